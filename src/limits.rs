@@ -1,0 +1,14 @@
+//! Every limit that a user can meet. `docs/limits.md` lists them for users.
+
+/// The longest side of a board; its squares then fill four 64-bit words.
+pub const BOARD_SIZE: u8 = 16;
+/// The most that `max_plies` and `quiet_plies` can be.
+pub const GAME_PLIES: u32 = 100_000;
+/// Beyond the longest game of hexapawn, so that any board can be searched to its end.
+pub const DEPTH: u32 = 1_000;
+/// One trace file, after which the search goes on untraced.
+pub const TRACE_BYTES: u64 = 256 << 20;
+/// A PDN file or a list of FENs.
+pub const GAME_FILE_BYTES: u64 = 256 << 20;
+/// Any setting that is a length of time.
+pub const TIME: std::time::Duration = std::time::Duration::from_hours(24);

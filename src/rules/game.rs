@@ -1,0 +1,132 @@
+//! What a search needs to know of a game.
+
+use std::cmp::Reverse;
+use std::hint::select_unpredictable;
+
+use crate::board::{Position, Side, Square, Word};
+
+/// A position as the side to move sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board<W> {
+    pub mover: W,
+    pub waiter: W,
+    pub kings: W,
+    pub turn: Side,
+}
+
+impl<W: Word> Board<W> {
+    pub fn new(position: &Position) -> Self {
+        Self {
+            mover: W::narrow(position.pieces(position.turn)),
+            waiter: W::narrow(position.pieces(position.turn.other())),
+            kings: W::narrow(position.kings),
+            turn: position.turn,
+        }
+    }
+
+    /// Overwrites a position of the same board, touching only the words in use.
+    #[inline(always)]
+    pub fn store(&self, position: &mut Position) {
+        let top = select_unpredictable(self.turn.is_top(), self.mover, self.waiter);
+        top.store(&mut position.top);
+        (top ^ self.mover ^ self.waiter).store(&mut position.bottom);
+        self.kings.store(&mut position.kings);
+        position.turn = self.turn;
+    }
+
+    pub fn position(&self) -> Position {
+        let mut position = Position::empty(self.turn);
+        self.store(&mut position);
+        position
+    }
+
+    /// Whether a step leaves the quiet count running: a king's move that takes nothing.
+    #[inline(always)]
+    pub fn is_quiet(&self, step: Step<W>) -> bool {
+        step.captured.is_empty() & self.kings.contains(step.from)
+    }
+}
+
+/// A move without its path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step<W> {
+    pub from: Square,
+    pub to: Square,
+    pub captured: W,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Lost,
+    MustCapture,
+    Free,
+}
+
+/// Receives generated moves, and the landing squares of a jump if it cares for paths.
+pub trait Sink<W> {
+    fn add(&mut self, step: Step<W>);
+    fn land(&mut self, _square: Square) {}
+    fn back_up(&mut self) {}
+}
+
+impl<W> Sink<W> for Vec<Step<W>> {
+    #[inline(always)]
+    fn add(&mut self, step: Step<W>) {
+        self.push(step);
+    }
+}
+
+pub trait Game: Copy + Send + 'static {
+    type Word: Word;
+
+    fn state(&self, board: &Board<Self::Word>) -> State;
+    /// Every legal move, one for each path, in no promised order.
+    fn generate(&self, board: &Board<Self::Word>, sink: &mut impl Sink<Self::Word>);
+    /// How many moves `generate` gives.
+    fn count(&self, board: &Board<Self::Word>) -> u64;
+    /// Makes a move, which must be legal.
+    fn play(&self, board: &Board<Self::Word>, step: Step<Self::Word>) -> Board<Self::Word>;
+    /// The mover's pieces that could capture.
+    fn jumpers(&self, board: &Board<Self::Word>) -> Self::Word;
+    fn far_row(&self, side: Side) -> Self::Word;
+
+    /// The engine's own order: larger captures, then men reaching the far row, then by square.
+    fn rank(&self, board: &Board<Self::Word>, step: Step<Self::Word>) -> impl Ord + use<Self> {
+        let arrives =
+            self.far_row(board.turn).contains(step.to) && !board.kings.contains(step.from);
+        (Reverse(step.captured.count()), !arrives, step.from, step.to)
+    }
+}
+
+/// Evaluates `$body` with `$game` bound to the fastest [`Game`] that plays by `$rules`.
+macro_rules! with_game {
+    ($rules:expr, $game:ident => $body:expr) => {{
+        use $crate::board::{GameKind, Squares};
+        use $crate::rules::{AnyShape, Draughts, Hexapawn, StandardShape};
+        let (geometry, captures) = ($rules.geometry(), $rules.captures());
+        macro_rules! using {
+            ($value:expr) => {{
+                let $game = $value;
+                $body
+            }};
+        }
+        match (geometry.kind(), geometry.limbs()) {
+            (GameKind::Draughts, _) if geometry.size() == 8 => {
+                using!(Draughts::new(StandardShape, captures))
+            }
+            (GameKind::Draughts, 1) => {
+                using!(Draughts::new(AnyShape::<u64>::new(geometry), captures))
+            }
+            (GameKind::Draughts, 2) => {
+                using!(Draughts::new(AnyShape::<u128>::new(geometry), captures))
+            }
+            (GameKind::Draughts, _) => {
+                using!(Draughts::new(AnyShape::<Squares>::new(geometry), captures))
+            }
+            (GameKind::Hexapawn, 1) => using!(Hexapawn::<u64>::new(geometry)),
+            (GameKind::Hexapawn, 2) => using!(Hexapawn::<u128>::new(geometry)),
+            (GameKind::Hexapawn, _) => using!(Hexapawn::<Squares>::new(geometry)),
+        }
+    }};
+}
+pub(crate) use with_game;

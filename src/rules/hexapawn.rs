@@ -1,0 +1,106 @@
+//! Hexapawn on bitboards.
+
+use super::{Board, Game, Sink, State, Step};
+use crate::board::{Geometry, Side, Square, Word};
+
+#[derive(Clone, Copy)]
+pub struct Hexapawn<W> {
+    size: u32,
+    playable: W,
+    off_left_edge: W,
+    off_right_edge: W,
+    far_rows: [W; 2],
+}
+
+impl<W: Word> Hexapawn<W> {
+    pub fn new(geometry: &Geometry) -> Self {
+        let off_column = |col| W::narrow(geometry.playable() ^ geometry.column(col));
+        Self {
+            size: geometry.size(),
+            playable: W::narrow(geometry.playable()),
+            off_left_edge: off_column(0),
+            off_right_edge: off_column(geometry.size() - 1),
+            far_rows: Side::BOTH.map(|side| W::narrow(geometry.far_row(side))),
+        }
+    }
+
+    /// The squares one row ahead for `side`.
+    #[inline(always)]
+    fn ahead(&self, squares: W, side: Side) -> W {
+        // The remainder shows the optimiser that this never shifts by a whole limb.
+        if side.is_top() { squares << (self.size % 32) } else { squares >> (self.size % 32) }
+    }
+
+    /// The mover's pawns that can take to the left, take to the right, and step.
+    #[inline(always)]
+    fn movable(&self, board: &Board<W>) -> [W; 3] {
+        let back = board.turn.other();
+        let facing_enemy = self.ahead(board.waiter, back);
+        let facing_space = self.ahead(self.playable ^ board.mover ^ board.waiter, back);
+        [
+            board.mover & self.off_left_edge & (facing_enemy << 1),
+            board.mover & self.off_right_edge & (facing_enemy >> 1),
+            board.mover & facing_space,
+        ]
+    }
+
+    /// As `movable`, but none once a pawn has arrived.
+    #[inline(always)]
+    fn legal(&self, board: &Board<W>) -> [W; 3] {
+        let arrived = (board.waiter & self.far_row(board.turn.other()))
+            | (board.mover & self.far_row(board.turn));
+        if arrived.is_empty() { self.movable(board) } else { [W::EMPTY; 3] }
+    }
+}
+
+impl<W: Word> Game for Hexapawn<W> {
+    type Word = W;
+
+    #[inline(always)]
+    fn state(&self, board: &Board<W>) -> State {
+        let [left, right, straight] = self.legal(board);
+        if (left | right | straight).is_empty() { State::Lost } else { State::Free }
+    }
+
+    #[inline(always)]
+    fn generate(&self, board: &Board<W>, sink: &mut impl Sink<W>) {
+        let forward = if board.turn.is_top() { self.size as i32 } else { -(self.size as i32) };
+        let [left, right, straight] = self.legal(board);
+        let mut add = |pawns: W, sideways: i32| {
+            for from in pawns.squares() {
+                let to = Square::from_bit(from.bit().wrapping_add_signed(forward + sideways));
+                sink.add(Step { from, to, captured: W::of(to).only_if(sideways != 0) });
+            }
+        };
+        add(left, -1);
+        add(right, 1);
+        add(straight, 0);
+    }
+
+    #[inline(always)]
+    fn count(&self, board: &Board<W>) -> u64 {
+        let [left, right, straight] = self.legal(board);
+        (left.count() + right.count() + straight.count()).into()
+    }
+
+    #[inline(always)]
+    fn play(&self, board: &Board<W>, step: Step<W>) -> Board<W> {
+        Board {
+            mover: board.waiter ^ step.captured,
+            waiter: board.mover ^ W::of(step.from) ^ W::of(step.to),
+            kings: W::EMPTY,
+            turn: board.turn.other(),
+        }
+    }
+
+    #[inline(always)]
+    fn jumpers(&self, board: &Board<W>) -> W {
+        let [left, right, _] = self.movable(board);
+        left | right
+    }
+
+    #[inline(always)]
+    fn far_row(&self, side: Side) -> W {
+        self.far_rows[side.index()]
+    }
+}

@@ -1,0 +1,24 @@
+//! Draughts and hexapawn: their moves and their endings.
+//!
+//! Searches use the [`Game`] trait, on the narrowest bitboard that fits. Everything else uses
+//! [`Rules`] and [`Playout`], on plain positions.
+
+mod draughts;
+mod game;
+mod hexapawn;
+mod moves;
+mod options;
+mod perft;
+mod playout;
+mod ruleset;
+#[cfg(test)]
+mod tests;
+
+pub use draughts::{AnyShape, Draughts, StandardShape};
+pub(crate) use game::with_game;
+pub use game::{Board, Game, Sink, State, Step};
+pub use hexapawn::Hexapawn;
+pub use moves::{Move, MoveError};
+pub use options::{Captures, Ending, RuleOptions, RulesError};
+pub use playout::{Outcome, Playout, Reason};
+pub use ruleset::{BadFen, Rules, Setting};

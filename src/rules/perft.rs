@@ -1,0 +1,79 @@
+//! Counts move sequences: the usual test of a move generator, and of its speed.
+
+use super::{Board, Game, Rules, Sink, Step, with_game};
+use crate::board::Position;
+
+impl Rules {
+    /// How many sequences of exactly `depth` moves there are, ignoring draws and ply limits.
+    pub fn perft(&self, position: &Position, depth: u32) -> u64 {
+        with_game!(self, game => fastest_perft(&game, &Board::new(position), depth))
+    }
+}
+
+fn fastest_perft<G: Game>(game: &G, board: &Board<G::Word>, depth: u32) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+    {
+        // SAFETY: the processor has just been seen to have every feature that this enables.
+        return unsafe { with_bit_instructions(game, board, depth) };
+    }
+    portable(game, board, depth)
+}
+
+fn portable<G: Game>(game: &G, board: &Board<G::Word>, depth: u32) -> u64 {
+    count_sequences(game, board, depth, |child| portable(game, child, depth - 1))
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "popcnt,bmi1,bmi2")]
+fn with_bit_instructions<G: Game>(game: &G, board: &Board<G::Word>, depth: u32) -> u64 {
+    count_sequences(game, board, depth, |child| with_bit_instructions(game, child, depth - 1))
+}
+
+#[inline(always)]
+fn count_sequences<G: Game>(
+    game: &G,
+    board: &Board<G::Word>,
+    depth: u32,
+    deeper: impl Fn(&Board<G::Word>) -> u64,
+) -> u64 {
+    match depth {
+        0 => 1,
+        1 => game.count(board),
+        2 => sum_over_children(
+            game,
+            board,
+            #[inline(always)]
+            |child| game.count(child),
+        ),
+        _ => sum_over_children(game, board, deeper),
+    }
+}
+
+#[inline(always)]
+fn sum_over_children<G: Game>(
+    game: &G,
+    board: &Board<G::Word>,
+    count: impl Fn(&Board<G::Word>) -> u64,
+) -> u64 {
+    let mut sum = ChildSum { game, board, count, total: 0 };
+    game.generate(board, &mut sum);
+    sum.total
+}
+
+/// Visits each move as it is generated, so that no list is built.
+struct ChildSum<'a, G: Game, F> {
+    game: &'a G,
+    board: &'a Board<G::Word>,
+    count: F,
+    total: u64,
+}
+
+impl<G: Game, F: Fn(&Board<G::Word>) -> u64> Sink<G::Word> for ChildSum<'_, G, F> {
+    #[inline(always)]
+    fn add(&mut self, step: Step<G::Word>) {
+        self.total += (self.count)(&self.game.play(self.board, step));
+    }
+}

@@ -1,0 +1,223 @@
+//! One checked choice of game, board and ending.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Board, Captures, Ending, Game, RuleOptions, RulesError, with_game};
+use crate::board::{self, Diagram, FenError, GameKind, Geometry, Position, Side, Squares, Word};
+use crate::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "RuleOptions", into = "RuleOptions")]
+pub struct Rules {
+    geometry: Geometry,
+    rows: u8,
+    captures: Captures,
+    ending: Ending,
+    max_plies: u32,
+    quiet_plies: u32,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("bad FEN `{fen:.400}`: {cause}")]
+pub struct BadFen {
+    fen: String,
+    cause: FenError,
+}
+
+/// A position that was read, and what had to be put right in it.
+#[derive(Debug)]
+pub struct Setting {
+    pub position: Position,
+    pub warning: Option<String>,
+}
+
+impl Rules {
+    pub fn new(options: RuleOptions) -> Result<Self, RulesError> {
+        let kind = options.game.unwrap_or_default();
+        let draughts = kind == GameKind::Draughts;
+        let (least, usual) = if draughts { (4, 8) } else { (3, 6) };
+        let size = options.size.unwrap_or(usual);
+        if !(least..=limits::BOARD_SIZE).contains(&size) {
+            return Err(RulesError::Size { kind, least, size });
+        }
+        let (usual, most) = if draughts { ((size - 2) / 2, (size - 1) / 2) } else { (1, 1) };
+        let rows = options.rows.unwrap_or(usual);
+        if !(1..=most).contains(&rows) {
+            return Err(RulesError::Rows { kind, size, most, rows });
+        }
+        let plies = |key, count| match count {
+            1..=limits::GAME_PLIES => Ok(count),
+            _ => Err(RulesError::Plies(key, count)),
+        };
+        Ok(Self {
+            geometry: Geometry::new(kind, size),
+            rows,
+            captures: options.captures.unwrap_or_default(),
+            ending: options.ending.unwrap_or_default(),
+            max_plies: plies("max_plies", options.max_plies.unwrap_or(100))?,
+            quiet_plies: plies("quiet_plies", options.quiet_plies.unwrap_or(80))?,
+        })
+    }
+
+    /// A game on a board of a legal size, with every other setting at its default.
+    pub fn usual(kind: GameKind, size: u8) -> Self {
+        Self::new(RuleOptions { game: Some(kind), size: Some(size), ..RuleOptions::default() })
+            .expect("the size is legal")
+    }
+
+    pub fn kind(&self) -> GameKind {
+        self.geometry.kind()
+    }
+
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    pub fn captures(&self) -> Captures {
+        self.captures
+    }
+
+    /// The ending in force; hexapawn has none.
+    pub fn ending(&self) -> Option<Ending> {
+        (self.kind() == GameKind::Draughts).then_some(self.ending)
+    }
+
+    /// The ply at which pieces are counted, under the competition ending.
+    pub fn ply_limit(&self) -> Option<u32> {
+        (self.ending() == Some(Ending::Competition)).then_some(self.max_plies)
+    }
+
+    /// The run of quiet plies that draws, under the standard ending.
+    pub fn quiet_limit(&self) -> Option<u32> {
+        (self.ending() == Some(Ending::Standard)).then_some(self.quiet_plies)
+    }
+
+    pub fn start(&self) -> Position {
+        let rows_from = |first: u32| {
+            (first..first + u32::from(self.rows))
+                .fold(Squares::EMPTY, |set, row| set | self.geometry.row(row))
+        };
+        Position {
+            top: rows_from(0),
+            bottom: rows_from(self.geometry.size() - u32::from(self.rows)),
+            ..Position::empty(Side::Top)
+        }
+    }
+
+    pub fn fen(&self, position: &Position) -> String {
+        board::write_fen(&self.geometry, position)
+    }
+
+    pub fn diagram<'a>(&'a self, position: &'a Position) -> Diagram<'a> {
+        Diagram::new(&self.geometry, position)
+    }
+
+    pub fn read_fen(&self, fen: &str) -> Result<Setting, BadFen> {
+        board::read_fen(&self.geometry, fen)
+            .and_then(|position| match self.kind() {
+                GameKind::Draughts => Ok(self.crown_arrivals(position)),
+                GameKind::Hexapawn => self.check_pawns(position),
+            })
+            .map_err(|cause| BadFen { fen: fen.trim().into(), cause })
+    }
+
+    fn crown_arrivals(&self, mut position: Position) -> Setting {
+        let arrived = self.arrived(&position, Side::Top) | self.arrived(&position, Side::Bottom);
+        position.kings = position.kings | arrived;
+        let warning = (!arrived.is_empty()).then(|| {
+            let numbers: Vec<_> =
+                arrived.squares().map(|square| self.geometry.number(square).to_string()).collect();
+            format!("a man on its crowning row is read as a king: square {}", numbers.join(", "))
+        });
+        Setting { position, warning }
+    }
+
+    fn check_pawns(&self, position: Position) -> Result<Setting, FenError> {
+        if let Some(king) = position.kings.squares().next() {
+            return Err(FenError::PawnCrowned(self.geometry.number(king)));
+        }
+        if !self.arrived(&position, position.turn).is_empty() {
+            return Err(FenError::AlreadyArrived(self.kind().colour(position.turn)));
+        }
+        Ok(Setting { position, warning: None })
+    }
+
+    /// A side's men that stand on its far row.
+    pub(super) fn arrived(&self, position: &Position, side: Side) -> Squares {
+        position.men(side) & self.geometry.far_row(side)
+    }
+
+    /// How many moves a side would have if it were to move.
+    pub fn mobility(&self, position: &Position, side: Side) -> u64 {
+        let position = Position { turn: side, ..*position };
+        with_game!(self, game => game.count(&Board::new(&position)))
+    }
+
+    /// A side's pieces that could capture if it were to move.
+    pub fn jumpers(&self, position: &Position, side: Side) -> Squares {
+        let position = Position { turn: side, ..*position };
+        with_game!(self, game => game.jumpers(&Board::new(&position)).widen())
+    }
+
+    /// The flags that choose these rules on a command line, leaving out the defaults.
+    pub fn flags(&self) -> Vec<String> {
+        let size = self.geometry.size() as u8;
+        let default = Self::new(RuleOptions { game: Some(self.kind()), ..RuleOptions::default() });
+        let usual = Self::usual(self.kind(), size);
+        let flags = [
+            (self.kind() != GameKind::default(), "--game", self.kind().to_string()),
+            (!default.is_ok_and(|rules| rules == usual), "--size", size.to_string()),
+            (self.rows != usual.rows, "--rows", self.rows.to_string()),
+            (self.captures != usual.captures, "--captures", self.captures.to_string()),
+            (self.ending != usual.ending, "--ending", self.ending.to_string()),
+            (self.max_plies != usual.max_plies, "--max-plies", self.max_plies.to_string()),
+            (self.quiet_plies != usual.quiet_plies, "--quiet-plies", self.quiet_plies.to_string()),
+        ];
+        flags
+            .into_iter()
+            .filter(|flag| flag.0)
+            .flat_map(|(_, flag, value)| [flag.into(), value])
+            .collect()
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::usual(GameKind::Draughts, 8)
+    }
+}
+
+impl TryFrom<RuleOptions> for Rules {
+    type Error = RulesError;
+
+    fn try_from(options: RuleOptions) -> Result<Self, RulesError> {
+        Self::new(options)
+    }
+}
+
+impl From<Rules> for RuleOptions {
+    fn from(rules: Rules) -> Self {
+        Self {
+            game: Some(rules.kind()),
+            size: Some(rules.geometry.size() as u8),
+            rows: Some(rules.rows),
+            captures: Some(rules.captures),
+            ending: Some(rules.ending),
+            max_plies: Some(rules.max_plies),
+            quiet_plies: Some(rules.quiet_plies),
+        }
+    }
+}
+
+/// A phrase for titles: "8×8 draughts, optional captures".
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{0}×{0} {1}", self.geometry.size(), self.kind())?;
+        if self.kind() == GameKind::Draughts && self.captures == Captures::Optional {
+            f.write_str(", optional captures")?;
+        }
+        self.ply_limit().map_or(Ok(()), |plies| write!(f, ", pieces counted at ply {plies}"))
+    }
+}

@@ -1,0 +1,65 @@
+//! All that a search knows of a heuristic.
+
+use std::fmt;
+
+use crate::board::{Position, Squares};
+use crate::rules::Step;
+
+/// The highest value of an unfinished position.
+pub const WIN: i64 = 1_073_741_823;
+/// The lowest value of an unfinished position.
+pub const LOSE: i64 = -1_073_741_824;
+
+/// Why a heuristic gave no value. Boxed, so that a leaf's result stays small.
+#[derive(Clone, Debug, thiserror::Error)]
+pub struct Failure(Box<Texts>);
+
+#[derive(Clone, Debug)]
+struct Texts {
+    summary: String,
+    report: String,
+}
+
+impl Failure {
+    /// `summary` is one line, for `games.csv`; `report` is all that helps the author.
+    pub fn new(summary: String, report: String) -> Self {
+        Self(Box::new(Texts { summary, report }))
+    }
+
+    pub fn summary(&self) -> &str {
+        &self.0.summary
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.report)
+    }
+}
+
+/// A heuristic that judges positions for one side, chosen when it was made.
+pub trait Evaluator: Send {
+    /// A value in `LOSE..=WIN`, never NaN, higher being better for the evaluator's side.
+    /// `ply` counts from the game's starting position.
+    fn evaluate(&mut self, position: &Position, ply: u32) -> Result<f64, Failure>;
+
+    /// Whether [`Self::rate_move`] chooses the moves that a width keeps.
+    fn rates_moves(&self) -> bool {
+        false
+    }
+
+    /// Higher is better for the mover; never NaN.
+    fn rate_move(&mut self, _: &Position, _ply: u32, _: Step<Squares>) -> Result<f64, Failure> {
+        Ok(0.0)
+    }
+
+    /// Whether a value or a rating can depend on `ply`.
+    fn reads_ply(&self) -> bool {
+        false
+    }
+
+    /// The lines logged since this was last called, if the evaluator keeps a log.
+    fn take_log(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,53 @@
+//! What the unit tests of several folders share.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde::de::DeserializeOwned;
+
+use crate::rules::{Playout, RuleOptions, Rules};
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// The rows of a CSV table with a header.
+pub fn rows<T: DeserializeOwned>(table: &str) -> Vec<T> {
+    let rows: Vec<T> =
+        csv::Reader::from_reader(table.as_bytes()).deserialize().map(Result::unwrap).collect();
+    assert!(!rows.is_empty());
+    rows
+}
+
+/// Rules from settings such as `game=hexapawn size=4`.
+pub fn rules_with(settings: &str) -> Rules {
+    let mut options = RuleOptions::default();
+    for (key, value) in settings.split_whitespace().map(|pair| pair.split_once('=').unwrap()) {
+        options.set(key, value).unwrap();
+    }
+    Rules::new(options).unwrap()
+}
+
+/// A game of random moves under `rules`, stopped before it ends.
+pub fn playout_under(rules: impl Strategy<Value = Rules>) -> impl Strategy<Value = Playout> {
+    (rules, prop::collection::vec(any::<usize>(), 0..120)).prop_map(|(rules, picks)| {
+        let mut playout = Playout::new(rules, rules.start());
+        for pick in picks {
+            let mut moves = playout.legal_moves();
+            playout.play(moves.swap_remove(pick % moves.len()));
+            if playout.outcome().is_some() {
+                playout.undo();
+            }
+        }
+        playout
+    })
+}
+
+/// A random unfinished game of either kind, on any board.
+pub fn any_playout() -> impl Strategy<Value = Playout> {
+    let games = prop::sample::select(&["game=draughts", "captures=optional", "game=hexapawn"][..]);
+    playout_under(
+        (games, 4..=16).prop_map(|(game, size)| rules_with(&format!("{game} size={size}"))),
+    )
+}

@@ -1,0 +1,53 @@
+//! Lengths of time, such as `50ms` and `5 s`.
+
+use std::time::Duration;
+
+use crate::limits;
+
+#[derive(Debug, thiserror::Error)]
+pub enum DurationError {
+    #[error("`{0}` is not a length of time; write a number and a unit, such as 50ms or 5s")]
+    Unreadable(String),
+    #[error("a time must be from 1us to {}, not `{}`", format_duration(limits::TIME), .0)]
+    OutOfRange(String),
+}
+
+pub fn parse_duration(given: &str) -> Result<Duration, DurationError> {
+    let mut tidy = given.trim().to_lowercase();
+    if tidy.starts_with('.') {
+        tidy.insert(0, '0');
+    }
+    let time =
+        humantime::parse_duration(&tidy).map_err(|_| DurationError::Unreadable(given.into()))?;
+    let allowed = (Duration::from_micros(1)..=limits::TIME).contains(&time);
+    allowed.then_some(time).ok_or_else(|| DurationError::OutOfRange(given.into()))
+}
+
+/// One number and one unit, which [`parse_duration`] reads back exactly.
+pub fn format_duration(time: Duration) -> String {
+    let nanos = time.as_nanos();
+    let units = [("h", 3_600_000_000_000), ("s", 1_000_000_000), ("ms", 1_000_000), ("us", 1_000)];
+    let (unit, size) =
+        units.into_iter().find(|&(_, size)| nanos.is_multiple_of(size)).unwrap_or(("ns", 1));
+    format!("{}{unit}", nanos / size)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn usual_spellings_agree() {
+        for given in ["5s", "5 s", "5000ms", "5000 MS", "5.0s", " 5 seconds "] {
+            assert_eq!(format_duration(parse_duration(given).unwrap()), "5s", "{given}");
+        }
+        assert_eq!(format_duration(parse_duration(".25s").unwrap()), "250ms");
+    }
+
+    #[test]
+    fn a_bare_number_or_an_absurd_time_is_refused() {
+        for given in ["5", "", "-1s", "0s", "9 years", "fast"] {
+            assert!(parse_duration(given).is_err(), "{given}");
+        }
+    }
+}

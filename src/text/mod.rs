@@ -1,0 +1,15 @@
+//! Decoding the files and words that people write, and escaping what we write.
+
+mod choice;
+mod decode;
+mod duration;
+pub mod escape;
+mod number;
+mod suggest;
+
+pub(crate) use choice::choices;
+pub use choice::{ChoiceError, choose, parse_switch};
+pub use decode::{ReadError, decode, read};
+pub use duration::{format_duration, parse_duration};
+pub use number::{NumberError, counted, grouped, parse_whole};
+pub use suggest::{closest, did_you_mean};
