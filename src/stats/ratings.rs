@@ -1,0 +1,232 @@
+//! A rating for each player of a tournament, with an interval that respects pairs of games.
+
+use std::collections::BTreeMap;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::bisect;
+use super::bradley_terry::{Meeting, fit};
+use super::elo::{Estimate, MAX_ELO, expected_score};
+use super::pentanomial::{NORMAL_FROM, PairScore, Pentanomial};
+
+/// Beyond this many, openings are pooled and resampled in lots, which bounds memory and time.
+const LOTS: usize = 1024;
+/// Resamples are as many as this much arithmetic allows, within `RESAMPLES`.
+const WORK: usize = 200_000_000;
+const RESAMPLES: (usize, usize) = (200, 1000);
+/// What fitting one meeting costs, against 1 for adding up one lot.
+const FIT_WORK: usize = 200;
+
+/// Every pair of games in a tournament. Players and openings are numbered from 0.
+#[derive(Clone, Debug)]
+pub struct Crosstable {
+    players: usize,
+    pairings: BTreeMap<(usize, usize), Pairing>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Pairing {
+    counts: Pentanomial,
+    /// The pairs and half points in each lot of openings.
+    lots: Vec<[u32; 2]>,
+}
+
+impl Crosstable {
+    pub fn new(players: usize) -> Self {
+        Self { players, pairings: BTreeMap::new() }
+    }
+
+    /// Records what `player` scored. One opening has the same number in every pairing.
+    pub fn add(&mut self, player: usize, opponent: usize, opening: usize, score: PairScore) {
+        let pairing = self.pairings.entry((player, opponent)).or_default();
+        let lot = opening % LOTS;
+        pairing.counts.add(score);
+        pairing.lots.resize(pairing.lots.len().max(lot + 1), [0, 0]);
+        pairing.lots[lot][0] += 1;
+        pairing.lots[lot][1] += u32::from(score.half_points());
+    }
+
+    /// Each player's Elo, the mean of those who played being 0.
+    pub fn ratings(&self, seed: u64) -> Vec<Estimate> {
+        let mut ratings = vec![Estimate { value: 0.0, low: -MAX_ELO, high: MAX_ELO }; self.players];
+        if !self.pairings.is_empty() {
+            let field = Field::of(self);
+            for (&player, rating) in field.players.iter().zip(field.ratings(seed)) {
+                ratings[player] = rating;
+            }
+        }
+        ratings
+    }
+}
+
+/// The players who played, numbered afresh, and their pairings.
+struct Field<'a> {
+    players: Vec<usize>,
+    pairings: Vec<(usize, usize, &'a Pairing)>,
+    lots: usize,
+}
+
+impl<'a> Field<'a> {
+    fn of(table: &'a Crosstable) -> Self {
+        let mut players: Vec<usize> = table.pairings.keys().flat_map(|&(a, b)| [a, b]).collect();
+        players.sort_unstable();
+        players.dedup();
+        let place = |player| players.partition_point(|&other| other < player);
+        let pairings = table.pairings.iter().map(|(&(a, b), p)| (place(a), place(b), p)).collect();
+        let lots = table.pairings.values().map(|pairing| pairing.lots.len()).max().unwrap_or(0);
+        Self { players, pairings, lots }
+    }
+
+    fn ratings(&self, seed: u64) -> Vec<Estimate> {
+        let best = fit(self.meetings(&vec![1; self.lots]), &vec![0.0; self.players.len()]);
+        let mut ratings = self.bootstrap(&best, seed);
+        for player in 0..best.len() {
+            self.widen(player, &best, &mut ratings);
+        }
+        ratings.into_iter().map(Estimate::never_exact).collect()
+    }
+
+    /// The tournament in which each lot of openings was played so many times.
+    fn meetings(&self, times: &[u32]) -> Vec<Meeting> {
+        let meeting = |&(player, opponent, pairing): &(usize, usize, &Pairing)| {
+            let total = |column: usize| {
+                let lots = pairing.lots.iter().zip(times);
+                lots.map(|(lot, &times)| u64::from(lot[column]) * u64::from(times)).sum::<u64>()
+                    as f64
+            };
+            Meeting { player, opponent, games: 2.0 * total(0), points: total(1) / 2.0 }
+        };
+        self.pairings.iter().map(meeting).collect()
+    }
+
+    /// The middle 95% of each rating, over tournaments whose openings are drawn from this one's.
+    fn bootstrap(&self, best: &[f64], seed: u64) -> Vec<Estimate> {
+        let work = self.pairings.len() * (self.lots + FIT_WORK);
+        let resamples =
+            if self.lots > 1 { (WORK / work).clamp(RESAMPLES.0, RESAMPLES.1) } else { 1 };
+        let refit = |resample: usize| {
+            let mut random = ChaCha8Rng::seed_from_u64(seed);
+            random.set_stream(resample as u64);
+            let mut times = vec![0; self.lots];
+            (0..self.lots).for_each(|_| times[random.random_range(0..self.lots)] += 1);
+            fit(self.meetings(&times), best)
+        };
+        let fits: Vec<Vec<f64>> = (0..resamples).into_par_iter().map(refit).collect();
+        let tail = resamples.saturating_sub(1) / 40;
+        let estimate = |(player, &value): (usize, &f64)| {
+            let mut seen: Vec<f64> = fits.iter().map(|ratings| ratings[player]).collect();
+            seen.sort_unstable_by(f64::total_cmp);
+            let (low, high) = (seen[tail], seen[resamples - 1 - tail]);
+            Estimate { value, low: low.min(value), high: high.max(value) }
+        };
+        best.iter().enumerate().map(estimate).collect()
+    }
+
+    /// A bootstrap sees no doubt in results that never vary, and too little in a few openings.
+    /// There, the player's interval grows to hold every rating that its own score allows.
+    fn widen(&self, player: usize, best: &[f64], ratings: &mut [Estimate]) {
+        let mut own = Pentanomial::default();
+        let mut opposition = Vec::new();
+        for &(a, b, pairing) in self.pairings.iter().filter(|p| p.0 == player || p.1 == player) {
+            own += if a == player { pairing.counts } else { pairing.counts.reversed() };
+            opposition.push((best[a + b - player], pairing.counts.pairs() as f64));
+        }
+        if own.is_normal() && self.lots as u64 >= NORMAL_FROM {
+            return;
+        }
+        let Estimate { low, high, .. } = own.elo();
+        for shift in [low, high].map(|end| performance(end, &opposition) - best[player]) {
+            // The mean stays 0, so everyone else moves a little the other way.
+            let others = -shift / best.len() as f64;
+            for (index, rating) in ratings.iter_mut().enumerate() {
+                let end = rating.value + others + if index == player { shift } else { 0.0 };
+                (rating.low, rating.high) = (rating.low.min(end), rating.high.max(end));
+            }
+        }
+    }
+}
+
+/// The rating that expects the score of an Elo `lead` from opponents of these ratings and weights.
+fn performance(lead: f64, opposition: &[(f64, f64)]) -> f64 {
+    let reach = opposition.iter().fold(0.0, |far, (rating, _)| rating.abs().max(far)) + MAX_ELO;
+    let score = expected_score(lead);
+    let surplus = |own: f64| -> f64 {
+        opposition
+            .iter()
+            .map(|(rating, pairs)| pairs * (score - expected_score(own - rating)))
+            .sum()
+    };
+    bisect(-reach, reach, |own| surplus(own) > 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::GameScore::{Draw, Loss, Win};
+
+    fn round_robin(
+        players: usize,
+        openings: usize,
+        score: impl Fn(usize) -> PairScore,
+    ) -> Crosstable {
+        let mut table = Crosstable::new(players);
+        for (a, b) in (0..players).flat_map(|b| (0..b).map(move |a| (a, b))) {
+            (0..openings).for_each(|opening| table.add(a, b, opening, score(opening)));
+        }
+        table
+    }
+
+    fn mixed(opening: usize) -> PairScore {
+        let luck = ChaCha8Rng::seed_from_u64(opening as u64).random_range(0..12);
+        PairScore([Win, Win, Draw, Loss][luck % 4], [Win, Draw, Loss][luck % 3])
+    }
+
+    #[test]
+    fn results_that_never_vary_have_finite_intervals_of_some_width() {
+        for score in [PairScore(Win, Win), PairScore(Draw, Draw), PairScore(Loss, Loss)] {
+            for (players, openings) in [(2, 1), (2, 3000), (3, 100), (30, 1)] {
+                let ratings = round_robin(players, openings, |_| score).ratings(1);
+                assert!(ratings.iter().map(|rating| rating.value).sum::<f64>().abs() < 1e-6);
+                for Estimate { value, low, high } in ratings {
+                    assert!(low < value && value < high, "{players} {openings} {score:?}");
+                    assert!((0.1..1e4).contains(&(high - low)), "{players} {openings} {score:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn unbeaten_players_keep_their_order() {
+        let ratings = round_robin(6, 4, |_| PairScore(Win, Win)).ratings(1);
+        assert!(ratings.is_sorted_by(|a, b| a.value > b.value + 100.0), "{ratings:?}");
+    }
+
+    #[test]
+    fn two_players_share_their_matchs_interval() {
+        for openings in [24, 600, 2400] {
+            let table = round_robin(2, openings, mixed);
+            let (rating, lead) = (table.ratings(1)[0], table.pairings[&(0, 1)].counts.elo());
+            assert!((2.0 * rating.value - lead.value).abs() < 0.01);
+            let widths = 2.0 * (rating.high - rating.low) / (lead.high - lead.low);
+            assert!((0.8..1.15).contains(&widths), "{openings}: {rating:?} against {lead:?}");
+        }
+    }
+
+    #[test]
+    fn the_seed_alone_decides_the_interval() {
+        let table = round_robin(3, 120, mixed);
+        assert_eq!(table.ratings(7), table.ratings(7));
+        assert_ne!(table.ratings(7), table.ratings(8));
+    }
+
+    #[test]
+    fn a_player_without_games_could_be_of_any_strength() {
+        let mut table = Crosstable::new(3);
+        table.add(0, 2, 0, PairScore(Win, Draw));
+        let ratings = table.ratings(1);
+        assert_eq!(ratings[1], Estimate { value: 0.0, low: -MAX_ELO, high: MAX_ELO });
+        assert!((ratings[0].value - 95.42).abs() < 0.01);
+    }
+}
