@@ -2,8 +2,10 @@
 
 mod board;
 mod limits;
+mod pdn;
 mod rules;
 mod search;
+mod stats;
 #[cfg(test)]
 mod testing;
 mod text;

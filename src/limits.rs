@@ -10,5 +10,9 @@ pub const DEPTH: u32 = 1_000;
 pub const TRACE_BYTES: u64 = 256 << 20;
 /// A PDN file or a list of FENs.
 pub const GAME_FILE_BYTES: u64 = 256 << 20;
+/// One game in a PDN file.
+pub const PDN_PLIES: u32 = 1_000_000;
+/// The value of one PDN tag.
+pub const PDN_TAG_BYTES: usize = 10_000;
 /// Any setting that is a length of time.
 pub const TIME: std::time::Duration = std::time::Duration::from_hours(24);

@@ -1,0 +1,16 @@
+//! Portable Draughts Notation: read as people write it, and written as PDN 3.0 asks.
+
+mod game;
+mod game_type;
+mod openings;
+mod result;
+mod split;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod write;
+
+pub use game::{Game, GameError, read};
+pub use openings::read_openings;
+pub use result::GameResult;
+pub use write::write;

@@ -1,0 +1,175 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::board::Side;
+use crate::rules::{Playout, Rules};
+use crate::testing::{playout_under, rules_with, seeded};
+
+/// Two paths lead Black's man from 2 to 18.
+const TWO_PATHS: &str = "B:W6,7,14,15,32:B2";
+
+/// Each game's moves, or its error.
+fn outline(text: &str) -> Vec<String> {
+    let moves = |game: Game| game.playout.rules().line_text(game.playout.moves());
+    read(text, Rules::default()).map(|game| game.map_or_else(|e| e.to_string(), moves)).collect()
+}
+
+fn only(text: &str) -> Game {
+    let [game] = <[_; 1]>::try_from(read(text, Rules::default()).collect::<Vec<_>>()).unwrap();
+    game.unwrap()
+}
+
+fn written(playout: &Playout, result: GameResult) -> String {
+    let mut pdn = String::new();
+    write(&mut pdn, &[], playout, result);
+    pdn
+}
+
+#[test]
+fn every_way_of_writing_a_game_gives_the_same_moves() {
+    for text in [
+        "1. 9-14 22-18 2. 5-9 24-19 3. 11-15 18x11 *",
+        "9-14 22-18 5-9 24-19 11-15 18x11",
+        "1.09-14 22-18 2.05-09 24-19 3.11-15 18:11 1/2-1/2",
+        "1. 9x14 22X18 2. 5 - 9 24–19 3. 11-15 18-11 ½-½",
+        "9-14, 22-18, 5-9*, 24-19, 11-15, 18×11.",
+        "% 1. 11-15\n1. 9-14! {or\n[%clk 1] 11-15 (} 1... 22-18?! $4 2. 5-9(?) 24-19 ; 1-0\n11-15 18x11",
+        "1. 9-14 (1. 11-15 (1. 9-13 {)} *) 22-18 1-0) 1. ... 22-18 5-9 24-19 11-15 18x11 0-1 *",
+        "My games of 1999\n\n[event \"a \"b\" c\\\"] [ Round \"]\" ]\n9-14 22-18 5-9 24-19 11-15 18x11",
+        "[Event “a”]\n[White \"x\"]\n[Event \"b\"]\n9-14 22-18 5-9 24-19 11-15 18x11Blacklostontime. 0-1",
+    ] {
+        assert_eq!(outline(text), ["9-14 22-18 5-9 24-19 11-15 18x11"], "{text}");
+    }
+}
+
+#[test]
+fn games_are_told_apart_without_a_result() {
+    assert_eq!(outline("[Event \"a\"] 9-13\n[Event \"b\"] 9-14"), ["9-13", "9-14"]);
+    assert_eq!(outline("1. 9-13 22-18\n1. 9-14"), ["9-13 22-18", "9-14"]);
+    let header = "[Black \"a\"]\n[White \"b\"]\n";
+    assert_eq!(outline(&format!("{header}\n{header}9-13")), ["", "9-13"]);
+}
+
+#[test]
+fn a_list_of_positions_needs_no_tags_and_no_ends() {
+    let text = "# book\nB:W21:B1\n\n w : b1-2 : w21. {two}\n[FEN \"B:W22:B3\"]\n[fen B:W23:B4]\n\"B:W24:B5\"";
+    let fen = |game: Result<Game, _>| Rules::default().fen(game.unwrap().playout.position());
+    let fens: Vec<_> = read(text, Rules::default()).map(fen).collect();
+    assert_eq!(fens, ["B:W21:B1", "W:W21:B1,2", "B:W22:B3", "B:W23:B4", "B:W24:B5"]);
+}
+
+#[test]
+fn the_tag_gives_the_result_and_black_comes_first() {
+    assert_eq!(only("[Result \"1-0\"] 9-13 *").result, GameResult::Won(Side::Top));
+    assert_eq!(only("[Result \"*\"] 9-13 0-2").result, GameResult::Won(Side::Bottom));
+    assert_eq!(only("9-13").result, GameResult::Unknown);
+    let torn = only("[Result \"1/2-1/2\"] 9-13 1-0");
+    assert_eq!(torn.result, GameResult::Drawn);
+    assert_eq!(torn.warnings, ["game 1 (line 1): the tag's 1/2-1/2 is used, not the closing 1-0"]);
+}
+
+#[test]
+fn a_bad_game_is_named_and_its_neighbours_load() {
+    let two_paths = format!("[FEN \"{TWO_PATHS}\"] 2x18");
+    for (bad, error) in [
+        ("1. 9-13\n22-13", "game 2, ply 2 (line 4): 22-13 is illegal"),
+        ("1. 9-13 22-l8 *", "game 2, ply 2 (line 3): `22-l8` is not a move"),
+        ("1. 9-13 22- *", "game 2, ply 2 (line 3): `22-` is not a move"),
+        ("1. pass *", "game 2, ply 1 (line 3): `pass` is not a move"),
+        (&two_paths, "game 2, ply 1 (line 3): 2x18 is ambiguous"),
+        ("9-13 {open", "game 2 (line 3): a comment opens"),
+        ("9-13 (9-14", "game 2 (line 3): a variation opens"),
+        ("9-13 ) *", "game 2 (line 3): ) closes nothing"),
+        ("[Site \"open\n9-13", "game 2 (line 3): `[Site \"open` is not a tag"),
+        ("[FEN \"B:W33:B1\"] *", "game 2 (line 3): bad FEN"),
+        ("[GameType \"20\"] 32-28", "game 2 (line 3): its GameType is `20`"),
+        ("[GameType \"21,B,8,10,N1,0\"] *", "does not give a square board"),
+        ("[GameType \"21,B,20,20,N1,0\"] *", "size must be from 4 to 16"),
+    ] {
+        let found = outline(&format!("9-14 *\n[Event \"bad\"]\n{bad}\n[Event \"c\"] 11-15 {{ok}}"));
+        assert_eq!((found.len(), &*found[0], &*found[2]), (3, "9-14", "11-15"), "{bad}");
+        assert!(found[1].contains(error), "{bad}: {}", found[1]);
+    }
+}
+
+#[test]
+fn captures_are_written_by_their_ends_unless_ambiguous() {
+    for (fen, text) in [(TWO_PATHS, "1. 2x9x18 *"), ("B:W6,14,32:B2", "1. 2x18 *")] {
+        let game = only(&format!("[FEN \"{fen}\"] 2x9x18"));
+        let tags = format!("[Result \"1-0\"]\n[GameType \"21\"]\n[FEN \"{fen}\"]");
+        assert_eq!(
+            written(&game.playout, GameResult::Won(Side::Top)),
+            format!("{tags}\n\n{text}\n\n")
+        );
+    }
+}
+
+#[test]
+fn white_moving_first_resumes_move_one() {
+    let game = only("W:W21:B1\n21-17 1-5 17-14");
+    assert!(written(&game.playout, GameResult::Drawn).ends_with("\n1... 21-17 2. 1-5 17-14 *\n\n"));
+}
+
+#[test]
+fn other_boards_get_their_size_in_the_game_type() {
+    for (size, tag) in [(10, "21,B,10,10,N1,0"), (7, "21,B,7,7,N1,1")] {
+        let rules = rules_with(&format!("size={size}"));
+        let pdn = written(&Playout::new(rules, rules.start()), GameResult::Unknown);
+        assert_eq!(only(&pdn).tag("GameType"), Some(tag));
+    }
+}
+
+#[test]
+fn openings_leave_out_the_games_that_do_not_fit() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("book.pdn");
+    let openings = |text: &str, settings| {
+        std::fs::write(&path, text).unwrap();
+        read_openings(&path, rules_with(settings))
+    };
+    let file = openings("9-13 * 9-19 * [GameType \"21,B,6,6,N1,0\"] * B:W1:B9", "").unwrap();
+    assert_eq!(file.openings.iter().map(Playout::plies).collect::<Vec<_>>(), [1, 0]);
+    assert_eq!(file.faults.iter().map(|fault| fault.number).collect::<Vec<_>>(), [2, 3]);
+    assert_eq!(file.warnings.len(), 1);
+    assert_eq!(openings("W:W1,2:B8,9", "game=hexapawn size=3").unwrap().openings.len(), 1);
+    assert!(openings("only words", "").unwrap_err().to_string().contains("no PDN game"));
+    assert!(openings("9-19", "").unwrap_err().to_string().contains("game 1, ply 1"));
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_written_game_reads_back(
+        playout in playout_under((4..=16, prop::sample::select(&["forced", "optional"][..]))
+            .prop_map(|(size, captures)| rules_with(&format!("size={size} captures={captures}")))),
+        name in "a[\\]\\[\"“”\\\\{}%é a-c]{0,12}z",
+        (_, result) in prop::sample::select(&GameResult::SPELLINGS[..]),
+    ) {
+        let mut pdn = String::new();
+        write(&mut pdn, &[("Black", &name)], &playout, result);
+        let game = only(&pdn);
+        prop_assert_eq!(game.playout.positions(), playout.positions());
+        prop_assert_eq!(game.playout.moves(), playout.moves());
+        prop_assert_eq!((game.tag("Black"), game.result), (Some(&*name), result));
+        prop_assert!(pdn.lines().all(|line| line.starts_with('[') || line.len() < 80));
+    }
+
+    #[test]
+    fn no_name_breaks_out_of_its_tag(name in "(?s).{0,20}[\\\\\"\\]\n]{0,3}") {
+        let (rules, mut pdn) = (Rules::default(), String::new());
+        write(&mut pdn, &[("Black", &name)], &Playout::new(rules, rules.start()), GameResult::Drawn);
+        prop_assert_eq!(pdn.lines().count(), 6);
+        prop_assert_eq!(only(&pdn).result, GameResult::Drawn);
+    }
+
+    #[test]
+    fn any_text_is_read_to_its_end(
+        noise in "(?s)(.|[-x:.*{}()\\[\\]\"\\\\%$ \n0-9BW]|\\[FEN \"|\\[Event \"a\"\\]|9-13|1-0|1\\. ){0,80}",
+        bytes in any::<Vec<u8>>(),
+    ) {
+        for text in [noise, String::from_utf8_lossy(&bytes).into_owned()] {
+            prop_assert!(outline(&text).len() <= text.len());
+        }
+    }
+}
