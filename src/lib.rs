@@ -1,6 +1,7 @@
 //! A lab for game heuristics. The interface is the `plylab` command; see the README.
 
 mod board;
+mod experiment;
 mod limits;
 mod pdn;
 mod rules;

@@ -16,3 +16,15 @@ pub const PDN_PLIES: u32 = 1_000_000;
 pub const PDN_TAG_BYTES: usize = 10_000;
 /// Any setting that is a length of time.
 pub const TIME: std::time::Duration = std::time::Duration::from_hours(24);
+/// The players in one experiment.
+pub const PLAYERS: usize = 500;
+/// The games in one experiment, over all its pairings and variants.
+pub const GAMES: u64 = 20_000_000;
+/// The combinations in one sweep.
+pub const VARIANTS: usize = 1_000;
+/// The shares that one run can be split into.
+pub const SHARDS: u64 = 10_000;
+/// Either bound of a sequential test, either side of zero.
+pub const SPRT_ELO: f64 = 1_000.0;
+/// A results folder's `run.json`.
+pub const MANIFEST_BYTES: u64 = 64 << 20;

@@ -1,0 +1,3 @@
+//! Experiments: from settings to a schedule, to games, to a results folder.
+
+pub mod record;

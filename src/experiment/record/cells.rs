@@ -1,0 +1,156 @@
+//! One row's cells as a game. A spreadsheet may have been at them, so each is checked.
+
+use std::borrow::Cow;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use csv::ByteRecord;
+
+use super::game::COLUMNS;
+use super::{Cost, Fixture, GameRecord, MANIFEST_FILE, Manifest, Schedule};
+use crate::board::Side;
+use crate::rules::Outcome;
+use crate::text::{self, choose, escape};
+
+/// Where each of our columns is in a file.
+pub struct Layout {
+    places: [usize; COLUMNS.len()],
+    width: usize,
+    delimiter: u8,
+}
+
+impl Layout {
+    pub fn new(header: &ByteRecord, delimiter: u8) -> Result<Self> {
+        let mut places = [0; COLUMNS.len()];
+        for (place, column) in places.iter_mut().zip(COLUMNS) {
+            let mut found =
+                (0..header.len()).filter(|&i| decoded(&header[i]).eq_ignore_ascii_case(column));
+            *place =
+                found.next().with_context(|| format!("the header has no column `{column}`"))?;
+            ensure!(found.next().is_none(), "the header has two columns named `{column}`");
+        }
+        Ok(Self { places, width: header.len(), delimiter })
+    }
+}
+
+pub struct Cells<'a> {
+    pub row: &'a ByteRecord,
+    pub layout: &'a Layout,
+}
+
+impl Cells<'_> {
+    pub fn game(&self, manifest: &Manifest, schedule: &Schedule) -> Result<GameRecord> {
+        let (found, width) = (self.row.len(), self.layout.width);
+        ensure!(
+            self.layout.places.iter().all(|&place| place < found)
+                && self.row.iter().skip(width).all(|cell| cell.trim_ascii().is_empty()),
+            "it has {found} cells where the header has {width}"
+        );
+        let fixture = self.fixture(manifest, schedule)?;
+        let (opening_plies, plies) = (self.whole("opening_plies")?, self.whole("plies")?);
+        ensure!(opening_plies <= plies, "`opening_plies` is more than `plies`");
+        let start = self.text("start").into_owned();
+        manifest.variants[fixture.variant].rules.read_fen(&start)?;
+        Ok(GameRecord {
+            fixture,
+            start,
+            opening_plies,
+            moves: self.moves(plies)?,
+            plies,
+            outcome: self.outcome()?,
+            detail: escape::from_csv_cell(&self.text("detail")).into(),
+            costs: [
+                self.cost(["top_nodes", "top_evals", "top_ms"])?,
+                self.cost(["bottom_nodes", "bottom_evals", "bottom_ms"])?,
+            ],
+        })
+    }
+
+    /// The game's number settles five other cells, which must agree with it.
+    fn fixture(&self, manifest: &Manifest, schedule: &Schedule) -> Result<Fixture> {
+        let game = self.whole("game")?;
+        let fixture = (schedule.numbered(game))
+            .filter(|fixture| schedule.is_in(manifest.shard, fixture))
+            .with_context(|| format!("the run in {MANIFEST_FILE} has no game {game}"))?;
+        let variant = &manifest.variants[fixture.variant];
+        let [top, bottom] = fixture.players.map(|player| &variant.players[player].name);
+        let differs = |column: &str, wanted: &str| {
+            let found = self.text(column);
+            anyhow!(
+                "`{column}` is `{found:.80}`, but by {MANIFEST_FILE} game {game} has `{wanted}`"
+            )
+        };
+        for (column, name) in [("variant", &variant.name), ("top", top), ("bottom", bottom)] {
+            let (cell, name) = (self.text(column), escape::line(name));
+            if cell != name.trim() && escape::from_csv_cell(&cell).trim() != name.trim() {
+                return Err(differs(column, &name));
+            }
+        }
+        for (column, number) in [("pair", fixture.pair()), ("opening", fixture.opening as u64 + 1)]
+        {
+            if self.whole::<u64>(column)? != number {
+                return Err(differs(column, &number.to_string()));
+            }
+        }
+        Ok(fixture)
+    }
+
+    fn moves(&self, plies: u32) -> Result<String> {
+        let moves = self.text("moves");
+        let notation = moves.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'x' | b' '));
+        // A lone move such as 9-13 comes back from a spreadsheet as a date.
+        let dated = !moves.contains(' ') && moves.matches('-').count() > 1;
+        ensure!(notation && !dated, "`moves` is `{moves:.80}`, which is not a list of moves");
+        let listed = moves.split_terminator(' ').count();
+        ensure!(listed == plies as usize, "`moves` lists {listed} moves, but `plies` is {plies}");
+        Ok(moves.into())
+    }
+
+    fn outcome(&self) -> Result<Outcome> {
+        let results: [(_, &[_]); 3] =
+            [(Some(Side::Top), &["top"]), (Some(Side::Bottom), &["bottom"]), (None, &["draw"])];
+        Ok(Outcome {
+            winner: choose(&self.text("result"), &results).context("`result` is wrong")?,
+            reason: self.text("reason").parse().context("`reason` is wrong")?,
+        })
+    }
+
+    fn cost(&self, [nodes, evals, ms]: [&str; 3]) -> Result<Cost> {
+        Ok(Cost { nodes: self.whole(nodes)?, evals: self.whole(evals)?, ms: self.decimal(ms)? })
+    }
+
+    /// Takes `12` and `12.0`, but not `12.000`, which may be twelve thousand.
+    fn whole<T: TryFrom<u64>>(&self, column: &str) -> Result<T> {
+        let cell = self.text(column);
+        let digits = match cell.split_once(['.', ',']) {
+            Some((digits, "0" | "00")) => digits,
+            _ => &cell,
+        };
+        let number = digits.parse::<u64>().ok().and_then(|number| number.try_into().ok());
+        number.with_context(|| format!("`{column}` is `{cell:.80}`, not a plain whole number"))
+    }
+
+    /// Spreadsheets that separate cells with semicolons write a decimal comma.
+    fn decimal(&self, column: &str) -> Result<f64> {
+        let cell = self.text(column);
+        let number = match self.layout.delimiter {
+            b';' => cell.replace(',', ".").parse::<f64>(),
+            _ => cell.parse(),
+        };
+        match number {
+            Ok(number) if (0.0..1e15).contains(&number) => Ok(number),
+            _ => bail!("`{column}` is `{cell:.80}`, not a plain number"),
+        }
+    }
+
+    fn text(&self, column: &str) -> Cow<'_, str> {
+        let ours = COLUMNS.iter().position(|&name| name == column).expect("the column is ours");
+        decoded(&self.row[self.layout.places[ours]])
+    }
+}
+
+fn decoded(cell: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(cell) {
+        Ok(text) => text.trim().into(),
+        Err(_) => text::decode(cell).unwrap_or_default().trim().to_owned().into(),
+    }
+}

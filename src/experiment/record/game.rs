@@ -1,0 +1,87 @@
+//! A row of `games.csv`, and how it is written.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use super::{Fixture, Manifest};
+use crate::board::Side;
+use crate::rules::Outcome;
+use crate::text::escape;
+
+/// The last column follows from the first, so a row that was cut short never passes for whole.
+pub(super) const COLUMNS: [&str; 19] = [
+    "game",
+    "variant",
+    "pair",
+    "top",
+    "bottom",
+    "start",
+    "opening_plies",
+    "moves",
+    "plies",
+    "result",
+    "reason",
+    "detail",
+    "top_nodes",
+    "bottom_nodes",
+    "top_evals",
+    "bottom_evals",
+    "top_ms",
+    "bottom_ms",
+    "opening",
+];
+
+/// What one side's moves took, over a whole game.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cost {
+    pub nodes: u64,
+    pub evals: u64,
+    pub ms: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct GameRecord {
+    pub fixture: Fixture,
+    /// A FEN.
+    pub start: String,
+    pub opening_plies: u32,
+    /// Every move from `start`, the opening's too, separated by single spaces.
+    pub moves: String,
+    pub plies: u32,
+    pub outcome: Outcome,
+    /// What went wrong in a forfeit, on one line.
+    pub detail: String,
+    /// The top side's, then the bottom's.
+    pub costs: [Cost; 2],
+}
+
+impl GameRecord {
+    /// The first line of `games.csv`.
+    pub fn header() -> String {
+        COLUMNS.join(",") + "\n"
+    }
+
+    /// Writes one line of `games.csv`.
+    pub fn write(&self, manifest: &Manifest, out: &mut csv::Writer<impl Write>) -> csv::Result<()> {
+        let Self { fixture, costs: [top, bottom], .. } = self;
+        let variant = &manifest.variants[fixture.variant];
+        let [top_name, bottom_name] =
+            fixture.players.map(|player| text_cell(&variant.players[player].name));
+        out.serialize((
+            (fixture.game, text_cell(&variant.name), fixture.pair(), top_name, bottom_name),
+            (&self.start, self.opening_plies, &self.moves, self.plies),
+            (self.outcome.winner.map_or("draw", Side::name), self.outcome.reason),
+            text_cell(&self.detail),
+            (top.nodes, bottom.nodes, top.evals, bottom.evals),
+            (format!("{:.3}", top.ms), format!("{:.3}", bottom.ms), fixture.opening + 1),
+        ))
+    }
+}
+
+/// Foreign text as a cell: on one line, and no formula.
+fn text_cell(text: &str) -> Cow<'_, str> {
+    match escape::line(text) {
+        Cow::Borrowed(text) => escape::csv_cell(text),
+        Cow::Owned(text) => escape::csv_cell(&text).into_owned().into(),
+    }
+}

@@ -1,0 +1,196 @@
+//! `run.json`: the resolved settings of a run. It says what is to be played, not how far it got.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Pairing, Schedule, Shard};
+use crate::limits;
+use crate::rules::Rules;
+
+/// The results format that this program writes, and the latest that it reads.
+pub const FORMAT: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u64,
+    /// The version of the program that played the games.
+    pub version: String,
+    /// The experiment file's stem, or the command's name.
+    pub title: String,
+    pub seed: u64,
+    /// Games asked for in each pairing. A variant that is short of openings plays fewer.
+    pub games: u64,
+    pub pairing: Pairing,
+    pub sprt: Option<SprtBounds>,
+    pub shard: Option<Shard>,
+    /// Empty without a sweep.
+    pub sweep: Vec<SweepAxis>,
+    /// At least one. The last swept key changes fastest.
+    pub variants: Vec<Variant>,
+    pub left_out: Vec<LeftOut>,
+}
+
+/// The two Elo leads of the first player that a sequential test decides between.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SprtBounds {
+    pub elo0: f64,
+    pub elo1: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SweepAxis {
+    /// Such as `depth` or `mine.KING`.
+    pub key: String,
+    /// Such as `4`, `0.5`, `50ms` or `optional`, in the order given.
+    pub values: Vec<String>,
+}
+
+/// One combination of the swept values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variant {
+    /// Such as `depth=4 size=10`; empty without a sweep.
+    pub name: String,
+    /// Its value on each axis of the sweep.
+    pub values: Vec<String>,
+    pub rules: Rules,
+    pub openings: OpeningList,
+    /// Every variant has the same names in the same order.
+    pub players: Vec<PlayerRecord>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OpeningList {
+    /// `auto`, `ballots`, `start` or a file's name.
+    pub source: String,
+    /// The FEN that stood in for the usual start.
+    pub fen: Option<String>,
+    /// How many each pairing plays, from both sides.
+    pub count: usize,
+    /// A digest of the openings themselves.
+    pub sha256: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlayerRecord {
+    pub name: String,
+    /// A file, a shipped heuristic, an address and so on, as it was given.
+    pub who: String,
+    /// The player keys in force, such as `depth`.
+    pub keys: Map<String, Value>,
+    /// The script parameters that were overridden.
+    pub parameters: Map<String, Value>,
+    pub script: Option<ScriptCopy>,
+    /// Two players with the same fingerprint play the same games. A player that depends on a
+    /// clock or on the outside world has none.
+    pub fingerprint: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScriptCopy {
+    /// A file name in `scripts/`.
+    pub file: String,
+    pub sha256: String,
+    /// False if it was interpreted.
+    pub compiled: bool,
+}
+
+/// An entry that `skip_broken` passed over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub name: String,
+    pub who: String,
+    /// May run to several lines.
+    pub why: String,
+}
+
+impl Manifest {
+    pub fn from_json(json: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Label {
+            format: u64,
+        }
+        let Label { format } =
+            serde_json::from_str(json).context("it is damaged, or was not written by plylab")?;
+        match format {
+            FORMAT => {}
+            0 => bail!("there is no results format 0"),
+            _ => bail!(
+                "it is in results format {format}, and this plylab reads only format {FORMAT}; \
+                 install a newer plylab"
+            ),
+        }
+        let manifest: Self =
+            serde_json::from_str(json).context("it is damaged, or was not written by plylab")?;
+        manifest.check().context("it is damaged")?;
+        Ok(manifest)
+    }
+
+    /// Upholds what readers rely on, so that an edited file cannot make them panic.
+    fn check(&self) -> Result<()> {
+        ensure!((1..=limits::VARIANTS).contains(&self.variants.len()), "its variants are amiss");
+        let names = self.names();
+        ensure!((2..=limits::PLAYERS).contains(&names.len()), "its players are amiss");
+        for variant in &self.variants {
+            let on_axes = variant.values.len() == self.sweep.len()
+                && self.sweep.iter().zip(&variant.values).all(|(axis, v)| axis.values.contains(v));
+            ensure!(on_axes, "variant `{}` is not in the sweep", variant.name);
+            let same_players = variant.players.iter().map(|player| &player.name).eq(&names);
+            ensure!(same_players, "variant `{}` has other players", variant.name);
+            let count = variant.openings.count as u64;
+            ensure!((1..=limits::GAMES).contains(&count), "its count of openings is amiss");
+        }
+        for ScriptCopy { file, .. } in self.players().filter_map(|player| player.script.as_ref()) {
+            let plain = Path::new(file).file_name().is_some_and(|name| name == file.as_str());
+            ensure!(plain, "the script `{file}` is outside the folder");
+        }
+        ensure!(self.schedule().games() <= limits::GAMES, "it has too many games");
+        self.shard.map_or(Ok(()), Shard::check)?;
+        self.sprt.map_or(Ok(()), SprtBounds::check)
+    }
+
+    /// The players' names, in the order listed.
+    pub fn names(&self) -> Vec<&str> {
+        self.variants[0].players.iter().map(|player| player.name.as_str()).collect()
+    }
+
+    /// Every variant's players.
+    pub fn players(&self) -> impl Iterator<Item = &PlayerRecord> {
+        self.variants.iter().flat_map(|variant| &variant.players)
+    }
+
+    pub fn schedule(&self) -> Schedule {
+        let pairings = self.pairing.among(self.variants[0].players.len());
+        Schedule::new(pairings, self.variants.iter().map(|variant| variant.openings.count))
+    }
+
+    /// How many games this folder holds once finished, unless a sequential test stops it first.
+    pub fn planned_games(&self) -> u64 {
+        let games = self.schedule().games();
+        self.shard.map_or(games, |shard| 2 * shard.share_of(games / 2))
+    }
+}
+
+impl SprtBounds {
+    pub fn check(self) -> Result<()> {
+        let (Self { elo0, elo1 }, most) = (self, limits::SPRT_ELO);
+        for (key, elo) in [("elo0", elo0), ("elo1", elo1)] {
+            ensure!(elo.abs() <= most, "{key} must be from -{most} to {most}, not {elo}");
+        }
+        ensure!(elo0 < elo1, "elo0 must be below elo1, but they are {elo0} and {elo1}");
+        Ok(())
+    }
+}
+
+impl PlayerRecord {
+    /// Its keys and parameters as on a command line: `depth=6, KING=3`.
+    pub fn settings(&self) -> String {
+        let written = |(key, value): (&String, &Value)| match value {
+            Value::String(text) => format!("{key}={text}"),
+            other => format!("{key}={other}"),
+        };
+        self.keys.iter().chain(&self.parameters).map(written).collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,68 @@
+//! The record of a run: `run.json`, `scripts/` and `games.csv`.
+//!
+//! Everything else in a results folder is derived from these three. Their format is a promise:
+//! a field or a trailing column may be added, with a default, but none may change its meaning.
+
+mod cells;
+mod game;
+mod manifest;
+mod reader;
+mod schedule;
+mod shard;
+#[cfg(test)]
+pub mod tests;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+pub use game::{Cost, GameRecord};
+pub use manifest::{
+    FORMAT, LeftOut, Manifest, OpeningList, PlayerRecord, ScriptCopy, SprtBounds, SweepAxis,
+    Variant,
+};
+pub use reader::Games;
+pub use schedule::{Fixture, Pairing, Schedule};
+pub use shard::Shard;
+
+use crate::{limits, text};
+
+pub const MANIFEST_FILE: &str = "run.json";
+pub const GAMES_FILE: &str = "games.csv";
+pub const SCRIPTS_FOLDER: &str = "scripts";
+
+/// A results folder, open for reading.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+}
+
+impl Record {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join(MANIFEST_FILE);
+        ensure!(folder.exists(), "there is no folder {}", folder.display());
+        ensure!(
+            path.is_file(),
+            "{} is not a results folder: it has no {MANIFEST_FILE}",
+            folder.display()
+        );
+        let json = text::read(&path, limits::MANIFEST_BYTES)?;
+        let manifest =
+            Manifest::from_json(&json).with_context(|| format!("cannot use {}", path.display()))?;
+        Ok(Self { folder: folder.to_owned(), manifest })
+    }
+
+    /// Streams the stored games, each at most once.
+    ///
+    /// A finished run's come in order. An unfinished run's may not, and may lack half of a pair.
+    pub fn games(&self) -> Result<Games<'_>> {
+        Games::open(&self.folder.join(GAMES_FILE), &self.manifest)
+    }
+
+    /// The text of a script as it played.
+    pub fn source(&self, script: &ScriptCopy) -> Result<String> {
+        let path = self.folder.join(SCRIPTS_FOLDER).join(&script.file);
+        Ok(text::read(&path, limits::MANIFEST_BYTES)?)
+    }
+}

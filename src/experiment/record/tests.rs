@@ -1,0 +1,181 @@
+//! Records made up for tests, and the tests of reading them.
+
+use std::fs;
+
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+use super::*;
+use crate::board::Side;
+use crate::rules::{Outcome, Reason, Rules};
+use crate::testing::seeded;
+
+/// A round robin of 8×8 draughts with no sweep.
+pub fn manifest(names: &[&str], openings: usize) -> Manifest {
+    let player = |name: &&str| PlayerRecord {
+        name: name.to_string(),
+        who: "random".into(),
+        keys: serde_json::Map::new(),
+        parameters: serde_json::Map::new(),
+        script: None,
+        fingerprint: Some(name.to_string()),
+    };
+    let variant = Variant {
+        name: String::new(),
+        values: Vec::new(),
+        rules: Rules::default(),
+        openings: OpeningList {
+            source: "auto".into(),
+            fen: None,
+            count: openings,
+            sha256: "".into(),
+        },
+        players: names.iter().map(player).collect(),
+    };
+    Manifest {
+        format: FORMAT,
+        version: "0.1.0".into(),
+        title: "test".into(),
+        seed: 1,
+        games: 2 * openings as u64,
+        pairing: Pairing::RoundRobin,
+        sprt: None,
+        shard: None,
+        sweep: Vec::new(),
+        variants: vec![variant],
+        left_out: Vec::new(),
+    }
+}
+
+/// A game that the bottom side resigns after three plies.
+pub fn game(fixture: Fixture) -> GameRecord {
+    let rules = Rules::default();
+    GameRecord {
+        fixture,
+        start: rules.fen(&rules.start()),
+        opening_plies: 2,
+        moves: "9-13 22-17 13x22".into(),
+        plies: 3,
+        outcome: Outcome { winner: Some(Side::Top), reason: Reason::Resigned },
+        detail: "=gave \"up\"".into(),
+        costs: [Cost { nodes: 12, evals: 7, ms: 0.25 }, Cost::default()],
+    }
+}
+
+pub fn games_csv(manifest: &Manifest, games: &[GameRecord]) -> String {
+    let mut out = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    games.iter().for_each(|game| game.write(manifest, &mut out).unwrap());
+    GameRecord::header() + str::from_utf8(&out.into_inner().unwrap()).unwrap()
+}
+
+/// A results folder that holds this record and nothing derived.
+pub fn folder(manifest: &Manifest, games_csv: impl AsRef<[u8]>) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(MANIFEST_FILE), serde_json::to_vec(manifest).unwrap()).unwrap();
+    fs::write(folder.path().join(GAMES_FILE), games_csv).unwrap();
+    folder
+}
+
+fn sample() -> (Manifest, Vec<GameRecord>, String) {
+    let manifest = manifest(&["café", "=1+1"], 12);
+    let games: Vec<_> = manifest.schedule().in_playing_order().map(game).collect();
+    let csv = games_csv(&manifest, &games);
+    (manifest, games, csv)
+}
+
+fn read(manifest: &Manifest, csv: impl AsRef<[u8]>) -> Result<Vec<GameRecord>> {
+    Record::open(folder(manifest, csv).path())?.games()?.collect()
+}
+
+fn resaved(csv: &str, delimiter: u8, cell: impl Fn(&str) -> String) -> String {
+    let mut out = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+    for row in csv::ReaderBuilder::new().has_headers(false).from_reader(csv.as_bytes()).records() {
+        out.write_record(row.unwrap().iter().rev().map(&cell)).unwrap();
+    }
+    String::from_utf8(out.into_inner().unwrap()).unwrap()
+}
+
+#[test]
+fn no_cell_is_a_formula_or_breaks_its_line() {
+    let manifest = manifest(&["@a\n\u{1b}[2J", "-b"], 1);
+    let games: Vec<_> = manifest.schedule().in_playing_order().map(game).collect();
+    let csv = games_csv(&manifest, &games);
+    assert!(csv.contains(r"1,,1,'@a\n\u{1b}[2J,'-b,") && csv.contains("\"'=gave"), "{csv}");
+    assert_eq!(read(&manifest, csv).unwrap(), games);
+}
+
+#[test]
+fn what_a_spreadsheet_saves_reads_the_same() {
+    let (manifest, games, csv) = sample();
+    let tabbed = format!("\u{feff}{}", resaved(&csv, b'\t', str::to_owned));
+    for bytes in [
+        format!("\u{feff}{}", csv.replace('\n', "\r\n")).into_bytes(),
+        csv.replace('\n', "\r").into_bytes(),
+        csv.trim_end().into(),
+        format!("{csv},,,\n\n").into_bytes(),
+        csv.replace("'=", "=").into_bytes(),
+        encoding_rs::WINDOWS_1252.encode(&csv).0.into_owned(),
+        resaved(&csv, b';', |cell| cell.replace('.', ",")).into_bytes(),
+        tabbed.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ] {
+        assert_eq!(read(&manifest, &bytes).unwrap(), games, "{}", bytes.escape_ascii());
+    }
+}
+
+#[test]
+fn what_a_spreadsheet_spoilt_is_refused_with_its_line() {
+    let (manifest, _, csv) = sample();
+    for (from, to, cause) in [
+        (",12,0,7,", ",1.2E+11,0,7,", "line 2: `top_nodes` is `1.2E+11`, not a plain whole"),
+        ("9-13 22-17 13x22", "13-Sep", "line 2: `moves` is `13-Sep`"),
+        (" 13x22", "", "line 2: `moves` lists 2 moves, but `plies` is 3"),
+        ("'=1+1", "2", "line 2: `bottom` is `2`, but by run.json game 1 has `=1+1`"),
+        ("\n2,,1,'=1+1,café", "\n1,,1,café,'=1+1", "line 3: game 1 is listed twice"),
+        ("\n2,", "\n99,", "line 3: the run in run.json has no game 99"),
+        ("result", "winner", "line 1: the header has no column `result`"),
+    ] {
+        let message = format!("{:#}", read(&manifest, csv.replacen(from, to, 1)).unwrap_err());
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_file_cut_at_any_byte_gives_just_its_whole_rows() {
+    let (manifest, games, _) = sample();
+    let csv = games_csv(&manifest, &games[22..]);
+    for cut in 0..csv.len() {
+        let rows = csv.as_bytes()[..=cut].iter().filter(|&&byte| byte == b'\n').count();
+        let whole = &games[22..22 + rows.saturating_sub(1)];
+        assert_eq!(read(&manifest, &csv.as_bytes()[..cut]).unwrap(), whole, "cut at {cut}");
+    }
+}
+
+#[test]
+fn an_edited_manifest_is_refused() {
+    let refusal = |edit: fn(&mut Manifest)| {
+        let mut manifest = sample().0;
+        edit(&mut manifest);
+        format!("{:#}", read(&manifest, "").unwrap_err())
+    };
+    assert!(refusal(|run| run.format = 2).contains("results format 2, and this plylab reads"));
+    assert!(refusal(|run| run.variants.clear()).contains("damaged"));
+    assert!(refusal(|run| run.shard = Some(Shard { index: 1, count: 0 })).contains("damaged"));
+    let escape = |run: &mut Manifest| {
+        let copy = ScriptCopy { file: "../../x".into(), sha256: String::new(), compiled: true };
+        run.variants[0].players[0].script = Some(copy);
+    };
+    assert!(refusal(escape).contains("outside the folder"));
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_spoilt_byte_never_loses_a_row_in_silence(place: prop::sample::Index, byte: u8) {
+        let (manifest, games, csv) = sample();
+        let mut bytes = csv.into_bytes();
+        let place = place.index(bytes.len() - 1);
+        bytes[place] = byte;
+        prop_assert!(read(&manifest, bytes).map_or(true, |read| read.len() == games.len()));
+    }
+}
