@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
-use crate::board::{Position, Side, Square, Word};
+use crate::board::{Position, Side, Square, Squares, Word};
 
 /// A position as the side to move sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,12 @@ pub struct Step<W> {
     pub from: Square,
     pub to: Square,
     pub captured: W,
+}
+
+impl<W: Word> Step<W> {
+    pub fn widen(self) -> Step<Squares> {
+        Step { from: self.from, to: self.to, captured: self.captured.widen() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -112,6 +112,22 @@ impl Rules {
         with_game!(self, game => game.play(&Board::new(position), legal.step()).position())
     }
 
+    /// A line of legal steps from `start`, each with the first path that makes it.
+    pub fn follow(&self, start: &Position, steps: &[Step<Squares>]) -> Vec<Move> {
+        let mut position = *start;
+        let whole = |step: &Step<Squares>| {
+            let legal = match step.captured.count() {
+                0 | 1 => {
+                    Move { path: Path::from_slice(&[step.from, step.to]), captured: step.captured }
+                }
+                _ => self.moves(&position).into_iter().find(|legal| legal.step() == *step)?,
+            };
+            position = self.after(&position, &legal);
+            Some(legal)
+        };
+        steps.iter().map_while(whole).collect()
+    }
+
     /// `9-13`, or a capture's whole path: `9x18x25`.
     pub fn move_text(&self, legal: &Move) -> String {
         let joint = if legal.is_capture() { "x" } else { "-" };

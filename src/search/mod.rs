@@ -1,5 +1,22 @@
 //! Finding a move: minimax, alpha-beta and the fast search.
 
+mod budget;
+mod engine;
 mod evaluator;
+mod fast;
+mod ordering;
+mod score;
+mod settings;
+mod table;
+#[cfg(test)]
+mod tests;
+mod textbook;
+mod trace;
+mod walk;
 
+pub use budget::Interrupt;
+pub use engine::{Analysis, Engine, Request, SearchError};
 pub use evaluator::{Evaluator, Failure, LOSE, WIN};
+pub use score::Score;
+pub use settings::{Algorithm, Limits, Settings};
+pub use trace::Trace;

@@ -1,0 +1,87 @@
+//! Counts nodes, and says when a search must stop.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// A request from outside, such as Ctrl-C, to stop all play. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The search is unwinding, its budget spent or its script failed.
+#[derive(Debug)]
+pub struct Halt;
+
+/// Nodes between looks at the interrupt, when there is no clock.
+const UNTIMED_STRIDE: u64 = 2048;
+/// The most nodes between looks at the clock: few, since a script can turn slow at any moment.
+const TIMED_STRIDE: u64 = 64;
+/// The stride grows while the looks are closer together than this.
+const GLANCE: Duration = Duration::from_micros(20);
+
+pub struct Budget {
+    nodes: u64,
+    next_look: u64,
+    stride: u64,
+    most_nodes: u64,
+    deadline: Option<Instant>,
+    last_look: Instant,
+    interrupt: Interrupt,
+}
+
+impl Budget {
+    pub fn new(nodes: Option<u64>, time: Option<Duration>, interrupt: Interrupt) -> Self {
+        let now = Instant::now();
+        Self {
+            nodes: 0,
+            next_look: 0,
+            stride: if time.is_some() { 1 } else { UNTIMED_STRIDE },
+            most_nodes: nodes.unwrap_or(u64::MAX),
+            deadline: time.map(|time| now + time),
+            last_look: now,
+            interrupt,
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    #[inline(always)]
+    pub fn enter_node(&mut self) -> Result<(), Halt> {
+        if self.nodes >= self.next_look {
+            self.look()?;
+        }
+        self.nodes += 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn look(&mut self) -> Result<(), Halt> {
+        if self.nodes >= self.most_nodes || self.interrupt.is_raised() {
+            return Err(Halt);
+        }
+        self.look_at_clock()?;
+        self.next_look = self.most_nodes.min(self.nodes + self.stride);
+        Ok(())
+    }
+
+    pub fn look_at_clock(&mut self) -> Result<(), Halt> {
+        let Some(deadline) = self.deadline else { return Ok(()) };
+        let now = Instant::now();
+        let quick = now - self.last_look < GLANCE;
+        self.stride = if quick { TIMED_STRIDE.min(2 * self.stride) } else { 1 };
+        self.last_look = now;
+        if now < deadline { Ok(()) } else { Err(Halt) }
+    }
+}

@@ -1,0 +1,113 @@
+//! The transposition table: what earlier visits found out about a position.
+
+use super::ordering::Tag;
+use super::{Limits, Score};
+use crate::board::Word;
+use crate::rules::Board;
+
+/// How a stored score stands to the true one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    AtLeast = 1,
+    AtMost = 2,
+    Exact = 3,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: u32,
+    pub best: Tag,
+}
+
+/// A header, then a score. From its low end the header holds the bound, the age, the depth, the
+/// best move, and the bits of the key that the slot's place does not give. All zeros is empty.
+type Slot = [u64; 2];
+const AGE: u32 = 2;
+const DEPTH: u32 = 5;
+const BEST: u32 = 15;
+const CHECK: u32 = BEST + Tag::BITS;
+
+const fn field(header: u64, from: u32, to: u32) -> u64 {
+    (header >> from) & ((1 << (to - from)) - 1)
+}
+
+pub struct Table {
+    /// Each keeps the deepest entry of this search, and the latest.
+    buckets: Vec<[Slot; 2]>,
+    index_shift: u32,
+    age: u64,
+}
+
+impl Table {
+    /// Sized to one move's work, so that a short game does not pay for clearing a large table.
+    pub fn for_limits(limits: &Limits) -> Self {
+        const NODES_A_MICROSECOND: u64 = 16;
+        const NODES_A_BUCKET: u64 = 16;
+        let by_depth = limits.depth.map(|depth| 1 << (depth + 8).min(40));
+        let by_time = limits.time.map(|time| time.as_micros() as u64 * NODES_A_MICROSECOND);
+        let nodes = [by_depth, by_time, limits.nodes].into_iter().flatten().min();
+        let bits = (nodes.unwrap_or(u64::MAX) / NODES_A_BUCKET).clamp(1 << 8, 1 << 22).ilog2();
+        Self { buckets: vec![[[0; 2]; 2]; 1 << bits], index_shift: 64 - bits, age: 0 }
+    }
+
+    /// Lets the entries of earlier searches be replaced first.
+    pub fn grow_older(&mut self) {
+        self.age = field(self.age + 1, 0, DEPTH - AGE);
+    }
+
+    /// A position's key. `context` is whatever else its score depends on.
+    #[inline(always)]
+    pub fn key<W: Word>(board: &Board<W>, context: u64) -> u64 {
+        let limbs = board.mover.limbs().zip(board.waiter.limbs()).zip(board.kings.limbs());
+        limbs.fold(2 * context + board.turn.index() as u64, |key, ((mover, waiter), kings)| {
+            stir(stir(stir(stir(key) ^ mover) ^ waiter) ^ kings)
+        })
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: u64) -> Option<Entry> {
+        let bucket = &self.buckets[(key >> self.index_shift) as usize];
+        let &[header, score] = bucket.iter().find(|slot| holds(slot, key))?;
+        let bound = match field(header, 0, AGE) {
+            0 => return None,
+            1 => Bound::AtLeast,
+            2 => Bound::AtMost,
+            _ => Bound::Exact,
+        };
+        let best = Tag::from_bits(field(header, BEST, CHECK));
+        Some(Entry {
+            score: Score::from_bits(score),
+            bound,
+            depth: field(header, DEPTH, BEST) as u32,
+            best,
+        })
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, key: u64, entry: Entry) {
+        let [deepest, latest] = &mut self.buckets[(key >> self.index_shift) as usize];
+        let depth = u64::from(entry.depth);
+        let outranks = holds(deepest, key)
+            || field(deepest[0], AGE, DEPTH) != self.age
+            || depth >= field(deepest[0], DEPTH, BEST);
+        let header = key << CHECK | entry.best.to_bits() << BEST | depth << DEPTH | self.age << AGE;
+        *(if outranks { deepest } else { latest }) =
+            [header | entry.bound as u64, entry.score.to_bits()];
+    }
+}
+
+#[inline(always)]
+fn holds(slot: &Slot, key: u64) -> bool {
+    (slot[0] ^ (key << CHECK)) >> CHECK == 0
+}
+
+/// Folds the two halves of a wide product, so that every bit affects every other.
+#[inline(always)]
+fn stir(bits: u64) -> u64 {
+    let product = u128::from(bits ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+const _: () = assert!(crate::limits::DEPTH < 1 << (BEST - DEPTH));

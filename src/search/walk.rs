@@ -1,0 +1,227 @@
+//! What every algorithm does at a node: see whether the game is over, evaluate, list the moves.
+
+use std::cmp::{Ordering, Reverse};
+use std::ops::Range;
+
+use super::budget::{Budget, Halt};
+use super::{Evaluator, Failure, Interrupt, Score, Settings};
+use crate::board::{Position, Side, Word};
+use crate::rules::{Board, Game, Playout, State, Step};
+
+#[derive(Clone, Copy)]
+pub struct Node<W> {
+    pub board: Board<W>,
+    /// Plies below the root.
+    pub height: u32,
+    /// Plies since the last capture or man's move.
+    pub quiet: u32,
+}
+
+/// The fewest plies in which a position can come round again.
+const SHORTEST_CYCLE: u32 = 4;
+
+/// When a game ends though there are moves, with `u32::MAX` for never.
+#[derive(Default)]
+pub struct Endings {
+    /// The height at which pieces are counted.
+    pub count_at: u32,
+    pub quiet_limit: u32,
+    /// How many earlier occurrences of a position make it a draw.
+    repeats: u32,
+    /// The least quiet count at which either draw is possible.
+    draw_from: u32,
+}
+
+pub struct Walk<G: Game> {
+    pub game: G,
+    pub settings: Settings,
+    pub evaluator: Box<dyn Evaluator>,
+    pub budget: Budget,
+    pub evals: u64,
+    pub failure: Option<Failure>,
+    pub endings: Endings,
+    pub root_side: Side,
+    pub root_ply: u32,
+    /// The moves of every node on the current path, one list after another.
+    pub moves: Vec<Step<G::Word>>,
+    /// The game's positions that can recur, then those on the current path.
+    history: Vec<Board<G::Word>>,
+    root_place: usize,
+    /// The expected line from each height.
+    lines: Vec<Vec<Step<G::Word>>>,
+    /// Handed to the evaluator; only the words in use are rewritten.
+    leaf: Position,
+    rated: Vec<(Score, Step<G::Word>)>,
+}
+
+impl<W: Word, G: Game<Word = W>> Walk<G> {
+    pub fn new(game: G, settings: Settings, evaluator: Box<dyn Evaluator>) -> Self {
+        Self {
+            game,
+            settings,
+            evaluator,
+            budget: Budget::new(None, None, Interrupt::default()),
+            evals: 0,
+            failure: None,
+            endings: Endings::default(),
+            root_side: Side::Top,
+            root_ply: 0,
+            moves: Vec::new(),
+            history: Vec::new(),
+            root_place: 0,
+            lines: Vec::new(),
+            leaf: Position::empty(Side::Top),
+            rated: Vec::new(),
+        }
+    }
+
+    /// Starts a search of at most `depth`, in which `repeats` earlier occurrences are a draw.
+    pub fn begin(
+        &mut self,
+        playout: &Playout,
+        budget: Budget,
+        depth: u32,
+        repeats: u32,
+    ) -> Node<W> {
+        let position = playout.position();
+        let quiet_limit = playout.rules().quiet_limit();
+        self.endings = Endings {
+            count_at: playout.plies_left().unwrap_or(u32::MAX),
+            quiet_limit: quiet_limit.unwrap_or(u32::MAX),
+            repeats,
+            draw_from: quiet_limit.map_or(u32::MAX, |limit| limit.min(repeats * SHORTEST_CYCLE)),
+        };
+        (self.budget, self.evals, self.failure) = (budget, 0, None);
+        (self.root_side, self.root_ply) = (position.turn, playout.plies());
+        self.moves.clear();
+        self.history.clear();
+        self.history.extend(playout.repeatable().iter().map(Board::new));
+        self.root_place = self.history.len() - 1;
+        // Only captures go beyond the depth, and each takes a piece.
+        let heights = (depth + position.occupied().count()) as usize + 2;
+        self.history.resize(self.root_place + heights, Board::new(position));
+        self.lines.resize(heights.max(self.lines.len()), Vec::new());
+        Node { board: Board::new(position), height: 0, quiet: playout.quiet_plies() }
+    }
+
+    #[inline(always)]
+    pub fn child(&self, node: &Node<W>, step: Step<W>) -> Node<W> {
+        Node {
+            board: self.game.play(&node.board, step),
+            height: node.height + 1,
+            quiet: (node.quiet + 1) * u32::from(node.board.is_quiet(step)),
+        }
+    }
+
+    /// The mover's score, if the game is over at this node.
+    #[inline(always)]
+    pub fn result(&self, node: &Node<W>, state: State) -> Option<Score> {
+        if node.height >= self.endings.count_at {
+            Some(Self::count_pieces(node))
+        } else if state == State::Lost {
+            Some(-Score::winning_in(node.height))
+        } else {
+            (node.quiet >= self.endings.draw_from && self.is_drawn(node)).then_some(Score::DRAW)
+        }
+    }
+
+    fn count_pieces(node: &Node<W>) -> Score {
+        match node.board.mover.count().cmp(&node.board.waiter.count()) {
+            Ordering::Greater => Score::winning_in(node.height),
+            Ordering::Less => -Score::winning_in(node.height),
+            Ordering::Equal => Score::DRAW,
+        }
+    }
+
+    fn is_drawn(&self, node: &Node<W>) -> bool {
+        let place = self.root_place + node.height as usize;
+        let earlier = self.history[place - node.quiet as usize..place].iter().rev();
+        let repeats = earlier.skip(3).step_by(2).filter(|&seen| *seen == node.board).count();
+        node.height > 0
+            && (node.quiet >= self.endings.quiet_limit || repeats as u32 >= self.endings.repeats)
+    }
+
+    /// Whether a node with no depth left is searched all the same.
+    #[inline(always)]
+    pub fn plays_on(&self, state: State) -> bool {
+        state == State::MustCapture && self.settings.quiescence
+    }
+
+    /// The mover's score by the heuristic, which always judges for the root's side.
+    #[inline(always)]
+    pub fn evaluate(&mut self, node: &Node<W>) -> Result<Score, Halt> {
+        self.evals += 1;
+        node.board.store(&mut self.leaf);
+        match self.evaluator.evaluate(&self.leaf, self.root_ply + node.height) {
+            Ok(value) => Ok(self.for_mover(node, Score::from_value(value))),
+            Err(failure) => Err(self.fail(failure)),
+        }
+    }
+
+    /// Turns the root side's score into the mover's, or back.
+    #[inline(always)]
+    pub fn for_mover(&self, node: &Node<W>, score: Score) -> Score {
+        std::hint::select_unpredictable(node.board.turn == self.root_side, score, -score)
+    }
+
+    #[cold]
+    fn fail(&mut self, failure: Failure) -> Halt {
+        self.failure = Some(failure);
+        Halt
+    }
+
+    /// Pushes a node's moves, in no particular order, and makes it part of the current path.
+    #[inline(always)]
+    pub fn push_moves(&mut self, node: &Node<W>) -> Range<usize> {
+        self.history[self.root_place + node.height as usize] = node.board;
+        let start = self.moves.len();
+        self.game.generate(&node.board, &mut self.moves);
+        start..self.moves.len()
+    }
+
+    /// Puts the moves just pushed in their static order, and returns those that the width keeps.
+    pub fn rank_moves(&mut self, node: &Node<W>, all: Range<usize>) -> Result<Range<usize>, Halt> {
+        self.moves[all.clone()].sort_by_key(|&step| self.game.rank(&node.board, step));
+        let Some(width) = self.settings.width.filter(|&width| width < all.len()) else {
+            return Ok(all);
+        };
+        if self.evaluator.rates_moves() {
+            self.sort_by_rating(node, all.clone())?;
+        }
+        Ok(all.start..all.start + width)
+    }
+
+    fn sort_by_rating(&mut self, node: &Node<W>, all: Range<usize>) -> Result<(), Halt> {
+        node.board.store(&mut self.leaf);
+        self.rated.clear();
+        for place in all.clone() {
+            self.budget.look_at_clock()?;
+            let step = self.moves[place];
+            match self.evaluator.rate_move(&self.leaf, self.root_ply + node.height, step.widen()) {
+                Ok(rating) => self.rated.push((Score::from_value(rating), step)),
+                Err(failure) => return Err(self.fail(failure)),
+            }
+        }
+        self.rated.sort_by_key(|&(rating, _)| Reverse(rating));
+        self.moves.splice(all, self.rated.iter().map(|&(_, step)| step));
+        Ok(())
+    }
+
+    pub fn line(&self, height: u32) -> &[Step<W>] {
+        &self.lines[height as usize]
+    }
+
+    #[inline(always)]
+    pub fn clear_line(&mut self, height: u32) {
+        self.lines[height as usize].clear();
+    }
+
+    /// Makes the line from `height` be `step`, then the line just found below it.
+    pub fn extend_line(&mut self, height: u32, step: Step<W>) {
+        if let [line, below, ..] = &mut self.lines[height as usize..] {
+            line.clear();
+            line.push(step);
+            line.extend_from_slice(below);
+        }
+    }
+}
