@@ -5,6 +5,7 @@ mod experiment;
 mod limits;
 mod pdn;
 mod rules;
+mod script;
 mod search;
 mod stats;
 #[cfg(test)]

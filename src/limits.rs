@@ -28,3 +28,26 @@ pub const SHARDS: u64 = 10_000;
 pub const SPRT_ELO: f64 = 1_000.0;
 /// A results folder's `run.json`.
 pub const MANIFEST_BYTES: u64 = 64 << 20;
+
+/// One script's text.
+pub const SCRIPT_BYTES: u64 = 1 << 20;
+/// A script's lines, and the characters on one line; Rhai counts both in 16 bits.
+pub const SCRIPT_LINES: usize = 60_000;
+/// Blocks and expressions inside one another.
+pub const SCRIPT_NESTING: usize = 256;
+/// A script's functions, its constants, and the variables of one function.
+pub const SCRIPT_NAMES: usize = 2_000;
+/// Arrays and maps inside one another in a top-level constant.
+pub const SCRIPT_TABLE_DEPTH: usize = 64;
+/// The interpreter's operations in one call of a script, or in working out its constants.
+pub const SCRIPT_OPERATIONS: u64 = 10_000_000;
+/// A script's calls inside one another; enough to flood-fill the largest board.
+pub const SCRIPT_CALL_DEPTH: usize = 300;
+/// All the values that one call of a script holds at once.
+pub const SCRIPT_MEMORY: u64 = 32 << 20;
+/// One call of a script.
+pub const SCRIPT_CALL_TIME: std::time::Duration = std::time::Duration::from_secs(10);
+/// The log lines, and the terms, that are kept of one call.
+pub const SCRIPT_LOG_LINES: usize = 1_000;
+/// One log line, after which it is cut short.
+pub const SCRIPT_LOG_CHARACTERS: usize = 1_000;

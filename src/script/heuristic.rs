@@ -1,0 +1,231 @@
+//! A script with its parameters chosen, ready to judge positions.
+
+use std::sync::Arc;
+
+use super::error::Fault;
+use super::interpreter::{Interpreter, Notes, Question};
+use super::{Number, Script, ScriptError, api};
+use crate::board::{Position, Side, Squares};
+use crate::rules::{Rules, Step};
+use crate::search::{Evaluator, Failure};
+use crate::text::{choices, did_you_mean, escape};
+
+choices! {
+    /// How a script is run.
+    #[derive(Default)]
+    pub enum Backend {
+        /// Compiled where possible, and otherwise interpreted with a warning.
+        #[default]
+        Auto = "auto",
+        Compiled = "compiled",
+        Interpreter = "interpreter" | "interpreted",
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// New values for the script's parameters; of two with one name, the later counts.
+    pub parameters: Vec<(String, Number)>,
+    pub backend: Backend,
+    /// A term that gives zero.
+    pub switched_off: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    pub value: f64,
+    /// Each term's total, in the order first met.
+    pub terms: Vec<(String, f64)>,
+    pub log: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Heuristic(Arc<Prepared>);
+
+struct Prepared {
+    script: Script,
+    rules: Rules,
+    setup: Setup,
+    interpreter: Interpreter,
+    warnings: Vec<String>,
+    reads_ply: bool,
+    logs: bool,
+}
+
+impl Heuristic {
+    pub fn new(script: &Script, rules: &Rules, setup: &Setup) -> Result<Self, ScriptError> {
+        let refused = |fault: Fault| fault.against(script.source());
+        let parameters = setup.parameters.iter().map(|(name, value)| typed(script, name, *value));
+        let parameters = parameters.collect::<Result<Vec<_>, _>>().map_err(refused)?;
+        let switched_off = setup.switched_off.as_deref();
+        let interpreter =
+            Interpreter::new(script, rules, &parameters, switched_off).map_err(refused)?;
+        Ok(Self(Arc::new(Prepared {
+            script: script.clone(),
+            rules: *rules,
+            setup: Setup { parameters, ..setup.clone() },
+            interpreter,
+            warnings: Vec::new(),
+            reads_ply: script.calls(&["getPly"]),
+            logs: script.calls(&api::LOGGING),
+        })))
+    }
+
+    pub fn script(&self) -> &Script {
+        &self.0.script
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.0.rules
+    }
+
+    /// The backend in use, which is never [`Backend::Auto`].
+    pub fn backend(&self) -> Backend {
+        Backend::Interpreter
+    }
+
+    /// What the author should be told once, before play.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
+    /// Judges for `side`, and drops the log.
+    pub fn evaluator(&self, side: Side) -> Box<dyn Evaluator> {
+        Box::new(Interpreted { heuristic: self.clone(), side, notes: None })
+    }
+
+    /// Judges for `side`, and keeps the log. Only the interpreter writes logs, so this is slow
+    /// for a script that has log calls.
+    pub fn logging_evaluator(&self, side: Side) -> Box<dyn Evaluator> {
+        if !self.0.logs {
+            return self.evaluator(side);
+        }
+        Box::new(Interpreted { heuristic: self.clone(), side, notes: Some(Notes::default()) })
+    }
+
+    /// A position's value for `side`, with its terms and its log.
+    pub fn explain(
+        &self,
+        position: &Position,
+        ply: u32,
+        side: Side,
+    ) -> Result<Explanation, ScriptError> {
+        let question = Question { position: *position, ply, side, step: None };
+        let mut notes = Notes::default();
+        let value = self.interpret(&question, Some(&mut notes))?;
+        Ok(Explanation { value, terms: notes.terms, log: notes.log })
+    }
+
+    fn interpret(
+        &self,
+        question: &Question,
+        mut notes: Option<&mut Notes>,
+    ) -> Result<f64, ScriptError> {
+        let answer = self.0.interpreter.answer(question, notes.as_deref_mut());
+        answer
+            .map_err(|fault| self.failure(&fault, question, notes.map_or(&[], |notes| &notes.log)))
+    }
+
+    /// A fault with the board that it happened on, and the command that shows it again.
+    fn failure(&self, fault: &Fault, question: &Question, log: &[String]) -> ScriptError {
+        let (source, rules) = (self.script().source(), self.rules());
+        let summary = format!("{}, at {}", fault.summary(source), rules.fen(&question.position));
+        let mut report =
+            format!("{}\n\n{}\n", fault.report(source), rules.diagram(&question.position));
+        for line in &log[log.len().saturating_sub(20)..] {
+            report += &format!("log: {}\n", escape::line(line));
+        }
+        report += &format!("To see this again: {}", escape::line(&self.eval_command(question)));
+        ScriptError { summary, report }
+    }
+
+    fn eval_command(&self, question: &Question) -> String {
+        let Prepared { script, rules, setup, reads_ply, .. } = &*self.0;
+        let label = script.source().label();
+        let keys = setup.parameters.iter().map(|(name, value)| format!(",{name}={value}"));
+        let folder = if label.starts_with('-') { "./" } else { "" };
+        let mut words = vec![format!("{folder}{label}{}", keys.collect::<String>())];
+        words.extend(rules.flags());
+        words.extend(["--fen".into(), rules.fen(&question.position)]);
+        words.extend(["--for".into(), question.side.to_string()]);
+        words.extend(reads_ply.then(|| format!("--ply={}", question.ply)));
+        words.extend(setup.switched_off.iter().map(|term| format!("--without={term}")));
+        words.extend(question.step.map(|_| "--moves".to_owned()));
+        let quoted = words.iter().map(|word| shell_word(word)).collect::<Vec<_>>();
+        format!("plylab eval {}", quoted.join(" "))
+    }
+}
+
+fn shell_word(word: &str) -> std::borrow::Cow<'_, str> {
+    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=".contains(c));
+    shlex::try_quote(word).ok().filter(|_| !is_plain).unwrap_or(word.into())
+}
+
+/// An override, with the type that the script declares for it.
+fn typed(script: &Script, name: &str, value: Number) -> Result<(String, Number), Fault> {
+    let at = script.tree().constant(name).map_or(rhai::Position::NONE, |constant| constant.at);
+    let names: Vec<&str> = script.parameters().iter().map(|p| p.name.as_str()).collect();
+    let Some(parameter) = script.parameters().iter().find(|parameter| parameter.name == name)
+    else {
+        let fault = Fault::new(at, format!("no parameter `{name}`{}", did_you_mean(name, &names)));
+        return Err(fault.with_help(if names.is_empty() || !at.is_none() {
+            "only a top-level constant that is set to a number literal is a parameter".to_owned()
+        } else {
+            format!("its parameters are {}", names.join(", "))
+        }));
+    };
+    let declared = parameter.literal.value;
+    let typed = value.typed_as(declared).ok_or_else(|| match declared {
+        Number::Int(_) => {
+            Fault::new(at, format!("`{name}` is an integer, so it cannot be {value}"))
+                .with_help(format!("declare it as a float: `const {name} = {declared}.0;`"))
+        }
+        Number::Float(_) => Fault::new(at, format!("`{name}` must be finite, not {value}")),
+    })?;
+    Ok((name.to_owned(), typed))
+}
+
+struct Interpreted {
+    heuristic: Heuristic,
+    side: Side,
+    notes: Option<Notes>,
+}
+
+impl Interpreted {
+    fn ask(
+        &mut self,
+        position: &Position,
+        ply: u32,
+        step: Option<Step<Squares>>,
+    ) -> Result<f64, Failure> {
+        let question = Question { position: *position, ply, side: self.side, step };
+        Ok(self.heuristic.interpret(&question, self.notes.as_mut())?)
+    }
+}
+
+impl Evaluator for Interpreted {
+    fn evaluate(&mut self, position: &Position, ply: u32) -> Result<f64, Failure> {
+        self.ask(position, ply, None)
+    }
+
+    fn rates_moves(&self) -> bool {
+        self.heuristic.script().rates_moves()
+    }
+
+    fn rate_move(
+        &mut self,
+        position: &Position,
+        ply: u32,
+        step: Step<Squares>,
+    ) -> Result<f64, Failure> {
+        self.ask(position, ply, Some(step))
+    }
+
+    fn reads_ply(&self) -> bool {
+        self.heuristic.0.reads_ply
+    }
+
+    fn take_log(&mut self) -> Vec<String> {
+        self.notes.as_mut().map_or_else(Vec::new, |notes| std::mem::take(&mut notes.log))
+    }
+}

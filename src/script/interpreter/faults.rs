@@ -1,0 +1,168 @@
+//! Rhai's run-time errors, in the words of this API.
+
+use rhai::{EvalAltResult, Position};
+
+use super::strings;
+use crate::limits;
+use crate::script::Script;
+use crate::script::error::Fault;
+use crate::script::sandbox::Breach;
+use crate::script::syntax::{self, Function, Node};
+use crate::text::{counted, grouped};
+
+/// Why a call gave no value.
+pub enum Stop {
+    Fault(Fault),
+    Limit(Limit),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Limit {
+    Operations,
+    Time,
+    Memory,
+    CallDepth,
+}
+
+impl Limit {
+    /// Whether it takes long to get there.
+    pub fn is_slow(self) -> bool {
+        matches!(self, Self::Operations | Self::Time)
+    }
+
+    pub fn fault(self, at: Position) -> Fault {
+        let endless = "check that every loop ends, and that large arrays are not copied in one";
+        let (message, help) = match self {
+            Self::Operations => {
+                let limit = grouped(limits::SCRIPT_OPERATIONS);
+                (format!("too many operations: the limit is {limit} in one call"), endless)
+            }
+            Self::Time => {
+                let limit = limits::SCRIPT_CALL_TIME.as_secs();
+                (format!("too slow: the limit is {limit} s in one call"), endless)
+            }
+            Self::Memory => (
+                format!("values too large: the limit is {} MiB", limits::SCRIPT_MEMORY >> 20),
+                "check that no array, map or string keeps growing",
+            ),
+            Self::CallDepth => (
+                format!("calls too deep: the limit is {} levels", limits::SCRIPT_CALL_DEPTH),
+                "check that the recursion has a case that ends it",
+            ),
+        };
+        Fault::new(at, message).with_help(help)
+    }
+}
+
+/// A breach outranks whatever the script made of being stopped.
+pub fn unless_breached<T>(result: Result<T, Stop>, breach: Option<Breach>) -> Result<T, Stop> {
+    match breach {
+        None | Some(Breach::Cramped) => result,
+        Some(Breach::Operations) => Err(Stop::Limit(Limit::Operations)),
+        Some(Breach::Time) => Err(Stop::Limit(Limit::Time)),
+        Some(Breach::Memory) => Err(Stop::Limit(Limit::Memory)),
+    }
+}
+
+pub fn explain(mut error: &EvalAltResult, script: &Script) -> Stop {
+    let lines = script.source().text().lines().count();
+    let mut at = Position::NONE;
+    loop {
+        if error.position().line().is_some_and(|line| line <= lines) {
+            at = error.position();
+        }
+        match error {
+            EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => error = inner,
+            EvalAltResult::ErrorStackOverflow(_) => return Stop::Limit(Limit::CallDepth),
+            _ => return Stop::Fault(describe(error, at)),
+        }
+    }
+}
+
+fn describe(error: &EvalAltResult, at: Position) -> Fault {
+    use EvalAltResult as E;
+    let fault = |message: String| Fault::new(at, strings::shortened(&message));
+    match error {
+        E::ErrorArithmetic(message, _) => fault(syntax::lower_first(message)),
+        E::ErrorIndexNotFound(message, _) => fault(message.to_string()).with_help(
+            "test an index against 0 and `board.getSize()` before using it; \
+             a script that assumes one board size fails on others",
+        ),
+        E::ErrorArrayBounds(length, index, _) => fault(format!(
+            "index {index} is out of bounds for an array of {}",
+            counted(*length as u64, "item")
+        ))
+        .with_help("indexes start at 0; a table written for one board size does not fit another"),
+        E::ErrorRuntime(thrown, _) => fault(format!("the script threw: {}", strings::show(thrown))),
+        E::ErrorMismatchDataType(wanted, found, _) => {
+            fault(format!("expected {}, found {}", type_word(wanted), type_word(found)))
+        }
+        E::ErrorFunctionNotFound(signature, _) => wrong_arguments(signature, at),
+        E::ErrorIndexingType(what, _) if what.contains('=') => syntax::read_only(at),
+        E::ErrorDotExpr(what, _) if what.starts_with("No writable") => syntax::read_only(at),
+        E::ErrorDotExpr(what, _) => match what.split('\'').collect::<Vec<_>>()[..] {
+            [_, field, _, owner, _] => fault(format!("{} has no `.{field}`", type_word(owner))),
+            _ => fault(what.clone()),
+        },
+        E::ErrorIndexingType(what, _) => match what.trim_end_matches(']').split_once(" [") {
+            Some(("Board", _)) => fault("the board itself cannot be indexed".to_owned())
+                .with_help("write `board._board[row][col]`"),
+            Some((owner, index)) => {
+                fault(format!("{} cannot be indexed by {}", type_word(owner), type_word(index)))
+            }
+            None => fault(what.clone()),
+        },
+        E::ErrorVariableNotFound(name, _) => {
+            fault(format!("the constant `{name}` is used before it is defined"))
+        }
+        E::ErrorFor(_) => fault("`for` needs a range, an array, a set or a row".to_owned()),
+        other => {
+            let text = other.to_string();
+            fault(syntax::lower_first(text.split(" (line ").next().unwrap_or(&text)))
+        }
+    }
+}
+
+/// Rhai reports a call that no function accepts as `name (type, type)`.
+fn wrong_arguments(signature: &str, at: Position) -> Fault {
+    let (name, types) = signature.split_once(" (").unwrap_or((signature, ""));
+    let types: Vec<_> = types.strip_suffix(')').unwrap_or(types).split(", ").collect();
+    let words: Vec<_> = types.iter().map(|name| type_word(name)).collect();
+    let name = name.trim_start_matches(crate::script::api::HIDDEN);
+    let fault = Fault::new(at, format!("`{name}` cannot take {}", words.join(" and ")));
+    if types.contains(&"()") {
+        fault.with_help("an `if` without `else`, or a function that returns nothing, gives `()`")
+    } else if types.contains(&"bool") && types.contains(&"i64") {
+        fault.with_help("a boolean is not a number: write `if b { 1 } else { 0 }`")
+    } else {
+        fault
+    }
+}
+
+fn type_word(name: &str) -> String {
+    let word = match name {
+        "i64" => "an integer",
+        "f64" => "a float",
+        "bool" => "a boolean",
+        "()" => "nothing, `()`",
+        "array" => "an array",
+        "&str | ImmutableString | String" => "a string",
+        _ => return format!("a {}", name.to_lowercase()),
+    };
+    word.to_owned()
+}
+
+/// `entry` returned a value of type `kind` that cannot be compared.
+pub fn not_a_number(name: &str, kind: &str, entry: Option<&Function>) -> Fault {
+    let last = entry.and_then(|entry| match &entry.body.node {
+        Node::Block(statements) => Some(statements.last().map_or(entry.at, |last| last.at)),
+        _ => None,
+    });
+    let at = last.unwrap_or(Position::NONE);
+    if kind == "f64" {
+        return Fault::new(at, format!("{name} returned NaN, which is not a number"))
+            .with_help("look for 0.0 / 0.0, or the root or logarithm of a negative number");
+    }
+    Fault::new(at, format!("{name} must return a number, but returned {}", type_word(kind)))
+        .with_help("every path through it must end in an integer or a float")
+}

@@ -1,0 +1,25 @@
+//! Heuristics written in Rhai: loading them, containing them, and running them fast.
+//!
+//! A [`Source`] is parsed and checked into a [`Script`]. With its parameters chosen, that becomes
+//! a [`Heuristic`]. Rhai's interpreter defines what a script means; compiled code computes the
+//! same values, and leaves every call that goes wrong to the interpreter.
+
+mod api;
+mod error;
+mod heuristic;
+mod interpreter;
+mod loaded;
+mod maths;
+mod parameters;
+mod samples;
+mod sandbox;
+mod source;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+pub use error::ScriptError;
+pub use heuristic::{Backend, Explanation, Heuristic, Setup};
+pub use loaded::Script;
+pub use parameters::{Literal, Number, Parameter, Table};
+pub use source::Source;

@@ -1,0 +1,62 @@
+//! Finds the names of a script's terms without running it.
+
+use std::collections::HashSet;
+
+use super::tree::{Expr, Function, Node, Tree};
+
+/// A function's name and arity, and which of its arguments becomes the name of a term.
+type Naming<'a> = (&'a str, usize, usize);
+
+pub fn term_names(tree: &Tree) -> Vec<String> {
+    let mut namings = vec![("term", 2, 0), ("term", 3, 0)];
+    namings.retain(|&(name, arity, _)| tree.function(name, arity).is_none());
+    // A function that passes a parameter on as a name takes names too.
+    loop {
+        let passed_on = tree.functions.iter().flat_map(|function| {
+            name_arguments(function, &namings).filter_map(|argument| match argument.node {
+                Node::Local(id) if id < function.parameters => {
+                    Some((function.name.as_str(), function.parameters, id))
+                }
+                _ => None,
+            })
+        });
+        let new = passed_on.into_iter().find(|naming| !namings.contains(naming));
+        let Some(new) = new else { break };
+        namings.push(new);
+    }
+    let arguments = tree.functions.iter().flat_map(|function| name_arguments(function, &namings));
+    let mut seen = HashSet::new();
+    let names = arguments.flat_map(|argument| possible_strings(tree, argument));
+    names.filter(|name| seen.insert(name.clone())).collect()
+}
+
+fn name_arguments<'a>(
+    function: &'a Function,
+    namings: &[Naming],
+) -> impl Iterator<Item = &'a Expr> {
+    function.body.descendants().flat_map(Expr::calls).flat_map(move |call| {
+        let is_called =
+            |naming: &&Naming| call.name == naming.0 && call.arguments.len() == naming.1;
+        namings.iter().filter(is_called).map(|naming| &call.arguments[naming.2])
+    })
+}
+
+/// The string literals that an expression can yield, as far as its form shows.
+fn possible_strings(tree: &Tree, expr: &Expr) -> Vec<String> {
+    let literal = |expr: &Expr| match &expr.node {
+        Node::Literal(value) if value.is_string() => Some(value.to_string()),
+        _ => None,
+    };
+    let within: Vec<&Expr> = match &expr.node {
+        Node::Constant(name) => {
+            let parts = tree.constant(name).into_iter().flat_map(|c| c.body.descendants());
+            return parts.filter_map(literal).collect();
+        }
+        Node::Chain(root, _) if matches!(root.node, Node::Constant(_)) => vec![root],
+        Node::Block(statements) => statements.last().into_iter().collect(),
+        Node::If { then, otherwise, .. } => vec![then, otherwise],
+        Node::Switch(switch) => switch.arms.iter().map(|arm| &arm.body).collect(),
+        _ => return literal(expr).into_iter().collect(),
+    };
+    within.into_iter().flat_map(|expr| possible_strings(tree, expr)).collect()
+}

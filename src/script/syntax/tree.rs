@@ -1,0 +1,253 @@
+//! The part of Rhai that scripts may use, as a tree whose variables are resolved.
+
+use std::ops::RangeInclusive;
+
+use rhai::{Dynamic, ImmutableString, Position};
+
+pub type Name = ImmutableString;
+
+#[derive(Debug)]
+pub struct Tree {
+    /// The top-level constants in the order written, each as a function of no parameters.
+    pub constants: Vec<Function>,
+    /// In the order written.
+    pub functions: Vec<Function>,
+}
+
+impl Tree {
+    pub fn constant(&self, name: &str) -> Option<&Function> {
+        self.constants.iter().find(|constant| constant.name == name)
+    }
+
+    /// A function's place in `functions`.
+    pub fn function(&self, name: &str, parameters: usize) -> Option<usize> {
+        self.functions.iter().position(|f| f.parameters == parameters && f.name == name)
+    }
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: Name,
+    pub at: Position,
+    /// How many of the first locals are parameters.
+    pub parameters: usize,
+    pub locals: Vec<Local>,
+    pub body: Expr,
+}
+
+#[derive(Debug)]
+pub struct Local {
+    pub name: Name,
+    pub constant: bool,
+    /// Whether anything assigns to it or changes it in place.
+    pub changed: bool,
+}
+
+/// A place in [`Function::locals`].
+pub type LocalId = usize;
+
+/// Statements are expressions too, as they are in Rhai.
+#[derive(Debug)]
+pub struct Expr {
+    pub at: Position,
+    pub node: Node,
+}
+
+#[derive(Debug)]
+pub enum Node {
+    Literal(Dynamic),
+    Interpolation(Vec<Expr>),
+    Array(Vec<Expr>),
+    Map(Vec<Expr>),
+    Local(LocalId),
+    Constant(Name),
+    This,
+    Call(Call),
+    /// `a + b` or `-a`. `x in a` is `contains` of `a` and `x`.
+    Operator(Call),
+    /// `a[i].b.c()`. Rhai evaluates all indexes and arguments first, and then the root.
+    Chain(Box<Expr>, Vec<Link>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    /// `a ?? b`
+    Coalesce(Vec<Expr>),
+    Block(Vec<Expr>),
+    Let(LocalId, Box<Expr>),
+    Assign {
+        target: Box<Expr>,
+        operator: Option<&'static str>,
+        value: Box<Expr>,
+    },
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    Switch(Box<Switch>),
+    Loop {
+        kind: LoopKind,
+        body: Box<Expr>,
+    },
+    Break(Box<Expr>),
+    Continue,
+    Return(Box<Expr>),
+    Throw(Box<Expr>),
+    Try {
+        body: Box<Expr>,
+        handler: Box<Expr>,
+    },
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub name: Name,
+    pub at: Position,
+    /// Without the object, for a method.
+    pub arguments: Vec<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Link {
+    pub access: Access,
+    /// Written with `?.` or `?[`.
+    pub optional: bool,
+}
+
+#[derive(Debug)]
+pub enum Access {
+    Index(Expr),
+    Field(Name, Position),
+    Method(Call),
+}
+
+#[derive(Debug)]
+pub enum LoopKind {
+    Forever,
+    While(Box<Expr>),
+    /// `do` repeats while its condition equals `repeat_if`.
+    Do {
+        condition: Box<Expr>,
+        repeat_if: bool,
+    },
+    For {
+        item: LocalId,
+        counter: Option<LocalId>,
+        over: Box<Expr>,
+    },
+}
+
+#[derive(Debug)]
+pub struct Switch {
+    pub subject: Expr,
+    pub arms: Vec<Arm>,
+    /// Patterns with their places in `arms`, in the order that Rhai tries them.
+    pub cases: Vec<(Pattern, usize)>,
+}
+
+#[derive(Debug)]
+pub struct Arm {
+    pub guard: Expr,
+    pub body: Expr,
+}
+
+#[derive(Debug)]
+pub enum Pattern {
+    Value(Dynamic),
+    Below(std::ops::Range<i64>),
+    Through(RangeInclusive<i64>),
+    Anything,
+}
+
+impl Access {
+    /// The index, or the method's arguments.
+    pub fn operands(&self) -> &[Expr] {
+        match self {
+            Self::Index(index) => std::slice::from_ref(index),
+            Self::Field(..) => &[],
+            Self::Method(call) => &call.arguments,
+        }
+    }
+}
+
+impl Expr {
+    pub fn children(&self) -> Vec<&Expr> {
+        match &self.node {
+            Node::Literal(_) | Node::Local(_) | Node::Constant(_) | Node::This | Node::Continue => {
+                Vec::new()
+            }
+            Node::Interpolation(items)
+            | Node::Array(items)
+            | Node::Map(items)
+            | Node::All(items)
+            | Node::Any(items)
+            | Node::Coalesce(items)
+            | Node::Block(items) => items.iter().collect(),
+            Node::Call(call) | Node::Operator(call) => call.arguments.iter().collect(),
+            Node::Chain(root, links) => {
+                let operands = links.iter().flat_map(|link| link.access.operands());
+                [&**root].into_iter().chain(operands).collect()
+            }
+            Node::Let(_, value) | Node::Break(value) | Node::Return(value) | Node::Throw(value) => {
+                vec![value]
+            }
+            Node::Assign { target, value, .. } => vec![target, value],
+            Node::If { condition, then, otherwise } => vec![condition, then, otherwise],
+            Node::Switch(switch) => {
+                let arms = switch.arms.iter().flat_map(|arm| [&arm.guard, &arm.body]);
+                [&switch.subject].into_iter().chain(arms).collect()
+            }
+            Node::Loop { kind: LoopKind::Forever, body } => vec![body],
+            Node::Loop {
+                kind:
+                    LoopKind::While(head)
+                    | LoopKind::Do { condition: head, .. }
+                    | LoopKind::For { over: head, .. },
+                body,
+            } => vec![head, body],
+            Node::Try { body, handler } => vec![body, handler],
+        }
+    }
+
+    /// This expression and every one inside it, in the order written.
+    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            let next = waiting.pop()?;
+            waiting.extend(next.children().into_iter().rev());
+            Some(next)
+        })
+    }
+
+    /// The function and method calls that this expression makes itself.
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        let (function, links) = match &self.node {
+            Node::Call(call) => (Some(call), &[][..]),
+            Node::Chain(_, links) => (None, &links[..]),
+            _ => (None, &[][..]),
+        };
+        function.into_iter().chain(links.iter().filter_map(|link| match &link.access {
+            Access::Method(call) => Some(call),
+            _ => None,
+        }))
+    }
+
+    /// The variable or constant that this expression itself assigns to or changes in place.
+    pub fn changes(&self, is_own: impl Fn(&Call) -> bool) -> Option<&Expr> {
+        let is_changing = |call: &Call, object| {
+            crate::script::api::is_changing(&call.name, object + call.arguments.len())
+                && !is_own(call)
+        };
+        match &self.node {
+            Node::Assign { target, .. } => match &target.node {
+                Node::Chain(root, _) => Some(root),
+                _ => Some(target),
+            },
+            Node::Call(call) if is_changing(call, 0) => call.arguments.first(),
+            // Only the first method acts on the root; later ones act on its result.
+            Node::Chain(root, _) => {
+                self.calls().next().is_some_and(|call| is_changing(call, 1)).then_some(root)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The five sample scripts, against their values under Rhai 1.27 with its standard library.
+
+use std::collections::HashMap;
+
+use super::*;
+use crate::script::samples::SAMPLES;
+use crate::testing::{rows, rules_with};
+
+#[test]
+fn samples_give_the_recorded_values() {
+    let rules = rules_with("");
+    let table: Vec<HashMap<String, String>> =
+        rows(include_str!("../../../tests/data/sample_values.csv"));
+    for backend in [Backend::Interpreter, Backend::Compiled] {
+        for (name, text) in SAMPLES {
+            let heuristic = prepare(text, &rules, &on(backend)).unwrap();
+            for row in &table {
+                let position = rules.read_fen(&row["fen"]).unwrap().position;
+                let value = heuristic.evaluator(row["for"].parse().unwrap()).evaluate(&position, 0);
+                assert_eq!(value.unwrap(), row[name].parse::<f64>().unwrap(), "{name} {row:?}");
+            }
+        }
+    }
+}
