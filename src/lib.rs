@@ -1,9 +1,11 @@
 //! A lab for game heuristics. The interface is the `plylab` command; see the README.
 
 mod board;
+mod cli;
 mod experiment;
 mod limits;
 mod pdn;
+mod play;
 mod rules;
 mod script;
 mod search;
@@ -11,3 +13,5 @@ mod stats;
 #[cfg(test)]
 mod testing;
 mod text;
+
+pub use cli::main;

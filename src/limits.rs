@@ -51,3 +51,13 @@ pub const SCRIPT_CALL_TIME: std::time::Duration = std::time::Duration::from_secs
 pub const SCRIPT_LOG_LINES: usize = 1_000;
 /// One log line, after which it is cut short.
 pub const SCRIPT_LOG_CHARACTERS: usize = 1_000;
+/// Rows of men a side, on the largest board.
+pub const ROWS: u8 = (BOARD_SIZE - 1) / 2;
+/// The `nodes` of one search: about a day's work.
+pub const NODES: u64 = 1_000_000_000_000;
+/// A player's name.
+pub const NAME_CHARS: usize = 200;
+/// Games played at once.
+pub const THREADS: u16 = 1_024;
+/// The stack of each thread that runs scripts, enough for the deepest search and call together.
+pub const STACK_BYTES: usize = 256 << 20;

@@ -64,9 +64,7 @@ impl RuleOptions {
         match key {
             "game" => self.game = Some(value.parse()?),
             "size" => self.size = Some(parse_whole("size", value, 3..=limits::BOARD_SIZE)?),
-            "rows" => {
-                self.rows = Some(parse_whole("rows", value, 1..=(limits::BOARD_SIZE - 1) / 2)?)
-            }
+            "rows" => self.rows = Some(parse_whole("rows", value, 1..=limits::ROWS)?),
             "captures" => self.captures = Some(value.parse()?),
             "ending" => self.ending = Some(value.parse()?),
             "max_plies" => self.max_plies = Some(plies("max_plies")?),

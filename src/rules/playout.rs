@@ -37,6 +37,15 @@ pub struct Outcome {
     pub reason: Reason,
 }
 
+impl Outcome {
+    /// "Black wins (blocked)", or "draw (repetition)".
+    pub fn sentence(self, kind: GameKind) -> String {
+        let result =
+            self.winner.map_or("draw".into(), |side| format!("{} wins", kind.colour(side)));
+        format!("{result} ({})", self.reason)
+    }
+}
+
 impl Rules {
     /// The end of the game if the side to move has no move, whatever the ending.
     pub fn defeat(&self, position: &Position) -> Option<Outcome> {

@@ -13,6 +13,7 @@ mod maths;
 mod parameters;
 mod samples;
 mod sandbox;
+mod shipped;
 mod source;
 mod syntax;
 #[cfg(test)]
@@ -22,4 +23,5 @@ pub use error::ScriptError;
 pub use heuristic::{Backend, Explanation, Heuristic, Setup};
 pub use loaded::Script;
 pub use parameters::{Literal, Number, Parameter, Table};
+pub use shipped::Shipped;
 pub use source::Source;

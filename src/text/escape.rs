@@ -26,6 +26,12 @@ pub fn terminal(text: &str) -> Cow<'_, str> {
     spell_out(text, |c| is_unprintable(c) && c != '\n' && c != '\t')
 }
 
+/// Compact JSON with the same meaning, and nothing in it that [`terminal`] would change.
+pub fn json(json: &str) -> String {
+    let spelt = |c: char| if is_unprintable(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
+    if json.contains(is_unprintable) { json.chars().map(spelt).collect() } else { json.into() }
+}
+
 /// Whether a spreadsheet would run this, once any leading apostrophes are gone.
 fn is_formula(text: &str) -> bool {
     text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r', '\n'])
@@ -57,6 +63,7 @@ mod tests {
     fn escapes_are_spelt_out() {
         assert_eq!(terminal("a\u{1b}[2J\né"), "a\\u{1b}[2J\né");
         assert_eq!(line("a\nb"), "a\\nb");
+        assert_eq!(json("\"\u{9b}\""), r#""\u009b""#);
         assert_eq!(csv_cell("=1+1"), "'=1+1");
         assert_eq!(file_name("../é x"), "___é_x");
     }

@@ -1,0 +1,24 @@
+// Material, and a bonus that grows as a man nears its crown.
+//
+// A search sees only a few moves ahead, so a crowning seven moves away is invisible to it. A
+// slope towards the goal gives it a direction. Squaring the progress makes it push one man home
+// before it starts another.
+const GAME = "draughts";
+const MAN = 100; // fixed
+const KING = 140;
+const ADVANCE = 24; // what the whole journey is worth; keep it below KING - MAN
+
+fn worth(board, white) {
+    let last = board.getSize() - 1;
+    let progress = 0;
+    for man in board.men(white) {
+        let rows = if white { man.row } else { last - man.row };
+        progress += ADVANCE * rows * rows / (last * last);
+    }
+    term("material", white, MAN * board.men(white).len() + KING * board.kings(white).len())
+        + term("advancement", white, progress)
+}
+
+fn evaluatePosition(board) {
+    worth(board, getColor()) - worth(board, !getColor())
+}

@@ -1,0 +1,34 @@
+// Material, a guarded back rank, and pieces in the centre.
+//
+// Men left at home stop the enemy crowning, which matters only while the enemy has men. A piece
+// in the centre has two ways forward where one on the edge has one. A region is a set: intersect
+// it with the pieces and count.
+const GAME = "draughts";
+const MAN = 100; // fixed
+const KING = 130;
+const BACK_RANK = 12;
+const CENTRE = 6;
+
+fn centre(board) {
+    let size = board.getSize();
+    let rows = board.row(size / 2);
+    let columns = board.column(size / 2);
+    for line in size / 4..size - size / 4 {
+        rows = rows | board.row(line);
+        columns = columns | board.column(line);
+    }
+    rows & columns
+}
+
+fn worth(board, white) {
+    let men = board.men(white);
+    let home = board.row(if white { 0 } else { board.getSize() - 1 });
+    let guards = if board.men(!white).is_empty() { 0 } else { (men & home).len() };
+    term("material", white, MAN * men.len() + KING * board.kings(white).len())
+        + term("back rank", white, BACK_RANK * guards)
+        + term("centre", white, CENTRE * (board.pieces(white) & centre(board)).len())
+}
+
+fn evaluatePosition(board) {
+    worth(board, getColor()) - worth(board, !getColor())
+}

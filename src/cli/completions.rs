@@ -1,0 +1,23 @@
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::output::say;
+use super::{Cli, Status};
+
+/// Print a script that completes plylab's commands in a shell
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  source <(plylab completions bash)")]
+pub struct Args {
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "plylab", &mut script);
+        say(String::from_utf8_lossy(&script))?;
+        Ok(Status::Done)
+    }
+}

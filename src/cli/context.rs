@@ -1,0 +1,72 @@
+//! What every command is given: the shared flags, and Ctrl-C.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context as _, Result};
+
+use super::Status;
+use super::flags::SharedFlags;
+use super::output::warn;
+use crate::board::{GameKind, Position};
+use crate::play::{Keys, Stage, Venue};
+use crate::rules::Rules;
+use crate::search::Interrupt;
+
+pub struct Context {
+    pub flags: SharedFlags,
+    interrupt: Interrupt,
+    winds_down: Arc<AtomicBool>,
+}
+
+impl Context {
+    pub fn new(flags: SharedFlags) -> Result<Self> {
+        let context = Self { flags, interrupt: Interrupt::default(), winds_down: Arc::default() };
+        let (interrupt, winds_down) = (context.interrupt.clone(), context.winds_down.clone());
+        let on_ctrl_c = move || {
+            if !winds_down.swap(false, Ordering::SeqCst) {
+                std::process::exit(Status::Interrupted as i32);
+            }
+            interrupt.raise();
+        };
+        ctrlc::set_handler(on_ctrl_c).context("cannot listen for Ctrl-C")?;
+        Ok(context)
+    }
+
+    /// From now on Ctrl-C raises this, so that the command can wind down. A second one exits.
+    pub fn catch_interrupt(&self) -> Interrupt {
+        self.winds_down.store(!self.interrupt.is_raised(), Ordering::SeqCst);
+        self.interrupt.clone()
+    }
+
+    pub fn rules(&self) -> Result<Rules> {
+        let options = self.flags.rule_options();
+        let rules = Rules::new(options)?;
+        let draughts_only = options.captures.is_some()
+            || options.ending.is_some()
+            || options.max_plies.or(options.quiet_plies).is_some();
+        if rules.kind() == GameKind::Hexapawn && draughts_only {
+            warn("hexapawn has one ending and no forced captures, so those flags change nothing");
+        } else if options.max_plies.is_some() && rules.ply_limit().is_none() {
+            warn("--max-plies counts only with --ending competition");
+        }
+        Ok(rules)
+    }
+
+    /// The position of `--fen`, or else the start.
+    pub fn position(&self, rules: &Rules) -> Result<Position> {
+        let Some(fen) = &self.flags.fen else { return Ok(rules.start()) };
+        let setting = rules.read_fen(fen)?;
+        setting.warning.into_iter().for_each(warn);
+        Ok(setting.position)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.flags.seed.unwrap_or(1)
+    }
+
+    /// Where players are prepared, with `common` as the keys set for all of them.
+    pub fn stage(&self, rules: Rules, common: Keys, venue: Venue) -> Stage {
+        Stage::new(rules, common, self.flags.backend, venue)
+    }
+}

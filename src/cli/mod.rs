@@ -1,0 +1,82 @@
+//! The command line: a file a command, which reads flags, calls down and prints.
+
+mod completions;
+mod context;
+mod flags;
+mod list;
+mod moves;
+mod output;
+mod perft;
+mod search;
+
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result};
+use clap::{Parser, Subcommand};
+
+use self::context::Context;
+use self::flags::SharedFlags;
+use crate::limits;
+
+/// A lab for game heuristics: write one as a Rhai script, and see how it plays.
+#[derive(Parser)]
+#[command(version, max_term_width = 110)]
+#[command(after_help = "Example:\n  plylab init lab\n  plylab run lab/experiments/starter.toml")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    flags: SharedFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Args),
+    Moves(moves::Args),
+    Perft(perft::Args),
+    Search(search::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self, context: &Context) -> Result<Status> {
+        match self {
+            Self::List(args) => args.run(context),
+            Self::Moves(args) => args.run(context),
+            Self::Perft(args) => args.run(context),
+            Self::Search(args) => args.run(context),
+            Self::Completions(args) => args.run(),
+        }
+    }
+}
+
+/// How a command ended. One that returns an error ends as `BadInput`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    /// Done, but a script or an input game failed.
+    Faulty = 1,
+    BadInput = 2,
+    Interrupted = 130,
+}
+
+/// Runs the `plylab` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let status = run_on_a_deep_stack().unwrap_or_else(|error| {
+        output::complain(&error);
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run_on_a_deep_stack() -> Result<Status> {
+    let run = || {
+        let Cli { command, flags } = Cli::parse();
+        command.run(&Context::new(flags)?)
+    };
+    let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(run);
+    thread
+        .context("cannot start a thread")?
+        .join()
+        .unwrap_or_else(|bug| std::panic::resume_unwind(bug))
+}

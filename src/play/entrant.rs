@@ -1,0 +1,83 @@
+//! A player that is ready for any number of games, on any thread.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::thinker::Thinker;
+use super::{Forfeit, Keys, Player, PlayerSpec, Seating, Sitting, Who};
+use crate::script::Script;
+
+#[derive(Clone)]
+pub struct Entrant {
+    pub(super) name: String,
+    pub(super) spec: PlayerSpec,
+    pub(super) keys: Keys,
+    pub(super) kind: Kind,
+}
+
+#[derive(Clone)]
+pub(super) enum Kind {
+    Scripted(Arc<Thinker>),
+    Other(Arc<dyn Seating>),
+}
+
+impl Entrant {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn rename(&mut self, name: String) {
+        self.name = name;
+    }
+
+    /// The player as it was given.
+    pub fn spec(&self) -> &PlayerSpec {
+        &self.spec
+    }
+
+    /// The keys in force: its own, those inherited, and the defaults.
+    pub fn keys(&self) -> &Keys {
+        &self.keys
+    }
+
+    pub fn timeout(&self) -> Option<Duration> {
+        self.keys.timeout.and_then(|timeout| timeout.0)
+    }
+
+    pub fn script(&self) -> Option<&Script> {
+        self.thinker().map(|thinker| thinker.heuristic.script())
+    }
+
+    pub fn thinker(&self) -> Option<&Thinker> {
+        match &self.kind {
+            Kind::Scripted(thinker) => Some(thinker),
+            Kind::Other(_) => None,
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.thinker().map_or_else(Vec::new, |thinker| thinker.heuristic.warnings().to_vec())
+    }
+
+    /// Whether its script, keys and seed alone decide its moves.
+    pub fn is_reproducible(&self) -> bool {
+        let unclocked = self.keys.time.is_none() && self.timeout().is_none();
+        self.spec.who == Who::Random || (self.spec.who.is_script() && unclocked)
+    }
+
+    /// Whether it can play only one game at a time.
+    pub fn is_exclusive(&self) -> bool {
+        self.seating().is_exclusive()
+    }
+
+    pub fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        self.seating().seat(sitting)
+    }
+
+    pub(super) fn seating(&self) -> &dyn Seating {
+        match &self.kind {
+            Kind::Scripted(thinker) => thinker.as_ref(),
+            Kind::Other(seating) => seating.as_ref(),
+        }
+    }
+}

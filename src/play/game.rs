@@ -1,0 +1,240 @@
+//! The one game loop.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Action, Entrant, Farewell, Forfeit, Player, Sitting, Thought, Turn};
+use crate::board::Side;
+use crate::rules::{Move, Outcome, Playout, Reason};
+use crate::search::{Failure, Interrupt};
+use crate::text::format_duration;
+
+/// With retries allowed, this many illegal moves in one turn lose.
+const TRIES: u32 = 10;
+
+/// Follows a game as it is played.
+pub trait Observer {
+    /// Whether players should keep their logs and terms for [`Self::moved`].
+    fn is_watching(&self) -> bool {
+        true
+    }
+    fn started(&mut self, _playout: &Playout, _names: [&str; 2]) {}
+    /// The last move of `playout` has just been made.
+    fn moved(&mut self, _playout: &Playout, _thought: &Thought) {}
+    /// The side to move gave an illegal move, and is asked again.
+    fn refused(&mut self, _playout: &Playout, _why: &str) {}
+    fn undone(&mut self, _playout: &Playout) {}
+    /// A person may still undo after this, and the game then ends again.
+    fn ended(&mut self, _playout: &Playout, _outcome: Outcome, _detail: &str) {}
+}
+
+pub struct Unobserved;
+
+impl Observer for Unobserved {
+    fn is_watching(&self) -> bool {
+        false
+    }
+}
+
+pub struct Contest<'a> {
+    /// The game so far: its start and its opening moves.
+    pub opening: Playout,
+    /// Top, then bottom.
+    pub entrants: [&'a Entrant; 2],
+    pub seed: u64,
+    /// Ask again after an illegal move.
+    pub retry: bool,
+    pub interrupt: &'a Interrupt,
+}
+
+/// What one side spent on a game.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    pub nodes: u64,
+    pub evals: u64,
+    pub time: Duration,
+}
+
+#[derive(Clone, Debug)]
+pub struct FinishedGame {
+    pub playout: Playout,
+    pub opening_plies: u32,
+    pub outcome: Outcome,
+    /// What lay behind a forfeit; otherwise empty.
+    pub detail: String,
+    /// The whole story, where a script failed.
+    pub failure: Option<Failure>,
+    /// Top's, then bottom's.
+    pub costs: [Cost; 2],
+}
+
+/// Plays a game to its end, or to `None` if it is interrupted.
+pub fn play_game(
+    contest: Contest<'_>,
+    observer: &mut dyn Observer,
+) -> Result<Option<FinishedGame>> {
+    observer.started(&contest.opening, contest.entrants.map(Entrant::name));
+    let mut table = Table {
+        opening_plies: contest.opening.plies(),
+        playout: contest.opening,
+        entrants: contest.entrants,
+        players: Vec::new(),
+        costs: Default::default(),
+        tries: if contest.retry { TRIES } else { 1 },
+        interrupt: contest.interrupt,
+        observer,
+    };
+    let end = match table.seat_players(contest.seed) {
+        Ok(()) => table.play_and_review()?,
+        Err(end) => Some(table.announce(end)),
+    };
+    Ok(end.filter(|_| !contest.interrupt.is_raised()).map(|end| table.finish(end)))
+}
+
+struct End {
+    outcome: Outcome,
+    detail: String,
+    failure: Option<Failure>,
+}
+
+impl End {
+    fn forfeited(by: Side, Forfeit { reason, detail, failure }: Forfeit) -> Self {
+        Self { outcome: Outcome { winner: Some(by.other()), reason }, detail, failure }
+    }
+}
+
+/// What a turn came to, once it is checked.
+enum Ruling {
+    Move(Move, Thought),
+    Undo,
+    Forfeit(Forfeit),
+    Interrupted,
+}
+
+struct Table<'a> {
+    playout: Playout,
+    opening_plies: u32,
+    entrants: [&'a Entrant; 2],
+    players: Vec<Box<dyn Player>>,
+    costs: [Cost; 2],
+    tries: u32,
+    interrupt: &'a Interrupt,
+    observer: &'a mut dyn Observer,
+}
+
+impl Table<'_> {
+    fn seat_players(&mut self, seed: u64) -> Result<(), End> {
+        for side in Side::BOTH {
+            let (rules, watched) = (self.playout.rules(), self.observer.is_watching());
+            let seed = if side.is_top() { seed } else { !seed };
+            let seated = self.entrants[side.index()].seat(&Sitting { rules, side, seed, watched });
+            self.players.push(seated.map_err(|forfeit| End::forfeited(side, forfeit))?);
+        }
+        Ok(())
+    }
+
+    fn play_and_review(&mut self) -> Result<Option<End>> {
+        while let Some(end) = self.play_out()? {
+            let end = self.announce(end);
+            match self.side_wishing_to_undo(end.outcome)? {
+                Some(side) => self.take_back(side),
+                None => return Ok(Some(end)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn play_out(&mut self) -> Result<Option<End>> {
+        loop {
+            if let Some(outcome) = self.playout.outcome() {
+                return Ok(Some(End { outcome, detail: String::new(), failure: None }));
+            }
+            let side = self.playout.position().turn;
+            match self.take_turn(side)? {
+                Ruling::Move(legal, thought) => {
+                    self.playout.play(legal);
+                    self.observer.moved(&self.playout, &thought);
+                }
+                Ruling::Undo => self.take_back(side),
+                Ruling::Forfeit(forfeit) => return Ok(Some(End::forfeited(side, forfeit))),
+                Ruling::Interrupted => return Ok(None),
+            }
+        }
+    }
+
+    fn take_turn(&mut self, side: Side) -> Result<Ruling> {
+        let mut refusal = None;
+        for _ in 0..self.tries {
+            if let Some(why) = refusal.as_deref() {
+                self.observer.refused(&self.playout, why);
+            }
+            let turn = Turn {
+                playout: &self.playout,
+                refusal: refusal.as_deref(),
+                interrupt: self.interrupt,
+            };
+            let answer = self.players[side.index()].take_turn(&turn)?;
+            let late = self.charge(side, &answer.thought);
+            let claimed = match (answer.action, late) {
+                _ if self.interrupt.is_raised() => return Ok(Ruling::Interrupted),
+                (Action::Forfeit(forfeit), _) | (_, Some(forfeit)) => {
+                    return Ok(Ruling::Forfeit(forfeit));
+                }
+                (Action::Undo, None) => return Ok(Ruling::Undo),
+                (Action::Move(legal), None) => Ok(legal),
+                (Action::Claim(text), None) => {
+                    self.playout.rules().read_move(self.playout.position(), &text)
+                }
+            };
+            match claimed {
+                Ok(legal) => return Ok(Ruling::Move(legal, answer.thought)),
+                Err(why) => refusal = Some(why.to_string()),
+            }
+        }
+        Ok(Ruling::Forfeit(Forfeit::new(Reason::IllegalMove, refusal.unwrap_or_default())))
+    }
+
+    /// Adds a thought to its side's cost. It forfeits if it overran the clock.
+    fn charge(&mut self, side: Side, thought: &Thought) -> Option<Forfeit> {
+        let cost = &mut self.costs[side.index()];
+        cost.nodes += thought.nodes;
+        cost.evals += thought.evals;
+        cost.time += thought.elapsed;
+        let clock =
+            self.entrants[side.index()].timeout().filter(|&clock| thought.elapsed >= clock)?;
+        Some(Forfeit::new(Reason::Timeout, format!("no move within {}", format_duration(clock))))
+    }
+
+    /// Undoes moves up to and including `side`'s last, if it has made one since the opening.
+    fn take_back(&mut self, side: Side) {
+        let plies = if self.playout.position().turn == side { 2 } else { 1 };
+        if self.playout.plies() >= self.opening_plies + plies {
+            for _ in 0..plies {
+                self.playout.undo();
+            }
+        }
+        self.observer.undone(&self.playout);
+    }
+
+    fn announce(&mut self, end: End) -> End {
+        self.observer.ended(&self.playout, end.outcome, &end.detail);
+        end
+    }
+
+    fn side_wishing_to_undo(&mut self, outcome: Outcome) -> Result<Option<Side>> {
+        let turn = Turn { playout: &self.playout, refusal: None, interrupt: self.interrupt };
+        for (side, player) in Side::BOTH.into_iter().zip(&mut self.players) {
+            if player.review(&turn, outcome)? == Farewell::Undo {
+                return Ok(Some(side));
+            }
+        }
+        Ok(None)
+    }
+
+    fn finish(mut self, End { outcome, detail, failure }: End) -> FinishedGame {
+        self.players.iter_mut().for_each(|player| player.hear_result(outcome));
+        let Self { playout, opening_plies, costs, .. } = self;
+        FinishedGame { playout, opening_plies, outcome, detail, failure, costs }
+    }
+}

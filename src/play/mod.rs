@@ -1,0 +1,23 @@
+//! Players, and the one loop that plays a game between two of them.
+
+mod entrant;
+mod game;
+mod keys;
+mod lookup;
+mod names;
+mod player;
+mod random;
+mod spec;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod thinker;
+
+pub use entrant::Entrant;
+pub use game::{Contest, Cost, FinishedGame, Observer, Unobserved, play_game};
+pub use keys::{Keys, Span, Timeout};
+pub use lookup::{find_source, load_script, setup_for};
+pub use player::{Action, Answer, Farewell, Forfeit, Player, Seating, Sitting, Thought, Turn};
+pub use spec::{PlayerSpec, Who};
+pub use stage::{Stage, Venue, name_entrants};
+pub use thinker::{Mind, Thinker};

@@ -1,0 +1,77 @@
+//! Gives every player a name of its own.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::{PlayerSpec, Who};
+
+/// Names players by their `name` key; else by their file's stem, or the name that a bot gave,
+/// plus their own keys. Equal stems are told apart by their folders, else by a number.
+pub fn name_players(players: &[(&PlayerSpec, Option<&str>)]) -> Result<Vec<String>> {
+    let chosen: Vec<&String> =
+        players.iter().filter_map(|(spec, _)| spec.keys.name.as_ref()).collect();
+    for (place, name) in chosen.iter().enumerate() {
+        ensure!(!chosen[..place].contains(name), "two players are named `{name}`");
+    }
+    let plain: Vec<String> = players.iter().map(|&(spec, given)| plain_name(spec, given)).collect();
+    let mut names: Vec<String> = Vec::new();
+    for (&(spec, _), name) in players.iter().zip(&plain) {
+        if spec.keys.name.is_some() {
+            names.push(name.clone());
+            continue;
+        }
+        let namesakes = players.iter().zip(&plain).filter(|&(_, other)| other == name);
+        let name = folders_apart(spec, namesakes.map(|((other, _), _)| *other)) + name.as_str();
+        let numbered = (2..).map(|number| format!("{name} {number}"));
+        let is_free = |name: &String| !names.contains(name) && !chosen.contains(&name);
+        let free = std::iter::once(name.clone()).chain(numbered).find(is_free);
+        names.extend(free);
+    }
+    Ok(names)
+}
+
+fn plain_name(spec: &PlayerSpec, given: Option<&str>) -> String {
+    let stem = match (&spec.who, given) {
+        (_, Some(given)) => given.into(),
+        (Who::File(path), None) => path.file_stem().unwrap_or_default().to_string_lossy().into(),
+        (who, None) => who.to_string(),
+    };
+    spec.keys.name.clone().unwrap_or_else(|| [vec![stem], spec.keys.words()].concat().join(" "))
+}
+
+/// The fewest of a file's innermost folders that no namesake shares, as a prefix for its name.
+fn folders_apart<'a>(spec: &PlayerSpec, namesakes: impl Iterator<Item = &'a PlayerSpec>) -> String {
+    let own = folders(spec);
+    let others: Vec<_> = namesakes.map(folders).filter(|other| *other != own).collect();
+    let shared = |other: &Vec<String>| own.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let needed = others.iter().map(|other| shared(other) + 1).max().unwrap_or(0);
+    own.iter().take(needed).rev().map(|folder| format!("{folder}/")).collect()
+}
+
+/// Innermost first.
+fn folders(spec: &PlayerSpec) -> Vec<String> {
+    let Who::File(path) = &spec.who else { return Vec::new() };
+    let names = path.ancestors().skip(1).filter_map(Path::file_name);
+    names.map(|name| name.to_string_lossy().into()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn named(players: &str) -> Result<String> {
+        let specs: Vec<_> =
+            players.split(' ').map(|text| PlayerSpec::parse(text).unwrap()).collect();
+        Ok(name_players(&specs.iter().map(|spec| (spec, None)).collect::<Vec<_>>())?.join("|"))
+    }
+
+    #[test]
+    fn equal_stems_are_told_apart() {
+        assert_eq!(named("a/x.rhai x.rhai,depth=2").unwrap(), "x|x depth=2");
+        assert_eq!(named("c/a/x.rhai c/b/x.rhai x").unwrap(), "a/x|b/x|x");
+        assert_eq!(named("a/src/x.rhai b/src/x.rhai").unwrap(), "a/src/x|b/src/x");
+        assert_eq!(named("a/x.rhai a/x.rhai y y z,name=y").unwrap(), "x|x 2|y 2|y 3|y");
+        assert!(named("a,name=x b,name=x").is_err());
+    }
+}

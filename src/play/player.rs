@@ -1,0 +1,117 @@
+//! What the game loop asks of anything that makes moves.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::board::Side;
+use crate::rules::{Move, Outcome, Playout, Reason, Rules};
+use crate::search::{Failure, Interrupt, Score};
+
+pub struct Turn<'a> {
+    pub playout: &'a Playout,
+    /// Why the last answer to this turn was refused, when it is asked again.
+    pub refusal: Option<&'a str>,
+    /// Once this is raised the answer is ignored, so any will do.
+    pub interrupt: &'a Interrupt,
+}
+
+pub enum Action {
+    Move(Move),
+    /// A move as text, which the game loop checks.
+    Claim(String),
+    /// Take back this player's last move, and any reply.
+    Undo,
+    Forfeit(Forfeit),
+}
+
+#[derive(Clone, Debug)]
+pub struct Forfeit {
+    pub reason: Reason,
+    /// One line, for `games.csv`.
+    pub detail: String,
+    /// The whole story, where a script failed.
+    pub failure: Option<Failure>,
+}
+
+impl Forfeit {
+    pub fn new(reason: Reason, detail: impl Into<String>) -> Self {
+        Self { reason, detail: detail.into(), failure: None }
+    }
+}
+
+impl From<Failure> for Forfeit {
+    fn from(failure: Failure) -> Self {
+        Self {
+            reason: Reason::ScriptError,
+            detail: failure.summary().into(),
+            failure: Some(failure),
+        }
+    }
+}
+
+/// What went into an answer.
+#[derive(Clone, Debug, Default)]
+pub struct Thought {
+    /// Measured by the player's own code, so that no delay of the referee's is charged.
+    pub elapsed: Duration,
+    pub nodes: u64,
+    pub evals: u64,
+    /// A search's score for the mover, and its depth.
+    pub verdict: Option<(Score, u32)>,
+    /// Kept only in watched games.
+    pub log: Vec<String>,
+    /// A script's value and terms for the position that it faced; only in watched games.
+    pub appraisal: Option<(f64, Vec<(String, f64)>)>,
+}
+
+pub struct Answer {
+    pub action: Action,
+    pub thought: Thought,
+}
+
+/// A player's wish once the game is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Farewell {
+    Accept,
+    /// Take back this player's last move, and play on.
+    Undo,
+}
+
+/// One side of one game. An `Err` is the lab's own trouble, such as a full disk, and stops the
+/// run; a player's own fault is a [`Forfeit`].
+pub trait Player: Send {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer>;
+
+    /// Offers to reopen a finished game.
+    fn review(&mut self, _: &Turn<'_>, _: Outcome) -> Result<Farewell> {
+        Ok(Farewell::Accept)
+    }
+
+    /// The final result.
+    fn hear_result(&mut self, _: Outcome) {}
+}
+
+/// One player's place in one game.
+pub struct Sitting<'a> {
+    pub rules: &'a Rules,
+    pub side: Side,
+    pub seed: u64,
+    /// Whether somebody will read the log.
+    pub watched: bool,
+}
+
+/// Makes a fresh [`Player`] for each game.
+pub trait Seating: Send + Sync {
+    fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit>;
+
+    /// Whether it can play only one game at a time.
+    fn is_exclusive(&self) -> bool {
+        false
+    }
+
+    /// The name that a bot gave itself.
+    fn given_name(&self) -> Option<&str> {
+        None
+    }
+}

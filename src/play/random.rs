@@ -1,0 +1,26 @@
+//! The player that picks any legal move.
+
+use anyhow::{Context, Result};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Action, Answer, Forfeit, Player, Seating, Sitting, Thought, Turn};
+
+pub struct RandomSeating;
+
+impl Seating for RandomSeating {
+    fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        Ok(Box::new(RandomPlayer(ChaCha8Rng::seed_from_u64(sitting.seed))))
+    }
+}
+
+struct RandomPlayer(ChaCha8Rng);
+
+impl Player for RandomPlayer {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+        let chosen = turn.playout.legal_moves().choose(&mut self.0).cloned();
+        let action = Action::Move(chosen.context("there is no legal move")?);
+        Ok(Answer { action, thought: Thought::default() })
+    }
+}

@@ -1,0 +1,205 @@
+//! A player as the user writes it: `WHO[,key=value...]`.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Keys;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Who {
+    File(PathBuf),
+    /// A name to be looked up among the shipped heuristics.
+    Shipped(String),
+    Random,
+    Human,
+    /// What follows `tcp://`.
+    Tcp(String),
+    /// What follows `rmi://`.
+    Rmi(String),
+    /// A program and its arguments, to be run in `folder`.
+    Exec {
+        words: Vec<String>,
+        folder: PathBuf,
+    },
+}
+
+impl Who {
+    /// Files are looked for from `folder`.
+    fn parse(text: &str, folder: &Path) -> Result<Self> {
+        let path = folder.join(text);
+        Ok(if text.is_empty() {
+            bail!("a player needs a script, a shipped heuristic or an address before its keys")
+        } else if let Some(address) = after_prefix(text, "tcp://") {
+            Self::Tcp(address.into())
+        } else if let Some(address) = after_prefix(text, "rmi://") {
+            Self::Rmi(address.into())
+        } else if text.contains("://") {
+            bail!("`{text}` is not an address that can be played; use tcp:// or rmi://")
+        } else if path.is_file() || text.contains(['.', '/', '\\']) {
+            Self::File(path)
+        } else {
+            match text.to_lowercase().as_str() {
+                "random" => Self::Random,
+                "human" => Self::Human,
+                name => Self::Shipped(name.into()),
+            }
+        })
+    }
+
+    pub fn is_remote(&self) -> bool {
+        matches!(self, Self::Tcp(_) | Self::Rmi(_) | Self::Exec { .. })
+    }
+
+    pub fn is_script(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Shipped(_))
+    }
+}
+
+impl fmt::Display for Who {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            Self::Shipped(name) => f.write_str(name),
+            Self::Random => f.write_str("random"),
+            Self::Human => f.write_str("human"),
+            Self::Tcp(address) => write!(f, "tcp://{address}"),
+            Self::Rmi(address) => write!(f, "rmi://{address}"),
+            Self::Exec { words, .. } => {
+                let command = shlex::try_join(words.iter().map(String::as_str));
+                write!(f, "exec:{}", command.unwrap_or_else(|_| words.join(" ")))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlayerSpec {
+    pub who: Who,
+    /// The player's own keys, before it inherits any.
+    pub keys: Keys,
+}
+
+impl PlayerSpec {
+    /// A player on the command line.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_in(text, Path::new(""))
+    }
+
+    /// A player whose files are relative to `folder`.
+    pub fn parse_in(text: &str, folder: &Path) -> Result<Self> {
+        let (who, keys) = split(text, folder).with_context(|| format!("bad player `{text}`"))?;
+        let keys = parse_keys(keys).with_context(|| format!("bad player `{text}`"))?;
+        Ok(Self { who, keys })
+    }
+}
+
+fn split<'a>(text: &'a str, folder: &Path) -> Result<(Who, &'a str)> {
+    // A file's name may hold commas, so the longest prefix that names one wins.
+    let ends = std::iter::once(text.len()).chain(text.rmatch_indices(',').map(|(at, _)| at));
+    for (file, keys) in ends.map(|end| text.split_at(end)) {
+        if folder.join(file).is_file() {
+            return Ok((Who::File(folder.join(file)), keys));
+        }
+    }
+    let text = text.trim();
+    if let Some(rest) = after_prefix(text, "exec").filter(|rest| rest.starts_with([':', ','])) {
+        let (keys, command) = rest.split_once(':').context("exec needs `:` and then a command")?;
+        return Ok((Who::Exec { words: split_command(command)?, folder: folder.into() }, keys));
+    }
+    let (who, keys) = text.split_once(',').unwrap_or((text, ""));
+    Ok((Who::parse(who.trim(), folder)?, keys))
+}
+
+fn split_command(command: &str) -> Result<Vec<String>> {
+    // On Windows a backslash parts folders, and escapes nothing.
+    let command = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
+    let words = shlex::split(&command).context("the command has a quote that is not closed")?;
+    ensure!(!words.is_empty(), "exec: needs a command");
+    Ok(words)
+}
+
+fn parse_keys(text: &str) -> Result<Keys> {
+    let (mut keys, mut seen) = (Keys::default(), Vec::new());
+    for pair in text.split(',').map(str::trim).filter(|pair| !pair.is_empty()) {
+        let (key, value) =
+            pair.split_once('=').with_context(|| format!("`{pair}` is not key=value"))?;
+        ensure!(!seen.contains(&key.trim()), "`{key}` is given twice");
+        seen.push(key.trim());
+        keys.set(key, value)?;
+    }
+    Ok(keys)
+}
+
+fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::seeded;
+    use proptest::prelude::*;
+
+    #[test]
+    fn exec_takes_the_whole_rest_as_its_command() {
+        let spec = PlayerSpec::parse("exec,name=x,time=5 s:python3 'my bot.py' a,b=c:d").unwrap();
+        let words = ["python3", "my bot.py", "a,b=c:d"].map(String::from).to_vec();
+        assert_eq!(spec.who, Who::Exec { words, folder: PathBuf::new() });
+        assert_eq!(
+            (spec.keys.name.as_deref(), spec.keys.words()),
+            (Some("x"), vec!["time=5s".into()])
+        );
+    }
+
+    #[test]
+    fn an_existing_file_keeps_its_commas() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("Doe, J.rhai");
+        std::fs::write(&file, "").unwrap();
+        let spec = PlayerSpec::parse_in("Doe, J.rhai,depth=3,KING=2", folder.path()).unwrap();
+        assert_eq!(
+            (spec.who, spec.keys.words().join(" ")),
+            (Who::File(file), "depth=3 KING=2".into())
+        );
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (text, cause) in [
+            ("example,depth", "`depth` is not key=value"),
+            ("example,depth=0", "from 1 to 1,000"),
+            ("example,depth=2,depth=3", "given twice"),
+            ("example,time=5", "a number and a unit"),
+            ("example,algoritm=fast", "did you mean `algorithm`"),
+            ("exec:", "needs a command"),
+            ("http://localhost", "use tcp:// or rmi://"),
+        ] {
+            let message = format!("{:#}", PlayerSpec::parse(text).unwrap_err());
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_limit_of_ones_own_shuts_out_the_others_but_not_the_clock() {
+        let common = parse_keys("depth=6,timeout=1s,width=3").unwrap();
+        let inherited = parse_keys("time=50ms").unwrap().inherit(&common);
+        assert_eq!(inherited.words().join(" "), "time=50ms timeout=1s width=3");
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn whatever_parses_survives_being_written_out(
+            text in r"\PC*|(example|Random|exec:a 'b c'|tcp://h:1)(,(depth|time|timeout|shuffle|K)=(3|2ms|no|none))*"
+        ) {
+            if let Ok(spec) = PlayerSpec::parse(&text) {
+                let written = [vec![spec.who.to_string()], spec.keys.words()].concat().join(",");
+                prop_assert_eq!(PlayerSpec::parse(&written).unwrap(), spec);
+            }
+        }
+    }
+}

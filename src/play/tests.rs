@@ -1,0 +1,118 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::*;
+use crate::board::Side;
+use crate::rules::{Outcome, Playout, Reason, Rules};
+use crate::script::Backend;
+use crate::search::Interrupt;
+
+/// Gives these answers in turn, each after a second, and then resigns.
+#[derive(Clone)]
+struct Recital(VecDeque<&'static str>);
+
+impl Seating for Recital {
+    fn seat(&self, _: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        Ok(Box::new(self.clone()))
+    }
+}
+
+impl Player for Recital {
+    fn take_turn(&mut self, _: &Turn<'_>) -> Result<Answer> {
+        let action = match self.0.pop_front() {
+            Some("undo") => Action::Undo,
+            Some(text) => Action::Claim(text.into()),
+            None => Action::Forfeit(Forfeit::new(Reason::Resigned, "")),
+        };
+        Ok(Answer {
+            action,
+            thought: Thought { elapsed: Duration::from_secs(1), ..Thought::default() },
+        })
+    }
+}
+
+fn stage(venue: Venue) -> Stage {
+    Stage::new(Rules::default(), Keys::default(), Backend::Auto, venue)
+}
+
+fn reciting(spec: &str, answers: &'static str) -> Entrant {
+    let recital = Recital(answers.split_whitespace().collect());
+    stage(Venue::Lab).admit_seating(&PlayerSpec::parse(spec).unwrap(), Arc::new(recital)).unwrap()
+}
+
+fn admitted(spec: &str) -> Entrant {
+    stage(Venue::Lab).admit(&PlayerSpec::parse(spec).unwrap()).unwrap()
+}
+
+fn play(top: &Entrant, bottom: &Entrant, retry: bool) -> (String, FinishedGame) {
+    let rules = Rules::default();
+    let (opening, interrupt) = (Playout::new(rules, rules.start()), &Interrupt::default());
+    let contest = Contest { opening, entrants: [top, bottom], seed: 1, retry, interrupt };
+    let game = play_game(contest, &mut Unobserved).unwrap().unwrap();
+    (rules.line_text(game.playout.moves()), game)
+}
+
+fn won(winner: Side, reason: Reason) -> Outcome {
+    Outcome { winner: Some(winner), reason }
+}
+
+#[test]
+fn an_illegal_move_loses_unless_it_is_asked_for_again() {
+    let (top, bottom) = (reciting("human", "9-18 9-13"), reciting("human", ""));
+    let (moves, game) = play(&top, &bottom, false);
+    assert_eq!((moves.as_str(), game.outcome), ("", won(Side::Bottom, Reason::IllegalMove)));
+    assert!(game.detail.starts_with("9-18 is illegal"));
+    let (moves, game) = play(&top, &bottom, true);
+    assert_eq!((moves.as_str(), game.outcome), ("9-13", won(Side::Top, Reason::Resigned)));
+}
+
+#[test]
+fn the_tenth_illegal_move_loses_even_so() {
+    let bottom = reciting("human", "");
+    let reason = |answers| play(&reciting("human", answers), &bottom, true).1.outcome.reason;
+    assert_eq!(reason("a b c d e f g h i 9-13"), Reason::Resigned);
+    assert_eq!(reason("a b c d e f g h i j 9-13"), Reason::IllegalMove);
+}
+
+#[test]
+fn undo_takes_back_a_move_and_its_reply() {
+    let top = reciting("human", "undo 9-13 undo 10-14");
+    assert_eq!(play(&top, &reciting("human", "21-17 22-18"), false).0, "10-14 22-18");
+}
+
+#[test]
+fn a_late_move_is_not_played() {
+    let (moves, game) = play(&reciting("human,timeout=999ms", "9-13"), &admitted("random"), false);
+    assert_eq!((moves.as_str(), game.outcome), ("", won(Side::Bottom, Reason::Timeout)));
+}
+
+#[test]
+fn a_search_too_deep_for_its_clock_is_stopped_and_forfeits() {
+    let (_, game) = play(&admitted("example,depth=60,timeout=5ms"), &admitted("random"), false);
+    assert_eq!(game.outcome, won(Side::Bottom, Reason::Timeout));
+}
+
+#[test]
+fn a_game_is_the_same_under_every_algorithm() {
+    let moves = |algorithm| {
+        let player = admitted(&format!("example,depth=3,algorithm={algorithm}"));
+        play(&player, &player, false).0
+    };
+    assert_eq!([moves("minimax"), moves("alphabeta")], [moves("fast"), moves("fast")]);
+}
+
+#[test]
+fn defaults_depend_on_the_player_and_the_venue() {
+    let keys =
+        |venue, spec| stage(venue).keys_for(&PlayerSpec::parse(spec).unwrap()).words().join(" ");
+    assert_eq!(keys(Venue::Lab, "example"), "depth=6");
+    assert_eq!(keys(Venue::Lab, "example,timeout=1s"), "depth=6 time=950ms timeout=1s");
+    assert_eq!(keys(Venue::Lab, "exec:bot"), "timeout=5s");
+    assert_eq!(keys(Venue::Referee, "example"), "time=4750ms timeout=5s");
+    assert_eq!(keys(Venue::Referee, "example,time=9s"), "time=4750ms timeout=5s");
+    assert_eq!(keys(Venue::Referee, "example,depth=3"), "depth=3 timeout=5s");
+    assert_eq!(keys(Venue::Referee, "human"), "");
+}

@@ -1,0 +1,133 @@
+//! The player that searches with a script.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::{Action, Answer, Forfeit, Player, Seating, Sitting, Thought, Turn};
+use crate::board::Side;
+use crate::rules::{Playout, Rules};
+use crate::script::Heuristic;
+use crate::search::{Analysis, Engine, Failure, Interrupt, Request, SearchError, Settings, Trace};
+
+/// Held for a whole search, so that players who share a file take turns.
+pub type SharedTrace = Arc<Mutex<Trace>>;
+
+/// A script with its way of searching.
+#[derive(Clone)]
+pub struct Thinker {
+    pub rules: Rules,
+    pub heuristic: Heuristic,
+    pub settings: Settings,
+    /// No search goes on for longer, whatever its limits.
+    pub cutoff: Option<Duration>,
+    pub trace: Option<SharedTrace>,
+}
+
+impl Thinker {
+    /// How long to think under a clock, leaving room for a busy machine.
+    pub fn time_within(clock: Duration) -> Duration {
+        let margin = (clock / 20).max(Duration::from_millis(30));
+        clock - margin.min(clock / 2)
+    }
+
+    /// The search for one side of one game.
+    pub fn mind(&self, side: Side, seed: u64) -> Mind {
+        let evaluator = match self.trace {
+            Some(_) => self.heuristic.logging_evaluator(side),
+            None => self.heuristic.evaluator(side),
+        };
+        let engine = Engine::new(&self.rules, self.settings, evaluator, seed);
+        Mind { engine, thinker: self.clone(), watched: false }
+    }
+}
+
+impl Seating for Thinker {
+    fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        Ok(Box::new(Mind { watched: sitting.watched, ..self.mind(sitting.side, sitting.seed) }))
+    }
+
+    /// So that a trace reads as one game after another.
+    fn is_exclusive(&self) -> bool {
+        self.trace.is_some()
+    }
+}
+
+pub struct Mind {
+    engine: Engine,
+    thinker: Thinker,
+    watched: bool,
+}
+
+impl Mind {
+    /// Searches an unfinished game. The inner error is the script's, the outer the lab's.
+    pub fn analyse(
+        &mut self,
+        playout: &Playout,
+        interrupt: &Interrupt,
+    ) -> Result<Result<Analysis, Failure>> {
+        let shared = self.thinker.trace.as_ref();
+        let mut trace = shared.map(|trace| trace.lock().unwrap_or_else(PoisonError::into_inner));
+        let cutoff = self.thinker.cutoff;
+        let found =
+            self.engine.think(Request { playout, cutoff, interrupt, trace: trace.as_deref_mut() });
+        if let Some(trace) = &mut trace {
+            trace.flush().context("cannot write the trace")?;
+        }
+        match found {
+            Ok(analysis) => Ok(Ok(analysis)),
+            Err(SearchError::Script(failure)) => Ok(Err(failure)),
+            Err(over @ SearchError::NoMove) => Err(over.into()),
+        }
+    }
+
+    fn choose(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+        // Thinking time is not spent on a move that is forced.
+        if self.thinker.settings.limits.fixed_depth().is_none()
+            && let [only] = &turn.playout.legal_moves()[..]
+        {
+            return Ok(Answer { action: Action::Move(only.clone()), thought: Thought::default() });
+        }
+        let started = Instant::now();
+        Ok(match self.analyse(turn.playout, turn.interrupt)? {
+            Ok(Analysis { mut line, score, depth, nodes, evals, elapsed }) => Answer {
+                action: Action::Move(line.swap_remove(0)),
+                thought: Thought {
+                    elapsed,
+                    nodes,
+                    evals,
+                    verdict: Some((score, depth)),
+                    ..Thought::default()
+                },
+            },
+            Err(failure) => Answer {
+                action: Action::Forfeit(failure.into()),
+                thought: Thought { elapsed: started.elapsed(), ..Thought::default() },
+            },
+        })
+    }
+
+    /// Adds what the script makes of the position that it faces.
+    fn appraise(&self, playout: &Playout, thought: &mut Thought) {
+        let position = playout.position();
+        match self.thinker.heuristic.explain(position, playout.plies(), position.turn) {
+            Ok(explained) => {
+                thought.log = explained.log;
+                thought.appraisal = Some((explained.value, explained.terms));
+            }
+            // No search asked for this value, and being watched must not change a game.
+            Err(error) => thought.log = vec![error.summary().into()],
+        }
+    }
+}
+
+impl Player for Mind {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+        let mut answer = self.choose(turn)?;
+        if self.watched {
+            self.appraise(turn.playout, &mut answer.thought);
+        }
+        Ok(answer)
+    }
+}

@@ -1,0 +1,66 @@
+//! The library of heuristics that is embedded in the binary.
+
+use super::Source;
+use crate::board::GameKind;
+use crate::text::did_you_mean;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shipped {
+    pub kind: GameKind,
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "`{name}` is not a file, nor one of the shipped {kind} heuristics that `plylab list` shows{hint}"
+)]
+pub struct NotShipped {
+    kind: GameKind,
+    name: String,
+    hint: String,
+}
+
+macro_rules! library {
+    ($($kind:ident in $folder:literal: $($name:literal),+;)+) => {
+        &[$($(Shipped {
+            kind: GameKind::$kind,
+            name: $name,
+            text: include_str!(concat!("../../heuristics/", $folder, "/", $name, ".rhai")),
+        },)+)+]
+    };
+}
+
+/// In the order of study.
+const LIBRARY: &[Shipped] = library! {
+    Draughts in "draughts":
+        "example", "material", "advancement", "formation", "mobility", "endgame", "samuel", "champion";
+    Hexapawn in "hexapawn": "example", "material", "advancement", "passed", "champion";
+};
+
+impl Shipped {
+    pub fn all() -> impl Iterator<Item = Self> {
+        LIBRARY.iter().copied()
+    }
+
+    pub fn named(kind: GameKind, name: &str) -> Result<Self, NotShipped> {
+        let namesakes = || Self::all().filter(|each| each.name.eq_ignore_ascii_case(name));
+        namesakes().find(|each| each.kind == kind).ok_or_else(|| {
+            let names = Self::all().filter(|each| each.kind == kind).map(|each| each.name);
+            let hint = match namesakes().next() {
+                Some(other) => format!("; it needs --game {}", other.kind),
+                None => did_you_mean(name, names.chain(["random", "human"])),
+            };
+            NotShipped { kind, name: name.into(), hint }
+        })
+    }
+
+    /// The first line of its opening comment.
+    pub fn summary(&self) -> &'static str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches("// ")
+    }
+
+    pub fn source(&self) -> Source {
+        Source::new(self.name, self.text)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `plylab` command, run as a user runs it.
+
+mod board;
+mod lab;
+mod search;
