@@ -6,6 +6,7 @@ mod experiment;
 mod limits;
 mod pdn;
 mod play;
+mod report;
 mod rules;
 mod script;
 mod search;

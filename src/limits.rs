@@ -14,6 +14,13 @@ pub const GAME_FILE_BYTES: u64 = 256 << 20;
 pub const PDN_PLIES: u32 = 1_000_000;
 /// The value of one PDN tag.
 pub const PDN_TAG_BYTES: usize = 10_000;
+/// The games that `report.html` embeds, and their plies in all.
+pub const PAGE_GAMES: usize = 2_000;
+pub const PAGE_PLIES: u64 = 1_000_000;
+/// The failed games that `report.html` lists, shared equally among the players.
+pub const PAGE_FAILURES: usize = 3_000;
+/// The pairings that `report.html` gives a verdict and a cross-table cell.
+pub const PAGE_PAIRINGS: usize = 5_000;
 /// Any setting that is a length of time.
 pub const TIME: std::time::Duration = std::time::Duration::from_hours(24);
 /// The players in one experiment.

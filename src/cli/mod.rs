@@ -7,7 +7,10 @@ mod list;
 mod moves;
 mod output;
 mod perft;
+mod replay;
+mod report;
 mod search;
+mod summary;
 
 use std::process::ExitCode;
 
@@ -35,6 +38,8 @@ enum Command {
     Moves(moves::Args),
     Perft(perft::Args),
     Search(search::Args),
+    Report(report::Args),
+    Replay(replay::Args),
     Completions(completions::Args),
 }
 
@@ -45,6 +50,8 @@ impl Command {
             Self::Moves(args) => args.run(context),
             Self::Perft(args) => args.run(context),
             Self::Search(args) => args.run(context),
+            Self::Report(args) => args.run(context),
+            Self::Replay(args) => args.run(context),
             Self::Completions(args) => args.run(),
         }
     }

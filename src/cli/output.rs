@@ -52,7 +52,7 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
     table.load_style(presets::NOTHING).set_header(header);
     table.add_rows(rows.iter().map(|row| row.iter().map(|cell| escape::line(cell))));
     let is_figure = |cell: &String| {
-        cell.is_empty() || cell.starts_with(|c: char| c.is_ascii_digit() || "+-[±".contains(c))
+        cell.is_empty() || cell.starts_with(|c: char| c.is_ascii_digit() || "+-−[±".contains(c))
     };
     for (place, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, 2));

@@ -47,8 +47,8 @@ pub struct Pentanomial(pub [u64; 5]);
 pub struct MoreGames {
     /// Roughly how many more games, to two significant figures.
     pub games: u64,
-    /// The Elo gap that they would show: the one seen so far, unless that is tiny.
-    pub gap: f64,
+    /// The Elo gap that they would show, where the one seen so far is too small to plan for.
+    pub gap: Option<f64>,
 }
 
 impl Pentanomial {
@@ -109,7 +109,10 @@ impl Pentanomial {
         let lead = (ahead.score().value - 0.5).max(least_lead);
         let scale = bisect(0.0, 20.0, |doublings| margin(doublings.exp2()) >= lead).exp2();
         let pairs = (self.pairs() as f64 * (scale - 1.0)).ceil().max(1.0) as u64;
-        MoreGames { games: two_figures(2 * pairs), gap: elo(0.5 + lead) }
+        MoreGames {
+            games: two_figures(2 * pairs),
+            gap: (lead == least_lead).then(|| elo(0.5 + lead)),
+        }
     }
 
     pub(super) fn regularised(self) -> [f64; 5] {
@@ -246,7 +249,7 @@ pub(super) mod tests {
     fn a_level_match_plans_for_a_small_gap() {
         let more = Pentanomial([10, 20, 40, 20, 10]).more_games();
         assert_eq!(more.games, 2600);
-        assert!((more.gap - SMALL_GAP_ELO).abs() < 1e-9);
+        assert!((more.gap.unwrap() - SMALL_GAP_ELO).abs() < 1e-9);
     }
 
     proptest! {
@@ -261,7 +264,7 @@ pub(super) mod tests {
             prop_assert!(-1200.0 < low && low <= value && value <= high && high < 1200.0);
             prop_assert!(high - low >= 0.02);
             prop_assert!((0.0..=1.0).contains(&counts.los()));
-            prop_assert!(counts.more_games().games >= 2 && counts.more_games().gap > 0.0);
+            prop_assert!(counts.more_games().games >= 2);
         }
     }
 }

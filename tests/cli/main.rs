@@ -2,4 +2,5 @@
 
 mod board;
 mod lab;
+mod replay;
 mod search;

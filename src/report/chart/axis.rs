@@ -1,0 +1,83 @@
+//! From values to pixels, with round numbers to mark the way.
+
+use plotters::style::text_anchor::HPos;
+
+use super::figure::Figure;
+use super::palette::GRID;
+use super::pen::Pen;
+
+/// About how many steps an axis is cut into.
+const STEPS: f64 = 5.0;
+
+#[derive(Clone)]
+pub struct Axis {
+    low: f64,
+    high: f64,
+    pub length: f64,
+    ticks: Vec<(f64, String)>,
+}
+
+impl Axis {
+    /// From 0% to 100%.
+    pub fn percent(length: f64) -> Self {
+        let ticks = (0..=4).map(|step| (f64::from(step) / 4.0, format!("{}%", step * 25)));
+        Self { low: 0.0, high: 1.0, length, ticks: ticks.collect() }
+    }
+
+    /// The shortest span of round numbers that holds every finite value.
+    pub fn around(values: impl Iterator<Item = f64>, length: f64) -> Self {
+        let spans = values.filter(|value| value.is_finite()).map(|value| (value, value));
+        let (low, high) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let flat = high - low <= high.abs().max(1e-3) * 1e-9;
+        let room = if flat { (high.abs() / 10.0).max(1.0) } else { 0.0 };
+        let (low, high) = (low - room, high + room);
+        let rough = high / STEPS - low / STEPS;
+        let power = 10_f64.powf(rough.log10().floor());
+        let step = power * [1.0, 2.0, 5.0].into_iter().find(|k| k * power >= rough).unwrap_or(10.0);
+        let (first, last) = ((low / step).floor() as i64, (high / step).ceil() as i64);
+        let decimals = (-step.log10() - 1e-9).ceil().max(0.0) as usize;
+        let tick = |index: i64| {
+            let value = index as f64 * step;
+            (value, format!("{value:.decimals$}").replace('-', "−"))
+        };
+        let ticks = (first..=last).map(tick).collect();
+        Self { low: first as f64 * step, high: last as f64 * step, length, ticks }
+    }
+
+    /// Pixels from the low end.
+    pub fn at(&self, value: f64) -> f64 {
+        self.length * ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+    }
+
+    /// Pixels from the high end, which is how far down a value lies on an upright axis.
+    pub fn down(&self, value: f64) -> f64 {
+        self.length - self.at(value)
+    }
+
+    /// Rules a plot of this height, and labels it underneath.
+    pub fn draw_across(&self, figure: &mut Figure, height: f64) {
+        let spacing = self.length / (self.ticks.len() - 1) as f64;
+        let every = label_stride(self.ticks.iter().map(|(_, text)| text), spacing);
+        for (index, (value, text)) in self.ticks.iter().enumerate() {
+            let x = self.at(*value);
+            figure.line([(x, 0.0), (x, height)], GRID, 1.0);
+            if index % every == 0 {
+                figure.text(text, (x, height + 14.0), Pen::NOTE, HPos::Center);
+            }
+        }
+    }
+
+    /// Rules a plot of this width, and labels it on the left.
+    pub fn draw_upright(&self, figure: &mut Figure, width: f64) {
+        for (value, text) in &self.ticks {
+            let y = self.down(*value);
+            figure.line([(0.0, y), (width, y)], GRID, 1.0);
+            figure.text(text, (-8.0, y), Pen::NOTE, HPos::Right);
+        }
+    }
+}
+
+/// Every how many of these evenly spaced labels can be shown without touching.
+pub fn label_stride<'a>(labels: impl Iterator<Item = &'a String>, spacing: f64) -> usize {
+    ((Pen::NOTE.widest(labels) + 8.0) / spacing).ceil().max(1.0) as usize
+}

@@ -1,0 +1,101 @@
+//! Hands a figure to `plotters`, once for each format.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use plotters::prelude::*;
+use plotters::style::text_anchor::{Pos, VPos};
+
+use super::figure::{Figure, Ink, Point, Shape};
+use super::palette::PAPER;
+use super::pen::Pen;
+use crate::report::output::cannot_write;
+
+const MARGIN: f64 = 24.0;
+/// A PNG is drawn at twice the size, to print well, unless it would then pass this many pixels.
+const MOST_PIXELS: f64 = 16e6;
+
+/// How far, in ems, the baseline is below the middle of a capital.
+const BASELINE: f64 = 0.36;
+/// `plotters` divides a font's size by this to give an SVG's.
+const SVG_FONT_SIZE_PER_EM: f64 = 1.24;
+
+#[derive(Clone, Copy)]
+enum Medium {
+    Vector,
+    Raster { scale: f64 },
+}
+
+impl Figure {
+    /// Writes `NAME.svg` and `NAME.png` into a folder, which is made if need be.
+    pub fn save(&self, folder: &Path, name: &str) -> Result<()> {
+        let (svg, png) = (folder.join(format!("{name}.svg")), folder.join(format!("{name}.png")));
+        fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
+        fs::write(&svg, self.svg()?).with_context(|| cannot_write(&svg))?;
+        let (width, height) = self.size(1.0);
+        let scale = (MOST_PIXELS / (f64::from(width) * f64::from(height))).sqrt().min(2.0);
+        self.draw(BitMapBackend::new(&png, self.size(scale)), Medium::Raster { scale })
+            .with_context(|| cannot_write(&png))
+    }
+
+    pub fn svg(&self) -> Result<String> {
+        let mut svg = String::new();
+        self.draw(SVGBackend::with_string(&mut svg, self.size(1.0)), Medium::Vector)?;
+        Ok(svg)
+    }
+
+    fn size(&self, scale: f64) -> (u32, u32) {
+        let (right, bottom) = self.pixel(self.bounds.1, scale);
+        let margin = (MARGIN * scale) as u32;
+        (right as u32 + margin, bottom as u32 + margin)
+    }
+
+    fn pixel(&self, (x, y): Point, scale: f64) -> (i32, i32) {
+        let (left, top) = self.bounds.0;
+        let scaled = |offset: f64| ((offset + MARGIN) * scale).round() as i32;
+        (scaled(x - left), scaled(y - top))
+    }
+
+    fn draw<B: DrawingBackend<ErrorType: 'static>>(
+        &self,
+        backend: B,
+        medium: Medium,
+    ) -> Result<()> {
+        let area = backend.into_drawing_area();
+        let scale = if let Medium::Raster { scale } = medium { scale } else { 1.0 };
+        let length = |length: f64| (length * scale).round().max(1.0) as u32;
+        area.fill(&PAPER)?;
+        for shape @ Shape { ink, points } in &self.shapes {
+            let at: Vec<_> = points.iter().map(|&point| self.pixel(point, scale)).collect();
+            match (ink, medium) {
+                (Ink::Block(colour), _) => {
+                    area.draw(&Rectangle::new([at[0], at[1]], colour.filled()))
+                }
+                (Ink::Line { colour, width }, _) => {
+                    area.draw(&PathElement::new(at, colour.stroke_width(length(*width))))
+                }
+                (Ink::Polygon(colour), _) => area.draw(&Polygon::new(at, colour.filled())),
+                (Ink::Dot { colour, radius }, _) => {
+                    area.draw(&Circle::new(at[0], length(*radius), colour.filled()))
+                }
+                (Ink::Text { text, pen, align }, Medium::Vector) => {
+                    let size = pen.em * SVG_FONT_SIZE_PER_EM;
+                    let font = FontDesc::new(FontFamily::SansSerif, size, pen.style);
+                    let style = font.color(&pen.colour).pos(Pos::new(*align, VPos::Center));
+                    area.draw_text(text, &style, (at[0].0, at[0].1 + 1))
+                }
+                (Ink::Text { text, pen, .. }, Medium::Raster { .. }) => {
+                    let ((left, _), _) = shape.bounds();
+                    let (x, y) = self.pixel((left, points[0].1 + pen.em * BASELINE), scale);
+                    let pixels =
+                        Pen { em: pen.em * scale, ..*pen }.rasterise(text, (x.into(), y.into()));
+                    pixels
+                        .into_iter()
+                        .try_for_each(|(at, cover)| area.draw_pixel(at, &pen.colour.mix(cover)))
+                }
+            }?;
+        }
+        Ok(area.present()?)
+    }
+}

@@ -1,0 +1,99 @@
+//! A drawing that is not yet tied to a file format. It grows to hold whatever is put in it.
+
+use plotters::style::RGBColor;
+use plotters::style::text_anchor::HPos;
+
+use super::pen::Pen;
+
+/// Pixels right and down.
+pub type Point = (f64, f64);
+
+#[derive(Clone)]
+pub enum Ink {
+    /// A filled rectangle between two corners.
+    Block(RGBColor),
+    Line {
+        colour: RGBColor,
+        width: f64,
+    },
+    Polygon(RGBColor),
+    /// A disc around one point.
+    Dot {
+        colour: RGBColor,
+        radius: f64,
+    },
+    /// One line of text, centred vertically on one point.
+    Text {
+        text: String,
+        pen: Pen,
+        align: HPos,
+    },
+}
+
+#[derive(Clone)]
+pub struct Shape {
+    pub ink: Ink,
+    pub points: Vec<Point>,
+}
+
+impl Shape {
+    /// The top left and bottom right corners of all that it covers.
+    pub fn bounds(&self) -> (Point, Point) {
+        let (left, right, reach) = match &self.ink {
+            Ink::Text { text, pen, align } => {
+                let width = pen.width(text);
+                let left = match align {
+                    HPos::Left => 0.0,
+                    HPos::Center => width / 2.0,
+                    HPos::Right => width,
+                };
+                (left, width - left, pen.em * 0.6)
+            }
+            Ink::Dot { radius, .. } => (*radius, *radius, *radius),
+            _ => (0.0, 0.0, 0.0),
+        };
+        let corners = |&(x, y): &Point| ((x - left, y - reach), (x + right, y + reach));
+        self.points.iter().map(corners).reduce(enclose).unwrap_or_default()
+    }
+}
+
+fn enclose((a, b): (Point, Point), (c, d): (Point, Point)) -> (Point, Point) {
+    ((a.0.min(c.0), a.1.min(c.1)), (b.0.max(d.0), b.1.max(d.1)))
+}
+
+#[derive(Clone, Default)]
+pub struct Figure {
+    pub(super) shapes: Vec<Shape>,
+    /// Always holds the origin.
+    pub(super) bounds: (Point, Point),
+}
+
+impl Figure {
+    pub(super) fn add(&mut self, ink: Ink, points: impl Into<Vec<Point>>) {
+        let shape = Shape { ink, points: points.into() };
+        self.bounds = enclose(self.bounds, shape.bounds());
+        self.shapes.push(shape);
+    }
+
+    pub(super) fn line(&mut self, points: impl Into<Vec<Point>>, colour: RGBColor, width: f64) {
+        self.add(Ink::Line { colour, width }, points);
+    }
+
+    pub(super) fn text(&mut self, text: impl Into<String>, at: Point, pen: Pen, align: HPos) {
+        self.add(Ink::Text { text: text.into(), pen, align }, [at]);
+    }
+
+    /// Adds another figure, with its origin at a point.
+    pub(super) fn place(&mut self, other: Self, origin: Point) {
+        let moved = |(x, y): Point| (x + origin.0, y + origin.1);
+        self.bounds = enclose(self.bounds, (moved(other.bounds.0), moved(other.bounds.1)));
+        self.shapes.extend(other.shapes.into_iter().map(|Shape { ink, points }| Shape {
+            ink,
+            points: points.into_iter().map(moved).collect(),
+        }));
+    }
+
+    pub(super) fn bottom(&self) -> f64 {
+        self.bounds.1.1
+    }
+}

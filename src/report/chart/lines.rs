@@ -1,0 +1,116 @@
+//! Line charts: win rate across a sweep, and values over the course of a run.
+
+use plotters::style::text_anchor::HPos;
+
+use super::axis::{Axis, label_stride};
+use super::figure::{Figure, Point};
+use super::palette::{FADED_INK, SERIES};
+use super::pen::{Pen, label};
+use super::sheet::{Caption, Marker, Panel, Sheet};
+use crate::stats::Estimate;
+
+const MOST_PLOTS: usize = 64;
+/// A longer track is thinned, since a plot has no more pixels to show it in.
+const MOST_POINTS: usize = 240;
+
+/// One player's win rate at each swept value, where it has one.
+#[derive(Clone)]
+pub struct Series {
+    pub name: String,
+    pub scores: Vec<Option<Estimate>>,
+}
+
+/// Points `(x, y)` in rising order of x.
+pub type Track = Vec<Point>;
+
+/// Win rates against the evenly spaced `values` of one `key`. Every panel has the same players.
+pub fn sweep(
+    caption: &Caption,
+    key: &str,
+    values: &[String],
+    panels: &[Panel<Vec<Series>>],
+) -> Figure {
+    let values: Vec<String> = values.iter().map(|value| label(value)).collect();
+    let players = panels.first().map_or(&[][..], |panel| &panel.data);
+    if players.len() > SERIES.len() {
+        let apart: Vec<_> = panels.iter().flat_map(one_panel_a_player).collect();
+        let sheet = Sheet { caption, key: Vec::new(), room: MOST_PLOTS };
+        return sheet.with(&apart, |series| sweep_plot(key, &values, series, (220.0, 140.0)));
+    }
+    let size = if panels.len() > 1 { (340.0, 220.0) } else { (680.0, 360.0) };
+    let names =
+        players.iter().enumerate().map(|(index, series)| (marker(index), series.name.clone()));
+    Sheet { caption, key: names.collect(), room: MOST_PLOTS }
+        .with(panels, |series| sweep_plot(key, &values, series, size))
+}
+
+/// A small plot for each track, each on its own scale.
+pub fn tracks(caption: &Caption, x_title: &str, panels: &[Panel<Track>]) -> Figure {
+    let (width, height) = if panels.len() > 1 { (240.0, 140.0) } else { (560.0, 280.0) };
+    Sheet { caption, key: Vec::new(), room: 2 * MOST_PLOTS }.with(panels, |track| {
+        let across = Axis::around(track.iter().map(|point| point.0), width);
+        let upright = Axis::around(track.iter().map(|point| point.1), height);
+        let mut plot = Figure::default();
+        across.draw_across(&mut plot, height);
+        upright.draw_upright(&mut plot, width);
+        plot.text(label(x_title), (width / 2.0, height + 34.0), Pen::NOTE, HPos::Center);
+        let kept = track.iter().step_by(track.len() / MOST_POINTS + 1).chain(track.last());
+        let mut points: Vec<Point> = kept.map(|&(x, y)| (across.at(x), upright.down(y))).collect();
+        points.dedup();
+        if let Some(&end) = points.last() {
+            join(&mut plot, &points, marker(0));
+            marker(0).draw(&mut plot, end);
+        }
+        plot
+    })
+}
+
+fn marker(series: usize) -> Marker {
+    Marker { colour: SERIES[series], shape: series }
+}
+
+/// More players than colours would be a tangle on one plot.
+fn one_panel_a_player(panel: &Panel<Vec<Series>>) -> impl Iterator<Item = Panel<Vec<Series>>> {
+    panel.data.iter().map(|series| Panel {
+        heading: format!("{}  {}", series.name, panel.heading).trim_end().into(),
+        data: vec![series.clone()],
+    })
+}
+
+fn sweep_plot(key: &str, values: &[String], series: &[Series], (width, height): Point) -> Figure {
+    let axis = Axis::percent(height);
+    let mut plot = Figure::default();
+    axis.draw_upright(&mut plot, width);
+    plot.line([(0.0, height / 2.0), (width, height / 2.0)], FADED_INK, 1.0);
+    plot.text("Win rate", (-8.0, -20.0), Pen::NOTE, HPos::Right);
+    plot.text(label(key), (width / 2.0, height + 38.0), Pen::LABEL, HPos::Center);
+    let spacing = width / values.len() as f64;
+    let x_of = |index: usize| (index as f64 + 0.5) * spacing;
+    for (index, value) in values.iter().enumerate().step_by(label_stride(values.iter(), spacing)) {
+        plot.text(value, (x_of(index), height + 16.0), Pen::NOTE, HPos::Center);
+    }
+    for (place, Series { scores, .. }) in series.iter().enumerate() {
+        // Set a little apart, error bars do not hide each other.
+        let nudge = (place as f64 - (series.len() - 1) as f64 / 2.0) * (spacing / 20.0).min(5.0);
+        let marker = marker(place);
+        let mut points = Vec::new();
+        for (index, score) in scores.iter().enumerate() {
+            let Some(score) = score else { continue };
+            let x = x_of(index) + nudge;
+            let [top, bottom] = [score.high, score.low].map(|end| axis.down(end));
+            plot.line([(x, top), (x, bottom)], marker.colour, 1.0);
+            for y in [top, bottom] {
+                plot.line([(x - 4.0, y), (x + 4.0, y)], marker.colour, 1.0);
+            }
+            points.push((x, axis.down(score.value)));
+        }
+        join(&mut plot, &points, marker);
+        points.into_iter().for_each(|point| marker.draw(&mut plot, point));
+    }
+    plot
+}
+
+/// Segment by segment, since `plotters` throws long spikes from the sharp corners of a thick line.
+fn join(plot: &mut Figure, points: &[Point], marker: Marker) {
+    points.windows(2).for_each(|segment| plot.line(segment, marker.colour, 1.5));
+}

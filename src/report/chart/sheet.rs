@@ -1,0 +1,132 @@
+//! A whole chart: its title, its key, and one plot or a grid of them.
+
+use plotters::style::RGBColor;
+use plotters::style::text_anchor::HPos;
+
+use super::figure::{Figure, Ink, Point};
+use super::pen::{Pen, label};
+use crate::text::{escape, grouped};
+
+/// A grid of plots is kept within this width where it can be.
+const PAGE_WIDTH: f64 = 1300.0;
+const GUTTER: f64 = 32.0;
+const NARROWEST_TEXT: f64 = 520.0;
+
+pub struct Caption {
+    pub title: String,
+    /// What was played, and how to read the chart.
+    pub subtitle: String,
+}
+
+/// One plot of a chart. A lone plot needs no heading.
+pub struct Panel<T> {
+    pub heading: String,
+    pub data: T,
+}
+
+/// What stands for a series. Shapes repeat what colours say, for print and for colour blindness.
+#[derive(Clone, Copy)]
+pub struct Marker {
+    pub colour: RGBColor,
+    pub shape: usize,
+}
+
+impl Marker {
+    pub fn square(colour: RGBColor) -> Self {
+        Self { colour, shape: 1 }
+    }
+
+    pub fn draw(self, figure: &mut Figure, (x, y): Point) {
+        let corners: &[Point] = match self.shape % 5 {
+            0 => return figure.add(Ink::Dot { colour: self.colour, radius: 5.0 }, [(x, y)]),
+            1 => &[(-5.0, -5.0), (5.0, -5.0), (5.0, 5.0), (-5.0, 5.0)],
+            2 => &[(0.0, -7.0), (6.0, 4.0), (-6.0, 4.0)],
+            3 => &[(0.0, -6.0), (6.0, 0.0), (0.0, 6.0), (-6.0, 0.0)],
+            _ => &[(0.0, 7.0), (6.0, -4.0), (-6.0, -4.0)],
+        };
+        let corners: Vec<Point> =
+            corners.iter().map(|(right, down)| (x + right, y + down)).collect();
+        figure.add(Ink::Polygon(self.colour), corners);
+    }
+}
+
+/// Everything around the plots.
+pub struct Sheet<'a> {
+    pub caption: &'a Caption,
+    pub key: Vec<(Marker, String)>,
+    /// The most plots that stay readable. The subtitle says if any were left out.
+    pub room: usize,
+}
+
+impl Sheet<'_> {
+    pub fn with<T>(self, panels: &[Panel<T>], plot: impl Fn(&T) -> Figure) -> Figure {
+        let shown = &panels[..panels.len().min(self.room.max(1))];
+        let plots =
+            grid(shown.iter().map(|panel| headed(plot(&panel.data), &panel.heading)).collect());
+        let width = plots.bounds.1.0.max(NARROWEST_TEXT);
+        let mut subtitle = self.caption.subtitle.clone();
+        if shown.len() < panels.len() {
+            let all = grouped(panels.len() as u64);
+            subtitle += &format!(" Only the first {} of {all} plots are shown.", shown.len());
+        }
+        let mut sheet = Figure::default();
+        paragraph(&mut sheet, &self.caption.title, Pen::TITLE, width);
+        paragraph(&mut sheet, &subtitle, Pen::NOTE, width);
+        self.draw_key(&mut sheet, width);
+        sheet.place(plots, (0.0, sheet.bottom() + 18.0));
+        sheet
+    }
+
+    fn draw_key(&self, sheet: &mut Figure, width: f64) {
+        let (mut x, mut y) = (0.0, sheet.bottom() + 20.0);
+        for (marker, name) in &self.key {
+            let name = label(name);
+            let length = 18.0 + Pen::LABEL.width(&name);
+            if x > 0.0 && x + length > width {
+                (x, y) = (0.0, y + 20.0);
+            }
+            marker.draw(sheet, (x + 6.0, y));
+            sheet.text(name, (x + 18.0, y), Pen::LABEL, HPos::Left);
+            x += length + 20.0;
+        }
+    }
+}
+
+fn headed(mut plot: Figure, heading: &str) -> Figure {
+    if !heading.is_empty() {
+        plot.text(label(heading), (0.0, plot.bounds.0.1 - 14.0), Pen::HEADING, HPos::Left);
+    }
+    plot
+}
+
+/// Sets plots in rows, with their origins in line.
+fn grid(plots: Vec<Figure>) -> Figure {
+    let most = |of: fn(&Figure) -> f64| plots.iter().map(of).fold(0.0, f64::max);
+    let (left, top) = (most(|plot| -plot.bounds.0.0), most(|plot| -plot.bounds.0.1));
+    let width = left + most(|plot| plot.bounds.1.0) + GUTTER;
+    let height = top + most(|plot| plot.bounds.1.1) + GUTTER;
+    let rows = plots.len().div_ceil(((PAGE_WIDTH / width) as usize).max(1));
+    let columns = plots.len().div_ceil(rows.max(1));
+    let mut grid = Figure::default();
+    for (index, plot) in plots.into_iter().enumerate() {
+        let (row, column) = ((index / columns) as f64, (index % columns) as f64);
+        grid.place(plot, (left + column * width, top + row * height));
+    }
+    grid
+}
+
+/// Adds text at the foot of a figure, wrapped between words.
+fn paragraph(figure: &mut Figure, text: &str, pen: Pen, width: f64) {
+    let mut lines: Vec<String> = Vec::new();
+    for word in escape::line(text).split_whitespace().map(label) {
+        match lines.last_mut() {
+            Some(line) if pen.width(&format!("{line} {word}")) <= width => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word),
+        }
+    }
+    for line in lines {
+        figure.text(line, (0.0, figure.bottom() + pen.em * 0.6 + 4.0), pen, HPos::Left);
+    }
+}

@@ -1,0 +1,94 @@
+//! From a run's record to its tables, charts, PDN and page.
+
+pub mod chart;
+mod figures;
+mod gallery;
+mod output;
+mod page;
+mod plots;
+mod replay;
+mod standings;
+mod summary;
+mod tables;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod verdict;
+pub mod viewer;
+
+use std::path::Path;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use crate::board::GameKind;
+use crate::experiment::record::{GameRecord, Record};
+use gallery::Gallery;
+use output::Output;
+use replay::Replay;
+use tally::Tally;
+
+pub use figures::{duration, interval, percent, signed};
+pub use page::PAGE_FILE;
+pub use summary::{Summary, VariantSummary};
+
+const PDN_FILE: &str = "games.pdn";
+const CHARTS_FOLDER: &str = "charts";
+/// Games are replayed in parallel, in batches of about this many plies.
+const BATCH_PLIES: u32 = 200_000;
+
+/// Writes every derived file of a results folder, from its record alone.
+///
+/// The run need not be finished. The work is spread over the current `rayon` pool.
+pub fn write(folder: &Path) -> Result<Summary> {
+    let record = Record::open(folder)?;
+    let (tally, gallery) = read_games(&record)?;
+    let summary = Summary::new(record, tally);
+    tables::write(&summary)?;
+    let charts = plots::all(&summary);
+    let save =
+        |(name, chart): &(&str, chart::Figure)| chart.save(&folder.join(CHARTS_FOLDER), name);
+    let (saved, page) = rayon::join(
+        || charts.par_iter().try_for_each(save),
+        || page::write(&summary, &charts, gallery),
+    );
+    saved.and(page).map(|()| summary)
+}
+
+/// The one pass over the games, which also writes them as PDN.
+fn read_games(record: &Record) -> Result<(Tally, Gallery)> {
+    let manifest = &record.manifest;
+    let draughts =
+        manifest.variants.iter().any(|variant| variant.rules.kind() == GameKind::Draughts);
+    let mut pdn = draughts.then(|| Output::create(&record.folder, PDN_FILE)).transpose()?;
+    let (mut tally, mut gallery) = (Tally::new(manifest), Gallery::default());
+    let mut games = record.games()?;
+    let mut batch = next_batch(&mut games)?;
+    while !batch.is_empty() {
+        let (next, replays) = rayon::join(
+            || next_batch(&mut games),
+            || batch.par_iter().map(|game| Replay::of(game, record)).collect::<Vec<_>>(),
+        );
+        for (game, replay) in batch.into_iter().zip(replays) {
+            let replay = replay?;
+            pdn.as_mut().map_or(Ok(()), |pdn| pdn.write(replay.pdn.as_bytes()))?;
+            tally.add(&game, replay.moves_chosen);
+            gallery.offer(game);
+        }
+        batch = next?;
+    }
+    pdn.map_or(Ok(()), Output::finish)?;
+    Ok((tally, gallery))
+}
+
+fn next_batch(games: &mut impl Iterator<Item = Result<GameRecord>>) -> Result<Vec<GameRecord>> {
+    let (mut batch, mut plies) = (Vec::new(), 0);
+    while plies < BATCH_PLIES
+        && let Some(game) = games.next().transpose()?
+    {
+        // Even a game without moves takes some room.
+        plies += game.plies.max(20);
+        batch.push(game);
+    }
+    Ok(batch)
+}

@@ -1,0 +1,62 @@
+//! What was played, and by whom. A value that a sweep varies is listed in each of its forms.
+
+use std::collections::HashSet;
+
+use minijinja::{Value, context};
+
+use crate::experiment::record::{Manifest, PlayerRecord, SprtBounds, SweepAxis, Variant};
+use crate::text::{escape, grouped};
+
+pub fn of_run(manifest: &Manifest) -> Value {
+    let each =
+        |value: fn(&Variant) -> Option<String>| lines(manifest.variants.iter().filter_map(value));
+    let axis = |SweepAxis { key, values }: &SweepAxis| format!("{key} = {}", values.join(", "));
+    let bounds = |SprtBounds { elo0, elo1 }| format!("{elo0} against {elo1} Elo");
+    let settings = [
+        ("Game", each(|variant| Some(variant.rules.to_string()))),
+        ("Draws", each(draws)),
+        ("Start", each(start)),
+        ("Openings", each(openings)),
+        ("Pairing", lines([manifest.pairing.to_string()])),
+        ("Sweep", lines(manifest.sweep.iter().map(axis))),
+        ("SPRT", lines(manifest.sprt.map(bounds))),
+        ("Shard", lines(manifest.shard.map(|shard| shard.to_string()))),
+        ("Seed", lines([manifest.seed.to_string()])),
+    ];
+    settings.into_iter().map(|(key, lines)| context! { key, lines }).collect()
+}
+
+pub fn of_players(Manifest { variants, .. }: &Manifest) -> Value {
+    let player = |(index, PlayerRecord { name, who, script, .. }): (usize, &PlayerRecord)| {
+        context! {
+            name => escape::line(name),
+            who => escape::line(who),
+            settings => lines(variants.iter().map(|variant| variant.players[index].settings())),
+            copy => script.as_ref().map(|script| escape::line(&script.file)),
+        }
+    };
+    variants[0].players.iter().enumerate().map(player).collect()
+}
+
+fn draws(Variant { rules, .. }: &Variant) -> Option<String> {
+    rules.quiet_limit().map(|plies| format!("by repetition, or after {plies} quiet plies"))
+}
+
+fn start(Variant { rules, openings, .. }: &Variant) -> Option<String> {
+    openings.fen.clone().or_else(|| Some(rules.fen(&rules.start())))
+}
+
+fn openings(Variant { openings, .. }: &Variant) -> Option<String> {
+    Some(format!(
+        "{}: {} a pairing, from both sides",
+        openings.source,
+        grouped(openings.count as u64)
+    ))
+}
+
+/// Each different value, in order.
+fn lines(values: impl IntoIterator<Item = String>) -> Value {
+    let mut seen = HashSet::new();
+    let distinct = values.into_iter().filter(|value| seen.insert(value.clone()));
+    distinct.map(|value| escape::line(&value).into_owned()).collect()
+}

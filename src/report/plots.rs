@@ -1,0 +1,88 @@
+//! Which charts a run gets, and what goes into each.
+
+use super::chart::{self, Caption, Figure, Matrix, Panel, Series};
+use super::standings::Standing;
+use super::{Summary, VariantSummary};
+use crate::experiment::record::Pairing;
+
+/// Each chart with the name of its files.
+pub fn all(summary: &Summary) -> Vec<(&'static str, Figure)> {
+    let against = match summary.manifest.pairing {
+        Pairing::RoundRobin => String::new(),
+        Pairing::Gauntlet => format!(" The others played only {}.", summary.name(0)),
+    };
+    let caption = |title: &str, reading: &str| Caption {
+        title: title.into(),
+        subtitle: format!("{}: {}.{against} {reading}", summary.manifest.title, summary.scope()),
+    };
+    let scores = rows(summary, |standing| standing.results.pairs.score());
+    let counts =
+        rows(summary, |Standing { results, .. }| [results.wins, results.draws, results.losses]);
+    let matrices = panels(summary, |variant| matrix(summary, variant));
+    let error_bars = "Error bars are 95% intervals.";
+    let cells = "Each cell is the win rate, in percent, of its row against its column.";
+    let mut charts = Vec::new();
+    if let Some(axis) = longest_axis(summary) {
+        let title = format!("Win rate by {}", summary.manifest.sweep[axis].key);
+        let reading = format!("A draw counts as half a win. {error_bars}");
+        charts.push(("sweep", sweep(summary, axis, &caption(&title, &reading))));
+    }
+    charts.extend([
+        ("win-rates", chart::win_rates(&caption("Win rate", error_bars), &scores)),
+        ("outcomes", chart::outcomes(&caption("Wins, draws and losses", ""), &counts)),
+        ("head-to-head", chart::head_to_head(&caption("Head to head", cells), &matrices)),
+    ]);
+    charts
+}
+
+fn panels<T>(summary: &Summary, data: impl Fn(&VariantSummary) -> T) -> Vec<Panel<T>> {
+    let panel =
+        |variant: &VariantSummary| Panel { heading: variant.name.clone(), data: data(variant) };
+    summary.variants.iter().map(panel).collect()
+}
+
+fn rows<T>(summary: &Summary, value: impl Fn(&Standing) -> T) -> Vec<Panel<Vec<(String, T)>>> {
+    let row = |standing: &Standing| (summary.name(standing.player).into(), value(standing));
+    let played = |standing: &&Standing| standing.results.games() > 0;
+    panels(summary, |variant| variant.standings.iter().filter(played).map(row).collect())
+}
+
+fn matrix(summary: &Summary, variant: &VariantSummary) -> Matrix {
+    let players: Vec<usize> = variant.standings.iter().map(|standing| standing.player).collect();
+    let names = players.iter().map(|&player| summary.name(player).into()).collect();
+    let met = |(row, column): (usize, usize)| {
+        Some(((row, column), variant.between(players[row], players[column])?.score()))
+    };
+    let cells =
+        (0..players.len()).flat_map(|row| (0..players.len()).map(move |column| (row, column)));
+    Matrix { names, scores: cells.filter_map(met).collect() }
+}
+
+/// The swept key with the most values, or the first of those.
+fn longest_axis(summary: &Summary) -> Option<usize> {
+    let axes = &summary.manifest.sweep;
+    (0..axes.len()).rev().max_by_key(|&axis| axes[axis].values.len())
+}
+
+/// One plot along `axis` for each combination of the other swept keys.
+fn sweep(summary: &Summary, axis: usize, caption: &Caption) -> Figure {
+    let (manifest, along) = (&summary.manifest, &summary.manifest.sweep[axis]);
+    let blank = |name: &str| Series { name: name.into(), scores: vec![None; along.values.len()] };
+    let mut panels: Vec<Panel<Vec<Series>>> = Vec::new();
+    for variant in &summary.variants {
+        let values = &manifest.variants[variant.index].values;
+        let others = manifest.sweep.iter().zip(values).filter(|(other, _)| other.key != along.key);
+        let heading = others.map(|(other, value)| format!("{}={value}", other.key));
+        let heading = heading.collect::<Vec<_>>().join(" ");
+        let panel = panels.iter().position(|panel| panel.heading == heading).unwrap_or_else(|| {
+            panels.push(Panel { heading, data: manifest.names().into_iter().map(blank).collect() });
+            panels.len() - 1
+        });
+        let x = along.values.iter().position(|value| *value == values[axis]).unwrap_or(0);
+        for Standing { player, results, .. } in &variant.standings {
+            panels[panel].data[*player].scores[x] =
+                (results.games() > 0).then(|| results.pairs.score());
+        }
+    }
+    chart::sweep(caption, &along.key, &along.values, &panels)
+}

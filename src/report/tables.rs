@@ -1,0 +1,128 @@
+//! The pairings and the standings as rows, which the CSV files and the JSON share.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Summary;
+use super::output::Output;
+use super::standings::Standing;
+use super::tally::Results;
+use crate::stats::Estimate;
+use crate::text::escape;
+
+const PAIRINGS: &str = "variant,player,opponent,games,wins,draws,losses,score,\
+                        ll,ld,dd_wl,wd,ww,elo,elo_low,elo_high,los,verdict";
+const STANDINGS: &str = "variant,rank,player,games,wins,draws,losses,score,\
+                         elo,elo_low,elo_high,forfeits,score_low,score_high";
+
+enum Cell {
+    Text(String),
+    Count(u64),
+    /// A number and its decimals.
+    Fixed(f64, usize),
+}
+
+impl Cell {
+    fn share(share: f64) -> Self {
+        Self::Fixed(share, 4)
+    }
+
+    fn elo(Estimate { value, low, high }: Estimate) -> [Self; 3] {
+        [value, low, high].map(|elo| Self::Fixed(elo, 2))
+    }
+
+    fn results(results: Results) -> impl Iterator<Item = Self> {
+        let counts = [results.games(), results.wins, results.draws, results.losses];
+        counts.map(Self::Count).into_iter().chain([Self::share(results.score())])
+    }
+
+    fn csv(self) -> String {
+        match self {
+            Self::Text(text) => escape::csv_cell(&escape::line(&text)).into(),
+            Self::Count(count) => count.to_string(),
+            Self::Fixed(number, decimals) => format!("{:.decimals$}", rounded(number, decimals)),
+        }
+    }
+
+    fn json(self) -> Value {
+        match self {
+            Self::Text(text) => text.into(),
+            Self::Count(count) => count.into(),
+            Self::Fixed(number, decimals) => rounded(number, decimals).into(),
+        }
+    }
+}
+
+/// Adding zero turns −0 into 0.
+fn rounded(number: f64, decimals: usize) -> f64 {
+    let scale = 10_f64.powi(decimals as i32);
+    (number * scale).round() / scale + 0.0
+}
+
+pub fn write(summary: &Summary) -> Result<()> {
+    Output::save(&summary.folder, "pairings.csv", &csv(PAIRINGS, pairings(summary))?)?;
+    Output::save(&summary.folder, "standings.csv", &csv(STANDINGS, standings(summary))?)
+}
+
+impl Summary {
+    /// What `--json` prints.
+    pub fn json(&self) -> Value {
+        let sprt = self.sprt().map(|state| {
+            let (elo0, elo1) = (state.test.elo0, state.test.elo1);
+            json!({ "verdict": state.verdict, "llr": rounded(state.llr, 4), "elo0": elo0, "elo1": elo1 })
+        });
+        json!({
+            "folder": self.folder.to_string_lossy(),
+            "games": self.games,
+            "pairings": objects(PAIRINGS, pairings(self)),
+            "standings": objects(STANDINGS, standings(self)),
+            "sprt": sprt.unwrap_or_else(|| json!({ "verdict": null, "llr": null })),
+            "left_out": self.manifest.left_out,
+            "notes": self.notes(),
+        })
+    }
+}
+
+fn csv(header: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(header.split(','))?;
+    for row in rows {
+        writer.write_record(row.into_iter().map(Cell::csv))?;
+    }
+    Ok(writer.into_inner()?)
+}
+
+fn objects(header: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Vec<Value> {
+    rows.map(|row| header.split(',').zip(row.into_iter().map(Cell::json)).collect()).collect()
+}
+
+fn pairings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
+    summary.variants.iter().flat_map(move |variant| {
+        variant.pairings.iter().map(move |(&players, &results)| {
+            let mut row = vec![Cell::Text(variant.name.clone())];
+            row.extend(players.map(|player| Cell::Text(summary.name(player).into())));
+            row.extend(Cell::results(results));
+            row.extend(results.pairs.0.map(Cell::Count));
+            row.extend(Cell::elo(results.pairs.elo()));
+            row.push(Cell::share(results.pairs.los()));
+            row.push(Cell::Text(summary.verdict(players, results)));
+            row
+        })
+    })
+}
+
+fn standings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
+    summary.variants.iter().flat_map(move |variant| {
+        (1..).zip(&variant.standings).map(move |(rank, standing)| {
+            let &Standing { player, results, elo, effort } = standing;
+            let mut row = vec![Cell::Text(variant.name.clone()), Cell::Count(rank)];
+            row.push(Cell::Text(summary.name(player).into()));
+            row.extend(Cell::results(results));
+            row.extend(Cell::elo(elo));
+            row.push(Cell::Count(effort.forfeits));
+            let score = results.pairs.score();
+            row.extend([score.low, score.high].map(Cell::share));
+            row
+        })
+    })
+}

@@ -1,0 +1,208 @@
+//! Running totals over the games, in memory that does not grow with their moves.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::AddAssign;
+
+use crate::board::Side;
+use crate::experiment::record::{Fixture, GameRecord, Manifest};
+use crate::limits;
+use crate::rules::Reason;
+use crate::stats::{Crosstable, GameScore, PairScore, Pentanomial};
+
+/// Whole pairs of games, seen from one player.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Results {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub pairs: Pentanomial,
+}
+
+impl Results {
+    pub fn games(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    pub fn half_points(self) -> u64 {
+        2 * self.wins + self.draws
+    }
+
+    /// The share of the points won; without games, none.
+    pub fn score(self) -> f64 {
+        self.half_points() as f64 / (2 * self.games()).max(1) as f64
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { wins: self.losses, losses: self.wins, pairs: self.pairs.reversed(), ..self }
+    }
+
+    fn add(&mut self, pair: PairScore) {
+        self.pairs.add(pair);
+        for score in [pair.0, pair.1] {
+            *match score {
+                GameScore::Win => &mut self.wins,
+                GameScore::Draw => &mut self.draws,
+                GameScore::Loss => &mut self.losses,
+            } += 1;
+        }
+    }
+}
+
+impl AddAssign for Results {
+    fn add_assign(&mut self, other: Self) {
+        self.wins += other.wins;
+        self.draws += other.draws;
+        self.losses += other.losses;
+        self.pairs += other.pairs;
+    }
+}
+
+/// What one player's moves took.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    moves: f64,
+    nodes: f64,
+    evals: f64,
+    ms: f64,
+    pub forfeits: u64,
+}
+
+impl Effort {
+    pub fn ms_per_move(self) -> Option<f64> {
+        (self.moves > 0.0).then(|| self.ms / self.moves)
+    }
+
+    /// With the search around each evaluation included.
+    pub fn ms_per_eval(self) -> Option<f64> {
+        (self.evals > 0.0).then(|| self.ms / self.evals)
+    }
+
+    pub fn nodes_per_move(self) -> Option<f64> {
+        (self.moves > 0.0 && self.nodes > 0.0).then(|| self.nodes / self.moves)
+    }
+}
+
+/// The games that ended for one reason.
+#[derive(Clone, Debug, Default)]
+pub struct Ended {
+    /// How many games had each number of plies.
+    pub lengths: BTreeMap<u32, u64>,
+    pub ms: f64,
+}
+
+impl Ended {
+    pub fn games(&self) -> u64 {
+        self.lengths.values().sum()
+    }
+
+    pub fn median_plies(&self) -> u32 {
+        let mut so_far = 0;
+        let half = self.games().div_ceil(2);
+        let middle = self.lengths.iter().find(|&(_, games)| {
+            so_far += games;
+            so_far >= half
+        });
+        middle.map_or(0, |(&plies, _)| plies)
+    }
+}
+
+/// The games that one player lost through a fault, which resigning is not.
+#[derive(Clone, Debug, Default)]
+pub struct Failures {
+    pub games: u64,
+    /// The first few of them.
+    pub listed: Vec<Failure>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub fixture: Fixture,
+    pub reason: Reason,
+    pub detail: String,
+}
+
+pub struct VariantTally {
+    /// By the two players, seen from the one listed earlier.
+    pub pairings: BTreeMap<[usize; 2], Results>,
+    pub crosstable: Crosstable,
+    pub efforts: Vec<Effort>,
+    pub endings: BTreeMap<Reason, Ended>,
+}
+
+pub struct Tally {
+    pub games: u64,
+    pub variants: Vec<VariantTally>,
+    /// By player.
+    pub failures: Vec<Failures>,
+    /// The first player's score in each game whose pair is not yet whole.
+    pub unpaired: HashMap<u64, GameScore>,
+}
+
+impl Tally {
+    pub fn new(manifest: &Manifest) -> Self {
+        let players = manifest.names().len();
+        let empty = |_| VariantTally {
+            pairings: BTreeMap::new(),
+            crosstable: Crosstable::new(players),
+            efforts: vec![Effort::default(); players],
+            endings: BTreeMap::new(),
+        };
+        Self {
+            games: 0,
+            variants: manifest.variants.iter().map(empty).collect(),
+            failures: vec![Failures::default(); players],
+            unpaired: HashMap::new(),
+        }
+    }
+
+    pub fn add(&mut self, game: &GameRecord, moves_chosen: [u64; 2]) {
+        self.games += 1;
+        self.add_score(game);
+        let variant = &mut self.variants[game.fixture.variant];
+        let ended = variant.endings.entry(game.outcome.reason).or_default();
+        *ended.lengths.entry(game.plies).or_default() += 1;
+        for side in Side::BOTH {
+            let (effort, cost) =
+                (&mut variant.efforts[game.fixture.player(side)], game.costs[side.index()]);
+            effort.moves += moves_chosen[side.index()] as f64;
+            effort.nodes += cost.nodes as f64;
+            effort.evals += cost.evals as f64;
+            effort.ms += cost.ms;
+            ended.ms += cost.ms;
+        }
+        if let Some(winner) = game.outcome.winner.filter(|_| game.outcome.reason.is_forfeit()) {
+            self.add_forfeit(game, game.fixture.player(winner.other()));
+        }
+    }
+
+    fn add_score(&mut self, game: &GameRecord) {
+        let (fixture, side) = (game.fixture, game.fixture.first_side());
+        let score = match game.outcome.winner {
+            Some(winner) if winner == side => GameScore::Win,
+            Some(_) => GameScore::Loss,
+            None => GameScore::Draw,
+        };
+        let Some(earlier) = self.unpaired.remove(&fixture.pair()) else {
+            self.unpaired.insert(fixture.pair(), score);
+            return;
+        };
+        let (player, opponent) = (fixture.player(side), fixture.player(side.other()));
+        let (variant, pair) = (&mut self.variants[fixture.variant], PairScore(earlier, score));
+        variant.pairings.entry([player, opponent]).or_default().add(pair);
+        variant.crosstable.add(player, opponent, fixture.opening, pair);
+    }
+
+    fn add_forfeit(&mut self, game: &GameRecord, loser: usize) {
+        let (fixture, reason) = (game.fixture, game.outcome.reason);
+        self.variants[fixture.variant].efforts[loser].forfeits += 1;
+        if reason == Reason::Resigned {
+            return;
+        }
+        let share = limits::PAGE_FAILURES / self.failures.len();
+        let failures = &mut self.failures[loser];
+        failures.games += 1;
+        if failures.listed.len() < share {
+            failures.listed.push(Failure { fixture, reason, detail: game.detail.clone() });
+        }
+    }
+}

@@ -1,0 +1,203 @@
+use std::collections::HashMap;
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::board::Side;
+use crate::experiment::record::tests::{folder, game, games_csv, manifest};
+use crate::experiment::record::{Manifest, Pairing, SprtBounds, SweepAxis, Variant};
+use crate::limits;
+use crate::rules::{Outcome, Reason, Rules};
+
+/// The games of a run. Each pairing's first player has the results that its string repeats:
+/// `w`in, `d`raw, `l`oss, or `f` for a loss by a script error.
+fn games(manifest: &Manifest, by_pairing: &[&str]) -> Vec<GameRecord> {
+    let schedule = manifest.schedule();
+    let play = |number| {
+        let fixture = schedule.numbered(number).unwrap();
+        let (results, side) = (by_pairing[fixture.pairing].as_bytes(), fixture.first_side());
+        let (winner, reason) = match results[(2 * fixture.opening + side.index()) % results.len()] {
+            b'w' => (Some(side), Reason::NoPieces),
+            b'd' => (None, Reason::Repetition),
+            b'l' => (Some(side.other()), Reason::Blocked),
+            _ => (Some(side.other()), Reason::ScriptError),
+        };
+        GameRecord { outcome: Outcome { winner, reason }, ..game(fixture) }
+    };
+    (1..=schedule.games()).map(play).collect()
+}
+
+struct Report {
+    folder: TempDir,
+    summary: Summary,
+}
+
+impl Report {
+    fn of(manifest: &Manifest, games: &[GameRecord]) -> Self {
+        let folder = folder(manifest, games_csv(manifest, games));
+        Self { summary: write(folder.path()).unwrap(), folder }
+    }
+
+    fn played(manifest: &Manifest, by_pairing: &[&str]) -> Self {
+        Self::of(manifest, &games(manifest, by_pairing))
+    }
+
+    fn file(&self, name: &str) -> String {
+        fs::read_to_string(self.folder.path().join(name)).unwrap()
+    }
+
+    fn column(&self, name: &str, column: &str) -> Vec<String> {
+        let rows: Vec<HashMap<String, String>> = crate::testing::rows(&self.file(name));
+        rows.iter().map(|row| row[column].clone()).collect()
+    }
+
+    fn order(&self) -> String {
+        self.column("standings.csv", "player").concat()
+    }
+
+    fn verdict(&self) -> String {
+        self.column("pairings.csv", "verdict").remove(0)
+    }
+}
+
+#[test]
+fn a_pairing_has_fishtests_figures_in_the_csv_and_the_json() {
+    let pairs = [("ll", 5), ("ld", 15), ("wl", 20), ("dd", 40), ("dw", 50), ("ww", 27)];
+    let results: String = pairs.map(|(pair, count)| pair.repeat(count)).concat();
+    let report = Report::played(&manifest(&["a", "b"], 157), &[&results]);
+    let expected = "variant,player,opponent,games,wins,draws,losses,score,ll,ld,dd_wl,wd,ww,\
+        elo,elo_low,elo_high,los,verdict\n\
+        ,a,b,314,124,145,45,0.6258,5,15,60,50,27,89.33,61.19,118.67,1.0000,\
+        a is stronger than b by about 89 Elo (95% interval 61 to 119).\n";
+    assert_eq!(report.file("pairings.csv"), expected);
+    assert_eq!(report.column("standings.csv", "elo"), ["44.66", "-44.66"]);
+    let json = report.summary.json();
+    assert_eq!(json["pairings"][0]["elo_low"], 61.19);
+    assert_eq!(json["standings"][1]["wins"], 45);
+}
+
+#[test]
+fn verdicts_say_no_more_than_the_games_do() {
+    let verdict =
+        |openings, results| Report::played(&manifest(&["a", "b"], openings), &[results]).verdict();
+    assert_eq!(verdict(100, "l"), "b is stronger than a by at least 608 Elo (95% confidence).");
+    assert_eq!(
+        verdict(1, "w"),
+        "It cannot yet be told whether a or b is stronger: a scored 100.0% \
+         (95% interval −1200 to +1200 Elo). About 8 more games would tell, at this rate."
+    );
+    assert!(
+        verdict(100, "wwll")
+            .ends_with("9,400 more games would show a gap of 10 Elo, if there is one.")
+    );
+}
+
+#[test]
+fn ties_are_broken_by_each_rule_in_turn() {
+    let order =
+        |results: &[&str]| Report::played(&manifest(&["a", "b", "c", "d"], 1), results).order();
+    // The pairings are ab, ac, ad, bc, bd and cd.
+    assert_eq!(order(&["ll", "ww", "ww", "ll", "ww", "ll"]), "badc", "head to head");
+    assert_eq!(order(&["dd", "dd", "ww", "ww", "dd", "ww"]), "bacd", "Sonneborn–Berger");
+    assert_eq!(order(&["dd", "dd", "dd", "dd", "dd", "wl"]), "cdab", "wins");
+    assert_eq!(order(&["wf", "dd", "dd", "dd", "dd", "wl"]), "bcda", "forfeits");
+}
+
+#[test]
+fn a_gauntlets_first_player_ranks_below_those_who_beat_it() {
+    let gauntlet = Manifest { pairing: Pairing::Gauntlet, ..manifest(&["a", "b", "c", "d"], 4) };
+    assert_eq!(Report::played(&gauntlet, &["w", "lddd", "w"]).order(), "cabd");
+}
+
+#[test]
+fn an_unfinished_run_counts_whole_pairs_in_any_order_and_says_so() {
+    let manifest = manifest(&["a", "b", "c"], 2);
+    let all = games(&manifest, &["wd", "w", "w"]);
+    let report = Report::of(&manifest, &[1, 2, 0].map(|index| all[index].clone()));
+    assert_eq!(report.column("pairings.csv", "wd"), ["1"]);
+    assert_eq!(report.column("standings.csv", "games"), ["2", "2", "0"]);
+    let notes = report.summary.notes().concat();
+    assert!(notes.contains("3 of its 12 games") && notes.contains("leave out 1 game"), "{notes}");
+    assert!(Report::of(&manifest, &[]).file("report.html").contains("0 of its 12 games"));
+}
+
+#[test]
+fn a_stopped_match_is_called_biased_and_not_unfinished() {
+    let manifest =
+        Manifest { sprt: Some(SprtBounds { elo0: 0.0, elo1: 50.0 }), ..manifest(&["a", "b"], 99) };
+    let summary = Report::of(&manifest, &games(&manifest, &["w"])[..46]).summary;
+    assert_eq!(summary.json()["sprt"]["verdict"], "H1");
+    assert!(matches!(&summary.notes()[..], [note] if note.contains("biased")));
+}
+
+#[test]
+fn names_stay_text_in_every_file() {
+    let names = ["=cmd|\"]\n</script><img src=x>\u{1b}[2J", "{{ 7 * 7 }}"];
+    let report =
+        Report::played(&Manifest { title: names[0].into(), ..manifest(&names, 1) }, &["wf"]);
+    for file in ["pairings.csv", "standings.csv", "games.pdn", "report.html", "charts/outcomes.svg"]
+    {
+        assert!(!report.file(file).contains('\u{1b}'), "{file}");
+    }
+    let page = report.file("report.html");
+    assert!(!page.contains("<img") && page.contains("{{ 7 * 7 }}"));
+    assert_eq!(page.matches("</script>").count(), 2);
+    assert!(report.column("pairings.csv", "player")[0].starts_with("'=cmd"));
+    let pdn = report.file("games.pdn");
+    let first = crate::pdn::read(&pdn, Rules::default()).next().unwrap().unwrap();
+    assert_eq!(first.tag("Black"), Some(&*crate::text::escape::line(names[0])));
+    assert_eq!(first.result.winner(), Some(Side::Top));
+}
+
+#[test]
+fn costs_are_per_move_chosen_and_failures_are_the_losers() {
+    let summary = Report::played(&manifest(&["a", "b"], 2), &["wf"]).summary;
+    let standing = summary.variants[0].standings.iter().find(|standing| standing.player == 0);
+    let effort = standing.unwrap().effort;
+    assert_eq!((effort.ms_per_move(), effort.nodes_per_move()), (Some(0.25), Some(12.0)));
+    assert_eq!((effort.forfeits, summary.failures[0].games, summary.failures[1].games), (2, 2, 0));
+    assert!(summary.anything_failed());
+}
+
+#[test]
+fn the_page_keeps_a_rare_loss_however_long_the_run() {
+    let manifest = manifest(&["a", "b"], limits::PAGE_GAMES);
+    let results = "w".repeat(2 * limits::PAGE_GAMES - 1) + "l";
+    let page = Report::played(&manifest, &[&results]).file("report.html");
+    assert_eq!(page.matches("\"number\":").count(), limits::PAGE_GAMES);
+    assert!(page.contains("\"number\":4000,") && page.contains("holds 2,000 of the 4,000 games"));
+}
+
+#[test]
+fn a_sweep_is_charted_along_its_longest_key() {
+    let mut swept = manifest(&["a", "b"], 1);
+    let axis = |key: &str, values: &str| SweepAxis {
+        key: key.into(),
+        values: values.chars().map(String::from).collect(),
+    };
+    swept.sweep = vec![axis("width", "23"), axis("depth", "456")];
+    let variant = |values: &str| Variant {
+        name: values.into(),
+        values: axis("", values).values,
+        ..swept.variants[0].clone()
+    };
+    swept.variants = ["24", "25", "26", "34", "35", "36"].map(variant).into();
+    let report = Report::played(&swept, &["wd"]);
+    let chart = report.file("charts/sweep.svg");
+    assert!(["Win rate by depth", "width=2", "width=3"].iter().all(|text| chart.contains(text)));
+    assert_eq!(report.column("pairings.csv", "variant"), ["24", "25", "26", "34", "35", "36"]);
+}
+
+#[test]
+fn an_illegal_stored_move_is_refused_and_spoils_no_file() {
+    let manifest = manifest(&["a", "b"], 1);
+    let report = Report::played(&manifest, &["w"]);
+    let (pdn, path) = (report.file("games.pdn"), report.folder.path());
+    let files = || fs::read_dir(path).unwrap().count();
+    let before = files();
+    fs::write(path.join("games.csv"), report.file("games.csv").replace("22-17", "22-13")).unwrap();
+    let error = format!("{:#}", write(path).unwrap_err());
+    assert!(error.contains("games.csv: game 1, ply 2: 22-13 is illegal"), "{error}");
+    assert_eq!((report.file("games.pdn"), files()), (pdn, before));
+}

@@ -1,0 +1,99 @@
+/* global Geometry */
+
+const CROWN = "M-20 13L-24-11L-11-1L0-18L11-1L24-11L20 13Z";
+const PAWN =
+  "M-25 35V28Q-25 23-17 21Q-8 10-7-3H-14V-9H-7A14 14 0 1 1 7-9H14V-3H7Q8 10 17 21Q25 23 25 28V35Z";
+
+function shape(name, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  node.append(...children);
+  return node;
+}
+
+/** One board, top side up, on which a square is 100 units wide. */
+export class Board {
+  #squares = new Map();
+  #pieces = new Map();
+  #pieceLayer = shape("g", { class: "pieces" });
+  #trail = shape("polyline", { class: "trail" });
+
+  /** `onSquare` hears the number of each square that is chosen. */
+  constructor(kind, size, onSquare) {
+    this.geometry = new Geometry(kind, size);
+    const side = size * 100;
+    const numbers = shape("g", { class: "numbers", "font-size": Math.min(13 + size * 0.6, 23) });
+    this.node = shape("svg", { class: "board", viewBox: `0 0 ${side} ${side}`, "aria-label": "Board" });
+    this.node.append(shape("rect", { class: "light", width: side, height: side }));
+    this.geometry.places.forEach((place, index) => {
+      const square = this.#square(index + 1, place, onSquare);
+      this.#squares.set(index + 1, square);
+      this.node.append(square);
+      const corner = { x: place.col * 100 + 3, y: place.row * 100 + 3, dy: "0.8em" };
+      numbers.append(shape("text", corner, String(index + 1)));
+    });
+    this.node.append(this.#trail, this.#pieceLayer, numbers);
+  }
+
+  #square(number, { row, col }, onSquare) {
+    const shade = (row + col) % 2 === 1 ? "dark" : "light";
+    const square = shape(
+      "g",
+      { class: "square", "data-square": number, transform: `translate(${col * 100} ${row * 100})` },
+      shape("rect", { class: shade, width: 100, height: 100 }),
+      shape("rect", { class: "tint", width: 100, height: 100 }),
+      shape("circle", { class: "spot", cx: 50, cy: 50, r: 15 }),
+    );
+    square.setAttribute("aria-label", `Square ${number}`);
+    square.addEventListener("click", () => onSquare(number));
+    square.addEventListener("keydown", (event) => event.key === "Enter" && onSquare(number));
+    return square;
+  }
+
+  #centre(square) {
+    const { row, col } = this.geometry.place(square);
+    return [col * 100 + 50, row * 100 + 50];
+  }
+
+  /** Slides the pieces to their squares, and draws the path of the move that brought them there. */
+  set(pieces, path) {
+    const gone = new Map(this.#pieces);
+    for (const [square, { id, side, king }] of pieces) {
+      const node = this.#pieces.get(id) ?? this.#addPiece(id);
+      const [x, y] = this.#centre(square);
+      const colour = this.geometry.colour(side).toLowerCase();
+      node.setAttribute("class", `piece ${colour}${king ? " king" : ""}`);
+      node.dataset.on = square;
+      node.style.transform = `translate(${x}px, ${y}px)`;
+      gone.delete(id);
+    }
+    for (const [id, node] of gone) {
+      node.remove();
+      this.#pieces.delete(id);
+    }
+    this.#trail.setAttribute("points", path.map((square) => this.#centre(square)).join(" "));
+    this.mark("moved", path);
+  }
+
+  #addPiece(id) {
+    const man = () => [
+      shape("circle", { class: "body", cx: 2, cy: 3, r: 36 }),
+      shape("circle", { class: "groove", cx: 2, cy: 3, r: 26 }),
+      shape("path", { class: "crown", d: CROWN, transform: "translate(2 4)" }),
+    ];
+    const parts = this.geometry.draughts ? man() : [shape("path", { class: "body", d: PAWN })];
+    const node = shape("g", {}, ...parts);
+    this.#pieces.set(id, node);
+    this.#pieceLayer.append(node);
+    return node;
+  }
+
+  /** Gives a class to these squares alone. Those that can be chosen are reached by Tab. */
+  mark(name, squares) {
+    for (const [number, square] of this.#squares) {
+      square.classList.toggle(name, squares.includes(number));
+      if (square.matches(".movable, .target")) square.setAttribute("tabindex", 0);
+      else square.removeAttribute("tabindex");
+    }
+  }
+}

@@ -1,0 +1,49 @@
+//! `replay`.
+
+use serde_json::{Value, json};
+
+use crate::lab::Lab;
+
+const GAMES: &str = "[Black \"Zoë\"]\r\n[Result \"1-0\"]\r\n1. 9-14 22-18 {café} *\r\n\r\n\
+    [Event \"bad\"]\r\n1. 9-14 22-19 *\r\n\r\n\
+    [GameType \"21,B,4,4,N1,0\"]\r\n1. 1-3";
+
+#[test]
+fn a_bad_game_is_named_and_the_others_load() {
+    let lab = Lab::new();
+    let utf16 = format!("\u{feff}{GAMES}");
+    lab.write("my games.PDN", utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let ran = lab.expect(1, "replay 'my games.PDN' --json");
+    let games: Vec<Value> =
+        ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let fen = "B:W18,21,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,10,11,12,14";
+    let first = json!({
+        "game": 1, "black": "Zoë", "white": null, "plies": 2, "fen": fen, "result": "1-0", "winner": "top"
+    });
+    assert_eq!(games[0], first);
+    assert!(
+        games[1]["error"].as_str().unwrap().starts_with("game 2, ply 2 (line 6): 22-19 is illegal")
+    );
+    assert_eq!((&games[2]["fen"], &games[2]["result"]), (&json!("W:W7,8:B2,3"), &json!("*")));
+    assert!(ran.err.contains("1 of 3 games could not be read"), "{}", ran.err);
+}
+
+#[test]
+fn one_game_is_shown_move_by_move() {
+    let lab = Lab::new();
+    lab.write("games.pdn", GAMES);
+    let shown = lab.expect(0, "replay games.pdn --number 1").out;
+    assert_eq!(shown.matches(" to move").count(), 3);
+    assert!(shown.contains("Ply 2: White plays 22-18") && shown.contains("1-0 (Black wins)"));
+    assert_eq!(lab.expect(1, "replay games.pdn").out.matches(" to move").count(), 2);
+}
+
+#[test]
+fn a_file_without_the_game_is_refused() {
+    let lab = Lab::new();
+    lab.write("games.pdn", GAMES);
+    lab.write("notes.txt", "Nothing here\n");
+    lab.refuses("replay games.pdn --number 4", "games.pdn has 3 games");
+    lab.refuses("replay notes.txt", "no PDN game");
+    lab.refuses("replay missing.pdn", "no such file");
+}
