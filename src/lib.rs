@@ -14,5 +14,6 @@ mod stats;
 #[cfg(test)]
 mod testing;
 mod text;
+mod web;
 
 pub use cli::main;

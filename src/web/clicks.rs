@@ -1,0 +1,88 @@
+//! A person who plays by clicking on the page.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::event::{Question, Reply};
+use super::journal::Journal;
+use crate::play::{
+    Action, Answer, Farewell, Forfeit, Player, Seating, Sitting, Thinker, Thought, Turn,
+};
+use crate::rules::{Outcome, Playout, Reason};
+
+#[derive(Clone)]
+pub struct Clicks {
+    pub journal: Arc<Journal>,
+    /// Gives hints.
+    pub adviser: Thinker,
+    pub clock: Option<Duration>,
+}
+
+impl Seating for Clicks {
+    fn seat(&self, _: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        Ok(Box::new(Person { clicks: self.clone(), first_turn: None }))
+    }
+
+    fn is_exclusive(&self) -> bool {
+        true
+    }
+}
+
+struct Person {
+    clicks: Clicks,
+    /// The ply of this side's first turn, before which nothing can be taken back.
+    first_turn: Option<u32>,
+}
+
+impl Player for Person {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+        let (playout, rules) = (turn.playout, turn.playout.rules());
+        self.first_turn.get_or_insert(playout.plies());
+        let started = Instant::now();
+        let deadline = self.clicks.clock.map(|clock| started + clock);
+        let mut hint = None;
+        let action = loop {
+            let legal = playout.legal_moves().iter().map(|legal| rules.move_text(legal)).collect();
+            let question =
+                Question::Move { legal, can_undo: self.has_moved(playout), hint: hint.take() };
+            match self.clicks.journal.ask(question, turn.interrupt, deadline) {
+                Some(Reply::Hint) => hint = Some(self.hint(turn)?),
+                Some(Reply::Move { text }) => break Action::Claim(text),
+                Some(Reply::Undo) => break Action::Undo,
+                Some(Reply::Resign | Reply::Accept) => {
+                    break Action::Forfeit(Forfeit::new(Reason::Resigned, ""));
+                }
+                None => {
+                    break Action::Forfeit(Forfeit::new(
+                        Reason::Timeout,
+                        "no move was made in time",
+                    ));
+                }
+            }
+        };
+        Ok(Answer { action, thought: Thought { elapsed: started.elapsed(), ..Thought::default() } })
+    }
+
+    fn review(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<Farewell> {
+        let is_final = outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned;
+        if is_final || !self.has_moved(turn.playout) {
+            return Ok(Farewell::Accept);
+        }
+        let reply = self.clicks.journal.ask(Question::Review, turn.interrupt, None);
+        Ok(if reply == Some(Reply::Undo) { Farewell::Undo } else { Farewell::Accept })
+    }
+}
+
+impl Person {
+    fn has_moved(&self, playout: &Playout) -> bool {
+        self.first_turn.is_some_and(|first| playout.plies() > first)
+    }
+
+    fn hint(&self, turn: &Turn<'_>) -> Result<String> {
+        let mut mind = self.clicks.adviser.mind(turn.playout.position().turn, 0);
+        let found = mind.analyse(turn.playout, turn.interrupt)??;
+        Ok(turn.playout.rules().move_text(&found.line[0]))
+    }
+}
