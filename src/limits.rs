@@ -29,6 +29,10 @@ pub const PLAYERS: usize = 500;
 pub const GAMES: u64 = 20_000_000;
 /// The combinations in one sweep.
 pub const VARIANTS: usize = 1_000;
+/// The players of an experiment times its sweep's combinations, each of which may need compiling.
+pub const SWEPT_PLAYERS: usize = 20_000;
+/// An experiment file.
+pub const EXPERIMENT_BYTES: u64 = 1 << 20;
 /// The shares that one run can be split into.
 pub const SHARDS: u64 = 10_000;
 /// Either bound of a sequential test, either side of zero.

@@ -2,13 +2,18 @@
 
 mod completions;
 mod context;
+mod experiment;
 mod flags;
 mod list;
+mod r#match;
+mod merge;
 mod moves;
 mod output;
 mod perft;
+mod progress;
 mod replay;
 mod report;
+mod run;
 mod search;
 mod summary;
 
@@ -35,6 +40,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     List(list::Args),
+    Match(r#match::Args),
+    Run(run::Args),
+    Merge(merge::Args),
     Moves(moves::Args),
     Perft(perft::Args),
     Search(search::Args),
@@ -47,6 +55,9 @@ impl Command {
     fn run(self, context: &Context) -> Result<Status> {
         match self {
             Self::List(args) => args.run(context),
+            Self::Match(args) => args.run(context),
+            Self::Run(args) => args.run(context),
+            Self::Merge(args) => args.run(context),
             Self::Moves(args) => args.run(context),
             Self::Perft(args) => args.run(context),
             Self::Search(args) => args.run(context),

@@ -1,3 +1,41 @@
-//! Experiments: from settings to a schedule, to games, to a results folder.
+//! Experiments: from [`Settings`] to a [`Plan`], to games, to a results folder.
 
+mod digest;
+mod folder;
+mod forecast;
+mod ledger;
+mod merge;
+mod openings;
+mod plan;
+mod queue;
 pub mod record;
+mod run;
+mod runner;
+mod settings;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+pub use merge::merge;
+pub use openings::{OpeningSource, Openings};
+pub use plan::Plan;
+pub use run::Run;
+pub use runner::{Duel, FinishedPair, Runner};
+pub use settings::{Settings, parse_games, parse_sprt};
+
+use crate::play::FinishedGame;
+
+/// Is told how a run is going.
+pub trait Listener: Sync {
+    fn note(&self, text: &str);
+    fn warn(&self, text: &str);
+    /// Play begins, with `games` to go. No estimate can be made where a person plays.
+    fn began(&self, games: u64, estimate: Option<Duration>);
+    /// A game is on the disk. The names are the top player's and the bottom one's.
+    fn played(&self, names: [&str; 2], game: &FinishedGame);
+}
+
+/// A panic on another thread ends the program anyway, so poison needs no handling.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

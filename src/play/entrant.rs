@@ -30,6 +30,11 @@ impl Entrant {
         self.name = name;
     }
 
+    /// The name that a bot gave itself.
+    pub fn given_name(&self) -> Option<&str> {
+        self.seating().given_name()
+    }
+
     /// The player as it was given.
     pub fn spec(&self) -> &PlayerSpec {
         &self.spec

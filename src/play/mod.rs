@@ -17,6 +17,7 @@ pub use entrant::Entrant;
 pub use game::{Contest, Cost, FinishedGame, Observer, Unobserved, play_game};
 pub use keys::{Keys, Span, Timeout};
 pub use lookup::{find_source, load_script, setup_for};
+pub use names::name_players;
 pub use player::{Action, Answer, Farewell, Forfeit, Player, Seating, Sitting, Thought, Turn};
 pub use spec::{PlayerSpec, Who};
 pub use stage::{Stage, Venue, name_entrants};

@@ -32,9 +32,24 @@ pub fn format_duration(time: Duration) -> String {
     format!("{}{unit}", nanos / size)
 }
 
+/// An estimate, in whole units of whichever size suits it.
+pub fn roughly(time: Duration) -> String {
+    let units = [("days", 86_400.0), ("h", 3_600.0), ("min", 60.0), ("s", 1.0), ("ms", 1e-3)];
+    let seconds = time.as_secs_f64();
+    let fits = |&(_, size): &(&str, f64)| seconds >= if size > 1.0 { 2.0 * size } else { size };
+    let (unit, size) = units.into_iter().find(fits).unwrap_or(("µs", 1e-6));
+    format!("{} {unit}", super::grouped((seconds / size).round() as u64))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_estimate_is_one_round_figure() {
+        let spelt = [0.0123, 1.0, 95.0, 7_000.0, 1e6].map(|s| roughly(Duration::from_secs_f64(s)));
+        assert_eq!(spelt, ["12 ms", "1 s", "95 s", "117 min", "12 days"]);
+    }
 
     #[test]
     fn usual_spellings_agree() {

@@ -15,6 +15,8 @@ use crate::text::{self, choose, escape};
 pub struct Layout {
     places: [usize; COLUMNS.len()],
     width: usize,
+    /// The name of a column that somebody added.
+    pub stranger: Option<String>,
     delimiter: u8,
 }
 
@@ -28,7 +30,9 @@ impl Layout {
                 found.next().with_context(|| format!("the header has no column `{column}`"))?;
             ensure!(found.next().is_none(), "the header has two columns named `{column}`");
         }
-        Ok(Self { places, width: header.len(), delimiter })
+        let others = (0..header.len()).filter(|place| !places.contains(place));
+        let stranger = others.map(|place| decoded(&header[place])).find(|name| !name.is_empty());
+        Ok(Self { places, width: header.len(), stranger: stranger.map(Into::into), delimiter })
     }
 }
 

@@ -1,7 +1,6 @@
 //! A row of `games.csv`, and how it is written.
 
 use std::borrow::Cow;
-use std::io::Write;
 
 use super::{Fixture, Manifest};
 use crate::board::Side;
@@ -61,20 +60,30 @@ impl GameRecord {
         COLUMNS.join(",") + "\n"
     }
 
-    /// Writes one line of `games.csv`.
-    pub fn write(&self, manifest: &Manifest, out: &mut csv::Writer<impl Write>) -> csv::Result<()> {
+    /// One line of `games.csv`.
+    pub fn row(&self, manifest: &Manifest) -> Vec<u8> {
+        let mut row = Vec::with_capacity(self.moves.len() + 256);
+        (self.write(manifest, &mut row)).expect("writing to memory cannot fail");
+        row
+    }
+
+    fn write(&self, manifest: &Manifest, row: &mut Vec<u8>) -> csv::Result<()> {
         let Self { fixture, costs: [top, bottom], .. } = self;
         let variant = &manifest.variants[fixture.variant];
         let [top_name, bottom_name] =
             fixture.players.map(|player| text_cell(&variant.players[player].name));
-        out.serialize((
-            (fixture.game, text_cell(&variant.name), fixture.pair(), top_name, bottom_name),
-            (&self.start, self.opening_plies, &self.moves, self.plies),
-            (self.outcome.winner.map_or("draw", Side::name), self.outcome.reason),
-            text_cell(&self.detail),
-            (top.nodes, bottom.nodes, top.evals, bottom.evals),
-            (format!("{:.3}", top.ms), format!("{:.3}", bottom.ms), fixture.opening + 1),
-        ))
+        csv::WriterBuilder::new()
+            .has_headers(false)
+            .buffer_capacity(1024)
+            .from_writer(row)
+            .serialize((
+                (fixture.game, text_cell(&variant.name), fixture.pair(), top_name, bottom_name),
+                (&self.start, self.opening_plies, &self.moves, self.plies),
+                (self.outcome.winner.map_or("draw", Side::name), self.outcome.reason),
+                text_cell(&self.detail),
+                (top.nodes, bottom.nodes, top.evals, bottom.evals),
+                (format!("{:.3}", top.ms), format!("{:.3}", bottom.ms), fixture.opening + 1),
+            ))
     }
 }
 

@@ -4,6 +4,7 @@
 //! a field or a trailing column may be added, with a default, but none may change its meaning.
 
 mod cells;
+mod compare;
 mod game;
 mod manifest;
 mod reader;
@@ -58,6 +59,13 @@ impl Record {
     /// A finished run's come in order. An unfinished run's may not, and may lack half of a pair.
     pub fn games(&self) -> Result<Games<'_>> {
         Games::open(&self.folder.join(GAMES_FILE), &self.manifest)
+    }
+
+    /// The stored games, led by the error if the file cannot be opened.
+    pub fn games_or_fault(&self) -> impl Iterator<Item = Result<GameRecord>> {
+        let (games, fault) =
+            self.games().map_or_else(|e| (None, Some(Err(e))), |g| (Some(g), None));
+        fault.into_iter().chain(games.into_iter().flatten())
     }
 
     /// The text of a script as it played.

@@ -21,6 +21,7 @@ pub struct Games<'a> {
     rows: Rows,
     layout: Option<Layout>,
     seen: Vec<bool>,
+    torn: bool,
 }
 
 impl<'a> Games<'a> {
@@ -28,7 +29,25 @@ impl<'a> Games<'a> {
         let rows = Rows::open(path).with_context(|| format!("cannot read {}", path.display()))?;
         let schedule = manifest.schedule();
         let seen = vec![false; schedule.games() as usize];
-        Ok(Self { path: path.to_owned(), manifest, schedule, rows, layout: None, seen })
+        Ok(Self {
+            path: path.to_owned(),
+            manifest,
+            schedule,
+            rows,
+            layout: None,
+            seen,
+            torn: false,
+        })
+    }
+
+    /// A column that is not ours, among the rows read so far.
+    pub fn added_column(&self) -> Option<&str> {
+        self.layout.as_ref()?.stranger.as_deref()
+    }
+
+    /// Whether a line was passed over for being cut short.
+    pub fn was_torn(&self) -> bool {
+        self.torn
     }
 
     fn next_game(&mut self) -> Result<Option<GameRecord>> {
@@ -37,7 +56,7 @@ impl<'a> Games<'a> {
             match self.read_row() {
                 Ok(None) => {}
                 Ok(game) => return Ok(game),
-                Err(_) if self.rows.is_torn() => break,
+                Err(_) if self.rows.is_torn() => self.torn = true,
                 Err(error) => return Err(error.context(format!("line {line}"))),
             }
         }

@@ -63,9 +63,8 @@ pub fn game(fixture: Fixture) -> GameRecord {
 }
 
 pub fn games_csv(manifest: &Manifest, games: &[GameRecord]) -> String {
-    let mut out = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-    games.iter().for_each(|game| game.write(manifest, &mut out).unwrap());
-    GameRecord::header() + str::from_utf8(&out.into_inner().unwrap()).unwrap()
+    let rows = games.iter().flat_map(|game| game.row(manifest)).collect();
+    GameRecord::header() + String::from_utf8(rows).unwrap().as_str()
 }
 
 /// A results folder that holds this record and nothing derived.

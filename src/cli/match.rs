@@ -1,0 +1,34 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::experiment::{ExperimentFlags, Session};
+use super::{Context, Status};
+use crate::experiment::Settings;
+
+/// Play heuristics against each other, and say which is stronger
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  plylab match mine.rhai example --depth 4 --games 1000\n  \
+    plylab match new.rhai old.rhai --sprt 0,20 --games 20000\n  \
+    plylab match 'submissions/*.rhai' --skip-broken --depth 6 --timeout 1s")]
+pub struct Args {
+    /// Scripts, shipped heuristics, bots or globs, with any keys: mine.rhai,depth=8,KING=3
+    #[arg(required = true, value_name = "PLAYER")]
+    players: Vec<String>,
+    /// The results folder [default: results/match]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    experiment: ExperimentFlags,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let mut settings = Settings::new("match");
+        // This warns of flags that change nothing.
+        context.rules()?;
+        self.players.iter().try_for_each(|player| settings.add_player(player))?;
+        self.experiment.apply(&mut settings, context)?;
+        Session::new(context, self.out, "match").conduct(&settings, None)
+    }
+}

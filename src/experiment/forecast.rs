@@ -1,0 +1,162 @@
+//! How long the games still to play will take, judged by a moment of each script's thinking.
+
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::Plan;
+use super::record::Fixture;
+use crate::board::GameKind;
+use crate::play::{Entrant, Thinker, Who};
+use crate::rules::{Playout, Rules};
+use crate::search::{Interrupt, Limits};
+use crate::text::roughly;
+
+/// A script is searched deeper until one search takes this many seconds.
+const LONG_ENOUGH: f64 = 0.004;
+/// No trial search is given longer.
+const LONGEST_TRIAL: Duration = Duration::from_millis(100);
+/// How much a search grows with each ply, until that has been measured.
+const USUAL_GROWTH: f64 = 2.5;
+/// A player is slow if its moves take this many times as long as the typical other player's...
+const SLOW_RATIO: f64 = 20.0;
+/// ...and this many seconds in all.
+const SLOW_SECONDS: f64 = 5.0;
+
+pub struct Forecast {
+    /// `None` if a person plays.
+    pub time: Option<Duration>,
+    /// By player: whether its games should wait until the others are played.
+    pub slow: Vec<bool>,
+    pub warnings: Vec<String>,
+}
+
+/// What one player is expected to spend in one variant, in seconds.
+#[derive(Clone, Copy)]
+struct Pace {
+    per_move: f64,
+    per_game: f64,
+}
+
+impl Forecast {
+    /// Works on the current `rayon` pool, which is the one that will play.
+    pub fn new(plan: &Plan, to_play: impl Iterator<Item = Fixture>, interrupt: &Interrupt) -> Self {
+        let paces: Vec<Vec<Pace>> = (plan.entrants.par_iter().zip(&plan.openings))
+            .map(|(entrants, openings)| {
+                let opening = openings.playout(0);
+                entrants.par_iter().map(|entrant| pace(entrant, &opening, interrupt)).collect()
+            })
+            .collect();
+        let entrants = &plan.entrants[0];
+        let (mut spent, mut games) = (vec![0.0; entrants.len()], 0_u32);
+        for Fixture { variant, players, .. } in to_play {
+            players.into_iter().for_each(|player| spent[player] += paces[variant][player].per_game);
+            games += 1;
+        }
+        let threads = f64::from(games.clamp(1, rayon::current_num_threads() as u32));
+        let mut forecast =
+            Self { time: None, slow: vec![false; entrants.len()], warnings: Vec::new() };
+        for (player, entrant) in entrants.iter().enumerate().filter(|(_, e)| e.script().is_some()) {
+            let share = spent[player] / threads;
+            forecast.slow[player] = spent[player] > SLOW_SECONDS && is_outlier(&paces, player);
+            let per_move = paces.iter().map(|paces| paces[player].per_move).fold(0.0, f64::max);
+            forecast.warnings.extend(warning(
+                entrant,
+                per_move,
+                forecast.slow[player].then_some(share),
+            ));
+        }
+        let alone = entrants.iter().zip(&spent).filter(|(entrant, _)| entrant.is_exclusive());
+        let total =
+            alone.fold(spent.iter().sum::<f64>() / threads, |most, (_, &own)| most.max(own));
+        let has_person = entrants.iter().any(|entrant| entrant.spec().who == Who::Human);
+        Self { time: (!has_person).then(|| seconds(total)), ..forecast }
+    }
+}
+
+fn seconds(count: f64) -> Duration {
+    Duration::try_from_secs_f64(count).unwrap_or(Duration::MAX)
+}
+
+fn is_outlier(paces: &[Vec<Pace>], player: usize) -> bool {
+    paces.iter().any(|variant| {
+        let mut others: Vec<_> = variant.iter().map(|pace| pace.per_move).collect();
+        let own = others.swap_remove(player);
+        others.sort_by(f64::total_cmp);
+        own > SLOW_RATIO * others[others.len() / 2]
+    })
+}
+
+/// `share` is what a slow player adds to the run, in seconds.
+fn warning(entrant: &Entrant, per_move: f64, share: Option<f64>) -> Option<String> {
+    let (name, each) = (entrant.name(), roughly(seconds(per_move)));
+    let slow = format!("{name} is slow, at about {each} a move");
+    match entrant.timeout().filter(|&clock| seconds(per_move) > clock) {
+        Some(clock) => {
+            Some(format!("{slow}, so it is likely to lose on its timeout of {}", roughly(clock)))
+        }
+        None => share.map(|share| {
+            format!(
+                "{slow}, and adds about {} to the run; a timeout, such as --timeout 1s, \
+                 makes a slow move forfeit its game",
+                roughly(seconds(share))
+            )
+        }),
+    }
+}
+
+fn pace(entrant: &Entrant, opening: &Playout, interrupt: &Interrupt) -> Pace {
+    let clock = entrant.timeout().map(|clock| clock.as_secs_f64());
+    let allowed = entrant.keys().time.map(|time| time.0.as_secs_f64());
+    let per_move = match entrant.thinker() {
+        Some(thinker) => search_time(thinker, opening, interrupt).min(allowed.unwrap_or(f64::MAX)),
+        // A bot is taken to use all the time that it is given.
+        None => allowed.or(clock).unwrap_or(0.0),
+    };
+    let forfeit = clock.filter(|&clock| per_move > clock);
+    Pace { per_move, per_game: forfeit.unwrap_or(per_move * moves_each(opening.rules())) }
+}
+
+/// About how many moves a side makes in a game.
+fn moves_each(rules: &Rules) -> f64 {
+    let squares = f64::from(rules.geometry().size().pow(2));
+    let usual = if rules.kind() == GameKind::Draughts { 0.7 * squares } else { squares / 3.0 };
+    rules.ply_limit().map_or(usual, |plies| usual.min(f64::from(plies) / 2.0))
+}
+
+/// Seconds to reach a script's depth or its count of nodes, from searches that stop short of them.
+fn search_time(thinker: &Thinker, opening: &Playout, interrupt: &Interrupt) -> f64 {
+    let Limits { depth, nodes, .. } = thinker.settings.limits;
+    if depth.is_none() && nodes.is_none() {
+        return f64::MAX;
+    }
+    let mut trial = Thinker { cutoff: Some(LONGEST_TRIAL), trace: None, ..thinker.clone() };
+    let (mut counts, mut per_node) = (Vec::new(), f64::MAX);
+    for reached in 1..=depth.unwrap_or(crate::limits::DEPTH) {
+        trial.settings.limits = Limits::depth(reached);
+        let mut mind = trial.mind(opening.position().turn, 0);
+        // A script that fails at once takes no time.
+        let Ok(Ok(found)) = mind.analyse(opening, interrupt) else { return 0.0 };
+        let (spent, count) = (found.elapsed.as_secs_f64(), found.nodes.max(1) as f64);
+        // The least, since a busy machine can only slow a trial down.
+        per_node = per_node.min(spent / count);
+        counts.push(count);
+        if found.score.win_in().is_some() || found.depth < reached && spent < LONG_ENOUGH {
+            return per_node * count;
+        }
+        if per_node * count > LONG_ENOUGH || found.depth < reached {
+            break;
+        }
+    }
+    let by_depth = depth.map_or(f64::MAX, |depth| extrapolate(&counts, depth));
+    per_node * nodes.map_or(by_depth, |nodes| by_depth.min(nodes as f64))
+}
+
+/// The nodes at `depth`, given those at depths 1, 2 and so on.
+fn extrapolate(counts: &[f64], depth: u32) -> f64 {
+    let growth = match counts {
+        [_, .., before, _, last] => (last / before).sqrt().max(1.2),
+        _ => USUAL_GROWTH,
+    };
+    counts[counts.len() - 1] * growth.powi(depth as i32 - counts.len() as i32)
+}

@@ -1,0 +1,142 @@
+//! Admits each player to every variant, or leaves it out of all.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::experiment::record::{LeftOut, Pairing};
+use crate::experiment::settings::{Combination, Entry, Place};
+use crate::experiment::{Listener, Settings};
+use crate::play::{Entrant, Keys, PlayerSpec, Stage, name_players};
+use crate::text::counted;
+
+pub struct Cast {
+    /// Each variant's players.
+    pub entrants: Vec<Vec<Entrant>>,
+    pub left_out: Vec<LeftOut>,
+    pub stage: Stage,
+}
+
+impl Cast {
+    pub fn new(
+        settings: &Settings,
+        combinations: &[Combination],
+        listener: &dyn Listener,
+    ) -> Result<Self> {
+        let mut stage =
+            Stage::new(combinations[0].rules, Keys::default(), settings.backend, settings.venue);
+        let admitted: Vec<_> = (0..settings.players.len())
+            .map(|player| admit(&mut stage, player, combinations))
+            .collect();
+        let names = names(settings, &admitted)?;
+        let mut cast =
+            Self { entrants: vec![Vec::new(); combinations.len()], left_out: Vec::new(), stage };
+        let mut faults = Vec::new();
+        for (player, (admission, name)) in admitted.into_iter().zip(names).enumerate() {
+            match admission {
+                Ok(entrants) => cast.add(entrants, &name, listener),
+                Err(error) => {
+                    faults.push(culprit(settings, player, &error)?.describe(&error));
+                    let who = settings.players[player].spec.who.to_string();
+                    cast.left_out.push(LeftOut {
+                        name,
+                        who,
+                        why: Place::default().describe(&error),
+                    });
+                }
+            }
+        }
+        cast.check(settings, &faults)?;
+        for LeftOut { name, why, .. } in &cast.left_out {
+            listener.warn(&format!("{name} is left out: {why}"));
+        }
+        Ok(cast)
+    }
+
+    fn add(&mut self, entrants: Vec<Entrant>, name: &str, listener: &dyn Listener) {
+        let mut said = HashSet::new();
+        for (variant, mut entrant) in self.entrants.iter_mut().zip(entrants) {
+            let unsaid = entrant.warnings().into_iter().filter(|text| said.insert(text.clone()));
+            unsaid.for_each(|warning| listener.warn(&warning));
+            entrant.rename(name.into());
+            variant.push(entrant);
+        }
+    }
+
+    fn check(&self, settings: &Settings, faults: &[String]) -> Result<()> {
+        let (all, fit) = (faults.join("\n\nerror: "), self.entrants[0].len());
+        if faults.is_empty() {
+            return Ok(());
+        }
+        ensure!(settings.skip_broken || fit >= 2, "{all}");
+        ensure!(
+            settings.skip_broken,
+            "{all}\n\nTo play the other {fit} anyway, give --skip-broken, or skip_broken = true."
+        );
+        if fit < 2 {
+            bail!("{all}\n\nThat leaves {}, and a game needs two.", counted(fit as u64, "player"));
+        }
+        let hero = &settings.players[0].spec.who;
+        let is_gauntlet = settings.pairing == Pairing::Gauntlet;
+        ensure!(
+            !is_gauntlet || self.entrants[0][0].spec().who == *hero,
+            "{}\n\nA gauntlet cannot leave out its first player.",
+            faults[0]
+        );
+        Ok(())
+    }
+}
+
+/// One player as it is in each variant. Variants that agree about it share its compiled code.
+fn admit(stage: &mut Stage, player: usize, combinations: &[Combination]) -> Result<Vec<Entrant>> {
+    let mut entrants: Vec<Entrant> = Vec::new();
+    for Combination { rules, search, players, .. } in combinations {
+        let spec = &players[player];
+        (stage.rules, stage.common) = (*rules, search.clone());
+        let keys = stage.keys_for(spec);
+        let mut earlier = entrants
+            .iter()
+            .zip(combinations)
+            .filter(|(_, other)| other.rules == *rules)
+            .map(|(e, _)| e);
+        let loaded = earlier.clone().find_map(Entrant::script);
+        let entrant = match (earlier.find(|entrant| *entrant.keys() == keys), loaded) {
+            (Some(same), _) => same.clone(),
+            (None, Some(script)) => stage.admit_script(spec, script, None)?,
+            (None, None) => stage.admit(spec)?,
+        };
+        entrants.push(entrant);
+    }
+    Ok(entrants)
+}
+
+/// A default name leaves out the keys that are swept, which would be wrong in most variants.
+fn names(settings: &Settings, admitted: &[Result<Vec<Entrant>>]) -> Result<Vec<String>> {
+    let mut specs: Vec<_> = settings.players.iter().map(|entry| entry.spec.clone()).collect();
+    for (axis, owner) in settings.sweep.iter().zip(settings.swept_players()?) {
+        let Some(PlayerSpec { keys, .. }) = owner.map(|player| &mut specs[player]) else {
+            continue;
+        };
+        let words = keys.words();
+        *keys = Keys { name: keys.name.take(), ..Keys::default() };
+        for (key, value) in words.iter().filter_map(|word| word.split_once('=')) {
+            if key != axis.key() {
+                keys.set(key, value)?;
+            }
+        }
+    }
+    let given = admitted.iter().map(|admission| admission.as_ref().ok()?[0].given_name());
+    name_players(&specs.iter().zip(given).collect::<Vec<_>>())
+}
+
+/// The line that sets the parameter that an error speaks of, or else the player's own.
+fn culprit(settings: &Settings, player: usize, error: &anyhow::Error) -> Result<Place> {
+    let Entry { place, parameter_places, .. } = &settings.players[player];
+    let axes = settings.sweep.iter().zip(settings.swept_players()?);
+    let swept = axes.filter(|&(_, owner)| owner == Some(player)).map(|(a, _)| (a.key(), &a.place));
+    let set = parameter_places.iter().map(|(key, place)| (key.as_str(), place));
+    let message = format!("{error:#}");
+    let named =
+        swept.chain(set).filter_map(|(key, at)| Some((message.find(&format!("`{key}`"))?, at)));
+    Ok(named.min_by_key(|&(offset, _)| offset).map_or(place, |(_, place)| place).clone())
+}

@@ -1,0 +1,108 @@
+//! A plan as its record will state it.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::cast::Cast;
+use crate::experiment::digest::Digest;
+use crate::experiment::folder::Scripts;
+use crate::experiment::record::{FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
+use crate::experiment::settings::{Axis, Combination};
+use crate::experiment::{Openings, Settings};
+use crate::play::{Entrant, Thinker, Venue};
+use crate::script::Backend;
+use crate::text::escape;
+
+pub fn manifest(
+    settings: &Settings,
+    combinations: &[Combination],
+    cast: &Cast,
+    openings: &[Arc<Openings>],
+) -> (Manifest, Scripts) {
+    let mut scripts = Scripts::new();
+    let mut variants = Vec::new();
+    for ((combination, entrants), openings) in combinations.iter().zip(&cast.entrants).zip(openings)
+    {
+        let Combination { values, rules, .. } = combination;
+        let swept =
+            settings.sweep.iter().zip(values).map(|(axis, v)| format!("{}={v}", axis.name()));
+        variants.push(Variant {
+            name: swept.collect::<Vec<_>>().join(" "),
+            values: values.clone(),
+            rules: *rules,
+            openings: OpeningList {
+                source: settings.openings.to_string(),
+                fen: settings.fen.as_ref().map(|_| rules.fen(openings.playout(0).start())),
+                count: openings.count(),
+                sha256: openings.sha256().into(),
+            },
+            players: entrants
+                .iter()
+                .map(|each| player(each, settings.venue, &mut scripts))
+                .collect(),
+        });
+    }
+    let manifest = Manifest {
+        format: FORMAT,
+        version: env!("CARGO_PKG_VERSION").into(),
+        title: settings.title.clone(),
+        seed: settings.seed,
+        games: settings.games,
+        pairing: settings.pairing,
+        sprt: settings.sprt,
+        shard: settings.shard,
+        sweep: settings.sweep.iter().map(Axis::record).collect(),
+        variants,
+        left_out: cast.left_out.clone(),
+    };
+    (manifest, scripts)
+}
+
+fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecord {
+    let (who, keys) = (entrant.spec().who.to_string(), entrant.keys());
+    let script = entrant.thinker().map(|thinker| copy(thinker, entrant.name(), scripts));
+    let program = script.as_ref().map_or(&who, |script| &script.sha256);
+    // Games that are traced or refereed are played to be seen, so an earlier one will not do.
+    let reusable = entrant.is_reproducible() && keys.trace.is_none() && venue == Venue::Lab;
+    let fingerprint = Digest::of(&format!("{program} {}", keys.words().join(" "))).hex();
+    PlayerRecord {
+        name: entrant.name().into(),
+        keys: keys.to_json(),
+        parameters: keys
+            .parameters
+            .iter()
+            .map(|(name, value)| (name.clone(), json!(value)))
+            .collect(),
+        fingerprint: reusable.then_some(fingerprint),
+        who,
+        script,
+    }
+}
+
+/// Files a script under its player's name. Some file systems ignore letter case.
+fn copy(thinker: &Thinker, player: &str, scripts: &mut Scripts) -> ScriptCopy {
+    let text = thinker.heuristic.script().source().text();
+    let stem = escape::file_name(
+        player
+            .split(' ')
+            .take_while(|word| !word.contains('='))
+            .collect::<Vec<_>>()
+            .join(" ")
+            .as_str(),
+    );
+    let is_free = |file: &String| {
+        let mut namesakes =
+            scripts.iter().filter(|(name, _)| name.to_lowercase() == file.to_lowercase());
+        namesakes.all(|(name, stored)| name == file && stored == text)
+    };
+    let numbered = (2..).map(|number| format!("{stem}-{number}.rhai"));
+    let file = [format!("{stem}.rhai")]
+        .into_iter()
+        .chain(numbered)
+        .find(is_free)
+        .expect("numbers never run out");
+    scripts.entry(file.clone()).or_insert_with(|| text.into());
+    let compiled = thinker.heuristic.backend() == Backend::Compiled;
+    ScriptCopy { file, sha256: Digest::of(text).hex(), compiled }
+}

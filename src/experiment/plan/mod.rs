@@ -1,0 +1,169 @@
+//! Settings made ready to play: scripts compiled, bots reached, openings drawn.
+//!
+//! Every mistake in them shows here, before any game is played or any file written.
+
+mod cast;
+mod describe;
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::folder::Scripts;
+use super::record::{Fixture, Manifest, Schedule};
+use super::settings::Combination;
+use super::{Duel, Listener, OpeningSource, Openings, Settings};
+use crate::board::Position;
+use crate::limits;
+use crate::play::{Entrant, Stage};
+use crate::rules::Rules;
+use crate::text::{counted, grouped};
+use cast::Cast;
+
+pub struct Plan {
+    pub manifest: Manifest,
+    pub(super) schedule: Schedule,
+    /// Each variant's players.
+    pub entrants: Vec<Vec<Entrant>>,
+    /// Each variant's openings.
+    pub(super) openings: Vec<Arc<Openings>>,
+    pub(super) scripts: Scripts,
+    pub(super) stage: Stage,
+}
+
+impl Plan {
+    pub fn new(settings: &Settings, listener: &dyn Listener) -> Result<Self> {
+        let combinations = settings.combinations()?;
+        check_size(settings, combinations.len())?;
+        check_sprt(settings)?;
+        let openings = draw_openings(settings, &combinations, listener)?;
+        let cast = Cast::new(settings, &combinations, listener)?;
+        let (manifest, scripts) = describe::manifest(settings, &combinations, &cast, &openings);
+        warn_of_twins(&manifest, listener);
+        let (schedule, Cast { entrants, stage, .. }) = (manifest.schedule(), cast);
+        Ok(Self { manifest, schedule, entrants, openings, scripts, stage })
+    }
+
+    /// Whether a game in a file of openings could not be read.
+    pub fn has_bad_openings(&self) -> bool {
+        self.openings.iter().any(|openings| !openings.faults.is_empty())
+    }
+
+    /// This run's or this shard's games, in the order to play them.
+    pub(super) fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send {
+        let ours = |fixture: &Fixture| self.schedule.is_in(self.manifest.shard, fixture);
+        self.schedule.in_playing_order().filter(ours)
+    }
+
+    pub(super) fn duel(&self, fixture: &Fixture) -> Duel<'_> {
+        Duel {
+            entrants: fixture.players.map(|player| &self.entrants[fixture.variant][player]),
+            openings: &self.openings[fixture.variant],
+            opening: fixture.opening,
+        }
+    }
+}
+
+fn check_size(settings: &Settings, variants: usize) -> Result<()> {
+    let players = settings.players.len();
+    if players < 2 {
+        return settings.place_of("player").refuse("an experiment needs at least two players");
+    }
+    if players * variants > limits::SWEPT_PLAYERS {
+        let most = grouped(limits::SWEPT_PLAYERS as u64);
+        return settings.place_of("sweep").refuse(format_args!(
+            "players times sweep combinations can be at most {most}, not {players} × {variants}"
+        ));
+    }
+    let pairings = (settings.pairing.among(players).len() * variants) as u64;
+    if pairings * settings.games > limits::GAMES {
+        return settings.place_of("games").refuse(format_args!(
+            "a run can have at most {} games, not {} in each of {}",
+            grouped(limits::GAMES),
+            grouped(settings.games),
+            counted(pairings, "pairing"),
+        ));
+    }
+    Ok(())
+}
+
+fn check_sprt(settings: &Settings) -> Result<()> {
+    let check = || {
+        let players = settings.players.len();
+        ensure!(players == 2, "SPRT compares exactly two players, not {players}");
+        ensure!(settings.sweep.is_empty(), "SPRT cannot be combined with a sweep");
+        ensure!(settings.shard.is_none(), "SPRT reads games in order, so it cannot use --shard");
+        Ok(())
+    };
+    settings.sprt.map_or(Ok(()), |_| settings.place_of("sprt").blame(check()))
+}
+
+/// Variants with the same rules share a list.
+fn draw_openings(
+    settings: &Settings,
+    combinations: &[Combination],
+    listener: &dyn Listener,
+) -> Result<Vec<Arc<Openings>>> {
+    let mut lists: Vec<Arc<Openings>> = Vec::new();
+    for Combination { rules, .. } in combinations {
+        let drawn = lists.iter().zip(combinations).find(|(_, earlier)| earlier.rules == *rules);
+        lists.push(match drawn {
+            Some((list, _)) => list.clone(),
+            None => Arc::new(draw_list(settings, *rules, listener)?),
+        });
+    }
+    Ok(lists)
+}
+
+fn draw_list(settings: &Settings, rules: Rules, listener: &dyn Listener) -> Result<Openings> {
+    const SHOWN: usize = 10;
+    let (start, wanted) = (start(settings, rules, listener)?, settings.games as usize / 2);
+    let openings = Openings::new(&settings.openings, rules, start, settings.seed, wanted);
+    let openings = settings.place_of("openings").blame(openings)?;
+    for remarks in [&openings.faults, &openings.warnings] {
+        remarks.iter().take(SHOWN).for_each(|remark| listener.warn(remark));
+        if remarks.len() > SHOWN {
+            listener.warn(&format!("and {} more like those", remarks.len() - SHOWN));
+        }
+    }
+    if openings.count() < wanted {
+        let count = openings.count() as u64;
+        listener.warn(&format!(
+            "`{}` gives only {} for {rules}, so each pairing plays {} games, not {}",
+            settings.openings,
+            counted(count, "distinct opening"),
+            grouped(2 * count),
+            grouped(settings.games)
+        ));
+    }
+    Ok(openings)
+}
+
+fn start(settings: &Settings, rules: Rules, listener: &dyn Listener) -> Result<Position> {
+    let Some(fen) = &settings.fen else { return Ok(rules.start()) };
+    let place = settings.place_of("fen");
+    if matches!(settings.openings, OpeningSource::File(_)) {
+        return place.refuse("a FEN cannot be combined with a file of openings, which has its own");
+    }
+    let setting = place.blame(rules.read_fen(fen))?;
+    setting.warning.iter().for_each(|warning| listener.warn(warning));
+    Ok(setting.position)
+}
+
+/// A swept key that every player overrides would give a flat line, and no hint why.
+fn warn_of_twins(manifest: &Manifest, listener: &dyn Listener) {
+    let mut stride = manifest.variants.len();
+    for axis in &manifest.sweep {
+        stride /= axis.values.len();
+        let along = |step: usize| &manifest.variants[step * stride];
+        let is_twin =
+            |step| (along(step).rules, &along(step).players) == (along(0).rules, &along(0).players);
+        if axis.values.len() > 1 && (1..axis.values.len()).all(is_twin) {
+            listener.warn(&format!(
+                "sweeping `{}` changes nothing, since no player takes it; \
+                 one with a limit of its own inherits none",
+                axis.key
+            ));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Whether two manifests describe the same games.
+
+use super::{Manifest, PlayerRecord, Variant};
+
+impl Manifest {
+    /// The first thing that makes `other` a different experiment, as a phrase such as "the seed".
+    ///
+    /// The shard does not count. Nor does what cannot change a game: the title, where the files
+    /// were, the backend.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let settings = [
+            (self.version != other.version, "the program's version"),
+            (self.names() != other.names(), "the list of players"),
+            (self.seed != other.seed, "the seed"),
+            (self.games != other.games, "the number of games"),
+            (self.pairing != other.pairing, "the pairing"),
+            (self.sprt != other.sprt, "the sequential test"),
+            (self.sweep != other.sweep || self.variants.len() != other.variants.len(), "the sweep"),
+        ];
+        first_of(settings).or_else(|| {
+            self.variants.iter().zip(&other.variants).find_map(|(ours, its)| ours.difference(its))
+        })
+    }
+
+    /// Whether playing it again would give the same games.
+    pub fn is_reproducible(&self) -> bool {
+        self.players().all(|player| player.fingerprint.is_some())
+    }
+}
+
+impl Variant {
+    fn difference(&self, other: &Self) -> Option<String> {
+        let [ours, its] = [&self.openings, &other.openings].map(|list| (list.count, &list.sha256));
+        first_of([(self.rules != other.rules, "the game"), (ours != its, "the list of openings")])
+            .or_else(|| self.players.iter().zip(&other.players).find_map(|(a, b)| a.difference(b)))
+    }
+}
+
+impl PlayerRecord {
+    fn difference(&self, other: &Self) -> Option<String> {
+        let settings = self.keys != other.keys || self.parameters != other.parameters;
+        let part = match (&self.script, &other.script) {
+            (Some(ours), Some(its)) if ours.sha256 != its.sha256 => "the script",
+            (Some(_), None) | (None, Some(_)) => "the script",
+            (None, None) if self.who != other.who => "the program",
+            _ if settings || self.fingerprint != other.fingerprint => "a setting",
+            _ => return None,
+        };
+        Some(format!("{part} of {}", self.name))
+    }
+}
+
+fn first_of<const N: usize>(checks: [(bool, &str); N]) -> Option<String> {
+    checks.into_iter().find(|&(differs, _)| differs).map(|(_, what)| what.into())
+}

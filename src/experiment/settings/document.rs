@@ -1,0 +1,168 @@
+//! A TOML file whose every value knows its line.
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use toml::de::{DeTable, DeValue};
+
+use crate::text::did_you_mean;
+
+/// A line of an experiment file; by default, nowhere.
+#[derive(Clone, Debug, Default)]
+pub struct Place(Option<String>);
+
+impl Place {
+    /// Says of an error that it lies here.
+    pub fn blame<T>(&self, result: Result<T, impl Into<anyhow::Error>>) -> Result<T> {
+        result.map_err(|error| anyhow!(self.describe(&error.into())))
+    }
+
+    pub fn describe(&self, error: &anyhow::Error) -> String {
+        let whole = format!("{error:#}");
+        // A script's errors come with a heading of their own.
+        let what = whole.strip_prefix("error: ").unwrap_or(&whole);
+        self.0.as_ref().map_or_else(|| what.into(), |place| format!("{place}: {what}"))
+    }
+
+    pub fn refuse<T>(&self, why: impl fmt::Display) -> Result<T> {
+        self.blame(Err(anyhow!("{why}")))
+    }
+}
+
+/// A key with its value.
+pub struct Item {
+    pub key: String,
+    pub place: Place,
+    value: Value,
+}
+
+enum Value {
+    /// A string, number or switch, as the command line would give it.
+    Plain(String),
+    List(Vec<Item>),
+    Table(Vec<Item>),
+}
+
+impl Item {
+    pub fn text(&self) -> Result<&str> {
+        match &self.value {
+            Value::Plain(text) => Ok(text),
+            Value::List(_) => self.wanted("one value, not a list; lists belong under [sweep]"),
+            Value::Table(_) => self.wanted(&format!("one value, as in {} = ...", self.key)),
+        }
+    }
+
+    /// Reads the value, blaming this line for any error.
+    pub fn read<T, E: Into<anyhow::Error>>(
+        &self,
+        read: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<T> {
+        self.place.blame(read(self.text()?))
+    }
+
+    pub fn list(&self) -> Option<&[Item]> {
+        if let Value::List(items) = &self.value { Some(items) } else { None }
+    }
+
+    pub fn table(&self) -> Option<&[Item]> {
+        if let Value::Table(items) = &self.value { Some(items) } else { None }
+    }
+
+    /// The keys under a `[heading]`.
+    pub fn section(&self) -> Result<&[Item]> {
+        self.table().map_or_else(|| self.wanted(&format!("a table, headed [{}]", self.key)), Ok)
+    }
+
+    pub fn wanted<T>(&self, what: &str) -> Result<T> {
+        self.place.refuse(format_args!("`{}` must be {what}", self.key))
+    }
+
+    /// Refuses the key. `advice` follows if no known key is like it.
+    pub fn unknown<T>(&self, within: &str, known: &[&str], advice: &str) -> Result<T> {
+        let hint = match did_you_mean(&self.key, known) {
+            hint if hint.is_empty() => format!("; {advice}"),
+            hint => hint,
+        };
+        self.place.refuse(format_args!("unknown key `{}`{within}{hint}", self.key))
+    }
+}
+
+struct Document<'a> {
+    path: &'a Path,
+    text: &'a str,
+    line_starts: Vec<usize>,
+}
+
+/// The top-level items, in the file's order.
+pub fn parse(path: &Path, text: &str) -> Result<Vec<Item>> {
+    let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
+    let document = Document { path, text, line_starts: line_starts.collect() };
+    match DeTable::parse(text) {
+        Ok(table) => Ok(document.items(table.get_ref())),
+        Err(error) => document.explain(&error),
+    }
+}
+
+impl Document<'_> {
+    fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    fn place(&self, offset: usize) -> Place {
+        Place(Some(format!("{}, line {}", self.path.display(), self.line_at(offset))))
+    }
+
+    fn items(&self, table: &DeTable<'_>) -> Vec<Item> {
+        (table.iter())
+            .map(|(key, value)| self.item(key.get_ref(), key.span().start, value.get_ref()))
+            .collect()
+    }
+
+    fn item(&self, key: &str, offset: usize, value: &DeValue<'_>) -> Item {
+        let value = match value {
+            DeValue::String(text) => Value::Plain(text.to_string()),
+            DeValue::Integer(number) => Value::Plain(
+                i128::from_str_radix(number.as_str(), number.radix())
+                    .map_or_else(|_| number.to_string(), |number| number.to_string()),
+            ),
+            DeValue::Float(number) => Value::Plain(number.as_str().into()),
+            DeValue::Boolean(switch) => Value::Plain(switch.to_string()),
+            DeValue::Datetime(date) => Value::Plain(date.to_string()),
+            DeValue::Array(values) => Value::List(
+                values.iter().map(|v| self.item(key, v.span().start, v.get_ref())).collect(),
+            ),
+            DeValue::Table(table) => Value::Table(self.items(table)),
+        };
+        Item { key: key.into(), place: self.place(offset), value }
+    }
+
+    fn explain<T>(&self, error: &toml::de::Error) -> Result<T> {
+        let Some(span) = error.span() else {
+            return Place(Some(self.path.display().to_string())).refuse(error.message());
+        };
+        let line = self.text.lines().nth(self.line_at(span.start) - 1).unwrap_or_default().trim();
+        let message = error.message().trim_end();
+        self.place(span.start)
+            .refuse(format_args!("{message}{}\n    {line:.200}", advice(line, message)))
+    }
+}
+
+/// The likely cure for a line that is not TOML.
+fn advice(line: &str, message: &str) -> String {
+    let (key, value) = line.split_once('=').unwrap_or((line, ""));
+    let (key, value) = (key.trim(), value.split('#').next().unwrap_or_default().trim());
+    if line.contains(['“', '”', '‘', '’']) {
+        "; replace the curly quotes with straight ones".into()
+    } else if line == "[player]" {
+        "; head each player with [[player]]".into()
+    } else if line.starts_with("//") {
+        "; a comment starts with #".into()
+    } else if value.starts_with('"') && value.contains('\\') {
+        "; write a path with / between its folders".into()
+    } else if value.starts_with(char::is_alphanumeric) && !message.contains("duplicate") {
+        format!("; text needs quotes, as in {key:.80} = \"{value:.80}\"")
+    } else {
+        String::new()
+    }
+}

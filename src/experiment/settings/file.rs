@@ -1,0 +1,162 @@
+//! Reads an experiment file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::document::{self, Item};
+use super::{Axis, Settings, globs, parse_elo, parse_games};
+use crate::experiment::OpeningSource;
+use crate::experiment::record::SprtBounds;
+use crate::limits;
+use crate::play::{Keys, PlayerSpec};
+use crate::rules::RuleOptions;
+use crate::text::{self, parse_switch, parse_whole};
+
+const OWN_KEYS: [&str; 10] = [
+    "games",
+    "seed",
+    "pairing",
+    "openings",
+    "fen",
+    "skip_broken",
+    "search",
+    "player",
+    "sweep",
+    "sprt",
+];
+
+impl Settings {
+    pub fn read(path: &Path) -> Result<Self> {
+        let is_script = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("rhai"));
+        let name = path.display();
+        ensure!(
+            !is_script,
+            "{name} is a script, not an experiment; try: plylab match {name} example"
+        );
+        Self::parse(path, &text::read(path, limits::EXPERIMENT_BYTES)?)
+    }
+
+    pub(super) fn parse(path: &Path, text: &str) -> Result<Self> {
+        let mut settings = Self::new(&path.file_stem().unwrap_or_default().to_string_lossy());
+        let folder = path.parent().unwrap_or(Path::new(""));
+        for item in document::parse(path, text)? {
+            settings.set(&item, folder)?;
+            settings.places.insert(item.key, item.place);
+        }
+        ensure!(
+            !settings.players.is_empty(),
+            "{} lists no players; give each a [[player]] table with a line such as \
+             script = \"example\"",
+            path.display()
+        );
+        Ok(settings)
+    }
+
+    fn set(&mut self, item: &Item, folder: &Path) -> Result<()> {
+        match item.key.as_str() {
+            "games" => self.games = item.read(parse_games)?,
+            "seed" => self.seed = item.read(|seed| parse_whole("seed", seed, 0..=u64::MAX))?,
+            "pairing" => self.pairing = item.read(str::parse)?,
+            "openings" => self.openings = item.read(|given| OpeningSource::parse(given, folder))?,
+            "fen" => self.fen = Some(item.text()?.into()),
+            "skip_broken" => self.skip_broken = item.read(parse_switch)?,
+            "search" => self.search = search_keys(item.section()?, folder)?,
+            "player" => {
+                let Some(players) = item.list() else { return item.wanted("headed [[player]]") };
+                players.iter().try_for_each(|player| self.add_player_table(player, folder))?;
+            }
+            "sweep" => self.sweep = Axis::read_all(item.section()?)?,
+            "sprt" => self.sprt = Some(sprt_bounds(item)?),
+            key if RuleOptions::KEYS.contains(&key) => {
+                item.read(|value| self.rules.set(key, value))?;
+            }
+            key if Keys::NAMES.contains(&key) => {
+                return item.wanted("under [search], for all players, or under one [[player]]");
+            }
+            _ => {
+                let known = top_level_keys();
+                return item.unknown("", &known, &format!("the keys are {}", known.join(", ")));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_player_table(&mut self, player: &Item, folder: &Path) -> Result<()> {
+        let Some(items) = player.table() else {
+            return player.wanted("a table, headed [[player]]");
+        };
+        let known = [&["script", "set"], &Keys::NAMES[..]].concat();
+        if let Some(odd) = items.iter().find(|item| !known.contains(&item.key.as_str())) {
+            let advice = format!("a script's parameter is given as set = {{ {} = ... }}", odd.key);
+            return misplaced(odd, "[[player]]", &known, &advice);
+        }
+        let Some(script) = items.iter().find(|item| item.key == "script") else {
+            return player.place.refuse("this player needs a line such as script = \"mine.rhai\"");
+        };
+        let mut spec = script.read(|who| PlayerSpec::parse_in(who, folder))?;
+        let mut parameter_places = BTreeMap::new();
+        for item in items.iter().filter(|item| item.key != "script") {
+            if item.key != "set" {
+                set_key(&mut spec.keys, item, folder)?;
+                continue;
+            }
+            let Some(parameters) = item.table() else { return item.wanted("like { KING = 3 }") };
+            for parameter in parameters {
+                parameter.read(|value| spec.keys.set_parameter(&parameter.key, value))?;
+                parameter_places.insert(parameter.key.clone(), parameter.place.clone());
+            }
+        }
+        let specs = script.place.blame(globs::expand(spec, folder))?;
+        script.place.blame(self.add_entries(specs, &script.place, &parameter_places))
+    }
+}
+
+fn top_level_keys() -> Vec<&'static str> {
+    [&RuleOptions::KEYS[..], &OWN_KEYS].concat()
+}
+
+/// Refuses a key in a table. Often it is a top-level key that was written too low in the file.
+fn misplaced<T>(item: &Item, table: &str, known: &[&str], advice: &str) -> Result<T> {
+    if top_level_keys().contains(&item.key.as_str()) {
+        return item.wanted(&format!("at the top of the file, above any table, not in {table}"));
+    }
+    item.unknown(&format!(" in {table}"), known, advice)
+}
+
+fn set_key(keys: &mut Keys, item: &Item, folder: &Path) -> Result<()> {
+    item.read(|value| keys.set(&item.key, value))?;
+    if item.key == "trace" {
+        keys.trace = keys.trace.take().map(|file| folder.join(file));
+    }
+    Ok(())
+}
+
+fn search_keys(items: &[Item], folder: &Path) -> Result<Keys> {
+    let known: Vec<_> = Keys::NAMES.into_iter().filter(|&key| key != "name").collect();
+    let mut keys = Keys::default();
+    for item in items {
+        if !known.contains(&item.key.as_str()) {
+            return misplaced(item, "[search]", &known, &format!("it takes {}", known.join(", ")));
+        }
+        set_key(&mut keys, item, folder)?;
+    }
+    Ok(keys)
+}
+
+fn sprt_bounds(table: &Item) -> Result<SprtBounds> {
+    let (mut elo0, mut elo1) = (None, None);
+    for item in table.section()? {
+        match item.key.as_str() {
+            "elo0" => elo0 = Some(item.read(parse_elo)?),
+            "elo1" => elo1 = Some(item.read(parse_elo)?),
+            _ => return misplaced(item, "[sprt]", &["elo0", "elo1"], "it takes elo0 and elo1"),
+        }
+    }
+    let (Some(elo0), Some(elo1)) = (elo0, elo1) else {
+        return table.place.refuse("[sprt] needs both elo0 and elo1, such as 0 and 20");
+    };
+    let bounds = SprtBounds { elo0, elo1 };
+    table.place.blame(bounds.check()).map(|()| bounds)
+}

@@ -1,0 +1,75 @@
+//! A pattern such as `submissions/*.rhai`, as a player for each file.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use glob::{MatchOptions, Pattern};
+
+use crate::play::{PlayerSpec, Who};
+
+/// `*.rhai` takes `A.RHAI`, but not the `._a.rhai` that macOS leaves in archives.
+const MATCHING: MatchOptions = MatchOptions {
+    case_sensitive: false,
+    require_literal_separator: true,
+    require_literal_leading_dot: true,
+};
+
+/// The players that `spec` stands for, in the order of their paths.
+pub fn expand(spec: PlayerSpec, folder: &Path) -> Result<Vec<PlayerSpec>> {
+    let Who::File(path) = &spec.who else { return Ok(vec![spec]) };
+    // The experiment's own folder is no pattern, whatever is in its name.
+    let (base, pattern) =
+        path.strip_prefix(folder).map_or((Path::new(""), &**path), |p| (folder, p));
+    if path.exists() || !is_pattern(&pattern.to_string_lossy()) {
+        return Ok(vec![spec]);
+    }
+    let mut files = Vec::new();
+    walk(base, &pattern.components().collect::<Vec<_>>(), &mut files)?;
+    files.sort();
+    files.dedup();
+    ensure!(!files.is_empty(), "no file matches {}", path.display());
+    ensure!(
+        files.len() == 1 || spec.keys.name.is_none(),
+        "{} matches {} files, which cannot share one name; leave `name` out",
+        path.display(),
+        files.len()
+    );
+    let player = |file| PlayerSpec { who: Who::File(file), keys: spec.keys.clone() };
+    Ok(files.into_iter().map(player).collect())
+}
+
+fn is_pattern(text: &str) -> bool {
+    text.contains(['*', '?', '['])
+}
+
+/// `glob`'s own walk would pass over names that are not UTF-8, as those from old archives are not.
+fn walk(path: &Path, pattern: &[Component<'_>], files: &mut Vec<PathBuf>) -> Result<()> {
+    let Some((first, rest)) = pattern.split_first() else {
+        files.extend(path.is_file().then(|| path.to_owned()));
+        return Ok(());
+    };
+    let part = first.as_os_str().to_string_lossy();
+    if !is_pattern(&part) || path.join(first).exists() {
+        return walk(&path.join(first), rest, files);
+    }
+    let folder = Path::new(".").join(path);
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    let any_depth = part == "**";
+    if any_depth {
+        walk(path, rest, files)?;
+    }
+    let names = Pattern::new(if any_depth { "*" } else { &part })
+        .with_context(|| format!("`{part}` is not a pattern"))?;
+    for entry in fs::read_dir(folder).with_context(|| format!("cannot list {}", path.display()))? {
+        let entry = entry?;
+        // Links are not followed to any depth, since they can loop.
+        let may_enter = !any_depth || entry.file_type()?.is_dir();
+        if may_enter && names.matches_with(&entry.file_name().to_string_lossy(), MATCHING) {
+            walk(&path.join(entry.file_name()), if any_depth { pattern } else { rest }, files)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! What a user asks for, in a file or on the command line.
+
+mod document;
+mod file;
+mod globs;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+pub use document::Place;
+pub use sweep::{Axis, Combination};
+
+use super::OpeningSource;
+use super::record::{Pairing, Shard, SprtBounds};
+use crate::limits;
+use crate::play::{Keys, PlayerSpec, Venue};
+use crate::rules::RuleOptions;
+use crate::script::Backend;
+use crate::text::parse_whole;
+
+/// Each of the 156 ballots from both sides.
+const USUAL_GAMES: u64 = 312;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub title: String,
+    pub rules: RuleOptions,
+    /// A position to stand in for the usual start.
+    pub fen: Option<String>,
+    /// For each pairing; even.
+    pub games: u64,
+    pub seed: u64,
+    pub pairing: Pairing,
+    pub openings: OpeningSource,
+    pub skip_broken: bool,
+    /// The keys set for all players.
+    pub search: Keys,
+    pub players: Vec<Entry>,
+    pub sweep: Vec<Axis>,
+    pub sprt: Option<SprtBounds>,
+    pub shard: Option<Shard>,
+    pub backend: Backend,
+    pub venue: Venue,
+    /// Where the file's top-level keys are, for mistakes that show only later.
+    pub places: BTreeMap<String, Place>,
+}
+
+/// A player, and where it was asked for.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub spec: PlayerSpec,
+    pub place: Place,
+    /// Where each of its parameters was set.
+    pub parameter_places: BTreeMap<String, Place>,
+}
+
+impl Settings {
+    /// The defaults, with no players yet.
+    pub fn new(title: &str) -> Self {
+        Self {
+            title: title.into(),
+            rules: RuleOptions::default(),
+            fen: None,
+            games: USUAL_GAMES,
+            seed: 1,
+            pairing: Pairing::default(),
+            openings: OpeningSource::default(),
+            skip_broken: false,
+            search: Keys::default(),
+            players: Vec::new(),
+            sweep: Vec::new(),
+            sprt: None,
+            shard: None,
+            backend: Backend::Auto,
+            venue: Venue::Lab,
+            places: BTreeMap::new(),
+        }
+    }
+
+    /// Adds a player as the command line gives it, or one for each file that a glob matches.
+    pub fn add_player(&mut self, given: &str) -> Result<()> {
+        let specs = globs::expand(PlayerSpec::parse(given)?, Path::new(""))?;
+        let (place, parameter_places) = Default::default();
+        self.add_entries(specs, &place, &parameter_places)
+    }
+
+    fn add_entries(
+        &mut self,
+        specs: Vec<PlayerSpec>,
+        place: &Place,
+        parameter_places: &BTreeMap<String, Place>,
+    ) -> Result<()> {
+        let most = limits::PLAYERS;
+        ensure!(self.players.len() + specs.len() <= most, "there can be at most {most} players");
+        self.players.extend(specs.into_iter().map(|spec| Entry {
+            spec,
+            place: place.clone(),
+            parameter_places: parameter_places.clone(),
+        }));
+        Ok(())
+    }
+
+    /// Where a top-level key was set, if it was set in a file.
+    pub fn place_of(&self, key: &str) -> Place {
+        self.places.get(key).cloned().unwrap_or_default()
+    }
+}
+
+pub fn parse_games(given: &str) -> Result<u64> {
+    let games = parse_whole("games", given, 2..=limits::GAMES)?;
+    ensure!(
+        games.is_multiple_of(2),
+        "games must be even, since each opening is played from both sides; try {}",
+        games + 1
+    );
+    Ok(games)
+}
+
+/// `ELO0,ELO1`.
+pub fn parse_sprt(given: &str) -> Result<SprtBounds> {
+    let (elo0, elo1) = given.split_once(',').context("give two Elo figures, as in 0,20")?;
+    let bounds = SprtBounds { elo0: parse_elo(elo0)?, elo1: parse_elo(elo1)? };
+    bounds.check().map(|()| bounds)
+}
+
+fn parse_elo(given: &str) -> Result<f64> {
+    given.trim().parse().ok().with_context(|| format!("`{given}` is not a number of Elo"))
+}

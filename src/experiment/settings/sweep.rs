@@ -1,0 +1,191 @@
+//! A sweep: the keys that vary, and the settings at each combination of their values.
+
+use anyhow::{Result, bail};
+
+use super::document::Item;
+use super::{Place, Settings};
+use crate::experiment::record::SweepAxis;
+use crate::limits;
+use crate::play::{Keys, PlayerSpec, name_players};
+use crate::rules::{RuleOptions, Rules};
+use crate::text::{did_you_mean, grouped};
+
+#[derive(Clone, Debug)]
+pub struct Axis {
+    /// The one player whose key or parameter this is, by name.
+    player: Option<String>,
+    key: String,
+    values: Vec<String>,
+    pub place: Place,
+}
+
+/// The settings of one variant.
+pub struct Combination {
+    /// The value on each axis.
+    pub values: Vec<String>,
+    pub rules: Rules,
+    pub search: Keys,
+    pub players: Vec<PlayerSpec>,
+}
+
+impl Axis {
+    pub(super) fn read_all(items: &[Item]) -> Result<Vec<Self>> {
+        let mut axes = Vec::new();
+        for item in items {
+            // Without its quotes, `mine.KING` is a table named `mine`.
+            if let Some(keys) = item.table() {
+                for key in keys {
+                    Self::read(Some(&item.key), &key.key, key)?.join(&mut axes)?;
+                }
+            } else if let Some((player, key)) = item.key.rsplit_once('.') {
+                Self::read(Some(player), key, item)?.join(&mut axes)?;
+            } else {
+                Self::read(None, &item.key, item)?.join(&mut axes)?;
+            }
+        }
+        Ok(axes)
+    }
+
+    fn read(player: Option<&str>, key: &str, item: &Item) -> Result<Self> {
+        let player_keys = Keys::NAMES.into_iter().filter(|key| !["name", "trace"].contains(key));
+        let known: Vec<_> = RuleOptions::KEYS.into_iter().chain(player_keys).collect();
+        let is_known = known.contains(&key);
+        if !is_known && (player.is_none() || Keys::NAMES.contains(&key)) {
+            let advice = format!(
+                "it takes {}, and a player's key or parameter, as in \"mine.KING\"",
+                known.join(", ")
+            );
+            return item.unknown(" in [sweep]", &known, &advice);
+        }
+        let Some(list) = item.list().filter(|list| !list.is_empty()) else {
+            return item.wanted("a list of the values to try, such as [2, 4, 6]");
+        };
+        let (player, place) = (player.map(Into::into), item.place.clone());
+        let mut axis = Self { player, key: key.into(), values: Vec::new(), place };
+        for value in list.iter().take(limits::VARIANTS + 1) {
+            let tidy = value.read(|given| axis.tidy(given))?;
+            if axis.values.contains(&tidy) {
+                return value.place.refuse(format_args!("`{}` lists {tidy} twice", axis.name()));
+            }
+            axis.values.push(tidy);
+        }
+        Ok(axis)
+    }
+
+    fn join(self, axes: &mut Vec<Self>) -> Result<()> {
+        if axes.iter().any(|axis| axis.name() == self.name()) {
+            return self.place.refuse(format_args!("`{}` is swept twice", self.name()));
+        }
+        let variants: usize = axes.iter().chain([&self]).map(|axis| axis.values.len()).product();
+        if variants > limits::VARIANTS {
+            let most = grouped(limits::VARIANTS as u64);
+            return self.place.refuse(format_args!("a sweep can have at most {most} combinations"));
+        }
+        axes.push(self);
+        Ok(())
+    }
+
+    /// A checked value in its usual spelling, so that `5 s` and `5000ms` are one.
+    fn tidy(&self, given: &str) -> Result<String> {
+        let written = if self.is_rule() {
+            let mut rules = RuleOptions::default();
+            rules.set(&self.key, given)?;
+            serde_json::to_value(rules)?.get(&self.key).cloned()
+        } else {
+            let mut keys = Keys::default();
+            keys.set(&self.key, given)?;
+            keys.to_json().remove(&self.key)
+        };
+        Ok(match written {
+            Some(serde_json::Value::String(text)) => text,
+            Some(other) => other.to_string(),
+            None => given.trim().into(),
+        })
+    }
+
+    fn is_rule(&self) -> bool {
+        self.player.is_none() && RuleOptions::KEYS.contains(&self.key.as_str())
+    }
+
+    /// As in the file: `depth` or `mine.KING`.
+    pub fn name(&self) -> String {
+        self.player.iter().map(|player| format!("{player}.")).chain([self.key.clone()]).collect()
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn record(&self) -> SweepAxis {
+        SweepAxis { key: self.name(), values: self.values.clone() }
+    }
+}
+
+impl Settings {
+    /// Every combination of the swept values, the last key changing fastest; one without a sweep.
+    pub fn combinations(&self) -> Result<Vec<Combination>> {
+        let owners = self.swept_players()?;
+        let mut points = vec![Vec::new()];
+        for axis in &self.sweep {
+            let extend = |point: &Vec<String>, value| [point, std::slice::from_ref(value)].concat();
+            points = (points.iter())
+                .flat_map(|point| axis.values.iter().map(move |value| extend(point, value)))
+                .collect();
+        }
+        points.into_iter().map(|values| self.combination(values, &owners)).collect()
+    }
+
+    fn combination(&self, values: Vec<String>, owners: &[Option<usize>]) -> Result<Combination> {
+        let (mut rules, mut search) = (self.rules, self.search.clone());
+        let mut players: Vec<_> = self.players.iter().map(|entry| entry.spec.clone()).collect();
+        for ((axis, value), owner) in self.sweep.iter().zip(&values).zip(owners) {
+            match *owner {
+                Some(player) => players[player].keys.set(&axis.key, value)?,
+                None if axis.is_rule() => rules.set(&axis.key, value)?,
+                None => search.set(&axis.key, value)?,
+            }
+        }
+        Ok(Combination { values, rules: self.checked_rules(rules)?, search, players })
+    }
+
+    /// Only a size, or the rows on a board of that size, can be wrong with the other settings.
+    fn checked_rules(&self, options: RuleOptions) -> Result<Rules> {
+        let culprit =
+            if Rules::new(RuleOptions { rows: None, ..options }).is_ok() { "rows" } else { "size" };
+        let swept = self.sweep.iter().find(|axis| axis.name() == culprit);
+        swept
+            .map_or_else(|| self.place_of(culprit), |axis| axis.place.clone())
+            .blame(Rules::new(options))
+    }
+
+    /// For each axis, the one player that it concerns.
+    pub fn swept_players(&self) -> Result<Vec<Option<usize>>> {
+        let specs: Vec<_> = self.players.iter().map(|entry| (&entry.spec, None)).collect();
+        let names = self.place_of("player").blame(name_players(&specs))?;
+        let owner = |axis: &Axis| {
+            axis.player.as_ref().map(|name| axis.place.blame(find(name, &names))).transpose()
+        };
+        self.sweep.iter().map(owner).collect()
+    }
+}
+
+/// A default name ends in the player's keys, which may be left off if that is no other's name.
+fn find(wanted: &str, names: &[String]) -> Result<usize> {
+    if let Some(exact) = names.iter().position(|name| name == wanted) {
+        return Ok(exact);
+    }
+    let with_keys = |name: &str| {
+        let keys = name.strip_prefix(wanted).and_then(|rest| rest.strip_prefix(' '));
+        keys.is_some_and(|keys| keys.split(' ').all(|key| key.contains('=')))
+    };
+    match (0..names.len()).filter(|&i| with_keys(&names[i])).collect::<Vec<_>>()[..] {
+        [only] => Ok(only),
+        [] => match did_you_mean(wanted, names) {
+            hint if hint.is_empty() => {
+                bail!("no player is named `{wanted}`; they are {}", names.join(", "))
+            }
+            hint => bail!("no player is named `{wanted}`{hint}"),
+        },
+        _ => bail!("several players could be `{wanted}`; give them names"),
+    }
+}
