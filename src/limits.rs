@@ -21,6 +21,22 @@ pub const PAGE_PLIES: u64 = 1_000_000;
 pub const PAGE_FAILURES: usize = 3_000;
 /// The pairings that `report.html` gives a verdict and a cross-table cell.
 pub const PAGE_PAIRINGS: usize = 5_000;
+/// One line from a bot, a referee or a person; enough for the history of the longest game.
+pub const LINE_BYTES: usize = 2 << 20;
+/// The lines that a bot may send before one answer.
+pub const BOT_FLOOD_LINES: u64 = 1_000_000;
+/// All those lines together.
+pub const BOT_FLOOD_BYTES: usize = 64 << 20;
+/// The lines that are kept of a bot's log for one move, and of its standard error.
+pub const BOT_LOG_LINES: usize = 200;
+/// One of those lines, after which it is cut short.
+pub const BOT_LOG_CHARS: usize = 1_000;
+/// The wait for a connection, for a bot's name, and for a referee's first line.
+pub const BOT_GREETING: std::time::Duration = std::time::Duration::from_secs(10);
+/// The games that one listening bot plays at once.
+pub const BOT_CONNECTIONS: usize = 64;
+/// The wait for Java to start, which is on nobody's clock.
+pub const JAVA_START: std::time::Duration = std::time::Duration::from_secs(120);
 /// Any setting that is a length of time.
 pub const TIME: std::time::Duration = std::time::Duration::from_hours(24);
 /// The players in one experiment.

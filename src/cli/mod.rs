@@ -1,5 +1,6 @@
 //! The command line: a file a command, which reads flags, calls down and prints.
 
+mod bot;
 mod completions;
 mod context;
 mod experiment;
@@ -10,11 +11,13 @@ mod merge;
 mod moves;
 mod output;
 mod perft;
+mod play;
 mod progress;
 mod replay;
 mod report;
 mod run;
 mod search;
+mod spectator;
 mod summary;
 
 use std::process::ExitCode;
@@ -47,6 +50,8 @@ enum Command {
     Perft(perft::Args),
     Search(search::Args),
     Report(report::Args),
+    Play(play::Args),
+    Bot(bot::Args),
     Replay(replay::Args),
     Completions(completions::Args),
 }
@@ -62,6 +67,8 @@ impl Command {
             Self::Perft(args) => args.run(context),
             Self::Search(args) => args.run(context),
             Self::Report(args) => args.run(context),
+            Self::Play(args) => args.run(context),
+            Self::Bot(args) => args.run(context),
             Self::Replay(args) => args.run(context),
             Self::Completions(args) => args.run(),
         }
@@ -80,6 +87,10 @@ enum Status {
 
 /// Runs the `plylab` command with this process's arguments.
 pub fn main() -> ExitCode {
+    #[cfg(unix)]
+    if let Some(status) = crate::play::remote::keep_if_asked() {
+        return status;
+    }
     let status = run_on_a_deep_stack().unwrap_or_else(|error| {
         output::complain(&error);
         Status::BadInput

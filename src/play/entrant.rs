@@ -46,7 +46,7 @@ impl Entrant {
     }
 
     pub fn timeout(&self) -> Option<Duration> {
-        self.keys.timeout.and_then(|timeout| timeout.0)
+        self.keys.clock()
     }
 
     pub fn script(&self) -> Option<&Script> {

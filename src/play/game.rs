@@ -87,6 +87,7 @@ pub fn play_game(
     };
     let end = match table.seat_players(contest.seed) {
         Ok(()) => table.play_and_review()?,
+        Err(_) if contest.interrupt.is_raised() => None,
         Err(end) => Some(table.announce(end)),
     };
     Ok(end.filter(|_| !contest.interrupt.is_raised()).map(|end| table.finish(end)))
@@ -128,7 +129,8 @@ impl Table<'_> {
         for side in Side::BOTH {
             let (rules, watched) = (self.playout.rules(), self.observer.is_watching());
             let seed = if side.is_top() { seed } else { !seed };
-            let seated = self.entrants[side.index()].seat(&Sitting { rules, side, seed, watched });
+            let sitting = Sitting { rules, side, seed, watched, interrupt: self.interrupt };
+            let seated = self.entrants[side.index()].seat(&sitting);
             self.players.push(seated.map_err(|forfeit| End::forfeited(side, forfeit))?);
         }
         Ok(())

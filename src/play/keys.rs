@@ -119,6 +119,11 @@ impl Keys {
         Limits { depth: self.depth, nodes: self.nodes, time: self.time.map(|span| span.0) }
     }
 
+    /// The timeout, unless it is unset or `none`.
+    pub fn clock(&self) -> Option<Duration> {
+        self.timeout.and_then(|timeout| timeout.0)
+    }
+
     pub fn has_limit(&self) -> bool {
         self.limits() != Limits::default()
     }

@@ -2,11 +2,14 @@
 
 mod entrant;
 mod game;
+mod human;
 mod keys;
+mod lines;
 mod lookup;
 mod names;
 mod player;
 mod random;
+pub mod remote;
 mod spec;
 mod stage;
 #[cfg(test)]

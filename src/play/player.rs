@@ -99,6 +99,7 @@ pub struct Sitting<'a> {
     pub seed: u64,
     /// Whether somebody will read the log.
     pub watched: bool,
+    pub interrupt: &'a Interrupt,
 }
 
 /// Makes a fresh [`Player`] for each game.

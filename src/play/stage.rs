@@ -9,18 +9,20 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::entrant::Kind;
+use super::human::{HumanSeating, Keyboard};
 use super::lookup::{load_script, setup_for};
 use super::names::name_players;
 use super::random::RandomSeating;
+use super::remote::{Address, Bridge, RemoteSeating, RmiAddress, Route, USUAL_TIME};
 use super::thinker::{SharedTrace, Thinker};
 use super::{Entrant, Keys, PlayerSpec, Seating, Span, Timeout, Who};
 use crate::limits;
 use crate::rules::Rules;
-use crate::script::{Backend, Heuristic, Script};
-use crate::search::{Algorithm, Settings, Trace};
+use crate::script::{Backend, Heuristic, Script, Setup};
+use crate::search::{Algorithm, Limits, Settings, Trace};
 
 const USUAL_DEPTH: u32 = 6;
-const USUAL_CLOCK: Duration = Duration::from_secs(5);
+const HINT_TIME: Duration = Duration::from_millis(300);
 
 /// Where games are played, which decides the defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,11 +40,15 @@ pub struct Stage {
     backend: Backend,
     venue: Venue,
     traces: BTreeMap<PathBuf, SharedTrace>,
+    keyboard: Arc<Mutex<Keyboard>>,
+    /// Compiled for the first Java bot.
+    bridge: Option<Arc<Bridge>>,
 }
 
 impl Stage {
     pub fn new(rules: Rules, common: Keys, backend: Backend, venue: Venue) -> Self {
-        Self { rules, common, backend, venue, traces: BTreeMap::new() }
+        let (traces, keyboard, bridge) = Default::default();
+        Self { rules, common, backend, venue, traces, keyboard, bridge }
     }
 
     /// Prepares a player, under its default name.
@@ -53,9 +59,47 @@ impl Stage {
                 return self.admit_script(spec, &script, None);
             }
             Who::Random => Arc::new(RandomSeating),
-            who => bail!("`{who}` cannot play here"),
+            Who::Human => Arc::new(HumanSeating {
+                keyboard: self.keyboard.clone(),
+                adviser: self.adviser()?,
+                timeout: self.keys_for(spec).clock(),
+            }),
+            Who::Tcp(address) => self.reach(spec, Address::parse(address).map(Route::Tcp))?,
+            Who::Rmi(address) => {
+                let route = self.route_to_java(address);
+                self.reach(spec, route)?
+            }
+            Who::Exec { words, folder } => {
+                self.reach(spec, Ok(Route::Exec { words: words.clone(), folder: folder.clone() }))?
+            }
         };
         self.admit_seating(spec, seating)
+    }
+
+    /// The search that gives a person hints.
+    pub fn adviser(&self) -> Result<Thinker> {
+        let script = load_script(&Who::Shipped("champion".into()), &self.rules)?;
+        Ok(Thinker {
+            rules: self.rules,
+            heuristic: Heuristic::new(&script, &self.rules, &Setup::default())?,
+            settings: Settings::new(Limits { time: Some(HINT_TIME), ..Limits::default() }),
+            cutoff: None,
+            trace: None,
+        })
+    }
+
+    fn reach(&self, spec: &PlayerSpec, route: Result<Route>) -> Result<Arc<dyn Seating>> {
+        let keys = self.keys_for(spec);
+        let seating = route.and_then(|route| RemoteSeating::new(route, &self.rules, &keys));
+        let name = keys.name.map_or_else(String::new, |name| format!("{name} at "));
+        Ok(Arc::new(seating.with_context(|| format!("cannot reach {name}`{}`", spec.who))?))
+    }
+
+    fn route_to_java(&mut self, address: &str) -> Result<Route> {
+        let address = RmiAddress::parse_with_host(address)?;
+        Bridge::check(&self.rules)?;
+        let bridge = self.bridge.take().map_or_else(Bridge::compile, Ok)?;
+        Ok(Route::Rmi(address, self.bridge.insert(bridge).clone()))
     }
 
     /// Prepares all the players of one event, each under a name of its own.
@@ -88,7 +132,7 @@ impl Stage {
             rules: self.rules,
             heuristic: Heuristic::new(script, &self.rules, &setup)?,
             settings: search_settings(&keys),
-            cutoff: keys.timeout.and_then(|timeout| timeout.0),
+            cutoff: keys.clock(),
             trace: keys.trace.as_deref().map(|path| self.trace_to(path)).transpose()?,
         };
         self.entrant(spec, keys, Kind::Scripted(Arc::new(thinker)))
@@ -104,7 +148,7 @@ impl Stage {
     pub fn keys_for(&self, spec: &PlayerSpec) -> Keys {
         let mut keys = spec.keys.inherit(&self.common);
         let clocked = spec.who.is_remote() || self.venue == Venue::Referee;
-        let clock = keys.timeout.map_or(clocked.then_some(USUAL_CLOCK), |timeout| timeout.0);
+        let clock = keys.timeout.map_or(clocked.then_some(USUAL_TIME), |timeout| timeout.0);
         match spec.who {
             Who::Human => Keys { name: keys.name, timeout: spec.keys.timeout, ..Keys::default() },
             Who::Random => Keys { name: keys.name, ..Keys::default() },

@@ -67,11 +67,15 @@ impl Mind {
         playout: &Playout,
         interrupt: &Interrupt,
     ) -> Result<Result<Analysis, Failure>> {
+        let cutoff = self.thinker.cutoff;
+        self.search(Request { playout, cutoff, interrupt, trace: None, on_depth: None })
+    }
+
+    /// As [`Self::analyse`], with the request's cutoff and the player's own trace.
+    pub fn search(&mut self, request: Request<'_>) -> Result<Result<Analysis, Failure>> {
         let shared = self.thinker.trace.as_ref();
         let mut trace = shared.map(|trace| trace.lock().unwrap_or_else(PoisonError::into_inner));
-        let cutoff = self.thinker.cutoff;
-        let found =
-            self.engine.think(Request { playout, cutoff, interrupt, trace: trace.as_deref_mut() });
+        let found = self.engine.think(Request { trace: trace.as_deref_mut(), ..request });
         if let Some(trace) = &mut trace {
             trace.flush().context("cannot write the trace")?;
         }

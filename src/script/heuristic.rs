@@ -89,6 +89,11 @@ impl Heuristic {
         &self.0.warnings
     }
 
+    /// Whether the script has any log calls.
+    pub fn logs(&self) -> bool {
+        self.0.logs
+    }
+
     /// Judges for `side`, and drops the log.
     pub fn evaluator(&self, side: Side) -> Box<dyn Evaluator> {
         Box::new(Interpreted { heuristic: self.clone(), side, notes: None })

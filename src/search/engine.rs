@@ -22,6 +22,8 @@ pub struct Request<'a> {
     pub cutoff: Option<Duration>,
     pub interrupt: &'a Interrupt,
     pub trace: Option<&'a mut Trace>,
+    /// Is told the best move as each depth is finished.
+    pub on_depth: Option<&'a dyn Fn(&Move)>,
 }
 
 #[derive(Clone, Debug)]
@@ -171,6 +173,7 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
                 _ => self.search_textbook(root, kept, depth, request, progress)?,
             }
             progress.depth = depth;
+            request.on_depth.inspect(|tell| tell(&self.whole_line(request.playout)[0]));
             let score = progress.score.unwrap_or(Score::DRAW);
             if let Some(trace) = &mut request.trace {
                 trace.log(0, &self.walk.evaluator.take_log());

@@ -60,7 +60,8 @@ fn think(
     trace: Option<&mut Trace>,
 ) -> Result<Analysis, SearchError> {
     let judge = Box::new(Judge(taste, playout.position().turn));
-    let request = Request { playout, cutoff: None, interrupt: &Interrupt::default(), trace };
+    let request =
+        Request { playout, cutoff: None, interrupt: &Interrupt::default(), trace, on_depth: None };
     Engine::new(playout.rules(), settings, judge, seed).think(request)
 }
 

@@ -1,0 +1,93 @@
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, ensure};
+use serde_json::json;
+
+use super::flags::SearchFlags;
+use super::output::{note, say_json};
+use super::{Context, Status};
+use crate::play::remote::{Address, Bridge, Host, Listener, RmiAddress, serve_stdio};
+use crate::play::{PlayerSpec, Venue, Who};
+use crate::rules::RuleOptions;
+
+/// Serve a player to a referee, over standard streams, TCP or Java RMI
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  plylab bot mine.rhai --listen 7000\n  \
+    plylab bot champion --rmi first\n  \
+    plylab referee 'exec:plylab bot mine.rhai --stdio' tcp://localhost:7000")]
+pub struct Args {
+    /// A script or a shipped heuristic; with no limit of its own it uses all the time it is given
+    player: String,
+    #[command(flatten)]
+    way: Way,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Way {
+    /// Play one game on standard input and output
+    #[arg(long)]
+    stdio: bool,
+    /// Play every referee that connects; on loopback, unless a host such as 0.0.0.0 is given
+    #[arg(long, value_name = "[HOST:]PORT", value_parser = Address::parse)]
+    listen: Option<Address>,
+    /// Register for a Java referee, usually as first or second; on loopback unless a host is given
+    #[arg(long, value_name = "[HOST[:PORT]/]NAME", value_parser = RmiAddress::parse)]
+    rmi: Option<RmiAddress>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let spec = PlayerSpec::parse(&self.player)?;
+        ensure!(
+            !(self.way.stdio && spec.who == Who::Human),
+            "a person needs standard input for typing; use --listen or --rmi"
+        );
+        let (rules, mut wanted) = (context.rules()?, context.flags.rule_options());
+        if self.way.rmi.is_some() {
+            Bridge::check(&rules)?;
+            wanted = RuleOptions::from(rules);
+        }
+        let stage = context.stage(rules, self.search.keys()?, Venue::Referee);
+        let host = Arc::new(Host::new(stage, spec, context.seed(), |text| note(text))?);
+        let name = host.entrant_for_any(wanted)?.name().to_owned();
+        match (&self.way.listen, &self.way.rmi) {
+            (Some(address), _) => listen(host, &name, address, context),
+            (_, Some(address)) => register(host, &name, address, context),
+            _ => {
+                serve_stdio(&host)?;
+                Ok(if host.has_failed() { Status::Faulty } else { Status::Done })
+            }
+        }
+    }
+}
+
+fn listen(host: Arc<Host>, name: &str, address: &Address, context: &Context) -> Result<Status> {
+    let listener = Listener::bind(address)?;
+    announce(name, &format!("tcp://{}", listener.address()?), "", context)?;
+    listener.serve(&host)
+}
+
+fn register(
+    host: Arc<Host>,
+    name: &str,
+    address: &RmiAddress,
+    context: &Context,
+) -> Result<Status> {
+    let interrupt = context.catch_interrupt();
+    let registered =
+        Bridge::compile().and_then(|bridge| bridge.register(host, address, &interrupt));
+    if interrupt.is_raised() {
+        return Ok(Status::Interrupted);
+    }
+    let mut registration = registered.with_context(|| format!("cannot register as {address}"))?;
+    announce(name, &address.to_string(), &format!(" ({})", registration.remark), context)?;
+    registration.hold(&interrupt).map(|()| Status::Interrupted)
+}
+
+fn announce(name: &str, address: &str, remark: &str, context: &Context) -> Result<()> {
+    note(format_args!("{name} is waiting for a referee at {address}{remark}"));
+    if context.flags.json { say_json(&json!({ "name": name, "address": address })) } else { Ok(()) }
+}

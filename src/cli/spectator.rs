@@ -1,0 +1,101 @@
+//! Shows games in the terminal as they are played: each move, the board, and then the score.
+
+use std::collections::BTreeMap;
+
+use super::output::{note, say};
+use crate::board::Side;
+use crate::play::{Observer, Thought};
+use crate::rules::{Outcome, Playout};
+use crate::text::escape;
+
+#[derive(Default)]
+pub struct Spectator {
+    /// Standard output is kept for JSON, so the game is shown on standard error.
+    aside: bool,
+    games: u32,
+    /// Top's, then bottom's.
+    names: [String; 2],
+    /// By name, from the games before this one.
+    points: BTreeMap<String, f64>,
+    /// This game's, which a person may yet undo.
+    outcome: Option<Outcome>,
+}
+
+impl Spectator {
+    pub fn new(aside: bool) -> Self {
+        Self { aside, ..Self::default() }
+    }
+
+    fn show(&self, text: &str) {
+        // A game is not stopped for want of a screen; the summary will report that.
+        if self.aside { note(text) } else { _ = say(text) }
+    }
+
+    fn show_board(&self, playout: &Playout) {
+        self.show(&format!("{}\n", playout.rules().diagram(playout.position())));
+    }
+
+    fn title(&self, playout: &Playout, side: Side) -> String {
+        format!("{} ({})", self.names[side.index()], playout.rules().kind().colour(side))
+    }
+
+    /// A side's points, with this game's.
+    fn total(&self, side: Side) -> f64 {
+        let earlier = self.points.get(&self.names[side.index()]).copied().unwrap_or(0.0);
+        let share =
+            |outcome: Outcome| outcome.winner.map_or(0.5, |winner| f64::from(winner == side));
+        earlier + self.outcome.map_or(0.0, share)
+    }
+}
+
+impl Observer for Spectator {
+    fn started(&mut self, playout: &Playout, names: [&str; 2]) {
+        let totals = Side::BOTH.map(|side| (self.names[side.index()].clone(), self.total(side)));
+        self.points.extend(totals);
+        (self.games, self.outcome) = (self.games + 1, None);
+        self.names = names.map(|name| escape::line(name).into());
+        let [top, bottom] = Side::BOTH.map(|side| self.title(playout, side));
+        self.show(&format!("Game {}: {top} against {bottom}; {}", self.games, playout.rules()));
+        self.show_board(playout);
+    }
+
+    fn moved(&mut self, playout: &Playout, thought: &Thought) {
+        let made = playout.rules().line_text(&playout.moves()[playout.moves().len() - 1..]);
+        let mover = self.title(playout, playout.position().turn.other());
+        let verdict =
+            thought.verdict.map(|(score, depth)| format!(", depth {depth}, value {score}"));
+        let (seconds, verdict) = (thought.elapsed.as_secs_f64(), verdict.unwrap_or_default());
+        let limit = playout.rules().ply_limit().map(|limit| format!(" of {limit}"));
+        let ply = format!("Ply {}{}", playout.plies(), limit.unwrap_or_default());
+        self.show(&format!("{ply}: {mover} plays {made}  [{seconds:.2} s{verdict}]"));
+        for line in thought.log.iter().flat_map(|entry| entry.lines()) {
+            self.show(&format!("  log: {line}"));
+        }
+        self.show_board(playout);
+    }
+
+    fn refused(&mut self, playout: &Playout, why: &str) {
+        let mover = self.title(playout, playout.position().turn);
+        self.show(&format!("{mover} is asked again: {}", escape::line(why)));
+    }
+
+    fn undone(&mut self, playout: &Playout) {
+        self.outcome = None;
+        self.show(&format!("Taken back to ply {}.", playout.plies()));
+        self.show_board(playout);
+    }
+
+    fn ended(&mut self, playout: &Playout, outcome: Outcome, detail: &str) {
+        self.outcome = Some(outcome);
+        self.show(&format!("Game over: {}.", outcome.sentence(playout.rules().kind())));
+        if let Some(winner) = outcome.winner.filter(|_| !detail.is_empty()) {
+            self.show(&format!(
+                "{}: {}",
+                self.title(playout, winner.other()),
+                escape::line(detail)
+            ));
+        }
+        let score = |side: Side| format!("{} {}", self.names[side.index()], self.total(side));
+        self.show(&format!("Score: {}, {}\n", score(Side::Top), score(Side::Bottom)));
+    }
+}

@@ -1,0 +1,210 @@
+//! A person who types moves in the terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::lines::{Clock, Lines, Silence};
+use super::{Action, Answer, Farewell, Forfeit, Player, Seating, Sitting, Thinker, Thought, Turn};
+use crate::board::Side;
+use crate::rules::{Outcome, Playout, Reason};
+use crate::search::Interrupt;
+use crate::text::{closest, escape, format_duration};
+
+const COMMANDS: [&str; 6] = ["moves", "board", "hint", "undo", "resign", "help"];
+const HELP: &str =
+    "Type a move as its squares (9 13, or 9 18 25), or moves, board, hint, undo or resign.";
+
+/// Standard input, which all the people at this terminal share.
+#[derive(Default)]
+pub struct Keyboard {
+    /// Opened when somebody is first asked to type.
+    lines: Option<Lines>,
+    /// A line that was read after one game, but meant for the next.
+    ahead: Option<String>,
+}
+
+impl Keyboard {
+    fn next(&mut self, clock: &mut Clock, interrupt: &Interrupt) -> Result<String, Silence> {
+        if let Some(line) = self.ahead.take() {
+            return Ok(line);
+        }
+        self.lines = self.lines.take().or_else(|| Lines::new(io::stdin()).ok());
+        let lines = self.lines.as_ref().ok_or(Silence::Closed)?;
+        Ok(lines.next(clock, interrupt)?.text.trim().into())
+    }
+}
+
+#[derive(Clone)]
+pub struct HumanSeating {
+    pub keyboard: Arc<Mutex<Keyboard>>,
+    /// Gives hints.
+    pub adviser: Thinker,
+    pub timeout: Option<Duration>,
+}
+
+impl Seating for HumanSeating {
+    fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        let Sitting { side, watched, .. } = *sitting;
+        let human =
+            Human { seating: self.clone(), side, watched, first_turn: None, has_left: false };
+        Ok(Box::new(human))
+    }
+
+    fn is_exclusive(&self) -> bool {
+        true
+    }
+}
+
+struct Human {
+    seating: HumanSeating,
+    side: Side,
+    /// Whether an observer already shows the game.
+    watched: bool,
+    /// The ply of this side's first turn, before which nothing can be taken back.
+    first_turn: Option<u32>,
+    /// Whether there is nobody left to ask.
+    has_left: bool,
+}
+
+impl Player for Human {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+        self.introduce(turn);
+        let mut clock = Clock::start(self.seating.timeout);
+        let prompt = format!("{}> ", self.colour(turn.playout));
+        let action = loop {
+            match self.ask(&prompt, &mut clock, turn.interrupt) {
+                Ok(line) if let Some(action) = self.interpret(&line, turn)? => break action,
+                Ok(_) | Err(Silence::TooLong) => {}
+                Err(silence) => break Action::Forfeit(self.leave(silence)),
+            }
+        };
+        Ok(Answer { action, thought: Thought { elapsed: clock.reading(), ..Thought::default() } })
+    }
+
+    fn review(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<Farewell> {
+        if !self.watched {
+            self.show_board(turn.playout);
+            self.say(&format!("Game over: {}.", outcome.sentence(turn.playout.rules().kind())));
+        }
+        let is_final = outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned;
+        if self.has_left || is_final || !self.has_moved(turn.playout) {
+            return Ok(Farewell::Accept);
+        }
+        let prompt =
+            format!("{}, type undo to play on, or press Enter> ", self.colour(turn.playout));
+        let line = self.ask(&prompt, &mut Clock::start(None), turn.interrupt).unwrap_or_default();
+        match line.to_lowercase().as_str() {
+            "undo" => return Ok(Farewell::Undo),
+            "" | "quit" | "exit" => {}
+            _ => self.keyboard().ahead = Some(line),
+        }
+        Ok(Farewell::Accept)
+    }
+}
+
+impl Human {
+    fn introduce(&mut self, turn: &Turn<'_>) {
+        if !self.watched {
+            self.show_board(turn.playout);
+        }
+        if self.first_turn.is_none() {
+            self.first_turn = Some(turn.playout.plies());
+            self.say(HELP);
+        }
+        turn.refusal.into_iter().for_each(|why| self.say(why));
+    }
+
+    /// `None` if the line was a question or a slip, and another is needed.
+    fn interpret(&mut self, line: &str, turn: &Turn<'_>) -> Result<Option<Action>> {
+        let (playout, rules) = (turn.playout, turn.playout.rules());
+        let legal = || format!("Legal moves: {}", rules.line_text(&playout.legal_moves()));
+        match line.to_lowercase().as_str() {
+            "" | "moves" => self.say(&legal()),
+            "board" => self.show_board(playout),
+            "help" | "?" => self.say(HELP),
+            "hint" => self.say(&self.hint(turn)?),
+            "undo" if self.has_moved(playout) => return Ok(Some(Action::Undo)),
+            "undo" => self.say("You have no move to take back."),
+            word @ ("resign" | "quit" | "exit") => {
+                self.has_left = word != "resign";
+                return Ok(Some(Action::Forfeit(Forfeit::new(Reason::Resigned, ""))));
+            }
+            word => match (rules.read_move(playout.position(), line), closest(word, COMMANDS)) {
+                (Ok(chosen), _) => return Ok(Some(Action::Move(chosen))),
+                (Err(why), None) => self.say(&format!("{why}\n{}", legal())),
+                (Err(why), Some(near)) => {
+                    self.say(&format!("{why}; did you mean `{near}`?\n{}", legal()))
+                }
+            },
+        }
+        Ok(None)
+    }
+
+    fn hint(&self, turn: &Turn<'_>) -> Result<String> {
+        let found =
+            self.seating.adviser.mind(self.side, 0).analyse(turn.playout, turn.interrupt)??;
+        let best = turn.playout.rules().move_text(&found.line[0]);
+        Ok(format!("Hint: {best} (value {} at depth {})", found.score, found.depth))
+    }
+
+    fn leave(&mut self, silence: Silence) -> Forfeit {
+        self.has_left = true;
+        match self.seating.timeout.filter(|_| silence == Silence::Late) {
+            Some(limit) => {
+                Forfeit::new(Reason::Timeout, format!("no move within {}", format_duration(limit)))
+            }
+            None => Forfeit::new(Reason::Resigned, "the input ended"),
+        }
+    }
+
+    fn has_moved(&self, playout: &Playout) -> bool {
+        self.first_turn.is_some_and(|first| playout.plies() > first)
+    }
+
+    fn colour(&self, playout: &Playout) -> &'static str {
+        playout.rules().kind().colour(self.side)
+    }
+
+    fn show_board(&self, playout: &Playout) {
+        let rules = playout.rules();
+        if let Some(last) = playout.moves().last() {
+            self.say(&format!("\nLast move: {}", rules.move_text(last)));
+        }
+        self.say(&rules.diagram(playout.position()).to_string());
+    }
+
+    fn ask(
+        &self,
+        prompt: &str,
+        clock: &mut Clock,
+        interrupt: &Interrupt,
+    ) -> Result<String, Silence> {
+        let mut keyboard = self.keyboard();
+        self.write(prompt);
+        let line = keyboard.next(clock, interrupt);
+        // Only a terminal echoes what is typed, and only an answer ends the prompt's line.
+        if line.is_err() || !io::stdin().is_terminal() {
+            self.say(line.as_deref().unwrap_or_default());
+        }
+        line
+    }
+
+    fn keyboard(&self) -> MutexGuard<'_, Keyboard> {
+        self.seating.keyboard.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn say(&self, text: &str) {
+        self.write(&format!("{text}\n"));
+    }
+
+    /// Beside the game if that is being shown; otherwise standard output is kept for results.
+    fn write(&self, text: &str) {
+        let screen: &mut dyn Write =
+            if self.watched { &mut io::stdout() } else { &mut io::stderr() };
+        // A person who cannot see the prompt can still type.
+        let _ = screen.write_all(escape::terminal(text).as_bytes()).and_then(|()| screen.flush());
+    }
+}

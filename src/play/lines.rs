@@ -1,0 +1,140 @@
+//! Waits for lines from a person or a program, against a clock and never past Ctrl-C.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::limits;
+use crate::search::Interrupt;
+
+/// How long a wait lasts before the interrupt is looked at again.
+pub const GLANCE: Duration = Duration::from_millis(20);
+/// A wait that overruns by this much was held up on our own side, as by Ctrl-Z.
+const STALL: Duration = Duration::from_millis(100);
+/// Lines read ahead. A writer that gets further ahead is made to wait.
+const BACKLOG: usize = 64;
+
+pub struct Line {
+    pub text: String,
+    pub arrived: Instant,
+}
+
+/// Why no line came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Silence {
+    Closed,
+    TooLong,
+    Late,
+    Interrupted,
+}
+
+/// Times the other end, leaving out our own stalls.
+pub struct Clock {
+    started: Instant,
+    limit: Duration,
+    excused: Duration,
+}
+
+impl Clock {
+    pub fn new(started: Instant, limit: Option<Duration>) -> Self {
+        Self { started, limit: limit.unwrap_or(Duration::MAX), excused: Duration::ZERO }
+    }
+
+    pub fn start(limit: Option<Duration>) -> Self {
+        Self::new(Instant::now(), limit)
+    }
+
+    pub fn reading_at(&self, moment: Instant) -> Duration {
+        moment.saturating_duration_since(self.started).saturating_sub(self.excused)
+    }
+
+    pub fn reading(&self) -> Duration {
+        self.reading_at(Instant::now())
+    }
+}
+
+pub struct Lines(Receiver<Result<Line, Silence>>);
+
+impl Lines {
+    /// Reads `source` on a thread of its own, so that each line is timed as it arrives.
+    pub fn new(source: impl Read + Send + 'static) -> io::Result<Self> {
+        let (sender, receiver) = mpsc::sync_channel(BACKLOG);
+        thread::Builder::new().spawn(move || {
+            for text in split(source) {
+                if sender.send(text.map(|text| Line { text, arrived: Instant::now() })).is_err() {
+                    break;
+                }
+            }
+        })?;
+        Ok(Self(receiver))
+    }
+
+    pub fn next(&self, clock: &mut Clock, interrupt: &Interrupt) -> Result<Line, Silence> {
+        while !interrupt.is_raised() {
+            let (began, wait) = (Instant::now(), clock.limit.saturating_sub(clock.reading()));
+            let heard = self.0.recv_timeout(wait.min(GLANCE));
+            if began.elapsed() > GLANCE + STALL {
+                clock.excused += began.elapsed() - GLANCE;
+            }
+            match heard {
+                Ok(Ok(line)) if clock.reading_at(line.arrived) >= clock.limit => {
+                    return Err(Silence::Late);
+                }
+                Ok(line) => return line,
+                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Closed),
+                Err(RecvTimeoutError::Timeout) if wait.is_zero() => return Err(Silence::Late),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(Silence::Interrupted)
+    }
+}
+
+/// The lines of `source`, whatever their bytes, without their endings or a byte-order mark.
+/// Only so much of a line is ever held.
+pub fn split(source: impl Read) -> impl Iterator<Item = Result<String, Silence>> {
+    let mut source = BufReader::new(source);
+    std::iter::from_fn(move || {
+        let mut bytes = Vec::new();
+        let room = limits::LINE_BYTES + 1;
+        let count = source.by_ref().take(room as u64).read_until(b'\n', &mut bytes).ok()?;
+        if count == room && !bytes.ends_with(b"\n") {
+            return Some(Err(Silence::TooLong));
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        (count > 0).then(|| Ok(text.trim_start_matches('\u{feff}').trim_end().into()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_read_as_any_system_writes_them() {
+        let lines: Vec<_> = split(&b"\xef\xbb\xbfname a\r\n\ncaf\xe9\nend"[..]).flatten().collect();
+        assert_eq!(lines, ["name a", "", "caf\u{fffd}", "end"]);
+    }
+
+    #[test]
+    fn a_line_may_reach_the_limit_but_not_pass_it() {
+        let longest = "a".repeat(limits::LINE_BYTES);
+        assert_eq!(split(format!("{longest}\n").as_bytes()).next(), Some(Ok(longest)));
+        assert_eq!(split(io::repeat(b'a')).next(), Some(Err(Silence::TooLong)));
+    }
+
+    #[test]
+    fn a_line_that_came_in_time_counts_however_late_it_is_collected() {
+        let started = Instant::now() - Duration::from_secs(2);
+        let (sender, receiver) = mpsc::sync_channel(2);
+        for millis in [999, 1000] {
+            let arrived = started + Duration::from_millis(millis);
+            sender.send(Ok(Line { text: String::new(), arrived })).unwrap();
+        }
+        let (lines, mut clock) =
+            (Lines(receiver), Clock::new(started, Some(Duration::from_secs(1))));
+        let heard = [(); 2].map(|()| lines.next(&mut clock, &Interrupt::default()).err());
+        assert_eq!(heard, [None, Some(Silence::Late)]);
+    }
+}

@@ -1,0 +1,85 @@
+//! The player that a bot serves, prepared for whatever game each referee names.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::protocol::USUAL_TIME;
+use crate::board::GameKind;
+use crate::limits;
+use crate::play::{Entrant, Keys, PlayerSpec, Stage};
+use crate::rules::{RuleOptions, Rules};
+
+pub struct Host {
+    spec: PlayerSpec,
+    /// The keys that the user set, with no defaults: the referee's time stands in for those.
+    pub(super) keys: Keys,
+    /// For a referee that sends no `hello`.
+    pub(super) rules: Rules,
+    pub(super) seed: u64,
+    wings: Mutex<Wings>,
+    tell: fn(&str),
+    has_failed: AtomicBool,
+}
+
+struct Wings {
+    stage: Stage,
+    /// At most one for each game, size and rule of capture.
+    ready: Vec<(Rules, Entrant)>,
+}
+
+impl Host {
+    /// `tell` is given whatever the bot's owner should know.
+    pub fn new(stage: Stage, spec: PlayerSpec, seed: u64, tell: fn(&str)) -> Result<Self> {
+        ensure!(!spec.who.is_remote(), "`{}` is a bot already; give it to the referee", spec.who);
+        let (keys, rules) = (spec.keys.inherit(&stage.common), stage.rules);
+        let wings = Mutex::new(Wings { stage, ready: Vec::new() });
+        Ok(Self { spec, keys, rules, seed, wings, tell, has_failed: AtomicBool::new(false) })
+    }
+
+    pub(super) fn entrant(&self, rules: &Rules) -> Result<Entrant> {
+        let RuleOptions { game, size, captures, .. } = (*rules).into();
+        let board = Rules::new(RuleOptions { game, size, captures, ..RuleOptions::default() })?;
+        let mut wings = self.wings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, entrant)) = wings.ready.iter().find(|(known, _)| *known == board) {
+            return Ok(entrant.clone());
+        }
+        wings.stage.rules = board;
+        let entrant = wings.stage.admit(&self.spec)?;
+        for warning in entrant.warnings() {
+            (self.tell)(&format!("warning: {warning}"));
+        }
+        wings.ready.push((board, entrant.clone()));
+        Ok(entrant)
+    }
+
+    /// The player on the first board that it can play, among those that `wanted` leaves open.
+    pub fn entrant_for_any(&self, wanted: RuleOptions) -> Result<Entrant> {
+        self.entrant(&self.rules).or_else(|error| {
+            let sizes = [None].into_iter().chain((3..=limits::BOARD_SIZE).map(Some));
+            let games = [GameKind::Hexapawn, GameKind::Draughts].map(Some);
+            let boards =
+                sizes.flat_map(|size| games.map(|game| RuleOptions { game, size, ..wanted }));
+            let mut boards = boards.filter_map(|board| Rules::new(wanted.or(board)).ok());
+            boards.find_map(|rules| self.entrant(&rules).ok()).ok_or(error)
+        })
+    }
+
+    /// The time for a move under a referee that cannot say, as one that uses RMI cannot.
+    pub(super) fn assumed_time(&self) -> Duration {
+        self.keys.clock().unwrap_or(USUAL_TIME)
+    }
+
+    /// Whether any game has been refused or given up for a fault.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn complain(&self, error: &anyhow::Error) {
+        self.has_failed.store(true, Ordering::Relaxed);
+        let text = format!("{error:#}");
+        (self.tell)(&if text.starts_with("error") { text } else { format!("error: {text}") });
+    }
+}

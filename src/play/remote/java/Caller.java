@@ -1,0 +1,97 @@
+package plylab;
+
+import java.io.BufferedReader;
+import java.io.PrintWriter;
+import java.rmi.ConnectException;
+import java.rmi.NotBoundException;
+import java.rmi.RemoteException;
+import java.rmi.registry.LocateRegistry;
+import java.rmi.registry.Registry;
+import java.util.Arrays;
+import java.util.StringJoiner;
+import referee.Player;
+
+/** A bot on standard streams that asks an RMI bot for each move. Arguments: HOST PORT NAME. */
+public final class Caller {
+    /** What a bot is told when the game has no ply limit. */
+    private static final int WHOLE_GAME = 100;
+
+    private Caller() {}
+
+    public static void main(String[] arguments) {
+        try {
+            converse(arguments[0], Integer.parseInt(arguments[1]), arguments[2]);
+        } catch (Throwable failure) {
+            Throwable cause = Bridge.rootCause(failure);
+            StackTraceElement[] trace = cause.getStackTrace();
+            if (cause instanceof ClassNotFoundException) {
+                Bridge.fail("the bot needs a class that is not on the CLASSPATH: " + cause.getMessage());
+            }
+            boolean isOwn = trace.length > 0 && !trace[0].getClassName().matches("(java|sun|jdk)\\..*");
+            Bridge.fail(cause + (isOwn ? " at " + trace[0] : ""));
+        }
+    }
+
+    private static void converse(String host, int port, String name) throws Exception {
+        BufferedReader orders = Bridge.reader(System.in);
+        PrintWriter replies = Bridge.writer(System.out);
+        // Loads the classes that a move needs, before the bot's clock runs.
+        move(Bridge.board("B:WK1:B2"));
+        replies.println("ready");
+        Player player = null;
+        for (String line; (line = orders.readLine()) != null; ) {
+            String[] words = line.split(" ");
+            if (words[0].equals("hello")) {
+                player = find(host, port, name);
+                replies.println("name " + Bridge.oneLine(nameOf(player)));
+            } else if (words[0].equals("go")) {
+                int remaining = words[2].equals("-") ? WHOLE_GAME : Integer.parseInt(words[2]);
+                boolean isWhite = words[1].startsWith("W");
+                replies.println(move(player.getMove(Bridge.board(words[1]), isWhite, remaining)));
+            }
+        }
+    }
+
+    private static Player find(String host, int port, String name) throws RemoteException {
+        Registry registry = LocateRegistry.getRegistry(host, port);
+        try {
+            Object found = registry.lookup(name);
+            if (found instanceof Player) {
+                return (Player) found;
+            }
+            Bridge.fail("`" + name + "` is registered, but is not a referee.Player");
+        } catch (ConnectException refused) {
+            Bridge.fail("no RMI registry answers on port " + port + " of " + host);
+        } catch (NotBoundException missing) {
+            Bridge.fail("no bot is registered as `" + name + "`; the registry holds "
+                + Arrays.toString(registry.list()));
+        }
+        return null;
+    }
+
+    private static String nameOf(Player player) throws RemoteException {
+        try {
+            String name = player.getName();
+            return name == null ? "" : name;
+        } catch (ConnectException refused) {
+            Bridge.fail("the bot is registered, but has stopped or needs to be started with"
+                + " -Djava.rmi.server.hostname=ITS_ADDRESS (" + refused.getMessage().split(";")[0] + ")");
+            return null;
+        }
+    }
+
+    /** The referee judges the path, and names whatever is wrong with it. */
+    private static String move(int[] path) {
+        if (path == null || path.length == 0) {
+            return "move " + Arrays.toString(path);
+        }
+        StringJoiner line = new StringJoiner(" ").add("move");
+        for (int square : path) {
+            if (square < 0) {
+                return "move " + Arrays.toString(path);
+            }
+            line.add(Integer.toString(square));
+        }
+        return line.toString();
+    }
+}

@@ -1,0 +1,135 @@
+package plylab;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.rmi.ConnectException;
+import java.rmi.Remote;
+import java.rmi.RemoteException;
+import java.rmi.registry.LocateRegistry;
+import java.rmi.registry.Registry;
+import java.rmi.server.ExportException;
+import java.rmi.server.RMIServerSocketFactory;
+import java.rmi.server.UnicastRemoteObject;
+import referee.Player;
+
+/**
+ * An RMI bot that asks a listening plylab for each move, until its standard input ends. Arguments:
+ * HOST PORT NAME SOURCE_HOST SOURCE_PORT MILLISECONDS HELLO_LINE.
+ */
+public final class Servant implements Player {
+    /** Left for the call's way here and back, which is slow the first time. */
+    private static final long TRANSIT_MILLIS = 150;
+
+    /** RMI holds what is exported only weakly. */
+    private static Servant servant;
+    private static Registry ownRegistry;
+
+    private final String sourceHost;
+    private final int sourcePort;
+    private final long millis;
+    private final String hello;
+
+    private Servant(String sourceHost, int sourcePort, long millis, String hello) {
+        this.hello = hello;
+        this.sourceHost = sourceHost;
+        this.sourcePort = sourcePort;
+        this.millis = millis - Math.min(TRANSIT_MILLIS, millis / 4);
+    }
+
+    public static void main(String[] arguments) {
+        try {
+            servant = new Servant(arguments[3], Integer.parseInt(arguments[4]),
+                Long.parseLong(arguments[5]), arguments[6]);
+            serve(InetAddress.getByName(arguments[0]), Integer.parseInt(arguments[1]), arguments[2]);
+            System.exit(0);
+        } catch (Throwable failure) {
+            Throwable cause = Bridge.rootCause(failure);
+            if (cause instanceof ClassNotFoundException) {
+                Bridge.fail("the running rmiregistry does not know referee.Player; start it in the"
+                    + " folder that holds `referee`, or stop it so that plylab starts its own");
+            }
+            Bridge.fail(cause.toString());
+        }
+    }
+
+    private static void serve(InetAddress host, int port, String name) throws Exception {
+        boolean isEverywhere = host.isAnyLocalAddress();
+        if (!isEverywhere) {
+            System.setProperty("java.rmi.server.hostname", host.getHostAddress());
+        }
+        RMIServerSocketFactory sockets = wanted -> new ServerSocket(wanted, 0, host);
+        Remote stub = UnicastRemoteObject.exportObject(servant, 0, null, sockets);
+        // Loads the classes that a move needs, before any referee's clock runs.
+        servant.getName();
+        Bridge.fen(Bridge.board("B:WK1:B2"), true);
+        Registry registry = registry(isEverywhere ? InetAddress.getLoopbackAddress() : host, port, sockets);
+        registry.rebind(name, stub);
+        String remark = ownRegistry == null ? "in the running registry" : "in a registry of its own";
+        Bridge.writer(System.out).println("ready " + remark);
+        while (System.in.read() >= 0) {}
+        // Another bot may have taken the name since.
+        if (registry.lookup(name).equals(stub)) {
+            registry.unbind(name);
+        }
+    }
+
+    private static Registry registry(InetAddress host, int port, RMIServerSocketFactory sockets)
+        throws RemoteException {
+        Registry registry = LocateRegistry.getRegistry(host.getHostAddress(), port);
+        try {
+            registry.list();
+        } catch (ConnectException nobodyThere) {
+            try {
+                ownRegistry = LocateRegistry.createRegistry(port, null, sockets);
+            } catch (ExportException taken) {
+                // The other bot of a pair may have started one in the meantime.
+                registry.list();
+            }
+        }
+        return registry;
+    }
+
+    @Override
+    public String getName() throws RemoteException {
+        return ask(hello, "name ");
+    }
+
+    @Override
+    public int[] getMove(int[] board, boolean isWhite, int movesRemaining) throws RemoteException {
+        if (board == null || board.length <= Bridge.SQUARES) {
+            throw new RemoteException("the board must have 33 entries, of which the first is unused");
+        }
+        String go = "go " + Bridge.fen(board, isWhite) + " " + Math.max(movesRemaining, 1) + " " + millis;
+        String[] squares = ask(hello + "\n" + go, "move ").split(" ");
+        int[] path = new int[squares.length];
+        for (int i = 0; i < path.length; i++) {
+            path[i] = Integer.parseInt(squares[i]);
+        }
+        return path;
+    }
+
+    /** Each call has a connection of its own, so that several referees can call at once. */
+    private String ask(String orders, String keyword) throws RemoteException {
+        String cause = "plylab gave no answer";
+        try (Socket socket = new Socket(sourceHost, sourcePort)) {
+            socket.setTcpNoDelay(true);
+            PrintWriter out = Bridge.writer(socket.getOutputStream());
+            out.println(orders);
+            BufferedReader in = Bridge.reader(socket.getInputStream());
+            for (String line; (line = in.readLine()) != null && !line.equals("resign"); ) {
+                if (line.startsWith(keyword)) {
+                    return line.substring(keyword.length());
+                } else if (line.startsWith("log ")) {
+                    cause = line.substring("log ".length());
+                }
+            }
+        } catch (IOException failure) {
+            cause = failure.toString();
+        }
+        throw new RemoteException(cause);
+    }
+}

@@ -1,0 +1,122 @@
+//! A copy of this program that stands between the referee and a bot, and clears up after both.
+//!
+//! The keeper runs the bot in a process group of its own. When the bot ends, or the referee asks or
+//! dies, even by `kill -9`, the keeper kills that group. On Linux it also inherits, and kills,
+//! whatever has left the group.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Write};
+use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
+use std::process::{self, Child, Command, ExitCode};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+
+use anyhow::{Context, Result};
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::unistd::{Pid, close};
+
+use crate::play::lines::GLANCE;
+
+/// The first argument of a keeper. The referee's process id and the bot's command follow.
+const FLAG: &str = "--keep-bot";
+/// As in a shell: the status of a command that cannot be run, and what a signal is added to.
+const NOT_RUN: u8 = 127;
+const SIGNALLED: i32 = 128;
+
+/// A command that runs `program` under a keeper, out of reach of the terminal's Ctrl-C.
+pub fn command(program: &OsStr) -> io::Result<Command> {
+    // This name still works after the file has been replaced by a new build.
+    let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
+    let mut command = Command::new(own);
+    command.arg0("plylab").arg(FLAG).arg(process::id().to_string()).arg(program).process_group(0);
+    Ok(command)
+}
+
+/// Asks a keeper to end its bot, and then itself.
+pub fn dismiss(keeper: &mut Child) {
+    // This fails only if it has already gone.
+    let _ = kill(pid_of(keeper), Signal::SIGINT);
+}
+
+/// Does a keeper's work, if this process was started as one.
+pub fn keep_if_asked() -> Option<ExitCode> {
+    let arguments: Vec<OsString> = env::args_os().skip(1).collect();
+    let [flag, referee, program, rest @ ..] = &arguments[..] else { return None };
+    let referee = referee.to_str()?.parse().ok().filter(|_| flag == FLAG)?;
+    let status = keep(referee, Command::new(program).args(rest)).unwrap_or_else(|error| {
+        let _ = writeln!(io::stderr(), "{error:#}");
+        NOT_RUN
+    });
+    Some(status.into())
+}
+
+/// Returns the bot's exit status.
+fn keep(referee: u32, command: &mut Command) -> Result<u8> {
+    let (sender, endings) = mpsc::channel();
+    let dismissal = sender.clone();
+    ctrlc::set_handler(move || _ = dismissal.send(None))?;
+    #[cfg(target_os = "linux")]
+    nix::sys::prctl::set_child_subreaper(true)?;
+    let program = command.get_program().display().to_string();
+    let mut bot =
+        command.process_group(0).spawn().with_context(|| format!("cannot run `{program}`"))?;
+    let group = pid_of(&bot);
+    // The referee must notice when the bot closes its output, so no other copy may stay open.
+    let _ = close(nix::libc::STDOUT_FILENO);
+    thread::spawn(move || sender.send(bot.wait().ok()));
+    let status = loop {
+        match endings.recv_timeout(GLANCE) {
+            Err(RecvTimeoutError::Timeout) if parent_id() == referee => {}
+            ending => break ending.ok().flatten(),
+        }
+    };
+    let _ = killpg(group, Signal::SIGKILL);
+    #[cfg(target_os = "linux")]
+    strays::kill_all();
+    let code = status.and_then(|status| status.code().or(status.signal().map(|n| SIGNALLED + n)));
+    Ok(code.unwrap_or(SIGNALLED + Signal::SIGKILL as i32) as u8)
+}
+
+fn pid_of(child: &Child) -> Pid {
+    Pid::from_raw(child.id().cast_signed())
+}
+
+#[cfg(target_os = "linux")]
+mod strays {
+    use std::fs;
+
+    use nix::sys::signal::{Signal, kill, killpg};
+    use nix::sys::wait::{WaitPidFlag, waitpid};
+    use nix::unistd::Pid;
+
+    /// Kills this process's children, and theirs as they are inherited, until none is left that
+    /// it is allowed to kill.
+    pub fn kill_all() {
+        while waitpid(None, Some(WaitPidFlag::WNOHANG)).is_ok() {
+            let killed: Vec<Pid> = children().filter(|&child| kill_with_group(child)).collect();
+            if killed.is_empty() {
+                return;
+            }
+            killed.into_iter().for_each(|child| _ = waitpid(child, None));
+        }
+    }
+
+    fn kill_with_group(child: Pid) -> bool {
+        let _ = killpg(child, Signal::SIGKILL);
+        kill(child, Signal::SIGKILL).is_ok()
+    }
+
+    fn children() -> impl Iterator<Item = Pid> {
+        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+        let processes = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        processes.map(Pid::from_raw).filter(|&process| parent_of(process) == Some(Pid::this()))
+    }
+
+    /// `stat` reads `PID (NAME) STATE PARENT ...`, and the name may hold any bytes.
+    fn parent_of(process: Pid) -> Option<Pid> {
+        let stat = fs::read(format!("/proc/{process}/stat")).ok()?;
+        let stat = String::from_utf8_lossy(&stat);
+        stat.rsplit_once(')')?.1.split_whitespace().nth(1)?.parse().ok().map(Pid::from_raw)
+    }
+}

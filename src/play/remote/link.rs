@@ -1,0 +1,146 @@
+//! The referee's end of one conversation with a bot, which nothing that the bot does can block.
+
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::process::{GRACE, Process};
+use super::protocol::Order;
+use super::{Address, Bridge, RmiAddress};
+use crate::play::lines::{Clock, Lines};
+use crate::search::Interrupt;
+
+/// The way to a bot.
+pub enum Route {
+    Exec { words: Vec<String>, folder: PathBuf },
+    Tcp(Address),
+    Rmi(RmiAddress, Arc<Bridge>),
+}
+
+impl Route {
+    pub(super) fn open(&self, interrupt: &Interrupt) -> Result<Link> {
+        match self {
+            Self::Exec { words, folder } => {
+                let mut command = Process::command(&words[0])?;
+                if !folder.as_os_str().is_empty() {
+                    command.current_dir(folder);
+                }
+                Link::to_process(command.args(&words[1..]))
+            }
+            Self::Tcp(address) => Link::to_socket(address.connect()?),
+            Self::Rmi(address, bridge) => bridge.call(address, interrupt),
+        }
+    }
+}
+
+enum Peer {
+    Process(Process),
+    Socket(TcpStream),
+}
+
+/// Text to be written, and who wants to know when that begins.
+type Parcel = (String, Sender<Instant>);
+
+pub struct Link {
+    pub lines: Lines,
+    /// `None` once we have hung up.
+    outbox: Option<Sender<Parcel>>,
+    peer: Peer,
+}
+
+impl Link {
+    pub fn to_process(command: &mut Command) -> Result<Self> {
+        let (process, input, output) = Process::start(command)?;
+        Self::new(Peer::Process(process), output, input)
+    }
+
+    fn to_socket(stream: TcpStream) -> Result<Self> {
+        stream.set_nodelay(true)?;
+        let (source, sink) = (stream.try_clone()?, HalfClosing(stream.try_clone()?));
+        Self::new(Peer::Socket(stream), source, sink)
+    }
+
+    fn new(
+        peer: Peer,
+        source: impl Read + Send + 'static,
+        mut sink: impl Write + Send + 'static,
+    ) -> Result<Self> {
+        let (outbox, parcels) = mpsc::channel::<Parcel>();
+        thread::Builder::new().spawn(move || {
+            for (text, receipt) in parcels {
+                let _ = receipt.send(Instant::now());
+                // A bot that has gone is noticed by its silence.
+                let _ = sink.write_all(text.as_bytes());
+            }
+        })?;
+        Ok(Self { lines: Lines::new(source)?, outbox: Some(outbox), peer })
+    }
+
+    /// Returns the moment at which the orders left, from which the bot is timed.
+    pub fn send(&self, orders: &[Order]) -> Instant {
+        let text = orders.iter().map(|order| format!("{order}\n")).collect();
+        let (receipt, sent) = mpsc::channel();
+        let _ = self.outbox.as_ref().map(|outbox| outbox.send((text, receipt)));
+        sent.recv_timeout(GRACE).unwrap_or_else(|_| Instant::now())
+    }
+
+    /// Ends the bot's input, and gives it a moment to finish by itself.
+    pub fn hang_up(&mut self) {
+        self.outbox = None;
+        let mut clock = Clock::start(Some(GRACE));
+        while self.lines.next(&mut clock, &Interrupt::default()).is_ok() {}
+        if let Peer::Process(process) = &mut self.peer {
+            process.wait(GRACE.saturating_sub(clock.reading()));
+        }
+    }
+
+    /// How the bot came to stop talking.
+    pub fn obituary(&mut self) -> String {
+        match &mut self.peer {
+            Peer::Process(process) => process.obituary(),
+            Peer::Socket(_) => "it closed the connection".into(),
+        }
+    }
+
+    pub fn process(&self) -> Option<&Process> {
+        match &self.peer {
+            Peer::Process(process) => Some(process),
+            Peer::Socket(_) => None,
+        }
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        if let Peer::Socket(stream) = &self.peer {
+            // This also frees the two threads, wherever they wait.
+            let _ = stream.shutdown(Shutdown::Both);
+        }
+    }
+}
+
+/// Like a pipe, it tells the other end when it is dropped.
+struct HalfClosing(TcpStream);
+
+impl Write for HalfClosing {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl Drop for HalfClosing {
+    fn drop(&mut self) {
+        let _ = self.0.shutdown(Shutdown::Write);
+    }
+}

@@ -1,0 +1,66 @@
+//! Serves a player over TCP, a game to each connection.
+
+use std::io::{self, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::{Context, Result};
+
+use super::process::GRACE;
+use super::protocol::Reply;
+use super::session::serve;
+use super::{Address, Host};
+use crate::limits;
+use crate::play::lines::Lines;
+
+pub struct Listener(TcpListener);
+
+impl Listener {
+    pub fn bind(address: &Address) -> Result<Self> {
+        let bound = TcpListener::bind((address.host.as_str(), address.port));
+        bound.map(Self).with_context(|| format!("cannot listen on {address}"))
+    }
+
+    /// With the port that the system chose, if 0 was asked for.
+    pub fn address(&self) -> Result<Address> {
+        let place = self.0.local_addr()?;
+        Ok(Address { host: place.ip().to_string(), port: place.port() })
+    }
+
+    /// Serves referees until the program ends.
+    pub fn serve(self, host: &Arc<Host>) -> ! {
+        // Each game holds a clone, so the count of clones is the count of games.
+        let seats = Arc::new(());
+        loop {
+            let admitted = self.0.accept().and_then(|(stream, _)| admit(stream, host, &seats));
+            if let Err(error) = admitted {
+                host.complain(&anyhow::Error::new(error).context("cannot take a connection"));
+                thread::sleep(GRACE);
+            }
+        }
+    }
+}
+
+fn admit(mut stream: TcpStream, host: &Arc<Host>, seats: &Arc<()>) -> io::Result<()> {
+    if Arc::strong_count(seats) > limits::BOT_CONNECTIONS {
+        let busy = format!("this bot is already playing {} games", limits::BOT_CONNECTIONS);
+        let _ = stream.write_all(format!("{}\n", Reply::Log(busy)).as_bytes());
+        return Ok(());
+    }
+    let (host, seat) = (host.clone(), seats.clone());
+    thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || {
+        // An error here means that the referee has already gone.
+        let _ = play(&stream, &host);
+        drop(seat);
+        let _ = stream.shutdown(Shutdown::Both);
+    })?;
+    Ok(())
+}
+
+fn play(stream: &TcpStream, host: &Host) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    stream.set_write_timeout(Some(limits::BOT_GREETING))?;
+    serve(host, &Lines::new(stream.try_clone()?)?, stream, Some(limits::BOT_GREETING));
+    Ok(())
+}

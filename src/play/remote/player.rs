@@ -1,0 +1,197 @@
+//! A bot at the far end of a link, as one of the game loop's players.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use super::link::{Link, Route};
+use super::protocol::{Order, Reply, USUAL_TIME, shortened};
+use crate::board::Side;
+use crate::limits;
+use crate::play::lines::{Clock, Silence};
+use crate::play::{Action, Answer, Forfeit, Keys, Player, Seating, Sitting, Thought, Turn};
+use crate::rules::{Outcome, Reason, Rules};
+use crate::search::Interrupt;
+use crate::text::{format_duration, grouped};
+
+pub struct RemoteSeating {
+    route: Route,
+    name: String,
+    pace: Pace,
+}
+
+#[derive(Clone, Copy)]
+struct Pace {
+    /// What the bot is told that it has.
+    time: Duration,
+    timeout: Option<Duration>,
+}
+
+impl RemoteSeating {
+    /// Greets the bot once, to learn its name and that it is there.
+    pub fn new(route: Route, rules: &Rules, keys: &Keys) -> Result<Self> {
+        let greeted = Conversation::begin(&route, rules, &Interrupt::default());
+        let (mut conversation, name) = greeted.map_err(|forfeit| anyhow!(forfeit.detail))?;
+        conversation.link.hang_up();
+        let timeout = keys.clock();
+        // It is never offered more time than it would forfeit for taking.
+        let time = keys.time.map(|time| time.0).into_iter().chain(timeout).min();
+        Ok(Self { route, name, pace: Pace { time: time.unwrap_or(USUAL_TIME), timeout } })
+    }
+}
+
+impl Seating for RemoteSeating {
+    fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        let (conversation, _) = Conversation::begin(&self.route, sitting.rules, sitting.interrupt)?;
+        let (side, watched, pace) = (sitting.side, sitting.watched, self.pace);
+        Ok(Box::new(RemotePlayer { conversation, side, watched, pace, lapse: None }))
+    }
+
+    fn is_exclusive(&self) -> bool {
+        !matches!(self.route, Route::Exec { .. })
+    }
+
+    fn given_name(&self) -> Option<&str> {
+        Some(self.name.as_str()).filter(|name| !name.is_empty())
+    }
+}
+
+struct RemotePlayer {
+    conversation: Conversation,
+    side: Side,
+    watched: bool,
+    pace: Pace,
+    /// Stands even if a person undoes moves, lest a late answer be taken for a new one.
+    lapse: Option<Forfeit>,
+}
+
+impl Player for RemotePlayer {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+        if let Some(forfeit) = self.lapse.clone() {
+            return Ok(Answer { action: Action::Forfeit(forfeit), thought: Thought::default() });
+        }
+        let refusal = turn.refusal.map(|why| Order::Illegal(why.into()));
+        let orders: Vec<_> =
+            refusal.into_iter().chain(Order::to_move(turn.playout, self.pace.time)).collect();
+        let question = Question { orders: &orders, wanted: "move", limit: self.pace.timeout };
+        let (heard, elapsed) =
+            self.conversation.ask(&question, turn.interrupt, |reply| match reply {
+                Reply::Move(text) => Some(Some(text.clone())),
+                Reply::Resign => Some(None),
+                _ => None,
+            });
+        let action = match heard {
+            Ok(Some(text)) => Action::Claim(text),
+            Ok(None) => {
+                let last_words = self.conversation.log.last().cloned().unwrap_or_default();
+                Action::Forfeit(Forfeit::new(Reason::Resigned, last_words))
+            }
+            Err(forfeit) => Action::Forfeit(self.lapse.insert(forfeit).clone()),
+        };
+        let log = if self.watched { self.conversation.take_log() } else { Vec::new() };
+        Ok(Answer { action, thought: Thought { elapsed, log, ..Thought::default() } })
+    }
+
+    fn hear_result(&mut self, outcome: Outcome) {
+        self.conversation.link.send(&[Order::result(outcome, self.side)]);
+        self.conversation.link.hang_up();
+    }
+}
+
+struct Question<'a> {
+    orders: &'a [Order],
+    /// The keyword of the answer, for messages.
+    wanted: &'static str,
+    limit: Option<Duration>,
+}
+
+struct Conversation {
+    link: Link,
+    /// What the bot has logged since the last question.
+    log: Vec<String>,
+}
+
+impl Conversation {
+    /// Returns the bot's name too.
+    fn begin(
+        route: &Route,
+        rules: &Rules,
+        interrupt: &Interrupt,
+    ) -> Result<(Self, String), Forfeit> {
+        let unreachable = |error| Forfeit::new(Reason::Disconnect, format!("{error:#}"));
+        let mut conversation =
+            Self { link: route.open(interrupt).map_err(unreachable)?, log: Vec::new() };
+        let hello = [Order::Hello(*rules)];
+        let question =
+            Question { orders: &hello, wanted: "name", limit: Some(limits::BOT_GREETING) };
+        let (name, _) = conversation.ask(&question, interrupt, |reply| match reply {
+            Reply::Name(name) => Some(name.clone()),
+            _ => None,
+        });
+        Ok((conversation, name?))
+    }
+
+    /// Waits for the first reply that `answers` accepts, and says how long that took.
+    fn ask<T>(
+        &mut self,
+        question: &Question<'_>,
+        interrupt: &Interrupt,
+        answers: impl Fn(&Reply) -> Option<T>,
+    ) -> (Result<T, Forfeit>, Duration) {
+        self.log.clear();
+        let mut clock = Clock::new(self.link.send(question.orders), question.limit);
+        let (mut lines, mut bytes, mut last) = (0, 0, None);
+        let (reason, cause) = loop {
+            let line = match self.link.lines.next(&mut clock, interrupt) {
+                Ok(line) => line,
+                Err(silence) => break self.explain(silence, question),
+            };
+            match Reply::parse(&line.text) {
+                Some(Reply::Log(text)) if self.log.len() < limits::BOT_LOG_LINES => {
+                    self.log.push(text)
+                }
+                Some(reply) if let Some(answer) = answers(&reply) => {
+                    return (Ok(answer), clock.reading_at(line.arrived));
+                }
+                _ => {}
+            }
+            (lines, bytes) = (lines + 1, bytes + line.text.len());
+            last = Some(line.text).filter(|text| !text.is_empty()).or(last);
+            if lines > limits::BOT_FLOOD_LINES || bytes > limits::BOT_FLOOD_BYTES {
+                let (lines, wanted) = (grouped(lines), question.wanted);
+                break (
+                    Reason::Disconnect,
+                    format!("it sent a flood of {lines} lines and no {wanted}"),
+                );
+            }
+        };
+        (Err(Forfeit::new(reason, format!("{cause}{}", self.last_words(last)))), clock.reading())
+    }
+
+    fn explain(&mut self, silence: Silence, question: &Question<'_>) -> (Reason, String) {
+        match silence {
+            Silence::Late => {
+                let limit = format_duration(question.limit.unwrap_or_default());
+                (Reason::Timeout, format!("no {} within {limit}", question.wanted))
+            }
+            Silence::TooLong => {
+                let most = limits::LINE_BYTES >> 20;
+                (Reason::Disconnect, format!("it sent a line of more than {most} MiB"))
+            }
+            Silence::Closed => (Reason::Disconnect, self.link.obituary()),
+            Silence::Interrupted => (Reason::Disconnect, "interrupted".into()),
+        }
+    }
+
+    /// What will most help its author: its last error, or else its last line.
+    fn last_words(&self, last_line: Option<String>) -> String {
+        let complaint = self.link.process().and_then(|process| process.last_complaint());
+        let words = complaint.or(last_line.as_deref().map(shortened));
+        words.map_or_else(String::new, |words| format!("; it last said: {words:.400}"))
+    }
+
+    fn take_log(&mut self) -> Vec<String> {
+        let remarks = self.link.process().map(|process| process.take_remarks());
+        self.log.drain(..).chain(remarks.into_iter().flatten()).collect()
+    }
+}

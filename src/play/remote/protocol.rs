@@ -1,0 +1,284 @@
+//! The lines that a referee and a bot send each other. Unknown lines and extra words are ignored.
+
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::board::Side;
+use crate::limits;
+use crate::rules::{Outcome, Playout, RuleOptions, Rules};
+use crate::text::{escape, parse_whole};
+
+const VERSION: &str = "1";
+/// The time for a move when nobody has set one: that of the competition.
+pub const USUAL_TIME: Duration = Duration::from_secs(5);
+
+/// What a referee sends.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Order {
+    Hello(Rules),
+    History(History),
+    Go(Go),
+    Illegal(String),
+    /// `win`, `loss` or `draw`, then the reason.
+    Result(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct History {
+    pub start: String,
+    pub moves: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Go {
+    pub fen: String,
+    pub plies_left: Option<u32>,
+    pub time: Duration,
+}
+
+/// A line that begins as an order does, but cannot be obeyed.
+#[derive(Debug)]
+pub enum BadOrder {
+    Hello(anyhow::Error),
+    Go(anyhow::Error),
+}
+
+impl Order {
+    /// `None` for a line to be ignored.
+    pub fn parse(line: &str) -> Option<Result<Self, BadOrder>> {
+        let (keyword, rest) = first_word(line);
+        let mut words = rest.split_whitespace();
+        Some(match keyword {
+            "hello" => parse_hello(words).map(Self::Hello).map_err(BadOrder::Hello),
+            "history" => Ok(Self::History(History {
+                start: words.next()?.into(),
+                moves: words.map(Into::into).collect(),
+            })),
+            "go" => parse_go(words).map(Self::Go).map_err(BadOrder::Go),
+            "illegal" => Ok(Self::Illegal(rest.into())),
+            "result" => Ok(Self::Result(rest.into())),
+            _ => return None,
+        })
+    }
+
+    /// The two lines that ask for the next move.
+    pub fn to_move(playout: &Playout, time: Duration) -> [Self; 2] {
+        let rules = playout.rules();
+        let moves = playout.moves().iter().map(|made| rules.move_text(made)).collect();
+        let (start, fen) = (rules.fen(playout.start()), rules.fen(playout.position()));
+        let plies_left = playout.plies_left();
+        [Self::History(History { start, moves }), Self::Go(Go { fen, plies_left, time })]
+    }
+
+    pub fn result(outcome: Outcome, side: Side) -> Self {
+        let word = match outcome.winner {
+            Some(winner) if winner == side => "win",
+            Some(_) => "loss",
+            None => "draw",
+        };
+        Self::Result(format!("{word} {}", outcome.reason))
+    }
+}
+
+fn parse_hello<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Rules> {
+    let mut next = || words.next().context("write hello 1 GAME SIZE ENDING QUIET_PLIES CAPTURES");
+    let version = next()?;
+    ensure!(version == VERSION, "this bot speaks version {VERSION}, not `{version:.20}`");
+    let mut options = RuleOptions::default();
+    for key in ["game", "size", "ending", "quiet_plies", "captures"] {
+        match next()? {
+            // A referee may have no value for a rule that is not in force.
+            "-" | "0" if !matches!(key, "game" | "size") => {}
+            value => options.set(key, value)?,
+        }
+    }
+    Ok(Rules::new(options)?)
+}
+
+fn parse_go<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Go> {
+    let mut next = || words.next().context("write go FEN PLIES_LEFT MILLISECONDS");
+    let fen = next()?.into();
+    let plies_left = match next()? {
+        "-" => None,
+        count => Some(parse_whole("PLIES_LEFT", count, 0..=u32::MAX)?),
+    };
+    let millis = parse_whole("MILLISECONDS", next()?, 0..=u64::MAX)?;
+    Ok(Go { fen, plies_left, time: Duration::from_millis(millis).min(limits::TIME) })
+}
+
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hello(rules) => {
+                let (kind, size) = (rules.kind(), rules.geometry().size());
+                let (ending, captures) = (rules.ending().unwrap_or_default(), rules.captures());
+                let quiet = RuleOptions::from(*rules).quiet_plies.unwrap_or_default();
+                write!(f, "hello {VERSION} {kind} {size} {ending} {quiet} {captures}")
+            }
+            Self::History(History { start, moves }) => {
+                write!(f, "history {start}")?;
+                moves.iter().try_for_each(|made| write!(f, " {made}"))
+            }
+            Self::Go(Go { fen, plies_left, time }) => {
+                let left = plies_left.map_or_else(|| "-".into(), |left| left.to_string());
+                write!(f, "go {fen} {left} {}", time.as_millis().max(1))
+            }
+            Self::Illegal(why) => write!(f, "illegal {}", escape::line(why)),
+            Self::Result(result) => write!(f, "result {result}"),
+        }
+    }
+}
+
+/// What a bot answers.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reply {
+    Name(String),
+    Log(String),
+    /// The move as it was written, for the game loop to check.
+    Move(String),
+    Resign,
+}
+
+impl Reply {
+    /// `None` for a line to be ignored.
+    pub fn parse(line: &str) -> Option<Self> {
+        let (keyword, rest) = first_word(line);
+        Some(match keyword {
+            "name" => Self::Name(rest.chars().take(limits::NAME_CHARS).collect()),
+            "log" => Self::Log(shortened(rest)),
+            "move" => Self::Move(shortened(&without_extra_words(rest))),
+            "resign" => Self::Resign,
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => write!(f, "name {}", escape::line(name)),
+            Self::Log(text) => write!(f, "log {}", escape::line(&shortened(text))),
+            Self::Move(squares) => write!(f, "move {squares}"),
+            Self::Resign => f.write_str("resign"),
+        }
+    }
+}
+
+/// As much of a bot's line as is kept.
+pub fn shortened(text: &str) -> String {
+    text.chars().take(limits::BOT_LOG_CHARS).collect()
+}
+
+fn first_word(line: &str) -> (&str, &str) {
+    let line = line.trim();
+    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
+}
+
+/// The move in `9 18 25 depth 7` or `9x18x25 +3`. Text with no move in it is left whole.
+fn without_extra_words(text: &str) -> String {
+    let is_square = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
+    let squares: Vec<&str> = text.split_whitespace().take_while(is_square).collect();
+    match squares.len() {
+        0 if text.starts_with(|c: char| c.is_ascii_digit()) => first_word(text).0.into(),
+        0 | 1 => text.into(),
+        _ => squares.join(" "),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::play::lines::split;
+    use crate::testing::{any_playout, rules_with, seeded};
+
+    fn reread(order: &Order) -> Order {
+        Order::parse(&format!("{order}")).unwrap().unwrap()
+    }
+
+    #[test]
+    fn a_game_begins_with_these_lines() {
+        let rules = rules_with("size=4 ending=competition");
+        let mut playout = Playout::new(rules, rules.start());
+        playout.play(rules.read_move(playout.position(), "1-3").unwrap());
+        let [history, go] = Order::to_move(&playout, USUAL_TIME);
+        assert_eq!(
+            format!("{}\n{history}\n{go}", Order::Hello(rules)),
+            "hello 1 draughts 4 competition 80 forced\n\
+             history B:W7,8:B1,2 1-3\n\
+             go W:W7,8:B2,3 99 5000"
+        );
+    }
+
+    #[test]
+    fn extra_words_are_dropped_from_a_move() {
+        for (line, squares) in [
+            ("move 9 18 25", "9 18 25"),
+            ("  move\t9  13 depth 7", "9 13"),
+            ("move 9 13 -0.5", "9 13"),
+            ("move 9x18x25 7", "9x18x25"),
+            ("move 9 - 13", "9 - 13"),
+            ("move my queen", "my queen"),
+            ("move", ""),
+        ] {
+            assert_eq!(Reply::parse(line), Some(Reply::Move(squares.into())));
+        }
+        assert_eq!(Reply::parse("resign now"), Some(Reply::Resign));
+        assert_eq!(Reply::parse("moves 9 13"), None);
+    }
+
+    #[test]
+    fn an_order_that_cannot_be_obeyed_says_why() {
+        for (line, cause) in [
+            ("hello 2 draughts 8 standard 80 forced", "version 1"),
+            ("hello 1 chess 8 standard 80 forced", "draughts, hexapawn"),
+            ("hello 1 draughts 8", "QUIET_PLIES"),
+            ("go B:W21:B1 - soon", "MILLISECONDS must be"),
+        ] {
+            let (BadOrder::Hello(why) | BadOrder::Go(why)) =
+                Order::parse(line).unwrap().unwrap_err();
+            assert!(why.to_string().contains(cause), "{why}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn orders_round_trip(playout in any_playout(), millis in 1..100_000_u64) {
+            let [history, go] = Order::to_move(&playout, Duration::from_millis(millis));
+            let hello = Order::Hello(*playout.rules());
+            prop_assert_eq!(reread(&history), history);
+            for order in [hello, go] {
+                prop_assert_eq!(Order::parse(&format!("{order} and 1 more")).unwrap().unwrap(), order);
+            }
+        }
+
+        #[test]
+        fn replies_round_trip(text in r"[!-~é]([ -~é]*[!-~é])?", squares in "[0-9]{1,3}( [0-9]{1,3}){1,9}") {
+            for reply in [Reply::Name(text.clone()), Reply::Log(text), Reply::Move(squares), Reply::Resign] {
+                prop_assert_eq!(Reply::parse(&reply.to_string()), Some(reply));
+            }
+        }
+
+        #[test]
+        fn no_text_can_become_a_second_line(text in r"(.|\r|\n)*") {
+            let lines = format!("{}{}{}", Reply::Name(text.clone()), Reply::Log(text.clone()), Order::Illegal(text));
+            prop_assert!(!lines.contains(['\r', '\n']));
+        }
+
+        #[test]
+        fn no_bytes_make_a_parser_panic(
+            start in "(hello 1 |hello 1 draughts |go |history |move |name |log )?([0-9]{1,22} |- )*",
+            bytes in any::<Vec<u8>>(),
+        ) {
+            for line in split(&[start.as_bytes(), &bytes].concat()[..]).flatten() {
+                let understood = [Order::parse(&line).is_some(), Reply::parse(&line).is_some()];
+                prop_assert_ne!(understood, [true, true]);
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A search that answers in time, however slow its script or busy its machine.
+//!
+//! It runs on a thread of its own and reports each depth as it is finished. If it fails to stop at
+//! its deadline, the best move reported so far is played without it.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::board::Side;
+use crate::limits;
+use crate::play::{Keys, Mind, Thinker};
+use crate::rules::{Move, Playout};
+use crate::search::{Algorithm, Analysis, Interrupt, Limits, Request};
+use crate::text::grouped;
+
+/// What is kept back from the time given, for the answer to reach the referee.
+fn margin(time: Duration) -> Duration {
+    (Duration::from_millis(8) + time / 32).min(time * 2 / 5).min(Duration::from_millis(250))
+}
+
+pub struct Choice {
+    pub chosen: Move,
+    pub log: Vec<String>,
+}
+
+struct Task {
+    number: u32,
+    playout: Playout,
+    time: Duration,
+    deadline: Instant,
+}
+
+enum News {
+    Log(Vec<String>),
+    Depth(Move),
+    Done(Analysis),
+    Failed(anyhow::Error),
+}
+
+pub struct PunctualThinker {
+    tasks: Sender<Task>,
+    /// Each with the number of its task.
+    news: Receiver<(u32, News)>,
+    asked: u32,
+    timeout: Option<Duration>,
+    interrupt: Interrupt,
+}
+
+impl PunctualThinker {
+    /// The limits of `keys` replace those of `thinker`; with none, it uses the time that it is given.
+    pub fn new(thinker: &Thinker, keys: &Keys, seed: u64) -> Result<Self> {
+        let ((tasks, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
+        let (thinker, limits, interrupt) = (thinker.clone(), keys.limits(), Interrupt::default());
+        let mut worker =
+            Worker { thinker, limits, seed, mind: None, outbox, interrupt: interrupt.clone() };
+        let work = move || inbox.iter().for_each(|task| worker.perform(&task));
+        thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work)?;
+        let timeout = keys.clock();
+        Ok(Self { tasks, news, asked: 0, timeout, interrupt })
+    }
+
+    /// A move in an unfinished game, within `time` of the moment at which it was `asked` for.
+    pub fn choose(&mut self, playout: Playout, asked: Instant, time: Duration) -> Result<Choice> {
+        let mut moves = playout.legal_moves();
+        let mut choice = Choice { chosen: moves.swap_remove(0), log: Vec::new() };
+        if moves.is_empty() {
+            return Ok(choice);
+        }
+        let time = self.timeout.map_or(time, |timeout| timeout.min(time));
+        let deadline = asked + time - margin(time);
+        let last_call = deadline + margin(time) / 8;
+        self.asked += 1;
+        let _ = self.tasks.send(Task { number: self.asked, playout, time, deadline });
+        while let Ok((number, news)) = self.news.recv_timeout(last_call - Instant::now()) {
+            match news {
+                // A script that failed after its move was played has still failed.
+                News::Failed(error) => return Err(error),
+                _ if number != self.asked => {}
+                News::Log(log) => choice.log = log,
+                News::Depth(best) => choice.chosen = best,
+                News::Done(Analysis { mut line, score, depth, nodes, .. }) => {
+                    choice
+                        .log
+                        .push(format!("depth {depth}, value {score}, {} nodes", grouped(nodes)));
+                    return Ok(Choice { chosen: line.swap_remove(0), ..choice });
+                }
+            }
+        }
+        choice.log.push("the search did not stop in time; this is its best move so far".into());
+        Ok(choice)
+    }
+}
+
+impl Drop for PunctualThinker {
+    fn drop(&mut self) {
+        self.interrupt.raise();
+    }
+}
+
+struct Worker {
+    thinker: Thinker,
+    limits: Limits,
+    seed: u64,
+    /// Kept from move to move, with the side and the time that it was made for.
+    mind: Option<(Side, Duration, Mind)>,
+    outbox: Sender<(u32, News)>,
+    interrupt: Interrupt,
+}
+
+impl Worker {
+    fn perform(&mut self, task: &Task) {
+        let outbox = self.outbox.clone();
+        let tell = |news| _ = outbox.send((task.number, news));
+        tell(News::Log(self.log_of(&task.playout)));
+        let interrupt = self.interrupt.clone();
+        let mind = self.mind_for(task.playout.position().turn, task.time);
+        let found = mind.search(Request {
+            playout: &task.playout,
+            cutoff: Some(task.deadline - Instant::now()),
+            interrupt: &interrupt,
+            trace: None,
+            on_depth: Some(&|best| tell(News::Depth(best.clone()))),
+        });
+        tell(match found {
+            Ok(Ok(analysis)) => News::Done(analysis),
+            Ok(Err(failure)) => News::Failed(failure.into()),
+            Err(error) => News::Failed(error),
+        });
+    }
+
+    /// What the script logs about the position that it faces. No search asks for that value, so a
+    /// failure there is not the script's undoing.
+    fn log_of(&self, playout: &Playout) -> Vec<String> {
+        let (position, heuristic) = (playout.position(), &self.thinker.heuristic);
+        let explain = || heuristic.explain(position, playout.plies(), position.turn).ok();
+        let log = heuristic.logs().then(explain).flatten().map(|explained| explained.log);
+        let lines = log.iter().flatten().flat_map(|entry| entry.lines());
+        lines.take(limits::BOT_LOG_LINES - 1).map(Into::into).collect()
+    }
+
+    fn mind_for(&mut self, side: Side, time: Duration) -> &mut Mind {
+        self.mind.take_if(|(made_for, longest, _)| *made_for != side || *longest < time);
+        let (.., mind) = self.mind.get_or_insert_with(|| {
+            let mut thinker = self.thinker.clone();
+            thinker.settings.limits = self.limits;
+            // The fast search deepens step by step anyway, and stays exact with no time of its own.
+            if self.limits.depth.is_none() || thinker.settings.algorithm != Algorithm::Fast {
+                thinker.settings.limits.time.get_or_insert(time);
+            }
+            (side, time, thinker.mind(side, self.seed))
+        });
+        mind
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nearly_all_of_the_time_is_used_but_never_all() {
+        let used = |millis| millis - margin(Duration::from_millis(millis)).as_millis() as u64;
+        assert_eq!([10, 100, 1000, 5000, 60_000].map(used), [6, 89, 961, 4836, 59_750]);
+    }
+}
