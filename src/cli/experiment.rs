@@ -9,7 +9,7 @@ use super::progress::Progress;
 use super::{Context, Status, summary};
 use crate::experiment::record::{Manifest, Pairing, SprtBounds};
 use crate::experiment::{OpeningSource, Plan, Run, Runner, Settings, parse_games, parse_sprt};
-use crate::play::{Keys, Observer};
+use crate::play::{Keys, Observer, Venue};
 use crate::rules::RuleOptions;
 
 /// Under `run`, each of these overrides the file.
@@ -99,7 +99,8 @@ impl<'a> Session<'a> {
         settings: &Settings,
         observer: Option<&mut dyn Observer>,
     ) -> Result<Status> {
-        let listener = &Progress::new(observer.is_some());
+        let listener = &mut Progress::new(observer.is_some());
+        listener.foretells = settings.venue == Venue::Referee;
         let plan = &Plan::new(settings, listener)?;
         let mut runner = Runner::new(self.context.flags.threads, self.context.catch_interrupt())?;
         runner.retry = self.retry;

@@ -13,6 +13,7 @@ mod output;
 mod perft;
 mod play;
 mod progress;
+mod referee;
 mod replay;
 mod report;
 mod run;
@@ -50,6 +51,7 @@ enum Command {
     Perft(perft::Args),
     Search(search::Args),
     Report(report::Args),
+    Referee(referee::Args),
     Play(play::Args),
     Bot(bot::Args),
     Replay(replay::Args),
@@ -67,6 +69,7 @@ impl Command {
             Self::Perft(args) => args.run(context),
             Self::Search(args) => args.run(context),
             Self::Report(args) => args.run(context),
+            Self::Referee(args) => args.run(context),
             Self::Play(args) => args.run(context),
             Self::Bot(args) => args.run(context),
             Self::Replay(args) => args.run(context),

@@ -11,7 +11,7 @@ use super::spectator::Spectator;
 use super::{Context, Status};
 use crate::board::{GameKind, Side};
 use crate::pdn::{self, GameResult};
-use crate::play::{Contest, FinishedGame, PlayerSpec, Venue, play_game};
+use crate::play::{Contest, FinishedGame, Observer, PlayerSpec, Unobserved, Venue, play_game};
 use crate::rules::{Playout, Reason};
 use crate::text::choose;
 
@@ -48,7 +48,9 @@ impl Args {
         let entrants = [&entrants[0], &entrants[1]];
         let interrupt = &context.catch_interrupt();
         let contest = Contest { opening, entrants, seed: context.seed(), retry: false, interrupt };
-        let played = play_game(contest, &mut Spectator::new(context.flags.json))?;
+        let terminal: &mut dyn Observer =
+            if context.flags.json { &mut Unobserved } else { &mut Spectator::default() };
+        let played = play_game(contest, terminal)?;
         stage.trace_warnings().for_each(warn);
         match played {
             Some(game) => self.conclude(&game, entrants.map(|entrant| entrant.name()), context),

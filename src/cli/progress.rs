@@ -18,13 +18,15 @@ pub struct Progress {
     bar: ProgressBar,
     /// Something else is showing the games, which a bar would write over.
     watched: bool,
+    /// The length of even a short run is announced.
+    pub foretells: bool,
     /// The scripts whose first failure has been shown.
     failed: Mutex<HashSet<String>>,
 }
 
 impl Progress {
     pub fn new(watched: bool) -> Self {
-        Self { bar: ProgressBar::hidden(), watched, failed: Mutex::default() }
+        Self { bar: ProgressBar::hidden(), watched, foretells: false, failed: Mutex::default() }
     }
 
     pub fn clear(&self) {
@@ -45,7 +47,7 @@ impl Listener for Progress {
         if self.watched {
             return;
         }
-        if let Some(time) = estimate.filter(|&time| time > WORTH_TELLING) {
+        if let Some(time) = estimate.filter(|&time| self.foretells || time > WORTH_TELLING) {
             note(format_args!(
                 "Playing {}, which may take about {}.",
                 counted(games, "game"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::output::{note, say};
+use super::output::say;
 use crate::board::Side;
 use crate::play::{Observer, Thought};
 use crate::rules::{Outcome, Playout};
@@ -10,8 +10,6 @@ use crate::text::escape;
 
 #[derive(Default)]
 pub struct Spectator {
-    /// Standard output is kept for JSON, so the game is shown on standard error.
-    aside: bool,
     games: u32,
     /// Top's, then bottom's.
     names: [String; 2],
@@ -22,13 +20,9 @@ pub struct Spectator {
 }
 
 impl Spectator {
-    pub fn new(aside: bool) -> Self {
-        Self { aside, ..Self::default() }
-    }
-
     fn show(&self, text: &str) {
         // A game is not stopped for want of a screen; the summary will report that.
-        if self.aside { note(text) } else { _ = say(text) }
+        let _ = say(text);
     }
 
     fn show_board(&self, playout: &Playout) {

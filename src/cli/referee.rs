@@ -1,0 +1,68 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::experiment::{Session, apply_shared};
+use super::flags::SearchFlags;
+use super::spectator::Spectator;
+use super::{Context, Status};
+use crate::board::GameKind;
+use crate::experiment::{OpeningSource, Settings};
+use crate::play::{Observer, Venue};
+use crate::rules::Ending;
+
+/// Run a bot competition: two games a pairing, 5 s a move, pieces counted after 100 plies
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  plylab referee mine.rhai 'exec:python3 bot.py' --timeout 1s\n  \
+    plylab referee rmi://localhost/first rmi://localhost/second --max-plies 20 --retry\n  \
+    plylab referee 'submissions/*.rhai' tcp://lab3:7000 --skip-broken\n\n\
+    Here --ending is competition, --timeout is 5s, and a script with no limit uses all its time."
+)]
+pub struct Args {
+    /// Scripts, globs, human, exec:COMMAND, tcp://HOST:PORT or rmi://HOST[:PORT]/NAME
+    #[arg(required = true, value_name = "PLAYER")]
+    players: Vec<String>,
+    /// Ask again after an illegal move; the tenth in one turn loses
+    #[arg(long)]
+    retry: bool,
+    /// Leave out, and list, players that do not load or cannot be reached
+    #[arg(long)]
+    skip_broken: bool,
+    /// The results folder [default: results/referee]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let settings = self.settings(context)?;
+        let mut session = Session::new(context, self.out, "referee");
+        session.retry = self.retry;
+        let is_shown = settings.players.len() == 2 && !context.flags.json;
+        let spectator: &mut dyn Observer = &mut Spectator::default();
+        session.conduct(&settings, is_shown.then_some(spectator))
+    }
+
+    fn settings(&self, context: &Context) -> Result<Settings> {
+        let mut settings = Settings {
+            games: 2,
+            openings: OpeningSource::Start,
+            skip_broken: self.skip_broken,
+            venue: Venue::Referee,
+            ..Settings::new("referee")
+        };
+        let flags = context.flags.rule_options();
+        if flags.game == Some(GameKind::Hexapawn) || flags.ending.is_some() {
+            // This warns of flags that change nothing.
+            context.rules()?;
+        } else {
+            settings.rules.ending = Some(Ending::Competition);
+        }
+        self.players.iter().try_for_each(|player| settings.add_player(player))?;
+        apply_shared(&mut settings, self.search.keys()?, context)?;
+        Ok(settings)
+    }
+}
