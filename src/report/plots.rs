@@ -15,7 +15,7 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Figure)> {
         title: title.into(),
         subtitle: format!("{}: {}.{against} {reading}", summary.manifest.title, summary.scope()),
     };
-    let scores = rows(summary, |standing| standing.results.pairs.score());
+    let scores = rows(summary, |standing| standing.score);
     let counts =
         rows(summary, |Standing { results, .. }| [results.wins, results.draws, results.losses]);
     let matrices = panels(summary, |variant| matrix(summary, variant));
@@ -79,9 +79,8 @@ fn sweep(summary: &Summary, axis: usize, caption: &Caption) -> Figure {
             panels.len() - 1
         });
         let x = along.values.iter().position(|value| *value == values[axis]).unwrap_or(0);
-        for Standing { player, results, .. } in &variant.standings {
-            panels[panel].data[*player].scores[x] =
-                (results.games() > 0).then(|| results.pairs.score());
+        for Standing { player, results, score, .. } in &variant.standings {
+            panels[panel].data[*player].scores[x] = (results.games() > 0).then_some(*score);
         }
     }
     chart::sweep(caption, &along.key, &along.values, &panels)

@@ -11,6 +11,7 @@ pub struct Standing {
     /// Its place in the list of players.
     pub player: usize,
     pub results: Results,
+    pub score: Estimate,
     pub elo: Estimate,
     pub effort: Effort,
 }
@@ -24,15 +25,12 @@ pub fn rank(tally: &VariantTally, manifest: &Manifest) -> Vec<Standing> {
         };
         tally.pairings.iter().flat_map(both_ways)
     };
-    let players = tally.efforts.iter().zip(tally.crosstable.ratings(manifest.seed)).enumerate();
-    let mut standings: Vec<_> = players
-        .map(|(player, (&effort, elo))| Standing {
-            player,
-            results: Results::default(),
-            elo,
-            effort,
-        })
-        .collect();
+    let (shares, ratings) = (tally.crosstable.scores(), tally.crosstable.ratings(manifest.seed));
+    let standing = |(player, &effort): (usize, &Effort)| {
+        let (score, elo) = (shares[player], ratings[player]);
+        Standing { player, results: Results::default(), score, elo, effort }
+    };
+    let mut standings: Vec<_> = tally.efforts.iter().enumerate().map(standing).collect();
     for (player, _, results) in meetings() {
         standings[player].results += results;
     }

@@ -101,16 +101,18 @@ impl Summary {
         Some(SprtState { test, llr: test.llr(pairs), verdict: test.verdict(pairs) })
     }
 
-    /// Such as "8×8 draughts, 1,872 games".
+    /// What all the games have in common, such as "8×8 draughts, depth 6, 1,872 games".
     pub fn scope(&self) -> String {
-        let rules = self.manifest.variants[0].rules;
-        let all = |same: &dyn Fn(&_) -> bool| self.manifest.variants.iter().all(|v| same(&v.rules));
-        let games = counted(self.games, "game");
-        match (all(&|other| *other == rules), all(&|other| other.kind() == rules.kind())) {
-            (true, _) => format!("{rules}, {games}"),
-            (false, true) => format!("{games} of {}", rules.kind()),
-            (false, false) => games,
-        }
+        let rules = || self.manifest.variants.iter().map(|variant| variant.rules);
+        let game = shared(rules().map(|rules| rules.to_string()))
+            .or_else(|| shared(rules().map(|rules| rules.kind().to_string())));
+        let searchers = || self.manifest.players().filter(|player| player.script.is_some());
+        let limits = ["depth", "nodes", "time", "width"].into_iter().filter_map(|key| {
+            let value = shared(searchers().map(|player| player.keys.get(key)))??;
+            Some(format!("{key} {}", value.to_string().trim_matches('"')))
+        });
+        let parts = game.into_iter().chain(limits).chain([counted(self.games, "game")]);
+        parts.collect::<Vec<_>>().join(", ")
     }
 
     /// What a reader must know before trusting the figures, in sentences.
@@ -144,4 +146,9 @@ impl Summary {
         }
         notes
     }
+}
+
+/// The one value that all of these have, if they do.
+fn shared<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
+    values.next().filter(|first| values.all(|value| value == *first))
 }

@@ -114,13 +114,12 @@ fn pairings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
 fn standings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
     summary.variants.iter().flat_map(move |variant| {
         (1..).zip(&variant.standings).map(move |(rank, standing)| {
-            let &Standing { player, results, elo, effort } = standing;
+            let &Standing { player, results, score, elo, effort } = standing;
             let mut row = vec![Cell::Text(variant.name.clone()), Cell::Count(rank)];
             row.push(Cell::Text(summary.name(player).into()));
             row.extend(Cell::results(results));
             row.extend(Cell::elo(elo));
             row.push(Cell::Count(effort.forfeits));
-            let score = results.pairs.score();
             row.extend([score.low, score.high].map(Cell::share));
             row
         })

@@ -69,7 +69,7 @@ pub struct Effort {
 
 impl Effort {
     pub fn ms_per_move(self) -> Option<f64> {
-        (self.moves > 0.0).then(|| self.ms / self.moves)
+        (self.moves > 0.0 && self.ms > 0.0).then(|| self.ms / self.moves)
     }
 
     /// With the search around each evaluation included.

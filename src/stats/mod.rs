@@ -3,6 +3,7 @@
 //! The unit is the pair of games that share an opening, since those two are not independent.
 
 mod bradley_terry;
+mod crosstable;
 mod elo;
 mod pentanomial;
 mod ratings;
@@ -10,9 +11,9 @@ mod ratings;
 mod simulations;
 mod sprt;
 
+pub use crosstable::Crosstable;
 pub use elo::{Estimate, MAX_ELO};
 pub use pentanomial::{GameScore, MoreGames, PairScore, Pentanomial};
-pub use ratings::Crosstable;
 pub use sprt::{Hypothesis, Sprt};
 
 /// The point between `low` and `high` at which `below` stops being true.

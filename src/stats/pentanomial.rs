@@ -13,7 +13,7 @@ pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Stands in for a count of zero, so that no outcome is held impossible.
 const UNSEEN: f64 = 0.001;
 /// The standard errors on each side of a 95% interval.
-const Z_95: f64 = 1.959_964;
+pub(super) const Z_95: f64 = 1.959_964;
 /// The fewest pairs for which the normal approximation is trusted.
 pub(super) const NORMAL_FROM: u64 = 100;
 /// The gap to plan for when a match looks closer than this.

@@ -1,53 +1,22 @@
 //! A rating for each player of a tournament, with an interval that respects pairs of games.
 
-use std::collections::BTreeMap;
-
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::bisect;
 use super::bradley_terry::{Meeting, fit};
+use super::crosstable::{Crosstable, Pairing};
 use super::elo::{Estimate, MAX_ELO, expected_score};
-use super::pentanomial::{NORMAL_FROM, PairScore, Pentanomial};
+use super::pentanomial::{NORMAL_FROM, Pentanomial};
 
-/// Beyond this many, openings are pooled and resampled in lots, which bounds memory and time.
-const LOTS: usize = 1024;
 /// Resamples are as many as this much arithmetic allows, within `RESAMPLES`.
 const WORK: usize = 200_000_000;
 const RESAMPLES: (usize, usize) = (200, 1000);
 /// What fitting one meeting costs, against 1 for adding up one lot.
 const FIT_WORK: usize = 200;
 
-/// Every pair of games in a tournament. Players and openings are numbered from 0.
-#[derive(Clone, Debug)]
-pub struct Crosstable {
-    players: usize,
-    pairings: BTreeMap<(usize, usize), Pairing>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Pairing {
-    counts: Pentanomial,
-    /// The pairs and half points in each lot of openings.
-    lots: Vec<[u32; 2]>,
-}
-
 impl Crosstable {
-    pub fn new(players: usize) -> Self {
-        Self { players, pairings: BTreeMap::new() }
-    }
-
-    /// Records what `player` scored. One opening has the same number in every pairing.
-    pub fn add(&mut self, player: usize, opponent: usize, opening: usize, score: PairScore) {
-        let pairing = self.pairings.entry((player, opponent)).or_default();
-        let lot = opening % LOTS;
-        pairing.counts.add(score);
-        pairing.lots.resize(pairing.lots.len().max(lot + 1), [0, 0]);
-        pairing.lots[lot][0] += 1;
-        pairing.lots[lot][1] += u32::from(score.half_points());
-    }
-
     /// Each player's Elo, the mean of those who played being 0.
     pub fn ratings(&self, seed: u64) -> Vec<Estimate> {
         let mut ratings = vec![Estimate { value: 0.0, low: -MAX_ELO, high: MAX_ELO }; self.players];
@@ -165,6 +134,7 @@ fn performance(lead: f64, opposition: &[(f64, f64)]) -> f64 {
 mod tests {
     use super::*;
     use crate::stats::GameScore::{Draw, Loss, Win};
+    use crate::stats::PairScore;
 
     fn round_robin(
         players: usize,

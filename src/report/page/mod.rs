@@ -24,7 +24,7 @@ pub fn write(summary: &Summary, charts: &[(&str, Figure)], gallery: Gallery) -> 
     let pairings: usize = summary.variants.iter().map(|variant| variant.pairings.len()).sum();
     let page = context! {
         title => escape::line(&summary.manifest.title),
-        scope => summary.scope(),
+        scope => escape::line(&summary.scope()),
         notes => summary.notes().iter().map(|note| escape::line(note)).collect::<Value>(),
         charts => charts.iter().map(chart).collect::<Result<Value>>()?,
         variants => sections::variants(summary, pairings <= limits::PAGE_PAIRINGS),

@@ -33,7 +33,7 @@ pub fn variants(summary: &Summary, by_pairing: bool) -> Value {
 }
 
 fn standing(summary: &Summary, variant: &VariantSummary, standing: &Standing) -> Value {
-    let &Standing { player, results, elo, effort } = standing;
+    let &Standing { player, results, elo, effort, .. } = standing;
     let script = &summary.manifest.variants[variant.index].players[player].script;
     context! {
         name => escape::line(summary.name(player)),

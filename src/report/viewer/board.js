@@ -22,7 +22,7 @@ export class Board {
   constructor(kind, size, onSquare) {
     this.geometry = new Geometry(kind, size);
     const side = size * 100;
-    const numbers = shape("g", { class: "numbers", "font-size": Math.min(13 + size * 0.6, 23) });
+    const numbers = shape("g", { class: "numbers", "font-size": Math.min(11 + size * 1.2, 25) });
     this.node = shape("svg", { class: "board", viewBox: `0 0 ${side} ${side}`, "aria-label": "Board" });
     this.node.append(shape("rect", { class: "light", width: side, height: side }));
     this.geometry.places.forEach((place, index) => {

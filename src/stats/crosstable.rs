@@ -1,0 +1,112 @@
+//! A tournament's pairs of games, kept by opening.
+//!
+//! A player meets every opponent from the same openings, and may well play them alike. So the
+//! opening, with all its games, is what varies independently.
+
+use std::collections::BTreeMap;
+
+use super::elo::Estimate;
+use super::pentanomial::{NORMAL_FROM, PairScore, Pentanomial, Z_95};
+
+/// Beyond this many, openings are pooled in lots, which bounds memory and time.
+const LOTS: usize = 1024;
+/// A margin that a few more pairs could cross, as the rule of three has it, is no measure of spread.
+const LEAST_SPREAD: f64 = 3.0;
+
+/// Every pair of games in a tournament. Players and openings are numbered from 0.
+#[derive(Clone, Debug)]
+pub struct Crosstable {
+    pub(super) players: usize,
+    pub(super) pairings: BTreeMap<(usize, usize), Pairing>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pairing {
+    pub counts: Pentanomial,
+    /// The pairs and half points in each lot of openings.
+    pub lots: Vec<[u32; 2]>,
+}
+
+impl Crosstable {
+    pub fn new(players: usize) -> Self {
+        Self { players, pairings: BTreeMap::new() }
+    }
+
+    /// Records what `player` scored. One opening has the same number in every pairing.
+    pub fn add(&mut self, player: usize, opponent: usize, opening: usize, score: PairScore) {
+        let pairing = self.pairings.entry((player, opponent)).or_default();
+        let lot = opening % LOTS;
+        pairing.counts.add(score);
+        pairing.lots.resize(pairing.lots.len().max(lot + 1), [0, 0]);
+        pairing.lots[lot][0] += 1;
+        pairing.lots[lot][1] += u32::from(score.half_points());
+    }
+
+    /// Each player's share of the points against all opponents, with its interval.
+    pub fn scores(&self) -> Vec<Estimate> {
+        let mut totals = vec![Pairing::default(); self.players];
+        for (&(player, opponent), Pairing { counts, lots }) in &self.pairings {
+            totals[player].merge(*counts, lots.iter().copied());
+            let conceded =
+                lots.iter().map(|&[pairs, half_points]| [pairs, 4 * pairs - half_points]);
+            totals[opponent].merge(counts.reversed(), conceded);
+        }
+        totals.iter().map(Pairing::score).collect()
+    }
+}
+
+impl Pairing {
+    fn merge(&mut self, counts: Pentanomial, lots: impl ExactSizeIterator<Item = [u32; 2]>) {
+        self.counts += counts;
+        self.lots.resize(self.lots.len().max(lots.len()), [0, 0]);
+        for (total, lot) in self.lots.iter_mut().zip(lots) {
+            *total = [total[0] + lot[0], total[1] + lot[1]];
+        }
+    }
+
+    /// The interval follows the spread between openings, where there is enough of it to go by.
+    fn score(&self) -> Estimate {
+        let (by_pairs, pairs) = (self.counts.score(), self.counts.pairs().max(1) as f64);
+        let value = by_pairs.value;
+        let surplus = |&[pairs, half_points]: &[u32; 2]| {
+            f64::from(half_points) / 4.0 - value * f64::from(pairs)
+        };
+        let margin =
+            Z_95 * self.lots.iter().map(|lot| surplus(lot).powi(2)).sum::<f64>().sqrt() / pairs;
+        let (low, high) = ((value - margin).max(0.0), (value + margin).min(1.0));
+        let varies = margin * pairs >= LEAST_SPREAD;
+        if varies && self.counts.is_normal() && self.lots.len() as u64 >= NORMAL_FROM {
+            return Estimate { value, low, high };
+        }
+        Estimate { value, low: low.min(by_pairs.low), high: high.max(by_pairs.high) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::GameScore::{Draw, Loss, Win};
+
+    #[test]
+    fn the_same_games_against_more_opponents_prove_no_more() {
+        let scores = [PairScore(Win, Win), PairScore(Win, Draw), PairScore(Loss, Draw)];
+        let (mut table, mut one_match) = (Crosstable::new(5), Pentanomial::default());
+        for (opening, score) in scores.into_iter().cycle().take(150).enumerate() {
+            one_match.add(score);
+            (1..5).for_each(|copy| table.add(0, copy, opening, score));
+        }
+        let (found, expected) = (table.scores(), one_match.score());
+        assert!((found[0].low - expected.low).abs() < 1e-4, "{found:?} against {expected:?}");
+        assert!((found[1].high - (1.0 - expected.low)).abs() < 1e-4);
+    }
+
+    #[test]
+    fn a_score_that_no_opening_changes_is_still_uncertain() {
+        let mut table = Crosstable::new(3);
+        for opening in 0..150 {
+            table.add(0, 1, opening, PairScore(Win, Win));
+            table.add(1, 2, opening, PairScore(Win, Win));
+        }
+        assert!(table.scores().iter().all(|score| score.high - score.low > 0.01));
+    }
+}
