@@ -3,76 +3,9 @@
 //! A diagonal step is a shift by the stride plus or minus one. One that leaves the board lands on
 //! a bit that is not playable, so masking with the vacant or enemy squares is the only edge test.
 
-use super::{Board, Captures, Game, Sink, State, Step};
-use crate::board::{Geometry, Side, Square, Word};
-
-pub trait Shape: Copy + Send + 'static {
-    type Word: Word;
-
-    fn stride(&self) -> u32;
-    fn playable(&self) -> Self::Word;
-    fn far_row(&self, side: Side) -> Self::Word;
-}
-
-/// 8×8, whose shifts and masks are constants.
-#[derive(Clone, Copy)]
-pub struct StandardShape;
-
-impl Shape for StandardShape {
-    type Word = u64;
-
-    #[inline(always)]
-    fn stride(&self) -> u32 {
-        8
-    }
-
-    #[inline(always)]
-    fn playable(&self) -> u64 {
-        0x55aa_55aa_55aa_55aa
-    }
-
-    #[inline(always)]
-    fn far_row(&self, side: Side) -> u64 {
-        if side.is_top() { 0x55 << 56 } else { 0xaa }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct AnyShape<W> {
-    stride: u32,
-    playable: W,
-    far_rows: [W; 2],
-}
-
-impl<W: Word> AnyShape<W> {
-    pub fn new(geometry: &Geometry) -> Self {
-        Self {
-            stride: geometry.stride(),
-            playable: W::narrow(geometry.playable()),
-            far_rows: Side::BOTH.map(|side| W::narrow(geometry.far_row(side))),
-        }
-    }
-}
-
-impl<W: Word> Shape for AnyShape<W> {
-    type Word = W;
-
-    #[inline(always)]
-    fn stride(&self) -> u32 {
-        // Changes nothing, but shows the optimiser that a step never shifts by a whole limb.
-        self.stride.clamp(2, 16)
-    }
-
-    #[inline(always)]
-    fn playable(&self) -> W {
-        self.playable
-    }
-
-    #[inline(always)]
-    fn far_row(&self, side: Side) -> W {
-        self.far_rows[side.index()]
-    }
-}
+use super::shape::Shape;
+use super::{Board, Captures, Game, Sink, Step};
+use crate::board::{Side, Square, Word};
 
 #[derive(Clone, Copy)]
 pub struct Draughts<S> {
@@ -120,17 +53,23 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
         (board.mover ^ men ^ top_men, board.mover ^ top_men)
     }
 
-    /// Where plain steps can land: down each diagonal, then up each.
     #[inline(always)]
-    fn step_targets(&self, board: &Board<W>) -> [W; 4] {
+    fn can_step(&self, board: &Board<W>) -> bool {
+        let ((down, up), [short, long]) = (Self::headings(board), self.diagonals());
+        !(((down << short) | (down << long) | (up >> short) | (up >> long)) & self.vacant(board))
+            .is_empty()
+    }
+
+    /// Where plain steps can land: forwards, then backwards. A step to the right is marked on the
+    /// unplayable square before its end, so that one word, and one loop, holds both diagonals.
+    #[inline(always)]
+    fn step_marks(&self, board: &Board<W>) -> [W; 2] {
         let ((down, up), vacant) = (Self::headings(board), self.vacant(board));
         let [short, long] = self.diagonals();
-        [
-            (down << short) & vacant,
-            (down << long) & vacant,
-            (up >> short) & vacant,
-            (up >> long) & vacant,
-        ]
+        let below = ((down << short) & vacant) | (((down << long) & vacant) >> 1);
+        let above = ((up >> long) & vacant) | (((up >> short) & vacant) >> 1);
+        let swap = (below ^ above).only_if(!board.turn.is_top());
+        [below ^ swap, above ^ swap]
     }
 
     /// Which of the pieces going `down` or `up` can jump one of `enemies`.
@@ -143,21 +82,6 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     }
 
     #[inline(always)]
-    fn add_steps(&self, board: &Board<W>, sink: &mut impl Sink<W>) {
-        let [short, long] = self.diagonals().map(|by| by as i32);
-        let [down_short, down_long, up_short, up_long] = self.step_targets(board);
-        let mut add = |targets: W, back: i32| {
-            for to in targets.squares() {
-                let from = Square::from_bit(to.bit().wrapping_add_signed(back));
-                sink.add(Step { from, to, captured: W::EMPTY });
-            }
-        };
-        add(down_short, -short);
-        add(down_long, -long);
-        add(up_short, short);
-        add(up_long, long);
-    }
-
     fn add_jumps(&self, board: &Board<W>, jumpers: W, sink: &mut impl Sink<W>) {
         let (down, up) = Self::headings(board);
         for from in jumpers.squares() {
@@ -169,26 +93,61 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
                 // A king may come round to the square that it left.
                 vacant: self.vacant(board) | W::of(from),
             };
-            self.jump_on(&jump, W::of(from), W::EMPTY, sink);
+            self.jump_from(&jump, from, W::EMPTY, sink);
         }
     }
 
-    /// Follows every jump from `at`, of which there is at least one, to its end.
-    fn jump_on(&self, jump: &Jump<W>, at: W, captured: W, sink: &mut impl Sink<W>) {
+    /// The moves of a side with no kings, counted without a loop unless a jump can go on.
+    #[inline(always)]
+    fn count_for_men(&self, board: &Board<W>, ahead: impl Fn(W, u32) -> W) -> Option<u64> {
+        let ([short, long], vacant) = (self.diagonals(), self.vacant(board));
+        let stepped = |by| (ahead(board.mover, by) & vacant).count();
+        let landed = |men, by| ahead(ahead(men, by) & board.waiter, by) & vacant;
+        let (one, other) = (landed(board.mover, short), landed(board.mover, long));
+        let jumps = one.count() + other.count();
+        let may_step = (jumps == 0) | (self.captures == Captures::Optional);
+        let moves = jumps + (stepped(short) + stepped(long)) * u32::from(may_step);
+        (landed(one | other, short) | landed(one | other, long)).is_empty().then_some(moves.into())
+    }
+
+    #[inline(always)]
+    fn count_by_paths(&self, board: &Board<W>) -> u64 {
+        let jumpers = self.jumpers(board);
+        let mut jumps = Tally(0);
+        if !jumpers.is_empty() {
+            self.add_jumps(board, jumpers, &mut jumps);
+            if self.captures == Captures::Forced {
+                return jumps.0;
+            }
+        }
+        let [forwards, backwards] = self.step_marks(board);
+        jumps.0 + u64::from(forwards.count() + backwards.count())
+    }
+
+    /// Only a second jump pays for a call.
+    #[inline(never)]
+    fn jump_on(&self, jump: &Jump<W>, square: Square, captured: W, sink: &mut impl Sink<W>) {
+        self.jump_from(jump, square, captured, sink);
+    }
+
+    /// Follows every jump from `square`, of which there is at least one, to its end.
+    #[inline(always)]
+    fn jump_from(&self, jump: &Jump<W>, square: Square, captured: W, sink: &mut impl Sink<W>) {
+        let at = W::of(square);
         let enemies = jump.enemies ^ captured;
         let (down, up) = (at.only_if(jump.down), at.only_if(jump.up));
         let [short, long] = self.diagonals();
         let below = |by| (down << by) & enemies & (jump.vacant >> by);
         let above = |by| (up >> by) & enemies & (jump.vacant << by);
         for over in (below(short) | below(long) | above(short) | above(long)).squares() {
-            let to = Square::from_bit(2 * over.bit() - at.first().bit());
+            let to = Square::from_bit(2 * over.bit() - square.bit());
             let (landed, victim) = (W::of(to), W::of(over));
             let headings = (landed.only_if(jump.down), landed.only_if(jump.up));
             sink.land(to);
             if self.able_to_jump(headings, enemies ^ victim, jump.vacant).is_empty() {
                 sink.add(Step { from: jump.from, to, captured: captured | victim });
             } else {
-                self.jump_on(jump, landed, captured | victim, sink);
+                self.jump_on(jump, to, captured | victim, sink);
             }
             sink.back_up();
         }
@@ -199,14 +158,14 @@ impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
     type Word = W;
 
     #[inline(always)]
-    fn state(&self, board: &Board<W>) -> State {
-        let [a, b, c, d] = self.step_targets(board);
-        match (self.jumpers(board).is_empty(), (a | b | c | d).is_empty()) {
-            (true, false) => State::Free,
-            (true, true) => State::Lost,
-            (false, false) if self.captures == Captures::Optional => State::Free,
-            (false, _) => State::MustCapture,
-        }
+    fn has_move(&self, board: &Board<W>) -> bool {
+        self.can_step(board) || !self.jumpers(board).is_empty()
+    }
+
+    #[inline(always)]
+    fn must_capture(&self, board: &Board<W>) -> bool {
+        !self.jumpers(board).is_empty()
+            && (self.captures == Captures::Forced || !self.can_step(board))
     }
 
     #[inline(always)]
@@ -218,21 +177,46 @@ impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
                 return;
             }
         }
-        self.add_steps(board, sink);
+        for step in self.steps(board) {
+            sink.add(step);
+        }
+    }
+
+    #[inline(always)]
+    fn steps(&self, board: &Board<W>) -> impl Iterator<Item = Step<W>> + use<W, S> {
+        let [mut marks, mut backwards] = self.step_marks(board);
+        let (playable, stride) = (self.shape.playable(), self.shape.stride() as i32);
+        let mut row_back = if board.turn.is_top() { -stride } else { stride };
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if marks.is_empty() {
+                    if backwards.is_empty() {
+                        return None;
+                    }
+                    (marks, backwards, row_back) = (backwards, W::EMPTY, -row_back);
+                }
+                let mark = marks.first();
+                marks = marks.without_first();
+                let rightwards = u32::from(!playable.contains(mark));
+                let from = (mark.bit() + 1 - rightwards).wrapping_add_signed(row_back);
+                let to = Square::from_bit(mark.bit() + rightwards);
+                Some(Step { from: Square::from_bit(from), to, captured: W::EMPTY })
+            },
+        )
     }
 
     #[inline(always)]
     fn count(&self, board: &Board<W>) -> u64 {
-        let jumpers = self.jumpers(board);
-        let mut jumps = Tally(0);
-        if !jumpers.is_empty() {
-            self.add_jumps(board, jumpers, &mut jumps);
-            if self.captures == Captures::Forced {
-                return jumps.0;
-            }
-        }
-        let [a, b, c, d] = self.step_targets(board);
-        jumps.0 + u64::from(a.count() + b.count() + c.count() + d.count())
+        let in_bulk = match ((board.mover & board.kings).is_empty(), board.turn) {
+            (true, Side::Top) => self.count_for_men(board, W::shl),
+            (true, Side::Bottom) => self.count_for_men(board, W::shr),
+            (false, _) => None,
+        };
+        in_bulk.unwrap_or_else(
+            #[inline(always)]
+            || self.count_by_paths(board),
+        )
     }
 
     #[inline(always)]

@@ -61,13 +61,6 @@ impl<W: Word> Step<W> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    Lost,
-    MustCapture,
-    Free,
-}
-
 /// Receives generated moves, and the landing squares of a jump if it cares for paths.
 pub trait Sink<W> {
     fn add(&mut self, step: Step<W>);
@@ -85,9 +78,17 @@ impl<W> Sink<W> for Vec<Step<W>> {
 pub trait Game: Copy + Send + 'static {
     type Word: Word;
 
-    fn state(&self, board: &Board<Self::Word>) -> State;
+    /// A side with no move has lost.
+    fn has_move(&self, board: &Board<Self::Word>) -> bool;
+    /// Whether quiescence plays on here, given that there is a move.
+    fn must_capture(&self, board: &Board<Self::Word>) -> bool;
     /// Every legal move, one for each path, in no promised order.
     fn generate(&self, board: &Board<Self::Word>, sink: &mut impl Sink<Self::Word>);
+    /// The moves that take nothing, which are all the legal ones if there are no jumpers.
+    fn steps(
+        &self,
+        board: &Board<Self::Word>,
+    ) -> impl Iterator<Item = Step<Self::Word>> + use<Self>;
     /// How many moves `generate` gives.
     fn count(&self, board: &Board<Self::Word>) -> u64;
     /// Makes a move, which must be legal.

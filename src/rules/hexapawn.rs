@@ -1,6 +1,6 @@
 //! Hexapawn on bitboards.
 
-use super::{Board, Game, Sink, State, Step};
+use super::{Board, Game, Sink, Step};
 use crate::board::{Geometry, Side, Square, Word};
 
 #[derive(Clone, Copy)]
@@ -44,6 +44,21 @@ impl<W: Word> Hexapawn<W> {
         ]
     }
 
+    /// Each of `pawns` moved one row on and `sideways`, which is a capture unless it is 0.
+    #[inline(always)]
+    fn advance(
+        &self,
+        pawns: W,
+        side: Side,
+        sideways: i32,
+    ) -> impl Iterator<Item = Step<W>> + use<W> {
+        let forward = if side.is_top() { self.size as i32 } else { -(self.size as i32) };
+        pawns.squares().map(move |from| {
+            let to = Square::from_bit(from.bit().wrapping_add_signed(forward + sideways));
+            Step { from, to, captured: W::of(to).only_if(sideways != 0) }
+        })
+    }
+
     /// As `movable`, but none once a pawn has arrived.
     #[inline(always)]
     fn legal(&self, board: &Board<W>) -> [W; 3] {
@@ -57,24 +72,28 @@ impl<W: Word> Game for Hexapawn<W> {
     type Word = W;
 
     #[inline(always)]
-    fn state(&self, board: &Board<W>) -> State {
+    fn has_move(&self, board: &Board<W>) -> bool {
         let [left, right, straight] = self.legal(board);
-        if (left | right | straight).is_empty() { State::Lost } else { State::Free }
+        !(left | right | straight).is_empty()
+    }
+
+    #[inline(always)]
+    fn must_capture(&self, _: &Board<W>) -> bool {
+        false
     }
 
     #[inline(always)]
     fn generate(&self, board: &Board<W>, sink: &mut impl Sink<W>) {
-        let forward = if board.turn.is_top() { self.size as i32 } else { -(self.size as i32) };
         let [left, right, straight] = self.legal(board);
-        let mut add = |pawns: W, sideways: i32| {
-            for from in pawns.squares() {
-                let to = Square::from_bit(from.bit().wrapping_add_signed(forward + sideways));
-                sink.add(Step { from, to, captured: W::of(to).only_if(sideways != 0) });
-            }
-        };
-        add(left, -1);
-        add(right, 1);
-        add(straight, 0);
+        self.advance(left, board.turn, -1).for_each(|step| sink.add(step));
+        self.advance(right, board.turn, 1).for_each(|step| sink.add(step));
+        self.advance(straight, board.turn, 0).for_each(|step| sink.add(step));
+    }
+
+    #[inline(always)]
+    fn steps(&self, board: &Board<W>) -> impl Iterator<Item = Step<W>> + use<W> {
+        let [.., straight] = self.legal(board);
+        self.advance(straight, board.turn, 0)
     }
 
     #[inline(always)]

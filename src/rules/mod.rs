@@ -11,14 +11,16 @@ mod options;
 mod perft;
 mod playout;
 mod ruleset;
+mod shape;
 #[cfg(test)]
 mod tests;
 
-pub use draughts::{AnyShape, Draughts, StandardShape};
+pub use draughts::Draughts;
 pub(crate) use game::with_game;
-pub use game::{Board, Game, Sink, State, Step};
+pub use game::{Board, Game, Sink, Step};
 pub use hexapawn::Hexapawn;
 pub use moves::{Move, MoveError};
 pub use options::{Captures, Ending, RuleOptions, RulesError};
 pub use playout::{Outcome, Playout, Reason};
 pub use ruleset::{BadFen, Rules, Setting};
+pub use shape::{AnyShape, StandardShape};

@@ -124,7 +124,7 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         // A line that comes round once can come round again, so it need not be played out.
         let repeats = if self.is_exact() { 2 } else { 1 };
         let root = self.walk.begin(request.playout, budget, self.last_depth(), repeats);
-        if self.walk.result(&root, self.walk.game.state(&root.board)).is_some() {
+        if !self.walk.game.has_move(&root.board) {
             return Err(SearchError::NoMove);
         }
         if let Some(trace) = &mut request.trace {

@@ -112,9 +112,8 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
     #[inline(always)]
     fn settle(&mut self, node: &Node<W>, depth: u32) -> Result<Option<Score>, Halt> {
         self.walk.budget.enter_node()?;
-        let state = self.walk.game.state(&node.board);
-        match self.walk.result(node, state) {
-            None if depth == 0 && !self.walk.plays_on(state) => self.walk.evaluate(node).map(Some),
+        match self.walk.result(node) {
+            None if depth == 0 && !self.walk.plays_on(node) => self.walk.evaluate(node).map(Some),
             result => Ok(result),
         }
     }
@@ -128,7 +127,8 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         beta: Score,
     ) -> Result<Score, Halt> {
         let key = self.key(node, depth);
-        let mut hint = self.memory.table.find(key).map_or_else(Tag::default, |entry| entry.best);
+        let mut hint =
+            self.memory.table.find(key, depth).map_or_else(Tag::default, |entry| entry.best);
         let (moves, mut best, mut bound) =
             (self.list_moves(node)?, -Score::INFINITY, Bound::AtMost);
         let below = depth.saturating_sub(1);
@@ -160,6 +160,12 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
 
     /// A bound that tells whether a node's score reaches `beta`.
     fn scout(&mut self, node: &Node<W>, depth: u32, beta: Score) -> Result<Score, Halt> {
+        if depth == 1
+            && self.walk.settings.width.is_none()
+            && self.walk.game.jumpers(&node.board).is_empty()
+        {
+            return self.try_last_steps(node, beta);
+        }
         if depth < TABLE_DEPTH {
             return Ok(self.try_moves(node, depth, beta, Tag::default())?.0);
         }
@@ -169,7 +175,7 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
             return Ok(beta.clamp(-soonest, soonest));
         }
         let key = self.key(node, depth);
-        let entry = self.memory.table.find(key);
+        let entry = self.memory.table.find(key, depth);
         if let Some(score) = entry.and_then(|entry| self.answer(entry, node, depth, beta)) {
             return Ok(score);
         }
@@ -191,7 +197,12 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
     ) -> Result<(Score, Tag), Halt> {
         let (moves, mut best) = (self.list_moves(node)?, -Score::INFINITY);
         for place in moves.clone() {
-            let step = self.pick(place..moves.end, hint);
+            // Near the leaves, only the first few choices are worth the choosing.
+            let step = if place - moves.start < depth as usize && place + 1 < moves.end {
+                self.pick(place..moves.end, hint)
+            } else {
+                self.walk.moves[place]
+            };
             let child = self.walk.child(node, step);
             best = best.max(self.probe(&child, depth.saturating_sub(1), beta.previous())?);
             if best >= beta {
@@ -202,6 +213,19 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         }
         self.walk.moves.truncate(moves.start);
         Ok((best, hint))
+    }
+
+    /// Most nodes are one step from the leaves, where listing and ordering cost more than they save.
+    fn try_last_steps(&mut self, node: &Node<W>, beta: Score) -> Result<Score, Halt> {
+        self.walk.pass_through(node);
+        let mut best = -Score::INFINITY;
+        for step in self.walk.game.steps(&node.board) {
+            best = best.max(self.probe(&self.walk.child(node, step), 0, beta.previous())?);
+            if best >= beta {
+                break;
+            }
+        }
+        Ok(best)
     }
 
     #[inline(always)]

@@ -33,6 +33,11 @@ const fn field(header: u64, from: u32, to: u32) -> u64 {
     (header >> from) & ((1 << (to - from)) - 1)
 }
 
+/// Entries shallower than this save less than a trip to memory costs, so they keep to the first
+/// `2^CACHED_BITS` buckets, which stay in the processor's cache.
+const DEEP: u32 = 5;
+const CACHED_BITS: u32 = 14;
+
 pub struct Table {
     /// Each keeps the deepest entry of this search, and the latest.
     buckets: Vec<[Slot; 2]>,
@@ -43,12 +48,11 @@ pub struct Table {
 impl Table {
     /// Sized to one move's work, so that a short game does not pay for clearing a large table.
     pub fn for_limits(limits: &Limits) -> Self {
-        const NODES_A_MICROSECOND: u64 = 16;
-        const NODES_A_BUCKET: u64 = 16;
-        let by_depth = limits.depth.map(|depth| 1 << (depth + 8).min(40));
-        let by_time = limits.time.map(|time| time.as_micros() as u64 * NODES_A_MICROSECOND);
-        let nodes = [by_depth, by_time, limits.nodes].into_iter().flatten().min();
-        let bits = (nodes.unwrap_or(u64::MAX) / NODES_A_BUCKET).clamp(1 << 8, 1 << 22).ilog2();
+        let by_nodes = limits.nodes.map(|nodes| (nodes / 16).max(1).ilog2());
+        // A microsecond is about 16 nodes.
+        let by_time = limits.time.map(|time| time.as_micros().max(1).ilog2());
+        let by_depth = limits.depth.map(|depth| CACHED_BITS.clamp(depth, depth + 4));
+        let bits = [by_nodes, by_time, by_depth].into_iter().flatten().fold(22, u32::min).max(8);
         Self { buckets: vec![[[0; 2]; 2]; 1 << bits], index_shift: 64 - bits, age: 0 }
     }
 
@@ -67,8 +71,14 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn find(&self, key: u64) -> Option<Entry> {
-        let bucket = &self.buckets[(key >> self.index_shift) as usize];
+    fn place(&self, key: u64, depth: u32) -> usize {
+        let least_shift = if depth < DEEP { 64 - CACHED_BITS } else { 0 };
+        (key >> self.index_shift.max(least_shift)) as usize
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: u64, depth: u32) -> Option<Entry> {
+        let bucket = &self.buckets[self.place(key, depth)];
         let &[header, score] = bucket.iter().find(|slot| holds(slot, key))?;
         let bound = match field(header, 0, AGE) {
             0 => return None,
@@ -87,7 +97,8 @@ impl Table {
 
     #[inline(always)]
     pub fn store(&mut self, key: u64, entry: Entry) {
-        let [deepest, latest] = &mut self.buckets[(key >> self.index_shift) as usize];
+        let place = self.place(key, entry.depth);
+        let [deepest, latest] = &mut self.buckets[place];
         let depth = u64::from(entry.depth);
         let outranks = holds(deepest, key)
             || field(deepest[0], AGE, DEPTH) != self.age

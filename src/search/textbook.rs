@@ -28,11 +28,10 @@ impl<W: Word, G: Game<Word = W>> Textbook<'_, G> {
         let (role, shown) = (self.role(node), self.prunes().then_some(window));
         self.note(|trace, _| trace.enter(node.height, role, shown, &node.board.position()));
 
-        let state = self.walk.game.state(&node.board);
-        let value = if let Some(result) = self.walk.result(node, state) {
+        let value = if let Some(result) = self.walk.result(node) {
             self.note(|trace, _| trace.remark(node.height, "the game is over"));
             self.walk.for_mover(node, result)
-        } else if depth == 0 && !self.walk.plays_on(state) {
+        } else if depth == 0 && !self.walk.plays_on(node) {
             let evaluated = self.walk.evaluate(node);
             self.note_log(node);
             self.note(|trace, _| trace.remark(node.height, "depth reached: evaluated"));

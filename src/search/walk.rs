@@ -4,9 +4,10 @@ use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
 
 use super::budget::{Budget, Halt};
+use super::repetition::{SHORTEST_CYCLE, Trail};
 use super::{Evaluator, Failure, Interrupt, Score, Settings};
 use crate::board::{Position, Side, Word};
-use crate::rules::{Board, Game, Playout, State, Step};
+use crate::rules::{Board, Game, Playout, Step};
 
 #[derive(Clone, Copy)]
 pub struct Node<W> {
@@ -16,9 +17,6 @@ pub struct Node<W> {
     /// Plies since the last capture or man's move.
     pub quiet: u32,
 }
-
-/// The fewest plies in which a position can come round again.
-const SHORTEST_CYCLE: u32 = 4;
 
 /// When a game ends though there are moves, with `u32::MAX` for never.
 #[derive(Default)]
@@ -44,9 +42,7 @@ pub struct Walk<G: Game> {
     pub root_ply: u32,
     /// The moves of every node on the current path, one list after another.
     pub moves: Vec<Step<G::Word>>,
-    /// The game's positions that can recur, then those on the current path.
-    history: Vec<Board<G::Word>>,
-    root_place: usize,
+    trail: Trail<G::Word>,
     /// The expected line from each height.
     lines: Vec<Vec<Step<G::Word>>>,
     /// Handed to the evaluator; only the words in use are rewritten.
@@ -67,8 +63,7 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
             root_side: Side::Top,
             root_ply: 0,
             moves: Vec::new(),
-            history: Vec::new(),
-            root_place: 0,
+            trail: Trail::new(),
             lines: Vec::new(),
             leaf: Position::empty(Side::Top),
             rated: Vec::new(),
@@ -94,12 +89,9 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
         (self.budget, self.evals, self.failure) = (budget, 0, None);
         (self.root_side, self.root_ply) = (position.turn, playout.plies());
         self.moves.clear();
-        self.history.clear();
-        self.history.extend(playout.repeatable().iter().map(Board::new));
-        self.root_place = self.history.len() - 1;
         // Only captures go beyond the depth, and each takes a piece.
         let heights = (depth + position.occupied().count()) as usize + 2;
-        self.history.resize(self.root_place + heights, Board::new(position));
+        self.trail.begin(playout.repeatable(), heights);
         self.lines.resize(heights.max(self.lines.len()), Vec::new());
         Node { board: Board::new(position), height: 0, quiet: playout.quiet_plies() }
     }
@@ -115,10 +107,10 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
 
     /// The mover's score, if the game is over at this node.
     #[inline(always)]
-    pub fn result(&self, node: &Node<W>, state: State) -> Option<Score> {
+    pub fn result(&self, node: &Node<W>) -> Option<Score> {
         if node.height >= self.endings.count_at {
             Some(Self::count_pieces(node))
-        } else if state == State::Lost {
+        } else if !self.game.has_move(&node.board) {
             Some(-Score::winning_in(node.height))
         } else {
             (node.quiet >= self.endings.draw_from && self.is_drawn(node)).then_some(Score::DRAW)
@@ -133,18 +125,16 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
         }
     }
 
+    #[inline(always)]
     fn is_drawn(&self, node: &Node<W>) -> bool {
-        let place = self.root_place + node.height as usize;
-        let earlier = self.history[place - node.quiet as usize..place].iter().rev();
-        let repeats = earlier.skip(3).step_by(2).filter(|&seen| *seen == node.board).count();
-        node.height > 0
-            && (node.quiet >= self.endings.quiet_limit || repeats as u32 >= self.endings.repeats)
+        node.quiet >= self.endings.quiet_limit
+            || self.trail.has_occurred(&node.board, node.height, node.quiet, self.endings.repeats)
     }
 
     /// Whether a node with no depth left is searched all the same.
     #[inline(always)]
-    pub fn plays_on(&self, state: State) -> bool {
-        state == State::MustCapture && self.settings.quiescence
+    pub fn plays_on(&self, node: &Node<W>) -> bool {
+        self.settings.quiescence && self.game.must_capture(&node.board)
     }
 
     /// The mover's score by the heuristic, which always judges for the root's side.
@@ -170,10 +160,16 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
         Halt
     }
 
-    /// Pushes a node's moves, in no particular order, and makes it part of the current path.
+    /// Makes a node part of the current path, before its children are searched.
+    #[inline(always)]
+    pub fn pass_through(&mut self, node: &Node<W>) {
+        self.trail.pass_through(node.height, &node.board);
+    }
+
+    /// Passes through a node, and pushes its moves in no particular order.
     #[inline(always)]
     pub fn push_moves(&mut self, node: &Node<W>) -> Range<usize> {
-        self.history[self.root_place + node.height as usize] = node.board;
+        self.pass_through(node);
         let start = self.moves.len();
         self.game.generate(&node.board, &mut self.moves);
         start..self.moves.len()
