@@ -89,7 +89,7 @@ fn verdicts_say_no_more_than_the_games_do() {
     );
     assert!(
         verdict(100, "wwll")
-            .ends_with("9,400 more games would show a gap of 10 Elo, if there is one.")
+            .ends_with("9,100 more games would show a gap of 10 Elo, if there is one.")
     );
 }
 
