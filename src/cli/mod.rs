@@ -20,6 +20,7 @@ mod run;
 mod search;
 mod spectator;
 mod summary;
+mod web;
 
 use std::process::ExitCode;
 

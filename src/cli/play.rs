@@ -8,17 +8,19 @@ use serde_json::json;
 use super::flags::SearchFlags;
 use super::output::{note, say_json, warn};
 use super::spectator::Spectator;
+use super::web::WebFlags;
 use super::{Context, Status};
 use crate::board::{GameKind, Side};
 use crate::pdn::{self, GameResult};
 use crate::play::{Contest, FinishedGame, Observer, PlayerSpec, Unobserved, Venue, play_game};
 use crate::rules::{Playout, Reason};
 use crate::text::choose;
+use crate::web::LiveBoard;
 
 /// Play a game yourself against a heuristic or a bot
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  plylab play\n  plylab play mine.rhai,depth=4 --side white\n  \
+    after_help = "Examples:\n  plylab play --web\n  plylab play mine.rhai,depth=4 --side white\n  \
     plylab play example --game hexapawn --size 4\n\n\
     Type a move as its squares (9 13, or 9 18 25), or moves, board, hint, undo or resign."
 )]
@@ -33,16 +35,23 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "results/play")]
     out: PathBuf,
     #[command(flatten)]
+    web: WebFlags,
+    #[command(flatten)]
     search: SearchFlags,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
+        self.web.around(context, |board| self.play(board, context))
+    }
+
+    fn play(&self, board: Option<&LiveBoard>, context: &Context) -> Result<Status> {
         let rules = context.rules()?;
         let opening = Playout::new(rules, context.position(&rules)?);
         let mut specs = [PlayerSpec::parse("human")?, PlayerSpec::parse(&self.player)?];
         specs.rotate_left(self.own_side(rules.kind())?.index());
         let mut stage = context.stage(rules, self.search.keys()?, Venue::Lab);
+        stage.parlour = board.map(LiveBoard::parlour);
         let entrants = stage.admit_all(&specs)?;
         entrants.iter().flat_map(|entrant| entrant.warnings()).for_each(warn);
         let entrants = [&entrants[0], &entrants[1]];
@@ -50,7 +59,10 @@ impl Args {
         let contest = Contest { opening, entrants, seed: context.seed(), retry: false, interrupt };
         let terminal: &mut dyn Observer =
             if context.flags.json { &mut Unobserved } else { &mut Spectator::default() };
-        let played = play_game(contest, terminal)?;
+        let played = match board {
+            Some(board) => play_game(contest, &mut board.watcher(terminal))?,
+            None => play_game(contest, terminal)?,
+        };
         stage.trace_warnings().for_each(warn);
         match played {
             Some(game) => self.conclude(&game, entrants.map(|entrant| entrant.name()), context),

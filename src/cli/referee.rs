@@ -5,10 +5,11 @@ use anyhow::Result;
 use super::experiment::{Session, apply_shared};
 use super::flags::SearchFlags;
 use super::spectator::Spectator;
+use super::web::WebFlags;
 use super::{Context, Status};
 use crate::board::GameKind;
 use crate::experiment::{OpeningSource, Settings};
-use crate::play::{Observer, Venue};
+use crate::play::{Observer, Unobserved, Venue};
 use crate::rules::Ending;
 
 /// Run a bot competition: two games a pairing, 5 s a move, pieces counted after 100 plies
@@ -33,17 +34,26 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    web: WebFlags,
+    #[command(flatten)]
     search: SearchFlags,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let settings = self.settings(context)?;
+        let mut settings = self.settings(context)?;
         let mut session = Session::new(context, self.out, "referee");
         session.retry = self.retry;
         let is_shown = settings.players.len() == 2 && !context.flags.json;
         let spectator: &mut dyn Observer = &mut Spectator::default();
-        session.conduct(&settings, is_shown.then_some(spectator))
+        self.web.around(context, |board| {
+            let Some(board) = board else {
+                return session.conduct(&settings, is_shown.then_some(spectator));
+            };
+            settings.parlour = Some(board.parlour());
+            let terminal = if is_shown { spectator } else { &mut Unobserved };
+            session.conduct(&settings, Some(&mut board.watcher(terminal)))
+        })
     }
 
     fn settings(&self, context: &Context) -> Result<Settings> {

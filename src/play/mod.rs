@@ -21,7 +21,9 @@ pub use game::{Contest, Cost, FinishedGame, Observer, Unobserved, play_game};
 pub use keys::{Keys, Span, Timeout};
 pub use lookup::{find_source, load_script, setup_for};
 pub use names::name_players;
-pub use player::{Action, Answer, Farewell, Forfeit, Player, Seating, Sitting, Thought, Turn};
+pub use player::{
+    Action, Answer, Farewell, Forfeit, Parlour, Player, Seating, Sitting, Thought, Turn,
+};
 pub use spec::{PlayerSpec, Who};
 pub use stage::{Stage, Venue, name_entrants};
 pub use thinker::{Mind, Thinker};

@@ -1,9 +1,12 @@
 //! What the game loop asks of anything that makes moves.
 
+use std::fmt::Debug;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
+use super::Thinker;
 use crate::board::Side;
 use crate::rules::{Move, Outcome, Playout, Reason, Rules};
 use crate::search::{Failure, Interrupt, Score};
@@ -115,4 +118,10 @@ pub trait Seating: Send + Sync {
     fn given_name(&self) -> Option<&str> {
         None
     }
+}
+
+/// Somewhere other than the terminal for people to play.
+pub trait Parlour: Debug + Send + Sync {
+    /// A person who has hints from `adviser`, and `clock` for each move.
+    fn person(&self, adviser: Thinker, clock: Option<Duration>) -> Arc<dyn Seating>;
 }

@@ -15,7 +15,7 @@ use super::names::name_players;
 use super::random::RandomSeating;
 use super::remote::{Address, Bridge, RemoteSeating, RmiAddress, Route, USUAL_TIME};
 use super::thinker::{SharedTrace, Thinker};
-use super::{Entrant, Keys, PlayerSpec, Seating, Span, Timeout, Who};
+use super::{Entrant, Keys, Parlour, PlayerSpec, Seating, Span, Timeout, Who};
 use crate::limits;
 use crate::rules::Rules;
 use crate::script::{Backend, Heuristic, Script, Setup};
@@ -37,6 +37,8 @@ pub struct Stage {
     pub rules: Rules,
     /// The keys set for all players.
     pub common: Keys,
+    /// Where people play, if not in the terminal.
+    pub parlour: Option<Arc<dyn Parlour>>,
     backend: Backend,
     venue: Venue,
     traces: BTreeMap<PathBuf, SharedTrace>,
@@ -48,7 +50,7 @@ pub struct Stage {
 impl Stage {
     pub fn new(rules: Rules, common: Keys, backend: Backend, venue: Venue) -> Self {
         let (traces, keyboard, bridge) = Default::default();
-        Self { rules, common, backend, venue, traces, keyboard, bridge }
+        Self { rules, common, parlour: None, backend, venue, traces, keyboard, bridge }
     }
 
     /// Prepares a player, under its default name.
@@ -59,6 +61,9 @@ impl Stage {
                 return self.admit_script(spec, &script, None);
             }
             Who::Random => Arc::new(RandomSeating),
+            Who::Human if let Some(parlour) = &self.parlour => {
+                parlour.person(self.adviser()?, self.keys_for(spec).clock())
+            }
             Who::Human => Arc::new(HumanSeating {
                 keyboard: self.keyboard.clone(),
                 adviser: self.adviser()?,
@@ -77,7 +82,7 @@ impl Stage {
     }
 
     /// The search that gives a person hints.
-    pub fn adviser(&self) -> Result<Thinker> {
+    fn adviser(&self) -> Result<Thinker> {
         let script = load_script(&Who::Shipped("champion".into()), &self.rules)?;
         Ok(Thinker {
             rules: self.rules,

@@ -1,5 +1,6 @@
 //! A person who plays by clicking on the page.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,16 +9,30 @@ use anyhow::Result;
 use super::event::{Question, Reply};
 use super::journal::Journal;
 use crate::play::{
-    Action, Answer, Farewell, Forfeit, Player, Seating, Sitting, Thinker, Thought, Turn,
+    Action, Answer, Farewell, Forfeit, Parlour, Player, Seating, Sitting, Thinker, Thought, Turn,
 };
 use crate::rules::{Outcome, Playout, Reason};
 
+pub struct Page(pub Arc<Journal>);
+
+impl fmt::Debug for Page {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the live board")
+    }
+}
+
+impl Parlour for Page {
+    fn person(&self, adviser: Thinker, clock: Option<Duration>) -> Arc<dyn Seating> {
+        Arc::new(Clicks { journal: self.0.clone(), adviser, clock })
+    }
+}
+
 #[derive(Clone)]
-pub struct Clicks {
-    pub journal: Arc<Journal>,
+struct Clicks {
+    journal: Arc<Journal>,
     /// Gives hints.
-    pub adviser: Thinker,
-    pub clock: Option<Duration>,
+    adviser: Thinker,
+    clock: Option<Duration>,
 }
 
 impl Seating for Clicks {
@@ -67,7 +82,8 @@ impl Player for Person {
 
     fn review(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<Farewell> {
         let is_final = outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned;
-        if is_final || !self.has_moved(turn.playout) {
+        // Two people share the page, and one answer does for both.
+        if is_final || !self.has_moved(turn.playout) || self.clicks.journal.was_just_reviewed() {
             return Ok(Farewell::Accept);
         }
         let reply = self.clicks.journal.ask(Question::Review, turn.interrupt, None);

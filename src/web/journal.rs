@@ -79,6 +79,12 @@ impl Journal {
         reply
     }
 
+    /// Whether nothing has happened since a finished game was left to stand.
+    pub fn was_just_reviewed(&self) -> bool {
+        let events = &self.0.borrow().events;
+        matches!(events[..], [.., Event::Asked { question: Question::Review, .. }, Event::Answered])
+    }
+
     pub fn answer(&self, id: usize, reply: Reply) -> Result<(), Refusal> {
         let mut outcome = Err(Refusal::Stale);
         self.0.send_modify(|pages| {

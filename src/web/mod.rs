@@ -13,13 +13,12 @@ mod watcher;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::play::{Observer, Seating, Thinker};
+use crate::play::{Observer, Parlour};
 use crate::search::Interrupt;
-use clicks::Clicks;
+use clicks::Page;
 use event::Question;
 use journal::Journal;
 use server::Server;
@@ -46,9 +45,14 @@ impl LiveBoard {
         Watcher { journal: &self.journal, terminal }
     }
 
-    /// A person who moves by clicking, with hints from `adviser`.
-    pub fn person(&self, adviser: Thinker, clock: Option<Duration>) -> Arc<dyn Seating> {
-        Arc::new(Clicks { journal: self.journal.clone(), adviser, clock })
+    /// Seats people at the page.
+    pub fn parlour(&self) -> Arc<dyn Parlour> {
+        Arc::new(Page(self.journal.clone()))
+    }
+
+    /// Whether a person has already said that they are done with the last game.
+    pub fn was_dismissed(&self) -> bool {
+        self.journal.was_just_reviewed()
     }
 
     /// Keeps the finished games on show until a page closes the board, or until interrupted.

@@ -25,6 +25,7 @@ impl Cast {
     ) -> Result<Self> {
         let mut stage =
             Stage::new(combinations[0].rules, Keys::default(), settings.backend, settings.venue);
+        stage.parlour.clone_from(&settings.parlour);
         let admitted: Vec<_> = (0..settings.players.len())
             .map(|player| admit(&mut stage, player, combinations))
             .collect();

@@ -9,6 +9,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -18,7 +19,7 @@ pub use sweep::{Axis, Combination};
 use super::OpeningSource;
 use super::record::{Pairing, Shard, SprtBounds};
 use crate::limits;
-use crate::play::{Keys, PlayerSpec, Venue};
+use crate::play::{Keys, Parlour, PlayerSpec, Venue};
 use crate::rules::RuleOptions;
 use crate::script::Backend;
 use crate::text::parse_whole;
@@ -46,6 +47,8 @@ pub struct Settings {
     pub shard: Option<Shard>,
     pub backend: Backend,
     pub venue: Venue,
+    /// Where people play, if not in the terminal.
+    pub parlour: Option<Arc<dyn Parlour>>,
     /// Where the file's top-level keys are, for mistakes that show only later.
     pub places: BTreeMap<String, Place>,
 }
@@ -78,6 +81,7 @@ impl Settings {
             shard: None,
             backend: Backend::Auto,
             venue: Venue::Lab,
+            parlour: None,
             places: BTreeMap::new(),
         }
     }

@@ -1,0 +1,43 @@
+//! `--web`, which `play` and `referee` share.
+
+use anyhow::Result;
+
+use super::output::note;
+use super::{Context, Status};
+use crate::text::parse_whole;
+use crate::web::LiveBoard;
+
+#[derive(clap::Args)]
+pub struct WebFlags {
+    /// Show the board in a browser on this machine, where people also make their moves
+    #[arg(long)]
+    web: bool,
+    /// The port for --web [default: any that is free]
+    #[arg(long, requires = "web", value_name = "N", value_parser = |n: &str| parse_whole("port", n, 0..=u16::MAX))]
+    port: Option<u16>,
+}
+
+impl WebFlags {
+    /// Runs `games` with the live board if it was asked for, and then leaves them on show.
+    pub fn around(
+        &self,
+        context: &Context,
+        games: impl FnOnce(Option<&LiveBoard>) -> Result<Status>,
+    ) -> Result<Status> {
+        if !self.web {
+            return games(None);
+        }
+        let board = LiveBoard::serve(self.port.unwrap_or(0))?;
+        note(format_args!("Open http://{}/ in a browser.", board.address()));
+        let status = games(Some(&board))?;
+        if status != Status::Interrupted && !board.was_dismissed() {
+            let interrupt = context.catch_interrupt();
+            note(format_args!(
+                "The games stay on show at http://{}/ until Ctrl-C.",
+                board.address()
+            ));
+            board.linger(&interrupt);
+        }
+        Ok(status)
+    }
+}
