@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Listener;
+use super::digest::Digest;
 use super::folder::{Folder, Journal, Scripts};
 use super::record::{Manifest, Record, Shard};
 use crate::text::grouped;
@@ -118,7 +119,10 @@ fn scripts_of(shard: &Record) -> Result<Scripts> {
     let mut scripts = Scripts::new();
     for copy in shard.manifest.players().filter_map(|player| player.script.as_ref()) {
         if !scripts.contains_key(&copy.file) {
-            scripts.insert(copy.file.clone(), shard.source(copy)?);
+            let (source, name) = (shard.source(copy)?, shard.folder.display());
+            let is_whole = Digest::of(&source).hex() == copy.sha256;
+            ensure!(is_whole, "the copy of {} in {name} is not the script that played", copy.file);
+            scripts.insert(copy.file.clone(), source);
         }
     }
     Ok(scripts)

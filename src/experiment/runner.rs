@@ -151,3 +151,43 @@ fn sole_use(entrant: &Entrant) -> Option<String> {
         None => entrant.spec().who.to_string(),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::experiment::OpeningSource;
+    use crate::play::{Keys, PlayerSpec, Stage, Venue};
+    use crate::script::Backend;
+    use crate::testing::rules_with;
+
+    /// Each pair's index and half-points, in order, until `enough` have ended.
+    fn pairs(threads: u16, enough: usize) -> Vec<(usize, u8)> {
+        let rules = rules_with("game=hexapawn size=5");
+        let mut stage = Stage::new(rules, Keys::default(), Backend::Auto, Venue::Lab);
+        let [strong, weak] = ["material,depth=3", "random"]
+            .map(|player| stage.admit(&PlayerSpec::parse(player).unwrap()).unwrap());
+        let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, 30).unwrap();
+        let duels = (10..30).map(|opening| Duel { entrants: [&strong, &weak], openings, opening });
+        let mut found = Vec::new();
+        let sink = |pair: FinishedPair| {
+            found.push((pair.index, pair.score().half_points()));
+            Ok(if found.len() < enough {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
+        };
+        Runner::new(Some(threads), Interrupt::default()).unwrap().play_pairs(duels, sink).unwrap();
+        found.sort_unstable();
+        found
+    }
+
+    #[test]
+    fn pairs_are_scored_for_the_first_entrant_alike_on_any_threads() {
+        let all = pairs(1, usize::MAX);
+        assert!(all.iter().map(|&(index, _)| index).eq(0..20));
+        assert!(all.iter().map(|&(_, points)| points).sum::<u8>() > 50, "{all:?}");
+        assert_eq!(pairs(4, usize::MAX), all);
+        assert_eq!(pairs(1, 3), all[..3]);
+    }
+}

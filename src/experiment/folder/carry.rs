@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::Journal;
-use crate::board::Side;
 use crate::experiment::ledger::Ledger;
-use crate::experiment::record::{Fixture, GameRecord, Manifest, Record, Schedule, Variant};
+use crate::experiment::record::{Fixture, GameRecord, Manifest, PlayerRecord, Record, Schedule};
 use crate::experiment::{Openings, Plan};
 
-/// A game that is wanted, but for its opening: a variant, a pairing, and its first player's side.
-type Seat = (usize, usize, Side);
+/// For an old variant and its top and bottom players: the new games of the first opening that
+/// would be played alike, as would those of every other.
+type Heirs = HashMap<(usize, [usize; 2]), Vec<Fixture>>;
 
 /// Copies to the journal what `earlier` has of the games that the ledger lacks.
 ///
@@ -23,20 +23,13 @@ pub fn carry_over(
     journal: &Journal<'_>,
     ledger: &mut Ledger,
 ) -> Result<Result<()>> {
-    let Plan { manifest, schedule, openings, .. } = plan;
-    let lacks = |ledger: &Ledger, fixture: &Fixture| {
-        schedule.is_in(manifest.shard, fixture) && !ledger.has(fixture.game)
-    };
-    let mut seats = matching_seats(&earlier.manifest, manifest, schedule);
+    let mut heirs = heirs(&earlier.manifest, &plan.manifest);
     // Most of the older folders have nothing left to give, and need not be read.
-    seats.retain(|&(old_variant, _), seats| {
-        let offered = earlier.manifest.variants[old_variant].openings.count;
-        seats.iter().any(|&(variant, pairing, side)| {
-            (0..offered.min(schedule.openings(variant)))
-                .any(|opening| lacks(ledger, &schedule.fixture(variant, opening, pairing, side)))
-        })
+    heirs.retain(|&(variant, _), heirs| {
+        let offered = 0..earlier.manifest.variants[variant].openings.count;
+        heirs.iter().any(|heir| offered.clone().any(|at| lacking(plan, ledger, heir, at).is_some()))
     });
-    if seats.is_empty() {
+    if heirs.is_empty() {
         return Ok(Ok(()));
     }
     for game in earlier.games_or_fault() {
@@ -44,64 +37,82 @@ pub fn carry_over(
             Ok(game) => game,
             Err(fault) => return Ok(Err(fault)),
         };
-        let Fixture { variant, opening, players, .. } = game.fixture;
-        for &(variant, pairing, side) in seats.get(&(variant, players)).into_iter().flatten() {
-            if begins_with(&game, &openings[variant], opening) {
-                game.fixture = schedule.fixture(variant, opening, pairing, side);
-                if lacks(ledger, &game.fixture) {
-                    journal.add(&game)?;
-                    ledger.enter(game.fixture.game, game.outcome);
-                }
+        let old = game.fixture;
+        for heir in heirs.get(&(old.variant, old.players)).into_iter().flatten() {
+            let Some(new) = lacking(plan, ledger, heir, old.opening) else { continue };
+            // A forfeit's detail names a file, which must still be the right one.
+            let [was, is] = [(&earlier.manifest, &old), (&plan.manifest, &new)]
+                .map(|(manifest, fixture)| players(manifest, fixture).map(|player| &player.who));
+            if (game.detail.is_empty() || was == is)
+                && begins_with(&game, &plan.openings[new.variant], new.opening)
+            {
+                game.fixture = new;
+                journal.add(&game)?;
+                ledger.enter(new.game, game.outcome);
             }
         }
     }
     Ok(Ok(()))
 }
 
-/// For each old variant and its top and bottom players, the new seats that would play alike.
-fn matching_seats(
-    old: &Manifest,
-    new: &Manifest,
-    schedule: &Schedule,
-) -> HashMap<(usize, [usize; 2]), Vec<Seat>> {
-    let mut seats = HashMap::new();
+/// The game like `first` but from another opening, if it is still to be played.
+fn lacking(plan: &Plan, ledger: &Ledger, first: &Fixture, opening: usize) -> Option<Fixture> {
+    let Plan { manifest, schedule, .. } = plan;
+    (opening < schedule.openings(first.variant))
+        .then(|| schedule.fixture(first.variant, opening, first.pairing, first.first_side()))
+        .filter(|game| schedule.is_in(manifest.shard, game) && !ledger.has(game.game))
+}
+
+/// Where several old players are alike, a new one inherits from its namesake.
+fn heirs(old: &Manifest, new: &Manifest) -> Heirs {
+    let mut heirs = Heirs::new();
     if (old.seed, &old.version) != (new.seed, &new.version) {
-        return seats;
+        return heirs;
     }
-    let mut wanted = HashMap::<_, Vec<Seat>>::new();
-    for (seat, players) in seats_of(new, schedule) {
-        let variant = &new.variants[seat.0];
-        if let Some(key) = likeness(variant, players) {
-            wanted.entry(key).or_default().push(seat);
+    let mut forebears = HashMap::new();
+    for game in first_games(&old.schedule()) {
+        if let Some(likeness) = likeness(old, &game, new) {
+            forebears.entry((likeness, None)).or_insert(game);
+            forebears.insert((likeness, Some(names(old, &game))), game);
         }
     }
-    for ((index, ..), players) in seats_of(old, &old.schedule()) {
-        if let Some(alike) =
-            likeness(&old.variants[index], players).and_then(|key| wanted.get(&key))
-        {
-            seats.insert((index, players), alike.clone());
+    for game in first_games(&new.schedule()) {
+        let forebear = |names| forebears.get(&(likeness(new, &game, new)?, names));
+        if let Some(forebear) = forebear(Some(names(new, &game))).or_else(|| forebear(None)) {
+            heirs.entry((forebear.variant, forebear.players)).or_default().push(game);
         }
     }
-    seats
+    heirs
 }
 
-fn seats_of(manifest: &Manifest, schedule: &Schedule) -> impl Iterator<Item = (Seat, [usize; 2])> {
-    (schedule.in_playing_order().take(2 * manifest.variants.len() * schedule.pairings().len()))
-        .map(|first| ((first.variant, first.pairing, first.first_side()), first.players))
+fn first_games(schedule: &Schedule) -> impl Iterator<Item = Fixture> {
+    schedule.in_playing_order().take_while(|game| game.opening == 0)
 }
 
-/// With the seed and the opening, this is all that decides a game.
-fn likeness(variant: &Variant, [top, bottom]: [usize; 2]) -> Option<(Vec<String>, [&str; 2])> {
-    let fingerprint = |player: usize| variant.players[player].fingerprint.as_deref();
-    Some((variant.rules.flags(), [fingerprint(top)?, fingerprint(bottom)?]))
+fn players<'a>(manifest: &'a Manifest, game: &Fixture) -> [&'a PlayerRecord; 2] {
+    game.players.map(|player| &manifest.variants[game.variant].players[player])
+}
+
+fn names<'a>(manifest: &'a Manifest, game: &Fixture) -> (&'a str, [&'a str; 2]) {
+    (&manifest.variants[game.variant].name, players(manifest, game).map(|player| &*player.name))
+}
+
+/// With the seed and the opening, this decides a game: the two players' fingerprints, and the
+/// rules, given as the first variant of `new` to have them.
+fn likeness<'a>(
+    manifest: &'a Manifest,
+    game: &Fixture,
+    new: &Manifest,
+) -> Option<(usize, [&'a str; 2])> {
+    let [top, bottom] = players(manifest, game).map(|player| player.fingerprint.as_deref());
+    let rules = &manifest.variants[game.variant].rules;
+    Some((new.variants.iter().position(|variant| variant.rules == *rules)?, [top?, bottom?]))
 }
 
 fn begins_with(game: &GameRecord, openings: &Openings, index: usize) -> bool {
-    index < openings.count() && {
-        let opening = openings.playout(index);
-        let rules = opening.rules();
-        let played = game.moves.split(' ').take(game.opening_plies as usize);
-        game.start == rules.fen(opening.start())
-            && played.eq(opening.moves().iter().map(|made| rules.move_text(made)))
-    }
+    let opening = openings.playout(index);
+    let rules = opening.rules();
+    let played = game.moves.split(' ').take(game.opening_plies as usize);
+    game.start == rules.fen(opening.start())
+        && played.eq(opening.moves().iter().map(|made| rules.move_text(made)))
 }

@@ -2,13 +2,16 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, bail};
 
 use crate::experiment::record::{LeftOut, Pairing};
 use crate::experiment::settings::{Combination, Entry, Place};
 use crate::experiment::{Listener, Settings};
 use crate::play::{Entrant, Keys, PlayerSpec, Stage, name_players};
-use crate::text::counted;
+use crate::script::ScriptError;
+
+/// One player as it is in each variant, or why it cannot play.
+type Admission = Result<Vec<Entrant>>;
 
 pub struct Cast {
     /// Each variant's players.
@@ -30,26 +33,14 @@ impl Cast {
             .map(|player| admit(&mut stage, player, combinations))
             .collect();
         let names = names(settings, &admitted)?;
+        check(settings, &admitted)?;
         let mut cast =
             Self { entrants: vec![Vec::new(); combinations.len()], left_out: Vec::new(), stage };
-        let mut faults = Vec::new();
-        for (player, (admission, name)) in admitted.into_iter().zip(names).enumerate() {
+        for ((admission, name), entry) in admitted.into_iter().zip(names).zip(&settings.players) {
             match admission {
                 Ok(entrants) => cast.add(entrants, &name, listener),
-                Err(error) => {
-                    faults.push(culprit(settings, player, &error)?.describe(&error));
-                    let who = settings.players[player].spec.who.to_string();
-                    cast.left_out.push(LeftOut {
-                        name,
-                        who,
-                        why: Place::default().describe(&error),
-                    });
-                }
+                Err(error) => cast.leave_out(entry, name, &error, listener),
             }
-        }
-        cast.check(settings, &faults)?;
-        for LeftOut { name, why, .. } in &cast.left_out {
-            listener.warn(&format!("{name} is left out: {why}"));
         }
         Ok(cast)
     }
@@ -64,32 +55,38 @@ impl Cast {
         }
     }
 
-    fn check(&self, settings: &Settings, faults: &[String]) -> Result<()> {
-        let (all, fit) = (faults.join("\n\nerror: "), self.entrants[0].len());
-        if faults.is_empty() {
-            return Ok(());
-        }
-        ensure!(settings.skip_broken || fit >= 2, "{all}");
-        ensure!(
-            settings.skip_broken,
-            "{all}\n\nTo play the other {fit} anyway, give --skip-broken, or skip_broken = true."
-        );
-        if fit < 2 {
-            bail!("{all}\n\nThat leaves {}, and a game needs two.", counted(fit as u64, "player"));
-        }
-        let hero = &settings.players[0].spec.who;
-        let is_gauntlet = settings.pairing == Pairing::Gauntlet;
-        ensure!(
-            !is_gauntlet || self.entrants[0][0].spec().who == *hero,
-            "{}\n\nA gauntlet cannot leave out its first player.",
-            faults[0]
-        );
-        Ok(())
+    fn leave_out(&mut self, entry: &Entry, name: String, error: &Error, listener: &dyn Listener) {
+        let whole = Place::default().describe(error);
+        listener.warn(&format!("{name} is left out: {whole}"));
+        let why = error.downcast_ref::<ScriptError>().map_or(whole, |e| e.summary().into());
+        self.left_out.push(LeftOut { name, who: entry.spec.who.to_string(), why });
     }
 }
 
-/// One player as it is in each variant. Variants that agree about it share its compiled code.
-fn admit(stage: &mut Stage, player: usize, combinations: &[Combination]) -> Result<Vec<Entrant>> {
+/// Refuses to go on without the broken players, unless that was asked for and can be done.
+fn check(settings: &Settings, admitted: &[Admission]) -> Result<()> {
+    let mut faults = Vec::new();
+    for (player, admission) in admitted.iter().enumerate() {
+        if let Err(error) = admission {
+            faults.push(culprit(settings, player, error)?.describe(error));
+        }
+    }
+    let (all, fit) = (faults.join("\n\nerror: "), admitted.len() - faults.len());
+    let lacks_hero = settings.pairing == Pairing::Gauntlet && admitted[0].is_err();
+    match settings.skip_broken {
+        _ if faults.is_empty() => Ok(()),
+        true if fit < 2 => bail!("{all}\n\nThat leaves fewer than two players."),
+        true if lacks_hero => bail!("{all}\n\nA gauntlet cannot leave out its first player."),
+        true => Ok(()),
+        false if fit < 2 || lacks_hero => bail!("{all}"),
+        false => bail!(
+            "{all}\n\nTo play the other {fit} anyway, give --skip-broken, or skip_broken = true."
+        ),
+    }
+}
+
+/// Variants that agree about a player share its compiled code.
+fn admit(stage: &mut Stage, player: usize, combinations: &[Combination]) -> Admission {
     let mut entrants: Vec<Entrant> = Vec::new();
     for Combination { rules, search, players, .. } in combinations {
         let spec = &players[player];
@@ -112,7 +109,7 @@ fn admit(stage: &mut Stage, player: usize, combinations: &[Combination]) -> Resu
 }
 
 /// A default name leaves out the keys that are swept, which would be wrong in most variants.
-fn names(settings: &Settings, admitted: &[Result<Vec<Entrant>>]) -> Result<Vec<String>> {
+fn names(settings: &Settings, admitted: &[Admission]) -> Result<Vec<String>> {
     let mut specs: Vec<_> = settings.players.iter().map(|entry| entry.spec.clone()).collect();
     for (axis, owner) in settings.sweep.iter().zip(settings.swept_players()?) {
         let Some(PlayerSpec { keys, .. }) = owner.map(|player| &mut specs[player]) else {
@@ -131,7 +128,7 @@ fn names(settings: &Settings, admitted: &[Result<Vec<Entrant>>]) -> Result<Vec<S
 }
 
 /// The line that sets the parameter that an error speaks of, or else the player's own.
-fn culprit(settings: &Settings, player: usize, error: &anyhow::Error) -> Result<Place> {
+fn culprit(settings: &Settings, player: usize, error: &Error) -> Result<Place> {
     let Entry { place, parameter_places, .. } = &settings.players[player];
     let axes = settings.sweep.iter().zip(settings.swept_players()?);
     let swept = axes.filter(|&(_, owner)| owner == Some(player)).map(|(a, _)| (a.key(), &a.place));

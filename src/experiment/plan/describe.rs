@@ -83,14 +83,8 @@ fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecor
 /// Files a script under its player's name. Some file systems ignore letter case.
 fn copy(thinker: &Thinker, player: &str, scripts: &mut Scripts) -> ScriptCopy {
     let text = thinker.heuristic.script().source().text();
-    let stem = escape::file_name(
-        player
-            .split(' ')
-            .take_while(|word| !word.contains('='))
-            .collect::<Vec<_>>()
-            .join(" ")
-            .as_str(),
-    );
+    let before_keys: Vec<_> = player.split(' ').take_while(|word| !word.contains('=')).collect();
+    let stem = escape::file_name(&before_keys.join(" "));
     let is_free = |file: &String| {
         let mut namesakes =
             scripts.iter().filter(|(name, _)| name.to_lowercase() == file.to_lowercase());

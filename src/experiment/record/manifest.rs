@@ -102,7 +102,6 @@ pub struct ScriptCopy {
 pub struct LeftOut {
     pub name: String,
     pub who: String,
-    /// May run to several lines.
     pub why: String,
 }
 

@@ -1,0 +1,3 @@
+fn evaluatePosition(board) {
+    1 / (board.getPly() / 12 - 1)
+}
