@@ -3,8 +3,13 @@
 mod board;
 mod experiments;
 mod folders;
+mod bot;
+mod java;
 mod lab;
+mod play;
+mod referee;
 mod replay;
+mod running;
 mod search;
 mod shards;
 mod stored;
