@@ -39,6 +39,11 @@ impl Context {
         self.interrupt.clone()
     }
 
+    /// From now on Ctrl-C exits at once again.
+    pub fn release_interrupt(&self) {
+        self.winds_down.store(false, Ordering::SeqCst);
+    }
+
     pub fn rules(&self) -> Result<Rules> {
         let options = self.flags.rule_options();
         let rules = Rules::new(options)?;

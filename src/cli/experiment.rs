@@ -30,6 +30,9 @@ pub struct ExperimentFlags {
     /// Stop once it is decided whether the first player leads by ELO0 or by ELO1
     #[arg(long, value_name = "ELO0,ELO1", value_parser = parse_sprt, allow_hyphen_values = true)]
     sprt: Option<SprtBounds>,
+    /// Play every game, even those that earlier results already have
+    #[arg(long)]
+    fresh: bool,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -52,6 +55,7 @@ impl ExperimentFlags {
             settings.places.remove("sprt");
         }
         settings.pairing = self.pairing.unwrap_or(settings.pairing);
+        settings.afresh = self.fresh;
         settings.skip_broken |= self.skip_broken;
         Ok(())
     }
@@ -104,18 +108,21 @@ impl<'a> Session<'a> {
         let plan = &Plan::new(settings, listener)?;
         let mut runner = Runner::new(self.context.flags.threads, self.context.catch_interrupt())?;
         runner.retry = self.retry;
-        let run = Run { plan, runner: &runner, listener, disposable: self.own.as_ref() };
+        let run = Run {
+            plan,
+            runner: &runner,
+            listener,
+            afresh: settings.afresh,
+            disposable: self.own.as_ref(),
+        };
         let played = run.play(&self.out, observer);
         listener.clear();
+        self.context.release_interrupt();
         let Some(results) = played? else { return Ok(Status::Interrupted) };
         if results.is_new || self.own.is_some() {
             self.own = Some(plan.manifest.clone());
         }
         let status = runner.install(|| summary::publish(results.folder.path(), self.context))?;
-        Ok(match status {
-            _ if runner.interrupt().is_raised() => Status::Interrupted,
-            Status::Done if plan.has_bad_openings() => Status::Faulty,
-            status => status,
-        })
+        Ok(if plan.has_bad_openings() { Status::Faulty } else { status })
     }
 }

@@ -82,6 +82,18 @@ fn a_sweep_plays_every_combination_in_full() {
 }
 
 #[test]
+fn a_setting_that_changes_nothing_is_warned_of() {
+    let lab = Lab::new();
+    lab.write(
+        "e.toml",
+        "max_plies = 9\nsweep.depth = [1, 2]\nplayer = [{script = 'random'}, {script = 'random'}]",
+    );
+    let warnings = lab.expect(0, "run e.toml --games 2").err;
+    assert!(warnings.contains("sweeping `depth` changes nothing"), "{warnings}");
+    assert!(warnings.contains("max_plies counts only"), "{warnings}");
+}
+
+#[test]
 fn flags_override_a_file() {
     let lab = Lab::new();
     lab.write(

@@ -60,10 +60,12 @@ fn games_that_might_differ_are_never_carried_over() {
         let ran = lab.expect(0, &format!("{command} {change}"));
         assert!(!ran.err.contains("Carried") && !ran.err.contains("already"), "{change}: {ran:?}");
     }
+    assert!(!lab.expect(0, &format!("{command} --depth 2 --fresh")).err.contains("Carried"));
+    assert!(lab.expect(0, &format!("{command} --depth 2 --fresh")).err.contains("kept in r.7."));
     let version = format!("\"{}\"", env!("CARGO_PKG_VERSION"));
     lab.write("r.1/run.json", lab.read("r.1/run.json").replace(&version, "\"0.0.0\""));
     assert!(!lab.expect(0, &format!("{command} --depth 1")).err.contains("Carried"));
-    assert_eq!(lab.listing(""), ["r", "r.1", "r.2", "r.3", "r.4", "r.5", "r.6"]);
+    assert_eq!(lab.listing("").join(" "), "r r.1 r.2 r.3 r.4 r.5 r.6 r.7 r.8");
 }
 
 #[test]
@@ -116,7 +118,10 @@ fn a_folder_of_format_1_can_still_be_read() {
     assert!(lab.expect(1, "report old").out.contains("broken was left out"));
     let standings = lab.table("old/standings.csv");
     assert_eq!(column(&standings, "variant"), [["depth=1"; 3], ["depth=2"; 3]].concat());
-    assert_eq!(column(&standings, "score"), ["1.0000", "0.5000", "0.0000", "1.0000", "0.5000", "0.0000"]);
+    assert_eq!(
+        column(&standings, "score"),
+        ["1.0000", "0.5000", "0.0000", "1.0000", "0.5000", "0.0000"]
+    );
 }
 
 #[cfg(unix)]

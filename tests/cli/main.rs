@@ -1,9 +1,9 @@
 //! The `plylab` command, run as a user runs it.
 
 mod board;
+mod bot;
 mod experiments;
 mod folders;
-mod bot;
 mod java;
 mod lab;
 mod play;

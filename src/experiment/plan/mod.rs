@@ -40,6 +40,7 @@ impl Plan {
         let cast = Cast::new(settings, &combinations, listener)?;
         let (manifest, scripts) = describe::manifest(settings, &combinations, &cast, &openings);
         warn_of_twins(&manifest, listener);
+        warn_of_idle_limit(settings, &combinations, listener);
         let (schedule, Cast { entrants, stage, .. }) = (manifest.schedule(), cast);
         Ok(Self { manifest, schedule, entrants, openings, scripts, stage })
     }
@@ -165,5 +166,14 @@ fn warn_of_twins(manifest: &Manifest, listener: &dyn Listener) {
                 axis.key
             ));
         }
+    }
+}
+
+fn warn_of_idle_limit(settings: &Settings, combinations: &[Combination], listener: &dyn Listener) {
+    let key = "max_plies";
+    let is_asked =
+        settings.places.contains_key(key) || settings.sweep.iter().any(|axis| axis.name() == key);
+    if is_asked && combinations.iter().all(|variant| variant.rules.ply_limit().is_none()) {
+        listener.warn("max_plies counts only in draughts with ending = \"competition\"");
     }
 }

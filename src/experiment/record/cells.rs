@@ -78,7 +78,7 @@ impl Cells<'_> {
         let variant = &manifest.variants[fixture.variant];
         let [top, bottom] = fixture.players.map(|player| &variant.players[player].name);
         let differs = |column: &str, wanted: &str| {
-            let found = self.text(column);
+            let found = escape::line(&self.text(column)).into_owned();
             anyhow!(
                 "`{column}` is `{found:.80}`, but by {MANIFEST_FILE} game {game} has `{wanted}`"
             )

@@ -66,6 +66,10 @@ impl<'a> Games<'a> {
     /// The game in the present row, or `None` if that is the header.
     fn read_row(&mut self) -> Result<Option<GameRecord>> {
         let Some(layout) = &self.layout else {
+            // Excel's hint of the delimiter.
+            if self.rows.row.as_slice() == b"sep=" {
+                return Ok(None);
+            }
             self.layout = Some(Layout::new(&self.rows.row, self.rows.delimiter)?);
             return Ok(None);
         };

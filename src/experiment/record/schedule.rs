@@ -32,7 +32,7 @@ pub struct Fixture {
     pub game: u64,
     pub variant: usize,
     pub opening: usize,
-    /// An index into [`Schedule::pairings`].
+    /// An index into the list that [`Pairing::among`] gives.
     pub pairing: usize,
     /// The top player, then the bottom one.
     pub players: [usize; 2],
@@ -69,11 +69,6 @@ impl Schedule {
             openings_before.push(openings_before[variant] + count as u64);
         }
         Self { pairings, openings_before }
-    }
-
-    /// The two players of each pairing, the one listed earlier first.
-    pub fn pairings(&self) -> &[[usize; 2]] {
-        &self.pairings
     }
 
     pub fn games(&self) -> u64 {

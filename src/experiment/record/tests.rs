@@ -111,6 +111,7 @@ fn what_a_spreadsheet_saves_reads_the_same() {
         format!("\u{feff}{}", csv.replace('\n', "\r\n")).into_bytes(),
         csv.replace('\n', "\r").into_bytes(),
         csv.trim_end().into(),
+        format!("sep=,\n{csv}").into_bytes(),
         format!("{csv},,,\n\n").into_bytes(),
         csv.replace("'=", "=").into_bytes(),
         encoding_rs::WINDOWS_1252.encode(&csv).0.into_owned(),

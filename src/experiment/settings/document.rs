@@ -154,6 +154,8 @@ fn advice(line: &str, message: &str) -> String {
     let (key, value) = (key.trim(), value.split('#').next().unwrap_or_default().trim());
     if line.contains(['“', '”', '‘', '’']) {
         "; replace the curly quotes with straight ones".into()
+    } else if line.contains('\u{a0}') {
+        "; replace the no-break spaces, which come from web pages, with plain ones".into()
     } else if line == "[player]" {
         "; head each player with [[player]]".into()
     } else if line.starts_with("//") {

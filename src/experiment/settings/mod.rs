@@ -39,6 +39,8 @@ pub struct Settings {
     pub pairing: Pairing,
     pub openings: OpeningSource,
     pub skip_broken: bool,
+    /// Play even the games that earlier results have.
+    pub afresh: bool,
     /// The keys set for all players.
     pub search: Keys,
     pub players: Vec<Entry>,
@@ -74,6 +76,7 @@ impl Settings {
             pairing: Pairing::default(),
             openings: OpeningSource::default(),
             skip_broken: false,
+            afresh: false,
             search: Keys::default(),
             players: Vec::new(),
             sweep: Vec::new(),

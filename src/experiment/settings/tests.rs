@@ -61,6 +61,7 @@ fn mistakes_at_the_top_are_named_with_their_line() {
         ("openings = \"balots\"", "did you mean `ballots`?"),
         ("game = hexapawn", "as in game = \"hexapawn\""),
         ("game = “hexapawn”", "curly quotes"),
+        ("games =\u{a0}2", "no-break spaces"),
         ("// a comment", "starts with #"),
         ("openings = \"C:\\Users\\x.pdn\"", "with / between"),
         ("sprt = { elo0 = 20, elo1 = 0 }", "elo0 must be below elo1"),

@@ -1,0 +1,79 @@
+//! Plays the games that a folder still lacks.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use anyhow::Result;
+
+use super::Run;
+use crate::experiment::folder::Journal;
+use crate::experiment::forecast::Forecast;
+use crate::experiment::ledger::Ledger;
+use crate::experiment::locked;
+use crate::experiment::record::{Cost, Fixture, GameRecord};
+use crate::play::{FinishedGame, Observer};
+
+impl Run<'_> {
+    pub(super) fn play_the_rest(
+        &self,
+        journal: &Journal<'_>,
+        ledger: Ledger,
+        observer: Option<&mut dyn Observer>,
+    ) -> Result<Ledger> {
+        let Self { plan, runner, listener, .. } = *self;
+        if ledger.is_finished() {
+            return Ok(ledger);
+        }
+        let (found, left) = (ledger.clone(), plan.manifest.planned_games() - ledger.played());
+        let to_play = || plan.fixtures().filter(|fixture| !found.has(fixture.game));
+        let forecast = runner.install(|| Forecast::new(plan, to_play(), runner.interrupt()));
+        forecast.warnings.iter().for_each(|warning| listener.warn(warning));
+        listener.began(left, forecast.time);
+        // A slow player's games go last, so that they hold up no others.
+        let is_slow =
+            |fixture: &Fixture| fixture.players.iter().any(|&player| forecast.slow[player]);
+        let fixtures = to_play().filter(|f| !is_slow(f)).chain(to_play().filter(is_slow));
+        let mut games = fixtures.map(|fixture| (fixture, plan.duel(&fixture)));
+        let ledger = Mutex::new(ledger);
+        let sink = |fixture: Fixture, game: FinishedGame| {
+            journal.add(&record_of(fixture, &game))?;
+            listener.played(plan.duel(&fixture).entrants.map(|entrant| entrant.name()), &game);
+            let mut ledger = locked(&ledger);
+            ledger.enter(fixture.game, game.outcome);
+            Ok(if ledger.is_finished() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        };
+        match observer {
+            None => runner.play(games, sink)?,
+            Some(observer) => {
+                while let Some((fixture, duel)) = games.next()
+                    && runner.play_one(duel, observer, |game| sink(fixture, game))?.is_continue()
+                {
+                }
+            }
+        }
+        plan.stage.trace_warnings().for_each(|warning| listener.warn(&warning));
+        Ok(locked(&ledger).clone())
+    }
+}
+
+fn record_of(fixture: Fixture, game: &FinishedGame) -> GameRecord {
+    let (playout, rules) = (&game.playout, game.playout.rules());
+    GameRecord {
+        fixture,
+        start: rules.fen(playout.start()),
+        opening_plies: game.opening_plies,
+        moves: rules.line_text(playout.moves()),
+        plies: playout.plies(),
+        outcome: game.outcome,
+        detail: game.detail.clone(),
+        costs: (game.costs).map(|cost| Cost {
+            nodes: cost.nodes,
+            evals: cost.evals,
+            ms: cost.time.as_secs_f64() * 1e3,
+        }),
+    }
+}

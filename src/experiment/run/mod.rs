@@ -1,0 +1,107 @@
+//! Plays a plan into a results folder, taking up from whatever is already there.
+
+mod earlier;
+mod games;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::folder::{Folder, Journal};
+use super::ledger::Ledger;
+use super::record::{Manifest, Record};
+use super::{Listener, Plan, Runner};
+use crate::play::Observer;
+use crate::text::{counted, grouped};
+use earlier::Found;
+
+const RESUMABLE: &str = "the run has stopped, and the same command resumes it";
+
+pub struct Run<'a> {
+    pub plan: &'a Plan,
+    pub runner: &'a Runner,
+    pub listener: &'a dyn Listener,
+    /// Use no game from a finished run, even if it would come out the same.
+    pub afresh: bool,
+    /// Earlier results that need not be kept, if they are what the folder holds.
+    pub disposable: Option<&'a Manifest>,
+}
+
+/// A finished record.
+pub struct Results {
+    /// Still held, so that the derived files can be written undisturbed.
+    pub folder: Folder,
+    /// Whether this run began it, rather than finding it there.
+    pub is_new: bool,
+}
+
+impl Run<'_> {
+    /// Gives `None` if it is interrupted. With an observer, games are played one at a time.
+    pub fn play(&self, out: &Path, observer: Option<&mut dyn Observer>) -> Result<Option<Results>> {
+        let folder = Folder::claim(out)?;
+        let found = self.look_in(&folder)?;
+        let is_new = matches!(found, Found::Nothing | Found::Other(_));
+        let (journal, ledger) = match found {
+            Found::Nothing => self.begin(&folder, None)?,
+            Found::Other(stored) => self.begin(&folder, Some(&stored))?,
+            Found::Unfinished(stored, ledger) => self.resume(&folder, &stored, ledger)?,
+            Found::Finished(stored) => {
+                self.keep(&folder, stored)?;
+                return Ok(Some(Results { folder, is_new }));
+            }
+        };
+        let ledger = self.play_the_rest(&journal, ledger, observer).context(RESUMABLE)?;
+        if !ledger.is_finished() {
+            journal.sync()?;
+            let (games, out) = (self.share(&ledger), out.display());
+            self.listener
+                .note(&format!("Interrupted, with {games} in {out}. The same command resumes."));
+            return Ok(None);
+        }
+        journal.finish(ledger.last_game()).context(RESUMABLE)?;
+        Ok(Some(Results { folder, is_new }))
+    }
+
+    fn begin(&self, folder: &Folder, other: Option<&Manifest>) -> Result<(Journal<'_>, Ledger)> {
+        let Plan { manifest, scripts, .. } = self.plan;
+        let doomed = other.map_or(Ok(None), |other| self.make_way(folder, other))?;
+        folder.describe(manifest, scripts)?;
+        let (journal, mut ledger) = (Journal::begin(folder, manifest, [])?, Ledger::new(manifest));
+        self.carry(folder, &journal, &mut ledger).context(RESUMABLE)?;
+        if let Some(doomed) = doomed {
+            fs::remove_dir_all(&doomed)
+                .with_context(|| format!("cannot remove {}", doomed.display()))?;
+        }
+        Ok((journal, ledger))
+    }
+
+    fn resume(
+        &self,
+        folder: &Folder,
+        stored: &Record,
+        mut ledger: Ledger,
+    ) -> Result<(Journal<'_>, Ledger)> {
+        let Plan { manifest, scripts, .. } = self.plan;
+        self.listener.note(&format!("Resuming, with {} played.", self.share(&ledger)));
+        folder.describe(manifest, scripts)?;
+        let journal = Journal::begin(folder, manifest, stored.games()?).context(RESUMABLE)?;
+        self.carry(folder, &journal, &mut ledger).context(RESUMABLE)?;
+        Ok((journal, ledger))
+    }
+
+    /// The record goes on saying how its games were played; only who is left out may be news.
+    fn keep(&self, folder: &Folder, stored: Manifest) -> Result<()> {
+        let Plan { manifest, scripts, .. } = self.plan;
+        let name = folder.path().display();
+        self.listener
+            .note(&format!("Every game is already played, in {name}; --fresh plays them again."));
+        folder.describe(&Manifest { left_out: manifest.left_out.clone(), ..stored }, scripts)
+    }
+
+    /// Such as "10 of 312 games".
+    fn share(&self, ledger: &Ledger) -> String {
+        let planned = counted(self.plan.manifest.planned_games(), "game");
+        format!("{} of {planned}", grouped(ledger.played()))
+    }
+}
