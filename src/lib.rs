@@ -14,6 +14,7 @@ mod stats;
 #[cfg(test)]
 mod testing;
 mod text;
+mod tuning;
 mod web;
 
 pub use cli::main;

@@ -88,3 +88,5 @@ pub const NAME_CHARS: usize = 200;
 pub const THREADS: u16 = 1_024;
 /// The stack of each thread that runs scripts, enough for the deepest search and call together.
 pub const STACK_BYTES: usize = 256 << 20;
+/// The numbers that `tune` moves at once.
+pub const TUNED_NUMBERS: usize = 2_000;

@@ -10,6 +10,7 @@ use super::{Context, Status, summary};
 use crate::experiment::record::{Manifest, Pairing, SprtBounds};
 use crate::experiment::{OpeningSource, Plan, Run, Runner, Settings, parse_games, parse_sprt};
 use crate::play::{Keys, Observer, Venue};
+use crate::report::{self, Summary};
 use crate::rules::RuleOptions;
 
 /// Under `run`, each of these overrides the file.
@@ -103,6 +104,22 @@ impl<'a> Session<'a> {
         settings: &Settings,
         observer: Option<&mut dyn Observer>,
     ) -> Result<Status> {
+        let Some((summary, status)) = self.play(settings, observer)? else {
+            return Ok(Status::Interrupted);
+        };
+        summary::print(&summary, self.context).map(|()| status)
+    }
+
+    pub fn out(&self) -> &Path {
+        &self.out
+    }
+
+    /// Plays and writes the report. `None` if it is interrupted in play.
+    pub fn play(
+        &mut self,
+        settings: &Settings,
+        observer: Option<&mut dyn Observer>,
+    ) -> Result<Option<(Summary, Status)>> {
         let listener = &mut Progress::new(observer.is_some());
         listener.foretells = settings.venue == Venue::Referee;
         let plan = &Plan::new(settings, listener)?;
@@ -118,11 +135,13 @@ impl<'a> Session<'a> {
         let played = run.play(&self.out, observer);
         listener.clear();
         self.context.release_interrupt();
-        let Some(results) = played? else { return Ok(Status::Interrupted) };
+        let Some(results) = played? else { return Ok(None) };
         if results.is_new || self.own.is_some() {
             self.own = Some(plan.manifest.clone());
         }
-        let status = runner.install(|| summary::publish(results.folder.path(), self.context))?;
-        Ok(if plan.has_bad_openings() { Status::Faulty } else { status })
+        let summary = runner.install(|| report::write(results.folder.path()))?;
+        let status =
+            if plan.has_bad_openings() { Status::Faulty } else { summary::status(&summary) };
+        Ok(Some((summary, status)))
     }
 }

@@ -1,10 +1,12 @@
 //! The command line: a file a command, which reads flags, calls down and prints.
 
+mod ablate;
 mod bot;
 mod completions;
 mod context;
 mod experiment;
 mod flags;
+mod init;
 mod list;
 mod r#match;
 mod merge;
@@ -20,6 +22,7 @@ mod run;
 mod search;
 mod spectator;
 mod summary;
+mod tune;
 mod web;
 
 use std::process::ExitCode;
@@ -44,6 +47,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
     List(list::Args),
     Match(r#match::Args),
     Run(run::Args),
@@ -52,6 +56,8 @@ enum Command {
     Perft(perft::Args),
     Search(search::Args),
     Report(report::Args),
+    Ablate(ablate::Args),
+    Tune(tune::Args),
     Referee(referee::Args),
     Play(play::Args),
     Bot(bot::Args),
@@ -62,6 +68,9 @@ enum Command {
 impl Command {
     fn run(self, context: &Context) -> Result<Status> {
         match self {
+            Self::Ablate(args) => args.run(context),
+            Self::Tune(args) => args.run(context),
+            Self::Init(args) => args.run(context),
             Self::List(args) => args.run(context),
             Self::Match(args) => args.run(context),
             Self::Run(args) => args.run(context),

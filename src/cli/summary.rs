@@ -7,27 +7,38 @@ use anyhow::Result;
 use super::output::{say, say_json, table};
 use super::{Context, Status};
 use crate::report::{self, PAGE_FILE, Summary, VariantSummary, interval, percent, signed};
+use crate::stats::Estimate;
 use crate::text::{counted, escape, grouped};
 
 /// With more pairings than this, only neighbours in the standings get their verdict here.
 const MOST_VERDICTS: usize = 28;
 
-/// Writes a results folder's report and prints its summary. The status says if a player failed.
+/// Writes a results folder's report and prints its summary.
 pub fn publish(folder: &Path, context: &Context) -> Result<Status> {
     let summary = report::write(folder)?;
+    print(&summary, context).map(|()| status(&summary))
+}
+
+pub fn print(summary: &Summary, context: &Context) -> Result<()> {
     if context.flags.json {
-        say_json(&summary.json())?;
+        say_json(&summary.json())
     } else {
-        say(paragraphs(&summary).join("\n\n"))?;
+        say(paragraphs(summary).join("\n\n"))
     }
-    Ok(if summary.anything_failed() { Status::Faulty } else { Status::Done })
+}
+
+/// Says whether a player failed.
+pub fn status(summary: &Summary) -> Status {
+    if summary.anything_failed() { Status::Faulty } else { Status::Done }
 }
 
 fn paragraphs(summary: &Summary) -> Vec<String> {
     let mut paragraphs = vec![lines([format!("{}: {}", summary.manifest.title, summary.scope())])];
+    let terms = summary.terms();
     for variant in &summary.variants {
-        paragraphs.extend([lines([variant.name.clone()]), standings(summary, variant)]);
-        paragraphs.push(verdicts(summary, variant));
+        let is_ablation = terms.len() + 1 == variant.standings.len();
+        let figures = if is_ablation { worth(&terms) } else { standings(summary, variant) };
+        paragraphs.extend([lines([variant.name.clone()]), figures, verdicts(summary, variant)]);
     }
     let page = format!("Report: {}", summary.folder.join(PAGE_FILE).display());
     paragraphs.extend([failures(summary), lines(summary.notes()), lines([page])]);
@@ -50,6 +61,18 @@ fn standings(summary: &Summary, variant: &VariantSummary) -> String {
         row
     });
     table(&header, rows)
+}
+
+fn worth(terms: &[(String, Estimate)]) -> String {
+    let row = |(name, elo): &(String, Estimate)| {
+        let finding = match (elo.excludes_zero(), elo.value > 0.0) {
+            (true, true) => "helps",
+            (true, false) => "hurts",
+            (false, _) => "cannot yet be told",
+        };
+        vec![name.clone(), signed(elo.value), interval(*elo), finding.into()]
+    };
+    table(&["term", "Elo", "95% interval", "finding"], terms.iter().map(row))
 }
 
 fn verdicts(summary: &Summary, variant: &VariantSummary) -> String {

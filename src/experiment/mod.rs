@@ -16,6 +16,8 @@ mod settings;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+pub use digest::Digest;
+pub use folder::{Folder, TUNING_FOLDER, save};
 pub use merge::merge;
 pub use openings::{OpeningSource, Openings};
 pub use plan::Plan;

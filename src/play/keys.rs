@@ -62,6 +62,8 @@ pub struct Keys {
     pub algorithm: Option<Algorithm>,
     pub quiescence: Option<bool>,
     pub shuffle: Option<bool>,
+    /// A term to switch off.
+    pub without: Option<String>,
     #[serde(skip)]
     pub trace: Option<PathBuf>,
     /// Script parameters, whose names and types only the script can check.
@@ -71,7 +73,7 @@ pub struct Keys {
 
 impl Keys {
     /// Every other key names a script parameter.
-    pub const NAMES: [&str; 10] = [
+    pub const NAMES: [&str; 11] = [
         "name",
         "depth",
         "nodes",
@@ -82,6 +84,7 @@ impl Keys {
         "quiescence",
         "shuffle",
         "trace",
+        "without",
     ];
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
@@ -98,6 +101,7 @@ impl Keys {
             "algorithm" => self.algorithm = Some(value.parse::<Algorithm>().with_context(within)?),
             "quiescence" => self.quiescence = Some(parse_switch(value).with_context(within)?),
             "shuffle" => self.shuffle = Some(parse_switch(value).with_context(within)?),
+            "without" => self.without = Some(value.into()),
             "trace" => self.trace = Some(value.into()),
             _ => self.set_parameter(key, value)?,
         }
@@ -141,6 +145,7 @@ impl Keys {
             algorithm: self.algorithm.or(common.algorithm),
             quiescence: self.quiescence.or(common.quiescence),
             shuffle: self.shuffle.or(common.shuffle),
+            without: self.without.clone().or_else(|| common.without.clone()),
             trace: self.trace.clone().or_else(|| common.trace.clone()),
             parameters: common
                 .parameters

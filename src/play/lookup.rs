@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::{Keys, Who};
 use crate::rules::Rules;
-use crate::script::{Backend, Script, Setup, Shipped, Source};
-use crate::text::closest;
+use crate::script::{Backend, Heuristic, Script, Setup, Shipped, Source};
+use crate::text::{closest, did_you_mean};
 
 pub fn load_script(who: &Who, rules: &Rules) -> Result<Script> {
     Ok(Script::load(find_source(who, rules)?, rules)?)
@@ -25,7 +25,7 @@ pub fn find_source(who: &Who, rules: &Rules) -> Result<Source> {
     }
 }
 
-/// The parameters that `keys` override, for [`crate::script::Heuristic::new`] to check.
+/// The parameters that `keys` override, for [`Heuristic::new`] to check.
 pub fn setup_for(script: &Script, keys: &Keys, backend: Backend) -> Result<Setup> {
     for name in keys.parameters.keys() {
         let known = script.parameters().iter().map(|parameter| parameter.name.as_str());
@@ -38,6 +38,30 @@ pub fn setup_for(script: &Script, keys: &Keys, backend: Backend) -> Result<Setup
     Ok(Setup {
         parameters: keys.parameters.clone().into_iter().collect(),
         backend,
-        switched_off: None,
+        switched_off: keys.without.clone(),
     })
+}
+
+/// A script's terms: those that it names outright, and any whose names it builds as it runs.
+pub fn terms_of(heuristic: &Heuristic) -> Vec<String> {
+    let mut names = heuristic.script().term_names();
+    for (position, ply) in heuristic.rules().random_positions(1).step_by(5).take(200) {
+        let Ok(explained) = heuristic.explain(&position, ply, position.turn) else { continue };
+        for (name, _) in explained.terms {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+    }
+    names
+}
+
+pub fn check_term(heuristic: &Heuristic, term: &str) -> Result<()> {
+    let mut terms = heuristic.script().term_names();
+    if !terms.iter().any(|name| name == term) {
+        terms = terms_of(heuristic);
+    }
+    let (script, hint) = (heuristic.script().source().label(), did_you_mean(term, &terms));
+    ensure!(terms.iter().any(|name| name == term), "{script} has no term `{term}`{hint}");
+    Ok(())
 }

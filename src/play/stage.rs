@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::entrant::Kind;
 use super::human::{HumanSeating, Keyboard};
-use super::lookup::{load_script, setup_for};
+use super::lookup::{check_term, load_script, setup_for};
 use super::names::name_players;
 use super::random::RandomSeating;
 use super::remote::{Address, Bridge, RemoteSeating, RmiAddress, Route, USUAL_TIME};
@@ -58,7 +58,7 @@ impl Stage {
         let seating: Arc<dyn Seating> = match &spec.who {
             Who::File(_) | Who::Shipped(_) => {
                 let script = load_script(&spec.who, &self.rules)?;
-                return self.admit_script(spec, &script, None);
+                return self.admit_script(spec, &script);
             }
             Who::Random => Arc::new(RandomSeating),
             Who::Human if let Some(parlour) = &self.parlour => {
@@ -123,19 +123,15 @@ impl Stage {
         self.entrant(spec, self.keys_for(spec), Kind::Other(seating))
     }
 
-    /// Prepares a script that is already loaded, perhaps with one term switched off.
-    pub fn admit_script(
-        &mut self,
-        spec: &PlayerSpec,
-        script: &Script,
-        switched_off: Option<&str>,
-    ) -> Result<Entrant> {
+    /// Prepares a script that is already loaded.
+    pub fn admit_script(&mut self, spec: &PlayerSpec, script: &Script) -> Result<Entrant> {
         let keys = self.keys_for(spec);
-        let mut setup = setup_for(script, &keys, self.backend)?;
-        setup.switched_off = switched_off.map(Into::into);
+        let heuristic =
+            Heuristic::new(script, &self.rules, &setup_for(script, &keys, self.backend)?)?;
+        keys.without.iter().try_for_each(|term| check_term(&heuristic, term))?;
         let thinker = Thinker {
             rules: self.rules,
-            heuristic: Heuristic::new(script, &self.rules, &setup)?,
+            heuristic,
             settings: search_settings(&keys),
             cutoff: keys.clock(),
             trace: keys.trace.as_deref().map(|path| self.trace_to(path)).transpose()?,

@@ -13,6 +13,7 @@ mod tables;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod verdict;
 pub mod viewer;
 
@@ -31,6 +32,7 @@ use tally::Tally;
 pub use figures::{duration, interval, percent, signed};
 pub use page::PAGE_FILE;
 pub use summary::{Summary, VariantSummary};
+pub use tuning::chart_parameters;
 
 const PDN_FILE: &str = "games.pdn";
 const CHARTS_FOLDER: &str = "charts";

@@ -2,6 +2,7 @@
 
 use super::chart::{self, Caption, Figure, Matrix, Panel, Series};
 use super::standings::Standing;
+use super::tuning::terms_chart;
 use super::{Summary, VariantSummary};
 use crate::experiment::record::Pairing;
 
@@ -21,7 +22,7 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Figure)> {
     let matrices = panels(summary, |variant| matrix(summary, variant));
     let error_bars = "Error bars are 95% intervals.";
     let cells = "Each cell is the win rate, in percent, of its row against its column.";
-    let mut charts = Vec::new();
+    let mut charts = Vec::from_iter(terms_chart(summary).map(|chart| ("terms", chart)));
     if let Some(axis) = longest_axis(summary) {
         let title = format!("Win rate by {}", summary.manifest.sweep[axis].key);
         let reading = format!("A draw counts as half a win. {error_bars}");

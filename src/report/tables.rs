@@ -15,6 +15,8 @@ const PAIRINGS: &str = "variant,player,opponent,games,wins,draws,losses,score,\
 const STANDINGS: &str = "variant,rank,player,games,wins,draws,losses,score,\
                          elo,elo_low,elo_high,forfeits,score_low,score_high";
 
+const TERMS: &str = "name,elo,elo_low,elo_high";
+
 enum Cell {
     Text(String),
     Count(u64),
@@ -77,6 +79,7 @@ impl Summary {
             "pairings": objects(PAIRINGS, pairings(self)),
             "standings": objects(STANDINGS, standings(self)),
             "sprt": sprt.unwrap_or_else(|| json!({ "verdict": null, "llr": null })),
+            "terms": objects(TERMS, self.terms().into_iter().map(term)),
             "left_out": self.manifest.left_out,
             "notes": self.notes(),
         })
@@ -90,6 +93,10 @@ fn csv(header: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Result<Vec<u8>> {
         writer.write_record(row.into_iter().map(Cell::csv))?;
     }
     Ok(writer.into_inner()?)
+}
+
+fn term((name, elo): (String, Estimate)) -> Vec<Cell> {
+    [Cell::Text(name)].into_iter().chain(Cell::elo(elo)).collect()
 }
 
 fn objects(header: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Vec<Value> {

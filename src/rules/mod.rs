@@ -10,6 +10,7 @@ mod moves;
 mod options;
 mod perft;
 mod playout;
+mod random;
 mod ruleset;
 mod shape;
 #[cfg(test)]

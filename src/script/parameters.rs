@@ -29,7 +29,7 @@ impl Number {
     }
 
     /// This number with the type of `declared`, if nothing is lost by that.
-    pub(super) fn typed_as(self, declared: Self) -> Option<Self> {
+    pub fn typed_as(self, declared: Self) -> Option<Self> {
         match (declared, self) {
             (Self::Int(_), Self::Int(_)) => Some(self),
             (Self::Int(_), Self::Float(x)) => (x as i64 as f64 == x).then_some(Self::Int(x as i64)),

@@ -3,6 +3,8 @@
 //! Newton's method finds them, each step solved by conjugate gradients, so the work follows the
 //! number of pairings and not the cube of the number of players.
 
+use super::linear::{add_scaled, solve_symmetric};
+
 use std::f64::consts::LN_10;
 
 use super::elo::expected_score;
@@ -87,30 +89,14 @@ fn newton_step(meetings: &[Meeting], ratings: &[f64]) -> Vec<f64> {
 }
 
 /// How far each player moves when pushed by `force` and held to its opponents by `springs`.
-fn balance(springs: &[(usize, usize, f64)], mut force: Vec<f64>) -> Vec<f64> {
+fn balance(springs: &[(usize, usize, f64)], force: Vec<f64>) -> Vec<f64> {
     let players = force.len();
     let mut stiffness = vec![f64::EPSILON; players];
     for &(a, b, spring) in springs {
         stiffness[a] += spring;
         stiffness[b] += spring;
     }
-    let mut moved = vec![0.0; players];
-    let mut direction = vec![0.0; players];
-    let (mut last_strain, mut enough) = (f64::INFINITY, 1e-12_f64);
-    for _ in 0..players {
-        let mut next: Vec<f64> = force.iter().zip(&stiffness).map(|(f, s)| f / s).collect();
-        let strain = dot(&next, &force);
-        add_scaled(&mut next, &direction, strain / last_strain);
-        let pull = pull(springs, &next);
-        let curvature = dot(&next, &pull);
-        if strain <= enough || curvature <= 0.0 {
-            break;
-        }
-        add_scaled(&mut moved, &next, strain / curvature);
-        add_scaled(&mut force, &pull, -strain / curvature);
-        (direction, last_strain, enough) = (next, strain, enough.max(strain * 1e-10));
-    }
-    moved
+    solve_symmetric(|moved| pull(springs, moved), &stiffness, force)
 }
 
 fn pull(springs: &[(usize, usize, f64)], moved: &[f64]) -> Vec<f64> {
@@ -121,14 +107,6 @@ fn pull(springs: &[(usize, usize, f64)], moved: &[f64]) -> Vec<f64> {
         pull[b] -= tension;
     }
     pull
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-fn add_scaled(sum: &mut [f64], term: &[f64], scale: f64) {
-    sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += scale * term);
 }
 
 #[cfg(test)]

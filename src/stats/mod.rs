@@ -5,6 +5,7 @@
 mod bradley_terry;
 mod crosstable;
 mod elo;
+mod linear;
 mod pentanomial;
 mod ratings;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod sprt;
 
 pub use crosstable::Crosstable;
 pub use elo::{Estimate, MAX_ELO};
+pub use linear::{dot, solve_symmetric};
 pub use pentanomial::{GameScore, MoreGames, PairScore, Pentanomial};
 pub use sprt::{Hypothesis, Sprt};
 

@@ -63,6 +63,20 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
     (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
+/// `text` with the encoding, byte-order mark and line ends of the file that `original` came from.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let encoding = encoding_of(original);
+    let (was, _) = encoding.decode_without_bom_handling(original);
+    let mark = if was.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+    let line_end = ["\r\n", "\r"].into_iter().find(|end| was.contains(end)).unwrap_or("\n");
+    let text = format!("{mark}{}", text.replace('\n', line_end));
+    match encoding {
+        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => encoding.encode(&text).0.into(),
+    }
+}
+
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some((marked, _)) = Encoding::for_bom(bytes) {
         return marked;
@@ -97,6 +111,13 @@ mod tests {
             b"// caf\xe9\r\nx\ry\x1a".to_vec(),
         ] {
             assert_eq!(decode(&bytes).as_deref(), Some("// café\nx\ny"), "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn text_is_saved_again_as_it_was_found() {
+        for bytes in [&b"caf\xe9\r\n"[..], b"\xef\xbb\xbfa\nb", b"\xff\xfea\0\r\0\n\0", b"a\n"] {
+            assert_eq!(encode_like(bytes, &decode(bytes).unwrap()), bytes);
         }
     }
 

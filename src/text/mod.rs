@@ -9,7 +9,7 @@ mod suggest;
 
 pub(crate) use choice::choices;
 pub use choice::{ChoiceError, choose, parse_switch};
-pub use decode::{ReadError, decode, read};
+pub use decode::{ReadError, decode, encode_like, read};
 pub use duration::{format_duration, parse_duration, roughly};
 pub use number::{NumberError, counted, grouped, parse_whole};
 pub use suggest::{closest, did_you_mean};

@@ -13,3 +13,4 @@ mod running;
 mod search;
 mod shards;
 mod stored;
+mod tuning;

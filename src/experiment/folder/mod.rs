@@ -16,10 +16,19 @@ pub use journal::Journal;
 use super::record::{MANIFEST_FILE, Manifest, Record, SCRIPTS_FOLDER};
 
 const PAGE_FILE: &str = "report.html";
+/// Holds the progress of `tune`, which comes before there is a record.
+pub const TUNING_FOLDER: &str = "tuning";
 const LOCK_FILE: &str = ".lock";
 /// What leaves a folder as good as empty: our own beginnings, and what other programs strew.
-const LITTER: [&str; 6] =
-    [LOCK_FILE, "run.json.part", ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"];
+const LITTER: [&str; 7] = [
+    LOCK_FILE,
+    TUNING_FOLDER,
+    "run.json.part",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+    ".gitkeep",
+];
 
 /// The name and the text of each file in `scripts/`.
 pub type Scripts = std::collections::BTreeMap<String, String>;
@@ -103,6 +112,12 @@ fn stored_record(folder: &Path) -> Result<Option<Record>> {
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
+}
+
+/// Writes a file whole or not at all, making its folder if need be.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).with_context(|| cannot_write(path))?;
+    replace(path, |out| out.write_all(bytes))
 }
 
 /// Writes a file whole or not at all.

@@ -100,7 +100,7 @@ fn admit(stage: &mut Stage, player: usize, combinations: &[Combination]) -> Admi
         let loaded = earlier.clone().find_map(Entrant::script);
         let entrant = match (earlier.find(|entrant| *entrant.keys() == keys), loaded) {
             (Some(same), _) => same.clone(),
-            (None, Some(script)) => stage.admit_script(spec, script, None)?,
+            (None, Some(script)) => stage.admit_script(spec, script)?,
             (None, None) => stage.admit(spec)?,
         };
         entrants.push(entrant);

@@ -91,7 +91,10 @@ impl Settings {
 
     /// Adds a player as the command line gives it, or one for each file that a glob matches.
     pub fn add_player(&mut self, given: &str) -> Result<()> {
-        let specs = globs::expand(PlayerSpec::parse(given)?, Path::new(""))?;
+        self.add_specs(globs::expand(PlayerSpec::parse(given)?, Path::new(""))?)
+    }
+
+    pub fn add_specs(&mut self, specs: Vec<PlayerSpec>) -> Result<()> {
         let (place, parameter_places) = Default::default();
         self.add_entries(specs, &place, &parameter_places)
     }

@@ -1,0 +1,263 @@
+//! The numbers in a script that are being tuned.
+
+use std::ops::Range;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::limits;
+use crate::play::Keys;
+use crate::script::{Literal, Number, Script};
+use crate::text::did_you_mean;
+
+/// What the user chose to tune.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Parameters and tables by name. With none, every parameter.
+    pub only: Vec<String>,
+    /// Every table too.
+    pub tables: bool,
+    pub bounds: Vec<Bound>,
+}
+
+/// `NAME=LOW..HIGH`, where either end may be left out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bound {
+    name: String,
+    low: f64,
+    high: f64,
+}
+
+impl FromStr for Bound {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let end = |text: &str, open: f64| match text.trim().trim_start_matches('=') {
+            "" => Some(open),
+            number => number.parse().ok().filter(|number: &f64| number.is_finite()),
+        };
+        let read = || {
+            let (name, range) = text.split_once('=')?;
+            let (low, high) = range.split_once("..")?;
+            Some(Self {
+                name: name.trim().into(),
+                low: end(low, f64::MIN)?,
+                high: end(high, f64::MAX)?,
+            })
+        };
+        let bound = read().context("write NAME=LOW..HIGH, as in KING=100..200 or GUARD=0..")?;
+        ensure!(bound.low <= bound.high, "the lower end must come first");
+        Ok(bound)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Dial {
+    /// A parameter's name, or a table's with the entry's place: `ROWS[3]`.
+    pub name: String,
+    pub start: Number,
+    span: Range<usize>,
+    low: f64,
+    high: f64,
+}
+
+impl Dial {
+    pub fn is_whole(&self) -> bool {
+        matches!(self.start, Number::Int(_))
+    }
+
+    pub fn bounded(&self, value: f64) -> f64 {
+        value.clamp(self.low, self.high)
+    }
+
+    /// The nearest literal of the declared type. A float that has moved keeps four figures.
+    pub fn literal(&self, value: f64) -> Number {
+        match self.start {
+            _ if self.bounded(value) == self.start.as_f64() => self.start,
+            Number::Int(_) => Number::Int(self.bounded(value).round() as i64),
+            Number::Float(_) => {
+                Number::Float(self.bounded(format!("{value:.3e}").parse().unwrap_or(value)))
+            }
+        }
+    }
+}
+
+/// A script's text, with the places where its tuned numbers go.
+#[derive(Debug)]
+pub struct Dials {
+    text: String,
+    /// In the order written.
+    dials: Vec<Dial>,
+}
+
+impl Dials {
+    pub fn choose(script: &Script, selection: &Selection) -> Result<Self> {
+        let groups = groups(script);
+        let bounded = selection.bounds.iter().map(|bound| &bound.name);
+        selection.only.iter().chain(bounded).try_for_each(|name| check_name(name, &groups))?;
+        let mut dials = Vec::new();
+        for group in &groups {
+            let bound = selection.bounds.iter().rfind(|bound| bound.name == group.name);
+            let by_default =
+                if group.is_table { selection.tables } else { selection.only.is_empty() };
+            if by_default || selection.only.iter().any(|name| name == group.name) {
+                dials.extend(group.dials(bound)?);
+            } else if bound.is_some() {
+                bail!("`{}` is bounded but not tuned; add it to --only", group.name);
+            }
+        }
+        check_count(dials.len(), script)?;
+        dials.sort_by_key(|dial| dial.span.start);
+        Ok(Self { text: script.source().text().into(), dials })
+    }
+
+    pub fn all(&self) -> &[Dial] {
+        &self.dials
+    }
+
+    /// Each parameter with its value, and each table once.
+    pub fn listing(&self) -> String {
+        let entry = |dial: &Dial| match dial.name.split_once('[') {
+            Some((table, _)) => format!("the table {table}"),
+            None => format!("{} = {}", dial.name, dial.start),
+        };
+        let mut entries: Vec<_> = self.dials.iter().map(entry).collect();
+        entries.dedup();
+        entries.join(", ")
+    }
+
+    pub fn starts(&self) -> Vec<f64> {
+        self.dials.iter().map(|dial| dial.bounded(dial.start.as_f64())).collect()
+    }
+
+    /// The script with the dials at `values`, and nothing else changed.
+    pub fn write(&self, values: &[f64]) -> String {
+        let settings =
+            self.dials.iter().zip(values).map(|(dial, &value)| (dial, dial.literal(value)));
+        let changed = settings.filter(|(dial, literal)| *literal != dial.start);
+        rewrite(&self.text, changed.map(|(dial, literal)| (dial.span.clone(), literal)))
+    }
+
+    /// A script's text with a player's parameters written into it. They must be the script's own.
+    pub fn with_overrides(script: &Script, keys: &Keys) -> String {
+        let overridden = script.parameters().iter().filter_map(|parameter| {
+            let (Literal { value, span, .. }, new) =
+                (&parameter.literal, keys.parameters.get(&parameter.name)?);
+            Some((span.clone(), new.typed_as(*value)?))
+        });
+        rewrite(script.source().text(), overridden)
+    }
+}
+
+/// The edits must be in the order of their spans.
+fn rewrite(text: &str, edits: impl Iterator<Item = (Range<usize>, Number)>) -> String {
+    let (mut written, mut done) = (String::new(), 0);
+    for (span, number) in edits {
+        written.extend([&text[done..span.start], &number.to_string()]);
+        done = span.end;
+    }
+    written + &text[done..]
+}
+
+/// A parameter, or a table.
+struct Group<'a> {
+    name: &'a str,
+    literals: &'a [Literal],
+    is_table: bool,
+}
+
+fn groups(script: &Script) -> Vec<Group<'_>> {
+    let parameters = script.parameters().iter().map(|parameter| Group {
+        name: &parameter.name,
+        literals: std::slice::from_ref(&parameter.literal),
+        is_table: false,
+    });
+    let tables = script.tables().iter().map(|table| Group {
+        name: &table.name,
+        literals: &table.entries,
+        is_table: true,
+    });
+    parameters.chain(tables).collect()
+}
+
+impl Group<'_> {
+    fn free(&self) -> impl Iterator<Item = (usize, &Literal)> {
+        let is_verdict = ["WIN", "LOSE"].contains(&self.name);
+        self.literals.iter().enumerate().filter(move |(_, literal)| !literal.fixed && !is_verdict)
+    }
+
+    fn dials(&self, bound: Option<&Bound>) -> Result<Vec<Dial>> {
+        let (low, high) = bound.map_or((f64::MIN, f64::MAX), |bound| (bound.low, bound.high));
+        let dial = |(place, literal): (usize, &Literal)| {
+            let name =
+                if self.is_table { format!("{}[{place}]", self.name) } else { self.name.into() };
+            let whole = matches!(literal.value, Number::Int(_));
+            let (low, high) = if whole { (low.ceil(), high.floor()) } else { (low, high) };
+            ensure!(low <= high, "`{name}` is an integer, and its bounds hold none");
+            Ok(Dial { name, start: literal.value, span: literal.span.clone(), low, high })
+        };
+        self.free().map(dial).collect()
+    }
+}
+
+fn check_name(name: &str, groups: &[Group<'_>]) -> Result<()> {
+    let Some(group) = groups.iter().find(|group| group.name == name) else {
+        let hint = did_you_mean(name, groups.iter().map(|group| group.name));
+        bail!("the script has no parameter or table `{name}`{hint}");
+    };
+    ensure!(
+        group.free().next().is_some(),
+        "`{name}` is not tuned: it is WIN, LOSE or marked `// fixed`"
+    );
+    Ok(())
+}
+
+fn check_count(count: usize, script: &Script) -> Result<()> {
+    let most = limits::TUNED_NUMBERS;
+    ensure!(
+        count <= most,
+        "at most {most} numbers can be tuned at once, not {count}; pick some with --only"
+    );
+    let remedy = match script.tables() {
+        [] => "name its weights, as in `const KING = 130;`",
+        _ => "--tables tunes its tables, unless they are marked `// fixed`",
+    };
+    ensure!(count > 0, "{} has no parameter to tune; {remedy}", script.source().label());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Rules;
+    use crate::script::Source;
+
+    const SCRIPT: &str = "const A = -2; // é\nconst T = [1, 0.5];\nconst B = 1_000.0;\n\
+        const MAN = 100; // fixed\nconst WIN = 9;\nfn evaluatePosition(board) { 0 }";
+
+    fn chosen(only: &[&str], tables: bool, bounds: &[&str]) -> Result<Dials> {
+        let script = Script::load(Source::new("s", SCRIPT), &Rules::default()).unwrap();
+        let only = only.iter().map(|&name| name.into()).collect();
+        let bounds = bounds.iter().map(|bound| bound.parse().unwrap()).collect();
+        Dials::choose(&script, &Selection { only, tables, bounds })
+    }
+
+    #[test]
+    fn only_the_numbers_that_moved_are_rewritten_in_their_own_types() {
+        let dials = chosen(&[], true, &["A=..3"]).unwrap();
+        let names: Vec<_> = dials.all().iter().map(|dial| dial.name.as_str()).collect();
+        assert_eq!(names, ["A", "T[0]", "T[1]", "B"]);
+        assert_eq!(dials.write(&dials.starts()), SCRIPT);
+        let expected = SCRIPT.replace("-2", "3").replace("[1, 0.5]", "[-5, 2.0]");
+        assert_eq!(dials.write(&[7.0, -4.6, 2.000_01, 1000.0]), expected);
+    }
+
+    #[test]
+    fn a_choice_that_cannot_be_met_is_refused() {
+        let refusal = |only, bounds| chosen(only, false, bounds).unwrap_err().to_string();
+        assert!(refusal(&["MAN"], &[]).contains("// fixed"));
+        assert!(refusal(&["MANN"], &[]).contains("did you mean `MAN`"));
+        assert!(refusal(&["A"], &["B=1..2"]).contains("bounded but not tuned"));
+        assert!(refusal(&[], &["A=0.2..0.8"]).contains("hold none"));
+    }
+}

@@ -1,0 +1,115 @@
+//! How a script's value answers to each dial, measured over a sample of positions.
+
+use rayon::prelude::*;
+
+use super::ablation::is_verdict;
+use super::dials::{Dial, Dials};
+use crate::board::{Position, Side};
+use crate::script::Heuristic;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub position: Position,
+    pub ply: u32,
+    /// What the side to move went on to score, from 0 to 1.
+    pub score: f32,
+}
+
+pub struct Survey {
+    /// The script's value on each sample, for the side to move; 0 where it has no ordinary one.
+    pub values: Vec<f32>,
+    /// For each dial.
+    pub responses: Vec<Response>,
+}
+
+#[derive(Default)]
+pub struct Response {
+    /// The change in each sample's value for one unit of the dial. Empty if the script fails.
+    pub slopes: Vec<f32>,
+    /// Whether the dial acts as a weight does, and not as a threshold or an index.
+    pub is_linear: bool,
+}
+
+impl Survey {
+    /// `build` compiles the script with its dials at some values, if it loads with them.
+    pub fn take(
+        dials: &Dials,
+        at: &[f64],
+        samples: &[Sample],
+        build: impl Fn(&[f64]) -> Option<Heuristic> + Sync,
+    ) -> Self {
+        let evaluate =
+            |values: &[f64]| build(values).and_then(|built| evaluate_all(&built, samples));
+        let centre = evaluate(at).unwrap_or_else(|| vec![f64::NAN; samples.len()]);
+        let respond = |(place, dial): (usize, &Dial)| {
+            let moved = |by: f64| {
+                let mut values = at.to_vec();
+                values[place] = dial.literal(at[place] + by).as_f64();
+                let distance = values[place] - dial.literal(at[place]).as_f64();
+                (distance != 0.0).then(|| Some(slopes(&centre, &evaluate(&values)?, distance)))?
+            };
+            // Large, so that the script's own rounding does not hide it.
+            let nudge = (at[place].abs() / 4.0).max(if dial.is_whole() { 8.0 } else { 1e-3 });
+            Response::new(moved(nudge), moved(-nudge))
+        };
+        let responses = dials.all().par_iter().enumerate().map(respond).collect();
+        Self { values: centre.into_iter().map(ordinary).collect(), responses }
+    }
+
+    /// For each dial, a change that the script's play should feel without being ruined by it.
+    pub fn steps(&self, dials: &Dials, at: &[f64]) -> Vec<f64> {
+        // The dials are all moved at once, and their disturbances add up.
+        let crowding = (12.0 / at.len() as f64).sqrt().min(1.0);
+        let felt = 0.03 * typical_size(&self.values).unwrap_or(1.0);
+        let step = |((dial, value), response): ((&Dial, &f64), &Response)| {
+            let slope = typical_size(&response.slopes).filter(|_| response.is_linear);
+            let blind = if *value == 0.0 { 1.0 } else { value.abs() / 4.0 };
+            let step = slope.map_or(blind, |slope| (felt / slope).max(0.15 * value.abs()));
+            (crowding * step).max(if dial.is_whole() { 0.5 } else { 0.0 })
+        };
+        dials.all().iter().zip(at).zip(&self.responses).map(step).collect()
+    }
+}
+
+impl Response {
+    fn new(above: Option<Vec<f32>>, below: Option<Vec<f32>>) -> Self {
+        match (above, below) {
+            (Some(above), Some(below)) => {
+                let pairs = || above.iter().zip(&below);
+                let bend: f32 = pairs().map(|(a, b)| (a - b).abs()).sum();
+                let slopes: Vec<f32> = pairs().map(|(a, b)| a.midpoint(*b)).collect();
+                Self {
+                    is_linear: bend < 0.6 * slopes.iter().map(|slope| slope.abs()).sum::<f32>(),
+                    slopes,
+                }
+            }
+            (Some(slopes), None) | (None, Some(slopes)) => Self { slopes, is_linear: false },
+            (None, None) => Self::default(),
+        }
+    }
+}
+
+/// NaN stands for `WIN` and `LOSE`, which no dial moves. `None` if the script fails.
+fn evaluate_all(heuristic: &Heuristic, samples: &[Sample]) -> Option<Vec<f64>> {
+    let mut evaluators = Side::BOTH.map(|side| heuristic.evaluator(side));
+    let value = |Sample { position, ply, .. }: &Sample| {
+        let value = evaluators[position.turn.index()].evaluate(position, *ply).ok()?;
+        Some(if is_verdict(heuristic.script(), value) { f64::NAN } else { value })
+    };
+    samples.iter().map(value).collect()
+}
+
+fn slopes(from: &[f64], to: &[f64], distance: f64) -> Vec<f32> {
+    from.iter().zip(to).map(|(from, to)| ordinary((to - from) / distance)).collect()
+}
+
+fn ordinary(value: f64) -> f32 {
+    if value.is_nan() { 0.0 } else { value as f32 }
+}
+
+/// The root mean square of the numbers that are not zero.
+pub fn typical_size(numbers: &[f32]) -> Option<f64> {
+    let squares = || numbers.iter().filter(|&&x| x != 0.0).map(|&x| f64::from(x).powi(2));
+    let count = squares().count();
+    (count > 0).then(|| (squares().sum::<f64>() / count as f64).sqrt())
+}

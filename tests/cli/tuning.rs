@@ -1,0 +1,93 @@
+use crate::lab::Lab;
+
+/// It gives its kings away, and its float is far too small to be felt.
+const MISTAKEN: &str = "const MAN = 100; // fixed\r\nconst KING = -150; // café\r\nconst HOME = 0.0;\r\n\
+    fn side(board, white) {\r\n\
+        let guards = board.men(white) & board.row(if white { 0 } else { board.getSize() - 1 });\r\n\
+        term(\"men\", white, MAN * board.men(white).len()) + term(\"kings\", white, KING * board.kings(white).len())\r\n\
+            + term(`gu${\"ard\"}`, white, 1000 * HOME * guards.len())\r\n\
+    }\r\n\
+    fn evaluatePosition(board) { side(board, getColor()) - side(board, !getColor()) }\r\n";
+
+const TUNE: &str = "tune mine.rhai --write tuned.rhai --depth 1 --games 600 --check-games 200 --ending competition";
+
+fn lab() -> Lab {
+    let lab = Lab::new();
+    lab.write("mine.rhai", MISTAKEN.replace("`gu${\"ard\"}`", "\"guard\""));
+    lab
+}
+
+#[test]
+fn tuning_mends_a_wrong_sign_and_a_zero_and_changes_only_the_numbers() {
+    let lab = lab();
+    let found = lab.json(&format!("{TUNE} --bound KING=..120"));
+    let (king, home) = (&found["parameters"]["KING"], &found["parameters"]["HOME"]);
+    assert!((1..=120).contains(&king.as_i64().unwrap()), "{found}");
+    assert!((0.001..0.1).contains(&home.as_f64().unwrap()), "{found}");
+    assert!(found["elo_low"].as_f64().unwrap() > 0.0, "{found}");
+    let expected = lab
+        .read("mine.rhai")
+        .replace("-150", &king.to_string())
+        .replace("0.0;", &format!("{home};"));
+    assert_eq!(lab.read("tuned.rhai"), expected);
+    assert!(lab.read("results/tune/charts/parameters.svg").contains("HOME"));
+
+    let again = lab.expect(0, &format!("{TUNE} --bound KING=..120 --json"));
+    assert!(again.err.contains("Resuming, with 600 of 600"), "{}", again.err);
+    let elsewhere = lab.json(&format!("{TUNE} --bound KING=..120 --threads 1 --out other"));
+    assert_eq!(elsewhere, found);
+}
+
+#[test]
+fn what_cannot_be_tuned_is_refused_before_any_game() {
+    let lab = lab();
+    lab.refuses("tune mine.rhai --write ./mine.rhai", "must be another file");
+    lab.refuses("tune mine.rhai --write t.rhai --only KNIG", "did you mean `KING`");
+    lab.refuses("tune mine.rhai --write t.rhai --bound KING=5", "NAME=LOW..HIGH");
+    lab.refuses("tune example --game hexapawn --write t.rhai", "no parameter to tune");
+    lab.refuses("tune random --write t.rhai", "not a script");
+    assert!(!lab.path("results").exists());
+}
+
+#[test]
+fn ablation_tells_a_term_that_helps_from_one_that_hurts_or_does_nothing() {
+    let lab = lab();
+    let found = lab.json("ablate mine.rhai --depth 2 --games 100 --ending competition");
+    let terms = found["terms"].as_array().unwrap();
+    assert_eq!(
+        terms.iter().map(|term| &term["name"]).collect::<Vec<_>>(),
+        ["men", "guard", "kings"]
+    );
+    assert!(terms[0]["elo_low"].as_f64().unwrap() > 0.0, "{found}");
+    assert_eq!(terms[1]["elo"], 0.0);
+    assert!(terms[2]["elo"].as_f64().unwrap() < 0.0, "{found}");
+    assert!(lab.read("results/ablate/charts/terms.svg").contains("guard"));
+    assert_eq!(lab.json("report results/ablate")["terms"], found["terms"]);
+}
+
+#[test]
+fn a_term_whose_name_is_built_in_play_can_be_switched_off() {
+    let lab = Lab::new();
+    lab.write("mine.rhai", MISTAKEN);
+    lab.expect(0, "search mine.rhai,depth=1,without=guard");
+    lab.refuses("search mine.rhai,depth=1,without=gaurd", "did you mean `guard`");
+}
+
+#[test]
+fn ablation_warns_of_a_term_that_feeds_a_test_for_losing() {
+    let lab = Lab::new();
+    lab.write(
+        "trap.rhai",
+        r#"fn evaluatePosition(board) {
+            let mine = term("material", board.pieces(getColor()).len());
+            if mine == 0 { LOSE } else { mine + term("space", 0) }
+        }"#,
+    );
+    let ran = lab.expect(0, "ablate trap.rhai --depth 1 --games 2");
+    assert!(
+        ran.err.contains("switching `material` off trips") && !ran.err.contains("`space`"),
+        "{}",
+        ran.err
+    );
+    lab.refuses("ablate example", "no terms to switch off");
+}
