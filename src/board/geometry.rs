@@ -106,7 +106,11 @@ impl Geometry {
     }
 
     pub fn numbered(&self, number: u32) -> Option<Square> {
-        self.playable.squares().nth(number.checked_sub(1)? as usize)
+        let index = (1..=self.square_count()).contains(&number).then(|| number - 1)?;
+        // In draughts, one of every two places in reading order is playable.
+        let places = if self.kind == GameKind::Draughts { 2 } else { 1 };
+        (index * places..number * places)
+            .find_map(|place| self.square_at(place / self.size(), place % self.size()))
     }
 
     /// The highest square number.

@@ -10,7 +10,7 @@ use crate::report::{self, PAGE_FILE, Summary, VariantSummary, interval, percent,
 use crate::stats::Estimate;
 use crate::text::{counted, escape, grouped};
 
-/// With more pairings than this, only neighbours in the standings get their verdict here.
+/// In a round robin of more pairings, only neighbours in the standings get their verdict here.
 const MOST_VERDICTS: usize = 28;
 
 /// Writes a results folder's report and prints its summary.
@@ -77,7 +77,7 @@ fn worth(terms: &[(String, Estimate)]) -> String {
 
 fn verdicts(summary: &Summary, variant: &VariantSummary) -> String {
     let verdict = |(players, results)| summary.verdict(players, results);
-    if variant.pairings.len() <= MOST_VERDICTS {
+    if variant.pairings.len() <= MOST_VERDICTS.max(variant.standings.len()) {
         return lines(variant.pairings_by_rank().map(verdict));
     }
     let neighbours = variant.standings.array_windows().filter_map(|[above, below]| {

@@ -151,7 +151,9 @@ impl Rules {
     /// Reads `9-13`, `9 18 25`, `9:18`, or `9x25` where only one path fits.
     pub fn read_move(&self, position: &Position, text: &str) -> Result<Move, MoveError> {
         let given = text.trim();
-        let words = given.split(|c: char| c.is_whitespace() || "-–xX×:,".contains(c));
+        let words = given.split(|c: char| {
+            matches!(c, '-' | '–' | 'x' | 'X' | '×' | ':' | ',') || c.is_whitespace()
+        });
         let numbers: Result<SmallVec<[u32; 8]>, _> =
             words.filter(|word| !word.is_empty()).map(str::parse).collect();
         let Some(numbers) = numbers.ok().filter(|numbers| numbers.len() >= 2) else {

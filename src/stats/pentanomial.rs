@@ -108,7 +108,13 @@ impl Pentanomial {
         let least_lead = (expected_score(SMALL_GAP_ELO) - 0.5).min(margin(1.0) / 2.0);
         let lead = (ahead.score().value - 0.5).max(least_lead);
         let scale = bisect(0.0, 20.0, |doublings| margin(doublings.exp2()) >= lead).exp2();
-        let pairs = (self.pairs() as f64 * (scale - 1.0)).ceil().max(1.0) as u64;
+        let mut needed = self.pairs() as f64 * scale;
+        if !self.is_normal() {
+            // A few pairs that happen to agree are no promise that the rest will.
+            let wary = self.weights().with_one_more(0).with_one_more(4);
+            needed = needed.max((Z_95 * wary.standard_error() / lead).powi(2) * wary.sum(|_| 1.0));
+        }
+        let pairs = (needed - self.pairs() as f64).ceil().max(1.0) as u64;
         MoreGames {
             games: two_figures(2 * pairs),
             gap: (lead == least_lead).then(|| elo(0.5 + lead)),
@@ -250,6 +256,11 @@ pub(super) mod tests {
         let more = Pentanomial([10, 20, 40, 20, 10]).more_games();
         assert_eq!(more.games, 2600);
         assert!((more.gap.unwrap() - SMALL_GAP_ELO).abs() < 1e-9);
+    }
+
+    #[test]
+    fn one_level_pair_does_not_promise_a_match_without_spread() {
+        assert_eq!(Pentanomial([0, 0, 1, 0, 0]).more_games().games, 6200);
     }
 
     proptest! {

@@ -12,7 +12,6 @@ pub enum Event {
         title: String,
         kind: GameKind,
         size: u32,
-        ply_limit: Option<u32>,
         start: String,
         moves: Vec<String>,
         top: String,

@@ -85,16 +85,15 @@ function status() {
 }
 
 function render() {
-  const { game, ply, board } = viewer;
+  const { game, board } = viewer;
   const asked = question();
   const next = candidates().map(({ squares }) => squares[path.length]);
   board.mark("movable", path.length ? [] : next);
   board.mark("target", path.length ? next : []);
   board.mark("chosen", path);
   board.mark("hinted", asked?.hint && !path.length ? squaresOf(asked.hint) : []);
-  const left = game.ply_limit === null ? "" : ` (${game.ply_limit - ply} to go)`;
   const stopped = story.closed ? "plylab has stopped; the games can still be stepped through." : "";
-  byId("title").textContent = game.title + left;
+  byId("title").textContent = game.title;
   byId("status").textContent = status() + (asked?.hint ? `. Try ${asked.hint}` : "");
   byId("detail").textContent = trouble || (atEnd() && game.end?.detail) || stopped;
   byId("follow").textContent = following ? "Pause" : "Play";

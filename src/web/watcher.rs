@@ -20,7 +20,6 @@ impl Observer for Watcher<'_> {
             title: rules.to_string(),
             kind: rules.kind(),
             size: rules.geometry().size(),
-            ply_limit: rules.ply_limit(),
             start: rules.fen(playout.start()),
             moves: playout.moves().iter().map(|made| rules.move_text(made)).collect(),
             top,

@@ -92,17 +92,18 @@ test("a person plays a whole game of hexapawn", async (t) => {
 test("a refereed match stays on show, on the largest board", async (t) => {
   const lab = new Lab(t);
   const flags = ["--depth=2", "--size=16", "--json"];
-  const { url, ended } = await lab.serve("referee", "example", "random", ...flags);
+  const { url, ended } = await lab.serve("referee", "champion", "samuel", ...flags);
   const page = await lab.open(url);
   await button(page, "Stop plylab").waitFor();
   await page.selectOption("#games", { index: 1 });
   await page.keyboard.press("End");
   await screenshot(page, "live-referee");
   assert.equal(await page.locator(".numbers text").count(), 128);
-  const shown = await page.locator("#score th").allTextContents();
+  const shown = await page.locator("#score td").allTextContents();
   await button(page, "Stop plylab").click();
   const { status, out } = await ended;
   assert.equal(status, 0);
-  assert.deepEqual(shown, JSON.parse(out).standings.map((row) => row.player));
+  const points = ({ wins, draws }) => ["0", "½", "1", "1½", "2"][2 * wins + draws];
+  assert.deepEqual(shown, JSON.parse(out).standings.map(points));
   await page.locator("#detail", { hasText: "plylab has stopped" }).waitFor();
 });

@@ -9,6 +9,7 @@ mod lab;
 mod play;
 mod referee;
 mod replay;
+mod report;
 mod running;
 mod search;
 mod shards;

@@ -2,7 +2,8 @@
 
 const CROWN = "M-20 13L-24-11L-11-1L0-18L11-1L24-11L20 13Z";
 const PAWN =
-  "M-25 35V28Q-25 23-17 21Q-8 10-7-3H-14V-9H-7A14 14 0 1 1 7-9H14V-3H7Q8 10 17 21Q25 23 25 28V35Z";
+  "M-25 35V28Q-25 23-17 21Q-8 10-7-3H-14V-9H-7A14 14 0 0 1-14-21A14 14 0 0 1 14-21" +
+  "A14 14 0 0 1 7-9H14V-3H7Q8 10 17 21Q25 23 25 28V35Z";
 
 function shape(name, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -23,7 +24,7 @@ export class Board {
     this.geometry = new Geometry(kind, size);
     const side = size * 100;
     const numbers = shape("g", { class: "numbers", "font-size": Math.min(11 + size * 1.2, 25) });
-    this.node = shape("svg", { class: "board", viewBox: `0 0 ${side} ${side}`, "aria-label": "Board" });
+    this.node = shape("svg", { class: `board ${kind}`, viewBox: `0 0 ${side} ${side}` });
     this.node.append(shape("rect", { class: "light", width: side, height: side }));
     this.geometry.places.forEach((place, index) => {
       const square = this.#square(index + 1, place, onSquare);

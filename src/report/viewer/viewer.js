@@ -94,8 +94,9 @@ export class Viewer {
       button.ariaDisabled = String(this.ply === (plies < 0 ? 0 : moves.length));
     }
     this.#counter.value = `Ply ${this.ply} of ${moves.length}`;
-    this.#highlightMove();
     this.#hooks.onStep();
+    // Last, since the page may have just resized the list.
+    this.#highlightMove();
   }
 
   /** The side to move after so many plies. */

@@ -1,0 +1,53 @@
+//! `report`, and the files that every run derives.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::lab::Lab;
+
+const DERIVED: [&str; 7] = [
+    "pairings.csv",
+    "standings.csv",
+    "games.pdn",
+    "report.html",
+    "charts/win-rates.svg",
+    "charts/outcomes.png",
+    "charts/head-to-head.png",
+];
+
+#[test]
+fn the_record_alone_gives_the_same_files_anywhere() {
+    let lab = Lab::new();
+    let played = lab.json("match material,depth=1 random --games 6 --out first");
+    lab.write("second/run.json", lab.read("first/run.json"));
+    lab.write("second/games.csv", lab.read("first/games.csv"));
+    let rebuilt = lab.json("report second");
+    assert_eq!(rebuilt["standings"], played["standings"]);
+    for file in DERIVED {
+        let bytes = |folder| fs::read(lab.path(folder).join(file)).unwrap();
+        assert!(bytes("first") == bytes("second"), "{file}");
+    }
+}
+
+#[test]
+fn the_pdn_of_an_unusual_game_replays_without_flags() {
+    let lab = Lab::new();
+    lab.expect(0, "match random random --games 4 --size 7 --rows 3 --captures optional --out run");
+    let replayed = lab.expect(0, "replay run/games.pdn --json").out;
+    let stored = lab.read("run/games.csv");
+    assert_eq!(replayed.lines().count(), 4);
+    for (line, row) in replayed.lines().zip(stored.lines().skip(1)) {
+        let game: Value = serde_json::from_str(line).unwrap();
+        let ending = format!(",{},{},", game["plies"], game["winner"].as_str().unwrap_or("draw"));
+        assert!(row.contains(&ending), "{row} lacks {ending}");
+    }
+}
+
+#[test]
+fn hexapawn_has_no_pdn_and_ends_in_a_verdict() {
+    let lab = Lab::new();
+    let out = lab.expect(0, "match random material --game hexapawn --depth 3 --games 40").out;
+    assert!(out.contains("\nmaterial is stronger than random by "), "{out}");
+    assert!(!lab.path("results/match/games.pdn").exists());
+}
