@@ -44,7 +44,8 @@ impl Listener for Progress {
     }
 
     fn began(&self, games: u64, estimate: Option<Duration>) {
-        if self.watched {
+        // With no estimate a person is playing, whose prompt a bar would write over.
+        if self.watched || estimate.is_none() {
             return;
         }
         if let Some(time) = estimate.filter(|&time| self.foretells || time > WORTH_TELLING) {

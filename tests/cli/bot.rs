@@ -65,7 +65,7 @@ fn a_search_that_cannot_stop_is_answered_for() {
     );
     let (mut bot, _) = greeted(&lab, "slow.rhai --backend interpreter", HELLO);
     let lines = answer(&mut bot, &format!("{OPENING} - 5"));
-    assert!(lines[0].contains("did not stop in time") && lines[1] == "move 9 13", "{lines:?}");
+    assert!(lines[0].contains("time is up") && lines[1] == "move 9 13", "{lines:?}");
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn every_bot_that_cannot_be_reached_is_named_before_play() {
     let held = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
     let deaf = format!("tcp://{}", held.local_addr().unwrap());
     let ran = lab.expect(2, &format!("referee example {deaf} exec:./missing"));
-    for named in [&format!("cannot reach `{deaf}`"), "cannot run `./missing`"] {
+    for named in [&format!("cannot reach `{deaf}`"), "`exec:./missing`: cannot run `./missing`"] {
         assert!(ran.err.contains(named), "{}", ran.err);
     }
     assert!(!lab.path("results").exists());

@@ -1,7 +1,7 @@
 //! The player that a bot serves, prepared for whatever game each referee names.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -22,6 +22,8 @@ pub struct Host {
     wings: Mutex<Wings>,
     tell: fn(&str),
     has_failed: AtomicBool,
+    /// Each connection holds a clone, so that they count themselves.
+    seats: Arc<()>,
 }
 
 struct Wings {
@@ -36,7 +38,8 @@ impl Host {
         ensure!(!spec.who.is_remote(), "`{}` is a bot already; give it to the referee", spec.who);
         let (keys, rules) = (spec.keys.inherit(&stage.common), stage.rules);
         let wings = Mutex::new(Wings { stage, ready: Vec::new() });
-        Ok(Self { spec, keys, rules, seed, wings, tell, has_failed: AtomicBool::new(false) })
+        let (has_failed, seats) = Default::default();
+        Ok(Self { spec, keys, rules, seed, wings, tell, has_failed, seats })
     }
 
     pub(super) fn entrant(&self, rules: &Rules) -> Result<Entrant> {
@@ -70,6 +73,16 @@ impl Host {
     /// The time for a move under a referee that cannot say, as one that uses RMI cannot.
     pub(super) fn assumed_time(&self) -> Duration {
         self.keys.clock().unwrap_or(USUAL_TIME)
+    }
+
+    /// Room for one more connection, until it is dropped.
+    pub(super) fn seat(&self) -> Option<Arc<()>> {
+        (self.games() < limits::BOT_CONNECTIONS).then(|| self.seats.clone())
+    }
+
+    /// The connections that are open.
+    pub(super) fn games(&self) -> usize {
+        Arc::strong_count(&self.seats) - 1
     }
 
     /// Whether any game has been refused or given up for a fault.

@@ -133,7 +133,7 @@ fn start(command: &mut Command, interrupt: &Interrupt) -> Result<(Link, String)>
 
 fn cause_of_death(link: &mut Link) -> String {
     let obituary = link.obituary();
-    let complaint = link.process().and_then(Process::last_complaint);
+    let complaint = link.process().and_then(|process| process.last_complaint());
     complaint.unwrap_or_else(|| format!("the Java bridge stopped: {obituary}"))
 }
 

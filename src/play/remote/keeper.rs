@@ -16,12 +16,12 @@ use anyhow::{Context, Result};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::{Pid, close};
 
+use super::process::EXPLAINED;
 use crate::play::lines::GLANCE;
 
 /// The first argument of a keeper. The referee's process id and the bot's command follow.
 const FLAG: &str = "--keep-bot";
-/// As in a shell: the status of a command that cannot be run, and what a signal is added to.
-const NOT_RUN: u8 = 127;
+/// As in a shell, a signal's number is added to this to make a status.
 const SIGNALLED: i32 = 128;
 
 /// A command that runs `program` under a keeper, out of reach of the terminal's Ctrl-C.
@@ -46,7 +46,7 @@ pub fn keep_if_asked() -> Option<ExitCode> {
     let referee = referee.to_str()?.parse().ok().filter(|_| flag == FLAG)?;
     let status = keep(referee, Command::new(program).args(rest)).unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "{error:#}");
-        NOT_RUN
+        EXPLAINED
     });
     Some(status.into())
 }

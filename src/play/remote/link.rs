@@ -109,8 +109,8 @@ impl Link {
         }
     }
 
-    pub fn process(&self) -> Option<&Process> {
-        match &self.peer {
+    pub fn process(&mut self) -> Option<&mut Process> {
+        match &mut self.peer {
             Peer::Process(process) => Some(process),
             Peer::Socket(_) => None,
         }

@@ -30,10 +30,8 @@ impl Listener {
 
     /// Serves referees until the program ends.
     pub fn serve(self, host: &Arc<Host>) -> ! {
-        // Each game holds a clone, so the count of clones is the count of games.
-        let seats = Arc::new(());
         loop {
-            let admitted = self.0.accept().and_then(|(stream, _)| admit(stream, host, &seats));
+            let admitted = self.0.accept().and_then(|(stream, _)| admit(stream, host));
             if let Err(error) = admitted {
                 host.complain(&anyhow::Error::new(error).context("cannot take a connection"));
                 thread::sleep(GRACE);
@@ -42,13 +40,13 @@ impl Listener {
     }
 }
 
-fn admit(mut stream: TcpStream, host: &Arc<Host>, seats: &Arc<()>) -> io::Result<()> {
-    if Arc::strong_count(seats) > limits::BOT_CONNECTIONS {
+fn admit(mut stream: TcpStream, host: &Arc<Host>) -> io::Result<()> {
+    let Some(seat) = host.seat() else {
         let busy = format!("this bot is already playing {} games", limits::BOT_CONNECTIONS);
         let _ = stream.write_all(format!("{}\n", Reply::Log(busy)).as_bytes());
         return Ok(());
-    }
-    let (host, seat) = (host.clone(), seats.clone());
+    };
+    let host = host.clone();
     thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || {
         // An error here means that the referee has already gone.
         let _ = play(&stream, &host);

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use super::link::{Link, Route};
-use super::protocol::{Order, Reply, USUAL_TIME, shortened};
+use super::process::Process;
+use super::protocol::{Order, Reply, USUAL_TIME};
 use crate::board::Side;
 use crate::limits;
 use crate::play::lines::{Clock, Silence};
@@ -165,7 +166,7 @@ impl Conversation {
                 );
             }
         };
-        (Err(Forfeit::new(reason, format!("{cause}{}", self.last_words(last)))), clock.reading())
+        (Err(Forfeit::new(reason, self.with_last_words(cause, last))), clock.reading())
     }
 
     fn explain(&mut self, silence: Silence, question: &Question<'_>) -> (Reason, String) {
@@ -183,11 +184,16 @@ impl Conversation {
         }
     }
 
-    /// What will most help its author: its last error, or else its last line.
-    fn last_words(&self, last_line: Option<String>) -> String {
+    /// Adds what will most help the bot's author: its last error, or else its last line.
+    fn with_last_words(&mut self, cause: String, last_line: Option<String>) -> String {
+        if let Some(explanation) = self.link.process().and_then(Process::explanation) {
+            return explanation;
+        }
         let complaint = self.link.process().and_then(|process| process.last_complaint());
-        let words = complaint.or(last_line.as_deref().map(shortened));
-        words.map_or_else(String::new, |words| format!("; it last said: {words:.400}"))
+        match complaint.or(last_line) {
+            Some(words) => format!("{cause}; it last said: {words:.400}"),
+            None => cause,
+        }
     }
 
     fn take_log(&mut self) -> Vec<String> {

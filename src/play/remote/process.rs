@@ -21,6 +21,10 @@ pub const GRACE: Duration = Duration::from_millis(500);
 /// Each is followed by a [`GRACE`], after which the process is killed outright.
 const DISMISSALS: usize = 10;
 
+/// The status with which a keeper, the Java bridge or a shell that cannot run a command ends, once
+/// it has written the whole cause to standard error.
+pub const EXPLAINED: u8 = 127;
+
 type Tail = Mutex<VecDeque<String>>;
 
 pub struct Process {
@@ -68,6 +72,12 @@ impl Process {
         status
             .code()
             .map_or_else(|| "it was killed".into(), |code| format!("it exited with status {code}"))
+    }
+
+    /// The cause that it gave, if it has ended as [`EXPLAINED`].
+    pub fn explanation(&mut self) -> Option<String> {
+        let status = self.wait(Duration::ZERO)?.code()?;
+        self.last_complaint().filter(|_| status == i32::from(EXPLAINED))
     }
 
     /// Python ends a traceback with the error and Java begins with it. Both indent the rest.

@@ -16,9 +16,11 @@ use crate::rules::{Move, Playout};
 use crate::search::{Algorithm, Analysis, Interrupt, Limits, Request};
 use crate::text::grouped;
 
-/// What is kept back from the time given, for the answer to reach the referee.
-fn margin(time: Duration) -> Duration {
-    (Duration::from_millis(8) + time / 32).min(time * 2 / 5).min(Duration::from_millis(250))
+/// What is kept back from the time given, for the answer to reach the referee. Each of the bot's
+/// `other_games` may be ahead of it in the queue for a core.
+fn margin(time: Duration, other_games: u32) -> Duration {
+    let alone = (Duration::from_millis(8) + time / 32).min(Duration::from_millis(250));
+    (alone + Duration::from_millis(4) * other_games).min(time * 2 / 5)
 }
 
 pub struct Choice {
@@ -63,15 +65,22 @@ impl PunctualThinker {
     }
 
     /// A move in an unfinished game, within `time` of the moment at which it was `asked` for.
-    pub fn choose(&mut self, playout: Playout, asked: Instant, time: Duration) -> Result<Choice> {
+    pub fn choose(
+        &mut self,
+        playout: Playout,
+        asked: Instant,
+        time: Duration,
+        other_games: u32,
+    ) -> Result<Choice> {
         let mut moves = playout.legal_moves();
         let mut choice = Choice { chosen: moves.swap_remove(0), log: Vec::new() };
         if moves.is_empty() {
             return Ok(choice);
         }
         let time = self.timeout.map_or(time, |timeout| timeout.min(time));
-        let deadline = asked + time - margin(time);
-        let last_call = deadline + margin(time) / 8;
+        let margin = margin(time, other_games);
+        let deadline = asked + time - margin;
+        let last_call = deadline + margin / 8;
         self.asked += 1;
         let _ = self.tasks.send(Task { number: self.asked, playout, time, deadline });
         while let Ok((number, news)) = self.news.recv_timeout(last_call - Instant::now()) {
@@ -89,7 +98,7 @@ impl PunctualThinker {
                 }
             }
         }
-        choice.log.push("the search did not stop in time; this is its best move so far".into());
+        choice.log.push("time is up; this is the best move so far".into());
         Ok(choice)
     }
 }
@@ -162,7 +171,8 @@ mod tests {
 
     #[test]
     fn nearly_all_of_the_time_is_used_but_never_all() {
-        let used = |millis| millis - margin(Duration::from_millis(millis)).as_millis() as u64;
+        let used = |millis| millis - margin(Duration::from_millis(millis), 0).as_millis() as u64;
         assert_eq!([10, 100, 1000, 5000, 60_000].map(used), [6, 89, 961, 4836, 59_750]);
+        assert_eq!(margin(Duration::from_secs(1), 10).as_millis(), 79);
     }
 }

@@ -117,8 +117,9 @@ impl<W: Write> Session<'_, W> {
 
     fn choose(&mut self, go: &Go, asked: Instant) -> Result<Vec<Reply>> {
         let playout = game_so_far(&self.rules, self.history.take(), go)?;
+        let other_games = self.host.games().saturating_sub(1) as u32;
         let Choice { chosen, log } = match &mut self.brain {
-            Some(Brain::Script(thinker)) => thinker.choose(playout, asked, go.time)?,
+            Some(Brain::Script(thinker)) => thinker.choose(playout, asked, go.time, other_games)?,
             Some(Brain::Other(entrant, player)) => {
                 let chosen = consult(entrant, player, &playout, self.host.seed)?;
                 let Some(chosen) = chosen else { return Ok(vec![Reply::Resign]) };

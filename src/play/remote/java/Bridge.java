@@ -16,6 +16,9 @@ final class Bridge {
     private static final int BLACK = -1;
     private static final int KING = 2;
 
+    /** The status that tells plylab to show the last line of standard error as the whole cause. */
+    private static final int EXPLAINED = 127;
+
     private Bridge() {}
 
     static BufferedReader reader(InputStream stream) {
@@ -68,9 +71,8 @@ final class Bridge {
         return failure.getCause() == null ? failure : rootCause(failure.getCause());
     }
 
-    /** Ends the bridge. plylab shows the last line of standard error as the cause. */
     static void fail(String cause) {
         writer(System.err).println(oneLine(cause));
-        System.exit(1);
+        System.exit(EXPLAINED);
     }
 }

@@ -28,7 +28,7 @@ public final class Caller {
                 Bridge.fail("the bot needs a class that is not on the CLASSPATH: " + cause.getMessage());
             }
             boolean isOwn = trace.length > 0 && !trace[0].getClassName().matches("(java|sun|jdk)\\..*");
-            Bridge.fail(cause + (isOwn ? " at " + trace[0] : ""));
+            Bridge.fail("the call to the bot failed: " + cause + (isOwn ? " at " + trace[0] : ""));
         }
     }
 
