@@ -1,6 +1,7 @@
 //! The command line: a file a command, which reads flags, calls down and prints.
 
 mod ablate;
+mod bench;
 mod bot;
 mod completions;
 mod context;
@@ -62,6 +63,7 @@ enum Command {
     Play(play::Args),
     Bot(bot::Args),
     Replay(replay::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
 }
 
@@ -71,6 +73,7 @@ impl Command {
             Self::Ablate(args) => args.run(context),
             Self::Tune(args) => args.run(context),
             Self::Init(args) => args.run(context),
+            Self::Bench(args) => args.run(context),
             Self::List(args) => args.run(context),
             Self::Match(args) => args.run(context),
             Self::Run(args) => args.run(context),

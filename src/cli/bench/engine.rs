@@ -1,0 +1,129 @@
+//! The engine's speed on fixed work: perft, search with `example`, and batches of games.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use crate::board::GameKind::{self, Draughts, Hexapawn};
+use crate::board::Side;
+use crate::cli::output::table;
+use crate::experiment::{Duel, OpeningSource, Openings, Runner};
+use crate::play::{Entrant, Keys, PlayerSpec, Stage, Venue, Who};
+use crate::rules::{Playout, Rules};
+use crate::script::Backend;
+use crate::search::Interrupt;
+use crate::text::grouped;
+
+/// Each board, with the depths of its perft and of its search.
+const BOARDS: [(GameKind, u8, u32, u32); 6] = [
+    (Draughts, 8, 11, 19),
+    (Draughts, 10, 9, 14),
+    (Draughts, 16, 6, 8),
+    (Hexapawn, 6, 9, 18),
+    (Hexapawn, 10, 7, 12),
+    (Hexapawn, 16, 6, 8),
+];
+const BATCH_PAIRS: usize = 250;
+/// Noise only ever slows a run, so the fastest of a few is the truest.
+const RUNS: usize = 3;
+
+#[derive(Serialize)]
+pub struct Figures {
+    perft: Vec<Rate>,
+    search: Vec<Rate>,
+    /// All the searches' nodes, which change only when the search does.
+    nodes: u64,
+    /// Games a second on one thread, and on two.
+    games_per_second: [f64; 2],
+}
+
+#[derive(Serialize)]
+struct Rate {
+    board: String,
+    depth: u32,
+    nodes: u64,
+    per_second: f64,
+}
+
+pub fn measure() -> Result<Figures> {
+    let (mut perft, mut search) = (Vec::new(), Vec::new());
+    for (kind, size, perft_depth, search_depth) in BOARDS {
+        let rules = Rules::usual(kind, size);
+        perft.push(rate(&rules, perft_depth, || Ok(rules.perft(&rules.start(), perft_depth)))?);
+        let player = example(rules, Keys { depth: Some(search_depth), ..Keys::default() })?;
+        search.push(rate(&rules, search_depth, || search_nodes(&player))?);
+    }
+    let nodes = search.iter().map(|rate| rate.nodes).sum();
+    Ok(Figures { perft, search, nodes, games_per_second: batch_rates()? })
+}
+
+fn example(rules: Rules, keys: Keys) -> Result<Entrant> {
+    let spec = PlayerSpec { who: Who::Shipped("example".into()), keys };
+    Stage::new(rules, Keys::default(), Backend::Auto, Venue::Lab).admit(&spec)
+}
+
+fn search_nodes(player: &Entrant) -> Result<u64> {
+    let thinker = player.thinker().context("`example` is a script")?;
+    let start = Playout::new(thinker.rules, thinker.rules.start());
+    Ok(thinker.mind(Side::Top, 1).analyse(&start, &Interrupt::default())??.nodes)
+}
+
+/// How much `work` did, and how much it did a second.
+fn timed(work: impl FnOnce() -> Result<u64>) -> Result<(u64, f64)> {
+    let started = Instant::now();
+    let done = work()?;
+    Ok((done, done as f64 / started.elapsed().as_secs_f64()))
+}
+
+fn rate(rules: &Rules, depth: u32, work: impl Fn() -> Result<u64>) -> Result<Rate> {
+    let mut rate = Rate { board: rules.to_string(), depth, nodes: 0, per_second: 0.0 };
+    for _ in 0..RUNS {
+        let (nodes, per_second) = timed(&work)?;
+        (rate.nodes, rate.per_second) = (nodes, rate.per_second.max(per_second));
+    }
+    Ok(rate)
+}
+
+fn batch_rates() -> Result<[f64; 2]> {
+    let rules = Rules::default();
+    let player =
+        &example(rules, Keys { depth: Some(4), quiescence: Some(false), ..Keys::default() })?;
+    let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, BATCH_PAIRS)?;
+    let duels =
+        || (0..BATCH_PAIRS).map(|opening| Duel { entrants: [player; 2], openings, opening });
+    let mut best = [0.0_f64; 2];
+    for _ in 0..RUNS {
+        for (threads, best) in (1..).zip(&mut best) {
+            let runner = Runner::new(Some(threads), Interrupt::default())?;
+            let play = || runner.play_pairs(duels(), |_| Ok(ControlFlow::Continue(())));
+            *best = best.max(timed(|| play().map(|()| 2 * BATCH_PAIRS as u64))?.1);
+        }
+    }
+    Ok(best)
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let row = |rate: &Rate| {
+            let millions = format!("{:.1}", rate.per_second / 1e6);
+            vec![rate.board.clone(), rate.depth.to_string(), grouped(rate.nodes), millions]
+        };
+        writeln!(
+            f,
+            "{}\n",
+            table(&["perft", "depth", "leaves", "M/s"], self.perft.iter().map(row))
+        )?;
+        writeln!(
+            f,
+            "{}",
+            table(&["search with example", "depth", "nodes", "M/s"], self.search.iter().map(row))
+        )?;
+        writeln!(f, "node count: {}\n", self.nodes)?;
+        let [one, two] = self.games_per_second;
+        writeln!(f, "games of example at depth 4, without quiescence and without files")?;
+        write!(f, "{one:.0} a second on one thread, and {two:.0} on two: {:.2}×", two / one)
+    }
+}
