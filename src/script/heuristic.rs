@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::compile::{Compiled, Machine, Subject};
 use super::error::Fault;
+use super::evaluators::{Interpreted, Native};
 use super::interpreter::{Interpreter, Notes, Question};
 use super::{Number, Script, ScriptError, api};
-use crate::board::{Position, Side, Squares};
-use crate::rules::{Rules, Step};
-use crate::search::{Evaluator, Failure};
+use crate::board::{Position, Side};
+use crate::rules::Rules;
+use crate::search::Evaluator;
 use crate::text::{choices, did_you_mean, escape};
 
 choices! {
@@ -47,6 +49,7 @@ struct Prepared {
     rules: Rules,
     setup: Setup,
     interpreter: Interpreter,
+    compiled: Option<Arc<Compiled>>,
     warnings: Vec<String>,
     reads_ply: bool,
     logs: bool,
@@ -60,12 +63,26 @@ impl Heuristic {
         let switched_off = setup.switched_off.as_deref();
         let interpreter =
             Interpreter::new(script, rules, &parameters, switched_off).map_err(refused)?;
+        let subject = Subject { script, rules, constants: interpreter.constants(), switched_off };
+        let (compiled, warnings) = match setup.backend {
+            Backend::Interpreter => (None, Vec::new()),
+            backend => match Compiled::new(&subject) {
+                Ok(compiled) => (Some(Arc::new(compiled)), Vec::new()),
+                Err(why) if backend == Backend::Auto => (None, vec![slow(&why, script)]),
+                Err(why) => {
+                    return Err(refused(
+                        why.with_help("`--backend auto` interprets such a script"),
+                    ));
+                }
+            },
+        };
         Ok(Self(Arc::new(Prepared {
             script: script.clone(),
             rules: *rules,
             setup: Setup { parameters, ..setup.clone() },
             interpreter,
-            warnings: Vec::new(),
+            compiled,
+            warnings,
             reads_ply: script.calls(&["getPly"]),
             logs: script.calls(&api::LOGGING),
         })))
@@ -81,7 +98,7 @@ impl Heuristic {
 
     /// The backend in use, which is never [`Backend::Auto`].
     pub fn backend(&self) -> Backend {
-        Backend::Interpreter
+        if self.0.compiled.is_some() { Backend::Compiled } else { Backend::Interpreter }
     }
 
     /// What the author should be told once, before play.
@@ -96,7 +113,16 @@ impl Heuristic {
 
     /// Judges for `side`, and drops the log.
     pub fn evaluator(&self, side: Side) -> Box<dyn Evaluator> {
-        Box::new(Interpreted { heuristic: self.clone(), side, notes: None })
+        let interpreted = Interpreted { heuristic: self.clone(), side, notes: None };
+        match self.machine(side) {
+            Some(machine) => Box::new(Native { machine, interpreted }),
+            None => Box::new(interpreted),
+        }
+    }
+
+    /// The compiled code alone, without the interpreter behind it.
+    pub(super) fn machine(&self, side: Side) -> Option<Machine> {
+        self.0.compiled.as_ref().map(|compiled| Machine::new(compiled, side))
     }
 
     /// Judges for `side`, and keeps the log. Only the interpreter writes logs, so this is slow
@@ -117,11 +143,17 @@ impl Heuristic {
     ) -> Result<Explanation, ScriptError> {
         let question = Question { position: *position, ply, side, step: None };
         let mut notes = Notes::default();
-        let value = self.interpret(&question, Some(&mut notes))?;
+        let interpreted = self.interpret(&question, Some(&mut notes))?;
+        let compiled = self.machine(side).and_then(|mut machine| machine.answer(&question));
+        let value = compiled.unwrap_or(interpreted);
         Ok(Explanation { value, terms: notes.terms, log: notes.log })
     }
 
-    fn interpret(
+    pub(super) fn reads_ply(&self) -> bool {
+        self.0.reads_ply
+    }
+
+    pub(super) fn interpret(
         &self,
         question: &Question,
         mut notes: Option<&mut Notes>,
@@ -161,6 +193,11 @@ impl Heuristic {
     }
 }
 
+fn slow(why: &Fault, script: &Script) -> String {
+    let why = why.summary(script.source());
+    format!("{why}, so the script is interpreted, which is about 500 times slower")
+}
+
 fn shell_word(word: &str) -> std::borrow::Cow<'_, str> {
     let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=".contains(c));
     shlex::try_quote(word).ok().filter(|_| !is_plain).unwrap_or(word.into())
@@ -188,49 +225,4 @@ fn typed(script: &Script, name: &str, value: Number) -> Result<(String, Number),
         Number::Float(_) => Fault::new(at, format!("`{name}` must be finite, not {value}")),
     })?;
     Ok((name.to_owned(), typed))
-}
-
-struct Interpreted {
-    heuristic: Heuristic,
-    side: Side,
-    notes: Option<Notes>,
-}
-
-impl Interpreted {
-    fn ask(
-        &mut self,
-        position: &Position,
-        ply: u32,
-        step: Option<Step<Squares>>,
-    ) -> Result<f64, Failure> {
-        let question = Question { position: *position, ply, side: self.side, step };
-        Ok(self.heuristic.interpret(&question, self.notes.as_mut())?)
-    }
-}
-
-impl Evaluator for Interpreted {
-    fn evaluate(&mut self, position: &Position, ply: u32) -> Result<f64, Failure> {
-        self.ask(position, ply, None)
-    }
-
-    fn rates_moves(&self) -> bool {
-        self.heuristic.script().rates_moves()
-    }
-
-    fn rate_move(
-        &mut self,
-        position: &Position,
-        ply: u32,
-        step: Step<Squares>,
-    ) -> Result<f64, Failure> {
-        self.ask(position, ply, Some(step))
-    }
-
-    fn reads_ply(&self) -> bool {
-        self.heuristic.0.reads_ply
-    }
-
-    fn take_log(&mut self) -> Vec<String> {
-        self.notes.as_mut().map_or_else(Vec::new, |notes| std::mem::take(&mut notes.log))
-    }
 }

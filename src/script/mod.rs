@@ -5,12 +5,15 @@
 //! same values, and leaves every call that goes wrong to the interpreter.
 
 mod api;
+mod compile;
 mod error;
+mod evaluators;
 mod heuristic;
 mod interpreter;
 mod loaded;
 mod maths;
 mod parameters;
+mod positions;
 mod samples;
 mod sandbox;
 mod shipped;

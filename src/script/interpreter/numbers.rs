@@ -15,8 +15,8 @@ pub fn register(engine: &mut Engine) {
         of_a_float_and_either(engine, name, function);
         engine.register_fn(name, move |x: i64, y: i64| function(x as f64, y as f64));
     }
-    of_a_float_and_either(engine, "min", |x, y| if x <= y { x } else { y });
-    of_a_float_and_either(engine, "max", |x, y| if x >= y { x } else { y });
+    of_a_float_and_either(engine, "min", |x, y| if x < y { x } else { y });
+    of_a_float_and_either(engine, "max", |x, y| if x > y { x } else { y });
     engine.register_fn("min", i64::min).register_fn("max", i64::max);
     engine.register_fn("+", |x: i64| x).register_fn("+", |x: f64| x);
     engine.register_fn("PI", || consts::PI).register_fn("E", || consts::E);

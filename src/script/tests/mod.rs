@@ -1,6 +1,10 @@
+mod agreement;
+mod grammar;
+mod programs;
 mod samples;
 
 use super::*;
+use crate::board::{Position, Side};
 use crate::rules::Rules;
 
 fn prepare(text: &str, rules: &Rules, setup: &Setup) -> Result<Heuristic, ScriptError> {

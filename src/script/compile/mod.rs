@@ -1,0 +1,134 @@
+//! The compiler: `lower` gives a typed IR, `simplify` specialises it, `emit` makes machine code.
+//!
+//! Compiled code reports no errors. On overflow, a bad index or spent fuel it gives up, and the
+//! interpreter repeats the call; so it must never finish a call that the interpreter would not.
+
+mod emit;
+mod heap;
+mod ir;
+mod lower;
+mod runtime;
+mod simplify;
+
+use std::sync::{Arc, Mutex};
+
+use cranelift_jit::JITModule;
+
+use super::error::Fault;
+use super::interpreter::{Constants, Question};
+use super::{Script, sandbox};
+use crate::board::{Position, Side, Squares};
+use crate::rules::{Rules, Step};
+use heap::Tables;
+use runtime::Context;
+
+/// Everything that code is specialised on.
+pub struct Subject<'a> {
+    pub script: &'a Script,
+    pub rules: &'a Rules,
+    pub constants: &'a Constants,
+    pub switched_off: Option<&'a str>,
+}
+
+/// Gives NaN when it gives up.
+type Entry = extern "C" fn(&mut Context, &Position, u32) -> f64;
+
+/// One script's machine code, for both colours.
+pub struct Compiled {
+    /// For each side, `evaluatePosition` and then any `rateMove`.
+    entries: Vec<Entry>,
+    tables: Tables,
+    rules: Rules,
+    _code: Code,
+}
+
+/// Owns the executable memory. The lock is never taken; it only makes sharing safe.
+struct Code(Mutex<Option<JITModule>>);
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        if let Some(module) = self.0.get_mut().ok().and_then(Option::take) {
+            // SAFETY: entries are only called through a `Machine`, and each of those keeps the
+            // `Compiled` that owns this alive, so none is running or can run again.
+            unsafe { module.free_memory() };
+        }
+    }
+}
+
+impl Compiled {
+    /// The error is why the script must be interpreted.
+    pub fn new(subject: &Subject) -> Result<Self, Fault> {
+        sandbox::on_deep_stack(|| Self::build(subject)).flatten()
+    }
+
+    fn build(subject: &Subject) -> Result<Self, Fault> {
+        let (program, tables) = simplified(subject)?;
+        let unable =
+            |why| Fault::new(rhai::Position::NONE, format!("no code can be made here: {why}"));
+        let mut module = emit::new_module().map_err(unable)?;
+        let addresses = emit::emit(&program, tables.heap(), &mut module);
+        let code = Code(Mutex::new(Some(module)));
+        // SAFETY: each address is a finished function with `Entry`'s signature and calling
+        // convention. It reads only the position and the context's fields and heap; every index
+        // into the heap is checked in the IR, and a `Machine` gives it a context for these tables.
+        let callable = |address| unsafe { std::mem::transmute::<*const u8, Entry>(address) };
+        let entries = addresses.map_err(unable)?.into_iter().map(callable).collect();
+        Ok(Self { entries, tables, rules: *subject.rules, _code: code })
+    }
+}
+
+fn simplified(subject: &Subject) -> Result<(ir::Program, Tables), Fault> {
+    let geometry = subject.rules.geometry();
+    let mut tables = Tables::new(geometry.limbs());
+    let lowered = lower::lower(subject, &mut tables)?;
+    let program = simplify::simplify(&lowered, geometry, &mut tables);
+    Ok((program.ok_or_else(|| too_large(rhai::Position::NONE))?, tables))
+}
+
+fn too_large(at: rhai::Position) -> Fault {
+    Fault::new(at, "this much code cannot be compiled")
+}
+
+/// Compiled code for one side, with the memory that it works in.
+pub struct Machine {
+    context: Context,
+    evaluate: Entry,
+    rate_move: Option<Entry>,
+    _compiled: Arc<Compiled>,
+}
+
+impl Machine {
+    pub fn new(compiled: &Arc<Compiled>, side: Side) -> Self {
+        let each = compiled.entries.len() / 2;
+        let entries = &compiled.entries[side.index() * each..][..each];
+        Self {
+            context: Context::new(compiled.tables.heap(), compiled.rules),
+            evaluate: entries[0],
+            rate_move: entries.get(1).copied(),
+            _compiled: Arc::clone(compiled),
+        }
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, position: &Position, ply: u32) -> Option<f64> {
+        Some((self.evaluate)(&mut self.context, position, ply)).filter(|value| !value.is_nan())
+    }
+
+    pub fn rate_move(&mut self, position: &Position, ply: u32, step: Step<Squares>) -> Option<f64> {
+        self.context.set_step(step);
+        Some(self.rate_move?(&mut self.context, position, ply)).filter(|value| !value.is_nan())
+    }
+
+    /// As the other two, but tries again while the heap is too small and can grow.
+    pub fn answer(&mut self, question: &Question) -> Option<f64> {
+        loop {
+            let answer = match question.step {
+                Some(step) => self.rate_move(&question.position, question.ply, step),
+                None => self.evaluate(&question.position, question.ply),
+            };
+            if answer.is_some() || !self.context.make_room() {
+                return answer;
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Folds a loop over the board into popcounts.
+//!
+//! The loop is run now, with each integer kept as a [`Sum`] over the position's bits. Where the
+//! code depends on a bit, both answers are followed and the results joined. If every variable ends
+//! as such a sum, terms that differ only in where they lie on the board become one popcount.
+//! Anything else, such as a float that is added to or a list that grows, ends the attempt.
+
+mod arithmetic;
+mod popcounts;
+mod run;
+mod sum;
+
+use super::loops::carried_cells;
+use super::{Range, Simplifier};
+use crate::script::compile::ir::*;
+use sum::{Atom, Bit, Source, Sum};
+
+/// The most bits that are assumed at once.
+const MOST_ASSUMED: usize = 10;
+/// The steps that an attempt may take for each square of the board.
+const STEPS_PER_SQUARE: usize = 3_000;
+/// A loop that fails after this many steps is not tried again.
+const COSTLY_FAILURE: usize = 2_000;
+
+/// Writes the loop's effect without the loop, or fails, perhaps after writing something.
+pub fn fold<'a>(outer: &mut Simplifier<'_, 'a>, turns: &Turns, body: &'a Block) -> Option<()> {
+    (!outer.work.unfoldable.contains(&std::ptr::from_ref(body))).then_some(())?;
+    let most_steps = STEPS_PER_SQUARE * outer.work.geometry.square_count().clamp(32, 160) as usize;
+    let mut folder = Folder {
+        temps: vec![None; outer.frame.temps.len()],
+        size_before: outer.size,
+        outer,
+        assumed: Vec::new(),
+        sets: Vec::new(),
+        flags: Vec::new(),
+        atoms: Vec::new(),
+        banks: Vec::new(),
+        steps: 0,
+        most_steps,
+    };
+    let folded = folder.whole_loop(turns, body);
+    let steps = folder.steps;
+    outer.work.steps += steps + outer.frame.temps.len() / 16;
+    if folded.is_none() && steps > COSTLY_FAILURE {
+        outer.work.unfoldable.insert(body);
+    }
+    folded
+}
+
+struct Folder<'s, 'w, 'a> {
+    outer: &'s mut Simplifier<'w, 'a>,
+    size_before: usize,
+    /// The running function's temps. One that is unset was computed before the loop.
+    temps: Vec<Option<Sum>>,
+    assumed: Vec<(Bit, bool)>,
+    sets: Vec<Operands>,
+    flags: Vec<Operand>,
+    atoms: Vec<Operand>,
+    banks: Vec<(Sum, Range)>,
+    steps: usize,
+    most_steps: usize,
+}
+
+/// The state of the running function, under the bits that are assumed.
+#[derive(Clone)]
+struct World {
+    cells: Vec<Sum>,
+    fuel: u64,
+    /// The scope that is being left.
+    exit: Option<Label>,
+}
+
+enum Outcome {
+    One(World),
+    /// What happens if the bit is clear, and if it is set.
+    Split(Bit, Box<[Outcome; 2]>),
+}
+
+type Next<'n, F> = &'n mut dyn FnMut(&mut F, World) -> Option<Outcome>;
+
+impl Outcome {
+    fn is_running(&self) -> bool {
+        match self {
+            Self::One(world) => world.exit.is_none(),
+            Self::Split(_, sides) => sides.iter().any(Self::is_running),
+        }
+    }
+
+    /// Changes every world, then joins those that go on from the same place.
+    fn joined(self, change: &impl Fn(&mut World)) -> Option<Self> {
+        let (bit, [clear, set]) = match self {
+            Self::One(mut world) => {
+                change(&mut world);
+                return Some(Self::One(world));
+            }
+            Self::Split(bit, sides) => (bit, *sides),
+        };
+        match [clear.joined(change)?, set.joined(change)?] {
+            [Self::One(mut world), Self::One(set)] if world.exit == set.exit => {
+                for (cell, set) in world.cells.iter_mut().zip(&set.cells).filter(|(a, b)| a != b) {
+                    *cell = Sum::choose(bit, cell, set)?;
+                }
+                Some(Self::One(World { fuel: world.fuel.max(set.fuel), ..world }))
+            }
+            sides => Some(Self::Split(bit, Box::new(sides))),
+        }
+    }
+}
+
+impl<'a> Folder<'_, '_, 'a> {
+    fn whole_loop(&mut self, turns: &Turns, body: &'a Block) -> Option<()> {
+        let before = self.outer.path.cells.clone();
+        let before = before.into_iter().map(|held| self.import(held.unwrap_or(FALSE)));
+        let before: Vec<Sum> = before.collect::<Option<_>>()?;
+        let start = World { cells: before.clone(), fuel: 0, exit: None };
+        let Outcome::One(after) = self.repeat(turns, body, start)? else { return None };
+        // A loop over a set is short already, so fewer popcounts can beat it.
+        let mut popcounts_left = if matches!(turns, Turns::Members { .. }) { 32 } else { 128 };
+        let is_changed = |cell: &Cell| {
+            self.outer.path.cells[cell.0].is_none() || after.cells[cell.0] != before[cell.0]
+        };
+        for cell in carried_cells(body).into_iter().filter(is_changed).collect::<Vec<_>>() {
+            let value = self.export(&after.cells[cell.0], &mut popcounts_left)?;
+            self.outer.put(cell, value);
+        }
+        self.outer.out.fuel += after.fuel;
+        after.exit.into_iter().for_each(|label| self.outer.leave(label));
+        Some(())
+    }
+
+    fn step(&mut self, steps: usize) -> Option<()> {
+        self.steps += steps;
+        (self.steps <= self.most_steps).then_some(())
+    }
+
+    fn read(&mut self, operand: Operand) -> Option<Sum> {
+        let temp = match operand {
+            Operand::Const(value) => return Some(value.into()),
+            Operand::Temp(temp) => temp,
+        };
+        if self.temps[temp.0].is_none() {
+            self.temps[temp.0] = Some(self.import(self.outer.operand(operand))?);
+        }
+        self.temps[temp.0].clone()
+    }
+
+    /// What is assumed of a bit, or follows from that.
+    fn known(&self, bit: Bit) -> Option<bool> {
+        let assumed = |bit| self.assumed.iter().find(|other| other.0 == bit).map(|other| other.1);
+        let is_clear = |source| assumed(Bit { source, ..bit }) == Some(false);
+        assumed(bit).or_else(|| {
+            let is_vacant =
+                bit.source == Source::Kings && is_clear(Source::Top) && is_clear(Source::Bottom);
+            (is_vacant || bit.rival().and_then(assumed) == Some(true)).then_some(false)
+        })
+    }
+
+    /// Runs `follow` with `bit` clear, and with it set.
+    fn both_ways<T>(
+        &mut self,
+        bit: Bit,
+        mut follow: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<[T; 2]> {
+        (self.assumed.len() < MOST_ASSUMED).then_some(())?;
+        let mut assuming = |truth| {
+            self.assumed.push((bit, truth));
+            let result = follow(self);
+            self.assumed.pop();
+            result
+        };
+        Some([assuming(false)?, assuming(true)?])
+    }
+
+    /// Goes on in each world that has not left.
+    fn then(&mut self, outcome: Outcome, next: Next<Self>) -> Option<Outcome> {
+        match outcome {
+            Outcome::One(world) if world.exit.is_none() => next(self, world),
+            Outcome::One(_) => Some(outcome),
+            Outcome::Split(bit, sides) => {
+                let mut sides = <[Outcome; 2]>::into_iter(*sides);
+                let sides = self.both_ways(bit, |this| this.then(sides.next()?, next))?;
+                Some(Outcome::Split(bit, Box::new(sides)))
+            }
+        }
+    }
+
+    /// Assumes bits until all of `sums` are constant, and goes on with their values.
+    fn decide(
+        &mut self,
+        sums: &[Sum],
+        world: World,
+        next: &mut dyn FnMut(&mut Self, &[i64], World) -> Option<Outcome>,
+    ) -> Option<Outcome> {
+        let sums = self.reduced(sums)?;
+        if let Some(constants) = arithmetic::constants(&sums) {
+            return next(self, &constants, world);
+        }
+        let bit = sums.iter().flat_map(Sum::bits).next()?;
+        self.step(4 + world.cells.len() / 4)?;
+        let sides = self.both_ways(bit, |this| this.decide(&sums, world.clone(), next))?;
+        Outcome::Split(bit, Box::new(sides)).joined(&|_| ())
+    }
+}

@@ -1,0 +1,97 @@
+//! A heuristic as a search calls it, on each backend.
+
+use super::Heuristic;
+use super::compile::Machine;
+use super::interpreter::{Notes, Question};
+use crate::board::{Position, Side, Squares};
+use crate::rules::Step;
+use crate::search::{Evaluator, Failure};
+
+pub struct Interpreted {
+    pub heuristic: Heuristic,
+    pub side: Side,
+    pub notes: Option<Notes>,
+}
+
+impl Interpreted {
+    fn ask(
+        &mut self,
+        position: &Position,
+        ply: u32,
+        step: Option<Step<Squares>>,
+    ) -> Result<f64, Failure> {
+        let question = Question { position: *position, ply, side: self.side, step };
+        Ok(self.heuristic.interpret(&question, self.notes.as_mut())?)
+    }
+}
+
+impl Evaluator for Interpreted {
+    fn evaluate(&mut self, position: &Position, ply: u32) -> Result<f64, Failure> {
+        self.ask(position, ply, None)
+    }
+
+    fn rates_moves(&self) -> bool {
+        self.heuristic.script().rates_moves()
+    }
+
+    fn rate_move(
+        &mut self,
+        position: &Position,
+        ply: u32,
+        step: Step<Squares>,
+    ) -> Result<f64, Failure> {
+        self.ask(position, ply, Some(step))
+    }
+
+    fn reads_ply(&self) -> bool {
+        self.heuristic.reads_ply()
+    }
+
+    fn take_log(&mut self) -> Vec<String> {
+        self.notes.as_mut().map_or_else(Vec::new, |notes| std::mem::take(&mut notes.log))
+    }
+}
+
+/// Compiled code, with the interpreter behind it for the calls that it gives up on.
+pub struct Native {
+    pub machine: Machine,
+    pub interpreted: Interpreted,
+}
+
+impl Native {
+    #[cold]
+    #[inline(never)]
+    fn ask_again(
+        &mut self,
+        position: &Position,
+        ply: u32,
+        step: Option<Step<Squares>>,
+    ) -> Result<f64, Failure> {
+        let question = Question { position: *position, ply, side: self.interpreted.side, step };
+        self.machine.answer(&question).map_or_else(|| self.interpreted.ask(position, ply, step), Ok)
+    }
+}
+
+impl Evaluator for Native {
+    fn evaluate(&mut self, position: &Position, ply: u32) -> Result<f64, Failure> {
+        self.machine.evaluate(position, ply).map_or_else(|| self.ask_again(position, ply, None), Ok)
+    }
+
+    fn rates_moves(&self) -> bool {
+        self.interpreted.rates_moves()
+    }
+
+    fn rate_move(
+        &mut self,
+        position: &Position,
+        ply: u32,
+        step: Step<Squares>,
+    ) -> Result<f64, Failure> {
+        let rating = self.machine.rate_move(position, ply, step);
+        rating.map_or_else(|| self.ask_again(position, ply, Some(step)), Ok)
+    }
+
+    fn reads_ply(&self) -> bool {
+        self.interpreted.reads_ply()
+    }
+}
