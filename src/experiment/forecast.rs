@@ -58,7 +58,10 @@ impl Forecast {
             Self { time: None, slow: vec![false; entrants.len()], warnings: Vec::new() };
         for (player, entrant) in entrants.iter().enumerate().filter(|(_, e)| e.script().is_some()) {
             let share = spent[player] / threads;
-            forecast.slow[player] = spent[player] > SLOW_SECONDS && is_outlier(&paces, player);
+            // One that is only given time takes as long as it was told to.
+            let has_work = entrant.keys().depth.is_some() || entrant.keys().nodes.is_some();
+            forecast.slow[player] =
+                has_work && spent[player] > SLOW_SECONDS && is_outlier(&paces, player);
             let per_move = paces.iter().map(|paces| paces[player].per_move).fold(0.0, f64::max);
             forecast.warnings.extend(warning(
                 entrant,

@@ -94,6 +94,13 @@ fn a_class_is_told_how_long_it_will_take_and_outlasts_a_bot_that_dies() {
 }
 
 #[test]
+fn a_script_that_uses_its_clock_is_not_called_slow() {
+    let ran =
+        Lab::new().expect(0, &format!("referee example random {JUMP} --timeout 1h --max-plies 1"));
+    assert_eq!(ran.err, "");
+}
+
+#[test]
 fn every_bot_that_cannot_be_reached_is_named_before_play() {
     let lab = Lab::new();
     // The near end of a connection holds a port on which nothing listens.

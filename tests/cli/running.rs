@@ -65,8 +65,8 @@ pub fn is_available(probe: &[&str], what: &str) -> bool {
     let ran = Command::new(probe[0]).args(&probe[1..]).output();
     let works = ran.is_ok_and(|ran| ran.status.success());
     if !works {
-        writeln!(std::io::stderr(), "skipped {what}: no usable `{}` is installed", probe[0])
-            .unwrap();
+        let notice = format!("skipped {what}: no usable `{}` is installed\n", probe[0]);
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     works
 }
