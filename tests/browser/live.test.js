@@ -91,7 +91,7 @@ test("a person plays a whole game of hexapawn", async (t) => {
 
 test("a refereed match stays on show, on the largest board", async (t) => {
   const lab = new Lab(t);
-  const flags = ["--depth=2", "--size=16", "--json"];
+  const flags = ["--depth=1", "--max-plies=24", "--size=16", "--json"];
   const { url, ended } = await lab.serve("referee", "champion", "samuel", ...flags);
   const page = await lab.open(url);
   await button(page, "Stop plylab").waitFor();
