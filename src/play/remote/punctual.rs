@@ -20,7 +20,7 @@ use crate::text::grouped;
 /// `other_games` may be ahead of it in the queue for a core.
 fn margin(time: Duration, other_games: u32) -> Duration {
     let alone = (Duration::from_millis(8) + time / 32).min(Duration::from_millis(250));
-    (alone + Duration::from_millis(4) * other_games).min(time * 2 / 5)
+    (alone + Duration::from_millis(8) * other_games).min(time / 2)
 }
 
 pub struct Choice {
@@ -172,7 +172,7 @@ mod tests {
     #[test]
     fn nearly_all_of_the_time_is_used_but_never_all() {
         let used = |millis| millis - margin(Duration::from_millis(millis), 0).as_millis() as u64;
-        assert_eq!([10, 100, 1000, 5000, 60_000].map(used), [6, 89, 961, 4836, 59_750]);
-        assert_eq!(margin(Duration::from_secs(1), 10).as_millis(), 79);
+        assert_eq!([10, 100, 1000, 5000, 60_000].map(used), [5, 89, 961, 4836, 59_750]);
+        assert_eq!(margin(Duration::from_secs(1), 10).as_millis(), 119);
     }
 }
