@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::experiment::{ExperimentFlags, Session};
+use super::watch::WatchFlag;
 use super::{Context, Status};
 use crate::experiment::Settings;
 
@@ -19,6 +20,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    watch: WatchFlag,
+    #[command(flatten)]
     experiment: ExperimentFlags,
 }
 
@@ -29,6 +32,8 @@ impl Args {
         context.rules()?;
         self.players.iter().try_for_each(|player| settings.add_player(player))?;
         self.experiment.apply(&mut settings, context)?;
-        Session::new(context, self.out, "match").conduct(&settings, None)
+        let mut session = Session::new(context, self.out, "match");
+        let players = settings.players.iter().map(|entry| &entry.spec);
+        self.watch.run(players, None, || session.conduct(&settings, None))
     }
 }

@@ -3,8 +3,10 @@
 mod ablate;
 mod bench;
 mod bot;
+mod check;
 mod completions;
 mod context;
+mod eval;
 mod experiment;
 mod flags;
 mod init;
@@ -24,6 +26,7 @@ mod search;
 mod spectator;
 mod summary;
 mod tune;
+mod watch;
 mod web;
 
 use std::process::ExitCode;
@@ -50,6 +53,8 @@ struct Cli {
 enum Command {
     Init(init::Args),
     List(list::Args),
+    Check(check::Args),
+    Eval(eval::Args),
     Match(r#match::Args),
     Run(run::Args),
     Merge(merge::Args),
@@ -75,6 +80,8 @@ impl Command {
             Self::Init(args) => args.run(context),
             Self::Bench(args) => args.run(context),
             Self::List(args) => args.run(context),
+            Self::Check(args) => args.run(context),
+            Self::Eval(args) => args.run(context),
             Self::Match(args) => args.run(context),
             Self::Run(args) => args.run(context),
             Self::Merge(args) => args.run(context),

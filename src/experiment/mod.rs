@@ -23,7 +23,7 @@ pub use openings::{OpeningSource, Openings};
 pub use plan::Plan;
 pub use run::Run;
 pub use runner::{Duel, FinishedPair, Runner};
-pub use settings::{Settings, parse_games, parse_sprt};
+pub use settings::{Settings, expand_glob, parse_games, parse_sprt};
 
 use crate::play::FinishedGame;
 

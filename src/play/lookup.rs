@@ -4,13 +4,21 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Keys, Who};
+use super::{Keys, PlayerSpec, Who};
 use crate::rules::Rules;
 use crate::script::{Backend, Heuristic, Script, Setup, Shipped, Source};
 use crate::text::{closest, did_you_mean};
 
 pub fn load_script(who: &Who, rules: &Rules) -> Result<Script> {
     Ok(Script::load(find_source(who, rules)?, rules)?)
+}
+
+/// A player's script with its parameters, for a command that does not search.
+pub fn load_heuristic(player: &PlayerSpec, rules: &Rules, backend: Backend) -> Result<Heuristic> {
+    let script = load_script(&player.who, rules)?;
+    let heuristic = Heuristic::new(&script, rules, &setup_for(&script, &player.keys, backend)?)?;
+    player.keys.without.iter().try_for_each(|term| check_term(&heuristic, term))?;
+    Ok(heuristic)
 }
 
 pub fn find_source(who: &Who, rules: &Rules) -> Result<Source> {

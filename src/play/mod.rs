@@ -19,7 +19,7 @@ mod thinker;
 pub use entrant::Entrant;
 pub use game::{Contest, Cost, FinishedGame, Observer, Unobserved, play_game};
 pub use keys::{Keys, Span, Timeout};
-pub use lookup::{find_source, load_script, setup_for, terms_of};
+pub use lookup::{find_source, load_heuristic, load_script, setup_for, terms_of};
 pub use names::name_players;
 pub use player::{
     Action, Answer, Farewell, Forfeit, Parlour, Player, Seating, Sitting, Thought, Turn,

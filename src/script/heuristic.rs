@@ -8,7 +8,7 @@ use super::evaluators::{Interpreted, Native};
 use super::interpreter::{Interpreter, Notes, Question};
 use super::{Number, Script, ScriptError, api};
 use crate::board::{Position, Side};
-use crate::rules::Rules;
+use crate::rules::{Move, Rules};
 use crate::search::Evaluator;
 use crate::text::{choices, did_you_mean, escape};
 
@@ -149,6 +149,21 @@ impl Heuristic {
         Ok(Explanation { value, terms: notes.terms, log: notes.log })
     }
 
+    /// What `rateMove` makes of a move, for a search that judges for `side`.
+    pub fn rate(
+        &self,
+        position: &Position,
+        ply: u32,
+        side: Side,
+        legal: &Move,
+    ) -> Result<f64, ScriptError> {
+        self.interpret(&Question { position: *position, ply, side, step: Some(legal.step()) }, None)
+    }
+
+    pub(super) fn interpreter(&self) -> &Interpreter {
+        &self.0.interpreter
+    }
+
     pub(super) fn reads_ply(&self) -> bool {
         self.0.reads_ply
     }
@@ -164,7 +179,12 @@ impl Heuristic {
     }
 
     /// A fault with the board that it happened on, and the command that shows it again.
-    fn failure(&self, fault: &Fault, question: &Question, log: &[String]) -> ScriptError {
+    pub(super) fn failure(
+        &self,
+        fault: &Fault,
+        question: &Question,
+        log: &[String],
+    ) -> ScriptError {
         let (source, rules) = (self.script().source(), self.rules());
         let summary = format!("{}, at {}", fault.summary(source), rules.fen(&question.position));
         let mut report =
@@ -180,13 +200,13 @@ impl Heuristic {
         let Prepared { script, rules, setup, reads_ply, .. } = &*self.0;
         let label = script.source().label();
         let keys = setup.parameters.iter().map(|(name, value)| format!(",{name}={value}"));
+        let keys = keys.chain(setup.switched_off.iter().map(|term| format!(",without={term}")));
         let folder = if label.starts_with('-') { "./" } else { "" };
         let mut words = vec![format!("{folder}{label}{}", keys.collect::<String>())];
         words.extend(rules.flags());
         words.extend(["--fen".into(), rules.fen(&question.position)]);
         words.extend(["--for".into(), question.side.to_string()]);
-        words.extend(reads_ply.then(|| format!("--ply={}", question.ply)));
-        words.extend(setup.switched_off.iter().map(|term| format!("--without={term}")));
+        words.extend(["--ply".into(), question.ply.to_string()].into_iter().filter(|_| *reads_ply));
         words.extend(question.step.map(|_| "--moves".to_owned()));
         let quoted = words.iter().map(|word| shell_word(word)).collect::<Vec<_>>();
         format!("plylab eval {}", quoted.join(" "))

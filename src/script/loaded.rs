@@ -57,7 +57,7 @@ impl Script {
         &self.0.tree
     }
 
-    pub(super) fn rates_moves(&self) -> bool {
+    pub fn rates_moves(&self) -> bool {
         self.tree().function(api::RATE_MOVE, 2).is_some()
     }
 

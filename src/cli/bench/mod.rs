@@ -1,26 +1,56 @@
 mod engine;
+mod scripts;
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use super::output::{note, say, say_json};
 use super::{Context, Status};
+use crate::play::PlayerSpec;
 
 /// Measure the speed of scripts, move generation and search
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab bench\n  plylab bench mine.rhai champion")]
-pub struct Args {}
+pub struct Args {
+    /// Measure only these scripts, under the game flags
+    #[arg(value_name = "SCRIPT")]
+    scripts: Vec<String>,
+    /// Measure only the five sample scripts
+    #[arg(long, conflicts_with = "scripts")]
+    samples: bool,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    #[serde(flatten)]
+    scripts: scripts::Figures,
+    #[serde(flatten)]
+    engine: Option<engine::Figures>,
+}
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         if cfg!(debug_assertions) {
             note("This is a debug build, whose figures mean little; use --release.");
         }
-        let engine = engine::measure()?;
-        if context.flags.json {
-            say_json(&json!(engine))?;
+        let given = self
+            .scripts
+            .iter()
+            .map(|given| PlayerSpec::parse(given))
+            .collect::<Result<Vec<_>>>()?;
+        let scripts = if given.is_empty() {
+            scripts::measure_samples()?
         } else {
-            say(engine)?;
+            scripts::measure_given(&given, &context.rules()?, context.flags.backend)?
+        };
+        if !context.flags.json {
+            say(&scripts)?;
+        }
+        let engine = (given.is_empty() && !self.samples).then(engine::measure).transpose()?;
+        if context.flags.json {
+            say_json(&Figures { scripts, engine })?;
+        } else if let Some(engine) = engine {
+            say(format_args!("\n{engine}"))?;
         }
         Ok(Status::Done)
     }

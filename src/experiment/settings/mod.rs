@@ -7,6 +7,8 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
+pub use globs::expand as expand_glob;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;

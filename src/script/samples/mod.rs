@@ -1,10 +1,76 @@
-//! Five kinds of script that people write, for the benchmarks.
+//! Five kinds of script that people write, each with the same logic in Rust, for the benchmarks.
 
-/// Each sample's name and text.
-pub const SAMPLES: [(&str, &str); 5] = [
-    ("loops", include_str!("loops.rhai")),
-    ("tables", include_str!("tables.rhai")),
-    ("sets", include_str!("sets.rhai")),
-    ("chains", include_str!("chains.rhai")),
-    ("distances", include_str!("distances.rhai")),
-];
+mod plain;
+
+use crate::board::{Position, Side};
+use crate::search::{Evaluator, Failure};
+use plain::Board;
+
+pub struct Sample {
+    pub name: &'static str,
+    pub text: &'static str,
+    pub in_rust: InRust,
+}
+
+/// A heuristic for 8×8 draughts, written in Rust.
+#[derive(Clone, Copy)]
+pub struct InRust(fn(Side) -> Box<dyn Evaluator>);
+
+macro_rules! sample {
+    ($name:ident) => {
+        Sample {
+            name: stringify!($name),
+            text: include_str!(concat!(stringify!($name), ".rhai")),
+            in_rust: InRust(|side| evaluator(plain::$name, side)),
+        }
+    };
+}
+
+pub const SAMPLES: [Sample; 5] =
+    [sample!(loops), sample!(tables), sample!(sets), sample!(chains), sample!(distances)];
+
+/// What `loops` computes, as an engine's author would write it.
+pub const POPCOUNTS: InRust = InRust(|side| evaluator(plain::popcounts, side));
+
+impl InRust {
+    pub fn evaluator(self, side: Side) -> Box<dyn Evaluator> {
+        self.0(side)
+    }
+}
+
+/// Compiled scripts use the processor's popcount instruction, so their rivals get it too.
+fn evaluator<F: Fn(Board, bool) -> f64 + Send + 'static>(
+    judge: F,
+    side: Side,
+) -> Box<dyn Evaluator> {
+    Box::new(Written { judge, is_top: side.is_top() })
+}
+
+struct Written<F> {
+    judge: F,
+    is_top: bool,
+}
+
+impl<F: Fn(Board, bool) -> f64 + Send> Evaluator for Written<F> {
+    fn evaluate(&mut self, position: &Position, _: u32) -> Result<f64, Failure> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("popcnt") {
+            // SAFETY: the processor has just been seen to have the feature that this enables.
+            return Ok(unsafe { self.with_popcount(position) });
+        }
+        Ok(self.portable(position))
+    }
+}
+
+impl<F: Fn(Board, bool) -> f64> Written<F> {
+    #[inline(never)]
+    fn portable(&self, position: &Position) -> f64 {
+        (self.judge)(Board::new(position), self.is_top)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "popcnt")]
+    fn with_popcount(&self, position: &Position) -> f64 {
+        (self.judge)(Board::new(position), self.is_top)
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::script::samples::SAMPLES;
+use crate::script::samples::{SAMPLES, Sample};
 use crate::testing::{rows, rules_with};
 
 #[test]
@@ -12,12 +12,15 @@ fn samples_give_the_recorded_values() {
     let table: Vec<HashMap<String, String>> =
         rows(include_str!("../../../tests/data/sample_values.csv"));
     for backend in [Backend::Interpreter, Backend::Compiled] {
-        for (name, text) in SAMPLES {
+        for Sample { name, text, in_rust } in SAMPLES {
             let heuristic = prepare(text, &rules, &on(backend)).unwrap();
             for row in &table {
                 let position = rules.read_fen(&row["fen"]).unwrap().position;
-                let value = heuristic.evaluator(row["for"].parse().unwrap()).evaluate(&position, 0);
-                assert_eq!(value.unwrap(), row[name].parse::<f64>().unwrap(), "{name} {row:?}");
+                let side = row["for"].parse().unwrap();
+                for mut evaluator in [heuristic.evaluator(side), in_rust.evaluator(side)] {
+                    let value = evaluator.evaluate(&position, 0).unwrap();
+                    assert_eq!(value, row[name].parse::<f64>().unwrap(), "{name} {row:?}");
+                }
             }
         }
     }

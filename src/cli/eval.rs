@@ -1,0 +1,161 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde_json::{Map, Value, json};
+
+use super::output::{json_number, note, say, say_json, table, warn};
+use super::watch::WatchFlag;
+use super::{Context, Status};
+use crate::board::{Position, Side};
+use crate::limits;
+use crate::play::{PlayerSpec, load_heuristic};
+use crate::script::{Explanation, Heuristic, ScriptError};
+use crate::text::{self, escape};
+
+/// Show a heuristic's value for a position, with its terms and its log
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  plylab eval mine.rhai --fen B:W21,22,K5:B1-12\n  \
+    plylab eval mine.rhai,KING=3 --fens positions.txt --for top --json")]
+pub struct Args {
+    /// A script or a shipped heuristic, with any parameters: mine.rhai,KING=3
+    script: String,
+    /// Judge every position in this file, one FEN to a line
+    #[arg(long, value_name = "FILE")]
+    fens: Option<PathBuf>,
+    /// Judge for top or bottom [default: the side to move]
+    #[arg(long = "for", value_name = "SIDE")]
+    side: Option<Side>,
+    /// What board.getPly() gives
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    ply: u32,
+    /// Also show what the script's rateMove makes of each legal move
+    #[arg(long)]
+    moves: bool,
+    #[command(flatten)]
+    watch: WatchFlag,
+}
+
+struct Judgement {
+    side: Side,
+    explanation: Explanation,
+    /// Each legal move with its rating, under `--moves`.
+    ratings: Vec<(String, f64)>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Status> {
+        ensure!(
+            self.fens.is_none() || context.flags.fen.is_none(),
+            "give --fen or --fens, not both"
+        );
+        let (rules, player) = (context.rules()?, PlayerSpec::parse(&self.script)?);
+        self.watch.run([&player], self.fens.as_deref(), || {
+            let heuristic = load_heuristic(&player, &rules, context.flags.backend)?;
+            heuristic.warnings().iter().for_each(warn);
+            let can_rate = heuristic.script().rates_moves();
+            ensure!(can_rate || !self.moves, "--moves needs the script to define `rateMove`");
+            match &self.fens {
+                Some(file) => self.show_file(&heuristic, file, context),
+                None => self.show(&heuristic, &context.position(&rules)?, context),
+            }
+        })
+    }
+
+    fn show_file(&self, heuristic: &Heuristic, file: &Path, context: &Context) -> Result<Status> {
+        let text = text::read(file, limits::GAME_FILE_BYTES)?;
+        let lines = (1..).zip(text.lines().map(str::trim));
+        let mut fens =
+            lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%'])).peekable();
+        ensure!(fens.peek().is_some(), "{} holds no FEN", file.display());
+        let mut status = Status::Done;
+        while let Some((number, fen)) = fens.next() {
+            let place = format!("{} line {number}", file.display());
+            let shown = match heuristic.rules().read_fen(fen) {
+                Ok(setting) => {
+                    setting
+                        .warning
+                        .iter()
+                        .for_each(|warning| warn(format_args!("{place}: {warning}")));
+                    self.show(heuristic, &setting.position, context)?
+                }
+                Err(error) => {
+                    let message = format!("{place}: {error}");
+                    fail(fen, &message, &message, context)?
+                }
+            };
+            status = if shown == Status::Done { status } else { shown };
+            if !context.flags.json && fens.peek().is_some() {
+                say("")?;
+            }
+        }
+        Ok(status)
+    }
+
+    fn show(
+        &self,
+        heuristic: &Heuristic,
+        position: &Position,
+        context: &Context,
+    ) -> Result<Status> {
+        let (rules, fen) = (heuristic.rules(), heuristic.rules().fen(position));
+        match self.judge(heuristic, position) {
+            Err(error) => return fail(&fen, error.summary(), &error.to_string(), context),
+            Ok(judgement) if context.flags.json => say_json(&judgement.json(&fen, self.moves))?,
+            Ok(judgement) => {
+                say(format_args!(
+                    "{}\n{fen}\n\n{}",
+                    rules.diagram(position),
+                    judgement.text(heuristic)
+                ))?;
+            }
+        }
+        Ok(Status::Done)
+    }
+
+    fn judge(&self, heuristic: &Heuristic, position: &Position) -> Result<Judgement, ScriptError> {
+        let (rules, side) = (heuristic.rules(), self.side.unwrap_or(position.turn));
+        let moves = if self.moves { rules.moves(position) } else { Vec::new() };
+        let rate =
+            |legal| Ok((rules.move_text(legal), heuristic.rate(position, self.ply, side, legal)?));
+        let ratings = moves.iter().map(rate).collect::<Result<_, _>>()?;
+        Ok(Judgement { side, explanation: heuristic.explain(position, self.ply, side)?, ratings })
+    }
+}
+
+fn fail(fen: &str, summary: &str, report: &str, context: &Context) -> Result<Status> {
+    note(format_args!("error: {report}"));
+    if context.flags.json {
+        say_json(&json!({ "fen": fen, "error": summary }))?;
+    }
+    Ok(Status::Faulty)
+}
+
+impl Judgement {
+    fn json(&self, fen: &str, with_ratings: bool) -> Value {
+        let Explanation { value, terms, log } = &self.explanation;
+        let by_name = |pairs: &[(String, f64)]| -> Map<String, Value> {
+            pairs.iter().map(|(name, number)| (name.clone(), json_number(*number))).collect()
+        };
+        let mut json = json!({
+            "fen": fen, "for": self.side, "value": json_number(*value), "terms": by_name(terms), "log": log,
+        });
+        if with_ratings {
+            json["ratings"] = by_name(&self.ratings).into();
+        }
+        json
+    }
+
+    fn text(&self, heuristic: &Heuristic) -> String {
+        let Explanation { value, terms, log } = &self.explanation;
+        let colour = heuristic.rules().kind().colour(self.side);
+        let mut parts = vec![format!("value {value} for {colour} ({})", self.side)];
+        for (header, pairs) in [(["term", "total"], terms), (["move", "rating"], &self.ratings)] {
+            let rows = pairs.iter().map(|(name, number)| vec![name.clone(), number.to_string()]);
+            parts.extend((!pairs.is_empty()).then(|| table(&header, rows)));
+        }
+        let lines: Vec<_> =
+            log.iter().flat_map(|entry| entry.split('\n')).map(escape::line).collect();
+        parts.extend((!lines.is_empty()).then(|| format!("log\n  {}", lines.join("\n  "))));
+        parts.join("\n\n")
+    }
+}
