@@ -11,6 +11,7 @@ mod referee;
 mod replay;
 mod report;
 mod running;
+mod scripts;
 mod search;
 mod shards;
 mod stored;

@@ -35,16 +35,20 @@ pub enum Kind {
     Range,
     /// `range(from, to, step)`
     Steps,
+    /// The same in floats.
+    FloatSteps,
 }
 
 impl Kind {
-    pub const ALL: [Self; 17] = {
+    pub const ALL: [Self; 18] = {
         use Kind::*;
         [
             Unit, Bool, Int, Float, Name, Text, Array, Board, Grid, Row, Piece, Set, Square, Step,
-            Judge, Range, Steps,
+            Judge, Range, Steps, FloatSteps,
         ]
     };
+
+    pub const RANGES: [Self; 3] = [Self::Range, Self::Steps, Self::FloatSteps];
 
     pub fn of_tag(tag: i64) -> Self {
         Self::ALL[tag as usize]
@@ -55,7 +59,7 @@ impl Kind {
         match self {
             Self::Unit | Self::Board | Self::Grid | Self::Step | Self::Judge => 0,
             Self::Set => limbs,
-            Self::Range | Self::Steps => 3,
+            Self::Range | Self::Steps | Self::FloatSteps => 3,
             _ => 1,
         }
     }

@@ -9,6 +9,8 @@ mod ir;
 mod lower;
 mod runtime;
 mod simplify;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, Mutex};
 

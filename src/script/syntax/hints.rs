@@ -16,7 +16,7 @@ const JAVA_MODIFIERS: [&str; 7] =
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
 /// What to write for a name from Java or another language.
-const TRANSLATIONS: [(&[&str], &str); 15] = [
+const TRANSLATIONS: [(&[&str], &str); 16] = [
     (&["Math"], "there is no `Math.`: write `abs(x)`, `max(a, b)`, `sqrt(x)`, `PI()` or `x ** y`"),
     (&["System", "println", "printf"], "write to the log with `print(x)` or `Judge.updateLog(x)`"),
     (&["Integer", "Double"], "the extreme values are `WIN` and `LOSE`"),
@@ -31,6 +31,7 @@ const TRANSLATIONS: [(&[&str], &str); 15] = [
     (&["column"], "a square has `.row` and `.col`"),
     (&["True", "False"], "write `true` or `false`"),
     (&["map", "filter", "reduce", "for_each", "sum", "all", "some"], "write a `for` loop"),
+    (&["rev", "step_by"], "write `range(from, to, step)`; the step may be negative"),
     (&["toString"], "write `x.to_string()`, or put `${x}` between backticks"),
 ];
 

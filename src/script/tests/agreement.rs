@@ -3,9 +3,7 @@
 //! `PLYLAB_PROGRAMS=0..100000 cargo test --lib agreement -- --nocapture` tries more seeds.
 
 use super::*;
-use crate::script::interpreter::Question;
 use crate::script::positions::from_all_phases;
-use crate::testing::rules_with;
 
 const BOARDS: [&str; 10] = [
     "",

@@ -109,7 +109,10 @@ pub const STATEMENTS: &str = "$I += $i; ¦ $I -= $i; ¦ $I += $i; ¦ $I = $i; ¦
     $S |= $s; ¦ $S -= $s; ¦ $P = $p; ¦ $A = $a; ¦ $M = $m; ¦ $A.push($n); ¦ push($A, $i); ¦ $A += $n;
     $A += $a.extract(0, 2); ¦ $A.pad($x + 3, $n); ¦ $A.insert($i, $n); ¦ $A.set($i, $n); ¦ $A.reverse();
     $A.truncate($x); ¦ $A.clear(); ¦ $A.dedup(); ¦ $A.append($a.extract(-2)); ¦ $M.push($a); ¦ $M.pad(3, $a);
-    $M[0].push($n); ¦ $M[-1] = $a; ¦ $M.reverse(); ¦ { let v = [$i, $i, $i]; v.sort(); $A = v; }
+    $M[0].push($n); ¦ $M[-1] = $a; ¦ $M.reverse();
+    { let v = [$i, 0, $n]; v[$x % 3] += $n; v[-1 - $x % 2] = $i; $N += v[0] - 2 * v[1] + v[$x % 3]; }
+    { let v = [$a, $a]; let w = v[0]; v[$x % 2] += $n; $A = w + v[0] + v[1]; $A.truncate(9); }
+    { let v = [$i, $i, $i]; v.sort(); $A = v; }
     { let v = $a; v.pad(3, 0); v[$x % 3] += $n; v[-1] = $n; $A = v; }
     { let v = $m; v[0].pad(2, 1); v[0][$x % 2] *= $n; $N += total(v[0]) + total($m[0]); }
     if $b { $_ } ¦ if $b { $_ } ¦ if $b { $_ } else { $_ } ¦ if $b && $b { $_ } else if $b || $b { $_ }
@@ -117,11 +120,12 @@ pub const STATEMENTS: &str = "$I += $i; ¦ $I -= $i; ¦ $I += $i; ¦ $I = $i; ¦
     print(`at ${$i} ` + $a); ¦ Judge.updateLog($s); ¦ debug($f);";
 
 /// Each with the types of its variables, which are named `#0`, `#1` and are in scope from `@`.
-pub const LOOPS: [(&str, &str); 16] = [
+pub const LOOPS: [(&str, &str); 17] = [
     ("for #0 in 0..getSize() {@ $; $_ }", "x"),
     ("for #0 in $x..=$x {@ $_ $; }", "x"),
     ("for #0 in range($x, -1, -2) {@ $_ }", "x"),
     ("for #0 in range($x, $x, if $b { 1 } else { -1 }) {@ $_ }", "x"),
+    ("for #0 in range($f % 2, 1.0, if $b { 0.75 } else { -0.5 }) {@ $; $_ }", "f"),
     ("for #0 in [-1, 1] {@ $; $_ }", "i"),
     ("for (#0, #1) in $a.extract(0, 6) {@ $_ $; }", "ni"),
     ("for #0 in $M { if $b { $M[0] = []; } $N += total(#0); }", "a"),

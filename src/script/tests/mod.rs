@@ -1,11 +1,18 @@
 mod agreement;
+mod containment;
+mod errors;
 mod grammar;
+mod meaning;
 mod programs;
+mod reviews;
 mod samples;
 
 use super::*;
-use crate::board::{Position, Side};
+use crate::board::{Position, Side, Word};
 use crate::rules::Rules;
+use crate::search::Failure;
+use crate::testing::rules_with;
+use interpreter::Question;
 
 fn prepare(text: &str, rules: &Rules, setup: &Setup) -> Result<Heuristic, ScriptError> {
     Heuristic::new(&Script::load(Source::new("test.rhai", text), rules)?, rules, setup)
@@ -13,4 +20,14 @@ fn prepare(text: &str, rules: &Rules, setup: &Setup) -> Result<Heuristic, Script
 
 fn on(backend: Backend) -> Setup {
     Setup { backend, ..Setup::default() }
+}
+
+/// How a script fails on the start position: compiled if it can be, and interpreted.
+#[track_caller]
+fn failures(text: &str) -> [Failure; 2] {
+    let rules = Rules::default();
+    [Backend::Auto, Backend::Interpreter].map(|backend| {
+        let heuristic = prepare(text, &rules, &on(backend)).expect(text);
+        heuristic.evaluator(Side::Top).evaluate(&rules.start(), 0).expect_err(text)
+    })
 }

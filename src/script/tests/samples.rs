@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::*;
 use crate::script::samples::{SAMPLES, Sample};
-use crate::testing::{rows, rules_with};
+use crate::testing::rows;
 
 #[test]
 fn samples_give_the_recorded_values() {
@@ -21,6 +21,27 @@ fn samples_give_the_recorded_values() {
                     let value = evaluator.evaluate(&position, 0).unwrap();
                     assert_eq!(value, row[name].parse::<f64>().unwrap(), "{name} {row:?}");
                 }
+            }
+        }
+    }
+}
+
+#[test]
+fn samples_compile_and_agree_on_every_board() {
+    let boards = (4..=16).map(|size| format!("size={size}"));
+    for settings in boards.chain([3, 8, 11, 16].map(|size| format!("game=hexapawn size={size}"))) {
+        let rules = rules_with(&settings);
+        let positions = positions::from_all_phases(&rules, 200, 1);
+        for Sample { name, text, .. } in SAMPLES {
+            let heuristic = prepare(text, &rules, &on(Backend::Compiled)).unwrap();
+            for (&(position, ply), side) in positions.iter().step_by(41).zip(Side::BOTH.repeat(3)) {
+                let question = Question { position, ply, side, step: None };
+                let compiled = heuristic.machine(side).unwrap().answer(&question);
+                assert_eq!(
+                    compiled,
+                    heuristic.interpret(&question, None).ok(),
+                    "{name} {settings}"
+                );
             }
         }
     }

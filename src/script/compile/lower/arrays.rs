@@ -50,7 +50,7 @@ impl Body<'_, '_> {
     }
 
     /// Charges for the interpreter's holding `count` more items of type `item`.
-    fn charge_items(&mut self, count: Operand, item: &Type) {
+    pub(super) fn charge_items(&mut self, count: Operand, item: &Type) {
         use Kind::*;
         let is_boxed = item.may_hold(&[Board, Grid, Row, Piece, Set, Square, Step, Judge]);
         let each = Operand::Const(if is_boxed { fuel::BOXED_ITEM } else { fuel::ITEM });
@@ -77,7 +77,7 @@ impl Body<'_, '_> {
 
     /// The words of `value` as an array's item.
     pub(super) fn as_item(&self, value: &Value) -> Lowered<Operands> {
-        if value.ty.may_be(Kind::Range) || value.ty.may_be(Kind::Steps) {
+        if value.ty.may_hold(&Kind::RANGES) {
             return Err(self.unsupported("a range inside an array"));
         }
         Ok([value.tag].into_iter().chain((0..self.limbs).map(|index| value.word(index))).collect())

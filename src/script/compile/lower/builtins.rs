@@ -29,7 +29,9 @@ impl Body<'_, '_> {
             ("to_string", [_]) => Ok(self.text(arguments)),
             // Quoting lengthens a string at most sevenfold.
             ("to_debug", [shown]) => Ok(self.text(&vec![shown.clone(); 8])),
-            ("range", [from, to, step @ ..]) => self.range(from, to, step.first()),
+            ("range", [from, to, step @ ..]) => {
+                self.cases(from, |body, from| Ok(body.range(&from, to, step.first())))
+            }
             ("min" | "max" | "log" | "atan" | "hypot", [a, b]) => self.of_two_numbers(name, a, b),
             (_, [first, rest @ ..]) if api::is_changing(name, arguments.len()) => {
                 let temporary = self.owned(first.clone());
@@ -79,24 +81,28 @@ impl Body<'_, '_> {
             Float => "f64".to_owned(),
             Name | Text => "string".to_owned(),
             Array => "array".to_owned(),
-            Range | Steps => return Err(self.unsupported("the type of a range")),
+            Range | Steps | FloatSteps => return Err(self.unsupported("the type of a range")),
             api => format!("{api:?}"),
         }))
     }
 
-    fn range(&mut self, from: &Value, to: &Value, step: Option<&Value>) -> Lowered {
-        if step.is_some() && from.kind() == Some(Float) {
-            return Err(self.unsupported("a range of floats"));
+    fn range(&mut self, from: &Value, to: &Value, step: Option<&Value>) -> Value {
+        if let Some(step) = step.filter(|_| from.kind() == Some(Float)) {
+            let [from, to, step] = [from, to, step].map(|bound| self.expect(bound, Float).word(0));
+            let next = self.op(Op::FloatAdd, &[from, step]);
+            let stands_still = self.op(Op::FloatEqual, &[next, from]);
+            self.require(Op::Xor, &[stands_still, TRUE]);
+            return Value::new(FloatSteps, &[from, to, step]);
         }
         let (from, to) = (self.int(from), self.int(to));
-        let Some(step) = step else { return Ok(Value::new(Range, &[from, to, TRUE])) };
+        let Some(step) = step else { return Value::new(Range, &[from, to, TRUE]) };
         let step = self.int(step);
         self.require(Op::Unequal, &[step, FALSE]);
         for bound in [from, to, step] {
             let raised = self.op(Op::Add, &[bound, Operand::Const(SAFE_BOUND)]);
             self.require(Op::Below, &[raised, Operand::Const(2 * SAFE_BOUND)]);
         }
-        Ok(Value::new(Steps, &[from, to, step]))
+        Value::new(Steps, &[from, to, step])
     }
 
     fn term(&mut self, term: &Value, side: Option<&Value>, value: &Value) -> Lowered {

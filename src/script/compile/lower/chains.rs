@@ -25,6 +25,9 @@ impl Body<'_, '_> {
                     |body: &mut Self, array| body.change(&call.name, array, &operands[indexes]);
                 (self.change_local(id, &operands[..indexes].concat(), change)?, indexes + 1)
             }
+            (&Node::Local(id), _) if self.is_tally[id] => {
+                (self.change_local(id, &operands[0], |_, item| Ok((Value::never(), item)))?, 1)
+            }
             _ => (self.root(root)?, 0),
         };
         for (link, operands) in links.iter().zip(&operands).skip(done) {
@@ -116,6 +119,9 @@ impl Body<'_, '_> {
         indexes: &[Value],
         change: impl FnOnce(&mut Self, Value) -> Lowered<Changed>,
     ) -> Lowered {
+        if let Local::Tally(slots) = &self.locals[id] {
+            return self.use_tally(id, slots.clone(), &indexes[0], change);
+        }
         let old = self.read_local(id);
         let (new, result) = self.change_within(old, indexes, change)?;
         self.write_local(id, &new).map(|()| result)

@@ -226,7 +226,7 @@ impl Body<'_, '_> {
 
     pub(super) fn switch(&mut self, switch: &Switch) -> Lowered {
         let subject = self.expr(&switch.subject)?;
-        if subject.ty.may_hold(&[Kind::Text, Kind::Array, Kind::Range, Kind::Steps]) {
+        if subject.ty.may_hold(&[Kind::Text, Kind::Array]) || subject.ty.may_hold(&Kind::RANGES) {
             return Err(self.unsupported("a `switch` on an array, a range or a built string"));
         }
         let is_unguarded = |arm: usize| matches!(switch.arms[arm].guard.node, Node::Literal(_));

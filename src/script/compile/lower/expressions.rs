@@ -29,6 +29,9 @@ impl Body<'_, '_> {
                 statements.iter().try_fold(Value::unit(), |_, statement| self.expr(statement))
             }
             Node::Let(id, value) => {
+                if let (true, Node::Array(items)) = (self.is_tally[*id], &value.node) {
+                    return self.bind_tally(*id, items).map(|()| Value::unit());
+                }
                 let changes = self.source_locals[*id].changed;
                 let value = if changes { self.expr(value)? } else { self.read_only(value)? };
                 self.bind(*id, value).map(|()| Value::unit())

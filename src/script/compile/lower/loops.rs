@@ -67,6 +67,34 @@ impl Body<'_, '_> {
         self.turns(turns, |body| fill(body, Operand::Temp(counter)))
     }
 
+    fn count_in_floats(
+        &mut self,
+        [from, to, step]: [Operand; 3],
+        fill: impl FnOnce(&mut Self, Value) -> Lowered<()>,
+    ) -> Lowered<()> {
+        let (mut next, finished) = (self.code.slot(Type::NEVER), self.code.label());
+        self.code.put(&mut next, &Value::float(from));
+        let [rises, falls] =
+            [[FALSE, step], [step, FALSE]].map(|pair| self.op(Op::FloatLess, &pair));
+        self.scope(finished, |body| {
+            body.turns(Turns::Forever, |body| {
+                let value = body.code.get(&mut next, body.limbs);
+                let (here, stepped) =
+                    (value.word(0), body.op(Op::FloatAdd, &[value.word(0), step]));
+                let [below, above] =
+                    [[here, to], [to, here]].map(|pair| body.op(Op::FloatLess, &pair));
+                let ways = [body.op(Op::And, &[rises, below]), body.op(Op::And, &[falls, above])];
+                let goes_on =
+                    [body.op(Op::Or, &ways), body.op(Op::FloatEqual, &[stepped, stepped])];
+                let goes_on = body.op(Op::And, &goes_on);
+                let stops = body.not(goes_on);
+                body.leave_when(stops, finished)?;
+                body.code.put(&mut next, &Value::float(stepped));
+                fill(body, value)
+            })
+        })
+    }
+
     fn turn(&mut self, inside: &Expr, value: &mut Slot, done: Label, next: Label) -> Lowered<()> {
         self.loops.push(Exits { done, next, value: value.clone() });
         self.expr(inside)?;
@@ -139,6 +167,9 @@ impl Body<'_, '_> {
             Some(Kind::Range | Kind::Steps) => {
                 let bounds = [first, items.word(1), items.word(2)];
                 self.count(bounds, |body, counter| fill(body, Value::int(counter)))
+            }
+            Some(Kind::FloatSteps) => {
+                self.count_in_floats([first, items.word(1), items.word(2)], fill)
             }
             Some(Kind::Array) => {
                 let length = self.op(Op::Length, &[first]);

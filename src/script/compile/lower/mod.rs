@@ -14,6 +14,7 @@ mod expressions;
 mod loops;
 mod numbers;
 mod operators;
+mod tallies;
 mod value;
 
 use std::collections::HashMap;
@@ -179,6 +180,7 @@ struct Body<'l, 'a> {
     limbs: usize,
     source_locals: &'a [syntax::Local],
     locals: Vec<Local>,
+    is_tally: Vec<bool>,
     /// The loops around this place, innermost last.
     loops: Vec<loops::Exits>,
     exit: Label,
@@ -193,17 +195,30 @@ struct Body<'l, 'a> {
 enum Local {
     Fixed(Value),
     Changing(Slot),
+    Tally(Vec<Slot>),
 }
 
 impl<'l, 'a> Body<'l, 'a> {
     fn new(lowering: &'l mut Lowering<'a>, mut code: Code, depth: Operand, at: Position) -> Self {
         let (limbs, exit, result) = (lowering.limbs(), code.label(), code.slot(Type::NEVER));
-        let (source_locals, locals, loops) = (&[][..], Vec::new(), Vec::new());
-        Self { lowering, code, limbs, source_locals, locals, loops, exit, result, depth, at }
+        let (source_locals, locals, is_tally, loops) = Default::default();
+        Self {
+            lowering,
+            code,
+            limbs,
+            source_locals,
+            locals,
+            is_tally,
+            loops,
+            exit,
+            result,
+            depth,
+            at,
+        }
     }
 
     fn function(&mut self, source: &'a syntax::Function, arguments: Vec<Value>) -> Lowered<()> {
-        self.source_locals = &source.locals;
+        (self.source_locals, self.is_tally) = (&source.locals, tallies::find(source));
         self.locals = vec![Local::Fixed(Value::never()); source.locals.len()];
         // A frame with many variables counts for more, to bound the interpreter's memory too.
         let levels = 1 + source.locals.len() as i64 / 256;
@@ -274,17 +289,22 @@ impl<'l, 'a> Body<'l, 'a> {
         match &mut self.locals[id] {
             Local::Fixed(value) => value.clone(),
             Local::Changing(slot) => self.code.get(slot, self.limbs).held(Holding::Borrowed),
+            Local::Tally(_) => unreachable!("a tally is only indexed"),
         }
     }
 
     /// `value` must be the variable's own.
     fn write_local(&mut self, id: syntax::LocalId, value: &Value) -> Lowered<()> {
-        self.check_depth(&value.ty)?;
         let Local::Changing(slot) = &mut self.locals[id] else {
             return Err(self.unsupported("this kind of assignment"));
         };
         self.code.put(slot, value);
         let ty = slot.ty.clone();
+        self.note_type(id, ty)
+    }
+
+    fn note_type(&mut self, id: syntax::LocalId, ty: Type) -> Lowered<()> {
+        self.check_depth(&ty)?;
         let grew = std::mem::replace(self.local_type(id), ty.clone()) != ty;
         self.lowering.types_grew |= grew;
         Ok(())

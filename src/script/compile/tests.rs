@@ -1,0 +1,48 @@
+//! What the simplifier makes of the loops that matter most.
+
+use super::ir::{Op, Stmt};
+use super::*;
+use crate::script::Source;
+use crate::script::interpreter::Interpreter;
+use crate::script::samples::SAMPLES;
+use crate::testing::rules_with;
+
+/// The popcounts in the top side's code, if no loop and no read of one square is left.
+fn popcounts(text: &str, settings: &str) -> Option<usize> {
+    let rules = &rules_with(settings);
+    let script = &Script::load(Source::new("test.rhai", text), rules).unwrap();
+    let interpreter = Interpreter::new(script, rules, &[], None).unwrap();
+    let subject = Subject { script, rules, constants: interpreter.constants(), switched_off: None };
+    let (program, mut count) = (simplified(&subject).unwrap().0, Some(0));
+    program.functions[program.entries[0]].body.walk(&mut |statement| match statement {
+        Stmt::Set(_, Op::Popcount, _) => count = count.map(|count| count + 1),
+        Stmt::Set(_, Op::Holds(_), _) | Stmt::Loop(..) | Stmt::Call { .. } => count = None,
+        _ => {}
+    });
+    count
+}
+
+#[test]
+fn counting_material_folds_to_four_popcounts_a_limb() {
+    let loops = SAMPLES[0].text;
+    assert_eq!(popcounts(loops, ""), Some(4));
+    assert_eq!(popcounts(loops, "size=16"), Some(16));
+}
+
+#[test]
+fn tables_and_neighbours_fold() {
+    assert!(popcounts(SAMPLES[1].text, "").is_some_and(|count| count <= 24));
+    for scan in [
+        "for s in board.men(true) { t += T[s.row][s.col % 2]; }",
+        "let k = 0; while k < 64 { if board._board[k / 8][k % 8].king { t += T[k / 8][0]; } k += 1; }",
+        "for row in board._board { for p in row { if p.white == board.getMovesWhite() { t += 1; } } }",
+        "let w = board.getPly(); t = board.mobility(true);
+         for i in 0..8 { for j in 0..8 { if board._board[i][j].white { t += if w > 9 { w } else { i }; } } }",
+        "let c = [0, 0]; for i in 0..8 { for j in 0..8 { let p = board._board[i][j];
+         if !p.empty { c[if p.white { 0 } else { 1 }] += T[i][j % 2]; } } } t = c[0] - c[1];",
+    ] {
+        let table = "const T = [[1, 2], [3, 5], [8, 13], [21, 34], [0, 9], [-4, 7], [6, 6], [50, 1]];";
+        let text = format!("{table} fn evaluatePosition(board) {{ let t = 0; {scan} t }}");
+        assert!(popcounts(&text, "").is_some_and(|count| count > 0), "{scan}");
+    }
+}

@@ -1,0 +1,86 @@
+//! What an author is told.
+
+use super::*;
+
+fn refusal(text: &str) -> String {
+    prepare(text, &Rules::default(), &Setup::default()).err().expect(text).to_string()
+}
+
+#[test]
+fn habits_and_slips_get_a_hint_at_their_line() {
+    for (line, hint) in [
+        ("let i = 0; i++;", "i += 1"),
+        ("let i = 0; --i;", "i -= 1"),
+        ("let x = getColor() ? 1 : 2;", "if a { b } else { c }"),
+        ("int x = 0;", "let x = 0;"),
+        ("double[] xs = [];", "writes no types"),
+        ("let x = Math.abs(-1);", "abs(x)"),
+        ("for (int i = 0; i < 8; i++) {}", "for i in 0..n"),
+        ("for (int x : xs) {}", "for item in list"),
+        ("let new = 1;", "`new` is a reserved word"),
+        ("let static = 1;", "`static` is a reserved word"),
+        ("let loop = 1;", "`loop` is a reserved word"),
+        ("let x = (int) 1.5;", "to_int()"),
+        ("if (true) return 1;", "need braces"),
+        ("print(“hi”);", "straight quotes"),
+        ("let x = [].length;", ".len()"),
+        ("System.out.println(1);", "print(x)"),
+        ("board.getsize();", "did you mean `getSize`"),
+        ("board._board[0][1].emtpy;", "did you mean `empty`"),
+        ("board.board[0][1];", "did you mean `_board`"),
+        ("getColour();", "did you mean `getColor`"),
+        ("let score = 0; scroe += 1;", "did you mean `score`"),
+        ("board.men();", "takes 1 argument, not 0"),
+        ("men(true);", "board.men(...)"),
+        ("board.getColor();", "not a method"),
+        ("board._board[0][1].king = true;", "read-only"),
+        ("WIN = 1;", "cannot change"),
+    ] {
+        let report = refusal(&format!("fn evaluatePosition(board) {{\n  {line}\n  0\n}}"));
+        assert!(report.contains(hint) && report.contains("test.rhai:2:"), "{line}\n{report}");
+    }
+}
+
+#[test]
+fn a_script_as_a_whole_is_checked() {
+    let entry = "fn evaluatePosition(board) { 0 }";
+    for (text, cause) in [
+        (String::new(), "does not define `fn evaluatePosition(board)`"),
+        ("fn evaluateposition(b) { 0 }".into(), "did you mean `evaluatePosition`"),
+        ("package checkers;".into(), "this is Java"),
+        (format!("let calls = 0; {entry}"), "top-level `let`"),
+        (format!("const GAME = \"hexapawn\"; {entry}"), "--game hexapawn"),
+        (format!("const A = B; const B = 1; {entry}"), "used before it is defined"),
+        (format!("const A = getColor(); {entry}"), "cannot depend on `getColor()`"),
+        (format!("const T = [1]; fn f() {{ T.push(2); }} {entry}"), "`T` cannot change"),
+        (format!("fn rateMove(step) {{ 0 }} {entry}"), "fn rateMove(board, step)"),
+    ] {
+        let report = refusal(&text);
+        assert!(report.contains(cause), "{text}\n{report}");
+    }
+}
+
+#[test]
+fn a_failure_in_play_is_the_same_on_both_backends() {
+    for (body, cause) in [
+        ("board._board[-1][0].king", "row -1 is off the 8x8 board"),
+        ("board._board[0][8].king", "column 8 is off"),
+        ("board.squares([33]).len()", "square 33 is off"),
+        ("[1, 2][2]", "index 2 is out of bounds for an array of 2 items"),
+        ("1 / board.getPly()", "division by zero"),
+        ("WIN * WIN * WIN", "overflow"),
+        ("sqrt(-1)", "returned NaN"),
+        ("if false { 1 }", "must return a number"),
+        ("1 + board._board[0][1].king", "`+` cannot take an integer and a boolean"),
+        ("if 1 { 2 } else { 3 }", "expected a boolean, found an integer"),
+        ("board._board[0][1].row", "a piece has no `.row`"),
+        ("board.mobility(1)", "`mobility` cannot take"),
+        ("throw \"no\"", "threw: no"),
+    ] {
+        let text = format!("fn mobility(x) {{ 0 }} fn evaluatePosition(board) {{\n{body}\n}}");
+        let [compiled, interpreted] = failures(&text);
+        assert_eq!(compiled.to_string(), interpreted.to_string());
+        let summary = compiled.summary();
+        assert!(summary.starts_with("test.rhai line 2: ") && summary.contains(cause), "{summary}");
+    }
+}

@@ -1,0 +1,139 @@
+//! The API, and Rhai's meaning where it surprises, on both backends.
+
+use super::*;
+
+/// Black has a king on 14 and men on 1 and 9; White has men on 18 and 27. Black is to move.
+const FEN: &str = "B:W18,27:B1,9,K14";
+
+#[track_caller]
+fn assert_values(prelude: &str, cases: &[(&str, f64)]) {
+    let rules = Rules::default();
+    let position = rules.read_fen(FEN).unwrap().position;
+    for &(body, wanted) in cases {
+        let text = format!("{prelude}\nfn evaluatePosition(board) {{ {body} }}");
+        let heuristic = prepare(&text, &rules, &on(Backend::Compiled)).expect(body);
+        let question = Question { position, ply: 7, side: Side::Top, step: None };
+        assert_eq!(heuristic.interpret(&question, None).expect(body), wanted, "interpreted {body}");
+        let compiled = heuristic.machine(Side::Top).unwrap().answer(&question);
+        assert_eq!(compiled, Some(wanted), "compiled {body}");
+    }
+}
+
+#[test]
+fn the_board_reads_as_documented() {
+    assert_values(
+        "fn n(b) { if b { 1 } else { 0 } } const LAST = getSize() - 1;
+         fn digits(set) { let t = 0; for s in set { t = 100 * t + 10 * s.row + s.col; } t }",
+        &[
+            ("let p = board._board[3][2]; 4 * n(p.empty) + 2 * n(p.king) + n(p.white)", 3.0),
+            ("let p = board._board[0][0]; 4 * n(p.empty) + 2 * n(p.king) + n(p.white)", 4.0),
+            ("10 * board.getPly() + n(board.getMovesWhite()) + n(getColor()) + 100 * LAST", 772.0),
+            ("digits(board.pieces(true))", 12_132.0),
+            ("digits(board.men(false))", 4365.0),
+            ("digits(board.kings(true).shift(-1, 1) | board.men(true).shift(0, 8))", 23.0),
+            ("digits(board.jumpers(true)) + board.jumpers(false).len()", 32.0),
+            ("digits(board.row(2) & board.column(1) ^ board.squares([32]))", 2176.0),
+            ("board.vacant().len() - (board.vacant() - board.row(0)).len()", 3.0),
+            ("10 * board.mobility(true) + board.mobility(false)", 13.0),
+            ("let t = 0; for row in board._board { for p in row { t += n(!p.empty); } } t", 5.0),
+            ("WIN + 5", 1_073_741_823.0),
+            ("-1e300", -1_073_741_824.0),
+        ],
+    );
+}
+
+#[test]
+fn numbers_and_arrays_mean_what_they_do_in_rhai() {
+    assert_values(
+        "fn five() { 5; } fn bump(a) { a[0] += 1; a[0] } const T = [[1, 2], [3.5]];",
+        &[
+            ("-7 / 2 * 10 + -7 % 2", -31.0),
+            ("(1 << 64) + (8 << -2) + (-8 >> 70)", 1.0),
+            ("if 0.1 + 0.2 == 0.3 && 1 != true { 1 } else { 0 }", 1.0),
+            ("let x = 7; let half = x / 2; x += 0.0; half + x / 2", 6.5),
+            ("let a = [1, 2]; let b = a; b[-1] = 9; bump(a) + a[0] + a[-1] + b[1]", 14.0),
+            ("let g = []; g.pad(2, [0, 0]); g[0][1] = 4; g[0][1] + g[1][1] + T[-1][0]", 7.5),
+            ("five() + sqrt(16) + 2 ** 3 + 1.5 ** 2", 19.25),
+            ("switch 2.5 { 2 => 1, 0..3 => 2, _ => 3 }", 2.0),
+            ("let i = 0; do { i += 1; if i < 4 { continue; } } while false; i", 4.0),
+            ("let t = 0.0; for x in range(0.0, 1.0, 0.25) { t += x; } t", 1.5),
+            ("let a = []; for i in 0..20000 { a.push(i); } a[-1]", 19_999.0),
+        ],
+    );
+}
+
+#[test]
+fn a_scripts_own_names_do_not_capture_the_apis() {
+    assert_values(
+        "const WIN = 9; const K = 2; fn mobility(board) { 100 * board.mobility(false) }
+         fn len() { 0 } fn twice(K) { 2 * K }",
+        &[("mobility(board) + board.men(true).len() + WIN + twice(10) + K", 333.0)],
+    );
+}
+
+#[test]
+fn parameters_keep_their_types_and_move_what_follows_from_them() {
+    let text = "const A = 4; const B = - 0.5; // Fixed by hand\nconst C = A * 10;\n\
+        const T = [[1, -2e-3], [0x1f]];\nfn evaluatePosition(board) { C + A / 8 + B / 2 }";
+    let rules = Rules::default();
+    let script = Script::load(Source::new("test.rhai", text), &rules).unwrap();
+    let written = |literal: &Literal| (&text[literal.span.clone()], literal.fixed);
+    let parameters: Vec<_> = script.parameters().iter().map(|p| written(&p.literal)).collect();
+    assert_eq!(parameters, [("4", true), ("- 0.5", true)]);
+    let entries: Vec<_> = script.tables()[0].entries.iter().map(written).collect();
+    assert_eq!(entries, [("1", false), ("-2e-3", false), ("0x1f", false)]);
+    let with = |name: &str, value: &str| {
+        let setup =
+            Setup { parameters: vec![(name.into(), value.parse().unwrap())], ..Setup::default() };
+        let heuristic =
+            Heuristic::new(&script, &rules, &setup).map_err(|error| error.to_string())?;
+        Ok::<_, String>(heuristic.explain(&rules.start(), 0, Side::Top).unwrap().value)
+    };
+    assert_eq!(with("A", "3.0"), Ok(29.75));
+    assert_eq!(with("B", "1"), Ok(40.5));
+    assert!(with("A", "0.5").unwrap_err().contains("`A` is an integer"));
+    assert!(with("a", "1").unwrap_err().contains("did you mean `A`"));
+    assert!(with("C", "1").unwrap_err().contains("number literal"));
+}
+
+#[test]
+fn terms_are_totalled_and_can_be_switched_off() {
+    let text = r#"fn named(name, x) { term(name, x) } fn evaluatePosition(board) {
+        print("a"); Judge.updateLog([1, 2.0, board.row(0)]); debug("b");
+        term("men", true, 7) / 2 - term("men", false, 2) + named("luck", 0.5) }"#;
+    let rules = Rules::default();
+    for (off, value, men) in [(None, 1.5, -5.0), (Some("men".to_owned()), 0.5, 0.0)] {
+        let setup = Setup { switched_off: off, ..on(Backend::Compiled) };
+        let heuristic = prepare(text, &rules, &setup).unwrap();
+        let terms = vec![("men".to_owned(), men), ("luck".to_owned(), 0.5)];
+        let log = ["a", "[1, 2.0, {1, 2, 3, 4}]", "\"b\""].map(String::from).to_vec();
+        let explained = heuristic.explain(&rules.start(), 0, Side::Bottom).unwrap();
+        assert_eq!(explained, Explanation { value, terms, log });
+        assert_eq!(heuristic.script().term_names(), ["men", "luck"]);
+    }
+}
+
+#[test]
+fn a_step_tells_of_its_move() {
+    let text = "fn evaluatePosition(board) { 0 } fn rateMove(board, step) {
+        if step.white { 1000 * step.captures + 100 * step.from.row + 10 * step.to.row + step.to.col } }";
+    let rules = Rules::default();
+    let position = rules.read_fen(FEN).unwrap().position;
+    for backend in [Backend::Compiled, Backend::Interpreter] {
+        let mut evaluator = prepare(text, &rules, &on(backend)).unwrap().evaluator(Side::Bottom);
+        let rating = evaluator.rate_move(&position, 0, rules.moves(&position)[0].step());
+        assert_eq!((evaluator.rates_moves(), rating.unwrap()), (true, 2376.0));
+    }
+}
+
+#[test]
+fn what_cannot_be_compiled_is_interpreted_with_its_line() {
+    let (text, rules) =
+        ("fn evaluatePosition(board) {\n let m = #{ a: 2 };\n m.a }", Rules::default());
+    let heuristic = prepare(text, &rules, &Setup::default()).unwrap();
+    assert_eq!(heuristic.evaluator(Side::Top).evaluate(&rules.start(), 0).unwrap(), 2.0);
+    assert!(
+        heuristic.warnings()[0].starts_with("test.rhai line 2: an object map cannot be compiled")
+    );
+    assert!(prepare(text, &rules, &on(Backend::Compiled)).is_err());
+}
