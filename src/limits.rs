@@ -1,19 +1,53 @@
 //! Every limit that a user can meet. `docs/limits.md` lists them for users.
 
+use std::time::Duration;
+
+// Games and searches
+
 /// The longest side of a board; its squares then fill four 64-bit words.
 pub const BOARD_SIZE: u8 = 16;
+/// Rows of men a side, on the largest board.
+pub const ROWS: u8 = (BOARD_SIZE - 1) / 2;
 /// The most that `max_plies` and `quiet_plies` can be.
 pub const GAME_PLIES: u32 = 100_000;
 /// Beyond the longest game of hexapawn, so that any board can be searched to its end.
 pub const DEPTH: u32 = 1_000;
+/// The `nodes` of one search: about a day's work.
+pub const NODES: u64 = 1_000_000_000_000;
+/// Any setting that is a length of time.
+pub const TIME: Duration = Duration::from_hours(24);
 /// One trace file, after which the search goes on untraced.
 pub const TRACE_BYTES: u64 = 256 << 20;
-/// A PDN file or a list of FENs.
-pub const GAME_FILE_BYTES: u64 = 256 << 20;
-/// One game in a PDN file.
-pub const PDN_PLIES: u32 = 1_000_000;
-/// The value of one PDN tag.
-pub const PDN_TAG_BYTES: usize = 10_000;
+/// The stack of each thread that runs scripts, enough for the deepest search and call together.
+pub const STACK_BYTES: usize = 256 << 20;
+
+// Experiments
+
+/// An experiment file.
+pub const EXPERIMENT_BYTES: u64 = 1 << 20;
+/// The players in one experiment.
+pub const PLAYERS: usize = 500;
+/// A player's name.
+pub const NAME_CHARS: usize = 200;
+/// The games in one experiment, over all its pairings and variants.
+pub const GAMES: u64 = 20_000_000;
+/// The combinations in one sweep.
+pub const VARIANTS: usize = 1_000;
+/// The players of an experiment times its sweep's combinations, each of which may need compiling.
+pub const SWEPT_PLAYERS: usize = 20_000;
+/// The shares that one run can be split into.
+pub const SHARDS: u64 = 10_000;
+/// Games played at once.
+pub const THREADS: u16 = 1_024;
+/// Either bound of a sequential test, either side of zero.
+pub const SPRT_ELO: f64 = 1_000.0;
+/// The numbers that `tune` moves at once.
+pub const TUNED_NUMBERS: usize = 2_000;
+/// A results folder's `run.json`.
+pub const MANIFEST_BYTES: u64 = 64 << 20;
+
+// The report's page
+
 /// The games that `report.html` embeds, and their plies in all.
 pub const PAGE_GAMES: usize = 2_000;
 pub const PAGE_PLIES: u64 = 1_000_000;
@@ -21,40 +55,8 @@ pub const PAGE_PLIES: u64 = 1_000_000;
 pub const PAGE_FAILURES: usize = 3_000;
 /// The pairings that `report.html` gives a verdict and a cross-table cell.
 pub const PAGE_PAIRINGS: usize = 5_000;
-/// One line from a bot, a referee or a person; enough for the history of the longest game.
-pub const LINE_BYTES: usize = 2 << 20;
-/// The lines that a bot may send before one answer.
-pub const BOT_FLOOD_LINES: u64 = 1_000_000;
-/// All those lines together.
-pub const BOT_FLOOD_BYTES: usize = 64 << 20;
-/// The lines that are kept of a bot's log for one move, and of its standard error.
-pub const BOT_LOG_LINES: usize = 200;
-/// One of those lines, after which it is cut short.
-pub const BOT_LOG_CHARS: usize = 1_000;
-/// The wait for a connection, for a bot's name, and for a referee's first line.
-pub const BOT_GREETING: std::time::Duration = std::time::Duration::from_secs(10);
-/// The games that one listening bot plays at once.
-pub const BOT_CONNECTIONS: usize = 64;
-/// The wait for Java to start, which is on nobody's clock.
-pub const JAVA_START: std::time::Duration = std::time::Duration::from_secs(120);
-/// Any setting that is a length of time.
-pub const TIME: std::time::Duration = std::time::Duration::from_hours(24);
-/// The players in one experiment.
-pub const PLAYERS: usize = 500;
-/// The games in one experiment, over all its pairings and variants.
-pub const GAMES: u64 = 20_000_000;
-/// The combinations in one sweep.
-pub const VARIANTS: usize = 1_000;
-/// The players of an experiment times its sweep's combinations, each of which may need compiling.
-pub const SWEPT_PLAYERS: usize = 20_000;
-/// An experiment file.
-pub const EXPERIMENT_BYTES: u64 = 1 << 20;
-/// The shares that one run can be split into.
-pub const SHARDS: u64 = 10_000;
-/// Either bound of a sequential test, either side of zero.
-pub const SPRT_ELO: f64 = 1_000.0;
-/// A results folder's `run.json`.
-pub const MANIFEST_BYTES: u64 = 64 << 20;
+
+// Scripts
 
 /// One script's text.
 pub const SCRIPT_BYTES: u64 = 1 << 20;
@@ -73,20 +75,36 @@ pub const SCRIPT_CALL_DEPTH: usize = 300;
 /// All the values that one call of a script holds at once.
 pub const SCRIPT_MEMORY: u64 = 32 << 20;
 /// One call of a script.
-pub const SCRIPT_CALL_TIME: std::time::Duration = std::time::Duration::from_secs(10);
+pub const SCRIPT_CALL_TIME: Duration = Duration::from_secs(10);
 /// The log lines, and the terms, that are kept of one call.
 pub const SCRIPT_LOG_LINES: usize = 1_000;
 /// One log line, after which it is cut short.
 pub const SCRIPT_LOG_CHARACTERS: usize = 1_000;
-/// Rows of men a side, on the largest board.
-pub const ROWS: u8 = (BOARD_SIZE - 1) / 2;
-/// The `nodes` of one search: about a day's work.
-pub const NODES: u64 = 1_000_000_000_000;
-/// A player's name.
-pub const NAME_CHARS: usize = 200;
-/// Games played at once.
-pub const THREADS: u16 = 1_024;
-/// The stack of each thread that runs scripts, enough for the deepest search and call together.
-pub const STACK_BYTES: usize = 256 << 20;
-/// The numbers that `tune` moves at once.
-pub const TUNED_NUMBERS: usize = 2_000;
+
+// Game files
+
+/// A PDN file or a list of FENs.
+pub const GAME_FILE_BYTES: u64 = 256 << 20;
+/// One game in a PDN file.
+pub const PDN_PLIES: u32 = 1_000_000;
+/// The value of one PDN tag.
+pub const PDN_TAG_BYTES: usize = 10_000;
+
+// Bots
+
+/// One line from a bot, a referee or a person; enough for the history of the longest game.
+pub const LINE_BYTES: usize = 2 << 20;
+/// The lines that a bot may send before one answer.
+pub const BOT_FLOOD_LINES: u64 = 1_000_000;
+/// All those lines together.
+pub const BOT_FLOOD_BYTES: usize = 64 << 20;
+/// The lines that are kept of a bot's log for one move, and of its standard error.
+pub const BOT_LOG_LINES: usize = 200;
+/// One of those lines, after which it is cut short.
+pub const BOT_LOG_CHARS: usize = 1_000;
+/// The wait for a connection, for a bot's name, and for a referee's first line.
+pub const BOT_GREETING: Duration = Duration::from_secs(10);
+/// The wait for Java to start, which is on nobody's clock.
+pub const JAVA_START: Duration = Duration::from_secs(120);
+/// The games that one listening bot plays at once.
+pub const BOT_CONNECTIONS: usize = 64;

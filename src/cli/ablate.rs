@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 
-use super::experiment::{Session, apply_shared};
+use super::experiment::{Conductor, apply_shared};
 use super::flags::SearchFlags;
 use super::output::warn;
 use super::{Context, Status};
@@ -63,6 +63,6 @@ impl Args {
         };
         settings.add_specs(players)?;
         apply_shared(&mut settings, self.search.keys()?, context)?;
-        Session::new(context, self.out, "ablate").conduct(&settings, None)
+        Conductor::new(context, self.out, "ablate").conduct(&settings, None)
     }
 }

@@ -82,16 +82,16 @@ pub fn apply_shared(settings: &mut Settings, search: Keys, context: &Context) ->
 }
 
 /// A results folder that one command plays into, perhaps again and again.
-pub struct Session<'a> {
+pub struct Conductor<'a> {
     context: &'a Context,
     out: PathBuf,
     /// Ask again after an illegal move.
     pub retry: bool,
-    /// The results that this session last made, which its next run replaces.
+    /// The results that it last made, which its next run replaces.
     own: Option<Manifest>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Conductor<'a> {
     /// The folder is `out`, or else `results/<name>`.
     pub fn new(context: &'a Context, out: Option<PathBuf>, name: &str) -> Self {
         let out = out.unwrap_or_else(|| Path::new("results").join(name));

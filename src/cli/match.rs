@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::experiment::{ExperimentFlags, Session};
+use super::experiment::{Conductor, ExperimentFlags};
 use super::watch::WatchFlag;
 use super::{Context, Status};
 use crate::experiment::Settings;
@@ -32,8 +32,8 @@ impl Args {
         context.rules()?;
         self.players.iter().try_for_each(|player| settings.add_player(player))?;
         self.experiment.apply(&mut settings, context)?;
-        let mut session = Session::new(context, self.out, "match");
+        let mut conductor = Conductor::new(context, self.out, "match");
         let players = settings.players.iter().map(|entry| &entry.spec);
-        self.watch.run(players, None, || session.conduct(&settings, None))
+        self.watch.run(players, None, || conductor.conduct(&settings, None))
     }
 }

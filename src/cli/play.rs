@@ -11,6 +11,7 @@ use super::spectator::Spectator;
 use super::web::WebFlags;
 use super::{Context, Status};
 use crate::board::{GameKind, Side};
+use crate::experiment::record::PDN_FILE;
 use crate::pdn::{self, GameResult};
 use crate::play::{Contest, FinishedGame, Observer, PlayerSpec, Unobserved, Venue, play_game};
 use crate::rules::{Playout, Reason};
@@ -94,7 +95,7 @@ impl Args {
             }))?;
         }
         if rules.kind() == GameKind::Draughts && playout.plies() > 0 {
-            let file = self.out.join("games.pdn");
+            let file = self.out.join(PDN_FILE);
             self.keep(game, names, &file)
                 .with_context(|| format!("cannot write {}", file.display()))?;
             note(format_args!("The game was added to {}.", file.display()));

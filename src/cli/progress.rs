@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use super::output::{note, warn};
-use crate::experiment::Listener;
+use crate::experiment::{Listener, Outlook};
 use crate::play::FinishedGame;
 use crate::text::{counted, roughly};
 
@@ -43,11 +43,13 @@ impl Listener for Progress {
         self.bar.suspend(|| warn(text));
     }
 
-    fn began(&self, games: u64, estimate: Option<Duration>) {
-        // With no estimate a person is playing, whose prompt a bar would write over.
-        if self.watched || estimate.is_none() {
-            return;
-        }
+    fn began(&self, games: u64, outlook: Outlook) {
+        let estimate = match outlook {
+            Outlook::Takes(time) if !self.watched => Some(time),
+            Outlook::Unknown if !self.watched => None,
+            // A bar would write over the boards, or a person's prompt.
+            _ => return,
+        };
         if let Some(time) = estimate.filter(|&time| self.foretells || time > WORTH_TELLING) {
             note(format_args!(
                 "Playing {}, which may take about {}.",

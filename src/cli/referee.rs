@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::experiment::{Session, apply_shared};
+use super::experiment::{Conductor, apply_shared};
 use super::flags::SearchFlags;
 use super::spectator::Spectator;
 use super::web::WebFlags;
@@ -42,17 +42,17 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let mut settings = self.settings(context)?;
-        let mut session = Session::new(context, self.out, "referee");
-        session.retry = self.retry;
+        let mut conductor = Conductor::new(context, self.out, "referee");
+        conductor.retry = self.retry;
         let is_shown = settings.players.len() == 2 && !context.flags.json;
         let spectator: &mut dyn Observer = &mut Spectator::default();
         self.web.around(context, |board| {
             let Some(board) = board else {
-                return session.conduct(&settings, is_shown.then_some(spectator));
+                return conductor.conduct(&settings, is_shown.then_some(spectator));
             };
             settings.parlour = Some(board.parlour());
             let terminal = if is_shown { spectator } else { &mut Unobserved };
-            session.conduct(&settings, Some(&mut board.watcher(terminal)))
+            conductor.conduct(&settings, Some(&mut board.watcher(terminal)))
         })
     }
 

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::experiment::{ExperimentFlags, Session};
+use super::experiment::{Conductor, ExperimentFlags};
 use super::{Context, Status};
 use crate::experiment::Settings;
 use crate::experiment::record::Shard;
@@ -32,6 +32,6 @@ impl Args {
         let stem = Some(settings.title.as_str()).filter(|stem| !stem.trim_matches('.').is_empty());
         let share = self.shard.map(|Shard { index, count }| format!("-shard-{index}-of-{count}"));
         let name = format!("{}{}", stem.unwrap_or("run"), share.unwrap_or_default());
-        Session::new(context, self.out, &name).conduct(&settings, None)
+        Conductor::new(context, self.out, &name).conduct(&settings, None)
     }
 }

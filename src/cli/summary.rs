@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::output::{say, say_json, table};
 use super::{Context, Status};
-use crate::report::{self, PAGE_FILE, Summary, VariantSummary, interval, percent, signed};
+use crate::experiment::record::PAGE_FILE;
+use crate::report::{self, Summary, VariantSummary, interval, percent, signed};
 use crate::stats::Estimate;
 use crate::text::{counted, escape, grouped};
 

@@ -3,17 +3,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use serde_json::{Map, json};
 
-use super::experiment::{Session, apply_shared};
+use super::experiment::{Conductor, apply_shared};
 use super::flags::SearchFlags;
 use super::output::{note, say, say_json, table, warn};
 use super::progress::Progress as Bar;
 use super::{Context, Status};
-use crate::experiment::{OpeningSource, Openings, Runner, Settings, parse_games, save};
+use crate::experiment::record::{CHARTS_FOLDER, PAGE_FILE};
+use crate::experiment::{OpeningSource, Openings, Runner, Settings, parse_games};
 use crate::play::{Entrant, Keys, PlayerSpec, Venue, Who};
-use crate::report::{self, PAGE_FILE, Summary};
+use crate::report::{self, Summary};
 use crate::rules::Rules;
 use crate::script::{Number, Script, Source};
-use crate::text::{counted, encode_like};
+use crate::text::{counted, encode_like, save};
 use crate::tuning::{Bound, Checkpoint, Course, Dials, Progress, Selection, Tuner};
 
 /// Improve a script's parameters by play, and measure the gain on fresh openings
@@ -65,15 +66,16 @@ impl Args {
         let selection =
             Selection { only: self.only.clone(), tables: self.tables, bounds: self.bound.clone() };
         let dials = Dials::choose(&subject.script, &selection)?;
-        let mut session = Session::new(context, self.out.clone(), "tune");
+        let mut conductor = Conductor::new(context, self.out.clone(), "tune");
         let (openings, unseen) = self.openings(&subject)?;
-        let Some(progress) = self.tune(&subject, &dials, &openings, unseen, session.out())? else {
+        let Some(progress) = self.tune(&subject, &dials, &openings, unseen, conductor.out())?
+        else {
             note("Interrupted. The same command resumes.");
             return Ok(Status::Interrupted);
         };
         self.write_script(&subject.spec.who, &dials.write(&progress.values))?;
         note("Playing the tuned script against the original, on openings that tuning never saw.");
-        let Some((summary, status)) = session.play(&self.check(&subject, unseen)?, None)? else {
+        let Some((summary, status)) = conductor.play(&self.check(&subject, unseen)?, None)? else {
             return Ok(Status::Interrupted);
         };
         report::chart_parameters(&summary, &dials, &progress)?;
@@ -207,7 +209,7 @@ impl Args {
         ))?;
         say(format_args!(
             "Paths:  {}",
-            summary.folder.join("charts").join("parameters.png").display()
+            summary.folder.join(CHARTS_FOLDER).join("parameters.png").display()
         ))
     }
 }

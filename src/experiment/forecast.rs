@@ -23,9 +23,15 @@ const SLOW_RATIO: f64 = 20.0;
 /// ...and this many seconds in all.
 const SLOW_SECONDS: f64 = 5.0;
 
+#[derive(Clone, Copy)]
+pub enum Outlook {
+    Takes(Duration),
+    Unknown,
+    UpToAPerson,
+}
+
 pub struct Forecast {
-    /// `None` if a person plays.
-    pub time: Option<Duration>,
+    pub outlook: Outlook,
     /// By player: whether its games should wait until the others are played.
     pub slow: Vec<bool>,
     pub warnings: Vec<String>,
@@ -54,8 +60,11 @@ impl Forecast {
             games += 1;
         }
         let threads = f64::from(games.clamp(1, rayon::current_num_threads() as u32));
-        let mut forecast =
-            Self { time: None, slow: vec![false; entrants.len()], warnings: Vec::new() };
+        let mut forecast = Self {
+            outlook: Outlook::Unknown,
+            slow: vec![false; entrants.len()],
+            warnings: Vec::new(),
+        };
         for (player, entrant) in entrants.iter().enumerate().filter(|(_, e)| e.script().is_some()) {
             let share = spent[player] / threads;
             // One that is only given time takes as long as it was told to.
@@ -73,7 +82,9 @@ impl Forecast {
         let total =
             alone.fold(spent.iter().sum::<f64>() / threads, |most, (_, &own)| most.max(own));
         let has_person = entrants.iter().any(|entrant| entrant.spec().who == Who::Human);
-        Self { time: (!has_person).then(|| seconds(total)), ..forecast }
+        let outlook =
+            if has_person { Outlook::UpToAPerson } else { Outlook::Takes(seconds(total)) };
+        Self { outlook, ..forecast }
     }
 }
 

@@ -14,15 +14,16 @@ mod runner;
 mod settings;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 pub use digest::Digest;
-pub use folder::{Folder, TUNING_FOLDER, save};
+pub use folder::{Folder, TUNING_FOLDER};
+pub use forecast::Outlook;
+pub use ledger::score;
 pub use merge::merge;
 pub use openings::{OpeningSource, Openings};
 pub use plan::Plan;
 pub use run::Run;
-pub use runner::{Duel, FinishedPair, Runner};
+pub use runner::{Duel, Runner};
 pub use settings::{Settings, expand_glob, parse_games, parse_sprt};
 
 use crate::play::FinishedGame;
@@ -31,8 +32,8 @@ use crate::play::FinishedGame;
 pub trait Listener: Sync {
     fn note(&self, text: &str);
     fn warn(&self, text: &str);
-    /// Play begins, with `games` to go. No estimate can be made where a person plays.
-    fn began(&self, games: u64, estimate: Option<Duration>);
+    /// Play begins, with `games` to go.
+    fn began(&self, games: u64, outlook: Outlook);
     /// A game is on the disk. The names are the top player's and the bottom one's.
     fn played(&self, names: [&str; 2], game: &FinishedGame);
 }

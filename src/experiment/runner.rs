@@ -68,10 +68,6 @@ impl Runner {
         Ok(Self { pool, interrupt, retry: false })
     }
 
-    pub fn threads(&self) -> usize {
-        self.pool.current_num_threads()
-    }
-
     pub fn interrupt(&self) -> &Interrupt {
         &self.interrupt
     }

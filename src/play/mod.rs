@@ -17,13 +17,13 @@ mod tests;
 mod thinker;
 
 pub use entrant::Entrant;
-pub use game::{Contest, Cost, FinishedGame, Observer, Unobserved, play_game};
+pub use game::{Contest, FinishedGame, Observer, Unobserved, play_game};
 pub use keys::{Keys, Span, Timeout};
-pub use lookup::{find_source, load_heuristic, load_script, setup_for, terms_of};
+pub use lookup::{load_heuristic, setup_for, terms_of};
 pub use names::name_players;
 pub use player::{
     Action, Answer, Farewell, Forfeit, Parlour, Player, Seating, Sitting, Thought, Turn,
 };
 pub use spec::{PlayerSpec, Who};
-pub use stage::{Stage, Venue, name_entrants};
+pub use stage::{Stage, Venue};
 pub use thinker::{Mind, Thinker};

@@ -3,7 +3,6 @@
 pub mod chart;
 mod figures;
 mod gallery;
-mod output;
 mod page;
 mod plots;
 mod replay;
@@ -23,19 +22,16 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::board::GameKind;
-use crate::experiment::record::{GameRecord, Record};
+use crate::experiment::record::{CHARTS_FOLDER, GameRecord, PDN_FILE, Record};
+use crate::text::Draft;
 use gallery::Gallery;
-use output::Output;
 use replay::Replay;
 use tally::Tally;
 
 pub use figures::{duration, interval, percent, signed};
-pub use page::PAGE_FILE;
 pub use summary::{Summary, VariantSummary};
 pub use tuning::chart_parameters;
 
-const PDN_FILE: &str = "games.pdn";
-const CHARTS_FOLDER: &str = "charts";
 /// Games are replayed in parallel, in batches of about this many plies.
 const BATCH_PLIES: u32 = 200_000;
 
@@ -62,7 +58,7 @@ fn read_games(record: &Record) -> Result<(Tally, Gallery)> {
     let manifest = &record.manifest;
     let draughts =
         manifest.variants.iter().any(|variant| variant.rules.kind() == GameKind::Draughts);
-    let mut pdn = draughts.then(|| Output::create(&record.folder, PDN_FILE)).transpose()?;
+    let pdn = draughts.then(|| Draft::create(&record.folder.join(PDN_FILE))).transpose()?;
     let (mut tally, mut gallery) = (Tally::new(manifest), Gallery::default());
     let mut games = record.games()?;
     let mut batch = next_batch(&mut games)?;
@@ -71,15 +67,17 @@ fn read_games(record: &Record) -> Result<(Tally, Gallery)> {
             || next_batch(&mut games),
             || batch.par_iter().map(|game| Replay::of(game, record)).collect::<Vec<_>>(),
         );
+        let mut text = String::new();
         for (game, replay) in batch.into_iter().zip(replays) {
             let replay = replay?;
-            pdn.as_mut().map_or(Ok(()), |pdn| pdn.write(replay.pdn.as_bytes()))?;
+            text += &replay.pdn;
             tally.add(&game, replay.moves_chosen);
             gallery.offer(game);
         }
+        pdn.iter().try_for_each(|pdn| pdn.append(text.as_bytes()))?;
         batch = next?;
     }
-    pdn.map_or(Ok(()), Output::finish)?;
+    pdn.map(Draft::publish).transpose()?;
     Ok((tally, gallery))
 }
 

@@ -4,11 +4,11 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Summary;
-use super::output::Output;
 use super::standings::Standing;
 use super::tally::Results;
+use crate::experiment::record::{PAIRINGS_FILE, STANDINGS_FILE};
 use crate::stats::Estimate;
-use crate::text::escape;
+use crate::text::{escape, save};
 
 const PAIRINGS: &str = "variant,player,opponent,games,wins,draws,losses,score,\
                         ll,ld,dd_wl,wd,ww,elo,elo_low,elo_high,los,verdict";
@@ -62,8 +62,8 @@ fn rounded(number: f64, decimals: usize) -> f64 {
 }
 
 pub fn write(summary: &Summary) -> Result<()> {
-    Output::save(&summary.folder, "pairings.csv", &csv(PAIRINGS, pairings(summary))?)?;
-    Output::save(&summary.folder, "standings.csv", &csv(STANDINGS, standings(summary))?)
+    save(&summary.folder.join(PAIRINGS_FILE), &csv(PAIRINGS, pairings(summary))?)?;
+    save(&summary.folder.join(STANDINGS_FILE), &csv(STANDINGS, standings(summary))?)
 }
 
 impl Summary {

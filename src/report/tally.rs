@@ -5,6 +5,7 @@ use std::ops::AddAssign;
 
 use crate::board::Side;
 use crate::experiment::record::{Fixture, GameRecord, Manifest};
+use crate::experiment::score;
 use crate::limits;
 use crate::rules::Reason;
 use crate::stats::{Crosstable, GameScore, PairScore, Pentanomial};
@@ -177,11 +178,7 @@ impl Tally {
 
     fn add_score(&mut self, game: &GameRecord) {
         let (fixture, side) = (game.fixture, game.fixture.first_side());
-        let score = match game.outcome.winner {
-            Some(winner) if winner == side => GameScore::Win,
-            Some(_) => GameScore::Loss,
-            None => GameScore::Draw,
-        };
+        let score = score(game.outcome, side);
         let Some(earlier) = self.unpaired.remove(&fixture.pair()) else {
             self.unpaired.insert(fixture.pair(), score);
             return;

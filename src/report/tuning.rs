@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
+use super::Summary;
 use super::chart::{self, Caption, Figure, Panel};
-use super::{CHARTS_FOLDER, Summary};
-use crate::experiment::record::Pairing;
+use crate::experiment::record::{CHARTS_FOLDER, Pairing};
 use crate::stats::Estimate;
 use crate::tuning::{Dials, Progress};
 

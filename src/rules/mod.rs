@@ -23,5 +23,5 @@ pub use hexapawn::Hexapawn;
 pub use moves::{Move, MoveError};
 pub use options::{Captures, Ending, RuleOptions, RulesError};
 pub use playout::{Outcome, Playout, Reason};
-pub use ruleset::{BadFen, Rules, Setting};
+pub use ruleset::{BadFen, Rules};
 pub use shape::{AnyShape, StandardShape};

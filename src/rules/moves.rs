@@ -22,10 +22,6 @@ impl Move {
         &self.path
     }
 
-    pub fn captured(&self) -> Squares {
-        self.captured
-    }
-
     pub fn is_capture(&self) -> bool {
         !self.captured.is_empty()
     }

@@ -50,12 +50,7 @@ impl Score {
         self.0.abs() >= Self::winning_in(plies).0
     }
 
-    /// The least score above this one.
-    #[inline(always)]
-    pub fn next(self) -> Self {
-        Self(self.0 + 1)
-    }
-
+    /// The greatest score below this one.
     #[inline(always)]
     pub fn previous(self) -> Self {
         Self(self.0 - 1)

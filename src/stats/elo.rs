@@ -34,11 +34,6 @@ impl Estimate {
         self.low > 0.0 || self.high < 0.0
     }
 
-    /// The same Elo difference, seen from the opponent.
-    pub fn reversed(self) -> Self {
-        Self { value: -self.value, low: -self.high, high: -self.low }
-    }
-
     /// An Elo estimate whose interval has some width even when rounded.
     pub(super) fn never_exact(self) -> Self {
         if self.high - self.low >= 2.0 * LEAST_MARGIN {

@@ -1,7 +1,8 @@
-//! Decoding the files and words that people write, and escaping what we write.
+//! Decoding the files and words that people write, and escaping and saving what we write.
 
 mod choice;
 mod decode;
+mod draft;
 mod duration;
 pub mod escape;
 mod number;
@@ -10,6 +11,7 @@ mod suggest;
 pub(crate) use choice::choices;
 pub use choice::{ChoiceError, choose, parse_switch};
 pub use decode::{ReadError, decode, encode_like, read};
+pub use draft::{Draft, cannot_write, replace, save};
 pub use duration::{format_duration, parse_duration, roughly};
 pub use number::{NumberError, counted, grouped, parse_whole};
 pub use suggest::{closest, did_you_mean};

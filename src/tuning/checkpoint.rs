@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::dials::Dials;
 use super::survey::Sample;
-use crate::experiment::{Digest, Folder, TUNING_FOLDER, save};
+use crate::experiment::{Digest, Folder, TUNING_FOLDER};
 use crate::rules::Rules;
+use crate::text::save;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Progress {

@@ -17,7 +17,7 @@ use super::regression;
 use super::spsa::Perturbation;
 use super::survey::{Sample, Survey};
 use crate::board::Word;
-use crate::experiment::{Duel, Listener, Openings, Runner};
+use crate::experiment::{Duel, Listener, Openings, Outlook, Runner};
 use crate::play::{Entrant, FinishedGame};
 use crate::stats::Pentanomial;
 use crate::text::{counted, grouped};
@@ -71,7 +71,8 @@ impl Tuner<'_> {
     /// Plays the rest of the course. `None` if it is interrupted.
     pub fn tune(&self, checkpoint: &Checkpoint) -> Result<Option<Progress>> {
         let (mut progress, mut samples) = self.resume(checkpoint)?;
-        self.listener.began((2 * self.course.pairs()).saturating_sub(progress.games), None);
+        self.listener
+            .began((2 * self.course.pairs()).saturating_sub(progress.games), Outlook::Unknown);
         let mut next_save = Instant::now() + SAVE_EVERY;
         while progress.round < self.course.rounds {
             let flow = match progress.batch < self.course.batches {

@@ -6,6 +6,8 @@ mod experiments;
 mod folders;
 mod java;
 mod lab;
+mod library;
+mod manual;
 mod play;
 mod referee;
 mod replay;

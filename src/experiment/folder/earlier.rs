@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Folder, PAGE_FILE};
-use crate::experiment::record::{GAMES_FILE, MANIFEST_FILE, SCRIPTS_FOLDER};
+use super::Folder;
+use crate::experiment::record::{
+    CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER,
+    STANDINGS_FILE,
+};
 
 /// What belongs to one run, `run.json` aside. The games go last, since all else can be made again.
 const RESULTS: [&str; 7] =
-    [PAGE_FILE, "charts", "games.pdn", "standings.csv", "pairings.csv", SCRIPTS_FOLDER, GAMES_FILE];
+    [PAGE_FILE, CHARTS_FOLDER, PDN_FILE, STANDINGS_FILE, PAIRINGS_FILE, SCRIPTS_FOLDER, GAMES_FILE];
 
 impl Folder {
     /// Moves the results to the next free number, and returns where.

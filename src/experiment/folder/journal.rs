@@ -9,9 +9,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::{Draft, Folder, cannot_write, replace};
+use super::Folder;
 use crate::experiment::locked;
 use crate::experiment::record::{GAMES_FILE, GameRecord, Manifest};
+use crate::text::{Draft, cannot_write, replace};
 
 /// A row outlives this process at once, and a power cut after about this long.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
@@ -42,7 +43,7 @@ impl<'a> Journal<'a> {
         let path = folder.path.join(GAMES_FILE);
         let draft = Draft::create(&path)?;
         let header = GameRecord::header();
-        draft.file().write_all(header.as_bytes()).with_context(|| cannot_write(&path))?;
+        draft.append(header.as_bytes())?;
         let places = vec![0..0; manifest.schedule().games() as usize];
         let mut rows =
             Rows { places, end: header.len() as u64, failed: None, synced: Instant::now() };

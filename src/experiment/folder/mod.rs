@@ -5,7 +5,7 @@ mod earlier;
 mod journal;
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,9 +13,9 @@ use anyhow::{Context, Result, bail, ensure};
 pub use carry::carry_over;
 pub use journal::Journal;
 
-use super::record::{MANIFEST_FILE, Manifest, Record, SCRIPTS_FOLDER};
+use super::record::{MANIFEST_FILE, Manifest, PAGE_FILE, Record, SCRIPTS_FOLDER};
+use crate::text::{cannot_write, replace};
 
-const PAGE_FILE: &str = "report.html";
 /// Holds the progress of `tune`, which comes before there is a record.
 pub const TUNING_FOLDER: &str = "tuning";
 const LOCK_FILE: &str = ".lock";
@@ -107,54 +107,5 @@ fn stored_record(folder: &Path) -> Result<Option<Record>> {
     match names.iter().filter(|&name| !LITTER.iter().any(|litter| name == litter)).min() {
         Some(name) => bail!("it holds `{}`, and is not a results folder", name.display()),
         None => Ok(None),
-    }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
-}
-
-/// Writes a file whole or not at all, making its folder if need be.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).with_context(|| cannot_write(path))?;
-    replace(path, |out| out.write_all(bytes))
-}
-
-/// Writes a file whole or not at all.
-fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
-    let draft = Draft::create(path)?;
-    let mut out = BufWriter::with_capacity(1 << 16, draft.file());
-    write(&mut out).and_then(|()| out.flush()).with_context(|| cannot_write(path))?;
-    drop(out);
-    draft.publish().map(drop)
-}
-
-/// A file that is to take another's place. Dropped unpublished, it is removed.
-///
-/// Its name is fixed, so that the next run clears up after a crash.
-struct Draft {
-    file: tempfile::NamedTempFile,
-    target: PathBuf,
-}
-
-impl Draft {
-    fn create(target: &Path) -> Result<Self> {
-        let create = || {
-            let path = tempfile::TempPath::try_from_path(target.with_added_extension("part"))?;
-            // Removed first, so that a link of this name is not followed out of the folder.
-            let _ = fs::remove_file(&path);
-            io::Result::Ok(tempfile::NamedTempFile::from_parts(File::create_new(&path)?, path))
-        };
-        Ok(Self { file: create().with_context(|| cannot_write(target))?, target: target.into() })
-    }
-
-    fn file(&self) -> &File {
-        self.file.as_file()
-    }
-
-    fn publish(self) -> Result<File> {
-        (self.file.as_file().sync_data())
-            .and_then(|()| Ok(self.file.persist(&self.target)?))
-            .with_context(|| cannot_write(&self.target))
     }
 }

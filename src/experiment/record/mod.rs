@@ -32,6 +32,13 @@ pub const MANIFEST_FILE: &str = "run.json";
 pub const GAMES_FILE: &str = "games.csv";
 pub const SCRIPTS_FOLDER: &str = "scripts";
 
+// What is derived from the record.
+pub const PAIRINGS_FILE: &str = "pairings.csv";
+pub const STANDINGS_FILE: &str = "standings.csv";
+pub const PDN_FILE: &str = "games.pdn";
+pub const CHARTS_FOLDER: &str = "charts";
+pub const PAGE_FILE: &str = "report.html";
+
 /// A results folder, open for reading.
 #[derive(Clone, Debug)]
 pub struct Record {

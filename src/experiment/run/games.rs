@@ -28,7 +28,7 @@ impl Run<'_> {
         let to_play = || plan.fixtures().filter(|fixture| !found.has(fixture.game));
         let forecast = runner.install(|| Forecast::new(plan, to_play(), runner.interrupt()));
         forecast.warnings.iter().for_each(|warning| listener.warn(warning));
-        listener.began(left, forecast.time);
+        listener.began(left, forecast.outlook);
         // A slow player's games go last, so that they hold up no others.
         let is_slow =
             |fixture: &Fixture| fixture.players.iter().any(|&player| forecast.slow[player]);

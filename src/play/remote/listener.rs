@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::process::GRACE;
 use super::protocol::Reply;
-use super::session::serve;
+use super::serve::serve;
 use super::{Address, Host};
 use crate::limits;
 use crate::play::lines::Lines;

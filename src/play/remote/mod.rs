@@ -14,7 +14,7 @@ mod player;
 mod process;
 mod protocol;
 mod punctual;
-mod session;
+mod serve;
 
 pub use address::{Address, RmiAddress};
 pub use host::Host;
@@ -25,4 +25,4 @@ pub use link::Route;
 pub use listener::Listener;
 pub use player::RemoteSeating;
 pub use protocol::USUAL_TIME;
-pub use session::serve_stdio;
+pub use serve::serve_stdio;

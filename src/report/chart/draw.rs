@@ -10,7 +10,7 @@ use plotters::style::text_anchor::{Pos, VPos};
 use super::figure::{Figure, Ink, Point, Shape};
 use super::palette::PAPER;
 use super::pen::Pen;
-use crate::report::output::cannot_write;
+use crate::text::cannot_write;
 
 const MARGIN: f64 = 24.0;
 /// A PNG is drawn at twice the size, to print well, unless it would then pass this many pixels.

@@ -9,12 +9,10 @@ use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::chart::Figure;
 use super::gallery::Gallery;
-use super::output::Output;
 use super::{Summary, viewer};
+use crate::experiment::record::PAGE_FILE;
 use crate::limits;
-use crate::text::{escape, grouped};
-
-pub const PAGE_FILE: &str = "report.html";
+use crate::text::{escape, grouped, save};
 
 pub fn write(summary: &Summary, charts: &[(&str, Figure)], gallery: Gallery) -> Result<()> {
     let games = gallery.into_games();
@@ -47,5 +45,5 @@ pub fn write(summary: &Summary, charts: &[(&str, Figure)], gallery: Gallery) -> 
     // The names end in `.html`, which turns escaping on.
     templates.add_template("variant.html", include_str!("variant.html"))?;
     let html = templates.render_named_str(PAGE_FILE, include_str!("report.html"), page)?;
-    Output::save(&summary.folder, PAGE_FILE, html.as_bytes())
+    save(&summary.folder.join(PAGE_FILE), html.as_bytes())
 }

@@ -1,9 +1,9 @@
 //! The board, its pieces and sets of squares, as a script sees them. All are small read-only
-//! handles on the thread's session.
+//! handles on the thread's call.
 
 use rhai::{Array, Dynamic, Engine, EvalAltResult, RhaiNativeFunc, Variant};
 
-use super::session::{self, Question, Session};
+use super::call::{self, Call, Question};
 use super::{Native, charge, failure, strings};
 use crate::board::{Geometry, Position, Side, Square, Squares, Word};
 use crate::rules;
@@ -44,11 +44,11 @@ impl Step {
 }
 
 fn geometry<T>(read: impl FnOnce(&Geometry) -> T) -> T {
-    Session::with(|session| read(session.geometry()))
+    Call::with(|call| read(call.geometry()))
 }
 
 fn position<T>(read: impl FnOnce(&Position) -> T) -> T {
-    Session::with(|session| read(&session.question().position))
+    Call::with(|call| read(&call.question().position))
 }
 
 fn size() -> i64 {
@@ -135,7 +135,7 @@ pub fn register(engine: &mut Engine) {
     engine.register_type_with_name::<Grid>("Grid").register_type_with_name::<Row>("Row");
     engine.register_type_with_name::<Piece>("Piece").register_type_with_name::<Set>("Set");
     engine.register_type_with_name::<Square>("Square").register_type_with_name::<Step>("Step");
-    method(engine, "updateLog", |_: Judge, value: Dynamic| session::log(&strings::show(&value)));
+    method(engine, "updateLog", |_: Judge, value: Dynamic| call::log(&strings::show(&value)));
     register_board(engine);
     register_grid(engine);
     register_sets(engine);
@@ -158,7 +158,7 @@ fn register_board(engine: &mut Engine) {
     let side = Side::from_top;
     method(engine, "getSize", |_: &mut Board| size());
     method(engine, "getMovesWhite", |_: &mut Board| position(|p| p.turn.is_top()));
-    method(engine, "getPly", |_: &mut Board| Session::with(|s| i64::from(s.question().ply)));
+    method(engine, "getPly", |_: &mut Board| Call::with(|s| i64::from(s.question().ply)));
     method(engine, "men", move |_: &mut Board, white| Set(position(|p| p.men(side(white)))));
     method(engine, "kings", move |_: &mut Board, white| Set(position(|p| p.kings_of(side(white)))));
     method(engine, "pieces", move |_: &mut Board, white| Set(position(|p| p.pieces(side(white)))));
@@ -166,10 +166,10 @@ fn register_board(engine: &mut Engine) {
         Set(geometry(Geometry::playable) ^ position(Position::occupied))
     });
     method(engine, "jumpers", move |_: &mut Board, white| {
-        Session::with(|s| Set(s.rules.jumpers(&s.question().position, side(white))))
+        Call::with(|s| Set(s.rules.jumpers(&s.question().position, side(white))))
     });
     method(engine, "mobility", move |_: &mut Board, white| {
-        Session::with(|s| s.rules.mobility(&s.question().position, side(white)) as i64)
+        Call::with(|s| s.rules.mobility(&s.question().position, side(white)) as i64)
     });
     method(engine, "row", |_: &mut Board, row| {
         line("row", row).map(|row| Set(geometry(|geometry| geometry.row(row))))
@@ -232,7 +232,7 @@ pub fn show(value: &Dynamic) -> Option<String> {
     } else if let Some(row) = value.read_lock::<Row>() {
         Some(format!("row {}", row.0))
     } else if value.is::<Board>() || value.is::<Grid>() {
-        Some(Session::with(|session| session.rules.fen(&session.question().position)))
+        Some(Call::with(|call| call.rules.fen(&call.question().position)))
     } else {
         value.is::<Judge>().then(|| "Judge".to_owned())
     }

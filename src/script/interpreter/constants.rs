@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rhai::{AST, Dynamic, Engine, Module, Scope, Stmt};
 
+use super::call::Call;
 use super::faults::{self, Stop};
-use super::session::Session;
 use super::{Constants, Judge};
 use crate::limits;
 use crate::rules::Rules;
@@ -24,7 +24,7 @@ pub fn evaluate(
     let reached = AtomicUsize::new(0);
     let (result, breach) = sandbox::contained(Allowance::Full, || {
         let job = || in_order(script, functions, parameters, &reached);
-        Session::new(*rules, None).run(job).0
+        Call::new(*rules, None).run(job).0
     })?;
     faults::unless_breached(result, breach).map_err(|stop| match stop {
         Stop::Fault(fault) => fault,

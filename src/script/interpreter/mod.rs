@@ -2,10 +2,10 @@
 
 mod arrays;
 mod board;
+mod call;
 mod constants;
 mod faults;
 mod numbers;
-mod session;
 mod strings;
 mod trail;
 
@@ -16,15 +16,15 @@ use rhai::packages::{BasicIteratorPackage, Package};
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Position, Scope};
 
 pub use board::Judge;
-pub use session::{Notes, Question};
+pub use call::{Notes, Question};
 
 use super::error::Fault;
 use super::sandbox::{self, Allowance};
 use super::{Number, Script, api};
 use crate::rules::Rules;
 use crate::search::{LOSE, WIN};
+use call::Call;
 use faults::Stop;
-use session::Session;
 
 /// What a native function returns when it can fail.
 type Native<T> = Result<T, Box<EvalAltResult>>;
@@ -65,8 +65,8 @@ impl Interpreter {
 
     /// The script's answer. `notes`, if given, gains its terms and log even if it fails.
     pub fn answer(&self, question: &Question, notes: Option<&mut Notes>) -> Result<f64, Fault> {
-        let (answer, session) = self.call(&self.ast, question, Allowance::Full, notes.is_some())?;
-        if let Some((notes, new)) = notes.zip(session.notes) {
+        let (answer, call) = self.call(&self.ast, question, Allowance::Full, notes.is_some())?;
+        if let Some((notes, new)) = notes.zip(call.notes) {
             notes.extend(new);
         }
         answer.map_err(|stop| match stop {
@@ -81,14 +81,14 @@ impl Interpreter {
         question: &Question,
         allowance: Allowance,
         keep_notes: bool,
-    ) -> Result<(Result<f64, Stop>, Session), Fault> {
-        let ((answer, session), breach) = sandbox::contained(allowance, || {
-            let mut session = Session::new(self.rules, Some(*question));
-            session.switched_off = self.switched_off.clone();
-            session.notes = keep_notes.then(Notes::default);
-            session.run(|| self.call_entry(ast, question))
+    ) -> Result<(Result<f64, Stop>, Call), Fault> {
+        let ((answer, call), breach) = sandbox::contained(allowance, || {
+            let mut call = Call::new(self.rules, Some(*question));
+            call.switched_off = self.switched_off.clone();
+            call.notes = keep_notes.then(Notes::default);
+            call.run(|| self.call_entry(ast, question))
         })?;
-        Ok((faults::unless_breached(answer, breach), session))
+        Ok((faults::unless_breached(answer, breach), call))
     }
 
     fn call_entry(&self, ast: &AST, question: &Question) -> Result<f64, Stop> {
@@ -120,7 +120,7 @@ impl Interpreter {
         let allowance = if limit.is_slow() { Allowance::Eighth } else { Allowance::Full };
         let repeated =
             marked.as_ref().and_then(|ast| self.call(ast, question, allowance, false).ok());
-        repeated.map_or(Position::NONE, |(_, session)| session.trail.culprit(limit))
+        repeated.map_or(Position::NONE, |(_, call)| call.trail.culprit(limit))
     }
 }
 
@@ -132,7 +132,7 @@ fn engine() -> Engine {
     arrays::register(&mut engine);
     strings::register(&mut engine);
     board::register(&mut engine);
-    session::register(&mut engine);
+    call::register(&mut engine);
     engine
 }
 

@@ -59,7 +59,7 @@ impl Notes {
     }
 }
 
-pub struct Session {
+pub struct Call {
     pub rules: Rules,
     /// None while the top-level constants are being worked out.
     question: Option<Question>,
@@ -69,23 +69,23 @@ pub struct Session {
 }
 
 thread_local! {
-    static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+    static CALL: RefCell<Option<Call>> = const { RefCell::new(None) };
 }
 
-impl Session {
+impl Call {
     pub fn new(rules: Rules, question: Option<Question>) -> Self {
         Self { rules, question, switched_off: None, notes: None, trail: Trail::default() }
     }
 
-    /// Makes this the thread's session while `job` runs.
+    /// Makes this the thread's call while `job` runs.
     pub fn run<T>(self, job: impl FnOnce() -> T) -> (T, Self) {
-        SESSION.set(Some(self));
+        CALL.set(Some(self));
         let result = job();
-        (result, SESSION.take().expect("sessions do not nest"))
+        (result, CALL.take().expect("calls do not nest"))
     }
 
     pub fn with<T>(read: impl FnOnce(&mut Self) -> T) -> T {
-        SESSION.with_borrow_mut(|session| read(session.as_mut().expect("a script is running")))
+        CALL.with_borrow_mut(|call| read(call.as_mut().expect("a script is running")))
     }
 
     pub fn geometry(&self) -> &Geometry {
@@ -114,25 +114,23 @@ impl Session {
 }
 
 pub fn log(line: &str) {
-    Session::with(|session| session.notes.iter_mut().for_each(|notes| notes.write(line)));
+    Call::with(|call| call.notes.iter_mut().for_each(|notes| notes.write(line)));
 }
 
 pub fn register(engine: &mut Engine) {
     engine.on_print(log).on_debug(|line, _, _| log(line));
-    engine.register_fn("getSize", || Session::with(|s| i64::from(s.geometry().size())));
-    engine.register_fn("getColor", || match Session::with(|s| s.question.map(|q| q.side)) {
+    engine.register_fn("getSize", || Call::with(|s| i64::from(s.geometry().size())));
+    engine.register_fn("getColor", || match Call::with(|s| s.question.map(|q| q.side)) {
         Some(side) => Ok(side.is_top()),
         None => failure("a top-level constant cannot depend on `getColor()`".to_owned()),
     });
     engine.register_fn("term", |name: &str, value: Dynamic| {
-        Session::with(|session| session.term(name, None, &value))
+        Call::with(|call| call.term(name, None, &value))
     });
     engine.register_fn("term", |name: &str, white: bool, value: Dynamic| {
-        Session::with(|session| session.term(name, Some(white), &value))
+        Call::with(|call| call.term(name, Some(white), &value))
     });
     engine.register_fn(super::trail::MARK, |line: i64, column: i64| {
-        Session::with(|session| {
-            session.trail.pass(rhai::Position::new(line as u16, column as u16))
-        });
+        Call::with(|call| call.trail.pass(rhai::Position::new(line as u16, column as u16)));
     });
 }

@@ -24,12 +24,12 @@ pub fn serve_stdio(host: &Host) -> Result<()> {
 /// come within `patience`.
 pub fn serve(host: &Host, orders: &Lines, replies: impl Write, patience: Option<Duration>) {
     let (rules, interrupt) = (host.rules, Interrupt::default());
-    let mut session =
-        Session { host, replies, rules, history: None, brain: None, replied: Instant::now() };
+    let mut seat =
+        Seat { host, replies, rules, history: None, brain: None, replied: Instant::now() };
     let mut clock = Clock::start(patience);
     while let Ok(line) = orders.next(&mut clock, &interrupt) {
         let Some(order) = Order::parse(&line.text) else { continue };
-        if session.obey(order, line.arrived) == Next::Leave {
+        if seat.obey(order, line.arrived) == Next::Leave {
             break;
         }
         clock = Clock::start(Some(limits::TIME));
@@ -48,7 +48,7 @@ enum Brain {
     Other(Box<Entrant>, Option<Box<dyn Player>>),
 }
 
-struct Session<'a, W> {
+struct Seat<'a, W> {
     host: &'a Host,
     replies: W,
     rules: Rules,
@@ -57,7 +57,7 @@ struct Session<'a, W> {
     replied: Instant,
 }
 
-impl<W: Write> Session<'_, W> {
+impl<W: Write> Seat<'_, W> {
     fn obey(&mut self, order: Result<Order, BadOrder>, arrived: Instant) -> Next {
         let replies = match order {
             Ok(Order::Hello(rules)) => match self.prepare(rules) {

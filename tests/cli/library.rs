@@ -1,0 +1,53 @@
+//! The shipped heuristics and experiments.
+
+use serde_json::Value;
+
+use crate::lab::Lab;
+use crate::manual::cloned;
+
+#[test]
+fn every_heuristic_is_embedded_and_compiles_without_a_mistake_on_small_odd_and_large_boards() {
+    let (lab, names) = cloned();
+    for (game, sizes) in [("draughts", [4, 7, 8, 16]), ("hexapawn", [3, 6, 9, 16])] {
+        let folder = format!("heuristics/{game}/");
+        let files = names.iter().filter_map(|name| name.strip_prefix(&folder));
+        for file in files.clone() {
+            let listed = lab.expect(0, &format!("list {} --game {game}", &file[..file.len() - 5]));
+            assert_eq!(listed.out, lab.read(&format!("{folder}{file}")));
+        }
+        for size in sizes {
+            let flags = format!("--game {game} --size {size} --backend compiled --json");
+            let found = lab.expect(0, &format!("check '{folder}*.rhai' {flags}")).out;
+            let is_clean = |line: &&str| line.contains(r#""problems":[]"#);
+            assert_eq!(found.lines().filter(is_clean).count(), files.clone().count(), "{found}");
+        }
+    }
+}
+
+#[test]
+fn every_experiment_runs() {
+    let (lab, names) = cloned();
+    for file in names.iter().filter(|name| name.ends_with(".toml")) {
+        let found = lab.json(&format!("run {file} --games 2 --backend compiled"));
+        assert!(found["games"].as_u64().unwrap() >= 2, "{file}");
+    }
+}
+
+#[test]
+fn the_champions_beat_the_next_best() {
+    let lab = Lab::new();
+    for players in ["samuel --depth 3", "passed --game hexapawn --depth 3"] {
+        let found = lab.json(&format!("match champion {players} --games 100"));
+        assert!(found["pairings"][0]["elo_low"].as_f64().unwrap() > 0.0, "{found}");
+    }
+}
+
+#[test]
+fn the_champion_drives_a_lone_king_out_of_the_double_corner() {
+    let lab = Lab::new();
+    for fen in ["B:WK32:BK1,K2", "W:WK29,K30:BK5", "B:WK28:BK1,K2,K3"] {
+        let flags = format!("--depth 10 --openings start --games 2 --fen {fen}");
+        let found = lab.json(&format!("match champion champion {flags}"));
+        assert_eq!(found["pairings"][0]["draws"], Value::from(0), "{fen}");
+    }
+}

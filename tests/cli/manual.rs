@@ -1,0 +1,130 @@
+//! The README, the tutorial and the help do what they show.
+
+use std::fs;
+use std::path::Path;
+
+use crate::lab::Lab;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn page(name: &str) -> String {
+    fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
+}
+
+/// Each fenced block's language and text, with the last word in backticks before it.
+fn blocks(page: &str) -> Vec<(&str, &str, &str)> {
+    let parts: Vec<_> = page.split("```").collect();
+    let block = |&[before, fenced]: &[_; 2]| {
+        let (language, text) = str::split_once(fenced, '\n').unwrap();
+        (language, text, str::rsplit(before, '`').nth(1).unwrap_or_default())
+    };
+    parts.as_chunks().0.iter().map(block).collect()
+}
+
+/// Saves a page's scripts and runs its commands, and returns how many of those there were.
+/// They play few games, since this is a debug build.
+fn follow(lab: &Lab, name: &str) -> usize {
+    let (page, mut folder, mut commands) = (page(name), String::new(), 0);
+    for (language, text, file) in blocks(&page) {
+        if language == "rhai" {
+            lab.write(&format!("{folder}{file}"), text);
+        }
+        for line in text.lines().filter(|_| language == "sh") {
+            let line = line.replace("cargo run --release --", "plylab");
+            match line.split_once(' ').unwrap() {
+                ("cd", into) => folder = format!("{into}/"),
+                ("plylab", arguments) => {
+                    let mut command = lab.command(&shortened(arguments));
+                    let ran = command.current_dir(lab.path(&folder)).output().unwrap();
+                    let said = String::from_utf8_lossy(&ran.stderr);
+                    assert!(ran.status.success() && !said.contains("warning"), "{line}\n{said}");
+                    commands += 1;
+                }
+                (program, _) => assert_eq!(program, "cargo"),
+            }
+        }
+    }
+    commands
+}
+
+fn shortened(arguments: &str) -> String {
+    let mut words = shlex::split(arguments).unwrap();
+    if let Some(flag) = words.iter().position(|word| word == "--games") {
+        words.drain(flag..flag + 2);
+    }
+    match words[0].as_str() {
+        "run" | "match" | "ablate" => words.push("--games=4".into()),
+        "tune" => words.extend(["--games=8".into(), "--check-games=4".into()]),
+        _ => {}
+    }
+    shlex::try_join(words.iter().map(String::as_str)).unwrap()
+}
+
+/// A lab with the repository's scripts and experiments, and the names of those.
+pub fn cloned() -> (Lab, Vec<String>) {
+    let (lab, mut names) = (Lab::new(), Vec::new());
+    for folder in ["experiments", "heuristics/draughts", "heuristics/hexapawn"] {
+        for entry in fs::read_dir(Path::new(ROOT).join(folder)).unwrap() {
+            let name = format!("{folder}/{}", entry.unwrap().file_name().display());
+            lab.write(&name, page(&name));
+            names.push(name);
+        }
+    }
+    (lab, names)
+}
+
+#[test]
+fn the_readme_leads_from_a_clone_to_a_chart() {
+    let (lab, _) = cloned();
+    assert!(follow(&lab, "README.md") >= 3);
+    assert!(lab.read("results/quickstart/charts/win-rates.svg").contains("champion"));
+}
+
+#[test]
+fn the_tutorial_can_be_followed() {
+    let lab = Lab::new();
+    assert!(follow(&lab, "docs/tutorial.md") >= 8);
+    for file in ["results/starter/report.html", "results/ablate/charts/terms.png", "tuned.rhai"] {
+        assert!(lab.path("lab").join(file).is_file(), "{file}");
+    }
+}
+
+#[test]
+fn the_scripts_of_the_reference_compile_and_have_no_mistake() {
+    let lab = Lab::new();
+    for name in ["docs/scripts.md", "docs/porting-java.md"] {
+        let page = page(name);
+        let (_, script, _) = blocks(&page).into_iter().find(|block| block.0 == "rhai").unwrap();
+        lab.write("shown.rhai", script);
+        let found = lab.json("check shown.rhai --backend compiled");
+        assert_eq!(found["problems"], serde_json::json!([]), "{name}");
+    }
+}
+
+#[test]
+fn init_writes_a_lab_that_runs_and_overwrites_nothing() {
+    let lab = Lab::new();
+    lab.expect(0, "init 'my pawns' --game hexapawn --size 5");
+    let found = lab.json("run 'my pawns/experiments/starter.toml' --games 4");
+    assert_eq!(found["games"], 12);
+    assert!(lab.read("results/starter/charts/outcomes.svg").contains("5×5 hexapawn"));
+    lab.write("my pawns/heuristics/mine.rhai", "edited");
+    lab.refuses("init 'my pawns'", "already exists");
+    assert_eq!(lab.read("my pawns/heuristics/mine.rhai"), "edited");
+}
+
+#[test]
+fn every_command_has_an_example_a_completion_and_a_line_in_the_manual() {
+    let lab = Lab::new();
+    let (help, completions) = (lab.expect(0, "--help").out, lab.expect(0, "completions zsh").out);
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    let commands: Vec<_> = listed.filter_map(|line| line.split_whitespace().next()).collect();
+    assert!(commands.contains(&"init") && commands.contains(&"completions"), "{help}");
+    for command in commands.into_iter().filter(|&command| command != "help") {
+        let help = lab.expect(0, &format!("{command} --help")).out;
+        assert!(help.contains(&format!("\n  plylab {command}")), "{help}");
+        assert!(completions.contains(&format!("({command})")), "{command}");
+        assert!(page("docs/commands.md").contains(&format!("`{command}")), "{command}");
+    }
+}
