@@ -74,8 +74,8 @@ pub const SCRIPT_OPERATIONS: u64 = 10_000_000;
 pub const SCRIPT_CALL_DEPTH: usize = 300;
 /// All the values that one call of a script holds at once.
 pub const SCRIPT_MEMORY: u64 = 32 << 20;
-/// One call of a script.
-pub const SCRIPT_CALL_TIME: Duration = Duration::from_secs(10);
+/// One call of a script. Unit tests, however busy their machine, must meet the other limits first.
+pub const SCRIPT_CALL_TIME: Duration = Duration::from_secs(if cfg!(test) { 600 } else { 10 });
 /// The log lines, and the terms, that are kept of one call.
 pub const SCRIPT_LOG_LINES: usize = 1_000;
 /// One log line, after which it is cut short.

@@ -16,11 +16,14 @@ const HOLE = -1; // empty squares with three or more of one's pieces round them
 const THRET = 5; // pieces that could capture
 
 fn centre(board) {
-    let middle = board.getSize() / 2;
-    let rows = board.row(middle - 1) | board.row(middle);
-    rows = rows | rows.shift(1, 1) | rows.shift(-1, -1);
-    let edges = board.column(0) | board.column(board.getSize() - 1);
-    rows - edges - board.column(1) - board.column(board.getSize() - 2)
+    let size = board.getSize();
+    let rows = board.row(size / 2);
+    let columns = board.column(size / 2);
+    for line in size / 4..size - size / 4 {
+        rows = rows | board.row(line);
+        columns = columns | board.column(line);
+    }
+    rows & columns
 }
 
 fn worth(board, white) {

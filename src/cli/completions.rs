@@ -7,7 +7,9 @@ use super::{Cli, Status};
 
 /// Print a script that completes plylab's commands in a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  source <(plylab completions bash)")]
+#[command(
+    after_help = "Examples:\n  plylab completions fish > ~/.config/fish/completions/plylab.fish\n  source <(plylab completions bash)"
+)]
 pub struct Args {
     #[arg(ignore_case = true)]
     shell: Shell,

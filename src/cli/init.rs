@@ -8,6 +8,7 @@ use serde_json::json;
 use super::output::{say, say_json};
 use super::{Context, Status};
 use crate::board::GameKind;
+use crate::rules::Rules;
 
 const SCRIPT: &str = "heuristics/mine.rhai";
 const EXPERIMENT: &str = "experiments/starter.toml";
@@ -28,7 +29,7 @@ impl Args {
             GameKind::Hexapawn => include_str!("starter/hexapawn.rhai"),
         };
         let experiment =
-            include_str!("starter/experiment.toml").replace("{rules}", &toml::to_string(&rules)?);
+            include_str!("starter/experiment.toml").replace("{rules}", &rule_lines(&rules)?);
         let paths = [SCRIPT, EXPERIMENT].map(|name| self.dir.join(name));
         if let Some(taken) = paths.iter().find(|path| path.exists()) {
             bail!(
@@ -48,6 +49,14 @@ impl Args {
         }
         Ok(Status::Done)
     }
+}
+
+/// The game and its size, and any other rule that is not the usual one.
+fn rule_lines(rules: &Rules) -> Result<String> {
+    let usual = toml::Table::try_from(Rules::usual(rules.kind(), rules.geometry().size() as u8))?;
+    let mut chosen = toml::Table::try_from(rules)?;
+    chosen.retain(|key, value| matches!(key, "game" | "size") || usual.get(key) != Some(value));
+    Ok(chosen.to_string())
 }
 
 fn create(path: &Path, text: &str) -> std::io::Result<()> {

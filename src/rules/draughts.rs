@@ -156,6 +156,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
 
 impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
     type Word = W;
+    const MATERIAL_DECIDES: bool = true;
 
     #[inline(always)]
     fn has_move(&self, board: &Board<W>) -> bool {

@@ -77,6 +77,8 @@ impl<W> Sink<W> for Vec<Step<W>> {
 
 pub trait Game: Copy + Send + 'static {
     type Word: Word;
+    /// Whether a lead of one piece usually settles the game, so that a search may rely on it.
+    const MATERIAL_DECIDES: bool;
 
     /// A side with no move has lost.
     fn has_move(&self, board: &Board<Self::Word>) -> bool;

@@ -70,6 +70,7 @@ impl<W: Word> Hexapawn<W> {
 
 impl<W: Word> Game for Hexapawn<W> {
     type Word = W;
+    const MATERIAL_DECIDES: bool = false;
 
     #[inline(always)]
     fn has_move(&self, board: &Board<W>) -> bool {

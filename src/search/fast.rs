@@ -1,9 +1,11 @@
 //! Principal variation search with a transposition table. Every score is the mover's.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::budget::Halt;
 use super::ordering::{History, Tag};
+use super::reductions::Reductions;
 use super::table::{Bound, Entry, Table};
 use super::walk::{Node, Walk};
 use super::{Limits, Score};
@@ -45,13 +47,14 @@ pub struct Fast<'a, G: Game> {
     memory: &'a mut Memory,
     /// Whether the value must be minimax's at the same depth.
     exact: bool,
+    reductions: Option<Reductions>,
     ply_matters: bool,
 }
 
 impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
     pub fn new(walk: &'a mut Walk<G>, memory: &'a mut Memory, exact: bool) -> Self {
         let ply_matters = walk.evaluator.reads_ply() || walk.endings.count_at != u32::MAX;
-        Self { walk, memory, exact, ply_matters }
+        Self { walk, memory, exact, reductions: None, ply_matters }
     }
 
     /// Searches the root's moves, `first` first, updating `best` as better ones are proved.
@@ -65,6 +68,8 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         best: &mut Option<Choice>,
     ) -> Result<(), Halt> {
         self.walk.budget.enter_node()?;
+        self.reductions =
+            (G::MATERIAL_DECIDES && !self.exact).then(|| Reductions::new(&root.board));
         for index in [first].into_iter().chain((0..moves.len()).filter(|&index| index != first)) {
             let child = self.walk.child(root, moves[index]);
             let alpha = match *best {
@@ -179,11 +184,43 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         if let Some(score) = entry.and_then(|entry| self.answer(entry, node, depth, beta)) {
             return Ok(score);
         }
-        let hint = entry.map_or_else(Tag::default, |entry| entry.best);
+        let mut hint = entry.map_or_else(Tag::default, |entry| entry.best);
+        if let Some(reaches_beta) = self.foregone_conclusion(node, beta)? {
+            let (score, best) = self.glance(node, Reductions::lopsided_depth(depth), beta, hint)?;
+            if (score >= beta) == reaches_beta {
+                return Ok(score);
+            }
+            hint = best;
+        }
         let (score, best) = self.try_moves(node, depth, beta, hint)?;
         let bound = if score >= beta { Bound::AtLeast } else { Bound::AtMost };
         self.remember(key, node, Entry { score, bound, depth, best });
         Ok(score)
+    }
+
+    /// Whether a calm node reaches `beta`, if the pieces won since the root and the script agree.
+    #[inline(always)]
+    fn foregone_conclusion(&mut self, node: &Node<W>, beta: Score) -> Result<Option<bool>, Halt> {
+        let fortune = self.reductions.map_or(Ordering::Equal, |cuts| cuts.fortune(&node.board));
+        if fortune.is_eq() || beta.is_decided() || !self.walk.game.jumpers(&node.board).is_empty() {
+            return Ok(None);
+        }
+        let reaches_beta = self.walk.evaluate(node)? >= beta;
+        Ok((reaches_beta == fortune.is_gt()).then_some(reaches_beta))
+    }
+
+    /// A shallow search of a node that has no jumpers.
+    fn glance(
+        &mut self,
+        node: &Node<W>,
+        depth: u32,
+        beta: Score,
+        hint: Tag,
+    ) -> Result<(Score, Tag), Halt> {
+        if depth == 1 && self.walk.settings.width.is_none() {
+            return Ok((self.try_last_steps(node, beta)?, hint));
+        }
+        self.try_moves(node, depth, beta, hint)
     }
 
     /// Tries moves until one reaches `beta`. Returns the best score, and that move or `hint`.
@@ -204,7 +241,18 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
                 self.walk.moves[place]
             };
             let child = self.walk.child(node, step);
-            best = best.max(self.probe(&child, depth.saturating_sub(1), beta.previous())?);
+            let mut cut = self
+                .reductions
+                .map_or(0, |_| Reductions::for_late_step(&step, place - moves.start, depth));
+            // A move that does well when cut short must prove it at the full depth.
+            let score = loop {
+                let score = self.probe(&child, depth.saturating_sub(1 + cut), beta.previous())?;
+                if cut == 0 || score < beta {
+                    break score;
+                }
+                cut = 0;
+            };
+            best = best.max(score);
             if best >= beta {
                 hint = Tag::of(&step);
                 self.memory.history.reward(&self.walk.moves[moves.start..=place], depth);

@@ -5,6 +5,7 @@ mod engine;
 mod evaluator;
 mod fast;
 mod ordering;
+mod reductions;
 mod repetition;
 mod score;
 mod settings;

@@ -219,6 +219,30 @@ fn any_budget_gives_a_move_and_nodes_are_kept_exactly() {
     }
 }
 
+fn within_nodes(nodes: u64, depth: Option<u32>) -> Settings {
+    Settings::new(Limits { nodes: Some(nodes), depth, time: None })
+}
+
+#[test]
+fn a_budget_reaches_a_depth_in_fewer_nodes_and_still_sees_a_sacrifice() {
+    let start = game("", None);
+    let [exact, reduced] = [at_depth(Algorithm::Fast, 12), within_nodes(u64::MAX, Some(12))]
+        .map(|settings| analyse(&start, settings, Taste::Material).nodes);
+    assert!(2 * reduced < exact, "{reduced} against {exact}");
+
+    let shot = game("", Some("W:W21,22,26,31:B1,4,13,14"));
+    let found = analyse(&shot, within_nodes(20_000, None), Taste::Material);
+    assert_eq!(shot.rules().line_text(&found.line[..3]), "22-17 13x22 26x17x10");
+}
+
+#[test]
+fn hexapawn_is_solved_under_a_budget_too() {
+    let start = game("game=hexapawn size=5", None);
+    let [exact, budgeted] = [at_depth(Algorithm::Fast, 100), within_nodes(u64::MAX, None)]
+        .map(|settings| analyse(&start, settings, Taste::Material).score);
+    assert_eq!(budgeted, exact);
+}
+
 #[test]
 fn a_failing_script_or_a_finished_game_gives_no_move() {
     let settings = at_depth(Algorithm::Fast, 3);

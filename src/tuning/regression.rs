@@ -12,9 +12,12 @@ use crate::stats::{dot, solve_symmetric};
 /// Holds each weight where it is, unless the games speak against it. It counts in samples, of
 /// which one game gives many that say much the same.
 const INERTIA: f64 = 60.0;
+/// A change that is worth this many log-odds is held half as firmly, and a larger one still less.
+/// Most weights are nearly right, but one that is wrong can be wrong by any amount.
+const SURPRISING_CHANGE: f64 = 0.5;
 /// The least log-odds that a typical value may stand for, so that the scale stays positive.
 const LEAST_CONFIDENCE: f64 = 0.3;
-const ITERATIONS: usize = 40;
+const ITERATIONS: usize = 60;
 
 /// The change in each dial; 0 for those that are not weights.
 pub fn fit(survey: &Survey, samples: &[Sample]) -> Vec<f64> {
@@ -25,9 +28,13 @@ pub fn fit(survey: &Survey, samples: &[Sample]) -> Vec<f64> {
     let scores: Vec<f32> = samples.iter().map(|sample| sample.score).collect();
     let mut changes = vec![0.0; survey.responses.len()];
     // A script that is zero everywhere has no scale yet, and is given a unit of 100.
-    let value =
-        Column::new(&survey.values).unwrap_or(Column { numbers: &survey.values, size: 100.0 });
-    columns.push(value);
+    let value = Column::new(&survey.values).unwrap_or(Column {
+        numbers: &survey.values,
+        size: 100.0,
+        inertia: INERTIA,
+    });
+    // Were `k` held back too, every weight would grow to make up for it.
+    columns.push(Column { inertia: 1e-3, ..value });
     let mut fitted = regress(&columns, &scores, &vec![0.0; scores.len()]);
     let mut confidence = fitted[places.len()];
     if confidence < LEAST_CONFIDENCE {
@@ -47,11 +54,12 @@ pub fn fit(survey: &Survey, samples: &[Sample]) -> Vec<f64> {
 struct Column<'a> {
     numbers: &'a [f32],
     size: f64,
+    inertia: f64,
 }
 
 impl<'a> Column<'a> {
     fn new(numbers: &'a [f32]) -> Option<Self> {
-        Some(Self { numbers, size: typical_size(numbers)? })
+        Some(Self { numbers, size: typical_size(numbers)?, inertia: INERTIA })
     }
 
     fn dot(&self, other: &[f32]) -> f64 {
@@ -67,7 +75,7 @@ impl<'a> Column<'a> {
     }
 }
 
-/// Ridge logistic regression on top of `given` log-odds. Böhning's bound stands in for the
+/// Penalised logistic regression on top of `given` log-odds. Böhning's bound stands in for the
 /// Hessian, so that it is worked out once and no step overshoots.
 fn regress(columns: &[Column<'_>], scores: &[f32], given: &[f32]) -> Vec<f64> {
     let curvature = curvature(columns);
@@ -79,7 +87,8 @@ fn regress(columns: &[Column<'_>], scores: &[f32], given: &[f32]) -> Vec<f64> {
             |(score, log_odds): (&f32, &f32)| score - 1.0 / (1.0 + libm::expf(-log_odds));
         let surprises: Vec<f32> = scores.iter().zip(&log_odds).map(surprise).collect();
         let pull = |(column, coefficient): (&Column<'_>, &f64)| {
-            column.dot(&surprises) - INERTIA * coefficient
+            let hold = column.inertia / (1.0 + (coefficient / SURPRISING_CHANGE).powi(2));
+            column.dot(&surprises) - hold * coefficient
         };
         let steps = solve_symmetric(
             bend,
@@ -100,7 +109,9 @@ fn curvature(columns: &[Column<'_>]) -> Vec<Vec<f64>> {
         columns[..=place].iter().map(|other| column.dot(other.numbers) / other.size / 4.0).collect()
     };
     let lower: Vec<Vec<f64>> = columns.par_iter().enumerate().map(up_to).collect();
-    let entry = |i: usize, j: usize| lower[i.max(j)][i.min(j)] + if i == j { INERTIA } else { 0.0 };
+    let entry = |i: usize, j: usize| {
+        lower[i.max(j)][i.min(j)] + if i == j { columns[i].inertia } else { 0.0 }
+    };
     (0..columns.len()).map(|i| (0..columns.len()).map(|j| entry(i, j)).collect()).collect()
 }
 

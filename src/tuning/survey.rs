@@ -56,6 +56,13 @@ impl Survey {
         Self { values: centre.into_iter().map(ordinary).collect(), responses }
     }
 
+    /// Takes the values of a later version. Its slopes are much the same, and far dearer to take.
+    pub fn revalue(&mut self, later: Option<Heuristic>, samples: &[Sample]) {
+        if let Some(values) = later.and_then(|later| evaluate_all(&later, samples)) {
+            self.values = values.into_iter().map(ordinary).collect();
+        }
+    }
+
     /// For each dial, a change that the script's play should feel without being ruined by it.
     pub fn steps(&self, dials: &Dials, at: &[f64]) -> Vec<f64> {
         // The dials are all moved at once, and their disturbances add up.

@@ -19,6 +19,7 @@ use super::survey::{Sample, Survey};
 use crate::board::Word;
 use crate::experiment::{Duel, Listener, Openings, Outlook, Runner};
 use crate::play::{Entrant, FinishedGame};
+use crate::script::Heuristic;
 use crate::stats::Pentanomial;
 use crate::text::{counted, grouped};
 
@@ -135,11 +136,15 @@ impl Tuner<'_> {
         progress: &mut Progress,
         samples: &mut Vec<Sample>,
     ) -> Result<ControlFlow<()>> {
-        let survey = self.survey(&progress.values, samples);
+        let mut survey = self.survey(&progress.values, samples);
         let changes = self.runner.install(|| regression::fit(&survey, samples));
+        // Later rounds go part of the way, and so average out the luck of each round's games.
+        let share = (2.0 / (progress.round + 1) as f64).min(1.0);
         let moved = self.dials.all().iter().zip(&progress.values).zip(changes);
         let fitted: Vec<_> = moved
-            .map(|((dial, value), change)| dial.bounded(dial.literal(*value).as_f64() + change))
+            .map(|((dial, value), change)| {
+                dial.bounded(dial.literal(*value).as_f64() + share * change)
+            })
             .collect();
         let rivals = [fitted, progress.values.clone()];
         let Some((score, _)) = self.play(&rivals, progress.games, self.course.trial_pairs)? else {
@@ -148,8 +153,8 @@ impl Tuner<'_> {
         if score > 0.5 {
             progress.values.clone_from(&rivals[0]);
         }
-        samples.truncate(4_000);
-        progress.steps = self.survey(&progress.values, samples).steps(self.dials, &progress.values);
+        survey.revalue(self.heuristic(&progress.values), samples);
+        progress.steps = survey.steps(self.dials, &progress.values);
         samples.clear();
         (progress.round, progress.batch) = (progress.round + 1, 0);
         progress.record(2 * self.course.trial_pairs);
@@ -157,8 +162,12 @@ impl Tuner<'_> {
     }
 
     fn survey(&self, values: &[f64], samples: &[Sample]) -> Survey {
-        let build = |values: &[f64]| Some(self.entrant(values).ok()?.thinker()?.heuristic.clone());
+        let build = |values: &[f64]| self.heuristic(values);
         self.runner.install(|| Survey::take(self.dials, values, samples, build))
+    }
+
+    fn heuristic(&self, values: &[f64]) -> Option<Heuristic> {
+        Some(self.entrant(values).ok()?.thinker()?.heuristic.clone())
     }
 
     fn entrant(&self, values: &[f64]) -> Result<Entrant> {

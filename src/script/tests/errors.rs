@@ -72,7 +72,7 @@ fn a_failure_in_play_is_the_same_on_both_backends() {
         ("sqrt(-1)", "returned NaN"),
         ("if false { 1 }", "must return a number"),
         ("1 + board._board[0][1].king", "`+` cannot take an integer and a boolean"),
-        ("if 1 { 2 } else { 3 }", "expected a boolean, found an integer"),
+        ("if board.getPly() { 2 } else { 3 }", "expected a boolean, found an integer"),
         ("board._board[0][1].row", "a piece has no `.row`"),
         ("board.mobility(1)", "`mobility` cannot take"),
         ("throw \"no\"", "threw: no"),

@@ -1,0 +1,53 @@
+//! Where a search under `nodes` or `time` looks less far at first, to look further elsewhere.
+//!
+//! Every test here counts moves or pieces, so none assumes a script's scale. The numbers were
+//! chosen by matches.
+
+use std::cmp::Ordering;
+
+use crate::board::{Side, Word};
+use crate::rules::{Board, Step};
+
+#[derive(Clone, Copy)]
+pub struct Reductions {
+    /// How many more pieces the top side has at the root.
+    top_lead: i32,
+}
+
+impl Reductions {
+    pub fn new<W: Word>(root: &Board<W>) -> Self {
+        Self { top_lead: as_seen_by(root.turn, lead(root)) }
+    }
+
+    /// Whether the mover has done better or worse than level in the exchanges since the root.
+    #[inline(always)]
+    pub fn fortune<W: Word>(self, board: &Board<W>) -> Ordering {
+        lead(board).cmp(&as_seen_by(board.turn, self.top_lead))
+    }
+
+    /// The depth for a node at which a piece has been won or lost, and the script agrees.
+    #[inline(always)]
+    pub fn lopsided_depth(depth: u32) -> u32 {
+        depth.saturating_sub(3 + depth / 4).max(1)
+    }
+
+    /// The plies to take off a step that comes after `tried` others have failed.
+    #[inline(always)]
+    pub fn for_late_step<W: Word>(step: &Step<W>, tried: usize, depth: u32) -> u32 {
+        if depth < 3 || tried == 0 || !step.captured.is_empty() {
+            return 0;
+        }
+        let lateness = tried * depth as usize;
+        (1 + u32::from(lateness >= 20) + u32::from(lateness >= 60)).min(depth - 2)
+    }
+}
+
+#[inline(always)]
+fn lead<W: Word>(board: &Board<W>) -> i32 {
+    board.mover.count() as i32 - board.waiter.count() as i32
+}
+
+#[inline(always)]
+fn as_seen_by(side: Side, lead: i32) -> i32 {
+    if side.is_top() { lead } else { -lead }
+}
