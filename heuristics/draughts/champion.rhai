@@ -7,109 +7,109 @@ const GAME = "draughts";
 const MAN = 100; // fixed
 
 // Pairs are [with a full board, with an empty one]; the value slides from one to the other.
-const KING = [130, 130];
-const ONLY_KINGS = [20, 10]; // having a king while the enemy has none
-const TEMPO = [0, 0]; // having the move
-const THREAT = [10, 15]; // a capture that the enemy must answer
-const SAFE_STEP = [2, 2];
-const STUCK = [-2, -4]; // a man with no safe step
-const TRAPPED = [-15, -15]; // a king with none
-const LOOSE = [-2, -2]; // a piece that could be jumped from either end of a diagonal
-const HOLE = [-2, -2]; // an empty square between two pieces, where a king would attack both
-const RUNAWAY = [20, 15]; // a man with an unwatched path to the far row
-const TRADE = 500; // a lead in pieces, divided by those left: exchanges suit the side ahead
-const OPPOSITION = 4; // the last free step, in an ending with equal numbers
+const KING = [130, 98];
+const ONLY_KINGS = [34, 10]; // having a king while the enemy has none
+const TEMPO = [-3, 4]; // having the move
+const THREAT = [13, 17]; // a capture that the enemy must answer
+const SAFE_STEP = [0, -1];
+const STUCK = [-6, -1]; // a man with no safe step
+const TRAPPED = [-66, 20]; // a king with none
+const LOOSE = [3, 4]; // a piece that could be jumped from either end of a diagonal
+const HOLE = [-1, -4]; // an empty square between two pieces, where a king would attack both
+const RUNAWAY = [22, -7]; // a man with an unwatched path to the far row
+const TRADE = 350; // a lead in pieces, divided by those left: exchanges suit the side ahead
+const OPPOSITION = 1; // the last free step, in an ending with equal numbers
 const HUNT = 5; // fixed
 const REFUGE = 25; // fixed
-const FEW_STEPS = [-30, -15, -8, -4, -2, 0]; // by the number of safe steps left
+const FEW_STEPS = [-41, -14, -5, -2, 1, 2]; // by the number of safe steps left
 
 // The home row's four squares, read as a binary number with square 1 as its lowest digit.
-const BACK_RANK = [0, 0, 4, 6, 4, 16, 10, 18, 0, 4, 8, 12, 6, 18, 14, 20];
+const BACK_RANK = [-18, -6, -6, 16, 5, 38, 7, 46, -37, -25, -18, 4, -7, 23, 1, 39];
 
 const MEN_EARLY = [
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
+    -17, -5, -39, 11,
+    -2, -11, -6, 0,
+    -8, 26, 4, -6,
+    -15, -18, 1, -29,
+    -41, -40, -41, -36,
+    -46, -24, -43, -15,
+    16, 3, 5, -27,
 ];
 const MEN_LATE = [
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    2, 2, 2, 2,
-    4, 4, 4, 4,
-    6, 6, 6, 6,
-    8, 8, 8, 8,
-    9, 9, 9, 9,
+    7, 5, 8, 6,
+    6, -20, -18, -17,
+    -15, -37, -21, 0,
+    10, -17, -27, -2,
+    5, 5, 3, 14,
+    22, 9, 20, 4,
+    -2, 5, 4, 20,
 ];
 const KINGS = [
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 4, 4, 0,
-    0, 6, 6, 4,
-    4, 6, 6, 0,
-    0, 4, 4, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
+    4, 3, 2, -5,
+    1, 2, 2, -6,
+    3, 2, 2, 0,
+    5, 3, 7, 2,
+    2, 5, 2, 3,
+    -1, 2, 3, 1,
+    0, 2, 1, -4,
+    -10, 1, 2, -4,
 ];
 
 // A man on this square with a friend behind it on the left, behind it on the right, or beside it.
 const BACKED_LEFT = [
     0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
+    0, 14, 10, 0,
+    13, -1, -2, -4,
+    0, 0, -2, -2,
+    9, 2, 9, 5,
+    0, 6, -5, -6,
+    5, -8, -5, 4,
 ];
 const BACKED_RIGHT = [
     0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
+    -4, 10, 16, 7,
+    -1, -3, 1, 0,
+    1, 3, -1, 6,
+    -2, 4, 1, 0,
+    1, -8, -2, 11,
+    -4, -7, -4, 0,
 ];
 const ABREAST = [
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
+    0, -2, 17, -5,
+    0, 5, 11, 5,
+    0, 0, 3, -2,
+    0, 6, 8, 7,
+    0, 15, 6, 3,
+    0, 3, -3, 5,
+    0, -2, -9, -2,
 ];
 
 // Cramps: a man on this square with an enemy ahead on the left, on the right, or two rows on.
 const FACING_LEFT = [
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
+    10, 5, -1, 4,
+    0, 3, 3, 6,
+    -5, -4, 2, 3,
+    0, -2, 0, 2,
+    -4, -2, 4, 5,
+    0, -7, -3, -3,
+    -4, 2, -5, -10,
 ];
 const FACING_RIGHT = [
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
+    2, 1, 9, 0,
+    8, 8, 9, -5,
+    2, 0, 3, 0,
+    9, 3, -3, -9,
+    -3, 0, -2, 0,
+    5, -9, -8, -8,
+    -9, -1, -2, 0,
 ];
 const OPPOSED = [
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
-    0, 0, 0, 0,
+    12, 2, 5, 2,
+    1, 3, 0, 1,
+    0, -1, 0, 1,
+    -2, 0, 1, 0,
+    -2, 0, -2, -1,
+    -2, -5, -2, -12,
     0, 0, 0, 0,
 ];
 

@@ -31,6 +31,17 @@ fn eval_shows_the_board_the_value_the_terms_and_the_log() {
     lab.refuses("eval Mine.java", "is a Java file");
 }
 
+/// Rhai walks the whole nest at each assignment, and counts that as one operation.
+#[test]
+fn a_call_of_few_but_slow_operations_is_stopped() {
+    let lab = Lab::new();
+    let nest = "let a = [0]; loop { a = [[[[[[[[a.pop()]]]]]]]]; }";
+    lab.write("nest.rhai", format!("fn evaluatePosition(board) {{\n{nest} }}"));
+    let said = lab.expect(1, "eval nest.rhai --json").out;
+    let limits = ["line 2: too slow", "line 2: values too large"];
+    assert!(limits.iter().any(|limit| said.contains(limit)), "{said}");
+}
+
 #[test]
 fn a_failure_comes_with_a_command_that_repeats_it() {
     let lab = Lab::new();

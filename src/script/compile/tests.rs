@@ -31,7 +31,7 @@ fn counting_material_folds_to_four_popcounts_a_limb() {
 
 #[test]
 fn tables_and_neighbours_fold() {
-    assert_eq!(popcounts(SAMPLES[1].text, ""), Some(24));
+    assert_eq!(popcounts(SAMPLES[1].text, ""), Some(28));
     for scan in [
         "for s in board.men(true) { t += T[s.row][s.col % 2]; }",
         "let k = 0; while k < 64 { if board._board[k / 8][k % 8].king { t += T[k / 8][0]; } k += 1; }",

@@ -66,7 +66,6 @@ fn calls_are_held_to_the_limits_at_the_line_responsible() {
             "too many operations",
         ),
         ("let a = []; loop { a = [[[[[[[[a]]]]]]]]; }", 3, "too many operations"),
-        ("let a = [0]; loop { a = [[[[[[[[a.pop()]]]]]]]]; }", 3, "values too large"),
         ("let a = [0]; loop { a += a; }", 3, "values too large"),
         ("let a = []; a.pad(1 << 60, [1, 2]);", 3, "values too large"),
         ("let s = \"ab\"; for i in 0..60 { s += s; }", 3, "values too large"),
