@@ -7,13 +7,13 @@ const GAME = "draughts";
 const MAN = 100; // fixed
 const KING = 150; // fixed
 const ADV = 2; // men beyond the middle, less those just short of it
-const BACK = 10; // both bridge squares held, while the enemy has no king
-const CENT = 4; // men in the centre
-const KCENT = 8; // kings in the centre
-const MOB = 2; // empty squares that a piece can step to
-const POLE = -3; // men with empty squares all round
-const HOLE = -1; // empty squares with three or more of one's pieces round them
-const THRET = 5; // pieces that could capture
+const BACK = 31; // both bridge squares held, while the enemy has no king
+const CENT = -5; // men in the centre
+const KCENT = 6; // kings in the centre
+const MOB = 1; // empty squares that a piece can step to
+const POLE = 3; // men with empty squares all round
+const HOLE = 3; // empty squares with three or more of one's pieces round them
+const THRET = 22; // pieces that could capture
 
 fn centre(board) {
     let size = board.getSize();

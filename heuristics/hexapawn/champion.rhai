@@ -2,22 +2,23 @@
 //
 // Pawns never go back, so the two lines meet and lock. Whoever must then step into a capture
 // loses a pawn and the game, which makes spare moves precious. `plylab tune --tables` found the
-// weights.
+// weights, on 7×7: a safe step is worth more than the pawn that takes it, and a doubled pawn,
+// which has one in hand, is an asset.
 const GAME = "hexapawn";
 const PAWN = 100; // fixed
 const RACE_WON = 5000; // fixed
-const ROWS = [0, 4, 10, 25, 60]; // a pawn's progress, stretched to fit any board
-const EDGE = -10;
-const GUARDED = 10; // a friend stands ready to take back
-const ABREAST = 8;
-const BLOCKED = -5;
-const DOUBLED = -15;
-const SAFE_STEP = 8; // to a square that no enemy attacks, or that a friend defends
-const SPARE_STEP = 5; // to a square that no enemy attacks
-const NO_SAFE_STEP = -60;
-const FREE_CAPTURE = 80; // the mover can take a pawn that nothing guards
-const THREAT = 10; // the waiter can
-const TEMPO = 0;
+const ROWS = [-37, 68, 174, 172, -203]; // a pawn's progress, stretched to fit any board
+const EDGE = 62;
+const GUARDED = -15; // a friend stands ready to take back
+const ABREAST = -53;
+const BLOCKED = -3;
+const DOUBLED = 256;
+const SAFE_STEP = 254; // to a square that no enemy attacks, or that a friend defends
+const SPARE_STEP = 12; // to a square that no enemy attacks
+const NO_SAFE_STEP = -122;
+const FREE_CAPTURE = 1139; // the mover can take a pawn that nothing guards
+const THREAT = -6; // the waiter can
+const TEMPO = 249;
 
 fn attacks(pawns, down) {
     pawns.shift(down, 1) | pawns.shift(down, -1)

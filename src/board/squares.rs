@@ -98,6 +98,7 @@ fn joined(high: u64, low: u64) -> u128 {
     u128::from(high) << 64 | u128::from(low)
 }
 
+#[expect(clippy::suspicious_arithmetic_impl, reason = "a shift carries between limbs")]
 impl Shl<u32> for Squares {
     type Output = Self;
 
@@ -112,6 +113,7 @@ impl Shl<u32> for Squares {
     }
 }
 
+#[expect(clippy::suspicious_arithmetic_impl, reason = "a shift carries between limbs")]
 impl Shr<u32> for Squares {
     type Output = Self;
 

@@ -124,7 +124,7 @@ pub fn functions() -> impl Iterator<Item = Signature> {
 }
 
 pub fn is_changing(name: &str, arguments: usize) -> bool {
-    CHANGING.iter().any(|&signature| signature == (name, arguments))
+    CHANGING.contains(&(name, arguments))
 }
 
 /// Whether `name` with this many arguments is a method of the API's type `owner`.

@@ -9,7 +9,7 @@ const MISTAKEN: &str = "const MAN = 100; // fixed\r\nconst KING = -150; // café
     }\r\n\
     fn evaluatePosition(board) { side(board, getColor()) - side(board, !getColor()) }\r\n";
 
-const TUNE: &str = "tune mine.rhai --write tuned.rhai --depth 1 --games 600 --check-games 200 --ending competition";
+const TUNE: &str = "tune mine.rhai --write tuned.rhai --depth 1 --games 3000 --check-games 200 --ending competition";
 
 fn lab() -> Lab {
     let lab = Lab::new();
@@ -33,7 +33,7 @@ fn tuning_mends_a_wrong_sign_and_a_zero_and_changes_only_the_numbers() {
     assert!(lab.read("results/tune/charts/parameters.svg").contains("HOME"));
 
     let again = lab.expect(0, &format!("{TUNE} --bound KING=..120 --json"));
-    assert!(again.err.contains("Resuming, with 600 of 600"), "{}", again.err);
+    assert!(again.err.contains("Resuming, with 3,000 of 3,000"), "{}", again.err);
     let elsewhere = lab.json(&format!("{TUNE} --bound KING=..120 --threads 1 --out other"));
     assert_eq!(elsewhere, found);
 }

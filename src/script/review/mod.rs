@@ -62,7 +62,7 @@ fn time(heuristic: &Heuristic, passed: &[Sample]) -> Option<f64> {
         for (position, ply) in samples.by_ref().take(calls + 1) {
             black_box(evaluator.evaluate(position, *ply).ok());
         }
-        calls += calls + 1;
+        calls = 2 * calls + 1;
     }
     (calls > 0).then(|| started.elapsed().as_nanos() as f64 / calls as f64)
 }

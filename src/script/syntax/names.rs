@@ -85,7 +85,7 @@ fn check_call(tree: &Tree, call: &Call, object: usize) -> Result<(), Fault> {
     }
     let own = tree.functions.iter().map(|function| (function.name.as_str(), function.parameters));
     let known: Vec<(&str, usize)> =
-        own.chain(api::functions().map(|(n, count)| (n, count))).collect();
+        own.chain(api::functions().map(|(name, count)| (name as &str, count))).collect();
     let Some(&(_, takes)) = known.iter().find(|&&(known, _)| known == name) else {
         return Err(hints::unknown_function(name, call.at, known.iter().map(|&(name, _)| name)));
     };

@@ -192,7 +192,7 @@ impl Body<'_, '_> {
                     fill(body, Value::new(Kind::Square, &[Operand::Temp(square)]))
                 })
             }
-            _ => self.refuse("a loop over", &[items.clone()]).map(drop),
+            _ => self.refuse("a loop over", std::slice::from_ref(items)).map(drop),
         }
     }
 }

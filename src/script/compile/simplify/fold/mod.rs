@@ -61,6 +61,9 @@ struct Folder<'s, 'w, 'a> {
     most_steps: usize,
 }
 
+/// What a folder does next, once it knows some values.
+type Sequel<'f, F> = dyn FnMut(&mut F, &[i64], World) -> Option<Outcome> + 'f;
+
 /// The state of the running function, under the bits that are assumed.
 #[derive(Clone)]
 struct World {
@@ -189,7 +192,7 @@ impl<'a> Folder<'_, '_, 'a> {
         &mut self,
         sums: &[Sum],
         world: World,
-        next: &mut dyn FnMut(&mut Self, &[i64], World) -> Option<Outcome>,
+        next: &mut Sequel<'_, Self>,
     ) -> Option<Outcome> {
         let sums = self.reduced(sums)?;
         if let Some(constants) = arithmetic::constants(&sums) {
