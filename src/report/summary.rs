@@ -144,6 +144,10 @@ impl Summary {
                 grouped(manifest.games)
             ));
         }
+        if fewest == Some(1) && self.variants.iter().any(|variant| variant.pairings.len() > 1) {
+            let caveat = "the standings' intervals say nothing of how other openings would go";
+            notes.push(format!("Every game began from one opening, so {caveat}."));
+        }
         notes
     }
 }

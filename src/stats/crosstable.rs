@@ -71,8 +71,8 @@ impl Pairing {
         let surplus = |&[pairs, half_points]: &[u32; 2]| {
             f64::from(half_points) / 4.0 - value * f64::from(pairs)
         };
-        let margin =
-            Z_95 * self.lots.iter().map(|lot| surplus(lot).powi(2)).sum::<f64>().sqrt() / pairs;
+        let error = self.lots.iter().map(|lot| surplus(lot).powi(2)).sum::<f64>().sqrt() / pairs;
+        let margin = Z_95 * error * stretch(self.lots.len(), self.counts.pairs());
         let (low, high) = ((value - margin).max(0.0), (value + margin).min(1.0));
         let varies = margin * pairs >= LEAST_SPREAD;
         if varies && self.counts.is_normal() && self.lots.len() as u64 >= NORMAL_FROM {
@@ -80,6 +80,19 @@ impl Pairing {
         }
         Estimate { value, low: low.min(by_pairs.low), high: high.max(by_pairs.high) }
     }
+}
+
+/// How much wider a margin must be when it is the spread of only a few openings: Student's t.
+/// With one pair to an opening, the interval over pairs allows for that already.
+pub(super) fn stretch(openings: usize, pairs: u64) -> f64 {
+    if !(2..pairs.min(NORMAL_FROM)).contains(&(openings as u64)) {
+        return 1.0;
+    }
+    let freedom = (openings - 1) as f64;
+    // Fisher's series, which is within 1% from five degrees of freedom.
+    let series = Z_95 + 2.372 / freedom + 2.823 / freedom.powi(2);
+    let t = [12.706, 4.303, 3.182, 2.776].get(openings - 2).unwrap_or(&series);
+    t / Z_95 * (openings as f64 / freedom).sqrt()
 }
 
 #[cfg(test)]

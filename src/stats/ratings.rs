@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::bisect;
 use super::bradley_terry::{Meeting, fit};
-use super::crosstable::{Crosstable, Pairing};
+use super::crosstable::{Crosstable, Pairing, stretch};
 use super::elo::{Estimate, MAX_ELO, expected_score};
 use super::pentanomial::{NORMAL_FROM, Pentanomial};
 
@@ -84,11 +84,18 @@ impl<'a> Field<'a> {
         };
         let fits: Vec<Vec<f64>> = (0..resamples).into_par_iter().map(refit).collect();
         let tail = resamples.saturating_sub(1) / 40;
+        let pairs = self.pairings.iter().map(|(.., pairing)| pairing.counts.pairs()).sum();
+        let stretch = stretch(self.lots, pairs);
+        let stretched = |margin: f64| (stretch * margin).min(MAX_ELO).max(margin).max(0.0);
         let estimate = |(player, &value): (usize, &f64)| {
             let mut seen: Vec<f64> = fits.iter().map(|ratings| ratings[player]).collect();
             seen.sort_unstable_by(f64::total_cmp);
             let (low, high) = (seen[tail], seen[resamples - 1 - tail]);
-            Estimate { value, low: low.min(value), high: high.max(value) }
+            Estimate {
+                value,
+                low: value - stretched(value - low),
+                high: value + stretched(high - value),
+            }
         };
         best.iter().enumerate().map(estimate).collect()
     }

@@ -121,6 +121,25 @@ fn rating_intervals_cover_the_truth() {
     }
 }
 
+/// A class's entries often differ so little that they play an opening alike.
+#[test]
+fn intervals_cover_the_truth_when_an_opening_goes_the_same_way_against_everyone() {
+    for openings in [2, 3, 5, 10, 20] {
+        let table = |random: &mut ChaCha8Rng| {
+            let mut table = Crosstable::new(13);
+            for opening in 0..openings {
+                let (usual, other) = (EVEN.play(random), EVEN.play(random));
+                (1..13).for_each(|b| table.add(0, b, opening, if b < 10 { usual } else { other }));
+            }
+            table
+        };
+        let scores = rate(1000, |random| covers(table(random).scores()[0], 0.5));
+        let ratings = rate(400, |random| covers(table(random).ratings(1)[0], 0.0));
+        println!("near copies, {openings} openings: scores {scores:.1}, ratings {ratings:.1}");
+        assert!(scores >= 93.0 && ratings >= 93.0, "{openings}: {scores} and {ratings}");
+    }
+}
+
 fn tournament(truth: [f64; 3], openings: usize, random: &mut ChaCha8Rng) -> Crosstable {
     let mut table = Crosstable::new(truth.len());
     for (a, b) in [(0, 1), (0, 2), (1, 2)] {
