@@ -19,8 +19,8 @@ const HOLE = [-1, -4]; // an empty square between two pieces, where a king would
 const RUNAWAY = [22, -7]; // a man with an unwatched path to the far row
 const TRADE = 350; // a lead in pieces, divided by those left: exchanges suit the side ahead
 const OPPOSITION = 1; // the last free step, in an ending with equal numbers
-const HUNT = 5; // fixed
-const REFUGE = 25; // fixed
+const HUNT = 3; // fixed
+const EXILE = 5; // fixed
 const FEW_STEPS = [-41, -14, -5, -2, 1, 2]; // by the number of safe steps left
 
 // The home row's four squares, read as a binary number with square 1 as its lowest digit.
@@ -237,13 +237,14 @@ fn opposition(board) {
     if (count % 2 == 1) == (board.getMovesWhite() == getColor()) { 1 } else { -1 }
 }
 
-// The leader's score for closing in, and for driving kings out of the double corners, where they
-// can shuffle for ever.
+// The leader's score for closing in, and for driving kings away from the double corners, where
+// they can shuffle for ever. Each step away must pay, or a search puts off the chase.
 fn hunt(board, white) {
-    let last = getSize() - 1;
-    let corners = ((board.row(0) | board.row(last)) & (board.column(1) | board.column(last - 1)))
-        | ((board.row(1) | board.row(last - 1)) & (board.column(0) | board.column(last)));
-    HUNT * nearness(board, white) - REFUGE * (board.kings(!white) & corners).len()
+    let exile = 0;
+    for king in board.kings(!white) {
+        exile += min(king.row + king.col, 2 * (getSize() - 1) - king.row - king.col);
+    }
+    HUNT * nearness(board, white) + EXILE * exile
 }
 
 fn evaluatePosition(board) {

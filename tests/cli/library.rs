@@ -45,7 +45,7 @@ fn the_champions_beat_the_next_best() {
 #[test]
 fn the_champion_drives_a_lone_king_out_of_the_double_corner() {
     let lab = Lab::new();
-    for fen in ["B:WK32:BK1,K2", "W:WK29,K30:BK5", "B:WK28:BK1,K2,K3"] {
+    for fen in ["B:WK32:BK1,K2", "B:WK12:BK3,K21", "W:WK25,K28:BK1", "B:WK28:BK1,K2,K3"] {
         let flags = format!("--depth 10 --openings start --games 2 --fen {fen}");
         let found = lab.json(&format!("match champion champion {flags}"));
         assert_eq!(found["pairings"][0]["draws"], Value::from(0), "{fen}");
