@@ -93,7 +93,8 @@ def main() -> int:
     runs = [(play_plylab(4000), play_openspiel(40)) for _ in range(rounds)]
     ours, theirs = (max(side, key=Run.rate) for side in zip(*runs))
     print(f"plylab    {ours}\nOpenSpiel {theirs}")
-    print(f"ratio     {ours.rate() / theirs.rate():8.1f}")
+    by_plies = ours.plies / ours.seconds / (theirs.plies / theirs.seconds)
+    print(f"ratio     {ours.rate() / theirs.rate():8.1f} by games, and {by_plies:.1f} by plies")
     return 0
 
 

@@ -107,10 +107,11 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
     /// A bound that tells whether the parent's score for a child is above `alpha`.
     #[inline(always)]
     fn probe(&mut self, child: &Node<W>, depth: u32, alpha: Score) -> Result<Score, Halt> {
-        match self.settle(child, depth)? {
-            Some(score) => Ok(-score),
-            None => Ok(-self.scout(child, depth, -alpha)?),
-        }
+        Ok(-match self.settle(child, depth)? {
+            Some(score) => score,
+            None if depth == 1 && self.only_steps(child) => self.try_last_steps(child, -alpha)?,
+            None => self.scout(child, depth, -alpha)?,
+        })
     }
 
     /// Enters a node, and scores it if it is a leaf.
@@ -165,12 +166,6 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
 
     /// A bound that tells whether a node's score reaches `beta`.
     fn scout(&mut self, node: &Node<W>, depth: u32, beta: Score) -> Result<Score, Halt> {
-        if depth == 1
-            && self.walk.settings.width.is_none()
-            && self.walk.game.jumpers(&node.board).is_empty()
-        {
-            return self.try_last_steps(node, beta);
-        }
         if depth < TABLE_DEPTH {
             return Ok(self.try_moves(node, depth, beta, Tag::default())?.0);
         }
@@ -217,7 +212,7 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         beta: Score,
         hint: Tag,
     ) -> Result<(Score, Tag), Halt> {
-        if depth == 1 && self.walk.settings.width.is_none() {
+        if depth == 1 && self.only_steps(node) {
             return Ok((self.try_last_steps(node, beta)?, hint));
         }
         self.try_moves(node, depth, beta, hint)
@@ -261,6 +256,12 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         }
         self.walk.moves.truncate(moves.start);
         Ok((best, hint))
+    }
+
+    /// Whether the moves to search are simply all the plain steps.
+    #[inline(always)]
+    fn only_steps(&self, node: &Node<W>) -> bool {
+        self.walk.settings.width.is_none() && self.walk.game.jumpers(&node.board).is_empty()
     }
 
     /// Most nodes are one step from the leaves, where listing and ordering cost more than they save.

@@ -109,7 +109,7 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
     #[inline(always)]
     pub fn result(&self, node: &Node<W>) -> Option<Score> {
         if node.height >= self.endings.count_at {
-            Some(Self::count_pieces(node))
+            Some(Self::count_pieces(node.board.mover, node.board.waiter, node.height))
         } else if !self.game.has_move(&node.board) {
             Some(-Score::winning_in(node.height))
         } else {
@@ -117,10 +117,13 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
         }
     }
 
-    fn count_pieces(node: &Node<W>) -> Score {
-        match node.board.mover.count().cmp(&node.board.waiter.count()) {
-            Ordering::Greater => Score::winning_in(node.height),
-            Ordering::Less => -Score::winning_in(node.height),
+    /// Out of line, or the optimiser counts ahead of need at every node.
+    #[cold]
+    #[inline(never)]
+    fn count_pieces(mover: W, waiter: W, height: u32) -> Score {
+        match mover.count().cmp(&waiter.count()) {
+            Ordering::Greater => Score::winning_in(height),
+            Ordering::Less => -Score::winning_in(height),
             Ordering::Equal => Score::DRAW,
         }
     }
