@@ -7,109 +7,109 @@ const GAME = "draughts";
 const MAN = 100; // fixed
 
 // Pairs are [with a full board, with an empty one]; the value slides from one to the other.
-const KING = [130, 98];
-const ONLY_KINGS = [34, 10]; // having a king while the enemy has none
+const KING = [126, 125];
+const ONLY_KINGS = [20, 13]; // having a king while the enemy has none
 const TEMPO = [-3, 4]; // having the move
-const THREAT = [13, 17]; // a capture that the enemy must answer
-const SAFE_STEP = [0, -1];
-const STUCK = [-6, -1]; // a man with no safe step
-const TRAPPED = [-66, 20]; // a king with none
-const LOOSE = [3, 4]; // a piece that could be jumped from either end of a diagonal
-const HOLE = [-1, -4]; // an empty square between two pieces, where a king would attack both
-const RUNAWAY = [22, -7]; // a man with an unwatched path to the far row
+const THREAT = [11, 11]; // a capture that the enemy must answer
+const SAFE_STEP = [0, 0];
+const STUCK = [-4, -1]; // a man with no safe step
+const TRAPPED = [-45, -5]; // a king with none
+const LOOSE = [3, 2]; // a piece that could be jumped from either end of a diagonal
+const HOLE = [-1, -3]; // an empty square between two pieces, where a king would attack both
+const RUNAWAY = [19, 10]; // a man with an unwatched path to the far row
 const TRADE = 350; // a lead in pieces, divided by those left: exchanges suit the side ahead
 const OPPOSITION = 1; // the last free step, in an ending with equal numbers
 const HUNT = 3; // fixed
 const EXILE = 5; // fixed
-const FEW_STEPS = [-41, -14, -5, -2, 1, 2]; // by the number of safe steps left
+const FEW_STEPS = [-40, -11, -6, -3, -1, 1]; // by the number of safe steps left
 
 // The home row's four squares, read as a binary number with square 1 as its lowest digit.
-const BACK_RANK = [-18, -6, -6, 16, 5, 38, 7, 46, -37, -25, -18, 4, -7, 23, 1, 39];
+const BACK_RANK = [-28, -9, -16, 13, -6, 30, 8, 50, -45, -26, -24, 5, -17, 18, 2, 48];
 
 const MEN_EARLY = [
-    -17, -5, -39, 11,
-    -2, -11, -6, 0,
-    -8, 26, 4, -6,
-    -15, -18, 1, -29,
-    -41, -40, -41, -36,
-    -46, -24, -43, -15,
-    16, 3, 5, -27,
+    -27, -8, -41, 2,
+    -5, -8, -12, -3,
+    -5, 21, -3, -8,
+    -21, -13, -4, -29,
+    -34, -34, -42, -31,
+    -43, -19, -40, -20,
+    14, -2, -3, -25,
 ];
 const MEN_LATE = [
-    7, 5, 8, 6,
-    6, -20, -18, -17,
-    -15, -37, -21, 0,
-    10, -17, -27, -2,
-    5, 5, 3, 14,
-    22, 9, 20, 4,
-    -2, 5, 4, 20,
+    4, 1, 8, 10,
+    6, -16, -13, -13,
+    -14, -30, -12, 4,
+    10, -10, -19, 2,
+    4, 7, 9, 11,
+    19, 6, 19, 7,
+    -3, 6, 7, 18,
 ];
 const KINGS = [
-    4, 3, 2, -5,
-    1, 2, 2, -6,
-    3, 2, 2, 0,
-    5, 3, 7, 2,
-    2, 5, 2, 3,
-    -1, 2, 3, 1,
-    0, 2, 1, -4,
-    -10, 1, 2, -4,
+    5, 1, 1, -6,
+    5, 0, 1, -3,
+    1, 2, 0, -1,
+    3, 2, 4, 1,
+    1, 4, 3, 4,
+    1, 1, 3, 1,
+    0, 2, 1, 3,
+    -6, 1, 2, 2,
 ];
 
 // A man on this square with a friend behind it on the left, behind it on the right, or beside it.
 const BACKED_LEFT = [
     0, 0, 0, 0,
-    0, 14, 10, 0,
-    13, -1, -2, -4,
-    0, 0, -2, -2,
-    9, 2, 9, 5,
-    0, 6, -5, -6,
-    5, -8, -5, 4,
+    0, 13, 9, 0,
+    9, -1, 0, -4,
+    0, -3, -3, -1,
+    7, 1, 7, 6,
+    0, 9, -3, -8,
+    3, -6, -3, 5,
 ];
 const BACKED_RIGHT = [
     0, 0, 0, 0,
-    -4, 10, 16, 7,
-    -1, -3, 1, 0,
-    1, 3, -1, 6,
-    -2, 4, 1, 0,
-    1, -8, -2, 11,
-    -4, -7, -4, 0,
+    -1, 7, 15, 7,
+    -2, -1, -1, 0,
+    3, 0, -1, 5,
+    -1, 2, 2, 0,
+    0, -4, -3, 11,
+    -2, -9, -6, 0,
 ];
 const ABREAST = [
-    0, -2, 17, -5,
-    0, 5, 11, 5,
-    0, 0, 3, -2,
-    0, 6, 8, 7,
-    0, 15, 6, 3,
-    0, 3, -3, 5,
-    0, -2, -9, -2,
+    0, -4, 6, -3,
+    0, 4, 9, 4,
+    0, 1, 3, 0,
+    0, 5, 4, 7,
+    0, 10, 4, 1,
+    0, 6, -3, 3,
+    0, -3, -10, -1,
 ];
 
 // Cramps: a man on this square with an enemy ahead on the left, on the right, or two rows on.
 const FACING_LEFT = [
-    10, 5, -1, 4,
-    0, 3, 3, 6,
-    -5, -4, 2, 3,
-    0, -2, 0, 2,
-    -4, -2, 4, 5,
-    0, -7, -3, -3,
-    -4, 2, -5, -10,
+    8, 6, -1, 3,
+    0, 1, 4, 6,
+    -4, -3, 4, 3,
+    0, -1, 0, 1,
+    -4, -4, 3, 4,
+    0, -6, -4, -1,
+    -3, 2, -6, -8,
 ];
 const FACING_RIGHT = [
-    2, 1, 9, 0,
-    8, 8, 9, -5,
-    2, 0, 3, 0,
-    9, 3, -3, -9,
-    -3, 0, -2, 0,
-    5, -9, -8, -8,
-    -9, -1, -2, 0,
+    0, -1, 10, 0,
+    9, 5, 9, -3,
+    0, 1, 4, 0,
+    8, 1, -1, -8,
+    -4, -1, 0, 0,
+    3, -9, -5, -9,
+    -10, 1, 0, 0,
 ];
 const OPPOSED = [
-    12, 2, 5, 2,
-    1, 3, 0, 1,
-    0, -1, 0, 1,
-    -2, 0, 1, 0,
-    -2, 0, -2, -1,
-    -2, -5, -2, -12,
+    6, 1, 4, -1,
+    1, 2, 0, 1,
+    0, -2, -1, 0,
+    -1, 0, 2, 0,
+    -2, 0, -1, -1,
+    1, -4, -1, -6,
     0, 0, 0, 0,
 ];
 
