@@ -3,6 +3,7 @@
 // Two habits carry it. Each idea is asked of a whole set at once, which is quick. And where a
 // weight may depend on the square or the stage of the game, it is a table, for tuning to fill in.
 // Tables of squares are drawn for the top side, home row first, and stretched to fit any board.
+// They overlap, so an entry means little alone.
 const GAME = "draughts";
 const MAN = 100; // fixed
 
@@ -11,10 +12,9 @@ const KING = [126, 125];
 const ONLY_KINGS = [20, 13]; // having a king while the enemy has none
 const TEMPO = [-3, 4]; // having the move
 const THREAT = [11, 11]; // a capture that the enemy must answer
-const SAFE_STEP = [0, 0];
 const STUCK = [-4, -1]; // a man with no safe step
 const TRAPPED = [-45, -5]; // a king with none
-const LOOSE = [3, 2]; // a piece that could be jumped from either end of a diagonal
+const LOOSE = [3, 2]; // a piece with both ends of a diagonal open: exposed, but free to move
 const HOLE = [-1, -3]; // an empty square between two pieces, where a king would attack both
 const RUNAWAY = [19, 10]; // a man with an unwatched path to the far row
 const TRADE = 350; // a lead in pieces, divided by those left: exchanges suit the side ahead
@@ -208,8 +208,7 @@ fn worth(board, white) {
         + term("back rank", white, backRank(board, white))
         + term("formation", white, formation)
         + term("cramps", white, cramps)
-        + term("mobility", white, weigh(board, SAFE_STEP, steps) + FEW_STEPS[min(steps, 5)]
-            + weigh(board, STUCK, (men - free).len()))
+        + term("mobility", white, FEW_STEPS[min(steps, 5)] + weigh(board, STUCK, (men - free).len()))
         + term("trapped kings", white, weigh(board, TRAPPED, (kings - free).len()))
         + term("runaways", white, weigh(board, RUNAWAY, runaways(board, white, down).len()))
         + term("weak spots", white, weigh(board, LOOSE, (board.pieces(white) & between(board.vacant())).len())
