@@ -28,6 +28,9 @@ pub struct Args {
     /// The results folder [default: results/ablate]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Play every game, even those that earlier results already have
+    #[arg(long)]
+    fresh: bool,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -57,6 +60,7 @@ impl Args {
         }
         let mut settings = Settings {
             games: self.games,
+            afresh: self.fresh,
             pairing: Pairing::Gauntlet,
             openings: OpeningSource::parse(&self.openings, "".as_ref())?,
             ..Settings::new("ablate")
