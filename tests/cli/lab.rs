@@ -16,6 +16,13 @@ pub struct Ran {
     pub err: String,
 }
 
+impl Ran {
+    /// The output of a command that prints a line of JSON for each item.
+    pub fn json_lines(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
 impl Lab {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())

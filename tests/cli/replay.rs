@@ -1,6 +1,6 @@
 //! `replay`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::lab::Lab;
 
@@ -14,8 +14,7 @@ fn a_bad_game_is_named_and_the_others_load() {
     let utf16 = format!("\u{feff}{GAMES}");
     lab.write("my games.PDN", utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     let ran = lab.expect(1, "replay 'my games.PDN' --json");
-    let games: Vec<Value> =
-        ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let games = ran.json_lines();
     let fen = "B:W18,21,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,10,11,12,14";
     let first = json!({
         "game": 1, "black": "Zoë", "white": null, "plies": 2, "fen": fen, "result": "1-0", "winner": "top"

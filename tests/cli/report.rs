@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use serde_json::Value;
-
 use crate::lab::Lab;
 
 const DERIVED: [&str; 7] = [
@@ -34,11 +32,10 @@ fn the_record_alone_gives_the_same_files_anywhere() {
 fn the_pdn_of_an_unusual_game_replays_without_flags() {
     let lab = Lab::new();
     lab.expect(0, "match random random --games 4 --size 7 --rows 3 --captures optional --out run");
-    let replayed = lab.expect(0, "replay run/games.pdn --json").out;
+    let replayed = lab.expect(0, "replay run/games.pdn --json").json_lines();
     let stored = lab.read("run/games.csv");
-    assert_eq!(replayed.lines().count(), 4);
-    for (line, row) in replayed.lines().zip(stored.lines().skip(1)) {
-        let game: Value = serde_json::from_str(line).unwrap();
+    assert_eq!(replayed.len(), 4);
+    for (game, row) in replayed.iter().zip(stored.lines().skip(1)) {
         let ending = format!(",{},{},", game["plies"], game["winner"].as_str().unwrap_or("draw"));
         assert!(row.contains(&ending), "{row} lacks {ending}");
     }

@@ -3,16 +3,12 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::lab::Lab;
 
 const LEAD: &str = "const MAN = 3;\nfn evaluatePosition(board) { print(\"seen\\x1b[2J\");
     term(\"men\", MAN * (board.pieces(getColor()).len() - board.pieces(!getColor()).len())) }";
-
-fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
 
 #[test]
 fn eval_shows_the_board_the_value_the_terms_and_the_log() {
@@ -23,7 +19,7 @@ fn eval_shows_the_board_the_value_the_terms_and_the_log() {
         assert!(shown.contains(part), "{shown}");
     }
     lab.write("list.txt", "w:w21:b1,2\r\n\r\nB:W99:B1\r\n[FEN \"B:W21:B1\"]");
-    let lines = json_lines(&lab.expect(1, "eval lead.rhai --fens list.txt --json").out);
+    let lines = lab.expect(1, "eval lead.rhai --fens list.txt --json").json_lines();
     assert_eq!((&lines[0]["value"], &lines[0]["terms"]), (&json!(-3), &json!({ "men": -3 })));
     assert!(lines[1]["error"].as_str().unwrap().contains("list.txt line 3"));
     assert_eq!((&lines[2]["fen"], lines.len()), (&json!("B:W21:B1"), 3));
@@ -68,7 +64,7 @@ fn check_gives_a_line_for_every_script() {
     lab.write("class/a.rhai", LEAD);
     lab.write("class/b.rhai", "fn evaluatePosition(board) { int x = 0; }");
     lab.write("class/c.rhai", "fn evaluatePosition(board) { 12 / board.kings(true).len() }");
-    let lines = json_lines(&lab.expect(1, "check class/*.rhai --size 4 --json").out);
+    let lines = lab.expect(1, "check class/*.rhai --size 4 --json").json_lines();
     let verdicts: Vec<_> = lines.iter().map(|line| json!([line["ok"], line["backend"]])).collect();
     assert_eq!(
         verdicts,
