@@ -37,12 +37,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let mut stage = context.stage(context.rules()?, Keys::default(), Venue::Lab);
+        let mut loader = context.loader(context.rules()?, Keys::default(), Venue::Lab);
         let mut heuristic = |spec: &PlayerSpec| -> Result<Heuristic> {
-            let entrant = stage.admit(spec)?;
-            let thinker =
-                entrant.thinker().with_context(|| format!("`{}` is not a script", spec.who))?;
-            Ok(thinker.heuristic.clone())
+            let entrant = loader.load(spec)?;
+            let searcher =
+                entrant.searcher().with_context(|| format!("`{}` is not a script", spec.who))?;
+            Ok(searcher.heuristic.clone())
         };
         let spec = PlayerSpec::parse(&self.script)?;
         let whole = heuristic(&spec)?;

@@ -50,8 +50,8 @@ impl Args {
             Bridge::check(&rules)?;
             wanted = RuleOptions::from(rules);
         }
-        let stage = context.stage(rules, self.search.keys()?, Venue::Referee);
-        let host = Arc::new(Host::new(stage, spec, context.seed(), |text| note(text))?);
+        let loader = context.loader(rules, self.search.keys()?, Venue::Referee);
+        let host = Arc::new(Host::new(loader, spec, context.seed(), |text| note(text))?);
         let name = host.entrant_for_any(wanted)?.name().to_owned();
         match (&self.way.listen, &self.way.rmi) {
             (Some(address), _) => listen(host, &name, address, context),

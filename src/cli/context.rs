@@ -9,7 +9,7 @@ use super::Status;
 use super::flags::SharedFlags;
 use super::output::warn;
 use crate::board::{GameKind, Position};
-use crate::play::{Keys, Stage, Venue};
+use crate::play::{Keys, Loader, Venue};
 use crate::rules::Rules;
 use crate::search::Interrupt;
 
@@ -71,7 +71,7 @@ impl Context {
     }
 
     /// Where players are prepared, with `common` as the keys set for all of them.
-    pub fn stage(&self, rules: Rules, common: Keys, venue: Venue) -> Stage {
-        Stage::new(rules, common, self.flags.backend, venue)
+    pub fn loader(&self, rules: Rules, common: Keys, venue: Venue) -> Loader {
+        Loader::new(rules, common, self.flags.backend, venue)
     }
 }

@@ -121,7 +121,7 @@ impl<'a> Conductor<'a> {
         observer: Option<&mut dyn Observer>,
     ) -> Result<Option<(Summary, Status)>> {
         let listener = &mut Progress::new(observer.is_some());
-        listener.foretells = settings.venue == Venue::Referee;
+        listener.always_estimates = settings.venue == Venue::Referee;
         let plan = &Plan::new(settings, listener)?;
         let mut runner = Runner::new(self.context.flags.threads, self.context.catch_interrupt())?;
         runner.retry = self.retry;

@@ -13,7 +13,7 @@ use super::{Context, Status};
 use crate::board::{GameKind, Side};
 use crate::experiment::record::PDN_FILE;
 use crate::pdn::{self, GameResult};
-use crate::play::{Contest, FinishedGame, Observer, PlayerSpec, Unobserved, Venue, play_game};
+use crate::play::{FinishedGame, GameSetup, Observer, PlayerSpec, Unobserved, Venue, play_game};
 use crate::rules::{Playout, Reason};
 use crate::text::choose;
 use crate::web::LiveBoard;
@@ -51,20 +51,20 @@ impl Args {
         let opening = Playout::new(rules, context.position(&rules)?);
         let mut specs = [PlayerSpec::parse("human")?, PlayerSpec::parse(&self.player)?];
         specs.rotate_left(self.own_side(rules.kind())?.index());
-        let mut stage = context.stage(rules, self.search.keys()?, Venue::Lab);
-        stage.parlour = board.map(LiveBoard::parlour);
-        let entrants = stage.admit_all(&specs)?;
+        let mut loader = context.loader(rules, self.search.keys()?, Venue::Lab);
+        loader.human_interface = board.map(LiveBoard::human_interface);
+        let entrants = loader.load_all(&specs)?;
         entrants.iter().flat_map(|entrant| entrant.warnings()).for_each(warn);
         let entrants = [&entrants[0], &entrants[1]];
         let interrupt = &context.catch_interrupt();
-        let contest = Contest { opening, entrants, seed: context.seed(), retry: false, interrupt };
+        let setup = GameSetup { opening, entrants, seed: context.seed(), retry: false, interrupt };
         let terminal: &mut dyn Observer =
             if context.flags.json { &mut Unobserved } else { &mut Spectator::default() };
         let played = match board {
-            Some(board) => play_game(contest, &mut board.watcher(terminal))?,
-            None => play_game(contest, terminal)?,
+            Some(board) => play_game(setup, &mut board.watcher(terminal))?,
+            None => play_game(setup, terminal)?,
         };
-        stage.trace_warnings().for_each(warn);
+        loader.trace_warnings().for_each(warn);
         match played {
             Some(game) => self.conclude(&game, entrants.map(|entrant| entrant.name()), context),
             None => Ok(Status::Interrupted),

@@ -19,14 +19,19 @@ pub struct Progress {
     /// Something else is showing the games, which a bar would write over.
     watched: bool,
     /// The length of even a short run is announced.
-    pub foretells: bool,
+    pub always_estimates: bool,
     /// The scripts whose first failure has been shown.
     failed: Mutex<HashSet<String>>,
 }
 
 impl Progress {
     pub fn new(watched: bool) -> Self {
-        Self { bar: ProgressBar::hidden(), watched, foretells: false, failed: Mutex::default() }
+        Self {
+            bar: ProgressBar::hidden(),
+            watched,
+            always_estimates: false,
+            failed: Mutex::default(),
+        }
     }
 
     pub fn clear(&self) {
@@ -50,7 +55,7 @@ impl Listener for Progress {
             // A bar would write over the boards, or a person's prompt.
             _ => return,
         };
-        if let Some(time) = estimate.filter(|&time| self.foretells || time > WORTH_TELLING) {
+        if let Some(time) = estimate.filter(|&time| self.always_estimates || time > WORTH_TELLING) {
             note(format_args!(
                 "Playing {}, which may take about {}.",
                 counted(games, "game"),

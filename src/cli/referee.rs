@@ -50,7 +50,7 @@ impl Args {
             let Some(board) = board else {
                 return conductor.conduct(&settings, is_shown.then_some(spectator));
             };
-            settings.parlour = Some(board.parlour());
+            settings.human_interface = Some(board.human_interface());
             let terminal = if is_shown { spectator } else { &mut Unobserved };
             conductor.conduct(&settings, Some(&mut board.watcher(terminal)))
         })

@@ -27,16 +27,16 @@ impl Args {
         if let Some(outcome) = playout.outcome() {
             bail!("there is no move to search for: {}", outcome.sentence(rules.kind()));
         }
-        let mut stage = context.stage(rules, self.search.keys()?, Venue::Lab);
-        let entrant = stage.admit(&PlayerSpec::parse(&self.player)?)?;
+        let mut loader = context.loader(rules, self.search.keys()?, Venue::Lab);
+        let entrant = loader.load(&PlayerSpec::parse(&self.player)?)?;
         entrant.warnings().iter().for_each(warn);
-        let thinker = entrant.thinker().with_context(|| {
+        let searcher = entrant.searcher().with_context(|| {
             format!("`{}` does not search; give a script or a shipped heuristic", self.player)
         })?;
         let side = playout.position().turn;
         let analysed =
-            thinker.mind(side, context.seed()).analyse(&playout, &Interrupt::default())?;
-        stage.trace_warnings().for_each(warn);
+            searcher.player(side, context.seed()).analyse(&playout, &Interrupt::default())?;
+        loader.trace_warnings().for_each(warn);
         match analysed {
             Ok(analysis) => show(&rules, &analysis, context).map(|()| Status::Done),
             Err(failure) => {

@@ -15,7 +15,7 @@ use crate::report::{self, Summary};
 use crate::rules::Rules;
 use crate::script::{Number, Script, Source};
 use crate::text::{counted, encode_like, save};
-use crate::tuning::{Bound, Checkpoint, Course, Dials, Progress, Selection, Tuner};
+use crate::tuning::{Bound, Budget, Checkpoint, Progress, Selection, Tunables, Tuner};
 
 /// Improve a script's parameters by play, and measure the gain on fresh openings
 #[derive(clap::Args)]
@@ -65,21 +65,21 @@ impl Args {
         self.check_destination(&subject.spec.who)?;
         let selection =
             Selection { only: self.only.clone(), tables: self.tables, bounds: self.bound.clone() };
-        let dials = Dials::choose(&subject.script, &selection)?;
+        let tunables = Tunables::choose(&subject.script, &selection)?;
         let mut conductor = Conductor::new(context, self.out.clone(), "tune");
         let (openings, unseen) = self.openings(&subject)?;
-        let Some(progress) = self.tune(&subject, &dials, &openings, unseen, conductor.out())?
+        let Some(progress) = self.tune(&subject, &tunables, &openings, unseen, conductor.out())?
         else {
             note("Interrupted. The same command resumes.");
             return Ok(Status::Interrupted);
         };
-        self.write_script(&subject.spec.who, &dials.write(&progress.values))?;
+        self.write_script(&subject.spec.who, &tunables.write(&progress.values))?;
         note("Playing the tuned script against the original, on openings that tuning never saw.");
         let Some((summary, status)) = conductor.play(&self.check(&subject, unseen)?, None)? else {
             return Ok(Status::Interrupted);
         };
-        report::chart_parameters(&summary, &dials, &progress)?;
-        self.show(&dials, &progress, &summary, context).map(|()| status)
+        report::chart_parameters(&summary, &tunables, &progress)?;
+        self.show(&tunables, &progress, &summary, context).map(|()| status)
     }
 
     /// Finds out now, and not after the games, whether the result can be written.
@@ -118,28 +118,28 @@ impl Args {
     fn tune(
         &self,
         subject: &Subject<'_>,
-        dials: &Dials,
+        tunables: &Tunables,
         openings: &Openings,
         unseen: usize,
         out: &Path,
     ) -> Result<Option<Progress>> {
         let Subject { context, rules, keys, .. } = subject;
-        let (course, seed, version) =
-            (Course::new(self.games), context.seed(), env!("CARGO_PKG_VERSION"));
+        let (budget, seed, version) =
+            (Budget::new(self.games), context.seed(), env!("CARGO_PKG_VERSION"));
         let identity = format!(
-            "{version} {rules:?} {keys:?} {dials:?} {course:?} {seed} {unseen} {}",
+            "{version} {rules:?} {keys:?} {tunables:?} {budget:?} {seed} {unseen} {}",
             openings.sha256()
         );
         let checkpoint = Checkpoint::claim(out, &identity, *rules)?;
         note(format_args!(
             "Tuning, over {}: {}",
-            counted(2 * course.pairs(), "game"),
-            dials.listing()
+            counted(2 * budget.pairs(), "game"),
+            tunables.listing()
         ));
         let runner = &Runner::new(context.flags.threads, context.catch_interrupt())?;
-        let (listener, admit) = (&Bar::new(false), &|text: &str| subject.admit(text));
+        let (listener, admit) = (&Bar::new(false), &|text: &str| subject.load(text));
         let seen = unseen..openings.count();
-        let tuned = Tuner { dials, admit, course, openings, seen, seed, runner, listener }
+        let tuned = Tuner { tunables, admit, budget, openings, seen, seed, runner, listener }
             .tune(&checkpoint);
         listener.clear();
         tuned
@@ -167,7 +167,7 @@ impl Args {
 
     fn show(
         &self,
-        dials: &Dials,
+        tunables: &Tunables,
         progress: &Progress,
         summary: &Summary,
         context: &Context,
@@ -175,18 +175,18 @@ impl Args {
         let results =
             summary.variants.first().and_then(|variant| variant.between(0, 1)).unwrap_or_default();
         let ends = || {
-            dials
+            tunables
                 .all()
                 .iter()
                 .zip(&progress.values)
-                .map(|(dial, &value)| (dial, dial.literal(value)))
+                .map(|(tunable, &value)| (tunable, tunable.literal(value)))
         };
         if context.flags.json {
             let by_name = |(name, number): (&String, Number)| (name.clone(), json!(number));
             let parameters: Map<_, _> =
-                ends().map(|(dial, end)| by_name((&dial.name, end))).collect();
+                ends().map(|(tunable, end)| by_name((&tunable.name, end))).collect();
             let before: Map<_, _> =
-                ends().map(|(dial, _)| by_name((&dial.name, dial.start))).collect();
+                ends().map(|(tunable, _)| by_name((&tunable.name, tunable.start))).collect();
             let pairing = &summary.json()["pairings"][0];
             return say_json(&json!({
                 "parameters": parameters, "before": before, "games": progress.games,
@@ -194,8 +194,9 @@ impl Args {
                 "check_games": results.games(), "written": self.write.to_string_lossy(),
             }));
         }
-        let rows = ends()
-            .map(|(dial, end)| vec![dial.name.clone(), dial.start.to_string(), end.to_string()]);
+        let rows = ends().map(|(tunable, end)| {
+            vec![tunable.name.clone(), tunable.start.to_string(), end.to_string()]
+        });
         say(table(&["parameter", "was", "now"], rows))?;
         say(format_args!(
             "\nOn {} that tuning never saw:",
@@ -222,18 +223,20 @@ impl<'a> Subject<'a> {
             keys.trace.is_none(),
             "tuning plays too many games to trace; trace a `search` or a `match`"
         );
-        let original = context.stage(rules, common, Venue::Lab).admit(&spec)?;
+        let original = context.loader(rules, common, Venue::Lab).load(&spec)?;
         original.warnings().iter().for_each(warn);
         let script =
             original.script().with_context(|| format!("`{}` is not a script", spec.who))?;
-        let source = Source::new(script.source().label(), &Dials::with_overrides(script, &keys));
+        let source = Source::new(script.source().label(), &Tunables::with_overrides(script, &keys));
         keys.parameters.clear();
         Ok(Self { context, rules, spec, keys, script: Script::load(source, &rules)? })
     }
 
-    fn admit(&self, text: &str) -> Result<Entrant> {
+    fn load(&self, text: &str) -> Result<Entrant> {
         let script = Script::load(Source::new(self.script.source().label(), text), &self.rules)?;
         let spec = PlayerSpec { who: self.spec.who.clone(), keys: self.keys.clone() };
-        self.context.stage(self.rules, Keys::default(), Venue::Lab).admit_script(&spec, &script)
+        self.context
+            .loader(self.rules, Keys::default(), Venue::Lab)
+            .load_with_script(&spec, &script)
     }
 }

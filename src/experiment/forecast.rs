@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Plan;
 use super::record::Fixture;
 use crate::board::GameKind;
-use crate::play::{Entrant, Thinker, Who};
+use crate::play::{Entrant, Searcher, Who};
 use crate::rules::{Playout, Rules};
 use crate::search::{Interrupt, Limits};
 use crate::text::roughly;
@@ -122,8 +122,10 @@ fn warning(entrant: &Entrant, per_move: f64, share: Option<f64>) -> Option<Strin
 fn pace(entrant: &Entrant, opening: &Playout, interrupt: &Interrupt) -> Pace {
     let clock = entrant.timeout().map(|clock| clock.as_secs_f64());
     let allowed = entrant.keys().time.map(|time| time.0.as_secs_f64());
-    let per_move = match entrant.thinker() {
-        Some(thinker) => search_time(thinker, opening, interrupt).min(allowed.unwrap_or(f64::MAX)),
+    let per_move = match entrant.searcher() {
+        Some(searcher) => {
+            search_time(searcher, opening, interrupt).min(allowed.unwrap_or(f64::MAX))
+        }
         // A bot is taken to use all the time that it is given.
         None => allowed.or(clock).unwrap_or(0.0),
     };
@@ -139,18 +141,18 @@ fn moves_each(rules: &Rules) -> f64 {
 }
 
 /// Seconds to reach a script's depth or its count of nodes, from searches that stop short of them.
-fn search_time(thinker: &Thinker, opening: &Playout, interrupt: &Interrupt) -> f64 {
-    let Limits { depth, nodes, .. } = thinker.settings.limits;
+fn search_time(searcher: &Searcher, opening: &Playout, interrupt: &Interrupt) -> f64 {
+    let Limits { depth, nodes, .. } = searcher.settings.limits;
     if depth.is_none() && nodes.is_none() {
         return f64::MAX;
     }
-    let mut trial = Thinker { cutoff: Some(LONGEST_TRIAL), trace: None, ..thinker.clone() };
+    let mut trial = Searcher { cutoff: Some(LONGEST_TRIAL), trace: None, ..searcher.clone() };
     let (mut counts, mut per_node) = (Vec::new(), f64::MAX);
     for reached in 1..=depth.unwrap_or(crate::limits::DEPTH) {
         trial.settings.limits = Limits::depth(reached);
-        let mut mind = trial.mind(opening.position().turn, 0);
+        let mut player = trial.player(opening.position().turn, 0);
         // A script that fails at once takes no time.
-        let Ok(Ok(found)) = mind.analyse(opening, interrupt) else { return 0.0 };
+        let Ok(Ok(found)) = player.analyse(opening, interrupt) else { return 0.0 };
         let (spent, count) = (found.elapsed.as_secs_f64(), found.nodes.max(1) as f64);
         // The least, since a busy machine can only slow a trial down.
         per_node = per_node.min(spent / count);

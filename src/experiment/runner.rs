@@ -13,7 +13,7 @@ use super::queue::Queue;
 use super::{Openings, locked};
 use crate::board::Side;
 use crate::limits;
-use crate::play::{Contest, Entrant, FinishedGame, Observer, Unobserved, play_game};
+use crate::play::{Entrant, FinishedGame, GameSetup, Observer, Unobserved, play_game};
 use crate::search::Interrupt;
 use crate::stats::PairScore;
 use crate::text::parse_whole;
@@ -135,7 +135,7 @@ impl Runner {
         }
         let (opening, seed) = (openings.playout(opening), openings.seed(opening));
         let (retry, interrupt) = (self.retry, &self.interrupt);
-        play_game(Contest { opening, entrants, seed, retry, interrupt }, observer)?
+        play_game(GameSetup { opening, entrants, seed, retry, interrupt }, observer)?
             .map_or(Ok(ControlFlow::Break(())), sink)
     }
 }
@@ -152,16 +152,16 @@ fn sole_use(entrant: &Entrant) -> Option<String> {
 mod tests {
     use super::*;
     use crate::experiment::OpeningSource;
-    use crate::play::{Keys, PlayerSpec, Stage, Venue};
+    use crate::play::{Keys, Loader, PlayerSpec, Venue};
     use crate::script::Backend;
     use crate::testing::rules_with;
 
     /// Each pair's index and half-points, in order, until `enough` have ended.
     fn pairs(threads: u16, enough: usize) -> Vec<(usize, u8)> {
         let rules = rules_with("game=hexapawn size=5");
-        let mut stage = Stage::new(rules, Keys::default(), Backend::Auto, Venue::Lab);
+        let mut loader = Loader::new(rules, Keys::default(), Backend::Auto, Venue::Lab);
         let [strong, weak] = ["material,depth=3", "random"]
-            .map(|player| stage.admit(&PlayerSpec::parse(player).unwrap()).unwrap());
+            .map(|player| loader.load(&PlayerSpec::parse(player).unwrap()).unwrap());
         let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, 30).unwrap();
         let duels = (10..30).map(|opening| Duel { entrants: [&strong, &weak], openings, opening });
         let mut found = Vec::new();

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::thinker::Thinker;
-use super::{Forfeit, Keys, Player, PlayerSpec, Seating, Sitting, Who};
+use super::searcher::Searcher;
+use super::{Forfeit, Keys, NewGame, Player, PlayerFactory, PlayerSpec, Who};
 use crate::script::Script;
 
 #[derive(Clone)]
@@ -17,8 +17,8 @@ pub struct Entrant {
 
 #[derive(Clone)]
 pub(super) enum Kind {
-    Scripted(Arc<Thinker>),
-    Other(Arc<dyn Seating>),
+    Scripted(Arc<Searcher>),
+    Other(Arc<dyn PlayerFactory>),
 }
 
 impl Entrant {
@@ -32,7 +32,7 @@ impl Entrant {
 
     /// The name that a bot gave itself.
     pub fn given_name(&self) -> Option<&str> {
-        self.seating().given_name()
+        self.factory().given_name()
     }
 
     /// The player as it was given.
@@ -50,18 +50,18 @@ impl Entrant {
     }
 
     pub fn script(&self) -> Option<&Script> {
-        self.thinker().map(|thinker| thinker.heuristic.script())
+        self.searcher().map(|searcher| searcher.heuristic.script())
     }
 
-    pub fn thinker(&self) -> Option<&Thinker> {
+    pub fn searcher(&self) -> Option<&Searcher> {
         match &self.kind {
-            Kind::Scripted(thinker) => Some(thinker),
+            Kind::Scripted(searcher) => Some(searcher),
             Kind::Other(_) => None,
         }
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.thinker().map_or_else(Vec::new, |thinker| thinker.heuristic.warnings().to_vec())
+        self.searcher().map_or_else(Vec::new, |searcher| searcher.heuristic.warnings().to_vec())
     }
 
     /// Whether its script, keys and seed alone decide its moves.
@@ -72,17 +72,17 @@ impl Entrant {
 
     /// Whether it can play only one game at a time.
     pub fn is_exclusive(&self) -> bool {
-        self.seating().is_exclusive()
+        self.factory().is_exclusive()
     }
 
-    pub fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
-        self.seating().seat(sitting)
+    pub fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        self.factory().new_player(game)
     }
 
-    pub(super) fn seating(&self) -> &dyn Seating {
+    pub(super) fn factory(&self) -> &dyn PlayerFactory {
         match &self.kind {
-            Kind::Scripted(thinker) => thinker.as_ref(),
-            Kind::Other(seating) => seating.as_ref(),
+            Kind::Scripted(searcher) => searcher.as_ref(),
+            Kind::Other(factory) => factory.as_ref(),
         }
     }
 }

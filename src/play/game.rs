@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Action, Entrant, Farewell, Forfeit, Player, Sitting, Thought, Turn};
+use super::{Action, AfterGame, Entrant, Forfeit, NewGame, Player, Thought, Turn};
 use crate::board::Side;
 use crate::rules::{Move, Outcome, Playout, Reason};
 use crate::search::{Failure, Interrupt};
@@ -37,7 +37,7 @@ impl Observer for Unobserved {
     }
 }
 
-pub struct Contest<'a> {
+pub struct GameSetup<'a> {
     /// The game so far: its start and its opening moves.
     pub opening: Playout,
     /// Top, then bottom.
@@ -63,7 +63,7 @@ pub struct FinishedGame {
     pub outcome: Outcome,
     /// What lay behind a forfeit; otherwise empty.
     pub detail: String,
-    /// The whole story, where a script failed.
+    /// The whole error, where a script failed.
     pub failure: Option<Failure>,
     /// Top's, then bottom's.
     pub costs: [Cost; 2],
@@ -71,26 +71,26 @@ pub struct FinishedGame {
 
 /// Plays a game to its end, or to `None` if it is interrupted.
 pub fn play_game(
-    contest: Contest<'_>,
+    setup: GameSetup<'_>,
     observer: &mut dyn Observer,
 ) -> Result<Option<FinishedGame>> {
-    observer.started(&contest.opening, contest.entrants.map(Entrant::name));
-    let mut table = Table {
-        opening_plies: contest.opening.plies(),
-        playout: contest.opening,
-        entrants: contest.entrants,
+    observer.started(&setup.opening, setup.entrants.map(Entrant::name));
+    let mut game = GameInPlay {
+        opening_plies: setup.opening.plies(),
+        playout: setup.opening,
+        entrants: setup.entrants,
         players: Vec::new(),
         costs: Default::default(),
-        tries: if contest.retry { TRIES } else { 1 },
-        interrupt: contest.interrupt,
+        tries: if setup.retry { TRIES } else { 1 },
+        interrupt: setup.interrupt,
         observer,
     };
-    let end = match table.seat_players(contest.seed) {
-        Ok(()) => table.play_and_review()?,
-        Err(_) if contest.interrupt.is_raised() => None,
-        Err(end) => Some(table.announce(end)),
+    let end = match game.start_players(setup.seed) {
+        Ok(()) => game.play_and_review()?,
+        Err(_) if setup.interrupt.is_raised() => None,
+        Err(end) => Some(game.announce(end)),
     };
-    Ok(end.filter(|_| !contest.interrupt.is_raised()).map(|end| table.finish(end)))
+    Ok(end.filter(|_| !setup.interrupt.is_raised()).map(|end| game.finish(end)))
 }
 
 struct End {
@@ -113,7 +113,7 @@ enum Ruling {
     Interrupted,
 }
 
-struct Table<'a> {
+struct GameInPlay<'a> {
     playout: Playout,
     opening_plies: u32,
     entrants: [&'a Entrant; 2],
@@ -124,14 +124,14 @@ struct Table<'a> {
     observer: &'a mut dyn Observer,
 }
 
-impl Table<'_> {
-    fn seat_players(&mut self, seed: u64) -> Result<(), End> {
+impl GameInPlay<'_> {
+    fn start_players(&mut self, seed: u64) -> Result<(), End> {
         for side in Side::BOTH {
             let (rules, watched) = (self.playout.rules(), self.observer.is_watching());
             let seed = if side.is_top() { seed } else { !seed };
-            let sitting = Sitting { rules, side, seed, watched, interrupt: self.interrupt };
-            let seated = self.entrants[side.index()].seat(&sitting);
-            self.players.push(seated.map_err(|forfeit| End::forfeited(side, forfeit))?);
+            let game = NewGame { rules, side, seed, watched, interrupt: self.interrupt };
+            let started = self.entrants[side.index()].new_player(&game);
+            self.players.push(started.map_err(|forfeit| End::forfeited(side, forfeit))?);
         }
         Ok(())
     }
@@ -227,7 +227,7 @@ impl Table<'_> {
     fn side_wishing_to_undo(&mut self, outcome: Outcome) -> Result<Option<Side>> {
         let turn = Turn { playout: &self.playout, refusal: None, interrupt: self.interrupt };
         for (side, player) in Side::BOTH.into_iter().zip(&mut self.players) {
-            if player.review(&turn, outcome)? == Farewell::Undo {
+            if player.review(&turn, outcome)? == AfterGame::Undo {
                 return Ok(Some(side));
             }
         }

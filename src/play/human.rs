@@ -7,7 +7,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::lines::{Clock, Lines, Silence};
-use super::{Action, Answer, Farewell, Forfeit, Player, Seating, Sitting, Thinker, Thought, Turn};
+use super::{
+    Action, AfterGame, Answer, Forfeit, NewGame, Player, PlayerFactory, Searcher, Thought, Turn,
+};
 use crate::board::Side;
 use crate::rules::{Outcome, Playout, Reason};
 use crate::search::Interrupt;
@@ -38,18 +40,18 @@ impl Keyboard {
 }
 
 #[derive(Clone)]
-pub struct HumanSeating {
+pub struct HumanFactory {
     pub keyboard: Arc<Mutex<Keyboard>>,
     /// Gives hints.
-    pub adviser: Thinker,
+    pub adviser: Searcher,
     pub timeout: Option<Duration>,
 }
 
-impl Seating for HumanSeating {
-    fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
-        let Sitting { side, watched, .. } = *sitting;
+impl PlayerFactory for HumanFactory {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        let NewGame { side, watched, .. } = *game;
         let human =
-            Human { seating: self.clone(), side, watched, first_turn: None, has_left: false };
+            Human { factory: self.clone(), side, watched, first_turn: None, has_left: false };
         Ok(Box::new(human))
     }
 
@@ -59,7 +61,7 @@ impl Seating for HumanSeating {
 }
 
 struct Human {
-    seating: HumanSeating,
+    factory: HumanFactory,
     side: Side,
     /// Whether an observer already shows the game.
     watched: bool,
@@ -72,7 +74,7 @@ struct Human {
 impl Player for Human {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         self.introduce(turn);
-        let mut clock = Clock::start(self.seating.timeout);
+        let mut clock = Clock::start(self.factory.timeout);
         let prompt = format!("{}> ", self.colour(turn.playout));
         let action = loop {
             match self.ask(&prompt, &mut clock, turn.interrupt) {
@@ -84,24 +86,24 @@ impl Player for Human {
         Ok(Answer { action, thought: Thought { elapsed: clock.reading(), ..Thought::default() } })
     }
 
-    fn review(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<Farewell> {
+    fn review(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<AfterGame> {
         if !self.watched {
             self.show_board(turn.playout);
             self.say(&format!("Game over: {}.", outcome.sentence(turn.playout.rules().kind())));
         }
         let is_final = outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned;
         if self.has_left || is_final || !self.has_moved(turn.playout) {
-            return Ok(Farewell::Accept);
+            return Ok(AfterGame::Accept);
         }
         let prompt =
             format!("{}, type undo to play on, or press Enter> ", self.colour(turn.playout));
         let line = self.ask(&prompt, &mut Clock::start(None), turn.interrupt).unwrap_or_default();
         match line.to_lowercase().as_str() {
-            "undo" => return Ok(Farewell::Undo),
+            "undo" => return Ok(AfterGame::Undo),
             "" | "quit" | "exit" => {}
             _ => self.keyboard().ahead = Some(line),
         }
-        Ok(Farewell::Accept)
+        Ok(AfterGame::Accept)
     }
 }
 
@@ -145,14 +147,14 @@ impl Human {
 
     fn hint(&self, turn: &Turn<'_>) -> Result<String> {
         let found =
-            self.seating.adviser.mind(self.side, 0).analyse(turn.playout, turn.interrupt)??;
+            self.factory.adviser.player(self.side, 0).analyse(turn.playout, turn.interrupt)??;
         let best = turn.playout.rules().move_text(&found.line[0]);
         Ok(format!("Hint: {best} (value {} at depth {})", found.score, found.depth))
     }
 
     fn leave(&mut self, silence: Silence) -> Forfeit {
         self.has_left = true;
-        match self.seating.timeout.filter(|_| silence == Silence::Late) {
+        match self.factory.timeout.filter(|_| silence == Silence::Late) {
             Some(limit) => {
                 Forfeit::new(Reason::Timeout, format!("no move within {}", format_duration(limit)))
             }
@@ -193,7 +195,7 @@ impl Human {
     }
 
     fn keyboard(&self) -> MutexGuard<'_, Keyboard> {
-        self.seating.keyboard.lock().unwrap_or_else(PoisonError::into_inner)
+        self.factory.keyboard.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn say(&self, text: &str) {

@@ -17,7 +17,7 @@ use crate::text::{did_you_mean, format_duration, parse_duration, parse_switch, p
 
 /// A length of time, written with its unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Span(pub Duration);
+pub struct Time(pub Duration);
 
 /// The clock: a move that takes longer forfeits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl fmt::Display for Timeout {
     }
 }
 
-impl Serialize for Span {
+impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&format_duration(self.0))
     }
@@ -56,7 +56,7 @@ pub struct Keys {
     pub name: Option<String>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
-    pub time: Option<Span>,
+    pub time: Option<Time>,
     pub timeout: Option<Timeout>,
     pub width: Option<u32>,
     pub algorithm: Option<Algorithm>,
@@ -95,7 +95,7 @@ impl Keys {
             "name" => self.name = Some(checked_name(value)?),
             "depth" => self.depth = Some(parse_whole("depth", value, 1..=limits::DEPTH)?),
             "nodes" => self.nodes = Some(parse_whole("nodes", value, 1..=limits::NODES)?),
-            "time" => self.time = Some(Span(parse_duration(value).with_context(within)?)),
+            "time" => self.time = Some(Time(parse_duration(value).with_context(within)?)),
             "timeout" => self.timeout = Some(value.parse::<Timeout>().with_context(within)?),
             "width" => self.width = Some(parse_whole("width", value, 1..=u32::MAX)?),
             "algorithm" => self.algorithm = Some(value.parse::<Algorithm>().with_context(within)?),
@@ -120,7 +120,7 @@ impl Keys {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits { depth: self.depth, nodes: self.nodes, time: self.time.map(|span| span.0) }
+        Limits { depth: self.depth, nodes: self.nodes, time: self.time.map(|time| time.0) }
     }
 
     /// The timeout, unless it is unset or `none`.

@@ -5,25 +5,26 @@ mod game;
 mod human;
 mod keys;
 mod lines;
+mod loader;
 mod lookup;
 mod names;
 mod player;
 mod random;
 pub mod remote;
+mod searcher;
 mod spec;
-mod stage;
 #[cfg(test)]
 mod tests;
-mod thinker;
 
 pub use entrant::Entrant;
-pub use game::{Contest, FinishedGame, Observer, Unobserved, play_game};
-pub use keys::{Keys, Span, Timeout};
+pub use game::{FinishedGame, GameSetup, Observer, Unobserved, play_game};
+pub use keys::{Keys, Time, Timeout};
+pub use loader::{Loader, Venue};
 pub use lookup::{load_heuristic, setup_for, terms_of};
 pub use names::name_players;
 pub use player::{
-    Action, Answer, Farewell, Forfeit, Parlour, Player, Seating, Sitting, Thought, Turn,
+    Action, AfterGame, Answer, Forfeit, HumanInterface, NewGame, Player, PlayerFactory, Thought,
+    Turn,
 };
+pub use searcher::{SearchPlayer, Searcher};
 pub use spec::{PlayerSpec, Who};
-pub use stage::{Stage, Venue};
-pub use thinker::{Mind, Thinker};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Thinker;
+use super::Searcher;
 use crate::board::Side;
 use crate::rules::{Move, Outcome, Playout, Reason, Rules};
 use crate::search::{Failure, Interrupt, Score};
@@ -33,7 +33,7 @@ pub struct Forfeit {
     pub reason: Reason,
     /// One line, for `games.csv`.
     pub detail: String,
-    /// The whole story, where a script failed.
+    /// The whole error, where a script failed.
     pub failure: Option<Failure>,
 }
 
@@ -75,7 +75,7 @@ pub struct Answer {
 
 /// A player's wish once the game is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Farewell {
+pub enum AfterGame {
     Accept,
     /// Take back this player's last move, and play on.
     Undo,
@@ -87,16 +87,16 @@ pub trait Player: Send {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer>;
 
     /// Offers to reopen a finished game.
-    fn review(&mut self, _: &Turn<'_>, _: Outcome) -> Result<Farewell> {
-        Ok(Farewell::Accept)
+    fn review(&mut self, _: &Turn<'_>, _: Outcome) -> Result<AfterGame> {
+        Ok(AfterGame::Accept)
     }
 
     /// The final result.
     fn hear_result(&mut self, _: Outcome) {}
 }
 
-/// One player's place in one game.
-pub struct Sitting<'a> {
+/// What a player is told as a game begins.
+pub struct NewGame<'a> {
     pub rules: &'a Rules,
     pub side: Side,
     pub seed: u64,
@@ -106,8 +106,8 @@ pub struct Sitting<'a> {
 }
 
 /// Makes a fresh [`Player`] for each game.
-pub trait Seating: Send + Sync {
-    fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit>;
+pub trait PlayerFactory: Send + Sync {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit>;
 
     /// Whether it can play only one game at a time.
     fn is_exclusive(&self) -> bool {
@@ -121,7 +121,7 @@ pub trait Seating: Send + Sync {
 }
 
 /// Somewhere other than the terminal for people to play.
-pub trait Parlour: Debug + Send + Sync {
+pub trait HumanInterface: Debug + Send + Sync {
     /// A person who has hints from `adviser`, and `clock` for each move.
-    fn person(&self, adviser: Thinker, clock: Option<Duration>) -> Arc<dyn Seating>;
+    fn human(&self, adviser: Searcher, clock: Option<Duration>) -> Arc<dyn PlayerFactory>;
 }

@@ -5,13 +5,13 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Action, Answer, Forfeit, Player, Seating, Sitting, Thought, Turn};
+use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
 
-pub struct RandomSeating;
+pub struct RandomFactory;
 
-impl Seating for RandomSeating {
-    fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
-        Ok(Box::new(RandomPlayer(ChaCha8Rng::seed_from_u64(sitting.seed))))
+impl PlayerFactory for RandomFactory {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        Ok(Box::new(RandomPlayer(ChaCha8Rng::seed_from_u64(game.seed))))
     }
 }
 

@@ -14,8 +14,8 @@ use crate::search::Interrupt;
 #[derive(Clone)]
 struct Recital(VecDeque<&'static str>);
 
-impl Seating for Recital {
-    fn seat(&self, _: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
+impl PlayerFactory for Recital {
+    fn new_player(&self, _: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
         Ok(Box::new(self.clone()))
     }
 }
@@ -34,24 +34,24 @@ impl Player for Recital {
     }
 }
 
-fn stage(venue: Venue) -> Stage {
-    Stage::new(Rules::default(), Keys::default(), Backend::Auto, venue)
+fn loader(venue: Venue) -> Loader {
+    Loader::new(Rules::default(), Keys::default(), Backend::Auto, venue)
 }
 
 fn reciting(spec: &str, answers: &'static str) -> Entrant {
     let recital = Recital(answers.split_whitespace().collect());
-    stage(Venue::Lab).admit_seating(&PlayerSpec::parse(spec).unwrap(), Arc::new(recital)).unwrap()
+    loader(Venue::Lab).load_factory(&PlayerSpec::parse(spec).unwrap(), Arc::new(recital)).unwrap()
 }
 
 fn admitted(spec: &str) -> Entrant {
-    stage(Venue::Lab).admit(&PlayerSpec::parse(spec).unwrap()).unwrap()
+    loader(Venue::Lab).load(&PlayerSpec::parse(spec).unwrap()).unwrap()
 }
 
 fn play(top: &Entrant, bottom: &Entrant, retry: bool) -> (String, FinishedGame) {
     let rules = Rules::default();
     let (opening, interrupt) = (Playout::new(rules, rules.start()), &Interrupt::default());
-    let contest = Contest { opening, entrants: [top, bottom], seed: 1, retry, interrupt };
-    let game = play_game(contest, &mut Unobserved).unwrap().unwrap();
+    let setup = GameSetup { opening, entrants: [top, bottom], seed: 1, retry, interrupt };
+    let game = play_game(setup, &mut Unobserved).unwrap().unwrap();
     (rules.line_text(game.playout.moves()), game)
 }
 
@@ -107,7 +107,7 @@ fn a_game_is_the_same_under_every_algorithm() {
 #[test]
 fn defaults_depend_on_the_player_and_the_venue() {
     let keys =
-        |venue, spec| stage(venue).keys_for(&PlayerSpec::parse(spec).unwrap()).words().join(" ");
+        |venue, spec| loader(venue).keys_for(&PlayerSpec::parse(spec).unwrap()).words().join(" ");
     assert_eq!(keys(Venue::Lab, "example"), "depth=6");
     assert_eq!(keys(Venue::Lab, "example,timeout=1s"), "depth=6 time=950ms timeout=1s");
     assert_eq!(keys(Venue::Lab, "exec:bot"), "timeout=5s");

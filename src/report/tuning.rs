@@ -6,7 +6,7 @@ use super::Summary;
 use super::chart::{self, Caption, Figure, Panel};
 use crate::experiment::record::{CHARTS_FOLDER, Pairing};
 use crate::stats::Estimate;
-use crate::tuning::{Dials, Progress};
+use crate::tuning::{Progress, Tunables};
 
 impl Summary {
     /// In a gauntlet against copies that each lack a term: what each is worth, the best first.
@@ -39,7 +39,7 @@ pub(super) fn terms_chart(summary: &Summary) -> Option<Figure> {
 }
 
 /// Adds `parameters` to the charts of the match that checked a tuning run.
-pub fn chart_parameters(summary: &Summary, dials: &Dials, progress: &Progress) -> Result<()> {
+pub fn chart_parameters(summary: &Summary, tunables: &Tunables, progress: &Progress) -> Result<()> {
     let caption = Caption {
         title: "Each parameter's path".into(),
         subtitle: "Small moves are SPSA's; a jump is a regression that won its match.".into(),
@@ -47,8 +47,11 @@ pub fn chart_parameters(summary: &Summary, dials: &Dials, progress: &Progress) -
     let track = |place: usize| {
         progress.path.iter().map(move |(games, values)| (*games as f64, values[place]))
     };
-    let panels: Vec<_> = (dials.all().iter().enumerate())
-        .map(|(place, dial)| Panel { heading: dial.name.clone(), data: track(place).collect() })
+    let panels: Vec<_> = (tunables.all().iter().enumerate())
+        .map(|(place, tunable)| Panel {
+            heading: tunable.name.clone(),
+            data: track(place).collect(),
+        })
         .collect();
     chart::tracks(&caption, "Games played", &panels)
         .save(&summary.folder.join(CHARTS_FOLDER), "parameters")

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::dials::Dials;
-use super::survey::Sample;
+use super::gradients::Sample;
+use super::tunables::Tunables;
 use crate::experiment::{Digest, Folder, TUNING_FOLDER};
 use crate::rules::Rules;
 use crate::text::save;
@@ -19,7 +19,7 @@ pub struct Progress {
     pub round: u64,
     pub batch: u64,
     pub values: Vec<f64>,
-    /// How far each dial is perturbed in this round.
+    /// How far each tunable is perturbed in this round.
     pub steps: Vec<f64>,
     /// The games played and the values, after each batch and each round.
     pub path: Vec<(u64, Vec<f64>)>,
@@ -28,10 +28,10 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// Whether it has a value for each dial, as a file that was edited may not.
-    pub(super) fn fits(&self, dials: &Dials) -> bool {
+    /// Whether it has a value for each tunable, as a file that was edited may not.
+    pub(super) fn fits(&self, tunables: &Tunables) -> bool {
         let mut lists = self.path.iter().map(|point| &point.1).chain([&self.values, &self.steps]);
-        lists.all(|list| list.len() == dials.all().len())
+        lists.all(|list| list.len() == tunables.all().len())
     }
 
     pub(super) fn record(&mut self, games: u64) {

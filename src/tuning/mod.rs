@@ -2,13 +2,13 @@
 
 mod ablation;
 mod checkpoint;
-mod dials;
+mod gradients;
 mod regression;
 mod spsa;
-mod survey;
+mod tunables;
 mod tuner;
 
 pub use ablation::{ablated_players, tripped_share};
 pub use checkpoint::{Checkpoint, Progress};
-pub use dials::{Bound, Dials, Selection};
-pub use tuner::{Course, Tuner};
+pub use tunables::{Bound, Selection, Tunables};
+pub use tuner::{Budget, Tuner};

@@ -1,4 +1,4 @@
-//! Moves the weights to where the script's value best foretells who wins.
+//! Moves the weights to where the script's value best predicts who wins.
 //!
 //! This is Peter Österlund's "Texel" method, solved as a logistic regression. The log-odds of
 //! winning are modelled as `k · (value + Σ change · slope)`, which is linear in `k` and in each
@@ -6,45 +6,45 @@
 
 use rayon::prelude::*;
 
-use super::survey::{Sample, Survey, typical_size};
+use super::gradients::{Gradients, Sample, typical_size};
 use crate::stats::{dot, solve_symmetric};
 
-/// Holds each weight where it is, unless the games speak against it. It counts in samples, of
-/// which one game gives many that say much the same.
-const INERTIA: f64 = 60.0;
-/// A change that is worth this many log-odds is held half as firmly, and a larger one still less.
+/// The penalty on changing a weight, in samples. It is large since one game's samples are alike.
+const PENALTY: f64 = 60.0;
+/// The penalty halves for a change that is worth this many log-odds, as under a Cauchy prior.
 /// Most weights are nearly right, but one that is wrong can be wrong by any amount.
-const SURPRISING_CHANGE: f64 = 0.5;
+const PRIOR_WIDTH: f64 = 0.5;
 /// The least log-odds that a typical value may stand for, so that the scale stays positive.
-const LEAST_CONFIDENCE: f64 = 0.3;
+const LEAST_SCALE: f64 = 0.3;
 const ITERATIONS: usize = 60;
 
-/// The change in each dial; 0 for those that are not weights.
-pub fn fit(survey: &Survey, samples: &[Sample]) -> Vec<f64> {
-    let weights = survey.responses.iter().enumerate().filter(|(_, response)| response.is_linear);
+/// The change in each tunable; 0 for those that are not weights.
+pub fn fit(gradients: &Gradients, samples: &[Sample]) -> Vec<f64> {
+    let weights =
+        gradients.by_tunable.iter().enumerate().filter(|(_, gradient)| gradient.is_linear);
     let (places, mut columns): (Vec<_>, Vec<_>) = weights
-        .filter_map(|(place, response)| Some((place, Column::new(&response.slopes)?)))
+        .filter_map(|(place, gradient)| Some((place, Column::new(&gradient.slopes)?)))
         .unzip();
     let scores: Vec<f32> = samples.iter().map(|sample| sample.score).collect();
-    let mut changes = vec![0.0; survey.responses.len()];
+    let mut changes = vec![0.0; gradients.by_tunable.len()];
     // A script that is zero everywhere has no scale yet, and is given a unit of 100.
-    let value = Column::new(&survey.values).unwrap_or(Column {
-        numbers: &survey.values,
+    let value = Column::new(&gradients.values).unwrap_or(Column {
+        numbers: &gradients.values,
         size: 100.0,
-        inertia: INERTIA,
+        penalty: PENALTY,
     });
-    // Were `k` held back too, every weight would grow to make up for it.
-    columns.push(Column { inertia: 1e-3, ..value });
+    // Were `k` penalised too, every weight would grow to make up for it.
+    columns.push(Column { penalty: 1e-3, ..value });
     let mut fitted = regress(&columns, &scores, &vec![0.0; scores.len()]);
-    let mut confidence = fitted[places.len()];
-    if confidence < LEAST_CONFIDENCE {
-        confidence = LEAST_CONFIDENCE;
+    let mut scale = fitted[places.len()];
+    if scale < LEAST_SCALE {
+        scale = LEAST_SCALE;
         let given: Vec<f32> =
-            value.numbers.iter().map(|x| x * (confidence / value.size) as f32).collect();
+            value.numbers.iter().map(|x| x * (scale / value.size) as f32).collect();
         fitted = regress(&columns[..places.len()], &scores, &given);
     }
     for ((place, column), coefficient) in places.into_iter().zip(&columns).zip(fitted) {
-        changes[place] = coefficient / column.size * value.size / confidence;
+        changes[place] = coefficient / column.size * value.size / scale;
     }
     changes
 }
@@ -54,12 +54,12 @@ pub fn fit(survey: &Survey, samples: &[Sample]) -> Vec<f64> {
 struct Column<'a> {
     numbers: &'a [f32],
     size: f64,
-    inertia: f64,
+    penalty: f64,
 }
 
 impl<'a> Column<'a> {
     fn new(numbers: &'a [f32]) -> Option<Self> {
-        Some(Self { numbers, size: typical_size(numbers)?, inertia: INERTIA })
+        Some(Self { numbers, size: typical_size(numbers)?, penalty: PENALTY })
     }
 
     fn dot(&self, other: &[f32]) -> f64 {
@@ -78,22 +78,22 @@ impl<'a> Column<'a> {
 /// Penalised logistic regression on top of `given` log-odds. Böhning's bound stands in for the
 /// Hessian, so that it is worked out once and no step overshoots.
 fn regress(columns: &[Column<'_>], scores: &[f32], given: &[f32]) -> Vec<f64> {
-    let curvature = curvature(columns);
-    let bend = |along: &[f64]| curvature.iter().map(|row| dot(row, along)).collect();
-    let diagonal: Vec<f64> = (0..columns.len()).map(|place| curvature[place][place]).collect();
+    let hessian = hessian(columns);
+    let hessian_times = |along: &[f64]| hessian.iter().map(|row| dot(row, along)).collect();
+    let diagonal: Vec<f64> = (0..columns.len()).map(|place| hessian[place][place]).collect();
     let (mut coefficients, mut log_odds) = (vec![0.0; columns.len()], given.to_vec());
     for _ in 0..ITERATIONS {
-        let surprise =
+        let residual =
             |(score, log_odds): (&f32, &f32)| score - 1.0 / (1.0 + libm::expf(-log_odds));
-        let surprises: Vec<f32> = scores.iter().zip(&log_odds).map(surprise).collect();
-        let pull = |(column, coefficient): (&Column<'_>, &f64)| {
-            let hold = column.inertia / (1.0 + (coefficient / SURPRISING_CHANGE).powi(2));
-            column.dot(&surprises) - hold * coefficient
+        let residuals: Vec<f32> = scores.iter().zip(&log_odds).map(residual).collect();
+        let gradient = |(column, coefficient): (&Column<'_>, &f64)| {
+            let penalty = column.penalty / (1.0 + (coefficient / PRIOR_WIDTH).powi(2));
+            column.dot(&residuals) - penalty * coefficient
         };
         let steps = solve_symmetric(
-            bend,
+            hessian_times,
             &diagonal,
-            columns.par_iter().zip(&coefficients).map(pull).collect(),
+            columns.par_iter().zip(&coefficients).map(gradient).collect(),
         );
         for ((column, coefficient), step) in columns.iter().zip(&mut coefficients).zip(steps) {
             *coefficient += step;
@@ -104,13 +104,13 @@ fn regress(columns: &[Column<'_>], scores: &[f32], given: &[f32]) -> Vec<f64> {
     coefficients
 }
 
-fn curvature(columns: &[Column<'_>]) -> Vec<Vec<f64>> {
+fn hessian(columns: &[Column<'_>]) -> Vec<Vec<f64>> {
     let up_to = |(place, column): (usize, &Column<'_>)| {
         columns[..=place].iter().map(|other| column.dot(other.numbers) / other.size / 4.0).collect()
     };
     let lower: Vec<Vec<f64>> = columns.par_iter().enumerate().map(up_to).collect();
     let entry = |i: usize, j: usize| {
-        lower[i.max(j)][i.min(j)] + if i == j { columns[i].inertia } else { 0.0 }
+        lower[i.max(j)][i.min(j)] + if i == j { columns[i].penalty } else { 0.0 }
     };
     (0..columns.len()).map(|i| (0..columns.len()).map(|j| entry(i, j)).collect()).collect()
 }
@@ -122,14 +122,14 @@ mod tests {
 
     use super::*;
     use crate::rules::Rules;
-    use crate::tuning::survey::Response;
+    use crate::tuning::gradients::Gradient;
 
     #[test]
     fn weights_of_the_wrong_sign_and_scale_are_found_in_one_step() {
         let (truth, start) = ([100.0, 0.002, -30.0], [100.0, -0.05, 0.0]);
-        let mut dice = ChaCha8Rng::seed_from_u64(1);
+        let mut random = ChaCha8Rng::seed_from_u64(1);
         let slopes = [1.0, 20_000.0, 1.0].map(|size: f32| {
-            (0..100_000).map(|_| size * dice.random_range(-2.0..2.0)).collect::<Vec<f32>>()
+            (0..100_000).map(|_| size * random.random_range(-2.0..2.0)).collect::<Vec<f32>>()
         });
         let value =
             |weights: [f32; 3], i: usize| (0..3).map(|j| weights[j] * slopes[j][i]).sum::<f32>();
@@ -138,10 +138,10 @@ mod tests {
             |i| Sample { position, ply: 0, score: 1.0 / (1.0 + (-value(truth, i) / 100.0).exp()) };
         let samples: Vec<_> = (0..100_000).map(sample).collect();
         let values = (0..100_000).map(|i| value(start, i)).collect();
-        // The first weight is not a dial, and so sets the scale.
-        let responses =
-            slopes[1..].iter().map(|s| Response { slopes: s.clone(), is_linear: true }).collect();
-        let changes = fit(&Survey { values, responses }, &samples);
+        // The first weight is not a tunable, and so sets the scale.
+        let by_tunable =
+            slopes[1..].iter().map(|s| Gradient { slopes: s.clone(), is_linear: true }).collect();
+        let changes = fit(&Gradients { values, by_tunable }, &samples);
         assert!((f64::from(start[1]) + changes[0] - 0.002).abs() < 0.0003, "{changes:?}");
         assert!((changes[1] + 30.0).abs() < 3.0, "{changes:?}");
     }

@@ -12,10 +12,10 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::checkpoint::{Checkpoint, Progress};
-use super::dials::Dials;
+use super::gradients::{Gradients, Sample};
 use super::regression;
 use super::spsa::Perturbation;
-use super::survey::{Sample, Survey};
+use super::tunables::Tunables;
 use crate::board::Word;
 use crate::experiment::{Duel, Listener, Openings, Outlook, Runner};
 use crate::play::{Entrant, FinishedGame};
@@ -24,15 +24,15 @@ use crate::stats::Pentanomial;
 use crate::text::{counted, grouped};
 
 const BATCH_PAIRS: u64 = 64;
-/// The most slopes held at once, over all dials and samples.
-const SURVEY_SIZE: usize = 60_000_000;
+/// The most slopes held at once, over all tunables and samples.
+const MOST_SLOPES: usize = 60_000_000;
 const MOST_SAMPLES: usize = 600_000;
 const SAMPLES_A_GAME: usize = 20;
 const SAVE_EVERY: Duration = Duration::from_secs(5);
 
 /// How a budget of games is spent.
 #[derive(Clone, Copy, Debug)]
-pub struct Course {
+pub struct Budget {
     rounds: u64,
     batches: u64,
     batch_pairs: u64,
@@ -40,7 +40,7 @@ pub struct Course {
     trial_pairs: u64,
 }
 
-impl Course {
+impl Budget {
     pub fn new(games: u64) -> Self {
         let rounds = (games / 1_000).clamp(1, 6);
         let pairs = games / 2 / rounds;
@@ -56,10 +56,10 @@ impl Course {
 }
 
 pub struct Tuner<'a> {
-    pub dials: &'a Dials,
+    pub tunables: &'a Tunables,
     /// Makes a player of a version of the script's text.
     pub admit: &'a (dyn Fn(&str) -> Result<Entrant> + Sync),
-    pub course: Course,
+    pub budget: Budget,
     pub openings: &'a Openings,
     /// The openings that tuning may see.
     pub seen: Range<usize>,
@@ -69,14 +69,14 @@ pub struct Tuner<'a> {
 }
 
 impl Tuner<'_> {
-    /// Plays the rest of the course. `None` if it is interrupted.
+    /// Plays the rest of the budget. `None` if it is interrupted.
     pub fn tune(&self, checkpoint: &Checkpoint) -> Result<Option<Progress>> {
         let (mut progress, mut samples) = self.resume(checkpoint)?;
         self.listener
-            .began((2 * self.course.pairs()).saturating_sub(progress.games), Outlook::Unknown);
+            .began((2 * self.budget.pairs()).saturating_sub(progress.games), Outlook::Unknown);
         let mut next_save = Instant::now() + SAVE_EVERY;
-        while progress.round < self.course.rounds {
-            let flow = match progress.batch < self.course.batches {
+        while progress.round < self.budget.rounds {
+            let flow = match progress.batch < self.budget.batches {
                 true => self.play_batch(&mut progress, &mut samples)?,
                 false => self.close_round(&mut progress, &mut samples)?,
             };
@@ -94,19 +94,19 @@ impl Tuner<'_> {
 
     fn resume(&self, checkpoint: &Checkpoint) -> Result<(Progress, Vec<Sample>)> {
         if let Some((progress, samples)) = checkpoint.load()? {
-            ensure!(progress.fits(self.dials), checkpoint.damaged());
+            ensure!(progress.fits(self.tunables), checkpoint.damaged());
             let (played, planned) =
-                (grouped(progress.games), counted(2 * self.course.pairs(), "game"));
+                (grouped(progress.games), counted(2 * self.budget.pairs(), "game"));
             self.listener.note(&format!("Resuming, with {played} of {planned} played."));
             return Ok((progress, samples));
         }
-        let mut progress = Progress { values: self.dials.starts(), ..Progress::default() };
+        let mut progress = Progress { values: self.tunables.starts(), ..Progress::default() };
         progress.record(0);
         let positions = self.openings.playout(0).rules().random_positions(self.seed).take(2_000);
         let samples: Vec<_> =
             positions.map(|(position, ply)| Sample { position, ply, score: 0.5 }).collect();
         progress.steps =
-            self.survey(&progress.values, &samples).steps(self.dials, &progress.values);
+            self.gradients(&progress.values, &samples).steps(self.tunables, &progress.values);
         Ok((progress, Vec::new()))
     }
 
@@ -115,19 +115,19 @@ impl Tuner<'_> {
         progress: &mut Progress,
         samples: &mut Vec<Sample>,
     ) -> Result<ControlFlow<()>> {
-        let mut dice = ChaCha8Rng::seed_from_u64(self.seed);
-        dice.set_stream(progress.games);
-        let perturbation = Perturbation::draw(self.dials, &progress.steps, &mut dice);
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        random.set_stream(progress.games);
+        let perturbation = Perturbation::draw(self.tunables, &progress.steps, &mut random);
         let rivals = perturbation.rivals(&progress.values);
-        let Some((score, found)) = self.play(&rivals, progress.games, self.course.batch_pairs)?
+        let Some((score, found)) = self.play(&rivals, progress.games, self.budget.batch_pairs)?
         else {
             return Ok(ControlFlow::Break(()));
         };
-        let share = progress.games as f64 / (2 * self.course.pairs()) as f64;
-        perturbation.follow(self.dials, &mut progress.values, score, share);
+        let share = progress.games as f64 / (2 * self.budget.pairs()) as f64;
+        perturbation.follow(self.tunables, &mut progress.values, score, share);
         samples.extend(found);
         progress.batch += 1;
-        progress.record(2 * self.course.batch_pairs);
+        progress.record(2 * self.budget.batch_pairs);
         Ok(ControlFlow::Continue(()))
     }
 
@@ -136,42 +136,42 @@ impl Tuner<'_> {
         progress: &mut Progress,
         samples: &mut Vec<Sample>,
     ) -> Result<ControlFlow<()>> {
-        let mut survey = self.survey(&progress.values, samples);
-        let changes = self.runner.install(|| regression::fit(&survey, samples));
+        let mut gradients = self.gradients(&progress.values, samples);
+        let changes = self.runner.install(|| regression::fit(&gradients, samples));
         // Later rounds go part of the way, and so average out the luck of each round's games.
         let share = (2.0 / (progress.round + 1) as f64).min(1.0);
-        let moved = self.dials.all().iter().zip(&progress.values).zip(changes);
+        let moved = self.tunables.all().iter().zip(&progress.values).zip(changes);
         let fitted: Vec<_> = moved
-            .map(|((dial, value), change)| {
-                dial.bounded(dial.literal(*value).as_f64() + share * change)
+            .map(|((tunable, value), change)| {
+                tunable.bounded(tunable.literal(*value).as_f64() + share * change)
             })
             .collect();
         let rivals = [fitted, progress.values.clone()];
-        let Some((score, _)) = self.play(&rivals, progress.games, self.course.trial_pairs)? else {
+        let Some((score, _)) = self.play(&rivals, progress.games, self.budget.trial_pairs)? else {
             return Ok(ControlFlow::Break(()));
         };
         if score > 0.5 {
             progress.values.clone_from(&rivals[0]);
         }
-        survey.revalue(self.heuristic(&progress.values), samples);
-        progress.steps = survey.steps(self.dials, &progress.values);
+        gradients.revalue(self.heuristic(&progress.values), samples);
+        progress.steps = gradients.steps(self.tunables, &progress.values);
         samples.clear();
         (progress.round, progress.batch) = (progress.round + 1, 0);
-        progress.record(2 * self.course.trial_pairs);
+        progress.record(2 * self.budget.trial_pairs);
         Ok(ControlFlow::Continue(()))
     }
 
-    fn survey(&self, values: &[f64], samples: &[Sample]) -> Survey {
+    fn gradients(&self, values: &[f64], samples: &[Sample]) -> Gradients {
         let build = |values: &[f64]| self.heuristic(values);
-        self.runner.install(|| Survey::take(self.dials, values, samples, build))
+        self.runner.install(|| Gradients::take(self.tunables, values, samples, build))
     }
 
     fn heuristic(&self, values: &[f64]) -> Option<Heuristic> {
-        Some(self.entrant(values).ok()?.thinker()?.heuristic.clone())
+        Some(self.entrant(values).ok()?.searcher()?.heuristic.clone())
     }
 
     fn entrant(&self, values: &[f64]) -> Result<Entrant> {
-        (self.admit)(&self.dials.write(values))
+        (self.admit)(&self.tunables.write(values))
     }
 
     /// The first rival's score, and samples from the games. Values with which the script fails
@@ -212,8 +212,8 @@ impl Tuner<'_> {
 
     /// Evenly spaced positions of the kind that a search evaluates: those with no capture to make.
     fn sample(&self, game: &FinishedGame) -> Vec<Sample> {
-        let room = MOST_SAMPLES.min(SURVEY_SIZE / self.dials.all().len());
-        let wanted = (room / (2 * self.course.batches * self.course.batch_pairs) as usize)
+        let room = MOST_SAMPLES.min(MOST_SLOPES / self.tunables.all().len());
+        let wanted = (room / (2 * self.budget.batches * self.budget.batch_pairs) as usize)
             .clamp(1, SAMPLES_A_GAME);
         let (playout, rules) = (&game.playout, game.playout.rules());
         let played =
@@ -237,9 +237,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_course_keeps_to_its_budget() {
+    fn the_rounds_keep_to_the_budget() {
         for games in [2, 4, 30, 998, 2_002, 30_000, 1_000_000] {
-            let played = 2 * Course::new(games).pairs();
+            let played = 2 * Budget::new(games).pairs();
             assert!(played <= games && played + 12 > games, "{played} of {games}");
         }
     }

@@ -9,7 +9,8 @@ use anyhow::Result;
 use super::event::{Question, Reply};
 use super::journal::Journal;
 use crate::play::{
-    Action, Answer, Farewell, Forfeit, Parlour, Player, Seating, Sitting, Thinker, Thought, Turn,
+    Action, AfterGame, Answer, Forfeit, HumanInterface, NewGame, Player, PlayerFactory, Searcher,
+    Thought, Turn,
 };
 use crate::rules::{Outcome, Playout, Reason};
 
@@ -21,8 +22,8 @@ impl fmt::Debug for Page {
     }
 }
 
-impl Parlour for Page {
-    fn person(&self, adviser: Thinker, clock: Option<Duration>) -> Arc<dyn Seating> {
+impl HumanInterface for Page {
+    fn human(&self, adviser: Searcher, clock: Option<Duration>) -> Arc<dyn PlayerFactory> {
         Arc::new(Clicks { journal: self.0.clone(), adviser, clock })
     }
 }
@@ -31,12 +32,12 @@ impl Parlour for Page {
 struct Clicks {
     journal: Arc<Journal>,
     /// Gives hints.
-    adviser: Thinker,
+    adviser: Searcher,
     clock: Option<Duration>,
 }
 
-impl Seating for Clicks {
-    fn seat(&self, _: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
+impl PlayerFactory for Clicks {
+    fn new_player(&self, _: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
         Ok(Box::new(Person { clicks: self.clone(), first_turn: None }))
     }
 
@@ -80,14 +81,14 @@ impl Player for Person {
         Ok(Answer { action, thought: Thought { elapsed: started.elapsed(), ..Thought::default() } })
     }
 
-    fn review(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<Farewell> {
+    fn review(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<AfterGame> {
         let is_final = outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned;
         // Two people share the page, and one answer does for both.
         if is_final || !self.has_moved(turn.playout) || self.clicks.journal.was_just_reviewed() {
-            return Ok(Farewell::Accept);
+            return Ok(AfterGame::Accept);
         }
         let reply = self.clicks.journal.ask(Question::Review, turn.interrupt, None);
-        Ok(if reply == Some(Reply::Undo) { Farewell::Undo } else { Farewell::Accept })
+        Ok(if reply == Some(Reply::Undo) { AfterGame::Undo } else { AfterGame::Accept })
     }
 }
 
@@ -97,8 +98,8 @@ impl Person {
     }
 
     fn hint(&self, turn: &Turn<'_>) -> Result<String> {
-        let mut mind = self.clicks.adviser.mind(turn.playout.position().turn, 0);
-        let found = mind.analyse(turn.playout, turn.interrupt)??;
+        let mut player = self.clicks.adviser.player(turn.playout.position().turn, 0);
+        let found = player.analyse(turn.playout, turn.interrupt)??;
         Ok(turn.playout.rules().move_text(&found.line[0]))
     }
 }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::play::{Observer, Parlour};
+use crate::play::{HumanInterface, Observer};
 use crate::search::Interrupt;
 use clicks::Page;
 use event::Question;
@@ -45,8 +45,8 @@ impl LiveBoard {
         Watcher { journal: &self.journal, terminal }
     }
 
-    /// Seats people at the page.
-    pub fn parlour(&self) -> Arc<dyn Parlour> {
+    /// Lets people move on the page.
+    pub fn human_interface(&self) -> Arc<dyn HumanInterface> {
         Arc::new(Page(self.journal.clone()))
     }
 

@@ -11,7 +11,7 @@ use crate::board::GameKind::{self, Draughts, Hexapawn};
 use crate::board::Side;
 use crate::cli::output::table;
 use crate::experiment::{Duel, OpeningSource, Openings, Runner};
-use crate::play::{Entrant, Keys, PlayerSpec, Stage, Venue, Who};
+use crate::play::{Entrant, Keys, Loader, PlayerSpec, Venue, Who};
 use crate::rules::{Playout, Rules};
 use crate::script::Backend;
 use crate::search::Interrupt;
@@ -62,13 +62,13 @@ pub fn measure() -> Result<Figures> {
 
 fn example(rules: Rules, keys: Keys) -> Result<Entrant> {
     let spec = PlayerSpec { who: Who::Shipped("example".into()), keys };
-    Stage::new(rules, Keys::default(), Backend::Auto, Venue::Lab).admit(&spec)
+    Loader::new(rules, Keys::default(), Backend::Auto, Venue::Lab).load(&spec)
 }
 
 fn search_nodes(player: &Entrant) -> Result<u64> {
-    let thinker = player.thinker().context("`example` is a script")?;
-    let start = Playout::new(thinker.rules, thinker.rules.start());
-    Ok(thinker.mind(Side::Top, 1).analyse(&start, &Interrupt::default())??.nodes)
+    let searcher = player.searcher().context("`example` is a script")?;
+    let start = Playout::new(searcher.rules, searcher.rules.start());
+    Ok(searcher.player(Side::Top, 1).analyse(&start, &Interrupt::default())??.nodes)
 }
 
 /// How much `work` did, and how much it did a second.

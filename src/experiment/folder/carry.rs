@@ -11,7 +11,7 @@ use crate::experiment::{Openings, Plan};
 
 /// For an old variant and its top and bottom players: the new games of the first opening that
 /// would be played alike, as would those of every other.
-type Heirs = HashMap<(usize, [usize; 2]), Vec<Fixture>>;
+type Matches = HashMap<(usize, [usize; 2]), Vec<Fixture>>;
 
 /// Copies to the journal what `earlier` has of the games that the ledger lacks.
 ///
@@ -23,13 +23,15 @@ pub fn carry_over(
     journal: &Journal<'_>,
     ledger: &mut Ledger,
 ) -> Result<Result<()>> {
-    let mut heirs = heirs(&earlier.manifest, &plan.manifest);
+    let mut matches = matches(&earlier.manifest, &plan.manifest);
     // Most of the older folders have nothing left to give, and need not be read.
-    heirs.retain(|&(variant, _), heirs| {
+    matches.retain(|&(variant, _), matches| {
         let offered = 0..earlier.manifest.variants[variant].openings.count;
-        heirs.iter().any(|heir| offered.clone().any(|at| lacking(plan, ledger, heir, at).is_some()))
+        matches
+            .iter()
+            .any(|first| offered.clone().any(|at| lacking(plan, ledger, first, at).is_some()))
     });
-    if heirs.is_empty() {
+    if matches.is_empty() {
         return Ok(Ok(()));
     }
     for game in earlier.games_or_fault() {
@@ -38,8 +40,8 @@ pub fn carry_over(
             Err(fault) => return Ok(Err(fault)),
         };
         let old = game.fixture;
-        for heir in heirs.get(&(old.variant, old.players)).into_iter().flatten() {
-            let Some(new) = lacking(plan, ledger, heir, old.opening) else { continue };
+        for first in matches.get(&(old.variant, old.players)).into_iter().flatten() {
+            let Some(new) = lacking(plan, ledger, first, old.opening) else { continue };
             // A forfeit's detail names a file, which must still be the right one.
             let [was, is] = [(&earlier.manifest, &old), (&plan.manifest, &new)]
                 .map(|(manifest, fixture)| players(manifest, fixture).map(|player| &player.who));
@@ -63,26 +65,26 @@ fn lacking(plan: &Plan, ledger: &Ledger, first: &Fixture, opening: usize) -> Opt
         .filter(|game| schedule.is_in(manifest.shard, game) && !ledger.has(game.game))
 }
 
-/// Where several old players are alike, a new one inherits from its namesake.
-fn heirs(old: &Manifest, new: &Manifest) -> Heirs {
-    let mut heirs = Heirs::new();
+/// Where several old players are alike, a new one takes the games of the one with its name.
+fn matches(old: &Manifest, new: &Manifest) -> Matches {
+    let mut matches = Matches::new();
     if (old.seed, &old.version) != (new.seed, &new.version) {
-        return heirs;
+        return matches;
     }
-    let mut forebears = HashMap::new();
+    let mut old_games = HashMap::new();
     for game in first_games(&old.schedule()) {
-        if let Some(likeness) = likeness(old, &game, new) {
-            forebears.entry((likeness, None)).or_insert(game);
-            forebears.insert((likeness, Some(names(old, &game))), game);
+        if let Some(signature) = signature(old, &game, new) {
+            old_games.entry((signature, None)).or_insert(game);
+            old_games.insert((signature, Some(names(old, &game))), game);
         }
     }
     for game in first_games(&new.schedule()) {
-        let forebear = |names| forebears.get(&(likeness(new, &game, new)?, names));
-        if let Some(forebear) = forebear(Some(names(new, &game))).or_else(|| forebear(None)) {
-            heirs.entry((forebear.variant, forebear.players)).or_default().push(game);
+        let old_game = |names| old_games.get(&(signature(new, &game, new)?, names));
+        if let Some(old_game) = old_game(Some(names(new, &game))).or_else(|| old_game(None)) {
+            matches.entry((old_game.variant, old_game.players)).or_default().push(game);
         }
     }
-    heirs
+    matches
 }
 
 fn first_games(schedule: &Schedule) -> impl Iterator<Item = Fixture> {
@@ -99,7 +101,7 @@ fn names<'a>(manifest: &'a Manifest, game: &Fixture) -> (&'a str, [&'a str; 2]) 
 
 /// With the seed and the opening, this decides a game: the two players' fingerprints, and the
 /// rules, given as the first variant of `new` to have them.
-fn likeness<'a>(
+fn signature<'a>(
     manifest: &'a Manifest,
     game: &Fixture,
     new: &Manifest,

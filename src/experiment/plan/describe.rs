@@ -4,25 +4,26 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::cast::Cast;
+use super::roster::Roster;
 use crate::experiment::digest::Digest;
 use crate::experiment::folder::Scripts;
 use crate::experiment::record::{FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
 use crate::experiment::settings::{Axis, Combination};
 use crate::experiment::{Openings, Settings};
-use crate::play::{Entrant, Thinker, Venue};
+use crate::play::{Entrant, Searcher, Venue};
 use crate::script::Backend;
 use crate::text::escape;
 
 pub fn manifest(
     settings: &Settings,
     combinations: &[Combination],
-    cast: &Cast,
+    roster: &Roster,
     openings: &[Arc<Openings>],
 ) -> (Manifest, Scripts) {
     let mut scripts = Scripts::new();
     let mut variants = Vec::new();
-    for ((combination, entrants), openings) in combinations.iter().zip(&cast.entrants).zip(openings)
+    for ((combination, entrants), openings) in
+        combinations.iter().zip(&roster.entrants).zip(openings)
     {
         let Combination { values, rules, .. } = combination;
         let swept =
@@ -54,14 +55,14 @@ pub fn manifest(
         shard: settings.shard,
         sweep: settings.sweep.iter().map(Axis::record).collect(),
         variants,
-        left_out: cast.left_out.clone(),
+        left_out: roster.left_out.clone(),
     };
     (manifest, scripts)
 }
 
 fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecord {
     let (who, keys) = (entrant.spec().who.to_string(), entrant.keys());
-    let script = entrant.thinker().map(|thinker| copy(thinker, entrant.name(), scripts));
+    let script = entrant.searcher().map(|searcher| copy(searcher, entrant.name(), scripts));
     let program = script.as_ref().map_or(&who, |script| &script.sha256);
     // Games that are traced or refereed are played to be seen, so an earlier one will not do.
     let reusable = entrant.is_reproducible() && keys.trace.is_none() && venue == Venue::Lab;
@@ -81,8 +82,8 @@ fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecor
 }
 
 /// Files a script under its player's name. Some file systems ignore letter case.
-fn copy(thinker: &Thinker, player: &str, scripts: &mut Scripts) -> ScriptCopy {
-    let text = thinker.heuristic.script().source().text();
+fn copy(searcher: &Searcher, player: &str, scripts: &mut Scripts) -> ScriptCopy {
+    let text = searcher.heuristic.script().source().text();
     let before_keys: Vec<_> = player.split(' ').take_while(|word| !word.contains('=')).collect();
     let stem = escape::file_name(&before_keys.join(" "));
     let is_free = |file: &String| {
@@ -97,6 +98,6 @@ fn copy(thinker: &Thinker, player: &str, scripts: &mut Scripts) -> ScriptCopy {
         .find(is_free)
         .expect("numbers never run out");
     scripts.entry(file.clone()).or_insert_with(|| text.into());
-    let compiled = thinker.heuristic.backend() == Backend::Compiled;
+    let compiled = searcher.heuristic.backend() == Backend::Compiled;
     ScriptCopy { file, sha256: Digest::of(text).hex(), compiled }
 }

@@ -2,8 +2,8 @@
 //!
 //! Every mistake in them shows here, before any game is played or any file written.
 
-mod cast;
 mod describe;
+mod roster;
 
 use std::sync::Arc;
 
@@ -15,10 +15,10 @@ use super::settings::Combination;
 use super::{Duel, Listener, OpeningSource, Openings, Settings};
 use crate::board::Position;
 use crate::limits;
-use crate::play::{Entrant, Stage};
+use crate::play::{Entrant, Loader};
 use crate::rules::Rules;
 use crate::text::{counted, grouped};
-use cast::Cast;
+use roster::Roster;
 
 pub struct Plan {
     pub manifest: Manifest,
@@ -28,7 +28,7 @@ pub struct Plan {
     /// Each variant's openings.
     pub(super) openings: Vec<Arc<Openings>>,
     pub(super) scripts: Scripts,
-    pub(super) stage: Stage,
+    pub(super) loader: Loader,
 }
 
 impl Plan {
@@ -37,12 +37,12 @@ impl Plan {
         check_size(settings, combinations.len())?;
         check_sprt(settings)?;
         let openings = draw_openings(settings, &combinations, listener)?;
-        let cast = Cast::new(settings, &combinations, listener)?;
-        let (manifest, scripts) = describe::manifest(settings, &combinations, &cast, &openings);
+        let roster = Roster::new(settings, &combinations, listener)?;
+        let (manifest, scripts) = describe::manifest(settings, &combinations, &roster, &openings);
         warn_of_twins(&manifest, listener);
         warn_of_idle_limit(settings, &combinations, listener);
-        let (schedule, Cast { entrants, stage, .. }) = (manifest.schedule(), cast);
-        Ok(Self { manifest, schedule, entrants, openings, scripts, stage })
+        let (schedule, Roster { entrants, loader, .. }) = (manifest.schedule(), roster);
+        Ok(Self { manifest, schedule, entrants, openings, scripts, loader })
     }
 
     /// Whether a game in a file of openings could not be read.

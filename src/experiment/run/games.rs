@@ -55,7 +55,7 @@ impl Run<'_> {
                 }
             }
         }
-        plan.stage.trace_warnings().for_each(|warning| listener.warn(&warning));
+        plan.loader.trace_warnings().for_each(|warning| listener.warn(&warning));
         Ok(locked(&ledger).clone())
     }
 }

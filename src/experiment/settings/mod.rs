@@ -21,7 +21,7 @@ pub use sweep::{Axis, Combination};
 use super::OpeningSource;
 use super::record::{Pairing, Shard, SprtBounds};
 use crate::limits;
-use crate::play::{Keys, Parlour, PlayerSpec, Venue};
+use crate::play::{HumanInterface, Keys, PlayerSpec, Venue};
 use crate::rules::RuleOptions;
 use crate::script::Backend;
 use crate::text::parse_whole;
@@ -52,7 +52,7 @@ pub struct Settings {
     pub backend: Backend,
     pub venue: Venue,
     /// Where people play, if not in the terminal.
-    pub parlour: Option<Arc<dyn Parlour>>,
+    pub human_interface: Option<Arc<dyn HumanInterface>>,
     /// Where the file's top-level keys are, for mistakes that show only later.
     pub places: BTreeMap<String, Place>,
 }
@@ -86,7 +86,7 @@ impl Settings {
             shard: None,
             backend: Backend::Auto,
             venue: Venue::Lab,
-            parlour: None,
+            human_interface: None,
             places: BTreeMap::new(),
         }
     }

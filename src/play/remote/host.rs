@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::protocol::USUAL_TIME;
 use crate::board::GameKind;
 use crate::limits;
-use crate::play::{Entrant, Keys, PlayerSpec, Stage};
+use crate::play::{Entrant, Keys, Loader, PlayerSpec};
 use crate::rules::{RuleOptions, Rules};
 
 pub struct Host {
@@ -19,42 +19,42 @@ pub struct Host {
     /// For a referee that sends no `hello`.
     pub(super) rules: Rules,
     pub(super) seed: u64,
-    wings: Mutex<Wings>,
+    loaded: Mutex<Loaded>,
     tell: fn(&str),
     has_failed: AtomicBool,
     /// Each connection holds a clone, so that they count themselves.
     seats: Arc<()>,
 }
 
-struct Wings {
-    stage: Stage,
+struct Loaded {
+    loader: Loader,
     /// At most one for each game, size and rule of capture.
     ready: Vec<(Rules, Entrant)>,
 }
 
 impl Host {
     /// `tell` is given whatever the bot's owner should know.
-    pub fn new(stage: Stage, spec: PlayerSpec, seed: u64, tell: fn(&str)) -> Result<Self> {
+    pub fn new(loader: Loader, spec: PlayerSpec, seed: u64, tell: fn(&str)) -> Result<Self> {
         ensure!(!spec.who.is_remote(), "`{}` is a bot already; give it to the referee", spec.who);
-        let (keys, rules) = (spec.keys.inherit(&stage.common), stage.rules);
-        let wings = Mutex::new(Wings { stage, ready: Vec::new() });
+        let (keys, rules) = (spec.keys.inherit(&loader.common), loader.rules);
+        let loaded = Mutex::new(Loaded { loader, ready: Vec::new() });
         let (has_failed, seats) = Default::default();
-        Ok(Self { spec, keys, rules, seed, wings, tell, has_failed, seats })
+        Ok(Self { spec, keys, rules, seed, loaded, tell, has_failed, seats })
     }
 
     pub(super) fn entrant(&self, rules: &Rules) -> Result<Entrant> {
         let RuleOptions { game, size, captures, .. } = (*rules).into();
         let board = Rules::new(RuleOptions { game, size, captures, ..RuleOptions::default() })?;
-        let mut wings = self.wings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, entrant)) = wings.ready.iter().find(|(known, _)| *known == board) {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, entrant)) = loaded.ready.iter().find(|(known, _)| *known == board) {
             return Ok(entrant.clone());
         }
-        wings.stage.rules = board;
-        let entrant = wings.stage.admit(&self.spec)?;
+        loaded.loader.rules = board;
+        let entrant = loaded.loader.load(&self.spec)?;
         for warning in entrant.warnings() {
             (self.tell)(&format!("warning: {warning}"));
         }
-        wings.ready.push((board, entrant.clone()));
+        loaded.ready.push((board, entrant.clone()));
         Ok(entrant)
     }
 

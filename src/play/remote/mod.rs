@@ -23,6 +23,6 @@ pub use java::Bridge;
 pub use keeper::keep_if_asked;
 pub use link::Route;
 pub use listener::Listener;
-pub use player::RemoteSeating;
+pub use player::RemoteFactory;
 pub use protocol::USUAL_TIME;
 pub use serve::serve_stdio;

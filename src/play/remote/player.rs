@@ -10,12 +10,12 @@ use super::protocol::{Order, Reply, USUAL_TIME};
 use crate::board::Side;
 use crate::limits;
 use crate::play::lines::{Clock, Silence};
-use crate::play::{Action, Answer, Forfeit, Keys, Player, Seating, Sitting, Thought, Turn};
+use crate::play::{Action, Answer, Forfeit, Keys, NewGame, Player, PlayerFactory, Thought, Turn};
 use crate::rules::{Outcome, Reason, Rules};
 use crate::search::Interrupt;
 use crate::text::{format_duration, grouped};
 
-pub struct RemoteSeating {
+pub struct RemoteFactory {
     route: Route,
     name: String,
     pace: Pace,
@@ -28,7 +28,7 @@ struct Pace {
     timeout: Option<Duration>,
 }
 
-impl RemoteSeating {
+impl RemoteFactory {
     /// Greets the bot once, to learn its name and that it is there.
     pub fn new(route: Route, rules: &Rules, keys: &Keys) -> Result<Self> {
         let greeted = Conversation::begin(&route, rules, &Interrupt::default());
@@ -41,10 +41,10 @@ impl RemoteSeating {
     }
 }
 
-impl Seating for RemoteSeating {
-    fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
-        let (conversation, _) = Conversation::begin(&self.route, sitting.rules, sitting.interrupt)?;
-        let (side, watched, pace) = (sitting.side, sitting.watched, self.pace);
+impl PlayerFactory for RemoteFactory {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        let (conversation, _) = Conversation::begin(&self.route, game.rules, game.interrupt)?;
+        let (side, watched, pace) = (game.side, game.watched, self.pace);
         Ok(Box::new(RemotePlayer { conversation, side, watched, pace, lapse: None }))
     }
 

@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use crate::board::Side;
 use crate::limits;
-use crate::play::{Keys, Mind, Thinker};
+use crate::play::{Keys, SearchPlayer, Searcher};
 use crate::rules::{Move, Playout};
 use crate::search::{Algorithm, Analysis, Interrupt, Limits, Request};
 use crate::text::grouped;
@@ -42,7 +42,7 @@ enum News {
     Failed(anyhow::Error),
 }
 
-pub struct PunctualThinker {
+pub struct PunctualSearcher {
     tasks: Sender<Task>,
     /// Each with the number of its task.
     news: Receiver<(u32, News)>,
@@ -51,13 +51,13 @@ pub struct PunctualThinker {
     interrupt: Interrupt,
 }
 
-impl PunctualThinker {
-    /// The limits of `keys` replace those of `thinker`; with none, it uses the time that it is given.
-    pub fn new(thinker: &Thinker, keys: &Keys, seed: u64) -> Result<Self> {
+impl PunctualSearcher {
+    /// The limits of `keys` replace those of `searcher`; with none, it uses the time that it is given.
+    pub fn new(searcher: &Searcher, keys: &Keys, seed: u64) -> Result<Self> {
         let ((tasks, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
-        let (thinker, limits, interrupt) = (thinker.clone(), keys.limits(), Interrupt::default());
+        let (searcher, limits, interrupt) = (searcher.clone(), keys.limits(), Interrupt::default());
         let mut worker =
-            Worker { thinker, limits, seed, mind: None, outbox, interrupt: interrupt.clone() };
+            Worker { searcher, limits, seed, player: None, outbox, interrupt: interrupt.clone() };
         let work = move || inbox.iter().for_each(|task| worker.perform(&task));
         thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work)?;
         let timeout = keys.clock();
@@ -103,18 +103,18 @@ impl PunctualThinker {
     }
 }
 
-impl Drop for PunctualThinker {
+impl Drop for PunctualSearcher {
     fn drop(&mut self) {
         self.interrupt.raise();
     }
 }
 
 struct Worker {
-    thinker: Thinker,
+    searcher: Searcher,
     limits: Limits,
     seed: u64,
     /// Kept from move to move, with the side and the time that it was made for.
-    mind: Option<(Side, Duration, Mind)>,
+    player: Option<(Side, Duration, SearchPlayer)>,
     outbox: Sender<(u32, News)>,
     interrupt: Interrupt,
 }
@@ -125,8 +125,8 @@ impl Worker {
         let tell = |news| _ = outbox.send((task.number, news));
         tell(News::Log(self.log_of(&task.playout)));
         let interrupt = self.interrupt.clone();
-        let mind = self.mind_for(task.playout.position().turn, task.time);
-        let found = mind.search(Request {
+        let player = self.player_for(task.playout.position().turn, task.time);
+        let found = player.search(Request {
             playout: &task.playout,
             cutoff: Some(task.deadline - Instant::now()),
             interrupt: &interrupt,
@@ -143,25 +143,25 @@ impl Worker {
     /// What the script logs about the position that it faces. No search asks for that value, so a
     /// failure there is not the script's undoing.
     fn log_of(&self, playout: &Playout) -> Vec<String> {
-        let (position, heuristic) = (playout.position(), &self.thinker.heuristic);
+        let (position, heuristic) = (playout.position(), &self.searcher.heuristic);
         let explain = || heuristic.explain(position, playout.plies(), position.turn).ok();
         let log = heuristic.logs().then(explain).flatten().map(|explained| explained.log);
         let lines = log.iter().flatten().flat_map(|entry| entry.lines());
         lines.take(limits::BOT_LOG_LINES - 1).map(Into::into).collect()
     }
 
-    fn mind_for(&mut self, side: Side, time: Duration) -> &mut Mind {
-        self.mind.take_if(|(made_for, longest, _)| *made_for != side || *longest < time);
-        let (.., mind) = self.mind.get_or_insert_with(|| {
-            let mut thinker = self.thinker.clone();
-            thinker.settings.limits = self.limits;
+    fn player_for(&mut self, side: Side, time: Duration) -> &mut SearchPlayer {
+        self.player.take_if(|(made_for, longest, _)| *made_for != side || *longest < time);
+        let (.., player) = self.player.get_or_insert_with(|| {
+            let mut searcher = self.searcher.clone();
+            searcher.settings.limits = self.limits;
             // The fast search deepens step by step anyway, and stays exact with no time of its own.
-            if self.limits.depth.is_none() || thinker.settings.algorithm != Algorithm::Fast {
-                thinker.settings.limits.time.get_or_insert(time);
+            if self.limits.depth.is_none() || searcher.settings.algorithm != Algorithm::Fast {
+                searcher.settings.limits.time.get_or_insert(time);
             }
-            (side, time, thinker.mind(side, self.seed))
+            (side, time, searcher.player(side, self.seed))
         });
-        mind
+        player
     }
 }
 

@@ -7,10 +7,10 @@ use anyhow::{Result, anyhow, bail};
 
 use super::Host;
 use super::protocol::{BadOrder, Go, History, Order, Reply};
-use super::punctual::{Choice, PunctualThinker};
+use super::punctual::{Choice, PunctualSearcher};
 use crate::limits;
 use crate::play::lines::{Clock, Lines};
-use crate::play::{Action, Entrant, Player, Sitting, Turn};
+use crate::play::{Action, Entrant, NewGame, Player, Turn};
 use crate::rules::{Ending, Move, Playout, RuleOptions, Rules};
 use crate::search::{Failure, Interrupt};
 
@@ -43,7 +43,7 @@ enum Next {
 }
 
 enum Brain {
-    Script(PunctualThinker),
+    Script(PunctualSearcher),
     /// Seated at its first turn, when its side is known.
     Other(Box<Entrant>, Option<Box<dyn Player>>),
 }
@@ -106,9 +106,9 @@ impl<W: Write> Seat<'_, W> {
         (self.rules, self.history, self.brain) = (rules, None, None);
         let entrant = self.host.entrant(&rules)?;
         let name = entrant.name().to_owned();
-        self.brain = Some(match entrant.thinker() {
-            Some(thinker) => {
-                Brain::Script(PunctualThinker::new(thinker, &self.host.keys, self.host.seed)?)
+        self.brain = Some(match entrant.searcher() {
+            Some(searcher) => {
+                Brain::Script(PunctualSearcher::new(searcher, &self.host.keys, self.host.seed)?)
             }
             None => Brain::Other(Box::new(entrant), None),
         });
@@ -119,7 +119,9 @@ impl<W: Write> Seat<'_, W> {
         let playout = game_so_far(&self.rules, self.history.take(), go)?;
         let other_games = self.host.games().saturating_sub(1) as u32;
         let Choice { chosen, log } = match &mut self.brain {
-            Some(Brain::Script(thinker)) => thinker.choose(playout, asked, go.time, other_games)?,
+            Some(Brain::Script(searcher)) => {
+                searcher.choose(playout, asked, go.time, other_games)?
+            }
             Some(Brain::Other(entrant, player)) => {
                 let chosen = consult(entrant, player, &playout, self.host.seed)?;
                 let Some(chosen) = chosen else { return Ok(vec![Reply::Resign]) };
@@ -144,8 +146,9 @@ fn consult(
     let player = match player {
         Some(player) => player,
         None => {
-            let seated = entrant.seat(&Sitting { rules, side, seed, watched: false, interrupt });
-            player.insert(seated.map_err(|forfeit| anyhow!(forfeit.detail))?)
+            let started =
+                entrant.new_player(&NewGame { rules, side, seed, watched: false, interrupt });
+            player.insert(started.map_err(|forfeit| anyhow!(forfeit.detail))?)
         }
     };
     let mut refusal = None;

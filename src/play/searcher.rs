@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::{Action, Answer, Forfeit, Player, Seating, Sitting, Thought, Turn};
+use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
 use crate::board::Side;
 use crate::rules::{Playout, Rules};
 use crate::script::Heuristic;
@@ -16,7 +16,7 @@ pub type SharedTrace = Arc<Mutex<Trace>>;
 
 /// A script with its way of searching.
 #[derive(Clone)]
-pub struct Thinker {
+pub struct Searcher {
     pub rules: Rules,
     pub heuristic: Heuristic,
     pub settings: Settings,
@@ -25,7 +25,7 @@ pub struct Thinker {
     pub trace: Option<SharedTrace>,
 }
 
-impl Thinker {
+impl Searcher {
     /// How long to think under a clock, leaving room for a busy machine.
     pub fn time_within(clock: Duration) -> Duration {
         let margin = (clock / 20).max(Duration::from_millis(30));
@@ -33,19 +33,19 @@ impl Thinker {
     }
 
     /// The search for one side of one game.
-    pub fn mind(&self, side: Side, seed: u64) -> Mind {
+    pub fn player(&self, side: Side, seed: u64) -> SearchPlayer {
         let evaluator = match self.trace {
             Some(_) => self.heuristic.logging_evaluator(side),
             None => self.heuristic.evaluator(side),
         };
         let engine = Engine::new(&self.rules, self.settings, evaluator, seed);
-        Mind { engine, thinker: self.clone(), watched: false }
+        SearchPlayer { engine, searcher: self.clone(), watched: false }
     }
 }
 
-impl Seating for Thinker {
-    fn seat(&self, sitting: &Sitting<'_>) -> Result<Box<dyn Player>, Forfeit> {
-        Ok(Box::new(Mind { watched: sitting.watched, ..self.mind(sitting.side, sitting.seed) }))
+impl PlayerFactory for Searcher {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+        Ok(Box::new(SearchPlayer { watched: game.watched, ..self.player(game.side, game.seed) }))
     }
 
     /// So that a trace reads as one game after another.
@@ -54,26 +54,27 @@ impl Seating for Thinker {
     }
 }
 
-pub struct Mind {
+/// A [`Searcher`] on one side of one game.
+pub struct SearchPlayer {
     engine: Engine,
-    thinker: Thinker,
+    searcher: Searcher,
     watched: bool,
 }
 
-impl Mind {
+impl SearchPlayer {
     /// Searches an unfinished game. The inner error is the script's, the outer the lab's.
     pub fn analyse(
         &mut self,
         playout: &Playout,
         interrupt: &Interrupt,
     ) -> Result<Result<Analysis, Failure>> {
-        let cutoff = self.thinker.cutoff;
+        let cutoff = self.searcher.cutoff;
         self.search(Request { playout, cutoff, interrupt, trace: None, on_depth: None })
     }
 
     /// As [`Self::analyse`], with the request's cutoff and the player's own trace.
     pub fn search(&mut self, request: Request<'_>) -> Result<Result<Analysis, Failure>> {
-        let shared = self.thinker.trace.as_ref();
+        let shared = self.searcher.trace.as_ref();
         let mut trace = shared.map(|trace| trace.lock().unwrap_or_else(PoisonError::into_inner));
         let found = self.engine.think(Request { trace: trace.as_deref_mut(), ..request });
         if let Some(trace) = &mut trace {
@@ -88,7 +89,7 @@ impl Mind {
 
     fn choose(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         // Thinking time is not spent on a move that is forced.
-        if self.thinker.settings.limits.fixed_depth().is_none()
+        if self.searcher.settings.limits.fixed_depth().is_none()
             && let [only] = &turn.playout.legal_moves()[..]
         {
             return Ok(Answer { action: Action::Move(only.clone()), thought: Thought::default() });
@@ -115,7 +116,7 @@ impl Mind {
     /// Adds what the script makes of the position that it faces.
     fn appraise(&self, playout: &Playout, thought: &mut Thought) {
         let position = playout.position();
-        match self.thinker.heuristic.explain(position, playout.plies(), position.turn) {
+        match self.searcher.heuristic.explain(position, playout.plies(), position.turn) {
             Ok(explained) => {
                 thought.log = explained.log;
                 thought.appraisal = Some((explained.value, explained.terms));
@@ -126,7 +127,7 @@ impl Mind {
     }
 }
 
-impl Player for Mind {
+impl Player for SearchPlayer {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         let mut answer = self.choose(turn)?;
         if self.watched {

@@ -52,7 +52,7 @@ impl FromStr for Bound {
 }
 
 #[derive(Clone, Debug)]
-pub struct Dial {
+pub struct Tunable {
     /// A parameter's name, or a table's with the entry's place: `ROWS[3]`.
     pub name: String,
     pub start: Number,
@@ -61,7 +61,7 @@ pub struct Dial {
     high: f64,
 }
 
-impl Dial {
+impl Tunable {
     pub fn is_whole(&self) -> bool {
         matches!(self.start, Number::Int(_))
     }
@@ -84,58 +84,61 @@ impl Dial {
 
 /// A script's text, with the places where its tuned numbers go.
 #[derive(Debug)]
-pub struct Dials {
+pub struct Tunables {
     text: String,
     /// In the order written.
-    dials: Vec<Dial>,
+    tunables: Vec<Tunable>,
 }
 
-impl Dials {
+impl Tunables {
     pub fn choose(script: &Script, selection: &Selection) -> Result<Self> {
         let groups = groups(script);
         let bounded = selection.bounds.iter().map(|bound| &bound.name);
         selection.only.iter().chain(bounded).try_for_each(|name| check_name(name, &groups))?;
-        let mut dials = Vec::new();
+        let mut tunables = Vec::new();
         for group in &groups {
             let bound = selection.bounds.iter().rfind(|bound| bound.name == group.name);
             let by_default =
                 if group.is_table { selection.tables } else { selection.only.is_empty() };
             if by_default || selection.only.iter().any(|name| name == group.name) {
-                dials.extend(group.dials(bound)?);
+                tunables.extend(group.tunables(bound)?);
             } else if bound.is_some() {
                 bail!("`{}` is bounded but not tuned; add it to --only", group.name);
             }
         }
-        check_count(dials.len(), script)?;
-        dials.sort_by_key(|dial| dial.span.start);
-        Ok(Self { text: script.source().text().into(), dials })
+        check_count(tunables.len(), script)?;
+        tunables.sort_by_key(|tunable| tunable.span.start);
+        Ok(Self { text: script.source().text().into(), tunables })
     }
 
-    pub fn all(&self) -> &[Dial] {
-        &self.dials
+    pub fn all(&self) -> &[Tunable] {
+        &self.tunables
     }
 
     /// Each parameter with its value, and each table once.
     pub fn listing(&self) -> String {
-        let entry = |dial: &Dial| match dial.name.split_once('[') {
+        let entry = |tunable: &Tunable| match tunable.name.split_once('[') {
             Some((table, _)) => format!("the table {table}"),
-            None => format!("{} = {}", dial.name, dial.start),
+            None => format!("{} = {}", tunable.name, tunable.start),
         };
-        let mut entries: Vec<_> = self.dials.iter().map(entry).collect();
+        let mut entries: Vec<_> = self.tunables.iter().map(entry).collect();
         entries.dedup();
         entries.join(", ")
     }
 
     pub fn starts(&self) -> Vec<f64> {
-        self.dials.iter().map(|dial| dial.bounded(dial.start.as_f64())).collect()
+        self.tunables.iter().map(|tunable| tunable.bounded(tunable.start.as_f64())).collect()
     }
 
-    /// The script with the dials at `values`, and nothing else changed.
+    /// The script with the tunables at `values`, and nothing else changed.
     pub fn write(&self, values: &[f64]) -> String {
-        let settings =
-            self.dials.iter().zip(values).map(|(dial, &value)| (dial, dial.literal(value)));
-        let changed = settings.filter(|(dial, literal)| *literal != dial.start);
-        rewrite(&self.text, changed.map(|(dial, literal)| (dial.span.clone(), literal)))
+        let settings = self
+            .tunables
+            .iter()
+            .zip(values)
+            .map(|(tunable, &value)| (tunable, tunable.literal(value)));
+        let changed = settings.filter(|(tunable, literal)| *literal != tunable.start);
+        rewrite(&self.text, changed.map(|(tunable, literal)| (tunable.span.clone(), literal)))
     }
 
     /// A script's text with a player's parameters written into it. They must be the script's own.
@@ -186,17 +189,17 @@ impl Group<'_> {
         self.literals.iter().enumerate().filter(move |(_, literal)| !literal.fixed && !is_verdict)
     }
 
-    fn dials(&self, bound: Option<&Bound>) -> Result<Vec<Dial>> {
+    fn tunables(&self, bound: Option<&Bound>) -> Result<Vec<Tunable>> {
         let (low, high) = bound.map_or((f64::MIN, f64::MAX), |bound| (bound.low, bound.high));
-        let dial = |(place, literal): (usize, &Literal)| {
+        let tunable = |(place, literal): (usize, &Literal)| {
             let name =
                 if self.is_table { format!("{}[{place}]", self.name) } else { self.name.into() };
             let whole = matches!(literal.value, Number::Int(_));
             let (low, high) = if whole { (low.ceil(), high.floor()) } else { (low, high) };
             ensure!(low <= high, "`{name}` is an integer, and its bounds hold none");
-            Ok(Dial { name, start: literal.value, span: literal.span.clone(), low, high })
+            Ok(Tunable { name, start: literal.value, span: literal.span.clone(), low, high })
         };
-        self.free().map(dial).collect()
+        self.free().map(tunable).collect()
     }
 }
 
@@ -235,21 +238,21 @@ mod tests {
     const SCRIPT: &str = "const A = -2; // é\nconst T = [1, 0.5];\nconst B = 1_000.0;\n\
         const MAN = 100; // fixed\nconst WIN = 9;\nfn evaluatePosition(board) { 0 }";
 
-    fn chosen(only: &[&str], tables: bool, bounds: &[&str]) -> Result<Dials> {
+    fn chosen(only: &[&str], tables: bool, bounds: &[&str]) -> Result<Tunables> {
         let script = Script::load(Source::new("s", SCRIPT), &Rules::default()).unwrap();
         let only = only.iter().map(|&name| name.into()).collect();
         let bounds = bounds.iter().map(|bound| bound.parse().unwrap()).collect();
-        Dials::choose(&script, &Selection { only, tables, bounds })
+        Tunables::choose(&script, &Selection { only, tables, bounds })
     }
 
     #[test]
     fn only_the_numbers_that_moved_are_rewritten_in_their_own_types() {
-        let dials = chosen(&[], true, &["A=..3"]).unwrap();
-        let names: Vec<_> = dials.all().iter().map(|dial| dial.name.as_str()).collect();
+        let tunables = chosen(&[], true, &["A=..3"]).unwrap();
+        let names: Vec<_> = tunables.all().iter().map(|tunable| tunable.name.as_str()).collect();
         assert_eq!(names, ["A", "T[0]", "T[1]", "B"]);
-        assert_eq!(dials.write(&dials.starts()), SCRIPT);
+        assert_eq!(tunables.write(&tunables.starts()), SCRIPT);
         let expected = SCRIPT.replace("-2", "3").replace("[1, 0.5]", "[-5, 2.0]");
-        assert_eq!(dials.write(&[7.0, -4.6, 2.000_01, 1000.0]), expected);
+        assert_eq!(tunables.write(&[7.0, -4.6, 2.000_01, 1000.0]), expected);
     }
 
     #[test]

@@ -9,13 +9,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::entrant::Kind;
-use super::human::{HumanSeating, Keyboard};
+use super::human::{HumanFactory, Keyboard};
 use super::lookup::{check_term, load_script, setup_for};
 use super::names::name_players;
-use super::random::RandomSeating;
-use super::remote::{Address, Bridge, RemoteSeating, RmiAddress, Route, USUAL_TIME};
-use super::thinker::{SharedTrace, Thinker};
-use super::{Entrant, Keys, Parlour, PlayerSpec, Seating, Span, Timeout, Who};
+use super::random::RandomFactory;
+use super::remote::{Address, Bridge, RemoteFactory, RmiAddress, Route, USUAL_TIME};
+use super::searcher::{Searcher, SharedTrace};
+use super::{Entrant, HumanInterface, Keys, PlayerFactory, PlayerSpec, Time, Timeout, Who};
 use crate::limits;
 use crate::rules::Rules;
 use crate::script::{Backend, Heuristic, Script, Setup};
@@ -33,12 +33,12 @@ pub enum Venue {
     Referee,
 }
 
-pub struct Stage {
+pub struct Loader {
     pub rules: Rules,
     /// The keys set for all players.
     pub common: Keys,
     /// Where people play, if not in the terminal.
-    pub parlour: Option<Arc<dyn Parlour>>,
+    pub human_interface: Option<Arc<dyn HumanInterface>>,
     backend: Backend,
     venue: Venue,
     traces: BTreeMap<PathBuf, SharedTrace>,
@@ -47,24 +47,24 @@ pub struct Stage {
     bridge: Option<Arc<Bridge>>,
 }
 
-impl Stage {
+impl Loader {
     pub fn new(rules: Rules, common: Keys, backend: Backend, venue: Venue) -> Self {
         let (traces, keyboard, bridge) = Default::default();
-        Self { rules, common, parlour: None, backend, venue, traces, keyboard, bridge }
+        Self { rules, common, human_interface: None, backend, venue, traces, keyboard, bridge }
     }
 
     /// Prepares a player, under its default name.
-    pub fn admit(&mut self, spec: &PlayerSpec) -> Result<Entrant> {
-        let seating: Arc<dyn Seating> = match &spec.who {
+    pub fn load(&mut self, spec: &PlayerSpec) -> Result<Entrant> {
+        let factory: Arc<dyn PlayerFactory> = match &spec.who {
             Who::File(_) | Who::Shipped(_) => {
                 let script = load_script(&spec.who, &self.rules)?;
-                return self.admit_script(spec, &script);
+                return self.load_with_script(spec, &script);
             }
-            Who::Random => Arc::new(RandomSeating),
-            Who::Human if let Some(parlour) = &self.parlour => {
-                parlour.person(self.adviser()?, self.keys_for(spec).clock())
+            Who::Random => Arc::new(RandomFactory),
+            Who::Human if let Some(human_interface) = &self.human_interface => {
+                human_interface.human(self.adviser()?, self.keys_for(spec).clock())
             }
-            Who::Human => Arc::new(HumanSeating {
+            Who::Human => Arc::new(HumanFactory {
                 keyboard: self.keyboard.clone(),
                 adviser: self.adviser()?,
                 timeout: self.keys_for(spec).clock(),
@@ -78,13 +78,13 @@ impl Stage {
                 self.reach(spec, Ok(Route::Exec { words: words.clone(), folder: folder.clone() }))?
             }
         };
-        self.admit_seating(spec, seating)
+        self.load_factory(spec, factory)
     }
 
     /// The search that gives a person hints.
-    fn adviser(&self) -> Result<Thinker> {
+    fn adviser(&self) -> Result<Searcher> {
         let script = load_script(&Who::Shipped("champion".into()), &self.rules)?;
-        Ok(Thinker {
+        Ok(Searcher {
             rules: self.rules,
             heuristic: Heuristic::new(&script, &self.rules, &Setup::default())?,
             settings: Settings::new(Limits { time: Some(HINT_TIME), ..Limits::default() }),
@@ -93,11 +93,11 @@ impl Stage {
         })
     }
 
-    fn reach(&self, spec: &PlayerSpec, route: Result<Route>) -> Result<Arc<dyn Seating>> {
+    fn reach(&self, spec: &PlayerSpec, route: Result<Route>) -> Result<Arc<dyn PlayerFactory>> {
         let keys = self.keys_for(spec);
-        let seating = route.and_then(|route| RemoteSeating::new(route, &self.rules, &keys));
+        let factory = route.and_then(|route| RemoteFactory::new(route, &self.rules, &keys));
         let name = keys.name.map_or_else(String::new, |name| format!("{name} at "));
-        Ok(Arc::new(seating.with_context(|| format!("cannot reach {name}`{}`", spec.who))?))
+        Ok(Arc::new(factory.with_context(|| format!("cannot reach {name}`{}`", spec.who))?))
     }
 
     fn route_to_java(&mut self, address: &str) -> Result<Route> {
@@ -108,35 +108,39 @@ impl Stage {
     }
 
     /// Prepares all the players of one event, each under a name of its own.
-    pub fn admit_all(&mut self, specs: &[PlayerSpec]) -> Result<Vec<Entrant>> {
-        let mut entrants = specs.iter().map(|spec| self.admit(spec)).collect::<Result<Vec<_>>>()?;
+    pub fn load_all(&mut self, specs: &[PlayerSpec]) -> Result<Vec<Entrant>> {
+        let mut entrants = specs.iter().map(|spec| self.load(spec)).collect::<Result<Vec<_>>>()?;
         name_entrants(&mut entrants)?;
         Ok(entrants)
     }
 
-    /// Prepares a player whose moves come from `seating`.
-    pub fn admit_seating(&self, spec: &PlayerSpec, seating: Arc<dyn Seating>) -> Result<Entrant> {
+    /// Prepares a player whose moves come from `factory`.
+    pub fn load_factory(
+        &self,
+        spec: &PlayerSpec,
+        factory: Arc<dyn PlayerFactory>,
+    ) -> Result<Entrant> {
         if let Some(key) = spec.keys.parameters.keys().next() {
             let hint = crate::text::did_you_mean(key, Keys::NAMES);
             bail!("`{key}` is not a player key, and `{}` has no parameters{hint}", spec.who);
         }
-        self.entrant(spec, self.keys_for(spec), Kind::Other(seating))
+        self.entrant(spec, self.keys_for(spec), Kind::Other(factory))
     }
 
     /// Prepares a script that is already loaded.
-    pub fn admit_script(&mut self, spec: &PlayerSpec, script: &Script) -> Result<Entrant> {
+    pub fn load_with_script(&mut self, spec: &PlayerSpec, script: &Script) -> Result<Entrant> {
         let keys = self.keys_for(spec);
         let heuristic =
             Heuristic::new(script, &self.rules, &setup_for(script, &keys, self.backend)?)?;
         keys.without.iter().try_for_each(|term| check_term(&heuristic, term))?;
-        let thinker = Thinker {
+        let searcher = Searcher {
             rules: self.rules,
             heuristic,
             settings: search_settings(&keys),
             cutoff: keys.clock(),
             trace: keys.trace.as_deref().map(|path| self.trace_to(path)).transpose()?,
         };
-        self.entrant(spec, keys, Kind::Scripted(Arc::new(thinker)))
+        self.entrant(spec, keys, Kind::Scripted(Arc::new(searcher)))
     }
 
     fn entrant(&self, spec: &PlayerSpec, keys: Keys, kind: Kind) -> Result<Entrant> {
@@ -174,8 +178,8 @@ impl Stage {
         }
         // A player that asked for no depth and no nodes is not to lose on time.
         if let Some(clock) = clock.filter(|_| unasked) {
-            let safe = Thinker::time_within(clock);
-            keys.time = Some(Span(keys.time.map_or(safe, |time| time.0.min(safe))));
+            let safe = Searcher::time_within(clock);
+            keys.time = Some(Time(keys.time.map_or(safe, |time| time.0.min(safe))));
         }
     }
 
@@ -212,7 +216,7 @@ impl Stage {
 /// Gives each entrant a name that no other has.
 pub fn name_entrants(entrants: &mut [Entrant]) -> Result<()> {
     let players: Vec<_> =
-        entrants.iter().map(|each| (each.spec(), each.seating().given_name())).collect();
+        entrants.iter().map(|each| (each.spec(), each.factory().given_name())).collect();
     let names = name_players(&players)?;
     entrants.iter_mut().zip(names).for_each(|(entrant, name)| entrant.rename(name));
     Ok(())

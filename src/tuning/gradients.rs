@@ -1,9 +1,9 @@
-//! How a script's value answers to each dial, measured over a sample of positions.
+//! How a script's value changes with each tuned number, by finite differences over many positions.
 
 use rayon::prelude::*;
 
 use super::ablation::is_verdict;
-use super::dials::{Dial, Dials};
+use super::tunables::{Tunable, Tunables};
 use crate::board::{Position, Side};
 use crate::script::Heuristic;
 
@@ -15,25 +15,25 @@ pub struct Sample {
     pub score: f32,
 }
 
-pub struct Survey {
+pub struct Gradients {
     /// The script's value on each sample, for the side to move; 0 where it has no ordinary one.
     pub values: Vec<f32>,
-    /// For each dial.
-    pub responses: Vec<Response>,
+    /// For each tunable.
+    pub by_tunable: Vec<Gradient>,
 }
 
 #[derive(Default)]
-pub struct Response {
-    /// The change in each sample's value for one unit of the dial. Empty if the script fails.
+pub struct Gradient {
+    /// The change in each sample's value for one unit of the tunable. Empty if the script fails.
     pub slopes: Vec<f32>,
-    /// Whether the dial acts as a weight does, and not as a threshold or an index.
+    /// Whether the tunable acts as a weight does, and not as a threshold or an index.
     pub is_linear: bool,
 }
 
-impl Survey {
-    /// `build` compiles the script with its dials at some values, if it loads with them.
+impl Gradients {
+    /// `build` compiles the script with its tunables at some values, if it loads with them.
     pub fn take(
-        dials: &Dials,
+        tunables: &Tunables,
         at: &[f64],
         samples: &[Sample],
         build: impl Fn(&[f64]) -> Option<Heuristic> + Sync,
@@ -41,19 +41,19 @@ impl Survey {
         let evaluate =
             |values: &[f64]| build(values).and_then(|built| evaluate_all(&built, samples));
         let centre = evaluate(at).unwrap_or_else(|| vec![f64::NAN; samples.len()]);
-        let respond = |(place, dial): (usize, &Dial)| {
+        let respond = |(place, tunable): (usize, &Tunable)| {
             let moved = |by: f64| {
                 let mut values = at.to_vec();
-                values[place] = dial.literal(at[place] + by).as_f64();
-                let distance = values[place] - dial.literal(at[place]).as_f64();
+                values[place] = tunable.literal(at[place] + by).as_f64();
+                let distance = values[place] - tunable.literal(at[place]).as_f64();
                 (distance != 0.0).then(|| Some(slopes(&centre, &evaluate(&values)?, distance)))?
             };
             // Large, so that the script's own rounding does not hide it.
-            let nudge = (at[place].abs() / 4.0).max(if dial.is_whole() { 8.0 } else { 1e-3 });
-            Response::new(moved(nudge), moved(-nudge))
+            let nudge = (at[place].abs() / 4.0).max(if tunable.is_whole() { 8.0 } else { 1e-3 });
+            Gradient::new(moved(nudge), moved(-nudge))
         };
-        let responses = dials.all().par_iter().enumerate().map(respond).collect();
-        Self { values: centre.into_iter().map(ordinary).collect(), responses }
+        let by_tunable = tunables.all().par_iter().enumerate().map(respond).collect();
+        Self { values: centre.into_iter().map(ordinary).collect(), by_tunable }
     }
 
     /// Takes the values of a later version. Its slopes are much the same, and far dearer to take.
@@ -63,22 +63,22 @@ impl Survey {
         }
     }
 
-    /// For each dial, a change that the script's play should feel without being ruined by it.
-    pub fn steps(&self, dials: &Dials, at: &[f64]) -> Vec<f64> {
-        // The dials are all moved at once, and their disturbances add up.
+    /// For each tunable, a change that the script's play should feel without being ruined by it.
+    pub fn steps(&self, tunables: &Tunables, at: &[f64]) -> Vec<f64> {
+        // The tunables are all moved at once, and their disturbances add up.
         let crowding = (12.0 / at.len() as f64).sqrt().min(1.0);
         let felt = 0.03 * typical_size(&self.values).unwrap_or(1.0);
-        let step = |((dial, value), response): ((&Dial, &f64), &Response)| {
-            let slope = typical_size(&response.slopes).filter(|_| response.is_linear);
+        let step = |((tunable, value), gradient): ((&Tunable, &f64), &Gradient)| {
+            let slope = typical_size(&gradient.slopes).filter(|_| gradient.is_linear);
             let blind = if *value == 0.0 { 1.0 } else { value.abs() / 4.0 };
             let step = slope.map_or(blind, |slope| (felt / slope).max(0.15 * value.abs()));
-            (crowding * step).max(if dial.is_whole() { 0.5 } else { 0.0 })
+            (crowding * step).max(if tunable.is_whole() { 0.5 } else { 0.0 })
         };
-        dials.all().iter().zip(at).zip(&self.responses).map(step).collect()
+        tunables.all().iter().zip(at).zip(&self.by_tunable).map(step).collect()
     }
 }
 
-impl Response {
+impl Gradient {
     fn new(above: Option<Vec<f32>>, below: Option<Vec<f32>>) -> Self {
         match (above, below) {
             (Some(above), Some(below)) => {
@@ -96,7 +96,7 @@ impl Response {
     }
 }
 
-/// NaN stands for `WIN` and `LOSE`, which no dial moves. `None` if the script fails.
+/// NaN stands for `WIN` and `LOSE`, which no tunable moves. `None` if the script fails.
 fn evaluate_all(heuristic: &Heuristic, samples: &[Sample]) -> Option<Vec<f64>> {
     let mut evaluators = Side::BOTH.map(|side| heuristic.evaluator(side));
     let value = |Sample { position, ply, .. }: &Sample| {

@@ -1,4 +1,4 @@
-//! Admits each player to every variant, or leaves it out of all.
+//! Loads each player for every variant, or leaves it out of all.
 
 use std::collections::HashSet;
 
@@ -7,42 +7,42 @@ use anyhow::{Error, Result, bail};
 use crate::experiment::record::{LeftOut, Pairing};
 use crate::experiment::settings::{Combination, Entry, Place};
 use crate::experiment::{Listener, Settings};
-use crate::play::{Entrant, Keys, PlayerSpec, Stage, name_players};
+use crate::play::{Entrant, Keys, Loader, PlayerSpec, name_players};
 use crate::script::ScriptError;
 
 /// One player as it is in each variant, or why it cannot play.
-type Admission = Result<Vec<Entrant>>;
+type Loaded = Result<Vec<Entrant>>;
 
-pub struct Cast {
+pub struct Roster {
     /// Each variant's players.
     pub entrants: Vec<Vec<Entrant>>,
     pub left_out: Vec<LeftOut>,
-    pub stage: Stage,
+    pub loader: Loader,
 }
 
-impl Cast {
+impl Roster {
     pub fn new(
         settings: &Settings,
         combinations: &[Combination],
         listener: &dyn Listener,
     ) -> Result<Self> {
-        let mut stage =
-            Stage::new(combinations[0].rules, Keys::default(), settings.backend, settings.venue);
-        stage.parlour.clone_from(&settings.parlour);
-        let admitted: Vec<_> = (0..settings.players.len())
-            .map(|player| admit(&mut stage, player, combinations))
+        let mut loader =
+            Loader::new(combinations[0].rules, Keys::default(), settings.backend, settings.venue);
+        loader.human_interface.clone_from(&settings.human_interface);
+        let loaded: Vec<_> = (0..settings.players.len())
+            .map(|player| load(&mut loader, player, combinations))
             .collect();
-        let names = names(settings, &admitted)?;
-        check(settings, &admitted)?;
-        let mut cast =
-            Self { entrants: vec![Vec::new(); combinations.len()], left_out: Vec::new(), stage };
-        for ((admission, name), entry) in admitted.into_iter().zip(names).zip(&settings.players) {
-            match admission {
-                Ok(entrants) => cast.add(entrants, &name, listener),
-                Err(error) => cast.leave_out(entry, name, &error, listener),
+        let names = names(settings, &loaded)?;
+        check(settings, &loaded)?;
+        let mut roster =
+            Self { entrants: vec![Vec::new(); combinations.len()], left_out: Vec::new(), loader };
+        for ((player, name), entry) in loaded.into_iter().zip(names).zip(&settings.players) {
+            match player {
+                Ok(entrants) => roster.add(entrants, &name, listener),
+                Err(error) => roster.leave_out(entry, name, &error, listener),
             }
         }
-        Ok(cast)
+        Ok(roster)
     }
 
     fn add(&mut self, entrants: Vec<Entrant>, name: &str, listener: &dyn Listener) {
@@ -64,15 +64,15 @@ impl Cast {
 }
 
 /// Refuses to go on without the broken players, unless that was asked for and can be done.
-fn check(settings: &Settings, admitted: &[Admission]) -> Result<()> {
+fn check(settings: &Settings, loaded: &[Loaded]) -> Result<()> {
     let mut faults = Vec::new();
-    for (player, admission) in admitted.iter().enumerate() {
-        if let Err(error) = admission {
+    for (player, entrants) in loaded.iter().enumerate() {
+        if let Err(error) = entrants {
             faults.push(culprit(settings, player, error)?.describe(error));
         }
     }
-    let (all, fit) = (faults.join("\n\nerror: "), admitted.len() - faults.len());
-    let lacks_hero = settings.pairing == Pairing::Gauntlet && admitted[0].is_err();
+    let (all, fit) = (faults.join("\n\nerror: "), loaded.len() - faults.len());
+    let lacks_hero = settings.pairing == Pairing::Gauntlet && loaded[0].is_err();
     match settings.skip_broken {
         _ if faults.is_empty() => Ok(()),
         true if fit < 2 => bail!("{all}\n\nThat leaves fewer than two players."),
@@ -86,12 +86,12 @@ fn check(settings: &Settings, admitted: &[Admission]) -> Result<()> {
 }
 
 /// Variants that agree about a player share its compiled code.
-fn admit(stage: &mut Stage, player: usize, combinations: &[Combination]) -> Admission {
+fn load(loader: &mut Loader, player: usize, combinations: &[Combination]) -> Loaded {
     let mut entrants: Vec<Entrant> = Vec::new();
     for Combination { rules, search, players, .. } in combinations {
         let spec = &players[player];
-        (stage.rules, stage.common) = (*rules, search.clone());
-        let keys = stage.keys_for(spec);
+        (loader.rules, loader.common) = (*rules, search.clone());
+        let keys = loader.keys_for(spec);
         let mut earlier = entrants
             .iter()
             .zip(combinations)
@@ -100,8 +100,8 @@ fn admit(stage: &mut Stage, player: usize, combinations: &[Combination]) -> Admi
         let loaded = earlier.clone().find_map(Entrant::script);
         let entrant = match (earlier.find(|entrant| *entrant.keys() == keys), loaded) {
             (Some(same), _) => same.clone(),
-            (None, Some(script)) => stage.admit_script(spec, script)?,
-            (None, None) => stage.admit(spec)?,
+            (None, Some(script)) => loader.load_with_script(spec, script)?,
+            (None, None) => loader.load(spec)?,
         };
         entrants.push(entrant);
     }
@@ -109,7 +109,7 @@ fn admit(stage: &mut Stage, player: usize, combinations: &[Combination]) -> Admi
 }
 
 /// A default name leaves out the keys that are swept, which would be wrong in most variants.
-fn names(settings: &Settings, admitted: &[Admission]) -> Result<Vec<String>> {
+fn names(settings: &Settings, loaded: &[Loaded]) -> Result<Vec<String>> {
     let mut specs: Vec<_> = settings.players.iter().map(|entry| entry.spec.clone()).collect();
     for (axis, owner) in settings.sweep.iter().zip(settings.swept_players()?) {
         let Some(PlayerSpec { keys, .. }) = owner.map(|player| &mut specs[player]) else {
@@ -123,7 +123,7 @@ fn names(settings: &Settings, admitted: &[Admission]) -> Result<Vec<String>> {
             }
         }
     }
-    let given = admitted.iter().map(|admission| admission.as_ref().ok()?[0].given_name());
+    let given = loaded.iter().map(|player| player.as_ref().ok()?[0].given_name());
     name_players(&specs.iter().zip(given).collect::<Vec<_>>())
 }
 
