@@ -8,8 +8,8 @@ use super::watch::WatchFlag;
 use super::{Context, Status};
 use crate::experiment::expand_glob;
 use crate::play::{PlayerSpec, Who, load_heuristic};
-use crate::script::{Backend, Review, ScriptError, review};
-use crate::text::{counted, escape, grouped};
+use crate::script::{Backend, Review, review};
+use crate::text::{Diagnostic, counted, escape, grouped, summary_of};
 
 /// Try scripts on thousands of positions, and warn of the classic mistakes
 #[derive(clap::Args)]
@@ -76,14 +76,12 @@ fn to_json(name: &str, checked: &Checked) -> Value {
     let (backend, review) = match checked {
         Ok(reviewed) => reviewed,
         Err(error) => {
-            let summary =
-                error.downcast_ref::<ScriptError>().map(|error| error.summary().to_owned());
-            let problem = summary.unwrap_or_else(|| format!("{error:#}"));
+            let problem = summary_of(error);
             return json!({ "script": name, "ok": false, "backend": null, "problems": [problem] });
         }
     };
-    let failures = review.failures.iter().map(ScriptError::summary);
-    let problems: Vec<&str> = failures.chain(review.warnings.iter().map(String::as_str)).collect();
+    let problems = review.failures.iter().chain(&review.warnings).map(Diagnostic::summary);
+    let problems: Vec<_> = problems.collect();
     json!({
         "script": name, "ok": is_ok(checked), "backend": backend, "problems": problems,
         "positions": review.positions, "failed": review.failed, "ns_per_call": review.nanoseconds_per_call,
@@ -104,7 +102,7 @@ fn to_text(name: &str, checked: &Checked) -> String {
     let speed =
         review.nanoseconds_per_call.map(|ns| format!(", {} ns a call", grouped(ns.ceil() as u64)));
     let mut lines = vec![format!("{name}: {verdict}; {how}{}", speed.unwrap_or_default())];
-    lines.extend(review.warnings.iter().map(|warning| format!("  warning: {warning}")));
+    lines.extend(review.warnings.iter().map(|warning| format!("  warning: {}", warning.summary())));
     lines.extend(review.failures.iter().map(|failure| format!("error: {failure}\n")));
     lines.join("\n")
 }

@@ -9,8 +9,8 @@ use super::{Context, Status};
 use crate::board::{Position, Side};
 use crate::limits;
 use crate::play::{PlayerSpec, load_heuristic};
-use crate::script::{Explanation, Heuristic, ScriptError};
-use crate::text::{self, escape};
+use crate::script::{Explanation, Heuristic};
+use crate::text::{self, Diagnostic, escape};
 
 /// Show a heuristic's value for a position, with its terms and its log
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ impl Args {
         let (rules, player) = (context.rules()?, PlayerSpec::parse(&self.script)?);
         self.watch.run([&player], self.fens.as_deref(), || {
             let heuristic = load_heuristic(&player, &rules, context.flags.backend)?;
-            heuristic.warnings().iter().for_each(warn);
+            heuristic.warnings().iter().for_each(|warning| warn(warning.summary()));
             let can_rate = heuristic.script().rates_moves();
             ensure!(can_rate || !self.moves, "--moves needs the script to define `rateMove`");
             match &self.fens {
@@ -99,7 +99,7 @@ impl Args {
     ) -> Result<Status> {
         let (rules, fen) = (heuristic.rules(), heuristic.rules().fen(position));
         match self.judge(heuristic, position) {
-            Err(error) => return fail(&fen, error.summary(), &error.to_string(), context),
+            Err(error) => return fail(&fen, &error.summary(), &error.to_string(), context),
             Ok(judgement) if context.flags.json => say_json(&judgement.json(&fen, self.moves))?,
             Ok(judgement) => {
                 say(format_args!(
@@ -112,7 +112,7 @@ impl Args {
         Ok(Status::Done)
     }
 
-    fn judge(&self, heuristic: &Heuristic, position: &Position) -> Result<Judgement, ScriptError> {
+    fn judge(&self, heuristic: &Heuristic, position: &Position) -> Result<Judgement, Diagnostic> {
         let (rules, side) = (heuristic.rules(), self.side.unwrap_or(position.turn));
         let moves = if self.moves { rules.moves(position) } else { Vec::new() };
         let rate =

@@ -11,7 +11,6 @@ use crate::experiment::record::{Manifest, Pairing, SprtBounds};
 use crate::experiment::{OpeningSource, Plan, Run, Runner, Settings, parse_games, parse_sprt};
 use crate::play::{Keys, Observer, Venue};
 use crate::report::{self, Summary};
-use crate::rules::RuleOptions;
 
 /// Under `run`, each of these overrides the file.
 #[derive(clap::Args)]
@@ -65,10 +64,8 @@ impl ExperimentFlags {
 /// Lays the shared flags, and the keys for all players, over the settings.
 pub fn apply_shared(settings: &mut Settings, search: Keys, context: &Context) -> Result<()> {
     let (flags, rules) = (&context.flags, context.flags.rule_options());
-    let rules_json = serde_json::to_value(rules)?;
-    let rule_keys = RuleOptions::KEYS.into_iter().filter(|&key| !rules_json[key].is_null());
     let fen = flags.fen.as_ref().map(|_| "fen");
-    for key in rule_keys.chain(fen).chain(search.to_json().keys().map(String::as_str)) {
+    for key in rules.pairs().chain(search.pairs()).map(|(key, _)| key).chain(fen) {
         let is_swept = settings.sweep.iter().any(|axis| axis.name() == key);
         ensure!(!is_swept, "--{} cannot be given, since the file sweeps it", key.replace('_', "-"));
         settings.places.remove(key);

@@ -40,9 +40,7 @@ pub fn warn(text: impl Display) {
 
 /// Reports an error with its causes.
 pub fn complain(error: &anyhow::Error) {
-    let text = format!("{error:#}");
-    // A script's errors come with a heading of their own.
-    note(if text.starts_with("error") { text } else { format!("error: {text}") });
+    note(format_args!("error: {error:#}"));
 }
 
 /// A plain table, whose columns align right if they hold only figures.

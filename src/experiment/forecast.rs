@@ -68,7 +68,8 @@ impl Forecast {
         for (player, entrant) in entrants.iter().enumerate().filter(|(_, e)| e.script().is_some()) {
             let share = spent[player] / threads;
             // One that is only given time takes as long as it was told to.
-            let has_work = entrant.keys().depth.is_some() || entrant.keys().nodes.is_some();
+            let Limits { depth, nodes, .. } = entrant.config().search.limits;
+            let has_work = depth.is_some() || nodes.is_some();
             forecast.slow[player] =
                 has_work && spent[player] > SLOW_SECONDS && is_outlier(&paces, player);
             let per_move = paces.iter().map(|paces| paces[player].per_move).fold(0.0, f64::max);
@@ -121,7 +122,7 @@ fn warning(entrant: &Entrant, per_move: f64, share: Option<f64>) -> Option<Strin
 
 fn pace(entrant: &Entrant, opening: &Playout, interrupt: &Interrupt) -> Pace {
     let clock = entrant.timeout().map(|clock| clock.as_secs_f64());
-    let allowed = entrant.keys().time.map(|time| time.0.as_secs_f64());
+    let allowed = entrant.config().search.limits.time.map(|time| time.as_secs_f64());
     let per_move = match entrant.searcher() {
         Some(searcher) => {
             search_time(searcher, opening, interrupt).min(allowed.unwrap_or(f64::MAX))

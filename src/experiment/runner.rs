@@ -142,7 +142,7 @@ impl Runner {
 
 /// The person, address or trace file that a player cannot share with another game.
 fn sole_use(entrant: &Entrant) -> Option<String> {
-    entrant.is_exclusive().then(|| match &entrant.keys().trace {
+    entrant.is_exclusive().then(|| match &entrant.config().trace {
         Some(file) => file.display().to_string(),
         None => entrant.spec().who.to_string(),
     })

@@ -4,14 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::searcher::Searcher;
-use super::{Forfeit, Keys, NewGame, Player, PlayerFactory, PlayerSpec, Who};
+use super::{Config, Forfeit, NewGame, Player, PlayerFactory, PlayerSpec, Who};
 use crate::script::Script;
+use crate::text::Diagnostic;
 
 #[derive(Clone)]
 pub struct Entrant {
     pub(super) name: String,
     pub(super) spec: PlayerSpec,
-    pub(super) keys: Keys,
+    pub(super) config: Config,
     pub(super) kind: Kind,
 }
 
@@ -40,13 +41,12 @@ impl Entrant {
         &self.spec
     }
 
-    /// The keys in force: its own, those inherited, and the defaults.
-    pub fn keys(&self) -> &Keys {
-        &self.keys
+    pub fn config(&self) -> &Config {
+        &self.config
     }
 
     pub fn timeout(&self) -> Option<Duration> {
-        self.keys.clock()
+        self.config.timeout
     }
 
     pub fn script(&self) -> Option<&Script> {
@@ -61,12 +61,13 @@ impl Entrant {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.searcher().map_or_else(Vec::new, |searcher| searcher.heuristic.warnings().to_vec())
+        let warnings = self.searcher().into_iter().flat_map(|each| each.heuristic.warnings());
+        warnings.map(Diagnostic::summary).collect()
     }
 
     /// Whether its script, keys and seed alone decide its moves.
     pub fn is_reproducible(&self) -> bool {
-        let unclocked = self.keys.time.is_none() && self.timeout().is_none();
+        let unclocked = self.config.search.limits.time.is_none() && self.timeout().is_none();
         self.spec.who == Who::Random || (self.spec.who.is_script() && unclocked)
     }
 
@@ -79,7 +80,7 @@ impl Entrant {
         self.factory().new_player(game)
     }
 
-    pub(super) fn factory(&self) -> &dyn PlayerFactory {
+    fn factory(&self) -> &dyn PlayerFactory {
         match &self.kind {
             Kind::Scripted(searcher) => searcher.as_ref(),
             Kind::Other(factory) => factory.as_ref(),

@@ -1,68 +1,61 @@
-//! The `key=value` settings of a player.
+//! The `key=value` settings of a player, as they were asked for.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::{Serialize, Serializer};
-use serde_json::{Map, Value};
+use serde::{Deserialize, Serialize};
 
 use crate::limits;
 use crate::script::Number;
 use crate::search::{Algorithm, Limits};
 use crate::text::{did_you_mean, format_duration, parse_duration, parse_switch, parse_whole};
 
-/// A length of time, written with its unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Time(pub Duration);
+/// A length of time, written with its unit, or `none`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Time(pub Option<Duration>);
 
-/// The clock: a move that takes longer forfeits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Timeout(pub Option<Duration>);
+impl TryFrom<String> for Time {
+    type Error = anyhow::Error;
 
-impl FromStr for Timeout {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let free = text.trim().eq_ignore_ascii_case("none");
-        Ok(Self(if free { None } else { Some(parse_duration(text)?) }))
+    fn try_from(text: String) -> Result<Self> {
+        let free = text.eq_ignore_ascii_case("none");
+        Ok(Self(if free { None } else { Some(parse_duration(&text)?) }))
     }
 }
 
-impl fmt::Display for Timeout {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.map_or_else(|| "none".into(), format_duration))
+impl From<Time> for String {
+    fn from(time: Time) -> Self {
+        time.0.map_or_else(|| "none".into(), format_duration)
     }
 }
 
-impl Serialize for Time {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&format_duration(self.0))
-    }
-}
-
-impl Serialize for Timeout {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+/// Any may be unset; [`super::Config`] settles them. A record holds those that bear on play.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Keys {
     #[serde(skip)]
     pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<Time>,
-    pub timeout: Option<Timeout>,
+    /// The clock: a move that takes longer forfeits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub width: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub algorithm: Option<Algorithm>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub quiescence: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub shuffle: Option<bool>,
     /// A term to switch off.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub without: Option<String>,
     #[serde(skip)]
     pub trace: Option<PathBuf>,
@@ -95,8 +88,10 @@ impl Keys {
             "name" => self.name = Some(checked_name(value)?),
             "depth" => self.depth = Some(parse_whole("depth", value, 1..=limits::DEPTH)?),
             "nodes" => self.nodes = Some(parse_whole("nodes", value, 1..=limits::NODES)?),
-            "time" => self.time = Some(Time(parse_duration(value).with_context(within)?)),
-            "timeout" => self.timeout = Some(value.parse::<Timeout>().with_context(within)?),
+            "time" => self.time = Some(Time(Some(parse_duration(value).with_context(within)?))),
+            "timeout" => {
+                self.timeout = Some(Time::try_from(value.to_owned()).with_context(within)?)
+            }
             "width" => self.width = Some(parse_whole("width", value, 1..=u32::MAX)?),
             "algorithm" => self.algorithm = Some(value.parse::<Algorithm>().with_context(within)?),
             "quiescence" => self.quiescence = Some(parse_switch(value).with_context(within)?),
@@ -120,7 +115,7 @@ impl Keys {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits { depth: self.depth, nodes: self.nodes, time: self.time.map(|time| time.0) }
+        Limits { depth: self.depth, nodes: self.nodes, time: self.time.and_then(|time| time.0) }
     }
 
     /// The timeout, unless it is unset or `none`.
@@ -156,20 +151,30 @@ impl Keys {
         }
     }
 
-    /// The keys that are set and bear on play, without the parameters.
-    pub fn to_json(&self) -> Map<String, Value> {
-        let Ok(Value::Object(mut keys)) = serde_json::to_value(self) else { return Map::new() };
-        keys.retain(|_, value| !value.is_null());
-        keys
+    /// The keys that are set and bear on play, then the parameters, in their usual spelling.
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, String)> {
+        let keys = [
+            ("depth", self.depth.map(|depth| depth.to_string())),
+            ("nodes", self.nodes.map(|nodes| nodes.to_string())),
+            ("time", self.time.map(Into::into)),
+            ("timeout", self.timeout.map(Into::into)),
+            ("width", self.width.map(|width| width.to_string())),
+            ("algorithm", self.algorithm.map(|algorithm| algorithm.to_string())),
+            ("quiescence", self.quiescence.map(|on| on.to_string())),
+            ("shuffle", self.shuffle.map(|on| on.to_string())),
+            ("without", self.without.clone()),
+        ];
+        let parameters = self.parameters.iter().map(|(name, value)| (&**name, value.to_string()));
+        keys.into_iter().filter_map(|(key, value)| Some((key, value?))).chain(parameters)
     }
 
-    /// `depth=8`, `KING=3` and so on: those of [`Self::to_json`], then the parameters.
+    pub fn get(&self, key: &str) -> Option<String> {
+        self.pairs().find(|&(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    /// `depth=8`, `KING=3` and so on.
     pub fn words(&self) -> Vec<String> {
-        let plain = |value: Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-        let keys = self.to_json().into_iter().map(|(key, value)| (key, plain(value)));
-        let parameters =
-            self.parameters.iter().map(|(name, value)| (name.clone(), value.to_string()));
-        keys.chain(parameters).map(|(key, value)| format!("{key}={value}")).collect()
+        self.pairs().map(|(key, value)| format!("{key}={value}")).collect()
     }
 }
 

@@ -10,28 +10,19 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::entrant::Kind;
 use super::human::{HumanFactory, Keyboard};
-use super::lookup::{check_term, load_script, setup_for};
-use super::names::name_players;
+use super::lookup::{heuristic_of, load_script};
+use super::names::{Unnamed, name_players};
 use super::random::RandomFactory;
-use super::remote::{Address, Bridge, RemoteFactory, RmiAddress, Route, USUAL_TIME};
+use super::remote::{Address, Bridge, RemoteFactory, RmiAddress, Route};
 use super::searcher::{Searcher, SharedTrace};
-use super::{Entrant, HumanInterface, Keys, PlayerFactory, PlayerSpec, Time, Timeout, Who};
+use super::{Config, Entrant, HumanInterface, Keys, PlayerFactory, PlayerSpec, Venue, Who};
 use crate::limits;
 use crate::rules::Rules;
 use crate::script::{Backend, Heuristic, Script, Setup};
-use crate::search::{Algorithm, Limits, Settings, Trace};
+use crate::search::{Limits, Settings, Trace};
+use crate::text::{Diagnostic, did_you_mean};
 
-const USUAL_DEPTH: u32 = 6;
 const HINT_TIME: Duration = Duration::from_millis(300);
-
-/// Where games are played, which decides the defaults.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Venue {
-    /// Scripts search to a fixed depth, off the clock.
-    Lab,
-    /// Everyone but people is on the clock, and scripts use all of it.
-    Referee,
-}
 
 pub struct Loader {
     pub rules: Rules,
@@ -62,12 +53,12 @@ impl Loader {
             }
             Who::Random => Arc::new(RandomFactory),
             Who::Human if let Some(human_interface) = &self.human_interface => {
-                human_interface.human(self.adviser()?, self.keys_for(spec).clock())
+                human_interface.human(self.adviser()?, self.config(spec).timeout)
             }
             Who::Human => Arc::new(HumanFactory {
                 keyboard: self.keyboard.clone(),
                 adviser: self.adviser()?,
-                timeout: self.keys_for(spec).clock(),
+                timeout: self.config(spec).timeout,
             }),
             Who::Tcp(address) => self.reach(spec, Address::parse(address).map(Route::Tcp))?,
             Who::Rmi(address) => {
@@ -94,9 +85,9 @@ impl Loader {
     }
 
     fn reach(&self, spec: &PlayerSpec, route: Result<Route>) -> Result<Arc<dyn PlayerFactory>> {
-        let keys = self.keys_for(spec);
-        let factory = route.and_then(|route| RemoteFactory::new(route, &self.rules, &keys));
-        let name = keys.name.map_or_else(String::new, |name| format!("{name} at "));
+        let config = self.config(spec);
+        let factory = route.and_then(|route| RemoteFactory::new(route, &self.rules, &config));
+        let name = spec.keys.name.as_ref().map_or_else(String::new, |name| format!("{name} at "));
         Ok(Arc::new(factory.with_context(|| format!("cannot reach {name}`{}`", spec.who))?))
     }
 
@@ -121,66 +112,35 @@ impl Loader {
         factory: Arc<dyn PlayerFactory>,
     ) -> Result<Entrant> {
         if let Some(key) = spec.keys.parameters.keys().next() {
-            let hint = crate::text::did_you_mean(key, Keys::NAMES);
-            bail!("`{key}` is not a player key, and `{}` has no parameters{hint}", spec.who);
+            let (who, hint) = (&spec.who, did_you_mean(key, Keys::NAMES));
+            let why = format!("`{key}` is not a player key, and `{who}` has no parameters{hint}");
+            bail!(Diagnostic::error(why).about_key(key));
         }
-        self.entrant(spec, self.keys_for(spec), Kind::Other(factory))
+        self.entrant(spec, Kind::Other(factory))
     }
 
     /// Prepares a script that is already loaded.
     pub fn load_with_script(&mut self, spec: &PlayerSpec, script: &Script) -> Result<Entrant> {
-        let keys = self.keys_for(spec);
-        let heuristic =
-            Heuristic::new(script, &self.rules, &setup_for(script, &keys, self.backend)?)?;
-        keys.without.iter().try_for_each(|term| check_term(&heuristic, term))?;
+        let Config { search, timeout, trace, stated } = self.config(spec);
         let searcher = Searcher {
             rules: self.rules,
-            heuristic,
-            settings: search_settings(&keys),
-            cutoff: keys.clock(),
-            trace: keys.trace.as_deref().map(|path| self.trace_to(path)).transpose()?,
+            heuristic: heuristic_of(script, &stated, &self.rules, self.backend)?,
+            settings: search,
+            cutoff: timeout,
+            trace: trace.map(|path| self.trace_to(&path)).transpose()?,
         };
-        self.entrant(spec, keys, Kind::Scripted(Arc::new(searcher)))
+        self.entrant(spec, Kind::Scripted(Arc::new(searcher)))
     }
 
-    fn entrant(&self, spec: &PlayerSpec, keys: Keys, kind: Kind) -> Result<Entrant> {
-        let mut entrant = Entrant { name: String::new(), spec: spec.clone(), keys, kind };
+    fn entrant(&self, spec: &PlayerSpec, kind: Kind) -> Result<Entrant> {
+        let config = self.config(spec);
+        let mut entrant = Entrant { name: String::new(), spec: spec.clone(), config, kind };
         name_entrants(std::slice::from_mut(&mut entrant))?;
         Ok(entrant)
     }
 
-    /// A player's keys, with those that it inherits and the defaults.
-    pub fn keys_for(&self, spec: &PlayerSpec) -> Keys {
-        let mut keys = spec.keys.inherit(&self.common);
-        let clocked = spec.who.is_remote() || self.venue == Venue::Referee;
-        let clock = keys.timeout.map_or(clocked.then_some(USUAL_TIME), |timeout| timeout.0);
-        match spec.who {
-            Who::Human => Keys { name: keys.name, timeout: spec.keys.timeout, ..Keys::default() },
-            Who::Random => Keys { name: keys.name, ..Keys::default() },
-            Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => Keys {
-                name: keys.name,
-                time: keys.time,
-                timeout: Some(Timeout(clock)),
-                ..Keys::default()
-            },
-            Who::File(_) | Who::Shipped(_) => {
-                keys.timeout = clock.map(|clock| Timeout(Some(clock)));
-                self.settle_limits(&mut keys, clock);
-                keys
-            }
-        }
-    }
-
-    fn settle_limits(&self, keys: &mut Keys, clock: Option<Duration>) {
-        let unasked = keys.depth.is_none() && keys.nodes.is_none();
-        if !keys.has_limit() && (self.venue == Venue::Lab || clock.is_none()) {
-            keys.depth = Some(USUAL_DEPTH);
-        }
-        // A player that asked for no depth and no nodes is not to lose on time.
-        if let Some(clock) = clock.filter(|_| unasked) {
-            let safe = Searcher::time_within(clock);
-            keys.time = Some(Time(keys.time.map_or(safe, |time| time.0.min(safe))));
-        }
+    pub fn config(&self, spec: &PlayerSpec) -> Config {
+        Config::resolve(spec, &self.common, self.venue)
     }
 
     fn trace_to(&mut self, path: &Path) -> Result<SharedTrace> {
@@ -214,22 +174,10 @@ impl Loader {
 }
 
 /// Gives each entrant a name that no other has.
-pub fn name_entrants(entrants: &mut [Entrant]) -> Result<()> {
+fn name_entrants(entrants: &mut [Entrant]) -> Result<()> {
     let players: Vec<_> =
-        entrants.iter().map(|each| (each.spec(), each.factory().given_name())).collect();
+        entrants.iter().map(|each| Unnamed::new(each.spec(), each.given_name())).collect();
     let names = name_players(&players)?;
     entrants.iter_mut().zip(names).for_each(|(entrant, name)| entrant.rename(name));
     Ok(())
-}
-
-fn search_settings(keys: &Keys) -> Settings {
-    let usual = Settings::new(keys.limits());
-    let readable = keys.trace.is_some().then_some(Algorithm::AlphaBeta);
-    Settings {
-        algorithm: keys.algorithm.or(readable).unwrap_or(usual.algorithm),
-        width: keys.width.map(|width| width as usize),
-        quiescence: keys.quiescence.unwrap_or(usual.quiescence),
-        shuffle: keys.shuffle.unwrap_or(usual.shuffle),
-        ..usual
-    }
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::{Keys, PlayerSpec, Who};
 use crate::rules::Rules;
 use crate::script::{Backend, Heuristic, Script, Setup, Shipped, Source};
-use crate::text::{closest, did_you_mean};
+use crate::text::{Diagnostic, closest, did_you_mean};
 
 pub fn load_script(who: &Who, rules: &Rules) -> Result<Script> {
     Ok(Script::load(find_source(who, rules)?, rules)?)
@@ -15,13 +15,21 @@ pub fn load_script(who: &Who, rules: &Rules) -> Result<Script> {
 
 /// A player's script with its parameters, for a command that does not search.
 pub fn load_heuristic(player: &PlayerSpec, rules: &Rules, backend: Backend) -> Result<Heuristic> {
-    let script = load_script(&player.who, rules)?;
-    let heuristic = Heuristic::new(&script, rules, &setup_for(&script, &player.keys, backend)?)?;
-    player.keys.without.iter().try_for_each(|term| check_term(&heuristic, term))?;
+    heuristic_of(&load_script(&player.who, rules)?, &player.keys, rules, backend)
+}
+
+pub fn heuristic_of(
+    script: &Script,
+    keys: &Keys,
+    rules: &Rules,
+    backend: Backend,
+) -> Result<Heuristic> {
+    let heuristic = Heuristic::new(script, rules, &setup_for(script, keys, backend)?)?;
+    keys.without.iter().try_for_each(|term| check_term(&heuristic, term))?;
     Ok(heuristic)
 }
 
-pub fn find_source(who: &Who, rules: &Rules) -> Result<Source> {
+fn find_source(who: &Who, rules: &Rules) -> Result<Source> {
     match who {
         Who::File(path) => Ok(Source::read(path)?),
         Who::Shipped(name) if Path::new(&format!("{name}.rhai")).is_file() => {
@@ -40,7 +48,8 @@ pub fn setup_for(script: &Script, keys: &Keys, backend: Backend) -> Result<Setup
         if let Some(key) =
             closest(name, known.chain(Keys::NAMES)).filter(|near| Keys::NAMES.contains(near))
         {
-            bail!("`{name}` is neither a player key nor a parameter; did you mean `{key}`?");
+            let slip = "is neither a player key nor a parameter; did you mean";
+            bail!(Diagnostic::error(format!("`{name}` {slip} `{key}`?")).about_key(name));
         }
     }
     Ok(Setup {
@@ -64,7 +73,7 @@ pub fn terms_of(heuristic: &Heuristic) -> Vec<String> {
     names
 }
 
-pub fn check_term(heuristic: &Heuristic, term: &str) -> Result<()> {
+fn check_term(heuristic: &Heuristic, term: &str) -> Result<()> {
     let mut terms = heuristic.script().term_names();
     if !terms.iter().any(|name| name == term) {
         terms = terms_of(heuristic);

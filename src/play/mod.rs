@@ -1,5 +1,6 @@
 //! Players, and the one loop that plays a game between two of them.
 
+mod config;
 mod entrant;
 mod game;
 mod human;
@@ -16,12 +17,13 @@ mod spec;
 #[cfg(test)]
 mod tests;
 
+pub use config::{Config, Venue};
 pub use entrant::Entrant;
 pub use game::{FinishedGame, GameSetup, Observer, Unobserved, play_game};
-pub use keys::{Keys, Time, Timeout};
-pub use loader::{Loader, Venue};
+pub use keys::Keys;
+pub use loader::Loader;
 pub use lookup::{load_heuristic, setup_for, terms_of};
-pub use names::name_players;
+pub use names::{Unnamed, name_players};
 pub use player::{
     Action, AfterGame, Answer, Forfeit, HumanInterface, NewGame, Player, PlayerFactory, Thought,
     Turn,

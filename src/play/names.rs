@@ -6,23 +6,38 @@ use anyhow::{Result, ensure};
 
 use super::{PlayerSpec, Who};
 
+/// A player that needs a name.
+pub struct Unnamed<'a> {
+    pub spec: &'a PlayerSpec,
+    /// The name that a bot gave itself.
+    pub given: Option<&'a str>,
+    /// The keys to leave out of a default name, which would be wrong in most of a sweep.
+    pub swept: Vec<&'a str>,
+}
+
+impl<'a> Unnamed<'a> {
+    pub fn new(spec: &'a PlayerSpec, given: Option<&'a str>) -> Self {
+        Self { spec, given, swept: Vec::new() }
+    }
+}
+
 /// Names players by their `name` key; else by their file's stem, or the name that a bot gave,
 /// plus their own keys. Equal stems are told apart by their folders, else by a number.
-pub fn name_players(players: &[(&PlayerSpec, Option<&str>)]) -> Result<Vec<String>> {
+pub fn name_players(players: &[Unnamed<'_>]) -> Result<Vec<String>> {
     let chosen: Vec<&String> =
-        players.iter().filter_map(|(spec, _)| spec.keys.name.as_ref()).collect();
+        players.iter().filter_map(|player| player.spec.keys.name.as_ref()).collect();
     for (place, name) in chosen.iter().enumerate() {
         ensure!(!chosen[..place].contains(name), "two players are named `{name}`");
     }
-    let plain: Vec<String> = players.iter().map(|&(spec, given)| plain_name(spec, given)).collect();
+    let plain: Vec<String> = players.iter().map(plain_name).collect();
     let mut names: Vec<String> = Vec::new();
-    for (&(spec, _), name) in players.iter().zip(&plain) {
+    for (&Unnamed { spec, .. }, name) in players.iter().zip(&plain) {
         if spec.keys.name.is_some() {
             names.push(name.clone());
             continue;
         }
         let namesakes = players.iter().zip(&plain).filter(|&(_, other)| other == name);
-        let name = folders_apart(spec, namesakes.map(|((other, _), _)| *other)) + name.as_str();
+        let name = folders_apart(spec, namesakes.map(|(other, _)| other.spec)) + name.as_str();
         let numbered = (2..).map(|number| format!("{name} {number}"));
         let is_free = |name: &String| !names.contains(name) && !chosen.contains(&name);
         let free = std::iter::once(name.clone()).chain(numbered).find(is_free);
@@ -31,13 +46,15 @@ pub fn name_players(players: &[(&PlayerSpec, Option<&str>)]) -> Result<Vec<Strin
     Ok(names)
 }
 
-fn plain_name(spec: &PlayerSpec, given: Option<&str>) -> String {
+fn plain_name(&Unnamed { spec, given, ref swept }: &Unnamed<'_>) -> String {
     let stem = match (&spec.who, given) {
         (_, Some(given)) => given.into(),
         (Who::File(path), None) => path.file_stem().unwrap_or_default().to_string_lossy().into(),
         (who, None) => who.to_string(),
     };
-    spec.keys.name.clone().unwrap_or_else(|| [vec![stem], spec.keys.words()].concat().join(" "))
+    let keys = spec.keys.pairs().filter(|(key, _)| !swept.contains(key));
+    let plain = keys.fold(stem, |name, (key, value)| format!("{name} {key}={value}"));
+    spec.keys.name.clone().unwrap_or(plain)
 }
 
 /// The fewest of a file's innermost folders that no namesake shares, as a prefix for its name.
@@ -63,7 +80,8 @@ mod tests {
     fn named(players: &str) -> Result<String> {
         let specs: Vec<_> =
             players.split(' ').map(|text| PlayerSpec::parse(text).unwrap()).collect();
-        Ok(name_players(&specs.iter().map(|spec| (spec, None)).collect::<Vec<_>>())?.join("|"))
+        Ok(name_players(&specs.iter().map(|spec| Unnamed::new(spec, None)).collect::<Vec<_>>())?
+            .join("|"))
     }
 
     #[test]

@@ -45,11 +45,7 @@ impl Forfeit {
 
 impl From<Failure> for Forfeit {
     fn from(failure: Failure) -> Self {
-        Self {
-            reason: Reason::ScriptError,
-            detail: failure.summary().into(),
-            failure: Some(failure),
-        }
+        Self { reason: Reason::ScriptError, detail: failure.summary(), failure: Some(failure) }
     }
 }
 

@@ -122,7 +122,7 @@ impl SearchPlayer {
                 thought.appraisal = Some((explained.value, explained.terms));
             }
             // No search asked for this value, and being watched must not change a game.
-            Err(error) => thought.log = vec![error.summary().into()],
+            Err(error) => thought.log = vec![error.summary()],
         }
     }
 }

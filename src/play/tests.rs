@@ -106,8 +106,9 @@ fn a_game_is_the_same_under_every_algorithm() {
 
 #[test]
 fn defaults_depend_on_the_player_and_the_venue() {
-    let keys =
-        |venue, spec| loader(venue).keys_for(&PlayerSpec::parse(spec).unwrap()).words().join(" ");
+    let keys = |venue, spec| {
+        loader(venue).config(&PlayerSpec::parse(spec).unwrap()).stated.words().join(" ")
+    };
     assert_eq!(keys(Venue::Lab, "example"), "depth=6");
     assert_eq!(keys(Venue::Lab, "example,timeout=1s"), "depth=6 time=950ms timeout=1s");
     assert_eq!(keys(Venue::Lab, "exec:bot"), "timeout=5s");

@@ -109,7 +109,7 @@ impl Summary {
         let searchers = || self.manifest.players().filter(|player| player.script.is_some());
         let limits = ["depth", "nodes", "time", "width"].into_iter().filter_map(|key| {
             let value = shared(searchers().map(|player| player.keys.get(key)))??;
-            Some(format!("{key} {}", value.to_string().trim_matches('"')))
+            Some(format!("{key} {value}"))
         });
         let parts = game.into_iter().chain(limits).chain([counted(self.games, "game")]);
         parts.collect::<Vec<_>>().join(", ")

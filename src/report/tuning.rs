@@ -16,7 +16,7 @@ impl Summary {
         };
         let players = &self.manifest.variants[variant.index].players;
         let worth = |player: usize| {
-            let term = players[player].keys.get("without")?.as_str()?;
+            let term = players[player].keys.without.as_ref()?;
             let elo = variant.between(0, player)?.pairs.elo();
             (players[player].who == players[0].who).then(|| (term.to_owned(), elo))
         };

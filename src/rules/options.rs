@@ -74,6 +74,17 @@ impl RuleOptions {
         Ok(())
     }
 
+    /// The options that are set, in their usual spelling.
+    pub fn pairs<'a>(self) -> impl Iterator<Item = (&'a str, String)> {
+        fn spelt(value: Option<impl ToString>) -> Option<String> {
+            value.map(|value| value.to_string())
+        }
+        let board = [spelt(self.game), spelt(self.size), spelt(self.rows), spelt(self.captures)];
+        let ending = [spelt(self.ending), spelt(self.max_plies), spelt(self.quiet_plies)];
+        let values = Self::KEYS.into_iter().zip(board.into_iter().chain(ending));
+        values.filter_map(|(key, value)| Some((key, value?)))
+    }
+
     /// These options, with `fallback`'s where they are unset.
     pub fn or(self, fallback: Self) -> Self {
         Self {

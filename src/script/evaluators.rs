@@ -21,7 +21,7 @@ impl Interpreted {
         step: Option<Step<Squares>>,
     ) -> Result<f64, Failure> {
         let question = Question { position: *position, ply, side: self.side, step };
-        Ok(self.heuristic.interpret(&question, self.notes.as_mut())?)
+        self.heuristic.interpret(&question, self.notes.as_mut())
     }
 }
 

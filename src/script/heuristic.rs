@@ -6,11 +6,11 @@ use super::compile::{Compiled, Machine, Subject};
 use super::error::Fault;
 use super::evaluators::{Interpreted, Native};
 use super::interpreter::{Interpreter, Notes, Question};
-use super::{Number, Script, ScriptError, api};
+use super::{Number, Script, api};
 use crate::board::{Position, Side};
 use crate::rules::{Move, Rules};
 use crate::search::Evaluator;
-use crate::text::{choices, did_you_mean, escape};
+use crate::text::{Diagnostic, FailingPosition, choices, did_you_mean};
 
 choices! {
     /// How a script is run.
@@ -50,16 +50,18 @@ struct Prepared {
     setup: Setup,
     interpreter: Interpreter,
     compiled: Option<Arc<Compiled>>,
-    warnings: Vec<String>,
+    warnings: Vec<Diagnostic>,
     reads_ply: bool,
     logs: bool,
 }
 
 impl Heuristic {
-    pub fn new(script: &Script, rules: &Rules, setup: &Setup) -> Result<Self, ScriptError> {
+    pub fn new(script: &Script, rules: &Rules, setup: &Setup) -> Result<Self, Diagnostic> {
         let refused = |fault: Fault| fault.against(script.source());
-        let parameters = setup.parameters.iter().map(|(name, value)| typed(script, name, *value));
-        let parameters = parameters.collect::<Result<Vec<_>, _>>().map_err(refused)?;
+        let parameters = setup.parameters.iter().map(|(name, value)| {
+            typed(script, name, *value).map_err(|fault| refused(fault).about_key(name))
+        });
+        let parameters = parameters.collect::<Result<Vec<_>, _>>()?;
         let switched_off = setup.switched_off.as_deref();
         let interpreter =
             Interpreter::new(script, rules, &parameters, switched_off).map_err(refused)?;
@@ -102,7 +104,7 @@ impl Heuristic {
     }
 
     /// What the author should be told once, before play.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings
     }
 
@@ -140,7 +142,7 @@ impl Heuristic {
         position: &Position,
         ply: u32,
         side: Side,
-    ) -> Result<Explanation, ScriptError> {
+    ) -> Result<Explanation, Diagnostic> {
         let question = Question { position: *position, ply, side, step: None };
         let mut notes = Notes::default();
         let interpreted = self.interpret(&question, Some(&mut notes))?;
@@ -156,7 +158,7 @@ impl Heuristic {
         ply: u32,
         side: Side,
         legal: &Move,
-    ) -> Result<f64, ScriptError> {
+    ) -> Result<f64, Diagnostic> {
         self.interpret(&Question { position: *position, ply, side, step: Some(legal.step()) }, None)
     }
 
@@ -172,28 +174,22 @@ impl Heuristic {
         &self,
         question: &Question,
         mut notes: Option<&mut Notes>,
-    ) -> Result<f64, ScriptError> {
+    ) -> Result<f64, Diagnostic> {
         let answer = self.0.interpreter.answer(question, notes.as_deref_mut());
         answer
             .map_err(|fault| self.failure(&fault, question, notes.map_or(&[], |notes| &notes.log)))
     }
 
     /// A fault with the board that it happened on, and the command that shows it again.
-    pub(super) fn failure(
-        &self,
-        fault: &Fault,
-        question: &Question,
-        log: &[String],
-    ) -> ScriptError {
-        let (source, rules) = (self.script().source(), self.rules());
-        let summary = format!("{}, at {}", fault.summary(source), rules.fen(&question.position));
-        let mut report =
-            format!("{}\n\n{}\n", fault.report(source), rules.diagram(&question.position));
-        for line in &log[log.len().saturating_sub(20)..] {
-            report += &format!("log: {}\n", escape::line(line));
-        }
-        report += &format!("To see this again: {}", escape::line(&self.eval_command(question)));
-        ScriptError { summary, report }
+    pub(super) fn failure(&self, fault: &Fault, question: &Question, log: &[String]) -> Diagnostic {
+        let mut failure = fault.against(self.script().source());
+        failure.position = Some(FailingPosition {
+            fen: self.rules().fen(&question.position),
+            diagram: self.rules().diagram(&question.position).to_string(),
+            log: log[log.len().saturating_sub(20)..].to_vec(),
+            command: self.eval_command(question),
+        });
+        failure
     }
 
     fn eval_command(&self, question: &Question) -> String {
@@ -213,9 +209,9 @@ impl Heuristic {
     }
 }
 
-fn slow(why: &Fault, script: &Script) -> String {
-    let why = why.summary(script.source());
-    format!("{why}, so the script is interpreted, which is about 500 times slower")
+fn slow(why: &Fault, script: &Script) -> Diagnostic {
+    let cost = "so the script is interpreted, which is about 500 times slower";
+    Fault::new(why.at, format!("{}, {cost}", why.message)).against(script.source()).into_warning()
 }
 
 fn shell_word(word: &str) -> std::borrow::Cow<'_, str> {

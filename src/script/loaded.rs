@@ -6,9 +6,10 @@ use rhai::Position;
 
 use super::error::Fault;
 use super::syntax::{self, Expr, Node, Tree};
-use super::{Parameter, ScriptError, Source, Table, api, parameters, sandbox};
+use super::{Parameter, Source, Table, api, parameters, sandbox};
 use crate::board::GameKind;
 use crate::rules::Rules;
+use crate::text::Diagnostic;
 
 #[derive(Clone, Debug)]
 pub struct Script(Arc<Parts>);
@@ -23,7 +24,7 @@ struct Parts {
 }
 
 impl Script {
-    pub fn load(source: Source, rules: &Rules) -> Result<Self, ScriptError> {
+    pub fn load(source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
         let parsed = sandbox::on_deep_stack(|| syntax::parse(source.text())).flatten();
         let (ast, tree) = parsed.map_err(|fault| fault.against(&source))?;
         check_game(&tree, rules.kind()).map_err(|fault| fault.against(&source))?;

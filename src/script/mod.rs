@@ -23,7 +23,6 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use error::ScriptError;
 pub use heuristic::{Backend, Explanation, Heuristic, Setup};
 pub use loaded::Script;
 pub use parameters::{Literal, Number, Parameter, Table};

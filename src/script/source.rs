@@ -1,27 +1,23 @@
 //! A script's text, and where it came from.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use super::ScriptError;
-use crate::{limits, text};
+use crate::limits;
+use crate::text::{self, Diagnostic, TextFile};
 
 #[derive(Clone, Debug)]
-pub struct Source {
-    label: Arc<str>,
-    text: Arc<str>,
-}
+pub struct Source(TextFile);
 
 impl Source {
     /// `label` is what names the script on a command line: a path, or a shipped name.
     pub fn new(label: &str, text: &str) -> Self {
-        Self { label: label.into(), text: text.replace("\r\n", "\n").into() }
+        Self(TextFile { label: label.into(), text: text.replace("\r\n", "\n").into() })
     }
 
-    pub fn read(path: &Path) -> Result<Self, ScriptError> {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let is_java = |ending| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(ending));
         if ["java", "class", "jar"].into_iter().any(is_java) {
-            return Err(ScriptError::plain(&format!(
+            return Err(Diagnostic::error(format!(
                 "{} is a Java file, and heuristics are Rhai scripts; \
                  docs/porting-java.md shows how to port an EvaluatePosition class",
                 path.display()
@@ -29,21 +25,20 @@ impl Source {
         }
         match text::read(path, limits::SCRIPT_BYTES) {
             Ok(text) => Ok(Self::new(&path.to_string_lossy(), &text)),
-            Err(error) => Err(ScriptError::plain(&error.to_string())),
+            Err(error) => Err(Diagnostic::error(error.to_string())),
         }
     }
 
-    pub fn label(&self) -> &str {
-        &self.label
+    pub fn file(&self) -> &TextFile {
+        &self.0
     }
 
-    /// The label without its folders, which is the same from wherever a run is started.
-    pub fn file_name(&self) -> &str {
-        Path::new(self.label()).file_name().and_then(|name| name.to_str()).unwrap_or(self.label())
+    pub fn label(&self) -> &str {
+        &self.0.label
     }
 
     pub fn text(&self) -> &str {
-        &self.text
+        &self.0.text
     }
 }
 

@@ -1,7 +1,5 @@
 //! All that a search knows of a heuristic.
 
-use std::fmt;
-
 use crate::board::{Position, Squares};
 use crate::rules::Step;
 
@@ -10,32 +8,8 @@ pub const WIN: i64 = 1_073_741_823;
 /// The lowest value of an unfinished position.
 pub const LOSE: i64 = -1_073_741_824;
 
-/// Why a heuristic gave no value. Boxed, so that a leaf's result stays small.
-#[derive(Clone, Debug, thiserror::Error)]
-pub struct Failure(Box<Texts>);
-
-#[derive(Clone, Debug)]
-struct Texts {
-    summary: String,
-    report: String,
-}
-
-impl Failure {
-    /// `summary` is one line, for `games.csv`; `report` is all that helps the author.
-    pub fn new(summary: String, report: String) -> Self {
-        Self(Box::new(Texts { summary, report }))
-    }
-
-    pub fn summary(&self) -> &str {
-        &self.0.summary
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.report)
-    }
-}
+/// Why a heuristic gave no value.
+pub type Failure = crate::text::Diagnostic;
 
 /// A heuristic that judges positions for one side, chosen when it was made.
 pub trait Evaluator: Send {

@@ -35,7 +35,7 @@ impl Evaluator for Judge {
             Taste::Material => Ok(count(self.1) - count(self.1.other())),
             Taste::Whim => Ok(whim(position, 0)),
             Taste::Fickle => Ok(whim(position, ply.into())),
-            Taste::Failing => Err(Failure::new("broken".into(), "broken".into())),
+            Taste::Failing => Err(Failure::error("broken")),
         }
     }
 

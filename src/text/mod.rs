@@ -2,6 +2,7 @@
 
 mod choice;
 mod decode;
+mod diagnostic;
 mod draft;
 mod duration;
 pub mod escape;
@@ -11,6 +12,7 @@ mod suggest;
 pub(crate) use choice::choices;
 pub use choice::{ChoiceError, choose, parse_switch};
 pub use decode::{ReadError, decode, encode_like, read};
+pub use diagnostic::{Details, Diagnostic, FailingPosition, TextFile, summary_of};
 pub use draft::{Draft, cannot_write, replace, save};
 pub use duration::{format_duration, parse_duration, roughly};
 pub use number::{NumberError, counted, grouped, parse_whole};

@@ -74,7 +74,7 @@ pub fn measure_given(players: &[PlayerSpec], rules: &Rules, backend: Backend) ->
     let leaves = leaves(rules)?;
     let speed = |player| {
         let loaded = load_heuristic(player, rules, backend)?;
-        loaded.warnings().iter().for_each(warn);
+        loaded.warnings().iter().for_each(|warning| warn(warning.summary()));
         let setup = setup_for(loaded.script(), &player.keys, backend)?;
         Backends::new(loaded.script(), rules, setup)?.speed(&leaves, None)
     };

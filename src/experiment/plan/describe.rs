@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::roster::Roster;
 use crate::experiment::digest::Digest;
 use crate::experiment::folder::Scripts;
 use crate::experiment::record::{FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
 use crate::experiment::settings::{Axis, Combination};
 use crate::experiment::{Openings, Settings};
-use crate::play::{Entrant, Searcher, Venue};
+use crate::play::{Config, Entrant, Keys, Searcher, Venue};
 use crate::script::Backend;
 use crate::text::escape;
 
@@ -61,20 +59,16 @@ pub fn manifest(
 }
 
 fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecord {
-    let (who, keys) = (entrant.spec().who.to_string(), entrant.keys());
+    let (who, Config { stated, trace, .. }) = (entrant.spec().who.to_string(), entrant.config());
     let script = entrant.searcher().map(|searcher| copy(searcher, entrant.name(), scripts));
     let program = script.as_ref().map_or(&who, |script| &script.sha256);
     // Games that are traced or refereed are played to be seen, so an earlier one will not do.
-    let reusable = entrant.is_reproducible() && keys.trace.is_none() && venue == Venue::Lab;
-    let fingerprint = Digest::of(&format!("{program} {}", keys.words().join(" "))).hex();
+    let reusable = entrant.is_reproducible() && trace.is_none() && venue == Venue::Lab;
+    let fingerprint = Digest::of(&format!("{program} {}", stated.words().join(" "))).hex();
     PlayerRecord {
         name: entrant.name().into(),
-        keys: keys.to_json(),
-        parameters: keys
-            .parameters
-            .iter()
-            .map(|(name, value)| (name.clone(), json!(value)))
-            .collect(),
+        keys: Keys { parameters: Default::default(), ..stated.clone() },
+        parameters: stated.parameters.clone(),
         fingerprint: reusable.then_some(fingerprint),
         who,
         script,

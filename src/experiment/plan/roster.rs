@@ -1,14 +1,15 @@
 //! Loads each player for every variant, or leaves it out of all.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use anyhow::{Error, Result, bail};
 
 use crate::experiment::record::{LeftOut, Pairing};
 use crate::experiment::settings::{Combination, Entry, Place};
 use crate::experiment::{Listener, Settings};
-use crate::play::{Entrant, Keys, Loader, PlayerSpec, name_players};
-use crate::script::ScriptError;
+use crate::play::{Entrant, Keys, Loader, Unnamed, name_players};
+use crate::text::{Diagnostic, summary_of};
 
 /// One player as it is in each variant, or why it cannot play.
 type Loaded = Result<Vec<Entrant>>;
@@ -32,8 +33,9 @@ impl Roster {
         let loaded: Vec<_> = (0..settings.players.len())
             .map(|player| load(&mut loader, player, combinations))
             .collect();
-        let names = names(settings, &loaded)?;
-        check(settings, &loaded)?;
+        let owners = settings.swept_players()?;
+        let names = names(settings, &owners, &loaded)?;
+        let loaded = check(settings, &owners, loaded)?;
         let mut roster =
             Self { entrants: vec![Vec::new(); combinations.len()], left_out: Vec::new(), loader };
         for ((player, name), entry) in loaded.into_iter().zip(names).zip(&settings.players) {
@@ -56,33 +58,52 @@ impl Roster {
     }
 
     fn leave_out(&mut self, entry: &Entry, name: String, error: &Error, listener: &dyn Listener) {
-        let whole = Place::default().describe(error);
-        listener.warn(&format!("{name} is left out: {whole}"));
-        let why = error.downcast_ref::<ScriptError>().map_or(whole, |e| e.summary().into());
-        self.left_out.push(LeftOut { name, who: entry.spec.who.to_string(), why });
+        listener.warn(&format!("{name} is left out: {error:#}"));
+        self.left_out.push(LeftOut {
+            name,
+            who: entry.spec.who.to_string(),
+            why: summary_of(error),
+        });
+    }
+}
+
+/// The players that did not load, and why the others do not play without them.
+#[derive(Debug, thiserror::Error)]
+struct BrokenPlayers {
+    errors: Vec<Error>,
+    advice: Option<String>,
+}
+
+impl fmt::Display for BrokenPlayers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let errors: Vec<_> = self.errors.iter().map(|error| format!("{error:#}")).collect();
+        f.write_str(&errors.join("\n\nerror: "))?;
+        self.advice.iter().try_for_each(|advice| write!(f, "\n\n{advice}"))
     }
 }
 
 /// Refuses to go on without the broken players, unless that was asked for and can be done.
-fn check(settings: &Settings, loaded: &[Loaded]) -> Result<()> {
-    let mut faults = Vec::new();
-    for (player, entrants) in loaded.iter().enumerate() {
-        if let Err(error) = entrants {
-            faults.push(culprit(settings, player, error)?.describe(error));
-        }
-    }
-    let (all, fit) = (faults.join("\n\nerror: "), loaded.len() - faults.len());
-    let lacks_hero = settings.pairing == Pairing::Gauntlet && loaded[0].is_err();
-    match settings.skip_broken {
-        _ if faults.is_empty() => Ok(()),
-        true if fit < 2 => bail!("{all}\n\nThat leaves fewer than two players."),
-        true if lacks_hero => bail!("{all}\n\nA gauntlet cannot leave out its first player."),
-        true => Ok(()),
-        false if fit < 2 || lacks_hero => bail!("{all}"),
-        false => bail!(
-            "{all}\n\nTo play the other {fit} anyway, give --skip-broken, or skip_broken = true."
-        ),
-    }
+fn check(
+    settings: &Settings,
+    owners: &[Option<usize>],
+    loaded: Vec<Loaded>,
+) -> Result<Vec<Loaded>> {
+    let fit = loaded.iter().filter(|player| player.is_ok()).count();
+    let lacks_first = settings.pairing == Pairing::Gauntlet && loaded[0].is_err();
+    let advice = match settings.skip_broken {
+        _ if fit == loaded.len() => return Ok(loaded),
+        true if fit < 2 => Some("That leaves fewer than two players.".into()),
+        true if lacks_first => Some("A gauntlet cannot leave out its first player.".into()),
+        true => return Ok(loaded),
+        false if fit < 2 || lacks_first => None,
+        false => Some(format!(
+            "To play the other {fit} anyway, give --skip-broken, or skip_broken = true."
+        )),
+    };
+    let errors = loaded.into_iter().enumerate().filter_map(|(player, loaded)| {
+        loaded.err().map(|error| culprit(settings, owners, player, &error).locate(error))
+    });
+    bail!(BrokenPlayers { errors: errors.collect(), advice })
 }
 
 /// Variants that agree about a player share its compiled code.
@@ -91,14 +112,14 @@ fn load(loader: &mut Loader, player: usize, combinations: &[Combination]) -> Loa
     for Combination { rules, search, players, .. } in combinations {
         let spec = &players[player];
         (loader.rules, loader.common) = (*rules, search.clone());
-        let keys = loader.keys_for(spec);
+        let config = loader.config(spec);
         let mut earlier = entrants
             .iter()
             .zip(combinations)
             .filter(|(_, other)| other.rules == *rules)
             .map(|(e, _)| e);
         let loaded = earlier.clone().find_map(Entrant::script);
-        let entrant = match (earlier.find(|entrant| *entrant.keys() == keys), loaded) {
+        let entrant = match (earlier.find(|entrant| *entrant.config() == config), loaded) {
             (Some(same), _) => same.clone(),
             (None, Some(script)) => loader.load_with_script(spec, script)?,
             (None, None) => loader.load(spec)?,
@@ -108,33 +129,27 @@ fn load(loader: &mut Loader, player: usize, combinations: &[Combination]) -> Loa
     Ok(entrants)
 }
 
-/// A default name leaves out the keys that are swept, which would be wrong in most variants.
-fn names(settings: &Settings, loaded: &[Loaded]) -> Result<Vec<String>> {
-    let mut specs: Vec<_> = settings.players.iter().map(|entry| entry.spec.clone()).collect();
-    for (axis, owner) in settings.sweep.iter().zip(settings.swept_players()?) {
-        let Some(PlayerSpec { keys, .. }) = owner.map(|player| &mut specs[player]) else {
-            continue;
-        };
-        let words = keys.words();
-        *keys = Keys { name: keys.name.take(), ..Keys::default() };
-        for (key, value) in words.iter().filter_map(|word| word.split_once('=')) {
-            if key != axis.key() {
-                keys.set(key, value)?;
-            }
-        }
-    }
+fn names(settings: &Settings, owners: &[Option<usize>], loaded: &[Loaded]) -> Result<Vec<String>> {
     let given = loaded.iter().map(|player| player.as_ref().ok()?[0].given_name());
-    name_players(&specs.iter().zip(given).collect::<Vec<_>>())
+    let entries = settings.players.iter().zip(given);
+    let mut players: Vec<_> =
+        entries.map(|(entry, given)| Unnamed::new(&entry.spec, given)).collect();
+    for (axis, owner) in settings.sweep.iter().zip(owners) {
+        owner.iter().for_each(|&owner| players[owner].swept.push(axis.key()));
+    }
+    name_players(&players)
 }
 
-/// The line that sets the parameter that an error speaks of, or else the player's own.
-fn culprit(settings: &Settings, player: usize, error: &Error) -> Result<Place> {
+/// The line that sets the key that an error is about, or else the player's own.
+fn culprit<'a>(
+    settings: &'a Settings,
+    owners: &[Option<usize>],
+    player: usize,
+    error: &Error,
+) -> &'a Place {
     let Entry { place, parameter_places, .. } = &settings.players[player];
-    let axes = settings.sweep.iter().zip(settings.swept_players()?);
-    let swept = axes.filter(|&(_, owner)| owner == Some(player)).map(|(a, _)| (a.key(), &a.place));
-    let set = parameter_places.iter().map(|(key, place)| (key.as_str(), place));
-    let message = format!("{error:#}");
-    let named =
-        swept.chain(set).filter_map(|(key, at)| Some((message.find(&format!("`{key}`"))?, at)));
-    Ok(named.min_by_key(|&(offset, _)| offset).map_or(place, |(_, place)| place).clone())
+    let key = error.downcast_ref::<Diagnostic>().and_then(|error| error.key.as_deref());
+    let mut axes = settings.sweep.iter().zip(owners);
+    let swept = axes.find(|&(axis, &owner)| owner == Some(player) && Some(axis.key()) == key);
+    swept.map(|(axis, _)| &axis.place).or_else(|| parameter_places.get(key?)).unwrap_or(place)
 }

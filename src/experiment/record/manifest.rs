@@ -1,14 +1,16 @@
 //! `run.json`: the resolved settings of a run. It says what is to be played, not how far it got.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::{Pairing, Schedule, Shard};
 use crate::limits;
+use crate::play::Keys;
 use crate::rules::Rules;
+use crate::script::Number;
 
 /// The results format that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
@@ -79,9 +81,9 @@ pub struct PlayerRecord {
     /// A file, a shipped heuristic, an address and so on, as it was given.
     pub who: String,
     /// The player keys in force, such as `depth`.
-    pub keys: Map<String, Value>,
+    pub keys: Keys,
     /// The script parameters that were overridden.
-    pub parameters: Map<String, Value>,
+    pub parameters: BTreeMap<String, Number>,
     pub script: Option<ScriptCopy>,
     /// Two players with the same fingerprint play the same games. A player that depends on a
     /// clock or on the outside world has none.
@@ -186,10 +188,6 @@ impl SprtBounds {
 impl PlayerRecord {
     /// Its keys and parameters as on a command line: `depth=6, KING=3`.
     pub fn settings(&self) -> String {
-        let written = |(key, value): (&String, &Value)| match value {
-            Value::String(text) => format!("{key}={text}"),
-            other => format!("{key}={other}"),
-        };
-        self.keys.iter().chain(&self.parameters).map(written).collect::<Vec<_>>().join(", ")
+        Keys { parameters: self.parameters.clone(), ..self.keys.clone() }.words().join(", ")
     }
 }

@@ -18,7 +18,8 @@ pub struct Shard {
 
 impl Shard {
     pub(super) fn check(self) -> Result<()> {
-        self.to_string().parse::<Self>().map(drop)
+        let fits = (1..=self.count).contains(&self.index) && self.count <= limits::SHARDS;
+        fits.then_some(()).with_context(|| format!("there is no shard {self}"))
     }
 
     /// Whether this shard is dealt the pair at `place` in the pack, counting from 0.

@@ -15,8 +15,8 @@ pub fn manifest(names: &[&str], openings: usize) -> Manifest {
     let player = |name: &&str| PlayerRecord {
         name: name.to_string(),
         who: "random".into(),
-        keys: serde_json::Map::new(),
-        parameters: serde_json::Map::new(),
+        keys: Default::default(),
+        parameters: Default::default(),
         script: None,
         fingerprint: Some(name.to_string()),
     };

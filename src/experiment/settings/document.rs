@@ -1,28 +1,38 @@
 //! A TOML file whose every value knows its line.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use toml::de::{DeTable, DeValue};
 
 use crate::text::did_you_mean;
 
-/// A line of an experiment file; by default, nowhere.
+/// Where in an experiment file something was set; by default, nowhere.
 #[derive(Clone, Debug, Default)]
-pub struct Place(Option<String>);
+pub struct Place(Option<Line>);
+
+/// The context of an error that a line is to blame for.
+#[derive(Clone, Debug)]
+struct Line {
+    file: PathBuf,
+    number: usize,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, line {}", self.file.display(), self.number)
+    }
+}
 
 impl Place {
     /// Says of an error that it lies here.
     pub fn blame<T>(&self, result: Result<T, impl Into<anyhow::Error>>) -> Result<T> {
-        result.map_err(|error| anyhow!(self.describe(&error.into())))
+        result.map_err(|error| self.locate(error.into()))
     }
 
-    pub fn describe(&self, error: &anyhow::Error) -> String {
-        let whole = format!("{error:#}");
-        // A script's errors come with a heading of their own.
-        let what = whole.strip_prefix("error: ").unwrap_or(&whole);
-        self.0.as_ref().map_or_else(|| what.into(), |place| format!("{place}: {what}"))
+    pub fn locate(&self, error: anyhow::Error) -> anyhow::Error {
+        self.0.iter().cloned().fold(error, anyhow::Error::context)
     }
 
     pub fn refuse<T>(&self, why: impl fmt::Display) -> Result<T> {
@@ -110,7 +120,7 @@ impl Document<'_> {
     }
 
     fn place(&self, offset: usize) -> Place {
-        Place(Some(format!("{}, line {}", self.path.display(), self.line_at(offset))))
+        Place(Some(Line { file: self.path.into(), number: self.line_at(offset) }))
     }
 
     fn items(&self, table: &DeTable<'_>) -> Vec<Item> {
@@ -139,7 +149,7 @@ impl Document<'_> {
 
     fn explain<T>(&self, error: &toml::de::Error) -> Result<T> {
         let Some(span) = error.span() else {
-            return Place(Some(self.path.display().to_string())).refuse(error.message());
+            bail!("{}: {}", self.path.display(), error.message());
         };
         let line = self.text.lines().nth(self.line_at(span.start) - 1).unwrap_or_default().trim();
         let message = error.message().trim_end();

@@ -6,7 +6,7 @@ use super::document::Item;
 use super::{Place, Settings};
 use crate::experiment::record::SweepAxis;
 use crate::limits;
-use crate::play::{Keys, PlayerSpec, name_players};
+use crate::play::{Keys, PlayerSpec, Unnamed, name_players};
 use crate::rules::{RuleOptions, Rules};
 use crate::text::{did_you_mean, grouped};
 
@@ -87,20 +87,16 @@ impl Axis {
 
     /// A checked value in its usual spelling, so that `5 s` and `5000ms` are one.
     fn tidy(&self, given: &str) -> Result<String> {
-        let written = if self.is_rule() {
-            let mut rules = RuleOptions::default();
+        let (mut rules, mut keys) = (RuleOptions::default(), Keys::default());
+        if self.is_rule() {
             rules.set(&self.key, given)?;
-            serde_json::to_value(rules)?.get(&self.key).cloned()
         } else {
-            let mut keys = Keys::default();
             keys.set(&self.key, given)?;
-            keys.to_json().remove(&self.key)
-        };
-        Ok(match written {
-            Some(serde_json::Value::String(text)) => text,
-            Some(other) => other.to_string(),
-            None => given.trim().into(),
-        })
+        }
+        // A parameter keeps its own spelling.
+        keys.parameters.clear();
+        let tidy = rules.pairs().chain(keys.pairs()).next();
+        Ok(tidy.map_or_else(|| given.trim().into(), |(_, value)| value))
     }
 
     fn is_rule(&self) -> bool {
@@ -160,7 +156,8 @@ impl Settings {
 
     /// For each axis, the one player that it concerns.
     pub fn swept_players(&self) -> Result<Vec<Option<usize>>> {
-        let specs: Vec<_> = self.players.iter().map(|entry| (&entry.spec, None)).collect();
+        let specs: Vec<_> =
+            self.players.iter().map(|entry| Unnamed::new(&entry.spec, None)).collect();
         let names = self.place_of("player").blame(name_players(&specs))?;
         let owner = |axis: &Axis| {
             axis.player.as_ref().map(|name| axis.place.blame(find(name, &names))).transpose()

@@ -92,7 +92,6 @@ impl Host {
 
     pub(super) fn complain(&self, error: &anyhow::Error) {
         self.has_failed.store(true, Ordering::Relaxed);
-        let text = format!("{error:#}");
-        (self.tell)(&if text.starts_with("error") { text } else { format!("error: {text}") });
+        (self.tell)(&format!("error: {error:#}"));
     }
 }

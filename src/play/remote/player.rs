@@ -10,7 +10,7 @@ use super::protocol::{Order, Reply, USUAL_TIME};
 use crate::board::Side;
 use crate::limits;
 use crate::play::lines::{Clock, Silence};
-use crate::play::{Action, Answer, Forfeit, Keys, NewGame, Player, PlayerFactory, Thought, Turn};
+use crate::play::{Action, Answer, Config, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
 use crate::rules::{Outcome, Reason, Rules};
 use crate::search::Interrupt;
 use crate::text::{format_duration, grouped};
@@ -30,13 +30,13 @@ struct Pace {
 
 impl RemoteFactory {
     /// Greets the bot once, to learn its name and that it is there.
-    pub fn new(route: Route, rules: &Rules, keys: &Keys) -> Result<Self> {
+    pub fn new(route: Route, rules: &Rules, config: &Config) -> Result<Self> {
         let greeted = Conversation::begin(&route, rules, &Interrupt::default());
         let (mut conversation, name) = greeted.map_err(|forfeit| anyhow!(forfeit.detail))?;
         conversation.link.hang_up();
-        let timeout = keys.clock();
+        let timeout = config.timeout;
         // It is never offered more time than it would forfeit for taking.
-        let time = keys.time.map(|time| time.0).into_iter().chain(timeout).min();
+        let time = config.search.limits.time.into_iter().chain(timeout).min();
         Ok(Self { route, name, pace: Pace { time: time.unwrap_or(USUAL_TIME), timeout } })
     }
 }

@@ -12,7 +12,8 @@ use crate::limits;
 use crate::play::lines::{Clock, Lines};
 use crate::play::{Action, Entrant, NewGame, Player, Turn};
 use crate::rules::{Ending, Move, Playout, RuleOptions, Rules};
-use crate::search::{Failure, Interrupt};
+use crate::search::Interrupt;
+use crate::text::summary_of;
 
 /// Plays one game for the referee that started this process.
 pub fn serve_stdio(host: &Host) -> Result<()> {
@@ -96,9 +97,7 @@ impl<W: Write> Seat<'_, W> {
     /// Tells the bot's owner the whole of an error, and returns one line of it for the referee.
     fn confess(&self, error: &anyhow::Error) -> Reply {
         self.host.complain(error);
-        let whole = format!("{error:#}");
-        let summary = error.downcast_ref().map(Failure::summary).or(whole.lines().next());
-        Reply::Log(summary.unwrap_or_default().into())
+        Reply::Log(summary_of(error).lines().next().unwrap_or_default().into())
     }
 
     /// Returns the player's name.

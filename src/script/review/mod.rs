@@ -5,13 +5,13 @@ mod mistakes;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use super::Heuristic;
 use super::compile::Machine;
 use super::error::Fault;
 use super::interpreter::Question;
 use super::positions::{self, Sample};
-use super::{Heuristic, ScriptError};
 use crate::board::{Position, Side, Word};
-use crate::text::grouped;
+use crate::text::{Diagnostic, grouped};
 
 const POSITIONS: usize = 5_000;
 /// For each part of a review. A slow script is tried on fewer positions.
@@ -24,8 +24,8 @@ pub struct Review {
     /// The positions that it failed on, for either side.
     pub failed: usize,
     /// One for each place in the script, on the smallest position found.
-    pub failures: Vec<ScriptError>,
-    pub warnings: Vec<String>,
+    pub failures: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
     pub nanoseconds_per_call: Option<f64>,
 }
 
@@ -39,12 +39,12 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
     let (passed, failed, faults) = examiner.sweep(&samples);
     let mut warnings = heuristic.warnings().to_vec();
     if examiner.repeated > 0 {
-        warnings.push(format!(
+        warnings.push(Diagnostic::warning(format!(
             "{} calls came near a limit, so the interpreter repeated them, which is far slower",
             grouped(examiner.repeated)
-        ));
+        )));
     }
-    warnings.extend(mistakes::find(&mut examiner, &passed));
+    warnings.extend(mistakes::find(&mut examiner, &passed).into_iter().map(Diagnostic::warning));
     let deadline = Instant::now() + PATIENCE;
     let failures = faults.into_iter().map(|(fault, question)| {
         let (fault, question) = examiner.shrink(fault, question, deadline);

@@ -6,8 +6,16 @@ fn refusal(text: &str) -> String {
     prepare(text, &Rules::default(), &Setup::default()).err().expect(text).to_string()
 }
 
+/// Holds whole messages in `snapshots/`; `INSTA_UPDATE=always cargo test` accepts a change.
+fn hold(name: &str, reports: &[String]) {
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, reports.join("\n\n"));
+    });
+}
+
 #[test]
 fn habits_and_slips_get_a_hint_at_their_line() {
+    let mut reports = Vec::new();
     for (line, hint) in [
         ("let i = 0; i++;", "i += 1"),
         ("let i = 0; --i;", "i -= 1"),
@@ -38,12 +46,14 @@ fn habits_and_slips_get_a_hint_at_their_line() {
     ] {
         let report = refusal(&format!("fn evaluatePosition(board) {{\n  {line}\n  0\n}}"));
         assert!(report.contains(hint) && report.contains("test.rhai:2:"), "{line}\n{report}");
+        reports.push(report);
     }
+    hold("habits", &reports);
 }
 
 #[test]
 fn a_script_as_a_whole_is_checked() {
-    let entry = "fn evaluatePosition(board) { 0 }";
+    let (entry, mut reports) = ("fn evaluatePosition(board) { 0 }", Vec::new());
     for (text, cause) in [
         (String::new(), "does not define `fn evaluatePosition(board)`"),
         ("fn evaluateposition(b) { 0 }".into(), "did you mean `evaluatePosition`"),
@@ -57,11 +67,14 @@ fn a_script_as_a_whole_is_checked() {
     ] {
         let report = refusal(&text);
         assert!(report.contains(cause), "{text}\n{report}");
+        reports.push(report);
     }
+    hold("refusals", &reports);
 }
 
 #[test]
 fn a_failure_in_play_is_the_same_on_both_backends() {
+    let mut reports = Vec::new();
     for (body, cause) in [
         ("board._board[-1][0].king", "row -1 is off the 8x8 board"),
         ("board._board[0][8].king", "column 8 is off"),
@@ -82,5 +95,7 @@ fn a_failure_in_play_is_the_same_on_both_backends() {
         assert_eq!(compiled.to_string(), interpreted.to_string());
         let summary = compiled.summary();
         assert!(summary.starts_with("test.rhai line 2: ") && summary.contains(cause), "{summary}");
+        reports.push(if reports.is_empty() { compiled.to_string() } else { summary });
     }
+    hold("failures", &reports);
 }

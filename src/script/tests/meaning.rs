@@ -133,7 +133,9 @@ fn what_cannot_be_compiled_is_interpreted_with_its_line() {
     let heuristic = prepare(text, &rules, &Setup::default()).unwrap();
     assert_eq!(heuristic.evaluator(Side::Top).evaluate(&rules.start(), 0).unwrap(), 2.0);
     assert!(
-        heuristic.warnings()[0].starts_with("test.rhai line 2: an object map cannot be compiled")
+        heuristic.warnings()[0]
+            .summary()
+            .starts_with("test.rhai line 2: an object map cannot be compiled")
     );
     assert!(prepare(text, &rules, &on(Backend::Compiled)).is_err());
 }

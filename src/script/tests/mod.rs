@@ -10,11 +10,11 @@ mod samples;
 use super::*;
 use crate::board::{Position, Side, Word};
 use crate::rules::Rules;
-use crate::search::Failure;
 use crate::testing::rules_with;
+use crate::text::Diagnostic;
 use interpreter::Question;
 
-fn prepare(text: &str, rules: &Rules, setup: &Setup) -> Result<Heuristic, ScriptError> {
+fn prepare(text: &str, rules: &Rules, setup: &Setup) -> Result<Heuristic, Diagnostic> {
     Heuristic::new(&Script::load(Source::new("test.rhai", text), rules)?, rules, setup)
 }
 
@@ -24,7 +24,7 @@ fn on(backend: Backend) -> Setup {
 
 /// How a script fails on the start position: compiled if it can be, and interpreted.
 #[track_caller]
-fn failures(text: &str) -> [Failure; 2] {
+fn failures(text: &str) -> [Diagnostic; 2] {
     let rules = Rules::default();
     [Backend::Auto, Backend::Interpreter].map(|backend| {
         let heuristic = prepare(text, &rules, &on(backend)).expect(text);

@@ -28,7 +28,7 @@ fn each_classic_mistake_gets_its_own_warning() {
         let found = reviewed(body, &Rules::default()).warnings;
         assert_eq!(found.len(), warnings.len(), "{body}: {found:?}");
         assert!(
-            found.iter().zip(warnings).all(|(found, wanted)| found.contains(wanted)),
+            found.iter().zip(warnings).all(|(found, wanted)| found.message.contains(wanted)),
             "{found:?}"
         );
     }
@@ -38,7 +38,7 @@ fn each_classic_mistake_gets_its_own_warning() {
 fn a_failure_is_shown_on_its_smallest_position() {
     let found = reviewed("lead(board) / (2 - board.kings(true).len())", &Rules::default());
     assert!(0 < found.failed && found.failed < found.positions / 2);
-    let fen = found.failures[0].summary().rsplit(' ').next().unwrap();
+    let fen = &found.failures[0].position.as_ref().unwrap().fen;
     let position = Rules::default().read_fen(fen).unwrap().position;
     assert_eq!((position.top.count(), position.bottom.count()), (2, 1), "{fen}");
 }

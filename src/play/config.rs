@@ -1,0 +1,73 @@
+//! A player's settings, with those that it inherits and every default settled.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::keys::Time;
+use super::remote::USUAL_TIME;
+use super::{Keys, PlayerSpec, Searcher, Who};
+use crate::search::{Algorithm, Settings};
+
+const USUAL_DEPTH: u32 = 6;
+
+/// Where games are played, which decides the defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Venue {
+    /// Scripts search to a fixed depth, off the clock.
+    Lab,
+    /// Everyone but people is on the clock, and scripts use all of it.
+    Referee,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Config {
+    /// For a bot, only the time counts.
+    pub search: Settings,
+    /// A move that takes longer forfeits.
+    pub timeout: Option<Duration>,
+    pub trace: Option<PathBuf>,
+    /// What a record says of the player: the keys that apply to it, with its limits filled in.
+    pub stated: Keys,
+}
+
+impl Config {
+    /// `common` holds the keys set for all players.
+    pub fn resolve(spec: &PlayerSpec, common: &Keys, venue: Venue) -> Self {
+        let asked = Keys { name: None, ..spec.keys.inherit(common) };
+        let clocked = spec.who.is_remote() || venue == Venue::Referee;
+        let clock = asked.timeout.map_or(clocked.then_some(USUAL_TIME), |timeout| timeout.0);
+        let mut stated = match spec.who {
+            Who::Human => Keys { timeout: spec.keys.timeout, ..Keys::default() },
+            Who::Random => Keys::default(),
+            Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => {
+                Keys { time: asked.time, timeout: Some(Time(clock)), ..Keys::default() }
+            }
+            Who::File(_) | Who::Shipped(_) => with_limits(asked, clock, venue),
+        };
+        let search = search_settings(&stated);
+        Self { search, timeout: stated.clock(), trace: stated.trace.take(), stated }
+    }
+}
+
+fn with_limits(mut keys: Keys, clock: Option<Duration>, venue: Venue) -> Keys {
+    // A player that asked for no depth and no nodes is not to lose on time.
+    let safe = clock.filter(|_| keys.depth.is_none() && keys.nodes.is_none());
+    if !keys.has_limit() && (venue == Venue::Lab || clock.is_none()) {
+        keys.depth = Some(USUAL_DEPTH);
+    }
+    let time = keys.limits().time.into_iter().chain(safe.map(Searcher::time_within)).min();
+    let stated = |time: Option<Duration>| time.map(|time| Time(Some(time)));
+    Keys { time: stated(time), timeout: stated(clock), ..keys }
+}
+
+fn search_settings(keys: &Keys) -> Settings {
+    let usual = Settings::new(keys.limits());
+    let readable = keys.trace.is_some().then_some(Algorithm::AlphaBeta);
+    Settings {
+        algorithm: keys.algorithm.or(readable).unwrap_or(usual.algorithm),
+        width: keys.width.map(|width| width as usize),
+        quiescence: keys.quiescence.unwrap_or(usual.quiescence),
+        shuffle: keys.shuffle.unwrap_or(usual.shuffle),
+        ..usual
+    }
+}
