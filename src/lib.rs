@@ -3,6 +3,7 @@
 mod board;
 mod cli;
 mod experiment;
+mod lab;
 mod limits;
 mod pdn;
 mod play;

@@ -1,17 +1,13 @@
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
-use super::experiment::{Conductor, apply_shared};
+use super::experiment::show;
 use super::flags::SearchFlags;
-use super::output::warn;
 use super::{Context, Status};
-use crate::experiment::record::Pairing;
 use crate::experiment::{OpeningSource, Settings, parse_games};
-use crate::play::{Keys, PlayerSpec, Venue};
-use crate::report::percent;
-use crate::script::Heuristic;
-use crate::tuning::{ablated_players, tripped_share};
+use crate::lab::Experiment;
+use crate::play::PlayerSpec;
 
 /// Find what each of a script's terms is worth, by playing it against itself without that term
 #[derive(clap::Args)]
@@ -25,9 +21,9 @@ pub struct Args {
     /// auto, ballots, start, or a file of PDN games or FENs
     #[arg(long, value_name = "X", default_value = "auto")]
     openings: String,
-    /// The results folder [default: results/ablate]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    /// The results folder
+    #[arg(long, value_name = "DIR", default_value = "results/ablate")]
+    out: PathBuf,
     /// Play every game, even those that earlier results already have
     #[arg(long)]
     fresh: bool,
@@ -37,36 +33,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let mut loader = context.loader(context.rules()?, Keys::default(), Venue::Lab);
-        let mut heuristic = |spec: &PlayerSpec| -> Result<Heuristic> {
-            let entrant = loader.load(spec)?;
-            let searcher =
-                entrant.searcher().with_context(|| format!("`{}` is not a script", spec.who))?;
-            Ok(searcher.heuristic.clone())
-        };
-        let spec = PlayerSpec::parse(&self.script)?;
-        let whole = heuristic(&spec)?;
-        let players = ablated_players(&spec, &whole)?;
-        for player in &players {
-            if let Some(term) = &player.keys.without
-                && let Some(share) = tripped_share(&whole, &heuristic(player)?)
-            {
-                warn(format_args!(
-                    "switching `{term}` off trips the script's own WIN or LOSE test in {} of positions, so \
-                     its figure measures that fault; test the board itself, as in board.pieces(white).is_empty()",
-                    percent(share)
-                ));
-            }
-        }
-        let mut settings = Settings {
+        context.rules()?;
+        let (script, conditions) =
+            (PlayerSpec::parse(&self.script)?, context.conditions(&self.search)?);
+        let settings = Settings {
             games: self.games,
             afresh: self.fresh,
-            pairing: Pairing::Gauntlet,
             openings: OpeningSource::parse(&self.openings, "".as_ref())?,
             ..Settings::new("ablate")
         };
-        settings.add_specs(players)?;
-        apply_shared(&mut settings, self.search.keys()?, context)?;
-        Conductor::new(context, self.out, "ablate").conduct(&settings, None)
+        let experiment = Experiment::new(settings, self.out);
+        context.job(|lab| show(&lab.ablate(&script, &conditions, experiment)?, context))
     }
 }

@@ -50,8 +50,9 @@ impl Args {
             Bridge::check(&rules)?;
             wanted = RuleOptions::from(rules);
         }
-        let loader = context.loader(rules, self.search.keys()?, Venue::Referee);
-        let host = Arc::new(Host::new(loader, spec, context.seed(), |text| note(text))?);
+        let conditions = context.conditions(&self.search)?;
+        let loader = conditions.loader(Venue::Referee)?;
+        let host = Arc::new(Host::new(loader, spec, conditions.seed(), |text| note(text))?);
         let name = host.entrant_for_any(wanted)?.name().to_owned();
         match (&self.way.listen, &self.way.rmi) {
             (Some(address), _) => listen(host, &name, address, context),

@@ -7,8 +7,9 @@ use super::output::{say, say_json};
 use super::watch::WatchFlag;
 use super::{Context, Status};
 use crate::experiment::expand_glob;
-use crate::play::{PlayerSpec, Who, load_heuristic};
-use crate::script::{Backend, Review, review};
+use crate::lab::{Checked, Lab};
+use crate::play::PlayerSpec;
+use crate::script::Backend;
 use crate::text::{Diagnostic, counted, escape, grouped, summary_of};
 
 /// Try scripts on thousands of positions, and warn of the classic mistakes
@@ -23,57 +24,29 @@ pub struct Args {
     watch: WatchFlag,
 }
 
-/// What came of one script, if it loaded.
-type Checked = Result<(Backend, Review)>;
-
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let rules = context.rules()?;
-        let first = context.position(&rules)?;
+        context.rules()?;
         let mut players = Vec::new();
         for given in &self.scripts {
             players.extend(expand_glob(PlayerSpec::parse(given)?, Path::new(""))?);
         }
-        self.watch.run(&players, None, || {
-            let mut status = Status::Done;
-            for player in &players {
-                let checked =
-                    load_heuristic(player, &rules, context.flags.backend).map(|heuristic| {
-                        (heuristic.backend(), review(&heuristic, first, context.seed()))
-                    });
-                let name = [vec![player.who.to_string()], player.keys.words()].concat().join(",");
-                if context.flags.json {
-                    say_json(&to_json(&name, &checked))?;
-                } else {
-                    say(to_text(&escape::line(&name), &checked))?;
-                }
-                if !is_ok(&checked) && status != Status::BadInput {
-                    status = if is_a_script(player, &checked) {
-                        Status::Faulty
-                    } else {
-                        Status::BadInput
-                    };
-                }
-            }
-            Ok(status)
-        })
+        self.watch.run(&players, None, || context.job(|lab| check(lab, &players, context)))
     }
 }
 
-fn is_ok(checked: &Checked) -> bool {
-    checked.as_ref().is_ok_and(|(_, review)| review.failures.is_empty())
-}
-
-/// Whether there was a script to find fault with, rather than a slip on the command line.
-fn is_a_script(player: &PlayerSpec, checked: &Checked) -> bool {
-    match &player.who {
-        Who::File(path) => path.is_file(),
-        _ => checked.is_ok(),
+fn check(lab: &Lab<'_>, players: &[PlayerSpec], context: &Context) -> Result<Status> {
+    let (mut status, conditions) = (Status::Done, context.flags.conditions());
+    for checked in lab.check(players, &conditions)? {
+        if context.flags.json { say_json(&to_json(&checked)) } else { say(to_text(&checked)) }?;
+        let own = if checked.is_script { Status::of(!checked.is_ok()) } else { Status::BadInput };
+        status = status.max(own);
     }
+    Ok(status)
 }
 
-fn to_json(name: &str, checked: &Checked) -> Value {
-    let (backend, review) = match checked {
+fn to_json(checked @ Checked { name, findings, .. }: &Checked) -> Value {
+    let (backend, review) = match findings {
         Ok(reviewed) => reviewed,
         Err(error) => {
             let problem = summary_of(error);
@@ -83,13 +56,14 @@ fn to_json(name: &str, checked: &Checked) -> Value {
     let problems = review.failures.iter().chain(&review.warnings).map(Diagnostic::summary);
     let problems: Vec<_> = problems.collect();
     json!({
-        "script": name, "ok": is_ok(checked), "backend": backend, "problems": problems,
+        "script": name, "ok": checked.is_ok(), "backend": backend, "problems": problems,
         "positions": review.positions, "failed": review.failed, "ns_per_call": review.nanoseconds_per_call,
     })
 }
 
-fn to_text(name: &str, checked: &Checked) -> String {
-    let (backend, review) = match checked {
+fn to_text(checked: &Checked) -> String {
+    let name = escape::line(&checked.name);
+    let (backend, review) = match &checked.findings {
         Ok(reviewed) => reviewed,
         Err(error) => return format!("{name}: does not load\nerror: {error:#}\n"),
     };

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context as _, Result};
 
 use super::Status;
-use super::flags::SharedFlags;
+use super::flags::{SearchFlags, SharedFlags};
 use super::output::warn;
+use super::progress::Progress;
 use crate::board::{GameKind, Position};
-use crate::play::{Keys, Loader, Venue};
+use crate::lab::{Conditions, Lab, Stopped};
 use crate::rules::Rules;
 use crate::search::Interrupt;
 
@@ -44,6 +45,18 @@ impl Context {
         self.winds_down.store(false, Ordering::SeqCst);
     }
 
+    /// Does a job in the lab, with its progress on standard error.
+    pub fn job(&self, job: impl FnOnce(&Lab<'_>) -> Result<Status>) -> Result<Status> {
+        let (threads, interrupt) = (self.flags.threads, self.interrupt.clone());
+        let heed =
+            |heeds| if heeds { drop(self.catch_interrupt()) } else { self.release_interrupt() };
+        match job(&Lab { threads, interrupt, listener: &Progress::new(&heed) }) {
+            Err(error) if error.is::<Stopped>() => Ok(Status::Interrupted),
+            done => done,
+        }
+    }
+
+    /// Warns of flags that change nothing.
     pub fn rules(&self) -> Result<Rules> {
         let options = self.flags.rule_options();
         let rules = Rules::new(options)?;
@@ -59,19 +72,12 @@ impl Context {
     }
 
     /// The position of `--fen`, or else the start.
-    pub fn position(&self, rules: &Rules) -> Result<Position> {
-        let Some(fen) = &self.flags.fen else { return Ok(rules.start()) };
-        let setting = rules.read_fen(fen)?;
-        setting.warning.into_iter().for_each(warn);
-        Ok(setting.position)
+    pub fn position(&self) -> Result<Position> {
+        self.flags.conditions().start(&Progress::new(&|_| ()))
     }
 
-    pub fn seed(&self) -> u64 {
-        self.flags.seed.unwrap_or(1)
-    }
-
-    /// Where players are prepared, with `common` as the keys set for all of them.
-    pub fn loader(&self, rules: Rules, common: Keys, venue: Venue) -> Loader {
-        Loader::new(rules, common, self.flags.backend, venue)
+    /// The shared flags, with the keys for all players.
+    pub fn conditions(&self, search: &SearchFlags) -> Result<Conditions> {
+        Ok(Conditions { keys: search.keys()?, ..self.flags.conditions() })
     }
 }

@@ -56,7 +56,7 @@ impl Args {
             ensure!(can_rate || !self.moves, "--moves needs the script to define `rateMove`");
             match &self.fens {
                 Some(file) => self.show_file(&heuristic, file, context),
-                None => self.show(&heuristic, &context.position(&rules)?, context),
+                None => self.show(&heuristic, &context.position()?, context),
             }
         })
     }
@@ -117,7 +117,7 @@ impl Args {
         let moves = if self.moves { rules.moves(position) } else { Vec::new() };
         let rate =
             |legal| Ok((rules.move_text(legal), heuristic.rate(position, self.ply, side, legal)?));
-        let ratings = moves.iter().map(rate).collect::<Result<_, _>>()?;
+        let ratings = moves.iter().map(rate).collect::<Result<_, Diagnostic>>()?;
         Ok(Judgement { side, explanation: heuristic.explain(position, self.ply, side)?, ratings })
     }
 }

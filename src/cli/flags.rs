@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::board::GameKind;
+use crate::lab::Conditions;
 use crate::limits;
 use crate::play::Keys;
 use crate::rules::{Captures, Ending, RuleOptions};
@@ -39,7 +40,7 @@ pub struct SharedFlags {
     pub fen: Option<String>,
     /// Fixes the openings and how ties are broken [default: 1]
     #[arg(long, global = true, value_name = "N")]
-    pub seed: Option<u64>,
+    seed: Option<u64>,
     /// Games played at once [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = |n: &str| parse_whole("threads", n, 1..=limits::THREADS))]
     pub threads: Option<u16>,
@@ -59,6 +60,11 @@ impl SharedFlags {
     pub fn rule_options(&self) -> RuleOptions {
         let Self { game, size, rows, captures, ending, max_plies, quiet_plies, .. } = *self;
         RuleOptions { game, size, rows, captures, ending, max_plies, quiet_plies }
+    }
+
+    pub fn conditions(&self) -> Conditions {
+        let (fen, seed, backend) = (self.fen.clone(), self.seed, self.backend);
+        Conditions { rules: self.rule_options(), fen, seed, backend, keys: Keys::default() }
     }
 }
 

@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::experiment::{Conductor, ExperimentFlags};
+use super::experiment::{ExperimentFlags, play};
 use super::watch::WatchFlag;
 use super::{Context, Status};
 use crate::experiment::Settings;
+use crate::lab::Experiment;
 
 /// Play heuristics against each other, and say which is stronger
 #[derive(clap::Args)]
@@ -16,9 +17,9 @@ pub struct Args {
     /// Scripts, shipped heuristics, bots or globs, with any keys: mine.rhai,depth=8,KING=3
     #[arg(required = true, value_name = "PLAYER")]
     players: Vec<String>,
-    /// The results folder [default: results/match]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    /// The results folder
+    #[arg(long, value_name = "DIR", default_value = "results/match")]
+    out: PathBuf,
     #[command(flatten)]
     watch: WatchFlag,
     #[command(flatten)]
@@ -28,12 +29,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let mut settings = Settings::new("match");
-        // This warns of flags that change nothing.
         context.rules()?;
         self.players.iter().try_for_each(|player| settings.add_player(player))?;
         self.experiment.apply(&mut settings, context)?;
-        let mut conductor = Conductor::new(context, self.out, "match");
-        let players = settings.players.iter().map(|entry| &entry.spec);
-        self.watch.run(players, None, || conductor.conduct(&settings, None))
+        let players: Vec<_> = settings.players.iter().map(|entry| entry.spec.clone()).collect();
+        let mut experiment = Experiment::new(settings, self.out);
+        self.watch.run(&players, None, || play(&mut experiment, None, context))
     }
 }

@@ -2,10 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::progress::Progress;
-use super::{Context, Status, summary};
-use crate::experiment::{Runner, merge};
-use crate::search::Interrupt;
+use super::experiment::show;
+use super::{Context, Status};
 
 /// Join the shards of a run into one results folder
 #[derive(clap::Args)]
@@ -21,8 +19,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let runner = Runner::new(context.flags.threads, Interrupt::default())?;
-        let folder = merge(&self.shards, &self.out, &Progress::new(false))?;
-        runner.install(|| summary::publish(folder.path(), context))
+        context.job(|lab| show(&lab.merge(&self.shards, &self.out)?, context))
     }
 }

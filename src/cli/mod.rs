@@ -99,13 +99,19 @@ impl Command {
 }
 
 /// How a command ended. One that returns an error ends as `BadInput`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Done = 0,
     /// Done, but a script or an input game failed.
     Faulty = 1,
     BadInput = 2,
     Interrupted = 130,
+}
+
+impl Status {
+    fn of(has_faults: bool) -> Self {
+        if has_faults { Self::Faulty } else { Self::Done }
+    }
 }
 
 /// Runs the `plylab` command with this process's arguments.

@@ -12,7 +12,7 @@ pub struct Args {}
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let rules = context.rules()?;
-        let position = context.position(&rules)?;
+        let position = context.position()?;
         let (fen, defeat) = (rules.fen(&position), rules.defeat(&position));
         let moves: Vec<_> =
             rules.moves(&position).iter().map(|legal| rules.move_text(legal)).collect();

@@ -20,7 +20,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let rules = context.rules()?;
-        let position = context.position(&rules)?;
+        let position = context.position()?;
         let started = Instant::now();
         let nodes = rules.perft(&position, self.depth);
         let ms = started.elapsed().as_secs_f64() * 1e3;

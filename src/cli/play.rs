@@ -1,20 +1,17 @@
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::flags::SearchFlags;
-use super::output::{note, say_json, warn};
+use super::output::{note, say_json};
 use super::spectator::Spectator;
 use super::web::WebFlags;
 use super::{Context, Status};
 use crate::board::{GameKind, Side};
-use crate::experiment::record::PDN_FILE;
-use crate::pdn::{self, GameResult};
-use crate::play::{FinishedGame, GameSetup, Observer, PlayerSpec, Unobserved, Venue, play_game};
-use crate::rules::{Playout, Reason};
+use crate::lab::{Game, Lab};
+use crate::play::{FinishedGame, Observer, PlayerSpec, Unobserved};
+use crate::rules::Reason;
 use crate::text::choose;
 use crate::web::LiveBoard;
 
@@ -43,32 +40,22 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        self.web.around(context, |board| self.play(board, context))
+        self.web.around(context, |board| context.job(|lab| self.play(lab, board, context)))
     }
 
-    fn play(&self, board: Option<&LiveBoard>, context: &Context) -> Result<Status> {
-        let rules = context.rules()?;
-        let opening = Playout::new(rules, context.position(&rules)?);
-        let mut specs = [PlayerSpec::parse("human")?, PlayerSpec::parse(&self.player)?];
-        specs.rotate_left(self.own_side(rules.kind())?.index());
-        let mut loader = context.loader(rules, self.search.keys()?, Venue::Lab);
-        loader.human_interface = board.map(LiveBoard::human_interface);
-        let entrants = loader.load_all(&specs)?;
-        entrants.iter().flat_map(|entrant| entrant.warnings()).for_each(warn);
-        let entrants = [&entrants[0], &entrants[1]];
-        let interrupt = &context.catch_interrupt();
-        let setup = GameSetup { opening, entrants, seed: context.seed(), retry: false, interrupt };
+    fn play(&self, lab: &Lab<'_>, board: Option<&LiveBoard>, context: &Context) -> Result<Status> {
+        let mut players = [PlayerSpec::parse("human")?, PlayerSpec::parse(&self.player)?];
+        players.rotate_left(self.own_side(context.rules()?.kind())?.index());
+        let (human_interface, out) = (board.map(LiveBoard::human_interface), self.out.clone());
+        let (game, conditions) =
+            (Game { players, human_interface, out }, context.conditions(&self.search)?);
         let terminal: &mut dyn Observer =
             if context.flags.json { &mut Unobserved } else { &mut Spectator::default() };
-        let played = match board {
-            Some(board) => play_game(setup, &mut board.watcher(terminal))?,
-            None => play_game(setup, terminal)?,
+        let (game, names) = match board {
+            Some(board) => lab.game(game, &conditions, &mut board.watcher(terminal))?,
+            None => lab.game(game, &conditions, terminal)?,
         };
-        loader.trace_warnings().for_each(warn);
-        match played {
-            Some(game) => self.conclude(&game, entrants.map(|entrant| entrant.name()), context),
-            None => Ok(Status::Interrupted),
-        }
+        self.conclude(&game, names, context)
     }
 
     fn own_side(&self, kind: GameKind) -> Result<Side> {
@@ -82,7 +69,12 @@ impl Args {
         choose(&self.side, &sides).context("bad --side")
     }
 
-    fn conclude(&self, game: &FinishedGame, names: [&str; 2], context: &Context) -> Result<Status> {
+    fn conclude(
+        &self,
+        game: &FinishedGame,
+        names: [String; 2],
+        context: &Context,
+    ) -> Result<Status> {
         let FinishedGame { playout, outcome, detail, .. } = game;
         let rules = playout.rules();
         game.failure.iter().for_each(note);
@@ -94,21 +86,6 @@ impl Args {
                 "detail": detail,
             }))?;
         }
-        if rules.kind() == GameKind::Draughts && playout.plies() > 0 {
-            let file = self.out.join(PDN_FILE);
-            self.keep(game, names, &file)
-                .with_context(|| format!("cannot write {}", file.display()))?;
-            note(format_args!("The game was added to {}.", file.display()));
-        }
-        let has_failed = outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned;
-        Ok(if has_failed { Status::Faulty } else { Status::Done })
-    }
-
-    fn keep(&self, game: &FinishedGame, [black, white]: [&str; 2], file: &Path) -> Result<()> {
-        let (mut text, tags) =
-            (String::new(), [("Event", "play"), ("Black", black), ("White", white)]);
-        pdn::write(&mut text, &tags, &game.playout, GameResult::of(game.outcome.winner));
-        fs::create_dir_all(&self.out)?;
-        Ok(File::options().create(true).append(true).open(file)?.write_all(text.as_bytes())?)
+        Ok(Status::of(outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned))
     }
 }

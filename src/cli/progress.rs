@@ -7,62 +7,32 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use super::output::{note, warn};
-use crate::experiment::{Listener, Outlook};
+use crate::experiment::Outlook;
+use crate::lab::{Event, Listener};
 use crate::play::FinishedGame;
-use crate::text::{counted, roughly};
+use crate::text::roughly;
 
-/// A shorter run is not announced.
-const WORTH_TELLING: Duration = Duration::from_secs(5);
-
-pub struct Progress {
+pub struct Progress<'a> {
     bar: ProgressBar,
-    /// Something else is showing the games, which a bar would write over.
-    watched: bool,
-    /// The length of even a short run is announced.
-    pub always_estimates: bool,
+    /// Is told whether the job heeds its interrupt, which is when Ctrl-C should raise it.
+    heeds_interrupt: &'a (dyn Fn(bool) + Sync),
     /// The scripts whose first failure has been shown.
     failed: Mutex<HashSet<String>>,
 }
 
-impl Progress {
-    pub fn new(watched: bool) -> Self {
-        Self {
-            bar: ProgressBar::hidden(),
-            watched,
-            always_estimates: false,
-            failed: Mutex::default(),
-        }
+impl<'a> Progress<'a> {
+    pub fn new(heeds_interrupt: &'a (dyn Fn(bool) + Sync)) -> Self {
+        Self { bar: ProgressBar::hidden(), heeds_interrupt, failed: Mutex::default() }
     }
 
-    pub fn clear(&self) {
-        self.bar.finish_and_clear();
-    }
-}
-
-impl Listener for Progress {
-    fn note(&self, text: &str) {
-        self.bar.suspend(|| note(text));
-    }
-
-    fn warn(&self, text: &str) {
-        self.bar.suspend(|| warn(text));
-    }
-
-    fn began(&self, games: u64, outlook: Outlook) {
-        let estimate = match outlook {
-            Outlook::Takes(time) if !self.watched => Some(time),
-            Outlook::Unknown if !self.watched => None,
+    fn begin(&self, games: u64, outlook: Outlook) {
+        (self.heeds_interrupt)(true);
+        self.bar.set_style(match outlook {
+            Outlook::Takes(time) => style(time),
+            Outlook::Unknown => style(Duration::ZERO),
             // A bar would write over the boards, or a person's prompt.
-            _ => return,
-        };
-        if let Some(time) = estimate.filter(|&time| self.always_estimates || time > WORTH_TELLING) {
-            note(format_args!(
-                "Playing {}, which may take about {}.",
-                counted(games, "game"),
-                roughly(time)
-            ));
-        }
-        self.bar.set_style(style(estimate.unwrap_or_default()));
+            Outlook::Watched => return,
+        });
         self.bar.set_length(games);
         self.bar.reset();
         self.bar.set_draw_target(ProgressDrawTarget::stderr());
@@ -71,7 +41,7 @@ impl Listener for Progress {
         }
     }
 
-    fn played(&self, names: [&str; 2], game: &FinishedGame) {
+    fn count(&self, names: [&str; 2], game: &FinishedGame) {
         self.bar.inc(1);
         if let (Some(failure), Some(winner)) = (&game.failure, game.outcome.winner) {
             let name = names[winner.other().index()];
@@ -79,6 +49,29 @@ impl Listener for Progress {
                 self.note(&format!("{failure}\n{name} forfeits each game in which it fails."));
             }
         }
+    }
+
+    fn end(&self) {
+        self.bar.finish_and_clear();
+        (self.heeds_interrupt)(false);
+    }
+}
+
+impl Listener for Progress<'_> {
+    fn hear(&self, event: Event<'_>) {
+        match event {
+            Event::Note(text) => self.bar.suspend(|| note(text)),
+            Event::Warning(text) => self.bar.suspend(|| warn(text)),
+            Event::Began { games, outlook } => self.begin(games, outlook),
+            Event::Played { names, game } => self.count(names, game),
+            Event::Ended => self.end(),
+        }
+    }
+}
+
+impl Drop for Progress<'_> {
+    fn drop(&mut self) {
+        self.end();
     }
 }
 

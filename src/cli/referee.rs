@@ -2,13 +2,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::experiment::{Conductor, apply_shared};
+use super::experiment::play;
 use super::flags::SearchFlags;
 use super::spectator::Spectator;
 use super::web::WebFlags;
 use super::{Context, Status};
 use crate::board::GameKind;
 use crate::experiment::{OpeningSource, Settings};
+use crate::lab::Experiment;
 use crate::play::{Observer, Unobserved, Venue};
 use crate::rules::Ending;
 
@@ -30,9 +31,9 @@ pub struct Args {
     /// Leave out, and list, players that do not load or cannot be reached
     #[arg(long)]
     skip_broken: bool,
-    /// The results folder [default: results/referee]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    /// The results folder
+    #[arg(long, value_name = "DIR", default_value = "results/referee")]
+    out: PathBuf,
     #[command(flatten)]
     web: WebFlags,
     #[command(flatten)]
@@ -41,18 +42,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let mut settings = self.settings(context)?;
-        let mut conductor = Conductor::new(context, self.out, "referee");
-        conductor.retry = self.retry;
-        let is_shown = settings.players.len() == 2 && !context.flags.json;
+        let mut experiment = Experiment::new(self.settings(context)?, self.out);
+        let is_shown = experiment.settings.players.len() == 2 && !context.flags.json;
         let spectator: &mut dyn Observer = &mut Spectator::default();
         self.web.around(context, |board| {
             let Some(board) = board else {
-                return conductor.conduct(&settings, is_shown.then_some(spectator));
+                return play(&mut experiment, is_shown.then_some(spectator), context);
             };
-            settings.human_interface = Some(board.human_interface());
+            experiment.settings.human_interface = Some(board.human_interface());
             let terminal = if is_shown { spectator } else { &mut Unobserved };
-            conductor.conduct(&settings, Some(&mut board.watcher(terminal)))
+            play(&mut experiment, Some(&mut board.watcher(terminal)), context)
         })
     }
 
@@ -62,17 +61,17 @@ impl Args {
             openings: OpeningSource::Start,
             skip_broken: self.skip_broken,
             venue: Venue::Referee,
+            retry: self.retry,
             ..Settings::new("referee")
         };
         let flags = context.flags.rule_options();
         if flags.game == Some(GameKind::Hexapawn) || flags.ending.is_some() {
-            // This warns of flags that change nothing.
             context.rules()?;
         } else {
             settings.rules.ending = Some(Ending::Competition);
         }
         self.players.iter().try_for_each(|player| settings.add_player(player))?;
-        apply_shared(&mut settings, self.search.keys()?, context)?;
+        settings.apply(&context.conditions(&self.search)?)?;
         Ok(settings)
     }
 }

@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Context, Status, summary};
+use super::experiment::show;
+use super::{Context, Status};
 
 /// Rebuild a results folder's tables, charts, PDN and page from its stored games
 #[derive(clap::Args)]
@@ -15,6 +16,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        summary::publish(&self.folder, context)
+        context.job(|lab| show(&lab.report(&self.folder)?, context))
     }
 }

@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::experiment::{Conductor, ExperimentFlags};
+use super::experiment::{ExperimentFlags, play};
 use super::{Context, Status};
 use crate::experiment::Settings;
 use crate::experiment::record::Shard;
+use crate::lab::Experiment;
 
 /// Play the experiment in a file; any flag overrides what the file says
 #[derive(clap::Args)]
@@ -32,6 +33,7 @@ impl Args {
         let stem = Some(settings.title.as_str()).filter(|stem| !stem.trim_matches('.').is_empty());
         let share = self.shard.map(|Shard { index, count }| format!("-shard-{index}-of-{count}"));
         let name = format!("{}{}", stem.unwrap_or("run"), share.unwrap_or_default());
-        Conductor::new(context, self.out, &name).conduct(&settings, None)
+        let out = self.out.unwrap_or_else(|| PathBuf::from("results").join(name));
+        play(&mut Experiment::new(settings, out), None, context)
     }
 }

@@ -22,12 +22,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let rules = context.rules()?;
-        let playout = Playout::new(rules, context.position(&rules)?);
+        let (rules, conditions) = (context.rules()?, context.conditions(&self.search)?);
+        let playout = Playout::new(rules, context.position()?);
         if let Some(outcome) = playout.outcome() {
             bail!("there is no move to search for: {}", outcome.sentence(rules.kind()));
         }
-        let mut loader = context.loader(rules, self.search.keys()?, Venue::Lab);
+        let mut loader = conditions.loader(Venue::Lab)?;
         let entrant = loader.load(&PlayerSpec::parse(&self.player)?)?;
         entrant.warnings().iter().for_each(warn);
         let searcher = entrant.searcher().with_context(|| {
@@ -35,7 +35,7 @@ impl Args {
         })?;
         let side = playout.position().turn;
         let analysed =
-            searcher.player(side, context.seed()).analyse(&playout, &Interrupt::default())?;
+            searcher.player(side, conditions.seed()).analyse(&playout, &Interrupt::default())?;
         loader.trace_warnings().for_each(warn);
         match analysed {
             Ok(analysis) => show(&rules, &analysis, context).map(|()| Status::Done),

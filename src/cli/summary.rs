@@ -1,24 +1,16 @@
 //! Prints what a run came to, for every command that plays or reports one.
 
-use std::path::Path;
-
 use anyhow::Result;
 
+use super::Context;
 use super::output::{say, say_json, table};
-use super::{Context, Status};
 use crate::experiment::record::PAGE_FILE;
-use crate::report::{self, Summary, VariantSummary, interval, percent, signed};
+use crate::report::{Summary, VariantSummary, interval, percent, signed};
 use crate::stats::Estimate;
 use crate::text::{counted, escape, grouped};
 
 /// In a round robin of more pairings, only neighbours in the standings get their verdict here.
 const MOST_VERDICTS: usize = 28;
-
-/// Writes a results folder's report and prints its summary.
-pub fn publish(folder: &Path, context: &Context) -> Result<Status> {
-    let summary = report::write(folder)?;
-    print(&summary, context).map(|()| status(&summary))
-}
 
 pub fn print(summary: &Summary, context: &Context) -> Result<()> {
     if context.flags.json {
@@ -26,11 +18,6 @@ pub fn print(summary: &Summary, context: &Context) -> Result<()> {
     } else {
         say(paragraphs(summary).join("\n\n"))
     }
-}
-
-/// Says whether a player failed.
-pub fn status(summary: &Summary) -> Status {
-    if summary.anything_failed() { Status::Faulty } else { Status::Done }
 }
 
 fn paragraphs(summary: &Summary) -> Vec<String> {
@@ -91,7 +78,7 @@ fn verdicts(summary: &Summary, variant: &VariantSummary) -> String {
 fn failures(summary: &Summary) -> String {
     let left_out = summary.manifest.left_out.iter().map(|entry| {
         let why = entry.why.lines().next().unwrap_or_default();
-        format!("{} was left out: {}", entry.name, why.trim_start_matches("error: "))
+        format!("{} was left out: {why}", entry.name)
     });
     let forfeits = summary.failures.iter().enumerate().filter_map(|(player, failures)| {
         let (first, games) = (failures.listed.first()?, counted(failures.games, "game"));

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::Plan;
 use super::record::Fixture;
+use super::{Outlook, Plan};
 use crate::board::GameKind;
 use crate::play::{Entrant, Searcher, Who};
 use crate::rules::{Playout, Rules};
@@ -22,13 +22,6 @@ const USUAL_GROWTH: f64 = 2.5;
 const SLOW_RATIO: f64 = 20.0;
 /// ...and this many seconds in all.
 const SLOW_SECONDS: f64 = 5.0;
-
-#[derive(Clone, Copy)]
-pub enum Outlook {
-    Takes(Duration),
-    Unknown,
-    UpToAPerson,
-}
 
 pub struct Forecast {
     pub outlook: Outlook,
@@ -83,8 +76,7 @@ impl Forecast {
         let total =
             alone.fold(spent.iter().sum::<f64>() / threads, |most, (_, &own)| most.max(own));
         let has_person = entrants.iter().any(|entrant| entrant.spec().who == Who::Human);
-        let outlook =
-            if has_person { Outlook::UpToAPerson } else { Outlook::Takes(seconds(total)) };
+        let outlook = if has_person { Outlook::Watched } else { Outlook::Takes(seconds(total)) };
         Self { outlook, ..forecast }
     }
 }

@@ -1,6 +1,7 @@
 //! Experiments: from [`Settings`] to a [`Plan`], to games, to a results folder.
 
 mod digest;
+mod events;
 mod folder;
 mod forecast;
 mod ledger;
@@ -16,27 +17,15 @@ mod settings;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use digest::Digest;
+pub use events::{Event, Listener, Outlook, Stopped};
 pub use folder::{Folder, TUNING_FOLDER};
-pub use forecast::Outlook;
 pub use ledger::score;
 pub use merge::merge;
 pub use openings::{OpeningSource, Openings};
 pub use plan::Plan;
 pub use run::Run;
 pub use runner::{Duel, Runner};
-pub use settings::{Settings, expand_glob, parse_games, parse_sprt};
-
-use crate::play::FinishedGame;
-
-/// Is told how a run is going.
-pub trait Listener: Sync {
-    fn note(&self, text: &str);
-    fn warn(&self, text: &str);
-    /// Play begins, with `games` to go.
-    fn began(&self, games: u64, outlook: Outlook);
-    /// A game is on the disk. The names are the top player's and the bottom one's.
-    fn played(&self, names: [&str; 2], game: &FinishedGame);
-}
+pub use settings::{Conditions, Settings, expand_glob, parse_games, parse_sprt};
 
 /// A panic on another thread ends the program anyway, so poison needs no handling.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::game::{Cause, Game, GameError, read};
 use crate::limits;
 use crate::rules::{Playout, Rules};
-use crate::text::{self, ReadError};
+use crate::text;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpeningsError {
     #[error(transparent)]
-    Read(#[from] ReadError),
+    Read(#[from] anyhow::Error),
     #[error("{} holds no PDN game and no FEN", .0.display())]
     Empty(PathBuf),
     #[error("no opening in {} can be played; the first is {}", .0.display(), .1)]

@@ -30,8 +30,8 @@ pub struct Loader {
     pub common: Keys,
     /// Where people play, if not in the terminal.
     pub human_interface: Option<Arc<dyn HumanInterface>>,
+    pub venue: Venue,
     backend: Backend,
-    venue: Venue,
     traces: BTreeMap<PathBuf, SharedTrace>,
     keyboard: Arc<Mutex<Keyboard>>,
     /// Compiled for the first Java bot.

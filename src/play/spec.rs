@@ -95,6 +95,13 @@ impl PlayerSpec {
     }
 }
 
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.who.fmt(f)?;
+        self.keys.pairs().try_for_each(|(key, value)| write!(f, ",{key}={value}"))
+    }
+}
+
 fn split<'a>(text: &'a str, folder: &Path) -> Result<(Who, &'a str)> {
     // A file's name may hold commas, so the longest prefix that names one wins.
     let ends = std::iter::once(text.len()).chain(text.rmatch_indices(',').map(|(at, _)| at));
@@ -197,8 +204,7 @@ mod tests {
             text in r"\PC*|(example|Random|exec:a 'b c'|tcp://h:1)(,(depth|time|timeout|shuffle|K)=(3|2ms|no|none))*"
         ) {
             if let Ok(spec) = PlayerSpec::parse(&text) {
-                let written = [vec![spec.who.to_string()], spec.keys.words()].concat().join(",");
-                prop_assert_eq!(PlayerSpec::parse(&written).unwrap(), spec);
+                prop_assert_eq!(PlayerSpec::parse(&spec.to_string()).unwrap(), spec);
             }
         }
     }

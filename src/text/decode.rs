@@ -1,57 +1,32 @@
 //! The one way in for text files, however an editor saved them.
 
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io::{ErrorKind, Read};
+use std::path::Path;
 
+use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-#[derive(Debug, thiserror::Error)]
-#[error("cannot read {}: {cause}", path.display())]
-pub struct ReadError {
-    path: PathBuf,
-    cause: Cause,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Cause {
-    #[error("there is no such file")]
-    Missing,
-    #[error("it is a folder, not a file")]
-    Folder,
-    #[error("it is larger than the limit of {} bytes", super::grouped(*.0))]
-    TooLarge(u64),
-    #[error("it is not a text file; save it as plain text")]
-    Binary,
-    #[error("{0}")]
-    Io(io::Error),
-}
-
-impl From<io::Error> for Cause {
-    fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::NotFound { Self::Missing } else { Self::Io(error) }
-    }
-}
-
 /// Reads a text file of at most `max_bytes`, as [`decode`] does.
-pub fn read(path: &Path, max_bytes: u64) -> Result<String, ReadError> {
-    read_bytes(path, max_bytes)
-        .and_then(|bytes| decode(&bytes).ok_or(Cause::Binary))
-        .map_err(|cause| ReadError { path: path.to_owned(), cause })
+pub fn read(path: &Path, max_bytes: u64) -> Result<String> {
+    let text = read_bytes(path, max_bytes)
+        .and_then(|bytes| decode(&bytes).context("it is not a text file; save it as plain text"));
+    text.map_err(|cause| anyhow!("cannot read {}: {cause}", path.display()))
 }
 
-fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Cause> {
-    if path.is_dir() {
-        return Err(Cause::Folder);
-    }
-    let file = File::open(path)?;
-    let mut bytes = Vec::new();
-    // A pipe has no length to ask for, so the read is bounded too.
-    if file.metadata()?.len() > max_bytes
-        || file.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)? as u64 > max_bytes
-    {
-        return Err(Cause::TooLarge(max_bytes));
-    }
+fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    ensure!(!path.is_dir(), "it is a folder, not a file");
+    let (file, mut bytes) = (File::open(path), Vec::new());
+    ensure!(
+        !matches!(&file, Err(why) if why.kind() == ErrorKind::NotFound),
+        "there is no such file"
+    );
+    let length = file?.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)? as u64;
+    ensure!(
+        length <= max_bytes,
+        "it is larger than the limit of {} bytes",
+        super::grouped(max_bytes)
+    );
     Ok(bytes)
 }
 
@@ -78,15 +53,11 @@ pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
 }
 
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    if let Some((marked, _)) = Encoding::for_bom(bytes) {
-        return marked;
-    }
-    // Mostly-ASCII UTF-16 has a zero in every other byte.
-    let zeros = |first| bytes.iter().take(512).skip(first).step_by(2).filter(|&&b| b == 0).count();
-    let most = bytes.len().min(512) / 4;
-    match (zeros(0) > most, zeros(1) > most) {
-        (false, true) => UTF_16LE,
-        (true, false) => UTF_16BE,
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((marked, _)), _) => marked,
+        // Every file that we read starts in ASCII, which UTF-16 pads with a zero.
+        (None, [1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, ..]) => UTF_16BE,
         _ if str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
     }

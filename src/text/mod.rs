@@ -11,7 +11,7 @@ mod suggest;
 
 pub(crate) use choice::choices;
 pub use choice::{ChoiceError, choose, parse_switch};
-pub use decode::{ReadError, decode, encode_like, read};
+pub use decode::{decode, encode_like, read};
 pub use diagnostic::{Details, Diagnostic, FailingPosition, TextFile, summary_of};
 pub use draft::{Draft, cannot_write, replace, save};
 pub use duration::{format_duration, parse_duration, roughly};

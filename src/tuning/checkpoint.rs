@@ -8,8 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::gradients::Sample;
 use super::tunables::Tunables;
 use crate::experiment::{Digest, Folder, TUNING_FOLDER};
+use crate::play::Keys;
 use crate::rules::Rules;
 use crate::text::save;
+
+/// Starts the name of each checkpoint, since another version may play other games.
+const PREFIX: &str = concat!(env!("CARGO_PKG_VERSION"), "-");
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Progress {
@@ -46,17 +50,45 @@ pub struct Checkpoint {
     _folder: Folder,
 }
 
+/// All that decides a tuning run's games, besides the program's version.
+#[derive(Serialize)]
+pub struct Key<'a> {
+    pub rules: Rules,
+    pub script: &'a str,
+    pub player: &'a Keys,
+    /// Each tuned number's name and bounds.
+    pub tunables: Vec<(&'a str, [f64; 2])>,
+    pub games: u64,
+    pub seed: u64,
+    /// The digest of the openings, and how many at their start tuning may not see.
+    pub openings: (&'a str, usize),
+}
+
 impl Checkpoint {
-    /// Runs that differ in `identity` keep separate files in one results folder.
-    pub fn claim(out: &Path, identity: &str, rules: Rules) -> Result<Self> {
-        let folder = Folder::claim(out)?;
-        let name = format!("{:016x}.json", Digest::of(identity).number());
-        Ok(Self { file: out.join(TUNING_FOLDER).join(name), rules, _folder: folder })
+    /// Runs whose keys differ keep separate files in one results folder.
+    pub fn claim(out: &Path, key: &Key<'_>) -> Result<Self> {
+        let name =
+            format!("{PREFIX}{:016x}.json", Digest::of(&serde_json::to_string(key)?).number());
+        Ok(Self {
+            file: out.join(TUNING_FOLDER).join(name),
+            rules: key.rules,
+            _folder: Folder::claim(out)?,
+        })
+    }
+
+    /// A checkpoint beside this one that another version wrote.
+    pub(super) fn of_another_version(&self) -> Option<PathBuf> {
+        let files = std::fs::read_dir(self.file.parent()?).ok()?.flatten();
+        let is_foreign = |name: &str| name.ends_with(".json") && !name.starts_with(PREFIX);
+        files
+            .filter(|file| is_foreign(&file.file_name().to_string_lossy()))
+            .map(|file| file.path())
+            .min()
     }
 
     pub(super) fn load(&self) -> Result<Option<(Progress, Vec<Sample>)>> {
         let read = || {
-            let mut progress: Progress = serde_json::from_slice(&std::fs::read(&self.file)?)?;
+            let mut progress: Progress = serde_json::from_slice(&fs_err::read(&self.file)?)?;
             let sample = |(fen, ply, score): (String, u32, f32)| {
                 Ok(Sample { position: self.rules.read_fen(&fen)?.position, ply, score })
             };

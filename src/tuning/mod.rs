@@ -9,6 +9,6 @@ mod tunables;
 mod tuner;
 
 pub use ablation::{ablated_players, tripped_share};
-pub use checkpoint::{Checkpoint, Progress};
+pub use checkpoint::Progress;
 pub use tunables::{Bound, Selection, Tunables};
 pub use tuner::{Budget, Tuner};

@@ -66,6 +66,10 @@ impl Tunable {
         matches!(self.start, Number::Int(_))
     }
 
+    pub fn bounds(&self) -> [f64; 2] {
+        [self.low, self.high]
+    }
+
     pub fn bounded(&self, value: f64) -> f64 {
         value.clamp(self.low, self.high)
     }

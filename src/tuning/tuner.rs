@@ -5,19 +5,20 @@
 //! handles hundreds of weights. SPSA answers to nothing but results, and moves what is no weight.
 
 use std::ops::{ControlFlow, Range};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::checkpoint::{Checkpoint, Progress};
+use super::checkpoint::{Checkpoint, Key, Progress};
 use super::gradients::{Gradients, Sample};
 use super::regression;
 use super::spsa::Perturbation;
 use super::tunables::Tunables;
 use crate::board::Word;
-use crate::experiment::{Duel, Listener, Openings, Outlook, Runner};
+use crate::experiment::{Duel, Event, Listener, Openings, Outlook, Runner, Stopped};
 use crate::play::{Entrant, FinishedGame};
 use crate::script::Heuristic;
 use crate::stats::Pentanomial;
@@ -58,7 +59,7 @@ impl Budget {
 pub struct Tuner<'a> {
     pub tunables: &'a Tunables,
     /// Makes a player of a version of the script's text.
-    pub admit: &'a (dyn Fn(&str) -> Result<Entrant> + Sync),
+    pub load: &'a (dyn Fn(&str) -> Result<Entrant> + Sync),
     pub budget: Budget,
     pub openings: &'a Openings,
     /// The openings that tuning may see.
@@ -69,27 +70,44 @@ pub struct Tuner<'a> {
 }
 
 impl Tuner<'_> {
-    /// Plays the rest of the budget. `None` if it is interrupted.
-    pub fn tune(&self, checkpoint: &Checkpoint) -> Result<Option<Progress>> {
-        let (mut progress, mut samples) = self.resume(checkpoint)?;
-        self.listener
-            .began((2 * self.budget.pairs()).saturating_sub(progress.games), Outlook::Unknown);
+    /// Plays what is left of the budget, keeping its progress in the results folder `out`.
+    pub fn tune(&self, out: &Path) -> Result<Progress> {
+        let (checkpoint, games) = (self.checkpoint(out)?, 2 * self.budget.pairs());
+        let listing = self.tunables.listing();
+        self.listener.note(&format!("Tuning, over {}: {listing}", counted(games, "game")));
+        let (mut progress, mut samples) = self.resume(&checkpoint)?;
+        let games = games.saturating_sub(progress.games);
+        self.listener.hear(Event::Began { games, outlook: Outlook::Unknown });
         let mut next_save = Instant::now() + SAVE_EVERY;
         while progress.round < self.budget.rounds {
-            let flow = match progress.batch < self.budget.batches {
-                true => self.play_batch(&mut progress, &mut samples)?,
-                false => self.close_round(&mut progress, &mut samples)?,
+            let step = match progress.batch < self.budget.batches {
+                true => self.play_batch(&mut progress, &mut samples),
+                false => self.close_round(&mut progress, &mut samples),
             };
-            if flow.is_break() || progress.batch == 0 || Instant::now() > next_save {
+            if step.is_err() || progress.batch == 0 || Instant::now() > next_save {
                 let began = Instant::now();
                 checkpoint.save(&mut progress, &samples)?;
                 next_save = Instant::now() + SAVE_EVERY.max(50 * began.elapsed());
             }
-            if flow.is_break() {
-                return Ok(None);
-            }
+            step?;
         }
-        Ok(Some(progress))
+        self.listener.hear(Event::Ended);
+        Ok(progress)
+    }
+
+    fn checkpoint(&self, out: &Path) -> Result<Checkpoint> {
+        let script = &self.tunables.write(&self.tunables.starts());
+        let (player, tunables) = ((self.load)(script)?, self.tunables.all().iter());
+        let key = Key {
+            rules: *self.openings.playout(0).rules(),
+            script,
+            player: &player.config().stated,
+            tunables: tunables.map(|each| (each.name.as_str(), each.bounds())).collect(),
+            games: 2 * self.budget.pairs(),
+            seed: self.seed,
+            openings: (self.openings.sha256(), self.seen.start),
+        };
+        Checkpoint::claim(out, &key)
     }
 
     fn resume(&self, checkpoint: &Checkpoint) -> Result<(Progress, Vec<Sample>)> {
@@ -99,6 +117,10 @@ impl Tuner<'_> {
                 (grouped(progress.games), counted(2 * self.budget.pairs(), "game"));
             self.listener.note(&format!("Resuming, with {played} of {planned} played."));
             return Ok((progress, samples));
+        }
+        if let Some(file) = checkpoint.of_another_version() {
+            let why = "is from another version of plylab and is left alone, so tuning starts again";
+            self.listener.note(&format!("{} {why}.", file.display()));
         }
         let mut progress = Progress { values: self.tunables.starts(), ..Progress::default() };
         progress.record(0);
@@ -110,32 +132,21 @@ impl Tuner<'_> {
         Ok((progress, Vec::new()))
     }
 
-    fn play_batch(
-        &self,
-        progress: &mut Progress,
-        samples: &mut Vec<Sample>,
-    ) -> Result<ControlFlow<()>> {
+    fn play_batch(&self, progress: &mut Progress, samples: &mut Vec<Sample>) -> Result<()> {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
         random.set_stream(progress.games);
         let perturbation = Perturbation::draw(self.tunables, &progress.steps, &mut random);
         let rivals = perturbation.rivals(&progress.values);
-        let Some((score, found)) = self.play(&rivals, progress.games, self.budget.batch_pairs)?
-        else {
-            return Ok(ControlFlow::Break(()));
-        };
+        let (score, found) = self.play(&rivals, progress.games, self.budget.batch_pairs)?;
         let share = progress.games as f64 / (2 * self.budget.pairs()) as f64;
         perturbation.follow(self.tunables, &mut progress.values, score, share);
         samples.extend(found);
         progress.batch += 1;
         progress.record(2 * self.budget.batch_pairs);
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     }
 
-    fn close_round(
-        &self,
-        progress: &mut Progress,
-        samples: &mut Vec<Sample>,
-    ) -> Result<ControlFlow<()>> {
+    fn close_round(&self, progress: &mut Progress, samples: &mut Vec<Sample>) -> Result<()> {
         let mut gradients = self.gradients(&progress.values, samples);
         let changes = self.runner.install(|| regression::fit(&gradients, samples));
         // Later rounds go part of the way, and so average out the luck of each round's games.
@@ -147,9 +158,7 @@ impl Tuner<'_> {
             })
             .collect();
         let rivals = [fitted, progress.values.clone()];
-        let Some((score, _)) = self.play(&rivals, progress.games, self.budget.trial_pairs)? else {
-            return Ok(ControlFlow::Break(()));
-        };
+        let (score, _) = self.play(&rivals, progress.games, self.budget.trial_pairs)?;
         if score > 0.5 {
             progress.values.clone_from(&rivals[0]);
         }
@@ -158,7 +167,7 @@ impl Tuner<'_> {
         samples.clear();
         (progress.round, progress.batch) = (progress.round + 1, 0);
         progress.record(2 * self.budget.trial_pairs);
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     }
 
     fn gradients(&self, values: &[f64], samples: &[Sample]) -> Gradients {
@@ -171,17 +180,17 @@ impl Tuner<'_> {
     }
 
     fn entrant(&self, values: &[f64]) -> Result<Entrant> {
-        (self.admit)(&self.tunables.write(values))
+        (self.load)(&self.tunables.write(values))
     }
 
     /// The first rival's score, and samples from the games. Values with which the script fails
-    /// lose, as any failing script does. `None` if it is interrupted.
+    /// lose, as any failing script does.
     fn play(
         &self,
         rivals: &[Vec<f64>; 2],
         games_before: u64,
         pairs: u64,
-    ) -> Result<Option<(f64, Vec<Sample>)>> {
+    ) -> Result<(f64, Vec<Sample>)> {
         let built = self
             .runner
             .install(|| rayon::join(|| self.entrant(&rivals[0]), || self.entrant(&rivals[1])));
@@ -189,7 +198,7 @@ impl Tuner<'_> {
             (Ok(first), Ok(second)) => [first, second],
             (first, second) => {
                 let score = (f64::from(first.is_ok()) + f64::from(second.is_err())) / 2.0;
-                return Ok(Some((score, Vec::new())));
+                return Ok((score, Vec::new()));
             }
         };
         let opening =
@@ -202,12 +211,17 @@ impl Tuner<'_> {
         let (mut results, mut samples) = (Pentanomial::default(), vec![Vec::new(); pairs as usize]);
         self.runner.play_pairs(duels, |pair| {
             results.add(pair.score());
-            pair.games.iter().for_each(|game| self.listener.played(["a trial version"; 2], game));
+            for game in &pair.games {
+                self.listener.hear(Event::Played { names: ["a trial version"; 2], game });
+            }
             samples[pair.index] = pair.games.iter().flat_map(|game| self.sample(game)).collect();
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok((!self.runner.interrupt().is_raised())
-            .then(|| (results.score().value, samples.concat())))
+        if self.runner.interrupt().is_raised() {
+            self.listener.note("Interrupted. The same command resumes.");
+            return Err(Stopped.into());
+        }
+        Ok((results.score().value, samples.concat()))
     }
 
     /// Evenly spaced positions of the kind that a search evaluates: those with no capture to make.

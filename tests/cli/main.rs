@@ -8,6 +8,7 @@ mod java;
 mod lab;
 mod library;
 mod manual;
+mod pinned;
 mod play;
 mod referee;
 mod replay;

@@ -39,6 +39,32 @@ fn tuning_mends_a_wrong_sign_and_a_zero_and_changes_only_the_numbers() {
 }
 
 #[test]
+fn a_checkpoint_serves_only_its_own_run_and_an_older_one_is_left_alone() {
+    let (lab, older) = (lab(), "results/tune/tuning/0123456789abcdef.json");
+    lab.write(older, "{}");
+    let tune = |flags| {
+        let quick = "--depth 1 --games 8 --check-games 2 --ending competition";
+        lab.expect(0, &format!("tune mine.rhai --write tuned.rhai {quick} {flags}")).err
+    };
+    assert!(tune("").contains("is left alone, so tuning starts again"));
+    assert!(tune("--threads 1 --backend interpreter").contains("Resuming"));
+    for flags in ["--seed 2", "--bound KING=..0", "--only KING", "--width 2", "--size 6"] {
+        assert!(!tune(flags).contains("Resuming"), "{flags}");
+    }
+    assert_eq!(lab.read(older), "{}");
+}
+
+#[test]
+fn ablation_plays_its_games_again_only_when_asked_to() {
+    let (lab, ablate) = (lab(), "ablate mine.rhai --depth 1 --games 2");
+    lab.expect(0, ablate);
+    assert!(lab.expect(0, ablate).err.contains("Every game is already played"));
+    let fresh = lab.expect(0, &format!("{ablate} --fresh")).err;
+    assert!(fresh.contains("earlier results are kept") && !fresh.contains("Carried"), "{fresh}");
+    assert_eq!(lab.games("results/ablate"), lab.games("results/ablate.1"));
+}
+
+#[test]
 fn what_cannot_be_tuned_is_refused_before_any_game() {
     let lab = lab();
     lab.refuses("tune mine.rhai --write ./mine.rhai", "must be another file");

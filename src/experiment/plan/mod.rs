@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 
 use super::folder::Scripts;
 use super::record::{Fixture, Manifest, Schedule};
-use super::settings::Combination;
+use super::settings::{self, Combination};
 use super::{Duel, Listener, OpeningSource, Openings, Settings};
 use crate::board::Position;
 use crate::limits;
@@ -141,14 +141,11 @@ fn draw_list(settings: &Settings, rules: Rules, listener: &dyn Listener) -> Resu
 }
 
 fn start(settings: &Settings, rules: Rules, listener: &dyn Listener) -> Result<Position> {
-    let Some(fen) = &settings.fen else { return Ok(rules.start()) };
-    let place = settings.place_of("fen");
-    if matches!(settings.openings, OpeningSource::File(_)) {
+    let (fen, place) = (settings.fen.as_deref(), settings.place_of("fen"));
+    if fen.is_some() && matches!(settings.openings, OpeningSource::File(_)) {
         return place.refuse("a FEN cannot be combined with a file of openings, which has its own");
     }
-    let setting = place.blame(rules.read_fen(fen))?;
-    setting.warning.iter().for_each(|warning| listener.warn(warning));
-    Ok(setting.position)
+    place.blame(settings::start(rules, fen, listener))
 }
 
 /// A swept key that every player overrides would give a flat line, and no hint why.

@@ -78,6 +78,6 @@ impl Record {
     /// The text of a script as it played.
     pub fn source(&self, script: &ScriptCopy) -> Result<String> {
         let path = self.folder.join(SCRIPTS_FOLDER).join(&script.file);
-        Ok(text::read(&path, limits::MANIFEST_BYTES)?)
+        text::read(&path, limits::MANIFEST_BYTES)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -9,9 +10,13 @@ use super::Run;
 use crate::experiment::folder::Journal;
 use crate::experiment::forecast::Forecast;
 use crate::experiment::ledger::Ledger;
-use crate::experiment::locked;
 use crate::experiment::record::{Cost, Fixture, GameRecord};
-use crate::play::{FinishedGame, Observer};
+use crate::experiment::{Event, Outlook, locked};
+use crate::play::{FinishedGame, Observer, Venue};
+use crate::text::{counted, roughly};
+
+/// The length of a shorter run is announced only in a competition.
+const WORTH_TELLING: Duration = Duration::from_secs(5);
 
 impl Run<'_> {
     pub(super) fn play_the_rest(
@@ -28,7 +33,7 @@ impl Run<'_> {
         let to_play = || plan.fixtures().filter(|fixture| !found.has(fixture.game));
         let forecast = runner.install(|| Forecast::new(plan, to_play(), runner.interrupt()));
         forecast.warnings.iter().for_each(|warning| listener.warn(warning));
-        listener.began(left, forecast.outlook);
+        self.announce(left, if observer.is_some() { Outlook::Watched } else { forecast.outlook });
         // A slow player's games go last, so that they hold up no others.
         let is_slow =
             |fixture: &Fixture| fixture.players.iter().any(|&player| forecast.slow[player]);
@@ -37,7 +42,8 @@ impl Run<'_> {
         let ledger = Mutex::new(ledger);
         let sink = |fixture: Fixture, game: FinishedGame| {
             journal.add(&record_of(fixture, &game))?;
-            listener.played(plan.duel(&fixture).entrants.map(|entrant| entrant.name()), &game);
+            let names = plan.duel(&fixture).entrants.map(|entrant| entrant.name());
+            listener.hear(Event::Played { names, game: &game });
             let mut ledger = locked(&ledger);
             ledger.enter(fixture.game, game.outcome);
             Ok(if ledger.is_finished() {
@@ -56,7 +62,18 @@ impl Run<'_> {
             }
         }
         plan.loader.trace_warnings().for_each(|warning| listener.warn(&warning));
+        listener.hear(Event::Ended);
         Ok(locked(&ledger).clone())
+    }
+
+    fn announce(&self, games: u64, outlook: Outlook) {
+        if let Outlook::Takes(time) = outlook
+            && (time > WORTH_TELLING || self.plan.loader.venue == Venue::Referee)
+        {
+            let (games, time) = (counted(games, "game"), roughly(time));
+            self.listener.note(&format!("Playing {games}, which may take about {time}."));
+        }
+        self.listener.hear(Event::Began { games, outlook });
     }
 }
 

@@ -3,7 +3,6 @@
 mod earlier;
 mod games;
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -11,7 +10,7 @@ use anyhow::{Context, Result};
 use super::folder::{Folder, Journal};
 use super::ledger::Ledger;
 use super::record::{Manifest, Record};
-use super::{Listener, Plan, Runner};
+use super::{Listener, Plan, Runner, Stopped};
 use crate::play::Observer;
 use crate::text::{counted, grouped};
 use earlier::Found;
@@ -37,8 +36,8 @@ pub struct Results {
 }
 
 impl Run<'_> {
-    /// Gives `None` if it is interrupted. With an observer, games are played one at a time.
-    pub fn play(&self, out: &Path, observer: Option<&mut dyn Observer>) -> Result<Option<Results>> {
+    /// With an observer, games are played one at a time.
+    pub fn play(&self, out: &Path, observer: Option<&mut dyn Observer>) -> Result<Results> {
         let folder = Folder::claim(out)?;
         let found = self.look_in(&folder)?;
         let is_new = matches!(found, Found::Nothing | Found::Other(_));
@@ -48,7 +47,7 @@ impl Run<'_> {
             Found::Unfinished(stored, ledger) => self.resume(&folder, &stored, ledger)?,
             Found::Finished(stored) => {
                 self.keep(&folder, stored)?;
-                return Ok(Some(Results { folder, is_new }));
+                return Ok(Results { folder, is_new });
             }
         };
         let ledger = self.play_the_rest(&journal, ledger, observer).context(RESUMABLE)?;
@@ -57,10 +56,10 @@ impl Run<'_> {
             let (games, out) = (self.share(&ledger), out.display());
             self.listener
                 .note(&format!("Interrupted, with {games} in {out}. The same command resumes."));
-            return Ok(None);
+            return Err(Stopped.into());
         }
         journal.finish(ledger.last_game()).context(RESUMABLE)?;
-        Ok(Some(Results { folder, is_new }))
+        Ok(Results { folder, is_new })
     }
 
     fn begin(&self, folder: &Folder, other: Option<&Manifest>) -> Result<(Journal<'_>, Ledger)> {
@@ -69,10 +68,7 @@ impl Run<'_> {
         folder.describe(manifest, scripts)?;
         let (journal, mut ledger) = (Journal::begin(folder, manifest, [])?, Ledger::new(manifest));
         self.carry(folder, &journal, &mut ledger).context(RESUMABLE)?;
-        if let Some(doomed) = doomed {
-            fs::remove_dir_all(&doomed)
-                .with_context(|| format!("cannot remove {}", doomed.display()))?;
-        }
+        doomed.map_or(Ok(()), fs_err::remove_dir_all)?;
         Ok((journal, ledger))
     }
 

@@ -1,6 +1,5 @@
 //! A pattern such as `submissions/*.rhai`, as a player for each file.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -63,7 +62,7 @@ fn walk(path: &Path, pattern: &[Component<'_>], files: &mut Vec<PathBuf>) -> Res
     }
     let names = Pattern::new(if any_depth { "*" } else { &part })
         .with_context(|| format!("`{part}` is not a pattern"))?;
-    for entry in fs::read_dir(folder).with_context(|| format!("cannot list {}", path.display()))? {
+    for entry in fs_err::read_dir(folder)? {
         let entry = entry?;
         // Links are not followed to any depth, since they can loop.
         let may_enter = !any_depth || entry.file_type()?.is_dir();

@@ -1,5 +1,6 @@
 //! What a user asks for, in a file or on the command line.
 
+mod conditions;
 mod document;
 mod file;
 mod globs;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+pub use conditions::{Conditions, start};
 pub use document::Place;
 pub use sweep::{Axis, Combination};
 
@@ -28,6 +30,7 @@ use crate::text::parse_whole;
 
 /// Each of the 156 ballots from both sides.
 const USUAL_GAMES: u64 = 312;
+const USUAL_SEED: u64 = 1;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -43,6 +46,8 @@ pub struct Settings {
     pub skip_broken: bool,
     /// Play even the games that earlier results have.
     pub afresh: bool,
+    /// Ask again after an illegal move.
+    pub retry: bool,
     /// The keys set for all players.
     pub search: Keys,
     pub players: Vec<Entry>,
@@ -74,11 +79,12 @@ impl Settings {
             rules: RuleOptions::default(),
             fen: None,
             games: USUAL_GAMES,
-            seed: 1,
+            seed: USUAL_SEED,
             pairing: Pairing::default(),
             openings: OpeningSource::default(),
             skip_broken: false,
             afresh: false,
+            retry: false,
             search: Keys::default(),
             players: Vec::new(),
             sweep: Vec::new(),

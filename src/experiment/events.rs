@@ -1,0 +1,47 @@
+//! What a job tells of its progress.
+
+use std::time::Duration;
+
+use crate::play::FinishedGame;
+
+pub enum Event<'a> {
+    Note(&'a str),
+    Warning(&'a str),
+    /// Play begins, with `games` to go. From here on the job heeds its interrupt.
+    Began {
+        games: u64,
+        outlook: Outlook,
+    },
+    /// A game is over and kept. The names are the top player's and the bottom one's.
+    Played {
+        names: [&'a str; 2],
+        game: &'a FinishedGame,
+    },
+    /// Play is over.
+    Ended,
+}
+
+#[derive(Clone, Copy)]
+pub enum Outlook {
+    Takes(Duration),
+    Unknown,
+    /// The games are on show, or wait for a person.
+    Watched,
+}
+
+pub trait Listener: Sync {
+    fn hear(&self, event: Event<'_>);
+
+    fn note(&self, text: &str) {
+        self.hear(Event::Note(text));
+    }
+
+    fn warn(&self, text: &str) {
+        self.hear(Event::Warning(text));
+    }
+}
+
+/// The error of a job that was interrupted. It has already said what it kept.
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+pub struct Stopped;

@@ -1,0 +1,67 @@
+//! What is asked of all the games and players of a job.
+
+use anyhow::{Result, ensure};
+
+use super::{Settings, USUAL_SEED};
+use crate::board::Position;
+use crate::experiment::Listener;
+use crate::play::{Keys, Loader, Venue};
+use crate::rules::{RuleOptions, Rules};
+use crate::script::Backend;
+
+#[derive(Clone, Debug, Default)]
+pub struct Conditions {
+    pub rules: RuleOptions,
+    /// A position to stand in for the usual start.
+    pub fen: Option<String>,
+    pub seed: Option<u64>,
+    pub backend: Backend,
+    /// The keys set for all players.
+    pub keys: Keys,
+}
+
+impl Conditions {
+    pub fn rules(&self) -> Result<Rules> {
+        Ok(Rules::new(self.rules)?)
+    }
+
+    pub fn start(&self, listener: &dyn Listener) -> Result<Position> {
+        start(self.rules()?, self.fen.as_deref(), listener)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(USUAL_SEED)
+    }
+
+    pub fn loader(&self, venue: Venue) -> Result<Loader> {
+        Ok(Loader::new(self.rules()?, self.keys.clone(), self.backend, venue))
+    }
+}
+
+/// The position of a FEN, or else the usual start.
+pub fn start(rules: Rules, fen: Option<&str>, listener: &dyn Listener) -> Result<Position> {
+    let Some(fen) = fen else { return Ok(rules.start()) };
+    let read = rules.read_fen(fen)?;
+    read.warning.iter().for_each(|warning| listener.warn(warning));
+    Ok(read.position)
+}
+
+impl Settings {
+    /// Lays the conditions over whatever a file said.
+    pub fn apply(
+        &mut self,
+        Conditions { rules, fen, seed, backend, keys }: &Conditions,
+    ) -> Result<()> {
+        let given = rules.pairs().chain(keys.pairs()).map(|(key, _)| key);
+        for key in given.chain(fen.as_ref().map(|_| "fen")) {
+            let (flag, is_swept) =
+                (key.replace('_', "-"), self.sweep.iter().any(|a| a.name() == key));
+            ensure!(!is_swept, "--{flag} cannot be given, since the file sweeps it");
+            self.places.remove(key);
+        }
+        (self.rules, self.search) = (rules.or(self.rules), keys.inherit(&self.search));
+        self.fen = fen.clone().or(self.fen.take());
+        (self.seed, self.backend) = (seed.unwrap_or(self.seed), *backend);
+        Ok(())
+    }
+}

@@ -1,0 +1,62 @@
+//! Playing an experiment into a results folder, and reporting on one.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Lab;
+use crate::experiment::record::Manifest;
+use crate::experiment::{Plan, Run, Settings, merge};
+use crate::play::Observer;
+use crate::report::{self, Summary};
+
+pub struct Experiment {
+    pub settings: Settings,
+    pub out: PathBuf,
+    /// The results that this request last made, which playing it again replaces.
+    own: Option<Manifest>,
+}
+
+pub struct Played {
+    pub summary: Summary,
+    /// Whether a player failed or was left out, or an opening could not be read.
+    pub has_faults: bool,
+}
+
+impl Experiment {
+    pub fn new(settings: Settings, out: PathBuf) -> Self {
+        Self { settings, out, own: None }
+    }
+}
+
+impl Lab<'_> {
+    /// Plays and writes the report. An observer sees one game at a time.
+    pub fn play(
+        &self,
+        Experiment { settings, out, own }: &mut Experiment,
+        observer: Option<&mut dyn Observer>,
+    ) -> Result<Played> {
+        let (plan, listener) = (&Plan::new(settings, self.listener)?, self.listener);
+        let mut runner = self.runner()?;
+        runner.retry = settings.retry;
+        let (afresh, disposable) = (settings.afresh, own.as_ref());
+        let run = Run { plan, runner: &runner, listener, afresh, disposable };
+        let results = run.play(out, observer)?;
+        if results.is_new || own.is_some() {
+            *own = Some(plan.manifest.clone());
+        }
+        let played = self.report(results.folder.path())?;
+        Ok(Played { has_faults: played.has_faults || plan.has_bad_openings(), ..played })
+    }
+
+    /// Writes a results folder's derived files, from its record.
+    pub fn report(&self, folder: &Path) -> Result<Played> {
+        let summary = self.runner()?.install(|| report::write(folder))?;
+        Ok(Played { has_faults: summary.anything_failed(), summary })
+    }
+
+    /// Joins the shards of a run in `out`, and writes the report.
+    pub fn merge(&self, shards: &[PathBuf], out: &Path) -> Result<Played> {
+        self.report(merge(shards, out, self.listener)?.path())
+    }
+}

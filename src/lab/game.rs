@@ -1,0 +1,63 @@
+//! One game, usually a person's.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use fs_err::OpenOptions;
+
+use super::{Conditions, Event, Lab, Stopped};
+use crate::board::GameKind;
+use crate::experiment::Outlook;
+use crate::experiment::record::PDN_FILE;
+use crate::pdn::{self, GameResult};
+use crate::play::{
+    FinishedGame, GameSetup, HumanInterface, Observer, PlayerSpec, Venue, play_game,
+};
+use crate::rules::Playout;
+
+pub struct Game {
+    /// Top, then bottom.
+    pub players: [PlayerSpec; 2],
+    /// Where people play, if not in the terminal.
+    pub human_interface: Option<Arc<dyn HumanInterface>>,
+    /// The folder whose PDN file the game is added to.
+    pub out: PathBuf,
+}
+
+impl Lab<'_> {
+    /// The finished game, with its players' names.
+    pub fn game(
+        &self,
+        Game { players, human_interface, out }: Game,
+        conditions: &Conditions,
+        observer: &mut dyn Observer,
+    ) -> Result<(FinishedGame, [String; 2])> {
+        let mut loader = conditions.loader(Venue::Lab)?;
+        let opening = Playout::new(loader.rules, conditions.start(self.listener)?);
+        loader.human_interface = human_interface;
+        let entrants = loader.load_all(&players)?;
+        self.warn_of(entrants.iter().flat_map(|entrant| entrant.warnings()));
+        let (entrants, seed) = ([&entrants[0], &entrants[1]], conditions.seed());
+        let setup = GameSetup { opening, entrants, seed, retry: false, interrupt: &self.interrupt };
+        self.listener.hear(Event::Began { games: 1, outlook: Outlook::Watched });
+        let played = play_game(setup, observer)?;
+        self.warn_of(loader.trace_warnings());
+        let (game, names) = (played.ok_or(Stopped)?, entrants.map(|each| each.name().to_owned()));
+        if loader.rules.kind() == GameKind::Draughts && game.playout.plies() > 0 {
+            self.keep(&game, &names, &out)?;
+        }
+        Ok((game, names))
+    }
+
+    fn keep(&self, game: &FinishedGame, [black, white]: &[String; 2], out: &Path) -> Result<()> {
+        let (mut text, file) = (String::new(), out.join(PDN_FILE));
+        let tags = [("Event", "play"), ("Black", black), ("White", white)];
+        pdn::write(&mut text, &tags, &game.playout, GameResult::of(game.outcome.winner));
+        fs_err::create_dir_all(out)?;
+        OpenOptions::new().create(true).append(true).open(&file)?.write_all(text.as_bytes())?;
+        self.listener.note(&format!("The game was added to {}.", file.display()));
+        Ok(())
+    }
+}

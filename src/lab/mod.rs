@@ -1,0 +1,37 @@
+//! Whole jobs, for every front end. Each takes a plain request, tells its progress to a
+//! [`Listener`], and returns a plain result, or [`Stopped`] if it is interrupted. None prints.
+
+mod ablate;
+mod check;
+mod experiment;
+mod game;
+mod tune;
+
+use anyhow::Result;
+
+pub use crate::experiment::{Conditions, Event, Listener, Stopped};
+pub use check::Checked;
+pub use experiment::{Experiment, Played};
+pub use game::Game;
+pub use tune::{Tuned, Tuning};
+
+use crate::experiment::Runner;
+use crate::search::Interrupt;
+
+pub struct Lab<'a> {
+    /// Games played at once; by default, one for each core.
+    pub threads: Option<u16>,
+    /// Stops the job, which keeps what it has finished.
+    pub interrupt: Interrupt,
+    pub listener: &'a dyn Listener,
+}
+
+impl Lab<'_> {
+    fn runner(&self) -> Result<Runner> {
+        Runner::new(self.threads, self.interrupt.clone())
+    }
+
+    fn warn_of(&self, warnings: impl IntoIterator<Item = String>) {
+        warnings.into_iter().for_each(|warning| self.listener.warn(&warning));
+    }
+}

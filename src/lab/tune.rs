@@ -1,0 +1,151 @@
+//! Tuning a script's numbers by play, and then measuring the gain on fresh openings.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Conditions, Experiment, Lab, Played};
+use crate::experiment::{OpeningSource, Openings, Settings};
+use crate::play::{Keys, PlayerSpec, Venue, Who};
+use crate::report;
+use crate::script::{Number, Script, Source};
+use crate::text::{counted, encode_like, save};
+use crate::tuning::{Budget, Selection, Tunables, Tuner};
+
+pub struct Tuning {
+    /// Its parameters are the starting values.
+    pub script: PlayerSpec,
+    pub selection: Selection,
+    /// The games to learn from.
+    pub games: u64,
+    /// The games against the original; by default a tenth as many, and at least 200.
+    pub check_games: Option<u64>,
+    /// Where the tuned script goes.
+    pub write: PathBuf,
+    pub out: PathBuf,
+}
+
+pub struct Tuned {
+    /// Each number's name, with what it was and what it is.
+    pub numbers: Vec<(String, Number, Number)>,
+    pub games: u64,
+    /// The match of the tuned script against the original.
+    pub check: Played,
+}
+
+impl Lab<'_> {
+    pub fn tune(&self, request: &Tuning, conditions: &Conditions) -> Result<Tuned> {
+        let (player, script) = self.starting_script(&request.script, conditions)?;
+        request.check_destination()?;
+        let tunables = &Tunables::choose(&script, &request.selection)?;
+        let (openings, unseen) = self.tuning_openings(request, conditions)?;
+        let load = &|text: &str| {
+            let mut loader = conditions.loader(Venue::Lab)?;
+            let version = Script::load(Source::new(script.source().label(), text), &loader.rules)?;
+            loader.load_with_script(&player, &version)
+        };
+        let tuner = Tuner {
+            tunables,
+            load,
+            budget: Budget::new(request.games),
+            openings: &openings,
+            seen: unseen..openings.count(),
+            seed: conditions.seed(),
+            runner: &self.runner()?,
+            listener: self.listener,
+        };
+        let progress = tuner.tune(&request.out)?;
+        request.write_script(&tunables.write(&progress.values))?;
+        let closing = "Playing the tuned script against the original";
+        self.listener.note(&format!("{closing}, on openings that tuning never saw."));
+        let check =
+            self.play(&mut request.closing_match(&player.keys, unseen, conditions)?, None)?;
+        report::chart_parameters(&check.summary, tunables, &progress)?;
+        let ends = tunables.all().iter().zip(progress.values);
+        let numbers = ends.map(|(each, end)| (each.name.clone(), each.start, each.literal(end)));
+        Ok(Tuned { numbers: numbers.collect(), games: progress.games, check })
+    }
+
+    /// The player without its parameters, and its script with them written in.
+    fn starting_script(
+        &self,
+        given: &PlayerSpec,
+        conditions: &Conditions,
+    ) -> Result<(PlayerSpec, Script)> {
+        let (mut player, mut loader) = (given.clone(), conditions.loader(Venue::Lab)?);
+        ensure!(
+            loader.config(given).trace.is_none(),
+            "tuning plays too many games to trace; trace a `search` or a `match`"
+        );
+        let original = loader.load(given)?;
+        self.warn_of(original.warnings());
+        let script =
+            original.script().with_context(|| format!("`{}` is not a script", given.who))?;
+        let text = Tunables::with_overrides(script, &given.keys);
+        player.keys.parameters.clear();
+        Ok((player, Script::load(Source::new(script.source().label(), &text), &loader.rules)?))
+    }
+
+    /// The openings, and how many at their start are kept for the closing match.
+    fn tuning_openings(
+        &self,
+        request: &Tuning,
+        conditions: &Conditions,
+    ) -> Result<(Openings, usize)> {
+        let unseen = request.check_games.unwrap_or((request.games / 10).max(200)) as usize / 2;
+        let (start, wanted) =
+            (conditions.start(self.listener)?, unseen + request.games as usize / 2);
+        let (rules, seed) = (conditions.rules()?, conditions.seed());
+        let openings = Openings::new(&OpeningSource::Auto, rules, start, seed, wanted)?;
+        let count = openings.count();
+        ensure!(count >= 2, "this board has too few openings to both tune on and check on");
+        if count == wanted {
+            return Ok((openings, unseen));
+        }
+        let few = counted(count as u64, "opening");
+        self.listener.warn(&format!("there are only {few}, so tuning plays each more than once"));
+        Ok((openings, unseen.min(count / 2)))
+    }
+}
+
+impl Tuning {
+    /// Finds out now, and not after the games, whether the result can be written.
+    fn check_destination(&self) -> Result<()> {
+        let (write, name) = (&self.write, self.write.display());
+        if let (Who::File(original), Ok(write)) = (&self.script.who, write.canonicalize()) {
+            ensure!(
+                original.canonicalize()? != write,
+                "--write must be another file, since {name} is played against it"
+            );
+        }
+        ensure!(!write.is_dir(), "{name} is a folder; --write needs a file");
+        let folder = Path::new(".").join(write.parent().unwrap_or(write));
+        let trial = std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
+        trial.map(drop).with_context(|| format!("cannot write {name}"))
+    }
+
+    fn write_script(&self, text: &str) -> Result<()> {
+        let original =
+            if let Who::File(path) = &self.script.who { fs_err::read(path)? } else { vec![] };
+        save(&self.write, &encode_like(&original, text))
+    }
+
+    fn closing_match(
+        &self,
+        keys: &Keys,
+        pairs: usize,
+        conditions: &Conditions,
+    ) -> Result<Experiment> {
+        let named = |name: &str, who, keys: &Keys| PlayerSpec {
+            who,
+            keys: Keys { name: Some(name.into()), ..keys.clone() },
+        };
+        let mut settings = Settings { games: 2 * pairs as u64, ..Settings::new("tune") };
+        settings.add_specs(vec![
+            named("tuned", Who::File(self.write.clone()), keys),
+            named("original", self.script.who.clone(), &self.script.keys),
+        ])?;
+        settings.apply(conditions)?;
+        Ok(Experiment::new(settings, self.out.clone()))
+    }
+}
