@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{GameKind, Geometry, Piece, Position, Side};
+use super::{Geometry, Piece, Position, Side};
 
 /// Displays the pieces with row and column indexes, and the square numbers beside them.
 pub struct Diagram<'a> {
@@ -45,7 +45,7 @@ impl<'a> Diagram<'a> {
         let key = |side| {
             format!("{} {} ({side})", self.letter(Piece { side, king: false }), kind.colour(side))
         };
-        let kings = if kind == GameKind::Draughts { ", capitals are kings" } else { "" };
+        let kings = if kind.properties().has_kings { ", capitals are kings" } else { "" };
         let mover = kind.colour(self.position.turn);
         format!("{mover} to move; {}, {}{kings}", key(Side::Top), key(Side::Bottom))
     }
@@ -67,7 +67,7 @@ impl fmt::Display for Diagram<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::read_fen;
+    use crate::board::{GameKind, read_fen};
 
     #[test]
     fn the_top_side_is_drawn_on_top() {

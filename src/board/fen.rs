@@ -23,15 +23,15 @@ pub enum FenError {
     OffBoard { number: u32, size: u32, last: u32 },
     #[error("square {0} is listed twice")]
     SquareTwice(u32),
-    #[error("hexapawn has no kings, but there is one on square {0}")]
-    PawnCrowned(u32),
+    #[error("{0} has no kings, but there is one on square {1}")]
+    NoKings(GameKind, u32),
     #[error("{0} is to move, but has already won by reaching the far row")]
     AlreadyArrived(&'static str),
 }
 
 pub fn write_fen(geometry: &Geometry, position: &Position) -> String {
     let kind = geometry.kind();
-    let white = Side::from_top(kind == GameKind::Hexapawn);
+    let white = kind.properties().white;
     let mut fen = String::from(kind.letter(position.turn));
     for side in [white, white.other()] {
         fen.extend([':', kind.letter(side)]);

@@ -1,28 +1,6 @@
 //! Where squares lie, what they are numbered, and which bit holds each.
 
-use super::{Side, Squares, Word};
-use crate::text::choices;
-
-choices! {
-    #[derive(Default)]
-    pub enum GameKind {
-        #[default]
-        Draughts = "draughts" | "checkers" | "chequers",
-        Hexapawn = "hexapawn",
-    }
-}
-
-impl GameKind {
-    /// What this game's notation calls a side.
-    pub fn colour(self, side: Side) -> &'static str {
-        if side.is_top() == (self == Self::Draughts) { "Black" } else { "White" }
-    }
-
-    /// The initial of [`Self::colour`].
-    pub fn letter(self, side: Side) -> char {
-        self.colour(side).as_bytes()[0].into()
-    }
-}
+use super::{GameKind, Side, Squares, Word};
 
 /// A square's bit: `row * stride + col`, so bit order is reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,12 +29,13 @@ pub struct Geometry {
 impl Geometry {
     pub fn new(kind: GameKind, size: u8) -> Self {
         assert!(size <= crate::limits::BOARD_SIZE);
-        // With an even stride, a diagonal step off one edge wraps to a square that is not
-        // playable, so draughts needs no edge masks.
-        let stride = if kind == GameKind::Draughts { size.next_multiple_of(2) } else { size };
+        let dark_only = kind.properties().dark_squares_only;
+        // With an even stride, a diagonal step off one edge wraps to a light square, so a game on
+        // the dark squares needs no edge masks.
+        let stride = if dark_only { size.next_multiple_of(2) } else { size };
         let cells = (0..size).flat_map(|row| (0..size).map(move |col| (row, col)));
         let playable = cells
-            .filter(|(row, col)| kind == GameKind::Hexapawn || (row + col) % 2 == 1)
+            .filter(|(row, col)| !dark_only || (row + col) % 2 == 1)
             .map(|(row, col)| Square(row * stride + col))
             .collect();
         Self { kind, size, stride, playable }
@@ -102,13 +81,13 @@ impl Geometry {
     /// A playable square's number, from 1 in reading order.
     pub fn number(&self, square: Square) -> u32 {
         let place = self.row_of(square) * self.size() + self.col_of(square);
-        1 + if self.kind == GameKind::Draughts { place / 2 } else { place }
+        1 + (place >> u32::from(self.kind.properties().dark_squares_only))
     }
 
     pub fn numbered(&self, number: u32) -> Option<Square> {
         let index = (1..=self.square_count()).contains(&number).then(|| number - 1)?;
-        // In draughts, one of every two places in reading order is playable.
-        let places = if self.kind == GameKind::Draughts { 2 } else { 1 };
+        // One of every two places in reading order is dark.
+        let places = if self.kind.properties().dark_squares_only { 2 } else { 1 };
         (index * places..number * places)
             .find_map(|place| self.square_at(place / self.size(), place % self.size()))
     }

@@ -3,6 +3,7 @@
 mod diagram;
 mod fen;
 mod geometry;
+mod kind;
 mod position;
 mod side;
 mod squares;
@@ -10,7 +11,8 @@ mod word;
 
 pub use diagram::Diagram;
 pub use fen::{FenError, read_fen, write_fen};
-pub use geometry::{GameKind, Geometry, Square};
+pub use geometry::{Geometry, Square};
+pub use kind::{GameKind, Properties};
 pub use position::{Piece, Position};
 pub use side::Side;
 pub use squares::Squares;

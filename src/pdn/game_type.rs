@@ -12,8 +12,8 @@ pub enum GameTypeError {
     OtherGame(String),
     #[error("its GameType `{0:.40}` does not give a square board, as 21,B,10,10,N1,0 does")]
     Board(String),
-    #[error("it is a game of draughts, but the game chosen is hexapawn")]
-    Hexapawn,
+    #[error("it is a game of draughts, but the game chosen is {0}")]
+    NotDraughts(GameKind),
     #[error(transparent)]
     Rules(#[from] RulesError),
 }
@@ -36,8 +36,8 @@ pub fn read(tag: &str, rules: Rules) -> Result<Rules, GameTypeError> {
         _ => return Err(GameTypeError::OtherGame(tag.into())),
     };
     let size = size.ok_or_else(|| GameTypeError::Board(tag.into()))?;
-    if rules.kind() != GameKind::Draughts {
-        return Err(GameTypeError::Hexapawn);
+    if !rules.properties().has_pdn {
+        return Err(GameTypeError::NotDraughts(rules.kind()));
     }
     if u32::from(size) == rules.geometry().size() {
         return Ok(rules);

@@ -21,7 +21,6 @@ use std::path::Path;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::board::GameKind;
 use crate::experiment::record::{CHARTS_FOLDER, GameRecord, PDN_FILE, Record};
 use crate::text::Draft;
 use gallery::Gallery;
@@ -56,9 +55,8 @@ pub fn write(folder: &Path) -> Result<Summary> {
 /// The one pass over the games, which also writes them as PDN.
 fn read_games(record: &Record) -> Result<(Tally, Gallery)> {
     let manifest = &record.manifest;
-    let draughts =
-        manifest.variants.iter().any(|variant| variant.rules.kind() == GameKind::Draughts);
-    let pdn = draughts.then(|| Draft::create(&record.folder.join(PDN_FILE))).transpose()?;
+    let has_pdn = manifest.variants.iter().any(|variant| variant.rules.properties().has_pdn);
+    let pdn = has_pdn.then(|| Draft::create(&record.folder.join(PDN_FILE))).transpose()?;
     let (mut tally, mut gallery) = (Tally::new(manifest), Gallery::default());
     let mut games = record.games()?;
     let mut batch = next_batch(&mut games)?;

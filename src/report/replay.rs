@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result};
 
-use crate::board::GameKind;
 use crate::experiment::record::{GAMES_FILE, GameRecord, Manifest, Record};
 use crate::pdn::{self, GameResult};
 use crate::rules::Playout;
@@ -27,11 +26,8 @@ impl Replay {
             moves_chosen[playout.position().turn.index()] += u64::from(ply > game.opening_plies);
             playout.play(legal);
         }
-        let pdn = match rules.kind() {
-            GameKind::Draughts => as_pdn(game, &record.manifest, &playout),
-            GameKind::Hexapawn => String::new(),
-        };
-        Ok(Self { pdn, moves_chosen })
+        let pdn = rules.properties().has_pdn.then(|| as_pdn(game, &record.manifest, &playout));
+        Ok(Self { pdn: pdn.unwrap_or_default(), moves_chosen })
     }
 }
 

@@ -52,7 +52,7 @@ impl Rules {
         let winner = position.turn.other();
         let reason = if self.mobility(position, position.turn) > 0 {
             return None;
-        } else if self.kind() == GameKind::Hexapawn && !self.arrived(position, winner).is_empty() {
+        } else if !self.properties().has_kings && !self.arrived(position, winner).is_empty() {
             Reason::FarRow
         } else if position.pieces(position.turn).is_empty() {
             Reason::NoPieces

@@ -5,7 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Captures, Ending, Game, RuleOptions, RulesError, with_game};
-use crate::board::{self, Diagram, FenError, GameKind, Geometry, Position, Side, Squares, Word};
+use crate::board::{
+    self, Diagram, FenError, GameKind, Geometry, Position, Properties, Side, Squares, Word,
+};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +30,7 @@ pub struct BadFen {
 
 /// A position that was read, and what had to be put right in it.
 #[derive(Debug)]
-pub struct Setting {
+pub struct ReadPosition {
     pub position: Position,
     pub warning: Option<String>,
 }
@@ -36,13 +38,12 @@ pub struct Setting {
 impl Rules {
     pub fn new(options: RuleOptions) -> Result<Self, RulesError> {
         let kind = options.game.unwrap_or_default();
-        let draughts = kind == GameKind::Draughts;
-        let (least, usual) = if draughts { (4, 8) } else { (3, 6) };
-        let size = options.size.unwrap_or(usual);
+        let &Properties { least_size: least, usual_size, rows, .. } = kind.properties();
+        let size = options.size.unwrap_or(usual_size);
         if !(least..=limits::BOARD_SIZE).contains(&size) {
             return Err(RulesError::Size { kind, least, size });
         }
-        let (usual, most) = if draughts { ((size - 2) / 2, (size - 1) / 2) } else { (1, 1) };
+        let (usual, most) = rows(size);
         let rows = options.rows.unwrap_or(usual);
         if !(1..=most).contains(&rows) {
             return Err(RulesError::Rows { kind, size, most, rows });
@@ -71,6 +72,10 @@ impl Rules {
         self.geometry.kind()
     }
 
+    pub fn properties(&self) -> &'static Properties {
+        self.kind().properties()
+    }
+
     pub fn geometry(&self) -> &Geometry {
         &self.geometry
     }
@@ -79,9 +84,9 @@ impl Rules {
         self.captures
     }
 
-    /// The ending in force; hexapawn has none.
+    /// The ending in force, in a game that has a choice of them.
     pub fn ending(&self) -> Option<Ending> {
-        (self.kind() == GameKind::Draughts).then_some(self.ending)
+        self.properties().has_rule_options.then_some(self.ending)
     }
 
     /// The ply at which pieces are counted, under the competition ending.
@@ -114,16 +119,16 @@ impl Rules {
         Diagram::new(&self.geometry, position)
     }
 
-    pub fn read_fen(&self, fen: &str) -> Result<Setting, BadFen> {
+    pub fn read_fen(&self, fen: &str) -> Result<ReadPosition, BadFen> {
         board::read_fen(&self.geometry, fen)
-            .and_then(|position| match self.kind() {
-                GameKind::Draughts => Ok(self.crown_arrivals(position)),
-                GameKind::Hexapawn => self.check_pawns(position),
+            .and_then(|position| match self.properties().has_kings {
+                true => Ok(self.crown_arrivals(position)),
+                false => self.check_pawns(position),
             })
             .map_err(|cause| BadFen { fen: fen.trim().into(), cause })
     }
 
-    fn crown_arrivals(&self, mut position: Position) -> Setting {
+    fn crown_arrivals(&self, mut position: Position) -> ReadPosition {
         let arrived = self.arrived(&position, Side::Top) | self.arrived(&position, Side::Bottom);
         position.kings = position.kings | arrived;
         let warning = (!arrived.is_empty()).then(|| {
@@ -131,17 +136,17 @@ impl Rules {
                 arrived.squares().map(|square| self.geometry.number(square).to_string()).collect();
             format!("a man on its crowning row is read as a king: square {}", numbers.join(", "))
         });
-        Setting { position, warning }
+        ReadPosition { position, warning }
     }
 
-    fn check_pawns(&self, position: Position) -> Result<Setting, FenError> {
+    fn check_pawns(&self, position: Position) -> Result<ReadPosition, FenError> {
         if let Some(king) = position.kings.squares().next() {
-            return Err(FenError::PawnCrowned(self.geometry.number(king)));
+            return Err(FenError::NoKings(self.kind(), self.geometry.number(king)));
         }
         if !self.arrived(&position, position.turn).is_empty() {
             return Err(FenError::AlreadyArrived(self.kind().colour(position.turn)));
         }
-        Ok(Setting { position, warning: None })
+        Ok(ReadPosition { position, warning: None })
     }
 
     /// A side's men that stand on its far row.
@@ -163,23 +168,21 @@ impl Rules {
 
     /// The flags that choose these rules on a command line, leaving out the defaults.
     pub fn flags(&self) -> Vec<String> {
-        let size = self.geometry.size() as u8;
-        let default = Self::new(RuleOptions { game: Some(self.kind()), ..RuleOptions::default() });
-        let usual = Self::usual(self.kind(), size);
+        let (kind, size) = (self.kind(), self.geometry.size() as u8);
+        let usual = Self::usual(kind, size);
+        fn flag<T: PartialEq + ToString>(name: &str, value: T, default: T) -> Option<[String; 2]> {
+            (value != default).then(|| [name.into(), value.to_string()])
+        }
         let flags = [
-            (self.kind() != GameKind::default(), "--game", self.kind().to_string()),
-            (!default.is_ok_and(|rules| rules == usual), "--size", size.to_string()),
-            (self.rows != usual.rows, "--rows", self.rows.to_string()),
-            (self.captures != usual.captures, "--captures", self.captures.to_string()),
-            (self.ending != usual.ending, "--ending", self.ending.to_string()),
-            (self.max_plies != usual.max_plies, "--max-plies", self.max_plies.to_string()),
-            (self.quiet_plies != usual.quiet_plies, "--quiet-plies", self.quiet_plies.to_string()),
+            flag("--game", kind, GameKind::default()),
+            flag("--size", size, kind.properties().usual_size),
+            flag("--rows", self.rows, usual.rows),
+            flag("--captures", self.captures, usual.captures),
+            flag("--ending", self.ending, usual.ending),
+            flag("--max-plies", self.max_plies, usual.max_plies),
+            flag("--quiet-plies", self.quiet_plies, usual.quiet_plies),
         ];
-        flags
-            .into_iter()
-            .filter(|flag| flag.0)
-            .flat_map(|(_, flag, value)| [flag.into(), value])
-            .collect()
+        flags.into_iter().flatten().flatten().collect()
     }
 }
 
@@ -215,7 +218,7 @@ impl From<Rules> for RuleOptions {
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{0}×{0} {1}", self.geometry.size(), self.kind())?;
-        if self.kind() == GameKind::Draughts && self.captures == Captures::Optional {
+        if self.properties().has_rule_options && self.captures == Captures::Optional {
             f.write_str(", optional captures")?;
         }
         self.ply_limit().map_or(Ok(()), |plies| write!(f, ", pieces counted at ply {plies}"))

@@ -99,9 +99,9 @@ fn a_pawn_on_the_far_row_wins() {
 #[test]
 fn an_uncrowned_man_is_crowned_with_a_warning() {
     let rules = Rules::default();
-    let setting = rules.read_fen("B:W2:B9").unwrap();
-    assert_eq!(rules.fen(&setting.position), "B:WK2:B9");
-    assert!(setting.warning.unwrap().contains("square 2"));
+    let read = rules.read_fen("B:W2:B9").unwrap();
+    assert_eq!(rules.fen(&read.position), "B:WK2:B9");
+    assert!(read.warning.unwrap().contains("square 2"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The classic mistakes, found from a script's values alone.
 
 use super::*;
-use crate::board::{GameKind, Piece, Square};
+use crate::board::{Piece, Square};
 use crate::rules::Rules;
 
 /// The positions that each test uses.
@@ -130,7 +130,7 @@ impl Tester<'_, '_> {
 
     /// Whether what stands on a square has been seen not to matter.
     fn is_ignored(&mut self, square: Square) -> bool {
-        let kings = [false, self.rules.kind() == GameKind::Draughts];
+        let kings = [false, self.rules.properties().has_kings];
         let pieces = Side::BOTH.map(|side| kings.map(|king| Some(Piece { side, king })));
         let mut comparisons = 0;
         for index in (0..self.samples.len()).step_by(self.samples.len() / TRIALS_PER_SQUARE + 1) {

@@ -1,7 +1,7 @@
 //! The board and sets of squares, as operations on the limbs of bitboards.
 
 use super::*;
-use crate::board::{GameKind, Geometry, Side, Squares, Word};
+use crate::board::{Geometry, Properties, Side, Squares, Word};
 use crate::script::compile::runtime::Routine;
 
 /// A set of squares.
@@ -20,8 +20,8 @@ impl<'a> Body<'_, 'a> {
         self.geometry().stride().into()
     }
 
-    fn has_kings(&self) -> bool {
-        self.geometry().kind() == GameKind::Draughts
+    fn game(&self) -> &'static Properties {
+        self.geometry().kind().properties()
     }
 
     /// The index of a row or a column, giving up if it is off the board.
@@ -57,7 +57,7 @@ impl<'a> Body<'_, 'a> {
                 let occupied = self.op(Op::Holds(Plane::Occupied), &[word]);
                 Value::bool(self.not(occupied))
             }
-            (Kind::Piece, "king") if !self.has_kings() => Value::bool(FALSE),
+            (Kind::Piece, "king") if !self.game().has_kings => Value::bool(FALSE),
             (Kind::Piece, "king") => Value::bool(self.op(Op::Holds(Plane::Kings), &[word])),
             (Kind::Piece, "white") => Value::bool(self.op(Op::Holds(Plane::Top), &[word])),
             (Kind::Square, "row") => Value::int(self.op(Op::UnsignedDiv, &[word, stride])),
@@ -137,7 +137,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn plane(&mut self, plane: Plane) -> Limbs {
-        if plane == Plane::Kings && !self.has_kings() {
+        if plane == Plane::Kings && !self.game().has_kings {
             return self.fixed_set(Squares::EMPTY);
         }
         (0..self.limbs as u8).map(|limb| self.input(Input::Limb(plane, limb))).collect()
@@ -229,7 +229,7 @@ impl<'a> Body<'_, 'a> {
     /// The pieces among `movers` that have one of `targets` this far away.
     fn facing(&mut self, movers: &Limbs, targets: &Limbs, rows: i64, cols: i64) -> Lowered<Limbs> {
         // In draughts a diagonal step off the edge lands on no playable square, so needs no mask.
-        let origins = match self.has_kings() {
+        let origins = match self.game().dark_squares_only {
             true => self.slide(targets, Operand::Const(-rows * self.stride() - cols)),
             false => self.shift(targets, Operand::Const(-rows), Operand::Const(-cols))?,
         };
@@ -246,14 +246,14 @@ impl<'a> Body<'_, 'a> {
         for (movers, rows, cols) in
             [(&own, ahead, -1), (&own, ahead, 1), (&kings, -ahead, -1), (&kings, -ahead, 1)]
         {
-            let victims = if self.has_kings() {
+            let victims = if self.game().jumps {
                 self.facing(&enemies, &vacant, rows, cols)?
             } else {
                 enemies.clone()
             };
             let takers = self.facing(movers, &victims, rows, cols)?;
             jumpers = self.on_sets("|", &jumpers, &takers);
-            steps.extend(if self.has_kings() {
+            steps.extend(if self.game().jumps {
                 self.facing(movers, &vacant, rows, cols)?
             } else {
                 takers
@@ -263,7 +263,7 @@ impl<'a> Body<'_, 'a> {
             return Ok(Value::new(Kind::Set, &jumpers));
         }
         // The rules themselves count multiple jumps, and know when hexapawn is over.
-        let unusual = if self.has_kings() {
+        let unusual = if self.game().jumps {
             jumpers
         } else {
             steps.extend(self.facing(&own, &vacant, ahead, 0)?);
