@@ -42,7 +42,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
 
     #[inline(always)]
     fn vacant(&self, board: &Board<W>) -> W {
-        self.shape.playable() ^ board.mover ^ board.waiter
+        self.shape.playable() ^ board.mover ^ board.enemy
     }
 
     /// The mover's pieces that may go down the board, and those that may go up.
@@ -89,7 +89,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
                 from,
                 down: down.contains(from),
                 up: up.contains(from),
-                enemies: board.waiter,
+                enemies: board.enemy,
                 // A king may come round to the square that it left.
                 vacant: self.vacant(board) | W::of(from),
             };
@@ -102,7 +102,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     fn count_for_men(&self, board: &Board<W>, ahead: impl Fn(W, u32) -> W) -> Option<u64> {
         let ([short, long], vacant) = (self.diagonals(), self.vacant(board));
         let stepped = |by| (ahead(board.mover, by) & vacant).count();
-        let landed = |men, by| ahead(ahead(men, by) & board.waiter, by) & vacant;
+        let landed = |men, by| ahead(ahead(men, by) & board.enemy, by) & vacant;
         let (one, other) = (landed(board.mover, short), landed(board.mover, long));
         let jumps = one.count() + other.count();
         let may_step = (jumps == 0) | (self.captures == Captures::Optional);
@@ -124,7 +124,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
         jumps.0 + u64::from(forwards.count() + backwards.count())
     }
 
-    /// Only a second jump pays for a call.
+    /// Out of line, so that the first jump, which is the usual case, can be inlined.
     #[inline(never)]
     fn jump_on(&self, jump: &Jump<W>, square: Square, captured: W, sink: &mut impl Sink<W>) {
         self.jump_from(jump, square, captured, sink);
@@ -226,8 +226,8 @@ impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
         let was_king = !(board.kings & from).is_empty();
         let crown = to.only_if(was_king) | (to & self.shape.far_row(board.turn));
         Board {
-            mover: board.waiter ^ step.captured,
-            waiter: board.mover ^ from ^ to,
+            mover: board.enemy ^ step.captured,
+            enemy: board.mover ^ from ^ to,
             kings: (board.kings & !(from | step.captured)) | crown,
             turn: board.turn.other(),
         }
@@ -235,7 +235,7 @@ impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
 
     #[inline(always)]
     fn jumpers(&self, board: &Board<W>) -> W {
-        self.able_to_jump(Self::headings(board), board.waiter, self.vacant(board))
+        self.able_to_jump(Self::headings(board), board.enemy, self.vacant(board))
     }
 
     #[inline(always)]

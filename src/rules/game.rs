@@ -9,7 +9,7 @@ use crate::board::{Position, Side, Square, Squares, Word};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Board<W> {
     pub mover: W,
-    pub waiter: W,
+    pub enemy: W,
     pub kings: W,
     pub turn: Side,
 }
@@ -18,7 +18,7 @@ impl<W: Word> Board<W> {
     pub fn new(position: &Position) -> Self {
         Self {
             mover: W::narrow(position.pieces(position.turn)),
-            waiter: W::narrow(position.pieces(position.turn.other())),
+            enemy: W::narrow(position.pieces(position.turn.other())),
             kings: W::narrow(position.kings),
             turn: position.turn,
         }
@@ -27,9 +27,9 @@ impl<W: Word> Board<W> {
     /// Overwrites a position of the same board, touching only the words in use.
     #[inline(always)]
     pub fn store(&self, position: &mut Position) {
-        let top = select_unpredictable(self.turn.is_top(), self.mover, self.waiter);
+        let top = select_unpredictable(self.turn.is_top(), self.mover, self.enemy);
         top.store(&mut position.top);
-        (top ^ self.mover ^ self.waiter).store(&mut position.bottom);
+        (top ^ self.mover ^ self.enemy).store(&mut position.bottom);
         self.kings.store(&mut position.kings);
         position.turn = self.turn;
     }

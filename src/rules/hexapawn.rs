@@ -35,8 +35,8 @@ impl<W: Word> Hexapawn<W> {
     #[inline(always)]
     fn movable(&self, board: &Board<W>) -> [W; 3] {
         let back = board.turn.other();
-        let facing_enemy = self.ahead(board.waiter, back);
-        let facing_space = self.ahead(self.playable ^ board.mover ^ board.waiter, back);
+        let facing_enemy = self.ahead(board.enemy, back);
+        let facing_space = self.ahead(self.playable ^ board.mover ^ board.enemy, back);
         [
             board.mover & self.off_left_edge & (facing_enemy << 1),
             board.mover & self.off_right_edge & (facing_enemy >> 1),
@@ -62,7 +62,7 @@ impl<W: Word> Hexapawn<W> {
     /// As `movable`, but none once a pawn has arrived.
     #[inline(always)]
     fn legal(&self, board: &Board<W>) -> [W; 3] {
-        let arrived = (board.waiter & self.far_row(board.turn.other()))
+        let arrived = (board.enemy & self.far_row(board.turn.other()))
             | (board.mover & self.far_row(board.turn));
         if arrived.is_empty() { self.movable(board) } else { [W::EMPTY; 3] }
     }
@@ -106,8 +106,8 @@ impl<W: Word> Game for Hexapawn<W> {
     #[inline(always)]
     fn play(&self, board: &Board<W>, step: Step<W>) -> Board<W> {
         Board {
-            mover: board.waiter ^ step.captured,
-            waiter: board.mover ^ W::of(step.from) ^ W::of(step.to),
+            mover: board.enemy ^ step.captured,
+            enemy: board.mover ^ W::of(step.from) ^ W::of(step.to),
             kings: W::EMPTY,
             turn: board.turn.other(),
         }

@@ -13,11 +13,11 @@ const MOST_PLIES: u32 = 300;
 impl Rules {
     /// Unfinished positions with their plies, from one random game after another, without end.
     pub fn random_positions(self, seed: u64) -> impl Iterator<Item = (Position, u32)> {
-        let mut dice = ChaCha8Rng::seed_from_u64(seed);
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut playout = Playout::new(self, self.start());
         std::iter::repeat_with(move || {
             let now = (*playout.position(), playout.plies());
-            let chosen = playout.legal_moves().choose(&mut dice).cloned();
+            let chosen = playout.legal_moves().choose(&mut rng).cloned();
             chosen.into_iter().for_each(|legal| playout.play(legal));
             if playout.outcome().is_some() || playout.plies() > MOST_PLIES {
                 playout = Playout::new(self, self.start());

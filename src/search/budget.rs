@@ -22,20 +22,20 @@ impl Interrupt {
 #[derive(Debug)]
 pub struct Halt;
 
-/// Nodes between looks at the interrupt, when there is no clock.
+/// Nodes between polls of the interrupt, when there is no clock.
 const UNTIMED_STRIDE: u64 = 2048;
-/// The most nodes between looks at the clock: few, since a script can turn slow at any moment.
+/// The most nodes between polls of the clock: few, since a script can turn slow at any moment.
 const TIMED_STRIDE: u64 = 64;
-/// The stride grows while the looks are closer together than this.
-const GLANCE: Duration = Duration::from_micros(20);
+/// The stride grows while the polls are closer together than this.
+const POLL_INTERVAL: Duration = Duration::from_micros(20);
 
 pub struct Budget {
     nodes: u64,
-    next_look: u64,
+    next_poll: u64,
     stride: u64,
     most_nodes: u64,
     deadline: Option<Instant>,
-    last_look: Instant,
+    last_poll: Instant,
     interrupt: Interrupt,
 }
 
@@ -44,11 +44,11 @@ impl Budget {
         let now = Instant::now();
         Self {
             nodes: 0,
-            next_look: 0,
+            next_poll: 0,
             stride: if time.is_some() { 1 } else { UNTIMED_STRIDE },
             most_nodes: nodes.unwrap_or(u64::MAX),
             deadline: time.map(|time| now + time),
-            last_look: now,
+            last_poll: now,
             interrupt,
         }
     }
@@ -59,29 +59,29 @@ impl Budget {
 
     #[inline(always)]
     pub fn enter_node(&mut self) -> Result<(), Halt> {
-        if self.nodes >= self.next_look {
-            self.look()?;
+        if self.nodes >= self.next_poll {
+            self.poll()?;
         }
         self.nodes += 1;
         Ok(())
     }
 
     #[cold]
-    fn look(&mut self) -> Result<(), Halt> {
+    fn poll(&mut self) -> Result<(), Halt> {
         if self.nodes >= self.most_nodes || self.interrupt.is_raised() {
             return Err(Halt);
         }
-        self.look_at_clock()?;
-        self.next_look = self.most_nodes.min(self.nodes + self.stride);
+        self.poll_clock()?;
+        self.next_poll = self.most_nodes.min(self.nodes + self.stride);
         Ok(())
     }
 
-    pub fn look_at_clock(&mut self) -> Result<(), Halt> {
+    pub fn poll_clock(&mut self) -> Result<(), Halt> {
         let Some(deadline) = self.deadline else { return Ok(()) };
         let now = Instant::now();
-        let quick = now - self.last_look < GLANCE;
+        let quick = now - self.last_poll < POLL_INTERVAL;
         self.stride = if quick { TIMED_STRIDE.min(2 * self.stride) } else { 1 };
-        self.last_look = now;
+        self.last_poll = now;
         if now < deadline { Ok(()) } else { Err(Halt) }
     }
 }

@@ -56,10 +56,10 @@ impl Engine {
         evaluator: Box<dyn Evaluator>,
         seed: u64,
     ) -> Self {
-        let (dice, memory) = (ChaCha8Rng::seed_from_u64(seed), None);
+        let (rng, memory) = (ChaCha8Rng::seed_from_u64(seed), None);
         with_game!(rules, game => {
             let walk = Walk::new(game, settings, evaluator);
-            Self(Box::new(Searcher { walk, memory, dice, root_moves: Vec::new(), line: Vec::new() }))
+            Self(Box::new(Searcher { walk, memory, rng, root_moves: Vec::new(), line: Vec::new() }))
         })
     }
 
@@ -75,7 +75,7 @@ trait Think {
 struct Searcher<G: Game> {
     walk: Walk<G>,
     memory: Option<Memory>,
-    dice: ChaCha8Rng,
+    rng: ChaCha8Rng,
     /// Those that the width keeps, in the order that breaks ties, then the rest.
     root_moves: Vec<Step<G::Word>>,
     /// The expected line, as of the last score proved.
@@ -121,7 +121,7 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         let Settings { limits, .. } = self.walk.settings;
         let time = [limits.time, request.cutoff].into_iter().flatten().min();
         let budget = Budget::new(limits.nodes, time, request.interrupt.clone());
-        // A line that comes round once can come round again, so it need not be played out.
+        // What repeats once can be repeated again, so an inexact search calls it a draw already.
         let repeats = if self.is_exact() { 2 } else { 1 };
         let root = self.walk.begin(request.playout, budget, self.last_depth(), repeats);
         if !self.walk.game.has_move(&root.board) {
@@ -151,7 +151,7 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         self.line.push(self.root_moves[0]);
         let kept = kept?;
         if self.walk.settings.shuffle {
-            self.root_moves[..kept].shuffle(&mut self.dice);
+            self.root_moves[..kept].shuffle(&mut self.rng);
         }
         Ok(kept)
     }
@@ -180,7 +180,7 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
                 let line = self.whole_line(request.playout);
                 trace.result(depth, score, &line, self.walk.budget.nodes(), self.walk.evals);
             }
-            // No deeper search can change an end that this one has seen in full.
+            // A deeper search cannot change a result that lies within this depth.
             if score.is_decided_within(depth) || depth >= self.walk.endings.count_at {
                 break;
             }
@@ -214,7 +214,7 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         let mut best = None;
         let finished =
             Fast::new(&mut self.walk, memory, exact).search(root, moves, first, depth, &mut best);
-        // The last best move is searched first, so even an unfinished depth knows better.
+        // The last depth's best move is searched first, so an unfinished depth can be trusted.
         if let Some(best) = best {
             self.accept(best.score, progress);
         }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::budget::Halt;
-use super::ordering::{History, Tag};
+use super::ordering::{History, MoveKey};
 use super::reductions::Reductions;
 use super::table::{Bound, Entry, Table};
 use super::walk::{Node, Walk};
@@ -28,9 +28,9 @@ impl Memory {
         Self { table: Table::for_limits(limits), history: History::new(), epoch: 0 }
     }
 
-    /// Scores from earlier moves did not see the latest repetitions, so an exact search forgets.
+    /// An exact search empties the table, whose scores did not see the latest repetitions.
     pub fn begin(&mut self, exact: bool) {
-        self.table.grow_older();
+        self.table.next_generation();
         self.epoch += u64::from(exact);
     }
 }
@@ -77,10 +77,10 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
                 Some(best) if index < best.index => best.score.previous(),
                 Some(best) => best.score,
             };
-            if best.is_some() && self.probe(&child, depth - 1, alpha)? <= alpha {
+            if best.is_some() && self.null_window(&child, depth - 1, alpha)? <= alpha {
                 continue;
             }
-            let score = self.open(&child, depth - 1, alpha, Score::INFINITY)?;
+            let score = self.full_window(&child, depth - 1, alpha, Score::INFINITY)?;
             if score > alpha {
                 *best = Some(Choice { index, score });
                 self.walk.extend_line(0, moves[index]);
@@ -89,8 +89,8 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         Ok(())
     }
 
-    /// The parent's score for a child, if within the window; else a bound on it.
-    fn open(
+    /// A child's score as its parent sees it: exact inside the window, and a bound outside.
+    fn full_window(
         &mut self,
         child: &Node<W>,
         depth: u32,
@@ -98,34 +98,37 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         beta: Score,
     ) -> Result<Score, Halt> {
         self.walk.clear_line(child.height);
-        match self.settle(child, depth)? {
+        match self.leaf_score(child, depth)? {
             Some(score) => Ok(-score),
-            None => Ok(-self.principal(child, depth, -beta, -alpha)?),
+            None => Ok(-self.pv_node(child, depth, -beta, -alpha)?),
         }
     }
 
-    /// A bound that tells whether the parent's score for a child is above `alpha`.
+    /// Finds only whether a child, as its parent sees it, scores above `alpha`.
     #[inline(always)]
-    fn probe(&mut self, child: &Node<W>, depth: u32, alpha: Score) -> Result<Score, Halt> {
-        Ok(-match self.settle(child, depth)? {
+    fn null_window(&mut self, child: &Node<W>, depth: u32, alpha: Score) -> Result<Score, Halt> {
+        Ok(-match self.leaf_score(child, depth)? {
             Some(score) => score,
-            None if depth == 1 && self.only_steps(child) => self.try_last_steps(child, -alpha)?,
+            None if depth == 1 && self.only_steps(child) => self.frontier_node(child, -alpha)?,
             None => self.scout(child, depth, -alpha)?,
         })
     }
 
     /// Enters a node, and scores it if it is a leaf.
     #[inline(always)]
-    fn settle(&mut self, node: &Node<W>, depth: u32) -> Result<Option<Score>, Halt> {
+    fn leaf_score(&mut self, node: &Node<W>, depth: u32) -> Result<Option<Score>, Halt> {
         self.walk.budget.enter_node()?;
         match self.walk.result(node) {
-            None if depth == 0 && !self.walk.plays_on(node) => self.walk.evaluate(node).map(Some),
+            None if depth == 0 && !self.walk.needs_quiescence(node) => {
+                self.walk.evaluate(node).map(Some)
+            }
             result => Ok(result),
         }
     }
 
-    /// Searches a node of the expected line. The table only orders here, so the line is whole.
-    fn principal(
+    /// Searches a node of the principal variation. Table cutoffs would shorten the line, so the
+    /// table only orders the moves.
+    fn pv_node(
         &mut self,
         node: &Node<W>,
         depth: u32,
@@ -134,7 +137,7 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
     ) -> Result<Score, Halt> {
         let key = self.key(node, depth);
         let mut hint =
-            self.memory.table.find(key, depth).map_or_else(Tag::default, |entry| entry.best);
+            self.memory.table.find(key, depth).map_or_else(MoveKey::default, |entry| entry.best);
         let (moves, mut best, mut bound) =
             (self.list_moves(node)?, -Score::INFINITY, Bound::AtMost);
         let below = depth.saturating_sub(1);
@@ -143,14 +146,14 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
             let child = self.walk.child(node, step);
             let mut score = Score::INFINITY;
             if place > moves.start && below > 0 {
-                score = self.probe(&child, below, alpha)?;
+                score = self.null_window(&child, below, alpha)?;
             }
             if score > alpha {
-                score = self.open(&child, below, alpha, beta)?;
+                score = self.full_window(&child, below, alpha, beta)?;
             }
             best = best.max(score);
             if score > alpha {
-                (alpha, hint, bound) = (score, Tag::of(&step), Bound::Exact);
+                (alpha, hint, bound) = (score, MoveKey::of(&step), Bound::Exact);
                 self.walk.extend_line(node.height, step);
             }
             if score >= beta {
@@ -160,28 +163,29 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
             }
         }
         self.walk.moves.truncate(moves.start);
-        self.remember(key, node, Entry { score: best, bound, depth, best: hint });
+        self.store(key, node, Entry { score: best, bound, depth, best: hint });
         Ok(best)
     }
 
-    /// A bound that tells whether a node's score reaches `beta`.
+    /// Finds only whether a node's score reaches `beta`, and returns a bound that shows it.
     fn scout(&mut self, node: &Node<W>, depth: u32, beta: Score) -> Result<Score, Halt> {
         if depth < TABLE_DEPTH {
-            return Ok(self.try_moves(node, depth, beta, Tag::default())?.0);
+            return Ok(self.try_moves(node, depth, beta, MoveKey::default())?.0);
         }
-        // The game goes on for at least one more ply, which may be too late already.
+        // Mate distance pruning: no win or loss from here is sooner than the next ply.
         let soonest = Score::winning_in(node.height + 1);
         if soonest < beta || -soonest >= beta {
             return Ok(beta.clamp(-soonest, soonest));
         }
         let key = self.key(node, depth);
         let entry = self.memory.table.find(key, depth);
-        if let Some(score) = entry.and_then(|entry| self.answer(entry, node, depth, beta)) {
+        if let Some(score) = entry.and_then(|entry| self.table_cutoff(entry, node, depth, beta)) {
             return Ok(score);
         }
-        let mut hint = entry.map_or_else(Tag::default, |entry| entry.best);
-        if let Some(reaches_beta) = self.foregone_conclusion(node, beta)? {
-            let (score, best) = self.glance(node, Reductions::lopsided_depth(depth), beta, hint)?;
+        let mut hint = entry.map_or_else(MoveKey::default, |entry| entry.best);
+        if let Some(reaches_beta) = self.probcut_prediction(node, beta)? {
+            let (score, best) =
+                self.probcut_search(node, Reductions::probcut_depth(depth), beta, hint)?;
             if (score >= beta) == reaches_beta {
                 return Ok(score);
             }
@@ -189,31 +193,34 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         }
         let (score, best) = self.try_moves(node, depth, beta, hint)?;
         let bound = if score >= beta { Bound::AtLeast } else { Bound::AtMost };
-        self.remember(key, node, Entry { score, bound, depth, best });
+        self.store(key, node, Entry { score, bound, depth, best });
         Ok(score)
     }
 
-    /// Whether a calm node reaches `beta`, if the pieces won since the root and the script agree.
+    /// Predicts whether a node with no captures reaches `beta`, where the pieces won since the
+    /// root and the static evaluation point the same way.
     #[inline(always)]
-    fn foregone_conclusion(&mut self, node: &Node<W>, beta: Score) -> Result<Option<bool>, Halt> {
-        let fortune = self.reductions.map_or(Ordering::Equal, |cuts| cuts.fortune(&node.board));
-        if fortune.is_eq() || beta.is_decided() || !self.walk.game.jumpers(&node.board).is_empty() {
+    fn probcut_prediction(&mut self, node: &Node<W>, beta: Score) -> Result<Option<bool>, Halt> {
+        let swing = self
+            .reductions
+            .map_or(Ordering::Equal, |reductions| reductions.material_swing(&node.board));
+        if swing.is_eq() || beta.is_decided() || !self.walk.game.jumpers(&node.board).is_empty() {
             return Ok(None);
         }
         let reaches_beta = self.walk.evaluate(node)? >= beta;
-        Ok((reaches_beta == fortune.is_gt()).then_some(reaches_beta))
+        Ok((reaches_beta == swing.is_gt()).then_some(reaches_beta))
     }
 
-    /// A shallow search of a node that has no jumpers.
-    fn glance(
+    /// The shallow search that must confirm a prediction before the node is cut.
+    fn probcut_search(
         &mut self,
         node: &Node<W>,
         depth: u32,
         beta: Score,
-        hint: Tag,
-    ) -> Result<(Score, Tag), Halt> {
+        hint: MoveKey,
+    ) -> Result<(Score, MoveKey), Halt> {
         if depth == 1 && self.only_steps(node) {
-            return Ok((self.try_last_steps(node, beta)?, hint));
+            return Ok((self.frontier_node(node, beta)?, hint));
         }
         self.try_moves(node, depth, beta, hint)
     }
@@ -225,31 +232,32 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         node: &Node<W>,
         depth: u32,
         beta: Score,
-        mut hint: Tag,
-    ) -> Result<(Score, Tag), Halt> {
+        mut hint: MoveKey,
+    ) -> Result<(Score, MoveKey), Halt> {
         let (moves, mut best) = (self.list_moves(node)?, -Score::INFINITY);
         for place in moves.clone() {
-            // Near the leaves, only the first few choices are worth the choosing.
+            // Ordering costs a scan for each move, so near the leaves only the first few get one.
             let step = if place - moves.start < depth as usize && place + 1 < moves.end {
                 self.pick(place..moves.end, hint)
             } else {
                 self.walk.moves[place]
             };
             let child = self.walk.child(node, step);
-            let mut cut = self
+            let mut reduction = self
                 .reductions
-                .map_or(0, |_| Reductions::for_late_step(&step, place - moves.start, depth));
-            // A move that does well when cut short must prove it at the full depth.
+                .map_or(0, |_| Reductions::for_late_move(&step, place - moves.start, depth));
+            // A reduced move that reaches beta is searched again at the full depth.
             let score = loop {
-                let score = self.probe(&child, depth.saturating_sub(1 + cut), beta.previous())?;
-                if cut == 0 || score < beta {
+                let score =
+                    self.null_window(&child, depth.saturating_sub(1 + reduction), beta.previous())?;
+                if reduction == 0 || score < beta {
                     break score;
                 }
-                cut = 0;
+                reduction = 0;
             };
             best = best.max(score);
             if best >= beta {
-                hint = Tag::of(&step);
+                hint = MoveKey::of(&step);
                 self.memory.history.reward(&self.walk.moves[moves.start..=place], depth);
                 break;
             }
@@ -264,12 +272,12 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         self.walk.settings.width.is_none() && self.walk.game.jumpers(&node.board).is_empty()
     }
 
-    /// Most nodes are one step from the leaves, where listing and ordering cost more than they save.
-    fn try_last_steps(&mut self, node: &Node<W>, beta: Score) -> Result<Score, Halt> {
+    /// A node one ply above the leaves, where listing and ordering cost more than they save.
+    fn frontier_node(&mut self, node: &Node<W>, beta: Score) -> Result<Score, Halt> {
         self.walk.pass_through(node);
         let mut best = -Score::INFINITY;
         for step in self.walk.game.steps(&node.board) {
-            best = best.max(self.probe(&self.walk.child(node, step), 0, beta.previous())?);
+            best = best.max(self.null_window(&self.walk.child(node, step), 0, beta.previous())?);
             if best >= beta {
                 break;
             }
@@ -287,13 +295,13 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
     }
 
     #[inline(always)]
-    fn pick(&mut self, untried: Range<usize>, hint: Tag) -> Step<W> {
+    fn pick(&mut self, untried: Range<usize>, hint: MoveKey) -> Step<W> {
         let untried = &mut self.walk.moves[untried];
         self.memory.history.promote_best(untried, hint);
         untried[0]
     }
 
-    /// Covers the ply and the quiet count wherever the score can depend on them.
+    /// The table's key, which includes the ply and the quiet count if the score can depend on them.
     #[inline(always)]
     fn key(&self, node: &Node<W>, depth: u32) -> u64 {
         let ply = if self.ply_matters { self.walk.root_ply + node.height } else { 0 };
@@ -304,7 +312,7 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
 
     /// An entry's score, if it says on which side of `beta` a search of `depth` would fall.
     #[inline(always)]
-    fn answer(&self, entry: Entry, node: &Node<W>, depth: u32, beta: Score) -> Option<Score> {
+    fn table_cutoff(&self, entry: Entry, node: &Node<W>, depth: u32, beta: Score) -> Option<Score> {
         let score = entry.score.sooner(-i64::from(node.height));
         let needed = if score >= beta { Bound::AtLeast } else { Bound::AtMost };
         let deep_enough = entry.depth == depth || (entry.depth > depth && !self.exact);
@@ -318,7 +326,7 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
 
     /// Stores an entry, with any forced end counted from its node and not from the root.
     #[inline(always)]
-    fn remember(&mut self, key: u64, node: &Node<W>, entry: Entry) {
+    fn store(&mut self, key: u64, node: &Node<W>, entry: Entry) {
         let score = entry.score.sooner(node.height.into());
         self.memory.table.store(key, Entry { score, ..entry });
     }

@@ -3,11 +3,11 @@
 use crate::board::Word;
 use crate::rules::Step;
 
-/// A move's two ends in a few bits. Moves that share one are only mistaken in their order.
+/// A move's two ends in a few bits. A collision can only spoil the move order.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Tag(u16);
+pub struct MoveKey(u16);
 
-impl Tag {
+impl MoveKey {
     pub const BITS: u32 = 11;
     const COUNT: usize = 1 << Self::BITS;
 
@@ -33,14 +33,14 @@ impl Tag {
 }
 
 /// Each move's record of cutoffs: Schaeffer's history heuristic.
-pub struct History(Box<[i16; Tag::COUNT]>);
+pub struct History(Box<[i16; MoveKey::COUNT]>);
 
 /// Records approach this, so that recent cutoffs count the most.
 const CEILING: i32 = 1 << 13;
 
 impl History {
     pub fn new() -> Self {
-        Self(Box::new([0; Tag::COUNT]))
+        Self(Box::new([0; MoveKey::COUNT]))
     }
 
     /// Credits the last of the `tried` moves with a cutoff, at the others' expense.
@@ -55,17 +55,17 @@ impl History {
 
     #[inline(always)]
     fn adjust<W>(&mut self, step: &Step<W>, by: i32) {
-        let record = &mut self.0[Tag::of(step).index()];
+        let record = &mut self.0[MoveKey::of(step).index()];
         *record += (by - i32::from(*record) * by.abs() / CEILING) as i16;
     }
 
     /// Moves the most promising of `moves` to their front: `hint` if it is there.
     #[inline(always)]
-    pub fn promote_best<W: Word>(&self, moves: &mut [Step<W>], hint: Tag) {
+    pub fn promote_best<W: Word>(&self, moves: &mut [Step<W>], hint: MoveKey) {
         let promise = |(place, step): (usize, &Step<W>)| {
-            let tag = Tag::of(step);
+            let key = MoveKey::of(step);
             let record =
-                std::hint::select_unpredictable(tag == hint, i16::MAX, self.0[tag.index()]);
+                std::hint::select_unpredictable(key == hint, i16::MAX, self.0[key.index()]);
             i64::from(record) << 32 | place as i64
         };
         if let Some(best) = moves.iter().enumerate().map(promise).max() {

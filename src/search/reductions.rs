@@ -1,4 +1,4 @@
-//! Where a search under `nodes` or `time` looks less far at first, to look further elsewhere.
+//! Late move reductions and ProbCut, for searches under `nodes` or `time`.
 //!
 //! Every test here counts moves or pieces, so none assumes a script's scale. The numbers were
 //! chosen by matches.
@@ -19,21 +19,21 @@ impl Reductions {
         Self { top_lead: as_seen_by(root.turn, lead(root)) }
     }
 
-    /// Whether the mover has done better or worse than level in the exchanges since the root.
+    /// Whether the mover has gained or lost pieces, on balance, since the root.
     #[inline(always)]
-    pub fn fortune<W: Word>(self, board: &Board<W>) -> Ordering {
+    pub fn material_swing<W: Word>(self, board: &Board<W>) -> Ordering {
         lead(board).cmp(&as_seen_by(board.turn, self.top_lead))
     }
 
-    /// The depth for a node at which a piece has been won or lost, and the script agrees.
+    /// The depth of ProbCut's shallow search.
     #[inline(always)]
-    pub fn lopsided_depth(depth: u32) -> u32 {
+    pub fn probcut_depth(depth: u32) -> u32 {
         depth.saturating_sub(3 + depth / 4).max(1)
     }
 
     /// The plies to take off a step that comes after `tried` others have failed.
     #[inline(always)]
-    pub fn for_late_step<W: Word>(step: &Step<W>, tried: usize, depth: u32) -> u32 {
+    pub fn for_late_move<W: Word>(step: &Step<W>, tried: usize, depth: u32) -> u32 {
         if depth < 3 || tried == 0 || !step.captured.is_empty() {
             return 0;
         }
@@ -44,7 +44,7 @@ impl Reductions {
 
 #[inline(always)]
 fn lead<W: Word>(board: &Board<W>) -> i32 {
-    board.mover.count() as i32 - board.waiter.count() as i32
+    board.mover.count() as i32 - board.enemy.count() as i32
 }
 
 #[inline(always)]

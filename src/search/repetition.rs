@@ -7,14 +7,14 @@ use crate::rules::Board;
 pub const SHORTEST_CYCLE: u32 = 4;
 const TALLIES: usize = 1024;
 
-pub struct Trail<W> {
+pub struct PositionStack<W> {
     boards: Vec<Board<W>>,
     root: usize,
     /// How many of the boards before the root have each digest. It spares most nodes a scan.
     tallies: Box<[u8; TALLIES]>,
 }
 
-impl<W: Word> Trail<W> {
+impl<W: Word> PositionStack<W> {
     pub fn new() -> Self {
         Self { boards: Vec::new(), root: 0, tallies: Box::new([0; TALLIES]) }
     }
@@ -55,8 +55,8 @@ impl<W: Word> Trail<W> {
 
 #[inline(always)]
 fn digest<W: Word>(board: &Board<W>) -> usize {
-    let limbs = board.mover.limbs().zip(board.waiter.limbs());
-    let sum = limbs
-        .fold(0, |sum: u64, (mover, waiter)| sum.rotate_left(7) ^ mover ^ waiter.rotate_left(1));
+    let limbs = board.mover.limbs().zip(board.enemy.limbs());
+    let sum =
+        limbs.fold(0, |sum: u64, (mover, enemy)| sum.rotate_left(7) ^ mover ^ enemy.rotate_left(1));
     (sum.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TALLIES.ilog2())) as usize
 }

@@ -1,6 +1,6 @@
 //! The transposition table: what earlier visits found out about a position.
 
-use super::ordering::Tag;
+use super::ordering::MoveKey;
 use super::{Limits, Score};
 use crate::board::Word;
 use crate::rules::Board;
@@ -18,16 +18,16 @@ pub struct Entry {
     pub score: Score,
     pub bound: Bound,
     pub depth: u32,
-    pub best: Tag,
+    pub best: MoveKey,
 }
 
 /// A header, then a score. From its low end the header holds the bound, the age, the depth, the
-/// best move, and the bits of the key that the slot's place does not give. All zeros is empty.
+/// best move, and the key's low bits. All zeros is empty.
 type Slot = [u64; 2];
 const AGE: u32 = 2;
 const DEPTH: u32 = 5;
 const BEST: u32 = 15;
-const CHECK: u32 = BEST + Tag::BITS;
+const CHECK: u32 = BEST + MoveKey::BITS;
 
 const fn field(header: u64, from: u32, to: u32) -> u64 {
     (header >> from) & ((1 << (to - from)) - 1)
@@ -57,16 +57,16 @@ impl Table {
     }
 
     /// Lets the entries of earlier searches be replaced first.
-    pub fn grow_older(&mut self) {
+    pub fn next_generation(&mut self) {
         self.age = field(self.age + 1, 0, DEPTH - AGE);
     }
 
     /// A position's key. `context` is whatever else its score depends on.
     #[inline(always)]
     pub fn key<W: Word>(board: &Board<W>, context: u64) -> u64 {
-        let limbs = board.mover.limbs().zip(board.waiter.limbs()).zip(board.kings.limbs());
-        limbs.fold(2 * context + board.turn.index() as u64, |key, ((mover, waiter), kings)| {
-            stir(stir(stir(stir(key) ^ mover) ^ waiter) ^ kings)
+        let limbs = board.mover.limbs().zip(board.enemy.limbs()).zip(board.kings.limbs());
+        limbs.fold(2 * context + board.turn.index() as u64, |key, ((mover, enemy), kings)| {
+            mix(mix(mix(mix(key) ^ mover) ^ enemy) ^ kings)
         })
     }
 
@@ -86,7 +86,7 @@ impl Table {
             2 => Bound::AtMost,
             _ => Bound::Exact,
         };
-        let best = Tag::from_bits(field(header, BEST, CHECK));
+        let best = MoveKey::from_bits(field(header, BEST, CHECK));
         Some(Entry {
             score: Score::from_bits(score),
             bound,
@@ -116,7 +116,7 @@ fn holds(slot: &Slot, key: u64) -> bool {
 
 /// Folds the two halves of a wide product, so that every bit affects every other.
 #[inline(always)]
-fn stir(bits: u64) -> u64 {
+fn mix(bits: u64) -> u64 {
     let product = u128::from(bits ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }

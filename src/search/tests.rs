@@ -10,37 +10,37 @@ use crate::rules::{Playout, Step};
 use crate::testing::{playout_under, rows, rules_with, seeded};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Taste {
+enum Style {
     Material,
     /// Floats with no pattern, and nothing in common between the two sides' views.
-    Whim,
-    /// As `Whim`, changing with the ply, and rating moves too.
-    Fickle,
+    Noise,
+    /// As `Noise`, changing with the ply, and rating moves too.
+    NoiseByPly,
     Failing,
 }
 
-struct Judge(Taste, Side);
+struct TestEvaluator(Style, Side);
 
-fn whim(position: &Position, salt: u64) -> f64 {
+fn noise(position: &Position, salt: u64) -> f64 {
     let limbs = position.top.limbs().chain(position.bottom.limbs()).chain(position.kings.limbs());
     let mixed = limbs
         .fold(salt, |mix, limb| (mix ^ limb).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29));
     (mixed % 41) as f64 / 7.0 - 2.0
 }
 
-impl Evaluator for Judge {
+impl Evaluator for TestEvaluator {
     fn evaluate(&mut self, position: &Position, ply: u32) -> Result<f64, Failure> {
         let count = |side| f64::from(position.pieces(side).count());
         match self.0 {
-            Taste::Material => Ok(count(self.1) - count(self.1.other())),
-            Taste::Whim => Ok(whim(position, 0)),
-            Taste::Fickle => Ok(whim(position, ply.into())),
-            Taste::Failing => Err(Failure::error("broken")),
+            Style::Material => Ok(count(self.1) - count(self.1.other())),
+            Style::Noise => Ok(noise(position, 0)),
+            Style::NoiseByPly => Ok(noise(position, ply.into())),
+            Style::Failing => Err(Failure::error("broken")),
         }
     }
 
     fn rates_moves(&self) -> bool {
-        self.0 == Taste::Fickle
+        self.0 == Style::NoiseByPly
     }
 
     fn rate_move(&mut self, _: &Position, _: u32, step: Step<Squares>) -> Result<f64, Failure> {
@@ -48,25 +48,25 @@ impl Evaluator for Judge {
     }
 
     fn reads_ply(&self) -> bool {
-        self.0 == Taste::Fickle
+        self.0 == Style::NoiseByPly
     }
 }
 
 fn think(
     playout: &Playout,
     settings: Settings,
-    taste: Taste,
+    style: Style,
     seed: u64,
     trace: Option<&mut Trace>,
 ) -> Result<Analysis, SearchError> {
-    let judge = Box::new(Judge(taste, playout.position().turn));
+    let evaluator = Box::new(TestEvaluator(style, playout.position().turn));
     let request =
         Request { playout, cutoff: None, interrupt: &Interrupt::default(), trace, on_depth: None };
-    Engine::new(playout.rules(), settings, judge, seed).think(request)
+    Engine::new(playout.rules(), settings, evaluator, seed).think(request)
 }
 
-fn analyse(playout: &Playout, settings: Settings, taste: Taste) -> Analysis {
-    think(playout, settings, taste, 1, None).unwrap()
+fn analyse(playout: &Playout, settings: Settings, style: Style) -> Analysis {
+    think(playout, settings, style, 1, None).unwrap()
 }
 
 fn at_depth(algorithm: Algorithm, depth: u32) -> Settings {
@@ -79,22 +79,27 @@ fn game(settings: &str, fen: Option<&str>) -> Playout {
 }
 
 /// Minimax on the game's own record, sharing no code with the searches.
-fn by_the_rules(playout: &mut Playout, judge: &mut Judge, depth: u32, height: u32) -> Score {
+fn by_the_rules(
+    playout: &mut Playout,
+    evaluator: &mut TestEvaluator,
+    depth: u32,
+    height: u32,
+) -> Score {
     if let Some(outcome) = playout.outcome() {
         let win = Score::winning_in(height);
         return outcome
             .winner
-            .map_or(Score::DRAW, |winner| if winner == judge.1 { win } else { -win });
+            .map_or(Score::DRAW, |winner| if winner == evaluator.1 { win } else { -win });
     }
     let moves = playout.legal_moves();
     let pawns = playout.rules().ending().is_none();
     if depth == 0 && (pawns || !moves.iter().all(|legal| legal.is_capture())) {
-        return Score::from_value(judge.evaluate(playout.position(), playout.plies()).unwrap());
+        return Score::from_value(evaluator.evaluate(playout.position(), playout.plies()).unwrap());
     }
-    let maximising = playout.position().turn == judge.1;
+    let maximising = playout.position().turn == evaluator.1;
     let scores = moves.into_iter().map(|legal| {
         playout.play(legal);
-        let score = by_the_rules(playout, judge, depth.saturating_sub(1), height + 1);
+        let score = by_the_rules(playout, evaluator, depth.saturating_sub(1), height + 1);
         playout.undo();
         score
     });
@@ -119,24 +124,24 @@ fn games() -> impl Strategy<Value = Playout> {
     playout_under(select(SETTINGS).prop_map(rules_with))
 }
 
-fn tastes() -> impl Strategy<Value = Taste> {
-    select(&[Taste::Material, Taste::Whim, Taste::Fickle][..])
+fn styles() -> impl Strategy<Value = Style> {
+    select(&[Style::Material, Style::Noise, Style::NoiseByPly][..])
 }
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn minimax_plays_by_the_rules(mut playout in games(), taste in tastes(), depth in 1..=3_u32) {
-        let found = analyse(&playout, at_depth(Algorithm::Minimax, depth), taste);
-        let mut judge = Judge(taste, playout.position().turn);
-        prop_assert_eq!(found.score, by_the_rules(&mut playout, &mut judge, depth, 0));
+    fn minimax_plays_by_the_rules(mut playout in games(), style in styles(), depth in 1..=3_u32) {
+        let found = analyse(&playout, at_depth(Algorithm::Minimax, depth), style);
+        let mut evaluator = TestEvaluator(style, playout.position().turn);
+        prop_assert_eq!(found.score, by_the_rules(&mut playout, &mut evaluator, depth, 0));
     }
 
     #[test]
     fn the_three_algorithms_agree(
         playout in games(),
-        taste in tastes(),
+        style in styles(),
         depth in 1..=7_u32,
         width in prop::option::of(1..=4_usize),
         quiescence: bool,
@@ -145,7 +150,7 @@ proptest! {
         let playout = if playout.quiet_plies() > 0 { Playout::new(*playout.rules(), *playout.position()) } else { playout };
         let depth = if playout.rules().geometry().size() > 6 && width.is_none() { depth.min(4) } else { depth };
         let [minimax, alphabeta, fast] = [Algorithm::Minimax, Algorithm::AlphaBeta, Algorithm::Fast]
-            .map(|algorithm| analyse(&playout, Settings { width, quiescence, ..at_depth(algorithm, depth) }, taste));
+            .map(|algorithm| analyse(&playout, Settings { width, quiescence, ..at_depth(algorithm, depth) }, style));
         prop_assert_eq!((minimax.score, &minimax.line), (alphabeta.score, &alphabeta.line));
         prop_assert_eq!((minimax.score, &minimax.line[0]), (fast.score, &fast.line[0]));
         prop_assert!(alphabeta.nodes <= minimax.nodes);
@@ -153,7 +158,7 @@ proptest! {
         let mut end = playout.clone();
         fast.line.iter().for_each(|legal| end.play(legal.clone()));
         if end.outcome().is_none() {
-            let value = Judge(taste, playout.position().turn).evaluate(end.position(), end.plies());
+            let value = TestEvaluator(style, playout.position().turn).evaluate(end.position(), end.plies());
             prop_assert_eq!(fast.score.value(), value.ok(), "the line leads to the value");
         }
     }
@@ -166,7 +171,7 @@ fn small_hexapawn_is_solved() {
         rows::<(u8, String, i64)>(table).into_iter().filter(|row| row.0 <= 5)
     {
         let start = game(&format!("game=hexapawn size={size}"), None);
-        let found = analyse(&start, at_depth(Algorithm::Fast, 100), Taste::Material);
+        let found = analyse(&start, at_depth(Algorithm::Fast, 100), Style::Material);
         assert_eq!(found.score.win_in(), Some(if winner == "white" { plies } else { -plies }));
         assert_eq!(found.line.len() as i64, plies);
     }
@@ -179,7 +184,7 @@ fn a_side_that_is_behind_takes_a_third_repetition() {
         playout.play(playout.rules().read_move(playout.position(), text).unwrap());
     }
     for algorithm in [Algorithm::Minimax, Algorithm::AlphaBeta, Algorithm::Fast] {
-        let found = analyse(&playout, at_depth(algorithm, 4), Taste::Material);
+        let found = analyse(&playout, at_depth(algorithm, 4), Style::Material);
         assert_eq!(
             (found.score, playout.rules().line_text(&found.line)),
             (Score::DRAW, "28-32".into())
@@ -191,7 +196,7 @@ fn a_side_that_is_behind_takes_a_third_repetition() {
 fn the_seed_breaks_ties() {
     let start = game("", None);
     let chosen = |settings, seed| {
-        think(&start, settings, Taste::Material, seed, None).unwrap().line.remove(0)
+        think(&start, settings, Style::Material, seed, None).unwrap().line.remove(0)
     };
     let shuffled = at_depth(Algorithm::Fast, 1);
     assert!(
@@ -208,7 +213,7 @@ fn any_budget_gives_a_move_and_nodes_are_kept_exactly() {
     let start = game("", None);
     for algorithm in [Algorithm::AlphaBeta, Algorithm::Fast] {
         let within =
-            |limits| analyse(&start, Settings { algorithm, ..Settings::new(limits) }, Taste::Whim);
+            |limits| analyse(&start, Settings { algorithm, ..Settings::new(limits) }, Style::Noise);
         for nodes in [1, 5, 5000] {
             let [first, again] =
                 [(); 2].map(|()| within(Limits { nodes: Some(nodes), ..Limits::default() }));
@@ -227,11 +232,11 @@ fn within_nodes(nodes: u64, depth: Option<u32>) -> Settings {
 fn a_budget_reaches_a_depth_in_fewer_nodes_and_still_sees_a_sacrifice() {
     let start = game("", None);
     let [exact, reduced] = [at_depth(Algorithm::Fast, 12), within_nodes(u64::MAX, Some(12))]
-        .map(|settings| analyse(&start, settings, Taste::Material).nodes);
+        .map(|settings| analyse(&start, settings, Style::Material).nodes);
     assert!(2 * reduced < exact, "{reduced} against {exact}");
 
     let shot = game("", Some("W:W21,22,26,31:B1,4,13,14"));
-    let found = analyse(&shot, within_nodes(20_000, None), Taste::Material);
+    let found = analyse(&shot, within_nodes(20_000, None), Style::Material);
     assert_eq!(shot.rules().line_text(&found.line[..3]), "22-17 13x22 26x17x10");
 }
 
@@ -239,16 +244,16 @@ fn a_budget_reaches_a_depth_in_fewer_nodes_and_still_sees_a_sacrifice() {
 fn hexapawn_is_solved_under_a_budget_too() {
     let start = game("game=hexapawn size=5", None);
     let [exact, budgeted] = [at_depth(Algorithm::Fast, 100), within_nodes(u64::MAX, None)]
-        .map(|settings| analyse(&start, settings, Taste::Material).score);
+        .map(|settings| analyse(&start, settings, Style::Material).score);
     assert_eq!(budgeted, exact);
 }
 
 #[test]
 fn a_failing_script_or_a_finished_game_gives_no_move() {
     let settings = at_depth(Algorithm::Fast, 3);
-    let failed = think(&game("", None), settings, Taste::Failing, 1, None);
+    let failed = think(&game("", None), settings, Style::Failing, 1, None);
     assert!(matches!(failed, Err(SearchError::Script(failure)) if failure.summary() == "broken"));
-    let over = think(&game("", Some("B:WK32:B28")), settings, Taste::Material, 1, None);
+    let over = think(&game("", Some("B:WK32:B28")), settings, Style::Material, 1, None);
     assert!(matches!(over, Err(SearchError::NoMove)));
 }
 
@@ -256,7 +261,7 @@ fn traced(limit: u64) -> String {
     let mut file = tempfile::tempfile().unwrap();
     let mut trace = Trace::new(file.try_clone().unwrap(), limit);
     let settings = Settings { width: Some(2), shuffle: false, ..at_depth(Algorithm::AlphaBeta, 2) };
-    think(&game("game=hexapawn size=3", None), settings, Taste::Material, 1, Some(&mut trace))
+    think(&game("game=hexapawn size=3", None), settings, Style::Material, 1, Some(&mut trace))
         .unwrap();
     trace.flush().unwrap();
     let mut text = String::new();

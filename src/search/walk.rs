@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
 
 use super::budget::{Budget, Halt};
-use super::repetition::{SHORTEST_CYCLE, Trail};
+use super::repetition::{PositionStack, SHORTEST_CYCLE};
 use super::{Evaluator, Failure, Interrupt, Score, Settings};
 use crate::board::{Position, Side, Word};
 use crate::rules::{Board, Game, Playout, Step};
@@ -42,7 +42,7 @@ pub struct Walk<G: Game> {
     pub root_ply: u32,
     /// The moves of every node on the current path, one list after another.
     pub moves: Vec<Step<G::Word>>,
-    trail: Trail<G::Word>,
+    stack: PositionStack<G::Word>,
     /// The expected line from each height.
     lines: Vec<Vec<Step<G::Word>>>,
     /// Handed to the evaluator; only the words in use are rewritten.
@@ -63,7 +63,7 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
             root_side: Side::Top,
             root_ply: 0,
             moves: Vec::new(),
-            trail: Trail::new(),
+            stack: PositionStack::new(),
             lines: Vec::new(),
             leaf: Position::empty(Side::Top),
             rated: Vec::new(),
@@ -91,7 +91,7 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
         self.moves.clear();
         // Only captures go beyond the depth, and each takes a piece.
         let heights = (depth + position.occupied().count()) as usize + 2;
-        self.trail.begin(playout.repeatable(), heights);
+        self.stack.begin(playout.repeatable(), heights);
         self.lines.resize(heights.max(self.lines.len()), Vec::new());
         Node { board: Board::new(position), height: 0, quiet: playout.quiet_plies() }
     }
@@ -109,7 +109,7 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
     #[inline(always)]
     pub fn result(&self, node: &Node<W>) -> Option<Score> {
         if node.height >= self.endings.count_at {
-            Some(Self::count_pieces(node.board.mover, node.board.waiter, node.height))
+            Some(Self::count_pieces(node.board.mover, node.board.enemy, node.height))
         } else if !self.game.has_move(&node.board) {
             Some(-Score::winning_in(node.height))
         } else {
@@ -120,8 +120,8 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
     /// Out of line, or the optimiser counts ahead of need at every node.
     #[cold]
     #[inline(never)]
-    fn count_pieces(mover: W, waiter: W, height: u32) -> Score {
-        match mover.count().cmp(&waiter.count()) {
+    fn count_pieces(mover: W, enemy: W, height: u32) -> Score {
+        match mover.count().cmp(&enemy.count()) {
             Ordering::Greater => Score::winning_in(height),
             Ordering::Less => -Score::winning_in(height),
             Ordering::Equal => Score::DRAW,
@@ -131,12 +131,12 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
     #[inline(always)]
     fn is_drawn(&self, node: &Node<W>) -> bool {
         node.quiet >= self.endings.quiet_limit
-            || self.trail.has_occurred(&node.board, node.height, node.quiet, self.endings.repeats)
+            || self.stack.has_occurred(&node.board, node.height, node.quiet, self.endings.repeats)
     }
 
-    /// Whether a node with no depth left is searched all the same.
+    /// Whether quiescence searches on from a node with no depth left.
     #[inline(always)]
-    pub fn plays_on(&self, node: &Node<W>) -> bool {
+    pub fn needs_quiescence(&self, node: &Node<W>) -> bool {
         self.settings.quiescence && self.game.must_capture(&node.board)
     }
 
@@ -166,7 +166,7 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
     /// Makes a node part of the current path, before its children are searched.
     #[inline(always)]
     pub fn pass_through(&mut self, node: &Node<W>) {
-        self.trail.pass_through(node.height, &node.board);
+        self.stack.pass_through(node.height, &node.board);
     }
 
     /// Passes through a node, and pushes its moves in no particular order.
@@ -194,7 +194,7 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
         node.board.store(&mut self.leaf);
         self.rated.clear();
         for place in all.clone() {
-            self.budget.look_at_clock()?;
+            self.budget.poll_clock()?;
             let step = self.moves[place];
             match self.evaluator.rate_move(&self.leaf, self.root_ply + node.height, step.widen()) {
                 Ok(rating) => self.rated.push((Score::from_value(rating), step)),
