@@ -5,6 +5,7 @@ use super::*;
 use crate::board::{GameKind, Position, Side};
 use crate::testing::{any_playout, rows, rules_with, seeded};
 
+/// `tests/cli/thorough.rs` runs the larger rows.
 const QUICK_NODES: u64 = 300_000;
 
 fn position(rules: &Rules, fen: &str) -> Position {

@@ -43,7 +43,8 @@ impl Lab {
 
     /// `plylab` with arguments split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_plylab"));
+        let program = std::env::var_os("PLYLAB").unwrap_or(env!("CARGO_BIN_EXE_plylab").into());
+        let mut command = Command::new(program);
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.0.path())

@@ -18,4 +18,5 @@ mod scripts;
 mod search;
 mod shards;
 mod stored;
+mod thorough;
 mod tuning;

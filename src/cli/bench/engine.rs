@@ -49,15 +49,19 @@ struct Rate {
 }
 
 pub fn measure() -> Result<Figures> {
+    measure_on(&BOARDS, BATCH_PAIRS)
+}
+
+fn measure_on(boards: &[(GameKind, u8, u32, u32)], pairs: usize) -> Result<Figures> {
     let (mut perft, mut search) = (Vec::new(), Vec::new());
-    for (kind, size, perft_depth, search_depth) in BOARDS {
+    for &(kind, size, perft_depth, search_depth) in boards {
         let rules = Rules::usual(kind, size);
         perft.push(rate(&rules, perft_depth, || Ok(rules.perft(&rules.start(), perft_depth)))?);
         let player = example(rules, Keys { depth: Some(search_depth), ..Keys::default() })?;
         search.push(rate(&rules, search_depth, || search_nodes(&player))?);
     }
     let nodes = search.iter().map(|rate| rate.nodes).sum();
-    Ok(Figures { perft, search, nodes, games_per_second: batch_rates()? })
+    Ok(Figures { perft, search, nodes, games_per_second: batch_rates(pairs)? })
 }
 
 fn example(rules: Rules, keys: Keys) -> Result<Entrant> {
@@ -87,19 +91,18 @@ fn rate(rules: &Rules, depth: u32, work: impl Fn() -> Result<u64>) -> Result<Rat
     Ok(rate)
 }
 
-fn batch_rates() -> Result<[f64; 2]> {
+fn batch_rates(pairs: usize) -> Result<[f64; 2]> {
     let rules = Rules::default();
     let player =
         &example(rules, Keys { depth: Some(4), quiescence: Some(false), ..Keys::default() })?;
-    let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, BATCH_PAIRS)?;
-    let duels =
-        || (0..BATCH_PAIRS).map(|opening| Duel { entrants: [player; 2], openings, opening });
+    let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, pairs)?;
+    let duels = || (0..pairs).map(|opening| Duel { entrants: [player; 2], openings, opening });
     let mut best = [0.0_f64; 2];
     for _ in 0..RUNS {
         for (threads, best) in (1..).zip(&mut best) {
             let runner = Runner::new(Some(threads), Interrupt::default())?;
             let play = || runner.play_pairs(duels(), |_| Ok(ControlFlow::Continue(())));
-            *best = best.max(timed(|| play().map(|()| 2 * BATCH_PAIRS as u64))?.1);
+            *best = best.max(timed(|| play().map(|()| 2 * pairs as u64))?.1);
         }
     }
     Ok(best)
@@ -126,4 +129,11 @@ impl fmt::Display for Figures {
         writeln!(f, "games of example at depth 4, without quiescence and without files")?;
         write!(f, "{one:.0} a second on one thread, and {two:.0} on two: {:.2}×", two / one)
     }
+}
+
+#[test]
+fn a_small_benchmark_counts_its_work() {
+    let figures = measure_on(&[(Draughts, 8, 5, 8), (Hexapawn, 6, 3, 8)], 1).unwrap();
+    assert_eq!([figures.perft[0].nodes, figures.perft[1].nodes], [7361, 216]);
+    assert!(figures.to_string().contains("node count: NODES\n"), "{figures}");
 }

@@ -1,0 +1,30 @@
+//! Checks that need an optimised build: `PLYLAB=$PWD/target/release/plylab cargo test -- --ignored`.
+
+use std::collections::HashMap;
+
+use crate::lab::Lab;
+
+#[test]
+#[ignore = "counts 15 billion leaves"]
+fn every_perft_row_holds() {
+    let lab = Lab::new();
+    for (game, table) in [
+        ("draughts", include_str!("../data/draughts_perft.csv")),
+        ("hexapawn", include_str!("../data/hexapawn_perft.csv")),
+    ] {
+        for row in csv::Reader::from_reader(table.as_bytes()).deserialize() {
+            let row: HashMap<String, String> = row.unwrap();
+            let fen = row.get("fen").map_or(String::new(), |fen| format!("--fen {fen}"));
+            let command =
+                format!("perft {} --game {game} --size {} {fen}", row["depth"], row["size"]);
+            assert_eq!(lab.json(&command)["nodes"].to_string(), row["nodes"], "{command}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "runs the whole benchmark"]
+fn bench_searches_the_documented_number_of_nodes() {
+    assert_eq!(Lab::new().json("bench")["nodes"], 10_248_662);
+    assert!(include_str!("../../docs/performance.md").contains("10,248,662 nodes"));
+}
