@@ -9,7 +9,7 @@ use super::Status;
 use super::flags::{SearchFlags, SharedFlags};
 use super::output::warn;
 use super::progress::Progress;
-use crate::board::{GameKind, Position};
+use crate::board::Position;
 use crate::lab::{Conditions, Lab, Stopped};
 use crate::rules::Rules;
 use crate::search::Interrupt;
@@ -60,11 +60,14 @@ impl Context {
     pub fn rules(&self) -> Result<Rules> {
         let options = self.flags.rule_options();
         let rules = Rules::new(options)?;
-        let draughts_only = options.captures.is_some()
+        let has_options = options.captures.is_some()
             || options.ending.is_some()
             || options.max_plies.or(options.quiet_plies).is_some();
-        if rules.kind() == GameKind::Hexapawn && draughts_only {
-            warn("hexapawn has one ending and no forced captures, so those flags change nothing");
+        if has_options && !rules.properties().has_rule_options {
+            let kind = rules.kind();
+            warn(format!(
+                "{kind} has one ending and no forced captures, so those flags change nothing"
+            ));
         } else if options.max_plies.is_some() && rules.ply_limit().is_none() {
             warn("--max-plies counts only with --ending competition");
         }

@@ -7,7 +7,6 @@ use super::flags::SearchFlags;
 use super::spectator::Spectator;
 use super::web::WebFlags;
 use super::{Context, Status};
-use crate::board::GameKind;
 use crate::experiment::{OpeningSource, Settings};
 use crate::lab::Experiment;
 use crate::play::{Observer, Unobserved, Venue};
@@ -65,7 +64,7 @@ impl Args {
             ..Settings::new("referee")
         };
         let flags = context.flags.rule_options();
-        if flags.game == Some(GameKind::Hexapawn) || flags.ending.is_some() {
+        if flags.ending.is_some() || !flags.game.unwrap_or_default().properties().has_rule_options {
             context.rules()?;
         } else {
             settings.rules.ending = Some(Ending::Competition);

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 
 use super::record::Fixture;
 use super::{Outlook, Plan};
-use crate::board::GameKind;
 use crate::play::{Entrant, Searcher, Who};
 use crate::rules::{Playout, Rules};
 use crate::search::{Interrupt, Limits};
@@ -128,8 +127,7 @@ fn pace(entrant: &Entrant, opening: &Playout, interrupt: &Interrupt) -> Pace {
 
 /// About how many moves a side makes in a game.
 fn moves_each(rules: &Rules) -> f64 {
-    let squares = f64::from(rules.geometry().size().pow(2));
-    let usual = if rules.kind() == GameKind::Draughts { 0.7 * squares } else { squares / 3.0 };
+    let usual = rules.properties().moves_per_cell * f64::from(rules.geometry().size().pow(2));
     rules.ply_limit().map_or(usual, |plies| usual.min(f64::from(plies) / 2.0))
 }
 

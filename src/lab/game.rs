@@ -8,7 +8,6 @@ use anyhow::Result;
 use fs_err::OpenOptions;
 
 use super::{Conditions, Event, Lab, Stopped};
-use crate::board::GameKind;
 use crate::experiment::Outlook;
 use crate::experiment::record::PDN_FILE;
 use crate::pdn::{self, GameResult};
@@ -45,7 +44,7 @@ impl Lab<'_> {
         let played = play_game(setup, observer)?;
         self.warn_of(loader.trace_warnings());
         let (game, names) = (played.ok_or(Stopped)?, entrants.map(|each| each.name().to_owned()));
-        if loader.rules.kind() == GameKind::Draughts && game.playout.plies() > 0 {
+        if loader.rules.properties().has_pdn && game.playout.plies() > 0 {
             self.keep(&game, &names, &out)?;
         }
         Ok((game, names))

@@ -135,5 +135,5 @@ impl fmt::Display for Figures {
 fn a_small_benchmark_counts_its_work() {
     let figures = measure_on(&[(Draughts, 8, 5, 8), (Hexapawn, 6, 3, 8)], 1).unwrap();
     assert_eq!([figures.perft[0].nodes, figures.perft[1].nodes], [7361, 216]);
-    assert!(figures.to_string().contains("node count: NODES\n"), "{figures}");
+    assert!(figures.to_string().contains("node count: 10059\n"), "{figures}");
 }
