@@ -52,6 +52,7 @@ impl Context {
             |heeds| if heeds { drop(self.catch_interrupt()) } else { self.release_interrupt() };
         match job(&Lab { threads, interrupt, listener: &Progress::new(&heed) }) {
             Err(error) if error.is::<Stopped>() => Ok(Status::Interrupted),
+            Ok(_) if self.interrupt.is_raised() => Ok(Status::Interrupted),
             done => done,
         }
     }

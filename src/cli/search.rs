@@ -33,10 +33,11 @@ impl Args {
         let searcher = entrant.searcher().with_context(|| {
             format!("`{}` does not search; give a script or a shipped heuristic", self.player)
         })?;
+        loader.begin_traces(note)?;
         let side = playout.position().turn;
         let analysed =
             searcher.player(side, conditions.seed()).analyse(&playout, &Interrupt::default())?;
-        loader.trace_warnings().for_each(warn);
+        loader.traces.warnings().for_each(warn);
         match analysed {
             Ok(analysis) => show(&rules, &analysis, context).map(|()| Status::Done),
             Err(failure) => {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::play::FinishedGame;
+use crate::text::Kept;
 
 pub enum Event<'a> {
     Note(&'a str),
@@ -39,6 +40,16 @@ pub trait Listener: Sync {
     fn warn(&self, text: &str) {
         self.hear(Event::Warning(text));
     }
+
+    /// Says where a file that was in the way has gone, if there was one.
+    fn kept(&self, kept: Option<Kept>) {
+        kept.iter().for_each(|kept| self.note(&kept.to_string()));
+    }
+}
+
+#[cfg(test)]
+impl Listener for () {
+    fn hear(&self, _: Event<'_>) {}
 }
 
 /// The error of a job that was interrupted. It has already said what it kept.

@@ -6,24 +6,30 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Listener;
-use super::digest::Digest;
 use super::folder::{Folder, Journal, Scripts};
-use super::record::{Manifest, Record, Shard};
-use crate::text::grouped;
+use super::record::{GAMES_FILE, Manifest, Record, Shard};
+use crate::text::{Digest, grouped, is_same};
 
 /// The most missing shards that are named one by one.
 const NAMED: usize = 20;
 
 /// Writes nothing unless the shards are all there, finished, and of one experiment.
-pub fn merge(folders: &[PathBuf], out: &Path, listener: &dyn Listener) -> Result<Folder> {
+pub fn merge<'a>(
+    folders: &[PathBuf],
+    out: &Path,
+    listener: &'a dyn Listener,
+) -> Result<Folder<'a>> {
     let shards = gather(folders, out)?;
     let manifest = Manifest { shard: None, ..shards[0].manifest.clone() };
     let scripts = scripts_of(&shards[0])?;
-    let folder = Folder::claim(out)?;
-    let is_same = |stored: &Manifest| {
-        stored.shard.is_none() && stored.is_reproducible() && stored.difference(&manifest).is_none()
+    let folder = Folder::claim(out, listener)?;
+    let is_repeat = |stored: &Manifest| {
+        folder.outputs().is_unedited(out.join(GAMES_FILE))
+            && stored.shard.is_none()
+            && stored.is_reproducible()
+            && stored.difference(&manifest).is_none()
     };
-    if folder.record()?.is_some_and(|stored| !is_same(&stored.manifest)) {
+    if folder.record()?.is_some_and(|stored| !is_repeat(&stored.manifest)) {
         listener
             .note(&format!("The earlier results are kept in {}.", folder.set_aside()?.display()));
     }
@@ -61,7 +67,7 @@ type Opened = (Record, Shard);
 
 fn open(folder: &Path, out: &Path) -> Result<Opened> {
     let (record, name) = (Record::open(folder)?, folder.display());
-    ensure!(folder.canonicalize().ok() != out.canonicalize().ok(), "{name} cannot also be --out");
+    ensure!(!is_same(folder, out), "{name} cannot also be --out");
     let shard = record.manifest.shard;
     Ok((record, shard.with_context(|| format!("{name} is a whole run, not a shard"))?))
 }

@@ -1,6 +1,5 @@
 //! Experiments: from [`Settings`] to a [`Plan`], to games, to a results folder.
 
-mod digest;
 mod events;
 mod folder;
 mod forecast;
@@ -16,7 +15,6 @@ mod settings;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use digest::Digest;
 pub use events::{Event, Listener, Outlook, Stopped};
 pub use folder::{Folder, TUNING_FOLDER};
 pub use ledger::score;

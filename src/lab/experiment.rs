@@ -39,7 +39,8 @@ impl Lab<'_> {
         let (plan, listener) = (&Plan::new(settings, self.listener)?, self.listener);
         let mut runner = self.runner()?;
         runner.retry = settings.retry;
-        let (afresh, disposable) = (settings.afresh, own.as_ref());
+        let replaced = own.clone();
+        let (afresh, disposable) = (settings.afresh, replaced.as_ref());
         let run = Run { plan, runner: &runner, listener, afresh, disposable };
         let results = run.play(out, observer)?;
         if results.is_new || own.is_some() {

@@ -15,6 +15,7 @@ use crate::play::{
     FinishedGame, GameSetup, HumanInterface, Observer, PlayerSpec, Venue, play_game,
 };
 use crate::rules::Playout;
+use crate::text::Writer;
 
 pub struct Game {
     /// Top, then bottom.
@@ -38,11 +39,14 @@ impl Lab<'_> {
         loader.human_interface = human_interface;
         let entrants = loader.load_all(&players)?;
         self.warn_of(entrants.iter().flat_map(|entrant| entrant.warnings()));
+        let pdn = Writer::new([out.join(PDN_FILE)]);
+        loader.traces.files().try_for_each(|trace| pdn.check(trace))?;
+        loader.begin_traces(|kept| self.listener.kept(Some(kept)))?;
         let (entrants, seed) = ([&entrants[0], &entrants[1]], conditions.seed());
         let setup = GameSetup { opening, entrants, seed, retry: false, interrupt: &self.interrupt };
         self.listener.hear(Event::Began { games: 1, outlook: Outlook::Watched });
         let played = play_game(setup, observer)?;
-        self.warn_of(loader.trace_warnings());
+        self.warn_of(loader.traces.warnings());
         let (game, names) = (played.ok_or(Stopped)?, entrants.map(|each| each.name().to_owned()));
         if loader.rules.properties().has_pdn && game.playout.plies() > 0 {
             self.keep(&game, &names, &out)?;

@@ -1,15 +1,15 @@
 //! Tuning a script's numbers by play, and then measuring the gain on fresh openings.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Conditions, Experiment, Lab, Played};
-use crate::experiment::{OpeningSource, Openings, Settings};
-use crate::play::{Keys, PlayerSpec, Venue, Who};
+use crate::experiment::{Folder, OpeningSource, Openings, Settings};
+use crate::play::{Keys, Loader, PlayerSpec, Venue, Who};
 use crate::report;
 use crate::script::{Number, Script, Source};
-use crate::text::{counted, encode_like, save};
+use crate::text::{counted, encode_like};
 use crate::tuning::{Budget, Selection, Tunables, Tuner};
 
 pub struct Tuning {
@@ -35,8 +35,10 @@ pub struct Tuned {
 
 impl Lab<'_> {
     pub fn tune(&self, request: &Tuning, conditions: &Conditions) -> Result<Tuned> {
-        let (player, script) = self.starting_script(&request.script, conditions)?;
-        request.check_destination()?;
+        let mut loader = conditions.loader(Venue::Lab)?;
+        let (player, script) = self.starting_script(&request.script, &mut loader)?;
+        let writer = loader.writer(&[]);
+        writer.check(&request.write)?;
         let tunables = &Tunables::choose(&script, &request.selection)?;
         let (openings, unseen) = self.tuning_openings(request, conditions)?;
         let load = &|text: &str| {
@@ -54,8 +56,11 @@ impl Lab<'_> {
             runner: &self.runner()?,
             listener: self.listener,
         };
-        let progress = tuner.tune(&request.out)?;
-        request.write_script(&tunables.write(&progress.values))?;
+        let folder = Folder::claim(&request.out, self.listener)?;
+        folder.check_apart(&request.write)?;
+        let progress = tuner.tune(folder)?;
+        let tuned = request.encoded(&tunables.write(&progress.values))?;
+        self.listener.kept(writer.save(&request.write, &tuned)?);
         let closing = "Playing the tuned script against the original";
         self.listener.note(&format!("{closing}, on openings that tuning never saw."));
         let check =
@@ -70,9 +75,9 @@ impl Lab<'_> {
     fn starting_script(
         &self,
         given: &PlayerSpec,
-        conditions: &Conditions,
+        loader: &mut Loader,
     ) -> Result<(PlayerSpec, Script)> {
-        let (mut player, mut loader) = (given.clone(), conditions.loader(Venue::Lab)?);
+        let mut player = given.clone();
         ensure!(
             loader.config(given).trace.is_none(),
             "tuning plays too many games to trace; trace a `search` or a `match`"
@@ -109,25 +114,11 @@ impl Lab<'_> {
 }
 
 impl Tuning {
-    /// Finds out now, and not after the games, whether the result can be written.
-    fn check_destination(&self) -> Result<()> {
-        let (write, name) = (&self.write, self.write.display());
-        if let (Who::File(original), Ok(write)) = (&self.script.who, write.canonicalize()) {
-            ensure!(
-                original.canonicalize()? != write,
-                "--write must be another file, since {name} is played against it"
-            );
-        }
-        ensure!(!write.is_dir(), "{name} is a folder; --write needs a file");
-        let folder = Path::new(".").join(write.parent().unwrap_or(write));
-        let trial = std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
-        trial.map(drop).with_context(|| format!("cannot write {name}"))
-    }
-
-    fn write_script(&self, text: &str) -> Result<()> {
+    /// In the encoding, and with the line ends, of the original.
+    fn encoded(&self, text: &str) -> Result<Vec<u8>> {
         let original =
             if let Who::File(path) = &self.script.who { fs_err::read(path)? } else { vec![] };
-        save(&self.write, &encode_like(&original, text))
+        Ok(encode_like(&original, text))
     }
 
     fn closing_match(

@@ -90,7 +90,7 @@ pub fn play_game(
         Err(_) if setup.interrupt.is_raised() => None,
         Err(end) => Some(game.announce(end)),
     };
-    Ok(end.filter(|_| !setup.interrupt.is_raised()).map(|end| game.finish(end)))
+    Ok(end.map(|end| game.finish(end)))
 }
 
 struct End {
@@ -136,6 +136,7 @@ impl GameInPlay<'_> {
         Ok(())
     }
 
+    /// A game that has ended stands, even if the interrupt comes while a person looks back on it.
     fn play_and_review(&mut self) -> Result<Option<End>> {
         while let Some(end) = self.play_out()? {
             let end = self.announce(end);

@@ -1,12 +1,11 @@
 //! Turns players as written into entrants: defaults settled, scripts loaded and compiled.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::entrant::Kind;
 use super::human::{HumanFactory, Keyboard};
@@ -14,13 +13,13 @@ use super::lookup::{heuristic_of, load_script};
 use super::names::{Unnamed, name_players};
 use super::random::RandomFactory;
 use super::remote::{Address, Bridge, RemoteFactory, RmiAddress, Route};
-use super::searcher::{Searcher, SharedTrace};
+use super::searcher::Searcher;
+use super::traces::Traces;
 use super::{Config, Entrant, HumanInterface, Keys, PlayerFactory, PlayerSpec, Venue, Who};
-use crate::limits;
 use crate::rules::Rules;
 use crate::script::{Backend, Heuristic, Script, Setup};
-use crate::search::{Limits, Settings, Trace};
-use crate::text::{Diagnostic, did_you_mean};
+use crate::search::{Limits, Settings};
+use crate::text::{Diagnostic, Kept, Writer, did_you_mean};
 
 const HINT_TIME: Duration = Duration::from_millis(300);
 
@@ -31,8 +30,10 @@ pub struct Loader {
     /// Where people play, if not in the terminal.
     pub human_interface: Option<Arc<dyn HumanInterface>>,
     pub venue: Venue,
+    pub traces: Traces,
     backend: Backend,
-    traces: BTreeMap<PathBuf, SharedTrace>,
+    /// The files that players were read from, or that they run.
+    inputs: BTreeSet<PathBuf>,
     keyboard: Arc<Mutex<Keyboard>>,
     /// Compiled for the first Java bot.
     bridge: Option<Arc<Bridge>>,
@@ -40,12 +41,23 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(rules: Rules, common: Keys, backend: Backend, venue: Venue) -> Self {
-        let (traces, keyboard, bridge) = Default::default();
-        Self { rules, common, human_interface: None, backend, venue, traces, keyboard, bridge }
+        let (traces, inputs, keyboard, bridge) = Default::default();
+        Self {
+            rules,
+            common,
+            human_interface: None,
+            backend,
+            venue,
+            traces,
+            inputs,
+            keyboard,
+            bridge,
+        }
     }
 
     /// Prepares a player, under its default name.
     pub fn load(&mut self, spec: &PlayerSpec) -> Result<Entrant> {
+        self.inputs.extend(spec.who.files());
         let factory: Arc<dyn PlayerFactory> = match &spec.who {
             Who::File(_) | Who::Shipped(_) => {
                 let script = load_script(&spec.who, &self.rules)?;
@@ -127,7 +139,7 @@ impl Loader {
             heuristic: heuristic_of(script, &stated, &self.rules, self.backend)?,
             settings: search,
             cutoff: timeout,
-            trace: trace.map(|path| self.trace_to(&path)).transpose()?,
+            trace: trace.map(|path| self.traces.to(path)).transpose()?,
         };
         self.entrant(spec, Kind::Scripted(Arc::new(searcher)))
     }
@@ -143,33 +155,14 @@ impl Loader {
         Config::resolve(spec, &self.common, self.venue)
     }
 
-    fn trace_to(&mut self, path: &Path) -> Result<SharedTrace> {
-        let is_script = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rhai"));
-        ensure!(
-            !is_script,
-            "the trace would overwrite {}, which is named as a script",
-            path.display()
-        );
-        if !self.traces.contains_key(path) {
-            let file =
-                File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-            self.traces
-                .insert(path.into(), Arc::new(Mutex::new(Trace::new(file, limits::TRACE_BYTES))));
-        }
-        Ok(self.traces[path].clone())
+    /// Writes files, but none that these players were read from, nor any of `others`.
+    pub fn writer(&self, others: &[PathBuf]) -> Writer {
+        Writer::new(self.inputs.iter().chain(others).cloned())
     }
 
-    /// A line for each trace that was cut off.
-    pub fn trace_warnings(&self) -> impl Iterator<Item = String> {
-        let full =
-            self.traces.iter().filter(|(_, trace)| trace.lock().is_ok_and(|trace| trace.is_full()));
-        full.map(|(path, _)| {
-            let megabytes = limits::TRACE_BYTES >> 20;
-            format!(
-                "{} was cut off at {megabytes} MiB; a smaller depth or width will fit",
-                path.display()
-            )
-        })
+    /// Starts the traces of the players loaded so far.
+    pub fn begin_traces(&self, kept: impl Fn(Kept)) -> Result<()> {
+        self.traces.begin(&self.writer(&[]), kept)
     }
 }
 

@@ -16,6 +16,7 @@ mod searcher;
 mod spec;
 #[cfg(test)]
 mod tests;
+mod traces;
 
 pub use config::{Config, Venue};
 pub use entrant::Entrant;

@@ -1,18 +1,16 @@
 //! The player that searches with a script.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use super::traces::SharedTrace;
 use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
 use crate::board::Side;
 use crate::rules::{Playout, Rules};
 use crate::script::Heuristic;
-use crate::search::{Analysis, Engine, Failure, Interrupt, Request, SearchError, Settings, Trace};
-
-/// Held for a whole search, so that players who share a file take turns.
-pub type SharedTrace = Arc<Mutex<Trace>>;
+use crate::search::{Analysis, Engine, Failure, Interrupt, Request, SearchError, Settings};
 
 /// A script with its way of searching.
 #[derive(Clone)]

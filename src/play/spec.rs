@@ -48,6 +48,15 @@ impl Who {
         })
     }
 
+    /// The file that it is, or those that its command may name.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::File(path) => vec![path.clone()],
+            Self::Exec { words, folder } => words.iter().map(|word| folder.join(word)).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn is_remote(&self) -> bool {
         matches!(self, Self::Tcp(_) | Self::Rmi(_) | Self::Exec { .. })
     }

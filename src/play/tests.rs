@@ -84,6 +84,22 @@ fn undo_takes_back_a_move_and_its_reply() {
 }
 
 #[test]
+fn a_finished_game_stands_if_the_interrupt_comes_before_it_is_accepted() {
+    struct CtrlC(Interrupt);
+    impl Observer for CtrlC {
+        fn ended(&mut self, _: &Playout, _: Outcome, _: &str) {
+            self.0.raise();
+        }
+    }
+    let (rules, interrupt) = (Rules::default(), &Interrupt::default());
+    let opening = Playout::new(rules, rules.start());
+    let entrants = [&reciting("human", "9-13"), &reciting("human", "")];
+    let setup = GameSetup { opening, entrants, seed: 1, retry: false, interrupt };
+    let game = play_game(setup, &mut CtrlC(interrupt.clone())).unwrap();
+    assert_eq!(game.map(|game| game.outcome), Some(won(Side::Top, Reason::Resigned)));
+}
+
+#[test]
 fn a_late_move_is_not_played() {
     let (moves, game) = play(&reciting("human,timeout=999ms", "9-13"), &admitted("random"), false);
     assert_eq!((moves.as_str(), game.outcome), ("", won(Side::Bottom, Reason::Timeout)));

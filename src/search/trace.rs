@@ -51,6 +51,13 @@ impl Trace {
         Self { out, limit, written: 0, error: None, rules: Rules::default(), listed: Vec::new() }
     }
 
+    /// Whether a file that starts with this line is a trace.
+    pub fn is_first_line(line: &str) -> bool {
+        line.split_once(" search of ").is_some_and(|(algorithm, rest)| {
+            algorithm.parse::<Algorithm>().is_ok() && rest.contains(" at ply ")
+        })
+    }
+
     pub fn is_full(&self) -> bool {
         self.written >= self.limit
     }

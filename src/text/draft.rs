@@ -1,63 +1,121 @@
 //! Writing a file so that a crash or a full disk leaves the old one as it was.
 
+use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use tempfile::TempPath;
+
+use super::Digest;
 
 pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// Writes a file whole or not at all, making its folder if need be.
+/// Writes one of our own files whole or not at all.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).with_context(|| cannot_write(path))?;
-    replace(path, |out| out.write_all(bytes))
-}
-
-/// Writes a file whole or not at all.
-pub fn replace(
-    path: &Path,
-    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
-) -> Result<()> {
-    let draft = Draft::create(path)?;
-    let mut out = BufWriter::with_capacity(1 << 16, draft.file());
-    write(&mut out).and_then(|()| out.flush()).with_context(|| cannot_write(path))?;
-    drop(out);
-    draft.publish().map(drop)
+    Draft::of(path, bytes)?.publish()
 }
 
 /// A file that is to take another's place. Dropped unpublished, it is removed.
-///
-/// Its name is fixed, so that the next run clears up after a crash.
 pub struct Draft {
-    file: tempfile::NamedTempFile,
+    file: File,
+    /// A fixed name, so that the next run clears up after a crash.
+    path: TempPath,
     target: PathBuf,
 }
 
 impl Draft {
+    /// Makes the target's folder if need be.
     pub fn create(target: &Path) -> Result<Self> {
         let create = || {
-            let path = tempfile::TempPath::try_from_path(target.with_added_extension("part"))?;
+            target.parent().map_or(Ok(()), fs::create_dir_all)?;
+            let path = TempPath::try_from_path(target.with_added_extension("plylab-part"))?;
             // Removed first, so that a link of this name is not followed out of the folder.
             let _ = fs::remove_file(&path);
-            io::Result::Ok(tempfile::NamedTempFile::from_parts(File::create_new(&path)?, path))
+            io::Result::Ok(Self { file: File::create_new(&path)?, path, target: target.into() })
         };
-        Ok(Self { file: create().with_context(|| cannot_write(target))?, target: target.into() })
+        create().with_context(|| cannot_write(target))
+    }
+
+    pub fn of(target: &Path, bytes: &[u8]) -> Result<Self> {
+        let draft = Self::create(target)?;
+        draft.append(bytes).map(|()| draft)
     }
 
     pub fn file(&self) -> &File {
-        self.file.as_file()
+        &self.file
     }
 
     pub fn append(&self, bytes: &[u8]) -> Result<()> {
         self.file().write_all(bytes).with_context(|| cannot_write(&self.target))
     }
 
-    pub fn publish(self) -> Result<File> {
-        (self.file.as_file().sync_data())
-            .and_then(|()| Ok(self.file.persist(&self.target)?))
-            .with_context(|| cannot_write(&self.target))
+    pub fn digest(&self) -> Result<Digest> {
+        Ok(Digest::of_file(&self.path)?)
     }
+
+    /// Takes the target's place, whatever is there.
+    pub fn publish(self) -> Result<()> {
+        let Self { file, path, target } = self;
+        file.sync_data().with_context(|| cannot_write(&target))?;
+        drop(file);
+        rename(&path, &target).with_context(|| cannot_write(&target))
+    }
+
+    /// As [`Self::publish`], but a file that is there is kept, unless it has the same bytes or
+    /// `may_go` accepts its digest.
+    pub fn publish_beside(self, may_go: impl FnOnce(&str) -> bool) -> Result<Option<Kept>> {
+        let target = &self.target;
+        ensure!(!target.is_dir(), "{}: it is a folder", cannot_write(target));
+        let old = target.is_file().then(|| Digest::of_file(target).ok()).flatten().map(Digest::hex);
+        if old.is_some() && old == Some(self.digest()?.hex()) {
+            return Ok(None);
+        }
+        let is_free = target.symlink_metadata().is_err() || old.is_some_and(|old| may_go(&old));
+        let kept =
+            (!is_free).then(|| keep(target)).transpose().with_context(|| cannot_write(target))?;
+        self.publish().map(|()| kept)
+    }
+}
+
+/// A file that was moved out of the way. It displays as the note that tells its owner.
+#[must_use]
+pub struct Kept(PathBuf);
+
+impl fmt::Display for Kept {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (was, is) = (self.0.with_extension(""), self.0.display());
+        write!(f, "The {} that was there is kept as {is}.", was.display())
+    }
+}
+
+/// Moves a file to the first free name of `NAME.1`, `NAME.2` and so on.
+pub(super) fn keep(path: &Path) -> Result<Kept> {
+    let mut places = (1_u32..).map(|number| path.with_added_extension(number.to_string()));
+    let place =
+        places.find(|place| place.symlink_metadata().is_err()).context("no name is free")?;
+    rename(path, &place).map(|()| Kept(place))
+}
+
+/// On Windows a file cannot be moved or replaced while most programs have it open. A virus scanner
+/// soon lets go; a spreadsheet does not.
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+    };
+    let mut moved = fs::rename(from, to);
+    for _ in 0..20 {
+        if !moved.as_ref().is_err_and(is_held) {
+            return Ok(moved?);
+        }
+        std::thread::sleep(Duration::from_millis(100));
+        moved = fs::rename(from, to);
+    }
+    moved.context("another program seems to have it open; close it there, and try again")
 }

@@ -3,17 +3,21 @@
 mod choice;
 mod decode;
 mod diagnostic;
+mod digest;
 mod draft;
 mod duration;
 pub mod escape;
 mod number;
 mod suggest;
+mod writer;
 
 pub(crate) use choice::choices;
 pub use choice::{ChoiceError, choose, parse_switch};
 pub use decode::{decode, encode_like, read};
 pub use diagnostic::{Details, Diagnostic, FailingPosition, TextFile, summary_of};
-pub use draft::{Draft, cannot_write, replace, save};
+pub use digest::Digest;
+pub use draft::{Draft, Kept, cannot_write, rename, save};
 pub use duration::{format_duration, parse_duration, roughly};
 pub use number::{NumberError, counted, grouped, parse_whole};
 pub use suggest::{closest, did_you_mean};
+pub use writer::{Writer, is_same};

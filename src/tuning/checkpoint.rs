@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::gradients::Sample;
 use super::tunables::Tunables;
-use crate::experiment::{Digest, Folder, TUNING_FOLDER};
+use crate::experiment::TUNING_FOLDER;
 use crate::play::Keys;
 use crate::rules::Rules;
-use crate::text::save;
+use crate::text::{Digest, save};
 
 /// Starts the name of each checkpoint, since another version may play other games.
 const PREFIX: &str = concat!(env!("CARGO_PKG_VERSION"), "-");
@@ -47,7 +47,6 @@ impl Progress {
 pub struct Checkpoint {
     file: PathBuf,
     rules: Rules,
-    _folder: Folder,
 }
 
 /// All that decides a tuning run's games, besides the program's version.
@@ -66,14 +65,10 @@ pub struct Key<'a> {
 
 impl Checkpoint {
     /// Runs whose keys differ keep separate files in one results folder.
-    pub fn claim(out: &Path, key: &Key<'_>) -> Result<Self> {
+    pub fn new(out: &Path, key: &Key<'_>) -> Result<Self> {
         let name =
             format!("{PREFIX}{:016x}.json", Digest::of(&serde_json::to_string(key)?).number());
-        Ok(Self {
-            file: out.join(TUNING_FOLDER).join(name),
-            rules: key.rules,
-            _folder: Folder::claim(out)?,
-        })
+        Ok(Self { file: out.join(TUNING_FOLDER).join(name), rules: key.rules })
     }
 
     /// A checkpoint beside this one that another version wrote.

@@ -50,7 +50,14 @@ impl Gradients {
             };
             // Large, so that the script's own rounding does not hide it.
             let nudge = (at[place].abs() / 4.0).max(if tunable.is_whole() { 8.0 } else { 1e-3 });
-            Gradient::new(moved(nudge), moved(-nudge))
+            // On a bound there is only one way to go, so both steps are taken that way.
+            let ([low, high], here) = (tunable.bounds(), tunable.literal(at[place]).as_f64());
+            let [up, down] = match here {
+                _ if here <= low => [nudge, nudge / 2.0],
+                _ if here >= high => [-nudge / 2.0, -nudge],
+                _ => [nudge, -nudge],
+            };
+            Gradient::new(moved(up), moved(down))
         };
         let by_tunable = tunables.all().par_iter().enumerate().map(respond).collect();
         Self { values: centre.into_iter().map(ordinary).collect(), by_tunable }

@@ -18,7 +18,7 @@ use super::regression;
 use super::spsa::Perturbation;
 use super::tunables::Tunables;
 use crate::board::Word;
-use crate::experiment::{Duel, Event, Listener, Openings, Outlook, Runner, Stopped};
+use crate::experiment::{Duel, Event, Folder, Listener, Openings, Outlook, Runner, Stopped};
 use crate::play::{Entrant, FinishedGame};
 use crate::script::Heuristic;
 use crate::stats::Pentanomial;
@@ -70,9 +70,9 @@ pub struct Tuner<'a> {
 }
 
 impl Tuner<'_> {
-    /// Plays what is left of the budget, keeping its progress in the results folder `out`.
-    pub fn tune(&self, out: &Path) -> Result<Progress> {
-        let (checkpoint, games) = (self.checkpoint(out)?, 2 * self.budget.pairs());
+    /// Plays what is left of the budget, keeping its progress in the results folder.
+    pub fn tune(&self, folder: Folder<'_>) -> Result<Progress> {
+        let (checkpoint, games) = (self.checkpoint(folder.path())?, 2 * self.budget.pairs());
         let listing = self.tunables.listing();
         self.listener.note(&format!("Tuning, over {}: {listing}", counted(games, "game")));
         let (mut progress, mut samples) = self.resume(&checkpoint)?;
@@ -107,7 +107,7 @@ impl Tuner<'_> {
             seed: self.seed,
             openings: (self.openings.sha256(), self.seen.start),
         };
-        Checkpoint::claim(out, &key)
+        Checkpoint::new(out, &key)
     }
 
     fn resume(&self, checkpoint: &Checkpoint) -> Result<(Progress, Vec<Sample>)> {

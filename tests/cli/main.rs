@@ -3,6 +3,7 @@
 mod board;
 mod bot;
 mod experiments;
+mod files;
 mod folders;
 mod java;
 mod lab;

@@ -39,6 +39,20 @@ fn tuning_mends_a_wrong_sign_and_a_zero_and_changes_only_the_numbers() {
 }
 
 #[test]
+fn a_weight_that_starts_on_either_bound_can_leave_it() {
+    let lab = Lab::new();
+    for (sign, start, bound) in [("", "1", "1..120"), ("-", "-1", "-120..-1")] {
+        let script =
+            MISTAKEN.replace("-150", start).replace("KING * b", &format!("{sign}KING * b"));
+        lab.write("mine.rhai", script);
+        let flags = format!("--only KING --bound KING={bound} --games 1000 --check-games 2");
+        let found = lab
+            .json(&format!("tune mine.rhai --write t.rhai --depth 1 --ending competition {flags}"));
+        assert!(found["parameters"]["KING"].as_i64().unwrap().abs() > 60, "{found}");
+    }
+}
+
+#[test]
 fn a_checkpoint_serves_only_its_own_run_and_an_older_one_is_left_alone() {
     let (lab, older) = (lab(), "results/tune/tuning/0123456789abcdef.json");
     lab.write(older, "{}");

@@ -1,22 +1,15 @@
 //! Earlier results, kept beside a folder as `NAME.1`, `NAME.2` and so on.
 
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::Folder;
-use crate::experiment::record::{
-    CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER,
-    STANDINGS_FILE,
-};
+use super::{Folder, RESULTS};
+use crate::experiment::record::MANIFEST_FILE;
+use crate::text::{Digest, rename};
 
-/// What belongs to one run, `run.json` aside. The games go last, since all else can be made again.
-const RESULTS: [&str; 7] =
-    [PAGE_FILE, CHARTS_FOLDER, PDN_FILE, STANDINGS_FILE, PAIRINGS_FILE, SCRIPTS_FOLDER, GAMES_FILE];
-
-impl Folder {
+impl Folder<'_> {
     /// Moves the results to the next free number, and returns where.
     ///
     /// The folder itself stays, with its lock and any files of the user's. `run.json` is copied
@@ -34,19 +27,25 @@ impl Folder {
         Ok(place)
     }
 
-    fn move_results(&self, place: &Path) -> io::Result<()> {
+    /// All or none, since Windows may refuse one that a spreadsheet has open.
+    fn move_results(&self, place: &Path) -> Result<()> {
         fs::create_dir(place)?;
-        if let Err(error) = fs::copy(self.path.join(MANIFEST_FILE), place.join(MANIFEST_FILE)) {
-            let _ = fs::remove_dir_all(place);
+        let (manifest, mut moved) = (self.path.join(MANIFEST_FILE), Vec::new());
+        let mut move_all = || {
+            fs::copy(&manifest, place.join(MANIFEST_FILE))?;
+            for name in RESULTS.into_iter().filter(|name| self.path.join(name).exists()) {
+                rename(&self.path.join(name), &place.join(name)).context(name)?;
+                moved.push(name);
+            }
+            anyhow::Ok(())
+        };
+        if let Err(error) = move_all() {
+            moved.iter().try_for_each(|name| rename(&place.join(name), &self.path.join(name)))?;
+            fs_err::remove_dir_all(place)?;
             return Err(error);
         }
-        for name in RESULTS {
-            match fs::rename(self.path.join(name), place.join(name)) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                moved => moved?,
-            }
-        }
-        Ok(())
+        // Edited or not, it now has a copy, and may be replaced.
+        self.outputs().remember(Some(Digest::of_file(&manifest)?))
     }
 
     /// Where earlier results may be, the latest first.

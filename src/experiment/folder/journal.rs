@@ -1,7 +1,10 @@
 //! `games.csv` while it is written: rows are added as games end, and put in order at the last.
+//!
+//! An editor may save over the file at any moment, so each row also goes to a spare copy that has
+//! no name. The file is made again from that copy, and what the editor saved is kept beside it.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -9,99 +12,152 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::Folder;
+use super::{Folder, Outputs};
 use crate::experiment::locked;
 use crate::experiment::record::{GAMES_FILE, GameRecord, Manifest};
-use crate::text::{Draft, cannot_write, replace};
+use crate::text::{Digest, cannot_write};
 
 /// A row outlives this process at once, and a power cut after about this long.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
+/// How often the file's length is compared with what was written.
+const CHECK_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Journal<'a> {
     path: PathBuf,
     manifest: &'a Manifest,
-    file: File,
-    rows: Mutex<Rows>,
+    outputs: Outputs<'a>,
+    state: Mutex<State>,
+}
+
+struct State {
+    spare: File,
+    rows: Rows,
+    /// Closed while it is replaced, as Windows demands.
+    file: Option<File>,
+    /// Of all that we have written to the file.
+    digest: Digest,
+    checked: Instant,
+    synced: Instant,
 }
 
 struct Rows {
-    /// Where each game's row is in the file, by game number less one; empty if it has none.
+    /// Where each game's row is in the spare copy, by game number less one; empty if it has none.
     places: Vec<Range<u64>>,
     end: u64,
     /// A write that failed may have left half a row, which must stay the last.
     failed: Option<io::ErrorKind>,
-    synced: Instant,
 }
 
 impl<'a> Journal<'a> {
     /// Writes `games.csv` afresh with these games, which may be streaming from the old one.
     pub fn begin(
-        folder: &Folder,
+        folder: &'a Folder<'_>,
         manifest: &'a Manifest,
         games: impl IntoIterator<Item = Result<GameRecord>>,
     ) -> Result<Self> {
-        let path = folder.path.join(GAMES_FILE);
-        let draft = Draft::create(&path)?;
-        let header = GameRecord::header();
-        draft.append(header.as_bytes())?;
-        let places = vec![0..0; manifest.schedule().games() as usize];
-        let mut rows =
-            Rows { places, end: header.len() as u64, failed: None, synced: Instant::now() };
+        let (path, now) = (folder.path.join(GAMES_FILE), Instant::now());
+        let spare = tempfile::tempfile_in(&folder.path).with_context(|| cannot_write(&path))?;
+        let mut rows = Rows::new(manifest.schedule().games());
         for game in games {
             let game = game?;
-            rows.add(draft.file(), game.fixture.game, &game.row(manifest))
-                .with_context(|| cannot_write(&path))?;
+            let added = rows.add([&spare], game.fixture.game, &game.row(manifest));
+            added.with_context(|| cannot_write(&path))?;
         }
-        Ok(Self { path, manifest, file: draft.publish()?, rows: Mutex::new(rows) })
+        let digest = Digest::default();
+        let state =
+            Mutex::new(State { spare, rows, file: None, digest, checked: now, synced: now });
+        let journal = Self { path, manifest, outputs: folder.outputs(), state };
+        journal.rewrite(&mut locked(&journal.state), u64::MAX, |_, _| true)?;
+        Ok(journal)
     }
 
     pub fn add(&self, game: &GameRecord) -> Result<()> {
-        let row = game.row(self.manifest);
-        let mut rows = locked(&self.rows);
-        rows.add(&self.file, game.fixture.game, &row).with_context(|| cannot_write(&self.path))?;
-        if rows.synced.elapsed() > SYNC_EVERY {
-            rows.synced = Instant::now();
+        let (row, failed) = (game.row(self.manifest), || cannot_write(&self.path));
+        let mut state = locked(&self.state);
+        self.mend(&mut state)?;
+        let State { spare, rows, file, digest, synced, .. } = &mut *state;
+        let file = file.as_ref().with_context(failed)?;
+        rows.add([file, spare], game.fixture.game, &row).with_context(failed)?;
+        digest.add(&row);
+        if synced.elapsed() > SYNC_EVERY {
+            *synced = Instant::now();
+            let file = file.try_clone();
             // The other threads play on meanwhile.
-            drop(rows);
-            self.sync()?;
+            drop(state);
+            file.and_then(|file| file.sync_data()).with_context(failed)?;
         }
         Ok(())
     }
 
-    pub fn sync(&self) -> Result<()> {
-        self.file.sync_data().with_context(|| cannot_write(&self.path))
-    }
-
     /// Puts the rows in order, leaving out any after `last_game`.
     pub fn finish(self, last_game: u64) -> Result<()> {
-        let (rows, header) = (locked(&self.rows), GameRecord::header());
-        let kept = || rows.places[..last_game as usize].iter().filter(|place| !place.is_empty());
-        let follows = |end, place: &Range<u64>| (place.start == end).then_some(place.end);
-        if kept().try_fold(header.len() as u64, follows) == Some(rows.end) {
-            return self.sync();
+        self.rewrite(&mut locked(&self.state), last_game, |found, written| found == written)
+    }
+
+    /// Makes the file again if another program has changed its length. Any other change is found
+    /// by its digest, at the finish.
+    fn mend(&self, state: &mut State) -> Result<()> {
+        if state.checked.elapsed() < CHECK_EVERY || state.rows.failed.is_some() {
+            return Ok(());
         }
-        replace(&self.path, |out| {
-            let (mut unsorted, mut at) = (BufReader::new(File::open(&self.path)?), 0);
-            let mut row = Vec::new();
-            out.write_all(header.as_bytes())?;
-            for place in kept() {
-                unsorted.seek_relative(place.start as i64 - at as i64)?;
-                row.resize((place.end - place.start) as usize, 0);
-                unsorted.read_exact(&mut row)?;
-                out.write_all(&row)?;
-                at = place.end;
-            }
-            Ok(())
-        })
+        state.checked = Instant::now();
+        let written = GameRecord::header().len() as u64 + state.rows.end;
+        if fs::metadata(&self.path).is_ok_and(|found| found.len() == written) {
+            return Ok(());
+        }
+        self.rewrite(state, u64::MAX, |_, _| false)
+    }
+
+    /// `may_go` is given the digests of the file that is there, and of what we wrote to it.
+    fn rewrite(
+        &self,
+        state: &mut State,
+        last_game: u64,
+        may_go: fn(&str, &str) -> bool,
+    ) -> Result<()> {
+        let (draft, failed) = (self.outputs.draft(GAMES_FILE)?, || cannot_write(&self.path));
+        state.rows.copy(&state.spare, last_game, draft.file()).with_context(failed)?;
+        let written = std::mem::replace(&mut state.digest, draft.digest()?).hex();
+        state.file = None;
+        self.outputs.publish_over(draft, |found| may_go(found, &written))?;
+        state.file = Some(File::options().append(true).open(&self.path).with_context(failed)?);
+        Ok(())
     }
 }
 
 impl Rows {
-    fn add(&mut self, mut file: impl Write, game: u64, row: &[u8]) -> io::Result<()> {
+    fn new(games: u64) -> Self {
+        Self { places: vec![0..0; games as usize], end: 0, failed: None }
+    }
+
+    /// Writes the header, and then the rows up to `last_game` in order.
+    fn copy(&self, mut spare: &File, last_game: u64, out: &File) -> io::Result<()> {
+        let (mut from, mut out) = (BufReader::new(spare), BufWriter::with_capacity(1 << 16, out));
+        let (mut at, mut row) = (self.end, Vec::new());
+        out.write_all(GameRecord::header().as_bytes())?;
+        for place in self.places.iter().take(last_game as usize).filter(|place| !place.is_empty()) {
+            from.seek_relative(place.start as i64 - at as i64)?;
+            row.resize((place.end - place.start) as usize, 0);
+            from.read_exact(&mut row)?;
+            out.write_all(&row)?;
+            at = place.end;
+        }
+        spare.seek(SeekFrom::End(0))?;
+        out.flush()
+    }
+
+    fn add<const N: usize>(
+        &mut self,
+        files: [impl Write; N],
+        game: u64,
+        row: &[u8],
+    ) -> io::Result<()> {
         if let Some(kind) = self.failed {
             return Err(kind.into());
         }
-        file.write_all(row).inspect_err(|error| self.failed = Some(error.kind()))?;
+        for mut file in files {
+            file.write_all(row).inspect_err(|error| self.failed = Some(error.kind()))?;
+        }
         let start = self.end;
         self.end += row.len() as u64;
         self.places[game as usize - 1] = start..self.end;
@@ -112,13 +168,45 @@ impl Rows {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::experiment::record::tests::{game, games_csv, manifest};
 
     #[test]
     fn nothing_is_written_after_half_a_row() {
-        let mut rows = Rows { places: vec![0..0; 2], end: 0, failed: None, synced: Instant::now() };
-        let (mut full_disk, mut freed) = ([0; 3], Vec::new());
-        assert!(rows.add(&mut full_disk[..], 1, b"whole\n").is_err());
-        assert!(rows.add(&mut freed, 2, b"whole\n").is_err());
+        let (mut rows, mut full_disk, mut freed) = (Rows::new(2), [0; 3], Vec::new());
+        assert!(rows.add([&mut full_disk[..]], 1, b"whole\n").is_err());
+        assert!(rows.add([&mut freed], 2, b"whole\n").is_err());
         assert!(freed.is_empty());
+    }
+
+    #[test]
+    fn a_save_during_a_run_loses_neither_the_games_nor_what_was_saved() {
+        type Save = fn(&PathBuf, &str);
+        let in_place: Save = |path, text| fs::write(path, text).unwrap();
+        let by_renaming: Save = |path, text| {
+            fs::write(path.with_extension("new"), text).unwrap();
+            fs::rename(path, path.with_extension("old")).unwrap();
+            fs::rename(path.with_extension("new"), path).unwrap();
+        };
+        let manifest = manifest(&["a", "b"], 3);
+        let games: Vec<_> = manifest.schedule().in_playing_order().map(game).collect();
+        let so_far = games_csv(&manifest, &[games[5].clone(), games[4].clone()]);
+        let edits =
+            [so_far[..200].to_owned(), so_far.replace("gave", "GAVE"), so_far.clone() + "x"];
+        for (save, edit) in edits.iter().flat_map(|edit| [(in_place, edit), (by_renaming, edit)]) {
+            let place = tempfile::tempdir().unwrap();
+            let folder = Folder::claim(place.path(), &()).unwrap();
+            let journal = Journal::begin(&folder, &manifest, []).unwrap();
+            for game in games.iter().rev() {
+                journal.add(game).unwrap();
+                if game.fixture.game == 5 {
+                    save(&journal.path, edit);
+                    locked(&journal.state).checked -= CHECK_EVERY;
+                }
+            }
+            journal.finish(6).unwrap();
+            let read = |name| fs::read_to_string(place.path().join(name)).unwrap();
+            assert_eq!(read("games.csv"), games_csv(&manifest, &games));
+            assert!(read("games.csv.1").starts_with(edit), "{}", read("games.csv.1"));
+        }
     }
 }

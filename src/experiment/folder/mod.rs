@@ -3,22 +3,39 @@
 mod carry;
 mod earlier;
 mod journal;
+mod outputs;
 
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 pub use carry::carry_over;
 pub use journal::Journal;
+pub use outputs::Outputs;
 
-use super::record::{MANIFEST_FILE, Manifest, PAGE_FILE, Record, SCRIPTS_FOLDER};
-use crate::text::{cannot_write, replace};
+use super::Listener;
+use super::record::{
+    CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, Manifest, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, Record,
+    SCRIPTS_FOLDER, STANDINGS_FILE,
+};
+use crate::text::{cannot_write, is_same};
+use outputs::DIGESTS_FILE;
 
 /// Holds the progress of `tune`, which comes before there is a record.
 pub const TUNING_FOLDER: &str = "tuning";
 const LOCK_FILE: &str = ".lock";
+/// What belongs to one run, `run.json` aside. The games go last, since all else can be made again.
+const RESULTS: [&str; 8] = [
+    PAGE_FILE,
+    CHARTS_FOLDER,
+    PDN_FILE,
+    STANDINGS_FILE,
+    PAIRINGS_FILE,
+    SCRIPTS_FOLDER,
+    DIGESTS_FILE,
+    GAMES_FILE,
+];
 /// What leaves a folder as good as empty: our own beginnings, and what other programs strew.
 const LITTER: [&str; 7] = [
     LOCK_FILE,
@@ -33,17 +50,18 @@ const LITTER: [&str; 7] = [
 /// The name and the text of each file in `scripts/`.
 pub type Scripts = std::collections::BTreeMap<String, String>;
 
-pub struct Folder {
+pub struct Folder<'a> {
     path: PathBuf,
+    listener: &'a dyn Listener,
     /// The system lets go of it however this process ends.
     _lock: File,
 }
 
-impl Folder {
+impl<'a> Folder<'a> {
     /// Makes the folder if need be, and keeps other runs out of it.
     ///
     /// One that holds anything but results of ours is refused untouched.
-    pub fn claim(path: &Path) -> Result<Self> {
+    pub fn claim(path: &Path, listener: &'a dyn Listener) -> Result<Self> {
         let name = path.display();
         ensure!(!path.as_os_str().is_empty(), "the results folder needs a name");
         ensure!(!path.is_file(), "{name} is a file; choose another results folder with --out");
@@ -55,14 +73,41 @@ impl Folder {
         let lock = (File::options().create(true).append(true).open(&lock_path))
             .with_context(|| cannot_write(&lock_path))?;
         match lock.try_lock() {
-            Ok(()) => Ok(Self { path: path.to_owned(), _lock: lock }),
+            Ok(()) => {}
             Err(TryLockError::WouldBlock) => {
                 bail!("{name} is in use by another run; wait for it, or choose another with --out")
             }
-            Err(TryLockError::Error(error)) => Err(error).with_context(|| {
-                format!("cannot lock {name}; choose a folder on another file system with --out")
-            }),
+            // Some clusters' file systems have no locks.
+            Err(TryLockError::Error(why)) => listener.warn(&format!(
+                "cannot lock {name}: {why}; start no other run in it until this one ends"
+            )),
         }
+        let folder = Self { path: path.to_owned(), listener, _lock: lock };
+        folder.outputs().remember(None).map(|()| folder)
+    }
+
+    pub fn outputs(&self) -> Outputs<'_> {
+        Outputs { folder: &self.path, listener: self.listener }
+    }
+
+    /// Refuses a path that these results, or the earlier ones beside them, read or write.
+    pub fn check_apart(&self, path: &Path) -> Result<()> {
+        let is_ours = |part: &Path| {
+            let (Some(parent), Some(name)) = (part.parent(), part.file_name()) else {
+                return false;
+            };
+            let mut names = RESULTS.into_iter().chain([MANIFEST_FILE, TUNING_FOLDER, LOCK_FILE]);
+            let mut folders = self.earlier().chain([self.path.clone()]);
+            names.any(|ours| name.eq_ignore_ascii_case(ours))
+                && folders.any(|folder| is_same(&folder, parent))
+        };
+        let whole = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        ensure!(
+            !is_same(path, &self.path) && !whole.ancestors().any(is_ours),
+            "{} belongs to the results folder, so what is written must be another file",
+            path.display()
+        );
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {
@@ -79,32 +124,28 @@ impl Folder {
         self.path.join(PAGE_FILE).exists()
     }
 
-    /// Writes `run.json`, which marks the folder as ours, and then the scripts.
+    /// Writes `run.json`, and then the scripts.
     pub fn describe(&self, manifest: &Manifest, scripts: &Scripts) -> Result<()> {
-        replace(&self.path.join(MANIFEST_FILE), |out| {
-            serde_json::to_writer_pretty(&mut *out, manifest)?;
-            writeln!(out)
-        })?;
-        let folder = self.path.join(SCRIPTS_FOLDER);
-        fs::create_dir_all(&folder).with_context(|| cannot_write(&folder))?;
-        for (name, source) in scripts {
-            let path = folder.join(name);
-            if !fs::read(&path).is_ok_and(|stored| stored == source.as_bytes()) {
-                replace(&path, |out| out.write_all(source.as_bytes()))?;
-            }
-        }
-        Ok(())
+        let json = serde_json::to_string_pretty(manifest)? + "\n";
+        self.outputs().save(MANIFEST_FILE, json.as_bytes())?;
+        fs_err::create_dir_all(self.path.join(SCRIPTS_FOLDER))?;
+        scripts.iter().try_for_each(|(name, source)| {
+            self.outputs().save(Path::new(SCRIPTS_FOLDER).join(name), source.as_ref())
+        })
     }
 }
 
 fn stored_record(folder: &Path) -> Result<Option<Record>> {
-    let names: Vec<_> = (fs::read_dir(folder))
-        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect())
-        .with_context(|| format!("cannot list {}", folder.display()))?;
-    if folder.join(MANIFEST_FILE).exists() {
+    let has = |name| folder.join(name).exists();
+    if has(MANIFEST_FILE) {
         return Record::open(folder).map(Some);
     }
-    match names.iter().filter(|&name| !LITTER.iter().any(|litter| name == litter)).min() {
+    let names = fs_err::read_dir(folder)?.map(|entry| entry.map(|entry| entry.file_name()));
+    let mut names = names.collect::<Result<Vec<_>, _>>()?;
+    // In a folder that we began, a user's own files may stand before the record does.
+    let is_ours = has(DIGESTS_FILE) && !has(GAMES_FILE);
+    names.retain(|name| !is_ours && !LITTER.iter().any(|litter| name == litter));
+    match names.iter().min() {
         Some(name) => bail!("it holds `{}`, and is not a results folder", name.display()),
         None => Ok(None),
     }

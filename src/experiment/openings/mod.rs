@@ -14,11 +14,10 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::digest::Digest;
 use crate::board::Position;
 use crate::pdn;
 use crate::rules::{Playout, Rules};
-use crate::text::{choose, counted, did_you_mean};
+use crate::text::{Digest, choose, counted, did_you_mean};
 
 const BALLOTS: &str = include_str!("ballots.txt");
 
@@ -187,7 +186,7 @@ impl Collection {
             Some(last) if *last.start == *playout.start() => last.start.clone(),
             _ => Arc::new(*playout.start()),
         };
-        self.digest.add(&format!("{} {}\n", rules.fen(&start), rules.line_text(playout.moves())));
+        self.digest.add(format!("{} {}\n", rules.fen(&start), rules.line_text(playout.moves())));
         self.openings.list.push(Opening { start, picks: picks.into(), seed });
         true
     }

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use super::roster::Roster;
-use crate::experiment::digest::Digest;
 use crate::experiment::folder::Scripts;
 use crate::experiment::record::{FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
 use crate::experiment::settings::{Axis, Combination};
 use crate::experiment::{Openings, Settings};
 use crate::play::{Config, Entrant, Keys, Searcher, Venue};
 use crate::script::Backend;
-use crate::text::escape;
+use crate::text::{Digest, escape};
 
 pub fn manifest(
     settings: &Settings,

@@ -5,6 +5,7 @@
 mod describe;
 mod roster;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -29,6 +30,8 @@ pub struct Plan {
     pub(super) openings: Vec<Arc<Openings>>,
     pub(super) scripts: Scripts,
     pub(super) loader: Loader,
+    /// The files that it was read from, besides the players' own.
+    pub(super) inputs: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -42,7 +45,15 @@ impl Plan {
         warn_of_twins(&manifest, listener);
         warn_of_idle_limit(settings, &combinations, listener);
         let (schedule, Roster { entrants, loader, .. }) = (manifest.schedule(), roster);
-        Ok(Self { manifest, schedule, entrants, openings, scripts, loader })
+        Ok(Self {
+            manifest,
+            schedule,
+            entrants,
+            openings,
+            scripts,
+            loader,
+            inputs: settings.files(),
+        })
     }
 
     /// Whether a game in a file of openings could not be read.

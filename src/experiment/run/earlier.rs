@@ -1,6 +1,6 @@
 //! What becomes of the games that were played before: resumed, set aside or carried over.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -21,7 +21,7 @@ pub enum Found {
 }
 
 impl Run<'_> {
-    pub(super) fn look_in(&self, folder: &Folder) -> Result<Found> {
+    pub(super) fn look_in(&self, folder: &Folder<'_>) -> Result<Found> {
         let manifest = &self.plan.manifest;
         let Some(stored) = folder.record()? else { return Ok(Found::Nothing) };
         if stored.manifest.shard != manifest.shard || stored.manifest.difference(manifest).is_some()
@@ -42,7 +42,11 @@ impl Run<'_> {
     }
 
     /// Sets the stored results aside, and returns where if they are not to be kept there.
-    pub(super) fn make_way(&self, folder: &Folder, stored: &Manifest) -> Result<Option<PathBuf>> {
+    pub(super) fn make_way(
+        &self,
+        folder: &Folder<'_>,
+        stored: &Manifest,
+    ) -> Result<Option<PathBuf>> {
         let place = folder.set_aside()?;
         if self.disposable == Some(stored) {
             return Ok(Some(place));
@@ -56,9 +60,10 @@ impl Run<'_> {
     /// Even a resumed run looks back, since it may have been stopped while it did so.
     pub(super) fn carry(
         &self,
-        folder: &Folder,
+        folder: &Folder<'_>,
         journal: &Journal<'_>,
         ledger: &mut Ledger,
+        doomed: Option<&Path>,
     ) -> Result<()> {
         for earlier in folder.earlier().filter_map(|place| Record::open(&place).ok()) {
             if self.afresh || ledger.is_finished() {
@@ -70,7 +75,7 @@ impl Run<'_> {
             }
             if ledger.played() > before {
                 let games = counted(ledger.played() - before, "unchanged game");
-                let is_kept = self.disposable != Some(&earlier.manifest);
+                let is_kept = doomed != Some(&earlier.folder);
                 let from = is_kept.then(|| format!(" from {}", earlier.folder.display()));
                 self.listener.note(&format!("Carried over {games}{}.", from.unwrap_or_default()));
             }

@@ -61,7 +61,7 @@ impl Run<'_> {
                 }
             }
         }
-        plan.loader.trace_warnings().for_each(|warning| listener.warn(&warning));
+        plan.loader.traces.warnings().for_each(|warning| listener.warn(&warning));
         listener.hear(Event::Ended);
         Ok(locked(&ledger).clone())
     }

@@ -28,17 +28,20 @@ pub struct Run<'a> {
 }
 
 /// A finished record.
-pub struct Results {
+pub struct Results<'a> {
     /// Still held, so that the derived files can be written undisturbed.
-    pub folder: Folder,
+    pub folder: Folder<'a>,
     /// Whether this run began it, rather than finding it there.
     pub is_new: bool,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     /// With an observer, games are played one at a time.
-    pub fn play(&self, out: &Path, observer: Option<&mut dyn Observer>) -> Result<Results> {
-        let folder = Folder::claim(out)?;
+    pub fn play(&self, out: &Path, observer: Option<&mut dyn Observer>) -> Result<Results<'a>> {
+        let Plan { loader, inputs, .. } = self.plan;
+        loader.traces.files().try_for_each(|trace| loader.writer(inputs).check(trace))?;
+        let folder = Folder::claim(out, self.listener)?;
+        loader.traces.files().try_for_each(|trace| folder.check_apart(trace))?;
         let found = self.look_in(&folder)?;
         let is_new = matches!(found, Found::Nothing | Found::Other(_));
         let (journal, ledger) = match found {
@@ -50,44 +53,48 @@ impl Run<'_> {
                 return Ok(Results { folder, is_new });
             }
         };
+        loader.begin_traces(|kept| self.listener.kept(Some(kept)))?;
         let ledger = self.play_the_rest(&journal, ledger, observer).context(RESUMABLE)?;
+        journal.finish(ledger.last_game()).context(RESUMABLE)?;
         if !ledger.is_finished() {
-            journal.sync()?;
             let (games, out) = (self.share(&ledger), out.display());
             self.listener
                 .note(&format!("Interrupted, with {games} in {out}. The same command resumes."));
             return Err(Stopped.into());
         }
-        journal.finish(ledger.last_game()).context(RESUMABLE)?;
         Ok(Results { folder, is_new })
     }
 
-    fn begin(&self, folder: &Folder, other: Option<&Manifest>) -> Result<(Journal<'_>, Ledger)> {
+    fn begin<'f>(
+        &'f self,
+        folder: &'f Folder<'_>,
+        other: Option<&Manifest>,
+    ) -> Result<(Journal<'f>, Ledger)> {
         let Plan { manifest, scripts, .. } = self.plan;
         let doomed = other.map_or(Ok(None), |other| self.make_way(folder, other))?;
         folder.describe(manifest, scripts)?;
         let (journal, mut ledger) = (Journal::begin(folder, manifest, [])?, Ledger::new(manifest));
-        self.carry(folder, &journal, &mut ledger).context(RESUMABLE)?;
+        self.carry(folder, &journal, &mut ledger, doomed.as_deref()).context(RESUMABLE)?;
         doomed.map_or(Ok(()), fs_err::remove_dir_all)?;
         Ok((journal, ledger))
     }
 
-    fn resume(
-        &self,
-        folder: &Folder,
+    fn resume<'f>(
+        &'f self,
+        folder: &'f Folder<'_>,
         stored: &Record,
         mut ledger: Ledger,
-    ) -> Result<(Journal<'_>, Ledger)> {
+    ) -> Result<(Journal<'f>, Ledger)> {
         let Plan { manifest, scripts, .. } = self.plan;
         self.listener.note(&format!("Resuming, with {} played.", self.share(&ledger)));
         folder.describe(manifest, scripts)?;
         let journal = Journal::begin(folder, manifest, stored.games()?).context(RESUMABLE)?;
-        self.carry(folder, &journal, &mut ledger).context(RESUMABLE)?;
+        self.carry(folder, &journal, &mut ledger, None).context(RESUMABLE)?;
         Ok((journal, ledger))
     }
 
     /// The record goes on saying how its games were played; only who is left out may be news.
-    fn keep(&self, folder: &Folder, stored: Manifest) -> Result<()> {
+    fn keep(&self, folder: &Folder<'_>, stored: Manifest) -> Result<()> {
         let Plan { manifest, scripts, .. } = self.plan;
         let name = folder.path().display();
         self.listener

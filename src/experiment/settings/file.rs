@@ -40,6 +40,7 @@ impl Settings {
 
     pub(super) fn parse(path: &Path, text: &str) -> Result<Self> {
         let mut settings = Self::new(&path.file_stem().unwrap_or_default().to_string_lossy());
+        settings.file = Some(path.into());
         let folder = path.parent().unwrap_or(Path::new(""));
         for item in document::parse(path, text)? {
             settings.set(&item, folder)?;

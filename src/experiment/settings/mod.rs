@@ -11,7 +11,7 @@ mod tests;
 pub use globs::expand as expand_glob;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -35,6 +35,8 @@ const USUAL_SEED: u64 = 1;
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub title: String,
+    /// The experiment file, if there is one.
+    pub file: Option<PathBuf>,
     pub rules: RuleOptions,
     /// A position to stand in for the usual start.
     pub fen: Option<String>,
@@ -76,6 +78,7 @@ impl Settings {
     pub fn new(title: &str) -> Self {
         Self {
             title: title.into(),
+            file: None,
             rules: RuleOptions::default(),
             fen: None,
             games: USUAL_GAMES,
@@ -121,6 +124,13 @@ impl Settings {
             parameter_places: parameter_places.clone(),
         }));
         Ok(())
+    }
+
+    /// The experiment file, and the file of openings.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let openings =
+            if let OpeningSource::File(file) = &self.openings { Some(file) } else { None };
+        self.file.iter().chain(openings).cloned().collect()
     }
 
     /// Where a top-level key was set, if it was set in a file.

@@ -51,6 +51,7 @@ impl Host {
         }
         loaded.loader.rules = board;
         let entrant = loaded.loader.load(&self.spec)?;
+        loaded.loader.begin_traces(|kept| (self.tell)(&kept.to_string()))?;
         for warning in entrant.warnings() {
             (self.tell)(&format!("warning: {warning}"));
         }

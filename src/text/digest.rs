@@ -1,8 +1,11 @@
 //! SHA-256, for digests and seeds that are the same on every machine.
 
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
 use sha2::{Digest as _, Sha256};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Digest(Sha256);
 
 impl Digest {
@@ -12,8 +15,18 @@ impl Digest {
         digest
     }
 
-    pub fn add(&mut self, text: &str) {
-        self.0.update(text);
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let (mut file, mut digest) = (BufReader::new(fs_err::File::open(path)?), Self::default());
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            let length = bytes.len();
+            digest.add(bytes);
+            file.consume(length);
+        }
+        Ok(digest)
+    }
+
+    pub fn add(&mut self, bytes: impl AsRef<[u8]>) {
+        self.0.update(bytes);
     }
 
     pub fn hex(self) -> String {

@@ -1,0 +1,73 @@
+//! The one way to write a file that the user names. It never loses the file that is there.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::draft::{Draft, Kept, cannot_write, keep};
+
+pub struct Writer {
+    /// The files that the command reads.
+    inputs: Vec<PathBuf>,
+}
+
+impl Writer {
+    pub fn new(inputs: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { inputs: inputs.into_iter().collect() }
+    }
+
+    /// Finds out, before any long work, whether `path` can be written.
+    pub fn check(&self, path: &Path) -> Result<()> {
+        let name = path.display();
+        ensure!(!path.is_dir(), "{name} is a folder, and a file's name is needed");
+        ensure!(
+            !self.inputs.iter().any(|input| is_same(input, path)),
+            "this command reads {name}, so what it writes must be another file"
+        );
+        if path.exists() && !path.is_file() {
+            return Ok(());
+        }
+        let whole = std::path::absolute(followed(path)).with_context(|| cannot_write(path))?;
+        let nearest = whole.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&whole);
+        tempfile::tempfile_in(nearest).map(drop).with_context(|| cannot_write(path))
+    }
+
+    /// Writes a file whole or not at all.
+    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<Option<Kept>> {
+        self.check(path)?;
+        if path.exists() && !path.is_file() {
+            return std::fs::write(path, bytes).map(|()| None).with_context(|| cannot_write(path));
+        }
+        Draft::of(&followed(path), bytes)?.publish_beside(|_| false)
+    }
+
+    /// Begins a file that is written as work goes on. It replaces one that is empty, or whose
+    /// first line `is_ours` knows.
+    pub fn begin(&self, path: &Path, is_ours: fn(&str) -> bool) -> Result<(File, Option<Kept>)> {
+        self.check(path)?;
+        let may_go = || {
+            let mut line = String::new();
+            BufReader::new(File::open(path).ok()?.take(1 << 12)).read_line(&mut line).ok()?;
+            (line.is_empty() || is_ours(&line)).then_some(())
+        };
+        let kept = (path.is_file() && may_go().is_none()).then(|| keep(&followed(path)));
+        let begin = |kept| {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            Ok((File::create(path)?, kept))
+        };
+        kept.transpose().and_then(begin).with_context(|| cannot_write(path))
+    }
+}
+
+/// Whether two paths lead to one file or folder. A pipe is not opened to find out.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    [a, b].iter().all(|path| path.is_file() || path.is_dir())
+        && same_file::is_same_file(a, b).unwrap_or(false)
+}
+
+/// A link stays a link, and the file that it leads to is the one written.
+fn followed(path: &Path) -> PathBuf {
+    path.canonicalize().ok().filter(|_| path.is_symlink()).unwrap_or_else(|| path.into())
+}
