@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::GameResult;
 use super::game_type::{self, GameTypeError};
-use super::split::{Score, Scores, Tag};
+use super::split::{GameText, GameTexts, Tag};
 use super::tokens::Syntax;
 use crate::limits;
 use crate::rules::{BadFen, MoveError, Playout, RuleOptions, Rules, RulesError};
@@ -57,10 +57,10 @@ impl fmt::Display for GameError {
 
 /// The games in PDN or in a list of FENs. `rules` hold wherever a game's tags are silent.
 pub fn read(text: &str, rules: Rules) -> impl Iterator<Item = Result<Game, GameError>> {
-    (1..).zip(Scores::new(text)).map(move |(number, score)| {
-        let mut game = Game::set_up(number, &score, rules)?;
-        game.play(&score)?;
-        game.conclude(&score);
+    (1..).zip(GameTexts::new(text)).map(move |(number, written)| {
+        let mut game = Game::set_up(number, &written, rules)?;
+        game.play(&written)?;
+        game.conclude(&written);
         Ok(game)
     })
 }
@@ -72,26 +72,26 @@ impl Game {
         Some(value.as_str()).filter(|value| !value.chars().all(|c| "?.- ".contains(c)))
     }
 
-    fn set_up(number: usize, score: &Score, mut rules: Rules) -> Result<Self, GameError> {
+    fn set_up(number: usize, written: &GameText, mut rules: Rules) -> Result<Self, GameError> {
         let fault = |line, cause| GameError { number, ply: None, line, cause };
-        if let Some((line, syntax)) = score.broken.clone() {
+        if let Some((line, syntax)) = written.broken.clone() {
             return Err(fault(line, syntax.into()));
         }
-        if let Some(Tag { line, value, .. }) = score.tag("GameType") {
+        if let Some(Tag { line, value, .. }) = written.tag("GameType") {
             rules = game_type::read(value, rules).map_err(|cause| fault(*line, cause.into()))?;
         }
-        if let Some(Tag { line, value, .. }) = score.tag("Captures") {
+        if let Some(Tag { line, value, .. }) = written.tag("Captures") {
             rules = with_captures(rules, value).map_err(|cause| fault(*line, cause.into()))?;
         }
         let mut game = Self {
             number,
-            line: score.line,
-            tags: score.tags.iter().map(|tag| (tag.name.into(), tag.value.clone())).collect(),
+            line: written.line,
+            tags: written.tags.iter().map(|tag| (tag.name.into(), tag.value.clone())).collect(),
             playout: Playout::new(rules, rules.start()),
-            result: score.end,
+            result: written.end,
             warnings: Vec::new(),
         };
-        if let Some(Tag { line, value, .. }) = score.tag("FEN") {
+        if let Some(Tag { line, value, .. }) = written.tag("FEN") {
             let setting = rules.read_fen(value).map_err(|cause| fault(*line, cause.into()))?;
             game.playout = Playout::new(rules, setting.position);
             setting.warning.into_iter().for_each(|warning| game.warn(*line, &warning));
@@ -99,8 +99,8 @@ impl Game {
         Ok(game)
     }
 
-    fn play(&mut self, score: &Score) -> Result<(), GameError> {
-        for (ply, &(line, text)) in (1..).zip(&score.moves) {
+    fn play(&mut self, written: &GameText) -> Result<(), GameError> {
+        for (ply, &(line, text)) in (1..).zip(&written.moves) {
             let fault = |cause| GameError { number: self.number, ply: Some(ply), line, cause };
             if ply > limits::PDN_PLIES {
                 return Err(fault(Cause::TooLong));
@@ -113,16 +113,16 @@ impl Game {
     }
 
     /// The tag gives the result, or failing that the mark that ends the moves.
-    fn conclude(&mut self, score: &Score) {
-        if let Some((line, word)) = score.prose {
+    fn conclude(&mut self, written: &GameText) {
+        if let Some((line, word)) = written.prose {
             self.warn(line, &format!("words outside a {{comment}} are skipped, from `{word:.60}`"));
         }
-        let Some(Tag { line, value, .. }) = score.tag("Result") else { return };
+        let Some(Tag { line, value, .. }) = written.tag("Result") else { return };
         match GameResult::read(value) {
             Some(GameResult::Unknown) => {}
             Some(tagged) => {
-                if ![tagged, GameResult::Unknown].contains(&score.end) {
-                    let end = score.end;
+                if ![tagged, GameResult::Unknown].contains(&written.end) {
+                    let end = written.end;
                     self.warn(*line, &format!("the tag's {tagged} is used, not the closing {end}"));
                 }
                 self.result = tagged;

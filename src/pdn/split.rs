@@ -10,7 +10,7 @@ const MOST_TAGS: usize = 200;
 
 /// One game as written.
 #[derive(Debug, Default)]
-pub struct Score<'a> {
+pub struct GameText<'a> {
     pub line: usize,
     pub tags: Vec<Tag<'a>>,
     /// Each move with its line.
@@ -28,7 +28,7 @@ pub struct Tag<'a> {
     pub value: String,
 }
 
-impl<'a> Score<'a> {
+impl<'a> GameText<'a> {
     pub fn tag(&self, name: &str) -> Option<&Tag<'a>> {
         self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
@@ -50,13 +50,13 @@ impl<'a> Score<'a> {
     }
 }
 
-pub struct Scores<'a> {
+pub struct GameTexts<'a> {
     tokens: Tokens<'a>,
     /// Tokens that turned out to belong to the next game.
     put_back: VecDeque<(usize, Token<'a>)>,
 }
 
-impl<'a> Scores<'a> {
+impl<'a> GameTexts<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { tokens: Tokens::new(text), put_back: VecDeque::new() }
     }
@@ -65,36 +65,36 @@ impl<'a> Scores<'a> {
         self.put_back.pop_front().or_else(|| self.tokens.next())
     }
 
-    /// Adds a token to `score`, and says whether that game goes on.
-    fn add(&mut self, score: &mut Score<'a>, line: usize, token: Token<'a>) -> bool {
+    /// Adds a token to `written`, and says whether that game goes on.
+    fn add(&mut self, written: &mut GameText<'a>, line: usize, token: Token<'a>) -> bool {
         match token {
-            Token::Tag(..) | Token::Broken(Syntax::Tag(_)) if !score.moves.is_empty() => {
+            Token::Tag(..) | Token::Broken(Syntax::Tag(_)) if !written.moves.is_empty() => {
                 return self.leave(line, token);
             }
-            Token::Fen(_) if !score.is_empty() => return self.leave(line, token),
-            Token::MoveNumber("1") if score.tags.is_empty() && !score.moves.is_empty() => {
+            Token::Fen(_) if !written.is_empty() => return self.leave(line, token),
+            Token::MoveNumber("1") if written.tags.is_empty() && !written.moves.is_empty() => {
                 return self.leave(line, token);
             }
-            Token::Tag(name, value) => return self.add_tag(score, Tag { line, name, value }),
-            Token::Fen(fen) => score.tags.push(Tag { line, name: "FEN", value: fen.into() }),
+            Token::Tag(name, value) => return self.add_tag(written, Tag { line, name, value }),
+            Token::Fen(fen) => written.tags.push(Tag { line, name: "FEN", value: fen.into() }),
             Token::MoveNumber(_) => self.expect_move(),
-            Token::Move(text) => score.moves.push((line, text)),
-            Token::End(result) if !score.is_empty() => {
-                score.end = result;
+            Token::Move(text) => written.moves.push((line, text)),
+            Token::End(result) if !written.is_empty() => {
+                written.end = result;
                 return false;
             }
             Token::End(_) => {}
             Token::Prose(word) => {
-                score.prose.get_or_insert((line, word));
-                if score.moves.is_empty() {
+                written.prose.get_or_insert((line, word));
+                if written.moves.is_empty() {
                     self.tokens.rest_of_line();
                 }
             }
-            Token::VariationStart => return self.skip_variation(score, line),
-            Token::VariationEnd => _ = score.broken.get_or_insert((line, Syntax::Unopened(')'))),
+            Token::VariationStart => return self.skip_variation(written, line),
+            Token::VariationEnd => _ = written.broken.get_or_insert((line, Syntax::Unopened(')'))),
             Token::Broken(fault) => {
                 let goes_on = fault != Syntax::OpenComment;
-                score.broken.get_or_insert((line, fault));
+                written.broken.get_or_insert((line, fault));
                 return goes_on;
             }
         }
@@ -107,11 +107,11 @@ impl<'a> Scores<'a> {
         false
     }
 
-    fn add_tag(&mut self, score: &mut Score<'a>, tag: Tag<'a>) -> bool {
-        let next_header = score.next_header(tag.name);
-        score.tags.push(tag);
-        let Some(at) = next_header else { return score.tags.len() < MOST_TAGS };
-        for tag in score.tags.drain(at..).rev() {
+    fn add_tag(&mut self, written: &mut GameText<'a>, tag: Tag<'a>) -> bool {
+        let next_header = written.next_header(tag.name);
+        written.tags.push(tag);
+        let Some(at) = next_header else { return written.tags.len() < MOST_TAGS };
+        for tag in written.tags.drain(at..).rev() {
             self.leave(tag.line, Token::Tag(tag.name, tag.value));
         }
         false
@@ -127,7 +127,7 @@ impl<'a> Scores<'a> {
         }
     }
 
-    fn skip_variation(&mut self, score: &mut Score<'a>, start: usize) -> bool {
+    fn skip_variation(&mut self, written: &mut GameText<'a>, start: usize) -> bool {
         let mut depth = 1_usize;
         while let Some((line, token)) = self.token() {
             match token {
@@ -141,24 +141,24 @@ impl<'a> Scores<'a> {
                 _ => {}
             }
         }
-        score.broken.get_or_insert((start, Syntax::OpenVariation));
+        written.broken.get_or_insert((start, Syntax::OpenVariation));
         false
     }
 }
 
-impl<'a> Iterator for Scores<'a> {
-    type Item = Score<'a>;
+impl<'a> Iterator for GameTexts<'a> {
+    type Item = GameText<'a>;
 
-    fn next(&mut self) -> Option<Score<'a>> {
-        let mut score = Score::default();
+    fn next(&mut self) -> Option<GameText<'a>> {
+        let mut written = GameText::default();
         while let Some((line, token)) = self.token() {
-            if score.is_empty() {
-                score.line = line;
+            if written.is_empty() {
+                written.line = line;
             }
-            if !self.add(&mut score, line, token) {
+            if !self.add(&mut written, line, token) {
                 break;
             }
         }
-        (!score.is_empty()).then_some(score)
+        (!written.is_empty()).then_some(written)
     }
 }

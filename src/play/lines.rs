@@ -1,4 +1,4 @@
-//! Waits for lines from a person or a program, against a clock and never past Ctrl-C.
+//! Waits for lines from a person or a program, until a time limit or Ctrl-C.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -9,7 +9,7 @@ use crate::limits;
 use crate::search::Interrupt;
 
 /// How long a wait lasts before the interrupt is looked at again.
-pub const GLANCE: Duration = Duration::from_millis(20);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// A wait that overruns by this much was held up on our own side, as by Ctrl-Z.
 const STALL: Duration = Duration::from_millis(100);
 /// Lines read ahead. A writer that gets further ahead is made to wait.
@@ -73,9 +73,9 @@ impl Lines {
     pub fn next(&self, clock: &mut Clock, interrupt: &Interrupt) -> Result<Line, Silence> {
         while !interrupt.is_raised() {
             let (began, wait) = (Instant::now(), clock.limit.saturating_sub(clock.reading()));
-            let heard = self.0.recv_timeout(wait.min(GLANCE));
-            if began.elapsed() > GLANCE + STALL {
-                clock.excused += began.elapsed() - GLANCE;
+            let heard = self.0.recv_timeout(wait.min(POLL_INTERVAL));
+            if began.elapsed() > POLL_INTERVAL + STALL {
+                clock.excused += began.elapsed() - POLL_INTERVAL;
             }
             match heard {
                 Ok(Ok(line)) if clock.reading_at(line.arrived) >= clock.limit => {

@@ -22,8 +22,8 @@ pub struct Host {
     loaded: Mutex<Loaded>,
     tell: fn(&str),
     has_failed: AtomicBool,
-    /// Each connection holds a clone, so that they count themselves.
-    seats: Arc<()>,
+    /// Each open connection holds a clone, which is how they are counted.
+    connections: Arc<()>,
 }
 
 struct Loaded {
@@ -38,8 +38,8 @@ impl Host {
         ensure!(!spec.who.is_remote(), "`{}` is a bot already; give it to the referee", spec.who);
         let (keys, rules) = (spec.keys.inherit(&loader.common), loader.rules);
         let loaded = Mutex::new(Loaded { loader, ready: Vec::new() });
-        let (has_failed, seats) = Default::default();
-        Ok(Self { spec, keys, rules, seed, loaded, tell, has_failed, seats })
+        let (has_failed, connections) = Default::default();
+        Ok(Self { spec, keys, rules, seed, loaded, tell, has_failed, connections })
     }
 
     pub(super) fn entrant(&self, rules: &Rules) -> Result<Entrant> {
@@ -77,13 +77,13 @@ impl Host {
     }
 
     /// Room for one more connection, until it is dropped.
-    pub(super) fn seat(&self) -> Option<Arc<()>> {
-        (self.games() < limits::BOT_CONNECTIONS).then(|| self.seats.clone())
+    pub(super) fn reserve_connection(&self) -> Option<Arc<()>> {
+        (self.games() < limits::BOT_CONNECTIONS).then(|| self.connections.clone())
     }
 
     /// The connections that are open.
     pub(super) fn games(&self) -> usize {
-        Arc::strong_count(&self.seats) - 1
+        Arc::strong_count(&self.connections) - 1
     }
 
     /// Whether any game has been refused or given up for a fault.

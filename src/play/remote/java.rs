@@ -2,7 +2,6 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -10,6 +9,7 @@ use std::thread;
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
+use which::{which, which_all};
 
 use super::link::Link;
 use super::process::Process;
@@ -24,11 +24,11 @@ use crate::text::format_duration;
 const SOURCES: [(&str, &str); 4] = [
     ("Player.java", include_str!("java/Player.java")),
     ("Bridge.java", include_str!("java/Bridge.java")),
-    ("Caller.java", include_str!("java/Caller.java")),
-    ("Servant.java", include_str!("java/Servant.java")),
+    ("Client.java", include_str!("java/Client.java")),
+    ("Server.java", include_str!("java/Server.java")),
 ];
 
-/// A small machine that starts quickly, leaves no files, and takes no huge object from a peer.
+/// A small JVM that starts quickly, leaves no files, and accepts no huge object from a peer.
 const JVM_OPTIONS: [&str; 6] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UseSerialGC",
@@ -53,32 +53,31 @@ impl Bridge {
     }
 
     pub fn compile() -> Result<Arc<Self>> {
-        let tools = find_jdk().context(
+        let (compiler, java) = find_jdk().context(
             "RMI needs a Java Development Kit, version 8 or later, and `javac` and `java` were not \
              found in JAVA_HOME or on the PATH; install a JDK, such as Debian's default-jdk-headless",
         )?;
         let classes = TempDir::with_prefix("plylab-java-")
             .context("cannot make a folder for the Java bridge")?;
         for (name, source) in SOURCES {
-            fs::write(classes.path().join(name), source).context("cannot write the Java bridge")?;
+            fs_err::write(classes.path().join(name), source)
+                .context("cannot write the Java bridge")?;
         }
-        let mut javac = Process::command(tool(&tools, "javac"))?;
+        let mut javac = Process::command(&compiler)?;
         javac.args(JVM_OPTIONS[..4].iter().map(|option| format!("-J{option}")));
         javac.args(["-cp", ".", "-d", "."]).args(SOURCES.map(|(name, _)| name));
-        let (mut javac, _input, _output) = Process::start(javac.current_dir(classes.path()))?;
+        javac.current_dir(classes.path());
+        let (mut javac, _input, _output) = Process::start(javac)?;
         if !javac.wait(limits::JAVA_START).is_some_and(|status| status.success()) {
-            let (obituary, remarks) = (javac.obituary(), javac.take_remarks().join("\n"));
-            bail!(
-                "the JDK in {} cannot compile the Java bridge: {obituary}\n{remarks}",
-                tools.display()
-            );
+            let (end, errors) = (javac.describe_end(), javac.take_stderr().join("\n"));
+            bail!("{} cannot compile the Java bridge: {end}\n{errors}", compiler.display());
         }
-        Ok(Arc::new(Self { java: tool(&tools, "java"), classes }))
+        Ok(Arc::new(Self { java, classes }))
     }
 
     /// A link that plays the Java bot at `address`.
     pub(super) fn call(&self, address: &RmiAddress, interrupt: &Interrupt) -> Result<Link> {
-        start(&mut self.command("plylab.Caller", address)?, interrupt).map(|(link, _)| link)
+        start(self.command("plylab.Client", address)?, interrupt).map(|(link, _)| link)
     }
 
     /// Registers a Java bot at `address` that takes its moves from `host`, through a loopback port.
@@ -90,11 +89,11 @@ impl Bridge {
     ) -> Result<Registration> {
         let listener = Listener::bind(&Address::any_loopback_port())?;
         let (source, time) = (listener.address()?, host.assumed_time());
-        let mut command = self.command("plylab.Servant", address)?;
+        let mut command = self.command("plylab.Server", address)?;
         command.args([source.host, source.port.to_string(), time.as_millis().to_string()]);
         command.arg(Order::Hello(host.rules).to_string());
         thread::Builder::new().spawn(move || listener.serve(&host))?;
-        let (link, remark) = start(&mut command, interrupt)?;
+        let (link, remark) = start(command, interrupt)?;
         Ok(Registration { link, remark, _bridge: self })
     }
 
@@ -113,8 +112,8 @@ impl Bridge {
     }
 }
 
-/// Waits, off anybody's clock, for the line `ready REMARK`.
-fn start(command: &mut Command, interrupt: &Interrupt) -> Result<(Link, String)> {
+/// Starts Java, and waits for its line `ready REMARK`. No player is charged for this time.
+fn start(command: Command, interrupt: &Interrupt) -> Result<(Link, String)> {
     let mut link = Link::to_process(command)?;
     let mut clock = Clock::start(Some(limits::JAVA_START));
     loop {
@@ -124,17 +123,17 @@ fn start(command: &mut Command, interrupt: &Interrupt) -> Result<(Link, String)>
                     return Ok((link, remark.trim().into()));
                 }
             }
-            Err(Silence::Closed) => bail!(cause_of_death(&mut link)),
+            Err(Silence::Closed) => bail!(why_it_stopped(&mut link)),
             Err(Silence::Interrupted) => bail!("interrupted"),
             Err(_) => bail!("Java did not start within {}", format_duration(limits::JAVA_START)),
         }
     }
 }
 
-fn cause_of_death(link: &mut Link) -> String {
-    let obituary = link.obituary();
-    let complaint = link.process().and_then(|process| process.last_complaint());
-    complaint.unwrap_or_else(|| format!("the Java bridge stopped: {obituary}"))
+fn why_it_stopped(link: &mut Link) -> String {
+    let end = link.describe_end();
+    let error = link.process().and_then(|process| process.last_error());
+    error.unwrap_or_else(|| format!("the Java bridge stopped: {end}"))
 }
 
 /// A name in a registry, which is given up when this is dropped.
@@ -151,7 +150,7 @@ impl Registration {
         loop {
             match self.link.lines.next(&mut Clock::start(None), interrupt) {
                 Err(Silence::Interrupted) => return Ok(()),
-                Err(Silence::Closed) => bail!(cause_of_death(&mut self.link)),
+                Err(Silence::Closed) => bail!(why_it_stopped(&mut self.link)),
                 _ => {}
             }
         }
@@ -164,16 +163,10 @@ impl Drop for Registration {
     }
 }
 
-/// A folder with both tools, so that what one compiles the other can run.
-fn find_jdk() -> Option<PathBuf> {
+/// `javac` and `java` from one folder, so that what one compiles the other can run.
+fn find_jdk() -> Option<(PathBuf, PathBuf)> {
     let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
-    let home = home.map(|home| Path::new(&home).join("bin"));
-    let path = env::var_os("PATH").unwrap_or_default();
-    let has_both =
-        |folder: &PathBuf| ["javac", "java"].iter().all(|name| tool(folder, name).is_file());
-    std::path::absolute(home.into_iter().chain(env::split_paths(&path)).find(has_both)?).ok()
-}
-
-fn tool(folder: &Path, name: &str) -> PathBuf {
-    folder.join(name).with_extension(env::consts::EXE_EXTENSION)
+    let home = home.and_then(|home| which(Path::new(&home).join("bin/javac")).ok());
+    let mut compilers = home.into_iter().chain(which_all("javac").into_iter().flatten());
+    compilers.find_map(|javac| Some((javac.clone(), which(javac.with_file_name("java")).ok()?)))
 }

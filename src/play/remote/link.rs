@@ -1,4 +1,5 @@
-//! The referee's end of one conversation with a bot, which nothing that the bot does can block.
+//! The referee's end of one conversation with a bot, with a thread for each direction, so
+//! that the bot cannot block it.
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -17,7 +18,7 @@ use super::{Address, Bridge, RmiAddress};
 use crate::play::lines::{Clock, Lines};
 use crate::search::Interrupt;
 
-/// The way to a bot.
+/// How a bot is reached.
 pub enum Route {
     Exec { words: Vec<String>, folder: PathBuf },
     Tcp(Address),
@@ -28,11 +29,12 @@ impl Route {
     pub(super) fn open(&self, interrupt: &Interrupt) -> Result<Link> {
         match self {
             Self::Exec { words, folder } => {
-                let mut command = Process::command(&words[0])?;
+                let mut command = Process::command(words[0].as_ref())?;
                 if !folder.as_os_str().is_empty() {
                     command.current_dir(folder);
                 }
-                Link::to_process(command.args(&words[1..]))
+                command.args(&words[1..]);
+                Link::to_process(command)
             }
             Self::Tcp(address) => Link::to_socket(address.connect()?),
             Self::Rmi(address, bridge) => bridge.call(address, interrupt),
@@ -45,18 +47,18 @@ enum Peer {
     Socket(TcpStream),
 }
 
-/// Text to be written, and who wants to know when that begins.
-type Parcel = (String, Sender<Instant>);
+/// Text to be written, and where to report the moment at which writing begins.
+type Outgoing = (String, Sender<Instant>);
 
 pub struct Link {
     pub lines: Lines,
     /// `None` once we have hung up.
-    outbox: Option<Sender<Parcel>>,
+    outbox: Option<Sender<Outgoing>>,
     peer: Peer,
 }
 
 impl Link {
-    pub fn to_process(command: &mut Command) -> Result<Self> {
+    pub fn to_process(command: Command) -> Result<Self> {
         let (process, input, output) = Process::start(command)?;
         Self::new(Peer::Process(process), output, input)
     }
@@ -72,11 +74,11 @@ impl Link {
         source: impl Read + Send + 'static,
         mut sink: impl Write + Send + 'static,
     ) -> Result<Self> {
-        let (outbox, parcels) = mpsc::channel::<Parcel>();
+        let (outbox, queue) = mpsc::channel::<Outgoing>();
         thread::Builder::new().spawn(move || {
-            for (text, receipt) in parcels {
+            for (text, receipt) in queue {
                 let _ = receipt.send(Instant::now());
-                // A bot that has gone is noticed by its silence.
+                // If the bot has gone, the reading side reports it.
                 let _ = sink.write_all(text.as_bytes());
             }
         })?;
@@ -101,10 +103,10 @@ impl Link {
         }
     }
 
-    /// How the bot came to stop talking.
-    pub fn obituary(&mut self) -> String {
+    /// Why the bot's output has ended.
+    pub fn describe_end(&mut self) -> String {
         match &mut self.peer {
-            Peer::Process(process) => process.obituary(),
+            Peer::Process(process) => process.describe_end(),
             Peer::Socket(_) => "it closed the connection".into(),
         }
     }

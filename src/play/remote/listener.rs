@@ -31,8 +31,8 @@ impl Listener {
     /// Serves referees until the program ends.
     pub fn serve(self, host: &Arc<Host>) -> ! {
         loop {
-            let admitted = self.0.accept().and_then(|(stream, _)| admit(stream, host));
-            if let Err(error) = admitted {
+            let accepted = self.0.accept().and_then(|(stream, _)| accept(stream, host));
+            if let Err(error) = accepted {
                 host.complain(&anyhow::Error::new(error).context("cannot take a connection"));
                 thread::sleep(GRACE);
             }
@@ -40,8 +40,8 @@ impl Listener {
     }
 }
 
-fn admit(mut stream: TcpStream, host: &Arc<Host>) -> io::Result<()> {
-    let Some(seat) = host.seat() else {
+fn accept(mut stream: TcpStream, host: &Arc<Host>) -> io::Result<()> {
+    let Some(reserved) = host.reserve_connection() else {
         let busy = format!("this bot is already playing {} games", limits::BOT_CONNECTIONS);
         let _ = stream.write_all(format!("{}\n", Reply::Log(busy)).as_bytes());
         return Ok(());
@@ -50,7 +50,7 @@ fn admit(mut stream: TcpStream, host: &Arc<Host>) -> io::Result<()> {
     thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || {
         // An error here means that the referee has already gone.
         let _ = play(&stream, &host);
-        drop(seat);
+        drop(reserved);
         let _ = stream.shutdown(Shutdown::Both);
     })?;
     Ok(())

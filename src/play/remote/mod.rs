@@ -4,25 +4,27 @@
 //! RMI calls, and back.
 
 mod address;
+mod deadline;
 mod host;
 mod java;
-#[cfg(unix)]
-mod keeper;
+#[cfg(windows)]
+mod job;
 mod link;
 mod listener;
 mod player;
 mod process;
 mod protocol;
-mod punctual;
 mod serve;
+#[cfg(unix)]
+mod supervisor;
 
 pub use address::{Address, RmiAddress};
 pub use host::Host;
 pub use java::Bridge;
-#[cfg(unix)]
-pub use keeper::keep_if_asked;
 pub use link::Route;
 pub use listener::Listener;
 pub use player::RemoteFactory;
 pub use protocol::USUAL_TIME;
 pub use serve::serve_stdio;
+#[cfg(unix)]
+pub use supervisor::supervise_if_asked;

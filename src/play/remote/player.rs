@@ -18,11 +18,11 @@ use crate::text::{format_duration, grouped};
 pub struct RemoteFactory {
     route: Route,
     name: String,
-    pace: Pace,
+    control: TimeControl,
 }
 
 #[derive(Clone, Copy)]
-struct Pace {
+struct TimeControl {
     /// What the bot is told that it has.
     time: Duration,
     timeout: Option<Duration>,
@@ -37,15 +37,15 @@ impl RemoteFactory {
         let timeout = config.timeout;
         // It is never offered more time than it would forfeit for taking.
         let time = config.search.limits.time.into_iter().chain(timeout).min();
-        Ok(Self { route, name, pace: Pace { time: time.unwrap_or(USUAL_TIME), timeout } })
+        Ok(Self { route, name, control: TimeControl { time: time.unwrap_or(USUAL_TIME), timeout } })
     }
 }
 
 impl PlayerFactory for RemoteFactory {
     fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
         let (conversation, _) = Conversation::begin(&self.route, game.rules, game.interrupt)?;
-        let (side, watched, pace) = (game.side, game.watched, self.pace);
-        Ok(Box::new(RemotePlayer { conversation, side, watched, pace, lapse: None }))
+        let (side, watched, control) = (game.side, game.watched, self.control);
+        Ok(Box::new(RemotePlayer { conversation, side, watched, control, forfeit: None }))
     }
 
     fn is_exclusive(&self) -> bool {
@@ -61,20 +61,20 @@ struct RemotePlayer {
     conversation: Conversation,
     side: Side,
     watched: bool,
-    pace: Pace,
-    /// Stands even if a person undoes moves, lest a late answer be taken for a new one.
-    lapse: Option<Forfeit>,
+    control: TimeControl,
+    /// Stands even if a person undoes moves, since a late answer would be taken for a new one.
+    forfeit: Option<Forfeit>,
 }
 
 impl Player for RemotePlayer {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
-        if let Some(forfeit) = self.lapse.clone() {
+        if let Some(forfeit) = self.forfeit.clone() {
             return Ok(Answer { action: Action::Forfeit(forfeit), thought: Thought::default() });
         }
         let refusal = turn.refusal.map(|why| Order::Illegal(why.into()));
         let orders: Vec<_> =
-            refusal.into_iter().chain(Order::to_move(turn.playout, self.pace.time)).collect();
-        let question = Question { orders: &orders, wanted: "move", limit: self.pace.timeout };
+            refusal.into_iter().chain(Order::to_move(turn.playout, self.control.time)).collect();
+        let question = Question { orders: &orders, wanted: "move", limit: self.control.timeout };
         let (heard, elapsed) =
             self.conversation.ask(&question, turn.interrupt, |reply| match reply {
                 Reply::Move(text) => Some(Some(text.clone())),
@@ -84,10 +84,10 @@ impl Player for RemotePlayer {
         let action = match heard {
             Ok(Some(text)) => Action::Claim(text),
             Ok(None) => {
-                let last_words = self.conversation.log.last().cloned().unwrap_or_default();
-                Action::Forfeit(Forfeit::new(Reason::Resigned, last_words))
+                let last_line = self.conversation.log.last().cloned().unwrap_or_default();
+                Action::Forfeit(Forfeit::new(Reason::Resigned, last_line))
             }
-            Err(forfeit) => Action::Forfeit(self.lapse.insert(forfeit).clone()),
+            Err(forfeit) => Action::Forfeit(self.forfeit.insert(forfeit).clone()),
         };
         let log = if self.watched { self.conversation.take_log() } else { Vec::new() };
         Ok(Answer { action, thought: Thought { elapsed, log, ..Thought::default() } })
@@ -166,7 +166,7 @@ impl Conversation {
                 );
             }
         };
-        (Err(Forfeit::new(reason, self.with_last_words(cause, last))), clock.reading())
+        (Err(Forfeit::new(reason, self.with_last_output(cause, last))), clock.reading())
     }
 
     fn explain(&mut self, silence: Silence, question: &Question<'_>) -> (Reason, String) {
@@ -179,25 +179,25 @@ impl Conversation {
                 let most = limits::LINE_BYTES >> 20;
                 (Reason::Disconnect, format!("it sent a line of more than {most} MiB"))
             }
-            Silence::Closed => (Reason::Disconnect, self.link.obituary()),
+            Silence::Closed => (Reason::Disconnect, self.link.describe_end()),
             Silence::Interrupted => (Reason::Disconnect, "interrupted".into()),
         }
     }
 
     /// Adds what will most help the bot's author: its last error, or else its last line.
-    fn with_last_words(&mut self, cause: String, last_line: Option<String>) -> String {
+    fn with_last_output(&mut self, cause: String, last_line: Option<String>) -> String {
         if let Some(explanation) = self.link.process().and_then(Process::explanation) {
             return explanation;
         }
-        let complaint = self.link.process().and_then(|process| process.last_complaint());
-        match complaint.or(last_line) {
+        let error = self.link.process().and_then(|process| process.last_error());
+        match error.or(last_line) {
             Some(words) => format!("{cause}; it last said: {words:.400}"),
             None => cause,
         }
     }
 
     fn take_log(&mut self) -> Vec<String> {
-        let remarks = self.link.process().map(|process| process.take_remarks());
-        self.log.drain(..).chain(remarks.into_iter().flatten()).collect()
+        let errors = self.link.process().map(|process| process.take_stderr());
+        self.log.drain(..).chain(errors.into_iter().flatten()).collect()
     }
 }

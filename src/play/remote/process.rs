@@ -1,74 +1,74 @@
 //! A child process that ends, with all that it started, when it is dropped.
 
 use std::collections::VecDeque;
-use std::ffi::OsStr;
-use std::io;
-use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::io::{self, PipeReader, PipeWriter};
+use std::path::Path;
+use std::process::{Command, ExitStatus};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+#[cfg(windows)]
+use super::job::{self as platform, ProcessTree};
+use super::protocol::{EXPLAINED, shortened};
 #[cfg(unix)]
-use super::keeper as platform;
-use super::protocol::shortened;
+use super::supervisor::{self as platform, ProcessTree};
 use crate::limits;
 use crate::play::lines::split;
 
 /// How long a process that is ending is waited for.
 pub const GRACE: Duration = Duration::from_millis(500);
-/// Each is followed by a [`GRACE`], after which the process is killed outright.
-const DISMISSALS: usize = 10;
+/// How often a process is asked to end, with a [`GRACE`] each time, before it is killed.
+const REQUESTS_TO_END: usize = 10;
 
-/// The status with which a keeper, the Java bridge or a shell that cannot run a command ends, once
-/// it has written the whole cause to standard error.
-pub const EXPLAINED: u8 = 127;
-
+/// The last lines of standard error.
 type Tail = Mutex<VecDeque<String>>;
 
 pub struct Process {
-    child: Child,
-    /// The last lines of its standard error.
-    remarks: Arc<Tail>,
-    reader: Option<JoinHandle<()>>,
+    tree: ProcessTree,
+    stderr: Arc<Tail>,
+    reader: JoinHandle<()>,
 }
 
 impl Process {
     /// The command to give to [`Self::start`], once it has its arguments.
-    pub fn command(program: impl AsRef<OsStr>) -> io::Result<Command> {
-        platform::command(program.as_ref())
+    pub fn command(program: &Path) -> io::Result<Command> {
+        platform::command(program)
     }
 
-    pub fn start(command: &mut Command) -> Result<(Self, ChildStdin, ChildStdout)> {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().context("cannot start it")?;
-        let streams = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
-        let ((input, output), errors) = streams.expect("all three are piped");
-        let mut process = Self { child, remarks: Arc::default(), reader: None };
-        let remarks = process.remarks.clone();
-        let read = move || split(errors).flatten().for_each(|line| remember(&remarks, &line));
-        process.reader = Some(thread::Builder::new().spawn(read)?);
-        Ok((process, input, output))
+    /// Returns the process, its standard input and its standard output.
+    pub fn start(mut command: Command) -> Result<(Self, PipeWriter, PipeReader)> {
+        let (input, output, errors) = (io::pipe()?, io::pipe()?, io::pipe()?);
+        command.stdin(input.0).stdout(output.1).stderr(errors.1);
+        let stderr = Arc::<Tail>::default();
+        let tail = stderr.clone();
+        let read = move || split(errors.0).flatten().for_each(|line| remember(&tail, &line));
+        let reader = thread::Builder::new().spawn(read)?;
+        let tree = ProcessTree::spawn(command).context("cannot start it")?;
+        Ok((Self { tree, stderr, reader }, input.1, output.0))
     }
 
     /// What it has written to standard error since this was last called.
-    pub fn take_remarks(&self) -> Vec<String> {
-        locked(&self.remarks).drain(..).collect()
+    pub fn take_stderr(&self) -> Vec<String> {
+        locked(&self.stderr).drain(..).collect()
     }
 
-    /// Its status, if it ends within `patience`.
-    pub fn wait(&mut self, patience: Duration) -> Option<ExitStatus> {
-        let deadline = Instant::now() + patience;
-        let has_ended = || matches!(self.child.try_wait(), Ok(Some(_)));
-        wait_until(deadline, has_ended);
-        self.child.try_wait().ok()?
+    /// Its status, if it ends within `timeout`.
+    pub fn wait(&mut self, timeout: Duration) -> Option<ExitStatus> {
+        wait_until(timeout, || self.status().is_some());
+        self.status()
     }
 
-    /// How it came to close its output.
-    pub fn obituary(&mut self) -> String {
+    fn status(&mut self) -> Option<ExitStatus> {
+        self.tree.root.try_wait().ok()?
+    }
+
+    /// Why its output has ended.
+    pub fn describe_end(&mut self) -> String {
         let Some(status) = self.wait(GRACE) else { return "it closed its output".into() };
-        wait_until(Instant::now() + GRACE, || self.reader.iter().all(JoinHandle::is_finished));
+        wait_until(GRACE, || self.reader.is_finished());
         status
             .code()
             .map_or_else(|| "it was killed".into(), |code| format!("it exited with status {code}"))
@@ -76,62 +76,45 @@ impl Process {
 
     /// The cause that it gave, if it has ended as [`EXPLAINED`].
     pub fn explanation(&mut self) -> Option<String> {
-        let status = self.wait(Duration::ZERO)?.code()?;
-        self.last_complaint().filter(|_| status == i32::from(EXPLAINED))
+        let status = self.status()?.code()?;
+        self.last_error().filter(|_| status == i32::from(EXPLAINED))
     }
 
-    /// Python ends a traceback with the error and Java begins with it. Both indent the rest.
-    pub fn last_complaint(&self) -> Option<String> {
+    /// The last line of standard error that is not indented, as the body of a stack trace is.
+    pub fn last_error(&self) -> Option<String> {
         let is_headline = |line: &&String| line.starts_with(|c: char| !c.is_whitespace());
-        locked(&self.remarks).iter().rfind(is_headline).cloned()
+        locked(&self.stderr).iter().rfind(is_headline).cloned()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        for _ in 0..DISMISSALS {
-            if self.wait(Duration::ZERO).is_some() {
+        for _ in 0..REQUESTS_TO_END {
+            if self.status().is_some() {
                 return;
             }
-            platform::dismiss(&mut self.child);
+            self.tree.terminate();
             self.wait(GRACE);
         }
-        let _ = self.child.kill().and_then(|()| self.child.wait());
+        let _ = self.tree.root.kill().and_then(|()| self.tree.root.wait());
     }
 }
 
-fn remember(remarks: &Tail, line: &str) {
-    let mut remarks = locked(remarks);
-    if remarks.len() == limits::BOT_LOG_LINES {
-        remarks.pop_front();
+fn remember(tail: &Tail, line: &str) {
+    let mut tail = locked(tail);
+    if tail.len() == limits::BOT_LOG_LINES {
+        tail.pop_front();
     }
-    remarks.push_back(shortened(line));
+    tail.push_back(shortened(line));
 }
 
-fn locked(remarks: &Tail) -> MutexGuard<'_, VecDeque<String>> {
-    remarks.lock().unwrap_or_else(PoisonError::into_inner)
+fn locked(tail: &Tail) -> MutexGuard<'_, VecDeque<String>> {
+    tail.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn wait_until(deadline: Instant, mut is_done: impl FnMut() -> bool) {
-    while !is_done() && Instant::now() < deadline {
+fn wait_until(timeout: Duration, mut is_done: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_done() && started.elapsed() < timeout {
         thread::sleep(Duration::from_millis(1));
-    }
-}
-
-/// Windows has no process groups to kill, but it can end a tree of processes.
-#[cfg(not(unix))]
-mod platform {
-    use std::ffi::OsStr;
-    use std::io;
-    use std::process::{Child, Command};
-
-    pub fn command(program: &OsStr) -> io::Result<Command> {
-        Ok(Command::new(program))
-    }
-
-    pub fn dismiss(child: &mut Child) {
-        let _ =
-            Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
-        let _ = child.kill();
     }
 }

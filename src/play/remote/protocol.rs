@@ -13,6 +13,9 @@ use crate::text::{escape, parse_whole};
 const VERSION: &str = "1";
 /// The time for a move when nobody has set one: that of the competition.
 pub const USUAL_TIME: Duration = Duration::from_secs(5);
+/// The exit status of a supervisor, the Java bridge or a shell that has written the whole cause of
+/// its failure to standard error.
+pub const EXPLAINED: u8 = 127;
 
 /// What a referee sends.
 #[derive(Clone, Debug, PartialEq)]
@@ -271,14 +274,19 @@ mod tests {
         }
 
         #[test]
-        fn no_bytes_make_a_parser_panic(
-            start in "(hello 1 |hello 1 draughts |go |history |move |name |log )?([0-9]{1,22} |- )*",
-            bytes in any::<Vec<u8>>(),
+        fn lines_of_noise_change_nothing_that_is_heard(
+            playout in any_playout(),
+            noise in any::<Vec<u8>>(),
+            ending in "[ \t]{0,2}\r?\n",
         ) {
-            for line in split(&[start.as_bytes(), &bytes].concat()[..]).flatten() {
-                let understood = [Order::parse(&line).is_some(), Reply::parse(&line).is_some()];
-                prop_assert_ne!(understood, [true, true]);
-            }
+            let [history, go] = Order::to_move(&playout, USUAL_TIME);
+            let orders = [Order::Hello(*playout.rules()), history, go];
+            let replies = [Reply::Name("Zoë".into()), Reply::Move("9 13".into()), Reply::Resign];
+            let lines = orders.iter().map(Order::to_string).chain(replies.iter().map(Reply::to_string));
+            let noisy = |line| [&noise, format!("\n{line}{ending}").as_bytes()].concat();
+            let heard: Vec<_> = split(&lines.flat_map(noisy).collect::<Vec<_>>()[..]).flatten().collect();
+            prop_assert_eq!(Vec::from_iter(heard.iter().filter_map(|line| Order::parse(line)?.ok())), orders);
+            prop_assert_eq!(Vec::from_iter(heard.iter().filter_map(|line| Reply::parse(line))), replies);
         }
     }
 }

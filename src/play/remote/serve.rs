@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail};
 
 use super::Host;
+use super::deadline::{Choice, DeadlineSearch};
 use super::protocol::{BadOrder, Go, History, Order, Reply};
-use super::punctual::{Choice, PunctualSearcher};
 use crate::limits;
 use crate::play::lines::{Clock, Lines};
 use crate::play::{Action, Entrant, NewGame, Player, Turn};
@@ -22,15 +22,15 @@ pub fn serve_stdio(host: &Host) -> Result<()> {
 }
 
 /// Plays one game for the referee that writes `orders` and reads `replies`. The first order must
-/// come within `patience`.
-pub fn serve(host: &Host, orders: &Lines, replies: impl Write, patience: Option<Duration>) {
+/// come within `timeout`.
+pub fn serve(host: &Host, orders: &Lines, replies: impl Write, timeout: Option<Duration>) {
     let (rules, interrupt) = (host.rules, Interrupt::default());
-    let mut seat =
-        Seat { host, replies, rules, history: None, brain: None, replied: Instant::now() };
-    let mut clock = Clock::start(patience);
+    let mut session =
+        Session { host, replies, rules, history: None, mover: None, replied: Instant::now() };
+    let mut clock = Clock::start(timeout);
     while let Ok(line) = orders.next(&mut clock, &interrupt) {
         let Some(order) = Order::parse(&line.text) else { continue };
-        if seat.obey(order, line.arrived) == Next::Leave {
+        if session.obey(order, line.arrived) == Next::Leave {
             break;
         }
         clock = Clock::start(Some(limits::TIME));
@@ -43,22 +43,22 @@ enum Next {
     Leave,
 }
 
-enum Brain {
-    Script(PunctualSearcher),
-    /// Seated at its first turn, when its side is known.
+enum Mover {
+    Script(DeadlineSearch),
+    /// The player is made at its first turn, when its side is known.
     Other(Box<Entrant>, Option<Box<dyn Player>>),
 }
 
-struct Seat<'a, W> {
+struct Session<'a, W> {
     host: &'a Host,
     replies: W,
     rules: Rules,
     history: Option<History>,
-    brain: Option<Brain>,
+    mover: Option<Mover>,
     replied: Instant,
 }
 
-impl<W: Write> Seat<'_, W> {
+impl<W: Write> Session<'_, W> {
     fn obey(&mut self, order: Result<Order, BadOrder>, arrived: Instant) -> Next {
         let replies = match order {
             Ok(Order::Hello(rules)) => match self.prepare(rules) {
@@ -73,9 +73,9 @@ impl<W: Write> Seat<'_, W> {
             // An order that was sent early is timed from when the one before was answered.
             Ok(Order::Go(go)) => match self.choose(&go, arrived.max(self.replied)) {
                 Ok(replies) => replies,
-                Err(error) => vec![self.confess(&error), Reply::Resign],
+                Err(error) => vec![self.report(&error), Reply::Resign],
             },
-            Err(BadOrder::Go(error)) => vec![self.confess(&error), Reply::Resign],
+            Err(BadOrder::Go(error)) => vec![self.report(&error), Reply::Resign],
             Ok(Order::Illegal(_)) => return Next::Listen,
             Ok(Order::Result(_)) => return Next::Leave,
         };
@@ -90,26 +90,26 @@ impl<W: Write> Seat<'_, W> {
     }
 
     fn refuse(&mut self, error: &anyhow::Error) -> Next {
-        self.send(&[self.confess(error)]);
+        self.send(&[self.report(error)]);
         Next::Leave
     }
 
     /// Tells the bot's owner the whole of an error, and returns one line of it for the referee.
-    fn confess(&self, error: &anyhow::Error) -> Reply {
+    fn report(&self, error: &anyhow::Error) -> Reply {
         self.host.complain(error);
         Reply::Log(summary_of(error).lines().next().unwrap_or_default().into())
     }
 
     /// Returns the player's name.
     fn prepare(&mut self, rules: Rules) -> Result<String> {
-        (self.rules, self.history, self.brain) = (rules, None, None);
+        (self.rules, self.history, self.mover) = (rules, None, None);
         let entrant = self.host.entrant(&rules)?;
         let name = entrant.name().to_owned();
-        self.brain = Some(match entrant.searcher() {
+        self.mover = Some(match entrant.searcher() {
             Some(searcher) => {
-                Brain::Script(PunctualSearcher::new(searcher, &self.host.keys, self.host.seed)?)
+                Mover::Script(DeadlineSearch::new(searcher, &self.host.keys, self.host.seed)?)
             }
-            None => Brain::Other(Box::new(entrant), None),
+            None => Mover::Other(Box::new(entrant), None),
         });
         Ok(name)
     }
@@ -117,12 +117,12 @@ impl<W: Write> Seat<'_, W> {
     fn choose(&mut self, go: &Go, asked: Instant) -> Result<Vec<Reply>> {
         let playout = game_so_far(&self.rules, self.history.take(), go)?;
         let other_games = self.host.games().saturating_sub(1) as u32;
-        let Choice { chosen, log } = match &mut self.brain {
-            Some(Brain::Script(searcher)) => {
+        let Choice { chosen, log } = match &mut self.mover {
+            Some(Mover::Script(searcher)) => {
                 searcher.choose(playout, asked, go.time, other_games)?
             }
-            Some(Brain::Other(entrant, player)) => {
-                let chosen = consult(entrant, player, &playout, self.host.seed)?;
+            Some(Mover::Other(entrant, player)) => {
+                let chosen = ask(entrant, player, &playout, self.host.seed)?;
                 let Some(chosen) = chosen else { return Ok(vec![Reply::Resign]) };
                 Choice { chosen, log: Vec::new() }
             }
@@ -134,7 +134,7 @@ impl<W: Write> Seat<'_, W> {
 }
 
 /// The move of a player that keeps its own time; `None` if it gives up.
-fn consult(
+fn ask(
     entrant: &Entrant,
     player: &mut Option<Box<dyn Player>>,
     playout: &Playout,

@@ -12,11 +12,11 @@ import java.util.StringJoiner;
 import referee.Player;
 
 /** A bot on standard streams that asks an RMI bot for each move. Arguments: HOST PORT NAME. */
-public final class Caller {
+public final class Client {
     /** What a bot is told when the game has no ply limit. */
     private static final int WHOLE_GAME = 100;
 
-    private Caller() {}
+    private Client() {}
 
     public static void main(String[] arguments) {
         try {

@@ -20,12 +20,12 @@ import referee.Player;
  * An RMI bot that asks a listening plylab for each move, until its standard input ends. Arguments:
  * HOST PORT NAME SOURCE_HOST SOURCE_PORT MILLISECONDS HELLO_LINE.
  */
-public final class Servant implements Player {
+public final class Server implements Player {
     /** Left for the call's way here and back, which is slow the first time. */
     private static final long TRANSIT_MILLIS = 150;
 
-    /** RMI holds what is exported only weakly. */
-    private static Servant servant;
+    /** Kept here, since RMI would let an exported object be collected. */
+    private static Server server;
     private static Registry ownRegistry;
 
     private final String sourceHost;
@@ -33,7 +33,7 @@ public final class Servant implements Player {
     private final long millis;
     private final String hello;
 
-    private Servant(String sourceHost, int sourcePort, long millis, String hello) {
+    private Server(String sourceHost, int sourcePort, long millis, String hello) {
         this.hello = hello;
         this.sourceHost = sourceHost;
         this.sourcePort = sourcePort;
@@ -42,7 +42,7 @@ public final class Servant implements Player {
 
     public static void main(String[] arguments) {
         try {
-            servant = new Servant(arguments[3], Integer.parseInt(arguments[4]),
+            server = new Server(arguments[3], Integer.parseInt(arguments[4]),
                 Long.parseLong(arguments[5]), arguments[6]);
             serve(InetAddress.getByName(arguments[0]), Integer.parseInt(arguments[1]), arguments[2]);
             System.exit(0);
@@ -62,9 +62,9 @@ public final class Servant implements Player {
             System.setProperty("java.rmi.server.hostname", host.getHostAddress());
         }
         RMIServerSocketFactory sockets = wanted -> new ServerSocket(wanted, 0, host);
-        Remote stub = UnicastRemoteObject.exportObject(servant, 0, null, sockets);
+        Remote stub = UnicastRemoteObject.exportObject(server, 0, null, sockets);
         // Loads the classes that a move needs, before any referee's clock runs.
-        servant.getName();
+        server.getName();
         Bridge.fen(Bridge.board("B:WK1:B2"), true);
         Registry registry = registry(isEverywhere ? InetAddress.getLoopbackAddress() : host, port, sockets);
         registry.rebind(name, stub);

@@ -1,13 +1,12 @@
-//! A copy of this program that stands between the referee and a bot, and clears up after both.
-//!
-//! The keeper runs the bot in a process group of its own. When the bot ends, or the referee asks or
-//! dies, even by `kill -9`, the keeper kills that group. On Linux it also inherits, and kills,
-//! whatever has left the group.
+//! A bot on Unix runs under a supervisor: a copy of this program, which kills the bot's process
+//! group when the bot ends, or when the referee asks or dies, even by `kill -9`. On Linux it also
+//! inherits, and kills, whatever has left the group.
 
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
+use std::path::Path;
 use std::process::{self, Child, Command, ExitCode};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -16,16 +15,16 @@ use anyhow::{Context, Result};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::{Pid, close};
 
-use super::process::EXPLAINED;
-use crate::play::lines::GLANCE;
+use super::protocol::EXPLAINED;
+use crate::play::lines::POLL_INTERVAL;
 
-/// The first argument of a keeper. The referee's process id and the bot's command follow.
-const FLAG: &str = "--keep-bot";
+/// The first argument of a supervisor. The referee's process id and the bot's command follow.
+const FLAG: &str = "--supervise";
 /// As in a shell, a signal's number is added to this to make a status.
 const SIGNALLED: i32 = 128;
 
-/// A command that runs `program` under a keeper, out of reach of the terminal's Ctrl-C.
-pub fn command(program: &OsStr) -> io::Result<Command> {
+/// A command that runs `program` under a supervisor, out of reach of the terminal's Ctrl-C.
+pub fn command(program: &Path) -> io::Result<Command> {
     // This name still works after the file has been replaced by a new build.
     let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
     let mut command = Command::new(own);
@@ -33,18 +32,28 @@ pub fn command(program: &OsStr) -> io::Result<Command> {
     Ok(command)
 }
 
-/// Asks a keeper to end its bot, and then itself.
-pub fn dismiss(keeper: &mut Child) {
-    // This fails only if it has already gone.
-    let _ = kill(pid_of(keeper), Signal::SIGINT);
+/// A supervisor, with all that runs under it.
+pub struct ProcessTree {
+    pub root: Child,
 }
 
-/// Does a keeper's work, if this process was started as one.
-pub fn keep_if_asked() -> Option<ExitCode> {
+impl ProcessTree {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        Ok(Self { root: command.spawn()? })
+    }
+
+    /// Asks the supervisor to end its bot, and then itself.
+    pub fn terminate(&mut self) {
+        let _ = kill(pid_of(&self.root), Signal::SIGINT);
+    }
+}
+
+/// Does a supervisor's work, if this process was started as one.
+pub fn supervise_if_asked() -> Option<ExitCode> {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
     let [flag, referee, program, rest @ ..] = &arguments[..] else { return None };
     let referee = referee.to_str()?.parse().ok().filter(|_| flag == FLAG)?;
-    let status = keep(referee, Command::new(program).args(rest)).unwrap_or_else(|error| {
+    let status = supervise(referee, Command::new(program).args(rest)).unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "{error:#}");
         EXPLAINED
     });
@@ -52,10 +61,10 @@ pub fn keep_if_asked() -> Option<ExitCode> {
 }
 
 /// Returns the bot's exit status.
-fn keep(referee: u32, command: &mut Command) -> Result<u8> {
+fn supervise(referee: u32, command: &mut Command) -> Result<u8> {
     let (sender, endings) = mpsc::channel();
-    let dismissal = sender.clone();
-    ctrlc::set_handler(move || _ = dismissal.send(None))?;
+    let request = sender.clone();
+    ctrlc::set_handler(move || _ = request.send(None))?;
     #[cfg(target_os = "linux")]
     nix::sys::prctl::set_child_subreaper(true)?;
     let program = command.get_program().display().to_string();
@@ -66,14 +75,14 @@ fn keep(referee: u32, command: &mut Command) -> Result<u8> {
     let _ = close(nix::libc::STDOUT_FILENO);
     thread::spawn(move || sender.send(bot.wait().ok()));
     let status = loop {
-        match endings.recv_timeout(GLANCE) {
+        match endings.recv_timeout(POLL_INTERVAL) {
             Err(RecvTimeoutError::Timeout) if parent_id() == referee => {}
             ending => break ending.ok().flatten(),
         }
     };
     let _ = killpg(group, Signal::SIGKILL);
     #[cfg(target_os = "linux")]
-    strays::kill_all();
+    orphans::kill_all();
     let code = status.and_then(|status| status.code().or(status.signal().map(|n| SIGNALLED + n)));
     Ok(code.unwrap_or(SIGNALLED + Signal::SIGKILL as i32) as u8)
 }
@@ -83,7 +92,7 @@ fn pid_of(child: &Child) -> Pid {
 }
 
 #[cfg(target_os = "linux")]
-mod strays {
+mod orphans {
     use std::fs;
 
     use nix::sys::signal::{Signal, kill, killpg};

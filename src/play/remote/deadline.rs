@@ -16,7 +16,7 @@ use crate::rules::{Move, Playout};
 use crate::search::{Algorithm, Analysis, Interrupt, Limits, Request};
 use crate::text::grouped;
 
-/// What is kept back from the time given, for the answer to reach the referee. Each of the bot's
+/// The part of the time that is kept back, for the answer to reach the referee. Each of the bot's
 /// `other_games` may be ahead of it in the queue for a core.
 fn margin(time: Duration, other_games: u32) -> Duration {
     let alone = (Duration::from_millis(8) + time / 32).min(Duration::from_millis(250));
@@ -35,33 +35,33 @@ struct Task {
     deadline: Instant,
 }
 
-enum News {
+enum Report {
     Log(Vec<String>),
     Depth(Move),
     Done(Analysis),
     Failed(anyhow::Error),
 }
 
-pub struct PunctualSearcher {
+pub struct DeadlineSearch {
     tasks: Sender<Task>,
     /// Each with the number of its task.
-    news: Receiver<(u32, News)>,
+    reports: Receiver<(u32, Report)>,
     asked: u32,
     timeout: Option<Duration>,
     interrupt: Interrupt,
 }
 
-impl PunctualSearcher {
+impl DeadlineSearch {
     /// The limits of `keys` replace those of `searcher`; with none, it uses the time that it is given.
     pub fn new(searcher: &Searcher, keys: &Keys, seed: u64) -> Result<Self> {
-        let ((tasks, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
+        let ((tasks, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
         let (searcher, limits, interrupt) = (searcher.clone(), keys.limits(), Interrupt::default());
         let mut worker =
             Worker { searcher, limits, seed, player: None, outbox, interrupt: interrupt.clone() };
         let work = move || inbox.iter().for_each(|task| worker.perform(&task));
         thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work)?;
         let timeout = keys.clock();
-        Ok(Self { tasks, news, asked: 0, timeout, interrupt })
+        Ok(Self { tasks, reports, asked: 0, timeout, interrupt })
     }
 
     /// A move in an unfinished game, within `time` of the moment at which it was `asked` for.
@@ -80,17 +80,17 @@ impl PunctualSearcher {
         let time = self.timeout.map_or(time, |timeout| timeout.min(time));
         let margin = margin(time, other_games);
         let deadline = asked + time - margin;
-        let last_call = deadline + margin / 8;
+        let latest = deadline + margin / 8;
         self.asked += 1;
         let _ = self.tasks.send(Task { number: self.asked, playout, time, deadline });
-        while let Ok((number, news)) = self.news.recv_timeout(last_call - Instant::now()) {
-            match news {
+        while let Ok((number, report)) = self.reports.recv_timeout(latest - Instant::now()) {
+            match report {
                 // A script that failed after its move was played has still failed.
-                News::Failed(error) => return Err(error),
+                Report::Failed(error) => return Err(error),
                 _ if number != self.asked => {}
-                News::Log(log) => choice.log = log,
-                News::Depth(best) => choice.chosen = best,
-                News::Done(Analysis { mut line, score, depth, nodes, .. }) => {
+                Report::Log(log) => choice.log = log,
+                Report::Depth(best) => choice.chosen = best,
+                Report::Done(Analysis { mut line, score, depth, nodes, .. }) => {
                     choice
                         .log
                         .push(format!("depth {depth}, value {score}, {} nodes", grouped(nodes)));
@@ -103,7 +103,7 @@ impl PunctualSearcher {
     }
 }
 
-impl Drop for PunctualSearcher {
+impl Drop for DeadlineSearch {
     fn drop(&mut self) {
         self.interrupt.raise();
     }
@@ -115,15 +115,15 @@ struct Worker {
     seed: u64,
     /// Kept from move to move, with the side and the time that it was made for.
     player: Option<(Side, Duration, SearchPlayer)>,
-    outbox: Sender<(u32, News)>,
+    outbox: Sender<(u32, Report)>,
     interrupt: Interrupt,
 }
 
 impl Worker {
     fn perform(&mut self, task: &Task) {
         let outbox = self.outbox.clone();
-        let tell = |news| _ = outbox.send((task.number, news));
-        tell(News::Log(self.log_of(&task.playout)));
+        let tell = |report| _ = outbox.send((task.number, report));
+        tell(Report::Log(self.log_of(&task.playout)));
         let interrupt = self.interrupt.clone();
         let player = self.player_for(task.playout.position().turn, task.time);
         let found = player.search(Request {
@@ -131,17 +131,17 @@ impl Worker {
             cutoff: Some(task.deadline - Instant::now()),
             interrupt: &interrupt,
             trace: None,
-            on_depth: Some(&|best| tell(News::Depth(best.clone()))),
+            on_depth: Some(&|best| tell(Report::Depth(best.clone()))),
         });
         tell(match found {
-            Ok(Ok(analysis)) => News::Done(analysis),
-            Ok(Err(failure)) => News::Failed(failure.into()),
-            Err(error) => News::Failed(error),
+            Ok(Ok(analysis)) => Report::Done(analysis),
+            Ok(Err(failure)) => Report::Failed(failure.into()),
+            Err(error) => Report::Failed(error),
         });
     }
 
     /// What the script logs about the position that it faces. No search asks for that value, so a
-    /// failure there is not the script's undoing.
+    /// failure there does not forfeit.
     fn log_of(&self, playout: &Playout) -> Vec<String> {
         let (position, heuristic) = (playout.position(), &self.searcher.heuristic);
         let explain = || heuristic.explain(position, playout.plies(), position.turn).ok();

@@ -1,0 +1,37 @@
+//! A bot on Windows runs in a job object, whose processes the system kills when the referee closes
+//! it or dies.
+
+use std::io;
+use std::os::windows::io::AsRawHandle;
+use std::os::windows::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command};
+
+use win32job::{ExtendedLimitInfo, Job};
+
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+/// A command that runs `program` out of reach of the console's Ctrl-C.
+pub fn command(program: &Path) -> io::Result<Command> {
+    let mut command = Command::new(program);
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    Ok(command)
+}
+
+pub struct ProcessTree {
+    pub root: Child,
+    job: Option<Job>,
+}
+
+impl ProcessTree {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let mut root = command.spawn()?;
+        job.assign_process(root.as_raw_handle() as isize).inspect_err(|_| _ = root.kill())?;
+        Ok(Self { root, job: Some(job) })
+    }
+
+    pub fn terminate(&mut self) {
+        drop(self.job.take());
+    }
+}
