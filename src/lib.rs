@@ -2,6 +2,7 @@
 
 mod board;
 mod cli;
+mod clock;
 mod experiment;
 mod lab;
 mod limits;

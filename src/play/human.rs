@@ -29,7 +29,7 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    fn next(&mut self, clock: &mut Clock, interrupt: &Interrupt) -> Result<String, Silence> {
+    fn next(&mut self, clock: &Clock, interrupt: &Interrupt) -> Result<String, Silence> {
         if let Some(line) = self.ahead.take() {
             return Ok(line);
         }
@@ -74,10 +74,10 @@ struct Human {
 impl Player for Human {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         self.introduce(turn);
-        let mut clock = Clock::start(self.factory.timeout);
+        let clock = Clock::start(self.factory.timeout);
         let prompt = format!("{}> ", self.colour(turn.playout));
         let action = loop {
-            match self.ask(&prompt, &mut clock, turn.interrupt) {
+            match self.ask(&prompt, &clock, turn.interrupt) {
                 Ok(line) if let Some(action) = self.interpret(&line, turn)? => break action,
                 Ok(_) | Err(Silence::TooLong) => {}
                 Err(silence) => break Action::Forfeit(self.leave(silence)),
@@ -97,7 +97,7 @@ impl Player for Human {
         }
         let prompt =
             format!("{}, type undo to play on, or press Enter> ", self.colour(turn.playout));
-        let line = self.ask(&prompt, &mut Clock::start(None), turn.interrupt).unwrap_or_default();
+        let line = self.ask(&prompt, &Clock::start(None), turn.interrupt).unwrap_or_default();
         match line.to_lowercase().as_str() {
             "undo" => return Ok(AfterGame::Undo),
             "" | "quit" | "exit" => {}
@@ -178,12 +178,7 @@ impl Human {
         self.say(&rules.diagram(playout.position()).to_string());
     }
 
-    fn ask(
-        &self,
-        prompt: &str,
-        clock: &mut Clock,
-        interrupt: &Interrupt,
-    ) -> Result<String, Silence> {
+    fn ask(&self, prompt: &str, clock: &Clock, interrupt: &Interrupt) -> Result<String, Silence> {
         let mut keyboard = self.keyboard();
         self.write(prompt);
         let line = keyboard.next(clock, interrupt);

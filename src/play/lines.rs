@@ -3,21 +3,20 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::clock::Moment;
 use crate::limits;
 use crate::search::Interrupt;
 
 /// How long a wait lasts before the interrupt is looked at again.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
-/// A wait that overruns by this much was held up on our own side, as by Ctrl-Z.
-const STALL: Duration = Duration::from_millis(100);
 /// Lines read ahead. A writer that gets further ahead is made to wait.
 const BACKLOG: usize = 64;
 
 pub struct Line {
     pub text: String,
-    pub arrived: Instant,
+    pub arrived: Moment,
 }
 
 /// Why no line came.
@@ -29,28 +28,27 @@ pub enum Silence {
     Interrupted,
 }
 
-/// Times the other end, leaving out our own stalls.
+/// Times the other end.
 pub struct Clock {
-    started: Instant,
+    started: Moment,
     limit: Duration,
-    excused: Duration,
 }
 
 impl Clock {
-    pub fn new(started: Instant, limit: Option<Duration>) -> Self {
-        Self { started, limit: limit.unwrap_or(Duration::MAX), excused: Duration::ZERO }
+    pub fn new(started: Moment, limit: Option<Duration>) -> Self {
+        Self { started, limit: limit.unwrap_or(Duration::MAX) }
     }
 
     pub fn start(limit: Option<Duration>) -> Self {
-        Self::new(Instant::now(), limit)
+        Self::new(Moment::now(), limit)
     }
 
-    pub fn reading_at(&self, moment: Instant) -> Duration {
-        moment.saturating_duration_since(self.started).saturating_sub(self.excused)
+    pub fn reading_at(&self, moment: Moment) -> Duration {
+        moment - self.started
     }
 
     pub fn reading(&self) -> Duration {
-        self.reading_at(Instant::now())
+        self.started.elapsed()
     }
 }
 
@@ -62,7 +60,7 @@ impl Lines {
         let (sender, receiver) = mpsc::sync_channel(BACKLOG);
         thread::Builder::new().spawn(move || {
             for text in split(source) {
-                if sender.send(text.map(|text| Line { text, arrived: Instant::now() })).is_err() {
+                if sender.send(text.map(|text| Line { text, arrived: Moment::now() })).is_err() {
                     break;
                 }
             }
@@ -70,14 +68,10 @@ impl Lines {
         Ok(Self(receiver))
     }
 
-    pub fn next(&self, clock: &mut Clock, interrupt: &Interrupt) -> Result<Line, Silence> {
+    pub fn next(&self, clock: &Clock, interrupt: &Interrupt) -> Result<Line, Silence> {
         while !interrupt.is_raised() {
-            let (began, wait) = (Instant::now(), clock.limit.saturating_sub(clock.reading()));
-            let heard = self.0.recv_timeout(wait.min(POLL_INTERVAL));
-            if began.elapsed() > POLL_INTERVAL + STALL {
-                clock.excused += began.elapsed() - POLL_INTERVAL;
-            }
-            match heard {
+            let wait = clock.limit.saturating_sub(clock.reading());
+            match self.0.recv_timeout(wait.min(POLL_INTERVAL)) {
                 Ok(Ok(line)) if clock.reading_at(line.arrived) >= clock.limit => {
                     return Err(Silence::Late);
                 }
@@ -126,15 +120,14 @@ mod tests {
 
     #[test]
     fn a_line_that_came_in_time_counts_however_late_it_is_collected() {
-        let started = Instant::now() - Duration::from_secs(2);
+        let (started, limit) = (Moment::now(), Duration::from_millis(2));
         let (sender, receiver) = mpsc::sync_channel(2);
-        for millis in [999, 1000] {
-            let arrived = started + Duration::from_millis(millis);
+        for arrived in [started + limit / 2, started + limit] {
             sender.send(Ok(Line { text: String::new(), arrived })).unwrap();
         }
-        let (lines, mut clock) =
-            (Lines(receiver), Clock::new(started, Some(Duration::from_secs(1))));
-        let heard = [(); 2].map(|()| lines.next(&mut clock, &Interrupt::default()).err());
+        thread::sleep(2 * limit);
+        let (lines, clock) = (Lines(receiver), Clock::new(started, Some(limit)));
+        let heard = [(); 2].map(|()| lines.next(&clock, &Interrupt::default()).err());
         assert_eq!(heard, [None, Some(Silence::Late)]);
     }
 }

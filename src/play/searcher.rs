@@ -1,13 +1,14 @@
 //! The player that searches with a script.
 
 use std::sync::PoisonError;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::traces::SharedTrace;
 use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
 use crate::board::Side;
+use crate::clock::Moment;
 use crate::rules::{Playout, Rules};
 use crate::script::Heuristic;
 use crate::search::{Analysis, Engine, Failure, Interrupt, Request, SearchError, Settings};
@@ -92,7 +93,7 @@ impl SearchPlayer {
         {
             return Ok(Answer { action: Action::Move(only.clone()), thought: Thought::default() });
         }
-        let started = Instant::now();
+        let started = Moment::now();
         Ok(match self.analyse(turn.playout, turn.interrupt)? {
             Ok(Analysis { mut line, score, depth, nodes, evals, elapsed }) => Answer {
                 action: Action::Move(line.swap_remove(0)),

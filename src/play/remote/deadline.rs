@@ -5,11 +5,12 @@
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::board::Side;
+use crate::clock::Moment;
 use crate::limits;
 use crate::play::{Keys, SearchPlayer, Searcher};
 use crate::rules::{Move, Playout};
@@ -32,7 +33,7 @@ struct Task {
     number: u32,
     playout: Playout,
     time: Duration,
-    deadline: Instant,
+    deadline: Moment,
 }
 
 enum Report {
@@ -68,7 +69,7 @@ impl DeadlineSearch {
     pub fn choose(
         &mut self,
         playout: Playout,
-        asked: Instant,
+        asked: Moment,
         time: Duration,
         other_games: u32,
     ) -> Result<Choice> {
@@ -79,11 +80,11 @@ impl DeadlineSearch {
         }
         let time = self.timeout.map_or(time, |timeout| timeout.min(time));
         let margin = margin(time, other_games);
-        let deadline = asked + time - margin;
+        let deadline = asked + (time - margin);
         let latest = deadline + margin / 8;
         self.asked += 1;
         let _ = self.tasks.send(Task { number: self.asked, playout, time, deadline });
-        while let Ok((number, report)) = self.reports.recv_timeout(latest - Instant::now()) {
+        while let Ok((number, report)) = self.reports.recv_timeout(latest - Moment::now()) {
             match report {
                 // A script that failed after its move was played has still failed.
                 Report::Failed(error) => return Err(error),
@@ -128,7 +129,7 @@ impl Worker {
         let player = self.player_for(task.playout.position().turn, task.time);
         let found = player.search(Request {
             playout: &task.playout,
-            cutoff: Some(task.deadline - Instant::now()),
+            cutoff: Some(task.deadline - Moment::now()),
             interrupt: &interrupt,
             trace: None,
             on_depth: Some(&|best| tell(Report::Depth(best.clone()))),

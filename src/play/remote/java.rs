@@ -115,9 +115,9 @@ impl Bridge {
 /// Starts Java, and waits for its line `ready REMARK`. No player is charged for this time.
 fn start(command: Command, interrupt: &Interrupt) -> Result<(Link, String)> {
     let mut link = Link::to_process(command)?;
-    let mut clock = Clock::start(Some(limits::JAVA_START));
+    let clock = Clock::start(Some(limits::JAVA_START));
     loop {
-        match link.lines.next(&mut clock, interrupt) {
+        match link.lines.next(&clock, interrupt) {
             Ok(line) => {
                 if let Some(remark) = line.text.strip_prefix("ready") {
                     return Ok((link, remark.trim().into()));
@@ -148,7 +148,7 @@ impl Registration {
     /// Returns when interrupted, or with an error if the bridge stops first.
     pub fn hold(&mut self, interrupt: &Interrupt) -> Result<()> {
         loop {
-            match self.link.lines.next(&mut Clock::start(None), interrupt) {
+            match self.link.lines.next(&Clock::start(None), interrupt) {
                 Err(Silence::Interrupted) => return Ok(()),
                 Err(Silence::Closed) => bail!(why_it_stopped(&mut self.link)),
                 _ => {}

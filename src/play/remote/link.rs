@@ -8,13 +8,13 @@ use std::process::Command;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
-use std::time::Instant;
 
 use anyhow::Result;
 
 use super::process::{GRACE, Process};
 use super::protocol::Order;
 use super::{Address, Bridge, RmiAddress};
+use crate::clock::Moment;
 use crate::play::lines::{Clock, Lines};
 use crate::search::Interrupt;
 
@@ -48,7 +48,7 @@ enum Peer {
 }
 
 /// Text to be written, and where to report the moment at which writing begins.
-type Outgoing = (String, Sender<Instant>);
+type Outgoing = (String, Sender<Moment>);
 
 pub struct Link {
     pub lines: Lines,
@@ -77,7 +77,7 @@ impl Link {
         let (outbox, queue) = mpsc::channel::<Outgoing>();
         thread::Builder::new().spawn(move || {
             for (text, receipt) in queue {
-                let _ = receipt.send(Instant::now());
+                let _ = receipt.send(Moment::now());
                 // If the bot has gone, the reading side reports it.
                 let _ = sink.write_all(text.as_bytes());
             }
@@ -86,18 +86,18 @@ impl Link {
     }
 
     /// Returns the moment at which the orders left, from which the bot is timed.
-    pub fn send(&self, orders: &[Order]) -> Instant {
+    pub fn send(&self, orders: &[Order]) -> Moment {
         let text = orders.iter().map(|order| format!("{order}\n")).collect();
         let (receipt, sent) = mpsc::channel();
         let _ = self.outbox.as_ref().map(|outbox| outbox.send((text, receipt)));
-        sent.recv_timeout(GRACE).unwrap_or_else(|_| Instant::now())
+        sent.recv_timeout(GRACE).unwrap_or_else(|_| Moment::now())
     }
 
     /// Ends the bot's input, and gives it a moment to finish by itself.
     pub fn hang_up(&mut self) {
         self.outbox = None;
-        let mut clock = Clock::start(Some(GRACE));
-        while self.lines.next(&mut clock, &Interrupt::default()).is_ok() {}
+        let clock = Clock::start(Some(GRACE));
+        while self.lines.next(&clock, &Interrupt::default()).is_ok() {}
         if let Peer::Process(process) = &mut self.peer {
             process.wait(GRACE.saturating_sub(clock.reading()));
         }

@@ -140,10 +140,10 @@ impl Conversation {
         answers: impl Fn(&Reply) -> Option<T>,
     ) -> (Result<T, Forfeit>, Duration) {
         self.log.clear();
-        let mut clock = Clock::new(self.link.send(question.orders), question.limit);
+        let clock = Clock::new(self.link.send(question.orders), question.limit);
         let (mut lines, mut bytes, mut last) = (0, 0, None);
         let (reason, cause) = loop {
-            let line = match self.link.lines.next(&mut clock, interrupt) {
+            let line = match self.link.lines.next(&clock, interrupt) {
                 Ok(line) => line,
                 Err(silence) => break self.explain(silence, question),
             };

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -15,6 +15,7 @@ use super::job::{self as platform, ProcessTree};
 use super::protocol::{EXPLAINED, shortened};
 #[cfg(unix)]
 use super::supervisor::{self as platform, ProcessTree};
+use crate::clock::Moment;
 use crate::limits;
 use crate::play::lines::split;
 
@@ -113,7 +114,7 @@ fn locked(tail: &Tail) -> MutexGuard<'_, VecDeque<String>> {
 }
 
 fn wait_until(timeout: Duration, mut is_done: impl FnMut() -> bool) {
-    let started = Instant::now();
+    let started = Moment::now();
     while !is_done() && started.elapsed() < timeout {
         thread::sleep(Duration::from_millis(1));
     }

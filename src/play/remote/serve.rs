@@ -1,13 +1,14 @@
 //! The bot's end of one game.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
 use super::Host;
 use super::deadline::{Choice, DeadlineSearch};
 use super::protocol::{BadOrder, Go, History, Order, Reply};
+use crate::clock::Moment;
 use crate::limits;
 use crate::play::lines::{Clock, Lines};
 use crate::play::{Action, Entrant, NewGame, Player, Turn};
@@ -26,9 +27,9 @@ pub fn serve_stdio(host: &Host) -> Result<()> {
 pub fn serve(host: &Host, orders: &Lines, replies: impl Write, timeout: Option<Duration>) {
     let (rules, interrupt) = (host.rules, Interrupt::default());
     let mut session =
-        Session { host, replies, rules, history: None, mover: None, replied: Instant::now() };
+        Session { host, replies, rules, history: None, mover: None, replied: Moment::now() };
     let mut clock = Clock::start(timeout);
-    while let Ok(line) = orders.next(&mut clock, &interrupt) {
+    while let Ok(line) = orders.next(&clock, &interrupt) {
         let Some(order) = Order::parse(&line.text) else { continue };
         if session.obey(order, line.arrived) == Next::Leave {
             break;
@@ -55,11 +56,11 @@ struct Session<'a, W> {
     rules: Rules,
     history: Option<History>,
     mover: Option<Mover>,
-    replied: Instant,
+    replied: Moment,
 }
 
 impl<W: Write> Session<'_, W> {
-    fn obey(&mut self, order: Result<Order, BadOrder>, arrived: Instant) -> Next {
+    fn obey(&mut self, order: Result<Order, BadOrder>, arrived: Moment) -> Next {
         let replies = match order {
             Ok(Order::Hello(rules)) => match self.prepare(rules) {
                 Ok(name) => vec![Reply::Name(name)],
@@ -85,7 +86,7 @@ impl<W: Write> Session<'_, W> {
     fn send(&mut self, replies: &[Reply]) -> Next {
         let text: String = replies.iter().map(|reply| format!("{reply}\n")).collect();
         let sent = self.replies.write_all(text.as_bytes()).and_then(|()| self.replies.flush());
-        self.replied = Instant::now();
+        self.replied = Moment::now();
         if sent.is_ok() { Next::Listen } else { Next::Leave }
     }
 
@@ -114,7 +115,7 @@ impl<W: Write> Session<'_, W> {
         Ok(name)
     }
 
-    fn choose(&mut self, go: &Go, asked: Instant) -> Result<Vec<Reply>> {
+    fn choose(&mut self, go: &Go, asked: Moment) -> Result<Vec<Reply>> {
         let playout = game_so_far(&self.rules, self.history.take(), go)?;
         let other_games = self.host.games().saturating_sub(1) as u32;
         let Choice { chosen, log } = match &mut self.mover {
