@@ -5,7 +5,6 @@
 
 use smallvec::SmallVec;
 
-use super::runtime::Routine;
 use crate::script::maths;
 
 /// A value that is set once.
@@ -164,12 +163,38 @@ pub enum Op {
     Routine(Routine),
 }
 
+/// An operation too long to write inline. Each takes up to three words and gives one, which is negative to give up. An item is passed as
+/// an array that holds it alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Routine {
+    /// Whether the side is the top one.
+    Mobility,
+    Weigh,
+    /// An array, a start and a length: a copy of that part, and of every array inside it.
+    Extract,
+    /// An array and a number of items to make room for.
+    Reserve,
+    /// An array, a length and an item.
+    Pad,
+    Append,
+    /// An array, an index and an item.
+    Insert,
+    /// An array and a valid index.
+    Remove,
+    Reverse,
+    Sort,
+    Dedup,
+    /// An array and an item: one more than its index.
+    Find,
+    Equal,
+}
+
 impl Op {
     /// Whether the result depends on the operands and the position alone.
     pub fn is_repeatable(self) -> bool {
         use Op::*;
         match self {
-            Routine(routine) => routine == super::runtime::Routine::Mobility,
+            Routine(routine) => routine == self::Routine::Mobility,
             _ => !matches!(self, NewArray { .. } | Length | Item(_) | Store | Push | Shorten),
         }
     }
@@ -178,7 +203,8 @@ impl Op {
     pub fn has_effect(self) -> bool {
         use Op::*;
         match self {
-            Routine(routine) => routine.has_effect(),
+            Routine(self::Routine::Mobility | self::Routine::Weigh | self::Routine::Extract) => false,
+Routine(_) => true,
             _ => matches!(self, CheckedAdd | CheckedSub | CheckedMul | Store | Push | Shorten),
         }
     }

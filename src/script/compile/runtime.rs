@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::heap::{HEADER, Heap, Kind};
-use super::ir::Op;
+use super::ir::{Op, Routine};
 use crate::board::{Position, Side, Square, Squares, Word};
 use crate::rules::{Rules, Step};
 use crate::script::maths;
@@ -11,32 +11,6 @@ use crate::script::maths;
 const FIRST_ROOM: usize = 1 << 11;
 /// Arrays are not freed during a call. One that needs more words than this is interpreted.
 const MOST_ROOM: usize = 1 << 22;
-
-/// Each takes up to three words and gives one, which is negative to give up. An item is passed as
-/// an array that holds it alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Routine {
-    /// Whether the side is the top one.
-    Mobility,
-    Weigh,
-    /// An array, a start and a length: a copy of that part, and of every array inside it.
-    Extract,
-    /// An array and a number of items to make room for.
-    Reserve,
-    /// An array, a length and an item.
-    Pad,
-    Append,
-    /// An array, an index and an item.
-    Insert,
-    /// An array and a valid index.
-    Remove,
-    Reverse,
-    Sort,
-    Dedup,
-    /// An array and an item: one more than its index.
-    Find,
-    Equal,
-}
 
 pub type RoutineCode = extern "C" fn(&mut Context, &Position, i64, i64, i64) -> i64;
 
@@ -57,37 +31,31 @@ macro_rules! routine {
     }};
 }
 
-impl Routine {
-    pub fn has_effect(self) -> bool {
-        !matches!(self, Self::Mobility | Self::Weigh | Self::Extract)
-    }
-
-    pub fn code(self) -> RoutineCode {
-        match self {
-            Self::Mobility => routine!(|cx, position, top, _, _| {
+pub fn code_of(routine: Routine) -> RoutineCode {
+    use Routine::*;
+match routine {
+Mobility => routine!(|cx, position, top, _, _| {
                 Some(cx.rules.mobility(position, Side::from_top(top != 0)) as usize)
             }),
-            Self::Weigh => routine!(|cx, _, a, _, _| Some(cx.heap().weigh(a as usize) as usize)),
-            Self::Extract => routine!(|cx, _, a, from, most| cx.extract(a as usize, from, most)),
-            Self::Reserve => routine!(|cx, _, a, more, _| cx.reserve(a as usize, more as usize)),
-            Self::Pad => {
+            Weigh => routine!(|cx, _, a, _, _| Some(cx.heap().weigh(a as usize) as usize)),
+            Extract => routine!(|cx, _, a, from, most| cx.extract(a as usize, from, most)),
+            Reserve => routine!(|cx, _, a, more, _| cx.reserve(a as usize, more as usize)),
+            Pad => {
                 routine!(|cx, _, a, length, item| cx.pad(a as usize, length, item as usize))
             }
-            Self::Append => routine!(|cx, _, a, b, _| cx.append(a as usize, b as usize)),
-            Self::Insert => routine!(|cx, _, a, at, item| cx.insert(a as usize, at, item as usize)),
-            Self::Remove => routine!(|cx, _, a, at, _| Some(cx.remove(a as usize, at as usize))),
-            Self::Reverse => routine!(|cx, _, a, _, _| Some(cx.reverse(a as usize))),
-            Self::Sort => routine!(|cx, _, a, _, _| cx.sort(a as usize)),
-            Self::Dedup => routine!(|cx, position, a, _, _| cx.dedup(a as usize, position)),
-            Self::Find => routine!(|cx, position, a, item, _| {
+            Append => routine!(|cx, _, a, b, _| cx.append(a as usize, b as usize)),
+            Insert => routine!(|cx, _, a, at, item| cx.insert(a as usize, at, item as usize)),
+            Remove => routine!(|cx, _, a, at, _| Some(cx.remove(a as usize, at as usize))),
+            Reverse => routine!(|cx, _, a, _, _| Some(cx.reverse(a as usize))),
+            Sort => routine!(|cx, _, a, _, _| cx.sort(a as usize)),
+            Dedup => routine!(|cx, position, a, _, _| cx.dedup(a as usize, position)),
+            Find => routine!(|cx, position, a, item, _| {
                 find(cx.heap(), position, a as usize, item as usize)
             }),
-            Self::Equal => routine!(|cx, position, a, b, _| {
+            Equal => routine!(|cx, position, a, b, _| {
                 arrays_equal(cx.heap(), position, a as usize, b as usize).map(usize::from)
             }),
-        }
-    }
-}
+}}
 
 pub extern "C" fn power(base: i64, exponent: i64) -> i64 {
     Op::Power.apply(&[base, exponent]).unwrap_or(i64::MIN)

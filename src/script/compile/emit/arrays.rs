@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::script::compile::heap::HEADER;
-use crate::script::compile::runtime::Routine;
 
 /// Room for the pushes that an empty array is made for.
 const FIRST_CAPACITY: usize = 16;
@@ -44,7 +43,7 @@ impl Emitter<'_> {
 
     fn routine(&mut self, routine: Routine, arguments: &[Value]) -> Value {
         let arguments = [&[self.context, self.position], arguments].concat();
-        let result = self.call_native(routine.code() as *const (), &arguments, I64);
+        let result = self.call_native(runtime::code_of(routine) as *const (), &arguments, I64);
         self.require_not_negative(result);
         result
     }

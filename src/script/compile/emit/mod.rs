@@ -18,7 +18,7 @@ use cranelift_module::{FuncId, Module};
 
 use super::heap::Heap;
 use super::ir::*;
-use super::runtime::Context;
+use super::runtime::{self, Context};
 use crate::limits;
 
 /// The interpreter's own setting up counts as operations too.

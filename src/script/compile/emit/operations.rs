@@ -4,7 +4,6 @@ use cranelift_codegen::ir::condcodes::FloatCC;
 
 use super::*;
 use crate::board::{Position, Side};
-use crate::script::compile::runtime;
 
 impl Emitter<'_> {
     pub(super) fn operation(&mut self, op: Op, operands: &[Operand]) -> Value {

@@ -3,7 +3,6 @@
 use super::chains::Changed;
 use super::*;
 use crate::script::compile::heap::ARRAY_WEIGHT;
-use crate::script::compile::runtime::Routine;
 use crate::script::syntax::Expr;
 
 const EVERYTHING: Operand = Operand::Const(i64::MAX);
@@ -17,7 +16,7 @@ impl Body<'_, '_> {
 
     /// `value`, with its array copied unless nobody else can see it.
     pub(super) fn owned(&mut self, value: Value) -> Value {
-        if value.holding == Holding::Fresh {
+        if value.ownership == Ownership::Fresh {
             return value;
         }
         let copy = self.cases(&value, |body, mut value| {
@@ -25,14 +24,14 @@ impl Body<'_, '_> {
                 value.words[0] =
                     body.routine(Routine::Extract, &[value.word(0), FALSE, EVERYTHING]);
             }
-            Ok(value.held(Holding::Fresh))
+            Ok(value.with_ownership(Ownership::Fresh))
         });
         copy.expect("copying refuses nothing")
     }
 
     /// `value`, with its array copied if a variable might change it.
-    pub(super) fn stable(&mut self, value: Value) -> Value {
-        if value.holding.may_change() { self.owned(value) } else { value }
+    pub(super) fn snapshot(&mut self, value: Value) -> Value {
+        if value.ownership.may_change() { self.owned(value) } else { value }
     }
 
     fn weight(&mut self, value: &Value) -> Lowered<Operand> {
@@ -83,31 +82,31 @@ impl Body<'_, '_> {
         Ok([value.tag].into_iter().chain((0..self.limbs).map(|index| value.word(index))).collect())
     }
 
-    fn new_array(&mut self, items: &[Value], holding: Holding) -> Lowered {
+    fn new_array(&mut self, items: &[Value], ownership: Ownership) -> Lowered {
         let ty = items.iter().fold(Type::NEVER, |ty, item| ty.or(&item.ty));
         let words = items.iter().map(|item| self.as_item(item)).collect::<Lowered<Vec<_>>>()?;
         self.charge_items(Operand::Const(items.len() as i64 + ARRAY_WEIGHT), &ty);
-        let array = self.op(Op::NewArray { frozen: holding == Holding::Shared }, &words.concat());
-        let array = Value::array(array, ty, holding);
+        let array = self.op(Op::NewArray { frozen: ownership == Ownership::Shared }, &words.concat());
+        let array = Value::array(array, ty, ownership);
         self.check_depth(&array.ty).map(|()| array)
     }
 
-    /// `holding` is `Shared` for an array that will only be read, and otherwise `Fresh`.
-    pub(super) fn array_literal(&mut self, items: &[Expr], holding: Holding) -> Lowered {
-        if holding == Holding::Fresh && items.len() > LONGEST_BUILT {
-            return self.array_literal(items, Holding::Shared);
+    /// `ownership` is `Shared` for an array that will only be read, and otherwise `Fresh`.
+    pub(super) fn array_literal(&mut self, items: &[Expr], ownership: Ownership) -> Lowered {
+        if ownership == Ownership::Fresh && items.len() > LONGEST_BUILT {
+            return self.array_literal(items, Ownership::Shared);
         }
-        let each = |item| match holding {
-            Holding::Fresh => self.expr(item).map(|value| self.owned(value)),
-            _ => self.read_only(item).map(|value| self.stable(value)),
+        let each = |item| match ownership {
+            Ownership::Fresh => self.expr(item).map(|value| self.owned(value)),
+            _ => self.read_only(item).map(|value| self.snapshot(value)),
         };
         let items = items.iter().map(each).collect::<Lowered<Vec<_>>>()?;
-        self.new_array(&items, holding)
+        self.new_array(&items, ownership)
     }
 
     /// An item as routines take it.
     fn holder(&mut self, item: &Value) -> Lowered<Operand> {
-        Ok(self.new_array(std::slice::from_ref(item), Holding::Shared)?.word(0))
+        Ok(self.new_array(std::slice::from_ref(item), Ownership::Shared)?.word(0))
     }
 
     /// An index with a negative one counted back from `length`.
@@ -141,7 +140,7 @@ impl Body<'_, '_> {
     pub(super) fn item(&mut self, array: &Value, place: Operand) -> Value {
         let limbs = self.limbs;
         let word = |index| self.op(Op::Item(index as u8), &[array.word(0), place]);
-        Value::assemble(array.ty.item(), limbs, word).held(array.holding)
+        Value::assemble(array.ty.item(), limbs, word).with_ownership(array.ownership)
     }
 
     /// `item` must be the array's own.
@@ -197,7 +196,7 @@ impl Body<'_, '_> {
                     (self.int(start), most.first().map_or(EVERYTHING, |m| self.int(m)));
                 self.charge_copy(array)?;
                 let part = self.routine(Routine::Extract, &[array.word(0), start, most]);
-                Value::array(part, array.ty.item(), Holding::Fresh)
+                Value::array(part, array.ty.item(), Ownership::Fresh)
             }
             _ => self.give_up(),
         })
@@ -210,7 +209,7 @@ impl Body<'_, '_> {
         array: Value,
         arguments: &[Value],
     ) -> Lowered<Changed> {
-        let array = self.expect(&array, Kind::Array).held(Holding::Fresh);
+        let array = self.expect(&array, Kind::Array).with_ownership(Ownership::Fresh);
         let (start, mut item) = (array.word(0), array.ty.item());
         if !matches!(name, "push" | "pop" | "append" | "pad" | "set" | "clear" | "truncate") {
             self.charge_pass(&array)?;
@@ -230,7 +229,7 @@ impl Body<'_, '_> {
             }
             ("append", [more]) => {
                 let more = self.expect(more, Kind::Array);
-                let more = self.stable(more);
+                let more = self.snapshot(more);
                 item = item.or(&more.ty.item());
                 self.routine(Routine::Append, &[start, more.word(0)])
             }
@@ -259,7 +258,7 @@ impl Body<'_, '_> {
             }
             _ => self.give_up().word(0),
         };
-        Ok((Value::array(moved, item, Holding::Fresh), Value::unit()))
+        Ok((Value::array(moved, item, Ownership::Fresh), Value::unit()))
     }
 
     fn pad(&mut self, array: Operand, length: &Value, item: &Value) -> Lowered<Operand> {

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::board::{Geometry, Properties, Side, Squares, Word};
-use crate::script::compile::runtime::Routine;
 
 /// A set of squares.
 type Limbs = Operands;

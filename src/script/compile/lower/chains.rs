@@ -25,7 +25,7 @@ impl Body<'_, '_> {
                     |body: &mut Self, array| body.change(&call.name, array, &operands[indexes]);
                 (self.change_local(id, &operands[..indexes].concat(), change)?, indexes + 1)
             }
-            (&Node::Local(id), _) if self.is_tally[id] => {
+            (&Node::Local(id), _) if self.is_short_array[id] => {
                 (self.change_local(id, &operands[0], |_, item| Ok((Value::never(), item)))?, 1)
             }
             _ => (self.root(root)?, 0),
@@ -48,7 +48,7 @@ impl Body<'_, '_> {
         let is_kept = matches!(access, Access::Method(call) if self.is_change(call));
         let each = |operand| {
             let value = if is_kept { self.expr(operand)? } else { self.read_only(operand)? };
-            Ok(self.stable(value))
+            Ok(self.snapshot(value))
         };
         access.operands().iter().map(each).collect()
     }
@@ -119,8 +119,8 @@ impl Body<'_, '_> {
         indexes: &[Value],
         change: impl FnOnce(&mut Self, Value) -> Lowered<Changed>,
     ) -> Lowered {
-        if let Local::Tally(slots) = &self.locals[id] {
-            return self.use_tally(id, slots.clone(), &indexes[0], change);
+        if let Local::ShortArray(slots) = &self.locals[id] {
+            return self.use_short_array(id, slots.clone(), &indexes[0], change);
         }
         let old = self.read_local(id);
         let (new, result) = self.change_within(old, indexes, change)?;
@@ -148,6 +148,6 @@ impl Body<'_, '_> {
             self.store(&array, place, &new)?;
         }
         let item = array.ty.item().or(&new.ty);
-        Ok((Value::array(array.word(0), item, Holding::Fresh), result))
+        Ok((Value::array(array.word(0), item, Ownership::Fresh), result))
     }
 }

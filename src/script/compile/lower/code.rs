@@ -1,6 +1,6 @@
 //! Writes the statements of one function.
 
-use super::value::{Holding, Type, Value};
+use super::value::{Ownership, Type, Value};
 use crate::script::compile::ir::*;
 
 pub struct Code {
@@ -16,7 +16,7 @@ pub struct Code {
 #[derive(Clone, Debug)]
 pub struct Slot {
     pub ty: Type,
-    pub holding: Holding,
+    pub ownership: Ownership,
     /// The tag's, then the words'.
     cells: Vec<Cell>,
     /// The open block that they belong to.
@@ -76,7 +76,7 @@ impl Code {
     }
 
     pub fn slot(&self, ty: Type) -> Slot {
-        Slot { ty, holding: Holding::Fresh, cells: Vec::new(), level: self.open.len() - 1 }
+        Slot { ty, ownership: Ownership::Fresh, cells: Vec::new(), level: self.open.len() - 1 }
     }
 
     /// A slot's variable for the tag, at 0, or for a word.
@@ -97,7 +97,7 @@ impl Code {
         if value.ty.is_never() {
             return;
         }
-        (slot.ty, slot.holding) = (slot.ty.or(&value.ty), slot.holding.or(value.holding));
+        (slot.ty, slot.ownership) = (slot.ty.or(&value.ty), slot.ownership.or(value.ownership));
         for (index, &word) in [value.tag].iter().chain(&value.words).enumerate() {
             let cell = self.cell(slot, index);
             self.write(Stmt::Put(cell, word));
@@ -105,12 +105,12 @@ impl Code {
     }
 
     pub fn get(&mut self, slot: &mut Slot, limbs: usize) -> Value {
-        let (ty, holding) = (slot.ty.clone(), slot.holding);
+        let (ty, ownership) = (slot.ty.clone(), slot.ownership);
         let word = |index| {
             let (temp, cell) = (self.temp(), self.cell(slot, index));
             self.write(Stmt::Get(temp, cell));
             Operand::Temp(temp)
         };
-        Value::assemble(ty, limbs, word).held(holding)
+        Value::assemble(ty, limbs, word).with_ownership(ownership)
     }
 }

@@ -64,7 +64,7 @@ impl Body<'_, '_> {
             words.extend(self.as_item(item)?.into_iter().filter_map(Operand::constant));
             ty = ty.or(&item.ty);
         }
-        Ok(Value::array(Operand::Const(self.lowering.tables.add(words)), ty, Holding::Shared))
+        Ok(Value::array(Operand::Const(self.lowering.tables.add(words)), ty, Ownership::Shared))
     }
 
     pub(super) fn name(&mut self, text: &str) -> Value {

@@ -18,7 +18,7 @@ impl Body<'_, '_> {
         self.code.write(Stmt::Require(holds));
     }
 
-    /// For what is an error in Rhai whenever it is reached.
+    /// Ends the call here, for something that is always an error in Rhai.
     pub(super) fn give_up(&mut self) -> Value {
         self.code.write(Stmt::Require(FALSE));
         Value::never()

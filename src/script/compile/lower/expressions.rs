@@ -14,7 +14,7 @@ impl Body<'_, '_> {
                 let parts = self.operands(parts)?;
                 Ok(self.text(&parts))
             }
-            Node::Array(items) => self.array_literal(items, Holding::Fresh),
+            Node::Array(items) => self.array_literal(items, Ownership::Fresh),
             Node::Local(_) | Node::Constant(_) => {
                 let value = self.root(expr)?;
                 self.charge_copy(&value).map(|()| value)
@@ -29,8 +29,8 @@ impl Body<'_, '_> {
                 statements.iter().try_fold(Value::unit(), |_, statement| self.expr(statement))
             }
             Node::Let(id, value) => {
-                if let (true, Node::Array(items)) = (self.is_tally[*id], &value.node) {
-                    return self.bind_tally(*id, items).map(|()| Value::unit());
+                if let (true, Node::Array(items)) = (self.is_short_array[*id], &value.node) {
+                    return self.bind_short_array(*id, items).map(|()| Value::unit());
                 }
                 let changes = self.source_locals[*id].changed;
                 let value = if changes { self.expr(value)? } else { self.read_only(value)? };
@@ -57,7 +57,7 @@ impl Body<'_, '_> {
     /// An expression whose value will not be changed, so that an array of constants can be a table.
     pub(super) fn read_only(&mut self, expr: &Expr) -> Lowered {
         match &expr.node {
-            Node::Array(items) => self.array_literal(items, Holding::Shared),
+            Node::Array(items) => self.array_literal(items, Ownership::Shared),
             _ => self.expr(expr),
         }
     }
@@ -77,7 +77,7 @@ impl Body<'_, '_> {
         let last_change = exprs.iter().skip(1).rposition(changes).map_or(0, |place| place + 1);
         let each = |(index, expr)| {
             let value = self.read_only(expr)?;
-            Ok(if index < last_change { self.stable(value) } else { value })
+            Ok(if index < last_change { self.snapshot(value) } else { value })
         };
         exprs.iter().enumerate().map(each).collect()
     }

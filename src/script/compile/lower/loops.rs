@@ -131,7 +131,7 @@ impl Body<'_, '_> {
             _ => true,
         };
         let mut changes = head.body.descendants().filter_map(|expr| expr.changes(|_| false));
-        if items.holding.may_change() && changes.any(may_be_root) {
+        if items.ownership.may_change() && changes.any(may_be_root) {
             items = self.owned(items);
         }
         self.code.charge(fuel::CALL);
@@ -174,7 +174,7 @@ impl Body<'_, '_> {
             Some(Kind::Array) => {
                 let length = self.op(Op::Length, &[first]);
                 self.count([FALSE, length, TRUE], |body, index| {
-                    let item = body.item(items, index).held(Holding::Shared);
+                    let item = body.item(items, index).with_ownership(Ownership::Shared);
                     fill(body, item)
                 })
             }

@@ -14,7 +14,7 @@ mod expressions;
 mod loops;
 mod numbers;
 mod operators;
-mod tallies;
+mod short_arrays;
 mod value;
 
 use std::collections::HashMap;
@@ -30,7 +30,7 @@ use crate::script::error::Fault;
 use crate::script::syntax::{self, Tree};
 use crate::search::{LOSE, WIN};
 use code::{Code, Slot};
-use value::{Holding, Type, Value};
+use value::{Ownership, Type, Value};
 
 /// The error is why the script must be interpreted.
 type Lowered<T = Value> = Result<T, Fault>;
@@ -180,7 +180,7 @@ struct Body<'l, 'a> {
     limbs: usize,
     source_locals: &'a [syntax::Local],
     locals: Vec<Local>,
-    is_tally: Vec<bool>,
+    is_short_array: Vec<bool>,
     /// The loops around this place, innermost last.
     loops: Vec<loops::Exits>,
     exit: Label,
@@ -195,20 +195,20 @@ struct Body<'l, 'a> {
 enum Local {
     Fixed(Value),
     Changing(Slot),
-    Tally(Vec<Slot>),
+    ShortArray(Vec<Slot>),
 }
 
 impl<'l, 'a> Body<'l, 'a> {
     fn new(lowering: &'l mut Lowering<'a>, mut code: Code, depth: Operand, at: Position) -> Self {
         let (limbs, exit, result) = (lowering.limbs(), code.label(), code.slot(Type::NEVER));
-        let (source_locals, locals, is_tally, loops) = Default::default();
+        let (source_locals, locals, is_short_array, loops) = Default::default();
         Self {
             lowering,
             code,
             limbs,
             source_locals,
             locals,
-            is_tally,
+            is_short_array,
             loops,
             exit,
             result,
@@ -218,7 +218,7 @@ impl<'l, 'a> Body<'l, 'a> {
     }
 
     fn function(&mut self, source: &'a syntax::Function, arguments: Vec<Value>) -> Lowered<()> {
-        (self.source_locals, self.is_tally) = (&source.locals, tallies::find(source));
+        (self.source_locals, self.is_short_array) = (&source.locals, short_arrays::find(source));
         self.locals = vec![Local::Fixed(Value::never()); source.locals.len()];
         // A frame with many variables counts for more, to bound the interpreter's memory too.
         let levels = 1 + source.locals.len() as i64 / 256;
@@ -227,7 +227,7 @@ impl<'l, 'a> Body<'l, 'a> {
         self.require(Op::AtMost, &[self.depth, deepest]);
         self.scope(self.exit, |body| {
             for (id, argument) in arguments.into_iter().enumerate() {
-                body.bind(id, argument.held(Holding::Shared))?;
+                body.bind(id, argument.with_ownership(Ownership::Shared))?;
             }
             let value = body.expr(&source.body)?;
             body.give_back(value)
@@ -236,9 +236,9 @@ impl<'l, 'a> Body<'l, 'a> {
 
     /// Makes `value` the function's result. Its own variables end here, so they need no copy.
     fn give_back(&mut self, value: Value) -> Lowered<()> {
-        let value = if value.holding == Holding::Borrowed { value } else { self.owned(value) };
+        let value = if value.ownership == Ownership::Borrowed { value } else { self.owned(value) };
         self.check_depth(&value.ty)?;
-        self.code.put(&mut self.result, &value.held(Holding::Fresh));
+        self.code.put(&mut self.result, &value.with_ownership(Ownership::Fresh));
         Ok(())
     }
 
@@ -269,7 +269,7 @@ impl<'l, 'a> Body<'l, 'a> {
     /// Starts a variable's life.
     fn bind(&mut self, id: syntax::LocalId, value: Value) -> Lowered<()> {
         if !self.source_locals[id].changed {
-            self.locals[id] = Local::Fixed(self.stable(value).held(Holding::Shared));
+            self.locals[id] = Local::Fixed(self.snapshot(value).with_ownership(Ownership::Shared));
             return Ok(());
         }
         let known = self.local_type(id);
@@ -288,8 +288,8 @@ impl<'l, 'a> Body<'l, 'a> {
     fn read_local(&mut self, id: syntax::LocalId) -> Value {
         match &mut self.locals[id] {
             Local::Fixed(value) => value.clone(),
-            Local::Changing(slot) => self.code.get(slot, self.limbs).held(Holding::Borrowed),
-            Local::Tally(_) => unreachable!("a tally is only indexed"),
+            Local::Changing(slot) => self.code.get(slot, self.limbs).with_ownership(Ownership::Borrowed),
+            Local::ShortArray(_) => unreachable!("a short array is only indexed"),
         }
     }
 

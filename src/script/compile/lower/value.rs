@@ -92,7 +92,7 @@ impl Type {
 /// Who else can see an array. Rhai copies arrays freely; compiled code copies only when a change
 /// could otherwise be seen in two places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Holding {
+pub enum Ownership {
     /// Nobody, nor any array inside it.
     Fresh,
     /// Part of a variable of this function that may change later.
@@ -103,7 +103,7 @@ pub enum Holding {
     Unknown,
 }
 
-impl Holding {
+impl Ownership {
     pub fn or(self, other: Self) -> Self {
         match (self.min(other), self.max(other)) {
             (Self::Borrowed, Self::Shared) => Self::Unknown,
@@ -121,13 +121,13 @@ pub struct Value {
     pub ty: Type,
     pub tag: Operand,
     pub words: Operands,
-    pub holding: Holding,
+    pub ownership: Ownership,
 }
 
 impl Value {
     pub fn new(kind: Kind, words: &[Operand]) -> Self {
         let tag = Operand::Const(kind as i64);
-        Self { ty: kind.into(), tag, words: words.into(), holding: Holding::Fresh }
+        Self { ty: kind.into(), tag, words: words.into(), ownership: Ownership::Fresh }
     }
 
     pub fn never() -> Self {
@@ -150,15 +150,15 @@ impl Value {
         Self::new(Kind::Float, &[word])
     }
 
-    pub fn array(array: Operand, item: Type, holding: Holding) -> Self {
-        Self { ty: Type::array_of(item), holding, ..Self::new(Kind::Array, &[array]) }
+    pub fn array(array: Operand, item: Type, ownership: Ownership) -> Self {
+        Self { ty: Type::array_of(item), ownership, ..Self::new(Kind::Array, &[array]) }
     }
 
     /// A value of type `ty` from its tag, which is only asked for if it is needed, and its words.
     pub fn assemble(ty: Type, limbs: usize, mut word: impl FnMut(usize) -> Operand) -> Self {
         let known = ty.kinds().next().map_or(FALSE, |kind| Operand::Const(kind as i64));
         let tag = if ty.is_mixed() { word(0) } else { known };
-        Self { words: (1..=ty.width(limbs)).map(word).collect(), ty, tag, holding: Holding::Fresh }
+        Self { words: (1..=ty.width(limbs)).map(word).collect(), ty, tag, ownership: Ownership::Fresh }
     }
 
     /// The tag if it is needed, then the words: what [`Self::assemble`] asks for.
@@ -166,8 +166,8 @@ impl Value {
         self.ty.is_mixed().then_some(self.tag).into_iter().chain(self.words.iter().copied())
     }
 
-    pub fn held(self, holding: Holding) -> Self {
-        Self { holding: if self.ty.may_be(Kind::Array) { holding } else { Holding::Fresh }, ..self }
+    pub fn with_ownership(self, ownership: Ownership) -> Self {
+        Self { ownership: if self.ty.may_be(Kind::Array) { ownership } else { Ownership::Fresh }, ..self }
     }
 
     /// The kind of a value that is not mixed.
@@ -182,6 +182,6 @@ impl Value {
     /// This value where it is known to have `kind`.
     pub fn narrowed(&self, kind: Kind, limbs: usize) -> Self {
         let narrow = Self::assemble(self.ty.narrowed(kind), limbs, |index| self.word(index - 1));
-        narrow.held(self.holding)
+        narrow.with_ownership(self.ownership)
     }
 }

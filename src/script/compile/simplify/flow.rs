@@ -1,4 +1,4 @@
-//! Statements, branches, and the places where paths meet.
+//! Statements, branches, and the places where paths join.
 
 use std::mem::{replace, take};
 
@@ -121,7 +121,7 @@ impl<'a> Simplifier<'_, 'a> {
             }
             _ => {
                 self.write(Stmt::If(condition, then, otherwise));
-                self.meet(vec![then_path, else_path]);
+                self.join(vec![then_path, else_path]);
             }
         }
     }
@@ -146,7 +146,7 @@ impl<'a> Simplifier<'_, 'a> {
     }
 
     /// Goes on from where all of `paths` arrive.
-    pub(super) fn meet(&mut self, mut paths: Vec<Path>) {
+    pub(super) fn join(&mut self, mut paths: Vec<Path>) {
         paths.retain(|path| !path.is_dead);
         self.path.is_dead = paths.is_empty();
         let Some(first) = paths.first() else { return };
@@ -187,7 +187,7 @@ impl<'a> Simplifier<'_, 'a> {
             self.write(Stmt::Scope(label, Block { statements, ..Block::default() }));
             self.forget_since(computed);
             paths.push(self.path.clone());
-            self.meet(paths);
+            self.join(paths);
         }
         body.cells.iter().for_each(|cell| self.path.cells[cell.0] = None);
     }

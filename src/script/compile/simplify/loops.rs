@@ -5,10 +5,10 @@ use crate::board::{Square, Squares, Word};
 
 /// The most turns of a loop that are written out one by one.
 const MOST_UNROLLED: usize = 256;
-/// The same for a `while`, whose end shows only when it comes.
+/// The same for a `while`, whose number of turns is not known beforehand.
 const MOST_UNROLLED_OPEN: usize = 32;
 
-/// A place to go back to when an attempt comes to nothing.
+/// The state to restore when an attempt fails.
 struct Checkpoint {
     statements: usize,
     fuel: u64,
@@ -20,7 +20,7 @@ struct Checkpoint {
 
 impl<'a> Simplifier<'_, 'a> {
     pub(super) fn repeat(&mut self, turns: &Turns, operands: &[Operand], body: &'a Block) {
-        let is_gone = self.is_eager()
+        let is_gone = self.may_expand()
             && (self.attempt(|this| fold::fold(this, turns, body))
                 || self.attempt(|this| this.unroll(turns, operands, body)));
         if !is_gone {
@@ -67,7 +67,7 @@ impl<'a> Simplifier<'_, 'a> {
             if self.path.is_dead {
                 return Some(());
             } else if values.len() > 1
-                && (grown > room || expected > room + room / 2 || !self.is_eager())
+                && (grown > room || expected > room + room / 2 || !self.may_expand())
             {
                 return None;
             }
@@ -96,7 +96,7 @@ impl<'a> Simplifier<'_, 'a> {
                 Turns::Forever => Vec::new(),
                 _ => vec![entry, this.path.clone()],
             };
-            this.meet(ways_out);
+            this.join(ways_out);
             mistaken.is_empty().then_some(())
         }) {}
     }

@@ -24,27 +24,27 @@ use range::Range;
 const UNROLLED_SIZE: usize = 1_800;
 const INLINED_SIZE: usize = 5_000;
 /// Steps after which loops are left as they are, and after which the script is too large.
-const EAGER_STEPS: usize = 1_000_000;
+const EXPANDING_STEPS: usize = 1_000_000;
 const MOST_STEPS: usize = 10_000_000;
 const MOST_SIZE: usize = 100_000;
 
 /// The program for the top side's entries and then the bottom side's; nothing if it is too large.
 pub fn simplify(source: &Program, geometry: &Geometry, tables: &mut Tables) -> Option<Program> {
-    let (wanted, unfoldable) = (Vec::new(), HashSet::new());
-    let mut work = Work { source, geometry, tables, wanted, unfoldable, steps: 0 };
+    let (specialised, unfoldable) = (Vec::new(), HashSet::new());
+    let mut work = Work { source, geometry, tables, specialised, unfoldable, steps: 0 };
     let entries =
         Side::BOTH.into_iter().flat_map(|side| source.entries.iter().map(move |&id| (id, side)));
-    let entries = entries.map(|(id, side)| work.want(id, side, &[])).collect();
-    while let Some(id) = work.wanted.iter().position(|wanted| wanted.state == State::Waiting) {
-        work.wanted[id].state = State::Started;
+    let entries = entries.map(|(id, side)| work.specialise(id, side, &[])).collect();
+    while let Some(id) = work.specialised.iter().position(|specialised| specialised.state == State::Waiting) {
+        work.specialised[id].state = State::Started;
         let (function, size) = Simplifier::new(&mut work, id).run();
-        (work.wanted[id].function, work.wanted[id].size) = (function, size);
-        if work.steps > MOST_STEPS || work.wanted.iter().map(|w| w.size).sum::<usize>() > MOST_SIZE
+        (work.specialised[id].function, work.specialised[id].size) = (function, size);
+        if work.steps > MOST_STEPS || work.specialised.iter().map(|w| w.size).sum::<usize>() > MOST_SIZE
         {
             return None;
         }
     }
-    Some(Program { functions: work.wanted.into_iter().map(|w| w.function).collect(), entries })
+    Some(Program { functions: work.specialised.into_iter().map(|w| w.function).collect(), entries })
 }
 
 /// What the simplifying of all functions shares.
@@ -52,14 +52,14 @@ struct Work<'a> {
     source: &'a Program,
     geometry: &'a Geometry,
     tables: &'a mut Tables,
-    wanted: Vec<Wanted>,
-    /// The bodies of loops that took long to fail to fold.
+    specialised: Vec<Specialised>,
+    /// The bodies of loops for which folding failed slowly, and is not tried again.
     unfoldable: HashSet<*const Block>,
     steps: usize,
 }
 
 /// A function that gets code of its own: an entry, or one that is not inlined.
-struct Wanted {
+struct Specialised {
     source: FunctionId,
     colour: Side,
     /// What every call so far passes.
@@ -77,20 +77,20 @@ enum State {
 
 impl Work<'_> {
     /// Notes a call. A function that was simplified for narrower arguments is done again.
-    fn want(&mut self, source: FunctionId, colour: Side, arguments: &[Range]) -> FunctionId {
-        let Some(id) = self.wanted.iter().position(|w| (w.source, w.colour) == (source, colour))
+    fn specialise(&mut self, source: FunctionId, colour: Side, arguments: &[Range]) -> FunctionId {
+        let Some(id) = self.specialised.iter().position(|w| (w.source, w.colour) == (source, colour))
         else {
             let (arguments, state, function) =
                 (arguments.to_vec(), State::Waiting, Function::default());
-            self.wanted.push(Wanted { source, colour, arguments, state, function, size: 0 });
-            return self.wanted.len() - 1;
+            self.specialised.push(Specialised { source, colour, arguments, state, function, size: 0 });
+            return self.specialised.len() - 1;
         };
-        let wanted = &mut self.wanted[id];
-        let has_started = wanted.size > 0 || wanted.state == State::Started;
-        for (known, &given) in wanted.arguments.iter_mut().zip(arguments) {
+        let specialised = &mut self.specialised[id];
+        let has_started = specialised.size > 0 || specialised.state == State::Started;
+        for (known, &given) in specialised.arguments.iter_mut().zip(arguments) {
             if !given.is_within(*known) {
                 *known = if has_started { known.widened(given) } else { known.hull(given) };
-                wanted.state = State::Waiting;
+                specialised.state = State::Waiting;
             }
         }
         id
@@ -140,7 +140,7 @@ struct Path {
 
 impl<'w, 'a> Simplifier<'w, 'a> {
     fn new(work: &'w mut Work<'a>, id: FunctionId) -> Self {
-        let Wanted { source, colour, .. } = work.wanted[id];
+        let Specialised { source, colour, .. } = work.specialised[id];
         let function = &work.source.functions[source];
         Self {
             work,
@@ -161,7 +161,7 @@ impl<'w, 'a> Simplifier<'w, 'a> {
 
     fn run(mut self) -> (Function, usize) {
         let source = self.frame.function;
-        let ranges = self.work.wanted[self.id].arguments.clone();
+        let ranges = self.work.specialised[self.id].arguments.clone();
         let arguments: Operands =
             ranges.into_iter().map(|range| Operand::Temp(self.temp(range))).collect();
         self.inline(source, &arguments);
@@ -192,11 +192,11 @@ impl<'w, 'a> Simplifier<'w, 'a> {
     fn call(&mut self, id: FunctionId, arguments: Operands) -> Operands {
         let callee = &self.work.source.functions[id];
         let is_tiny = callee.temps < 32 && self.size < 2 * INLINED_SIZE;
-        if !callee.recursive && (self.size < INLINED_SIZE || is_tiny) && self.is_eager() {
+        if !callee.recursive && (self.size < INLINED_SIZE || is_tiny) && self.may_expand() {
             return self.inline(callee, &arguments);
         }
         let ranges: Vec<_> = arguments.iter().map(|&argument| self.range(argument)).collect();
-        let function = self.work.want(id, self.colour, &ranges);
+        let function = self.work.specialise(id, self.colour, &ranges);
         let classes = callee.results.iter().map(|cell| callee.cells[cell.0]);
         let results: Vec<_> = classes.map(|class| self.temp(Range::of_class(class))).collect();
         let operands = results.iter().copied().map(Operand::Temp).collect();
@@ -204,8 +204,8 @@ impl<'w, 'a> Simplifier<'w, 'a> {
         operands
     }
 
-    fn is_eager(&self) -> bool {
-        self.work.steps < EAGER_STEPS * (1 + self.colour.index())
+    fn may_expand(&self) -> bool {
+        self.work.steps < EXPANDING_STEPS * (1 + self.colour.index())
     }
 
     fn write(&mut self, statement: Stmt) {

@@ -1,7 +1,6 @@
 //! The bounds of a word, read as a signed integer.
 
-use crate::script::compile::ir::{Class, Input, Op};
-use crate::script::compile::runtime::Routine;
+use crate::script::compile::ir::{Class, Input, Op, Routine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::board::{Square, Word};
-use crate::script::compile::runtime::Routine;
 
 /// How many facts a path remembers.
 const MOST_FACTS: usize = 48;

@@ -8,7 +8,7 @@ use crate::script::compile::simplify::values::unchecked;
 pub type Sums = SmallVec<[Sum; 4]>;
 
 /// An integer from before the loop is checked to be within this, if nothing else bounds it.
-const MODEST: Range = Range::new(-(1 << 40), 1 << 40);
+const ASSUMED_RANGE: Range = Range::new(-(1 << 40), 1 << 40);
 /// The operations, for each limb, that may move out of the loop because they never change in it.
 const MOST_HOISTED: usize = 120;
 
@@ -34,7 +34,7 @@ impl Folder<'_, '_, '_> {
             None if range == Range::FLAG => {
                 Bit { source: Source::Flags, square: place_in(&mut self.flags, operand)? }.into()
             }
-            None => Atom::Outer(place_in(&mut self.atoms, operand)?).into(),
+            None => Unknown::Outer(place_in(&mut self.unknowns, operand)?).into(),
         })
     }
 
@@ -47,13 +47,13 @@ impl Folder<'_, '_, '_> {
     pub(super) fn bounds(&self, sum: &Sum) -> Option<Range> {
         let (mut low, mut high) = (i128::from(sum.constant), i128::from(sum.constant));
         for &(product, factor) in sum.terms() {
-            let atom = match product.atom {
+            let unknown = match product.unknown {
                 None => Range::only(1),
-                Some(Atom::Outer(index)) => self.outer.range(self.atoms[usize::from(index)]),
-                Some(Atom::Banked(index)) => self.banks[usize::from(index)].1,
+                Some(Unknown::Outer(index)) => self.outer.range(self.unknowns[usize::from(index)]),
+                Some(Unknown::Subtotal(index)) => self.subtotals[usize::from(index)].1,
             };
             let whole =
-                if product.bits().next().is_some() { atom.hull(Range::only(0)) } else { atom };
+                if product.bits().next().is_some() { unknown.hull(Range::only(0)) } else { unknown };
             let (least, most) = Range::exact(Op::Mul, whole, Range::only(factor));
             (low, high) = (low + least, high + most);
         }
@@ -129,20 +129,20 @@ impl Folder<'_, '_, '_> {
         if self.bounds(&sum).is_none()
             && self.assumed.iter().all(|bit| bit.0.source != Source::Flags)
         {
-            sum.atoms().for_each(|atom| self.confine(atom));
+            sum.unknowns().for_each(|unknown| self.require_small(unknown));
         }
         self.bounds(&sum).map(|_| sum)
     }
 
-    fn confine(&mut self, atom: Atom) {
-        let Atom::Outer(index) = atom else { return };
-        let operand = self.atoms[usize::from(index)];
-        let raised = self.outer.compute(Op::Sub, &[operand, Operand::Const(MODEST.low)]);
+    fn require_small(&mut self, unknown: Unknown) {
+        let Unknown::Outer(index) = unknown else { return };
+        let operand = self.unknowns[usize::from(index)];
+        let raised = self.outer.compute(Op::Sub, &[operand, Operand::Const(ASSUMED_RANGE.low)]);
         let fits =
-            self.outer.compute(Op::Below, &[raised, Operand::Const(MODEST.high - MODEST.low)]);
+            self.outer.compute(Op::Below, &[raised, Operand::Const(ASSUMED_RANGE.high - ASSUMED_RANGE.low)]);
         if fits != FALSE {
             self.outer.require(fits);
-            self.outer.narrow(operand, MODEST);
+            self.outer.narrow(operand, ASSUMED_RANGE);
         }
     }
 
@@ -168,9 +168,9 @@ impl Folder<'_, '_, '_> {
 /// The bit to follow both ways, for an operation that is not linear.
 fn bit_to_assume(op: Op, operands: &[Sum]) -> Option<Bit> {
     let deciding = if op == Op::Select { &operands[..1] } else { operands };
-    // Flags alone are followed too, but with an atom beside them the operation can be hoisted.
-    let has_atoms = operands.iter().any(|sum| sum.atoms().next().is_some());
-    let first_bit = |sum: &Sum| sum.bits().find(|bit| !has_atoms || bit.source != Source::Flags);
+    // Flags alone are followed too, but with an unknown beside them the operation can be hoisted.
+    let has_unknowns = operands.iter().any(|sum| sum.unknowns().next().is_some());
+    let first_bit = |sum: &Sum| sum.bits().find(|bit| !has_unknowns || bit.source != Source::Flags);
     let candidates = deciding.iter().filter_map(|sum| Some((sum.terms().len(), first_bit(sum)?)));
     candidates.min().map(|(_, bit)| bit)
 }

@@ -7,13 +7,13 @@
 
 mod arithmetic;
 mod popcounts;
-mod run;
+mod statements;
 mod sum;
 
 use super::loops::carried_cells;
 use super::{Range, Simplifier};
 use crate::script::compile::ir::*;
-use sum::{Atom, Bit, Source, Sum};
+use sum::{Unknown, Bit, Source, Sum};
 
 /// The most bits that are assumed at once.
 const MOST_ASSUMED: usize = 10;
@@ -33,8 +33,8 @@ pub fn fold<'a>(outer: &mut Simplifier<'_, 'a>, turns: &Turns, body: &'a Block) 
         assumed: Vec::new(),
         sets: Vec::new(),
         flags: Vec::new(),
-        atoms: Vec::new(),
-        banks: Vec::new(),
+        unknowns: Vec::new(),
+        subtotals: Vec::new(),
         steps: 0,
         most_steps,
     };
@@ -55,18 +55,18 @@ struct Folder<'s, 'w, 'a> {
     assumed: Vec<(Bit, bool)>,
     sets: Vec<Operands>,
     flags: Vec<Operand>,
-    atoms: Vec<Operand>,
-    banks: Vec<(Sum, Range)>,
+    unknowns: Vec<Operand>,
+    subtotals: Vec<(Sum, Range)>,
     steps: usize,
     most_steps: usize,
 }
 
 /// What a folder does next, once it knows some values.
-type Sequel<'f, F> = dyn FnMut(&mut F, &[i64], World) -> Option<Outcome> + 'f;
+type Continuation<'f, F> = dyn FnMut(&mut F, &[i64], State) -> Option<Outcome> + 'f;
 
 /// The state of the running function, under the bits that are assumed.
 #[derive(Clone)]
-struct World {
+struct State {
     cells: Vec<Sum>,
     fuel: u64,
     /// The scope that is being left.
@@ -74,36 +74,36 @@ struct World {
 }
 
 enum Outcome {
-    One(World),
+    One(State),
     /// What happens if the bit is clear, and if it is set.
     Split(Bit, Box<[Outcome; 2]>),
 }
 
-type Next<'n, F> = &'n mut dyn FnMut(&mut F, World) -> Option<Outcome>;
+type Next<'n, F> = &'n mut dyn FnMut(&mut F, State) -> Option<Outcome>;
 
 impl Outcome {
     fn is_running(&self) -> bool {
         match self {
-            Self::One(world) => world.exit.is_none(),
+            Self::One(state) => state.exit.is_none(),
             Self::Split(_, sides) => sides.iter().any(Self::is_running),
         }
     }
 
-    /// Changes every world, then joins those that go on from the same place.
-    fn joined(self, change: &impl Fn(&mut World)) -> Option<Self> {
+    /// Changes every state, then joins those that go on from the same place.
+    fn joined(self, change: &impl Fn(&mut State)) -> Option<Self> {
         let (bit, [clear, set]) = match self {
-            Self::One(mut world) => {
-                change(&mut world);
-                return Some(Self::One(world));
+            Self::One(mut state) => {
+                change(&mut state);
+                return Some(Self::One(state));
             }
             Self::Split(bit, sides) => (bit, *sides),
         };
         match [clear.joined(change)?, set.joined(change)?] {
-            [Self::One(mut world), Self::One(set)] if world.exit == set.exit => {
-                for (cell, set) in world.cells.iter_mut().zip(&set.cells).filter(|(a, b)| a != b) {
+            [Self::One(mut state), Self::One(set)] if state.exit == set.exit => {
+                for (cell, set) in state.cells.iter_mut().zip(&set.cells).filter(|(a, b)| a != b) {
                     *cell = Sum::choose(bit, cell, set)?;
                 }
-                Some(Self::One(World { fuel: world.fuel.max(set.fuel), ..world }))
+                Some(Self::One(State { fuel: state.fuel.max(set.fuel), ..state }))
             }
             sides => Some(Self::Split(bit, Box::new(sides))),
         }
@@ -115,7 +115,7 @@ impl<'a> Folder<'_, '_, 'a> {
         let before = self.outer.path.cells.clone();
         let before = before.into_iter().map(|held| self.import(held.unwrap_or(FALSE)));
         let before: Vec<Sum> = before.collect::<Option<_>>()?;
-        let start = World { cells: before.clone(), fuel: 0, exit: None };
+        let start = State { cells: before.clone(), fuel: 0, exit: None };
         let Outcome::One(after) = self.repeat(turns, body, start)? else { return None };
         // A loop over a set is short already, so fewer popcounts can beat it.
         let mut popcounts_left = if matches!(turns, Turns::Members { .. }) { 32 } else { 128 };
@@ -154,7 +154,7 @@ impl<'a> Folder<'_, '_, 'a> {
         assumed(bit).or_else(|| {
             let is_vacant =
                 bit.source == Source::Kings && is_clear(Source::Top) && is_clear(Source::Bottom);
-            (is_vacant || bit.rival().and_then(assumed) == Some(true)).then_some(false)
+            (is_vacant || bit.excluded().and_then(assumed) == Some(true)).then_some(false)
         })
     }
 
@@ -174,10 +174,10 @@ impl<'a> Folder<'_, '_, 'a> {
         Some([assuming(false)?, assuming(true)?])
     }
 
-    /// Goes on in each world that has not left.
+    /// Goes on in each state that has not left.
     fn then(&mut self, outcome: Outcome, next: Next<Self>) -> Option<Outcome> {
         match outcome {
-            Outcome::One(world) if world.exit.is_none() => next(self, world),
+            Outcome::One(state) if state.exit.is_none() => next(self, state),
             Outcome::One(_) => Some(outcome),
             Outcome::Split(bit, sides) => {
                 let mut sides = <[Outcome; 2]>::into_iter(*sides);
@@ -191,16 +191,16 @@ impl<'a> Folder<'_, '_, 'a> {
     fn decide(
         &mut self,
         sums: &[Sum],
-        world: World,
-        next: &mut Sequel<'_, Self>,
+        state: State,
+        next: &mut Continuation<'_, Self>,
     ) -> Option<Outcome> {
         let sums = self.reduced(sums)?;
         if let Some(constants) = arithmetic::constants(&sums) {
-            return next(self, &constants, world);
+            return next(self, &constants, state);
         }
         let bit = sums.iter().flat_map(Sum::bits).next()?;
-        self.step(4 + world.cells.len() / 4)?;
-        let sides = self.both_ways(bit, |this| this.decide(&sums, world.clone(), next))?;
+        self.step(4 + state.cells.len() / 4)?;
+        let sides = self.both_ways(bit, |this| this.decide(&sums, state.clone(), next))?;
         Outcome::Split(bit, Box::new(sides)).joined(&|_| ())
     }
 }

@@ -11,7 +11,7 @@ use crate::board::{Square, Squares};
 struct Shape {
     /// Each bit of the board, with its distance from the first.
     pattern: Vec<(Source, u8)>,
-    /// The flags and the atom.
+    /// The flags and the unknown.
     multipliers: Vec<Operand>,
 }
 
@@ -21,7 +21,7 @@ type Weights = Vec<(u8, i64)>;
 impl Folder<'_, '_, '_> {
     /// An operand for `sum`, unless it takes more popcounts for each limb than are left.
     pub(super) fn export(&mut self, sum: &Sum, popcounts_left: &mut usize) -> Option<Operand> {
-        let sum = self.without_banks(sum)?;
+        let sum = self.without_subtotals(sum)?;
         let mut shapes: BTreeMap<Shape, Weights> = BTreeMap::new();
         for &(product, factor) in sum.terms() {
             let (shape, first) = self.shape(product);
@@ -42,16 +42,16 @@ impl Folder<'_, '_, '_> {
         Some(total)
     }
 
-    /// A bank refers only to earlier ones, so they are opened from the last.
-    fn without_banks(&mut self, sum: &Sum) -> Option<Sum> {
+    /// A subtotal refers only to earlier ones, so they are opened from the last.
+    fn without_subtotals(&mut self, sum: &Sum) -> Option<Sum> {
         let (mut constant, mut terms) = (0_i64, Vec::new());
         let mut waiting = BTreeMap::from([(usize::MAX, 1_i64)]);
-        while let Some((bank, weight)) = waiting.pop_last() {
-            let part = self.banks.get(bank).map_or(sum, |bank| &bank.0);
+        while let Some((subtotal, weight)) = waiting.pop_last() {
+            let part = self.subtotals.get(subtotal).map_or(sum, |subtotal| &subtotal.0);
             constant = constant.checked_add(part.constant.checked_mul(weight)?)?;
             for &(product, factor) in part.terms() {
                 let factor = factor.checked_mul(weight)?;
-                if let Some(Atom::Banked(earlier)) = product.atom {
+                if let Some(Unknown::Subtotal(earlier)) = product.unknown {
                     let weight = waiting.entry(earlier.into()).or_insert(0);
                     *weight = weight.checked_add(factor)?;
                 } else {
@@ -70,8 +70,8 @@ impl Folder<'_, '_, '_> {
         let pattern = squares.iter().map(|bit| (bit.source, bit.square - first)).collect();
         let mut multipliers: Vec<_> =
             flags.iter().map(|flag| self.flags[usize::from(flag.square)]).collect();
-        if let Some(Atom::Outer(index)) = product.atom {
-            multipliers.push(self.atoms[usize::from(index)]);
+        if let Some(Unknown::Outer(index)) = product.unknown {
+            multipliers.push(self.unknowns[usize::from(index)]);
         }
         (Shape { pattern, multipliers }, first)
     }
@@ -121,8 +121,8 @@ impl Folder<'_, '_, '_> {
 /// Sets of squares, each with a weight, that add up to `weights`: one for each different weight,
 /// or one for each binary digit above the lowest weight, whichever is fewer.
 fn masks(weights: &Weights) -> Vec<(Squares, i64)> {
-    let squares = |wanted: &dyn Fn(i64) -> bool| -> Squares {
-        weights.iter().filter(|w| wanted(w.1)).map(|w| Square::from_bit(w.0.into())).collect()
+    let squares = |is_wanted: &dyn Fn(i64) -> bool| -> Squares {
+        weights.iter().filter(|w| is_wanted(w.1)).map(|w| Square::from_bit(w.0.into())).collect()
     };
     let mut different: Vec<i64> = weights.iter().map(|weight| weight.1).collect();
     different.sort_unstable();

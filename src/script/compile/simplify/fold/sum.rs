@@ -28,7 +28,7 @@ pub struct Bit {
 
 impl Bit {
     /// The bit that cannot be set together with this one.
-    pub fn rival(self) -> Option<Self> {
+    pub fn excluded(self) -> Option<Self> {
         match self.source {
             Source::Top => Some(Self { source: Source::Bottom, ..self }),
             Source::Bottom => Some(Self { source: Source::Top, ..self }),
@@ -37,21 +37,21 @@ impl Bit {
     }
 }
 
-/// An integer that is not looked into.
+/// An integer that is treated as an unknown in the sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Atom {
+pub enum Unknown {
     /// One that was computed before the loop.
     Outer(u16),
     /// A long sum that was set aside, so that adding to it stays quick.
-    Banked(u16),
+    Subtotal(u16),
 }
 
-/// A product of bits, and perhaps of one atom.
+/// A product of bits, and perhaps of one unknown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Product {
     /// In order, with the unused places first.
     bits: [Option<Bit>; MOST_BITS],
-    pub atom: Option<Atom>,
+    pub unknown: Option<Unknown>,
 }
 
 impl Product {
@@ -92,9 +92,9 @@ impl From<Bit> for Sum {
     }
 }
 
-impl From<Atom> for Sum {
-    fn from(atom: Atom) -> Self {
-        let product = Product { atom: Some(atom), ..Product::default() };
+impl From<Unknown> for Sum {
+    fn from(unknown: Unknown) -> Self {
+        let product = Product { unknown: Some(unknown), ..Product::default() };
         Self { constant: 0, terms: Some([(product, 1)].into()) }
     }
 }
@@ -128,8 +128,8 @@ impl Sum {
         self.terms().iter().flat_map(|term| term.0.bits())
     }
 
-    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
-        self.terms().iter().filter_map(|term| term.0.atom)
+    pub fn unknowns(&self) -> impl Iterator<Item = Unknown> {
+        self.terms().iter().filter_map(|term| term.0.unknown)
     }
 
     /// `self + factor * other`
@@ -156,8 +156,8 @@ impl Sum {
         for &(product, factor) in
             change.terms().iter().chain(&[(Product::default(), change.constant)])
         {
-            (!matches!(product.atom, Some(Atom::Banked(_)))).then_some(())?;
-            if !product.bits().any(|other| Some(other) == bit.rival()) {
+            (!matches!(product.unknown, Some(Unknown::Subtotal(_)))).then_some(())?;
+            if !product.bits().any(|other| Some(other) == bit.excluded()) {
                 terms.push((product.times(bit)?, factor));
             }
         }

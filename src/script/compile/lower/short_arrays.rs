@@ -31,19 +31,19 @@ pub fn find(function: &syntax::Function) -> Vec<bool> {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn bind_tally(&mut self, id: LocalId, items: &[Expr]) -> Lowered<()> {
+    pub(super) fn bind_short_array(&mut self, id: LocalId, items: &[Expr]) -> Lowered<()> {
         let own = |item| self.expr(item).map(|value| self.owned(value));
         let values = items.iter().map(own).collect::<Lowered<Vec<_>>>()?;
         let ty = values.iter().fold(self.local_type(id).clone(), |ty, value| ty.or(&value.ty));
         self.charge_items(Operand::Const(2 * LONGEST as i64), &ty);
         let mut slots = vec![self.code.slot(ty.clone()); values.len()];
         slots.iter_mut().zip(&values).for_each(|(slot, value)| self.code.put(slot, value));
-        (*self.local_type(id), self.locals[id]) = (ty, Local::Tally(slots));
+        (*self.local_type(id), self.locals[id]) = (ty, Local::ShortArray(slots));
         Ok(())
     }
 
     /// Reads an item and, if `change` gives another, writes that back.
-    pub(super) fn use_tally(
+    pub(super) fn use_short_array(
         &mut self,
         id: LocalId,
         mut slots: Vec<Slot>,
@@ -61,12 +61,12 @@ impl Body<'_, '_> {
             let here = self.code.get(slot, self.limbs);
             old = self.either(is_here, |_| Ok(here), |_| Ok(old))?;
         }
-        let (new, result) = change(self, old.held(Holding::Borrowed))?;
+        let (new, result) = change(self, old.with_ownership(Ownership::Borrowed))?;
         for (slot, &is_here) in slots.iter_mut().zip(&is_at).filter(|_| !new.ty.is_never()) {
             self.when(is_here, |body| body.put(slot, |_| Ok(new.clone())))?;
         }
         self.note_type(id, slots[0].ty.clone())?;
-        self.locals[id] = Local::Tally(slots);
+        self.locals[id] = Local::ShortArray(slots);
         Ok(result)
     }
 }
