@@ -83,8 +83,21 @@ fn simplified(subject: &Subject) -> Result<(ir::Program, Tables), Fault> {
     let geometry = subject.rules.geometry();
     let mut tables = Tables::new(geometry.limbs());
     let lowered = lower::lower(subject, &mut tables)?;
+    after_pass("lowering", &lowered, geometry.limbs());
     let program = simplify::simplify(&lowered, geometry, &mut tables);
-    Ok((program.ok_or_else(|| too_large(rhai::Position::NONE))?, tables))
+    let program = program.ok_or_else(|| too_large(rhai::Position::NONE))?;
+    after_pass("simplifying", &program, geometry.limbs());
+    Ok((program, tables))
+}
+
+/// Prints the IR if `PLYLAB_PRINT_IR` is set, and in tests verifies it.
+fn after_pass(pass: &str, program: &ir::Program, limbs: usize) {
+    if std::env::var_os("PLYLAB_PRINT_IR").is_some() {
+        eprintln!("After {pass}:\n{program}");
+    }
+    if cfg!(test) {
+        ir::verify(program, limbs).unwrap_or_else(|why| panic!("after {pass}, in {why}"));
+    }
 }
 
 fn too_large(at: rhai::Position) -> Fault {
@@ -128,6 +141,7 @@ impl Machine {
                 Some(step) => self.rate_move(&question.position, question.ply, step),
                 None => self.evaluate(&question.position, question.ply),
             };
+            assert!(!self.context.out_of_bounds, "compiled code went outside an array");
             if answer.is_some() || !self.context.make_room() {
                 return answer;
             }

@@ -33,29 +33,31 @@ macro_rules! routine {
 
 pub fn code_of(routine: Routine) -> RoutineCode {
     use Routine::*;
-match routine {
-Mobility => routine!(|cx, position, top, _, _| {
-                Some(cx.rules.mobility(position, Side::from_top(top != 0)) as usize)
-            }),
-            Weigh => routine!(|cx, _, a, _, _| Some(cx.heap().weigh(a as usize) as usize)),
-            Extract => routine!(|cx, _, a, from, most| cx.extract(a as usize, from, most)),
-            Reserve => routine!(|cx, _, a, more, _| cx.reserve(a as usize, more as usize)),
-            Pad => {
-                routine!(|cx, _, a, length, item| cx.pad(a as usize, length, item as usize))
-            }
-            Append => routine!(|cx, _, a, b, _| cx.append(a as usize, b as usize)),
-            Insert => routine!(|cx, _, a, at, item| cx.insert(a as usize, at, item as usize)),
-            Remove => routine!(|cx, _, a, at, _| Some(cx.remove(a as usize, at as usize))),
-            Reverse => routine!(|cx, _, a, _, _| Some(cx.reverse(a as usize))),
-            Sort => routine!(|cx, _, a, _, _| cx.sort(a as usize)),
-            Dedup => routine!(|cx, position, a, _, _| cx.dedup(a as usize, position)),
-            Find => routine!(|cx, position, a, item, _| {
-                find(cx.heap(), position, a as usize, item as usize)
-            }),
-            Equal => routine!(|cx, position, a, b, _| {
-                arrays_equal(cx.heap(), position, a as usize, b as usize).map(usize::from)
-            }),
-}}
+    match routine {
+        Mobility => routine!(|cx, position, top, _, _| {
+            Some(cx.rules.mobility(position, Side::from_top(top != 0)) as usize)
+        }),
+        Weigh => routine!(|cx, _, a, _, _| Some(cx.heap().weigh(a as usize) as usize)),
+        Extract => routine!(|cx, _, a, from, most| cx.extract(a as usize, from, most)),
+        Reserve => routine!(|cx, _, a, more, _| cx.reserve(a as usize, more as usize)),
+        Pad => {
+            routine!(|cx, _, a, length, item| cx.pad(a as usize, length, item as usize))
+        }
+        Append => routine!(|cx, _, a, b, _| cx.append(a as usize, b as usize)),
+        Insert => routine!(|cx, _, a, at, item| cx.insert(a as usize, at, item as usize)),
+        Remove => routine!(|cx, _, a, at, _| Some(cx.remove(a as usize, at as usize))),
+        Reverse => routine!(|cx, _, a, _, _| Some(cx.reverse(a as usize))),
+        Sort => routine!(|cx, _, a, _, _| cx.sort(a as usize)),
+        Dedup => routine!(|cx, position, a, _, _| cx.dedup(a as usize, position)),
+        Find => routine!(|cx, position, a, item, _| {
+            find(cx.heap(), position, a as usize, item as usize)
+        }),
+        CheckBounds => routine!(|cx, _, a, at, _| cx.check_bounds(a as usize, at as usize)),
+        Equal => routine!(|cx, position, a, b, _| {
+            arrays_equal(cx.heap(), position, a as usize, b as usize).map(usize::from)
+        }),
+    }
+}
 
 pub extern "C" fn power(base: i64, exponent: i64) -> i64 {
     Op::Power.apply(&[base, exponent]).unwrap_or(i64::MIN)
@@ -91,6 +93,8 @@ pub struct Context {
     pub ply: u64,
     /// From, to and captures, for `rateMove`.
     pub step: [u64; 3],
+    /// Whether a bounds check, which only tests add, has ever failed.
+    pub out_of_bounds: bool,
     words: Vec<i64>,
     stride: usize,
     rules: Rules,
@@ -100,7 +104,18 @@ impl Context {
     pub fn new(tables: Heap, rules: Rules) -> Self {
         let (words, stride) = (tables.words.to_vec(), tables.stride);
         let (base, used, room, stack_floor, ply, step) = (0, 0, 0, 0, 0, [0; 3]);
-        let mut context = Self { base, used, room, stack_floor, ply, step, words, stride, rules };
+        let mut context = Self {
+            base,
+            used,
+            room,
+            stack_floor,
+            ply,
+            step,
+            out_of_bounds: false,
+            words,
+            stride,
+            rules,
+        };
         context.resize(tables.words.len() + FIRST_ROOM);
         context
     }
@@ -135,6 +150,12 @@ impl Context {
     fn items_mut(&mut self, array: usize) -> &mut [i64] {
         let range = self.item(array, 0)..self.item(array, self.heap().length(array));
         &mut self.words[range]
+    }
+
+    fn check_bounds(&mut self, array: usize, index: usize) -> Option<usize> {
+        let has_item = array < self.room - HEADER && index < self.heap().length(array);
+        self.out_of_bounds |= !has_item || self.item(array, index + 1) > self.room;
+        (!self.out_of_bounds).then_some(0)
     }
 
     fn allocate(&mut self, capacity: usize) -> Option<usize> {

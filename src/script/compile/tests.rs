@@ -1,19 +1,23 @@
 //! What the simplifier makes of the loops that matter most.
 
-use super::ir::{Op, Stmt};
+use super::ir::*;
 use super::*;
 use crate::script::Source;
 use crate::script::interpreter::Interpreter;
 use crate::script::samples::SAMPLES;
 use crate::testing::rules_with;
 
-/// The popcounts in the top side's code, if no loop and no read of one square is left.
-fn popcounts(text: &str, settings: &str) -> Option<usize> {
+fn compiled_ir(text: &str, settings: &str) -> Program {
     let rules = &rules_with(settings);
     let script = &Script::load(Source::new("test.rhai", text), rules).unwrap();
     let interpreter = Interpreter::new(script, rules, &[], None).unwrap();
     let subject = Subject { script, rules, constants: interpreter.constants(), switched_off: None };
-    let (program, mut count) = (simplified(&subject).unwrap().0, Some(0));
+    simplified(&subject).unwrap().0
+}
+
+/// The popcounts in the top side's code, if no loop and no read of one square is left.
+fn popcounts(text: &str, settings: &str) -> Option<usize> {
+    let (program, mut count) = (compiled_ir(text, settings), Some(0));
     program.functions[program.entries[0]].body.walk(&mut |statement| match statement {
         Stmt::Set(_, Op::Popcount, _) => count = count.map(|count| count + 1),
         Stmt::Set(_, Op::Holds(_), _) | Stmt::Loop(..) | Stmt::Call { .. } => count = None,
@@ -44,5 +48,36 @@ fn tables_and_neighbours_fold() {
         let table = "const T = [[1, 2], [3, 5], [8, 13], [21, 34], [0, 9], [-4, 7], [6, 6], [50, 1]];";
         let text = format!("{table} fn evaluatePosition(board) {{ let t = 0; {scan} t }}");
         assert!(popcounts(&text, "").is_some_and(|count| count > 0), "{scan}");
+    }
+}
+
+#[test]
+fn the_architecture_page_shows_what_its_example_compiles_to() {
+    let page = std::fs::read_to_string("docs/architecture.md").unwrap().replace("\r\n", "\n");
+    let listing = |language| page.split(language).nth(1).and_then(|rest| rest.split("```").next());
+    let printed = compiled_ir(listing("```rhai\n").unwrap(), "").to_string();
+    assert_eq!(printed.split("entry f1").next(), listing("```ir\n"), "\n{printed}");
+}
+
+#[test]
+fn the_verifier_refuses_broken_code() {
+    let (flag, sum) = (Operand::Temp(Temp(0)), Operand::Temp(Temp(1)));
+    let add = |operands: &[Operand]| Stmt::Set(Temp(1), Op::Add, operands.into());
+    let block = |statements| Block { statements, ..Block::default() };
+    let when = |statement| Stmt::If(flag, block(vec![statement]), Block::default());
+    let skipped = Stmt::Scope(Label(0), block(vec![when(Stmt::Leave(Label(0))), add(&[flag; 2])]));
+    for (statements, rule) in [
+        (vec![when(add(&[flag; 2])), Stmt::Require(sum)], "on every way"),
+        (vec![skipped, Stmt::Require(sum)], "on every way"),
+        (vec![add(&[flag; 2]), add(&[flag; 2])], "only once"),
+        (vec![add(&[flag])], "operands"),
+        (vec![Stmt::Leave(Label(0))], "inside its scope"),
+        (vec![Stmt::Put(Cell(0), flag)], "declared"),
+        (vec![Stmt::Call { function: 0, arguments: Operands::new(), results: vec![] }], "match"),
+    ] {
+        let (parameters, body) = (vec![Class::Flag], block(statements));
+        let functions = vec![Function { parameters, temps: 2, body, ..Function::default() }];
+        let program = Program { functions, entries: Vec::new() };
+        assert!(verify(&program, 1).is_err_and(|why| why.contains(rule)), "{program}");
     }
 }

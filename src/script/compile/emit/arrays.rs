@@ -1,4 +1,5 @@
-//! Operations on the heap. Every index has been checked by the IR before them.
+//! Operations on the heap. Every index has been checked by the IR before them. Tests do not
+//! trust that, and check each again.
 
 use super::*;
 use crate::script::compile::heap::HEADER;
@@ -24,6 +25,9 @@ impl Emitter<'_> {
             _ => {}
         }
         let given = values(self, 2);
+        if cfg!(test) && matches!(op, Op::Item(_) | Op::Store) {
+            self.routine(Routine::CheckBounds, &[given[0], given[1], given[1]]);
+        }
         let (array, address) = (given[0], self.address(given[0]));
         match op {
             Op::Length => return self.load(address, LENGTH),

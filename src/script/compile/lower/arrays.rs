@@ -86,7 +86,8 @@ impl Body<'_, '_> {
         let ty = items.iter().fold(Type::NEVER, |ty, item| ty.or(&item.ty));
         let words = items.iter().map(|item| self.as_item(item)).collect::<Lowered<Vec<_>>>()?;
         self.charge_items(Operand::Const(items.len() as i64 + ARRAY_WEIGHT), &ty);
-        let array = self.op(Op::NewArray { frozen: ownership == Ownership::Shared }, &words.concat());
+        let array =
+            self.op(Op::NewArray { frozen: ownership == Ownership::Shared }, &words.concat());
         let array = Value::array(array, ty, ownership);
         self.check_depth(&array.ty).map(|()| array)
     }

@@ -288,7 +288,9 @@ impl<'l, 'a> Body<'l, 'a> {
     fn read_local(&mut self, id: syntax::LocalId) -> Value {
         match &mut self.locals[id] {
             Local::Fixed(value) => value.clone(),
-            Local::Changing(slot) => self.code.get(slot, self.limbs).with_ownership(Ownership::Borrowed),
+            Local::Changing(slot) => {
+                self.code.get(slot, self.limbs).with_ownership(Ownership::Borrowed)
+            }
             Local::ShortArray(_) => unreachable!("a short array is only indexed"),
         }
     }

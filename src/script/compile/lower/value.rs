@@ -158,7 +158,12 @@ impl Value {
     pub fn assemble(ty: Type, limbs: usize, mut word: impl FnMut(usize) -> Operand) -> Self {
         let known = ty.kinds().next().map_or(FALSE, |kind| Operand::Const(kind as i64));
         let tag = if ty.is_mixed() { word(0) } else { known };
-        Self { words: (1..=ty.width(limbs)).map(word).collect(), ty, tag, ownership: Ownership::Fresh }
+        Self {
+            words: (1..=ty.width(limbs)).map(word).collect(),
+            ty,
+            tag,
+            ownership: Ownership::Fresh,
+        }
     }
 
     /// The tag if it is needed, then the words: what [`Self::assemble`] asks for.
@@ -167,7 +172,10 @@ impl Value {
     }
 
     pub fn with_ownership(self, ownership: Ownership) -> Self {
-        Self { ownership: if self.ty.may_be(Kind::Array) { ownership } else { Ownership::Fresh }, ..self }
+        Self {
+            ownership: if self.ty.may_be(Kind::Array) { ownership } else { Ownership::Fresh },
+            ..self
+        }
     }
 
     /// The kind of a value that is not mixed.

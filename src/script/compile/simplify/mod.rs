@@ -28,6 +28,11 @@ const EXPANDING_STEPS: usize = 1_000_000;
 const MOST_STEPS: usize = 10_000_000;
 const MOST_SIZE: usize = 100_000;
 
+type Pass = fn(&mut Function);
+/// What is done to each function once it has been written.
+const PASSES: [(&str, Pass); 2] =
+    [("settling fuel", fuel::settle), ("removing dead code", dead::remove)];
+
 /// The program for the top side's entries and then the bottom side's; nothing if it is too large.
 pub fn simplify(source: &Program, geometry: &Geometry, tables: &mut Tables) -> Option<Program> {
     let (specialised, unfoldable) = (Vec::new(), HashSet::new());
@@ -35,11 +40,14 @@ pub fn simplify(source: &Program, geometry: &Geometry, tables: &mut Tables) -> O
     let entries =
         Side::BOTH.into_iter().flat_map(|side| source.entries.iter().map(move |&id| (id, side)));
     let entries = entries.map(|(id, side)| work.specialise(id, side, &[])).collect();
-    while let Some(id) = work.specialised.iter().position(|specialised| specialised.state == State::Waiting) {
+    while let Some(id) =
+        work.specialised.iter().position(|specialised| specialised.state == State::Waiting)
+    {
         work.specialised[id].state = State::Started;
         let (function, size) = Simplifier::new(&mut work, id).run();
         (work.specialised[id].function, work.specialised[id].size) = (function, size);
-        if work.steps > MOST_STEPS || work.specialised.iter().map(|w| w.size).sum::<usize>() > MOST_SIZE
+        if work.steps > MOST_STEPS
+            || work.specialised.iter().map(|w| w.size).sum::<usize>() > MOST_SIZE
         {
             return None;
         }
@@ -78,11 +86,19 @@ enum State {
 impl Work<'_> {
     /// Notes a call. A function that was simplified for narrower arguments is done again.
     fn specialise(&mut self, source: FunctionId, colour: Side, arguments: &[Range]) -> FunctionId {
-        let Some(id) = self.specialised.iter().position(|w| (w.source, w.colour) == (source, colour))
+        let Some(id) =
+            self.specialised.iter().position(|w| (w.source, w.colour) == (source, colour))
         else {
             let (arguments, state, function) =
                 (arguments.to_vec(), State::Waiting, Function::default());
-            self.specialised.push(Specialised { source, colour, arguments, state, function, size: 0 });
+            self.specialised.push(Specialised {
+                source,
+                colour,
+                arguments,
+                state,
+                function,
+                size: 0,
+            });
             return self.specialised.len() - 1;
         };
         let specialised = &mut self.specialised[id];
@@ -168,8 +184,14 @@ impl<'w, 'a> Simplifier<'w, 'a> {
         let (parameters, results) = (source.parameters.clone(), source.results.clone());
         let (temps, cells, body) = (self.known.len(), self.cells, self.out);
         let mut function = Function { parameters, results, temps, cells, body, recursive: false };
-        fuel::settle(&mut function);
-        dead::remove(&mut function);
+        let limbs = self.work.geometry.limbs();
+        for (name, pass) in PASSES {
+            if cfg!(test) && self.work.steps <= MOST_STEPS {
+                let verdict = verify_function(&function, None, limbs);
+                verdict.unwrap_or_else(|why| panic!("before {name}: {why}"));
+            }
+            pass(&mut function);
+        }
         (function, self.size)
     }
 

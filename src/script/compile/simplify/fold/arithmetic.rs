@@ -52,8 +52,11 @@ impl Folder<'_, '_, '_> {
                 Some(Unknown::Outer(index)) => self.outer.range(self.unknowns[usize::from(index)]),
                 Some(Unknown::Subtotal(index)) => self.subtotals[usize::from(index)].1,
             };
-            let whole =
-                if product.bits().next().is_some() { unknown.hull(Range::only(0)) } else { unknown };
+            let whole = if product.bits().next().is_some() {
+                unknown.hull(Range::only(0))
+            } else {
+                unknown
+            };
             let (least, most) = Range::exact(Op::Mul, whole, Range::only(factor));
             (low, high) = (low + least, high + most);
         }
@@ -138,8 +141,9 @@ impl Folder<'_, '_, '_> {
         let Unknown::Outer(index) = unknown else { return };
         let operand = self.unknowns[usize::from(index)];
         let raised = self.outer.compute(Op::Sub, &[operand, Operand::Const(ASSUMED_RANGE.low)]);
-        let fits =
-            self.outer.compute(Op::Below, &[raised, Operand::Const(ASSUMED_RANGE.high - ASSUMED_RANGE.low)]);
+        let fits = self
+            .outer
+            .compute(Op::Below, &[raised, Operand::Const(ASSUMED_RANGE.high - ASSUMED_RANGE.low)]);
         if fits != FALSE {
             self.outer.require(fits);
             self.outer.narrow(operand, ASSUMED_RANGE);

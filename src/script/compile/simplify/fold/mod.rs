@@ -13,7 +13,7 @@ mod sum;
 use super::loops::carried_cells;
 use super::{Range, Simplifier};
 use crate::script::compile::ir::*;
-use sum::{Unknown, Bit, Source, Sum};
+use sum::{Bit, Source, Sum, Unknown};
 
 /// The most bits that are assumed at once.
 const MOST_ASSUMED: usize = 10;

@@ -3,7 +3,12 @@
 //! Rhai's types are gone by now. Each operation says how it reads its words, and anything that
 //! would be an error in Rhai *gives up*: the call ends, and the interpreter repeats it.
 
+mod print;
+mod verify;
+
 use smallvec::SmallVec;
+
+pub use verify::{verify, verify_function};
 
 use crate::script::maths;
 
@@ -187,6 +192,8 @@ pub enum Routine {
     /// An array and an item: one more than its index.
     Find,
     Equal,
+    /// An array and an index, of which the first must be in use and hold the second.
+    CheckBounds,
 }
 
 impl Op {
@@ -203,8 +210,10 @@ impl Op {
     pub fn has_effect(self) -> bool {
         use Op::*;
         match self {
-            Routine(self::Routine::Mobility | self::Routine::Weigh | self::Routine::Extract) => false,
-Routine(_) => true,
+            Routine(self::Routine::Mobility | self::Routine::Weigh | self::Routine::Extract) => {
+                false
+            }
+            Routine(_) => true,
             _ => matches!(self, CheckedAdd | CheckedSub | CheckedMul | Store | Push | Shorten),
         }
     }
