@@ -1,4 +1,4 @@
-//! Prints what a run came to, for every command that plays or reports one.
+//! Prints a run's results, for every command that plays or reports one.
 
 use anyhow::Result;
 

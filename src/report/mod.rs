@@ -1,11 +1,11 @@
 //! From a run's record to its tables, charts, PDN and page.
 
 pub mod chart;
-mod figures;
-mod gallery;
+mod format;
 mod page;
 mod plots;
 mod replay;
+mod sample;
 mod standings;
 mod summary;
 mod tables;
@@ -23,11 +23,11 @@ use rayon::prelude::*;
 
 use crate::experiment::record::{CHARTS_FOLDER, GameRecord, PDN_FILE, Record};
 use crate::text::Draft;
-use gallery::Gallery;
 use replay::Replay;
+use sample::GameSample;
 use tally::Tally;
 
-pub use figures::{duration, interval, percent, signed};
+pub use format::{duration, interval, percent, signed};
 pub use summary::{Summary, VariantSummary};
 pub use tuning::chart_parameters;
 
@@ -39,7 +39,7 @@ const BATCH_PLIES: u32 = 200_000;
 /// The run need not be finished. The work is spread over the current `rayon` pool.
 pub fn write(folder: &Path) -> Result<Summary> {
     let record = Record::open(folder)?;
-    let (tally, gallery) = read_games(&record)?;
+    let (tally, sample) = read_games(&record)?;
     let summary = Summary::new(record, tally);
     tables::write(&summary)?;
     let charts = plots::all(&summary);
@@ -47,17 +47,17 @@ pub fn write(folder: &Path) -> Result<Summary> {
         |(name, chart): &(&str, chart::Figure)| chart.save(&folder.join(CHARTS_FOLDER), name);
     let (saved, page) = rayon::join(
         || charts.par_iter().try_for_each(save),
-        || page::write(&summary, &charts, gallery),
+        || page::write(&summary, &charts, sample),
     );
     saved.and(page).map(|()| summary)
 }
 
 /// The one pass over the games, which also writes them as PDN.
-fn read_games(record: &Record) -> Result<(Tally, Gallery)> {
+fn read_games(record: &Record) -> Result<(Tally, GameSample)> {
     let manifest = &record.manifest;
     let has_pdn = manifest.variants.iter().any(|variant| variant.rules.properties().has_pdn);
     let pdn = has_pdn.then(|| Draft::create(&record.folder.join(PDN_FILE))).transpose()?;
-    let (mut tally, mut gallery) = (Tally::new(manifest), Gallery::default());
+    let (mut tally, mut sample) = (Tally::new(manifest), GameSample::default());
     let mut games = record.games()?;
     let mut batch = next_batch(&mut games)?;
     while !batch.is_empty() {
@@ -70,13 +70,13 @@ fn read_games(record: &Record) -> Result<(Tally, Gallery)> {
             let replay = replay?;
             text += &replay.pdn;
             tally.add(&game, replay.moves_chosen);
-            gallery.offer(game);
+            sample.offer(game);
         }
         pdn.iter().try_for_each(|pdn| pdn.append(text.as_bytes()))?;
         batch = next?;
     }
     pdn.map(Draft::publish).transpose()?;
-    Ok((tally, gallery))
+    Ok((tally, sample))
 }
 
 fn next_batch(games: &mut impl Iterator<Item = Result<GameRecord>>) -> Result<Vec<GameRecord>> {

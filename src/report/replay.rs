@@ -1,4 +1,4 @@
-//! A stored game played through again, which proves its moves and gives its PDN.
+//! Replays a stored game, to check its moves and write its PDN.
 
 use anyhow::{Context, Result};
 

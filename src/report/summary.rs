@@ -1,4 +1,4 @@
-//! What a run came to: the one source of its tables, charts, page and terminal output.
+//! A run's results: the one source of its tables, charts, page and terminal output.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use super::standings::{self, Standing};
 use super::tally::{Ended, Failures, Results, Tally};
-use super::verdict;
+use super::verdict::{self, SprtState};
 use crate::experiment::record::{Manifest, Record, SprtBounds};
 use crate::rules::Reason;
-use crate::stats::{Hypothesis, Sprt};
+use crate::stats::Sprt;
 use crate::text::{counted, grouped};
 
 #[derive(Debug)]
@@ -37,14 +37,6 @@ pub struct VariantSummary {
     /// Best first.
     pub standings: Vec<Standing>,
     pub endings: BTreeMap<Reason, Ended>,
-}
-
-/// Where a sequential test stands.
-#[derive(Clone, Copy, Debug)]
-pub struct SprtState {
-    pub test: Sprt,
-    pub llr: f64,
-    pub verdict: Option<Hypothesis>,
 }
 
 impl VariantSummary {

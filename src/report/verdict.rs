@@ -1,10 +1,17 @@
 //! Results in plain sentences.
 
-use super::figures::{interval, percent, unsigned};
-use super::summary::SprtState;
+use super::format::{interval, percent, unsigned};
 use super::tally::Results;
 use crate::stats::{Hypothesis, MAX_ELO, MoreGames, Sprt};
 use crate::text::grouped;
+
+/// Where a sequential test stands.
+#[derive(Clone, Copy, Debug)]
+pub struct SprtState {
+    pub test: Sprt,
+    pub llr: f64,
+    pub verdict: Option<Hypothesis>,
+}
 
 pub fn of_pairing([player, opponent]: [&str; 2], results: Results) -> String {
     if results.losses > results.wins {

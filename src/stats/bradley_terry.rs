@@ -3,11 +3,10 @@
 //! Newton's method finds them, each step solved by conjugate gradients, so the work follows the
 //! number of pairings and not the cube of the number of players.
 
-use super::linear::{add_scaled, solve_symmetric};
-
 use std::f64::consts::LN_10;
 
 use super::elo::expected_score;
+use super::linear::{add_scaled, solve_symmetric};
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
 /// Newton's method cannot overshoot while no gap changes by more than this in one step.
@@ -77,38 +76,31 @@ fn add_prior(meetings: &mut [Meeting], players: usize) {
 }
 
 fn newton_step(meetings: &[Meeting], ratings: &[f64]) -> Vec<f64> {
-    let mut surplus = vec![0.0; ratings.len()];
-    let mut springs = Vec::with_capacity(meetings.len());
+    let mut gradient = vec![0.0; ratings.len()];
+    let mut diagonal = vec![f64::EPSILON; ratings.len()];
+    let mut curvatures = Vec::with_capacity(meetings.len());
     for &Meeting { player, opponent, games, points } in meetings {
         let expected = expected_score(ratings[player] - ratings[opponent]);
-        surplus[player] += points - games * expected;
-        surplus[opponent] -= points - games * expected;
-        springs.push((player, opponent, games * expected * (1.0 - expected) / ELO_PER_LOG_ODDS));
+        let curvature = games * expected * (1.0 - expected) / ELO_PER_LOG_ODDS;
+        gradient[player] += points - games * expected;
+        gradient[opponent] -= points - games * expected;
+        diagonal[player] += curvature;
+        diagonal[opponent] += curvature;
+        curvatures.push((player, opponent, curvature));
     }
-    balance(&springs, surplus)
+    solve_symmetric(|step| hessian_times(&curvatures, step), &diagonal, gradient)
 }
 
-/// How far each player moves when pushed by `force` and held to its opponents by `springs`.
-fn balance(springs: &[(usize, usize, f64)], force: Vec<f64>) -> Vec<f64> {
-    let players = force.len();
-    let mut stiffness = vec![f64::EPSILON; players];
-    for &(a, b, spring) in springs {
-        stiffness[a] += spring;
-        stiffness[b] += spring;
+/// Multiplies by the Hessian of the negative log-likelihood, given as each meeting's curvature.
+fn hessian_times(curvatures: &[(usize, usize, f64)], step: &[f64]) -> Vec<f64> {
+    let mut product = vec![0.0; step.len()];
+    for &(a, b, curvature) in curvatures {
+        let term = curvature * (step[a] - step[b]);
+        product[a] += term;
+        product[b] -= term;
     }
-    solve_symmetric(|moved| pull(springs, moved), &stiffness, force)
+    product
 }
-
-fn pull(springs: &[(usize, usize, f64)], moved: &[f64]) -> Vec<f64> {
-    let mut pull = vec![0.0; moved.len()];
-    for &(a, b, spring) in springs {
-        let tension = spring * (moved[a] - moved[b]);
-        pull[a] += tension;
-        pull[b] -= tension;
-    }
-    pull
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

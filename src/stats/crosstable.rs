@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use super::elo::Estimate;
 use super::pentanomial::{NORMAL_FROM, PairScore, Pentanomial, Z_95};
 
-/// Beyond this many, openings are pooled in lots, which bounds memory and time.
-const LOTS: usize = 1024;
-/// A margin that a few more pairs could cross, as the rule of three has it, is no measure of spread.
+/// Beyond this many, openings are pooled in buckets, which bounds memory and time.
+const BUCKETS: usize = 1024;
+/// A margin of fewer pairs than this is too small to trust: the "rule of three".
 const LEAST_SPREAD: f64 = 3.0;
 
 /// Every pair of games in a tournament. Players and openings are numbered from 0.
@@ -23,8 +23,8 @@ pub struct Crosstable {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pairing {
     pub counts: Pentanomial,
-    /// The pairs and half points in each lot of openings.
-    pub lots: Vec<[u32; 2]>,
+    /// The pairs and half points in each bucket of openings.
+    pub buckets: Vec<[u32; 2]>,
 }
 
 impl Crosstable {
@@ -35,20 +35,20 @@ impl Crosstable {
     /// Records what `player` scored. One opening has the same number in every pairing.
     pub fn add(&mut self, player: usize, opponent: usize, opening: usize, score: PairScore) {
         let pairing = self.pairings.entry((player, opponent)).or_default();
-        let lot = opening % LOTS;
+        let bucket = opening % BUCKETS;
         pairing.counts.add(score);
-        pairing.lots.resize(pairing.lots.len().max(lot + 1), [0, 0]);
-        pairing.lots[lot][0] += 1;
-        pairing.lots[lot][1] += u32::from(score.half_points());
+        pairing.buckets.resize(pairing.buckets.len().max(bucket + 1), [0, 0]);
+        pairing.buckets[bucket][0] += 1;
+        pairing.buckets[bucket][1] += u32::from(score.half_points());
     }
 
     /// Each player's share of the points against all opponents, with its interval.
     pub fn scores(&self) -> Vec<Estimate> {
         let mut totals = vec![Pairing::default(); self.players];
-        for (&(player, opponent), Pairing { counts, lots }) in &self.pairings {
-            totals[player].merge(*counts, lots.iter().copied());
+        for (&(player, opponent), Pairing { counts, buckets }) in &self.pairings {
+            totals[player].merge(*counts, buckets.iter().copied());
             let conceded =
-                lots.iter().map(|&[pairs, half_points]| [pairs, 4 * pairs - half_points]);
+                buckets.iter().map(|&[pairs, half_points]| [pairs, 4 * pairs - half_points]);
             totals[opponent].merge(counts.reversed(), conceded);
         }
         totals.iter().map(Pairing::score).collect()
@@ -56,11 +56,11 @@ impl Crosstable {
 }
 
 impl Pairing {
-    fn merge(&mut self, counts: Pentanomial, lots: impl ExactSizeIterator<Item = [u32; 2]>) {
+    fn merge(&mut self, counts: Pentanomial, buckets: impl ExactSizeIterator<Item = [u32; 2]>) {
         self.counts += counts;
-        self.lots.resize(self.lots.len().max(lots.len()), [0, 0]);
-        for (total, lot) in self.lots.iter_mut().zip(lots) {
-            *total = [total[0] + lot[0], total[1] + lot[1]];
+        self.buckets.resize(self.buckets.len().max(buckets.len()), [0, 0]);
+        for (total, bucket) in self.buckets.iter_mut().zip(buckets) {
+            *total = [total[0] + bucket[0], total[1] + bucket[1]];
         }
     }
 
@@ -71,11 +71,12 @@ impl Pairing {
         let surplus = |&[pairs, half_points]: &[u32; 2]| {
             f64::from(half_points) / 4.0 - value * f64::from(pairs)
         };
-        let error = self.lots.iter().map(|lot| surplus(lot).powi(2)).sum::<f64>().sqrt() / pairs;
-        let margin = Z_95 * error * stretch(self.lots.len(), self.counts.pairs());
+        let error =
+            self.buckets.iter().map(|bucket| surplus(bucket).powi(2)).sum::<f64>().sqrt() / pairs;
+        let margin = Z_95 * error * t_factor(self.buckets.len(), self.counts.pairs());
         let (low, high) = ((value - margin).max(0.0), (value + margin).min(1.0));
         let varies = margin * pairs >= LEAST_SPREAD;
-        if varies && self.counts.is_normal() && self.lots.len() as u64 >= NORMAL_FROM {
+        if varies && self.counts.is_normal() && self.buckets.len() as u64 >= NORMAL_FROM {
             return Estimate { value, low, high };
         }
         Estimate { value, low: low.min(by_pairs.low), high: high.max(by_pairs.high) }
@@ -84,7 +85,7 @@ impl Pairing {
 
 /// How much wider a margin must be when it is the spread of only a few openings: Student's t.
 /// With one pair to an opening, the interval over pairs allows for that already.
-pub(super) fn stretch(openings: usize, pairs: u64) -> f64 {
+pub(super) fn t_factor(openings: usize, pairs: u64) -> f64 {
     if !(2..pairs.min(NORMAL_FROM)).contains(&(openings as u64)) {
         return 1.0;
     }

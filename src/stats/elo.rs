@@ -35,7 +35,7 @@ impl Estimate {
     }
 
     /// An Elo estimate whose interval has some width even when rounded.
-    pub(super) fn never_exact(self) -> Self {
+    pub(super) fn with_some_width(self) -> Self {
         if self.high - self.low >= 2.0 * LEAST_MARGIN {
             return self;
         }

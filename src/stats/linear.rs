@@ -1,29 +1,29 @@
 //! Symmetric systems of linear equations, by conjugate gradients.
 
-/// The `x` for which `times(x)` is `force`. `times` multiplies by a matrix that is symmetric and
+/// The `x` for which `times(x)` is `target`. `times` multiplies by a matrix that is symmetric and
 /// has no negative eigenvalue, and whose `diagonal` is positive.
 pub fn solve_symmetric(
     times: impl Fn(&[f64]) -> Vec<f64>,
     diagonal: &[f64],
-    mut force: Vec<f64>,
+    target: Vec<f64>,
 ) -> Vec<f64> {
-    let mut moved = vec![0.0; force.len()];
-    let mut direction = moved.clone();
-    let (mut last_strain, mut enough) = (f64::INFINITY, 1e-12_f64);
-    for _ in 0..force.len() {
-        let mut next: Vec<f64> = force.iter().zip(diagonal).map(|(f, s)| f / s).collect();
-        let strain = dot(&next, &force);
-        add_scaled(&mut next, &direction, strain / last_strain);
-        let pull = times(&next);
-        let curvature = dot(&next, &pull);
-        if strain <= enough || curvature <= 0.0 {
+    let (mut solution, mut residual) = (vec![0.0; target.len()], target);
+    let mut direction = solution.clone();
+    let (mut last_error, mut tolerance) = (f64::INFINITY, 1e-12_f64);
+    for _ in 0..residual.len() {
+        let mut next: Vec<f64> = residual.iter().zip(diagonal).map(|(r, d)| r / d).collect();
+        let error = dot(&next, &residual);
+        add_scaled(&mut next, &direction, error / last_error);
+        let product = times(&next);
+        let curvature = dot(&next, &product);
+        if error <= tolerance || curvature <= 0.0 {
             break;
         }
-        add_scaled(&mut moved, &next, strain / curvature);
-        add_scaled(&mut force, &pull, -strain / curvature);
-        (direction, last_strain, enough) = (next, strain, enough.max(strain * 1e-10));
+        add_scaled(&mut solution, &next, error / curvature);
+        add_scaled(&mut residual, &product, -error / curvature);
+        (direction, last_error, tolerance) = (next, error, tolerance.max(error * 1e-10));
     }
-    moved
+    solution
 }
 
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {

@@ -10,7 +10,7 @@ use super::elo::{Estimate, SCORE_MARGIN, elo, expected_score};
 
 /// What each kind of pair scores, as a share of its two points.
 pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// Stands in for a count of zero, so that no outcome is held impossible.
+/// Stands in for a count of zero, so that no outcome has probability zero.
 const UNSEEN: f64 = 0.001;
 /// The standard errors on each side of a 95% interval.
 pub(super) const Z_95: f64 = 1.959_964;
@@ -79,7 +79,8 @@ impl Pentanomial {
     /// The Elo lead over the opponent, with its interval. All three figures are finite.
     pub fn elo(self) -> Estimate {
         let (low, high) = self.interval();
-        Estimate { value: elo(self.weights().mean()), low: elo(low), high: elo(high) }.never_exact()
+        Estimate { value: elo(self.weights().mean()), low: elo(low), high: elo(high) }
+            .with_some_width()
     }
 
     /// The likelihood of superiority, by the normal approximation.
@@ -110,9 +111,10 @@ impl Pentanomial {
         let scale = bisect(0.0, 20.0, |doublings| margin(doublings.exp2()) >= lead).exp2();
         let mut needed = self.pairs() as f64 * scale;
         if !self.is_normal() {
-            // A few pairs that happen to agree are no promise that the rest will.
-            let wary = self.weights().with_one_more(0).with_one_more(4);
-            needed = needed.max((Z_95 * wary.standard_error() / lead).powi(2) * wary.sum(|_| 1.0));
+            // A few pairs may agree by chance, so plan for more spread than they show.
+            let padded = self.weights().with_one_more(0).with_one_more(4);
+            needed =
+                needed.max((Z_95 * padded.standard_error() / lead).powi(2) * padded.sum(|_| 1.0));
         }
         let pairs = (needed - self.pairs() as f64).ceil().max(1.0) as u64;
         MoreGames {

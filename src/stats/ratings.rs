@@ -6,14 +6,14 @@ use rayon::prelude::*;
 
 use super::bisect;
 use super::bradley_terry::{Meeting, fit};
-use super::crosstable::{Crosstable, Pairing, stretch};
+use super::crosstable::{Crosstable, Pairing, t_factor};
 use super::elo::{Estimate, MAX_ELO, expected_score};
 use super::pentanomial::{NORMAL_FROM, Pentanomial};
 
-/// Resamples are as many as this much arithmetic allows, within `RESAMPLES`.
+/// The bootstrap's budget of additions, which sets the number of resamples within `RESAMPLES`.
 const WORK: usize = 200_000_000;
 const RESAMPLES: (usize, usize) = (200, 1000);
-/// What fitting one meeting costs, against 1 for adding up one lot.
+/// What fitting one meeting costs, against 1 for adding up one bucket.
 const FIT_WORK: usize = 200;
 
 impl Crosstable {
@@ -21,8 +21,8 @@ impl Crosstable {
     pub fn ratings(&self, seed: u64) -> Vec<Estimate> {
         let mut ratings = vec![Estimate { value: 0.0, low: -MAX_ELO, high: MAX_ELO }; self.players];
         if !self.pairings.is_empty() {
-            let field = Field::of(self);
-            for (&player, rating) in field.players.iter().zip(field.ratings(seed)) {
+            let tournament = Tournament::of(self);
+            for (&player, rating) in tournament.players.iter().zip(tournament.ratings(seed)) {
                 ratings[player] = rating;
             }
         }
@@ -31,39 +31,41 @@ impl Crosstable {
 }
 
 /// The players who played, numbered afresh, and their pairings.
-struct Field<'a> {
+struct Tournament<'a> {
     players: Vec<usize>,
     pairings: Vec<(usize, usize, &'a Pairing)>,
-    lots: usize,
+    buckets: usize,
 }
 
-impl<'a> Field<'a> {
+impl<'a> Tournament<'a> {
     fn of(table: &'a Crosstable) -> Self {
         let mut players: Vec<usize> = table.pairings.keys().flat_map(|&(a, b)| [a, b]).collect();
         players.sort_unstable();
         players.dedup();
         let place = |player| players.partition_point(|&other| other < player);
         let pairings = table.pairings.iter().map(|(&(a, b), p)| (place(a), place(b), p)).collect();
-        let lots = table.pairings.values().map(|pairing| pairing.lots.len()).max().unwrap_or(0);
-        Self { players, pairings, lots }
+        let buckets =
+            table.pairings.values().map(|pairing| pairing.buckets.len()).max().unwrap_or(0);
+        Self { players, pairings, buckets }
     }
 
     fn ratings(&self, seed: u64) -> Vec<Estimate> {
-        let best = fit(self.meetings(&vec![1; self.lots]), &vec![0.0; self.players.len()]);
+        let best = fit(self.meetings(&vec![1; self.buckets]), &vec![0.0; self.players.len()]);
         let mut ratings = self.bootstrap(&best, seed);
         for player in 0..best.len() {
             self.widen(player, &best, &mut ratings);
         }
-        ratings.into_iter().map(Estimate::never_exact).collect()
+        ratings.into_iter().map(Estimate::with_some_width).collect()
     }
 
-    /// The tournament in which each lot of openings was played so many times.
+    /// The tournament in which each bucket of openings was played so many times.
     fn meetings(&self, times: &[u32]) -> Vec<Meeting> {
         let meeting = |&(player, opponent, pairing): &(usize, usize, &Pairing)| {
             let total = |column: usize| {
-                let lots = pairing.lots.iter().zip(times);
-                lots.map(|(lot, &times)| u64::from(lot[column]) * u64::from(times)).sum::<u64>()
-                    as f64
+                let buckets = pairing.buckets.iter().zip(times);
+                buckets
+                    .map(|(bucket, &times)| u64::from(bucket[column]) * u64::from(times))
+                    .sum::<u64>() as f64
             };
             Meeting { player, opponent, games: 2.0 * total(0), points: total(1) / 2.0 }
         };
@@ -72,35 +74,35 @@ impl<'a> Field<'a> {
 
     /// The middle 95% of each rating, over tournaments whose openings are drawn from this one's.
     fn bootstrap(&self, best: &[f64], seed: u64) -> Vec<Estimate> {
-        let work = self.pairings.len() * (self.lots + FIT_WORK);
+        let work = self.pairings.len() * (self.buckets + FIT_WORK);
         let resamples =
-            if self.lots > 1 { (WORK / work).clamp(RESAMPLES.0, RESAMPLES.1) } else { 1 };
+            if self.buckets > 1 { (WORK / work).clamp(RESAMPLES.0, RESAMPLES.1) } else { 1 };
         let refit = |resample: usize| {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(resample as u64);
-            let mut times = vec![0; self.lots];
-            (0..self.lots).for_each(|_| times[random.random_range(0..self.lots)] += 1);
+            let mut times = vec![0; self.buckets];
+            (0..self.buckets).for_each(|_| times[random.random_range(0..self.buckets)] += 1);
             fit(self.meetings(&times), best)
         };
         let fits: Vec<Vec<f64>> = (0..resamples).into_par_iter().map(refit).collect();
         let tail = resamples.saturating_sub(1) / 40;
         let pairs = self.pairings.iter().map(|(.., pairing)| pairing.counts.pairs()).sum();
-        let stretch = stretch(self.lots, pairs);
-        let stretched = |margin: f64| (stretch * margin).min(MAX_ELO).max(margin).max(0.0);
+        let t_factor = t_factor(self.buckets, pairs);
+        let widened = |margin: f64| (t_factor * margin).min(MAX_ELO).max(margin).max(0.0);
         let estimate = |(player, &value): (usize, &f64)| {
             let mut seen: Vec<f64> = fits.iter().map(|ratings| ratings[player]).collect();
             seen.sort_unstable_by(f64::total_cmp);
             let (low, high) = (seen[tail], seen[resamples - 1 - tail]);
             Estimate {
                 value,
-                low: value - stretched(value - low),
-                high: value + stretched(high - value),
+                low: value - widened(value - low),
+                high: value + widened(high - value),
             }
         };
         best.iter().enumerate().map(estimate).collect()
     }
 
-    /// A bootstrap sees no doubt in results that never vary, and too little in a few openings.
+    /// A bootstrap interval is too narrow for results that never vary, or for few openings.
     /// There, the player's interval grows to hold every rating that its own score allows.
     fn widen(&self, player: usize, best: &[f64], ratings: &mut [Estimate]) {
         let mut own = Pentanomial::default();
@@ -109,7 +111,7 @@ impl<'a> Field<'a> {
             own += if a == player { pairing.counts } else { pairing.counts.reversed() };
             opposition.push((best[a + b - player], pairing.counts.pairs() as f64));
         }
-        if own.is_normal() && self.lots as u64 >= NORMAL_FROM {
+        if own.is_normal() && self.buckets as u64 >= NORMAL_FROM {
             return;
         }
         let Estimate { low, high, .. } = own.elo();

@@ -34,7 +34,8 @@ impl Sprt {
     /// The log-likelihood ratio of `elo1` to `elo0`.
     pub fn llr(self, pairs: Pentanomial) -> f64 {
         let counts = pairs.regularised();
-        misfit(counts, expected_score(self.elo0)) - misfit(counts, expected_score(self.elo1))
+        likelihood_loss(counts, expected_score(self.elo0))
+            - likelihood_loss(counts, expected_score(self.elo1))
     }
 
     /// What these pairs decide, if anything yet.
@@ -49,7 +50,7 @@ impl Sprt {
 }
 
 /// The log-likelihood that is lost by insisting that the expected score is `score`.
-fn misfit(counts: [f64; 5], score: f64) -> f64 {
+fn likelihood_loss(counts: [f64; 5], score: f64) -> f64 {
     let offsets = PAIR_SCORES.map(|pair| pair - score);
     let terms = || counts.iter().zip(&offsets);
     let slope = |theta: f64| terms().map(|(n, d)| n * d / (1.0 + theta * d)).sum::<f64>();

@@ -1,4 +1,4 @@
-//! From values to pixels, with round numbers to mark the way.
+//! An axis: maps values to pixels, and has ticks at round numbers.
 
 use plotters::style::text_anchor::HPos;
 
@@ -49,13 +49,13 @@ impl Axis {
         self.length * ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
     }
 
-    /// Pixels from the high end, which is how far down a value lies on an upright axis.
+    /// Pixels from the high end, which is how far down a value lies on a vertical axis.
     pub fn down(&self, value: f64) -> f64 {
         self.length - self.at(value)
     }
 
-    /// Rules a plot of this height, and labels it underneath.
-    pub fn draw_across(&self, figure: &mut Figure, height: f64) {
+    /// Draws grid lines of this height, with their labels below.
+    pub fn draw_horizontal(&self, figure: &mut Figure, height: f64) {
         let spacing = self.length / (self.ticks.len() - 1) as f64;
         let every = label_stride(self.ticks.iter().map(|(_, text)| text), spacing);
         for (index, (value, text)) in self.ticks.iter().enumerate() {
@@ -67,8 +67,8 @@ impl Axis {
         }
     }
 
-    /// Rules a plot of this width, and labels it on the left.
-    pub fn draw_upright(&self, figure: &mut Figure, width: f64) {
+    /// Draws grid lines of this width, with their labels on the left.
+    pub fn draw_vertical(&self, figure: &mut Figure, width: f64) {
         for (value, text) in &self.ticks {
             let y = self.down(*value);
             figure.line([(0.0, y), (width, y)], GRID, 1.0);

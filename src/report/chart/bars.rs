@@ -4,17 +4,17 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Axis;
-use super::figure::{Figure, Ink};
+use super::figure::{Figure, Mark};
+use super::layout::{Caption, Layout, Marker, Panel};
 use super::palette::{BLUE, FADED_INK, GREY, INK, ORANGE, PAPER, SKY};
 use super::pen::{Pen, label};
-use super::sheet::{Caption, Marker, Panel, Sheet};
-use crate::report::figures::{percent, signed};
+use crate::report::format::{percent, signed};
 use crate::stats::Estimate;
 use crate::text::grouped;
 
 const ROW: f64 = 30.0;
 const HALF_BAR: f64 = 10.0;
-/// The most bars on one sheet of several plots.
+/// The most bars on one chart of several plots.
 const MOST_BARS: usize = 240;
 
 /// A player's wins, draws and losses.
@@ -25,7 +25,7 @@ type Rows<T> = Vec<(String, T)>;
 /// Each player's share of the points, with its interval.
 pub fn win_rates(caption: &Caption, panels: &[Panel<Rows<Estimate>>]) -> Figure {
     let axis = Axis::percent(length_for(panels));
-    Sheet { caption, key: Vec::new(), room: room_for(panels) }.with(panels, |rows| {
+    Layout { caption, legend: Vec::new(), most_plots: most_plots(panels) }.with(panels, |rows| {
         let mut plot = frame(rows, &axis, "Win rate (a draw counts as half a win)");
         for (row, &(_, score)) in rows.iter().enumerate() {
             bar(&mut plot, row, [0.0, axis.at(score.value)], SKY);
@@ -39,9 +39,9 @@ pub fn win_rates(caption: &Caption, panels: &[Panel<Rows<Estimate>>]) -> Figure 
 pub fn elo_bars(caption: &Caption, axis_title: &str, bars: Rows<Estimate>) -> Figure {
     let ends = bars.iter().flat_map(|(_, elo)| [elo.low, elo.high, 0.0]);
     let axis = Axis::around(ends, 520.0);
-    let key = [(SKY, "Above zero"), (GREY, "Could be zero"), (ORANGE, "Below zero")];
+    let legend = [(SKY, "Above zero"), (GREY, "Could be zero"), (ORANGE, "Below zero")];
     let panel = Panel { heading: String::new(), data: bars };
-    Sheet { caption, key: square_key(key), room: 1 }.with(&[panel], |rows| {
+    Layout { caption, legend: square_legend(legend), most_plots: 1 }.with(&[panel], |rows| {
         let mut plot = frame(rows, &axis, axis_title);
         for (row, &(_, elo)) in rows.iter().enumerate() {
             let sign = if elo.value > 0.0 { SKY } else { ORANGE };
@@ -56,13 +56,14 @@ pub fn elo_bars(caption: &Caption, axis_title: &str, bars: Rows<Estimate>) -> Fi
 /// Each player's wins, draws and losses, stacked.
 pub fn outcomes(caption: &Caption, panels: &[Panel<Rows<Outcomes>>]) -> Figure {
     let axis = Axis::percent(length_for(panels) + 100.0);
-    let key = [(BLUE, "Wins"), (GREY, "Draws"), (ORANGE, "Losses")];
-    Sheet { caption, key: square_key(key), room: room_for(panels) }.with(panels, |rows| {
+    let legend = [(BLUE, "Wins"), (GREY, "Draws"), (ORANGE, "Losses")];
+    let layout = Layout { caption, legend: square_legend(legend), most_plots: most_plots(panels) };
+    layout.with(panels, |rows| {
         let mut plot = frame(rows, &axis, "Share of games");
         for (row, (_, counts)) in rows.iter().enumerate() {
             let games = counts.iter().sum::<u64>().max(1) as f64;
             let mut left = 0.0;
-            for (&count, (colour, _)) in counts.iter().zip(key) {
+            for (&count, (colour, _)) in counts.iter().zip(legend) {
                 let (width, text) = (axis.at(count as f64 / games), grouped(count));
                 bar(&mut plot, row, [left, left + width], colour);
                 let pen = Pen { colour: if colour == BLUE { PAPER } else { INK }, ..Pen::NOTE };
@@ -80,11 +81,11 @@ fn length_for<T>(panels: &[Panel<T>]) -> f64 {
     if panels.len() > 1 { 280.0 } else { 500.0 }
 }
 
-fn room_for<T>(panels: &[Panel<Rows<T>>]) -> usize {
+fn most_plots<T>(panels: &[Panel<Rows<T>>]) -> usize {
     MOST_BARS / panels.first().map_or(0, |panel| panel.data.len()).max(5)
 }
 
-fn square_key(entries: [(RGBColor, &str); 3]) -> Vec<(Marker, String)> {
+fn square_legend(entries: [(RGBColor, &str); 3]) -> Vec<(Marker, String)> {
     entries.map(|(colour, name)| (Marker::square(colour), name.into())).into()
 }
 
@@ -96,7 +97,7 @@ fn middle(row: usize) -> f64 {
 fn frame<T>(rows: &Rows<T>, axis: &Axis, axis_title: &str) -> Figure {
     let mut plot = Figure::default();
     let height = rows.len() as f64 * ROW;
-    axis.draw_across(&mut plot, height);
+    axis.draw_horizontal(&mut plot, height);
     plot.text(label(axis_title), (axis.length / 2.0, height + 36.0), Pen::LABEL, HPos::Center);
     for (row, (name, _)) in rows.iter().enumerate() {
         plot.text(label(name), (-12.0, middle(row)), Pen::LABEL, HPos::Right);
@@ -107,7 +108,7 @@ fn frame<T>(rows: &Rows<T>, axis: &Axis, axis_title: &str) -> Figure {
 fn bar(plot: &mut Figure, row: usize, [left, right]: [f64; 2], colour: RGBColor) {
     if right > left {
         let y = middle(row);
-        plot.add(Ink::Block(colour), [(left, y - HALF_BAR), (right, y + HALF_BAR)]);
+        plot.add(Mark::Block(colour), [(left, y - HALF_BAR), (right, y + HALF_BAR)]);
     }
 }
 

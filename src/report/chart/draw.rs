@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{Pos, VPos};
 
-use super::figure::{Figure, Ink, Point, Shape};
+use super::figure::{Figure, Mark, Point, Shape};
 use super::palette::PAPER;
 use super::pen::Pen;
 use crate::text::cannot_write;
@@ -22,7 +22,7 @@ const BASELINE: f64 = 0.36;
 const SVG_FONT_SIZE_PER_EM: f64 = 1.24;
 
 #[derive(Clone, Copy)]
-enum Medium {
+enum Format {
     Vector,
     Raster { scale: f64 },
 }
@@ -35,13 +35,13 @@ impl Figure {
         fs::write(&svg, self.svg()?).with_context(|| cannot_write(&svg))?;
         let (width, height) = self.size(1.0);
         let scale = (MOST_PIXELS / (f64::from(width) * f64::from(height))).sqrt().min(2.0);
-        self.draw(BitMapBackend::new(&png, self.size(scale)), Medium::Raster { scale })
+        self.draw(BitMapBackend::new(&png, self.size(scale)), Format::Raster { scale })
             .with_context(|| cannot_write(&png))
     }
 
     pub fn svg(&self) -> Result<String> {
         let mut svg = String::new();
-        self.draw(SVGBackend::with_string(&mut svg, self.size(1.0)), Medium::Vector)?;
+        self.draw(SVGBackend::with_string(&mut svg, self.size(1.0)), Format::Vector)?;
         Ok(svg)
     }
 
@@ -60,32 +60,32 @@ impl Figure {
     fn draw<B: DrawingBackend<ErrorType: 'static>>(
         &self,
         backend: B,
-        medium: Medium,
+        format: Format,
     ) -> Result<()> {
         let area = backend.into_drawing_area();
-        let scale = if let Medium::Raster { scale } = medium { scale } else { 1.0 };
+        let scale = if let Format::Raster { scale } = format { scale } else { 1.0 };
         let length = |length: f64| (length * scale).round().max(1.0) as u32;
         area.fill(&PAPER)?;
-        for shape @ Shape { ink, points } in &self.shapes {
+        for shape @ Shape { mark, points } in &self.shapes {
             let at: Vec<_> = points.iter().map(|&point| self.pixel(point, scale)).collect();
-            match (ink, medium) {
-                (Ink::Block(colour), _) => {
+            match (mark, format) {
+                (Mark::Block(colour), _) => {
                     area.draw(&Rectangle::new([at[0], at[1]], colour.filled()))
                 }
-                (Ink::Line { colour, width }, _) => {
+                (Mark::Line { colour, width }, _) => {
                     area.draw(&PathElement::new(at, colour.stroke_width(length(*width))))
                 }
-                (Ink::Polygon(colour), _) => area.draw(&Polygon::new(at, colour.filled())),
-                (Ink::Dot { colour, radius }, _) => {
+                (Mark::Polygon(colour), _) => area.draw(&Polygon::new(at, colour.filled())),
+                (Mark::Dot { colour, radius }, _) => {
                     area.draw(&Circle::new(at[0], length(*radius), colour.filled()))
                 }
-                (Ink::Text { text, pen, align }, Medium::Vector) => {
+                (Mark::Text { text, pen, align }, Format::Vector) => {
                     let size = pen.em * SVG_FONT_SIZE_PER_EM;
                     let font = FontDesc::new(FontFamily::SansSerif, size, pen.style);
                     let style = font.color(&pen.colour).pos(Pos::new(*align, VPos::Center));
                     area.draw_text(text, &style, (at[0].0, at[0].1 + 1))
                 }
-                (Ink::Text { text, pen, .. }, Medium::Raster { .. }) => {
+                (Mark::Text { text, pen, .. }, Format::Raster { .. }) => {
                     let ((left, _), _) = shape.bounds();
                     let (x, y) = self.pixel((left, points[0].1 + pen.em * BASELINE), scale);
                     let pixels =

@@ -9,7 +9,7 @@ use super::pen::Pen;
 pub type Point = (f64, f64);
 
 #[derive(Clone)]
-pub enum Ink {
+pub enum Mark {
     /// A filled rectangle between two corners.
     Block(RGBColor),
     Line {
@@ -32,15 +32,15 @@ pub enum Ink {
 
 #[derive(Clone)]
 pub struct Shape {
-    pub ink: Ink,
+    pub mark: Mark,
     pub points: Vec<Point>,
 }
 
 impl Shape {
     /// The top left and bottom right corners of all that it covers.
     pub fn bounds(&self) -> (Point, Point) {
-        let (left, right, reach) = match &self.ink {
-            Ink::Text { text, pen, align } => {
+        let (left, right, reach) = match &self.mark {
+            Mark::Text { text, pen, align } => {
                 let width = pen.width(text);
                 let left = match align {
                     HPos::Left => 0.0,
@@ -49,7 +49,7 @@ impl Shape {
                 };
                 (left, width - left, pen.em * 0.6)
             }
-            Ink::Dot { radius, .. } => (*radius, *radius, *radius),
+            Mark::Dot { radius, .. } => (*radius, *radius, *radius),
             _ => (0.0, 0.0, 0.0),
         };
         let corners = |&(x, y): &Point| ((x - left, y - reach), (x + right, y + reach));
@@ -69,26 +69,26 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub(super) fn add(&mut self, ink: Ink, points: impl Into<Vec<Point>>) {
-        let shape = Shape { ink, points: points.into() };
+    pub(super) fn add(&mut self, mark: Mark, points: impl Into<Vec<Point>>) {
+        let shape = Shape { mark, points: points.into() };
         self.bounds = enclose(self.bounds, shape.bounds());
         self.shapes.push(shape);
     }
 
     pub(super) fn line(&mut self, points: impl Into<Vec<Point>>, colour: RGBColor, width: f64) {
-        self.add(Ink::Line { colour, width }, points);
+        self.add(Mark::Line { colour, width }, points);
     }
 
     pub(super) fn text(&mut self, text: impl Into<String>, at: Point, pen: Pen, align: HPos) {
-        self.add(Ink::Text { text: text.into(), pen, align }, [at]);
+        self.add(Mark::Text { text: text.into(), pen, align }, [at]);
     }
 
     /// Adds another figure, with its origin at a point.
     pub(super) fn place(&mut self, other: Self, origin: Point) {
         let moved = |(x, y): Point| (x + origin.0, y + origin.1);
         self.bounds = enclose(self.bounds, (moved(other.bounds.0), moved(other.bounds.1)));
-        self.shapes.extend(other.shapes.into_iter().map(|Shape { ink, points }| Shape {
-            ink,
+        self.shapes.extend(other.shapes.into_iter().map(|Shape { mark, points }| Shape {
+            mark,
             points: points.into_iter().map(moved).collect(),
         }));
     }

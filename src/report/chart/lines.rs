@@ -4,9 +4,9 @@ use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, label_stride};
 use super::figure::{Figure, Point};
+use super::layout::{Caption, Layout, Marker, Panel};
 use super::palette::{FADED_INK, SERIES};
 use super::pen::{Pen, label};
-use super::sheet::{Caption, Marker, Panel, Sheet};
 use crate::stats::Estimate;
 
 const MOST_PLOTS: usize = 64;
@@ -34,28 +34,28 @@ pub fn sweep(
     let players = panels.first().map_or(&[][..], |panel| &panel.data);
     if players.len() > SERIES.len() {
         let apart: Vec<_> = panels.iter().flat_map(one_panel_a_player).collect();
-        let sheet = Sheet { caption, key: Vec::new(), room: MOST_PLOTS };
-        return sheet.with(&apart, |series| sweep_plot(key, &values, series, (220.0, 140.0)));
+        let layout = Layout { caption, legend: Vec::new(), most_plots: MOST_PLOTS };
+        return layout.with(&apart, |series| sweep_plot(key, &values, series, (220.0, 140.0)));
     }
     let size = if panels.len() > 1 { (340.0, 220.0) } else { (680.0, 360.0) };
     let names =
         players.iter().enumerate().map(|(index, series)| (marker(index), series.name.clone()));
-    Sheet { caption, key: names.collect(), room: MOST_PLOTS }
+    Layout { caption, legend: names.collect(), most_plots: MOST_PLOTS }
         .with(panels, |series| sweep_plot(key, &values, series, size))
 }
 
 /// A small plot for each track, each on its own scale.
 pub fn tracks(caption: &Caption, x_title: &str, panels: &[Panel<Track>]) -> Figure {
     let (width, height) = if panels.len() > 1 { (240.0, 140.0) } else { (560.0, 280.0) };
-    Sheet { caption, key: Vec::new(), room: 2 * MOST_PLOTS }.with(panels, |track| {
-        let across = Axis::around(track.iter().map(|point| point.0), width);
-        let upright = Axis::around(track.iter().map(|point| point.1), height);
+    Layout { caption, legend: Vec::new(), most_plots: 2 * MOST_PLOTS }.with(panels, |track| {
+        let x_axis = Axis::around(track.iter().map(|point| point.0), width);
+        let y_axis = Axis::around(track.iter().map(|point| point.1), height);
         let mut plot = Figure::default();
-        across.draw_across(&mut plot, height);
-        upright.draw_upright(&mut plot, width);
+        x_axis.draw_horizontal(&mut plot, height);
+        y_axis.draw_vertical(&mut plot, width);
         plot.text(label(x_title), (width / 2.0, height + 34.0), Pen::NOTE, HPos::Center);
         let kept = track.iter().step_by(track.len() / MOST_POINTS + 1).chain(track.last());
-        let mut points: Vec<Point> = kept.map(|&(x, y)| (across.at(x), upright.down(y))).collect();
+        let mut points: Vec<Point> = kept.map(|&(x, y)| (x_axis.at(x), y_axis.down(y))).collect();
         points.dedup();
         if let Some(&end) = points.last() {
             join(&mut plot, &points, marker(0));
@@ -80,7 +80,7 @@ fn one_panel_a_player(panel: &Panel<Vec<Series>>) -> impl Iterator<Item = Panel<
 fn sweep_plot(key: &str, values: &[String], series: &[Series], (width, height): Point) -> Figure {
     let axis = Axis::percent(height);
     let mut plot = Figure::default();
-    axis.draw_upright(&mut plot, width);
+    axis.draw_vertical(&mut plot, width);
     plot.line([(0.0, height / 2.0), (width, height / 2.0)], FADED_INK, 1.0);
     plot.text("Win rate", (-8.0, -20.0), Pen::NOTE, HPos::Right);
     plot.text(label(key), (width / 2.0, height + 38.0), Pen::LABEL, HPos::Center);

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use plotters::style::text_anchor::HPos;
 
-use super::figure::{Figure, Ink};
+use super::figure::{Figure, Mark};
+use super::layout::{Caption, Layout, Marker, Panel};
 use super::palette::{GRID, heat};
 use super::pen::{Pen, label};
-use super::sheet::{Caption, Marker, Panel, Sheet};
 
 /// The cells shrink so that the table stays within this, and lose their figures when too small.
 const LONGEST_SIDE: f64 = 1600.0;
@@ -22,10 +22,11 @@ pub struct Matrix {
 }
 
 pub fn head_to_head(caption: &Caption, panels: &[Panel<Matrix>]) -> Figure {
-    let key = [0.0, 0.25, 0.5, 0.75, 1.0]
+    let legend = [0.0, 0.25, 0.5, 0.75, 1.0]
         .map(|score| (Marker::square(heat(score)), format!("{}%", 100.0 * score)));
     let players = panels.first().map_or(0, |panel| panel.data.names.len()).max(9);
-    Sheet { caption, key: key.into(), room: MOST_CELLS / players.pow(2) }.with(panels, plot)
+    Layout { caption, legend: legend.into(), most_plots: MOST_CELLS / players.pow(2) }
+        .with(panels, plot)
 }
 
 fn plot(matrix: &Matrix) -> Figure {
@@ -59,10 +60,10 @@ fn plot(matrix: &Matrix) -> Figure {
 fn cell(plot: &mut Figure, (x, y): (f64, f64), (width, height): (f64, f64), score: Option<f64>) {
     let centre = (x + width / 2.0, y + height / 2.0);
     let Some(score) = score else {
-        return plot.add(Ink::Dot { colour: GRID, radius: (height / 4.0).min(2.0) }, [centre]);
+        return plot.add(Mark::Dot { colour: GRID, radius: (height / 4.0).min(2.0) }, [centre]);
     };
     let gap = (height / 20.0).min(1.0);
-    plot.add(Ink::Block(heat(score)), [(x + gap, y + gap), (x + width - gap, y + height - gap)]);
+    plot.add(Mark::Block(heat(score)), [(x + gap, y + gap), (x + width - gap, y + height - gap)]);
     if width >= 28.0 {
         let unit = if width >= 50.0 { "%" } else { "" };
         plot.text(format!("{:.0}{unit}", 100.0 * score), centre, Pen::LABEL, HPos::Center);

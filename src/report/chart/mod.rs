@@ -4,17 +4,17 @@ mod axis;
 mod bars;
 mod draw;
 mod figure;
+mod layout;
 mod lines;
 mod matrix;
 mod palette;
 mod pen;
-mod sheet;
 #[cfg(test)]
 mod tests;
 
 pub use bars::{elo_bars, outcomes, win_rates};
 pub use figure::Figure;
+pub use layout::{Caption, Panel};
 pub use lines::{Series, sweep, tracks};
 pub use matrix::{Matrix, head_to_head};
 pub use palette::heat;
-pub use sheet::{Caption, Panel};

@@ -37,7 +37,7 @@ impl Pen {
         texts.into_iter().map(|text| self.width(text.as_ref())).fold(0.0, f64::max)
     }
 
-    /// Each pixel that text inks, and how fully. `plotters` can do this, but spaces letters badly.
+    /// Each pixel that text covers, and how fully. `plotters` can do this, but spaces letters badly.
     pub fn rasterise(self, text: &str, baseline: (f64, f64)) -> Vec<((i32, i32), f64)> {
         let mut pixels = Vec::new();
         self.set(text, baseline, |glyph| {

@@ -1,4 +1,4 @@
-use super::figure::{Ink, Point};
+use super::figure::{Mark, Point};
 use super::*;
 use crate::stats::Estimate;
 
@@ -62,7 +62,8 @@ fn no_two_labels_touch_however_many_and_long_the_names() {
     for (count, stem, variants) in [(2, "a", 1), (2, &long, 4), (7, "material", 3), (30, &long, 1)]
     {
         for (chart, figure) in every_chart(&names(count, stem), variants) {
-            let texts = figure.shapes.iter().filter(|shape| matches!(shape.ink, Ink::Text { .. }));
+            let texts =
+                figure.shapes.iter().filter(|shape| matches!(shape.mark, Mark::Text { .. }));
             let boxes: Vec<(Point, Point)> = texts.map(|shape| shape.bounds()).collect();
             for (index, (a, b)) in boxes.iter().enumerate() {
                 let apart =

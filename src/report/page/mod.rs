@@ -8,14 +8,14 @@ use anyhow::Result;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::chart::Figure;
-use super::gallery::Gallery;
+use super::sample::GameSample;
 use super::{Summary, viewer};
 use crate::experiment::record::PAGE_FILE;
 use crate::limits;
 use crate::text::{escape, grouped, save};
 
-pub fn write(summary: &Summary, charts: &[(&str, Figure)], gallery: Gallery) -> Result<()> {
-    let games = gallery.into_games();
+pub fn write(summary: &Summary, charts: &[(&str, Figure)], sample: GameSample) -> Result<()> {
+    let games = sample.into_games();
     let chart = |(name, chart): &(&str, Figure)| {
         Ok(context! { name => *name, svg => Value::from_safe_string(chart.svg()?) })
     };

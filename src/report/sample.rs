@@ -13,14 +13,14 @@ use crate::limits;
 type Kind = (usize, usize, Option<bool>, bool);
 
 #[derive(Default)]
-pub struct Gallery {
+pub struct GameSample {
     seen: HashMap<Kind, u64>,
     /// By how many of its kind came before it, then by number.
     kept: BTreeMap<(u64, u64), GameRecord>,
     plies: u64,
 }
 
-impl Gallery {
+impl GameSample {
     pub fn offer(&mut self, game: GameRecord) {
         let (fixture, outcome) = (game.fixture, game.outcome);
         let won = outcome.winner.map(|winner: Side| winner == fixture.first_side());

@@ -1,9 +1,9 @@
-//! A whole chart: its title, its key, and one plot or a grid of them.
+//! A whole chart: its title, its legend, and one plot or a grid of them.
 
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
-use super::figure::{Figure, Ink, Point};
+use super::figure::{Figure, Mark, Point};
 use super::pen::{Pen, label};
 use crate::text::{escape, grouped};
 
@@ -38,7 +38,7 @@ impl Marker {
 
     pub fn draw(self, figure: &mut Figure, (x, y): Point) {
         let corners: &[Point] = match self.shape % 5 {
-            0 => return figure.add(Ink::Dot { colour: self.colour, radius: 5.0 }, [(x, y)]),
+            0 => return figure.add(Mark::Dot { colour: self.colour, radius: 5.0 }, [(x, y)]),
             1 => &[(-5.0, -5.0), (5.0, -5.0), (5.0, 5.0), (-5.0, 5.0)],
             2 => &[(0.0, -7.0), (6.0, 4.0), (-6.0, 4.0)],
             3 => &[(0.0, -6.0), (6.0, 0.0), (0.0, 6.0), (-6.0, 0.0)],
@@ -46,21 +46,21 @@ impl Marker {
         };
         let corners: Vec<Point> =
             corners.iter().map(|(right, down)| (x + right, y + down)).collect();
-        figure.add(Ink::Polygon(self.colour), corners);
+        figure.add(Mark::Polygon(self.colour), corners);
     }
 }
 
 /// Everything around the plots.
-pub struct Sheet<'a> {
+pub struct Layout<'a> {
     pub caption: &'a Caption,
-    pub key: Vec<(Marker, String)>,
+    pub legend: Vec<(Marker, String)>,
     /// The most plots that stay readable. The subtitle says if any were left out.
-    pub room: usize,
+    pub most_plots: usize,
 }
 
-impl Sheet<'_> {
+impl Layout<'_> {
     pub fn with<T>(self, panels: &[Panel<T>], plot: impl Fn(&T) -> Figure) -> Figure {
-        let shown = &panels[..panels.len().min(self.room.max(1))];
+        let shown = &panels[..panels.len().min(self.most_plots.max(1))];
         let plots =
             grid(shown.iter().map(|panel| headed(plot(&panel.data), &panel.heading)).collect());
         let width = plots.bounds.1.0.max(NARROWEST_TEXT);
@@ -69,24 +69,24 @@ impl Sheet<'_> {
             let all = grouped(panels.len() as u64);
             subtitle += &format!(" Only the first {} of {all} plots are shown.", shown.len());
         }
-        let mut sheet = Figure::default();
-        paragraph(&mut sheet, &self.caption.title, Pen::TITLE, width);
-        paragraph(&mut sheet, &subtitle, Pen::NOTE, width);
-        self.draw_key(&mut sheet, width);
-        sheet.place(plots, (0.0, sheet.bottom() + 18.0));
-        sheet
+        let mut chart = Figure::default();
+        paragraph(&mut chart, &self.caption.title, Pen::TITLE, width);
+        paragraph(&mut chart, &subtitle, Pen::NOTE, width);
+        self.draw_legend(&mut chart, width);
+        chart.place(plots, (0.0, chart.bottom() + 18.0));
+        chart
     }
 
-    fn draw_key(&self, sheet: &mut Figure, width: f64) {
-        let (mut x, mut y) = (0.0, sheet.bottom() + 20.0);
-        for (marker, name) in &self.key {
+    fn draw_legend(&self, chart: &mut Figure, width: f64) {
+        let (mut x, mut y) = (0.0, chart.bottom() + 20.0);
+        for (marker, name) in &self.legend {
             let name = label(name);
             let length = 18.0 + Pen::LABEL.width(&name);
             if x > 0.0 && x + length > width {
                 (x, y) = (0.0, y + 20.0);
             }
-            marker.draw(sheet, (x + 6.0, y));
-            sheet.text(name, (x + 18.0, y), Pen::LABEL, HPos::Left);
+            marker.draw(chart, (x + 6.0, y));
+            chart.text(name, (x + 18.0, y), Pen::LABEL, HPos::Left);
             x += length + 20.0;
         }
     }

@@ -1,4 +1,4 @@
-//! Numbers as the report spells them for people.
+//! Formats numbers for people.
 
 use crate::stats::Estimate;
 
