@@ -5,6 +5,7 @@ use super::standings::Standing;
 use super::tuning::terms_chart;
 use super::{Summary, VariantSummary};
 use crate::experiment::record::Pairing;
+use crate::text::shorten;
 
 /// Each chart with the name of its files.
 pub fn all(summary: &Summary) -> Vec<(&'static str, Figure)> {
@@ -43,7 +44,8 @@ fn panels<T>(summary: &Summary, data: impl Fn(&VariantSummary) -> T) -> Vec<Pane
 }
 
 fn rows<T>(summary: &Summary, value: impl Fn(&Standing) -> T) -> Vec<Panel<Vec<(String, T)>>> {
-    let row = |standing: &Standing| (summary.name(standing.player).into(), value(standing));
+    let names = shorten(&summary.manifest.names(), 26);
+    let row = |standing: &Standing| (names[standing.player].clone(), value(standing));
     let played = |standing: &&Standing| standing.results.games() > 0;
     panels(summary, |variant| variant.standings.iter().filter(played).map(row).collect())
 }

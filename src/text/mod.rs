@@ -8,6 +8,7 @@ mod draft;
 mod duration;
 pub mod escape;
 mod number;
+mod shorten;
 mod suggest;
 mod writer;
 
@@ -19,5 +20,6 @@ pub use digest::Digest;
 pub use draft::{Draft, Kept, cannot_write, rename, save};
 pub use duration::{format_duration, parse_duration, roughly};
 pub use number::{NumberError, counted, grouped, parse_whole};
+pub use shorten::shorten;
 pub use suggest::{closest, did_you_mean};
 pub use writer::{Writer, is_same};
