@@ -1,134 +1,229 @@
 //! Every name that a script may use. Anything else is refused when the script is loaded.
+//!
+//! Both backends match on [`Builtin`] and [`Field`] with no catch-all, so a name that is added
+//! here does not build until each of them gives it a meaning.
+
+use std::ops::RangeInclusive;
 
 use super::maths;
 
 pub const EVALUATE: &str = "evaluatePosition";
 pub const RATE_MOVE: &str = "rateMove";
 pub const CONSTANTS: [&str; 3] = ["WIN", "LOSE", "Judge"];
+pub const LOGGING: [&str; 3] = ["updateLog", "print", "debug"];
 /// Starts the names that the interpreter adds to a script for its own use.
 pub const HIDDEN: &str = "plylab_";
 
-/// A function's name and how many arguments it takes, a method's object being the first.
-pub type Signature = (&'static str, usize);
+/// Declares each group of functions as an enum, and [`Builtin`] as any one of them. After a name
+/// come the arguments that it takes, a method's object being the first.
+macro_rules! builtins {
+    ($($(#[$doc:meta])* $group:ident {
+        $($variant:ident = $name:literal ($fewest:literal $(..= $most:literal)?),)+
+    })+) => {
+        $($(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $group { $($variant,)+ })+
 
-/// The methods of the API's own types, which no function of a script can capture.
-pub const METHODS: [(&str, &[Signature]); 3] = [
-    (
-        "Board",
-        &[
-            ("getSize", 1),
-            ("getMovesWhite", 1),
-            ("getPly", 1),
-            ("men", 2),
-            ("kings", 2),
-            ("pieces", 2),
-            ("vacant", 1),
-            ("jumpers", 2),
-            ("row", 2),
-            ("column", 2),
-            ("squares", 2),
-            ("mobility", 2),
-        ],
-    ),
-    ("Set", &[("len", 1), ("is_empty", 1), ("shift", 3), ("contains", 2)]),
-    ("Judge", &[("updateLog", 2)]),
-];
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Builtin {
+            $($group($group),)+
+            /// A place in [`maths::UNARY`].
+            Unary(usize),
+            /// A place in [`maths::BINARY`].
+            Binary(usize),
+        }
 
-/// The functions that change the array or map that they are called on.
-pub const CHANGING: [Signature; 13] = [
-    ("push", 2),
-    ("pop", 1),
-    ("pad", 3),
-    ("append", 2),
-    ("insert", 3),
-    ("remove", 2),
-    ("shift", 1),
-    ("clear", 1),
-    ("truncate", 2),
-    ("reverse", 1),
-    ("sort", 1),
-    ("set", 3),
-    ("dedup", 1),
-];
+        impl Builtin {
+            pub fn all() -> impl Iterator<Item = Self> {
+                [$($(Self::$group($group::$variant),)+)+]
+                    .into_iter()
+                    .chain((0..maths::UNARY.len()).map(Self::Unary))
+                    .chain((0..maths::BINARY.len()).map(Self::Binary))
+            }
 
-pub const LOGGING: [&str; 3] = ["updateLog", "print", "debug"];
+            pub fn name(self) -> &'static str {
+                match self {
+                    $($(Self::$group($group::$variant) => $name,)+)+
+                    Self::Unary(place) => maths::UNARY[place].0,
+                    Self::Binary(place) => maths::BINARY[place].0,
+                }
+            }
 
-const OTHERS: [Signature; 39] = [
-    ("getSize", 0),
-    ("getColor", 0),
-    ("term", 2),
-    ("term", 3),
-    ("print", 1),
-    ("debug", 1),
-    ("type_of", 1),
-    ("range", 2),
-    ("range", 3),
-    ("abs", 1),
-    ("sign", 1),
-    ("min", 2),
-    ("max", 2),
-    ("to_int", 1),
-    ("to_float", 1),
-    ("is_zero", 1),
-    ("is_odd", 1),
-    ("is_even", 1),
-    ("is_nan", 1),
-    ("is_finite", 1),
-    ("is_infinite", 1),
-    ("PI", 0),
-    ("E", 0),
-    ("get", 2),
-    ("index_of", 2),
-    ("extract", 2),
-    ("extract", 3),
-    ("keys", 1),
-    ("values", 1),
-    ("to_string", 1),
-    ("to_debug", 1),
-    ("to_upper", 1),
-    ("to_lower", 1),
-    ("starts_with", 2),
-    ("ends_with", 2),
-    ("sub_string", 3),
-    ("split", 2),
-    ("parse_int", 1),
-    ("parse_float", 1),
-];
-
-/// The fields of the board, a piece, a square and a step.
-pub const FIELDS: [&str; 9] =
-    ["_board", "empty", "king", "white", "row", "col", "from", "to", "captures"];
-
-/// Functions of one argument that Rhai also lets one write without brackets, as in `a.len`.
-pub const GETTERS: [&str; 13] = [
-    "len",
-    "is_empty",
-    "is_zero",
-    "is_odd",
-    "is_even",
-    "is_nan",
-    "is_finite",
-    "is_infinite",
-    "floor",
-    "ceiling",
-    "round",
-    "int",
-    "fraction",
-];
-
-pub fn functions() -> impl Iterator<Item = Signature> {
-    let methods = METHODS.iter().flat_map(|(_, methods)| methods.iter().copied());
-    let unary = maths::UNARY.iter().map(|&(name, _)| (name, 1));
-    let binary = maths::BINARY.iter().map(|&(name, _)| (name, 2));
-    methods.chain(CHANGING).chain(OTHERS).chain(unary).chain(binary)
+            /// How many arguments it takes, a method's object being the first.
+            pub fn takes(self) -> RangeInclusive<usize> {
+                match self {
+                    $($(Self::$group($group::$variant) => $fewest..=$fewest $(.max($most))?,)+)+
+                    Self::Unary(_) => 1..=1,
+                    Self::Binary(_) => 2..=2,
+                }
+            }
+        }
+    };
 }
 
-pub fn is_changing(name: &str, arguments: usize) -> bool {
-    CHANGING.contains(&(name, arguments))
+builtins! {
+    /// The methods of the board.
+    Board {
+        GetSize = "getSize"(1),
+        GetMovesWhite = "getMovesWhite"(1),
+        GetPly = "getPly"(1),
+        Men = "men"(2),
+        Kings = "kings"(2),
+        Pieces = "pieces"(2),
+        Vacant = "vacant"(1),
+        Jumpers = "jumpers"(2),
+        Mobility = "mobility"(2),
+        Row = "row"(2),
+        Column = "column"(2),
+        Squares = "squares"(2),
+    }
+    /// The methods that only a set of squares has.
+    Set {
+        Shift = "shift"(3),
+    }
+    /// The functions that look into an array, a map, a set or a string.
+    Read {
+        Len = "len"(1),
+        IsEmpty = "is_empty"(1),
+        Contains = "contains"(2),
+        Get = "get"(2),
+        IndexOf = "index_of"(2),
+        Extract = "extract"(2..=3),
+        Keys = "keys"(1),
+        Values = "values"(1),
+    }
+    /// The functions that change the array or map that they are called on.
+    Change {
+        Push = "push"(2),
+        Pop = "pop"(1),
+        Pad = "pad"(3),
+        Append = "append"(2),
+        Insert = "insert"(3),
+        Remove = "remove"(2),
+        Shift = "shift"(1),
+        Clear = "clear"(1),
+        Truncate = "truncate"(2),
+        Reverse = "reverse"(1),
+        Sort = "sort"(1),
+        Set = "set"(3),
+        Dedup = "dedup"(1),
+    }
+    /// The functions of the call as a whole, or of any value.
+    General {
+        GetSize = "getSize"(0),
+        GetColor = "getColor"(0),
+        Term = "term"(2..=3),
+        UpdateLog = "updateLog"(2),
+        Print = "print"(1),
+        Debug = "debug"(1),
+        TypeOf = "type_of"(1),
+        Range = "range"(2..=3),
+        ToString = "to_string"(1),
+        ToDebug = "to_debug"(1),
+    }
+    /// The functions of numbers, other than those of [`maths`].
+    Numeric {
+        Abs = "abs"(1),
+        Sign = "sign"(1),
+        Min = "min"(2),
+        Max = "max"(2),
+        ToInt = "to_int"(1),
+        ToFloat = "to_float"(1),
+        IsZero = "is_zero"(1),
+        IsOdd = "is_odd"(1),
+        IsEven = "is_even"(1),
+        IsNan = "is_nan"(1),
+        IsFinite = "is_finite"(1),
+        IsInfinite = "is_infinite"(1),
+        Pi = "PI"(0),
+        E = "E"(0),
+    }
+    /// The functions that only a string has.
+    Text {
+        ToUpper = "to_upper"(1),
+        ToLower = "to_lower"(1),
+        StartsWith = "starts_with"(2),
+        EndsWith = "ends_with"(2),
+        SubString = "sub_string"(3),
+        Split = "split"(2),
+        ParseInt = "parse_int"(1),
+        ParseFloat = "parse_float"(1),
+    }
 }
 
-/// Whether `name` with this many arguments is a method of the API's type `owner`.
-pub fn is_method_of(owner: &str, name: &str, arguments: usize) -> bool {
-    let mut methods = METHODS.iter().filter(|(of, _)| *of == owner).flat_map(|(_, list)| *list);
-    methods.any(|&signature| signature == (name, arguments))
+/// A type of the API that has methods which no function of a script can capture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Board,
+    Set,
+    Judge,
+}
+
+impl Builtin {
+    /// `arguments` counts a method's object.
+    pub fn named(name: &str, arguments: usize) -> Option<Self> {
+        Self::all().find(|builtin| builtin.name() == name && builtin.takes().contains(&arguments))
+    }
+
+    /// The function that `object.name` calls, as Rhai lets some be written without brackets.
+    pub fn getter(name: &str) -> Option<Self> {
+        Self::named(name, 1).filter(|builtin| builtin.is_getter())
+    }
+
+    pub fn is_getter(self) -> bool {
+        use Numeric::*;
+        match self {
+            Self::Read(Read::Len | Read::IsEmpty)
+            | Self::Numeric(IsZero | IsOdd | IsEven | IsNan | IsFinite | IsInfinite) => true,
+            _ => ["floor", "ceiling", "round", "int", "fraction"].contains(&self.name()),
+        }
+    }
+
+    /// The type on which this method is the API's, even if the script has one of the same name.
+    pub fn owner(self) -> Option<Owner> {
+        match self {
+            Self::Board(_) => Some(Owner::Board),
+            Self::Set(_) | Self::Read(Read::Len | Read::IsEmpty | Read::Contains) => {
+                Some(Owner::Set)
+            }
+            Self::General(General::UpdateLog) => Some(Owner::Judge),
+            _ => None,
+        }
+    }
+
+    pub fn changes_object(self) -> bool {
+        matches!(self, Self::Change(_))
+    }
+}
+
+/// A field of the board, a piece, a square or a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Grid,
+    Empty,
+    King,
+    White,
+    Row,
+    Col,
+    From,
+    To,
+    Captures,
+}
+
+impl Field {
+    pub const ALL: [(&str, Self); 9] = [
+        ("_board", Self::Grid),
+        ("empty", Self::Empty),
+        ("king", Self::King),
+        ("white", Self::White),
+        ("row", Self::Row),
+        ("col", Self::Col),
+        ("from", Self::From),
+        ("to", Self::To),
+        ("captures", Self::Captures),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|field| field.0 == name).map(|field| field.1)
+    }
 }

@@ -2,72 +2,94 @@
 
 use rhai::{Array, Dynamic, Engine, Map};
 
-use super::{Native, board, charge, failure};
+use super::board;
+use super::native::{Native, charge, failure};
 use crate::script::Number;
+use crate::script::api::{Change, Read};
 use crate::script::maths::{self, nearest_place, place};
 
-pub fn register(engine: &mut Engine) {
-    register_readers(engine);
-    register_changers(engine);
-    register_maps(engine);
-}
-
-fn register_readers(engine: &mut Engine) {
-    let (len, is_empty) = (|a: &mut Array| a.len() as i64, |a: &mut Array| a.is_empty());
-    engine.register_fn("len", len).register_get("len", len);
-    engine.register_fn("is_empty", is_empty).register_get("is_empty", is_empty);
+pub fn register_operators(engine: &mut Engine) {
     engine.register_iterator::<Array>();
     engine.register_fn("+", |a: Array, b: Array| a.into_iter().chain(b).collect::<Array>());
     engine.register_fn("==", |a: Array, b: Array| all_equal(&a, &b));
     engine.register_fn("!=", |a: Array, b: Array| !all_equal(&a, &b));
-    engine.register_fn("index_of", index_of);
-    engine.register_fn("contains", |a: &mut Array, item| index_of(a, item).map(|at| at >= 0));
-    engine.register_fn("get", |a: &mut Array, index: i64| {
-        a.get(nearest_place(a.len(), index)).cloned().unwrap_or_default()
-    });
-    engine.register_fn("extract", extract);
-    engine.register_fn("extract", |a: &mut Array, start: i64| extract(a, start, i64::MAX));
-}
-
-fn register_changers(engine: &mut Engine) {
-    engine.register_fn("push", |a: &mut Array, item: Dynamic| a.push(item));
-    engine.register_fn("pop", |a: &mut Array| a.pop().unwrap_or_default());
-    engine.register_fn("append", |a: &mut Array, more: Array| a.extend(more));
-    engine.register_fn("pad", pad);
-    engine.register_fn("clear", Array::clear);
-    engine.register_fn("truncate", |a: &mut Array, length: i64| a.truncate(length.max(0) as usize));
-    engine.register_fn("reverse", |a: &mut Array| charge(a.len()).map(|()| a.reverse()));
-    engine.register_fn("remove", remove).register_fn("shift", |a: &mut Array| remove(a, 0));
-    engine.register_fn("insert", |a: &mut Array, index: i64, item: Dynamic| {
-        charge(a.len()).map(|()| a.insert(nearest_place(a.len(), index), item))
-    });
-    engine.register_fn("set", |a: &mut Array, index: i64, item: Dynamic| {
-        let place = nearest_place(a.len(), index);
-        a.get_mut(place).into_iter().zip([item]).for_each(|(old, new)| *old = new);
-    });
-    engine.register_fn("sort", sort);
-    engine.register_fn("dedup", |a: &mut Array| {
-        charge(a.len()).map(|()| a.dedup_by(|later, earlier| equal(later, earlier)))
-    });
-}
-
-fn register_maps(engine: &mut Engine) {
-    engine.register_fn("len", |map: &mut Map| map.len() as i64);
-    engine.register_fn("is_empty", |map: &mut Map| map.is_empty());
-    engine.register_fn("contains", |map: &mut Map, key: &str| map.contains_key(key));
-    engine.register_fn("get", |map: &mut Map, key: &str| map.get(key).cloned().unwrap_or_default());
-    engine.register_fn("set", |map: &mut Map, key: &str, value: Dynamic| {
-        map.insert(key.into(), value);
-    });
-    engine.register_fn("remove", |map: &mut Map, key: &str| map.remove(key).unwrap_or_default());
-    engine.register_fn("clear", Map::clear);
-    engine.register_fn("keys", |map: &mut Map| {
-        map.keys().map(|key| key.as_str().into()).collect::<Array>()
-    });
-    engine.register_fn("values", |map: &mut Map| map.values().cloned().collect::<Array>());
     engine.register_fn("+", |a: Map, b: Map| a.into_iter().chain(b).collect::<Map>());
     engine.register_fn("==", |a: Map, b: Map| maps_equal(&a, &b));
     engine.register_fn("!=", |a: Map, b: Map| !maps_equal(&a, &b));
+}
+
+pub fn register_reader<'e>(engine: &'e mut Engine, name: &str, function: Read) -> &'e mut Engine {
+    match function {
+        Read::Len => engine
+            .register_fn(name, |a: &mut Array| a.len() as i64)
+            .register_fn(name, |map: &mut Map| map.len() as i64),
+        Read::IsEmpty => engine
+            .register_fn(name, |a: &mut Array| a.is_empty())
+            .register_fn(name, |map: &mut Map| map.is_empty()),
+        Read::Contains => engine
+            .register_fn(name, |a: &mut Array, item| index_of(a, item).map(|at| at >= 0))
+            .register_fn(name, |map: &mut Map, key: &str| map.contains_key(key)),
+        Read::Get => engine
+            .register_fn(name, |a: &mut Array, index: i64| {
+                a.get(nearest_place(a.len(), index)).cloned().unwrap_or_default()
+            })
+            .register_fn(name, |map: &mut Map, key: &str| {
+                map.get(key).cloned().unwrap_or_default()
+            }),
+        Read::IndexOf => engine.register_fn(name, index_of),
+        Read::Extract => engine
+            .register_fn(name, extract)
+            .register_fn(name, |a: &mut Array, start: i64| extract(a, start, i64::MAX)),
+        Read::Keys => engine.register_fn(name, |map: &mut Map| {
+            map.keys().map(|key| key.as_str().into()).collect::<Array>()
+        }),
+        Read::Values => {
+            engine.register_fn(name, |map: &mut Map| map.values().cloned().collect::<Array>())
+        }
+    }
+}
+
+pub fn register_changer<'e>(
+    engine: &'e mut Engine,
+    name: &str,
+    function: Change,
+) -> &'e mut Engine {
+    use Change::*;
+    match function {
+        Push => engine.register_fn(name, |a: &mut Array, item: Dynamic| a.push(item)),
+        Pop => engine.register_fn(name, |a: &mut Array| a.pop().unwrap_or_default()),
+        Pad => engine.register_fn(name, pad),
+        Append => engine.register_fn(name, |a: &mut Array, more: Array| a.extend(more)),
+        Insert => engine.register_fn(name, |a: &mut Array, index: i64, item: Dynamic| {
+            charge(a.len()).map(|()| a.insert(nearest_place(a.len(), index), item))
+        }),
+        Remove => engine
+            .register_fn(name, remove)
+            .register_fn(name, |map: &mut Map, key: &str| map.remove(key).unwrap_or_default()),
+        Shift => engine.register_fn(name, |a: &mut Array| remove(a, 0)),
+        Clear => engine.register_fn(name, Array::clear).register_fn(name, Map::clear),
+        Truncate => {
+            engine.register_fn(name, |a: &mut Array, most: i64| a.truncate(most.max(0) as usize))
+        }
+        Reverse => engine.register_fn(name, |a: &mut Array| charge(a.len()).map(|()| a.reverse())),
+        Sort => engine.register_fn(name, sort),
+        Set => engine.register_fn(name, set).register_fn(
+            name,
+            |map: &mut Map, key: &str, value: Dynamic| {
+                map.insert(key.into(), value);
+            },
+        ),
+        Dedup => engine.register_fn(name, |a: &mut Array| {
+            charge(a.len()).map(|()| a.dedup_by(|later, earlier| equal(later, earlier)))
+        }),
+    }
+}
+
+fn set(array: &mut Array, index: i64, item: Dynamic) {
+    let place = nearest_place(array.len(), index);
+    if let Some(old) = array.get_mut(place) {
+        *old = item;
+    }
 }
 
 fn index_of(array: &mut Array, item: Dynamic) -> Native<i64> {

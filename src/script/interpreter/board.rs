@@ -1,13 +1,13 @@
 //! The board, its pieces and sets of squares, as a script sees them. All are small read-only
 //! handles on the thread's call.
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult, RhaiNativeFunc, Variant};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, Variant};
 
-use super::call::{self, Call, Question};
-use super::{Native, charge, failure, strings};
+use super::call::{Call, Question};
+use super::native::{Native, charge, failure};
 use crate::board::{Geometry, Position, Side, Square, Squares, Word};
 use crate::rules;
-use crate::script::api;
+use crate::script::api::{self, Field, Read};
 
 #[derive(Clone, Copy)]
 pub struct Board;
@@ -130,87 +130,104 @@ impl Set {
     }
 }
 
-pub fn register(engine: &mut Engine) {
+/// The types' names, indexing, iteration and operators.
+pub fn register_types(engine: &mut Engine) {
     engine.register_type_with_name::<Board>("Board").register_type_with_name::<Judge>("Judge");
     engine.register_type_with_name::<Grid>("Grid").register_type_with_name::<Row>("Row");
     engine.register_type_with_name::<Piece>("Piece").register_type_with_name::<Set>("Set");
     engine.register_type_with_name::<Square>("Square").register_type_with_name::<Step>("Step");
-    method(engine, "updateLog", |_: Judge, value: Dynamic| call::log(&strings::show(&value)));
-    register_board(engine);
-    register_grid(engine);
-    register_sets(engine);
-    engine.register_get("from", |step: &mut Step| step.from);
-    engine.register_get("to", |step: &mut Step| step.to);
-    engine.register_get("white", |step: &mut Step| step.white);
-    engine.register_get("captures", |step: &mut Step| step.captures);
-}
-
-/// Registers a method under its own name, and under one that no script can capture.
-fn method<A: 'static, const N: usize, const X: bool, R: Variant + Clone, const F: bool>(
-    engine: &mut Engine,
-    name: &str,
-    function: impl RhaiNativeFunc<A, N, X, R, F> + Copy + Send + Sync + 'static,
-) {
-    engine.register_fn(name, function).register_fn(format!("{}{name}", api::HIDDEN), function);
-}
-
-fn register_board(engine: &mut Engine) {
-    let side = Side::from_top;
-    method(engine, "getSize", |_: &mut Board| size());
-    method(engine, "getMovesWhite", |_: &mut Board| position(|p| p.turn.is_top()));
-    method(engine, "getPly", |_: &mut Board| Call::with(|s| i64::from(s.question().ply)));
-    method(engine, "men", move |_: &mut Board, white| Set(position(|p| p.men(side(white)))));
-    method(engine, "kings", move |_: &mut Board, white| Set(position(|p| p.kings_of(side(white)))));
-    method(engine, "pieces", move |_: &mut Board, white| Set(position(|p| p.pieces(side(white)))));
-    method(engine, "vacant", |_: &mut Board| {
-        Set(geometry(Geometry::playable) ^ position(Position::occupied))
-    });
-    method(engine, "jumpers", move |_: &mut Board, white| {
-        Call::with(|s| Set(s.rules.jumpers(&s.question().position, side(white))))
-    });
-    method(engine, "mobility", move |_: &mut Board, white| {
-        Call::with(|s| s.rules.mobility(&s.question().position, side(white)) as i64)
-    });
-    method(engine, "row", |_: &mut Board, row| {
-        line("row", row).map(|row| Set(geometry(|geometry| geometry.row(row))))
-    });
-    method(engine, "column", |_: &mut Board, col| {
-        line("column", col).map(|col| Set(geometry(|geometry| geometry.column(col))))
-    });
-    method(engine, "squares", |_: &mut Board, numbers| Set::numbered(numbers));
-}
-
-fn register_grid(engine: &mut Engine) {
-    engine.register_get("_board", |_: &mut Board| Grid);
     engine.register_indexer_get(|_: &mut Grid, row: i64| line("row", row).map(Row));
     engine.register_indexer_get(|row: &mut Row, col: i64| {
         line("column", col).map(|col| row.piece(col))
     });
-    engine.register_iterator::<Grid>().register_iterator::<Row>();
-    engine.register_fn("len", |_: &mut Grid| size()).register_get("len", |_: &mut Grid| size());
-    engine.register_fn("len", |_: &mut Row| size()).register_get("len", |_: &mut Row| size());
-    engine.register_get("empty", |piece: &mut Piece| piece.0.is_none());
-    engine.register_get("king", |piece: &mut Piece| piece.0.is_some_and(|piece| piece.king));
-    engine.register_get("white", |piece: &mut Piece| piece.0.is_some_and(|p| p.side.is_top()));
-    register_equality::<Piece>(engine);
-}
-
-fn register_sets(engine: &mut Engine) {
-    let (len, is_empty) =
-        (|set: &mut Set| i64::from(set.0.count()), |set: &mut Set| set.0.is_empty());
-    method(engine, "len", len);
-    method(engine, "is_empty", is_empty);
-    method(engine, "shift", Set::shift);
-    method(engine, "contains", |set: &mut Set, square: Square| set.0.contains(square));
-    engine.register_get("len", len).register_get("is_empty", is_empty).register_iterator::<Set>();
+    engine.register_iterator::<Grid>().register_iterator::<Row>().register_iterator::<Set>();
     engine.register_fn("&", |a: Set, b: Set| Set(a.0 & b.0));
     engine.register_fn("|", |a: Set, b: Set| Set(a.0 | b.0));
     engine.register_fn("^", |a: Set, b: Set| Set(a.0 ^ b.0));
     engine.register_fn("-", |a: Set, b: Set| Set(a.0 & !b.0));
-    engine.register_get("row", |square: &mut Square| i64::from(geometry(|g| g.row_of(*square))));
-    engine.register_get("col", |square: &mut Square| i64::from(geometry(|g| g.col_of(*square))));
+    register_equality::<Piece>(engine);
     register_equality::<Set>(engine);
     register_equality::<Square>(engine);
+}
+
+pub fn register_method<'e>(
+    engine: &'e mut Engine,
+    name: &str,
+    method: api::Board,
+) -> &'e mut Engine {
+    use api::Board::*;
+    let of_a_side = |read: fn(&Position, Side) -> crate::board::Squares| {
+        move |_: &mut Board, white| Set(position(|p| read(p, Side::from_top(white))))
+    };
+    match method {
+        GetSize => engine.register_fn(name, |_: &mut Board| size()),
+        GetMovesWhite => engine.register_fn(name, |_: &mut Board| position(|p| p.turn.is_top())),
+        GetPly => {
+            engine.register_fn(name, |_: &mut Board| Call::with(|s| i64::from(s.question().ply)))
+        }
+        Men => engine.register_fn(name, of_a_side(|p, side| p.men(side))),
+        Kings => engine.register_fn(name, of_a_side(|p, side| p.kings_of(side))),
+        Pieces => engine.register_fn(name, of_a_side(|p, side| p.pieces(side))),
+        Vacant => engine.register_fn(name, |_: &mut Board| {
+            Set(geometry(Geometry::playable) ^ position(Position::occupied))
+        }),
+        Jumpers => engine.register_fn(name, |_: &mut Board, white| {
+            Call::with(|s| Set(s.rules.jumpers(&s.question().position, Side::from_top(white))))
+        }),
+        Mobility => engine.register_fn(name, |_: &mut Board, white| {
+            Call::with(|s| s.rules.mobility(&s.question().position, Side::from_top(white)) as i64)
+        }),
+        Row => engine.register_fn(name, |_: &mut Board, row| {
+            line("row", row).map(|row| Set(geometry(|geometry| geometry.row(row))))
+        }),
+        Column => engine.register_fn(name, |_: &mut Board, col| {
+            line("column", col).map(|col| Set(geometry(|geometry| geometry.column(col))))
+        }),
+        Squares => engine.register_fn(name, |_: &mut Board, numbers| Set::numbered(numbers)),
+    }
+}
+
+pub fn register_set_method<'e>(
+    engine: &'e mut Engine,
+    name: &str,
+    method: api::Set,
+) -> &'e mut Engine {
+    match method {
+        api::Set::Shift => engine.register_fn(name, Set::shift),
+    }
+}
+
+pub fn register_reader<'e>(engine: &'e mut Engine, name: &str, function: Read) -> &'e mut Engine {
+    match function {
+        Read::Len => engine
+            .register_fn(name, |set: &mut Set| i64::from(set.0.count()))
+            .register_fn(name, |_: &mut Grid| size())
+            .register_fn(name, |_: &mut Row| size()),
+        Read::IsEmpty => engine.register_fn(name, |set: &mut Set| set.0.is_empty()),
+        Read::Contains => engine.register_fn(name, |set: &mut Set, s: Square| set.0.contains(s)),
+        _ => engine,
+    }
+}
+
+pub fn register_field<'e>(engine: &'e mut Engine, name: &str, field: Field) -> &'e mut Engine {
+    let of_a_square = |read: fn(&Geometry, Square) -> u32| {
+        move |square: &mut Square| i64::from(geometry(|geometry| read(geometry, *square)))
+    };
+    match field {
+        Field::Grid => engine.register_fn(name, |_: &mut Board| Grid),
+        Field::Empty => engine.register_fn(name, |piece: &mut Piece| piece.0.is_none()),
+        Field::King => {
+            engine.register_fn(name, |piece: &mut Piece| piece.0.is_some_and(|p| p.king))
+        }
+        Field::White => engine
+            .register_fn(name, |piece: &mut Piece| piece.0.is_some_and(|p| p.side.is_top()))
+            .register_fn(name, |step: &mut Step| step.white),
+        Field::Row => engine.register_fn(name, of_a_square(|g, square| g.row_of(square))),
+        Field::Col => engine.register_fn(name, of_a_square(|g, square| g.col_of(square))),
+        Field::From => engine.register_fn(name, |step: &mut Step| step.from),
+        Field::To => engine.register_fn(name, |step: &mut Step| step.to),
+        Field::Captures => engine.register_fn(name, |step: &mut Step| step.captures),
+    }
 }
 
 fn register_equality<T: Variant + Clone + PartialEq>(engine: &mut Engine) {

@@ -2,14 +2,13 @@
 
 use std::cell::RefCell;
 
-use rhai::{Dynamic, Engine, ImmutableString};
+use rhai::ImmutableString;
 
 use super::trail::Trail;
-use super::{Native, failure, strings};
 use crate::board::{Geometry, Position, Side, Squares};
 use crate::limits;
 use crate::rules::{Rules, Step};
-use crate::script::{Number, api};
+use crate::script::api;
 
 /// What a script is asked: a position's value for `side`, or the rating of `step` in it.
 #[derive(Clone, Copy, Debug)]
@@ -41,16 +40,16 @@ impl Notes {
         later.log.iter().for_each(|line| self.write(line));
     }
 
-    fn write(&mut self, line: &str) {
+    pub(super) fn write(&mut self, line: &str) {
         if self.log.len() < limits::SCRIPT_LOG_LINES {
-            self.log.push(strings::shortened(line.trim_end_matches('\n')));
+            self.log.push(shortened(line.trim_end_matches('\n')));
         } else if self.log.len() == limits::SCRIPT_LOG_LINES {
             self.log.push("(the rest of the log is left out)".to_owned());
         }
     }
 
-    fn add(&mut self, name: &str, value: f64) {
-        let name = strings::shortened(name);
+    pub(super) fn add(&mut self, name: &str, value: f64) {
+        let name = shortened(name);
         if let Some((_, total)) = self.terms.iter_mut().find(|(known, _)| *known == name) {
             *total += value;
         } else if self.terms.len() < limits::SCRIPT_LOG_LINES {
@@ -59,10 +58,18 @@ impl Notes {
     }
 }
 
+/// At most a log line's worth of `text`.
+pub fn shortened(text: &str) -> String {
+    match text.char_indices().nth(limits::SCRIPT_LOG_CHARACTERS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 pub struct Call {
     pub rules: Rules,
     /// None while the top-level constants are being worked out.
-    question: Option<Question>,
+    pub question: Option<Question>,
     pub switched_off: Option<ImmutableString>,
     pub notes: Option<Notes>,
     pub trail: Trail,
@@ -96,41 +103,4 @@ impl Call {
     pub fn question(&self) -> &Question {
         self.question.as_ref().expect("a board comes with a question")
     }
-
-    /// Records a term that favours `white`, or else the side being evaluated for.
-    fn term(&mut self, name: &str, white: Option<bool>, value: &Dynamic) -> Native<Dynamic> {
-        let number = match (Number::of(value), self.switched_off.as_deref() == Some(name)) {
-            (None, _) => return failure(format!("the term `{name:.80}` must be a number")),
-            (Some(Number::Int(_)), true) => Number::Int(0),
-            (Some(Number::Float(_)), true) => Number::Float(0.0),
-            (Some(number), false) => number,
-        };
-        if let Some((notes, question)) = self.notes.as_mut().zip(self.question.as_ref()) {
-            let is_opponents = white == Some(!question.side.is_top());
-            notes.add(name, if is_opponents { -number.as_f64() } else { number.as_f64() });
-        }
-        Ok(number.into())
-    }
-}
-
-pub fn log(line: &str) {
-    Call::with(|call| call.notes.iter_mut().for_each(|notes| notes.write(line)));
-}
-
-pub fn register(engine: &mut Engine) {
-    engine.on_print(log).on_debug(|line, _, _| log(line));
-    engine.register_fn("getSize", || Call::with(|s| i64::from(s.geometry().size())));
-    engine.register_fn("getColor", || match Call::with(|s| s.question.map(|q| q.side)) {
-        Some(side) => Ok(side.is_top()),
-        None => failure("a top-level constant cannot depend on `getColor()`".to_owned()),
-    });
-    engine.register_fn("term", |name: &str, value: Dynamic| {
-        Call::with(|call| call.term(name, None, &value))
-    });
-    engine.register_fn("term", |name: &str, white: bool, value: Dynamic| {
-        Call::with(|call| call.term(name, Some(white), &value))
-    });
-    engine.register_fn(super::trail::MARK, |line: i64, column: i64| {
-        Call::with(|call| call.trail.pass(rhai::Position::new(line as u16, column as u16)));
-    });
 }

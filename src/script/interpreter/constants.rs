@@ -1,18 +1,23 @@
 //! Works out a script's top-level constants, once, for its functions to see.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rhai::{AST, Dynamic, Engine, Module, Scope, Stmt};
 
+use super::board::Judge;
 use super::call::Call;
+use super::engine;
 use super::faults::{self, Stop};
-use super::{Constants, Judge};
 use crate::limits;
 use crate::rules::Rules;
 use crate::script::error::Fault;
 use crate::script::sandbox::{self, Allowance};
 use crate::script::{Number, Script};
 use crate::search::{LOSE, WIN};
+
+/// The value of each top-level constant, and of the API's own.
+pub type Constants = HashMap<String, Dynamic>;
 
 /// `functions` holds the script's functions, which its constants may call.
 pub fn evaluate(
@@ -44,7 +49,7 @@ fn in_order(
     let given = [("WIN", WIN.into()), ("LOSE", LOSE.into()), ("Judge", Dynamic::from(Judge))];
     let mut constants: Constants = given.map(|(name, value)| (name.to_owned(), value)).into();
     let (mut engine, mut scope, mut unpublished) =
-        (super::engine(), Scope::new(), Constants::new());
+        (engine::with_api(), Scope::new(), Constants::new());
     publish(&mut engine, constants.clone());
     let statements = script.ast().statements().iter().filter(|s| matches!(s, Stmt::Var(..)));
     for (index, (statement, constant)) in statements.zip(&script.tree().constants).enumerate() {

@@ -2,7 +2,8 @@
 
 use rhai::{EvalAltResult, Position};
 
-use super::strings;
+use super::call::shortened;
+use super::show::show;
 use crate::limits;
 use crate::script::Script;
 use crate::script::error::Fault;
@@ -54,10 +55,10 @@ impl Limit {
     }
 }
 
-/// A breach outranks whatever the script made of being stopped.
+/// A limit that was met is reported, whatever the script returned after it.
 pub fn unless_breached<T>(result: Result<T, Stop>, breach: Option<Breach>) -> Result<T, Stop> {
     match breach {
-        None | Some(Breach::Cramped) => result,
+        None | Some(Breach::NeedsDeepStack) => result,
         Some(Breach::Operations) => Err(Stop::Limit(Limit::Operations)),
         Some(Breach::Time) => Err(Stop::Limit(Limit::Time)),
         Some(Breach::Memory) => Err(Stop::Limit(Limit::Memory)),
@@ -81,7 +82,7 @@ pub fn explain(mut error: &EvalAltResult, script: &Script) -> Stop {
 
 fn describe(error: &EvalAltResult, at: Position) -> Fault {
     use EvalAltResult as E;
-    let fault = |message: String| Fault::new(at, strings::shortened(&message));
+    let fault = |message: String| Fault::new(at, shortened(&message));
     match error {
         E::ErrorArithmetic(message, _) => fault(syntax::lower_first(message)),
         E::ErrorIndexNotFound(message, _) => fault(message.to_string()).with_help(
@@ -93,7 +94,7 @@ fn describe(error: &EvalAltResult, at: Position) -> Fault {
             counted(*length as u64, "item")
         ))
         .with_help("indexes start at 0; a table written for one board size does not fit another"),
-        E::ErrorRuntime(thrown, _) => fault(format!("the script threw: {}", strings::show(thrown))),
+        E::ErrorRuntime(thrown, _) => fault(format!("the script threw: {}", show(thrown))),
         E::ErrorMismatchDataType(wanted, found, _) => {
             fault(format!("expected {}, found {}", type_word(wanted), type_word(found)))
         }

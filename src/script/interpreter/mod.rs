@@ -4,19 +4,22 @@ mod arrays;
 mod board;
 mod call;
 mod constants;
+mod engine;
 mod faults;
+mod general;
+mod native;
 mod numbers;
+mod show;
 mod strings;
 mod trail;
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use rhai::packages::{BasicIteratorPackage, Package};
-use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Position, Scope};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, Position, Scope};
 
 pub use board::Judge;
 pub use call::{Notes, Question};
+pub use constants::Constants;
 
 use super::error::Fault;
 use super::sandbox::{self, Allowance};
@@ -25,12 +28,7 @@ use crate::rules::Rules;
 use crate::search::{LOSE, WIN};
 use call::Call;
 use faults::Stop;
-
-/// What a native function returns when it can fail.
-type Native<T> = Result<T, Box<EvalAltResult>>;
-
-/// The value of each top-level constant, and of the API's own.
-pub type Constants = HashMap<String, Dynamic>;
+use trail::Trail;
 
 pub struct Interpreter {
     script: Script,
@@ -52,7 +50,7 @@ impl Interpreter {
     ) -> Result<Self, Fault> {
         let ast = guard_methods(script, script.ast().clone_functions_only());
         let constants = constants::evaluate(script, &ast, rules, parameters)?;
-        let mut engine = engine();
+        let mut engine = engine::with_api();
         constants::publish(&mut engine, constants.clone());
         let (script, switched_off) = (script.clone(), switched_off.map(Into::into));
         let marked = OnceLock::new();
@@ -120,33 +118,22 @@ impl Interpreter {
         let allowance = if limit.is_slow() { Allowance::Eighth } else { Allowance::Full };
         let repeated =
             marked.as_ref().and_then(|ast| self.call(ast, question, allowance, false).ok());
-        repeated.map_or(Position::NONE, |(_, call)| call.trail.culprit(limit))
+        let blame = if limit == faults::Limit::Memory { Trail::latest } else { Trail::busiest };
+        repeated.and_then(|(_, call)| blame(&call.trail)).unwrap_or(Position::NONE)
     }
-}
-
-/// An engine with the script API, and nothing that reaches outside a call.
-fn engine() -> Engine {
-    let mut engine = sandbox::bare_engine();
-    engine.register_global_module(BasicIteratorPackage::new().as_shared_module());
-    numbers::register(&mut engine);
-    arrays::register(&mut engine);
-    strings::register(&mut engine);
-    board::register(&mut engine);
-    call::register(&mut engine);
-    engine
 }
 
 /// In Rhai a script's `fn men(x)` would capture the call `board.men(x)`. A method defined for the
 /// board's type comes first, so one is added for each such clash.
 fn guard_methods(script: &Script, mut ast: AST) -> AST {
     let mut guards = String::new();
-    for (owner, methods) in api::METHODS {
-        for &(name, count) in methods {
-            if script.tree().function(name, count - 1).is_some() {
-                let (parameters, hidden) = (["a", "b"][..count - 1].join(", "), api::HIDDEN);
-                guards += &format!("fn {owner}.{name}({parameters}) ");
-                guards += &format!("{{ {hidden}{name}(this, {parameters}) }}");
-            }
+    for builtin in api::Builtin::all() {
+        let (name, count) = (builtin.name(), *builtin.takes().end());
+        let Some(owner) = builtin.owner() else { continue };
+        if script.tree().function(name, count - 1).is_some() {
+            let (parameters, hidden) = (["a", "b"][..count - 1].join(", "), api::HIDDEN);
+            guards += &format!("fn {owner:?}.{name}({parameters}) ");
+            guards += &format!("{{ {hidden}{name}(this, {parameters}) }}");
         }
     }
     if !guards.is_empty() {
@@ -157,16 +144,4 @@ fn guard_methods(script: &Script, mut ast: AST) -> AST {
         );
     }
     ast
-}
-
-fn failure<T>(message: String) -> Native<T> {
-    Err(EvalAltResult::ErrorArithmetic(message, Position::NONE).into())
-}
-
-/// Charges for a native function's pass over `items` values.
-fn charge(items: usize) -> Native<()> {
-    match sandbox::spend(items / 8) {
-        Some(_) => Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into()),
-        None => Ok(()),
-    }
 }

@@ -2,7 +2,6 @@
 
 use rhai::Position;
 
-use super::faults::Limit;
 use crate::script::Script;
 use crate::script::source::Offsets;
 use crate::script::syntax::Node;
@@ -31,7 +30,7 @@ pub fn mark(script: &Script) -> String {
     marked + &text[copied..]
 }
 
-/// The marks passed, outermost first, each with its turns since an outer one was last passed.
+/// The functions and loops under way, outermost first, each with how often it has been entered.
 #[derive(Default)]
 pub struct Trail(Vec<(Position, u64)>);
 
@@ -46,11 +45,11 @@ impl Trail {
         }
     }
 
-    pub fn culprit(&self, limit: Limit) -> Position {
-        let culprit = match limit {
-            Limit::Memory => self.0.last(),
-            _ => self.0.iter().max_by_key(|&&(_, turns)| turns),
-        };
-        culprit.map_or(Position::NONE, |&(mark, _)| mark)
+    pub fn latest(&self) -> Option<Position> {
+        self.0.last().map(|&(mark, _)| mark)
+    }
+
+    pub fn busiest(&self) -> Option<Position> {
+        self.0.iter().max_by_key(|&&(_, turns)| turns).map(|&(mark, _)| mark)
     }
 }

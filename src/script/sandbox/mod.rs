@@ -32,7 +32,7 @@ pub enum Breach {
     /// A backstop for single operations that are slow, such as comparing huge strings.
     Time,
     /// Not the script's fault: the call must start again on a deep stack.
-    Cramped,
+    NeedsDeepStack,
 }
 
 /// How much of the limits on work and time a call is given.
@@ -67,17 +67,17 @@ impl Budget {
             let gap = self.clock.replace(now).map(|then| (now - then).min(Duration::from_secs(2)));
             self.elapsed += gap.unwrap_or_default();
         }
-        self.breach = self.breach.or_else(|| self.overdrawn());
+        self.breach = self.breach.or_else(|| self.exceeded());
     }
 
-    fn overdrawn(&self) -> Option<Breach> {
+    fn exceeded(&self) -> Option<Breach> {
         let work = self.operations + self.start.allocated_since() / BYTES_PER_OPERATION;
         let held = self.start.held_since();
-        let cramped = |start: usize| {
+        let is_outgrown = |start: usize| {
             held > SHALLOW_VALUE_BYTES || start.abs_diff(stack_position()) > SHALLOW_STACK_BYTES
         };
-        if self.shallow_stack.is_some_and(cramped) {
-            Some(Breach::Cramped)
+        if self.shallow_stack.is_some_and(is_outgrown) {
+            Some(Breach::NeedsDeepStack)
         } else if held > limits::SCRIPT_MEMORY {
             Some(Breach::Memory)
         } else if work * self.allowance as u64 > limits::SCRIPT_OPERATIONS {
@@ -132,7 +132,7 @@ pub fn contained<T: Send>(
         result.map(|result| (result, breach)).map_err(|_| internal_fault())
     };
     match attempt(Some(stack_position()))? {
-        (_, Some(Breach::Cramped)) => on_deep_stack(|| attempt(None)).flatten(),
+        (_, Some(Breach::NeedsDeepStack)) => on_deep_stack(|| attempt(None)).flatten(),
         finished => Ok(finished),
     }
 }

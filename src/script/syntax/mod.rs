@@ -11,7 +11,8 @@ use rhai::{AST, ASTFlags, Position, Stmt};
 pub use hints::{lower_first, read_only};
 pub use terms::term_names;
 pub use tree::{
-    Access, Call, Expr, Function, Link, Local, LocalId, LoopKind, Node, Pattern, Switch, Tree,
+    Access, Call, Callee, Expr, Function, Link, Local, LocalId, LoopKind, Node, Pattern, Switch,
+    Tree,
 };
 
 use super::error::Fault;

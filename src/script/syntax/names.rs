@@ -3,8 +3,8 @@
 use rhai::Position;
 
 use super::hints;
-use super::tree::{Access, Call, Expr, Function, Node, Tree};
-use crate::script::api::{self, EVALUATE, RATE_MOVE};
+use super::tree::{Access, Callee, Expr, Function, Node, Tree};
+use crate::script::api::{self, Builtin, EVALUATE, Field, RATE_MOVE};
 use crate::script::error::Fault;
 use crate::text::{closest, counted};
 
@@ -23,7 +23,7 @@ pub fn check(tree: &Tree) -> Result<(), Fault> {
     let all = || tree.constants.iter().chain(&tree.functions).flat_map(|f| f.body.descendants());
     // A map's fields, and those of a caught error, can have any name.
     let has_maps = all().any(|expr| matches!(expr.node, Node::Map(_) | Node::Try { .. }));
-    all().try_for_each(|expr| check_expr(tree, expr, has_maps))
+    all().try_for_each(|expr| check_expr(expr, has_maps))
 }
 
 fn check_definition(function: &Function) -> Result<(), Fault> {
@@ -56,11 +56,9 @@ fn check_entry(tree: &Tree, name: &str, parameters: &[&str]) -> Result<(), Fault
     })
 }
 
-fn check_expr(tree: &Tree, expr: &Expr, has_maps: bool) -> Result<(), Fault> {
+fn check_expr(expr: &Expr, has_maps: bool) -> Result<(), Fault> {
     match &expr.node {
-        Node::Call(call) => check_call(tree, call, 0),
         Node::Chain(_, links) => links.iter().try_for_each(|link| match &link.access {
-            Access::Method(call) => check_call(tree, call, 1),
             Access::Field(name, at) if !has_maps => check_field(name, *at),
             _ => Ok(()),
         }),
@@ -69,30 +67,43 @@ fn check_expr(tree: &Tree, expr: &Expr, has_maps: bool) -> Result<(), Fault> {
     }
 }
 
-/// `object` is 1 for a method, whose object counts as an argument of a built-in function.
-fn check_call(tree: &Tree, call: &Call, object: usize) -> Result<(), Fault> {
-    let (name, given) = (call.name.as_str(), call.arguments.len());
-    if KEYWORDS.contains(&name) {
-        return Err(Fault::new(call.at, format!("a script cannot use `{name}`")));
+/// A function's name, and how many arguments it takes.
+pub type Signature<'a> = (&'a str, usize);
+
+/// What a call means. `object` is 1 for a method, whose object is a built-in's first argument.
+pub fn callee(
+    own: &[Signature],
+    call: Signature,
+    object: usize,
+    at: Position,
+) -> Result<Callee, Fault> {
+    if KEYWORDS.contains(&call.0) {
+        return Err(Fault::new(at, format!("a script cannot use `{}`", call.0)));
     }
-    if tree.function(name, given).is_some() || api::functions().any(|f| f == (name, object + given))
-    {
-        return Ok(());
+    match (own.iter().position(|&own| own == call), Builtin::named(call.0, object + call.1)) {
+        (Some(own), Some(builtin)) if object == 1 && builtin.owner().is_some() => {
+            Ok(Callee::Either { own, builtin })
+        }
+        (Some(own), _) => Ok(Callee::Own(own)),
+        (None, Some(builtin)) => Ok(Callee::Builtin(builtin)),
+        (None, None) => Err(unknown_call(own, call, object, at)),
     }
+}
+
+fn unknown_call(own: &[Signature], (name, given): Signature, object: usize, at: Position) -> Fault {
+    let fault = |message| Fault::new(at, message);
     if IMPURE.contains(&name) {
-        return Err(Fault::new(call.at, format!("a script cannot use `{name}`"))
-            .with_help("a value depends on the position alone: no clock, files or randomness"));
+        return fault(format!("a script cannot use `{name}`"))
+            .with_help("a value depends on the position alone: no clock, files or randomness");
     }
-    let own = tree.functions.iter().map(|function| (function.name.as_str(), function.parameters));
-    let known: Vec<(&str, usize)> =
-        own.chain(api::functions().map(|(name, count)| (name as &str, count))).collect();
+    let builtins = Builtin::all().map(|builtin| (builtin.name(), *builtin.takes().start()));
+    let known: Vec<Signature> = [own, &builtins.collect::<Vec<_>>()].concat();
     let Some(&(_, takes)) = known.iter().find(|&&(known, _)| known == name) else {
-        return Err(hints::unknown_function(name, call.at, known.iter().map(|&(name, _)| name)));
+        return hints::unknown_function(name, at, known.iter().map(|&(name, _)| name));
     };
-    let is_own = tree.function(name, takes).is_some();
-    let is_method = !is_own && api::is_method_of("Board", name, takes);
-    let fault = |message| Fault::new(call.at, message);
-    Err(if object == 1 && (takes == 0 || (is_own && takes == given + 1)) {
+    let is_own = own.contains(&(name, takes));
+    let is_method = !is_own && matches!(Builtin::named(name, takes), Some(Builtin::Board(_)));
+    if object == 1 && (takes == 0 || (is_own && takes == given + 1)) {
         fault(format!("`{name}` is not a method"))
             .with_help(format!("call it as a function: `{name}(...)`"))
     } else if object == 0 && is_method && takes == given + 1 {
@@ -101,18 +112,22 @@ fn check_call(tree: &Tree, call: &Call, object: usize) -> Result<(), Fault> {
     } else {
         let takes = counted((takes - if is_own { 0 } else { object }) as u64, "argument");
         fault(format!("`{name}` takes {takes}, not {given}"))
-    })
+    }
 }
 
 fn check_field(name: &str, at: Position) -> Result<(), Fault> {
-    let fields = || api::FIELDS.into_iter().chain(api::GETTERS);
-    if fields().any(|field| field == name) {
+    if Field::named(name).is_some() || Builtin::getter(name).is_some() {
         Ok(())
-    } else if name != "column" && api::functions().any(|(function, _)| function == name) {
+    } else if name != "column" && Builtin::all().any(|builtin| builtin.name() == name) {
         Err(Fault::new(at, format!("`{name}` is a method, not a field"))
             .with_help(format!("call it with brackets: `.{name}(...)`")))
     } else {
-        Err(hints::unknown_field(name, at, fields()))
+        let getters = Builtin::all().filter(|builtin| builtin.is_getter()).map(Builtin::name);
+        Err(hints::unknown_field(
+            name,
+            at,
+            Field::ALL.map(|field| field.0).into_iter().chain(getters),
+        ))
     }
 }
 

@@ -6,6 +6,7 @@ use rhai::{
 };
 
 use super::hints;
+use super::names::{self, Signature};
 use super::tree::*;
 use crate::limits;
 use crate::script::api;
@@ -19,12 +20,15 @@ pub fn tree(ast: &AST, constants: &[Name]) -> Read<Tree> {
     // A closure is refused where it is written.
     definitions.retain(|definition| !definition.name.contains('$'));
     definitions.sort_by_key(|definition| definition.body.start_position());
-    let reader = || Reader { ast, constants, locals: Vec::new(), scope: Vec::new(), depth: 0 };
+    let functions: &Vec<_> =
+        &definitions.iter().map(|f| (f.name.as_str(), f.params.len())).collect();
+    let reader =
+        || Reader { functions, constants, locals: Vec::new(), scope: Vec::new(), depth: 0 };
     let constants = ast.statements().iter().filter_map(|statement| match statement {
         Stmt::Var(definition, ..) => Some(reader().constant(&definition.0, &definition.1)),
         _ => None,
     });
-    let functions = definitions.into_iter().map(|definition| reader().function(definition));
+    let functions = definitions.iter().map(|definition| reader().function(definition));
     Ok(Tree {
         constants: constants.collect::<Read<_>>()?,
         functions: functions.collect::<Read<_>>()?,
@@ -40,7 +44,7 @@ pub fn check_count(so_far: usize, what: &str, at: Position) -> Read<()> {
 
 /// Reads one function, or one top-level constant.
 struct Reader<'a> {
-    ast: &'a AST,
+    functions: &'a [Signature<'a>],
     constants: &'a [Name],
     locals: Vec<Local>,
     /// The locals that can be named here, innermost last.
@@ -84,10 +88,7 @@ impl Reader<'_> {
         parameters: usize,
         body: Expr,
     ) -> Read<Function> {
-        let library = self.ast.shared_lib();
-        let is_own =
-            |call: &Call| library.get_script_fn(&call.name, call.arguments.len()).is_some();
-        for changed in body.descendants().filter_map(|expr| expr.changes(is_own)) {
+        for changed in body.descendants().filter_map(Expr::changes) {
             let constant = match &changed.node {
                 Node::Constant(name) => name,
                 Node::Local(id) if self.locals[*id].constant => &self.locals[*id].name,
@@ -280,16 +281,22 @@ impl Reader<'_> {
     }
 
     fn call_or_operator(&mut self, call: &FnCallExpr, at: Position) -> Read<Node> {
-        let read = self.call(call, at)?;
+        let read = self.call(call, at, 0)?;
         Ok(if call.is_operator_call() { Node::Operator(read) } else { Node::Call(read) })
     }
 
-    fn call(&mut self, call: &FnCallExpr, at: Position) -> Read<Call> {
+    /// `object` is 1 for a method, and else 0.
+    fn call(&mut self, call: &FnCallExpr, at: Position, object: usize) -> Read<Call> {
         if call.capture_parent_scope {
             let message = "a script cannot call a function with `!`, inside the caller's scope";
             return Err(Fault::new(at, message).with_help("pass the variables as arguments"));
         }
-        Ok(Call { name: call.name.clone(), at, arguments: self.each(&call.args)? })
+        let arguments = self.each(&call.args)?;
+        let callee = match call.is_operator_call() && call.name != rhai::OP_CONTAINS {
+            true => Callee::Operator,
+            false => names::callee(self.functions, (&call.name, arguments.len()), object, at)?,
+        };
+        Ok(Call { name: call.name.clone(), at, arguments, callee })
     }
 
     /// Rhai nests a chain to the right: each link is the left side of the next `Dot` or `Index`,
@@ -311,7 +318,7 @@ impl Reader<'_> {
             let access = match more.map_or(rest, |more| &more.lhs) {
                 index if is_index => Access::Index(self.expr(index)?),
                 E::Property(property, at) => Access::Field(property.2.clone(), *at),
-                E::MethodCall(call, at) => Access::Method(self.call(call, *at)?),
+                E::MethodCall(call, at) => Access::Method(self.call(call, *at, 1)?),
                 other => return Err(Fault::new(other.position(), "expected a field or a method")),
             };
             links.push(Link { access, optional: flags.contains(ASTFlags::NEGATED) });

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use rhai::{Dynamic, ImmutableString, Position};
 
+use crate::script::api::Builtin;
+
 pub type Name = ImmutableString;
 
 #[derive(Debug)]
@@ -104,6 +106,21 @@ pub struct Call {
     pub at: Position,
     /// Without the object, for a method.
     pub arguments: Vec<Expr>,
+    pub callee: Callee,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Callee {
+    /// The call's name is its symbol.
+    Operator,
+    Builtin(Builtin),
+    /// A place in [`Tree::functions`].
+    Own(usize),
+    /// A method that is the API's on the type that [`Builtin::owner`] names, and else the script's.
+    Either {
+        own: usize,
+        builtin: Builtin,
+    },
 }
 
 #[derive(Debug)]
@@ -232,21 +249,16 @@ impl Expr {
     }
 
     /// The variable or constant that this expression itself assigns to or changes in place.
-    pub fn changes(&self, is_own: impl Fn(&Call) -> bool) -> Option<&Expr> {
-        let is_changing = |call: &Call, object| {
-            crate::script::api::is_changing(&call.name, object + call.arguments.len())
-                && !is_own(call)
-        };
+    pub fn changes(&self) -> Option<&Expr> {
+        let is_changing = |call: &Call| matches!(call.callee, Callee::Builtin(builtin) if builtin.changes_object());
         match &self.node {
             Node::Assign { target, .. } => match &target.node {
                 Node::Chain(root, _) => Some(root),
                 _ => Some(target),
             },
-            Node::Call(call) if is_changing(call, 0) => call.arguments.first(),
+            Node::Call(call) if is_changing(call) => call.arguments.first(),
             // Only the first method acts on the root; later ones act on its result.
-            Node::Chain(root, _) => {
-                self.calls().next().is_some_and(|call| is_changing(call, 1)).then_some(root)
-            }
+            Node::Chain(root, _) => self.calls().next().is_some_and(is_changing).then_some(root),
             _ => None,
         }
     }

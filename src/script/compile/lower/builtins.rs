@@ -33,7 +33,10 @@ impl Body<'_, '_> {
                 self.cases(from, |body, from| Ok(body.range(&from, to, step.first())))
             }
             ("min" | "max" | "log" | "atan" | "hypot", [a, b]) => self.of_two_numbers(name, a, b),
-            (_, [first, rest @ ..]) if api::is_changing(name, arguments.len()) => {
+            (_, [first, rest @ ..])
+                if api::Builtin::named(name, arguments.len())
+                    .is_some_and(api::Builtin::changes_object) =>
+            {
                 let temporary = self.owned(first.clone());
                 Ok(self.change(name, temporary, rest)?.1)
             }

@@ -39,9 +39,8 @@ impl Body<'_, '_> {
         Ok(value)
     }
 
-    fn is_change(&self, call: &Call) -> bool {
-        api::is_changing(&call.name, 1 + call.arguments.len())
-            && self.lowering.tree.function(&call.name, call.arguments.len()).is_none()
+    pub(super) fn is_change(&self, call: &Call) -> bool {
+        matches!(call.callee, syntax::Callee::Builtin(builtin) if builtin.changes_object())
     }
 
     fn link_operands(&mut self, access: &Access) -> Lowered<Vec<Value>> {
@@ -60,7 +59,7 @@ impl Body<'_, '_> {
             }
             Access::Field(name, at) => {
                 self.at = *at;
-                if api::GETTERS.contains(&name.as_str()) {
+                if api::Builtin::getter(name).is_some() {
                     return self.builtin(name, std::slice::from_ref(object));
                 }
                 self.cases(object, |body, object| Ok(body.field(&object, name)))
@@ -71,12 +70,12 @@ impl Body<'_, '_> {
                 let is_own = self.lowering.tree.function(&call.name, operands.len()).is_some();
                 let is_apis = |kind| {
                     let owner = match kind {
-                        Kind::Board => "Board",
-                        Kind::Set => "Set",
-                        Kind::Judge => "Judge",
+                        Kind::Board => api::Owner::Board,
+                        Kind::Set => api::Owner::Set,
+                        Kind::Judge => api::Owner::Judge,
                         _ => return false,
                     };
-                    api::is_method_of(owner, &call.name, arguments.len())
+                    matches!(call.callee, syntax::Callee::Either { builtin, .. } if builtin.owner() == Some(owner))
                 };
                 if is_own && !object.ty.kinds().all(is_apis) {
                     return Err(self.unsupported("calling a script's own function as a method"));

@@ -73,7 +73,7 @@ impl Body<'_, '_> {
 
     /// Values from left to right, each as it was before those after it were evaluated.
     pub(super) fn operands(&mut self, exprs: &[Expr]) -> Lowered<Vec<Value>> {
-        let changes = |expr: &Expr| expr.descendants().any(|e| e.changes(|_| false).is_some());
+        let changes = |expr: &Expr| expr.descendants().any(|e| e.changes().is_some());
         let last_change = exprs.iter().skip(1).rposition(changes).map_or(0, |place| place + 1);
         let each = |(index, expr)| {
             let value = self.read_only(expr)?;
@@ -92,8 +92,7 @@ impl Body<'_, '_> {
         let mut arguments = self.operands(rest)?;
         self.at = call.at;
         if let Some(Node::Local(id)) = variable.map(|variable| &variable.node)
-            && own.is_none()
-            && api::is_changing(&call.name, call.arguments.len())
+            && self.is_change(call)
         {
             return self
                 .change_local(*id, &[], |body, array| body.change(&call.name, array, &arguments));

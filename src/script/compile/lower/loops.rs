@@ -130,7 +130,7 @@ impl Body<'_, '_> {
             (Node::Local(root), Node::Local(changed)) => root == changed,
             _ => true,
         };
-        let mut changes = head.body.descendants().filter_map(|expr| expr.changes(|_| false));
+        let mut changes = head.body.descendants().filter_map(Expr::changes);
         if items.ownership.may_change() && changes.any(may_be_root) {
             items = self.owned(items);
         }

@@ -1,0 +1,59 @@
+//! The functions of the call as a whole: its side, its terms and its log.
+
+use rhai::{Dynamic, Engine};
+
+use super::board::Judge;
+use super::call::Call;
+use super::native::{Native, failure};
+use super::show::{quoted, show};
+use super::trail;
+use crate::script::Number;
+use crate::script::api::General;
+
+pub fn register_hooks(engine: &mut Engine) {
+    engine.on_print(log).on_debug(|line, _, _| log(line));
+    engine.register_fn(trail::MARK, |line: i64, column: i64| {
+        Call::with(|call| call.trail.pass(rhai::Position::new(line as u16, column as u16)));
+    });
+}
+
+pub fn register<'e>(engine: &'e mut Engine, name: &str, function: General) -> &'e mut Engine {
+    use General::*;
+    match function {
+        GetSize => engine.register_fn(name, || Call::with(|s| i64::from(s.geometry().size()))),
+        GetColor => engine.register_fn(name, || match Call::with(|s| s.question.map(|q| q.side)) {
+            Some(side) => Ok(side.is_top()),
+            None => failure("a top-level constant cannot depend on `getColor()`".to_owned()),
+        }),
+        Term => engine
+            .register_fn(name, |name: &str, value| term(name, None, &value))
+            .register_fn(name, |name: &str, white, value| term(name, Some(white), &value)),
+        UpdateLog => engine.register_fn(name, |_: Judge, value| log(&show(&value))),
+        // Rhai hands what `print` and `debug` return to the hooks above.
+        Print | ToString => engine.register_fn(name, |value| show(&value)),
+        Debug | ToDebug => engine.register_fn(name, |value| quoted(&value)),
+        // Rhai's own.
+        TypeOf | Range => engine,
+    }
+}
+
+fn log(line: &str) {
+    Call::with(|call| call.notes.iter_mut().for_each(|notes| notes.write(line)));
+}
+
+/// Records a term that favours `white`, or else the side being evaluated for.
+fn term(name: &str, white: Option<bool>, value: &Dynamic) -> Native<Dynamic> {
+    Call::with(|call| {
+        let number = match (Number::of(value), call.switched_off.as_deref() == Some(name)) {
+            (None, _) => return failure(format!("the term `{name:.80}` must be a number")),
+            (Some(Number::Int(_)), true) => Number::Int(0),
+            (Some(Number::Float(_)), true) => Number::Float(0.0),
+            (Some(number), false) => number,
+        };
+        if let Some((notes, question)) = call.notes.as_mut().zip(call.question.as_ref()) {
+            let is_opponents = white == Some(!question.side.is_top());
+            notes.add(name, if is_opponents { -number.as_f64() } else { number.as_f64() });
+        }
+        Ok(number.into())
+    })
+}
