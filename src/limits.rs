@@ -76,6 +76,15 @@ pub const SCRIPT_CALL_DEPTH: usize = 300;
 pub const SCRIPT_MEMORY: u64 = 32 << 20;
 /// One call of a script. Unit tests, however busy their machine, must meet the other limits first.
 pub const SCRIPT_CALL_TIME: Duration = Duration::from_secs(if cfg!(test) { 600 } else { 10 });
+/// The compiler's budgets, past which a script is interpreted. They count work, not time, so that
+/// every machine decides alike. First, the statements written while types are worked out.
+pub const COMPILER_LOWERING: usize = 1_000_000;
+/// The steps taken in simplifying them.
+pub const COMPILER_STEPS: usize = 10_000_000;
+/// The operations left after that, for both colours; a branch counts for three.
+pub const COMPILED_SIZE: usize = 200_000;
+/// The values that are live at each branch of that code, added up.
+pub const COMPILED_PRESSURE: usize = 32_000_000;
 /// The log lines, and the terms, that are kept of one call.
 pub const SCRIPT_LOG_LINES: usize = 1_000;
 /// One log line, after which it is cut short.

@@ -58,6 +58,7 @@ fn to_json(checked @ Checked { name, findings, .. }: &Checked) -> Value {
     json!({
         "script": name, "ok": checked.is_ok(), "backend": backend, "problems": problems,
         "positions": review.positions, "failed": review.failed, "ns_per_call": review.nanoseconds_per_call,
+        "calls": review.calls, "handed_over": review.handed_over,
     })
 }
 
@@ -76,6 +77,10 @@ fn to_text(checked: &Checked) -> String {
     let speed =
         review.nanoseconds_per_call.map(|ns| format!(", {} ns a call", grouped(ns.ceil() as u64)));
     let mut lines = vec![format!("{name}: {verdict}; {how}{}", speed.unwrap_or_default())];
+    if review.handed_over > 0 {
+        let (handed_over, calls) = (grouped(review.handed_over), counted(review.calls, "call"));
+        lines[0] += &format!("; {handed_over} of {calls} handed to the interpreter");
+    }
     lines.extend(review.warnings.iter().map(|warning| format!("  warning: {}", warning.summary())));
     lines.extend(review.failures.iter().map(|failure| format!("error: {failure}\n")));
     lines.join("\n")

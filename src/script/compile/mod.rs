@@ -20,6 +20,7 @@ use super::error::Fault;
 use super::interpreter::{Constants, Question};
 use super::{Script, sandbox};
 use crate::board::{Position, Side, Squares};
+use crate::limits;
 use crate::rules::{Rules, Step};
 use heap::Tables;
 use runtime::Context;
@@ -67,7 +68,12 @@ impl Compiled {
         let (program, tables) = simplified(subject)?;
         let unable =
             |why| Fault::new(rhai::Position::NONE, format!("no code can be made here: {why}"));
-        let mut module = emit::new_module().map_err(unable)?;
+        let pressure: usize =
+            program.functions.iter().map(|f| ir::Lifetimes::of(f).pressure()).sum();
+        if pressure > limits::COMPILED_PRESSURE {
+            return Err(too_large(rhai::Position::NONE));
+        }
+        let mut module = emit::new_module(pressure).map_err(unable)?;
         let addresses = emit::emit(&program, tables.heap(), &mut module);
         let code = Code(Mutex::new(Some(module)));
         // SAFETY: each address is a finished function with `Entry`'s signature and calling
@@ -101,7 +107,7 @@ fn after_pass(pass: &str, program: &ir::Program, limbs: usize) {
 }
 
 fn too_large(at: rhai::Position) -> Fault {
-    Fault::new(at, "this much code cannot be compiled")
+    Fault::new(at, "this much code would take too long to compile")
 }
 
 /// Compiled code for one side, with the memory that it works in.

@@ -2,9 +2,9 @@
 
 use super::ir::*;
 use super::*;
-use crate::script::Source;
 use crate::script::interpreter::Interpreter;
 use crate::script::samples::SAMPLES;
+use crate::script::{Backend, Heuristic, Setup, Source};
 use crate::testing::rules_with;
 
 fn compiled_ir(text: &str, settings: &str) -> Program {
@@ -79,5 +79,62 @@ fn the_verifier_refuses_broken_code() {
         let functions = vec![Function { parameters, temps: 2, body, ..Function::default() }];
         let program = Program { functions, entries: Vec::new() };
         assert!(verify(&program, 1).is_err_and(|why| why.contains(rule)), "{program}");
+    }
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|number| line(number) + "\n").collect()
+}
+
+fn prepared(body: &str, settings: &str) -> Heuristic {
+    let (rules, text) = (&rules_with(settings), format!("fn evaluatePosition(board) {{ {body} }}"));
+    let script = Script::load(Source::new("test.rhai", &text), rules).unwrap();
+    Heuristic::new(&script, rules, &Setup::default()).unwrap()
+}
+
+#[test]
+fn twelve_thousand_early_returns_compile() {
+    let returns = lines(12_000, |n| format!("if k == {n} {{ return {}; }}", 7 * n));
+    let heuristic = prepared(&format!("let k = board.getPly(); {returns} 0"), "");
+    let mut machine = heuristic.machine(Side::Top).expect("it is compiled");
+    assert_eq!(machine.evaluate(&heuristic.rules().start(), 11_000), Some(77_000.0));
+}
+
+#[test]
+fn a_long_function_shares_its_variables() {
+    let sums =
+        lines(600, |n| format!("t += if k > {n} {{ k / (k - {n}) }} else {{ {n} % (k + 1) }};"));
+    let body = format!("let k = board.getPly(); let t = 0; for i in 0..k % 3 {{ {sums} }} t");
+    let program = compiled_ir(&format!("fn evaluatePosition(board) {{ {body} }}"), "");
+    assert!(program.functions.iter().all(|function| function.cells.len() < 200));
+    let (heuristic, k) = (prepared(&body, ""), 302);
+    let once: u32 = (0..600).map(|n| if k > n { k / (k - n) } else { n % (k + 1) }).sum();
+    let value = heuristic.machine(Side::Top).unwrap().evaluate(&heuristic.rules().start(), k);
+    assert_eq!(value, Some((2 * once).into()));
+}
+
+/// Many sets that are all live through many checks.
+fn crowded(sets: usize, checks: usize) -> Heuristic {
+    let starts = lines(sets, |n| format!("let v{n} = board.men(k > {n});"));
+    let sums = lines(checks, |n| format!("t += {n} / k;"));
+    let ends = lines(sets, |n| format!("t += v{n}.len();"));
+    prepared(
+        &format!("let k = board.getPly(); let t = 1 << k; {starts} {sums} {ends} t"),
+        "size=16",
+    )
+}
+
+#[test]
+fn crowded_code_is_compiled_more_simply_and_past_the_budget_interpreted() {
+    for (sets, checks, backend) in
+        [(400, 600, Backend::Compiled), (1_900, 3_000, Backend::Interpreter)]
+    {
+        let heuristic = crowded(sets, checks);
+        assert_eq!(heuristic.backend(), backend);
+        let warned =
+            heuristic.warnings().iter().any(|w| w.summary().contains("too long to compile"));
+        assert_eq!(warned, backend == Backend::Interpreter);
+        let value = heuristic.evaluator(Side::Top).evaluate(&heuristic.rules().start(), 1);
+        assert_eq!(value.unwrap(), (2 + checks * (checks - 1) / 2 + 56 * sets) as f64);
     }
 }

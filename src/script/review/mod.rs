@@ -11,7 +11,7 @@ use super::error::Fault;
 use super::interpreter::Question;
 use super::positions::{self, Sample};
 use crate::board::{Position, Side, Word};
-use crate::text::{Diagnostic, grouped};
+use crate::text::{Diagnostic, counted};
 
 const POSITIONS: usize = 5_000;
 /// For each part of a review. A slow script is tried on fewer positions.
@@ -26,6 +26,9 @@ pub struct Review {
     /// One for each place in the script, on the smallest position found.
     pub failures: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    /// The calls that were made, and those that compiled code handed to the interpreter.
+    pub calls: u64,
+    pub handed_over: u64,
     pub nanoseconds_per_call: Option<f64>,
 }
 
@@ -37,11 +40,13 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
     samples.truncate(POSITIONS);
     let mut examiner = Examiner::new(heuristic);
     let (passed, failed, faults) = examiner.sweep(&samples);
+    let Examiner { calls, handed_over, repeated, .. } = examiner;
     let mut warnings = heuristic.warnings().to_vec();
-    if examiner.repeated > 0 {
+    if repeated > 0 {
         warnings.push(Diagnostic::warning(format!(
-            "{} calls came near a limit, so the interpreter repeated them, which is far slower",
-            grouped(examiner.repeated)
+            "compiled code gave up on {} with a value, so the interpreter, which is far slower, \
+             took over: look for heavy work, large copies, or an overflow inside `try`",
+            counted(repeated, "call")
         )));
     }
     warnings.extend(mistakes::find(&mut examiner, &passed).into_iter().map(Diagnostic::warning));
@@ -51,7 +56,8 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
         heuristic.failure(&fault, &question, &[])
     });
     let (failures, nanoseconds_per_call) = (failures.collect(), time(heuristic, &passed));
-    Review { positions: passed.len() + failed, failed, failures, warnings, nanoseconds_per_call }
+    let positions = passed.len() + failed;
+    Review { positions, failed, failures, warnings, calls, handed_over, nanoseconds_per_call }
 }
 
 fn time(heuristic: &Heuristic, passed: &[Sample]) -> Option<f64> {
@@ -70,18 +76,23 @@ fn time(heuristic: &Heuristic, passed: &[Sample]) -> Option<f64> {
 struct Examiner<'a> {
     heuristic: &'a Heuristic,
     machines: [Option<Machine>; 2],
-    /// Calls that have a value, but that compiled code gave up on.
+    calls: u64,
+    handed_over: u64,
+    /// Those of the calls handed over that have a value.
     repeated: u64,
 }
 
 impl<'a> Examiner<'a> {
     fn new(heuristic: &'a Heuristic) -> Self {
-        Self { heuristic, machines: Side::BOTH.map(|side| heuristic.machine(side)), repeated: 0 }
+        let machines = Side::BOTH.map(|side| heuristic.machine(side));
+        Self { heuristic, machines, calls: 0, handed_over: 0, repeated: 0 }
     }
 
     fn answer(&mut self, question: &Question) -> Result<f64, Fault> {
         let machine = self.machines[question.side.index()].as_mut();
         let compiled = machine.map(|machine| machine.answer(question));
+        self.calls += 1;
+        self.handed_over += u64::from(compiled == Some(None));
         if let Some(Some(value)) = compiled {
             return Ok(value);
         }

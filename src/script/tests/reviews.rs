@@ -42,3 +42,16 @@ fn a_failure_is_shown_on_its_smallest_position() {
     let position = Rules::default().read_fen(fen).unwrap().position;
     assert_eq!((position.top.count(), position.bottom.count()), (2, 1), "{fen}");
 }
+
+#[test]
+fn calls_that_are_handed_to_the_interpreter_are_counted() {
+    let rules = Rules::default();
+    let sound = reviewed("lead(board)", &rules);
+    assert_eq!((sound.calls, sound.handed_over), (2 * sound.positions as u64, 0));
+    let failing = reviewed("lead(board) / (2 - board.kings(true).len())", &rules);
+    assert_eq!(failing.handed_over, failing.failed as u64);
+    // The lowest integer is also how compiled code marks a power that overflows.
+    let slow = reviewed("lead(board) + (-2) ** (62 + min(1, board.getPly() / 40)) % 2", &rules);
+    assert!(0 < slow.handed_over && slow.handed_over < slow.calls && slow.failed == 0);
+    assert!(slow.warnings[0].message.contains("gave up on"), "{:?}", slow.warnings);
+}

@@ -52,6 +52,7 @@ impl Emitter<'_> {
                 let variable = self.variable(*cell);
                 self.builder.def_var(variable, value);
             }
+            Stmt::Forget(_) => {}
             Stmt::Require(FALSE) => self.jump(self.give_up),
             Stmt::Require(condition) => {
                 let condition = self.condition(*condition);

@@ -25,16 +25,26 @@ use crate::limits;
 const FUEL: i64 = limits::SCRIPT_OPERATIONS as i64 - 10_000;
 /// How much of its thread's stack a call may use before it gives up.
 const STACK_BYTES: i64 = 192 << 10;
+/// Above this [`Lifetimes::pressure`], the better of Cranelift's two register allocators takes
+/// seconds, and most values are in memory anyway.
+const HIGH_PRESSURE: usize = 1_500_000;
 
 /// An empty module for this processor; the error is why Cranelift cannot run here.
-pub fn new_module() -> Result<JITModule, String> {
-    Ok(JITModule::new(JITBuilder::with_isa(host()?, cranelift_module::default_libcall_names())))
+pub fn new_module(pressure: usize) -> Result<JITModule, String> {
+    Ok(JITModule::new(JITBuilder::with_isa(
+        host(pressure)?,
+        cranelift_module::default_libcall_names(),
+    )))
 }
 
-fn host() -> Result<OwnedTargetIsa, String> {
+fn host(pressure: usize) -> Result<OwnedTargetIsa, String> {
     let mut flags = settings::builder();
     for (name, value) in [
         ("opt_level", "speed"),
+        (
+            "regalloc_algorithm",
+            if pressure > HIGH_PRESSURE { "single_pass" } else { "backtracking" },
+        ),
         ("enable_verifier", if cfg!(test) { "true" } else { "false" }),
         ("enable_probestack", "true"),
         ("probestack_strategy", "inline"),

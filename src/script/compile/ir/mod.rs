@@ -3,11 +3,13 @@
 //! Rhai's types are gone by now. Each operation says how it reads its words, and anything that
 //! would be an error in Rhai *gives up*: the call ends, and the interpreter repeats it.
 
+mod lifetimes;
 mod print;
 mod verify;
 
 use smallvec::SmallVec;
 
+pub use lifetimes::Lifetimes;
 pub use verify::{verify, verify_function};
 
 use crate::script::maths;
@@ -17,7 +19,7 @@ use crate::script::maths;
 pub struct Temp(pub usize);
 
 /// A variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cell(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -294,6 +296,8 @@ pub enum Stmt {
     Set(Temp, Op, Operands),
     Get(Temp, Cell),
     Put(Cell, Operand),
+    /// Says that a variable will not be read again, which keeps the simplifier's state small.
+    Forget(Cell),
     /// Gives up unless the operand is true.
     Require(Operand),
     /// Gives up if this much fuel is not left.
@@ -333,6 +337,8 @@ pub struct Block {
     pub statements: Vec<Stmt>,
     /// The variables that mean nothing outside it.
     pub cells: Vec<Cell>,
+    /// In a simplified loop, the variables that keep their values from one turn to the next.
+    pub carried: Vec<Cell>,
     /// At least the operations that the interpreter would count for the block's own statements.
     pub fuel: u64,
 }
@@ -350,7 +356,9 @@ impl Stmt {
             Self::Loop(Turns::Count { from, to, step, .. }, _) => {
                 [*from, *to, *step].into_iter().collect()
             }
-            Self::Get(..) | Self::Scope(..) | Self::Leave(_) | Self::Loop(..) => Operands::new(),
+            Self::Get(..) | Self::Forget(_) | Self::Scope(..) | Self::Leave(_) | Self::Loop(..) => {
+                Operands::new()
+            }
         }
     }
 
@@ -361,6 +369,27 @@ impl Stmt {
             _ => (None, None),
         };
         first.into_iter().chain(second)
+    }
+
+    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        let (first, second) = match self {
+            Self::If(_, then, otherwise) => (Some(then), Some(otherwise)),
+            Self::Scope(_, body) | Self::Loop(_, body) => (Some(body), None),
+            _ => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
+
+    /// The temps that this statement itself sets.
+    pub fn results(&self) -> &[Temp] {
+        match self {
+            Self::Set(temp, ..)
+            | Self::Get(temp, _)
+            | Self::Loop(Turns::Count { counter: temp, .. }, _)
+            | Self::Loop(Turns::Members { square: temp, .. }, _) => std::slice::from_ref(temp),
+            Self::Call { results, .. } => results,
+            _ => &[],
+        }
     }
 }
 

@@ -56,6 +56,7 @@ pub fn first_line(statement: &Stmt) -> String {
         Stmt::Set(temp, op, _) => format!("t{} = {op:?} {operands}", temp.0).trim_end().to_owned(),
         Stmt::Get(temp, cell) => format!("t{} = v{}", temp.0, cell.0),
         Stmt::Put(cell, _) => format!("v{} = {operands}", cell.0),
+        Stmt::Forget(cell) => format!("forget v{}", cell.0),
         Stmt::Require(_) => format!("require {operands}"),
         Stmt::Spend(_) => format!("spend {operands}"),
         Stmt::If(..) => format!("if {operands}"),

@@ -111,7 +111,7 @@ impl Verifier<'_> {
                 self.define(*temp)
             }
             Stmt::Get(temp, cell) => self.cell(*cell).and(self.define(*temp)),
-            Stmt::Put(cell, _) => self.cell(*cell),
+            Stmt::Put(cell, _) | Stmt::Forget(cell) => self.cell(*cell),
             Stmt::Leave(label) => {
                 let open = self.labels.iter_mut().rfind(|open| open.0 == *label);
                 open.ok_or("a label is left only from inside its scope")?.1.push(self.last);

@@ -104,6 +104,13 @@ impl Code {
         }
     }
 
+    /// Reads a slot for the last time.
+    pub fn take(&mut self, mut slot: Slot, limbs: usize) -> Value {
+        let value = self.get(&mut slot, limbs);
+        slot.cells.into_iter().for_each(|cell| self.write(Stmt::Forget(cell)));
+        value
+    }
+
     pub fn get(&mut self, slot: &mut Slot, limbs: usize) -> Value {
         let (ty, ownership) = (slot.ty.clone(), slot.ownership);
         let word = |index| {

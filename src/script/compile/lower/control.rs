@@ -79,7 +79,7 @@ impl Body<'_, '_> {
         let then = self.block(|body| body.put(&mut slot, then))?;
         let otherwise = self.block(|body| body.put(&mut slot, otherwise))?;
         self.code.write(Stmt::If(flag, then, otherwise));
-        Ok(self.code.get(&mut slot, self.limbs))
+        Ok(self.code.take(slot, self.limbs))
     }
 
     /// The value that `fill` puts in a slot before it ends or leaves by the label.
@@ -89,7 +89,7 @@ impl Body<'_, '_> {
     ) -> Lowered {
         let (mut slot, done) = (self.code.slot(Type::NEVER), self.code.label());
         self.scope(done, |body| fill(body, &mut slot, done))?;
-        Ok(self.code.get(&mut slot, self.limbs))
+        Ok(self.code.take(slot, self.limbs))
     }
 
     pub(super) fn is(&mut self, value: &Value, kind: Kind) -> Operand {
@@ -145,7 +145,7 @@ impl Body<'_, '_> {
                 };
                 let choice = Stmt::If(is_first, arm(self, &[*first])?, arm(self, rest)?);
                 self.code.write(choice);
-                Ok(self.code.get(&mut slot, self.limbs))
+                Ok(self.code.take(slot, self.limbs))
             }
         }
     }

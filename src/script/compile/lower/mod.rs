@@ -35,8 +35,6 @@ use value::{Ownership, Type, Value};
 /// The error is why the script must be interpreted.
 type Lowered<T = Value> = Result<T, Fault>;
 
-/// Statements written, over all passes.
-const MOST_STATEMENTS: usize = 400_000;
 const DEEPEST_ARRAY: usize = limits::SCRIPT_TABLE_DEPTH + 8;
 /// The interpreter's own calls, such as those of built-in functions, count towards its depth too.
 const DEPTH_MARGIN: usize = 4;
@@ -321,7 +319,11 @@ impl<'l, 'a> Body<'l, 'a> {
 
     fn check_size(&mut self) -> Lowered<()> {
         self.lowering.size += 1 + std::mem::take(&mut self.code.size);
-        if self.lowering.size > MOST_STATEMENTS { Err(super::too_large(self.at)) } else { Ok(()) }
+        if self.lowering.size > limits::COMPILER_LOWERING {
+            Err(super::too_large(self.at))
+        } else {
+            Ok(())
+        }
     }
 
     fn unsupported(&self, what: &str) -> Fault {

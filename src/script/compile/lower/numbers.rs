@@ -126,7 +126,7 @@ impl Body<'_, '_> {
         Ok(Value::float(self.op(op, &[x, y])))
     }
 
-    /// `powf` need not round as a product does, so a square is multiplied out only when it is
+    /// `pow` need not round as a product does, so a square is multiplied out only when it is
     /// exact: when the base is 0, or has few digits and is not tiny.
     fn float_power(&mut self, x: Operand, y: Operand) -> Lowered {
         let (digits, size) =

@@ -30,7 +30,7 @@ impl Needed {
             Stmt::Set(temp, op, _) => self.temps[temp.0] || op.has_effect(),
             Stmt::Get(temp, _) => self.temps[temp.0],
             Stmt::Put(cell, _) => self.cells[cell.0],
-            Stmt::If(..) | Stmt::Scope(..) => false,
+            Stmt::Forget(_) | Stmt::If(..) | Stmt::Scope(..) => false,
             Stmt::Loop(turns, _) => matches!(turns, Turns::Forever),
             Stmt::Require(_) | Stmt::Spend(_) | Stmt::Leave(_) | Stmt::Call { .. } => true,
         }
@@ -57,14 +57,9 @@ impl Needed {
     }
 
     fn sweep(&self, block: &mut Block) {
+        block.carried.retain(|cell| self.cells[cell.0]);
         block.statements.retain_mut(|statement| {
-            match statement {
-                Stmt::If(_, then, otherwise) => {
-                    [then, otherwise].into_iter().for_each(|b| self.sweep(b))
-                }
-                Stmt::Scope(_, body) | Stmt::Loop(_, body) => self.sweep(body),
-                _ => {}
-            }
+            statement.blocks_mut().for_each(|inner| self.sweep(inner));
             self.has(statement) || statement.blocks().any(|block| !block.statements.is_empty())
         });
     }

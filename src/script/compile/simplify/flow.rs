@@ -1,5 +1,6 @@
 //! Statements, branches, and the places where paths join.
 
+use std::collections::BTreeMap;
 use std::mem::{replace, take};
 
 use super::*;
@@ -21,7 +22,7 @@ impl<'a> Simplifier<'_, 'a> {
             }
             self.statement(statement);
         }
-        block.cells.iter().for_each(|cell| self.path.cells[cell.0] = None);
+        block.cells.iter().for_each(|&cell| self.path.cells.set(cell, None));
     }
 
     /// The block that `fill` writes. Its results are forgotten, as it may not run.
@@ -43,6 +44,7 @@ impl<'a> Simplifier<'_, 'a> {
             Stmt::Set(temp, op, _) => self.frame.temps[temp.0] = self.compute(*op, &operands),
             Stmt::Get(temp, cell) => self.frame.temps[temp.0] = self.get(*cell),
             Stmt::Put(cell, _) => self.put(*cell, operands[0]),
+            Stmt::Forget(cell) => self.path.cells.set(*cell, None),
             Stmt::Require(_) => self.require(operands[0]),
             Stmt::Spend(_) => match self.range(operands[0]).high {
                 most @ 0..=MOST_ROUNDED_FUEL => self.out.fuel += most as u64,
@@ -61,11 +63,11 @@ impl<'a> Simplifier<'_, 'a> {
     }
 
     pub(super) fn get(&self, cell: Cell) -> Operand {
-        self.path.cells[cell.0].unwrap_or(FALSE)
+        self.path.cells.get(cell).unwrap_or(FALSE)
     }
 
     pub(super) fn put(&mut self, cell: Cell, value: Operand) {
-        self.path.cells[cell.0] = Some(value);
+        self.path.cells.set(cell, Some(value));
         self.write(Stmt::Put(Cell(self.frame.first_cell + cell.0), value));
     }
 
@@ -73,7 +75,7 @@ impl<'a> Simplifier<'_, 'a> {
     pub(super) fn reload(&mut self, cell: Cell, range: Range) {
         let temp = self.temp(range);
         self.write(Stmt::Get(temp, Cell(self.frame.first_cell + cell.0)));
-        self.path.cells[cell.0] = Some(Operand::Temp(temp));
+        self.path.cells.set(cell, Some(Operand::Temp(temp)));
     }
 
     pub(super) fn require(&mut self, condition: Operand) {
@@ -85,7 +87,7 @@ impl<'a> Simplifier<'_, 'a> {
     }
 
     pub(super) fn fork(&mut self) -> Path {
-        self.work.steps += self.path.cells.len() / 32;
+        self.work.steps += self.path.cells.pages() / 2;
         self.path.clone()
     }
 
@@ -133,15 +135,17 @@ impl<'a> Simplifier<'_, 'a> {
             self.splice(block);
             path
         });
-        for (index, (&a, &b)) in then.cells.iter().zip(&otherwise.cells).enumerate() {
-            let before = self.path.cells[index];
-            let Some((a, b)) = a.or(b).zip(b.or(a)).filter(|_| a != before || b != before) else {
-                continue;
-            };
+        let mut changed =
+            [&then, &otherwise].map(|side| side.cells.differences(&self.path.cells)).concat();
+        changed.sort_unstable();
+        changed.dedup();
+        for cell in changed {
+            let (a, b) = (then.cells.get(cell), otherwise.cells.get(cell));
+            let Some((a, b)) = a.or(b).zip(b.or(a)) else { continue };
             let chosen = self.compute(Op::Select, &[condition, a, b]);
             // Each side's own bounds hold when it is chosen, as in `if x < 0 { 0 } else { x }`.
             self.narrow(chosen, self.range_on(&then, a).hull(self.range_on(&otherwise, b)));
-            self.put(Cell(index), chosen);
+            self.put(cell, chosen);
         }
     }
 
@@ -150,21 +154,33 @@ impl<'a> Simplifier<'_, 'a> {
         paths.retain(|path| !path.is_dead);
         self.path.is_dead = paths.is_empty();
         let Some(first) = paths.first() else { return };
-        self.work.steps += paths.len() * (1 + first.cells.len() / 16);
-        let hull = |this: &Self, value: &dyn Fn(&Path) -> Option<Operand>| {
-            let ranges = paths.iter().filter_map(|path| Some(this.range_on(path, value(path)?)));
-            ranges.reduce(Range::hull).unwrap_or(Range::ANY)
-        };
-        let is_shared =
-            |temp| paths.iter().all(|path| path.facts.iter().any(|fact| fact.0 == temp));
-        let shared = first.facts.iter().map(|fact| fact.0).filter(|&temp| is_shared(temp));
-        self.path.facts =
-            shared.map(|temp| (temp, hull(self, &|_| Some(Operand::Temp(temp))))).collect();
-        self.path.cells.clone_from(&first.cells);
-        for (index, held) in first.cells.iter().enumerate() {
-            if paths.iter().any(|path| path.cells[index] != *held) {
-                self.reload(Cell(index), hull(self, &|path| path.cells[index]));
+        let fact_on =
+            |path: &Path, temp| path.facts.iter().find(|fact| fact.0 == temp).map(|fact| fact.1);
+        let shared = first.facts.iter().filter_map(|&(temp, range)| {
+            let hull = |hull: Range, path| Some(hull.hull(fact_on(path, temp)?));
+            Some((temp, paths.iter().try_fold(range, hull)?))
+        });
+        (self.path.facts, self.path.cells) = (shared.collect(), first.cells.clone());
+        // For each variable that differs from the first path's: on how many paths, and its bounds.
+        let mut differing: BTreeMap<Cell, (usize, Option<Range>)> = BTreeMap::new();
+        for path in &paths[1..] {
+            let cells = first.cells.differences(&path.cells);
+            self.work.steps += 1 + path.cells.pages() + cells.len();
+            for cell in cells {
+                let (count, bounds) = differing.entry(cell).or_default();
+                let here = path.cells.get(cell).map(|value| self.range_on(path, value));
+                (*count, *bounds) =
+                    (*count + 1, here.into_iter().chain(*bounds).reduce(Range::hull));
             }
+        }
+        for (cell, (count, bounds)) in differing {
+            // The first path's own facts bound its value only if no other path has that value.
+            let known = if count + 1 == paths.len() { first } else { &self.path };
+            let there = first.cells.get(cell).map(|value| self.range_on(known, value));
+            self.reload(
+                cell,
+                there.into_iter().chain(bounds).reduce(Range::hull).unwrap_or(Range::ANY),
+            );
         }
     }
 
@@ -189,7 +205,7 @@ impl<'a> Simplifier<'_, 'a> {
             paths.push(self.path.clone());
             self.join(paths);
         }
-        body.cells.iter().for_each(|cell| self.path.cells[cell.0] = None);
+        body.cells.iter().for_each(|&cell| self.path.cells.set(cell, None));
     }
 
     pub(super) fn leave(&mut self, source_label: Label) {

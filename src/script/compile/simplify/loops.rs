@@ -79,16 +79,16 @@ impl<'a> Simplifier<'_, 'a> {
         let carried = carried_cells(body);
         // Most variables keep their kind all through a loop, so tags are first taken to.
         let (mut steady, mut changing): (Vec<Cell>, Vec<Cell>) =
-            carried.into_iter().partition(|cell| {
+            carried.iter().partition(|&cell| {
                 self.frame.function.cells[cell.0] == Class::Tag
-                    && matches!(self.path.cells[cell.0], Some(Operand::Const(_)))
+                    && matches!(self.path.cells.get(*cell), Some(Operand::Const(_)))
             });
         while !self.attempt(|this| {
             let entry = this.fork();
-            this.write_loop(turns, operands, body, &changing);
+            this.write_loop(turns, operands, body, &changing, &carried);
             let has_changed = |cell: &mut Cell| {
-                let now = this.path.cells[cell.0].map(|held| this.settled(held));
-                !this.path.is_dead && now != entry.cells[cell.0]
+                let now = this.path.cells.get(*cell).map(|held| this.settled(held));
+                !this.path.is_dead && now != entry.cells.get(*cell)
             };
             let mistaken: Vec<Cell> = steady.extract_if(.., has_changed).collect();
             changing.extend(&mistaken);
@@ -108,6 +108,7 @@ impl<'a> Simplifier<'_, 'a> {
         operands: &[Operand],
         body: &'a Block,
         changing: &[Cell],
+        carried: &[Cell],
     ) {
         let turns = match (turns, operands) {
             (Turns::Count { counter, .. }, &[from, to, step]) => {
@@ -127,7 +128,8 @@ impl<'a> Simplifier<'_, 'a> {
             }
             this.statements(body);
         });
-        self.write(Stmt::Loop(turns, block));
+        let carried = carried.iter().map(|cell| Cell(self.frame.first_cell + cell.0)).collect();
+        self.write(Stmt::Loop(turns, Block { carried, ..block }));
     }
 
     fn loop_variable(&mut self, source: Temp, range: Range) -> Temp {

@@ -4,12 +4,14 @@
 //! cannot fail, folds sums over the board into popcounts, and unrolls the loops that are left
 //! while the code stays small.
 
+mod cells;
 mod dead;
 mod flow;
 mod fold;
 mod fuel;
 mod loops;
 mod range;
+mod reuse;
 mod values;
 
 use std::collections::{HashMap, HashSet};
@@ -17,6 +19,8 @@ use std::collections::{HashMap, HashSet};
 use super::heap::Tables;
 use super::ir::*;
 use crate::board::{Geometry, Side};
+use crate::limits;
+use cells::Cells;
 use range::Range;
 
 /// Cranelift takes some microseconds for each operation, so code grows by choice only up to these
@@ -25,13 +29,15 @@ const UNROLLED_SIZE: usize = 1_800;
 const INLINED_SIZE: usize = 5_000;
 /// Steps after which loops are left as they are, and after which the script is too large.
 const EXPANDING_STEPS: usize = 1_000_000;
-const MOST_STEPS: usize = 10_000_000;
-const MOST_SIZE: usize = 100_000;
+const MOST_STEPS: usize = limits::COMPILER_STEPS;
 
 type Pass = fn(&mut Function);
 /// What is done to each function once it has been written.
-const PASSES: [(&str, Pass); 2] =
-    [("settling fuel", fuel::settle), ("removing dead code", dead::remove)];
+const PASSES: [(&str, Pass); 3] = [
+    ("settling fuel", fuel::settle),
+    ("removing dead code", dead::remove),
+    ("sharing variables", reuse::share_variables),
+];
 
 /// The program for the top side's entries and then the bottom side's; nothing if it is too large.
 pub fn simplify(source: &Program, geometry: &Geometry, tables: &mut Tables) -> Option<Program> {
@@ -47,7 +53,7 @@ pub fn simplify(source: &Program, geometry: &Geometry, tables: &mut Tables) -> O
         let (function, size) = Simplifier::new(&mut work, id).run();
         (work.specialised[id].function, work.specialised[id].size) = (function, size);
         if work.steps > MOST_STEPS
-            || work.specialised.iter().map(|w| w.size).sum::<usize>() > MOST_SIZE
+            || work.specialised.iter().map(|w| w.size).sum::<usize>() > limits::COMPILED_SIZE
         {
             return None;
         }
@@ -149,7 +155,7 @@ struct Frame<'a> {
 struct Path {
     is_dead: bool,
     /// What each of the frame's variables holds, if it has been set.
-    cells: Vec<Option<Operand>>,
+    cells: Cells,
     /// Ranges learnt from the branches and checks that lead here.
     facts: Vec<(Temp, Range)>,
 }
@@ -199,12 +205,11 @@ impl<'w, 'a> Simplifier<'w, 'a> {
     fn inline(&mut self, function: &'a Function, arguments: &[Operand]) -> Operands {
         let mut temps = vec![FALSE; function.temps];
         temps[..arguments.len()].copy_from_slice(arguments);
-        self.work.steps += function.temps / 16;
+        self.work.steps += (function.temps + function.cells.len()) / 16;
         let frame = Frame { function, temps, first_cell: self.cells.len(), labels: Vec::new() };
         self.cells.extend(&function.cells);
         let caller = std::mem::replace(&mut self.frame, frame);
-        let callers_cells =
-            std::mem::replace(&mut self.path.cells, vec![None; function.cells.len()]);
+        let callers_cells = std::mem::take(&mut self.path.cells);
         self.statements(&function.body);
         let results = function.results.iter().map(|&cell| self.get(cell)).collect();
         (self.frame, self.path.cells) = (caller, callers_cells);

@@ -10,6 +10,8 @@ mod popcounts;
 mod statements;
 mod sum;
 
+use std::collections::BTreeMap;
+
 use super::loops::carried_cells;
 use super::{Range, Simplifier};
 use crate::script::compile::ir::*;
@@ -67,7 +69,8 @@ type Continuation<'f, F> = dyn FnMut(&mut F, &[i64], State) -> Option<Outcome> +
 /// The state of the running function, under the bits that are assumed.
 #[derive(Clone)]
 struct State {
-    cells: Vec<Sum>,
+    /// The variables that the loop uses. One that is not here is 0.
+    cells: BTreeMap<Cell, Sum>,
     fuel: u64,
     /// The scope that is being left.
     exit: Option<Label>,
@@ -80,6 +83,12 @@ enum Outcome {
 }
 
 type Next<'n, F> = &'n mut dyn FnMut(&mut F, State) -> Option<Outcome>;
+
+impl State {
+    fn get(&self, cell: Cell) -> Sum {
+        self.cells.get(&cell).cloned().unwrap_or_default()
+    }
+}
 
 impl Outcome {
     fn is_running(&self) -> bool {
@@ -100,8 +109,9 @@ impl Outcome {
         };
         match [clear.joined(change)?, set.joined(change)?] {
             [Self::One(mut state), Self::One(set)] if state.exit == set.exit => {
-                for (cell, set) in state.cells.iter_mut().zip(&set.cells).filter(|(a, b)| a != b) {
-                    *cell = Sum::choose(bit, cell, set)?;
+                set.cells.keys().for_each(|&cell| _ = state.cells.entry(cell).or_default());
+                for (&cell, sum) in &mut state.cells {
+                    *sum = Sum::choose(bit, sum, &set.get(cell))?;
                 }
                 Some(Self::One(State { fuel: state.fuel.max(set.fuel), ..state }))
             }
@@ -112,18 +122,23 @@ impl Outcome {
 
 impl<'a> Folder<'_, '_, 'a> {
     fn whole_loop(&mut self, turns: &Turns, body: &'a Block) -> Option<()> {
-        let before = self.outer.path.cells.clone();
-        let before = before.into_iter().map(|held| self.import(held.unwrap_or(FALSE)));
-        let before: Vec<Sum> = before.collect::<Option<_>>()?;
+        let mut used = BTreeMap::new();
+        body.walk(&mut |statement| {
+            self.steps += 1;
+            if let Stmt::Get(_, cell) | Stmt::Put(cell, _) = *statement {
+                used.extend(self.outer.path.cells.get(cell).map(|value| (cell, value)));
+            }
+        });
+        self.step(used.len() * used.len() / 64)?;
+        let before = used.into_iter().map(|(cell, value)| Some((cell, self.import(value)?)));
+        let before: BTreeMap<Cell, Sum> = before.collect::<Option<_>>()?;
         let start = State { cells: before.clone(), fuel: 0, exit: None };
         let Outcome::One(after) = self.repeat(turns, body, start)? else { return None };
         // A loop over a set is short already, so fewer popcounts can beat it.
         let mut popcounts_left = if matches!(turns, Turns::Members { .. }) { 32 } else { 128 };
-        let is_changed = |cell: &Cell| {
-            self.outer.path.cells[cell.0].is_none() || after.cells[cell.0] != before[cell.0]
-        };
+        let is_changed = |cell: &Cell| before.get(cell) != Some(&after.get(*cell));
         for cell in carried_cells(body).into_iter().filter(is_changed).collect::<Vec<_>>() {
-            let value = self.export(&after.cells[cell.0], &mut popcounts_left)?;
+            let value = self.export(&after.get(cell), &mut popcounts_left)?;
             self.outer.put(cell, value);
         }
         self.outer.out.fuel += after.fuel;

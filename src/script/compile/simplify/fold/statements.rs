@@ -9,9 +9,10 @@ const LONGEST_CARRIED: usize = 8;
 
 impl<'a> Folder<'_, '_, 'a> {
     fn block(&mut self, block: &'a Block, mut state: State) -> Option<Outcome> {
+        self.step(block.cells.len() / 8)?;
         state.fuel += block.fuel;
         let forget =
-            |state: &mut State| block.cells.iter().for_each(|cell| state.cells[cell.0] = 0.into());
+            |state: &mut State| block.cells.iter().for_each(|cell| _ = state.cells.remove(cell));
         self.statements(&block.statements, state)?.joined(&forget)
     }
 
@@ -42,8 +43,9 @@ impl<'a> Folder<'_, '_, 'a> {
                 let operands = self.read_all(operands)?;
                 self.temps[temp.0] = Some(self.evaluate(*op, &operands)?);
             }
-            Stmt::Get(temp, cell) => self.temps[temp.0] = Some(state.cells[cell.0].clone()),
-            Stmt::Put(cell, value) => state.cells[cell.0] = self.read(*value)?,
+            Stmt::Get(temp, cell) => self.temps[temp.0] = Some(state.get(*cell)),
+            Stmt::Put(cell, value) => _ = state.cells.insert(*cell, self.read(*value)?),
+            Stmt::Forget(cell) => _ = state.cells.remove(cell),
             Stmt::Require(condition) => {
                 let operands = [self.read(*condition)?, 0.into()];
                 (self.evaluate(Op::Unequal, &operands)? == 1.into()).then_some(())?;
@@ -92,10 +94,10 @@ impl<'a> Folder<'_, '_, 'a> {
         let mut temps: Vec<_> = self.read_all(arguments)?.into_iter().map(Some).collect();
         temps.resize(callee.temps, None);
         let callers = std::mem::replace(&mut self.temps, temps);
-        let start = State { cells: vec![0.into(); callee.cells.len()], fuel: 0, exit: None };
+        let start = State { cells: BTreeMap::new(), fuel: 0, exit: None };
         let Outcome::One(end) = self.block(&callee.body, start)? else { return None };
         self.temps = callers;
-        Some((callee.results.iter().map(|cell| end.cells[cell.0].clone()).collect(), end.fuel))
+        Some((callee.results.iter().map(|&cell| end.get(cell)).collect(), end.fuel))
     }
 
     pub(super) fn repeat(
@@ -146,7 +148,8 @@ impl<'a> Folder<'_, '_, 'a> {
             outcome =
                 self.then(outcome, &mut |this, state| turn(this, value, state))?.joined(&|_| ())?;
             if let (Outcome::One(state), []) = (&mut outcome, &self.assumed[..]) {
-                for sum in state.cells.iter_mut().filter(|sum| sum.terms().len() > LONGEST_CARRIED)
+                for sum in
+                    state.cells.values_mut().filter(|sum| sum.terms().len() > LONGEST_CARRIED)
                 {
                     let subtotal = Unknown::Subtotal(self.subtotals.len().try_into().ok()?);
                     let bounds = self.bounds(sum)?;
