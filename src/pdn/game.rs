@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::GameResult;
 use super::game_type::{self, GameTypeError};
-use super::split::{GameText, GameTexts, Tag};
+use super::split::GameTexts;
+use super::text::{GameText, Tag};
 use super::tokens::Syntax;
 use crate::limits;
 use crate::rules::{BadFen, MoveError, Playout, RuleOptions, Rules, RulesError};
@@ -57,7 +58,7 @@ impl fmt::Display for GameError {
 
 /// The games in PDN or in a list of FENs. `rules` hold wherever a game's tags are silent.
 pub fn read(text: &str, rules: Rules) -> impl Iterator<Item = Result<Game, GameError>> {
-    (1..).zip(GameTexts::new(text)).map(move |(number, written)| {
+    (1..).zip(GameTexts::new(text, rules)).map(move |(number, written)| {
         let mut game = Game::set_up(number, &written, rules)?;
         game.play(&written)?;
         game.conclude(&written);
@@ -116,6 +117,11 @@ impl Game {
     fn conclude(&mut self, written: &GameText) {
         if let Some((line, word)) = written.prose {
             self.warn(line, &format!("words outside a {{comment}} are skipped, from `{word:.60}`"));
+        }
+        if let Some((line, starred)) = written.doubtful_star {
+            let doubt = "is ambiguous, and is read as a mark on the move; \
+                to end the game there, put a space before the star";
+            self.warn(line, &format!("the star in `{starred}*` {doubt}"));
         }
         let Some(Tag { line, value, .. }) = written.tag("Result") else { return };
         match GameResult::read(value) {

@@ -4,9 +4,12 @@ mod game;
 mod game_type;
 mod openings;
 mod result;
+mod scan;
 mod split;
+mod tag;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tokens;
 mod write;
 

@@ -1,148 +1,133 @@
-//! Finds where each game begins and ends, without yet asking whether its moves are legal.
+//! Finds where each game begins and ends.
 
 use std::collections::VecDeque;
 
-use super::GameResult;
+use super::text::{GameText, Tag};
 use super::tokens::{Syntax, Token, Tokens};
+use crate::rules::Rules;
 
 /// More than any game has; it keeps looking tags up cheap.
 const MOST_TAGS: usize = 200;
 
-/// One game as written.
-#[derive(Debug, Default)]
-pub struct GameText<'a> {
-    pub line: usize,
-    pub tags: Vec<Tag<'a>>,
-    /// Each move with its line.
-    pub moves: Vec<(usize, &'a str)>,
-    pub end: GameResult,
-    /// The first words outside any comment, with their line.
-    pub prose: Option<(usize, &'a str)>,
-    pub broken: Option<(usize, Syntax)>,
-}
-
-#[derive(Debug)]
-pub struct Tag<'a> {
-    pub line: usize,
-    pub name: &'a str,
-    pub value: String,
-}
-
-impl<'a> GameText<'a> {
-    pub fn tag(&self, name: &str) -> Option<&Tag<'a>> {
-        self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
-    }
-
-    fn is_empty(&self) -> bool {
-        self.tags.is_empty() && self.moves.is_empty() && self.broken.is_none()
-    }
-
-    /// Where the next game's tags began, if `name` shows that this one had no moves and no end.
-    /// One repeated tag proves nothing, unless it is the position.
-    fn next_header(&self, name: &str) -> Option<usize> {
-        self.tag(name)?;
-        let repeats = |tag: &Tag| self.tag(tag.name).is_some_and(|first| !std::ptr::eq(first, tag));
-        let earlier = self.tags.iter().position(repeats);
-        if name.eq_ignore_ascii_case("FEN") {
-            return earlier.or(Some(self.tags.len()));
-        }
-        earlier.filter(|&at| !self.tags[at].name.eq_ignore_ascii_case(name))
-    }
-}
-
 pub struct GameTexts<'a> {
     tokens: Tokens<'a>,
-    /// Tokens that turned out to belong to the next game.
+    /// Tokens that were read too early.
     put_back: VecDeque<(usize, Token<'a>)>,
+    /// They tell which moves can begin a game.
+    rules: Rules,
 }
 
 impl<'a> GameTexts<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { tokens: Tokens::new(text), put_back: VecDeque::new() }
+    pub fn new(text: &'a str, rules: Rules) -> Self {
+        Self { tokens: Tokens::new(text), put_back: VecDeque::new(), rules }
     }
 
     fn token(&mut self) -> Option<(usize, Token<'a>)> {
         self.put_back.pop_front().or_else(|| self.tokens.next())
     }
 
-    /// Adds a token to `written`, and says whether that game goes on.
-    fn add(&mut self, written: &mut GameText<'a>, line: usize, token: Token<'a>) -> bool {
+    fn peek(&mut self) -> Option<&mut (usize, Token<'a>)> {
+        let next = self.token()?;
+        Some(self.put_back.push_front_mut(next))
+    }
+
+    /// Adds a token to `game`, and says whether that game goes on.
+    fn add(&mut self, game: &mut GameText<'a>, line: usize, token: Token<'a>) -> bool {
+        if matches!(token, Token::Tag(..) | Token::MoveNumber("1")) {
+            game.drop_moves_of_heading(line);
+        }
+        if begins_next(game, &token) {
+            self.put_back.push_front((line, token));
+            return false;
+        }
         match token {
-            Token::Tag(..) | Token::Broken(Syntax::Tag(_)) if !written.moves.is_empty() => {
-                return self.leave(line, token);
+            Token::Tag(name, value) => return self.add_tag(game, Tag { line, name, value }),
+            Token::Setup(_) if !game.moves.is_empty() || game.tag("FEN").is_some() => {
+                game.broken.get_or_insert((line, Syntax::Setup));
+                // The moves after it may be numbered afresh.
+                if let Some((_, Token::MoveNumber(_))) = self.peek() {
+                    self.token();
+                }
             }
-            Token::Fen(_) if !written.is_empty() => return self.leave(line, token),
-            Token::MoveNumber("1") if written.tags.is_empty() && !written.moves.is_empty() => {
-                return self.leave(line, token);
+            Token::Fen(fen) | Token::Setup(fen) => {
+                game.is_bare = game.tags.is_empty();
+                game.tags.push(Tag { line, name: "FEN", value: fen.into() });
             }
-            Token::Tag(name, value) => return self.add_tag(written, Tag { line, name, value }),
-            Token::Fen(fen) => written.tags.push(Tag { line, name: "FEN", value: fen.into() }),
-            Token::MoveNumber(_) => self.expect_move(),
-            Token::Move(text) => written.moves.push((line, text)),
-            Token::End(result) if !written.is_empty() => {
-                written.end = result;
+            Token::MoveNumber(_) => {
+                game.is_numbered = true;
+                self.expect_move();
+            }
+            Token::Move(text) => game.moves.push((line, text)),
+            Token::Starred(text) => return self.add_starred(game, line, text),
+            Token::End(result) if !game.is_empty() => {
+                game.end = result;
                 return false;
             }
             Token::End(_) => {}
             Token::Prose(word) => {
-                written.prose.get_or_insert((line, word));
-                if written.moves.is_empty() {
-                    self.tokens.rest_of_line();
+                game.prose.get_or_insert((line, word));
+                if game.moves.is_empty() {
+                    game.heading = Some(line);
+                    self.tokens.skip_heading();
                 }
             }
-            Token::VariationStart => return self.skip_variation(written, line),
-            Token::VariationEnd => _ = written.broken.get_or_insert((line, Syntax::Unopened(')'))),
             Token::Broken(fault) => {
-                let goes_on = fault != Syntax::OpenComment;
-                written.broken.get_or_insert((line, fault));
+                let goes_on = !matches!(fault, Syntax::OpenComment | Syntax::OpenVariation);
+                game.broken.get_or_insert((line, fault));
                 return goes_on;
             }
         }
         true
     }
 
-    /// Keeps a token for the next game, this one being over.
-    fn leave(&mut self, line: usize, token: Token<'a>) -> bool {
-        self.put_back.push_front((line, token));
+    fn add_tag(&mut self, game: &mut GameText<'a>, tag: Tag<'a>) -> bool {
+        game.tags.push(tag);
+        let Some(at) = game.next_header() else { return game.tags.len() < MOST_TAGS };
+        for tag in game.tags.drain(at..).rev() {
+            self.put_back.push_front((tag.line, Token::Tag(tag.name, tag.value)));
+        }
         false
     }
 
-    fn add_tag(&mut self, written: &mut GameText<'a>, tag: Tag<'a>) -> bool {
-        let next_header = written.next_header(tag.name);
-        written.tags.push(tag);
-        let Some(at) = next_header else { return written.tags.len() < MOST_TAGS };
-        for tag in written.tags.drain(at..).rev() {
-            self.leave(tag.line, Token::Tag(tag.name, tag.value));
+    /// A star ends the game where what follows can only begin another, or where each line is a game.
+    fn add_starred(&mut self, game: &mut GameText<'a>, line: usize, text: &'a str) -> bool {
+        game.moves.push((line, text));
+        let rules = self.rules;
+        let next_line = match self.peek() {
+            Some((_, Token::MoveNumber("1"))) => return false,
+            Some((at, Token::Prose(_))) if *at > line && game.tags.is_empty() => return false,
+            Some((at, Token::Move(next) | Token::Starred(next)))
+                if rules.read_move(&rules.start(), next).is_ok() =>
+            {
+                *at
+            }
+            _ => return true,
+        };
+        let is_out_of_turn = game.moves.len() % 2 == 1 && game.tag("FEN").is_none();
+        if is_out_of_turn || (next_line > line && game.tags.is_empty() && !game.is_numbered) {
+            return false;
         }
-        false
+        game.doubtful_star.get_or_insert((line, text));
+        true
     }
 
     /// After a move number, a word is a bad move and not a remark.
     fn expect_move(&mut self) {
-        if let Some((line, token)) = self.token() {
-            self.leave(
-                line,
-                if let Token::Prose(word) = token { Token::Move(word) } else { token },
-            );
+        if let Some((_, token)) = self.peek()
+            && let Token::Prose(word) = *token
+        {
+            *token = Token::Move(word);
         }
     }
+}
 
-    fn skip_variation(&mut self, written: &mut GameText<'a>, start: usize) -> bool {
-        let mut depth = 1_usize;
-        while let Some((line, token)) = self.token() {
-            match token {
-                Token::VariationStart => depth += 1,
-                Token::VariationEnd if depth == 1 => return true,
-                Token::VariationEnd => depth -= 1,
-                Token::Tag(..) => {
-                    self.leave(line, token);
-                    break;
-                }
-                _ => {}
-            }
-        }
-        written.broken.get_or_insert((start, Syntax::OpenVariation));
-        false
+/// Whether `token` belongs to the next game, though nothing has ended this one.
+fn begins_next(game: &GameText<'_>, token: &Token<'_>) -> bool {
+    match token {
+        Token::Tag(..) | Token::Broken(Syntax::Tag(_)) => game.is_bare || !game.moves.is_empty(),
+        Token::Fen(_) => !game.is_empty(),
+        Token::MoveNumber("1") => game.tags.is_empty() && !game.moves.is_empty(),
+        _ => false,
     }
 }
 
@@ -150,15 +135,15 @@ impl<'a> Iterator for GameTexts<'a> {
     type Item = GameText<'a>;
 
     fn next(&mut self) -> Option<GameText<'a>> {
-        let mut written = GameText::default();
+        let mut game = GameText::default();
         while let Some((line, token)) = self.token() {
-            if written.is_empty() {
-                written.line = line;
+            if game.is_empty() {
+                game.line = line;
             }
-            if !self.add(&mut written, line, token) {
+            if !self.add(&mut game, line, token) {
                 break;
             }
         }
-        (!written.is_empty()).then_some(written)
+        (!game.is_empty()).then_some(game)
     }
 }

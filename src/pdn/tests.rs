@@ -51,6 +51,90 @@ fn games_are_told_apart_without_a_result() {
 }
 
 #[test]
+fn words_before_a_game_hide_none_of_its_moves() {
+    for heading in [
+        "Trunk 1. ",
+        "Trunk ",
+        "Var A: 1. ",
+        "A: ",
+        "Game 2: 1. ",
+        "Game 2 - 1.",
+        "Cross (not 1. 9-13) #3, won 1-0 {1. 9-14} 1. ",
+        "Played in 1999-2000\n",
+        "Single Corner, 11-15 22-18\n1. ",
+        "Notes {on\n1. 9-13}\n",
+        "Trunk 1.\n",
+    ] {
+        for tags in ["", "[Event \"a\"]\n"] {
+            let text = format!("{tags}{heading}11-15 23-19\n1-0\nCross: 1. 11-15 23-18 *\n1. 9-13 *");
+            assert_eq!(outline(&text), ["11-15 23-19", "11-15 23-18", "9-13"], "{text}");
+        }
+    }
+    assert_eq!(outline("After 11-15 22-18\n[Event \"a\"] 9-13"), ["9-13"]);
+    assert_eq!(outline("First [FEN \"W:W21:B1\"] 21-17 *\nThen W:W22:B1\n22-18"), ["21-17", "22-18"]);
+}
+
+#[test]
+fn a_header_without_moves_lends_nothing_to_the_next_game() {
+    let fen = "[FEN \"B:W21:B9\"]";
+    for first in [
+        format!("[Event \"a\"]\n{fen}\n\n"),
+        format!("[Event \"a\"]\n{fen}\n"),
+        format!("{fen}\n[Event \"a\"]\n\n"),
+        format!("[Event \"a\"] {fen} {{a problem}} "),
+        "[Event \"a\"]\n[Result \"1-0\"]\n\n[Site \"b's\"]\n".into(),
+        "[Event \"a\"]\n\n".into(),
+        "B:W21:B9\n".into(),
+    ] {
+        let text = format!("{first}[Event \"b\"]\n1. 9-13 *");
+        let games: Vec<_> = read(&text, Rules::default()).map(Result::unwrap).collect();
+        let [a, b] = &games[..] else { panic!("{text}") };
+        assert_eq!((a.playout.plies(), a.tag("Site"), b.tag("Event")), (0, None, Some("b")));
+        assert_eq!((*b.playout.start(), b.result), (Rules::default().start(), GameResult::Unknown));
+    }
+    let double_spaced = "[Event \"a\"]\n\n[White \"x\"]\n\n[Event \"b\"]\n\n9-13";
+    assert_eq!(only(double_spaced).tag("White"), Some("x"));
+}
+
+#[test]
+fn a_star_on_a_move_ends_the_game_or_marks_the_move_or_is_warned_of() {
+    assert_eq!(outline("11-15 23-19*\n9-13 22-18*"), ["11-15 23-19", "9-13 22-18"]);
+    assert_eq!(outline("11-15* 9-13*"), ["11-15", "9-13"]);
+    assert_eq!(outline("A: 11-15 23-19*\nB: 9-13*"), ["11-15 23-19", "9-13"]);
+    assert_eq!(outline("[Event \"a\"] 1. 11-15* 1. 9-13*"), ["11-15", "9-13"]);
+    for marked in ["11-15*\n23-19 9-13", "1. 11-15 23-19*\n2. 9-13"] {
+        assert_eq!((only(marked).playout.plies(), only(marked).warnings.len()), (3, 0));
+    }
+    for doubtful in ["11-15 23-19* 9-13", "[Event \"a\"] 11-15 23-19*\n9-13"] {
+        assert!(only(doubtful).warnings[0].contains("`23-19*` is ambiguous"));
+    }
+}
+
+#[test]
+fn a_remark_in_brackets_may_hold_anything() {
+    for remark in
+        ["see game #3", "poor; try 9-14", "wins 60%", "see [3]", "W: ok", "a/b", "% :)\n", "{:)}"]
+    {
+        assert_eq!(outline(&format!("1. 9-13 ({remark}) 22-18 *")), ["9-13 22-18"], "{remark}");
+    }
+}
+
+#[test]
+fn a_setup_command_may_only_give_the_start() {
+    assert_eq!(outline("/FEN \"W:W21:B1\"/ 21-17 (/FEN \"B:W21:B9\"/ 9-13) *"), ["21-17"]);
+    for setup in ["/FEN \"B:W21-32:B1-11\"/", "/B:W21:B1/ 1. 1-5", "/fen\n\"B::\"/ 2. 9-14"] {
+        let found = outline(&format!("1. 9-13 22-18 {setup} *\n1. 9-14 *"));
+        assert!(found[0].contains("a /FEN/ command") && found[1..] == ["9-14"], "{found:?}");
+    }
+}
+
+#[test]
+fn a_tag_may_run_over_lines() {
+    let game = only("[Event \"A \\\"long\\\"\nname\"]\n[\nFEN\n\"W:W21,\n22:B1\"\n]\n22-18 1-5");
+    assert_eq!((game.tag("Event"), game.playout.plies()), (Some("A \"long\" name"), 2));
+}
+
+#[test]
 fn a_list_of_positions_needs_no_tags_and_no_ends() {
     let text = "# book\nB:W21:B1\n\n w : b1-2 : w21. {two}\n[FEN \"B:W22:B3\"]\n[fen B:W23:B4]\n\"B:W24:B5\"";
     let fen = |game: Result<Game, _>| Rules::default().fen(game.unwrap().playout.position());
@@ -165,7 +249,7 @@ proptest! {
 
     #[test]
     fn any_text_is_read_to_its_end(
-        noise in "(?s)(.|[-x:.*{}()\\[\\]\"\\\\%$ \n0-9BW]|\\[FEN \"|\\[Event \"a\"\\]|9-13|1-0|1\\. ){0,80}",
+        noise in "(?s)(.|[-x:.*{}()\\[\\]\"\\\\%$ \n0-9BW]|\\[FEN \"|\\[Event \"a\"\\]|/FEN|Trunk |9-13|1-0|1\\. ){0,80}",
         bytes in any::<Vec<u8>>(),
     ) {
         for text in [noise, String::from_utf8_lossy(&bytes).into_owned()] {
