@@ -1,20 +1,20 @@
 //! `--watch`: runs a command again whenever one of its files is saved.
+//!
+//! The files are polled by name. The system's notifications follow a folder and not its name, so
+//! they stop when it is replaced, and many shared drives send none.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf, absolute};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{env, thread};
 
 use anyhow::{Context as _, Result, ensure};
-use notify::event::{EventKind, ModifyKind};
-use notify::{Event, RecursiveMode, Watcher, recommended_watcher};
 
 use super::Status;
 use super::output::{complain, note};
 use crate::play::{PlayerSpec, Who};
 
-/// Editors save in several steps; a file is read once it has been left alone for this long.
-const SETTLING: Duration = Duration::from_millis(120);
+/// Editors save in several steps, so a file is read once two polls agree.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct WatchFlag {
@@ -38,57 +38,47 @@ impl WatchFlag {
             Who::File(path) => Some(path.as_path()),
             _ => None,
         });
-        let files = real_paths(scripts.chain(other))?;
-        ensure!(!files.is_empty(), "--watch needs a script file; shipped heuristics never change");
-        // Many editors replace a file rather than write to it, so its folder is what is watched.
-        let (sender, saves) = channel();
-        let folders: BTreeSet<PathBuf> =
-            files.iter().filter_map(|f| f.parent().map(Into::into)).collect();
-        let mut watcher = recommended_watcher(move |event: notify::Result<Event>| {
-            if event.is_ok_and(|event| is_save(&event, &files)) {
-                // The receiver is gone only once the watch is over.
-                let _ = sender.send(());
-            }
-        })
-        .context("cannot watch files")?;
-        for folder in &folders {
-            let watched = watcher.watch(folder, RecursiveMode::NonRecursive);
-            watched.with_context(|| format!("cannot watch {}", folder.display()))?;
+        let here = env::current_dir().context("cannot find the current folder")?;
+        let mut files = Vec::new();
+        for file in scripts.chain(other) {
+            file.metadata().with_context(|| format!("cannot watch {}", file.display()))?;
+            files.push(here.join(file));
         }
+        ensure!(!files.is_empty(), "--watch needs a script file; shipped heuristics never change");
         loop {
+            let read = versions(&files);
             match command() {
                 Ok(Status::Interrupted) => return Ok(Status::Interrupted),
                 Ok(_) => {}
                 Err(error) => complain(&error),
             }
             note("\nWatching for changes; Ctrl-C stops.");
-            wait(&saves)?;
+            wait_for_change(&files, &read);
+            // The current folder may have been replaced too. If it is gone, the command says so.
+            let _ = env::set_current_dir(&here);
         }
     }
 }
 
-/// Where each file is named, and where a link of that name leads.
-fn real_paths<'a>(files: impl Iterator<Item = &'a Path>) -> Result<BTreeSet<PathBuf>> {
-    let mut paths = BTreeSet::new();
-    for file in files {
-        let failed = || format!("cannot watch {}", file.display());
-        let target = file.canonicalize().with_context(failed)?;
-        let named = absolute(file).with_context(failed)?;
-        let folder = named.parent().and_then(|folder| folder.canonicalize().ok());
-        paths.extend(folder.zip(named.file_name()).map(|(folder, name)| folder.join(name)));
-        paths.insert(target);
+/// When a file was written, and its length; `None` while it is missing.
+type Version = Option<(SystemTime, u64)>;
+
+fn versions(files: &[PathBuf]) -> Vec<Version> {
+    let version = |file: &PathBuf| {
+        let metadata = file.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    };
+    files.iter().map(version).collect()
+}
+
+fn wait_for_change(files: &[PathBuf], read: &[Version]) {
+    let mut last = read.to_vec();
+    loop {
+        thread::sleep(POLL_INTERVAL);
+        let now = versions(files);
+        if now == last && now != read {
+            return;
+        }
+        last = now;
     }
-    Ok(paths)
-}
-
-fn is_save(event: &Event, files: &BTreeSet<PathBuf>) -> bool {
-    let only_looks =
-        matches!(event.kind, EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_)));
-    !only_looks && event.paths.iter().any(|path| files.contains(path))
-}
-
-fn wait(saves: &Receiver<()>) -> Result<()> {
-    saves.recv().context("the files can no longer be watched")?;
-    while saves.recv_timeout(SETTLING).is_ok() {}
-    Ok(())
 }

@@ -6,6 +6,7 @@ use std::process::{Child, Stdio};
 use serde_json::json;
 
 use crate::lab::Lab;
+use crate::running::Running;
 
 const LEAD: &str = "const MAN = 3;\nfn evaluatePosition(board) { print(\"seen\\x1b[2J\");
     term(\"men\", MAN * (board.pieces(getColor()).len() - board.pieces(!getColor()).len())) }";
@@ -105,4 +106,24 @@ fn a_watch_runs_again_after_each_save_in_one_results_folder() {
     let mut played = played.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
     assert!(played.any(|text| text.contains("MAN = 77")));
     assert!(!lab.path("results/match.1").exists());
+}
+
+#[test]
+fn a_watch_follows_its_file_into_a_folder_that_is_replaced() {
+    // Windows lets nobody rename a folder that a process is in.
+    for (within, file) in
+        [("", "lab/lead.rhai"), ("lab", "lead.rhai")].iter().take(if cfg!(unix) { 2 } else { 1 })
+    {
+        let lab = Lab::new();
+        lab.write("lab/lead.rhai", LEAD);
+        let mut command = lab.command(&format!("eval {file} --watch --json"));
+        let mut watching = Running::start(command.current_dir(lab.path(within)));
+        watching.line();
+        for value in ["41", "4242"] {
+            lab.write("new/lead.rhai", format!("fn evaluatePosition(board) {{ {value} }}"));
+            std::fs::rename(lab.path("lab"), lab.path(value)).unwrap();
+            std::fs::rename(lab.path("new"), lab.path("lab")).unwrap();
+            assert!(watching.line().contains(&format!("\"value\":{value}")));
+        }
+    }
 }
