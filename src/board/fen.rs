@@ -49,7 +49,7 @@ pub fn read_fen(geometry: &Geometry, text: &str) -> Result<Position, FenError> {
     let text = text.to_uppercase();
     let fields: Vec<&str> = unwrapped(&text).split(':').map(str::trim).collect();
     let [turn, lists @ ..] = &fields[..] else { return Err(FenError::Shape) };
-    if lists.len() != 2 {
+    if !(1..=2).contains(&lists.len()) {
         return Err(FenError::Shape);
     }
     let Some((turn, "")) = split_side(geometry, turn) else {
@@ -128,6 +128,7 @@ mod tests {
             assert_eq!(tidy(text).unwrap(), "B:WK5,21,22:B1,2,3", "{text}");
         }
         assert_eq!(tidy("W:W:BK1-2").unwrap(), "W:W:BK1,K2");
+        assert_eq!(tidy("B:B1-3").unwrap(), "B:W:B1,2,3");
     }
 
     #[test]
@@ -138,6 +139,6 @@ mod tests {
         assert_eq!(tidy("X:W21:B1"), Err(FenError::Turn("X".into())));
         assert_eq!(tidy("B:W21:B9-1"), Err(FenError::Item("9-1".into())));
         assert_eq!(tidy("B:W21 22:B1"), Err(FenError::Item("21 22".into())));
-        assert_eq!(tidy("B:W21"), Err(FenError::Shape));
+        assert_eq!(tidy("B"), Err(FenError::Shape));
     }
 }
