@@ -4,12 +4,13 @@ use anyhow::Result;
 
 use super::experiment::show;
 use super::{Context, Status};
+use crate::experiment::expand_folders;
 
 /// Join the shards of a run into one results folder
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plylab merge results/big-shard-*-of-8 --out results/big")]
 pub struct Args {
-    /// The results folder of each shard, in any order
+    /// The results folder of each shard, in any order, or a pattern for them
     #[arg(required = true, value_name = "DIR")]
     shards: Vec<PathBuf>,
     /// The folder for the whole run
@@ -19,6 +20,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        context.job(|lab| show(&lab.merge(&self.shards, &self.out)?, context))
+        let shards = self.shards.iter().map(|shard| expand_folders(shard));
+        let shards = shards.collect::<Result<Vec<_>>>()?.concat();
+        context.job(|lab| show(&lab.merge(&shards, &self.out)?, context))
     }
 }

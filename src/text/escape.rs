@@ -51,7 +51,14 @@ pub fn from_csv_cell(cell: &str) -> &str {
 pub fn file_name(text: &str) -> String {
     let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
     let name: String = text.chars().take(48).map(safe).collect();
-    if name.is_empty() { "_".into() } else { name }
+    if name.is_empty() || is_device(&name) { name + "_" } else { name }
+}
+
+/// Whether Windows keeps this name for a device, with any ending and in any folder.
+fn is_device(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let port = name.strip_suffix(|c: char| c.is_numeric());
+    matches!(&*name, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
 }
 
 #[cfg(test)]
@@ -66,6 +73,8 @@ mod tests {
         assert_eq!(json("\"\u{9b}\""), r#""\u009b""#);
         assert_eq!(csv_cell("=1+1"), "'=1+1");
         assert_eq!(file_name("../é x"), "___é_x");
+        let names = ["con", "Aux", "COM1", "lpt²", "conn", "com", ""].map(file_name);
+        assert_eq!(names, ["con_", "Aux_", "COM1_", "lpt²_", "conn", "com", "_"]);
     }
 
     proptest! {

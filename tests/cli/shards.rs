@@ -23,6 +23,8 @@ fn merged_shards_are_the_games_of_one_run() {
         lab.expect(0, &format!("merge{folders} --out {name}"));
         lab.expect(0, &format!("run {name}.toml"));
         assert_eq!(lab.games(name), lab.games(&format!("results/{name}")));
+        lab.expect(0, &format!("merge results/{name}-shard-*-of-? --out globbed"));
+        assert_eq!(lab.games("globbed"), lab.games(name));
         for file in ["run.json", "standings.csv"] {
             assert_eq!(
                 lab.read(&format!("{name}/{file}")),
@@ -46,6 +48,7 @@ fn merge_names_every_shard_that_is_amiss() {
     for (arguments, cause) in [
         ("a --out all", "shards 2/3, 3/3 are missing"),
         ("a b nowhere --out all", "there is no folder nowhere"),
+        ("a b n* --out all", "no folder matches n*"),
         ("a b b --out all", "b and b overlap: both are shard 2/3"),
         ("a b half --out all", "half is shard 2/2 and a is shard 1/3"),
         (

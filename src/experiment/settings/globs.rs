@@ -1,4 +1,4 @@
-//! A pattern such as `submissions/*.rhai`, as a player for each file.
+//! A pattern such as `submissions/*.rhai`, as a player for each file, or as a list of folders.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -23,10 +23,7 @@ pub fn expand(spec: PlayerSpec, folder: &Path) -> Result<Vec<PlayerSpec>> {
     if path.exists() || !is_pattern(&pattern.to_string_lossy()) {
         return Ok(vec![spec]);
     }
-    let mut files = Vec::new();
-    walk(base, &pattern.components().collect::<Vec<_>>(), &mut files)?;
-    files.sort();
-    files.dedup();
+    let files = matches(base, pattern, Path::is_file)?;
     ensure!(!files.is_empty(), "no file matches {}", path.display());
     ensure!(
         files.len() == 1 || spec.keys.name.is_none(),
@@ -38,6 +35,25 @@ pub fn expand(spec: PlayerSpec, folder: &Path) -> Result<Vec<PlayerSpec>> {
     Ok(files.into_iter().map(player).collect())
 }
 
+/// The folders that `path` stands for. Windows' shells leave patterns to the program.
+pub fn expand_folders(path: &Path) -> Result<Vec<PathBuf>> {
+    if path.exists() || !is_pattern(&path.to_string_lossy()) {
+        return Ok(vec![path.into()]);
+    }
+    let folders = matches(Path::new(""), path, Path::is_dir)?;
+    ensure!(!folders.is_empty(), "no folder matches {}", path.display());
+    Ok(folders)
+}
+
+fn matches(base: &Path, pattern: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    walk(base, &pattern.components().collect::<Vec<_>>(), &mut paths)?;
+    paths.retain(|path| is_wanted(path));
+    paths.sort();
+    paths.dedup();
+    Ok(paths)
+}
+
 fn is_pattern(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }
@@ -45,7 +61,7 @@ fn is_pattern(text: &str) -> bool {
 /// `glob`'s own walk would pass over names that are not UTF-8, as those from old archives are not.
 fn walk(path: &Path, pattern: &[Component<'_>], files: &mut Vec<PathBuf>) -> Result<()> {
     let Some((first, rest)) = pattern.split_first() else {
-        files.extend(path.is_file().then(|| path.to_owned()));
+        files.push(path.into());
         return Ok(());
     };
     let part = first.as_os_str().to_string_lossy();

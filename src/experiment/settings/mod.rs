@@ -8,7 +8,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub use globs::expand as expand_glob;
+pub use globs::{expand as expand_glob, expand_folders};
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
