@@ -113,6 +113,8 @@ pub const BOT_LOG_LINES: usize = 200;
 pub const BOT_LOG_CHARS: usize = 1_000;
 /// The wait for a connection, for a bot's name, and for a referee's first line.
 pub const BOT_GREETING: Duration = Duration::from_secs(10);
+/// The wait for a move that has already forfeited, before the same bot's next game.
+pub const BOT_LATE_MOVE: Duration = Duration::from_secs(30);
 /// The wait for Java to start, which is on nobody's clock.
 pub const JAVA_START: Duration = Duration::from_secs(120);
 /// The games that one listening bot plays at once.

@@ -14,7 +14,7 @@ use crate::rules::RuleOptions;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab bot mine.rhai --listen 7000\n  \
     plylab bot champion --rmi first\n  \
-    plylab referee 'exec:plylab bot mine.rhai --stdio' tcp://localhost:7000")]
+    plylab referee \"exec:plylab bot mine.rhai --stdio\" tcp://localhost:7000")]
 pub struct Args {
     /// A script or a shipped heuristic; with no limit of its own it uses all the time it is given
     player: String,
@@ -85,7 +85,7 @@ fn register(
     }
     let mut registration = registered.with_context(|| format!("cannot register as {address}"))?;
     announce(name, &address.to_string(), &format!(" ({})", registration.remark), context)?;
-    registration.hold(&interrupt).map(|()| Status::Interrupted)
+    registration.hold(&interrupt, |text| note(text)).map(|()| Status::Interrupted)
 }
 
 fn announce(name: &str, address: &str, remark: &str, context: &Context) -> Result<()> {

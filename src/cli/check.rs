@@ -15,7 +15,7 @@ use crate::text::{Diagnostic, counted, escape, grouped, summary_of};
 /// Try scripts on thousands of positions, and warn of the classic mistakes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab check mine.rhai --watch\n  \
-    plylab check 'submissions/*.rhai' --size 10 --json")]
+    plylab check \"submissions/*.rhai\" --size 10 --json")]
 pub struct Args {
     /// Scripts, shipped heuristics or globs, with any parameters: mine.rhai,KING=3
     #[arg(required = true, value_name = "SCRIPT")]

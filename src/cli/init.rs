@@ -9,9 +9,10 @@ use super::output::{say, say_json};
 use super::{Context, Status};
 use crate::board::GameKind;
 use crate::rules::Rules;
+use crate::text::shell;
 
-const SCRIPT: &str = "heuristics/mine.rhai";
-const EXPERIMENT: &str = "experiments/starter.toml";
+const SCRIPT: [&str; 2] = ["heuristics", "mine.rhai"];
+const EXPERIMENT: [&str; 2] = ["experiments", "starter.toml"];
 
 /// Write a starter lab: a script to edit, and an experiment that plays it
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ impl Args {
         };
         let experiment =
             include_str!("starter/experiment.toml").replace("{rules}", &rule_lines(&rules)?);
-        let paths = [SCRIPT, EXPERIMENT].map(|name| self.dir.join(name));
+        let paths = [SCRIPT, EXPERIMENT].map(|[folder, name]| self.dir.join(folder).join(name));
         if let Some(taken) = paths.iter().find(|path| path.exists()) {
             bail!(
                 "{} already exists, so nothing was written; choose another folder",
@@ -44,8 +45,8 @@ impl Args {
         if context.flags.json {
             say_json(&json!({ "script": script, "experiment": experiment }))?;
         } else {
-            let quoted = shlex::try_quote(&experiment)?;
-            say(format_args!("Edit {script}, and play it with:\n  plylab run {quoted}"))?;
+            let command = shell::join(["plylab", "run", &experiment]);
+            say(format_args!("Edit {script}, and play it with:\n  {command}"))?;
         }
         Ok(Status::Done)
     }

@@ -12,7 +12,7 @@ use crate::lab::Experiment;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab match mine.rhai example --depth 4 --games 1000\n  \
     plylab match new.rhai old.rhai --sprt 0,20 --games 20000\n  \
-    plylab match 'submissions/*.rhai' --skip-broken --depth 6 --timeout 1s")]
+    plylab match \"submissions/*.rhai\" --skip-broken --depth 6 --timeout 1s")]
 pub struct Args {
     /// Scripts, shipped heuristics, bots or globs, with any keys: mine.rhai,depth=8,KING=3
     #[arg(required = true, value_name = "PLAYER")]

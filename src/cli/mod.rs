@@ -116,8 +116,7 @@ impl Status {
 
 /// Runs the `plylab` command with this process's arguments.
 pub fn main() -> ExitCode {
-    #[cfg(unix)]
-    if let Some(status) = crate::play::remote::supervise_if_asked() {
+    if let Some(status) = crate::play::remote::help_if_asked() {
         return status;
     }
     let status = run_on_a_deep_stack().unwrap_or_else(|error| {

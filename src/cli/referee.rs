@@ -15,9 +15,9 @@ use crate::rules::Ending;
 /// Run a bot competition: two games a pairing, 5 s a move, pieces counted after 100 plies
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  plylab referee mine.rhai 'exec:python3 bot.py' --timeout 1s\n  \
+    after_help = "Examples:\n  plylab referee mine.rhai \"exec:python3 bot.py\" --timeout 1s\n  \
     plylab referee rmi://localhost/first rmi://localhost/second --max-plies 20 --retry\n  \
-    plylab referee 'submissions/*.rhai' tcp://lab3:7000 --skip-broken\n\n\
+    plylab referee \"submissions/*.rhai\" tcp://lab3:7000 --skip-broken\n\n\
     Here --ending is competition, --timeout is 5s, and a script with no limit uses all its time."
 )]
 pub struct Args {

@@ -118,7 +118,8 @@ pub fn heading_length(text: &str) -> usize {
         previous = c;
     }
     let first = |fits: fn(&str) -> bool| starts.iter().copied().find(|&at| fits(&text[at..]));
-    let open_comment = starts.last().copied().filter(|&at| depth > 0 && text[at..].starts_with('{'));
+    let open_comment =
+        starts.last().copied().filter(|&at| depth > 0 && text[at..].starts_with('{'));
     first(|rest| is_numbered_move(rest) || is_fen(rest) || split_tag(rest).is_some())
         .or_else(|| first(is_run_of_moves))
         .or(open_comment)

@@ -66,12 +66,16 @@ fn words_before_a_game_hide_none_of_its_moves() {
         "Trunk 1.\n",
     ] {
         for tags in ["", "[Event \"a\"]\n"] {
-            let text = format!("{tags}{heading}11-15 23-19\n1-0\nCross: 1. 11-15 23-18 *\n1. 9-13 *");
+            let text =
+                format!("{tags}{heading}11-15 23-19\n1-0\nCross: 1. 11-15 23-18 *\n1. 9-13 *");
             assert_eq!(outline(&text), ["11-15 23-19", "11-15 23-18", "9-13"], "{text}");
         }
     }
     assert_eq!(outline("After 11-15 22-18\n[Event \"a\"] 9-13"), ["9-13"]);
-    assert_eq!(outline("First [FEN \"W:W21:B1\"] 21-17 *\nThen W:W22:B1\n22-18"), ["21-17", "22-18"]);
+    assert_eq!(
+        outline("First [FEN \"W:W21:B1\"] 21-17 *\nThen W:W22:B1\n22-18"),
+        ["21-17", "22-18"]
+    );
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! Cuts PDN into tokens, dropping comments, variations and annotations.
 
 use super::GameResult;
-use super::scan::{comment_length, digits, heading_length, is_fen, line_length, move_length, split_setup, variation_length};
+use super::scan::{
+    comment_length, digits, heading_length, is_fen, line_length, move_length, split_setup,
+    variation_length,
+};
 use super::tag::split_tag;
 
 /// What judges a move or punctuates a list of them, and so means nothing here.

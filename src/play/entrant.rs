@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Result;
+
 use super::searcher::Searcher;
-use super::{Config, Forfeit, NewGame, Player, PlayerFactory, PlayerSpec, Who};
+use super::{Config, NewGame, Player, PlayerFactory, PlayerSpec, Who};
 use crate::script::Script;
 use crate::text::Diagnostic;
 
@@ -76,7 +78,7 @@ impl Entrant {
         self.factory().is_exclusive()
     }
 
-    pub fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+    pub fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
         self.factory().new_player(game)
     }
 

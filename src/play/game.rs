@@ -88,7 +88,7 @@ pub fn play_game(
     let end = match game.start_players(setup.seed) {
         Ok(()) => game.play_and_review()?,
         Err(_) if setup.interrupt.is_raised() => None,
-        Err(end) => Some(game.announce(end)),
+        Err((side, error)) => Some(game.announce(End::forfeited(side, error.downcast()?))),
     };
     Ok(end.map(|end| game.finish(end)))
 }
@@ -125,13 +125,13 @@ struct GameInPlay<'a> {
 }
 
 impl GameInPlay<'_> {
-    fn start_players(&mut self, seed: u64) -> Result<(), End> {
+    fn start_players(&mut self, seed: u64) -> Result<(), (Side, anyhow::Error)> {
         for side in Side::BOTH {
             let (rules, watched) = (self.playout.rules(), self.observer.is_watching());
             let seed = if side.is_top() { seed } else { !seed };
             let game = NewGame { rules, side, seed, watched, interrupt: self.interrupt };
             let started = self.entrants[side.index()].new_player(&game);
-            self.players.push(started.map_err(|forfeit| End::forfeited(side, forfeit))?);
+            self.players.push(started.map_err(|error| (side, error))?);
         }
         Ok(())
     }
@@ -236,7 +236,7 @@ impl GameInPlay<'_> {
     }
 
     fn finish(mut self, End { outcome, detail, failure }: End) -> FinishedGame {
-        self.players.iter_mut().for_each(|player| player.hear_result(outcome));
+        self.players.drain(..).for_each(|player| player.hear_result(outcome));
         let Self { playout, opening_plies, costs, .. } = self;
         FinishedGame { playout, opening_plies, outcome, detail, failure, costs }
     }

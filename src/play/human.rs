@@ -48,7 +48,7 @@ pub struct HumanFactory {
 }
 
 impl PlayerFactory for HumanFactory {
-    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
         let NewGame { side, watched, .. } = *game;
         let human =
             Human { factory: self.clone(), side, watched, first_turn: None, has_left: false };

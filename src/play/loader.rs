@@ -12,7 +12,7 @@ use super::human::{HumanFactory, Keyboard};
 use super::lookup::{heuristic_of, load_script};
 use super::names::{Unnamed, name_players};
 use super::random::RandomFactory;
-use super::remote::{Address, Bridge, RemoteFactory, RmiAddress, Route};
+use super::remote::{RemoteFactory, Routes};
 use super::searcher::Searcher;
 use super::traces::Traces;
 use super::{Config, Entrant, HumanInterface, Keys, PlayerFactory, PlayerSpec, Venue, Who};
@@ -35,13 +35,12 @@ pub struct Loader {
     /// The files that players were read from, or that they run.
     inputs: BTreeSet<PathBuf>,
     keyboard: Arc<Mutex<Keyboard>>,
-    /// Compiled for the first Java bot.
-    bridge: Option<Arc<Bridge>>,
+    routes: Routes,
 }
 
 impl Loader {
     pub fn new(rules: Rules, common: Keys, backend: Backend, venue: Venue) -> Self {
-        let (traces, inputs, keyboard, bridge) = Default::default();
+        let (traces, inputs, keyboard, routes) = Default::default();
         Self {
             rules,
             common,
@@ -51,7 +50,7 @@ impl Loader {
             traces,
             inputs,
             keyboard,
-            bridge,
+            routes,
         }
     }
 
@@ -72,14 +71,7 @@ impl Loader {
                 adviser: self.adviser()?,
                 timeout: self.config(spec).timeout,
             }),
-            Who::Tcp(address) => self.reach(spec, Address::parse(address).map(Route::Tcp))?,
-            Who::Rmi(address) => {
-                let route = self.route_to_java(address);
-                self.reach(spec, route)?
-            }
-            Who::Exec { words, folder } => {
-                self.reach(spec, Ok(Route::Exec { words: words.clone(), folder: folder.clone() }))?
-            }
+            Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => self.reach(spec)?,
         };
         self.load_factory(spec, factory)
     }
@@ -96,18 +88,12 @@ impl Loader {
         })
     }
 
-    fn reach(&self, spec: &PlayerSpec, route: Result<Route>) -> Result<Arc<dyn PlayerFactory>> {
+    fn reach(&mut self, spec: &PlayerSpec) -> Result<Arc<dyn PlayerFactory>> {
         let config = self.config(spec);
+        let route = self.routes.to(&spec.who, &self.rules);
         let factory = route.and_then(|route| RemoteFactory::new(route, &self.rules, &config));
         let name = spec.keys.name.as_ref().map_or_else(String::new, |name| format!("{name} at "));
         Ok(Arc::new(factory.with_context(|| format!("cannot reach {name}`{}`", spec.who))?))
-    }
-
-    fn route_to_java(&mut self, address: &str) -> Result<Route> {
-        let address = RmiAddress::parse_with_host(address)?;
-        Bridge::check(&self.rules)?;
-        let bridge = self.bridge.take().map_or_else(Bridge::compile, Ok)?;
-        Ok(Route::Rmi(address, self.bridge.insert(bridge).clone()))
     }
 
     /// Prepares all the players of one event, each under a name of its own.

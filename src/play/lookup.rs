@@ -4,13 +4,23 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+use super::remote::as_exec_player;
 use super::{Keys, PlayerSpec, Who};
 use crate::rules::Rules;
 use crate::script::{Backend, Heuristic, Script, Setup, Shipped, Source};
 use crate::text::{Diagnostic, closest, did_you_mean};
 
 pub fn load_script(who: &Who, rules: &Rules) -> Result<Script> {
-    Ok(Script::load(find_source(who, rules)?, rules)?)
+    let loaded = find_source(who, rules).and_then(|source| Ok(Script::load(source, rules)?));
+    match who {
+        Who::File(path)
+            if loaded.is_err()
+                && let Some(player) = as_exec_player(path) =>
+        {
+            bail!("`{who}` is a program, not a Rhai script; to play it as a bot, give {player}")
+        }
+        _ => loaded,
+    }
 }
 
 /// A player's script with its parameters, for a command that does not search.

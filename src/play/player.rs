@@ -28,7 +28,8 @@ pub enum Action {
     Forfeit(Forfeit),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{detail}")]
 pub struct Forfeit {
     pub reason: Reason,
     /// One line, for `games.csv`.
@@ -88,7 +89,7 @@ pub trait Player: Send {
     }
 
     /// The final result.
-    fn hear_result(&mut self, _: Outcome) {}
+    fn hear_result(self: Box<Self>, _: Outcome) {}
 }
 
 /// What a player is told as a game begins.
@@ -103,7 +104,8 @@ pub struct NewGame<'a> {
 
 /// Makes a fresh [`Player`] for each game.
 pub trait PlayerFactory: Send + Sync {
-    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit>;
+    /// An error that is a [`Forfeit`] loses this game. Any other is the lab's, and stops the run.
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>>;
 
     /// Whether it can play only one game at a time.
     fn is_exclusive(&self) -> bool {

@@ -5,12 +5,12 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
+use super::{Action, Answer, NewGame, Player, PlayerFactory, Thought, Turn};
 
 pub struct RandomFactory;
 
 impl PlayerFactory for RandomFactory {
-    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
         Ok(Box::new(RandomPlayer(ChaCha8Rng::seed_from_u64(game.seed))))
     }
 }

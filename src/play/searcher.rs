@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::traces::SharedTrace;
-use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
+use super::{Action, Answer, NewGame, Player, PlayerFactory, Thought, Turn};
 use crate::board::Side;
 use crate::clock::Moment;
 use crate::rules::{Playout, Rules};
@@ -43,7 +43,7 @@ impl Searcher {
 }
 
 impl PlayerFactory for Searcher {
-    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
         Ok(Box::new(SearchPlayer { watched: game.watched, ..self.player(game.side, game.seed) }))
     }
 

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Keys;
+use crate::text::shell;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Who {
     File(PathBuf),
     /// A name to be looked up among the shipped heuristics.
@@ -75,10 +76,7 @@ impl fmt::Display for Who {
             Self::Human => f.write_str("human"),
             Self::Tcp(address) => write!(f, "tcp://{address}"),
             Self::Rmi(address) => write!(f, "rmi://{address}"),
-            Self::Exec { words, .. } => {
-                let command = shlex::try_join(words.iter().map(String::as_str));
-                write!(f, "exec:{}", command.unwrap_or_else(|_| words.join(" ")))
-            }
+            Self::Exec { words, .. } => write!(f, "exec:{}", shell::join(words)),
         }
     }
 }
@@ -129,9 +127,7 @@ fn split<'a>(text: &'a str, folder: &Path) -> Result<(Who, &'a str)> {
 }
 
 fn split_command(command: &str) -> Result<Vec<String>> {
-    // On Windows a backslash parts folders, and escapes nothing.
-    let command = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
-    let words = shlex::split(&command).context("the command has a quote that is not closed")?;
+    let words = shell::split(command).context("the command has a quote that is not closed")?;
     ensure!(!words.is_empty(), "exec: needs a command");
     Ok(words)
 }

@@ -15,7 +15,7 @@ use crate::search::Interrupt;
 struct Recital(VecDeque<&'static str>);
 
 impl PlayerFactory for Recital {
-    fn new_player(&self, _: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+    fn new_player(&self, _: &NewGame<'_>) -> Result<Box<dyn Player>> {
         Ok(Box::new(self.clone()))
     }
 }

@@ -10,7 +10,7 @@ use super::{Number, Script, api};
 use crate::board::{Position, Side};
 use crate::rules::{Move, Rules};
 use crate::search::Evaluator;
-use crate::text::{Diagnostic, FailingPosition, choices, did_you_mean};
+use crate::text::{Diagnostic, FailingPosition, choices, did_you_mean, shell};
 
 choices! {
     /// How a script is run.
@@ -204,19 +204,13 @@ impl Heuristic {
         words.extend(["--for".into(), question.side.to_string()]);
         words.extend(["--ply".into(), question.ply.to_string()].into_iter().filter(|_| *reads_ply));
         words.extend(question.step.map(|_| "--moves".to_owned()));
-        let quoted = words.iter().map(|word| shell_word(word)).collect::<Vec<_>>();
-        format!("plylab eval {}", quoted.join(" "))
+        format!("plylab eval {}", shell::join(words))
     }
 }
 
 fn slow(why: &Fault, script: &Script) -> Diagnostic {
     let cost = "so the script is interpreted, which is about 500 times slower";
     Fault::new(why.at, format!("{}, {cost}", why.message)).against(script.source()).into_warning()
-}
-
-fn shell_word(word: &str) -> std::borrow::Cow<'_, str> {
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=".contains(c));
-    shlex::try_quote(word).ok().filter(|_| !is_plain).unwrap_or(word.into())
 }
 
 /// An override, with the type that the script declares for it.

@@ -8,6 +8,7 @@ mod draft;
 mod duration;
 pub mod escape;
 mod number;
+pub mod shell;
 mod shorten;
 mod suggest;
 mod writer;

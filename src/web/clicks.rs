@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::event::{Question, Reply};
 use super::journal::Journal;
+use crate::clock::Moment;
 use crate::play::{
     Action, AfterGame, Answer, Forfeit, HumanInterface, NewGame, Player, PlayerFactory, Searcher,
     Thought, Turn,
@@ -37,7 +38,7 @@ struct Clicks {
 }
 
 impl PlayerFactory for Clicks {
-    fn new_player(&self, _: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
+    fn new_player(&self, _: &NewGame<'_>) -> Result<Box<dyn Player>> {
         Ok(Box::new(Person { clicks: self.clone(), first_turn: None }))
     }
 
@@ -56,7 +57,7 @@ impl Player for Person {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         let (playout, rules) = (turn.playout, turn.playout.rules());
         self.first_turn.get_or_insert(playout.plies());
-        let started = Instant::now();
+        let started = Moment::now();
         let deadline = self.clicks.clock.map(|clock| started + clock);
         let mut hint = None;
         let action = loop {

@@ -1,11 +1,12 @@
 //! Everything that has happened, in order, and the question that waits for a page to answer it.
 
 use std::sync::mpsc::{self, Sender};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio::sync::watch;
 
 use super::event::{Event, Question, Reply};
+use crate::clock::Moment;
 use crate::search::Interrupt;
 
 /// How often a wait for a person looks at Ctrl-C and the clock.
@@ -57,7 +58,7 @@ impl Journal {
         &self,
         question: Question,
         interrupt: &Interrupt,
-        deadline: Option<Instant>,
+        deadline: Option<Moment>,
     ) -> Option<Reply> {
         let (replies, inbox) = mpsc::channel();
         self.0.send_modify(|pages| {
@@ -68,7 +69,7 @@ impl Journal {
         let mut reply = None;
         while reply.is_none()
             && !interrupt.is_raised()
-            && deadline.is_none_or(|end| Instant::now() < end)
+            && deadline.is_none_or(|end| Moment::now() < end)
         {
             reply = inbox.recv_timeout(GLANCE).ok();
         }

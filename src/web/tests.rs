@@ -64,7 +64,7 @@ fn a_question_takes_one_reply_that_it_allows() {
 #[test]
 fn a_clock_or_an_interrupt_ends_the_wait() {
     let (journal, interrupt) = (Journal::default(), Interrupt::default());
-    assert_eq!(journal.ask(Question::Review, &interrupt, Some(std::time::Instant::now())), None);
+    assert_eq!(journal.ask(Question::Review, &interrupt, Some(crate::clock::Moment::now())), None);
     interrupt.raise();
     assert_eq!(journal.ask(Question::Review, &interrupt, None), None);
 }

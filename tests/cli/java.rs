@@ -4,8 +4,8 @@ use std::net::TcpListener;
 use std::process::Command;
 
 use crate::lab::Lab;
-use crate::referee::games;
-use crate::running::{Running, is_available};
+use crate::referee::{JUMP, games};
+use crate::running::{Running, is_available, wait_until};
 
 /// A lab with the course's classes and a student's, unless there is no JDK.
 fn course(what: &str) -> Option<Lab> {
@@ -85,9 +85,50 @@ fn a_script_answers_a_java_referee_through_its_own_registry_or_a_running_one() {
         let answers = [(); 6].map(|()| driver.line());
         assert_eq!(answers[..5], ["Ada", "[9, 18, 25]", "[9, 18]", "[9, 18, 25]", "[4, 11]"]);
         assert!(answers[5].starts_with("there is no move"), "{}", answers[5]);
-        bot.signal("INT");
-        assert_eq!(bot.status(), Some(130));
+        #[cfg(unix)]
+        {
+            bot.signal(nix::sys::signal::Signal::SIGINT);
+            assert_eq!(bot.status(), Some(130));
+        }
     }
+}
+
+#[test]
+fn one_late_call_loses_one_game() {
+    let Some(lab) = course("a late Java bot") else { return };
+    let (_bots, registry) = students(&lab);
+    lab.expect(
+        1,
+        &format!("referee rmi://{registry}/late random {JUMP} --max-plies 2 --timeout 1s"),
+    );
+    assert_eq!(games(&lab, &["reason"]), ["timeout", "piece-count"]);
+}
+
+#[test]
+fn a_bot_outlasts_the_one_whose_registry_it_used_and_neither_leaves_a_folder() {
+    let Some(lab) = course("two scripts in one registry") else { return };
+    let (registry, temporary) = (free_address(), lab.path("temporary"));
+    std::fs::create_dir(&temporary).unwrap();
+    let serve = |name: &str| {
+        let mut command =
+            lab.command(&format!("bot random,name={name} --rmi {registry}/{name} --json"));
+        let mut bot = Running::start(command.env("TMPDIR", &temporary).env("TMP", &temporary));
+        bot.address();
+        bot
+    };
+    let (first, second) = (serve("first"), serve("second"));
+    drop(first);
+    let first = serve("first");
+    for name in ["first", "second"] {
+        let address = format!("rmi://{registry}/{name}");
+        wait_until("it answers", || java(&lab, &["referee.Driver", &address]).line() == name);
+    }
+    let folders = || std::fs::read_dir(&temporary).unwrap().count();
+    wait_until("only the living have folders", || folders() == 2);
+    #[cfg(unix)]
+    second.signal(nix::sys::signal::Signal::SIGTERM);
+    drop((first, second));
+    wait_until("the folders are gone", || folders() == 0);
 }
 
 #[test]

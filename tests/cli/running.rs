@@ -34,9 +34,10 @@ impl Running {
         announced["address"].as_str().unwrap().into()
     }
 
-    pub fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    #[cfg(unix)]
+    pub fn signal(&self, signal: nix::sys::signal::Signal) {
+        let process = nix::unistd::Pid::from_raw(self.child.id().cast_signed());
+        nix::sys::signal::kill(process, signal).unwrap();
     }
 
     pub fn status(&mut self) -> Option<i32> {

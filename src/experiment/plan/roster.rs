@@ -8,6 +8,7 @@ use anyhow::{Error, Result, bail};
 use crate::experiment::record::{LeftOut, Pairing};
 use crate::experiment::settings::{Combination, Entry, Place};
 use crate::experiment::{Listener, Settings};
+use crate::play::remote::is_own_trouble;
 use crate::play::{Entrant, Keys, Loader, Unnamed, name_players};
 use crate::text::{Diagnostic, summary_of};
 
@@ -30,9 +31,12 @@ impl Roster {
         let mut loader =
             Loader::new(combinations[0].rules, Keys::default(), settings.backend, settings.venue);
         loader.human_interface.clone_from(&settings.human_interface);
-        let loaded: Vec<_> = (0..settings.players.len())
-            .map(|player| load(&mut loader, player, combinations))
-            .collect();
+        let loaded = (0..settings.players.len())
+            .map(|player| match load(&mut loader, player, combinations) {
+                Err(error) if is_own_trouble(&error) => Err(error),
+                loaded => Ok(loaded),
+            })
+            .collect::<Result<Vec<_>>>()?;
         let owners = settings.swept_players()?;
         let names = names(settings, &owners, &loaded)?;
         let loaded = check(settings, &owners, loaded)?;

@@ -1,11 +1,10 @@
 //! Network addresses as people write them. One with no host is on loopback.
 
 use std::fmt;
-use std::net::{TcpStream, ToSocketAddrs};
+use std::net::{SocketAddr, ToSocketAddrs};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::limits;
 use crate::text::parse_whole;
 
 const LOOPBACK: &str = "127.0.0.1";
@@ -41,17 +40,9 @@ impl Address {
         Ok(Self { host: if host.is_empty() { LOOPBACK } else { host }.into(), port })
     }
 
-    /// Tries each of the host's addresses, since `localhost` is often two.
-    pub fn connect(&self) -> Result<TcpStream> {
+    pub fn look_up(&self) -> Result<Vec<SocketAddr>> {
         let places = (self.host.as_str(), self.port).to_socket_addrs();
-        let mut failure = anyhow!("{} has no address", self.host);
-        for place in places.with_context(|| format!("cannot look up {}", self.host))? {
-            match TcpStream::connect_timeout(&place, limits::BOT_GREETING) {
-                Ok(stream) => return Ok(stream),
-                Err(error) => failure = error.into(),
-            }
-        }
-        Err(failure)
+        Ok(places.with_context(|| format!("cannot look up {}", self.host))?.collect())
     }
 }
 

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::TempDir;
 use which::{which, which_all};
 
 use super::link::Link;
 use super::process::Process;
 use super::protocol::Order;
+use super::scratch::ScratchFolder;
+use super::trouble::HelperFailed;
 use super::{Address, Host, Listener, RmiAddress};
 use crate::limits;
 use crate::play::lines::{Clock, Silence};
@@ -41,7 +42,7 @@ const JVM_OPTIONS: [&str; 6] = [
 /// The bridge's classes, in a folder that lasts as long as this does.
 pub struct Bridge {
     java: PathBuf,
-    classes: TempDir,
+    classes: ScratchFolder,
 }
 
 impl Bridge {
@@ -57,8 +58,7 @@ impl Bridge {
             "RMI needs a Java Development Kit, version 8 or later, and `javac` and `java` were not \
              found in JAVA_HOME or on the PATH; install a JDK, such as Debian's default-jdk-headless",
         )?;
-        let classes = TempDir::with_prefix("plylab-java-")
-            .context("cannot make a folder for the Java bridge")?;
+        let classes = ScratchFolder::new().context("cannot make a folder for the Java bridge")?;
         for (name, source) in SOURCES {
             fs_err::write(classes.path().join(name), source)
                 .context("cannot write the Java bridge")?;
@@ -70,7 +70,10 @@ impl Bridge {
         let (mut javac, _input, _output) = Process::start(javac)?;
         if !javac.wait(limits::JAVA_START).is_some_and(|status| status.success()) {
             let (end, errors) = (javac.describe_end(), javac.take_stderr().join("\n"));
-            bail!("{} cannot compile the Java bridge: {end}\n{errors}", compiler.display());
+            let compiler = compiler.display();
+            bail!(HelperFailed(format!(
+                "{compiler} cannot compile the Java bridge: {end}\n{errors}"
+            )));
         }
         Ok(Arc::new(Self { java, classes }))
     }
@@ -123,9 +126,12 @@ fn start(command: Command, interrupt: &Interrupt) -> Result<(Link, String)> {
                     return Ok((link, remark.trim().into()));
                 }
             }
-            Err(Silence::Closed) => bail!(why_it_stopped(&mut link)),
+            Err(Silence::Closed) => bail!(HelperFailed(why_it_stopped(&mut link))),
             Err(Silence::Interrupted) => bail!("interrupted"),
-            Err(_) => bail!("Java did not start within {}", format_duration(limits::JAVA_START)),
+            Err(_) => {
+                let limit = format_duration(limits::JAVA_START);
+                bail!(HelperFailed(format!("Java did not start within {limit}")))
+            }
         }
     }
 }
@@ -145,12 +151,14 @@ pub struct Registration {
 }
 
 impl Registration {
-    /// Returns when interrupted, or with an error if the bridge stops first.
-    pub fn hold(&mut self, interrupt: &Interrupt) -> Result<()> {
+    /// Returns when interrupted, or with an error if the bridge stops first. `tell` hears of any
+    /// change in the registry.
+    pub fn hold(&mut self, interrupt: &Interrupt, tell: fn(&str)) -> Result<()> {
         loop {
             match self.link.lines.next(&Clock::start(None), interrupt) {
                 Err(Silence::Interrupted) => return Ok(()),
                 Err(Silence::Closed) => bail!(why_it_stopped(&mut self.link)),
+                Ok(ref line) if let Some(note) = line.text.strip_prefix("note ") => tell(note),
                 _ => {}
             }
         }

@@ -5,7 +5,7 @@ use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 
 use win32job::{ExtendedLimitInfo, Job};
 
@@ -16,6 +16,15 @@ pub fn command(program: &Path) -> io::Result<Command> {
     let mut command = Command::new(program);
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
     Ok(command)
+}
+
+pub fn own_command() -> io::Result<Command> {
+    command(&std::env::current_exe()?)
+}
+
+/// No process of plylab's stands between the referee and the bot.
+pub fn shows_own_trouble(_: ExitStatus) -> bool {
+    false
 }
 
 pub struct ProcessTree {

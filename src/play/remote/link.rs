@@ -3,9 +3,7 @@
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
@@ -13,34 +11,9 @@ use anyhow::Result;
 
 use super::process::{GRACE, Process};
 use super::protocol::Order;
-use super::{Address, Bridge, RmiAddress};
 use crate::clock::Moment;
 use crate::play::lines::{Clock, Lines};
 use crate::search::Interrupt;
-
-/// How a bot is reached.
-pub enum Route {
-    Exec { words: Vec<String>, folder: PathBuf },
-    Tcp(Address),
-    Rmi(RmiAddress, Arc<Bridge>),
-}
-
-impl Route {
-    pub(super) fn open(&self, interrupt: &Interrupt) -> Result<Link> {
-        match self {
-            Self::Exec { words, folder } => {
-                let mut command = Process::command(words[0].as_ref())?;
-                if !folder.as_os_str().is_empty() {
-                    command.current_dir(folder);
-                }
-                command.args(&words[1..]);
-                Link::to_process(command)
-            }
-            Self::Tcp(address) => Link::to_socket(address.connect()?),
-            Self::Rmi(address, bridge) => bridge.call(address, interrupt),
-        }
-    }
-}
 
 enum Peer {
     Process(Process),
@@ -63,7 +36,7 @@ impl Link {
         Self::new(Peer::Process(process), output, input)
     }
 
-    fn to_socket(stream: TcpStream) -> Result<Self> {
+    pub fn to_socket(stream: TcpStream) -> Result<Self> {
         stream.set_nodelay(true)?;
         let (source, sink) = (stream.try_clone()?, HalfClosing(stream.try_clone()?));
         Self::new(Peer::Socket(stream), source, sink)
@@ -93,9 +66,13 @@ impl Link {
         sent.recv_timeout(GRACE).unwrap_or_else(|_| Moment::now())
     }
 
+    pub fn end_input(&mut self) {
+        self.outbox = None;
+    }
+
     /// Ends the bot's input, and gives it a moment to finish by itself.
     pub fn hang_up(&mut self) {
-        self.outbox = None;
+        self.end_input();
         let clock = Clock::start(Some(GRACE));
         while self.lines.next(&clock, &Interrupt::default()).is_ok() {}
         if let Peer::Process(process) = &mut self.peer {

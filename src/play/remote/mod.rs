@@ -13,18 +13,33 @@ mod link;
 mod listener;
 mod player;
 mod process;
+mod program;
 mod protocol;
+mod route;
+mod scratch;
 mod serve;
 #[cfg(unix)]
 mod supervisor;
+mod trouble;
+
+use std::process::ExitCode;
 
 pub use address::{Address, RmiAddress};
 pub use host::Host;
 pub use java::Bridge;
-pub use link::Route;
 pub use listener::Listener;
 pub use player::RemoteFactory;
+pub use program::as_exec_player;
 pub use protocol::USUAL_TIME;
+pub use route::Routes;
 pub use serve::serve_stdio;
-#[cfg(unix)]
-pub use supervisor::supervise_if_asked;
+pub use trouble::is_own_trouble;
+
+/// Does the work of one of the helper processes that plylab starts, if this process is one.
+pub fn help_if_asked() -> Option<ExitCode> {
+    #[cfg(unix)]
+    if let Some(status) = supervisor::supervise_if_asked() {
+        return Some(status);
+    }
+    scratch::hold_if_asked()
+}

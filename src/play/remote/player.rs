@@ -1,12 +1,15 @@
 //! A bot at the far end of a link, as one of the game loop's players.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use super::link::{Link, Route};
+use super::link::Link;
 use super::process::Process;
 use super::protocol::{Order, Reply, USUAL_TIME};
+use super::route::Route;
+use super::trouble::is_own_trouble;
 use crate::board::Side;
 use crate::limits;
 use crate::play::lines::{Clock, Silence};
@@ -16,7 +19,7 @@ use crate::search::Interrupt;
 use crate::text::{format_duration, grouped};
 
 pub struct RemoteFactory {
-    route: Route,
+    route: Arc<Route>,
     name: String,
     control: TimeControl,
 }
@@ -30,9 +33,8 @@ struct TimeControl {
 
 impl RemoteFactory {
     /// Greets the bot once, to learn its name and that it is there.
-    pub fn new(route: Route, rules: &Rules, config: &Config) -> Result<Self> {
-        let greeted = Conversation::begin(&route, rules, &Interrupt::default());
-        let (mut conversation, name) = greeted.map_err(|forfeit| anyhow!(forfeit.detail))?;
+    pub fn new(route: Arc<Route>, rules: &Rules, config: &Config) -> Result<Self> {
+        let (mut conversation, name) = Conversation::begin(&route, rules, &Interrupt::default())?;
         conversation.link.hang_up();
         let timeout = config.timeout;
         // It is never offered more time than it would forfeit for taking.
@@ -42,14 +44,25 @@ impl RemoteFactory {
 }
 
 impl PlayerFactory for RemoteFactory {
-    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>, Forfeit> {
-        let (conversation, _) = Conversation::begin(&self.route, game.rules, game.interrupt)?;
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
+        let begun = Conversation::begin(&self.route, game.rules, game.interrupt);
+        let (conversation, _) = begun.map_err(|error| {
+            if is_own_trouble(&error) {
+                let name = &self.name;
+                return error.context(format!(
+                    "plylab cannot start a game for {name}, who is not at fault"
+                ));
+            }
+            let unreachable = |error| Forfeit::new(Reason::Disconnect, format!("{error:#}"));
+            error.downcast().unwrap_or_else(unreachable).into()
+        })?;
+        let route = self.route.clone();
         let (side, watched, control) = (game.side, game.watched, self.control);
-        Ok(Box::new(RemotePlayer { conversation, side, watched, control, forfeit: None }))
+        Ok(Box::new(RemotePlayer { route, conversation, side, watched, control, forfeit: None }))
     }
 
     fn is_exclusive(&self) -> bool {
-        !matches!(self.route, Route::Exec { .. })
+        self.route.is_exclusive()
     }
 
     fn given_name(&self) -> Option<&str> {
@@ -58,6 +71,7 @@ impl PlayerFactory for RemoteFactory {
 }
 
 struct RemotePlayer {
+    route: Arc<Route>,
     conversation: Conversation,
     side: Side,
     watched: bool,
@@ -93,9 +107,10 @@ impl Player for RemotePlayer {
         Ok(Answer { action, thought: Thought { elapsed, log, ..Thought::default() } })
     }
 
-    fn hear_result(&mut self, outcome: Outcome) {
+    fn hear_result(self: Box<Self>, outcome: Outcome) {
         self.conversation.link.send(&[Order::result(outcome, self.side)]);
-        self.conversation.link.hang_up();
+        let is_late = self.forfeit.is_some_and(|forfeit| forfeit.reason == Reason::Timeout);
+        self.route.close(self.conversation.link, is_late);
     }
 }
 
@@ -114,14 +129,8 @@ struct Conversation {
 
 impl Conversation {
     /// Returns the bot's name too.
-    fn begin(
-        route: &Route,
-        rules: &Rules,
-        interrupt: &Interrupt,
-    ) -> Result<(Self, String), Forfeit> {
-        let unreachable = |error| Forfeit::new(Reason::Disconnect, format!("{error:#}"));
-        let mut conversation =
-            Self { link: route.open(interrupt).map_err(unreachable)?, log: Vec::new() };
+    fn begin(route: &Route, rules: &Rules, interrupt: &Interrupt) -> Result<(Self, String)> {
+        let mut conversation = Self { link: route.open(interrupt)?, log: Vec::new() };
         let hello = [Order::Hello(*rules)];
         let question =
             Question { orders: &hello, wanted: "name", limit: Some(limits::BOT_GREETING) };
@@ -129,6 +138,7 @@ impl Conversation {
             Reply::Name(name) => Some(name.clone()),
             _ => None,
         });
+        conversation.link.process().map_or(Ok(()), Process::check_own_trouble)?;
         Ok((conversation, name?))
     }
 

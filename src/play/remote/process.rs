@@ -15,6 +15,7 @@ use super::job::{self as platform, ProcessTree};
 use super::protocol::{EXPLAINED, shortened};
 #[cfg(unix)]
 use super::supervisor::{self as platform, ProcessTree};
+use super::trouble::HelperFailed;
 use crate::clock::Moment;
 use crate::limits;
 use crate::play::lines::split;
@@ -37,6 +38,11 @@ impl Process {
     /// The command to give to [`Self::start`], once it has its arguments.
     pub fn command(program: &Path) -> io::Result<Command> {
         platform::command(program)
+    }
+
+    /// A command that runs this program again, and is not ended with it.
+    pub fn own_command() -> io::Result<Command> {
+        platform::own_command()
     }
 
     /// Returns the process, its standard input and its standard output.
@@ -73,6 +79,16 @@ impl Process {
         status
             .code()
             .map_or_else(|| "it was killed".into(), |code| format!("it exited with status {code}"))
+    }
+
+    /// Fails if it ended through plylab's own trouble.
+    pub fn check_own_trouble(&mut self) -> Result<(), HelperFailed> {
+        match self.status() {
+            Some(status) if platform::shows_own_trouble(status) => {
+                Err(HelperFailed(self.last_error().unwrap_or_default()))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The cause that it gave, if it has ended as [`EXPLAINED`].

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
 use super::Host;
 use super::deadline::{Choice, DeadlineSearch};
@@ -146,9 +146,8 @@ fn ask(
     let player = match player {
         Some(player) => player,
         None => {
-            let started =
-                entrant.new_player(&NewGame { rules, side, seed, watched: false, interrupt });
-            player.insert(started.map_err(|forfeit| anyhow!(forfeit.detail))?)
+            let game = NewGame { rules, side, seed, watched: false, interrupt };
+            player.insert(entrant.new_player(&game)?)
         }
     };
     let mut refusal = None;

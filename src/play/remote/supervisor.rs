@@ -7,29 +7,44 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
 use std::path::Path;
-use std::process::{self, Child, Command, ExitCode};
+use std::process::{self, Child, Command, ExitCode, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 
 use anyhow::{Context, Result};
-use nix::sys::signal::{Signal, kill, killpg};
+use nix::sys::signal::{Signal, kill, killpg, raise};
 use nix::unistd::{Pid, close};
 
 use super::protocol::EXPLAINED;
+use super::trouble::{HelperFailed, is_own_trouble};
 use crate::play::lines::POLL_INTERVAL;
 
 /// The first argument of a supervisor. The referee's process id and the bot's command follow.
 const FLAG: &str = "--supervise";
 /// As in a shell, a signal's number is added to this to make a status.
 const SIGNALLED: i32 = 128;
+/// What a supervisor dies of when it lacks the means to run its bot. No exit status would do,
+/// since the bot could give it too.
+const OWN_TROUBLE: Signal = Signal::SIGUSR1;
 
-/// A command that runs `program` under a supervisor, out of reach of the terminal's Ctrl-C.
-pub fn command(program: &Path) -> io::Result<Command> {
+/// A command that runs this program again, out of reach of the terminal's Ctrl-C.
+pub fn own_command() -> io::Result<Command> {
     // This name still works after the file has been replaced by a new build.
     let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
     let mut command = Command::new(own);
-    command.arg0("plylab").arg(FLAG).arg(process::id().to_string()).arg(program).process_group(0);
+    command.arg0("plylab").process_group(0);
     Ok(command)
+}
+
+/// A command that runs `program` under a supervisor.
+pub fn command(program: &Path) -> io::Result<Command> {
+    let mut command = own_command()?;
+    command.arg(FLAG).arg(process::id().to_string()).arg(program);
+    Ok(command)
+}
+
+pub fn shows_own_trouble(status: ExitStatus) -> bool {
+    status.signal() == Some(OWN_TROUBLE as i32)
 }
 
 /// A supervisor, with all that runs under it.
@@ -55,6 +70,9 @@ pub fn supervise_if_asked() -> Option<ExitCode> {
     let referee = referee.to_str()?.parse().ok().filter(|_| flag == FLAG)?;
     let status = supervise(referee, Command::new(program).args(rest)).unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "{error:#}");
+        if is_own_trouble(&error) {
+            let _ = raise(OWN_TROUBLE);
+        }
         EXPLAINED
     });
     Some(status.into())
@@ -64,16 +82,21 @@ pub fn supervise_if_asked() -> Option<ExitCode> {
 fn supervise(referee: u32, command: &mut Command) -> Result<u8> {
     let (sender, endings) = mpsc::channel();
     let request = sender.clone();
-    ctrlc::set_handler(move || _ = request.send(None))?;
+    ctrlc::set_handler(move || _ = request.send(None))
+        .map_err(|error| HelperFailed(error.to_string()))?;
     #[cfg(target_os = "linux")]
     nix::sys::prctl::set_child_subreaper(true)?;
     let program = command.get_program().display().to_string();
-    let mut bot =
+    // Its thread comes first, so that no failure leaves a bot without a supervisor.
+    let (hand_over, started) = mpsc::channel::<Child>();
+    let wait = move || started.iter().for_each(|mut bot| _ = sender.send(bot.wait().ok()));
+    thread::Builder::new().spawn(wait)?;
+    let bot =
         command.process_group(0).spawn().with_context(|| format!("cannot run `{program}`"))?;
     let group = pid_of(&bot);
     // The referee must notice when the bot closes its output, so no other copy may stay open.
     let _ = close(nix::libc::STDOUT_FILENO);
-    thread::spawn(move || sender.send(bot.wait().ok()));
+    hand_over.send(bot)?;
     let status = loop {
         match endings.recv_timeout(POLL_INTERVAL) {
             Err(RecvTimeoutError::Timeout) if parent_id() == referee => {}

@@ -14,6 +14,11 @@ import java.rmi.registry.Registry;
 import java.rmi.server.ExportException;
 import java.rmi.server.RMIServerSocketFactory;
 import java.rmi.server.UnicastRemoteObject;
+import java.util.Arrays;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import referee.Player;
 
 /**
@@ -23,10 +28,15 @@ import referee.Player;
 public final class Server implements Player {
     /** Left for the call's way here and back, which is slow the first time. */
     private static final long TRANSIT_MILLIS = 150;
+    /** How often the registry is checked for this bot's name. */
+    private static final long CHECK_MILLIS = 200;
 
     /** Kept here, since RMI would let an exported object be collected. */
     private static Server server;
     private static Registry ownRegistry;
+
+    private static String lastWarning = "";
+    private static long checksAlike;
 
     private final String sourceHost;
     private final int sourcePort;
@@ -47,13 +57,17 @@ public final class Server implements Player {
             serve(InetAddress.getByName(arguments[0]), Integer.parseInt(arguments[1]), arguments[2]);
             System.exit(0);
         } catch (Throwable failure) {
-            Throwable cause = Bridge.rootCause(failure);
-            if (cause instanceof ClassNotFoundException) {
-                Bridge.fail("the running rmiregistry does not know referee.Player; start it in the"
-                    + " folder that holds `referee`, or stop it so that plylab starts its own");
-            }
-            Bridge.fail(cause.toString());
+            Bridge.fail(explain(failure));
         }
+    }
+
+    private static String explain(Throwable failure) {
+        Throwable cause = Bridge.rootCause(failure);
+        if (cause instanceof ClassNotFoundException) {
+            return "the running rmiregistry does not know referee.Player; start it in the"
+                + " folder that holds `referee`, or stop it so that plylab starts its own";
+        }
+        return cause.toString();
     }
 
     private static void serve(InetAddress host, int port, String name) throws Exception {
@@ -66,15 +80,51 @@ public final class Server implements Player {
         // Loads the classes that a move needs, before any referee's clock runs.
         server.getName();
         Bridge.fen(Bridge.board("B:WK1:B2"), true);
-        Registry registry = registry(isEverywhere ? InetAddress.getLoopbackAddress() : host, port, sockets);
+        InetAddress home = isEverywhere ? InetAddress.getLoopbackAddress() : host;
+        Callable<Registry> finder = () -> registry(home, port, sockets);
+        Registry registry = finder.call();
         registry.rebind(name, stub);
-        String remark = ownRegistry == null ? "in the running registry" : "in a registry of its own";
-        Bridge.writer(System.out).println("ready " + remark);
+        tell("ready " + where());
+        ScheduledExecutorService checks = Executors.newSingleThreadScheduledExecutor();
+        checks.scheduleWithFixedDelay(() -> keepRegistered(finder, name, stub),
+            CHECK_MILLIS, CHECK_MILLIS, TimeUnit.MILLISECONDS);
         while (System.in.read() >= 0) {}
+        checks.shutdown();
+        checks.awaitTermination(CHECK_MILLIS, TimeUnit.MILLISECONDS);
         // Another bot may have taken the name since.
         if (registry.lookup(name).equals(stub)) {
             registry.unbind(name);
         }
+    }
+
+    /** A registry ends with the program that started it, which may be another bot. */
+    private static void keepRegistered(Callable<Registry> finder, String name, Remote stub) {
+        String warning = "";
+        try {
+            Registry registry = finder.call();
+            if (!Arrays.asList(registry.list()).contains(name)) {
+                registry.bind(name, stub);
+                tell("note `" + name + "` had left the registry, and is registered again " + where());
+            } else if (!registry.lookup(name).equals(stub)) {
+                warning = "another bot has taken the name `" + name + "`; this one takes it back if it is freed";
+            }
+        } catch (Exception failure) {
+            warning = "cannot keep `" + name + "` registered: " + explain(failure);
+        }
+        // One failed check may only have met a registry as it closed.
+        checksAlike = warning.equals(lastWarning) ? checksAlike + 1 : 1;
+        lastWarning = warning;
+        if (checksAlike == 2 && !warning.isEmpty()) {
+            tell("note warning: " + warning);
+        }
+    }
+
+    private static String where() {
+        return ownRegistry == null ? "in the running registry" : "in a registry of its own";
+    }
+
+    private static void tell(String line) {
+        Bridge.writer(System.out).println(Bridge.oneLine(line));
     }
 
     private static Registry registry(InetAddress host, int port, RMIServerSocketFactory sockets)

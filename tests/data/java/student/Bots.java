@@ -9,9 +9,10 @@ import java.rmi.server.UnicastRemoteObject;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import referee.Player;
 
-/** Starts a registry with a good bot and three bad ones, prints its port, and then each call. */
+/** Starts a registry with a good bot and four bad ones, prints its port, and then each call. */
 public class Bots implements Player {
     private static final List<Object> EXPORTED = new ArrayList<>();
     private static int port;
@@ -30,7 +31,7 @@ public class Bots implements Player {
         };
         Registry registry = LocateRegistry.createRegistry(0, null, loopback);
         EXPORTED.add(registry);
-        for (String name : new String[] {"first", "thrower", "sleeper", "blank"}) {
+        for (String name : new String[] {"first", "thrower", "sleeper", "blank", "late"}) {
             Bots bot = new Bots(name);
             EXPORTED.add(bot);
             registry.rebind(name, UnicastRemoteObject.exportObject(bot, 0, null, loopback));
@@ -46,14 +47,19 @@ public class Bots implements Player {
     }
 
     @Override
-    public int[] getMove(int[] board, boolean isWhite, int movesRemaining) {
+    public synchronized int[] getMove(int[] board, boolean isWhite, int movesRemaining) {
         switch (name) {
             case "thrower":
                 return new int[] {board[33]};
             case "sleeper":
                 while (true) {
-                    java.util.concurrent.locks.LockSupport.park();
+                    LockSupport.park();
                 }
+            case "late":
+                for (long end = System.nanoTime() + 5_000_000_000L; !isWhite && System.nanoTime() < end; ) {
+                    LockSupport.parkNanos(10_000_000);
+                }
+                return new int[] {32, 27};
             case "blank":
                 return null;
             default:

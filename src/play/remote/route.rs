@@ -1,0 +1,146 @@
+//! How each bot is reached, and when it is free for another game.
+
+use std::collections::HashMap;
+use std::net::{SocketAddr, TcpStream};
+use std::path::{Path, PathBuf, absolute};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Result, anyhow, bail};
+
+use super::link::Link;
+use super::process::Process;
+use super::program::find_program;
+use super::protocol::Reply;
+use super::{Address, Bridge, RmiAddress};
+use crate::limits;
+use crate::play::Who;
+use crate::play::lines::{Clock, Silence};
+use crate::rules::Rules;
+use crate::search::Interrupt;
+
+/// Gives one route to all the players that name the same bot.
+#[derive(Default)]
+pub struct Routes {
+    known: HashMap<Who, Arc<Route>>,
+    /// Compiled for the first Java bot.
+    bridge: Option<Arc<Bridge>>,
+}
+
+impl Routes {
+    pub fn to(&mut self, who: &Who, rules: &Rules) -> Result<Arc<Route>> {
+        if matches!(who, Who::Rmi(_)) {
+            Bridge::check(rules)?;
+        }
+        if !self.known.contains_key(who) {
+            let route = Route { way: self.way_to(who)?, lateness: Mutex::default() };
+            self.known.insert(who.clone(), Arc::new(route));
+        }
+        Ok(self.known[who].clone())
+    }
+
+    fn way_to(&mut self, who: &Who) -> Result<Way> {
+        Ok(match who {
+            Who::Exec { words, folder } => {
+                let folder = absolute(Path::new(".").join(folder))?;
+                let program = find_program(&words[0], &folder)?;
+                Way::Exec { program, arguments: words[1..].into(), folder }
+            }
+            Who::Tcp(address) => Way::Tcp(Address::parse(address)?.look_up()?),
+            Who::Rmi(address) => {
+                let address = RmiAddress::parse_with_host(address)?;
+                let bridge = self.bridge.take().map_or_else(Bridge::compile, Ok)?;
+                Way::Rmi(address, self.bridge.insert(bridge).clone())
+            }
+            _ => bail!("it is not a bot"),
+        })
+    }
+}
+
+pub struct Route {
+    way: Way,
+    lateness: Mutex<Lateness>,
+}
+
+enum Way {
+    Exec {
+        program: PathBuf,
+        arguments: Vec<String>,
+        folder: PathBuf,
+    },
+    /// Looked up once, so that a name server's fault costs no game.
+    Tcp(Vec<SocketAddr>),
+    Rmi(RmiAddress, Arc<Bridge>),
+}
+
+/// A bot that outlives its games may still be working on a move that it has forfeited.
+#[derive(Default)]
+enum Lateness {
+    #[default]
+    Free,
+    /// The link that the move will come by, and how long the next game waits for it.
+    Working(Link, Clock),
+    /// The last such move never came, so none is waited for until the bot keeps time for a game.
+    Stuck,
+}
+
+impl Route {
+    /// Whether one bot plays all the games, which it can only do in turn.
+    pub(super) fn is_exclusive(&self) -> bool {
+        !matches!(self.way, Way::Exec { .. })
+    }
+
+    pub(super) fn open(&self, interrupt: &Interrupt) -> Result<Link> {
+        self.await_late_move(interrupt);
+        match &self.way {
+            Way::Exec { program, arguments, folder } => {
+                let mut command = Process::command(program)?;
+                command.args(arguments).current_dir(folder);
+                Link::to_process(command)
+            }
+            Way::Tcp(places) => Link::to_socket(connect(places)?),
+            Way::Rmi(address, bridge) => bridge.call(address, interrupt),
+        }
+    }
+
+    /// Ends a game's link. `is_late` says that the bot still owes a move.
+    pub(super) fn close(&self, mut link: Link, is_late: bool) {
+        if is_late && self.is_exclusive() && matches!(*self.lateness(), Lateness::Free) {
+            link.end_input();
+            *self.lateness() = Lateness::Working(link, Clock::start(Some(limits::BOT_LATE_MOVE)));
+            return;
+        }
+        link.hang_up();
+        if !is_late {
+            *self.lateness() = Lateness::Free;
+        }
+    }
+
+    fn await_late_move(&self, interrupt: &Interrupt) {
+        let mut lateness = self.lateness();
+        let Lateness::Working(link, clock) = &*lateness else { return };
+        let is_answer = |text| matches!(text, Some(Reply::Move(_) | Reply::Resign));
+        *lateness = loop {
+            match link.lines.next(clock, interrupt) {
+                Ok(line) if !is_answer(Reply::parse(&line.text)) => {}
+                Err(Silence::Late) => break Lateness::Stuck,
+                _ => break Lateness::Free,
+            }
+        };
+    }
+
+    fn lateness(&self) -> MutexGuard<'_, Lateness> {
+        self.lateness.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Tries each of a host's addresses, since `localhost` is often two.
+fn connect(places: &[SocketAddr]) -> Result<TcpStream> {
+    let mut failure = anyhow!("its host has no address");
+    for place in places {
+        match TcpStream::connect_timeout(place, limits::BOT_GREETING) {
+            Ok(stream) => return Ok(stream),
+            Err(error) => failure = error.into(),
+        }
+    }
+    Err(failure)
+}
