@@ -10,8 +10,8 @@ use super::flags::{SearchFlags, SharedFlags};
 use super::output::warn;
 use super::progress::Progress;
 use crate::board::Position;
-use crate::lab::{Conditions, Lab, Stopped};
-use crate::rules::Rules;
+use crate::lab::{Conditions, Lab, Line, Stopped};
+use crate::rules::{Playout, Rules};
 use crate::search::Interrupt;
 
 pub struct Context {
@@ -77,7 +77,12 @@ impl Context {
 
     /// The position of `--fen`, or else the start.
     pub fn position(&self) -> Result<Position> {
-        self.flags.conditions().start(&Progress::new(&|_| ()))
+        Ok(*self.playout(&Line::default())?.position())
+    }
+
+    pub fn playout(&self, line: &Line) -> Result<Playout> {
+        let (interrupt, listener) = (self.interrupt.clone(), &Progress::new(&|_| ()));
+        Lab { threads: None, interrupt, listener }.playout(line, &self.flags.conditions())
     }
 
     /// The shared flags, with the keys for all players.

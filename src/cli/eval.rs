@@ -3,10 +3,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
+use super::flags::StoredFlags;
 use super::output::{json_number, note, say, say_json, table, warn};
 use super::watch::WatchFlag;
 use super::{Context, Status};
 use crate::board::{Position, Side};
+use crate::lab::Line;
 use crate::limits;
 use crate::play::{PlayerSpec, load_heuristic};
 use crate::script::{Explanation, Heuristic};
@@ -15,22 +17,26 @@ use crate::text::{self, Diagnostic, escape};
 /// Show a heuristic's value for a position, with its terms and its log
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab eval mine.rhai --fen B:W21,22,K5:B1-12\n  \
+    plylab eval mine.rhai --from results/match --number 7 --ply 22\n  \
     plylab eval mine.rhai,KING=3 --fens positions.txt --for top --json")]
 pub struct Args {
     /// A script or a shipped heuristic, with any parameters: mine.rhai,KING=3
-    script: String,
+    #[arg(required_unless_present = "moves")]
+    script: Option<String>,
     /// Judge every position in this file, one FEN to a line
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "from")]
     fens: Option<PathBuf>,
     /// Judge for top or bottom [default: the side to move]
     #[arg(long = "for", value_name = "SIDE")]
     side: Option<Side>,
-    /// What board.getPly() gives
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    ply: u32,
-    /// Also show what the script's rateMove makes of each legal move
-    #[arg(long)]
-    moves: bool,
+    /// Play these moves first, such as "11-15 23-19"; with none, show what rateMove makes of each
+    #[arg(long, value_name = "MOVES", num_args = 0..=1, default_missing_value = "")]
+    moves: Option<String>,
+    #[command(flatten)]
+    stored: StoredFlags,
+    /// With --from, the position after this many plies; otherwise, what board.getPly() gives
+    #[arg(long, value_name = "N")]
+    ply: Option<u32>,
     #[command(flatten)]
     watch: WatchFlag,
 }
@@ -43,22 +49,36 @@ struct Judgement {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<Status> {
-        ensure!(
-            self.fens.is_none() || context.flags.fen.is_none(),
-            "give --fen or --fens, not both"
-        );
-        let (rules, player) = (context.rules()?, PlayerSpec::parse(&self.script)?);
+    pub fn run(mut self, context: &Context) -> Result<Status> {
+        // In `eval --moves mine.rhai`, what follows the flag is the script.
+        let script = self.script.take().or_else(|| self.moves.replace(String::new()));
+        let player = PlayerSpec::parse(&script.unwrap_or_default())?;
+        let line = Line {
+            stored: self.stored.at(self.ply),
+            moves: self.moves.clone().unwrap_or_default(),
+        };
+        let has_position = context.flags.fen.is_some() || !line.moves.is_empty();
+        ensure!(self.fens.is_none() || !has_position, "give --fen or --moves, or --fens, not both");
+        context.rules()?;
+        let playout = context.playout(&line)?;
+        self.ply = self.ply.filter(|_| line.stored.is_none()).or(Some(playout.plies()));
         self.watch.run([&player], self.fens.as_deref(), || {
-            let heuristic = load_heuristic(&player, &rules, context.flags.backend)?;
+            let heuristic = load_heuristic(&player, playout.rules(), context.flags.backend)?;
             heuristic.warnings().iter().for_each(|warning| warn(warning.summary()));
             let can_rate = heuristic.script().rates_moves();
-            ensure!(can_rate || !self.moves, "--moves needs the script to define `rateMove`");
+            ensure!(
+                can_rate || !self.rates(),
+                "--moves needs a list of moves, or the script to define `rateMove`"
+            );
             match &self.fens {
                 Some(file) => self.show_file(&heuristic, file, context),
-                None => self.show(&heuristic, &context.position()?, context),
+                None => self.show(&heuristic, playout.position(), context),
             }
         })
+    }
+
+    fn rates(&self) -> bool {
+        self.moves.as_deref() == Some("")
     }
 
     fn show_file(&self, heuristic: &Heuristic, file: &Path, context: &Context) -> Result<Status> {
@@ -100,7 +120,7 @@ impl Args {
         let (rules, fen) = (heuristic.rules(), heuristic.rules().fen(position));
         match self.judge(heuristic, position) {
             Err(error) => return fail(&fen, &error.summary(), &error.to_string(), context),
-            Ok(judgement) if context.flags.json => say_json(&judgement.json(&fen, self.moves))?,
+            Ok(judgement) if context.flags.json => say_json(&judgement.json(&fen, self.rates()))?,
             Ok(judgement) => {
                 say(format_args!(
                     "{}\n{fen}\n\n{}",
@@ -114,11 +134,12 @@ impl Args {
 
     fn judge(&self, heuristic: &Heuristic, position: &Position) -> Result<Judgement, Diagnostic> {
         let (rules, side) = (heuristic.rules(), self.side.unwrap_or(position.turn));
-        let moves = if self.moves { rules.moves(position) } else { Vec::new() };
+        let ply = self.ply.unwrap_or_default();
+        let moves = if self.rates() { rules.moves(position) } else { Vec::new() };
         let rate =
-            |legal| Ok((rules.move_text(legal), heuristic.rate(position, self.ply, side, legal)?));
+            |legal| Ok((rules.move_text(legal), heuristic.rate(position, ply, side, legal)?));
         let ratings = moves.iter().map(rate).collect::<Result<_, Diagnostic>>()?;
-        Ok(Judgement { side, explanation: heuristic.explain(position, self.ply, side)?, ratings })
+        Ok(Judgement { side, explanation: heuristic.explain(position, ply, side)?, ratings })
     }
 }
 

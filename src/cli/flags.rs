@@ -1,10 +1,12 @@
 //! The flags that several commands share.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Args;
 
 use crate::board::GameKind;
-use crate::lab::Conditions;
+use crate::lab::{Conditions, StoredPly};
 use crate::limits;
 use crate::play::Keys;
 use crate::rules::{Captures, Ending, RuleOptions};
@@ -65,6 +67,24 @@ impl SharedFlags {
     pub fn conditions(&self) -> Conditions {
         let (fen, seed, backend) = (self.fen.clone(), self.seed, self.backend);
         Conditions { rules: self.rule_options(), fen, seed, backend, keys: Keys::default() }
+    }
+}
+
+/// A game that was played before.
+#[derive(Args, Clone, Debug)]
+pub struct StoredFlags {
+    /// Take the position from a game in this results folder or PDN file
+    #[arg(long, value_name = "DIR|PDN")]
+    from: Option<PathBuf>,
+    /// With --from, the game's number [default: 1]
+    #[arg(long, short, value_name = "N", requires = "from", value_parser = |n: &str| parse_whole("number", n, 1..=u32::MAX))]
+    number: Option<u32>,
+}
+
+impl StoredFlags {
+    pub fn at(&self, ply: Option<u32>) -> Option<StoredPly> {
+        let game = self.number.unwrap_or(1).into();
+        self.from.clone().map(|from| StoredPly { from, game, ply })
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Args {
     /// Show only this game, counting from 1
     #[arg(long, short, value_name = "N", value_parser = |n: &str| parse_whole("number", n, 1..=u32::MAX))]
     number: Option<u32>,
-    /// Show the board after every move of every game
+    /// Show the board after every move of every game; with --json, give its FEN
     #[arg(long)]
     boards: bool,
 }
@@ -44,7 +44,14 @@ impl Args {
             }
             (shown, bad) = (shown + 1, bad + u64::from(game.is_err()));
             if context.flags.json {
-                say_json(&as_json(&game))?;
+                let mut json = as_json(&game);
+                if let Some(Game { playout, .. }) = game.as_ref().ok().filter(|_| self.boards) {
+                    let (rules, positions) = (playout.rules(), playout.positions().iter());
+                    json["moves"] =
+                        playout.moves().iter().map(|made| rules.move_text(made)).collect();
+                    json["fens"] = positions.map(|position| rules.fen(position)).collect();
+                }
+                say_json(&json)?;
             } else if let Ok(game) = game {
                 show(&game, boards)?;
             }

@@ -1,69 +1,106 @@
-use anyhow::{Context as _, Result, bail};
-use serde_json::json;
+use std::io::{IsTerminal, stderr};
 
-use super::flags::SearchFlags;
-use super::output::{json_number, note, say, say_json, warn};
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::flags::{SearchFlags, StoredFlags};
+use super::output::{json_number, note, say, say_json, table};
 use super::{Context, Status};
-use crate::play::{PlayerSpec, Venue};
-use crate::rules::{Playout, Rules};
-use crate::search::{Analysis, Interrupt};
+use crate::lab::{Line, Search, Searched};
+use crate::play::PlayerSpec;
+use crate::rules::Rules;
+use crate::search::Analysis;
 use crate::text::grouped;
 
 /// Find a heuristic's best move in one position
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab search example,depth=10\n  \
+    plylab search mine.rhai --moves \"11-15 23-19\" --all\n  \
+    plylab search champion --from results/match --number 7 --ply 22\n  \
     plylab search mine.rhai --game hexapawn --size 4 --depth 3 --trace trace.txt")]
 pub struct Args {
     /// A script or a shipped heuristic, with any keys: mine.rhai,depth=8,KING=3
     player: String,
+    /// Play these moves first, such as "11-15 23-19"
+    #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
+    moves: String,
+    /// Rank every legal move, searching each by itself
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    stored: StoredFlags,
+    /// With --from, the position after this many plies
+    #[arg(long, value_name = "N", requires = "from")]
+    ply: Option<u32>,
     #[command(flatten)]
     search: SearchFlags,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let (rules, conditions) = (context.rules()?, context.conditions(&self.search)?);
-        let playout = Playout::new(rules, context.position()?);
-        if let Some(outcome) = playout.outcome() {
-            bail!("there is no move to search for: {}", outcome.sentence(rules.kind()));
-        }
-        let mut loader = conditions.loader(Venue::Lab)?;
-        let entrant = loader.load(&PlayerSpec::parse(&self.player)?)?;
-        entrant.warnings().iter().for_each(warn);
-        let searcher = entrant.searcher().with_context(|| {
-            format!("`{}` does not search; give a script or a shipped heuristic", self.player)
-        })?;
-        loader.begin_traces(note)?;
-        let side = playout.position().turn;
-        let analysed =
-            searcher.player(side, conditions.seed()).analyse(&playout, &Interrupt::default())?;
-        loader.traces.warnings().for_each(warn);
-        match analysed {
-            Ok(analysis) => show(&rules, &analysis, context).map(|()| Status::Done),
-            Err(failure) => {
-                note(&failure);
-                if context.flags.json {
-                    say_json(
-                        &json!({ "fen": rules.fen(playout.position()), "error": failure.summary() }),
-                    )?;
+        context.rules()?;
+        let (player, conditions) =
+            (&PlayerSpec::parse(&self.player)?, context.conditions(&self.search)?);
+        let line = Line { stored: self.stored.at(self.ply), moves: self.moves };
+        context.job(|lab| {
+            let playout = &lab.playout(&line, &conditions)?;
+            let rules = playout.rules();
+            let tell: &dyn Fn(&Analysis) = &|Analysis { depth, score, line, .. }| {
+                note(format_args!(
+                    "depth {depth:>2}  {:>10}  {}",
+                    score.to_string(),
+                    rules.line_text(line)
+                ));
+            };
+            let on_depth = stderr().is_terminal().then_some(tell);
+            match lab
+                .search(Search { player, playout, ranks_all: self.all, on_depth }, &conditions)?
+            {
+                Ok(found) if context.flags.json => say_json(&to_json(rules, &found))?,
+                Ok(found) => say(to_text(rules, &found))?,
+                Err(failure) => {
+                    note(&failure);
+                    if context.flags.json {
+                        let fen = rules.fen(playout.position());
+                        say_json(&json!({ "fen": fen, "error": failure.summary() }))?;
+                    }
+                    return Ok(Status::Faulty);
                 }
-                Ok(Status::Faulty)
             }
-        }
+            Ok(Status::Done)
+        })
     }
 }
 
-fn show(rules: &Rules, analysis: &Analysis, context: &Context) -> Result<()> {
-    let Analysis { line, score, depth, nodes, evals, elapsed } = analysis;
-    let line: Vec<_> = line.iter().map(|legal| rules.move_text(legal)).collect();
-    let ms = elapsed.as_secs_f64() * 1e3;
-    if context.flags.json {
-        return say_json(&json!({
-            "move": line[0], "pv": line, "depth": depth, "nodes": nodes, "evals": evals, "ms": ms,
+fn to_json(rules: &Rules, Searched { best, moves }: &Searched) -> Value {
+    let of = |Analysis { line, score, depth, nodes, evals, elapsed }: &Analysis| {
+        let line: Vec<_> = line.iter().map(|legal| rules.move_text(legal)).collect();
+        json!({
+            "move": line[0], "pv": line, "depth": depth, "nodes": nodes, "evals": evals,
+            "ms": elapsed.as_secs_f64() * 1e3,
             "value": score.value().map(json_number), "win_in": score.win_in(),
-        }));
+        })
+    };
+    let mut json = of(best);
+    if !moves.is_empty() {
+        json["moves"] = moves.iter().map(of).collect();
     }
-    let (nodes, evals) = (grouped(*nodes), grouped(*evals));
-    say(format_args!("move   {}\nvalue  {score}\nline   {}", line[0], line.join(" ")))?;
-    say(format_args!("depth  {depth}\nnodes  {nodes}\nevals  {evals}\ntime   {ms:.2} ms"))
+    json
+}
+
+fn to_text(rules: &Rules, Searched { best, moves }: &Searched) -> String {
+    let Analysis { line, score, depth, nodes, evals, elapsed } = best;
+    let (first, line) = (rules.move_text(&line[0]), rules.line_text(line));
+    let (nodes, evals, ms) = (grouped(*nodes), grouped(*evals), elapsed.as_secs_f64() * 1e3);
+    let text = format!(
+        "move   {first}\nvalue  {score}\nline   {line}\n\
+         depth  {depth}\nnodes  {nodes}\nevals  {evals}\ntime   {ms:.2} ms"
+    );
+    let row = |Analysis { line, score, .. }: &Analysis| {
+        vec![rules.move_text(&line[0]), score.to_string(), rules.line_text(&line[1..])]
+    };
+    match moves[..] {
+        [] => text,
+        _ => format!("{text}\n\n{}", table(&["move", "value", "then"], moves.iter().map(row))),
+    }
 }

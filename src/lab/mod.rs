@@ -5,6 +5,8 @@ mod ablate;
 mod check;
 mod experiment;
 mod game;
+mod search;
+mod stored;
 mod tune;
 
 use anyhow::Result;
@@ -13,6 +15,8 @@ pub use crate::experiment::{Conditions, Event, Listener, Stopped};
 pub use check::Checked;
 pub use experiment::{Experiment, Played};
 pub use game::Game;
+pub use search::{Search, Searched};
+pub use stored::{Line, StoredPly};
 pub use tune::{Tuned, Tuning};
 
 use crate::experiment::Runner;

@@ -68,7 +68,7 @@ impl SearchPlayer {
         interrupt: &Interrupt,
     ) -> Result<Result<Analysis, Failure>> {
         let cutoff = self.searcher.cutoff;
-        self.search(Request { playout, cutoff, interrupt, trace: None, on_depth: None })
+        self.search(Request { cutoff, ..Request::new(playout, interrupt) })
     }
 
     /// As [`Self::analyse`], with the request's cutoff and the player's own trace.

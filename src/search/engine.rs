@@ -22,8 +22,16 @@ pub struct Request<'a> {
     pub cutoff: Option<Duration>,
     pub interrupt: &'a Interrupt,
     pub trace: Option<&'a mut Trace>,
-    /// Is told the best move as each depth is finished.
-    pub on_depth: Option<&'a dyn Fn(&Move)>,
+    /// Is told of each depth as it is finished.
+    pub on_depth: Option<&'a dyn Fn(&Analysis)>,
+    /// The one legal move to search, to find its own value.
+    pub only: Option<&'a Move>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(playout: &'a Playout, interrupt: &'a Interrupt) -> Self {
+        Self { playout, cutoff: None, interrupt, trace: None, on_depth: None, only: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -83,8 +91,8 @@ struct Searcher<G: Game> {
 }
 
 /// How far one search has come.
-#[derive(Default)]
 struct Progress {
+    started: Instant,
     depth: u32,
     score: Option<Score>,
 }
@@ -93,7 +101,7 @@ impl<W: Word, G: Game<Word = W>> Think for Searcher<G> {
     fn think(&mut self, mut request: Request<'_>) -> Result<Analysis, SearchError> {
         let started = Instant::now();
         let root = self.begin(&mut request)?;
-        let mut progress = Progress::default();
+        let mut progress = Progress { started, depth: 0, score: None };
         let halted = self.deepen(&root, &mut request, &mut progress).is_err();
         if let Some(trace) = request.trace.filter(|_| halted) {
             trace.remark(0, "stopped before this depth was finished");
@@ -104,14 +112,7 @@ impl<W: Word, G: Game<Word = W>> Think for Searcher<G> {
         };
         match self.walk.failure.take() {
             Some(failure) => Err(failure.into()),
-            None => Ok(Analysis {
-                line: self.whole_line(request.playout),
-                score: score.expect("only a failure leaves no score"),
-                depth: progress.depth,
-                nodes: self.walk.budget.nodes(),
-                evals: self.walk.evals,
-                elapsed: started.elapsed(),
-            }),
+            None => Ok(self.analysis(request.playout, &Progress { score, ..progress })),
         }
     }
 }
@@ -162,7 +163,11 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         request: &mut Request<'_>,
         progress: &mut Progress,
     ) -> Result<(), Halt> {
-        let kept = self.list_root(root)?;
+        let mut kept = self.list_root(root)?;
+        if let Some(only) = request.only {
+            self.root_moves.retain(|step| step.widen() == only.step());
+            (self.line[0], kept) = (self.root_moves[0], 1);
+        }
         let (exact, Settings { algorithm, limits, .. }) = (self.is_exact(), self.walk.settings);
         if algorithm == Algorithm::Fast {
             self.memory.get_or_insert_with(|| Memory::new(&limits)).begin(exact);
@@ -173,7 +178,7 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
                 _ => self.search_textbook(root, kept, depth, request, progress)?,
             }
             progress.depth = depth;
-            request.on_depth.inspect(|tell| tell(&self.whole_line(request.playout)[0]));
+            request.on_depth.inspect(|tell| tell(&self.analysis(request.playout, progress)));
             let score = progress.score.unwrap_or(Score::DRAW);
             if let Some(trace) = &mut request.trace {
                 trace.log(0, &self.walk.evaluator.take_log());
@@ -240,6 +245,17 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         progress.score = Some(score);
         self.line.clear();
         self.line.extend_from_slice(self.walk.line(0));
+    }
+
+    fn analysis(&self, playout: &Playout, progress: &Progress) -> Analysis {
+        Analysis {
+            line: self.whole_line(playout),
+            score: progress.score.expect("only a failure leaves no score"),
+            depth: progress.depth,
+            nodes: self.walk.budget.nodes(),
+            evals: self.walk.evals,
+            elapsed: progress.started.elapsed(),
+        }
     }
 
     fn whole_line(&self, playout: &Playout) -> Vec<Move> {

@@ -60,8 +60,8 @@ fn think(
     trace: Option<&mut Trace>,
 ) -> Result<Analysis, SearchError> {
     let evaluator = Box::new(TestEvaluator(style, playout.position().turn));
-    let request =
-        Request { playout, cutoff: None, interrupt: &Interrupt::default(), trace, on_depth: None };
+    let interrupt = &Interrupt::default();
+    let request = Request { trace, ..Request::new(playout, interrupt) };
     Engine::new(playout.rules(), settings, evaluator, seed).think(request)
 }
 

@@ -179,7 +179,7 @@ fn search(
     evaluator: Box<dyn Evaluator>,
 ) -> Result<(u64, Duration)> {
     let interrupt = &Interrupt::default();
-    let request = Request { playout, cutoff: None, interrupt, trace: None, on_depth: None };
+    let request = Request::new(playout, interrupt);
     let analysis =
         Engine::new(playout.rules(), Settings::new(limits), evaluator, 1).think(request)?;
     Ok((analysis.nodes, analysis.elapsed))

@@ -26,6 +26,7 @@ pub use reader::Games;
 pub use schedule::{Fixture, Pairing, Schedule};
 pub use shard::Shard;
 
+use crate::rules::Playout;
 use crate::{limits, text};
 
 pub const MANIFEST_FILE: &str = "run.json";
@@ -73,6 +74,20 @@ impl Record {
         let (games, fault) =
             self.games().map_or_else(|e| (None, Some(Err(e))), |g| (Some(g), None));
         fault.into_iter().chain(games.into_iter().flatten())
+    }
+
+    /// Plays a stored game through, which checks its moves.
+    pub fn replay(&self, game: &GameRecord) -> Result<Playout> {
+        let rules = self.manifest.variants[game.fixture.variant].rules;
+        let mut playout = Playout::new(rules, rules.read_fen(&game.start)?.position);
+        for (ply, text) in (1..).zip(game.moves.split_ascii_whitespace()) {
+            let legal = rules.read_move(playout.position(), text).with_context(|| {
+                let path = self.folder.join(GAMES_FILE);
+                format!("cannot read {}: game {}, ply {ply}", path.display(), game.fixture.game)
+            })?;
+            playout.play(legal);
+        }
+        Ok(playout)
     }
 
     /// The text of a script as it played.

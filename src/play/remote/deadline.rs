@@ -128,11 +128,9 @@ impl Worker {
         let interrupt = self.interrupt.clone();
         let player = self.player_for(task.playout.position().turn, task.time);
         let found = player.search(Request {
-            playout: &task.playout,
             cutoff: Some(task.deadline - Moment::now()),
-            interrupt: &interrupt,
-            trace: None,
-            on_depth: Some(&|best| tell(Report::Depth(best.clone()))),
+            on_depth: Some(&|found| tell(Report::Depth(found.line[0].clone()))),
+            ..Request::new(&task.playout, &interrupt)
         });
         tell(match found {
             Ok(Ok(analysis)) => Report::Done(analysis),

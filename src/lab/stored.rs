@@ -1,0 +1,74 @@
+//! The games of a results folder or of a PDN file, and positions taken from them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Conditions, Lab};
+use crate::experiment::record::Record;
+use crate::rules::Playout;
+use crate::text::{self, counted};
+use crate::{limits, pdn};
+
+/// Where a game stands: at the conditions' start or in a stored game, and then after some moves.
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    pub stored: Option<StoredPly>,
+    /// Such as `11-15 23-19`, with or without move numbers.
+    pub moves: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct StoredPly {
+    /// A results folder or a PDN file.
+    pub from: PathBuf,
+    pub game: u64,
+    /// The plies played; all of them by default.
+    pub ply: Option<u32>,
+}
+
+impl Lab<'_> {
+    /// A stored game brings its own rules.
+    pub fn playout(&self, line: &Line, conditions: &Conditions) -> Result<Playout> {
+        let mut playout = match &line.stored {
+            Some(stored) => self.stored_ply(stored, conditions)?,
+            None => Playout::new(conditions.rules()?, conditions.start(self.listener)?),
+        };
+        let words = line.moves.split(|c: char| c.is_whitespace() || c == ',');
+        let moves =
+            words.filter_map(|word| word.rsplit('.').next()).filter(|word| !word.is_empty());
+        for (place, text) in (1..).zip(moves) {
+            let legal = playout.rules().read_move(playout.position(), text);
+            playout.play(legal.with_context(|| format!("bad move {place} of --moves"))?);
+        }
+        Ok(playout)
+    }
+
+    fn stored_ply(&self, stored: &StoredPly, conditions: &Conditions) -> Result<Playout> {
+        let StoredPly { from, game, ply } = stored;
+        ensure!(conditions.fen.is_none(), "give --fen or --from, not both");
+        let found =
+            if from.is_dir() { recorded(from, *game) } else { written(from, *game, conditions) };
+        let mut playout =
+            found?.with_context(|| format!("{} has no game {game}", from.display()))?;
+        let (length, ply) = (playout.plies(), ply.unwrap_or(playout.plies()));
+        ensure!(ply <= length, "game {game} has only {}", counted(length.into(), "ply"));
+        while playout.plies() > ply {
+            playout.undo();
+        }
+        Ok(playout)
+    }
+}
+
+fn recorded(folder: &Path, number: u64) -> Result<Option<Playout>> {
+    let record = Record::open(folder)?;
+    let game =
+        record.games()?.find(|game| !matches!(game, Ok(game) if game.fixture.game != number));
+    game.map(|game| record.replay(&game?)).transpose()
+}
+
+fn written(file: &Path, number: u64, conditions: &Conditions) -> Result<Option<Playout>> {
+    let text = text::read(file, limits::GAME_FILE_BYTES)?;
+    let game = pdn::read(&text, conditions.rules()?).nth(number as usize - 1);
+    Ok(game.transpose().with_context(|| file.display().to_string())?.map(|game| game.playout))
+}
