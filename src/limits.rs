@@ -58,8 +58,11 @@ pub const PAGE_PAIRINGS: usize = 5_000;
 
 // Scripts
 
-/// One script's text.
+/// One file of a script.
 pub const SCRIPT_BYTES: u64 = 1 << 20;
+/// A script's main file and those that it imports, and their text in all.
+pub const SCRIPT_FILES: usize = 100;
+pub const SCRIPT_TOTAL_BYTES: u64 = 4 << 20;
 /// A script's lines, and the characters on one line; Rhai counts both in 16 bits.
 pub const SCRIPT_LINES: usize = 60_000;
 /// Blocks and expressions inside one another.
@@ -68,6 +71,8 @@ pub const SCRIPT_NESTING: usize = 256;
 pub const SCRIPT_NAMES: usize = 2_000;
 /// Arrays and maps inside one another in a top-level constant.
 pub const SCRIPT_TABLE_DEPTH: usize = 64;
+/// The items in one top-level constant, counting a row each time that it is used.
+pub const SCRIPT_TABLE_ITEMS: usize = 25_000_000;
 /// The interpreter's operations in one call of a script, or in working out its constants.
 pub const SCRIPT_OPERATIONS: u64 = 10_000_000;
 /// A script's calls inside one another; enough to flood-fill the largest board.

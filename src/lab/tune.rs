@@ -8,7 +8,7 @@ use super::{Conditions, Experiment, Lab, Played};
 use crate::experiment::{Folder, OpeningSource, Openings, Settings};
 use crate::play::{Keys, Loader, PlayerSpec, Venue, Who};
 use crate::report;
-use crate::script::{Number, Script, Source};
+use crate::script::{Number, Script};
 use crate::text::{counted, encode_like};
 use crate::tuning::{Budget, Selection, Tunables, Tuner};
 
@@ -43,7 +43,7 @@ impl Lab<'_> {
         let (openings, unseen) = self.tuning_openings(request, conditions)?;
         let load = &|text: &str| {
             let mut loader = conditions.loader(Venue::Lab)?;
-            let version = Script::load(Source::new(script.source().label(), text), &loader.rules)?;
+            let version = Script::load(script.source().with_text(text), &loader.rules)?;
             loader.load_with_script(&player, &version)
         };
         let tuner = Tuner {
@@ -88,7 +88,7 @@ impl Lab<'_> {
             original.script().with_context(|| format!("`{}` is not a script", given.who))?;
         let text = Tunables::with_overrides(script, &given.keys);
         player.keys.parameters.clear();
-        Ok((player, Script::load(Source::new(script.source().label(), &text), &loader.rules)?))
+        Ok((player, Script::load(script.source().with_text(&text), &loader.rules)?))
     }
 
     /// The openings, and how many at their start are kept for the closing match.

@@ -119,6 +119,7 @@ impl Loader {
 
     /// Prepares a script that is already loaded.
     pub fn load_with_script(&mut self, spec: &PlayerSpec, script: &Script) -> Result<Entrant> {
+        self.inputs.extend(script.source().companion_paths());
         let Config { search, timeout, trace, stated } = self.config(spec);
         let searcher = Searcher {
             rules: self.rules,

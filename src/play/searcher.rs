@@ -6,12 +6,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::traces::SharedTrace;
-use super::{Action, Answer, NewGame, Player, PlayerFactory, Thought, Turn};
+use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
 use crate::board::Side;
 use crate::clock::Moment;
-use crate::rules::{Playout, Rules};
-use crate::script::Heuristic;
+use crate::rules::{Playout, Reason, Rules};
+use crate::script::{self, Heuristic};
 use crate::search::{Analysis, Engine, Failure, Interrupt, Request, SearchError, Settings};
+use crate::text::format_duration;
 
 /// A script with its way of searching.
 #[derive(Clone)]
@@ -94,7 +95,9 @@ impl SearchPlayer {
             return Ok(Answer { action: Action::Move(only.clone()), thought: Thought::default() });
         }
         let started = Moment::now();
-        Ok(match self.analyse(turn.playout, turn.interrupt)? {
+        let found =
+            script::within(self.searcher.cutoff, || self.analyse(turn.playout, turn.interrupt));
+        Ok(match found? {
             Ok(Analysis { mut line, score, depth, nodes, evals, elapsed }) => Answer {
                 action: Action::Move(line.swap_remove(0)),
                 thought: Thought {
@@ -106,10 +109,18 @@ impl SearchPlayer {
                 },
             },
             Err(failure) => Answer {
-                action: Action::Forfeit(failure.into()),
+                action: Action::Forfeit(self.forfeit(failure, started.elapsed())),
                 thought: Thought { elapsed: started.elapsed(), ..Thought::default() },
             },
         })
+    }
+
+    fn forfeit(&self, failure: Failure, elapsed: Duration) -> Forfeit {
+        let Some(clock) = self.searcher.cutoff.filter(|&clock| elapsed >= clock) else {
+            return failure.into();
+        };
+        let detail = format!("no move within {}: {}", format_duration(clock), failure.summary());
+        Forfeit::new(Reason::Timeout, detail)
     }
 
     /// Adds what the script makes of the position that it faces.
@@ -130,7 +141,9 @@ impl Player for SearchPlayer {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         let mut answer = self.choose(turn)?;
         if self.watched {
-            self.appraise(turn.playout, &mut answer.thought);
+            script::within(self.searcher.cutoff, || {
+                self.appraise(turn.playout, &mut answer.thought)
+            });
         }
         Ok(answer)
     }

@@ -10,9 +10,8 @@ use super::maths;
 pub const EVALUATE: &str = "evaluatePosition";
 pub const RATE_MOVE: &str = "rateMove";
 pub const CONSTANTS: [&str; 3] = ["WIN", "LOSE", "Judge"];
-pub const LOGGING: [&str; 3] = ["updateLog", "print", "debug"];
-/// Starts the names that the interpreter adds to a script for its own use.
-pub const HIDDEN: &str = "plylab_";
+/// Starts the unique name of each of those, since a file may define its own.
+pub const GIVEN: &str = "api#";
 
 /// Declares each group of functions as an enum, and [`Builtin`] as any one of them. After a name
 /// come the arguments that it takes, a method's object being the first.
@@ -22,6 +21,7 @@ macro_rules! builtins {
     })+) => {
         $($(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(clippy::enum_variant_names, reason = "each is named as scripts name it")]
         pub enum $group { $($variant,)+ })+
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,8 @@ macro_rules! builtins {
             Unary(usize),
             /// A place in [`maths::BINARY`].
             Binary(usize),
+            /// `f.call(a)` and `call(f, a)`, or `x.call(f, a)`, which makes `x` the closure's `this`.
+            Call,
         }
 
         impl Builtin {
@@ -39,6 +41,7 @@ macro_rules! builtins {
                     .into_iter()
                     .chain((0..maths::UNARY.len()).map(Self::Unary))
                     .chain((0..maths::BINARY.len()).map(Self::Binary))
+                    .chain([Self::Call])
             }
 
             pub fn name(self) -> &'static str {
@@ -46,6 +49,7 @@ macro_rules! builtins {
                     $($(Self::$group($group::$variant) => $name,)+)+
                     Self::Unary(place) => maths::UNARY[place].0,
                     Self::Binary(place) => maths::BINARY[place].0,
+                    Self::Call => "call",
                 }
             }
 
@@ -55,6 +59,7 @@ macro_rules! builtins {
                     $($(Self::$group($group::$variant) => $fewest..=$fewest $(.max($most))?,)+)+
                     Self::Unary(_) => 1..=1,
                     Self::Binary(_) => 2..=2,
+                    Self::Call => 1..=usize::MAX,
                 }
             }
         }
@@ -76,10 +81,13 @@ builtins! {
         Row = "row"(2),
         Column = "column"(2),
         Squares = "squares"(2),
+        Block = "block"(5),
     }
     /// The methods that only a set of squares has.
     Set {
         Shift = "shift"(3),
+        Turned = "turned"(1),
+        Pattern = "pattern"(2..=5),
     }
     /// The functions that look into an array, a map, a set or a string.
     Read {
@@ -91,6 +99,7 @@ builtins! {
         Extract = "extract"(2..=3),
         Keys = "keys"(1),
         Values = "values"(1),
+        Sum = "sum"(1),
     }
     /// The functions that change the array or map that they are called on.
     Change {
@@ -107,6 +116,17 @@ builtins! {
         Sort = "sort"(1),
         Set = "set"(3),
         Dedup = "dedup"(1),
+    }
+    /// The methods of an array that take a closure.
+    Each {
+        Map = "map"(2),
+        Filter = "filter"(2),
+        Reduce = "reduce"(2..=3),
+        Some = "some"(2),
+        All = "all"(2),
+        Find = "find"(2),
+        ForEach = "for_each"(2),
+        Sort = "sort"(2),
     }
     /// The functions of the call as a whole, or of any value.
     General {
@@ -127,6 +147,7 @@ builtins! {
         Sign = "sign"(1),
         Min = "min"(2),
         Max = "max"(2),
+        Clamp = "clamp"(3),
         ToInt = "to_int"(1),
         ToFloat = "to_float"(1),
         IsZero = "is_zero"(1),
@@ -135,6 +156,10 @@ builtins! {
         IsNan = "is_nan"(1),
         IsFinite = "is_finite"(1),
         IsInfinite = "is_infinite"(1),
+        Int32 = "int32"(1),
+        Float32 = "float32"(1),
+        WrappingAdd = "wrapping_add"(2),
+        WrappingMul = "wrapping_mul"(2),
         Pi = "PI"(0),
         E = "E"(0),
     }
@@ -182,6 +207,8 @@ impl Builtin {
     /// The type on which this method is the API's, even if the script has one of the same name.
     pub fn owner(self) -> Option<Owner> {
         match self {
+            // Scripts that are older than these methods may have their own.
+            Self::Board(Board::Block) | Self::Set(Set::Turned | Set::Pattern) => None,
             Self::Board(_) => Some(Owner::Board),
             Self::Set(_) | Self::Read(Read::Len | Read::IsEmpty | Read::Contains) => {
                 Some(Owner::Set)
@@ -192,7 +219,53 @@ impl Builtin {
     }
 
     pub fn changes_object(self) -> bool {
-        matches!(self, Self::Change(_))
+        matches!(self, Self::Change(_) | Self::Each(Each::Sort))
+    }
+
+    pub fn logs(self) -> bool {
+        matches!(self, Self::General(General::UpdateLog | General::Print | General::Debug))
+    }
+}
+
+/// One way in which a method calls its closure. The closure's parameters decide which.
+#[derive(Clone, Copy, Debug)]
+pub struct ClosureForm {
+    pub parameters: usize,
+    /// Whether the item is the closure's `this`, and not one of its parameters.
+    pub binds_this: bool,
+    pub example: &'static str,
+}
+
+impl Each {
+    /// The most usual first.
+    pub fn forms(self) -> &'static [ClosureForm] {
+        const fn form(parameters: usize, binds_this: bool, example: &'static str) -> ClosureForm {
+            ClosureForm { parameters, binds_this, example }
+        }
+        match self {
+            Self::Map | Self::Filter | Self::Some | Self::All | Self::Find => {
+                const {
+                    &[
+                        form(1, false, "|item| ..."),
+                        form(2, false, "|item, index| ..."),
+                        form(0, true, "|| this"),
+                    ]
+                }
+            }
+            Self::Reduce => {
+                const {
+                    &[
+                        form(2, false, "|total, item| ..."),
+                        form(3, false, "|total, item, index| ..."),
+                        form(1, true, "|total| total + this"),
+                    ]
+                }
+            }
+            Self::ForEach => {
+                const { &[form(0, true, "|| this += 1"), form(1, true, "|index| this += index")] }
+            }
+            Self::Sort => const { &[form(2, false, "|a, b| a < b")] },
+        }
     }
 }
 
@@ -205,19 +278,21 @@ pub enum Field {
     White,
     Row,
     Col,
+    Number,
     From,
     To,
     Captures,
 }
 
 impl Field {
-    pub const ALL: [(&str, Self); 9] = [
+    pub const ALL: [(&str, Self); 10] = [
         ("_board", Self::Grid),
         ("empty", Self::Empty),
         ("king", Self::King),
         ("white", Self::White),
         ("row", Self::Row),
         ("col", Self::Col),
+        ("number", Self::Number),
         ("from", Self::From),
         ("to", Self::To),
         ("captures", Self::Captures),

@@ -2,7 +2,7 @@
 
 use rhai::Position;
 
-use super::source::{Offsets, Source};
+use super::source::Source;
 use crate::text::{Details, Diagnostic};
 
 /// A problem, before it is placed in its source.
@@ -23,10 +23,9 @@ impl Fault {
     }
 
     pub fn against(&self, source: &Source) -> Diagnostic {
-        let (text, Self { at, message, help }) = (source.text(), self.clone());
-        let span = Offsets::new(text).of(at).map(|at| at..at + word_length(&text[at..]));
-        Details { file: Some(source.file().clone()), span, message, help, ..Details::default() }
-            .into()
+        let ((file, offset), Self { message, help, .. }) = (source.locate(self.at), self.clone());
+        let span = offset.map(|at| at..at + word_length(&file.text[at..]));
+        Details { file: Some(file.clone()), span, message, help, ..Details::default() }.into()
     }
 }
 

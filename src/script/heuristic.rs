@@ -85,8 +85,8 @@ impl Heuristic {
             interpreter,
             compiled,
             warnings,
-            reads_ply: script.calls(&["getPly"]),
-            logs: script.calls(&api::LOGGING),
+            reads_ply: script.calls(|builtin| builtin == api::Builtin::Board(api::Board::GetPly)),
+            logs: script.calls(api::Builtin::logs),
         })))
     }
 
@@ -215,13 +215,13 @@ fn slow(why: &Fault, script: &Script) -> Diagnostic {
 
 /// An override, with the type that the script declares for it.
 fn typed(script: &Script, name: &str, value: Number) -> Result<(String, Number), Fault> {
-    let at = script.tree().constant(name).map_or(rhai::Position::NONE, |constant| constant.at);
+    let constant = name.split('.').next().unwrap_or(name);
+    let at = script.tree().constant(constant).map_or(rhai::Position::NONE, |constant| constant.at);
     let names: Vec<&str> = script.parameters().iter().map(|p| p.name.as_str()).collect();
-    let Some(parameter) = script.parameters().iter().find(|parameter| parameter.name == name)
-    else {
+    let Some(parameter) = script.parameter(name) else {
         let fault = Fault::new(at, format!("no parameter `{name}`{}", did_you_mean(name, &names)));
-        return Err(fault.with_help(if names.is_empty() || !at.is_none() {
-            "only a top-level constant that is set to a number literal is a parameter".to_owned()
+        return Err(fault.with_help(if names.is_empty() || !at.is_none() && !names.iter().any(|known| known.starts_with(&format!("{constant}."))) {
+            "a parameter is a number literal that a top-level constant of the main file, or a field of one, is set to".to_owned()
         } else {
             format!("its parameters are {}", names.join(", "))
         }));
@@ -229,8 +229,12 @@ fn typed(script: &Script, name: &str, value: Number) -> Result<(String, Number),
     let declared = parameter.literal.value;
     let typed = value.typed_as(declared).ok_or_else(|| match declared {
         Number::Int(_) => {
-            Fault::new(at, format!("`{name}` is an integer, so it cannot be {value}"))
-                .with_help(format!("declare it as a float: `const {name} = {declared}.0;`"))
+            Fault::new(at, format!("`{name}` is an integer, so it cannot be {value}")).with_help(
+                match parameter.fields.last() {
+                    Some(field) => format!("declare it as a float: `{field}: {declared}.0`"),
+                    None => format!("declare it as a float: `const {name} = {declared}.0;`"),
+                },
+            )
         }
         Number::Float(_) => Fault::new(at, format!("`{name}` must be finite, not {value}")),
     })?;

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use rhai::Position;
 
+use super::api::Builtin;
 use super::error::Fault;
-use super::syntax::{self, Expr, Node, Tree};
+use super::link::{self, Program};
+use super::syntax::{self, Call, Expr, Node, Tree};
 use super::{Parameter, Source, Table, api, parameters, sandbox};
 use crate::board::GameKind;
 use crate::rules::Rules;
@@ -17,19 +19,21 @@ pub struct Script(Arc<Parts>);
 #[derive(Debug)]
 struct Parts {
     source: Source,
-    ast: rhai::AST,
+    program: Program,
     tree: Tree,
     parameters: Vec<Parameter>,
     tables: Vec<Table>,
 }
 
 impl Script {
-    pub fn load(source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
-        let parsed = sandbox::on_deep_stack(|| syntax::parse(source.text())).flatten();
-        let (ast, tree) = parsed.map_err(|fault| fault.against(&source))?;
+    pub fn load(mut source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
+        let parsed = sandbox::on_deep_stack(|| {
+            syntax::parse(&mut source).map(|(tree, written)| (link::link(&tree, written), tree))
+        });
+        let (program, tree) = parsed.flatten().map_err(|fault| fault.against(&source))?;
         check_game(&tree, rules.kind()).map_err(|fault| fault.against(&source))?;
         let (parameters, tables) = parameters::find(&tree.constants, source.text());
-        Ok(Self(Arc::new(Parts { source, ast, tree, parameters, tables })))
+        Ok(Self(Arc::new(Parts { source, program, tree, parameters, tables })))
     }
 
     pub fn source(&self) -> &Source {
@@ -38,6 +42,10 @@ impl Script {
 
     pub fn parameters(&self) -> &[Parameter] {
         &self.0.parameters
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        self.parameters().iter().find(|parameter| parameter.name == name)
     }
 
     pub fn tables(&self) -> &[Table] {
@@ -50,8 +58,8 @@ impl Script {
         syntax::term_names(self.tree())
     }
 
-    pub(super) fn ast(&self) -> &rhai::AST {
-        &self.0.ast
+    pub(super) fn program(&self) -> &Program {
+        &self.0.program
     }
 
     pub(super) fn tree(&self) -> &Tree {
@@ -62,10 +70,10 @@ impl Script {
         self.tree().function(api::RATE_MOVE, 2).is_some()
     }
 
-    /// Whether any function of the script calls one of `names`.
-    pub(super) fn calls(&self, names: &[&str]) -> bool {
-        let is_named = |expr: &Expr| expr.calls().any(|call| names.contains(&call.name.as_str()));
-        self.tree().functions.iter().any(|function| function.body.descendants().any(is_named))
+    /// Whether any function of the script calls one of the API's that is `wanted`.
+    pub(super) fn calls(&self, wanted: impl Fn(Builtin) -> bool) -> bool {
+        let exprs = self.tree().functions.iter().flat_map(|function| function.body.descendants());
+        exprs.flat_map(Expr::calls).filter_map(Call::builtin).any(wanted)
     }
 }
 

@@ -10,6 +10,7 @@ mod error;
 mod evaluators;
 mod heuristic;
 mod interpreter;
+mod link;
 mod loaded;
 mod maths;
 mod parameters;
@@ -20,6 +21,7 @@ mod sandbox;
 mod shipped;
 mod source;
 mod syntax;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -27,5 +29,6 @@ pub use heuristic::{Backend, Explanation, Heuristic, Setup};
 pub use loaded::Script;
 pub use parameters::{Literal, Number, Parameter, Table};
 pub use review::{Review, review};
+pub use sandbox::within;
 pub use shipped::Shipped;
 pub use source::Source;

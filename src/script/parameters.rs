@@ -7,7 +7,7 @@ use std::str::FromStr;
 use rhai::Dynamic;
 
 use super::source::Offsets;
-use super::syntax::{Expr, Function, Node};
+use super::syntax::{Expr, Function, Name, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(untagged)]
@@ -81,14 +81,18 @@ pub struct Literal {
     pub fixed: bool,
 }
 
-/// A top-level constant that is set to a number literal.
+/// A top-level constant of the main file that is set to a number literal, or such a field of one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
+    /// `KING`, or `W.king`.
     pub name: String,
     pub literal: Literal,
+    pub(super) constant: Name,
+    /// The way to it through maps.
+    pub(super) fields: Vec<Name>,
 }
 
-/// A top-level constant that is an array of number literals, nested to any depth.
+/// The same for an array of number literals, with arrays and maps in it to any depth.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     pub name: String,
@@ -98,19 +102,16 @@ pub struct Table {
 
 /// Finds the parameters and tables among the top-level constants.
 pub fn find(constants: &[Function], text: &str) -> (Vec<Parameter>, Vec<Table>) {
-    let finder = Finder::new(text);
-    let (mut parameters, mut tables) = (Vec::new(), Vec::new());
+    let (finder, mut found) = (Finder::new(text), Default::default());
     for constant in constants {
-        let name = constant.name.to_string();
-        let mut entries = Vec::new();
-        if let Some(literal) = finder.literal(&constant.body) {
-            parameters.push(Parameter { name, literal });
-        } else if finder.entries(&constant.body, &mut entries) && !entries.is_empty() {
-            entries.iter_mut().for_each(|entry| entry.fixed |= finder.is_fixed(constant.at));
-            tables.push(Table { name, entries });
-        }
+        finder.search(
+            &constant.body,
+            std::slice::from_ref(&constant.name),
+            finder.is_fixed(constant.at),
+            &mut found,
+        );
     }
-    (parameters, tables)
+    found
 }
 
 struct Finder<'a> {
@@ -133,6 +134,35 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// `path` is a constant's name, and then the fields that lead to `expr`.
+    fn search(
+        &self,
+        expr: &Expr,
+        path: &[Name],
+        fixed: bool,
+        found: &mut (Vec<Parameter>, Vec<Table>),
+    ) {
+        let (name, mut entries) =
+            (path.iter().map(Name::as_str).collect::<Vec<_>>().join("."), Vec::new());
+        let fixed = fixed || self.is_fixed(expr.at);
+        if let Some(literal) = self.literal(expr) {
+            let (constant, fields) = (path[0].clone(), path[1..].to_vec());
+            found.0.push(Parameter {
+                name,
+                literal: Literal { fixed, ..literal },
+                constant,
+                fields,
+            });
+        } else if let Node::Map(fields) = &expr.node {
+            for (field, value) in fields {
+                self.search(value, &[path, std::slice::from_ref(field)].concat(), fixed, found);
+            }
+        } else if self.entries(expr, &mut entries) && !entries.is_empty() {
+            entries.iter_mut().for_each(|entry| entry.fixed |= fixed);
+            found.1.push(Table { name, entries });
+        }
+    }
+
     fn is_fixed(&self, at: rhai::Position) -> bool {
         at.line().is_some_and(|line| self.fixed_lines.get(line - 1) == Some(&true))
     }
@@ -147,7 +177,9 @@ impl<'a> Finder<'a> {
     /// Collects an array's literals, and says whether it holds nothing else.
     fn entries(&self, expr: &Expr, found: &mut Vec<Literal>) -> bool {
         match &expr.node {
-            Node::Array(items) => items.iter().all(|item| self.entries(item, found)),
+            Node::Array(_) | Node::Map(_) => {
+                expr.children().into_iter().all(|item| self.entries(item, found))
+            }
             _ => self.literal(expr).map(|literal| found.push(literal)).is_some(),
         }
     }

@@ -1,51 +1,76 @@
 //! The functions of arrays and maps. Unlike Rhai's own, they are charged for their work.
 
+use std::ops::{Range, RangeInclusive};
+
 use rhai::{Array, Dynamic, Engine, Map};
 
 use super::board;
 use super::native::{Native, charge, failure};
+use super::tables::{self, List};
 use crate::script::Number;
 use crate::script::api::{Change, Read};
 use crate::script::maths::{self, nearest_place, place};
+use crate::script::table::Table;
 
 pub fn register_operators(engine: &mut Engine) {
     engine.register_iterator::<Array>();
-    engine.register_fn("+", |a: Array, b: Array| a.into_iter().chain(b).collect::<Array>());
-    engine.register_fn("==", |a: Array, b: Array| all_equal(&a, &b));
-    engine.register_fn("!=", |a: Array, b: Array| !all_equal(&a, &b));
+    register_pair::<Array, Array>(engine);
+    register_pair::<Array, Table>(engine);
+    register_pair::<Table, Array>(engine);
+    register_pair::<Table, Table>(engine);
     engine.register_fn("+", |a: Map, b: Map| a.into_iter().chain(b).collect::<Map>());
     engine.register_fn("==", |a: Map, b: Map| maps_equal(&a, &b));
     engine.register_fn("!=", |a: Map, b: Map| !maps_equal(&a, &b));
 }
 
+fn register_pair<A: List, B: List>(engine: &mut Engine) {
+    engine.register_fn("+", |a: A, b: B| {
+        Native::Ok(a.into_array()?.into_iter().chain(b.into_array()?).collect::<Array>())
+    });
+    engine.register_fn("==", |a: A, b: B| all_equal(&a, &b));
+    engine.register_fn("!=", |a: A, b: B| !all_equal(&a, &b));
+}
+
 pub fn register_reader<'e>(engine: &'e mut Engine, name: &str, function: Read) -> &'e mut Engine {
+    // A table is taken by value, which tells Rhai that it has not changed.
+    macro_rules! of_lists {
+        (|$list:ident $(, $more:ident: $type:ty)*| $body:expr) => {
+            engine
+                .register_fn(name, |array: &mut Array $(, $more: $type)*| { let $list = &*array; $body })
+                .register_fn(name, |table: Table $(, $more: $type)*| { let $list = &table; $body })
+        };
+    }
     match function {
-        Read::Len => engine
-            .register_fn(name, |a: &mut Array| a.len() as i64)
-            .register_fn(name, |map: &mut Map| map.len() as i64),
-        Read::IsEmpty => engine
-            .register_fn(name, |a: &mut Array| a.is_empty())
-            .register_fn(name, |map: &mut Map| map.is_empty()),
-        Read::Contains => engine
-            .register_fn(name, |a: &mut Array, item| index_of(a, item).map(|at| at >= 0))
+        Read::Len => {
+            of_lists!(|a| a.length() as i64).register_fn(name, |map: &mut Map| map.len() as i64)
+        }
+        Read::IsEmpty => {
+            of_lists!(|a| a.length() == 0).register_fn(name, |map: &mut Map| map.is_empty())
+        }
+        Read::Contains => of_lists!(|a, item: Dynamic| index_of(a, &item).map(|at| at >= 0))
             .register_fn(name, |map: &mut Map, key: &str| map.contains_key(key)),
-        Read::Get => engine
-            .register_fn(name, |a: &mut Array, index: i64| {
-                a.get(nearest_place(a.len(), index)).cloned().unwrap_or_default()
-            })
+        Read::Get => of_lists!(|a, index: i64| get(a, index))
             .register_fn(name, |map: &mut Map, key: &str| {
                 map.get(key).cloned().unwrap_or_default()
             }),
-        Read::IndexOf => engine.register_fn(name, index_of),
-        Read::Extract => engine
-            .register_fn(name, extract)
-            .register_fn(name, |a: &mut Array, start: i64| extract(a, start, i64::MAX)),
+        Read::IndexOf => of_lists!(|a, item: Dynamic| index_of(a, &item)),
+        Read::Extract => {
+            of_lists!(|a, start: i64| extract(a, start, i64::MAX));
+            of_lists!(|a, start: i64, length: i64| extract(a, start, length));
+            of_lists!(|a, range: Range<i64>| extract_range(a, range.start, range.end));
+            // As in Rhai, a range that runs backwards still has its first item.
+            of_lists!(|a, range: RangeInclusive<i64>| {
+                let start = (*range.start()).max(0);
+                extract_range(a, start, start.max(*range.end()).saturating_add(1))
+            })
+        }
         Read::Keys => engine.register_fn(name, |map: &mut Map| {
             map.keys().map(|key| key.as_str().into()).collect::<Array>()
         }),
         Read::Values => {
             engine.register_fn(name, |map: &mut Map| map.values().cloned().collect::<Array>())
         }
+        Read::Sum => of_lists!(|a| sum(a)),
     }
 }
 
@@ -59,7 +84,11 @@ pub fn register_changer<'e>(
         Push => engine.register_fn(name, |a: &mut Array, item: Dynamic| a.push(item)),
         Pop => engine.register_fn(name, |a: &mut Array| a.pop().unwrap_or_default()),
         Pad => engine.register_fn(name, pad),
-        Append => engine.register_fn(name, |a: &mut Array, more: Array| a.extend(more)),
+        Append => engine
+            .register_fn(name, |a: &mut Array, more: Array| a.extend(more))
+            .register_fn(name, |a: &mut Array, more: Table| {
+                more.into_array().map(|more| a.extend(more))
+            }),
         Insert => engine.register_fn(name, |a: &mut Array, index: i64, item: Dynamic| {
             charge(a.len()).map(|()| a.insert(nearest_place(a.len(), index), item))
         }),
@@ -92,14 +121,39 @@ fn set(array: &mut Array, index: i64, item: Dynamic) {
     }
 }
 
-fn index_of(array: &mut Array, item: Dynamic) -> Native<i64> {
-    charge(array.len())?;
-    Ok(array.iter().position(|other| equal(other, &item)).map_or(-1, |place| place as i64))
+fn get(list: &impl List, index: i64) -> Dynamic {
+    let place = nearest_place(list.length(), index);
+    if place < list.length() { list.copy(place) } else { Dynamic::UNIT }
 }
 
-fn extract(array: &mut Array, start: i64, length: i64) -> Array {
-    let rest = &array[nearest_place(array.len(), start)..];
-    rest.iter().take(length.max(0) as usize).cloned().collect()
+fn index_of(list: &impl List, item: &Dynamic) -> Native<i64> {
+    charge(list.length())?;
+    let found = (0..list.length()).find(|&place| list.look(place, |other| equal(other, item)));
+    Ok(found.map_or(-1, |place| place as i64))
+}
+
+fn extract(list: &impl List, start: i64, length: i64) -> Native<Array> {
+    let rest = nearest_place(list.length(), start)..list.length();
+    tables::items(list, rest.take(length.max(0) as usize))
+}
+
+fn extract_range(list: &impl List, start: i64, end: i64) -> Native<Array> {
+    let start = start.max(0);
+    extract(list, start, end.max(start) - start)
+}
+
+/// What adding each item to 0 in turn would give.
+fn sum(list: &impl List) -> Native<Dynamic> {
+    charge(list.length())?;
+    let add = |total, place| match (total, list.look(place, Number::of)) {
+        (Number::Int(a), Some(Number::Int(b))) => a.checked_add(b).map_or_else(
+            || failure(format!("addition overflow: {a} + {b}")),
+            |sum| Ok(Number::Int(sum)),
+        ),
+        (_, Some(item)) => Ok(Number::Float(total.as_f64() + item.as_f64())),
+        (_, None) => failure(format!("`sum` needs numbers, and item {place} is not one")),
+    };
+    (0..list.length()).try_fold(Number::Int(0), add).map(Into::into)
 }
 
 fn pad(array: &mut Array, length: i64, item: Dynamic) -> Native<()> {
@@ -139,7 +193,8 @@ fn equal(a: &Dynamic, b: &Dynamic) -> bool {
         (Some(a), Some(b)) => maths::nearly_equal(a.as_f64(), b.as_f64()),
         _ => {
             a.is_unit() && b.is_unit()
-                || both::<Array>(a, b, |a, b| all_equal(a, b))
+                || a.read_lock::<Array>().is_some_and(|a| equals_list(&*a, b))
+                || a.read_lock::<Table>().is_some_and(|a| equals_list(&*a, b))
                 || both::<Map>(a, b, maps_equal)
                 || both::<bool>(a, b, PartialEq::eq)
                 || both::<char>(a, b, PartialEq::eq)
@@ -155,8 +210,14 @@ fn both<T: Clone + 'static>(a: &Dynamic, b: &Dynamic, test: fn(&T, &T) -> bool) 
     a.read_lock::<T>().zip(b.read_lock::<T>()).is_some_and(|(a, b)| test(&a, &b))
 }
 
-fn all_equal(a: &[Dynamic], b: &[Dynamic]) -> bool {
-    a.len() == b.len() && charge(a.len()).is_ok() && a.iter().zip(b).all(|(a, b)| equal(a, b))
+fn equals_list(a: &impl List, b: &Dynamic) -> bool {
+    b.read_lock::<Array>().is_some_and(|b| all_equal(a, &*b))
+        || b.read_lock::<Table>().is_some_and(|b| all_equal(a, &*b))
+}
+
+fn all_equal(a: &impl List, b: &impl List) -> bool {
+    let is_equal = |place| a.look(place, |a| b.look(place, |b| equal(a, b)));
+    a.length() == b.length() && charge(a.length()).is_ok() && (0..a.length()).all(is_equal)
 }
 
 fn maps_equal(a: &Map, b: &Map) -> bool {

@@ -5,9 +5,11 @@ use rhai::{Array, Dynamic, Engine, EvalAltResult, Variant};
 
 use super::call::{Call, Question};
 use super::native::{Native, charge, failure};
+use super::tables::List;
 use crate::board::{Geometry, Position, Side, Square, Squares, Word};
 use crate::rules;
 use crate::script::api::{self, Field, Read};
+use crate::script::table::Table;
 
 #[derive(Clone, Copy)]
 pub struct Board;
@@ -73,6 +75,23 @@ fn line(what: &str, index: i64) -> Native<u32> {
     }
 }
 
+/// The rows or the columns of a block, if all of them are on the board.
+fn lines(what: &str, first: i64, count: i64) -> Native<std::ops::Range<u32>> {
+    if count < 0 {
+        return failure(format!("a block cannot have {count} {what}s"));
+    }
+    let end = first.saturating_add(count);
+    if first < 0 || end > size() {
+        return Err(off_the_board(
+            what,
+            if first < 0 { first } else { first.max(end - 1) },
+            0..=size() - 1,
+        )
+        .into());
+    }
+    Ok(first as u32..end as u32)
+}
+
 impl Row {
     fn piece(self, col: u32) -> Piece {
         let square = geometry(|geometry| geometry.square_at(self.0, col));
@@ -116,8 +135,37 @@ impl Set {
         })
     }
 
-    fn numbered(numbers: Array) -> Native<Self> {
-        charge(numbers.len())?;
+    fn turned(&mut self) -> Self {
+        geometry(|g| {
+            let last = g.size() - 1;
+            let to = |from| g.square_at(last - g.row_of(from), last - g.col_of(from));
+            Self(self.0.squares().filter_map(to).collect())
+        })
+    }
+
+    fn block(row: i64, col: i64, rows: i64, cols: i64) -> Native<Self> {
+        let (rows, cols) = (lines("row", row, rows)?, lines("column", col, cols)?);
+        let places = rows.flat_map(|row| cols.clone().map(move |col| (row, col)));
+        Ok(Self(geometry(|g| places.filter_map(|(row, col)| g.square_at(row, col)).collect())))
+    }
+
+    /// A digit for each square, the first being the lowest: the place of the first of `sets` that
+    /// holds it, or 0.
+    fn pattern(self, sets: &[Self]) -> Native<i64> {
+        let (base, digits) = (sets.len() as i64 + 1, self.0.count());
+        if (base as u64).checked_pow(digits).is_none_or(|patterns| patterns > 1 << 63) {
+            return failure(format!(
+                "`pattern` has too many digits for an integer: {digits} in base {base}"
+            ));
+        }
+        let digit = |square| {
+            sets.iter().position(|set| set.0.contains(square)).map_or(0, |place| place as i64 + 1)
+        };
+        Ok(self.0.squares().zip(0..).map(|(square, place)| digit(square) * base.pow(place)).sum())
+    }
+
+    fn numbered(numbers: &impl List) -> Native<Self> {
+        charge(numbers.length())?;
         let range = 1..=geometry(Geometry::square_count).into();
         let square = |number: &Dynamic| {
             let Ok(number) = number.as_int() else {
@@ -126,7 +174,10 @@ impl Set {
             let square = geometry(|geometry| geometry.numbered(u32::try_from(number).ok()?));
             square.ok_or_else(|| off_the_board("square", number, range.clone()).into())
         };
-        numbers.iter().map(square).collect::<Native<_>>().map(Self)
+        (0..numbers.length())
+            .map(|place| numbers.look(place, square))
+            .collect::<Native<_>>()
+            .map(Self)
     }
 }
 
@@ -183,7 +234,12 @@ pub fn register_method<'e>(
         Column => engine.register_fn(name, |_: &mut Board, col| {
             line("column", col).map(|col| Set(geometry(|geometry| geometry.column(col))))
         }),
-        Squares => engine.register_fn(name, |_: &mut Board, numbers| Set::numbered(numbers)),
+        Squares => engine
+            .register_fn(name, |_: &mut Board, numbers: Array| Set::numbered(&numbers))
+            .register_fn(name, |_: &mut Board, numbers: Table| Set::numbered(&numbers)),
+        Block => engine.register_fn(name, |_: &mut Board, row, col, rows, cols| {
+            Set::block(row, col, rows, cols)
+        }),
     }
 }
 
@@ -194,6 +250,12 @@ pub fn register_set_method<'e>(
 ) -> &'e mut Engine {
     match method {
         api::Set::Shift => engine.register_fn(name, Set::shift),
+        api::Set::Turned => engine.register_fn(name, Set::turned),
+        api::Set::Pattern => engine
+            .register_fn(name, |region: Set, a| region.pattern(&[a]))
+            .register_fn(name, |region: Set, a, b| region.pattern(&[a, b]))
+            .register_fn(name, |region: Set, a, b, c| region.pattern(&[a, b, c]))
+            .register_fn(name, |region: Set, a, b, c, d| region.pattern(&[a, b, c, d])),
     }
 }
 
@@ -224,6 +286,7 @@ pub fn register_field<'e>(engine: &'e mut Engine, name: &str, field: Field) -> &
             .register_fn(name, |step: &mut Step| step.white),
         Field::Row => engine.register_fn(name, of_a_square(|g, square| g.row_of(square))),
         Field::Col => engine.register_fn(name, of_a_square(|g, square| g.col_of(square))),
+        Field::Number => engine.register_fn(name, of_a_square(|g, square| g.number(square))),
         Field::From => engine.register_fn(name, |step: &mut Step| step.from),
         Field::To => engine.register_fn(name, |step: &mut Step| step.to),
         Field::Captures => engine.register_fn(name, |step: &mut Step| step.captures),

@@ -3,97 +3,109 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rhai::{AST, Dynamic, Engine, Module, Scope, Stmt};
+use rhai::{AST, ASTFlags, Dynamic, Engine, Ident, Module, Position, Scope, Stmt};
 
 use super::board::Judge;
 use super::call::Call;
 use super::engine;
 use super::faults::{self, Stop};
-use crate::limits;
 use crate::rules::Rules;
 use crate::script::error::Fault;
-use crate::script::sandbox::{self, Allowance};
-use crate::script::{Number, Script};
+use crate::script::syntax::{self, Function, Name, Node};
+use crate::script::{Number, Script, link, sandbox, table};
 use crate::search::{LOSE, WIN};
 
-/// The value of each top-level constant, and of the API's own.
+/// The value of each top-level constant, and of the API's own, by its unique name. Every array in
+/// them is a [`table::Table`].
 pub type Constants = HashMap<String, Dynamic>;
 
-/// `functions` holds the script's functions, which its constants may call.
 pub fn evaluate(
     script: &Script,
-    functions: &AST,
     rules: &Rules,
     parameters: &[(String, Number)],
 ) -> Result<Constants, Fault> {
     let reached = AtomicUsize::new(0);
-    let (result, breach) = sandbox::contained(Allowance::Full, || {
-        let job = || in_order(script, functions, parameters, &reached);
-        Call::new(*rules, None).run(job).0
+    let (result, breach) = sandbox::contained(|| {
+        Call::new(*rules, None).run(|| in_order(script, parameters, &reached)).0
     })?;
     faults::unless_breached(result, breach).map_err(|stop| match stop {
         Stop::Fault(fault) => fault,
         Stop::Limit(limit) => {
             let constant = script.tree().constants.get(reached.into_inner());
-            limit.fault(constant.map_or(rhai::Position::NONE, |constant| constant.at))
+            limit.fault(constant.map_or(Position::NONE, |constant| constant.at))
         }
     })
 }
 
 fn in_order(
     script: &Script,
-    functions: &AST,
     parameters: &[(String, Number)],
     reached: &AtomicUsize,
 ) -> Result<Constants, Stop> {
     let given = [("WIN", WIN.into()), ("LOSE", LOSE.into()), ("Judge", Dynamic::from(Judge))];
-    let mut constants: Constants = given.map(|(name, value)| (name.to_owned(), value)).into();
-    let (mut engine, mut scope, mut unpublished) =
-        (engine::with_api(), Scope::new(), Constants::new());
-    publish(&mut engine, constants.clone());
-    let statements = script.ast().statements().iter().filter(|s| matches!(s, Stmt::Var(..)));
-    for (index, (statement, constant)) in statements.zip(&script.tree().constants).enumerate() {
+    let mut constants: Constants =
+        given.map(|(name, value)| (syntax::given(name).into(), value)).into();
+    let (mut engine, mut unpublished) = (engine::for_script(script), constants.clone());
+    for (index, (constant, code)) in
+        script.tree().constants.iter().zip(&script.program().constants).enumerate()
+    {
         reached.store(index, Ordering::Relaxed);
-        let name = constant.name.to_string();
-        if let Some((_, number)) = parameters.iter().rfind(|(given, _)| *given == name) {
-            scope.push_constant_dynamic(name.as_str(), (*number).into());
-        } else {
-            if constant.body.descendants().any(|expr| expr.calls().next().is_some()) {
-                publish(&mut engine, std::mem::take(&mut unpublished));
-            }
-            let alone = AST::new([statement.clone()], functions.shared_lib().clone());
-            let result = engine.run_ast_with_scope(&mut scope, &alone);
-            result.map_err(|error| faults::explain(&error, script))?;
+        if uses_others(constant) && !unpublished.is_empty() {
+            publish(&mut engine, std::mem::take(&mut unpublished));
         }
-        let refused = |why: &str| Stop::Fault(Fault::new(constant.at, format!("`{name}` {why}")));
-        let value = scope.get(&name).filter(|_| scope.len() == index + 1);
-        let value = value.ok_or_else(|| refused("is left without a value by `return`"))?;
-        if !nests_within(value, limits::SCRIPT_TABLE_DEPTH) {
-            return Err(refused(&format!(
-                "nests deeper than {} levels",
-                limits::SCRIPT_TABLE_DEPTH
-            )));
+        let refused = |why: &str| {
+            Stop::Fault(Fault::new(
+                constant.at,
+                format!("`{}` {why}", syntax::plain(&constant.name)),
+            ))
+        };
+        let value = run(&engine, script, code)?;
+        let mut value = value.ok_or_else(|| refused("is left without a value by `return`"))?;
+        for (name, number) in parameters {
+            let parameter =
+                script.parameter(name).filter(|parameter| parameter.constant == constant.name);
+            parameter.into_iter().for_each(|parameter| set(&mut value, &parameter.fields, *number));
         }
-        unpublished.insert(name.clone(), value.clone());
-        constants.insert(name, value.clone());
+        table::freeze(&mut value).map_err(|why| refused(&why.to_string()))?;
+        unpublished.insert(constant.name.to_string(), value.clone());
+        constants.insert(constant.name.to_string(), value);
     }
     Ok(constants)
+}
+
+fn uses_others(constant: &Function) -> bool {
+    constant.body.descendants().any(|expr| match &expr.node {
+        Node::Operator(call) => call.own().is_some(),
+        node => matches!(node, Node::Constant(_)) || expr.calls().next().is_some(),
+    })
+}
+
+/// Nothing if the code ends with `return`.
+fn run(engine: &Engine, script: &Script, code: &rhai::Expr) -> Result<Option<Dynamic>, Stop> {
+    let variable = Ident { name: "value".into(), pos: Position::NONE };
+    let statement =
+        Stmt::Var((variable, code.clone(), None).into(), ASTFlags::empty(), Position::NONE);
+    let (alone, mut scope) =
+        (AST::new([statement], script.program().stubs.shared_lib().clone()), Scope::new());
+    engine.run_ast_with_scope(&mut scope, &alone).map_err(|error| faults::explain(&error))?;
+    Ok(scope.remove("value"))
+}
+
+/// Puts `number` where `fields` lead in a map, or with none, in place of the whole value.
+fn set(value: &mut Dynamic, fields: &[Name], number: Number) {
+    let Some((field, deeper)) = fields.split_first() else { return *value = number.into() };
+    if let Some(inner) =
+        value.as_map_mut().ok().as_mut().and_then(|map| map.get_mut(field.as_str()))
+    {
+        set(inner, deeper, number);
+    }
 }
 
 /// Functions cannot see the top-level scope, but they do see a global module.
 pub fn publish(engine: &mut Engine, constants: Constants) {
     let mut module = Module::new();
     for (name, value) in constants {
-        module.set_var(name, value);
+        module.set_var(link::constant_name(&name).as_str(), value);
     }
     engine.register_global_module(module.into());
-}
-
-fn nests_within(value: &Dynamic, levels: usize) -> bool {
-    let fits = |item: &Dynamic| levels > 0 && nests_within(item, levels - 1);
-    if let Ok(array) = value.as_array_ref() {
-        array.iter().all(fits)
-    } else {
-        value.as_map_ref().map_or(true, |map| map.values().all(fits))
-    }
 }

@@ -3,24 +3,24 @@
 use rhai::Engine;
 use rhai::packages::{BasicIteratorPackage, Package};
 
-use super::{arrays, board, general, numbers, strings};
-use crate::script::api::{self, Builtin, Field};
-use crate::script::sandbox;
+use super::{arrays, board, each, general, hooks, numbers, strings, tables};
+use crate::script::api::{Builtin, Field};
+use crate::script::{Script, sandbox};
 
-pub fn with_api() -> Engine {
+pub fn for_script(script: &Script) -> Engine {
     let mut engine = sandbox::bare_engine();
     engine.register_global_module(BasicIteratorPackage::new().as_shared_module());
     numbers::register_operators(&mut engine);
     arrays::register_operators(&mut engine);
     strings::register_operators(&mut engine);
     board::register_types(&mut engine);
-    general::register_hooks(&mut engine);
+    general::register_log(&mut engine);
+    tables::register(&mut engine);
+    hooks::register(&mut engine, script);
     for builtin in Builtin::all() {
-        let name = builtin.name();
-        let getter = builtin.is_getter().then(|| getter(name));
-        let uncapturable = builtin.owner().map(|_| format!("{}{name}", api::HIDDEN));
-        for name in [name.to_owned()].into_iter().chain(getter).chain(uncapturable) {
-            register(&mut engine, &name, builtin);
+        register(&mut engine, builtin.name(), builtin);
+        if builtin.is_getter() {
+            register(&mut engine, &getter(builtin.name()), builtin);
         }
     }
     for (name, field) in Field::ALL {
@@ -43,11 +43,17 @@ fn register(engine: &mut Engine, name: &str, builtin: Builtin) {
             strings::register_reader(engine, name, function);
             arrays::register_reader(engine, name, function)
         }
-        Builtin::Change(function) => arrays::register_changer(engine, name, function),
+        Builtin::Change(function) => {
+            tables::register_changer(engine, name, *builtin.takes().end());
+            arrays::register_changer(engine, name, function)
+        }
+        Builtin::Each(method) => each::register(engine, name, method),
         Builtin::General(function) => general::register(engine, name, function),
         Builtin::Numeric(function) => numbers::register(engine, name, function),
         Builtin::Text(function) => strings::register(engine, name, function),
         Builtin::Unary(place) => numbers::register_unary(engine, name, place),
         Builtin::Binary(place) => numbers::register_binary(engine, name, place),
+        // Rhai's own.
+        Builtin::Call => engine,
     };
 }

@@ -5,10 +5,9 @@ use rhai::{EvalAltResult, Position};
 use super::call::shortened;
 use super::show::show;
 use crate::limits;
-use crate::script::Script;
 use crate::script::error::Fault;
 use crate::script::sandbox::Breach;
-use crate::script::syntax::{self, Function, Node};
+use crate::script::syntax::{self, Function};
 use crate::text::{counted, grouped};
 
 /// Why a call gave no value.
@@ -21,16 +20,12 @@ pub enum Stop {
 pub enum Limit {
     Operations,
     Time,
+    Deadline,
     Memory,
     CallDepth,
 }
 
 impl Limit {
-    /// Whether it takes long to get there.
-    pub fn is_slow(self) -> bool {
-        matches!(self, Self::Operations | Self::Time)
-    }
-
     pub fn fault(self, at: Position) -> Fault {
         let endless = "check that every loop ends, and that large arrays are not copied in one";
         let (message, help) = match self {
@@ -42,6 +37,7 @@ impl Limit {
                 let limit = limits::SCRIPT_CALL_TIME.as_secs();
                 (format!("too slow: the limit is {limit} s in one call"), endless)
             }
+            Self::Deadline => ("this was still running when the time was up".to_owned(), endless),
             Self::Memory => (
                 format!("values too large: the limit is {} MiB", limits::SCRIPT_MEMORY >> 20),
                 "check that no array, map or string keeps growing",
@@ -61,17 +57,15 @@ pub fn unless_breached<T>(result: Result<T, Stop>, breach: Option<Breach>) -> Re
         None | Some(Breach::NeedsDeepStack) => result,
         Some(Breach::Operations) => Err(Stop::Limit(Limit::Operations)),
         Some(Breach::Time) => Err(Stop::Limit(Limit::Time)),
+        Some(Breach::Deadline) => Err(Stop::Limit(Limit::Deadline)),
         Some(Breach::Memory) => Err(Stop::Limit(Limit::Memory)),
     }
 }
 
-pub fn explain(mut error: &EvalAltResult, script: &Script) -> Stop {
-    let lines = script.source().text().lines().count();
+pub fn explain(mut error: &EvalAltResult) -> Stop {
     let mut at = Position::NONE;
     loop {
-        if error.position().line().is_some_and(|line| line <= lines) {
-            at = error.position();
-        }
+        at = error.position().or_else(at);
         match error {
             EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => error = inner,
             EvalAltResult::ErrorStackOverflow(_) => return Stop::Limit(Limit::CallDepth),
@@ -114,7 +108,11 @@ fn describe(error: &EvalAltResult, at: Position) -> Fault {
             None => fault(what.clone()),
         },
         E::ErrorVariableNotFound(name, _) => {
-            fault(format!("the constant `{name}` is used before it is defined"))
+            fault(format!("the constant `{}` is used before it is defined", syntax::plain(name)))
+        }
+        E::ErrorUnboundThis(_) => {
+            fault("`this` has no value, as the function was not called as a method".to_owned())
+                .with_help("call it as `object.name(...)`")
         }
         E::ErrorFor(_) => fault("`for` needs a range, an array, a set or a row".to_owned()),
         other => {
@@ -129,12 +127,13 @@ fn wrong_arguments(signature: &str, at: Position) -> Fault {
     let (name, types) = signature.split_once(" (").unwrap_or((signature, ""));
     let types: Vec<_> = types.strip_suffix(')').unwrap_or(types).split(", ").collect();
     let words: Vec<_> = types.iter().map(|name| type_word(name)).collect();
-    let name = name.trim_start_matches(crate::script::api::HIDDEN);
     let fault = Fault::new(at, format!("`{name}` cannot take {}", words.join(" and ")));
     if types.contains(&"()") {
-        fault.with_help("an `if` without `else`, or a function that returns nothing, gives `()`")
+        fault.with_help("`()` comes from an `if` without `else`, a function that returns nothing, or a field that a map lacks")
     } else if types.contains(&"bool") && types.contains(&"i64") {
         fault.with_help("a boolean is not a number: write `if b { 1 } else { 0 }`")
+    } else if types.contains(&"Fn") {
+        fault.with_help("only an array has this method; write a `for` loop for anything else")
     } else {
         fault
     }
@@ -147,6 +146,7 @@ fn type_word(name: &str) -> String {
         "bool" => "a boolean",
         "()" => "nothing, `()`",
         "array" => "an array",
+        "Fn" => "a closure",
         "&str | ImmutableString | String" => "a string",
         _ => return format!("a {}", name.to_lowercase()),
     };
@@ -154,12 +154,8 @@ fn type_word(name: &str) -> String {
 }
 
 /// `entry` returned a value of type `kind` that cannot be compared.
-pub fn not_a_number(name: &str, kind: &str, entry: Option<&Function>) -> Fault {
-    let last = entry.and_then(|entry| match &entry.body.node {
-        Node::Block(statements) => Some(statements.last().map_or(entry.at, |last| last.at)),
-        _ => None,
-    });
-    let at = last.unwrap_or(Position::NONE);
+pub fn not_a_number(entry: &Function, kind: &str) -> Fault {
+    let (name, at) = (&entry.name, entry.body.children().last().map_or(entry.at, |last| last.at));
     if kind == "f64" {
         return Fault::new(at, format!("{name} returned NaN, which is not a number"))
             .with_help("look for 0.0 / 0.0, or the root or logarithm of a negative number");

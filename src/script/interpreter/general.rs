@@ -6,15 +6,11 @@ use super::board::Judge;
 use super::call::Call;
 use super::native::{Native, failure};
 use super::show::{quoted, show};
-use super::trail;
 use crate::script::Number;
 use crate::script::api::General;
 
-pub fn register_hooks(engine: &mut Engine) {
+pub fn register_log(engine: &mut Engine) {
     engine.on_print(log).on_debug(|line, _, _| log(line));
-    engine.register_fn(trail::MARK, |line: i64, column: i64| {
-        Call::with(|call| call.trail.pass(rhai::Position::new(line as u16, column as u16)));
-    });
 }
 
 pub fn register<'e>(engine: &'e mut Engine, name: &str, function: General) -> &'e mut Engine {
@@ -29,7 +25,7 @@ pub fn register<'e>(engine: &'e mut Engine, name: &str, function: General) -> &'
             .register_fn(name, |name: &str, value| term(name, None, &value))
             .register_fn(name, |name: &str, white, value| term(name, Some(white), &value)),
         UpdateLog => engine.register_fn(name, |_: Judge, value| log(&show(&value))),
-        // Rhai hands what `print` and `debug` return to the hooks above.
+        // Rhai hands what `print` and `debug` return to the log.
         Print | ToString => engine.register_fn(name, |value| show(&value)),
         Debug | ToDebug => engine.register_fn(name, |value| quoted(&value)),
         // Rhai's own.

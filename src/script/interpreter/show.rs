@@ -1,5 +1,6 @@
 //! Values as the log shows them.
 
+use std::borrow::Borrow;
 use std::fmt::Write;
 
 use rhai::Dynamic;
@@ -7,6 +8,7 @@ use rhai::Dynamic;
 use super::board;
 use super::call::shortened;
 use crate::limits::SCRIPT_LOG_CHARACTERS;
+use crate::script::table::Table;
 
 /// What `print` writes.
 pub fn show(value: &Dynamic) -> String {
@@ -27,6 +29,8 @@ pub fn quoted(value: &Dynamic) -> String {
 fn write_quoted(text: &mut String, value: &Dynamic) {
     if let Ok(array) = value.as_array_ref() {
         write_items(text, ["[", "]"], array.iter().map(|item| (None, item)));
+    } else if let Some(table) = value.read_lock::<Table>() {
+        write_items(text, ["[", "]"], table.clone().into_iter().map(|item| (None, item)));
     } else if let Ok(map) = value.as_map_ref() {
         write_items(text, ["#{", "}"], map.iter().map(|(key, item)| (Some(key.as_str()), item)));
     } else if let Ok(string) = value.as_immutable_string_ref() {
@@ -39,7 +43,7 @@ fn write_quoted(text: &mut String, value: &Dynamic) {
 fn write_items<'a>(
     text: &mut String,
     [open, close]: [&str; 2],
-    items: impl Iterator<Item = (Option<&'a str>, &'a Dynamic)>,
+    items: impl Iterator<Item = (Option<&'a str>, impl Borrow<Dynamic>)>,
 ) {
     text.push_str(open);
     for (index, (key, item)) in items.enumerate() {
@@ -50,7 +54,7 @@ fn write_items<'a>(
         if let Some(key) = key {
             let _ = write!(text, "{:?}: ", shortened(key));
         }
-        write_quoted(text, item);
+        write_quoted(text, item.borrow());
     }
     text.push_str(close);
 }

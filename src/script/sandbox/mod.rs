@@ -2,14 +2,15 @@
 
 mod meter;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{ptr, thread};
 
 use rhai::{Engine, OptimizationLevel, Position};
 
 use super::error::Fault;
+use crate::clock::Moment;
 use crate::limits;
 use meter::Reading;
 
@@ -23,6 +24,8 @@ const SHALLOW_STACK_BYTES: usize = 192 << 10;
 /// Values this small cannot nest deeply enough to overflow an ordinary stack.
 const SHALLOW_VALUE_BYTES: u64 = 96 << 10;
 const OPERATIONS_PER_CLOCK_READING: u64 = 256;
+/// Only a call that needs a deep stack holds values large enough to make one operation slow.
+const DEEP_OPERATIONS_PER_CLOCK_READING: u64 = 8;
 
 /// Why a call was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,46 +34,37 @@ pub enum Breach {
     Memory,
     /// A backstop for single operations that are slow, such as comparing huge strings.
     Time,
+    /// The time that was given to [`within`] has passed.
+    Deadline,
     /// Not the script's fault: the call must start again on a deep stack.
     NeedsDeepStack,
 }
 
-/// How much of the limits on work and time a call is given.
-#[derive(Clone, Copy)]
-pub enum Allowance {
-    Full = 1,
-    Eighth = 8,
-}
-
 struct Budget {
-    allowance: Allowance,
     operations: u64,
     start: Reading,
     /// Where the call began, unless it has a deep stack.
     shallow_stack: Option<usize>,
-    clock: Option<Instant>,
-    elapsed: Duration,
+    /// The first reading of the clock, which a short call never makes.
+    started: Option<Moment>,
+    next_reading: u64,
+    deadline: Option<Moment>,
     breach: Option<Breach>,
 }
 
 thread_local! {
     static BUDGET: RefCell<Option<Budget>> = const { RefCell::new(None) };
+    static DEADLINE: Cell<Option<Moment>> = const { Cell::new(None) };
 }
 
 impl Budget {
-    fn spend(&mut self, operations: u64) {
-        let before = self.operations;
-        self.operations += operations;
-        if before / OPERATIONS_PER_CLOCK_READING != self.operations / OPERATIONS_PER_CLOCK_READING {
-            let now = Instant::now();
-            // A longer gap means that the process was suspended, which is not the script's doing.
-            let gap = self.clock.replace(now).map(|then| (now - then).min(Duration::from_secs(2)));
-            self.elapsed += gap.unwrap_or_default();
-        }
-        self.breach = self.breach.or_else(|| self.exceeded());
+    fn new(shallow_stack: Option<usize>, deadline: Option<Moment>) -> Self {
+        let (operations, started, breach) = Default::default();
+        let (start, next_reading) = (Reading::now(), OPERATIONS_PER_CLOCK_READING);
+        Self { operations, start, shallow_stack, started, next_reading, deadline, breach }
     }
 
-    fn exceeded(&self) -> Option<Breach> {
+    fn exceeded(&mut self) -> Option<Breach> {
         let work = self.operations + self.start.allocated_since() / BYTES_PER_OPERATION;
         let held = self.start.held_since();
         let is_outgrown = |start: usize| {
@@ -80,13 +74,27 @@ impl Budget {
             Some(Breach::NeedsDeepStack)
         } else if held > limits::SCRIPT_MEMORY {
             Some(Breach::Memory)
-        } else if work * self.allowance as u64 > limits::SCRIPT_OPERATIONS {
+        } else if work > limits::SCRIPT_OPERATIONS {
             Some(Breach::Operations)
+        } else if work >= self.next_reading {
+            let is_deep = self.shallow_stack.is_none();
+            self.next_reading = work
+                + if is_deep {
+                    DEEP_OPERATIONS_PER_CLOCK_READING
+                } else {
+                    OPERATIONS_PER_CLOCK_READING
+                };
+            self.overdue(Moment::now())
         } else {
-            let is_late = !self.elapsed.is_zero()
-                && self.elapsed * self.allowance as u32 > limits::SCRIPT_CALL_TIME;
-            is_late.then_some(Breach::Time)
+            None
         }
+    }
+
+    fn overdue(&mut self, now: Moment) -> Option<Breach> {
+        if self.deadline.is_some_and(|deadline| now >= deadline) {
+            return Some(Breach::Deadline);
+        }
+        (now - *self.started.get_or_insert(now) > limits::SCRIPT_CALL_TIME).then_some(Breach::Time)
     }
 }
 
@@ -99,9 +107,28 @@ fn stack_position() -> usize {
 pub fn spend(operations: usize) -> Option<Breach> {
     BUDGET.with_borrow_mut(|budget| {
         let budget = budget.as_mut()?;
-        budget.spend(operations as u64);
+        budget.operations += operations as u64;
+        budget.breach = budget.breach.or_else(|| budget.exceeded());
         budget.breach
     })
+}
+
+/// Takes back operations that were ours, and not the script's.
+pub fn refund(operations: usize) {
+    BUDGET.with_borrow_mut(|budget| {
+        budget
+            .iter_mut()
+            .for_each(|it| it.operations = it.operations.saturating_sub(operations as u64));
+    });
+}
+
+/// Runs `job`, and fails any call of a script in it that is under way after `time`. Compiled code
+/// does not read the clock, but its fuel soon runs out, and the interpreter then takes the call.
+pub fn within<T>(time: Option<Duration>, job: impl FnOnce() -> T) -> T {
+    let outer = DEADLINE.replace(time.map(|time| Moment::now() + time));
+    let result = job();
+    DEADLINE.set(outer);
+    result
 }
 
 /// An engine with no functions, and with every limit set.
@@ -118,15 +145,10 @@ pub fn bare_engine() -> Engine {
 
 /// Runs `job` under a fresh budget, and returns its result with the limit that it met, if any.
 /// A job that outgrows this thread's stack is started again on a deep one, so it must be pure.
-pub fn contained<T: Send>(
-    allowance: Allowance,
-    job: impl Fn() -> T + Sync,
-) -> Result<(T, Option<Breach>), Fault> {
+pub fn contained<T: Send>(job: impl Fn() -> T + Sync) -> Result<(T, Option<Breach>), Fault> {
+    let deadline = DEADLINE.get();
     let attempt = |shallow_stack| {
-        let (start, elapsed) = (Reading::now(), Duration::ZERO);
-        let (operations, clock, breach) = (0, None, None);
-        let budget = Budget { allowance, operations, start, shallow_stack, clock, elapsed, breach };
-        BUDGET.set(Some(budget));
+        BUDGET.set(Some(Budget::new(shallow_stack, deadline)));
         let result = catch_unwind(AssertUnwindSafe(&job));
         let breach = BUDGET.take().and_then(|budget| budget.breach);
         result.map(|result| (result, breach)).map_err(|_| internal_fault())

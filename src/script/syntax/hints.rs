@@ -1,22 +1,15 @@
-//! Words for mistakes of syntax and spelling, above all those that Java teaches.
+//! Words for what a script may not say, and for what it should say instead.
 
-use rhai::{ParseError, ParseErrorType, Position};
+use rhai::{Position, Stmt};
 
 use crate::limits;
+use crate::script::api::ClosureForm;
 use crate::script::error::Fault;
-use crate::script::source::Offsets;
-use crate::text::closest;
+use crate::script::source::ImportError;
+use crate::text::{closest, counted};
 
-const JAVA_TYPES: [&str; 11] = [
-    "int", "long", "short", "double", "float", "boolean", "String", "Piece", "AIBoard", "void",
-    "var",
-];
-const JAVA_MODIFIERS: [&str; 7] =
-    ["package", "import", "public", "protected", "static", "final", "class"];
-const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
-
-/// What to write for a name from Java or another language.
-const TRANSLATIONS: [(&[&str], &str); 16] = [
+/// What to write for a name from another language, or from the part of Rhai that is left out.
+const TRANSLATIONS: &[(&[&str], &str)] = &[
     (&["Math"], "there is no `Math.`: write `abs(x)`, `max(a, b)`, `sqrt(x)`, `PI()` or `x ** y`"),
     (&["System", "println", "printf"], "write to the log with `print(x)` or `Judge.updateLog(x)`"),
     (&["Integer", "Double"], "the extreme values are `WIN` and `LOSE`"),
@@ -30,106 +23,25 @@ const TRANSLATIONS: [(&[&str], &str); 16] = [
     (&["black"], "write `!piece.white`; `white` is the top side"),
     (&["column"], "a square has `.row` and `.col`"),
     (&["True", "False"], "write `true` or `false`"),
-    (&["map", "filter", "reduce", "for_each", "sum", "all", "some"], "write a `for` loop"),
+    (&["any"], "write `.some(|x| ...)`"),
+    (&["fold", "reduce_rev"], "write `.reduce(|total, x| ..., start)`"),
+    (&["retain", "drain"], "write `a = a.filter(|x| ...)`"),
+    (&["find_map"], "write `.map(|x| ...).find(|y| y != ())`"),
+    (&["zip"], "write `a.map(|x, i| ... b[i] ...)`"),
+    (
+        &["sort_by", "sort_desc", "order", "order_by", "order_desc"],
+        "write `.sort(|a, b| a > b)`, which changes the array",
+    ),
+    (&["splice", "chop"], "join the parts that `extract` gives with `+`"),
+    (&["mixin", "fill_with"], "write `a += b`, which adds the fields of `b` to `a`"),
+    (&["iter", "collect"], "leave it out: `map` and `filter` take an array and give one"),
     (&["rev", "step_by"], "write `range(from, to, step)`; the step may be negative"),
     (&["toString"], "write `x.to_string()`, or put `${x}` between backticks"),
 ];
 
-/// A parse error, with a hint where its line shows a known habit.
-pub fn explain(error: &ParseError, text: &str) -> Fault {
-    let at = error.position();
-    let offset = Offsets::new(text).of(at).unwrap_or(text.len());
-    let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-    let line = text[line_start..].lines().next().unwrap_or_default();
-    let code = line.split("//").next().unwrap_or_default();
-    let fault = match error.err_type() {
-        ParseErrorType::ExprTooDeep => return too_deep(at),
-        _ if code.contains(CURLY_QUOTES) => {
-            return Fault::new(at, "curly quotes, as a word processor types them")
-                .with_help("write straight quotes: \"text\"");
-        }
-        ParseErrorType::Reserved(word) if word.chars().all(char::is_alphabetic) => {
-            reserved(word, at)
-        }
-        ParseErrorType::VariableExpected | ParseErrorType::FnMissingName
-            if text[offset..].starts_with(char::is_alphabetic) =>
-        {
-            reserved(words(&text[offset..]).next().unwrap_or_default(), at)
-        }
-        other => Fault::new(at, format!("syntax error: {}", lower_first(&other.to_string()))),
-    };
-    match habit(code).or_else(|| missing_token(error.err_type())) {
-        Some(help) => fault.with_help(help),
-        None => fault,
-    }
-}
-
 pub fn lower_first(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_lowercase).chain(characters).collect()
-}
-
-fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
-
-/// The habit of Java's that a line shows.
-fn habit(code: &str) -> Option<&'static str> {
-    let tight: String = code.split_whitespace().collect();
-    let words: Vec<&str> = words(code).collect();
-    // Only a word with another after it is Java's keyword; alone it is an unlucky name.
-    let before_a_name = |wanted: &[&str]| {
-        wanted.iter().flat_map(|word| code.match_indices(word)).any(|(at, word)| {
-            let after = code[at + word.len()..].trim_start_matches(['[', ']']);
-            !code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_')
-                && after.starts_with(' ')
-                && after.trim_start().starts_with(|c: char| c.is_alphanumeric() || c == '_')
-                && !after.trim_start().starts_with("in ")
-        })
-    };
-    let for_head = tight.split_once("for(").map(|(_, rest)| rest.split('{').next().unwrap_or(rest));
-    let is_ternary = tight.split_once('?').is_some_and(|(_, rest)| rest.contains(':'));
-    let is_cast = ["(int)", "(double)", "(float)"].iter().any(|cast| tight.contains(cast));
-    let habits = [
-        (
-            for_head.is_some_and(|head| head.matches(';').count() >= 2),
-            "Rhai has no C-style `for`: write `for i in 0..n { ... }`, or `for j in range(from, to, step)`",
-        ),
-        (for_head.is_some_and(|head| head.contains(':')), "write `for item in list { ... }`"),
-        (
-            before_a_name(&JAVA_MODIFIERS),
-            "this is Java: a script has only `const NAME = 1;` and `fn name(a, b) { ... }`, \
-             as docs/porting-java.md shows",
-        ),
-        (
-            before_a_name(&JAVA_TYPES),
-            "Rhai writes no types: declare a variable as `let x = 0;` and a function as `fn f(a, b)`",
-        ),
-        (tight.contains("++"), "Rhai has no `++`: write `i += 1`"),
-        (tight.contains("--"), "Rhai has no `--`: write `i -= 1`"),
-        (is_ternary, "Rhai has no `a ? b : c`: write `if a { b } else { c }`"),
-        (is_cast, "Rhai has no casts: write `x.to_int()` or `x.to_float()`"),
-        (before_a_name(&["new"]), "make an array with `let a = []; a.pad(length, 0);`"),
-        (before_a_name(&["case"]), "write `switch x { 1 => a, 2 | 3 => b, _ => c }`"),
-        (before_a_name(&["function", "def"]), "a function starts with `fn`"),
-        (
-            words.contains(&"null") && words.first() != Some(&"let"),
-            "Rhai has no `null`: test a square with `.empty`",
-        ),
-    ];
-    habits.into_iter().find(|&(shown, _)| shown).map(|(_, help)| help)
-}
-
-fn missing_token(error: &ParseErrorType) -> Option<&'static str> {
-    match error {
-        ParseErrorType::MissingToken(token, _) if token == "{" => {
-            Some("the bodies of `if`, `else` and loops always need braces")
-        }
-        ParseErrorType::MissingToken(token, _) if token == ";" => {
-            Some("the statement before this place may lack its `;`")
-        }
-        _ => None,
-    }
 }
 
 pub fn reserved(word: &str, at: Position) -> Fault {
@@ -145,6 +57,126 @@ pub fn too_deep(at: Position) -> Fault {
 pub fn read_only(at: Position) -> Fault {
     Fault::new(at, "the board and its pieces are read-only")
         .with_help("keep notes of your own in an array")
+}
+
+pub fn refused_keyword(name: &str, at: Position) -> Fault {
+    let fault = Fault::new(at, format!("a script cannot use `{name}`"));
+    match name {
+        "Fn" => fault.with_help("write a closure, as in `|x| f(x)`"),
+        "curry" => fault.with_help("write a closure that captures the value, as in `|x| f(a, x)`"),
+        _ => fault,
+    }
+}
+
+pub fn not_top_level(statement: &Stmt) -> Fault {
+    let message = "only `const`, `let`, `fn`, `import` and `export` may stand at the top level";
+    Fault::new(statement.position(), message).with_help(
+        "nothing is kept between calls: move this into a function, or build a constant in a block, \
+         as in `const T = { let t = []; t.pad(8, 0); t };`",
+    )
+}
+
+pub fn keeps_no_state(name: &str, at: Position) -> Fault {
+    let message = format!(
+        "the top-level `let {}` cannot change: no state is kept between calls",
+        plain(name)
+    );
+    Fault::new(at, message)
+        .with_help("move the variable into a function, and pass it to the others")
+}
+
+pub fn constant_changed(name: &str, at: Position) -> Fault {
+    let name = plain(name);
+    Fault::new(at, format!("the constant `{name}` cannot change"))
+        .with_help(format!("change a copy: `let copy = {name};`"))
+}
+
+/// A unique name as its own file writes it.
+pub fn plain(name: &str) -> &str {
+    name.rsplit([':', '#']).next().unwrap_or(name)
+}
+
+pub fn misplaced_closure(at: Position) -> Fault {
+    Fault::new(at, "a closure cannot be stored, returned, reassigned, or passed to this function")
+        .with_help(
+            "give it to `map`, `filter`, `reduce`, `some`, `all`, `find`, `for_each` or `sort`, \
+         or bind it once inside a function, as `let f = |x| ...;`, and write `f.call(x)`",
+        )
+}
+
+pub fn closure_as_function(name: &str, at: Position) -> Fault {
+    Fault::new(at, format!("`{name}` is a closure, not a function"))
+        .with_help(format!("write `{name}.call(...)`"))
+}
+
+pub fn function_as_value(name: &str, at: Position) -> Fault {
+    Fault::new(at, format!("`{name}` is a function, not a variable")).with_help(format!(
+        "call it, as `{name}(...)`; its bare name may only stand in place of a closure, as in `list.map({name})`"
+    ))
+}
+
+pub fn needs_closure(user: &str, forms: &[ClosureForm], at: Position) -> Fault {
+    let example = forms.first().map(|form| form.example).filter(|example| !example.is_empty());
+    Fault::new(at, format!("`{user}` needs a closure that is written in this function")).with_help(
+        match example {
+            Some(example) => format!("write `.{user}({example})`, or give the name of a function"),
+            None => "write `let f = |x| ...;`, and then `f.call(x)`".to_owned(),
+        },
+    )
+}
+
+pub fn wrong_closure(user: &str, forms: &[ClosureForm], takes: usize, at: Position) -> Fault {
+    let takes = counted(takes as u64, "parameter");
+    match forms {
+        [ClosureForm { parameters, example: "", .. }] => {
+            Fault::new(at, format!("this closure has {takes}, but `{user}` gives it {parameters}"))
+        }
+        _ => {
+            let examples: Vec<_> = forms.iter().map(|form| format!("`{}`", form.example)).collect();
+            Fault::new(at, format!("`{user}` cannot call a closure that has {takes}"))
+                .with_help(format!("write {}", examples.join(" or ")))
+        }
+    }
+}
+
+pub fn closure_has_no_this(at: Position) -> Fault {
+    Fault::new(at, "this closure has no `this`, and does not see that of its function")
+        .with_help("write `let me = this;` before it, and use `me`")
+}
+
+pub fn import_needs_a_path(at: Position) -> Fault {
+    Fault::new(at, "`import` needs the path of a Rhai file, in quotes")
+        .with_help("write `import \"lib/count\" as count;`; the API needs no import")
+}
+
+pub fn bad_import(path: &str, why: &ImportError, at: Position) -> Fault {
+    Fault::new(at, format!("cannot import \"{path}\": {why}"))
+}
+
+pub fn not_exportable(name: &str, at: Position) -> Fault {
+    Fault::new(at, format!("there is no constant `{name}` above to export"))
+        .with_help("a function needs no `export`: it is public unless it is `private`")
+}
+
+pub fn module_as_value(name: &str, at: Position) -> Fault {
+    Fault::new(at, format!("`{name}` is an imported file, not a variable"))
+        .with_help(format!("write `{name}::f(...)` or `{name}::K`"))
+}
+
+pub fn unknown_module<'a>(name: &str, at: Position, known: impl Iterator<Item = &'a str>) -> Fault {
+    let help =
+        suggestion(name, known).unwrap_or_else(|| format!("write `import \"{name}\" as {name};`"));
+    Fault::new(at, format!("nothing is imported as `{name}`")).with_help(help)
+}
+
+pub fn not_in_module<'a>(
+    what: &str,
+    name: &str,
+    at: Position,
+    known: impl Iterator<Item = &'a str>,
+) -> Fault {
+    let fault = Fault::new(at, format!("that file has no {what} `{name}`"));
+    Fault { help: suggestion(name, known), ..fault }
 }
 
 pub fn unknown_variable<'a>(

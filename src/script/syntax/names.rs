@@ -3,8 +3,9 @@
 use rhai::Position;
 
 use super::hints;
-use super::tree::{Access, Callee, Expr, Function, Node, Tree};
-use crate::script::api::{self, Builtin, EVALUATE, Field, RATE_MOVE};
+use super::module::{Alias, Module, Signature};
+use super::tree::{Access, Callee, Expr, Node, Tree};
+use crate::script::api::{Builtin, EVALUATE, Field, RATE_MOVE};
 use crate::script::error::Fault;
 use crate::text::{closest, counted};
 
@@ -15,24 +16,19 @@ const IMPURE: [&str; 8] =
     ["sleep", "timestamp", "exit", "rand", "random", "rand_float", "open_file", "read_file"];
 
 pub fn check(tree: &Tree) -> Result<(), Fault> {
-    tree.functions.iter().try_for_each(check_definition)?;
     check_entry(tree, EVALUATE, &["board"])?;
     if tree.functions.iter().any(|function| function.name == RATE_MOVE) {
         check_entry(tree, RATE_MOVE, &["board", "step"])?;
     }
-    let all = || tree.constants.iter().chain(&tree.functions).flat_map(|f| f.body.descendants());
+    let all = || tree.all().flat_map(|f| f.body.descendants());
     // A map's fields, and those of a caught error, can have any name.
     let has_maps = all().any(|expr| matches!(expr.node, Node::Map(_) | Node::Try { .. }));
     all().try_for_each(|expr| check_expr(expr, has_maps))
 }
 
-fn check_definition(function: &Function) -> Result<(), Fault> {
-    let name = function.name.as_str();
+pub fn check_definition(name: &str, at: Position) -> Result<(), Fault> {
     let is_rhais = KEYWORDS.contains(&name) || ["print", "debug", "type_of"].contains(&name);
-    if is_rhais || name.starts_with(api::HIDDEN) {
-        return Err(hints::reserved(name, function.at));
-    }
-    Ok(())
+    if is_rhais { Err(hints::reserved(name, at)) } else { Ok(()) }
 }
 
 fn check_entry(tree: &Tree, name: &str, parameters: &[&str]) -> Result<(), Fault> {
@@ -67,41 +63,70 @@ fn check_expr(expr: &Expr, has_maps: bool) -> Result<(), Fault> {
     }
 }
 
-/// A function's name, and how many arguments it takes.
-pub type Signature<'a> = (&'a str, usize);
-
-/// What a call means. `object` is 1 for a method, whose object is a built-in's first argument.
+/// What a call in `module` means. `object` is 1 for a method, whose object is a built-in's first
+/// argument.
 pub fn callee(
-    own: &[Signature],
+    module: &Module,
     call: Signature,
     object: usize,
     at: Position,
 ) -> Result<Callee, Fault> {
-    if KEYWORDS.contains(&call.0) {
-        return Err(Fault::new(at, format!("a script cannot use `{}`", call.0)));
-    }
-    match (own.iter().position(|&own| own == call), Builtin::named(call.0, object + call.1)) {
+    let (name, given) = call;
+    match (module.function(call).map(|own| own.id), Builtin::named(name, object + given)) {
         (Some(own), Some(builtin)) if object == 1 && builtin.owner().is_some() => {
             Ok(Callee::Either { own, builtin })
         }
         (Some(own), _) => Ok(Callee::Own(own)),
+        (None, Some(Builtin::Each(_))) if object == 0 => {
+            Err(Fault::new(at, format!("`{name}` is a method of an array"))
+                .with_help(format!("write `list.{name}(|...| ...)`")))
+        }
+        (None, Some(Builtin::Call)) if given == 0 => Err(hints::needs_closure(name, &[], at)),
         (None, Some(builtin)) => Ok(Callee::Builtin(builtin)),
-        (None, None) => Err(unknown_call(own, call, object, at)),
+        (None, None) if KEYWORDS.contains(&name) && name != "call" => {
+            Err(hints::refused_keyword(name, at))
+        }
+        (None, None) => Err(unknown_call(module, call, object, at)),
     }
 }
 
-fn unknown_call(own: &[Signature], (name, given): Signature, object: usize, at: Position) -> Fault {
+/// What `alias::name(...)` means, where `alias` names `module`.
+pub fn imported_callee(module: &Module, call: Signature, at: Position) -> Result<Callee, Fault> {
+    let (name, given) = call;
+    match module.function(call).or_else(|| module.functions.iter().find(|f| f.name == name)) {
+        Some(function) if function.private => {
+            Err(Fault::new(at, format!("`{name}` is private to its file")))
+        }
+        Some(function) if function.parameters == given => Ok(Callee::Own(function.id)),
+        Some(function) => Err(wrong_count(name, function.parameters, given, at)),
+        None => Err(hints::not_in_module("function", name, at, module.signatures().map(|f| f.0))),
+    }
+}
+
+fn wrong_count(name: &str, takes: usize, given: usize, at: Position) -> Fault {
+    Fault::new(at, format!("`{name}` takes {}, not {given}", counted(takes as u64, "argument")))
+}
+
+fn unknown_call(module: &Module, (name, given): Signature, object: usize, at: Position) -> Fault {
     let fault = |message| Fault::new(at, message);
     if IMPURE.contains(&name) {
         return fault(format!("a script cannot use `{name}`"))
             .with_help("a value depends on the position alone: no clock, files or randomness");
     }
-    let builtins = Builtin::all().map(|builtin| (builtin.name(), *builtin.takes().start()));
-    let known: Vec<Signature> = [own, &builtins.collect::<Vec<_>>()].concat();
+    let builtins = Builtin::all().map(|builtin| {
+        let takes = builtin.takes();
+        (builtin.name(), (object + given).clamp(*takes.start(), *takes.end()))
+    });
+    let known: Vec<Signature> = module.signatures().chain(builtins.collect::<Vec<_>>()).collect();
     let Some(&(_, takes)) = known.iter().find(|&&(known, _)| known == name) else {
-        return hints::unknown_function(name, at, known.iter().map(|&(name, _)| name));
+        let has_it = |alias: &&Alias| alias.1.signatures().any(|function| function.0 == name);
+        return match module.aliases.iter().filter(|alias| !alias.0.is_empty()).find(has_it) {
+            Some((alias, _)) => fault(format!("`{name}` is in an imported file"))
+                .with_help(format!("write `{alias}::{name}(...)`, which has no `this`")),
+            None => hints::unknown_function(name, at, known.iter().map(|&(name, _)| name)),
+        };
     };
-    let is_own = own.contains(&(name, takes));
+    let is_own = module.function((name, takes)).is_some();
     let is_method = !is_own && matches!(Builtin::named(name, takes), Some(Builtin::Board(_)));
     if object == 1 && (takes == 0 || (is_own && takes == given + 1)) {
         fault(format!("`{name}` is not a method"))
@@ -110,8 +135,7 @@ fn unknown_call(own: &[Signature], (name, given): Signature, object: usize, at: 
         fault(format!("`{name}` is a method of the board"))
             .with_help(format!("write `board.{name}(...)`"))
     } else {
-        let takes = counted((takes - if is_own { 0 } else { object }) as u64, "argument");
-        fault(format!("`{name}` takes {takes}, not {given}"))
+        wrong_count(name, takes - if is_own { 0 } else { object }, given, at)
     }
 }
 

@@ -2,21 +2,19 @@
 
 use std::collections::HashSet;
 
-use super::tree::{Expr, Function, Node, Tree};
+use super::tree::{Callee, Expr, Function, Node, Tree};
+use crate::script::api::{Builtin, General};
 
-/// A function's name and arity, and which of its arguments becomes the name of a term.
-type Naming<'a> = (&'a str, usize, usize);
+/// A function, and which of its arguments becomes the name of a term.
+type Naming = (Callee, usize);
 
 pub fn term_names(tree: &Tree) -> Vec<String> {
-    let mut namings = vec![("term", 2, 0), ("term", 3, 0)];
-    namings.retain(|&(name, arity, _)| tree.function(name, arity).is_none());
+    let mut namings = vec![(Callee::Builtin(Builtin::General(General::Term)), 0)];
     // A function that passes a parameter on as a name takes names too.
     loop {
-        let passed_on = tree.functions.iter().flat_map(|function| {
-            name_arguments(function, &namings).filter_map(|argument| match argument.node {
-                Node::Local(id) if id < function.parameters => {
-                    Some((function.name.as_str(), function.parameters, id))
-                }
+        let passed_on = tree.functions.iter().enumerate().flat_map(|(own, function)| {
+            name_arguments(function, &namings).filter_map(move |argument| match argument.node {
+                Node::Local(id) if id < function.parameters => Some((Callee::Own(own), id)),
                 _ => None,
             })
         });
@@ -35,9 +33,8 @@ fn name_arguments<'a>(
     namings: &[Naming],
 ) -> impl Iterator<Item = &'a Expr> {
     function.body.descendants().flat_map(Expr::calls).flat_map(move |call| {
-        let is_called =
-            |naming: &&Naming| call.name == naming.0 && call.arguments.len() == naming.1;
-        namings.iter().filter(is_called).map(|naming| &call.arguments[naming.2])
+        let called = namings.iter().filter(|naming| naming.0 == call.callee);
+        called.filter_map(|naming| call.arguments.get(naming.1))
     })
 }
 

@@ -1,18 +1,20 @@
 //! The part of Rhai that scripts may use, as a tree whose variables are resolved.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use rhai::{Dynamic, ImmutableString, Position};
 
-use crate::script::api::Builtin;
+use crate::script::api::{Builtin, Each};
 
 pub type Name = ImmutableString;
 
+/// All the files of a script. An imported file's names start with its path: `lib/count::men`.
 #[derive(Debug)]
 pub struct Tree {
-    /// The top-level constants in the order written, each as a function of no parameters.
+    /// The top-level constants in the order to work them out, each as a function of no parameters.
     pub constants: Vec<Function>,
-    /// In the order written.
+    /// In the order written, the main file's first.
     pub functions: Vec<Function>,
 }
 
@@ -21,8 +23,12 @@ impl Tree {
         self.constants.iter().find(|constant| constant.name == name)
     }
 
-    /// A function's place in `functions`.
-    pub fn function(&self, name: &str, parameters: usize) -> Option<usize> {
+    /// The constants, and then the functions.
+    pub fn all(&self) -> impl Iterator<Item = &Function> {
+        self.constants.iter().chain(&self.functions)
+    }
+
+    pub fn function(&self, name: &str, parameters: usize) -> Option<FunctionId> {
         self.functions.iter().position(|f| f.parameters == parameters && f.name == name)
     }
 }
@@ -33,9 +39,34 @@ pub struct Function {
     pub at: Position,
     /// How many of the first locals are parameters.
     pub parameters: usize,
+    /// Its closures' too.
     pub locals: Vec<Local>,
+    /// The local that `this` is, if it is named. It has no value unless the function is called
+    /// as a method.
+    pub this: Option<LocalId>,
     pub body: Expr,
 }
+
+impl Function {
+    pub fn changes_this(&self) -> bool {
+        self.this.is_some_and(|this| self.locals[this].changed)
+    }
+}
+
+/// Its variables are locals of the function that it is written in. It cannot call itself, and
+/// `return` leaves only the closure.
+#[derive(Debug)]
+pub struct Closure {
+    pub at: Position,
+    pub parameters: Vec<LocalId>,
+    pub this: Option<LocalId>,
+    /// The locals from around it that it uses, itself or through another closure.
+    pub captures: Vec<LocalId>,
+    pub body: Expr,
+}
+
+/// A place in [`Tree::functions`].
+pub type FunctionId = usize;
 
 #[derive(Debug)]
 pub struct Local {
@@ -60,10 +91,14 @@ pub enum Node {
     Literal(Dynamic),
     Interpolation(Vec<Expr>),
     Array(Vec<Expr>),
-    Map(Vec<Expr>),
+    Map(Vec<(Name, Expr)>),
     Local(LocalId),
     Constant(Name),
-    This,
+    /// Only the value of a `Let`, the first argument of a function that takes a closure, or the
+    /// root of a chain that starts with `call`.
+    Closure(Arc<Closure>),
+    /// A variable that is bound to a closure, in either of the last two places.
+    NamedClosure(Arc<Closure>),
     Call(Call),
     /// `a + b` or `-a`. `x in a` is `contains` of `a` and `x`.
     Operator(Call),
@@ -96,6 +131,8 @@ pub enum Node {
     Throw(Box<Expr>),
     Try {
         body: Box<Expr>,
+        #[allow(dead_code, reason = "for the compiler")]
+        error: Option<LocalId>,
         handler: Box<Expr>,
     },
 }
@@ -114,11 +151,10 @@ pub enum Callee {
     /// The call's name is its symbol.
     Operator,
     Builtin(Builtin),
-    /// A place in [`Tree::functions`].
-    Own(usize),
+    Own(FunctionId),
     /// A method that is the API's on the type that [`Builtin::owner`] names, and else the script's.
     Either {
-        own: usize,
+        own: FunctionId,
         builtin: Builtin,
     },
 }
@@ -175,6 +211,65 @@ pub enum Pattern {
     Anything,
 }
 
+impl Call {
+    /// The API's function, if that is what it may call.
+    pub fn builtin(&self) -> Option<Builtin> {
+        match self.callee {
+            Callee::Builtin(builtin) | Callee::Either { builtin, .. } => Some(builtin),
+            Callee::Operator | Callee::Own(_) => None,
+        }
+    }
+
+    /// The script's function, if that is what it may call.
+    pub fn own(&self) -> Option<FunctionId> {
+        match self.callee {
+            Callee::Own(own) | Callee::Either { own, .. } => Some(own),
+            Callee::Operator | Callee::Builtin(_) => None,
+        }
+    }
+
+    /// The closure that it is given.
+    pub fn closure(&self) -> Option<&Arc<Closure>> {
+        self.arguments.first()?.closure()
+    }
+
+    pub fn captures(&self, local: LocalId) -> bool {
+        self.closure().is_some_and(|closure| closure.captures.contains(&local))
+    }
+
+    /// When this call, as a method, changes its object.
+    pub fn may_change_object(&self) -> Option<Condition> {
+        match self.callee {
+            Callee::Builtin(builtin) if builtin.changes_object() => Some(Condition::Always),
+            Callee::Builtin(Builtin::Each(Each::ForEach) | Builtin::Call) => {
+                self.closure()?.this.map(Condition::Closure)
+            }
+            _ => self.own().map(Condition::Method),
+        }
+    }
+}
+
+/// When something is changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    Always,
+    /// If this function changes its `this`.
+    Method(FunctionId),
+    /// If a closure changes this local, which is its `this`.
+    Closure(LocalId),
+}
+
+impl Condition {
+    /// `locals` are those of the function that the change is in.
+    pub fn holds(self, tree: &Tree, locals: &[Local]) -> bool {
+        match self {
+            Self::Always => true,
+            Self::Method(function) => tree.functions[function].changes_this(),
+            Self::Closure(this) => locals[this].changed,
+        }
+    }
+}
+
 impl Access {
     /// The index, or the method's arguments.
     pub fn operands(&self) -> &[Expr] {
@@ -189,12 +284,15 @@ impl Access {
 impl Expr {
     pub fn children(&self) -> Vec<&Expr> {
         match &self.node {
-            Node::Literal(_) | Node::Local(_) | Node::Constant(_) | Node::This | Node::Continue => {
-                Vec::new()
-            }
+            Node::Literal(_)
+            | Node::Local(_)
+            | Node::Constant(_)
+            | Node::NamedClosure(_)
+            | Node::Continue => Vec::new(),
+            Node::Closure(closure) => vec![&closure.body],
+            Node::Map(fields) => fields.iter().map(|(_, value)| value).collect(),
             Node::Interpolation(items)
             | Node::Array(items)
-            | Node::Map(items)
             | Node::All(items)
             | Node::Any(items)
             | Node::Coalesce(items)
@@ -221,7 +319,7 @@ impl Expr {
                     | LoopKind::For { over: head, .. },
                 body,
             } => vec![head, body],
-            Node::Try { body, handler } => vec![body, handler],
+            Node::Try { body, handler, .. } => vec![body, handler],
         }
     }
 
@@ -248,18 +346,37 @@ impl Expr {
         }))
     }
 
-    /// The variable or constant that this expression itself assigns to or changes in place.
-    pub fn changes(&self) -> Option<&Expr> {
-        let is_changing = |call: &Call| matches!(call.callee, Callee::Builtin(builtin) if builtin.changes_object());
+    pub fn local(&self) -> Option<LocalId> {
+        if let Node::Local(id) = self.node { Some(id) } else { None }
+    }
+
+    /// The closure that this expression is, or names.
+    pub fn closure(&self) -> Option<&Arc<Closure>> {
         match &self.node {
-            Node::Assign { target, .. } => match &target.node {
-                Node::Chain(root, _) => Some(root),
-                _ => Some(target),
-            },
-            Node::Call(call) if is_changing(call) => call.arguments.first(),
-            // Only the first method acts on the root; later ones act on its result.
-            Node::Chain(root, _) => self.calls().next().is_some_and(is_changing).then_some(root),
+            Node::Closure(closure) | Node::NamedClosure(closure) => Some(closure),
             _ => None,
         }
+    }
+
+    /// What this expression itself may assign to or change in place.
+    pub fn may_change(&self) -> Option<(&Expr, Condition)> {
+        match &self.node {
+            Node::Assign { target, .. } => match &target.node {
+                Node::Chain(root, _) => Some((root, Condition::Always)),
+                _ => Some((target, Condition::Always)),
+            },
+            Node::Call(call) if call.builtin().is_some_and(Builtin::changes_object) => {
+                Some((call.arguments.first()?, Condition::Always))
+            }
+            // Only the first method acts on the root; later ones act on its result.
+            Node::Chain(root, _) => Some((root, self.calls().next()?.may_change_object()?)),
+            _ => None,
+        }
+    }
+
+    /// What it does change, in a function with these `locals`. A closure that it only names may
+    /// change any of its [`Closure::captures`] besides.
+    pub fn changes(&self, tree: &Tree, locals: &[Local]) -> Option<&Expr> {
+        self.may_change().filter(|(_, when)| when.holds(tree, locals)).map(|(changed, _)| changed)
     }
 }

@@ -12,12 +12,24 @@ fn ways_out_of_the_sandbox_are_refused_on_loading() {
         ("sleep(100)".into(), "cannot use `sleep`"),
         ("timestamp()".into(), "cannot use `timestamp`"),
         ("Fn(\"f\").curry(1).call()".into(), "cannot use `"),
-        ("let f = |x| x; 0".into(), "closures"),
+        ("let a = []; let f = || a; a.push(f); 0".into(), "closure cannot be stored"),
+        ("let f = (); f = || f; 0".into(), "closure cannot be stored"),
+        ("let f = || 1; f = || f; 0".into(), "closure cannot be stored"),
+        ("let r = #{}; r.f = || r; 0".into(), "closure cannot be stored"),
+        ("let f = || { || 1 }; 0".into(), "closure cannot be stored"),
+        ("let n = 1; [1].map(|x| || n)".into(), "closure cannot be stored"),
+        ("let f = || 1; [1].reduce(|t, x| t, f)".into(), "closure cannot be stored"),
+        ("let f = |g| 1; f.call(f)".into(), "closure cannot be stored"),
+        ("let f = |g| 1; f.call(|| this)".into(), "closure cannot be stored"),
+        ("let f = || 1; throw f;".into(), "closure cannot be stored"),
+        ("let f = |x| x; f.curry(1)".into(), "closure cannot be stored"),
+        ("[1].map(\"evaluatePosition\")".into(), "needs a closure"),
+        (deep("|| ", ""), "nesting"),
         ("evaluatePosition!(board)".into(), "with `!`"),
-        ("evaluatePosition".into(), "unknown variable"),
-        ("import \"other\" as m; 0".into(), "import"),
+        ("evaluatePosition".into(), "is a function, not a variable"),
+        ("import \"other\" as m; 0".into(), "no folder to import from"),
         ("blob(1000)".into(), "unknown function"),
-        ("plylab_mark(0, 0)".into(), "unknown function"),
+        ("[].plylab_thaw(0)".into(), "unknown function"),
         (deep("(", ")"), "nesting"),
         (deep("[", "]"), "nesting"),
         (deep("{", "}"), "nesting"),
@@ -49,7 +61,7 @@ fn constants_are_held_to_the_limits() {
 
 #[test]
 fn calls_are_held_to_the_limits_at_the_line_responsible() {
-    let helpers = "fn down(n) { down(n + 1) + 1 } fn hold(a) { hold(a) }\n";
+    let helpers = "fn down(n) { down(n + 1) + 1 } fn hold(a) { hold(a) } fn through(n) { [n].map(|x| through(x)) }\n";
     for (body, line, cause) in [
         ("loop {}", 3, "too many operations"),
         ("let i = 0; while i < 8 {\nfor j in 0..8 {} }", 3, "too many operations"),
@@ -72,6 +84,13 @@ fn calls_are_held_to_the_limits_at_the_line_responsible() {
         ("let s = \"ab\"; for i in 0..60 { s = `${s}${s}`; }", 3, "values too large"),
         ("let m = #{}; let i = 0; loop { i += 1; m[`${i}`] = [i]; }", 3, "values too large"),
         ("let a = []; a.pad(50000, 0); hold(a);", 1, "values too large"),
+        (
+            "[1].for_each(|| { try { [1].map(|x| { loop {} }); } catch {} });",
+            3,
+            "too many operations",
+        ),
+        ("let a = [0]; let f = || a += a; loop { f.call(); }", 3, "values too large"),
+        ("through(0);", 1, "calls too deep"),
         ("down(0);", 1, "calls too deep"),
         ("\"\".pad(500, \"\");", 3, "`pad` cannot take"),
     ] {
@@ -83,6 +102,26 @@ fn calls_are_held_to_the_limits_at_the_line_responsible() {
             "{body}: {}",
             auto.summary()
         );
+    }
+}
+
+#[test]
+fn tables_that_share_their_rows_are_counted_in_full() {
+    let doubled: String = (0..60).map(|n| format!("const T{} = [T{n}, T{n}];", n + 1)).collect();
+    let text = format!("const T0 = [1]; {doubled} fn evaluatePosition(board) {{ T60.len() }}");
+    let error = prepare(&text, &Rules::default(), &Setup::default()).err().unwrap();
+    assert_eq!(error.message, "`T25` has more than 25,000,000 items");
+}
+
+#[test]
+fn a_call_under_way_stops_when_its_time_is_up() {
+    for body in
+        ["let i = 0; while i < 8 { print(i); }", "let a = []; for i in 0..100000 { a = [a]; }"]
+    {
+        let text = format!("fn evaluatePosition(board) {{ {body} 0 }}");
+        for failure in within(Some(std::time::Duration::ZERO), || failures(&text)) {
+            assert!(failure.message.contains("the time was up"), "{failure}");
+        }
     }
 }
 

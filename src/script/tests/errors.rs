@@ -43,6 +43,20 @@ fn habits_and_slips_get_a_hint_at_their_line() {
         ("board.getColor();", "not a method"),
         ("board._board[0][1].king = true;", "read-only"),
         ("WIN = 1;", "cannot change"),
+        ("switch 1 { WIN => 1, _ => 0 }", "must be a literal"),
+        ("global::NONE;", "no constant `NONE`"),
+        ("import java.util.List;", "needs the path"),
+        ("let f = |x| x; f(1);", "f.call("),
+        ("let f = |x| x; f.call(1, 2);", "has 1 parameter, but `call` gives it 2"),
+        ("[1].map(|a, b, c| a);", "`|item, index| ...`"),
+        ("[1].map(|x| x * this.k);", "let me = this;"),
+        ("[1].map(|| this += 1);", "only `for_each` changes"),
+        ("[1].retain(|x| true);", "a.filter("),
+        ("map([1], |x| x);", "list.map("),
+        ("let a = [1]; a.sort(|x, y| a[x] - a[y]);", "cannot use `a` while `sort` changes it"),
+        ("let a = []; let f = || a; push(a, 1);", "write `a.push(...)`"),
+        ("const A = [1]; A.for_each(|| this += 1);", "`A` cannot change"),
+        ("Fn(\"f\");", "write a closure"),
     ] {
         let report = refusal(&format!("fn evaluatePosition(board) {{\n  {line}\n  0\n}}"));
         assert!(report.contains(hint) && report.contains("test.rhai:2:"), "{line}\n{report}");
@@ -58,7 +72,13 @@ fn a_script_as_a_whole_is_checked() {
         (String::new(), "does not define `fn evaluatePosition(board)`"),
         ("fn evaluateposition(b) { 0 }".into(), "did you mean `evaluatePosition`"),
         ("package checkers;".into(), "this is Java"),
-        (format!("let calls = 0; {entry}"), "top-level `let`"),
+        (format!("let calls = 0; fn f() {{ calls += 1; }} {entry}"), "no state is kept"),
+        (
+            format!("let calls = 0; fn up() {{ this += 1; }} fn f() {{ calls.up(); }} {entry}"),
+            "no state is kept",
+        ),
+        (format!("let t = []; t.push(1); {entry}"), "build a constant in a block"),
+        (format!("const F = |x| x; {entry}"), "bind it once inside a function"),
         (format!("const GAME = \"hexapawn\"; {entry}"), "--game hexapawn"),
         (format!("const A = B; const B = 1; {entry}"), "used before it is defined"),
         (format!("const A = getColor(); {entry}"), "cannot depend on `getColor()`"),
@@ -89,6 +109,14 @@ fn a_failure_in_play_is_the_same_on_both_backends() {
         ("board._board[0][1].row", "a piece has no `.row`"),
         ("board.mobility(1)", "`mobility` cannot take"),
         ("throw \"no\"", "threw: no"),
+        ("this", "not called as a method"),
+        ("board.block(6, 0, 3, 1).len()", "row 8 is off"),
+        ("board.block(0, 0, 1, -1).len()", "cannot have -1 columns"),
+        ("let s = board.block(0, 0, 8, 8); s.pattern(s, s, s)", "too many digits"),
+        ("clamp(1, 5, 0)", "lower bound first"),
+        ("[1, true].sum()", "item 1 is not one"),
+        ("let a = [0.5, 1.5]; a.sort(|x, y| x - y); 0", "a boolean or an integer"),
+        ("board.vacant().map(|s| 1)", "`map` cannot take a set and a closure"),
     ] {
         let text = format!("fn mobility(x) {{ 0 }} fn evaluatePosition(board) {{\n{body}\n}}");
         let [compiled, interpreted] = failures(&text);

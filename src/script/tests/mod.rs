@@ -2,6 +2,8 @@ mod agreement;
 mod containment;
 mod errors;
 mod grammar;
+mod imports;
+mod language;
 mod meaning;
 mod programs;
 mod reviews;

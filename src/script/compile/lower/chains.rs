@@ -67,7 +67,7 @@ impl Body<'_, '_> {
             Access::Method(call) => {
                 self.at = call.at;
                 let arguments = [std::slice::from_ref(object), operands].concat();
-                let is_own = self.lowering.tree.function(&call.name, operands.len()).is_some();
+                let is_own = call.own().is_some();
                 let is_apis = |kind| {
                     let owner = match kind {
                         Kind::Board => api::Owner::Board,

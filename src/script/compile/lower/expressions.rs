@@ -49,7 +49,7 @@ impl Body<'_, '_> {
             }
             Node::Throw(_) => Ok(self.give_up()),
             Node::Map(_) => Err(self.unsupported("an object map")),
-            Node::This => Err(self.unsupported("`this`")),
+            Node::Closure(_) | Node::NamedClosure(_) => Err(self.unsupported("a closure")),
             Node::Try { .. } => Err(self.unsupported("`try`")),
         }
     }
@@ -73,7 +73,8 @@ impl Body<'_, '_> {
 
     /// Values from left to right, each as it was before those after it were evaluated.
     pub(super) fn operands(&mut self, exprs: &[Expr]) -> Lowered<Vec<Value>> {
-        let changes = |expr: &Expr| expr.descendants().any(|e| e.changes().is_some());
+        let (tree, locals) = (self.lowering.tree, self.source_locals);
+        let changes = |expr: &Expr| expr.descendants().any(|e| e.changes(tree, locals).is_some());
         let last_change = exprs.iter().skip(1).rposition(changes).map_or(0, |place| place + 1);
         let each = |(index, expr)| {
             let value = self.read_only(expr)?;
@@ -83,7 +84,7 @@ impl Body<'_, '_> {
     }
 
     fn call(&mut self, call: &Call) -> Lowered {
-        let own = self.lowering.tree.function(&call.name, call.arguments.len());
+        let own = call.own();
         // Rhai reads a first argument that is a plain variable last, and by reference.
         let (variable, rest) = match call.arguments.split_first() {
             Some((first @ Expr { node: Node::Local(_), .. }, rest)) => (Some(first), rest),
@@ -111,7 +112,7 @@ impl Body<'_, '_> {
         let operands = self.operands(&call.arguments)?;
         self.at = call.at;
         match (call.name.as_str(), &operands[..]) {
-            ("contains", _) => match self.lowering.tree.function("contains", 2) {
+            ("contains", _) => match call.own() {
                 Some(source) => self.call_own(source, &operands),
                 None => self.builtin("contains", &operands),
             },
@@ -138,7 +139,7 @@ impl Body<'_, '_> {
         let indexes = indexes.collect::<Lowered<Vec<_>>>()?;
         self.at = at;
         self.code.charge(fuel::NODE + fuel::LINK * links.len() as u64);
-        let &Node::Local(id) = root else { return Err(self.unsupported("`this`")) };
+        let &Node::Local(id) = root else { return Ok(self.give_up()) };
         self.change_local(id, &indexes, |body, old| {
             let new = match operator {
                 None => value,

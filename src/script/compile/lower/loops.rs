@@ -130,7 +130,10 @@ impl Body<'_, '_> {
             (Node::Local(root), Node::Local(changed)) => root == changed,
             _ => true,
         };
-        let mut changes = head.body.descendants().filter_map(Expr::changes);
+        let mut changes = head
+            .body
+            .descendants()
+            .filter_map(|expr| expr.changes(self.lowering.tree, self.source_locals));
         if items.ownership.may_change() && changes.any(may_be_root) {
             items = self.owned(items);
         }

@@ -216,6 +216,9 @@ impl<'l, 'a> Body<'l, 'a> {
     }
 
     fn function(&mut self, source: &'a syntax::Function, arguments: Vec<Value>) -> Lowered<()> {
+        if source.this.is_some() {
+            return Err(self.unsupported("`this`"));
+        }
         (self.source_locals, self.is_short_array) = (&source.locals, short_arrays::find(source));
         self.locals = vec![Local::Fixed(Value::never()); source.locals.len()];
         // A frame with many variables counts for more, to bound the interpreter's memory too.

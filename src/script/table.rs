@@ -1,0 +1,195 @@
+//! The arrays among a script's constants, stored once for every game and thread.
+//!
+//! To a script a table is an array. The interpreter turns a copy into a real one at its first
+//! change, one level at a time.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rhai::{Array, Dynamic};
+
+use crate::limits;
+
+/// A whole table, or one of its rows at any depth. Cloning it copies no items.
+#[derive(Clone, Debug)]
+pub struct Table {
+    store: Arc<Store>,
+    /// How many indexes lead here from the whole table.
+    level: usize,
+    /// The first of its cells.
+    start: usize,
+}
+
+#[derive(Debug)]
+struct Store {
+    shape: Vec<usize>,
+    cells: Column,
+    size: Size,
+}
+
+#[derive(Debug)]
+enum Column {
+    Ints(Vec<i64>),
+    Floats(Vec<f64>),
+    Mixed(Vec<Dynamic>),
+}
+
+/// A table's items in the order written. Only numbers of one type have more than one dimension.
+#[derive(Clone, Copy, Debug)]
+pub enum Cells<'a> {
+    Ints(&'a [i64]),
+    Floats(&'a [f64]),
+    /// Any arrays among these are tables too.
+    Mixed(&'a [Dynamic]),
+}
+
+impl Table {
+    fn new(shape: Vec<usize>, cells: Column, size: Size) -> Self {
+        Self { store: Arc::new(Store { shape, cells, size }), level: 0, start: 0 }
+    }
+
+    /// Its length, then that of each of its rows, and so on.
+    pub fn shape(&self) -> &[usize] {
+        &self.store.shape[self.level..]
+    }
+
+    pub fn len(&self) -> usize {
+        self.shape()[0]
+    }
+
+    /// They stay at one address for as long as any clone of the table lives.
+    pub fn cells(&self) -> Cells<'_> {
+        match &self.store.cells {
+            Column::Ints(cells) => Cells::Ints(&cells[self.span()]),
+            Column::Floats(cells) => Cells::Floats(&cells[self.span()]),
+            Column::Mixed(cells) => Cells::Mixed(cells),
+        }
+    }
+
+    fn span(&self) -> Range<usize> {
+        self.start..self.start + self.shape().iter().product::<usize>()
+    }
+
+    /// The item at a place below [`Self::len`]. A row is a table.
+    pub fn item(&self, place: usize) -> Dynamic {
+        if let [_, row @ ..] = self.shape()
+            && !row.is_empty()
+        {
+            let start = self.start + place * row.iter().product::<usize>();
+            return Dynamic::from(Self { store: self.store.clone(), level: self.level + 1, start });
+        }
+        match self.cells() {
+            Cells::Ints(cells) => cells[place].into(),
+            Cells::Floats(cells) => cells[place].into(),
+            Cells::Mixed(cells) => cells[place].clone(),
+        }
+    }
+
+    /// Whether both are the very same cells, and not merely equal.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.store, &other.store)
+            && (self.level, self.start) == (other.level, other.start)
+    }
+
+    fn size(&self) -> Size {
+        match self.level {
+            0 => self.store.size,
+            _ => Size { depth: self.shape().len(), items: self.span().len() },
+        }
+    }
+}
+
+impl IntoIterator for Table {
+    type Item = Dynamic;
+    type IntoIter = Box<dyn Iterator<Item = Dynamic>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        Box::new((0..self.len()).map(move |place| self.item(place)))
+    }
+}
+
+/// Why a value cannot be a constant.
+#[derive(Debug, thiserror::Error)]
+pub enum TooLarge {
+    #[error("nests deeper than {} levels", limits::SCRIPT_TABLE_DEPTH)]
+    Deep,
+    #[error("has more than {} items", crate::text::grouped(limits::SCRIPT_TABLE_ITEMS as u64))]
+    Long,
+}
+
+/// What a value would come to if no table in it were shared.
+#[derive(Clone, Copy, Debug)]
+struct Size {
+    depth: usize,
+    items: usize,
+}
+
+/// Makes a table of every array in a constant's value.
+pub fn freeze(value: &mut Dynamic) -> Result<(), TooLarge> {
+    freeze_within(value, limits::SCRIPT_TABLE_DEPTH).map(drop)
+}
+
+fn freeze_within(value: &mut Dynamic, levels: usize) -> Result<Size, TooLarge> {
+    let size = if let Some(table) = value.read_lock::<Table>() {
+        table.size()
+    } else if value.is_array() {
+        let mut items: Array = value.take().cast();
+        let size = freeze_all(items.iter_mut(), levels)?;
+        *value = Dynamic::from(gather(items, size));
+        size
+    } else if let Ok(mut map) = value.as_map_mut() {
+        freeze_all(map.values_mut(), levels)?
+    } else {
+        Size { depth: 0, items: 1 }
+    };
+    if size.depth > levels { Err(TooLarge::Deep) } else { Ok(size) }
+}
+
+fn freeze_all<'a>(
+    values: impl Iterator<Item = &'a mut Dynamic>,
+    levels: usize,
+) -> Result<Size, TooLarge> {
+    let (below, mut total) =
+        (levels.checked_sub(1).ok_or(TooLarge::Deep)?, Size { depth: 1, items: 0 });
+    for value in values {
+        let size = freeze_within(value, below)?;
+        total =
+            Size { depth: total.depth.max(size.depth + 1), items: total.items + size.items.max(1) };
+        if total.items > limits::SCRIPT_TABLE_ITEMS {
+            return Err(TooLarge::Long);
+        }
+    }
+    Ok(total)
+}
+
+/// The flattest table that holds `items`, whose own arrays are tables already.
+fn gather(items: Array, size: Size) -> Table {
+    let ints = || items.iter().map(|item| item.as_int().ok()).collect::<Option<_>>();
+    let floats = || items.iter().map(|item| item.as_float().ok()).collect::<Option<_>>();
+    let length = vec![items.len()];
+    match ints().map(Column::Ints).or_else(|| floats().map(Column::Floats)) {
+        Some(cells) => Table::new(length, cells, size),
+        None => {
+            stacked(&items, size).unwrap_or_else(|| Table::new(length, Column::Mixed(items), size))
+        }
+    }
+}
+
+/// Rows of one shape and type, as one block. A row that another constant holds is not copied.
+fn stacked(items: &[Dynamic], size: Size) -> Option<Table> {
+    let rows = items.iter().map(Dynamic::read_lock::<Table>).collect::<Option<Vec<_>>>()?;
+    let shape = rows.first()?.shape();
+    let mut all = match rows[0].cells() {
+        Cells::Floats(_) => Column::Floats(Vec::new()),
+        _ => Column::Ints(Vec::new()),
+    };
+    for row in &rows {
+        match (&mut all, row.cells()) {
+            _ if row.shape() != shape || Arc::strong_count(&row.store) > 1 => return None,
+            (Column::Ints(all), Cells::Ints(cells)) => all.extend(cells),
+            (Column::Floats(all), Cells::Floats(cells)) => all.extend(cells),
+            _ => return None,
+        }
+    }
+    Some(Table::new([&[rows.len()], shape].concat(), all, size))
+}
