@@ -3,6 +3,7 @@
 mod board;
 mod cli;
 mod clock;
+mod endgames;
 mod experiment;
 mod lab;
 mod limits;

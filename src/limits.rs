@@ -20,6 +20,12 @@ pub const TIME: Duration = Duration::from_hours(24);
 pub const TRACE_BYTES: u64 = 256 << 20;
 /// The stack of each thread that runs scripts, enough for the deepest search and call together.
 pub const STACK_BYTES: usize = 256 << 20;
+/// All the endgame tables of one board, at a byte a slot. Five pieces fit on 8×8.
+pub const ENDGAME_BYTES: u64 = 200_000_000;
+/// The pieces in an endgame table, however small the board.
+pub const ENDGAME_PIECES: u32 = 8;
+/// The largest board of hexapawn that `perfect` solves.
+pub const SOLVED_SIZE: u8 = 6;
 
 // Experiments
 

@@ -18,7 +18,7 @@ pub struct Args {
     /// Games for each term; even
     #[arg(long, value_name = "N", value_parser = parse_games, default_value = "1000")]
     games: u64,
-    /// auto, ballots, start, or a file of PDN games or FENs
+    /// auto, ballots, start, endgames, or a file of PDN games or FENs
     #[arg(long, value_name = "X", default_value = "auto")]
     openings: String,
     /// The results folder

@@ -17,7 +17,7 @@ pub struct ExperimentFlags {
     /// Games in each pairing; even, since each opening is played from both sides [default: 312]
     #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
     games: Option<u64>,
-    /// auto, ballots, start, or a file of PDN games or FENs [default: auto]
+    /// auto, ballots, start, endgames, or a file of PDN games or FENs [default: auto]
     #[arg(long, value_name = "X")]
     openings: Option<String>,
     /// round-robin, or gauntlet: the first player against each other one [default: round-robin]

@@ -116,6 +116,9 @@ pub struct SearchFlags {
     /// Break ties by the seed; false takes the first best move [default: true]
     #[arg(long, value_name = "BOOL")]
     shuffle: Option<String>,
+    /// Know every position of up to N pieces, from endgame tables [default: 0, or 4 for perfect]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    endgames: Option<String>,
     /// Write every search to this file, as a tree
     #[arg(long, value_name = "FILE")]
     trace: Option<String>,
@@ -133,6 +136,7 @@ impl SearchFlags {
             ("algorithm", &self.algorithm),
             ("quiescence", &self.quiescence),
             ("shuffle", &self.shuffle),
+            ("endgames", &self.endgames),
             ("trace", &self.trace),
         ] {
             value.iter().try_for_each(|value| keys.set(key, value))?;

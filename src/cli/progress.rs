@@ -41,6 +41,21 @@ impl<'a> Progress<'a> {
         }
     }
 
+    fn build(&self, done: u64, bytes: u64) {
+        if done == bytes {
+            self.bar.finish_and_clear();
+            return self.bar.set_draw_target(ProgressDrawTarget::hidden());
+        }
+        if self.bar.is_hidden() || self.bar.is_finished() {
+            let style = ProgressStyle::with_template("{wide_bar} {percent}% of the endgame tables");
+            self.bar.set_style(style.expect("the template is well formed"));
+            self.bar.set_length(bytes);
+            self.bar.reset();
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.set_position(done);
+    }
+
     fn count(&self, names: [&str; 2], game: &FinishedGame) {
         self.bar.inc(1);
         if let (Some(failure), Some(winner)) = (&game.failure, game.outcome.winner) {
@@ -62,6 +77,7 @@ impl Listener for Progress<'_> {
         match event {
             Event::Note(text) => self.bar.suspend(|| note(text)),
             Event::Warning(text) => self.bar.suspend(|| warn(text)),
+            Event::Building { done, bytes } => self.build(done, bytes),
             Event::Began { games, outlook } => self.begin(games, outlook),
             Event::Played { names, game } => self.count(names, game),
             Event::Ended => self.end(),

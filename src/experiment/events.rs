@@ -2,12 +2,18 @@
 
 use std::time::Duration;
 
+use crate::endgames::Progress;
 use crate::play::FinishedGame;
 use crate::text::Kept;
 
 pub enum Event<'a> {
     Note(&'a str),
     Warning(&'a str),
+    /// Endgame tables are being built, and so many of their bytes are done. At the last, all are.
+    Building {
+        done: u64,
+        bytes: u64,
+    },
     /// Play begins, with `games` to go. From here on the job heeds its interrupt.
     Began {
         games: u64,
@@ -39,6 +45,15 @@ pub trait Listener: Sync {
 
     fn warn(&self, text: &str) {
         self.hear(Event::Warning(text));
+    }
+
+    /// Passes on news of endgame tables.
+    fn tables(&self, news: Progress) {
+        match news {
+            Progress::Note(text) => self.note(&text),
+            Progress::Warning(text) => self.warn(&text),
+            Progress::Built { done, bytes } => self.hear(Event::Building { done, bytes }),
+        }
     }
 
     /// Says where a file that was in the way has gone, if there was one.

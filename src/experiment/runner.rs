@@ -161,7 +161,7 @@ mod tests {
         let rules = rules_with("game=hexapawn size=5");
         let mut loader = Loader::new(rules, Keys::default(), Backend::Auto, Venue::Lab);
         let [strong, weak] = ["material,depth=3", "random"]
-            .map(|player| loader.load(&PlayerSpec::parse(player).unwrap()).unwrap());
+            .map(|player| loader.load(&PlayerSpec::parse(player).unwrap(), &drop).unwrap());
         let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, 30).unwrap();
         let duels = (10..30).map(|opening| Duel { entrants: [&strong, &weak], openings, opening });
         let mut found = Vec::new();

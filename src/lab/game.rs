@@ -37,7 +37,11 @@ impl Lab<'_> {
         let mut loader = conditions.loader(Venue::Lab)?;
         let opening = Playout::new(loader.rules, conditions.start(self.listener)?);
         loader.human_interface = human_interface;
-        let entrants = loader.load_all(&players)?;
+        let entrants = loader.load_all(&players, &|news| self.listener.tables(news))?;
+        entrants
+            .iter()
+            .filter_map(|each| each.perfect())
+            .try_for_each(|each| each.check_start(&opening))?;
         self.warn_of(entrants.iter().flat_map(|entrant| entrant.warnings()));
         let pdn = Writer::new([out.join(PDN_FILE)]);
         loader.traces.files().try_for_each(|trace| pdn.check(trace))?;

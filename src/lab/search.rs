@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::{Conditions, Lab};
-use crate::play::{PlayerSpec, Venue};
+use crate::play::{Entrant, PlayerSpec, Venue};
 use crate::rules::Playout;
 use crate::search::{Analysis, Failure, Request};
 
@@ -36,16 +36,12 @@ impl Lab<'_> {
         }
         let mut loader = conditions.loader(Venue::Lab)?;
         loader.rules = *playout.rules();
-        let entrant = loader.load(player)?;
+        let entrant = loader.load(player, &|news| self.listener.tables(news))?;
         self.warn_of(entrant.warnings());
-        let searcher = entrant.searcher().with_context(|| {
-            format!("`{}` does not search; give a script or a shipped heuristic", player.who)
-        })?;
         loader.begin_traces(|kept| self.listener.kept(Some(kept)))?;
         let search = |only, on_depth| {
-            let request = Request::new(playout, &self.interrupt);
-            let mut player = searcher.player(playout.position().turn, conditions.seed());
-            player.search(Request { cutoff: searcher.cutoff, only, on_depth, ..request })
+            let request = Request { only, on_depth, ..Request::new(playout, &self.interrupt) };
+            analyse(&entrant, request, conditions.seed())
         };
         let (best, legal) = (search(None, on_depth)?, playout.legal_moves());
         let each = legal.iter().filter(|_| ranks_all).map(|only| search(Some(only), None));
@@ -57,4 +53,30 @@ impl Lab<'_> {
             Ok(Searched { best, moves })
         }))
     }
+}
+
+/// One search, whose line goes on to the end of the game where endgame tables know the way.
+fn analyse(
+    entrant: &Entrant,
+    request: Request<'_>,
+    seed: u64,
+) -> Result<Result<Analysis, Failure>> {
+    let playout = request.playout;
+    let (mut found, oracle) = match (entrant.searcher(), entrant.perfect()) {
+        (Some(searcher), _) => {
+            let request = Request { cutoff: searcher.cutoff, ..request };
+            let found = searcher.player(playout.position().turn, seed).search(request)?;
+            (found, searcher.oracle.as_ref())
+        }
+        (_, Some(perfect)) => (Ok(perfect.analyse(request, seed)?), Some(&perfect.oracle)),
+        _ => {
+            bail!("`{}` does not search; give a script or a shipped heuristic", entrant.spec().who)
+        }
+    };
+    if let (Ok(found), Some(oracle)) = (&mut found, oracle)
+        && found.score.is_decided()
+    {
+        oracle.extend_line(playout, &mut found.line);
+    }
+    Ok(found)
 }

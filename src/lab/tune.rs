@@ -44,7 +44,7 @@ impl Lab<'_> {
         let load = &|text: &str| {
             let mut loader = conditions.loader(Venue::Lab)?;
             let version = Script::load(script.source().with_text(text), &loader.rules)?;
-            loader.load_with_script(&player, &version)
+            loader.load_with_script(&player, &version, &|news| self.listener.tables(news))
         };
         let tuner = Tuner {
             tunables,
@@ -82,11 +82,12 @@ impl Lab<'_> {
             loader.config(given).trace.is_none(),
             "tuning plays too many games to trace; trace a `search` or a `match`"
         );
-        let original = loader.load(given)?;
+        let original = loader.load(given, &|news| self.listener.tables(news))?;
         self.warn_of(original.warnings());
         let script =
             original.script().with_context(|| format!("`{}` is not a script", given.who))?;
         let text = Tunables::with_overrides(script, &given.keys);
+        player.keys = player.keys.for_script(script);
         player.keys.parameters.clear();
         Ok((player, Script::load(script.source().with_text(&text), &loader.rules)?))
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::keys::Time;
 use super::remote::USUAL_TIME;
 use super::{Keys, PlayerSpec, Searcher, Who};
+use crate::endgames::USUAL_PIECES;
 use crate::search::{Algorithm, Settings};
 
 const USUAL_DEPTH: u32 = 6;
@@ -39,6 +40,11 @@ impl Config {
         let mut stated = match spec.who {
             Who::Human => Keys { timeout: spec.keys.timeout, ..Keys::default() },
             Who::Random => Keys::default(),
+            Who::Perfect => {
+                // What is set for all players can add to its knowledge, but takes none away.
+                let more = common.endgames.filter(|pieces| pieces.as_f64() > USUAL_PIECES.into());
+                Keys { endgames: spec.keys.endgames.or(more), ..Keys::default() }
+            }
             Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => {
                 Keys { time: asked.time, timeout: Some(Time(clock)), ..Keys::default() }
             }

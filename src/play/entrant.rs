@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::perfect::Perfect;
 use super::searcher::Searcher;
 use super::{Config, NewGame, Player, PlayerFactory, PlayerSpec, Who};
 use crate::script::Script;
@@ -21,6 +22,7 @@ pub struct Entrant {
 #[derive(Clone)]
 pub(super) enum Kind {
     Scripted(Arc<Searcher>),
+    Perfect(Arc<Perfect>),
     Other(Arc<dyn PlayerFactory>),
 }
 
@@ -58,7 +60,14 @@ impl Entrant {
     pub fn searcher(&self) -> Option<&Searcher> {
         match &self.kind {
             Kind::Scripted(searcher) => Some(searcher),
-            Kind::Other(_) => None,
+            Kind::Perfect(_) | Kind::Other(_) => None,
+        }
+    }
+
+    pub fn perfect(&self) -> Option<&Perfect> {
+        match &self.kind {
+            Kind::Perfect(perfect) => Some(perfect),
+            Kind::Scripted(_) | Kind::Other(_) => None,
         }
     }
 
@@ -70,7 +79,8 @@ impl Entrant {
     /// Whether its script, keys and seed alone decide its moves.
     pub fn is_reproducible(&self) -> bool {
         let unclocked = self.config.search.limits.time.is_none() && self.timeout().is_none();
-        self.spec.who == Who::Random || (self.spec.who.is_script() && unclocked)
+        matches!(self.spec.who, Who::Random | Who::Perfect)
+            || (self.spec.who.is_script() && unclocked)
     }
 
     /// Whether it can play only one game at a time.
@@ -85,6 +95,7 @@ impl Entrant {
     fn factory(&self) -> &dyn PlayerFactory {
         match &self.kind {
             Kind::Scripted(searcher) => searcher.as_ref(),
+            Kind::Perfect(perfect) => perfect.as_ref(),
             Kind::Other(factory) => factory.as_ref(),
         }
     }

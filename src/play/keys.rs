@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
-use crate::script::Number;
+use crate::script::{Number, Script};
 use crate::search::{Algorithm, Limits};
 use crate::text::{did_you_mean, format_duration, parse_duration, parse_switch, parse_whole};
 
@@ -54,6 +54,10 @@ pub struct Keys {
     pub quiescence: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shuffle: Option<bool>,
+    /// The pieces up to which the endgame tables are used. It is checked on loading, since a
+    /// script may have a parameter of this name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub endgames: Option<Number>,
     /// A term to switch off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub without: Option<String>,
@@ -66,7 +70,7 @@ pub struct Keys {
 
 impl Keys {
     /// Every other key names a script parameter.
-    pub const NAMES: [&str; 11] = [
+    pub const NAMES: [&str; 12] = [
         "name",
         "depth",
         "nodes",
@@ -76,6 +80,7 @@ impl Keys {
         "algorithm",
         "quiescence",
         "shuffle",
+        "endgames",
         "trace",
         "without",
     ];
@@ -96,6 +101,10 @@ impl Keys {
             "algorithm" => self.algorithm = Some(value.parse::<Algorithm>().with_context(within)?),
             "quiescence" => self.quiescence = Some(parse_switch(value).with_context(within)?),
             "shuffle" => self.shuffle = Some(parse_switch(value).with_context(within)?),
+            "endgames" => {
+                let why = || format!("endgames must be a number of pieces, not `{value}`");
+                self.endgames = Some(value.replace('_', "").parse().ok().with_context(why)?);
+            }
             "without" => self.without = Some(value.into()),
             "trace" => self.trace = Some(value.into()),
             _ => self.set_parameter(key, value)?,
@@ -112,6 +121,15 @@ impl Keys {
         };
         self.parameters.insert(name.into(), number);
         Ok(())
+    }
+
+    /// A script's own parameter called `endgames` keeps that name.
+    pub fn for_script(&self, script: &Script) -> Self {
+        let mut keys = self.clone();
+        if script.parameters().iter().any(|parameter| parameter.name == "endgames") {
+            keys.parameters.extend(keys.endgames.take().map(|value| ("endgames".into(), value)));
+        }
+        keys
     }
 
     pub fn limits(&self) -> Limits {
@@ -140,6 +158,7 @@ impl Keys {
             algorithm: self.algorithm.or(common.algorithm),
             quiescence: self.quiescence.or(common.quiescence),
             shuffle: self.shuffle.or(common.shuffle),
+            endgames: self.endgames.or(common.endgames),
             without: self.without.clone().or_else(|| common.without.clone()),
             trace: self.trace.clone().or_else(|| common.trace.clone()),
             parameters: common
@@ -162,6 +181,7 @@ impl Keys {
             ("algorithm", self.algorithm.map(|algorithm| algorithm.to_string())),
             ("quiescence", self.quiescence.map(|on| on.to_string())),
             ("shuffle", self.shuffle.map(|on| on.to_string())),
+            ("endgames", self.endgames.map(|pieces| pieces.to_string())),
             ("without", self.without.clone()),
         ];
         let parameters = self.parameters.iter().map(|(name, value)| (&**name, value.to_string()));

@@ -11,13 +11,15 @@ use super::entrant::Kind;
 use super::human::{HumanFactory, Keyboard};
 use super::lookup::{heuristic_of, load_script};
 use super::names::{Unnamed, name_players};
+use super::perfect::Perfect;
 use super::random::RandomFactory;
 use super::remote::{RemoteFactory, Routes};
 use super::searcher::Searcher;
 use super::traces::Traces;
 use super::{Config, Entrant, HumanInterface, Keys, PlayerFactory, PlayerSpec, Venue, Who};
+use crate::endgames::{self, Cache, OnProgress};
 use crate::rules::Rules;
-use crate::script::{Backend, Heuristic, Script, Setup};
+use crate::script::{Backend, Heuristic, Number, Script, Setup};
 use crate::search::{Limits, Settings};
 use crate::text::{Diagnostic, Kept, Writer, did_you_mean};
 
@@ -54,13 +56,20 @@ impl Loader {
         }
     }
 
-    /// Prepares a player, under its default name.
-    pub fn load(&mut self, spec: &PlayerSpec) -> Result<Entrant> {
+    /// Prepares a player, under its default name. `tell` hears of any endgame tables being built.
+    pub fn load(&mut self, spec: &PlayerSpec, tell: OnProgress<'_>) -> Result<Entrant> {
         self.inputs.extend(spec.who.files());
         let factory: Arc<dyn PlayerFactory> = match &spec.who {
             Who::File(_) | Who::Shipped(_) => {
                 let script = load_script(&spec.who, &self.rules)?;
-                return self.load_with_script(spec, &script);
+                return self.load_with_script(spec, &script, tell);
+            }
+            Who::Perfect => {
+                refuse_parameters(spec)?;
+                let pieces =
+                    self.endgame_pieces(spec)?.unwrap_or(endgames::usual_pieces(&self.rules));
+                let oracle = Cache::shared().perfect(&self.rules, pieces, tell)?;
+                return self.entrant(spec, Kind::Perfect(Arc::new(Perfect { oracle })));
             }
             Who::Random => Arc::new(RandomFactory),
             Who::Human if let Some(human_interface) = &self.human_interface => {
@@ -83,6 +92,7 @@ impl Loader {
             rules: self.rules,
             heuristic: Heuristic::new(&script, &self.rules, &Setup::default())?,
             settings: Settings::new(Limits { time: Some(HINT_TIME), ..Limits::default() }),
+            oracle: None,
             cutoff: None,
             trace: None,
         })
@@ -97,8 +107,9 @@ impl Loader {
     }
 
     /// Prepares all the players of one event, each under a name of its own.
-    pub fn load_all(&mut self, specs: &[PlayerSpec]) -> Result<Vec<Entrant>> {
-        let mut entrants = specs.iter().map(|spec| self.load(spec)).collect::<Result<Vec<_>>>()?;
+    pub fn load_all(&mut self, specs: &[PlayerSpec], tell: OnProgress<'_>) -> Result<Vec<Entrant>> {
+        let mut entrants =
+            specs.iter().map(|spec| self.load(spec, tell)).collect::<Result<Vec<_>>>()?;
         name_entrants(&mut entrants)?;
         Ok(entrants)
     }
@@ -109,26 +120,49 @@ impl Loader {
         spec: &PlayerSpec,
         factory: Arc<dyn PlayerFactory>,
     ) -> Result<Entrant> {
-        if let Some(key) = spec.keys.parameters.keys().next() {
-            let (who, hint) = (&spec.who, did_you_mean(key, Keys::NAMES));
-            let why = format!("`{key}` is not a player key, and `{who}` has no parameters{hint}");
-            bail!(Diagnostic::error(why).about_key(key));
-        }
+        refuse_parameters(spec)?;
         self.entrant(spec, Kind::Other(factory))
     }
 
     /// Prepares a script that is already loaded.
-    pub fn load_with_script(&mut self, spec: &PlayerSpec, script: &Script) -> Result<Entrant> {
+    pub fn load_with_script(
+        &mut self,
+        spec: &PlayerSpec,
+        script: &Script,
+        tell: OnProgress<'_>,
+    ) -> Result<Entrant> {
+        let spec = &PlayerSpec { who: spec.who.clone(), keys: spec.keys.for_script(script) };
+        let pieces = self.endgame_pieces(spec)?.filter(|&pieces| pieces > 0);
         self.inputs.extend(script.source().companion_paths());
         let Config { search, timeout, trace, stated } = self.config(spec);
         let searcher = Searcher {
             rules: self.rules,
             heuristic: heuristic_of(script, &stated, &self.rules, self.backend)?,
             settings: search,
+            oracle: pieces
+                .map(|pieces| Cache::shared().oracle(&self.rules, pieces, tell))
+                .transpose()?,
             cutoff: timeout,
             trace: trace.map(|path| self.traces.to(path)).transpose()?,
         };
         self.entrant(spec, Kind::Scripted(Arc::new(searcher)))
+    }
+
+    fn endgame_pieces(&self, spec: &PlayerSpec) -> Result<Option<u32>> {
+        let (most, size) = (|| endgames::most_pieces(&self.rules), self.rules.geometry().size());
+        match self.config(spec).stated.endgames {
+            None => Ok(None),
+            Some(Number::Int(pieces)) if (0..=most().into()).contains(&pieces) => {
+                Ok(Some(pieces as u32))
+            }
+            Some(other) => {
+                let why = format!(
+                    "endgames must be from 0 to {}, the most pieces whose tables fit on {size}×{size}, not {other}",
+                    most()
+                );
+                bail!(Diagnostic::error(why).about_key("endgames"))
+            }
+        }
     }
 
     fn entrant(&self, spec: &PlayerSpec, kind: Kind) -> Result<Entrant> {
@@ -151,6 +185,15 @@ impl Loader {
     pub fn begin_traces(&self, kept: impl Fn(Kept)) -> Result<()> {
         self.traces.begin(&self.writer(&[]), kept)
     }
+}
+
+fn refuse_parameters(spec: &PlayerSpec) -> Result<()> {
+    if let Some(key) = spec.keys.parameters.keys().next() {
+        let (who, hint) = (&spec.who, did_you_mean(key, Keys::NAMES));
+        let why = format!("`{key}` is not a player key, and `{who}` has no parameters{hint}");
+        bail!(Diagnostic::error(why).about_key(key));
+    }
+    Ok(())
 }
 
 /// Gives each entrant a name that no other has.

@@ -25,7 +25,8 @@ pub fn load_script(who: &Who, rules: &Rules) -> Result<Script> {
 
 /// A player's script with its parameters, for a command that does not search.
 pub fn load_heuristic(player: &PlayerSpec, rules: &Rules, backend: Backend) -> Result<Heuristic> {
-    heuristic_of(&load_script(&player.who, rules)?, &player.keys, rules, backend)
+    let script = load_script(&player.who, rules)?;
+    heuristic_of(&script, &player.keys.for_script(&script), rules, backend)
 }
 
 pub fn heuristic_of(
@@ -55,8 +56,9 @@ fn find_source(who: &Who, rules: &Rules) -> Result<Source> {
 pub fn setup_for(script: &Script, keys: &Keys, backend: Backend) -> Result<Setup> {
     for name in keys.parameters.keys() {
         let known = script.parameters().iter().map(|parameter| parameter.name.as_str());
-        if let Some(key) =
-            closest(name, known.chain(Keys::NAMES)).filter(|near| Keys::NAMES.contains(near))
+        if !known.clone().any(|known| known == name)
+            && let Some(key) =
+                closest(name, known.chain(Keys::NAMES)).filter(|near| Keys::NAMES.contains(near))
         {
             let slip = "is neither a player key nor a parameter; did you mean";
             bail!(Diagnostic::error(format!("`{name}` {slip} `{key}`?")).about_key(name));

@@ -9,6 +9,7 @@ mod lines;
 mod loader;
 mod lookup;
 mod names;
+mod perfect;
 mod player;
 mod random;
 pub mod remote;

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::Searcher;
 use crate::board::Side;
 use crate::rules::{Move, Outcome, Playout, Reason, Rules};
-use crate::search::{Failure, Interrupt, Score};
+use crate::search::{Analysis, Failure, Interrupt, Score};
 
 pub struct Turn<'a> {
     pub playout: &'a Playout,
@@ -68,6 +68,14 @@ pub struct Thought {
 pub struct Answer {
     pub action: Action,
     pub thought: Thought,
+}
+
+impl From<Analysis> for Answer {
+    fn from(Analysis { mut line, score, depth, nodes, evals, elapsed }: Analysis) -> Self {
+        let thought =
+            Thought { elapsed, nodes, evals, verdict: Some((score, depth)), ..Thought::default() };
+        Self { action: Action::Move(line.swap_remove(0)), thought }
+    }
 }
 
 /// A player's wish once the game is over.

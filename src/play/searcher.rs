@@ -1,5 +1,6 @@
 //! The player that searches with a script.
 
+use std::sync::Arc;
 use std::sync::PoisonError;
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use super::traces::SharedTrace;
 use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
 use crate::board::Side;
 use crate::clock::Moment;
+use crate::endgames::Oracle;
 use crate::rules::{Playout, Reason, Rules};
 use crate::script::{self, Heuristic};
 use crate::search::{Analysis, Engine, Failure, Interrupt, Request, SearchError, Settings};
@@ -20,6 +22,8 @@ pub struct Searcher {
     pub rules: Rules,
     pub heuristic: Heuristic,
     pub settings: Settings,
+    /// The endgame tables that it uses.
+    pub oracle: Option<Arc<Oracle>>,
     /// No search goes on for longer, whatever its limits.
     pub cutoff: Option<Duration>,
     pub trace: Option<SharedTrace>,
@@ -38,7 +42,8 @@ impl Searcher {
             Some(_) => self.heuristic.logging_evaluator(side),
             None => self.heuristic.evaluator(side),
         };
-        let engine = Engine::new(&self.rules, self.settings, evaluator, seed);
+        let engine =
+            Engine::with_oracle(&self.rules, self.settings, evaluator, seed, self.oracle.clone());
         SearchPlayer { engine, searcher: self.clone(), watched: false }
     }
 }
@@ -98,16 +103,7 @@ impl SearchPlayer {
         let found =
             script::within(self.searcher.cutoff, || self.analyse(turn.playout, turn.interrupt));
         Ok(match found? {
-            Ok(Analysis { mut line, score, depth, nodes, evals, elapsed }) => Answer {
-                action: Action::Move(line.swap_remove(0)),
-                thought: Thought {
-                    elapsed,
-                    nodes,
-                    evals,
-                    verdict: Some((score, depth)),
-                    ..Thought::default()
-                },
-            },
+            Ok(analysis) => analysis.into(),
             Err(failure) => Answer {
                 action: Action::Forfeit(self.forfeit(failure, started.elapsed())),
                 thought: Thought { elapsed: started.elapsed(), ..Thought::default() },

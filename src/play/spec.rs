@@ -14,6 +14,7 @@ pub enum Who {
     /// A name to be looked up among the shipped heuristics.
     Shipped(String),
     Random,
+    Perfect,
     Human,
     /// What follows `tcp://`.
     Tcp(String),
@@ -43,6 +44,7 @@ impl Who {
         } else {
             match text.to_lowercase().as_str() {
                 "random" => Self::Random,
+                "perfect" => Self::Perfect,
                 "human" => Self::Human,
                 name => Self::Shipped(name.into()),
             }
@@ -73,6 +75,7 @@ impl fmt::Display for Who {
             Self::File(path) => path.display().fmt(f),
             Self::Shipped(name) => f.write_str(name),
             Self::Random => f.write_str("random"),
+            Self::Perfect => f.write_str("perfect"),
             Self::Human => f.write_str("human"),
             Self::Tcp(address) => write!(f, "tcp://{address}"),
             Self::Rmi(address) => write!(f, "rmi://{address}"),

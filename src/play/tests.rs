@@ -44,7 +44,7 @@ fn reciting(spec: &str, answers: &'static str) -> Entrant {
 }
 
 fn admitted(spec: &str) -> Entrant {
-    loader(Venue::Lab).load(&PlayerSpec::parse(spec).unwrap()).unwrap()
+    loader(Venue::Lab).load(&PlayerSpec::parse(spec).unwrap(), &drop).unwrap()
 }
 
 fn play(top: &Entrant, bottom: &Entrant, retry: bool) -> (String, FinishedGame) {

@@ -208,6 +208,12 @@ impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
     }
 
     #[inline(always)]
+    fn back_steps(&self, board: &Board<W>) -> impl Iterator<Item = Step<W>> {
+        // The enemy's men go backwards if they go the mover's way.
+        self.steps(&Board { mover: board.enemy, enemy: board.mover, ..*board })
+    }
+
+    #[inline(always)]
     fn count(&self, board: &Board<W>) -> u64 {
         let in_bulk = match ((board.mover & board.kings).is_empty(), board.turn) {
             (true, Side::Top) => self.count_for_men(board, W::shl),

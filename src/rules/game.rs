@@ -91,6 +91,8 @@ pub trait Game: Copy + Send + 'static {
         &self,
         board: &Board<Self::Word>,
     ) -> impl Iterator<Item = Step<Self::Word>> + use<Self>;
+    /// The enemy's steps in reverse, from where a piece stands to where it may have come from.
+    fn back_steps(&self, board: &Board<Self::Word>) -> impl Iterator<Item = Step<Self::Word>>;
     /// How many moves `generate` gives.
     fn count(&self, board: &Board<Self::Word>) -> u64;
     /// Makes a move, which must be legal.
@@ -99,11 +101,15 @@ pub trait Game: Copy + Send + 'static {
     fn jumpers(&self, board: &Board<Self::Word>) -> Self::Word;
     fn far_row(&self, side: Side) -> Self::Word;
 
+    /// Whether a move takes a man to the far row.
+    #[inline(always)]
+    fn arrives(&self, board: &Board<Self::Word>, step: Step<Self::Word>) -> bool {
+        self.far_row(board.turn).contains(step.to) && !board.kings.contains(step.from)
+    }
+
     /// The engine's own order: larger captures, then men reaching the far row, then by square.
     fn rank(&self, board: &Board<Self::Word>, step: Step<Self::Word>) -> impl Ord + use<Self> {
-        let arrives =
-            self.far_row(board.turn).contains(step.to) && !board.kings.contains(step.from);
-        (Reverse(step.captured.count()), !arrives, step.from, step.to)
+        (Reverse(step.captured.count()), !self.arrives(board, step), step.from, step.to)
     }
 }
 

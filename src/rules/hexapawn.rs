@@ -98,6 +98,12 @@ impl<W: Word> Game for Hexapawn<W> {
     }
 
     #[inline(always)]
+    fn back_steps(&self, board: &Board<W>) -> impl Iterator<Item = Step<W>> {
+        let vacant = self.playable ^ board.mover ^ board.enemy;
+        self.advance(board.enemy & self.ahead(vacant, board.turn.other()), board.turn, 0)
+    }
+
+    #[inline(always)]
     fn count(&self, board: &Board<W>) -> u64 {
         let [left, right, straight] = self.legal(board);
         (left.count() + right.count() + straight.count()).into()

@@ -49,7 +49,7 @@ impl Shipped {
             let names = Self::all().filter(|each| each.kind == kind).map(|each| each.name);
             let hint = match namesakes().next() {
                 Some(other) => format!("; it needs --game {}", other.kind),
-                None => did_you_mean(name, names.chain(["random", "human"])),
+                None => did_you_mean(name, names.chain(["random", "human", "perfect"])),
             };
             NotShipped { kind, name: name.into(), hint }
         })

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::clock::Moment;
 
 /// A request from outside, such as Ctrl-C, to stop all play. Clones share it.
 #[derive(Clone, Debug, Default)]
@@ -34,14 +36,14 @@ pub struct Budget {
     next_poll: u64,
     stride: u64,
     most_nodes: u64,
-    deadline: Option<Instant>,
-    last_poll: Instant,
+    deadline: Option<Moment>,
+    last_poll: Moment,
     interrupt: Interrupt,
 }
 
 impl Budget {
     pub fn new(nodes: Option<u64>, time: Option<Duration>, interrupt: Interrupt) -> Self {
-        let now = Instant::now();
+        let now = Moment::now();
         Self {
             nodes: 0,
             next_poll: 0,
@@ -55,6 +57,10 @@ impl Budget {
 
     pub fn nodes(&self) -> u64 {
         self.nodes
+    }
+
+    pub fn deadline(&self) -> Option<Moment> {
+        self.deadline
     }
 
     #[inline(always)]
@@ -78,7 +84,7 @@ impl Budget {
 
     pub fn poll_clock(&mut self) -> Result<(), Halt> {
         let Some(deadline) = self.deadline else { return Ok(()) };
-        let now = Instant::now();
+        let now = Moment::now();
         let quick = now - self.last_poll < POLL_INTERVAL;
         self.stride = if quick { TIMED_STRIDE.min(2 * self.stride) } else { 1 };
         self.last_poll = now;

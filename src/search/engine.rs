@@ -1,9 +1,10 @@
 //! One player's search through one game: the root, and deepening until a limit is reached.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use rand::SeedableRng;
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::budget::{Budget, Halt};
@@ -12,6 +13,8 @@ use super::textbook::Textbook;
 use super::walk::{Node, Walk};
 use super::{Algorithm, Evaluator, Failure, Interrupt, Score, Settings, Trace};
 use crate::board::Word;
+use crate::clock::Moment;
+use crate::endgames::{Best, Oracle, Value};
 use crate::limits;
 use crate::rules::{Game, Move, Playout, Rules, Step, with_game};
 
@@ -64,9 +67,20 @@ impl Engine {
         evaluator: Box<dyn Evaluator>,
         seed: u64,
     ) -> Self {
+        Self::with_oracle(rules, settings, evaluator, seed, None)
+    }
+
+    /// A search that takes the oracle's word for the positions that it knows.
+    pub fn with_oracle(
+        rules: &Rules,
+        settings: Settings,
+        evaluator: Box<dyn Evaluator>,
+        seed: u64,
+        oracle: Option<Arc<Oracle>>,
+    ) -> Self {
         let (rng, memory) = (ChaCha8Rng::seed_from_u64(seed), None);
         with_game!(rules, game => {
-            let walk = Walk::new(game, settings, evaluator);
+            let walk = Walk::new(game, settings, evaluator, oracle);
             Self(Box::new(Searcher { walk, memory, rng, root_moves: Vec::new(), line: Vec::new() }))
         })
     }
@@ -92,21 +106,25 @@ struct Searcher<G: Game> {
 
 /// How far one search has come.
 struct Progress {
-    started: Instant,
+    started: Moment,
     depth: u32,
     score: Option<Score>,
 }
 
 impl<W: Word, G: Game<Word = W>> Think for Searcher<G> {
     fn think(&mut self, mut request: Request<'_>) -> Result<Analysis, SearchError> {
-        let started = Instant::now();
+        let started = Moment::now();
         let root = self.begin(&mut request)?;
         let mut progress = Progress { started, depth: 0, score: None };
-        let halted = self.deepen(&root, &mut request, &mut progress).is_err();
+        let Best { moves, value } = self.candidates(&request);
+        if let Some(value) = value.filter(|&value| value != Value::Draw) {
+            return Ok(self.play_known(&moves, value, request, progress));
+        }
+        let halted = self.deepen(&root, &moves, &mut request, &mut progress).is_err();
         if let Some(trace) = request.trace.filter(|_| halted) {
             trace.remark(0, "stopped before this depth was finished");
         }
-        let score = match progress.score {
+        let score = match value.map(Score::from).or(progress.score) {
             None if self.walk.failure.is_none() => self.walk.evaluate(&root).ok(),
             score => score,
         };
@@ -143,14 +161,46 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         self.walk.settings.limits.depth.unwrap_or(limits::DEPTH)
     }
 
+    /// The moves to choose among, or none for all, and their value if the oracle proves it.
+    fn candidates(&self, request: &Request<'_>) -> Best {
+        let (playout, only) = (request.playout, request.only.map(|only| vec![only.clone()]));
+        let known = self.walk.oracle.as_ref().and_then(|oracle| {
+            let moves = only.clone().unwrap_or_else(|| playout.legal_moves());
+            oracle.best(playout, moves, self.walk.budget.deadline())
+        });
+        known.unwrap_or(Best { moves: only.unwrap_or_default(), value: None })
+    }
+
+    /// One of the moves that win soonest, or lose latest. There is nothing to search for.
+    fn play_known(
+        &mut self,
+        moves: &[Move],
+        value: Value,
+        request: Request<'_>,
+        progress: Progress,
+    ) -> Analysis {
+        let drawn = moves.choose(&mut self.rng).filter(|_| self.walk.settings.shuffle);
+        self.line = vec![drawn.unwrap_or(&moves[0]).step()];
+        let (depth, score) = (value.plies().unwrap_or(0), Some(value.into()));
+        let found = self.analysis(request.playout, &Progress { depth, score, ..progress });
+        if let Some(trace) = request.trace {
+            trace.remark(0, "known from the endgame tables");
+            trace.result(depth, found.score, &found.line, 0, 0);
+        }
+        found
+    }
+
     /// Lists the root's moves, and returns how many are to be searched.
-    fn list_root(&mut self, root: &Node<W>) -> Result<usize, Halt> {
+    fn list_root(&mut self, root: &Node<W>, candidates: &[Move]) -> Result<usize, Halt> {
         let all = self.walk.push_moves(root);
         let kept = self.walk.rank_moves(root, all).map(|kept| kept.len());
         self.root_moves.clone_from(&self.walk.moves);
+        if !candidates.is_empty() {
+            self.root_moves.retain(|&step| candidates.iter().any(|legal| legal.step() == step));
+        }
         self.line.clear();
         self.line.push(self.root_moves[0]);
-        let kept = kept?;
+        let kept = kept?.min(self.root_moves.len());
         if self.walk.settings.shuffle {
             self.root_moves[..kept].shuffle(&mut self.rng);
         }
@@ -160,14 +210,11 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
     fn deepen(
         &mut self,
         root: &Node<W>,
+        candidates: &[Move],
         request: &mut Request<'_>,
         progress: &mut Progress,
     ) -> Result<(), Halt> {
-        let mut kept = self.list_root(root)?;
-        if let Some(only) = request.only {
-            self.root_moves.retain(|step| step.widen() == only.step());
-            (self.line[0], kept) = (self.root_moves[0], 1);
-        }
+        let kept = self.list_root(root, candidates)?;
         let (exact, Settings { algorithm, limits, .. }) = (self.is_exact(), self.walk.settings);
         if algorithm == Algorithm::Fast {
             self.memory.get_or_insert_with(|| Memory::new(&limits)).begin(exact);

@@ -118,7 +118,7 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
     #[inline(always)]
     fn leaf_score(&mut self, node: &Node<W>, depth: u32) -> Result<Option<Score>, Halt> {
         self.walk.budget.enter_node()?;
-        match self.walk.result(node) {
+        match self.walk.result(node).or_else(|| self.walk.known(node)) {
             None if depth == 0 && !self.walk.needs_quiescence(node) => {
                 self.walk.evaluate(node).map(Some)
             }

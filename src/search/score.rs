@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Neg;
 
+use crate::endgames::Value;
+
 /// Ordered as the values are. A float's bits, as sign and magnitude, keep its order without
 /// rounding it, and leave room above for wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,6 +72,16 @@ impl Score {
     #[inline(always)]
     pub fn from_bits(bits: u64) -> Self {
         Self(bits as i64)
+    }
+}
+
+impl From<Value> for Score {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Loss(plies) => -Self::winning_in(plies),
+            Value::Draw => Self::DRAW,
+            Value::Win(plies) => Self::winning_in(plies),
+        }
     }
 }
 

@@ -31,6 +31,9 @@ impl<W: Word, G: Game<Word = W>> Textbook<'_, G> {
         let value = if let Some(result) = self.walk.result(node) {
             self.note(|trace, _| trace.remark(node.height, "the game is over"));
             self.walk.for_mover(node, result)
+        } else if let Some(known) = self.walk.known(node) {
+            self.note(|trace, _| trace.remark(node.height, "known from the endgame tables"));
+            self.walk.for_mover(node, known)
         } else if depth == 0 && !self.walk.needs_quiescence(node) {
             let evaluated = self.walk.evaluate(node);
             self.note_log(node);

@@ -2,11 +2,13 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::budget::{Budget, Halt};
 use super::repetition::{PositionStack, SHORTEST_CYCLE};
 use super::{Evaluator, Failure, Interrupt, Score, Settings};
 use crate::board::{Position, Side, Word};
+use crate::endgames::{Count, Oracle};
 use crate::rules::{Board, Game, Playout, Step};
 
 #[derive(Clone, Copy)]
@@ -34,6 +36,7 @@ pub struct Walk<G: Game> {
     pub game: G,
     pub settings: Settings,
     pub evaluator: Box<dyn Evaluator>,
+    pub oracle: Option<Arc<Oracle>>,
     pub budget: Budget,
     pub evals: u64,
     pub failure: Option<Failure>,
@@ -51,11 +54,17 @@ pub struct Walk<G: Game> {
 }
 
 impl<W: Word, G: Game<Word = W>> Walk<G> {
-    pub fn new(game: G, settings: Settings, evaluator: Box<dyn Evaluator>) -> Self {
+    pub fn new(
+        game: G,
+        settings: Settings,
+        evaluator: Box<dyn Evaluator>,
+        oracle: Option<Arc<Oracle>>,
+    ) -> Self {
         Self {
             game,
             settings,
             evaluator,
+            oracle,
             budget: Budget::new(None, None, Interrupt::default()),
             evals: 0,
             failure: None,
@@ -132,6 +141,24 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
     fn is_drawn(&self, node: &Node<W>) -> bool {
         node.quiet >= self.endings.quiet_limit
             || self.stack.has_occurred(&node.board, node.height, node.quiet, self.endings.repeats)
+    }
+
+    /// The mover's score, if the endgame tables prove it. They are asked only where the quiet count
+    /// has just restarted, so that the answer cannot depend on the path.
+    #[inline(always)]
+    pub fn known(&self, node: &Node<W>) -> Option<Score> {
+        let oracle = self.oracle.as_ref()?;
+        (node.quiet == 0 && node.height > 0).then(|| self.probe(oracle, node.board, node.height))?
+    }
+
+    #[inline(never)]
+    fn probe(&self, oracle: &Oracle, board: Board<W>, height: u32) -> Option<Score> {
+        let count = match (self.endings.count_at, self.endings.quiet_limit) {
+            (u32::MAX, limit) => Count::Quiet { plies: 0, limit },
+            (count_at, _) => Count::PliesLeft(count_at - height),
+        };
+        let value = oracle.probe(&self.game, &board, count, self.budget.deadline())?;
+        Some(Score::from(value).sooner(-i64::from(height)))
     }
 
     /// Whether quiescence searches on from a node with no depth left.

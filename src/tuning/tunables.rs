@@ -147,6 +147,7 @@ impl Tunables {
 
     /// A script's text with a player's parameters written into it. They must be the script's own.
     pub fn with_overrides(script: &Script, keys: &Keys) -> String {
+        let keys = keys.for_script(script);
         let overridden = script.parameters().iter().filter_map(|parameter| {
             let (Literal { value, span, .. }, new) =
                 (&parameter.literal, keys.parameters.get(&parameter.name)?);

@@ -48,6 +48,7 @@ impl Lab {
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.0.path())
+            .env("PLYLAB_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
             .stdin(Stdio::null());
         command
     }

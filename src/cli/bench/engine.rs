@@ -66,7 +66,7 @@ fn measure_on(boards: &[(GameKind, u8, u32, u32)], pairs: usize) -> Result<Figur
 
 fn example(rules: Rules, keys: Keys) -> Result<Entrant> {
     let spec = PlayerSpec { who: Who::Shipped("example".into()), keys };
-    Loader::new(rules, Keys::default(), Backend::Auto, Venue::Lab).load(&spec)
+    Loader::new(rules, Keys::default(), Backend::Auto, Venue::Lab).load(&spec, &drop)
 }
 
 fn search_nodes(player: &Entrant) -> Result<u64> {

@@ -15,6 +15,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::board::Position;
+use crate::endgames::{Cache, usual_pieces, won_endings};
 use crate::pdn;
 use crate::rules::{Playout, Rules};
 use crate::text::{Digest, choose, counted, did_you_mean};
@@ -28,21 +29,26 @@ pub enum OpeningSource {
     Auto,
     Ballots,
     Start,
+    /// Endings that the side to move can win.
+    Endgames,
     /// PDN games or FENs, in the file's order.
     File(PathBuf),
 }
 
 impl OpeningSource {
-    /// One of the three words, or else a file in `folder`.
+    /// One of the words, or else a file in `folder`.
     pub fn parse(given: &str, folder: &Path) -> Result<Self> {
-        let (words, sources) =
-            (["auto", "ballots", "start"], [Self::Auto, Self::Ballots, Self::Start]);
-        let path = folder.join(given);
-        match choose(given, &[(0, &words[..1]), (1, &words[1..2]), (2, &words[2..])]) {
-            Ok(word) => Ok(sources[word].clone()),
+        let words = ["auto", "ballots", "start", "endgames"];
+        let sources = [Self::Auto, Self::Ballots, Self::Start, Self::Endgames];
+        let (path, options) =
+            (folder.join(given), [0, 1, 2, 3].map(|word| (word, &words[word..=word])));
+        match choose(given, &options).map(|word| sources[word].clone()) {
+            Ok(Self::Endgames) if path.is_file() => Ok(Self::File(path)),
+            Ok(source) => Ok(source),
             Err(_) if path.exists() => Ok(Self::File(path)),
             Err(_) => bail!(
-                "openings must be auto, ballots, start or a file, and there is no file `{}`{}",
+                "openings must be {} or a file, and there is no file `{}`{}",
+                words.join(", "),
                 path.display(),
                 did_you_mean(given, words)
             ),
@@ -55,6 +61,7 @@ impl fmt::Display for OpeningSource {
         match self {
             Self::Auto => f.write_str("auto"),
             Self::Ballots => f.write_str("ballots"),
+            Self::Endgames => f.write_str("endgames"),
             Self::Start => f.write_str("start"),
             Self::File(path) => path.file_name().unwrap_or_default().display().fmt(f),
         }
@@ -112,6 +119,7 @@ impl Openings {
                 found.add_ballots(&mut dice);
             }
             OpeningSource::Start => drop(found.add(&Playout::new(rules, start))),
+            OpeningSource::Endgames => found.add_won_endings(dice)?,
             OpeningSource::File(path) => found.add_file(path)?,
         }
         ensure!(!found.openings.list.is_empty(), "the game is already over in every opening");
@@ -202,6 +210,16 @@ impl Collection {
             }
             self.add(&playout);
         }
+    }
+
+    fn add_won_endings(&mut self, dice: ChaCha8Rng) -> Result<()> {
+        let rules = self.openings.rules;
+        let oracle = Cache::shared().oracle(&rules, usual_pieces(&rules), &drop)?;
+        for position in won_endings(&oracle, rules, dice).take(self.wanted) {
+            self.add(&Playout::new(rules, position));
+        }
+        ensure!(!self.openings.list.is_empty(), "no quiet ending is sure to be won in {rules}");
+        Ok(())
     }
 
     fn add_file(&mut self, path: &Path) -> Result<()> {

@@ -6,7 +6,7 @@ use super::roster::Roster;
 use crate::experiment::folder::Scripts;
 use crate::experiment::record::{FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
 use crate::experiment::settings::{Axis, Combination};
-use crate::experiment::{Openings, Settings};
+use crate::experiment::{OpeningSource, Openings, Settings};
 use crate::play::{Config, Entrant, Keys, Searcher, Venue};
 use crate::script::Backend;
 use crate::text::{Digest, escape};
@@ -32,6 +32,7 @@ pub fn manifest(
             openings: OpeningList {
                 source: settings.openings.to_string(),
                 fen: settings.fen.as_ref().map(|_| rules.fen(openings.playout(0).start())),
+                are_won: settings.openings == OpeningSource::Endgames,
                 count: openings.count(),
                 sha256: openings.sha256().into(),
             },

@@ -5,6 +5,7 @@
 mod describe;
 mod roster;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use super::record::{Fixture, Manifest, Schedule};
 use super::settings::{self, Combination};
 use super::{Duel, Listener, OpeningSource, Openings, Settings};
 use crate::board::Position;
+use crate::endgames::{Cache, usual_pieces};
 use crate::limits;
 use crate::play::{Entrant, Loader};
 use crate::rules::Rules;
@@ -41,6 +43,7 @@ impl Plan {
         check_sprt(settings)?;
         let openings = draw_openings(settings, &combinations, listener)?;
         let roster = Roster::new(settings, &combinations, listener)?;
+        check_starts(&roster, &openings)?;
         let (manifest, scripts) = describe::manifest(settings, &combinations, &roster, &openings);
         warn_of_twins(&manifest, listener);
         warn_of_idle_limit(settings, &combinations, listener);
@@ -110,6 +113,20 @@ fn check_sprt(settings: &Settings) -> Result<()> {
     settings.sprt.map_or(Ok(()), |_| settings.place_of("sprt").blame(check()))
 }
 
+/// Perfect play must know every opening. Variants often share both, which are then checked once.
+fn check_starts(roster: &Roster, openings: &[Arc<Openings>]) -> Result<()> {
+    let mut checked = HashSet::new();
+    for (entrants, openings) in roster.entrants.iter().zip(openings) {
+        for perfect in entrants.iter().filter_map(Entrant::perfect) {
+            if checked.insert((Arc::as_ptr(openings), perfect.oracle.pieces())) {
+                (0..openings.count())
+                    .try_for_each(|index| perfect.check_start(&openings.playout(index)))?;
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Variants with the same rules share a list.
 fn draw_openings(
     settings: &Settings,
@@ -130,6 +147,10 @@ fn draw_openings(
 fn draw_list(settings: &Settings, rules: Rules, listener: &dyn Listener) -> Result<Openings> {
     const SHOWN: usize = 10;
     let (start, wanted) = (start(settings, rules, listener)?, settings.games as usize / 2);
+    if settings.openings == OpeningSource::Endgames {
+        // The list is drawn from these tables, whose building the listener must hear of.
+        Cache::shared().oracle(&rules, usual_pieces(&rules), &|news| listener.tables(news))?;
+    }
     let openings = Openings::new(&settings.openings, rules, start, settings.seed, wanted);
     let openings = settings.place_of("openings").blame(openings)?;
     for remarks in [&openings.faults, &openings.warnings] {
@@ -155,6 +176,10 @@ fn start(settings: &Settings, rules: Rules, listener: &dyn Listener) -> Result<P
     let (fen, place) = (settings.fen.as_deref(), settings.place_of("fen"));
     if fen.is_some() && matches!(settings.openings, OpeningSource::File(_)) {
         return place.refuse("a FEN cannot be combined with a file of openings, which has its own");
+    }
+    if fen.is_some() && settings.openings == OpeningSource::Endgames {
+        return place
+            .refuse("a FEN cannot be combined with `endgames` openings, which have their own");
     }
     place.blame(settings::start(rules, fen, listener))
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use anyhow::{Error, Result, bail};
 
+use crate::endgames::OnProgress;
 use crate::experiment::record::{LeftOut, Pairing};
 use crate::experiment::settings::{Combination, Entry, Place};
 use crate::experiment::{Listener, Settings};
@@ -32,9 +33,11 @@ impl Roster {
             Loader::new(combinations[0].rules, Keys::default(), settings.backend, settings.venue);
         loader.human_interface.clone_from(&settings.human_interface);
         let loaded = (0..settings.players.len())
-            .map(|player| match load(&mut loader, player, combinations) {
-                Err(error) if is_own_trouble(&error) => Err(error),
-                loaded => Ok(loaded),
+            .map(|player| {
+                match load(&mut loader, player, combinations, &|news| listener.tables(news)) {
+                    Err(error) if is_own_trouble(&error) => Err(error),
+                    loaded => Ok(loaded),
+                }
             })
             .collect::<Result<Vec<_>>>()?;
         let owners = settings.swept_players()?;
@@ -111,7 +114,12 @@ fn check(
 }
 
 /// Variants that agree about a player share its compiled code.
-fn load(loader: &mut Loader, player: usize, combinations: &[Combination]) -> Loaded {
+fn load(
+    loader: &mut Loader,
+    player: usize,
+    combinations: &[Combination],
+    tell: OnProgress<'_>,
+) -> Loaded {
     let mut entrants: Vec<Entrant> = Vec::new();
     for Combination { rules, search, players, .. } in combinations {
         let spec = &players[player];
@@ -125,8 +133,8 @@ fn load(loader: &mut Loader, player: usize, combinations: &[Combination]) -> Loa
         let loaded = earlier.clone().find_map(Entrant::script);
         let entrant = match (earlier.find(|entrant| *entrant.config() == config), loaded) {
             (Some(same), _) => same.clone(),
-            (None, Some(script)) => loader.load_with_script(spec, script)?,
-            (None, None) => loader.load(spec)?,
+            (None, Some(script)) => loader.load_with_script(spec, script, tell)?,
+            (None, None) => loader.load(spec, tell)?,
         };
         entrants.push(entrant);
     }

@@ -65,10 +65,13 @@ pub struct Variant {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OpeningList {
-    /// `auto`, `ballots`, `start` or a file's name.
+    /// `auto`, `ballots`, `start`, `endgames` or a file's name.
     pub source: String,
     /// The FEN that stood in for the usual start.
     pub fen: Option<String>,
+    /// Each is an ending that the side to move can win.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub are_won: bool,
     /// How many each pairing plays, from both sides.
     pub count: usize,
     /// A digest of the openings themselves.

@@ -25,6 +25,7 @@ pub fn manifest(names: &[&str], openings: usize) -> Manifest {
         values: Vec::new(),
         rules: Rules::default(),
         openings: OpeningList {
+            are_won: false,
             source: "auto".into(),
             fen: None,
             count: openings,

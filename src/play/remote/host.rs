@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::protocol::USUAL_TIME;
 use crate::board::GameKind;
+use crate::endgames::Progress;
 use crate::limits;
 use crate::play::{Entrant, Keys, Loader, PlayerSpec};
 use crate::rules::{RuleOptions, Rules};
@@ -50,7 +51,11 @@ impl Host {
             return Ok(entrant.clone());
         }
         loaded.loader.rules = board;
-        let entrant = loaded.loader.load(&self.spec)?;
+        let entrant = loaded.loader.load(&self.spec, &|news| match news {
+            Progress::Note(text) => (self.tell)(&text),
+            Progress::Warning(text) => (self.tell)(&format!("warning: {text}")),
+            Progress::Built { .. } => {}
+        })?;
         loaded.loader.begin_traces(|kept| (self.tell)(&kept.to_string()))?;
         for warning in entrant.warnings() {
             (self.tell)(&format!("warning: {warning}"));

@@ -1,0 +1,158 @@
+//! Finds each table: in memory, in the cache folder, or else by building it.
+
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::{env, io};
+
+use super::file::TableFile;
+use super::index::{Index, most_pieces};
+use super::solver::Solver;
+use super::tables::Tables;
+use super::{EndgameError, Oracle, retrograde};
+use crate::rules::Rules;
+
+const FOLDER_VARIABLE: &str = "PLYLAB_CACHE";
+
+/// News of tables being built.
+pub enum Progress {
+    Note(String),
+    Warning(String),
+    /// So many bytes are done. At the last, all are.
+    Built {
+        done: u64,
+        bytes: u64,
+    },
+}
+
+pub type OnProgress<'a> = &'a dyn Fn(Progress);
+
+pub struct Cache {
+    folder: Option<PathBuf>,
+    /// Those made so far, which players share, each with the file of its largest table.
+    oracles: Mutex<Vec<(TableFile, Arc<Oracle>)>>,
+}
+
+impl Cache {
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder, oracles: Mutex::default() }
+    }
+
+    /// The user's cache. Unit tests get one without a folder.
+    pub fn shared() -> &'static Self {
+        static SHARED: LazyLock<Cache> = LazyLock::new(|| {
+            let named = env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty());
+            let usual = || Some(dirs::cache_dir()?.join("plylab"));
+            Cache::new(named.map(PathBuf::from).or_else(usual).filter(|_| !cfg!(test)))
+        });
+        &SHARED
+    }
+
+    /// Knows every position of up to `pieces`.
+    pub fn oracle(
+        &self,
+        rules: &Rules,
+        pieces: u32,
+        tell: OnProgress<'_>,
+    ) -> Result<Arc<Oracle>, EndgameError> {
+        let most = most_pieces(rules);
+        if pieces > most {
+            return Err(EndgameError::TooMany { size: rules.geometry().size(), pieces, most });
+        }
+        let largest = TableFile::new(rules, pieces.max(1));
+        if let Some((_, oracle)) = self.oracles().iter().find(|(file, _)| *file == largest) {
+            return Ok(oracle.clone());
+        }
+        // No lock is held meanwhile, since a thread that waits for the building may take up
+        // other work that asks too.
+        let oracle = Arc::new(Oracle::new(self.tables(rules, pieces, tell)?, None));
+        self.oracles().push((largest, oracle.clone()));
+        Ok(oracle)
+    }
+
+    /// Knows the whole of a board that is quick to solve, and otherwise up to `pieces`.
+    pub fn perfect(
+        &self,
+        rules: &Rules,
+        pieces: u32,
+        tell: OnProgress<'_>,
+    ) -> Result<Arc<Oracle>, EndgameError> {
+        match Solver::shared(rules.geometry()) {
+            None => self.oracle(rules, pieces, tell),
+            solver => Ok(Arc::new(Oracle::new(self.tables(rules, 1, tell)?, solver))),
+        }
+    }
+
+    fn tables(
+        &self,
+        rules: &Rules,
+        pieces: u32,
+        tell: OnProgress<'_>,
+    ) -> Result<Tables, EndgameError> {
+        let files = (2..=pieces).map(|pieces| TableFile::new(rules, pieces));
+        let found: Vec<_> = files.map(|file| (self.find(&file, tell), file)).collect();
+        let bytes =
+            found.iter().filter(|(table, _)| table.is_none()).map(|(_, file)| file.size).sum();
+        if bytes > 0 {
+            tell(Progress::Note(self.announcement(pieces, bytes)));
+        }
+        let mut tables = Tables::new(Index::new(rules.geometry(), pieces as usize));
+        let (mut built, mut saved) = (0, Ok(()));
+        for (table, file) in found {
+            if let Some(table) = table {
+                tables.by_pieces.push(table);
+                continue;
+            }
+            retrograde::extend(&mut tables, rules, &|done| {
+                tell(Progress::Built { done: built + done, bytes })
+            })?;
+            saved = saved.and(self.save(&file, &tables.by_pieces[file.pieces]));
+            built += file.size;
+        }
+        if bytes > 0 {
+            tell(Progress::Built { done: bytes, bytes });
+        }
+        if let Err(why) = saved {
+            tell(Progress::Warning(format!(
+                "the endgame tables cannot be kept, and will be built again next time: {why}; \
+                 set {FOLDER_VARIABLE} to a folder that can be written"
+            )));
+        }
+        Ok(tables)
+    }
+
+    fn announcement(&self, pieces: u32, bytes: u64) -> String {
+        let megabytes = (bytes as f64 / 1e6).max(0.1);
+        let kept =
+            self.folder.as_ref().map(|folder| format!(", to be kept in {}", folder.display()));
+        format!(
+            "Building endgame tables for up to {pieces} pieces: {megabytes:.1} MB{}.",
+            kept.unwrap_or_default()
+        )
+    }
+
+    fn find(&self, file: &TableFile, tell: OnProgress<'_>) -> Option<Arc<Vec<u8>>> {
+        let in_memory = |(largest, oracle): &(TableFile, Arc<Oracle>)| {
+            oracle
+                .tables
+                .by_pieces
+                .get(file.pieces)
+                .filter(|_| largest.board == file.board)
+                .cloned()
+        };
+        if let Some(table) = self.oracles().iter().find_map(in_memory) {
+            return Some(table);
+        }
+        let warn =
+            |why: &io::Error| tell(Progress::Warning(format!("{why}, so it is built again")));
+        file.read(self.folder.as_ref()?).inspect_err(warn).ok()?.map(Arc::new)
+    }
+
+    fn save(&self, file: &TableFile, table: &[u8]) -> io::Result<()> {
+        let no_folder = || io::Error::other("this system has no cache folder");
+        file.write(self.folder.as_ref().ok_or_else(no_folder)?, table)
+    }
+
+    fn oracles(&self) -> MutexGuard<'_, Vec<(TableFile, Arc<Oracle>)>> {
+        self.oracles.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,24 @@
+//! Perfect play: endgame tables for both games, and a solver for small hexapawn.
+//!
+//! The [`Cache`] gives an [`Oracle`], which says what a game in progress is worth.
+
+mod cache;
+mod error;
+mod file;
+mod index;
+mod oracle;
+mod quiet;
+mod retrograde;
+mod sample;
+mod solver;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub use cache::{Cache, OnProgress, Progress};
+pub use error::EndgameError;
+pub use index::{USUAL_PIECES, most_pieces, usual_pieces};
+pub use oracle::{Best, Count, Oracle};
+pub use sample::won_endings;
+pub use value::Value;

@@ -1,0 +1,112 @@
+//! The player that wins soonest, loses latest, and holds every draw.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Answer, NewGame, Player, PlayerFactory, Turn};
+use crate::board::{Position, Word};
+use crate::endgames::{Oracle, most_pieces};
+use crate::limits;
+use crate::rules::{Playout, Rules};
+use crate::search::{Algorithm, Analysis, Engine, Evaluator, Failure, Limits, Request, Settings};
+
+pub struct Perfect {
+    pub oracle: Arc<Oracle>,
+}
+
+impl Perfect {
+    /// Refuses a start from which it could not play perfectly to the end.
+    pub fn check_start(&self, playout: &Playout) -> Result<()> {
+        self.check_board(playout)?;
+        let is_known =
+            playout.rules().quiet_limit().is_none() || self.oracle.value(playout).is_some();
+        ensure!(is_known, cut_short(playout, ""));
+        Ok(())
+    }
+
+    fn check_board(&self, playout: &Playout) -> Result<()> {
+        let (rules, position) = (playout.rules(), playout.position());
+        ensure!(
+            rules.ply_limit().is_none(),
+            "perfect cannot play the competition ending, since the endgame tables know nothing \
+             of counting pieces at a fixed ply; give --ending standard"
+        );
+        let (pieces, known) = (position.occupied().count(), self.oracle.pieces());
+        if pieces > known {
+            let (fen, advice) = (rules.fen(position), advice(rules, pieces));
+            bail!(
+                "perfect knows positions of up to {known} pieces, but {fen} has {pieces}; {advice}"
+            );
+        }
+        Ok(())
+    }
+
+    /// The best move, or the one asked for, with its proven value.
+    pub fn analyse(&self, request: Request<'_>, seed: u64) -> Result<Analysis> {
+        let playout = request.playout;
+        self.check_start(playout)?;
+        if let Some(only) = request.only {
+            let value =
+                self.oracle.best(playout, vec![only.clone()], None).and_then(|best| best.value);
+            let after = format!(" after {}", playout.rules().move_text(only));
+            ensure!(value.is_some(), cut_short(playout, &after));
+        }
+        Ok(self.engine(playout.rules(), seed).think(request)?)
+    }
+
+    /// The oracle leaves a search only the best moves, so with no heuristic the seed picks one.
+    fn engine(&self, rules: &Rules, seed: u64) -> Engine {
+        let usual = Settings::new(Limits::depth(1));
+        let settings = Settings { algorithm: Algorithm::AlphaBeta, quiescence: false, ..usual };
+        Engine::with_oracle(rules, settings, Box::new(NoHeuristic), seed, Some(self.oracle.clone()))
+    }
+}
+
+fn advice(rules: &Rules, pieces: u32) -> String {
+    let mut advice = match pieces <= most_pieces(rules) {
+        true => format!("give perfect,endgames={pieces}"),
+        false => "start from an ending, with --openings endgames or --fen".into(),
+    };
+    if !rules.properties().has_kings && rules.geometry().size() > limits::SOLVED_SIZE.into() {
+        advice += &format!(", or give a --size of up to {}, which it solves", limits::SOLVED_SIZE);
+    }
+    advice
+}
+
+fn cut_short(playout: &Playout, after: &str) -> String {
+    let (fen, limit) = (playout.rules().fen(playout.position()), playout.rules().quiet_limit());
+    format!(
+        "perfect cannot tell the result of {fen}{after}: the tables give a win for one side, but a \
+         draw by repetition or after {} quiet plies may come first; raise --quiet-plies",
+        limit.unwrap_or_default()
+    )
+}
+
+impl PlayerFactory for Perfect {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
+        let engine = self.engine(game.rules, game.seed);
+        Ok(Box::new(PerfectPlayer { perfect: Self { oracle: self.oracle.clone() }, engine }))
+    }
+}
+
+struct PerfectPlayer {
+    perfect: Perfect,
+    engine: Engine,
+}
+
+impl Player for PerfectPlayer {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+        // As a bot it is given positions that no plan has checked.
+        self.perfect.check_board(turn.playout)?;
+        Ok(self.engine.think(Request::new(turn.playout, turn.interrupt))?.into())
+    }
+}
+
+struct NoHeuristic;
+
+impl Evaluator for NoHeuristic {
+    fn evaluate(&mut self, _: &Position, _ply: u32) -> Result<f64, Failure> {
+        Ok(0.0)
+    }
+}
