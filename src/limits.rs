@@ -90,7 +90,9 @@ pub const SCRIPT_CALL_TIME: Duration = Duration::from_secs(if cfg!(test) { 600 }
 /// The compiler's budgets, past which a script is interpreted. They count work, not time, so that
 /// every machine decides alike. First, the statements written while types are worked out.
 pub const COMPILER_LOWERING: usize = 1_000_000;
-/// The steps taken in simplifying them.
+/// The fields inside one value, at any depth.
+pub const COMPILED_FIELDS: usize = 2_000;
+/// The steps taken in simplifying.
 pub const COMPILER_STEPS: usize = 10_000_000;
 /// The operations left after that, for both colours; a branch counts for three.
 pub const COMPILED_SIZE: usize = 200_000;

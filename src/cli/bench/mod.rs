@@ -15,7 +15,7 @@ pub struct Args {
     /// Measure only these scripts, under the game flags
     #[arg(value_name = "SCRIPT")]
     scripts: Vec<String>,
-    /// Measure only the five sample scripts
+    /// Measure only the sample scripts
     #[arg(long, conflicts_with = "scripts")]
     samples: bool,
 }

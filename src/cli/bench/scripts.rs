@@ -55,7 +55,7 @@ struct Loops {
     search_ratio: f64,
 }
 
-/// The five samples, on 8×8 draughts.
+/// The samples, on 8×8 draughts.
 pub fn measure_samples() -> Result<Figures> {
     let rules = Rules::default();
     let (leaves, mut scripts, mut loops) = (leaves(&rules)?, Vec::new(), None);

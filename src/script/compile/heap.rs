@@ -1,14 +1,26 @@
-//! How compiled code lays arrays out in one run of words, with the constant tables first.
+//! How compiled code lays arrays out.
 //!
-//! An array is an offset into the run, where it has a length, a capacity and its items. An item is
-//! a tag and enough words for a set. Since every item is tagged, what the compiler knows of an
+//! Most arrays are an offset into one run of words, the heap. There an array has a length, a
+//! capacity, and then a column of that capacity for each word of its items: the first words, the
+//! tags, and any further limbs of sets. Since every item is tagged, what the compiler knows of an
 //! array's type can widen without the array being rewritten.
+//!
+//! A constant table of integers or of floats is read where it already lies. It, or a row of it, is
+//! a *view*: the number of a [`Level`] above bit 32, and below that the place of its first number.
 
-use std::collections::HashMap;
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-/// The words before an array's first item.
+use crate::script::table::{Cells, Table};
+
+/// The words before an array's first column.
 pub const HEADER: usize = 2;
+/// The lowest view. Every offset into the heap is below it.
+pub const VIEW: i64 = 1 << 32;
+
+// What values weigh: about the items of an array that take as much of the interpreter's memory.
+pub const ARRAY_WEIGHT: i64 = 3;
+pub const RECORD_WEIGHT: i64 = 10;
+pub const FIELD_WEIGHT: i64 = 3;
 
 /// What a value is at run time; the tag of an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,20 +43,27 @@ pub enum Kind {
     Square,
     Step,
     Judge,
-    /// `from..to`, as from, to and 1.
+    /// `from..to`, as from, to, and whether it was written `from..=to - 1`.
     Range,
     /// `range(from, to, step)`
     Steps,
     /// The same in floats.
     FloatSteps,
+    /// An object map. Its fields are values of their own, except in an array: there it is an
+    /// offset, like an array's, and its fields are items.
+    Record,
+    /// A field that a record lacks.
+    Absent,
+    /// What `catch` is given for an error that the script did not throw.
+    Error,
 }
 
 impl Kind {
-    pub const ALL: [Self; 18] = {
+    pub const ALL: [Self; 21] = {
         use Kind::*;
         [
             Unit, Bool, Int, Float, Name, Text, Array, Board, Grid, Row, Piece, Set, Square, Step,
-            Judge, Range, Steps, FloatSteps,
+            Judge, Range, Steps, FloatSteps, Record, Absent, Error,
         ]
     };
 
@@ -58,6 +77,7 @@ impl Kind {
     pub fn width(self, limbs: usize) -> usize {
         match self {
             Self::Unit | Self::Board | Self::Grid | Self::Step | Self::Judge => 0,
+            Self::Record | Self::Absent | Self::Error => 0,
             Self::Set => limbs,
             Self::Range | Self::Steps | Self::FloatSteps => 3,
             _ => 1,
@@ -65,69 +85,121 @@ impl Kind {
     }
 }
 
-/// A read-only view of arrays.
+/// A tag, and then a value's words.
+pub type Item = [i64; 5];
+
+/// The column for one word of an array's items, the tag being word 0.
+pub fn column(word: usize) -> usize {
+    if word < 2 { 1 - word } else { word }
+}
+
+/// The numbers that views look at.
+#[derive(Clone)]
+pub enum Numbers {
+    Script(Table),
+    /// Those that the compiler has worked out for itself.
+    Lookup(Arc<[i64]>),
+}
+
+impl Numbers {
+    pub fn cells(&self) -> Cells<'_> {
+        match self {
+            Self::Script(table) => table.cells(),
+            Self::Lookup(numbers) => Cells::Ints(numbers),
+        }
+    }
+
+    pub fn word(&self, place: usize) -> Option<i64> {
+        match self.cells() {
+            Cells::Ints(numbers) => numbers.get(place).copied(),
+            Cells::Floats(numbers) => Some(numbers.get(place)?.to_bits() as i64),
+            Cells::Mixed(_) => None,
+        }
+    }
+}
+
+/// One dimension of a table of numbers. The next dimension is the next level. Compiled code reads
+/// the words by their offsets.
+pub struct Level {
+    pub length: i64,
+    /// The numbers in each item.
+    pub span: i64,
+    /// The tag of each item.
+    pub tag: i64,
+    /// Where the numbers are.
+    pub address: usize,
+    pub numbers: Numbers,
+}
+
+/// Reads arrays of both sorts.
 #[derive(Clone, Copy)]
 pub struct Heap<'a> {
     pub words: &'a [i64],
     /// The words of one item.
     pub stride: usize,
+    /// Level 1 comes first.
+    pub levels: &'a [Level],
 }
 
 impl<'a> Heap<'a> {
-    pub fn length(self, array: usize) -> usize {
-        self.words[array] as usize
+    pub fn level(self, number: i64) -> Option<&'a Level> {
+        self.levels.get(usize::try_from(number).ok()?.checked_sub(1)?)
     }
 
-    pub fn items(self, array: usize) -> std::slice::ChunksExact<'a, i64> {
-        self.words[array + HEADER..][..self.length(array) * self.stride].chunks_exact(self.stride)
+    /// The level of an array that is a view.
+    pub fn viewed(self, array: i64) -> Option<&'a Level> {
+        self.level(array >> 32)
     }
 
-    /// A measure of what copying an array costs the interpreter: about one for each item.
-    pub fn weigh(self, array: usize) -> i64 {
-        let inner = self.items(array).filter(|item| item[0] == Kind::Array as i64);
-        ARRAY_WEIGHT
-            + self.words[array]
-            + inner.map(|item| self.weigh(item[1] as usize)).sum::<i64>()
-    }
-}
-
-/// What an empty array weighs.
-pub const ARRAY_WEIGHT: i64 = 3;
-
-/// The arrays that are known before any call. Equal ones are stored once.
-#[derive(Debug)]
-pub struct Tables {
-    words: Vec<i64>,
-    stride: usize,
-    /// Every array, in ascending order.
-    arrays: Vec<usize>,
-    known: HashMap<Vec<i64>, usize>,
-}
-
-impl Tables {
-    pub fn new(limbs: usize) -> Self {
-        Self { words: Vec::new(), stride: 1 + limbs, arrays: Vec::new(), known: HashMap::new() }
+    pub fn length(self, array: i64) -> usize {
+        self.viewed(array).map_or_else(|| self.words[array as usize], |level| level.length) as usize
     }
 
-    pub fn heap(&self) -> Heap<'_> {
-        Heap { words: &self.words, stride: self.stride }
+    /// Where one word of an array's first item is in the heap.
+    pub fn start(self, array: i64, word: usize) -> usize {
+        array as usize + HEADER + column(word) * self.words[array as usize + 1] as usize
     }
 
-    /// The array whose items have these words.
-    pub fn add(&mut self, items: Vec<i64>) -> i64 {
-        *self.known.entry(items).or_insert_with_key(|items| {
-            let (array, length) = (self.words.len(), (items.len() / self.stride) as i64);
-            self.words.extend([length, length].iter().chain(items));
-            self.arrays.push(array);
-            array
-        }) as i64
+    /// One word of each item of an array in the heap.
+    pub fn column(self, array: i64, word: usize) -> &'a [i64] {
+        &self.words[self.start(array, word)..][..self.words[array as usize] as usize]
     }
 
-    /// The tables that an array in `offsets` may be; nothing if it may be one made at run time.
-    pub fn among(&self, offsets: RangeInclusive<i64>) -> Option<&[usize]> {
-        let (first, last) = (usize::try_from(*offsets.start()).ok()?, *offsets.end() as usize);
-        let from = self.arrays.partition_point(|&array| array < first);
-        let to = self.arrays.partition_point(|&array| array <= last);
-        (last < self.words.len() && from < to).then(|| &self.arrays[from..to])
+    #[inline]
+    pub fn item(self, array: i64, index: usize) -> Item {
+        let mut item = Item::default();
+        match self.viewed(array) {
+            Some(level) if level.tag == Kind::Array as i64 => {
+                item[..2].copy_from_slice(&[level.tag, array + VIEW + index as i64 * level.span]);
+            }
+            Some(level) => {
+                let number = level.numbers.word((array % VIEW) as usize + index);
+                item[..2].copy_from_slice(&[level.tag, number.expect("a view is of numbers")]);
+            }
+            None => (0..self.stride).for_each(|word| item[word] = self.column(array, word)[index]),
+        }
+        item
+    }
+
+    pub fn items(self, array: i64) -> impl Iterator<Item = Item> {
+        (0..self.length(array)).map(move |index| self.item(array, index))
+    }
+
+    /// What an array costs the interpreter: to copy, which shares views, or `to_read` in full.
+    pub fn weigh(self, array: i64, to_read: bool) -> i64 {
+        if let Some(level) = self.viewed(array) {
+            return if to_read { ARRAY_WEIGHT + level.length * level.span } else { ARRAY_WEIGHT };
+        }
+        let items = self.column(array, 0).iter().zip(self.column(array, 1));
+        let inside = items.map(|(&tag, &inner)| match Kind::of_tag(tag) {
+            Kind::Array => self.weigh(inner, to_read),
+            Kind::Record => {
+                RECORD_WEIGHT
+                    + FIELD_WEIGHT * self.length(inner) as i64
+                    + self.weigh(inner, to_read)
+            }
+            _ => 0,
+        });
+        ARRAY_WEIGHT + self.length(array) as i64 + inside.sum::<i64>()
     }
 }

@@ -9,6 +9,7 @@ mod ir;
 mod lower;
 mod runtime;
 mod simplify;
+mod tables;
 #[cfg(test)]
 mod tests;
 
@@ -22,8 +23,8 @@ use super::{Script, sandbox};
 use crate::board::{Position, Side, Squares};
 use crate::limits;
 use crate::rules::{Rules, Step};
-use heap::Tables;
 use runtime::Context;
+use tables::Tables;
 
 /// Everything that code is specialised on.
 pub struct Subject<'a> {
@@ -40,7 +41,7 @@ type Entry = extern "C" fn(&mut Context, &Position, u32) -> f64;
 pub struct Compiled {
     /// For each side, `evaluatePosition` and then any `rateMove`.
     entries: Vec<Entry>,
-    tables: Tables,
+    tables: Arc<Tables>,
     rules: Rules,
     _code: Code,
 }
@@ -77,11 +78,11 @@ impl Compiled {
         let addresses = emit::emit(&program, tables.heap(), &mut module);
         let code = Code(Mutex::new(Some(module)));
         // SAFETY: each address is a finished function with `Entry`'s signature and calling
-        // convention. It reads only the position and the context's fields and heap; every index
-        // into the heap is checked in the IR, and a `Machine` gives it a context for these tables.
+        // convention. It reads only the position, the context and these tables, which a `Machine`
+        // keeps alive and unchanged; every index into them is checked in the IR.
         let callable = |address| unsafe { std::mem::transmute::<*const u8, Entry>(address) };
         let entries = addresses.map_err(unable)?.into_iter().map(callable).collect();
-        Ok(Self { entries, tables, rules: *subject.rules, _code: code })
+        Ok(Self { entries, tables: Arc::new(tables), rules: *subject.rules, _code: code })
     }
 }
 
@@ -123,7 +124,7 @@ impl Machine {
         let each = compiled.entries.len() / 2;
         let entries = &compiled.entries[side.index() * each..][..each];
         Self {
-            context: Context::new(compiled.tables.heap(), compiled.rules),
+            context: Context::new(Arc::clone(&compiled.tables), compiled.rules),
             evaluate: entries[0],
             rate_move: entries.get(1).copied(),
             _compiled: Arc::clone(compiled),

@@ -1,4 +1,4 @@
-//! Five kinds of script that people write, each with the same logic in Rust, for the benchmarks.
+//! Seven kinds of script that people write, each with the same logic in Rust, for the benchmarks.
 
 mod plain;
 
@@ -26,8 +26,15 @@ macro_rules! sample {
     };
 }
 
-pub const SAMPLES: [Sample; 5] =
-    [sample!(loops), sample!(tables), sample!(sets), sample!(chains), sample!(distances)];
+pub const SAMPLES: [Sample; 7] = [
+    sample!(loops),
+    sample!(tables),
+    sample!(sets),
+    sample!(chains),
+    sample!(distances),
+    sample!(records),
+    sample!(network),
+];
 
 /// What `loops` computes, as an engine's author would write it.
 pub const POPCOUNTS: InRust = InRust(|side| evaluator(plain::popcounts, side));

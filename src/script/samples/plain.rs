@@ -1,5 +1,7 @@
 //! The samples in plain Rust, line for line, on one-word bitboards of a size known when compiling.
 
+use std::sync::LazyLock;
+
 use crate::board::{Position, Side};
 use crate::rules::Rules;
 use crate::search::{LOSE, WIN};
@@ -43,6 +45,13 @@ impl<'a> Board<'a> {
     fn occupied(self) -> u64 {
         self.pieces(true) | self.pieces(false)
     }
+}
+
+/// Each square's row and column.
+fn squares(set: u64) -> impl Iterator<Item = [i64; 2]> {
+    let rest = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+    let bits = rest.take_while(|&rest| rest != 0).map(|rest| i64::from(rest.trailing_zeros()));
+    bits.map(|bit| [bit / SIZE, bit % SIZE])
 }
 
 fn verdict(mine: i64, theirs: i64) -> f64 {
@@ -206,4 +215,45 @@ pub fn distances(board: Board, colour: bool) -> f64 {
         }
     }
     score
+}
+
+#[inline(always)]
+pub fn records(board: Board, colour: bool) -> f64 {
+    let side = |white: bool| {
+        let mut pieces = Vec::with_capacity(16);
+        pieces.extend(squares(board.pieces(white)).map(|[i, j]| (i, j, board.at(i, j).king)));
+        let worth: i64 = pieces.iter().map(|&(.., king)| if king { 130 } else { 100 }).sum();
+        let (behind, steps) =
+            (if white { -1 } else { 1 }, |i| if white { i } else { SIZE - 1 - i });
+        let advance: i64 = pieces.iter().filter(|piece| !piece.2).map(|piece| steps(piece.0)).sum();
+        let is_friend =
+            |i, j| inside(i, j) && !board.at(i, j).empty && board.at(i, j).white == white;
+        let backed =
+            pieces.iter().filter(|&&(i, j, _)| is_friend(i + behind, j - 1)).count() as i64;
+        let hunts = pieces.iter().any(|&(i, _, king)| king && steps(i) < SIZE / 2);
+        worth + 2 * advance + 5 * backed + if hunts { 3 } else { 0 }
+    };
+    (side(colour) - side(!colour)) as f64
+}
+
+#[inline(always)]
+pub fn network(board: Board, colour: bool) -> f64 {
+    /// The input's 128 rows, the bias, and the output's.
+    static ROWS: LazyLock<Vec<[f64; 64]>> = LazyLock::new(|| {
+        let noise =
+            |seed: usize, j: usize| (((seed * 31 + j * j * 17) % 101) as f64 - 50.0) / 128.0;
+        (0..130).map(|seed| std::array::from_fn(|j| noise(seed, j))).collect()
+    });
+    let (rows, [ours, theirs], kings) =
+        (&*ROWS, [colour, !colour].map(|white| board.pieces(white)), board.kings());
+    let mut hidden = rows[128];
+    for (plane, set) in
+        [ours & !kings, ours & kings, theirs & !kings, theirs & kings].into_iter().enumerate()
+    {
+        for [i, j] in squares(set) {
+            let row = &rows[32 * plane + (4 * i + j / 2) as usize];
+            hidden.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
+        }
+    }
+    hidden.iter().zip(&rows[129]).fold(0.0, |value, (sum, weight)| value + sum.max(0.0) * weight)
 }

@@ -4,6 +4,7 @@
 //! `PLYLAB_PROGRAMS=0..100000 cargo test --lib agreement -- --nocapture`
 
 use std::ops::Range;
+use std::path::Path;
 use std::process::Command;
 
 use sha2::{Digest, Sha256};
@@ -26,6 +27,8 @@ const BOARDS: [&str; 10] = [
 const PROGRAMS: u64 = 400;
 const POSITIONS_EACH: usize = 4;
 
+type Board = (Rules, Vec<(Position, u32)>);
+
 #[derive(Debug, Default)]
 struct Counts {
     programs: u32,
@@ -36,15 +39,27 @@ struct Counts {
     needless: u32,
 }
 
-fn compare(seed: u64, rules: &Rules, positions: &[(Position, u32)], counts: &mut Counts) {
-    let text = programs::program(seed);
+/// The error describes a disagreement. The program can import `LIBRARY` from `folder`.
+fn compare(
+    seed: u64,
+    text: &str,
+    folder: &Path,
+    (rules, positions): &Board,
+    counts: &mut Counts,
+) -> Result<(), String> {
     let switched_off = seed.is_multiple_of(7).then(|| "one".to_owned());
-    let heuristic = prepare(&text, rules, &Setup { switched_off, ..Setup::default() })
-        .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+    let heuristic = Script::load(Source::at(&folder.join("test.rhai"), text), rules)
+        .and_then(|script| {
+            Heuristic::new(&script, rules, &Setup { switched_off, ..Setup::default() })
+        })
+        .map_err(|error| error.summary())?;
     counts.programs += 1;
     if heuristic.backend() != Backend::Compiled {
+        let why = heuristic.warnings()[0].summary();
+        println!("seed {seed}: {why}");
         counts.not_compiled += 1;
-        return println!("seed {seed}: {:?}", heuristic.warnings());
+        // A pass that fails its verifier leaves the script to the interpreter too.
+        return if why.contains("cannot be compiled") { Ok(()) } else { Err(why) };
     }
     for turn in 0..POSITIONS_EACH {
         let (position, ply) = positions[(seed as usize * 31 + turn * 17) % positions.len()];
@@ -61,13 +76,16 @@ fn compare(seed: u64, rules: &Rules, positions: &[(Position, u32)], counts: &mut
                 println!("seed {seed}: gave up needlessly");
                 counts.needless += 1;
             }
-            (_, wanted) => panic!(
-                "seed {seed}: {compiled:?}, not {wanted:?}, for {side} on {} {:?} at ply {ply}\n{text}",
-                rules.fen(&position),
-                rules.flags()
-            ),
+            (_, wanted) => {
+                let (wanted, fen, flags) =
+                    (wanted.map_err(|error| error.summary()), rules.fen(&position), rules.flags());
+                return Err(format!(
+                    "{compiled:?}, not {wanted:?}, for {side} on {fen} {flags:?} at ply {ply}"
+                ));
+            }
         }
     }
+    Ok(())
 }
 
 /// Outside a git checkout the seeds follow from the version alone.
@@ -88,12 +106,20 @@ fn backends_agree_on_random_programs() {
     let seeds = seeds();
     println!("PLYLAB_PROGRAMS={seeds:?}");
     let boards = BOARDS.map(rules_with).map(|rules| (rules, from_all_phases(&rules, 400, 1)));
-    let mut counts = Counts::default();
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("lib.rhai"), grammar::LIBRARY).unwrap();
+    let (mut counts, mut wrong) = (Counts::default(), Vec::new());
     for seed in seeds {
-        let (rules, positions) = &boards[seed as usize % boards.len()];
-        compare(seed, rules, positions, &mut counts);
+        let (text, board) = (programs::program(seed), &boards[seed as usize % boards.len()]);
+        if let Err(why) = compare(seed, &text, folder.path(), board, &mut counts) {
+            println!("seed {seed} is wrong: {why}");
+            wrong.push((text.len(), seed, why, text));
+        }
     }
     println!("{counts:?}");
+    if let Some((_, seed, why, text)) = wrong.iter().min() {
+        panic!("{} programs are wrong. The shortest is seed {seed}: {why}\n{text}", wrong.len());
+    }
     // Giving up always agrees, so the test is only worth something if that is rare.
     assert!(counts.not_compiled * 40 <= counts.programs, "{counts:?}");
     assert!(counts.needless * 40 <= counts.values, "{counts:?}");

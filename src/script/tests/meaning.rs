@@ -129,13 +129,13 @@ fn a_step_tells_of_its_move() {
 #[test]
 fn what_cannot_be_compiled_is_interpreted_with_its_line() {
     let (text, rules) =
-        ("fn evaluatePosition(board) {\n let m = #{ a: 2 };\n m.a }", Rules::default());
+        ("fn evaluatePosition(board) {\n let n = \"ab\".len();\n n }", Rules::default());
     let heuristic = prepare(text, &rules, &Setup::default()).unwrap();
     assert_eq!(heuristic.evaluator(Side::Top).evaluate(&rules.start(), 0).unwrap(), 2.0);
     assert!(
         heuristic.warnings()[0]
             .summary()
-            .starts_with("test.rhai line 2: an object map cannot be compiled")
+            .starts_with("test.rhai line 2: `len` of a string cannot be compiled")
     );
     assert!(prepare(text, &rules, &on(Backend::Compiled)).is_err());
 }

@@ -6,6 +6,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::grammar::*;
 
+const THIS: &str = "this";
+
 struct Variable {
     name: String,
     letter: char,
@@ -69,8 +71,13 @@ impl Writer {
         let arguments: String = letters.iter().map(|letter| format!(", ${letter}")).collect();
         let (name, result) = (format!("helper{}", self.functions.len()), self.any_type());
         (self.result, self.loops_left) = (result, u32::from(self.random.random_ratio(1, 3)));
+        let mut object = String::new();
+        if let Some(&letter) = ['o', 'o', 'l', 'a', 'i', 'd'].get(self.random.random_range(0..12)) {
+            self.variables.push(Variable { name: THIS.to_owned(), letter, may_change: true });
+            object = format!("${}.", letter.to_ascii_uppercase());
+        }
         let body = self.expand(&format!("$_ ${result}"), 2);
-        self.functions.push((format!("{name}(board{arguments})"), result));
+        self.functions.push((format!("{object}{name}(board{arguments})"), result));
         self.variables.clear();
         format!("fn {name}(board{parameters}) {{ {body} }}\n")
     }
@@ -87,6 +94,13 @@ impl Writer {
             ('i' | 'n' | 'f' | 'x', name) => format!(" + {name} % 9973"),
             ('a', name) => format!(" + total({name})"),
             ('m', name) => format!(" + total({name}[0]) + total({name}[-1])"),
+            ('o', name) => format!(
+                " + {name}.count + {name}.weight % 99 + total({name}.list) + {name}.inner.x + {name}.len()"
+            ),
+            ('l', name) => {
+                format!(" + total({name}.map(|o| o.count + o.weight + o.len() + total(o.list)))")
+            }
+            ('d', name) => format!(" + total({name}.values())"),
             ('s', name) => format!(" + {name}.len()"),
             ('b', name) => format!(" + (if {name} {{ 17 }} else {{ 0 }})"),
             _ => String::new(),
@@ -140,7 +154,10 @@ impl Writer {
     }
 
     fn variable(&mut self, letter: char, to_change: bool) -> Option<String> {
-        let fits = |v: &&Variable| v.letter == letter && (v.may_change || !to_change);
+        let in_closure = self.variables.iter().any(|variable| variable.letter == '§');
+        let fits = |v: &&Variable| {
+            v.letter == letter && (v.may_change || !to_change) && !(in_closure && v.name == THIS)
+        };
         let fitting: Vec<_> = self.variables.iter().filter(fits).collect();
         fitting.choose(&mut self.random).map(|variable| variable.name.clone())
     }
@@ -168,15 +185,24 @@ impl Writer {
     fn expand(&mut self, template: &str, depth: u32) -> String {
         let (outer, inner) = (self.variables.len(), depth.saturating_sub(1));
         let mut missing = String::new();
-        for letter in "INFBSPAM".chars().filter(|letter| template.contains(&format!("${letter}"))) {
-            if self.variable(letter.to_ascii_lowercase(), true).is_none() {
+        for letter in
+            "INFBSPAMOLD".chars().filter(|letter| template.contains(&format!("${letter}")))
+        {
+            let fits = |v: &Variable| v.letter == letter.to_ascii_lowercase() && v.may_change;
+            if !self.variables.iter().any(|variable| fits(variable) && variable.name != THIS) {
                 missing += self.define(letter.to_ascii_lowercase(), 0).as_str();
             }
         }
         let (mut text, mut characters, mut scopes) = (String::new(), template.chars(), Vec::new());
         while let Some(c) = characters.next() {
             match c {
-                '@' => {
+                '@' | '§' => {
+                    // In a closure, `this` is not the method's.
+                    self.variables.extend((c == '§').then(|| Variable {
+                        name: String::new(),
+                        letter: c,
+                        may_change: false,
+                    }));
                     self.bring_into_scope(template);
                     continue;
                 }
@@ -204,6 +230,12 @@ impl Writer {
             '_' => (0..self.random.random_range(1..=depth.max(1)))
                 .map(|_| self.statement(depth))
                 .collect(),
+            '!' => {
+                let usual = std::mem::replace(&mut self.fault_chance, 0.1);
+                let statements = self.fill('_', depth.max(1));
+                self.fault_chance = usual;
+                statements
+            }
             ';' => {
                 let exit = self.pick(EXITS);
                 self.expand(exit, depth + 1)

@@ -1,4 +1,5 @@
-//! The five sample scripts, against their values under Rhai 1.27 with its standard library.
+//! The sample scripts, against the same logic in Rust. The first five also have recorded values,
+//! from Rhai 1.27 with its standard library.
 
 use std::collections::HashMap;
 
@@ -17,10 +18,10 @@ fn samples_give_the_recorded_values() {
             for row in &table {
                 let position = rules.read_fen(&row["fen"]).unwrap().position;
                 let side = row["for"].parse().unwrap();
-                for mut evaluator in [heuristic.evaluator(side), in_rust.evaluator(side)] {
-                    let value = evaluator.evaluate(&position, 0).unwrap();
-                    assert_eq!(value, row[name].parse::<f64>().unwrap(), "{name} {row:?}");
-                }
+                let values = [heuristic.evaluator(side), in_rust.evaluator(side)]
+                    .map(|mut evaluator| evaluator.evaluate(&position, 0).unwrap());
+                let recorded = row.get(name).map_or(values[1], |value| value.parse().unwrap());
+                assert_eq!(values, [recorded; 2], "{name} {row:?}");
             }
         }
     }

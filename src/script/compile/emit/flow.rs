@@ -41,8 +41,11 @@ impl Emitter<'_> {
         }
     }
 
-    fn statement(&mut self, statement: &Stmt) {
+    pub(super) fn statement(&mut self, statement: &Stmt) {
         match statement {
+            Stmt::Set(temp, op @ (Op::Item(_) | Op::Entry), operands) if self.floats[temp.0] => {
+                self.temps[temp.0] = Some(self.on_array(*op, operands, F64))
+            }
             Stmt::Set(temp, op, operands) => {
                 self.temps[temp.0] = Some(self.operation(*op, operands))
             }
@@ -59,9 +62,8 @@ impl Emitter<'_> {
                 self.require(condition);
             }
             Stmt::Spend(amount) => {
-                let (fuel, amount) = (self.builder.use_var(self.fuel), self.int(*amount));
-                let left = self.builder.ins().isub(fuel, amount);
-                self.set_fuel(left);
+                let amount = self.int(*amount);
+                self.spend(amount);
             }
             Stmt::If(condition, then, otherwise) => self.branch(*condition, then, otherwise),
             Stmt::Scope(label, body) => {
@@ -78,14 +80,24 @@ impl Emitter<'_> {
                     this.jump(again);
                 });
             }
-            Stmt::Loop(Turns::Count { counter, from, to, step, .. }, body) => {
-                self.count(*counter, [*from, *to, *step], body);
+            Stmt::Loop(turns @ Turns::Count { counter, from, to, step, .. }, body) => {
+                let next = self.new_variable(*from);
+                if let Some(lanes) = Lanes::of(turns, body) {
+                    self.vector_turns(&lanes, *counter, next, *to, body);
+                }
+                self.count(*counter, next, [*to, *step], body);
             }
             Stmt::Loop(Turns::Members { square, limbs }, body) => {
                 self.members(*square, limbs, body)
             }
             Stmt::Call { function, arguments, results } => self.call(*function, arguments, results),
         }
+    }
+
+    pub(super) fn spend(&mut self, amount: Value) {
+        let fuel = self.builder.use_var(self.fuel);
+        let left = self.builder.ins().isub(fuel, amount);
+        self.set_fuel(left);
     }
 
     fn set_fuel(&mut self, fuel: Value) {
@@ -116,7 +128,7 @@ impl Emitter<'_> {
     }
 
     /// Writes a loop's head, then `fill`, which is given the head to jump back to.
-    fn repeat(&mut self, fill: impl FnOnce(&mut Self, clif::Block)) {
+    pub(super) fn repeat(&mut self, fill: impl FnOnce(&mut Self, clif::Block)) {
         let head = self.builder.create_block();
         self.jump(head);
         self.builder.switch_to_block(head);
@@ -139,14 +151,13 @@ impl Emitter<'_> {
         self.enter(end);
     }
 
-    fn new_variable(&mut self, first: Operand) -> Variable {
+    pub(super) fn new_variable(&mut self, first: Operand) -> Variable {
         let (variable, first) = (self.builder.declare_var(I64), self.int(first));
         self.builder.def_var(variable, first);
         variable
     }
 
-    fn count(&mut self, counter: Temp, [from, to, step]: [Operand; 3], body: &Block) {
-        let variable = self.new_variable(from);
+    fn count(&mut self, counter: Temp, variable: Variable, [to, step]: [Operand; 2], body: &Block) {
         let goes_on = |this: &mut Self| {
             let (value, end) = (this.builder.use_var(variable), this.int(to));
             let rising = this.builder.ins().icmp(IntCC::SignedLessThan, value, end);

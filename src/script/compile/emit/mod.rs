@@ -3,6 +3,7 @@
 mod arrays;
 mod flow;
 mod operations;
+mod vectors;
 
 use std::collections::HashMap;
 use std::mem::offset_of;
@@ -119,6 +120,21 @@ fn fixed_memory() -> MemFlagsData {
     MemFlagsData::trusted().with_readonly().with_can_move()
 }
 
+fn used_as_floats(function: &Function) -> Vec<bool> {
+    let mut floats = vec![false; function.temps];
+    function.body.walk(&mut |statement| {
+        let takes_floats = match statement {
+            Stmt::Set(_, op, _) => op.takes_floats(),
+            Stmt::Put(cell, _) => function.cells[cell.0] == Class::Float,
+            _ => false,
+        };
+        for temp in statement.operands().into_iter().filter_map(Operand::temp) {
+            floats[temp.0] |= takes_floats;
+        }
+    });
+    floats
+}
+
 struct Emitter<'e> {
     builder: FunctionBuilder<'e>,
     module: &'e mut JITModule,
@@ -132,6 +148,8 @@ struct Emitter<'e> {
     fuel: Variable,
     /// Each is a float, a word, or a flag in one byte.
     temps: Vec<Option<Value>>,
+    /// Whether each temp is used as a float, so that a load can go straight to a float register.
+    floats: Vec<bool>,
     cells: Vec<Option<Variable>>,
     labels: HashMap<usize, clif::Block>,
     give_up: clif::Block,
@@ -169,6 +187,7 @@ impl<'e> Emitter<'e> {
             position: given[1],
             fuel,
             temps,
+            floats: used_as_floats(function),
             cells: vec![None; function.cells.len()],
             labels: HashMap::new(),
             give_up,

@@ -1,9 +1,11 @@
 //! Operations on words, floats and the position.
 
 use cranelift_codegen::ir::condcodes::FloatCC;
+use cranelift_codegen::ir::types::F32;
 
 use super::*;
 use crate::board::{Position, Side};
+use crate::script::maths;
 
 impl Emitter<'_> {
     pub(super) fn operation(&mut self, op: Op, operands: &[Operand]) -> Value {
@@ -17,12 +19,20 @@ impl Emitter<'_> {
                 let (a, b) = (self.typed(operands[0], I8), self.typed(operands[1], I8));
                 self.on_ints(op, a, b)
             }
-            NewArray { .. } | Length | Item(_) | Store | Push | Shorten | Routine(_) => {
-                self.on_array(op, operands)
+            NewArray { .. }
+            | Length
+            | Item(_)
+            | Store(_)
+            | Push
+            | Shorten
+            | Level(_)
+            | Entry
+            | Routine(_) => self.on_array(op, operands, I64),
+            Digits => {
+                let values: Vec<_> = operands.iter().map(|&operand| self.int(operand)).collect();
+                self.call_native(runtime::digits_code() as *const (), &values, I64)
             }
-            ToInt | FloatAdd | FloatSub | FloatMul | FloatDiv | FloatRem | FloatPower
-            | FloatNeg | FloatAbs | FloatSqrt | FloatEqual | FloatLess | FloatAtMost | Unary(_)
-            | Binary(_) => {
+            _ if op.takes_floats() => {
                 let values: Vec<_> = operands.iter().map(|&operand| self.float(operand)).collect();
                 self.on_floats(op, values[0], values[values.len() - 1])
             }
@@ -71,6 +81,15 @@ impl Emitter<'_> {
             Op::ShiftRight => ins.sshr(a, b),
             Op::UnsignedShiftRight => ins.ushr(a, b),
             Op::Popcount => ins.popcnt(a),
+            Op::ReverseBits => ins.bitrev(a),
+            Op::ToInt32 => {
+                let low = ins.ireduce(I32, a);
+                self.builder.ins().sextend(I64, low)
+            }
+            Op::ToFloat32 => {
+                let narrow = ins.fcvt_from_sint(F32, a);
+                self.builder.ins().fpromote(F64, narrow)
+            }
             Op::Equal => ins.icmp(IntCC::Equal, a, b),
             Op::Unequal => ins.icmp(IntCC::NotEqual, a, b),
             Op::Less => ins.icmp(IntCC::SignedLessThan, a, b),
@@ -81,10 +100,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn on_floats(&mut self, op: Op, x: Value, y: Value) -> Value {
-        let ins = self.builder.ins();
+    pub(super) fn on_floats(&mut self, op: Op, x: Value, y: Value) -> Value {
+        let (ins, can_round) = (self.builder.ins(), self.module.isa().has_round());
         match op {
             Op::ToInt => ins.fcvt_to_sint_sat(I64, x),
+            Op::FloatRound32 => {
+                let narrow = ins.fdemote(F32, x);
+                self.builder.ins().fpromote(F64, narrow)
+            }
             Op::FloatAdd => ins.fadd(x, y),
             Op::FloatSub => ins.fsub(x, y),
             Op::FloatMul => ins.fmul(x, y),
@@ -97,10 +120,15 @@ impl Emitter<'_> {
             Op::FloatAtMost => ins.fcmp(FloatCC::LessThanOrEqual, x, y),
             Op::FloatRem => self.call_native(runtime::float_rem as *const (), &[x, y], F64),
             Op::FloatPower => self.call_native(runtime::float_power as *const (), &[x, y], F64),
-            Op::Unary(index) => {
-                let index = ins.iconst(I64, i64::from(index));
-                self.call_native(runtime::unary as *const (), &[x, index], F64)
-            }
+            Op::Unary(index) => match maths::UNARY[usize::from(index)].0 {
+                "floor" if can_round => ins.floor(x),
+                "ceiling" if can_round => ins.ceil(x),
+                "int" if can_round => ins.trunc(x),
+                _ => {
+                    let index = ins.iconst(I64, i64::from(index));
+                    self.call_native(runtime::unary as *const (), &[x, index], F64)
+                }
+            },
             Op::Binary(index) => {
                 let index = ins.iconst(I64, i64::from(index));
                 self.call_native(runtime::binary as *const (), &[x, y, index], F64)

@@ -1,18 +1,20 @@
 //! The compiler's own language: structured control flow over 64-bit words.
 //!
-//! Rhai's types are gone by now. Each operation says how it reads its words, and anything that
-//! would be an error in Rhai *gives up*: the call ends, and the interpreter repeats it.
+//! Rhai's types are gone by now. Each operation says how it reads its words, and an error
+//! that no `try` catches *gives up*: the call ends, and the interpreter repeats it.
 
+mod lanes;
 mod lifetimes;
+mod op;
 mod print;
 mod verify;
 
 use smallvec::SmallVec;
 
+pub use lanes::{Lane, Lanes};
 pub use lifetimes::Lifetimes;
+pub use op::{Input, LevelPart, Op, Plane, Routine};
 pub use verify::{verify, verify_function};
-
-use crate::script::maths;
 
 /// A value that is set once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -69,226 +71,6 @@ pub enum Class {
     /// The kind of a mixed value.
     Tag,
     Float,
-}
-
-/// A bit for each square of the position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Plane {
-    Top,
-    Bottom,
-    Kings,
-    Occupied,
-}
-
-/// What a call is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Input {
-    Limb(Plane, u8),
-    TopMoves,
-    Ply,
-    /// `getColor()`, which is fixed before any code is made.
-    Colour,
-    StepFrom,
-    StepTo,
-    StepCaptures,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Op {
-    Input(Input),
-    /// Whether a plane has a square.
-    Holds(Plane),
-    /// Whether a set has a square: the square, then the set's limbs.
-    Member,
-    /// The second operand if the first is true, else the third.
-    Select,
-    // These wrap around.
-    Add,
-    Sub,
-    Mul,
-    Abs,
-    // These give up on overflow.
-    CheckedAdd,
-    CheckedSub,
-    CheckedMul,
-    // These follow a check of the divisor.
-    Div,
-    Rem,
-    UnsignedDiv,
-    UnsignedRem,
-    /// `i64::MIN` if the power is out of range.
-    Power,
-    Min,
-    Max,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-    UnsignedShiftRight,
-    /// An unsigned shift by any distance, to the left if it is positive.
-    Slide,
-    Popcount,
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    /// Unsigned `Less`, which tests both bounds of an index at once.
-    Below,
-    ToFloat,
-    /// A float's whole part, saturating.
-    ToInt,
-    FloatAdd,
-    FloatSub,
-    FloatMul,
-    FloatDiv,
-    FloatRem,
-    FloatPower,
-    FloatNeg,
-    FloatAbs,
-    FloatSqrt,
-    FloatEqual,
-    FloatLess,
-    FloatAtMost,
-    /// A place in `maths::UNARY`.
-    Unary(u8),
-    /// A place in `maths::BINARY`.
-    Binary(u8),
-    /// An array of the items whose words follow. One that is `frozen` will never be changed.
-    NewArray {
-        frozen: bool,
-    },
-    Length,
-    /// One word of an array's item, the tag being word 0: the array, then a valid index.
-    Item(u8),
-    /// The array, a valid index, then the item's words.
-    Store,
-    /// The array, then the item's words. Gives the array, which may have moved.
-    Push,
-    /// The array, then a length no greater than it has.
-    Shorten,
-    Routine(Routine),
-}
-
-/// An operation too long to write inline. Each takes up to three words and gives one, which is negative to give up. An item is passed as
-/// an array that holds it alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Routine {
-    /// Whether the side is the top one.
-    Mobility,
-    Weigh,
-    /// An array, a start and a length: a copy of that part, and of every array inside it.
-    Extract,
-    /// An array and a number of items to make room for.
-    Reserve,
-    /// An array, a length and an item.
-    Pad,
-    Append,
-    /// An array, an index and an item.
-    Insert,
-    /// An array and a valid index.
-    Remove,
-    Reverse,
-    Sort,
-    Dedup,
-    /// An array and an item: one more than its index.
-    Find,
-    Equal,
-    /// An array and an index, of which the first must be in use and hold the second.
-    CheckBounds,
-}
-
-impl Op {
-    /// Whether the result depends on the operands and the position alone.
-    pub fn is_repeatable(self) -> bool {
-        use Op::*;
-        match self {
-            Routine(routine) => routine == self::Routine::Mobility,
-            _ => !matches!(self, NewArray { .. } | Length | Item(_) | Store | Push | Shorten),
-        }
-    }
-
-    /// Whether it must run even if its result is not used.
-    pub fn has_effect(self) -> bool {
-        use Op::*;
-        match self {
-            Routine(self::Routine::Mobility | self::Routine::Weigh | self::Routine::Extract) => {
-                false
-            }
-            Routine(_) => true,
-            _ => matches!(self, CheckedAdd | CheckedSub | CheckedMul | Store | Push | Shorten),
-        }
-    }
-
-    /// Whether it is quick, and safe on any operands, so that it can run ahead of a branch.
-    pub fn is_harmless(self) -> bool {
-        use Op::*;
-        let is_slow =
-            matches!(self, Power | FloatRem | FloatPower | Unary(_) | Binary(_) | Routine(_));
-        let divides = matches!(self, Div | Rem | UnsignedDiv | UnsignedRem);
-        self.is_repeatable() && !self.has_effect() && !is_slow && !divides
-    }
-
-    /// The result on constant operands; nothing if it gives up or needs more than them.
-    pub fn apply(self, operands: &[i64]) -> Option<i64> {
-        use Op::*;
-        let (a, b) = (*operands.first()?, operands.get(1).copied().unwrap_or(0));
-        Some(match self {
-            Member => operands.get(1 + (a as usize >> 6))? >> (a & 63) & 1,
-            Select => operands[if a != 0 { 1 } else { 2 }],
-            Add => a.wrapping_add(b),
-            Sub => a.wrapping_sub(b),
-            Mul => a.wrapping_mul(b),
-            Abs => a.wrapping_abs(),
-            CheckedAdd => a.checked_add(b)?,
-            CheckedSub => a.checked_sub(b)?,
-            CheckedMul => a.checked_mul(b)?,
-            Div | UnsignedDiv => a.checked_div(b)?,
-            Rem | UnsignedRem => a.checked_rem(b)?,
-            Power => u32::try_from(b).ok().and_then(|b| a.checked_pow(b)).unwrap_or(i64::MIN),
-            Min => a.min(b),
-            Max => a.max(b),
-            And => a & b,
-            Or => a | b,
-            Xor => a ^ b,
-            ShiftLeft => a << (b & 63),
-            ShiftRight => a >> (b & 63),
-            UnsignedShiftRight => (a as u64 >> (b & 63)) as i64,
-            Slide if b.unsigned_abs() > 63 => 0,
-            Slide => (if b < 0 { a as u64 >> -b } else { (a as u64) << b }) as i64,
-            Popcount => a.count_ones().into(),
-            Equal => (a == b).into(),
-            Unequal => (a != b).into(),
-            Less => (a < b).into(),
-            AtMost => (a <= b).into(),
-            Below => ((a as u64) < b as u64).into(),
-            ToFloat => (a as f64).to_bits() as i64,
-            _ => self.apply_to_floats(f64::from_bits(a as u64), f64::from_bits(b as u64))?,
-        })
-    }
-
-    fn apply_to_floats(self, x: f64, y: f64) -> Option<i64> {
-        use Op::*;
-        let result = match self {
-            ToInt => return Some(x as i64),
-            FloatEqual => return Some((x == y).into()),
-            FloatLess => return Some((x < y).into()),
-            FloatAtMost => return Some((x <= y).into()),
-            FloatAdd => x + y,
-            FloatSub => x - y,
-            FloatMul => x * y,
-            FloatDiv => x / y,
-            FloatRem => x % y,
-            FloatPower => x.powf(y),
-            FloatNeg => -x,
-            FloatAbs => x.abs(),
-            FloatSqrt => x.sqrt(),
-            Unary(index) => maths::UNARY[usize::from(index)].1(x),
-            Binary(index) => maths::BINARY[usize::from(index)].1(x, y),
-            _ => return None,
-        };
-        Some(result.to_bits() as i64)
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -172,11 +172,12 @@ fn takes(op: Op, count: usize, limbs: usize) -> bool {
     match op {
         Input(_) => count == 0,
         Holds(_) | Abs | Popcount | ToFloat | ToInt | FloatNeg | FloatAbs | FloatSqrt
-        | Unary(_) | Length => count == 1,
-        Select => count == 3,
+        | Unary(_) | Length | Level(_) | ReverseBits | ToInt32 | ToFloat32 | FloatRound32 => {
+            count == 1
+        }
+        Select | Store(_) | Digits => count == 3,
         Member => count == 1 + limbs,
         NewArray { .. } => count.is_multiple_of(item),
-        Store => count == 2 + item,
         Push => count == 1 + item,
         Routine(_) => (1..=3).contains(&count),
         _ => count == 2,

@@ -1,13 +1,13 @@
-//! The board and sets of squares, as operations on the limbs of bitboards.
+//! The board, as operations on the limbs of bitboards.
 
+use api::Field;
+
+use super::sets::Limbs;
 use super::*;
 use crate::board::{Geometry, Properties, Side, Squares, Word};
 
-/// A set of squares.
-type Limbs = Operands;
-
 impl<'a> Body<'_, 'a> {
-    fn geometry(&self) -> &'a Geometry {
+    pub(super) fn geometry(&self) -> &'a Geometry {
         self.lowering.subject.rules.geometry()
     }
 
@@ -15,7 +15,7 @@ impl<'a> Body<'_, 'a> {
         Operand::Const(self.geometry().size().into())
     }
 
-    fn stride(&self) -> i64 {
+    pub(super) fn stride(&self) -> i64 {
         self.geometry().stride().into()
     }
 
@@ -23,14 +23,14 @@ impl<'a> Body<'_, 'a> {
         self.geometry().kind().properties()
     }
 
-    /// The index of a row or a column, giving up if it is off the board.
+    /// The index of a row or a column, failing if it is off the board.
     pub(super) fn line(&mut self, index: &Value) -> Operand {
         let index = self.int(index);
-        self.require(Op::Below, &[index, self.size()]);
+        self.check(Op::Below, &[index, self.size()]);
         index
     }
 
-    fn bit_at(&mut self, row: Operand, col: Operand) -> Operand {
+    pub(super) fn bit_at(&mut self, row: Operand, col: Operand) -> Operand {
         let row_start = self.op(Op::Mul, &[row, Operand::Const(self.stride())]);
         self.op(Op::Add, &[row_start, col])
     }
@@ -47,92 +47,112 @@ impl<'a> Body<'_, 'a> {
         })
     }
 
-    pub(super) fn field(&mut self, object: &Value, name: &str) -> Value {
+    pub(super) fn api_field(&mut self, object: &Value, field: Field) -> Lowered {
+        let owner = match field {
+            Field::Grid => Kind::Board,
+            Field::White if object.kind() == Some(Kind::Step) => {
+                return Ok(Value::bool(self.input(Input::TopMoves)));
+            }
+            Field::Empty | Field::King | Field::White => Kind::Piece,
+            Field::Row | Field::Col | Field::Number => Kind::Square,
+            Field::From | Field::To | Field::Captures => Kind::Step,
+        };
+        if object.kind() != Some(owner) {
+            return Ok(self.mismatch(&[object]));
+        }
         let (word, stride) = (object.word(0), Operand::Const(self.stride()));
-        let Some(kind) = object.kind() else { return self.give_up() };
-        match (kind, name) {
-            (Kind::Board, "_board") => Value::new(Kind::Grid, &[]),
-            (Kind::Piece, "empty") => {
+        Ok(match field {
+            Field::Grid => Value::new(Kind::Grid, &[]),
+            Field::Empty => {
                 let occupied = self.op(Op::Holds(Plane::Occupied), &[word]);
                 Value::bool(self.not(occupied))
             }
-            (Kind::Piece, "king") if !self.game().has_kings => Value::bool(FALSE),
-            (Kind::Piece, "king") => Value::bool(self.op(Op::Holds(Plane::Kings), &[word])),
-            (Kind::Piece, "white") => Value::bool(self.op(Op::Holds(Plane::Top), &[word])),
-            (Kind::Square, "row") => Value::int(self.op(Op::UnsignedDiv, &[word, stride])),
-            (Kind::Square, "col") => Value::int(self.op(Op::UnsignedRem, &[word, stride])),
-            (Kind::Step, "from") => Value::new(Kind::Square, &[self.input(Input::StepFrom)]),
-            (Kind::Step, "to") => Value::new(Kind::Square, &[self.input(Input::StepTo)]),
-            (Kind::Step, "white") => Value::bool(self.input(Input::TopMoves)),
-            (Kind::Step, "captures") => Value::int(self.input(Input::StepCaptures)),
-            _ => self.give_up(),
-        }
+            Field::King if !self.game().has_kings => Value::bool(FALSE),
+            Field::King => Value::bool(self.op(Op::Holds(Plane::Kings), &[word])),
+            Field::White => Value::bool(self.op(Op::Holds(Plane::Top), &[word])),
+            Field::Row => Value::int(self.op(Op::UnsignedDiv, &[word, stride])),
+            Field::Col => Value::int(self.op(Op::UnsignedRem, &[word, stride])),
+            Field::Number => self.square_number(word)?,
+            Field::From => Value::new(Kind::Square, &[self.input(Input::StepFrom)]),
+            Field::To => Value::new(Kind::Square, &[self.input(Input::StepTo)]),
+            Field::Captures => Value::int(self.input(Input::StepCaptures)),
+        })
+    }
+
+    fn square_number(&mut self, square: Operand) -> Lowered {
+        let geometry = self.geometry();
+        // Numbers follow reading order. A bit that is not a square is never asked about.
+        let number =
+            |bit| geometry.playable().squares().filter(|square| square.bit() <= bit).count().max(1);
+        let bits = 0..geometry.size() * geometry.stride();
+        let numbers: Vec<_> =
+            bits.map(|bit| Value::int(Operand::Const(number(bit) as i64))).collect();
+        let table = self.constant_array(&numbers)?;
+        self.item(&table, square)
     }
 
     fn input(&mut self, input: Input) -> Operand {
         self.op(Op::Input(input), &[])
     }
 
-    pub(super) fn board_method(&mut self, name: &str, arguments: &[Value]) -> Lowered {
+    pub(super) fn board_method(&mut self, method: api::Board, arguments: &[Value]) -> Lowered {
+        use api::Board::*;
         let geometry = self.geometry();
         let lines = 0..geometry.size();
-        let set = match (name, arguments) {
-            ("getSize", []) => return Ok(Value::int(self.size())),
-            ("getMovesWhite", []) => return Ok(Value::bool(self.input(Input::TopMoves))),
-            ("getPly", []) => return Ok(Value::int(self.input(Input::Ply))),
-            ("vacant", []) => self.vacant(),
-            ("row", [row]) => {
-                let row = self.line(row);
+        let set = match method {
+            GetSize => return Ok(Value::int(self.size())),
+            GetMovesWhite => return Ok(Value::bool(self.input(Input::TopMoves))),
+            GetPly => return Ok(Value::int(self.input(Input::Ply))),
+            Squares => return self.numbered(&arguments[0]),
+            Jumpers | Mobility => {
+                let white = self.flag(&arguments[0]);
+                let side = |side| move |body: &mut Self| body.moves(method, side);
+                return self.either(white, side(Side::Top), side(Side::Bottom));
+            }
+            Vacant => self.vacant(),
+            Row => {
+                let row = self.line(&arguments[0]);
                 self.look_up(lines.map(|row| geometry.row(row)), row)?
             }
-            ("column", [col]) => {
-                let col = self.line(col);
+            Column => {
+                let col = self.line(&arguments[0]);
                 self.look_up(lines.map(|col| geometry.column(col)), col)?
             }
-            ("squares", [numbers]) => return self.numbered(numbers),
-            ("pieces" | "men" | "kings" | "jumpers" | "mobility", [white]) => {
-                let white = self.flag(white);
+            Block => {
+                let [row, col, rows, cols] = [0, 1, 2, 3].map(|index| self.int(&arguments[index]));
+                let across = self.band(row, rows, |row| geometry.row(row))?;
+                let down = self.band(col, cols, |col| geometry.column(col))?;
+                self.on_sets("&", &across, &down)
+            }
+            Pieces | Men | Kings => {
+                let white = self.flag(&arguments[0]);
                 let (pieces, kings) = (self.pieces(white), self.plane(Plane::Kings));
-                match name {
-                    "pieces" => pieces,
-                    "men" => self.on_sets("-", &pieces, &kings),
-                    "kings" => self.on_sets("&", &pieces, &kings),
-                    _ => {
-                        let side = |side| move |body: &mut Self| body.moves(name, side);
-                        return self.either(white, side(Side::Top), side(Side::Bottom));
-                    }
+                if method == Pieces {
+                    pieces
+                } else {
+                    self.on_sets(if method == Men { "-" } else { "&" }, &pieces, &kings)
                 }
             }
-            _ => return Ok(self.give_up()),
         };
         Ok(Value::new(Kind::Set, &set))
     }
 
-    pub(super) fn set_method(&mut self, name: &str, set: &Limbs, arguments: &[Value]) -> Lowered {
-        Ok(match (name, arguments) {
-            ("len", []) => Value::int(self.count_squares(set)),
-            ("is_empty", []) => Value::bool(self.is_empty_set(set)),
-            ("contains", [square]) => {
-                let square = self.expect(square, Kind::Square).word(0);
-                Value::bool(self.op(Op::Member, &[&[square], &set[..]].concat()))
-            }
-            ("shift", [rows, cols]) => {
-                let (rows, cols) = (self.int(rows), self.int(cols));
-                Value::new(Kind::Set, &self.shift(set, rows, cols)?)
-            }
-            _ => self.give_up(),
-        })
-    }
-
-    fn fixed_set(&self, squares: Squares) -> Limbs {
-        squares.0[..self.limbs].iter().map(|&limb| Operand::Const(limb as i64)).collect()
-    }
-
-    /// The set at a valid index in a list.
-    fn look_up(&mut self, sets: impl Iterator<Item = Squares>, index: Operand) -> Lowered<Limbs> {
-        let sets: Vec<_> = sets.map(|set| Value::new(Kind::Set, &self.fixed_set(set))).collect();
-        let table = self.table(&sets)?;
-        Ok(self.item(&table, index).words)
+    /// The squares of `count` rows or columns, failing if they leave the board.
+    fn band(
+        &mut self,
+        first: Operand,
+        count: Operand,
+        line: impl Fn(u32) -> Squares,
+    ) -> Lowered<Limbs> {
+        let size = self.geometry().size();
+        let end = self.op(Op::Add, &[first, count]);
+        for number in [first, count, end] {
+            self.check(Op::Below, &[number, Operand::Const((size + 1).into())]);
+        }
+        let before =
+            || (0..=size).map(|end| (0..end).fold(Squares::EMPTY, |all, each| all | line(each)));
+        let (skipped, reached) = (self.look_up(before(), first)?, self.look_up(before(), end)?);
+        Ok(self.on_sets("^", &skipped, &reached))
     }
 
     fn plane(&mut self, plane: Plane) -> Limbs {
@@ -154,14 +174,13 @@ impl<'a> Body<'_, 'a> {
 
     fn numbered(&mut self, numbers: &Value) -> Lowered {
         let (numbers, playable) = (self.expect(numbers, Kind::Array), self.geometry().playable());
-        let mut found = self.code.slot(Type::NEVER);
-        self.code.put(&mut found, &Value::new(Kind::Set, &self.fixed_set(Squares::EMPTY)));
-        let length = self.op(Op::Length, &[numbers.word(0)]);
-        self.count([FALSE, length, TRUE], |body, place| {
-            let number = body.item(&numbers, place);
+        let none = Value::new(Kind::Set, &self.fixed_set(Squares::EMPTY));
+        let mut found = self.code.slot_with(&none);
+        self.for_items(&numbers, |body, number, _| {
+            body.code.charge(1);
             let operands = [body.int(&number), TRUE];
             let index = body.op(Op::Sub, &operands);
-            body.require(Op::Below, &[index, Operand::Const(playable.count().into())]);
+            body.check(Op::Below, &[index, Operand::Const(playable.count().into())]);
             let square = body.look_up(playable.squares().map(Squares::of), index)?;
             let so_far = body.code.get(&mut found, body.limbs);
             body.put(&mut found, |body| {
@@ -169,60 +188,6 @@ impl<'a> Body<'_, 'a> {
             })
         })?;
         Ok(self.code.get(&mut found, self.limbs))
-    }
-
-    pub(super) fn on_sets(&mut self, symbol: &str, left: &Limbs, right: &Limbs) -> Limbs {
-        let each = |(&a, &b)| match symbol {
-            "&" => self.op(Op::And, &[a, b]),
-            "|" => self.op(Op::Or, &[a, b]),
-            "^" => self.op(Op::Xor, &[a, b]),
-            _ => {
-                let others = self.op(Op::Xor, &[b, Operand::Const(-1)]);
-                self.op(Op::And, &[a, others])
-            }
-        };
-        left.iter().zip(right).map(each).collect()
-    }
-
-    pub(super) fn is_empty_set(&mut self, set: &Limbs) -> Operand {
-        let any = set.iter().fold(FALSE, |any, &limb| self.op(Op::Or, &[any, limb]));
-        self.op(Op::Equal, &[any, FALSE])
-    }
-
-    fn count_squares(&mut self, limbs: &[Operand]) -> Operand {
-        limbs.iter().fold(FALSE, |total, &limb| {
-            let count = self.op(Op::Popcount, &[limb]);
-            self.op(Op::Add, &[total, count])
-        })
-    }
-
-    /// Moves every bit up by `distance`, whatever squares that makes of them.
-    fn slide(&mut self, set: &Limbs, distance: Operand) -> Limbs {
-        let limb = |to: usize| {
-            set.iter().enumerate().fold(FALSE, |so_far, (from, &limb)| {
-                let between = Operand::Const(64 * (from as i64 - to as i64));
-                let distance = self.op(Op::Add, &[distance, between]);
-                let part = self.op(Op::Slide, &[limb, distance]);
-                self.op(Op::Or, &[so_far, part])
-            })
-        };
-        (0..set.len()).map(limb).collect()
-    }
-
-    fn shift(&mut self, set: &Limbs, rows: Operand, cols: Operand) -> Lowered<Limbs> {
-        let (geometry, size) = (self.geometry(), i64::from(self.geometry().size()));
-        let (rows, cols) = (self.between(rows, -size, size), self.between(cols, -size, size));
-        // The squares that a shift can reach without wrapping round an edge.
-        let reachable = |cols: i64| {
-            let columns =
-                (cols.max(0)..size.min(size + cols)).map(|col| geometry.column(col as u32));
-            columns.fold(Squares::EMPTY, |all, column| all | column)
-        };
-        let index = self.op(Op::Add, &[cols, self.size()]);
-        let (reachable, distance) =
-            (self.look_up((-size..=size).map(reachable), index)?, self.bit_at(rows, cols));
-        let moved = self.slide(set, distance);
-        Ok(self.on_sets("&", &moved, &reachable))
     }
 
     /// The pieces among `movers` that have one of `targets` this far away.
@@ -236,7 +201,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// `jumpers` or `mobility`, for one side.
-    fn moves(&mut self, name: &str, side: Side) -> Lowered {
+    fn moves(&mut self, method: api::Board, side: Side) -> Lowered {
         let [white, black] = [side, side.other()].map(|side| Operand::Const(side.is_top().into()));
         let (own, enemies, vacant) = (self.pieces(white), self.pieces(black), self.vacant());
         let (ahead, kings) = (if side.is_top() { 1 } else { -1 }, self.plane(Plane::Kings));
@@ -258,7 +223,7 @@ impl<'a> Body<'_, 'a> {
                 takers
             });
         }
-        if name == "jumpers" {
+        if method == api::Board::Jumpers {
             return Ok(Value::new(Kind::Set, &jumpers));
         }
         // The rules themselves count multiple jumps, and know when hexapawn is over.

@@ -1,88 +1,163 @@
-//! Indexes, fields and methods, read or changed in place.
+//! Chains of indexes, fields and methods.
 
+use api::{Each, Field, Owner};
+
+use super::changes::Purpose;
+use super::records::Key;
 use super::*;
-use crate::script::syntax::{Access, Call, Expr, Link, LocalId, Node};
-
-/// What a place holds after a change, and what the change returns.
-pub type Changed = (Value, Value);
 
 impl Body<'_, '_> {
-    pub(super) fn chain(&mut self, root: &Expr, links: &[Link]) -> Lowered {
-        if links.iter().any(|link| link.optional) {
-            return Err(self.unsupported("`?.`"));
-        }
-        self.code.charge(fuel::LINK * links.len() as u64);
-        let mut operands = Vec::new();
-        for link in links {
-            operands.push(self.link_operands(&link.access)?);
-        }
-        let indexes =
-            links.iter().take_while(|link| matches!(link.access, Access::Index(_))).count();
-        let (mut value, done) = match (&root.node, links.get(indexes).map(|link| &link.access)) {
-            (&Node::Local(id), Some(Access::Method(call))) if self.is_change(call) => {
-                self.at = call.at;
-                let change =
-                    |body: &mut Self, array| body.change(&call.name, array, &operands[indexes]);
-                (self.change_local(id, &operands[..indexes].concat(), change)?, indexes + 1)
+    pub(super) fn chain(&mut self, root: &Expr, links: &[syntax::Link]) -> Lowered {
+        let steps = self.steps(links)?;
+        let first_method =
+            steps.iter().enumerate().find_map(|(place, step)| Some((place, step.call()?)));
+        let (value, done) = match (root.local(), first_method, root.closure()) {
+            (.., Some(closure)) => {
+                (self.call_closure(closure, None, &steps[0].operands, 1)?.result, 1)
             }
-            (&Node::Local(id), _) if self.is_short_array[id] => {
-                (self.change_local(id, &operands[0], |_, item| Ok((Value::never(), item)))?, 1)
+            (Some(id), Some((place, call)), _) if self.changes_object(call) => {
+                if place + 1 < steps.len() && steps[..=place].iter().any(|step| step.link.optional)
+                {
+                    return Err(self.unsupported("a chain with `?.` that goes on after a change"));
+                }
+                let method =
+                    &mut |body: &mut Self, object| body.optional_method(object, &steps[place]);
+                (self.change_local(id, &steps[..place], Purpose::Method, method)?, place + 1)
+            }
+            (Some(id), ..) if self.usage().is_short_array[id] => {
+                let read = &mut |_: &mut Self, item| Ok(Changed::new(Value::never(), item));
+                (self.change_local(id, &steps, Purpose::Method, read)?, 1)
+            }
+            (Some(id), ..) => {
+                let fields = self.known_fields(id, &steps);
+                (self.read_local(id, &fields), fields.len())
             }
             _ => (self.root(root)?, 0),
         };
-        for (link, operands) in links.iter().zip(&operands).skip(done) {
-            value = self.follow(&value, &link.access, operands)?;
-        }
-        if matches!(links.last(), Some(Link { access: Access::Index(_), .. })) {
+        let value = self.follow(value, &steps[done..])?;
+        if steps[steps.len() - 1].call().is_none() {
             self.charge_copy(&value)?;
         }
         Ok(value)
     }
 
-    pub(super) fn is_change(&self, call: &Call) -> bool {
-        matches!(call.callee, syntax::Callee::Builtin(builtin) if builtin.changes_object())
-    }
-
-    fn link_operands(&mut self, access: &Access) -> Lowered<Vec<Value>> {
-        let is_kept = matches!(access, Access::Method(call) if self.is_change(call));
-        let each = |operand| {
-            let value = if is_kept { self.expr(operand)? } else { self.read_only(operand)? };
-            Ok(self.snapshot(value))
+    /// Evaluates the indexes and arguments of a chain.
+    pub(super) fn steps<'e>(&mut self, links: &'e [syntax::Link]) -> Lowered<Vec<Step<'e>>> {
+        self.code.charge(fuel::LINK * links.len() as u64);
+        let step = |link: &'e syntax::Link| {
+            let is_kept = matches!(&link.access, Access::Method(call) if matches!(call.callee, Callee::Builtin(Builtin::Change(_))));
+            let operands =
+                link.access.operands().iter().filter(|operand| operand.closure().is_none());
+            let each = |operand| {
+                let value = if is_kept { self.expr(operand)? } else { self.read_only(operand)? };
+                Ok(self.snapshot(value))
+            };
+            Ok(Step { link, operands: operands.map(each).collect::<Lowered<_>>()? })
         };
-        access.operands().iter().map(each).collect()
+        links.iter().map(step).collect()
     }
 
-    fn follow(&mut self, object: &Value, access: &Access, operands: &[Value]) -> Lowered {
-        match access {
-            Access::Index(_) => {
-                self.cases(object, |body, object| body.index(&object, &operands[0]))
+    pub(super) fn follow(&mut self, mut object: Value, mut steps: &[Step]) -> Lowered {
+        while let Some(step) = steps.first() {
+            if step.link.optional && object.ty.may_be(Kind::Unit) {
+                let (is_unit, other) =
+                    (self.is(&object, Kind::Unit), object.without(Kind::Unit, self.limbs));
+                return self.either(
+                    is_unit,
+                    |_| Ok(Value::unit()),
+                    |body| body.follow(other, steps),
+                );
             }
-            Access::Field(name, at) => {
-                self.at = *at;
-                if api::Builtin::getter(name).is_some() {
-                    return self.builtin(name, std::slice::from_ref(object));
+            let fused = self.fusable(steps);
+            object = match &step.link.access {
+                Access::Method(_) if fused > 1 => self.pipeline(&object, &steps[..fused])?,
+                Access::Method(call) => {
+                    let object =
+                        if self.changes_object(call) { self.owned(object) } else { object };
+                    let called = self.method(object, step)?;
+                    self.finish_change(called)?
                 }
-                self.cases(object, |body, object| Ok(body.field(&object, name)))
-            }
-            Access::Method(call) => {
-                self.at = call.at;
-                let arguments = [std::slice::from_ref(object), operands].concat();
-                let is_own = call.own().is_some();
-                let is_apis = |kind| {
-                    let owner = match kind {
-                        Kind::Board => api::Owner::Board,
-                        Kind::Set => api::Owner::Set,
-                        Kind::Judge => api::Owner::Judge,
-                        _ => return false,
-                    };
-                    matches!(call.callee, syntax::Callee::Either { builtin, .. } if builtin.owner() == Some(owner))
+                Access::Index(_) => {
+                    self.cases(&object, |body, object| body.index(&object, &step.operands[0]))?
+                }
+                Access::Field(name, at) => {
+                    self.at = *at;
+                    self.cases(&object, |body, object| body.field(&object, name))?
+                }
+            };
+            steps = &steps[fused.max(1)..];
+        }
+        Ok(object)
+    }
+
+    fn changes_object(&self, call: &Call) -> bool {
+        call.may_change_object()
+            .is_some_and(|changes| changes.holds(self.lowering.tree, &self.function().locals))
+    }
+
+    fn optional_method(&mut self, object: Value, step: &Step) -> Lowered<Changed> {
+        let is_unit = if step.link.optional { self.is(&object, Kind::Unit) } else { FALSE };
+        let other =
+            if step.link.optional { object.without(Kind::Unit, self.limbs) } else { object };
+        let skip = |_: &mut Self| Ok(Changed::new(Value::unit(), Value::unit()));
+        self.either_change(is_unit, skip, |body| body.method(other, step))
+    }
+
+    /// `object` must be the caller's own if the method changes it.
+    fn method(&mut self, object: Value, step: &Step) -> Lowered<Changed> {
+        let call = step.call().expect("the step is a method");
+        self.at = call.at;
+        match call.callee {
+            Callee::Own(source) => self.call_method(source, object, &step.operands),
+            Callee::Either { own, builtin } => {
+                let kind = match builtin.owner().expect("only such a method can be either") {
+                    Owner::Board => Kind::Board,
+                    Owner::Set => Kind::Set,
+                    Owner::Judge => Kind::Judge,
                 };
-                if is_own && !object.ty.kinds().all(is_apis) {
-                    return Err(self.unsupported("calling a script's own function as a method"));
-                }
-                self.code.charge(if is_own { 4 * fuel::CALL } else { 0 });
-                self.builtin(&call.name, &arguments)
+                self.code.charge(4 * fuel::CALL);
+                let (apis, other) =
+                    (object.narrowed(kind, self.limbs), object.without(kind, self.limbs));
+                let is_apis = self.is(&object, kind);
+                self.either_change(
+                    is_apis,
+                    |body| body.builtin_method(builtin, apis, step),
+                    |body| body.call_method(own, other, &step.operands),
+                )
             }
+            Callee::Builtin(builtin) => self.builtin_method(builtin, object, step),
+            Callee::Operator => unreachable!("an operator is not a method"),
+        }
+    }
+
+    fn builtin_method(&mut self, builtin: Builtin, object: Value, step: &Step) -> Lowered<Changed> {
+        let result = match (builtin, step.call().and_then(Call::closure)) {
+            (Builtin::Change(function), _) => return self.change(function, object, &step.operands),
+            (Builtin::Call, Some(closure)) => {
+                return self.call_closure(closure, Some(object), &step.operands, 1);
+            }
+            (Builtin::Each(Each::ForEach), Some(closure)) => return self.for_each(object, closure),
+            (Builtin::Each(Each::Sort), Some(closure)) => return self.sort_by(object, closure),
+            (Builtin::Each(_), _) => self.pipeline(&object, std::slice::from_ref(step))?,
+            _ => {
+                self.builtin(builtin, &[std::slice::from_ref(&object), &step.operands].concat())?
+            }
+        };
+        Ok(Changed::new(object, result))
+    }
+
+    fn field(&mut self, object: &Value, name: &Name) -> Lowered {
+        match (object.kind(), Builtin::getter(name), Field::named(name)) {
+            (Some(Kind::Record), ..) => self.read_field(object, &Key::Known(name.clone())),
+            (Some(Kind::Error), ..) if name == "message" => {
+                Ok(self.text(std::slice::from_ref(object)))
+            }
+            (Some(Kind::Error), ..) => {
+                Err(self.unsupported(&format!("the `{name}` of a caught error")))
+            }
+            (_, Some(getter), _) => self.builtin(getter, std::slice::from_ref(object)),
+            (_, _, Some(field)) => self.api_field(object, field),
+            _ => Ok(self.mismatch(&[object])),
         }
     }
 
@@ -90,8 +165,9 @@ impl Body<'_, '_> {
         Ok(match object.kind() {
             Some(Kind::Array) => {
                 let place = self.place(object, index);
-                self.item(object, place)
+                self.item(object, place)?
             }
+            Some(Kind::Record) => self.key(index).and_then(|key| self.read_field(object, &key))?,
             Some(Kind::Grid) => Value::new(Kind::Row, &[self.line(index)]),
             Some(Kind::Row) => {
                 let col = self.line(index);
@@ -100,53 +176,13 @@ impl Body<'_, '_> {
             Some(Kind::Int) if !index.ty.may_be(Kind::Range) => {
                 let index = self.int(index);
                 let bit = self.counted_back(index, Operand::Const(64));
-                self.require(Op::Below, &[bit, Operand::Const(64)]);
+                self.check(Op::Below, &[bit, Operand::Const(64)]);
                 let shifted = self.op(Op::ShiftRight, &[object.word(0), bit]);
                 Value::bool(self.op(Op::And, &[shifted, TRUE]))
             }
-            Some(Kind::Int | Kind::Name | Kind::Text) => {
-                return Err(self.unsupported("indexing a string or a range of bits"));
-            }
-            _ => self.give_up(),
+            Some(Kind::Int) => return Err(self.unsupported("a range of an integer's bits")),
+            Some(Kind::Name | Kind::Text) => return Err(self.unsupported("indexing a string")),
+            _ => self.mismatch(&[object]),
         })
-    }
-
-    /// Changes what a variable holds at the end of `indexes`.
-    pub(super) fn change_local(
-        &mut self,
-        id: LocalId,
-        indexes: &[Value],
-        change: impl FnOnce(&mut Self, Value) -> Lowered<Changed>,
-    ) -> Lowered {
-        if let Local::ShortArray(slots) = &self.locals[id] {
-            return self.use_short_array(id, slots.clone(), &indexes[0], change);
-        }
-        let old = self.read_local(id);
-        let (new, result) = self.change_within(old, indexes, change)?;
-        self.write_local(id, &new).map(|()| result)
-    }
-
-    fn change_within(
-        &mut self,
-        holder: Value,
-        indexes: &[Value],
-        change: impl FnOnce(&mut Self, Value) -> Lowered<Changed>,
-    ) -> Lowered<Changed> {
-        let Some((index, deeper)) = indexes.split_first() else { return change(self, holder) };
-        if !holder.ty.may_be(Kind::Array)
-            && holder.ty.may_hold(&[Kind::Int, Kind::Name, Kind::Text])
-        {
-            return Err(self.unsupported("assigning to a bit or a letter"));
-        }
-        let array = self.expect(&holder, Kind::Array);
-        let place = self.place(&array, index);
-        let old = self.item(&array, place);
-        let (new, result) = self.change_within(old, deeper, change)?;
-        // An array that is only changed further in stays where it is.
-        if deeper.is_empty() {
-            self.store(&array, place, &new)?;
-        }
-        let item = array.ty.item().or(&new.ty);
-        Ok((Value::array(array.word(0), item, Ownership::Fresh), result))
     }
 }

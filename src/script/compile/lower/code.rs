@@ -1,12 +1,19 @@
 //! Writes the statements of one function.
 
-use super::value::{Ownership, Type, Value};
+use std::rc::Rc;
+
+use super::types::{Fields, Type};
+use super::value::{Ownership, Value};
+use crate::script::compile::heap::Kind;
 use crate::script::compile::ir::*;
+use crate::script::syntax::Name;
 
 pub struct Code {
     pub function: Function,
     /// The blocks being written, outermost first.
     open: Vec<Block>,
+    /// For each of those, statements that will go at its start.
+    prologues: Vec<Vec<Stmt>>,
     labels: usize,
     /// The statements written so far.
     pub size: usize,
@@ -19,18 +26,38 @@ pub struct Slot {
     pub ownership: Ownership,
     /// The tag's, then the words'.
     cells: Vec<Cell>,
+    fields: Fields<Slot>,
     /// The open block that they belong to.
     level: usize,
 }
 
-impl Code {
-    pub fn new() -> Self {
-        Self { function: Function::default(), open: vec![Block::default()], labels: 0, size: 0 }
+impl Slot {
+    fn new(ty: Type, level: usize) -> Self {
+        Self { ty, ownership: Ownership::Fresh, cells: Vec::new(), fields: Fields::new(), level }
     }
 
-    pub fn finish(mut self, results: Vec<Cell>) -> Function {
-        let body = Block { cells: Vec::new(), ..self.close() };
-        Function { results, body, ..self.function }
+    pub fn field(&mut self, name: &Name) -> &mut Self {
+        self.fields
+            .entry(name.clone())
+            .or_insert_with(|| Self::new(self.ty.field(name), self.level))
+    }
+}
+
+impl Code {
+    pub fn new() -> Self {
+        let (open, prologues) = (vec![Block::default()], vec![Vec::new()]);
+        Self { function: Function::default(), open, prologues, labels: 0, size: 0 }
+    }
+
+    /// Ends a function that gives these values.
+    pub fn finish(mut self, values: &[Value]) -> Function {
+        for (part, class) in values.iter().flat_map(Value::parts) {
+            let cell = Cell(self.function.cells.len());
+            self.function.cells.push(class);
+            self.function.results.push(cell);
+            self.write(Stmt::Put(cell, part));
+        }
+        Function { body: self.close(), ..self.function }
     }
 
     fn current(&mut self) -> &mut Block {
@@ -39,10 +66,13 @@ impl Code {
 
     pub fn open(&mut self) {
         self.open.push(Block::default());
+        self.prologues.push(Vec::new());
     }
 
     pub fn close(&mut self) -> Block {
-        self.open.pop().expect("every block is opened before it is closed")
+        let mut block = self.open.pop().expect("every block is opened before it is closed");
+        block.statements.splice(..0, self.prologues.pop().unwrap_or_default());
+        block
     }
 
     pub fn write(&mut self, statement: Stmt) {
@@ -76,48 +106,91 @@ impl Code {
     }
 
     pub fn slot(&self, ty: Type) -> Slot {
-        Slot { ty, ownership: Ownership::Fresh, cells: Vec::new(), level: self.open.len() - 1 }
+        Slot::new(ty, self.open.len() - 1)
+    }
+
+    /// A slot that starts with a value.
+    pub fn slot_with(&mut self, value: &Value) -> Slot {
+        let mut slot = self.slot(Type::NEVER);
+        self.put(&mut slot, value);
+        slot
     }
 
     /// A slot's variable for the tag, at 0, or for a word.
-    pub fn cell(&mut self, slot: &mut Slot, index: usize) -> Cell {
+    fn cell(&mut self, slot: &mut Slot, index: usize) -> Cell {
         while slot.cells.len() <= index {
             let cell = Cell(self.function.cells.len());
-            self.function.cells.push(if slot.cells.is_empty() { Class::Tag } else { Class::Word });
+            self.function.cells.push(Class::Word);
             self.open[slot.level].cells.push(cell);
             slot.cells.push(cell);
         }
-        if index == 1 {
-            self.function.cells[slot.cells[1].0] = slot.ty.class();
-        }
+        self.function.cells[slot.cells[index].0] = slot.ty.class(index);
         slot.cells[index]
     }
 
     pub fn put(&mut self, slot: &mut Slot, value: &Value) {
+        self.update(slot, None, value);
+    }
+
+    /// Puts a value in a slot, less the parts that it shares with `old`, which the slot holds.
+    pub fn update(&mut self, slot: &mut Slot, old: Option<&Value>, value: &Value) {
         if value.ty.is_never() {
             return;
         }
+        if slot.ty.may_be(Kind::Record) {
+            self.add_fields(slot, value);
+        } else if value.ty.may_be(Kind::Record) {
+            let empty = |name: &Name| (name.clone(), Slot::new(Type::NEVER, slot.level));
+            slot.fields = value.fields.keys().map(empty).collect();
+        }
         (slot.ty, slot.ownership) = (slot.ty.or(&value.ty), slot.ownership.or(value.ownership));
-        for (index, &word) in [value.tag].iter().chain(&value.words).enumerate() {
+        let held: Vec<_> =
+            old.iter().flat_map(|old| [&old.tag].into_iter().chain(&old.words)).collect();
+        for (index, word) in [&value.tag].into_iter().chain(&value.words).enumerate() {
             let cell = self.cell(slot, index);
-            self.write(Stmt::Put(cell, word));
+            if held.get(index) != Some(&word) {
+                self.write(Stmt::Put(cell, *word));
+            }
+        }
+        if value.ty.may_be(Kind::Record) {
+            for (name, _) in slot.ty.clone().fields() {
+                let old = old.and_then(|old| old.fields.get(name));
+                self.update(slot.field(name), old, &value.field(name));
+            }
         }
     }
 
-    /// Reads a slot for the last time.
-    pub fn take(&mut self, mut slot: Slot, limbs: usize) -> Value {
-        let value = self.get(&mut slot, limbs);
-        slot.cells.into_iter().for_each(|cell| self.write(Stmt::Forget(cell)));
-        value
+    /// The records that were put in a slot before `value` lacked the fields that are new with it.
+    fn add_fields(&mut self, slot: &mut Slot, value: &Value) {
+        for name in value.fields.keys() {
+            if slot.ty.field(name).kind() == Some(Kind::Absent) {
+                let tag = self.cell(slot.field(name), 0);
+                self.prologues[slot.level].push(Stmt::Put(tag, Value::absent().tag));
+            }
+        }
     }
 
     pub fn get(&mut self, slot: &mut Slot, limbs: usize) -> Value {
         let (ty, ownership) = (slot.ty.clone(), slot.ownership);
+        let fields = ty.fields().map(|(name, _)| (name.clone(), self.get(slot.field(name), limbs)));
+        let fields = Rc::new(fields.collect());
         let word = |index| {
             let (temp, cell) = (self.temp(), self.cell(slot, index));
             self.write(Stmt::Get(temp, cell));
             Operand::Temp(temp)
         };
-        Value::assemble(ty, limbs, word).with_ownership(ownership)
+        Value { fields, ..Value::from_words(ty, limbs, word) }.with_ownership(ownership)
+    }
+
+    /// Reads a slot for the last time.
+    pub fn take(&mut self, mut slot: Slot, limbs: usize) -> Value {
+        let value = self.get(&mut slot, limbs);
+        self.forget(slot);
+        value
+    }
+
+    fn forget(&mut self, slot: Slot) {
+        slot.cells.into_iter().for_each(|cell| self.write(Stmt::Forget(cell)));
+        slot.fields.into_values().for_each(|field| self.forget(field));
     }
 }

@@ -6,30 +6,55 @@ use rhai::Dynamic;
 
 use super::*;
 use crate::script::Number;
+use crate::script::compile::heap::Numbers;
 use crate::script::interpreter::Judge;
+use crate::script::table::{Cells, Table};
 
 /// At least the bytes that the log shows of a small value, and of an array, a set or a board.
 const SHORT_LENGTH: i64 = 64;
 const LONG_LENGTH: i64 = 5 * limits::SCRIPT_LOG_CHARACTERS as i64;
 
+/// A shorter row of a ragged or mixed table is put in the heap, where its bounds can be seen.
+const SHORTEST_VIEWED_ROW: usize = 256;
+
+/// The string literals, each with a word: its number and, above bit 32, its length.
+#[derive(Default)]
+pub struct Names {
+    texts: Vec<Name>,
+    words: HashMap<Name, i64>,
+    /// Whether some code has relied on there being no others.
+    are_listed: bool,
+}
+
+impl Names {
+    pub fn text(&self, word: i64) -> Name {
+        self.texts[word as u32 as usize].clone()
+    }
+
+    /// All of them, or none if there are more than `most`.
+    pub fn all(&mut self, most: usize) -> Vec<Name> {
+        self.are_listed = self.texts.len() <= most;
+        if self.are_listed { self.texts.clone() } else { Vec::new() }
+    }
+}
+
 impl Body<'_, '_> {
-    pub(super) fn constant(&mut self, name: &str) -> Lowered {
-        if !self.lowering.constants.contains_key(name) {
-            let value = self.literal(&self.lowering.subject.constants[name])?;
-            self.lowering.constants.insert(name.to_owned(), value);
-        }
-        let value = self.lowering.constants[name].clone();
-        // The interpreter copies a whole table to read one item, and drops the copy at once.
-        if let (Some(Kind::Array), Operand::Const(table)) = (value.kind(), value.word(0)) {
-            let weight = self.lowering.tables.heap().weigh(table as usize);
-            self.lowering.size += weight as usize / 1024;
-            self.code.charge(weight as u64 / 4);
-        }
+    pub(super) fn constant(&mut self, name: &Name) -> Lowered {
+        let value = match self.lowering.constants.get(name) {
+            Some(value) => value.clone(),
+            None => {
+                let value = self.literal(&self.lowering.subject.constants[name.as_str()])?;
+                self.check_type(&value.ty)?;
+                self.lowering.constants.insert(name.clone(), value.clone());
+                value
+            }
+        };
         Ok(value)
     }
 
     pub(super) fn literal(&mut self, value: &Dynamic) -> Lowered {
-        let range = |from, to| Value::new(Kind::Range, &[from, to, 1].map(Operand::Const));
+        let range =
+            |from, to, through| Value::new(Kind::Range, &[from, to, through].map(Operand::Const));
         let inclusive = value.read_lock::<RangeInclusive<i64>>().filter(|r| *r.end() < i64::MAX);
         Ok(if let Some(number) = Number::of(value) {
             match number {
@@ -42,36 +67,88 @@ impl Body<'_, '_> {
             self.name(&text)
         } else if let Some(table) = value.read_lock::<crate::script::table::Table>() {
             self.literal(&table.clone().into_iter().collect::<Vec<_>>().into())?
+        } else if let Some(table) = value.read_lock::<Table>() {
+            self.table(&table, 1)?
         } else if let Ok(items) = value.as_array_ref() {
             let items = items.iter().map(|item| self.literal(item)).collect::<Lowered<Vec<_>>>()?;
-            self.table(&items)?
+            self.constant_array(&items)?
+        } else if let Ok(map) = value.as_map_ref() {
+            let field = |(name, value): (&str, _)| Ok((name.into(), self.literal(value)?));
+            Value::record(
+                map.iter()
+                    .map(|(name, value)| (name.as_str(), value))
+                    .map(field)
+                    .collect::<Lowered<_>>()?,
+            )
         } else if let Some(exclusive) = value.read_lock::<Range<i64>>() {
-            range(exclusive.start, exclusive.end)
+            range(exclusive.start, exclusive.end, 0)
         } else if let Some(inclusive) = inclusive {
-            range(*inclusive.start(), inclusive.end() + 1)
+            range(*inclusive.start(), inclusive.end() + 1, 1)
         } else if value.is::<Judge>() {
             Value::new(Kind::Judge, &[])
         } else if value.is_unit() {
             Value::unit()
         } else {
-            let what = if value.is_map() { "an object map" } else { "a value of this type" };
-            return Err(self.unsupported(if value.is_char() { "a character" } else { what }));
+            return Err(self.unsupported(if value.is_char() {
+                "a character"
+            } else {
+                "a constant of this type"
+            }));
         })
     }
 
+    /// A view, if the table is of at least `fewest` numbers of one kind.
+    fn table(&mut self, table: &Table, fewest: usize) -> Lowered {
+        let (shape, numbers) = (table.shape(), Numbers::Script(table.clone()));
+        let is_long = shape.iter().product::<usize>() >= fewest;
+        if let Some(view) = is_long.then(|| self.lowering.tables.view(numbers, shape)).flatten() {
+            let number =
+                if matches!(table.cells(), Cells::Ints(_)) { Kind::Int } else { Kind::Float };
+            let item = shape[1..]
+                .iter()
+                .fold(number.into(), |item, _| Type::array_of(item, Storage::View));
+            return Ok(Value::array_in(Storage::View, Operand::Const(view), item)
+                .with_ownership(Ownership::Shared));
+        }
+        // Rows may be shared, so a short constant can have a great many.
+        let address = match table.cells() {
+            Cells::Mixed(items) if !items.is_empty() => Some(items.as_ptr()),
+            _ => None,
+        };
+        if let Some(known) = address.and_then(|address| self.lowering.mixed.get(&address)) {
+            return Ok(known.clone());
+        }
+        self.lowering.size += table.len() / 16;
+        self.check_size()?;
+        let item = |item: Dynamic| match item.read_lock::<Table>() {
+            Some(row) => self.table(&row, SHORTEST_VIEWED_ROW),
+            None => self.literal(&item),
+        };
+        let items = table.clone().into_iter().map(item).collect::<Lowered<Vec<_>>>()?;
+        let array = self.constant_array(&items)?;
+        self.lowering.mixed.extend(address.map(|address| (address, array.clone())));
+        Ok(array)
+    }
+
     /// An array of values whose words are all constant.
-    pub(super) fn table(&mut self, items: &[Value]) -> Lowered {
+    pub(super) fn constant_array(&mut self, items: &[Value]) -> Lowered {
         let (mut words, mut ty) = (Vec::new(), Type::NEVER);
         for item in items {
-            words.extend(self.as_item(item)?.into_iter().filter_map(Operand::constant));
+            words.extend(self.as_item(item, true)?);
             ty = ty.or(&item.ty);
+            self.check_type(&ty)?;
         }
-        Ok(Value::array(Operand::Const(self.lowering.tables.add(words)), ty, Ownership::Shared))
+        let array = Value::array_in(Storage::Constant, self.allocate(&words, true), ty);
+        Ok(array.with_ownership(Ownership::Shared))
     }
 
     pub(super) fn name(&mut self, text: &str) -> Value {
-        let word = (text.len() as i64) << 32 | self.lowering.names.len() as i64;
-        let word = *self.lowering.names.entry(text.to_owned()).or_insert(word);
+        let Lowering { names, must_repeat, .. } = &mut *self.lowering;
+        let word = *names.words.entry(text.into()).or_insert_with_key(|text| {
+            *must_repeat |= names.are_listed;
+            names.texts.push(text.clone());
+            (text.len() as i64) << 32 | (names.texts.len() as i64 - 1)
+        });
         Value::new(Kind::Name, &[Operand::Const(word)])
     }
 
@@ -86,9 +163,14 @@ impl Body<'_, '_> {
                     Some(Kind::Name) => {
                         body.op(Op::ShiftRight, &[part.word(0), Operand::Const(32)])
                     }
-                    Some(Kind::Array | Kind::Set | Kind::Board | Kind::Grid) => {
-                        Operand::Const(LONG_LENGTH)
-                    }
+                    Some(
+                        Kind::Array
+                        | Kind::Record
+                        | Kind::Error
+                        | Kind::Set
+                        | Kind::Board
+                        | Kind::Grid,
+                    ) => Operand::Const(LONG_LENGTH),
                     _ => Operand::Const(SHORT_LENGTH),
                 }))
             });

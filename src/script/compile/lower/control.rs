@@ -1,7 +1,6 @@
-//! Branches: on conditions, on `switch` patterns, and on the kind of a mixed value.
+//! Branches: on conditions, and on the kind of a mixed value.
 
 use super::*;
-use crate::script::syntax::{Expr, Node, Pattern, Switch};
 
 impl Body<'_, '_> {
     pub(super) fn op(&mut self, op: Op, operands: &[Operand]) -> Operand {
@@ -10,18 +9,6 @@ impl Body<'_, '_> {
 
     pub(super) fn not(&mut self, flag: Operand) -> Operand {
         self.op(Op::Xor, &[flag, TRUE])
-    }
-
-    /// Gives up unless `op` says true.
-    pub(super) fn require(&mut self, op: Op, operands: &[Operand]) {
-        let holds = self.op(op, operands);
-        self.code.write(Stmt::Require(holds));
-    }
-
-    /// Ends the call here, for something that is always an error in Rhai.
-    pub(super) fn give_up(&mut self) -> Value {
-        self.code.write(Stmt::Require(FALSE));
-        Value::never()
     }
 
     pub(super) fn block(&mut self, fill: impl FnOnce(&mut Self) -> Lowered<()>) -> Lowered<Block> {
@@ -69,12 +56,16 @@ impl Body<'_, '_> {
         Ok(())
     }
 
+    /// Lowers only one side if the flag is a constant.
     pub(super) fn either(
         &mut self,
         flag: Operand,
         then: impl FnOnce(&mut Self) -> Lowered,
         otherwise: impl FnOnce(&mut Self) -> Lowered,
     ) -> Lowered {
+        if let Operand::Const(truth) = flag {
+            return if truth != 0 { then(self) } else { otherwise(self) };
+        }
         let mut slot = self.code.slot(Type::NEVER);
         let then = self.block(|body| body.put(&mut slot, then))?;
         let otherwise = self.block(|body| body.put(&mut slot, otherwise))?;
@@ -98,15 +89,6 @@ impl Body<'_, '_> {
         } else {
             Operand::Const(value.ty.may_be(kind).into())
         }
-    }
-
-    /// `value` as a `kind`, giving up if it is not one.
-    pub(super) fn expect(&mut self, value: &Value, kind: Kind) -> Value {
-        let is_one = self.is(value, kind);
-        if is_one != TRUE {
-            self.code.write(Stmt::Require(is_one));
-        }
-        value.narrowed(kind, self.limbs)
     }
 
     pub(super) fn int(&mut self, value: &Value) -> Operand {
@@ -222,61 +204,5 @@ impl Body<'_, '_> {
             }
             Ok(())
         })
-    }
-
-    pub(super) fn switch(&mut self, switch: &Switch) -> Lowered {
-        let subject = self.expr(&switch.subject)?;
-        if subject.ty.may_hold(&[Kind::Text, Kind::Array]) || subject.ty.may_hold(&Kind::RANGES) {
-            return Err(self.unsupported("a `switch` on an array, a range or a built string"));
-        }
-        let is_unguarded = |arm: usize| matches!(switch.arms[arm].guard.node, Node::Literal(_));
-        self.outcome(|body, slot, done| {
-            for cases in switch.cases.chunk_by(|a, b| a.1 == b.1 && is_unguarded(a.1)) {
-                let (arm, mut matches) = (&switch.arms[cases[0].1], FALSE);
-                for (pattern, _) in cases {
-                    let this = body.matches(&subject, pattern)?;
-                    matches = body.op(Op::Or, &[matches, this]);
-                }
-                body.when(matches, |body| {
-                    let passes = body.condition(&arm.guard)?;
-                    body.when(passes, |body| {
-                        body.put(slot, |body| body.expr(&arm.body))?;
-                        body.leave(done)
-                    })
-                })?;
-            }
-            match switch.cases.last() {
-                Some((Pattern::Anything, _)) => Ok(()),
-                _ => body.put(slot, |_| Ok(Value::unit())),
-            }
-        })
-    }
-
-    fn matches(&mut self, subject: &Value, pattern: &Pattern) -> Lowered<Operand> {
-        let (low, high, inclusive) = match pattern {
-            Pattern::Anything => return Ok(TRUE),
-            Pattern::Below(range) => (range.start, range.end, false),
-            Pattern::Through(range) => (*range.start(), *range.end(), true),
-            // A case matches only a value of its own kind, with the same bits.
-            Pattern::Value(case) => {
-                let case = self.literal(case)?;
-                let Some(kind) = case.kind() else { return Ok(FALSE) };
-                let (same_kind, word) = (self.is(subject, kind), subject.word(0));
-                let same = case.words.first().map_or(TRUE, |&w| self.op(Op::Equal, &[word, w]));
-                return Ok(self.op(Op::And, &[same_kind, same]));
-            }
-        };
-        let within = self.cases(subject, |body, subject| {
-            let (at_most, less, bound): (_, _, fn(i64) -> Operand) = match subject.kind() {
-                Some(Kind::Int) => (Op::AtMost, Op::Less, Operand::Const),
-                Some(Kind::Float) => (Op::FloatAtMost, Op::FloatLess, |x| Operand::float(x as f64)),
-                _ => return Ok(Value::bool(FALSE)),
-            };
-            let above = body.op(at_most, &[bound(low), subject.word(0)]);
-            let below =
-                body.op(if inclusive { at_most } else { less }, &[subject.word(0), bound(high)]);
-            Ok(Value::bool(body.op(Op::And, &[above, below])))
-        })?;
-        Ok(within.word(0))
     }
 }

@@ -1,7 +1,7 @@
 //! Each kind of node, in the order in which Rhai evaluates its parts.
 
+use super::changes::Purpose;
 use super::*;
-use crate::script::syntax::{Access, Call, Expr, Node};
 
 impl Body<'_, '_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Lowered {
@@ -28,11 +28,15 @@ impl Body<'_, '_> {
             Node::Block(statements) => {
                 statements.iter().try_fold(Value::unit(), |_, statement| self.expr(statement))
             }
+            // A closure is lowered where it is called.
+            Node::Let(_, value) if value.closure().is_some() => Ok(Value::unit()),
+            Node::Closure(_) | Node::NamedClosure(_) => unreachable!("a closure is not a value"),
             Node::Let(id, value) => {
-                if let (true, Node::Array(items)) = (self.is_short_array[*id], &value.node) {
+                if let (true, Node::Array(items)) = (self.usage().is_short_array[*id], &value.node)
+                {
                     return self.bind_short_array(*id, items).map(|()| Value::unit());
                 }
-                let changes = self.source_locals[*id].changed;
+                let changes = self.function().locals[*id].changed;
                 let value = if changes { self.expr(value)? } else { self.read_only(value)? };
                 self.bind(*id, value).map(|()| Value::unit())
             }
@@ -45,12 +49,11 @@ impl Body<'_, '_> {
             Node::Return(value) => {
                 let value = self.expr(value)?;
                 self.give_back(value)?;
-                self.leave(self.exit).map(|()| Value::never())
+                self.leave(self.frame.exit.label).map(|()| Value::never())
             }
-            Node::Throw(_) => Ok(self.give_up()),
-            Node::Map(_) => Err(self.unsupported("an object map")),
-            Node::Closure(_) | Node::NamedClosure(_) => Err(self.unsupported("a closure")),
-            Node::Try { .. } => Err(self.unsupported("`try`")),
+            Node::Throw(value) => self.throw_statement(value),
+            Node::Map(fields) => self.record_literal(fields, Ownership::Fresh),
+            Node::Try { body, error, handler } => self.try_catch(body, *error, handler),
         }
     }
 
@@ -58,6 +61,7 @@ impl Body<'_, '_> {
     pub(super) fn read_only(&mut self, expr: &Expr) -> Lowered {
         match &expr.node {
             Node::Array(items) => self.array_literal(items, Ownership::Shared),
+            Node::Map(fields) => self.record_literal(fields, Ownership::Shared),
             _ => self.expr(expr),
         }
     }
@@ -65,7 +69,7 @@ impl Body<'_, '_> {
     /// An expression that the interpreter looks into, without copying a variable.
     pub(super) fn root(&mut self, expr: &Expr) -> Lowered {
         match &expr.node {
-            Node::Local(id) => Ok(self.read_local(*id)),
+            Node::Local(id) => Ok(self.read_local(*id, &[])),
             Node::Constant(name) => self.constant(name),
             _ => self.read_only(expr),
         }
@@ -73,87 +77,49 @@ impl Body<'_, '_> {
 
     /// Values from left to right, each as it was before those after it were evaluated.
     pub(super) fn operands(&mut self, exprs: &[Expr]) -> Lowered<Vec<Value>> {
-        let (tree, locals) = (self.lowering.tree, self.source_locals);
-        let changes = |expr: &Expr| expr.descendants().any(|e| e.changes(tree, locals).is_some());
-        let last_change = exprs.iter().skip(1).rposition(changes).map_or(0, |place| place + 1);
-        let each = |(index, expr)| {
+        let last_change = (1..exprs.len()).rfind(|&place| self.may_change(&exprs[place], |_| true));
+        let each = |(place, expr)| {
             let value = self.read_only(expr)?;
-            Ok(if index < last_change { self.snapshot(value) } else { value })
+            Ok(if Some(place) < last_change { self.snapshot(value) } else { value })
         };
         exprs.iter().enumerate().map(each).collect()
     }
 
     fn call(&mut self, call: &Call) -> Lowered {
-        let own = call.own();
+        if let Some(closure) = call.closure() {
+            let arguments = self.operands(&call.arguments[1..])?;
+            return Ok(self.call_closure(closure, None, &arguments, 1)?.result);
+        }
         // Rhai reads a first argument that is a plain variable last, and by reference.
-        let (variable, rest) = match call.arguments.split_first() {
-            Some((first @ Expr { node: Node::Local(_), .. }, rest)) => (Some(first), rest),
-            _ => (None, &call.arguments[..]),
-        };
-        let mut arguments = self.operands(rest)?;
+        let variable = call.arguments.first().and_then(Expr::local);
+        let mut arguments = self.operands(&call.arguments[variable.iter().len()..])?;
         self.at = call.at;
-        if let Some(Node::Local(id)) = variable.map(|variable| &variable.node)
-            && self.is_change(call)
-        {
-            return self
-                .change_local(*id, &[], |body, array| body.change(&call.name, array, &arguments));
+        if let (Some(id), Callee::Builtin(Builtin::Change(function))) = (variable, call.callee) {
+            let edit = &mut |body: &mut Self, object| body.change(function, object, &arguments);
+            return self.change_local(id, &[], Purpose::Method, edit);
         }
-        if let Some(variable) = variable {
-            arguments.insert(0, self.expr(variable)?);
+        if variable.is_some() {
+            arguments.insert(0, self.expr(&call.arguments[0])?);
         }
-        self.at = call.at;
-        match own {
-            Some(source) => self.call_own(source, &arguments),
-            None => self.builtin(&call.name, &arguments),
-        }
+        self.call_with(call, &arguments)
     }
 
     fn operator_call(&mut self, call: &Call) -> Lowered {
         let operands = self.operands(&call.arguments)?;
-        self.at = call.at;
-        match (call.name.as_str(), &operands[..]) {
-            ("contains", _) => match call.own() {
-                Some(source) => self.call_own(source, &operands),
-                None => self.builtin("contains", &operands),
-            },
-            (symbol, [left, right]) => self.binary(symbol, left, right),
-            (symbol, [operand]) => {
-                self.cases(operand, |body, operand| body.unary(symbol, &operand))
-            }
-            _ => Err(self.unsupported("this operator")),
-        }
+        self.call_with(call, &operands)
     }
 
-    fn assign(&mut self, target: &Expr, operator: Option<&str>, value: &Expr) -> Lowered {
-        let at = self.at;
-        let value = self.expr(value)?;
-        let value = self.owned(value);
-        let (root, links) = match &target.node {
-            Node::Chain(root, links) => (&root.node, &links[..]),
-            other => (other, &[][..]),
-        };
-        let indexes = links.iter().map(|link| match &link.access {
-            Access::Index(index) if !link.optional => self.expr(index),
-            _ => Err(self.unsupported("an assignment to a field")),
-        });
-        let indexes = indexes.collect::<Lowered<Vec<_>>>()?;
-        self.at = at;
-        self.code.charge(fuel::NODE + fuel::LINK * links.len() as u64);
-        let &Node::Local(id) = root else { return Ok(self.give_up()) };
-        self.change_local(id, &indexes, |body, old| {
-            let new = match operator {
-                None => value,
-                Some("+") if old.ty.may_be(Kind::Array) => {
-                    body.cases(&old, |body, old| match old.kind() {
-                        Some(Kind::Array) => {
-                            body.cases(&value, |body, more| body.extend(&old, more))
-                        }
-                        _ => body.binary("+", &old, &value),
-                    })?
-                }
-                Some(symbol) => body.binary(symbol, &old, &value)?,
-            };
-            Ok((new, Value::unit()))
-        })
+    fn call_with(&mut self, call: &Call, arguments: &[Value]) -> Lowered {
+        self.at = call.at;
+        match (call.callee, arguments) {
+            (Callee::Own(source) | Callee::Either { own: source, .. }, _) => {
+                self.call_function(source, arguments)
+            }
+            (Callee::Builtin(builtin), _) => self.builtin(builtin, arguments),
+            (Callee::Operator, [left, right]) => self.binary(&call.name, left, right),
+            (Callee::Operator, _) => {
+                self.cases(&arguments[0], |body, operand| Ok(body.unary(&call.name, &operand)))
+            }
+        }
     }
 }

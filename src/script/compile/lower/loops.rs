@@ -1,14 +1,7 @@
 //! Loops, with `break` and `continue`.
 
 use super::*;
-use crate::script::syntax::{Expr, LocalId, LoopKind, Node};
-
-/// The ways out of a loop's body.
-pub struct Exits {
-    done: Label,
-    next: Label,
-    value: Slot,
-}
+use crate::script::syntax::LoopKind;
 
 /// A `for` loop's variables and body.
 struct For<'e> {
@@ -96,9 +89,10 @@ impl Body<'_, '_> {
     }
 
     fn turn(&mut self, inside: &Expr, value: &mut Slot, done: Label, next: Label) -> Lowered<()> {
-        self.loops.push(Exits { done, next, value: value.clone() });
+        self.frame.loops.push((Exit { label: done, value: value.clone() }, next));
+        self.code.charge(fuel::NODE);
         self.expr(inside)?;
-        *value = self.loops.pop().expect("pushed above").value;
+        *value = self.frame.loops.pop().expect("pushed above").0.value;
         Ok(())
     }
 
@@ -106,50 +100,35 @@ impl Body<'_, '_> {
         let value = self.expr(value)?;
         // A loop's item may be part of a variable that changes after the loop.
         let value = self.owned(value);
-        let Some(exits) = self.loops.last_mut() else {
+        let Some((exit, _)) = self.frame.loops.last_mut() else {
             return Err(self.unsupported("a `break` outside a loop's body"));
         };
-        self.code.put(&mut exits.value, &value);
-        self.code.write(Stmt::Leave(exits.done));
+        self.code.put(&mut exit.value, &value);
+        self.code.write(Stmt::Leave(exit.label));
         Ok(Value::never())
     }
 
     pub(super) fn next_turn(&mut self) -> Lowered {
-        let next = self.loops.last().map(|exits| exits.next);
+        let next = self.frame.loops.last().map(|exits| exits.1);
         let next = next.ok_or_else(|| self.unsupported("a `continue` outside a loop's body"))?;
         self.leave(next).map(|()| Value::never())
     }
 
     fn for_loop(&mut self, head: &For, over: &Expr) -> Lowered {
         let mut items = self.read_only(over)?;
-        let root = match &over.node {
-            Node::Chain(root, _) => &root.node,
-            other => other,
-        };
-        let may_be_root = |changed: &Expr| match (root, &changed.node) {
-            (Node::Local(root), Node::Local(changed)) => root == changed,
-            _ => true,
-        };
-        let mut changes = head
-            .body
-            .descendants()
-            .filter_map(|expr| expr.changes(self.lowering.tree, self.source_locals));
-        if items.ownership.may_change() && changes.any(may_be_root) {
+        let root = if let Node::Chain(root, _) = &over.node { root } else { over };
+        let may_be_root = |id| root.local().is_none_or(|root| root == id);
+        if items.ownership.may_change() && self.may_change(head.body, may_be_root) {
             items = self.owned(items);
         }
         self.code.charge(fuel::CALL);
         self.cases(&items, |body, items| {
             body.outcome(|body, value, done| {
-                let mut turns_done = body.code.slot(Type::NEVER);
-                if head.counter.is_some() {
-                    body.code.put(&mut turns_done, &Value::int(FALSE));
-                }
-                body.for_each(&items, |body, item| {
-                    if let Some(counter) = head.counter {
-                        let so_far = body.code.get(&mut turns_done, body.limbs);
-                        let next = Value::int(body.op(Op::Add, &[so_far.word(0), TRUE]));
-                        body.code.put(&mut turns_done, &next);
-                        body.bind(counter, so_far)?;
+                let mut count = head.counter.map(|_| body.code.slot_with(&Value::int(FALSE)));
+                body.iterate(&items, |body, item, place| {
+                    if let Some((counter, count)) = head.counter.zip(count.as_mut()) {
+                        let index = place.unwrap_or_else(|| body.next_index(count));
+                        body.bind(counter, Value::int(index))?;
                     }
                     body.bind(head.item, item)?;
                     let next = body.code.label();
@@ -160,32 +139,28 @@ impl Body<'_, '_> {
         })
     }
 
-    fn for_each(
+    /// `fill` is given each item, and for an array its place.
+    fn iterate(
         &mut self,
         items: &Value,
-        fill: impl FnOnce(&mut Self, Value) -> Lowered<()>,
+        fill: impl FnOnce(&mut Self, Value, Option<Operand>) -> Lowered<()>,
     ) -> Lowered<()> {
-        let (first, across) = (items.word(0), [FALSE, self.size(), TRUE]);
+        if items.kind() == Some(Kind::Array) {
+            return self.for_items(items, |body, item, place| fill(body, item, Some(place)));
+        }
+        let fill = |body: &mut Self, item| fill(body, item, None);
+        let step = if items.kind() == Some(Kind::Range) { TRUE } else { items.word(2) };
+        let (bounds, across) = ([items.word(0), items.word(1), step], [FALSE, self.size(), TRUE]);
         match items.kind() {
             Some(Kind::Range | Kind::Steps) => {
-                let bounds = [first, items.word(1), items.word(2)];
                 self.count(bounds, |body, counter| fill(body, Value::int(counter)))
             }
-            Some(Kind::FloatSteps) => {
-                self.count_in_floats([first, items.word(1), items.word(2)], fill)
-            }
-            Some(Kind::Array) => {
-                let length = self.op(Op::Length, &[first]);
-                self.count([FALSE, length, TRUE], |body, index| {
-                    let item = body.item(items, index).with_ownership(Ownership::Shared);
-                    fill(body, item)
-                })
-            }
+            Some(Kind::FloatSteps) => self.count_in_floats(bounds, fill),
             Some(Kind::Grid) => {
                 self.count(across, |body, row| fill(body, Value::new(Kind::Row, &[row])))
             }
             Some(Kind::Row) => self.count(across, |body, col| {
-                let piece = body.piece_at(first, col);
+                let piece = body.piece_at(items.word(0), col);
                 fill(body, piece)
             }),
             Some(Kind::Set) => {
@@ -195,7 +170,7 @@ impl Body<'_, '_> {
                     fill(body, Value::new(Kind::Square, &[Operand::Temp(square)]))
                 })
             }
-            _ => self.refuse("a loop over", std::slice::from_ref(items)).map(drop),
+            _ => self.refuse("a loop over", items).map(drop),
         }
     }
 }

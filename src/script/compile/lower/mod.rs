@@ -3,47 +3,64 @@
 //! A function is lowered once for each list of argument types. A variable's type is everything
 //! that is ever put in it, so the whole script is lowered again until no type grows.
 
+mod array_functions;
 mod arrays;
 mod board;
+mod boxes;
 mod builtins;
+mod calls;
 mod chains;
+mod changes;
+mod closures;
 mod code;
 mod constants;
 mod control;
+mod copies;
+mod errors;
 mod expressions;
 mod loops;
+mod number_functions;
 mod numbers;
 mod operators;
+mod records;
+mod sets;
 mod short_arrays;
+mod sort;
+mod switch;
+mod types;
+mod usage;
 mod value;
+mod variables;
 
 use std::collections::HashMap;
 
 use rhai::Position;
 
 use super::Subject;
-use super::heap::{Kind, Tables};
+use super::heap::Kind;
 use super::ir::*;
+use super::tables::Tables;
 use crate::limits;
-use crate::script::api;
+use crate::script::api::{self, Builtin};
 use crate::script::error::Fault;
-use crate::script::syntax::{self, Tree};
-use crate::search::{LOSE, WIN};
+use crate::script::syntax::{self, Access, Call, Callee, Expr, LocalId, Name, Node, Tree};
 use code::{Code, Slot};
-use value::{Ownership, Type, Value};
+use types::{Fields, Storage, Type};
+use value::{Ownership, Value};
 
 /// The error is why the script must be interpreted.
 type Lowered<T = Value> = Result<T, Fault>;
 
-const DEEPEST_ARRAY: usize = limits::SCRIPT_TABLE_DEPTH + 8;
-/// The interpreter's own calls, such as those of built-in functions, count towards its depth too.
-const DEPTH_MARGIN: usize = 4;
+/// How deeply arrays and records may nest.
+const DEEPEST_TYPE: usize = limits::SCRIPT_TABLE_DEPTH + 8;
 
 /// At least what the interpreter counts for each of these.
 mod fuel {
     pub const NODE: u64 = 3;
     pub const LINK: u64 = 8;
-    pub const CALL: u64 = 8;
+    pub const CALL: u64 = 12;
+    /// For making the map that describes an error.
+    pub const CATCH: u64 = 128;
     /// For each item that the interpreter would hold. It is far above the time that copying takes,
     /// so that fuel runs out before the interpreter's memory would.
     pub const ITEM: i64 = 16;
@@ -57,14 +74,18 @@ pub fn lower(subject: &Subject, tables: &mut Tables) -> Lowered<Program> {
         tree: subject.script.tree(),
         tables,
         instances: Vec::new(),
+        signatures: HashMap::new(),
         active: Vec::new(),
+        usages: usage::of_all(subject.script.tree()),
         constants: HashMap::new(),
-        names: HashMap::new(),
-        types_grew: true,
+        mixed: HashMap::new(),
+        names: constants::Names::default(),
+        places: HashMap::new(),
+        must_repeat: true,
         size: 0,
     };
     let mut entries = Vec::new();
-    while std::mem::take(&mut lowering.types_grew) {
+    while std::mem::take(&mut lowering.must_repeat) {
         lowering.instances.iter_mut().for_each(|instance| instance.lowered = None);
         entries = vec![lowering.entry(api::EVALUATE, &[Kind::Board])?];
         if subject.script.rates_moves() {
@@ -83,92 +104,42 @@ struct Lowering<'a> {
     tree: &'a Tree,
     tables: &'a mut Tables,
     instances: Vec<Instance>,
+    signatures: HashMap<Signature, FunctionId>,
     /// The instances being lowered, callers first.
     active: Vec<FunctionId>,
-    constants: HashMap<String, Value>,
-    /// Each string literal's word.
-    names: HashMap<String, i64>,
-    /// Whether this pass relied on a type that has grown since.
-    types_grew: bool,
+    /// For each function of the script.
+    usages: Vec<usage::Usage>,
+    constants: HashMap<Name, Value>,
+    /// The tables that are not of numbers alone, by the address of their items.
+    mixed: HashMap<*const rhai::Dynamic, Value>,
+    names: constants::Names,
+    /// Which item holds each field, when a record is in an array.
+    places: HashMap<Name, usize>,
+    /// Whether this pass relied on something that has changed since, such as a type that grew.
+    must_repeat: bool,
+    /// The work done, over all passes.
     size: usize,
 }
 
-/// A function of the script, for one list of argument types.
-struct Instance {
+/// One way of calling a function of the script.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Signature {
     source: usize,
+    /// Nothing if the call does not bind `this`, or the function does not use it.
+    this: Option<Type>,
     arguments: Vec<Type>,
-    locals: Vec<Type>,
-    result: Type,
-    recursive: bool,
-    lowered: Option<Function>,
+    /// Whether a caller is inside `try`.
+    is_tried: bool,
 }
 
-impl<'a> Lowering<'a> {
-    /// Calls one of the script's entry points, and makes a clamped float of its result.
-    fn entry(&mut self, name: &str, arguments: &[Kind]) -> Lowered<Function> {
-        let source = self.tree.function(name, arguments.len()).expect("checked on loading");
-        let at = self.tree.functions[source].at;
-        let mut body = Body::new(self, Code::new(), Operand::Const(0), at);
-        let arguments: Vec<_> = arguments.iter().map(|&kind| Value::new(kind, &[])).collect();
-        let result = body.call_own(source, &arguments)?;
-        let clamped = body.cases(&result, |body, result| {
-            Ok(match result.kind() {
-                Some(Kind::Int | Kind::Float) => body.clamp(&result, LOSE, WIN),
-                _ => body.give_up(),
-            })
-        })?;
-        let mut slot = body.code.slot(Kind::Float.into());
-        body.code.put(&mut slot, &clamped);
-        let cell = body.code.cell(&mut slot, 1);
-        Ok(body.code.finish(vec![cell]))
-    }
-
-    fn instance(&mut self, source: usize, arguments: Vec<Type>) -> Lowered<FunctionId> {
-        self.size += self.instances.len() / 16;
-        let known =
-            self.instances.iter().position(|i| i.source == source && i.arguments == arguments);
-        let id = known.unwrap_or_else(|| {
-            let locals = vec![Type::NEVER; self.tree.functions[source].locals.len()];
-            let (result, recursive, lowered) = (Type::NEVER, false, None);
-            self.instances.push(Instance { source, arguments, locals, result, recursive, lowered });
-            self.instances.len() - 1
-        });
-        if self.active.contains(&id) {
-            self.instances[id].recursive = true;
-        } else if self.instances[id].lowered.is_none() {
-            self.active.push(id);
-            self.instances[id].lowered = Some(self.function(id)?);
-            self.active.pop();
-        }
-        Ok(id)
-    }
-
-    fn function(&mut self, id: FunctionId) -> Lowered<Function> {
-        let (source, limbs) = (&self.tree.functions[self.instances[id].source], self.limbs());
-        let mut code = Code::new();
-        let depth = code.parameter(Class::Word);
-        let parameter = |ty: &Type| {
-            let class = |index| if index == 1 { ty.class() } else { Class::Word };
-            Value::assemble(ty.clone(), limbs, |index| code.parameter(class(index)))
-        };
-        let arguments: Vec<_> = self.instances[id].arguments.iter().map(parameter).collect();
-        let known_result = self.instances[id].result.clone();
-        let mut body = Body::new(self, code, depth, source.at);
-        body.result.ty = known_result.clone();
-        body.function(source, arguments)?;
-        let Body { mut code, mut result, .. } = body;
-        let cells = (usize::from(!result.ty.is_mixed())..=result.ty.width(limbs))
-            .map(|index| code.cell(&mut result, index))
-            .collect();
-        let recursive = self.instances[id].recursive;
-        self.types_grew |= recursive && result.ty != known_result;
-        self.instances[id].result = result.ty;
-        Ok(Function { recursive, ..code.finish(cells) })
-    }
-
-    fn limbs(&self) -> usize {
-        self.subject.rules.geometry().limbs()
-    }
+/// A function of the script, for one signature.
+#[derive(Default)]
+struct Instance {
+    locals: Vec<Type>,
+    /// The types of its result, of `this` afterwards, and of what it throws.
+    results: [Type; 3],
+    recursive: bool,
+    lowered: Option<Function>,
 }
 
 /// Lowers the body of one instance.
@@ -176,147 +147,105 @@ struct Body<'l, 'a> {
     lowering: &'l mut Lowering<'a>,
     code: Code,
     limbs: usize,
-    source_locals: &'a [syntax::Local],
+    source: usize,
     locals: Vec<Local>,
-    is_short_array: Vec<bool>,
-    /// The loops around this place, innermost last.
-    loops: Vec<loops::Exits>,
-    exit: Label,
-    result: Slot,
-    /// How deep the interpreter's calls would be.
-    depth: Operand,
+    frame: Frame,
+    /// Where an error goes, inside `try`.
+    catcher: Option<Exit>,
     /// The place being lowered.
     at: Position,
 }
 
+/// A way out of some code, with a value.
+#[derive(Clone)]
+struct Exit {
+    label: Label,
+    value: Slot,
+}
+
+/// What belongs to the innermost function or closure.
+struct Frame {
+    exit: Exit,
+    is_closure: bool,
+    /// The loops around this place, innermost last: where `break` goes, and `continue`.
+    loops: Vec<(Exit, Label)>,
+    /// Inside `catch`, what was caught.
+    caught: Option<Value>,
+    /// How deep the interpreter's calls would be.
+    depth: Operand,
+}
+
 #[derive(Clone)]
 enum Local {
+    /// `this`, in a call that does not bind it.
+    Unbound,
     Fixed(Value),
     Changing(Slot),
     ShortArray(Vec<Slot>),
 }
 
+/// A link of a chain, with its index or its arguments other than a closure.
+struct Step<'e> {
+    link: &'e syntax::Link,
+    operands: Vec<Value>,
+}
+
+impl<'e> Step<'e> {
+    fn call(&self) -> Option<&'e Call> {
+        if let Access::Method(call) = &self.link.access { Some(call) } else { None }
+    }
+}
+
+/// What came of an assignment or a call.
+struct Changed {
+    /// What the place holds now, even after an error.
+    new: Value,
+    result: Value,
+    /// [`Kind::Absent`] unless a function threw this.
+    thrown: Value,
+}
+
+impl Changed {
+    fn new(new: Value, result: Value) -> Self {
+        Self { new, result, thrown: Value::absent() }
+    }
+}
+
+impl Frame {
+    fn new(code: &mut Code, depth: Operand, is_closure: bool) -> Self {
+        let exit = Exit { label: code.label(), value: code.slot(Type::NEVER) };
+        Self { exit, is_closure, loops: Vec::new(), caught: None, depth }
+    }
+}
+
 impl<'l, 'a> Body<'l, 'a> {
-    fn new(lowering: &'l mut Lowering<'a>, mut code: Code, depth: Operand, at: Position) -> Self {
-        let (limbs, exit, result) = (lowering.limbs(), code.label(), code.slot(Type::NEVER));
-        let (source_locals, locals, is_short_array, loops) = Default::default();
-        Self {
-            lowering,
-            code,
-            limbs,
-            source_locals,
-            locals,
-            is_short_array,
-            loops,
-            exit,
-            result,
-            depth,
-            at,
+    fn new(lowering: &'l mut Lowering<'a>, source: usize, mut code: Code, depth: Operand) -> Self {
+        let function = &lowering.tree.functions[source];
+        let (limbs, frame) =
+            (lowering.subject.rules.geometry().limbs(), Frame::new(&mut code, depth, false));
+        let locals = vec![Local::Unbound; function.locals.len()];
+        Self { lowering, code, limbs, source, locals, frame, catcher: None, at: function.at }
+    }
+
+    fn function(&self) -> &'a syntax::Function {
+        &self.lowering.tree.functions[self.source]
+    }
+
+    fn usage(&self) -> &usage::Usage {
+        &self.lowering.usages[self.source]
+    }
+
+    /// Refuses a type that might grow without end, as a list made of records does.
+    fn check_type(&mut self, ty: &Type) -> Lowered<()> {
+        let mut left = limits::COMPILED_FIELDS;
+        if !ty.fits(DEEPEST_TYPE, &mut left) {
+            let most = crate::text::grouped(limits::COMPILED_FIELDS as u64);
+            return Err(self.unsupported(&match left {
+                0 => format!("a value with {most} or more fields inside it"),
+                _ => "an array or a map that nests without limit".to_owned(),
+            }));
         }
-    }
-
-    fn function(&mut self, source: &'a syntax::Function, arguments: Vec<Value>) -> Lowered<()> {
-        if source.this.is_some() {
-            return Err(self.unsupported("`this`"));
-        }
-        (self.source_locals, self.is_short_array) = (&source.locals, short_arrays::find(source));
-        self.locals = vec![Local::Fixed(Value::never()); source.locals.len()];
-        // A frame with many variables counts for more, to bound the interpreter's memory too.
-        let levels = 1 + source.locals.len() as i64 / 256;
-        self.depth = self.op(Op::Add, &[self.depth, Operand::Const(levels)]);
-        let deepest = Operand::Const((limits::SCRIPT_CALL_DEPTH - DEPTH_MARGIN) as i64);
-        self.require(Op::AtMost, &[self.depth, deepest]);
-        self.scope(self.exit, |body| {
-            for (id, argument) in arguments.into_iter().enumerate() {
-                body.bind(id, argument.with_ownership(Ownership::Shared))?;
-            }
-            let value = body.expr(&source.body)?;
-            body.give_back(value)
-        })
-    }
-
-    /// Makes `value` the function's result. Its own variables end here, so they need no copy.
-    fn give_back(&mut self, value: Value) -> Lowered<()> {
-        let value = if value.ownership == Ownership::Borrowed { value } else { self.owned(value) };
-        self.check_depth(&value.ty)?;
-        self.code.put(&mut self.result, &value.with_ownership(Ownership::Fresh));
-        Ok(())
-    }
-
-    fn call_own(&mut self, source: usize, arguments: &[Value]) -> Lowered {
-        if arguments.iter().any(|argument| argument.ty.is_never()) {
-            return Ok(self.give_up());
-        }
-        arguments.iter().try_for_each(|argument| self.check_depth(&argument.ty))?;
-        if self.lowering.active.len() > limits::SCRIPT_CALL_DEPTH {
-            return Err(self.unsupported("a chain of calls this long"));
-        }
-        let types = arguments.iter().map(|argument| argument.ty.clone()).collect();
-        let function = self.lowering.instance(source, types)?;
-        let ty = self.lowering.instances[function].result.clone();
-        let value = Value::assemble(ty, self.limbs, |_| Operand::Temp(self.code.temp()));
-        self.code.charge(fuel::CALL);
-        self.code.write(Stmt::Call {
-            function,
-            arguments: [self.depth]
-                .into_iter()
-                .chain(arguments.iter().flat_map(Value::parts))
-                .collect(),
-            results: value.parts().filter_map(Operand::temp).collect(),
-        });
-        Ok(value)
-    }
-
-    /// Starts a variable's life.
-    fn bind(&mut self, id: syntax::LocalId, value: Value) -> Lowered<()> {
-        if !self.source_locals[id].changed {
-            self.locals[id] = Local::Fixed(self.snapshot(value).with_ownership(Ownership::Shared));
-            return Ok(());
-        }
-        let known = self.local_type(id);
-        *known = known.or(&value.ty);
-        let ty = known.clone();
-        self.locals[id] = Local::Changing(self.code.slot(ty));
-        let value = self.owned(value);
-        self.write_local(id, &value)
-    }
-
-    fn local_type(&mut self, id: syntax::LocalId) -> &mut Type {
-        let instance = *self.lowering.active.last().expect("only instances have locals");
-        &mut self.lowering.instances[instance].locals[id]
-    }
-
-    fn read_local(&mut self, id: syntax::LocalId) -> Value {
-        match &mut self.locals[id] {
-            Local::Fixed(value) => value.clone(),
-            Local::Changing(slot) => {
-                self.code.get(slot, self.limbs).with_ownership(Ownership::Borrowed)
-            }
-            Local::ShortArray(_) => unreachable!("a short array is only indexed"),
-        }
-    }
-
-    /// `value` must be the variable's own.
-    fn write_local(&mut self, id: syntax::LocalId, value: &Value) -> Lowered<()> {
-        let Local::Changing(slot) = &mut self.locals[id] else {
-            return Err(self.unsupported("this kind of assignment"));
-        };
-        self.code.put(slot, value);
-        let ty = slot.ty.clone();
-        self.note_type(id, ty)
-    }
-
-    fn note_type(&mut self, id: syntax::LocalId, ty: Type) -> Lowered<()> {
-        self.check_depth(&ty)?;
-        let grew = std::mem::replace(self.local_type(id), ty.clone()) != ty;
-        self.lowering.types_grew |= grew;
-        Ok(())
-    }
-
-    fn check_depth(&self, ty: &Type) -> Lowered<()> {
-        if ty.depth() > DEEPEST_ARRAY {
-            return Err(self.unsupported("an array that nests without limit"));
-        }
+        self.lowering.size += (limits::COMPILED_FIELDS - left) / 8;
         Ok(())
     }
 

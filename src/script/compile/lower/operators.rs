@@ -1,28 +1,28 @@
 //! What each operator means for each pair of kinds.
 
-use Kind::*;
-
 use super::*;
 
 impl Body<'_, '_> {
-    pub(super) fn unary(&mut self, symbol: &str, operand: &Value) -> Lowered {
+    pub(super) fn unary(&mut self, symbol: &str, operand: &Value) -> Value {
+        use Kind::*;
         let word = operand.word(0);
-        Ok(match (symbol, operand.kind()) {
+        match (symbol, operand.kind()) {
             ("!", Some(Bool)) => Value::bool(self.not(word)),
             ("-", Some(Int)) => Value::int(self.op(Op::CheckedSub, &[FALSE, word])),
             ("-", Some(Float)) => Value::float(self.op(Op::FloatNeg, &[word])),
             ("+", Some(Int | Float)) => operand.clone(),
-            _ => self.give_up(),
-        })
+            _ => self.mismatch(&[operand]),
+        }
     }
 
     pub(super) fn binary(&mut self, symbol: &str, left: &Value, right: &Value) -> Lowered {
+        use Kind::*;
         let is_number = |value: &Value| !value.ty.is_never() && value.ty.is_within(&[Int, Float]);
         if is_number(left) && is_number(right) {
             return self.promote(
-                [left, right],
-                |body, a, b| Ok(body.on_ints(symbol, a, b)),
-                |body, x, y| body.on_floats(symbol, x, y),
+                &[left.clone(), right.clone()],
+                |body, n| Ok(body.on_ints(symbol, n[0], n[1])),
+                |body, x| body.on_floats(symbol, x[0], x[1]),
             );
         }
         self.check_size()?;
@@ -42,6 +42,7 @@ impl Body<'_, '_> {
         left: &Value,
         right: &Value,
     ) -> Lowered {
+        use Kind::*;
         let (a, b) = (left.word(0), right.word(0));
         let is_comparison = matches!(symbol, "==" | "!=" | "<" | "<=" | ">" | ">=");
         let equal = match (symbol, kinds) {
@@ -50,8 +51,11 @@ impl Body<'_, '_> {
             }
             ("+", (Array, Array)) => {
                 let joined = self.owned(left.clone());
-                return self.extend(&joined, right.clone());
+                return self.extend(joined, right.clone());
             }
+            ("+", (Record, Record)) => return self.merge(left, right),
+            ("==" | "!=", (Record, Record)) => self.records_equal(left, right)?,
+            (_, (Error, Error | Record) | (Record, Error)) => return Ok(self.give_up()),
             ("&" | "|" | "^", (Bool, Bool)) => {
                 return Ok(Value::bool(self.on_ints(symbol, a, b).word(0)));
             }
@@ -62,7 +66,7 @@ impl Body<'_, '_> {
                 return Ok(self.compare(symbol, a, b).unwrap_or_else(|| self.give_up()));
             }
             ("==" | "!=", (Name, Name) | (Square, Square)) => self.op(Op::Equal, &[a, b]),
-            ("==" | "!=", (Unit, Unit)) => TRUE,
+            ("==" | "!=", (Unit, Unit) | (Absent, Absent)) => TRUE,
             ("==" | "!=", (Array, Array)) => self.arrays_equal(left, right)?,
             ("==" | "!=", (Piece, Piece)) => self.pieces_equal(a, b),
             ("==" | "!=", (Set, Set)) => {
@@ -77,7 +81,7 @@ impl Body<'_, '_> {
             }
             // Values of different kinds are unequal, and neither comes before the other.
             (_, (one, other)) if is_comparison && (one != other || one == Unit) => FALSE,
-            _ => return Ok(self.give_up()),
+            _ => return Ok(self.mismatch(&[left, right])),
         };
         Ok(Value::bool(if symbol == "!=" { self.not(equal) } else { equal }))
     }

@@ -1,99 +1,16 @@
-//! What the compiler knows of a Rhai value: the kinds that it may have, and the words that hold it.
+//! A Rhai value as the words that hold it. A record is nothing but its fields' values.
 
 use std::rc::Rc;
 
+use super::types::{Fields, Storage, Type};
 use crate::script::compile::heap::Kind;
 use crate::script::compile::ir::{Class, FALSE, Operand, Operands};
-
-/// The kinds that a value may have. With none, the code that would use it is never reached.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Type {
-    kinds: u32,
-    /// The items' type, if it may be an array.
-    item: Option<Rc<Type>>,
-}
-
-impl From<Kind> for Type {
-    fn from(kind: Kind) -> Self {
-        Self { kinds: 1 << kind as u32, item: None }
-    }
-}
-
-impl Type {
-    pub const NEVER: Self = Self { kinds: 0, item: None };
-
-    pub fn array_of(item: Self) -> Self {
-        Self { item: Some(Rc::new(item)), ..Kind::Array.into() }
-    }
-
-    pub fn may_be(&self, kind: Kind) -> bool {
-        self.kinds >> kind as u32 & 1 == 1
-    }
-
-    pub fn kinds(&self) -> impl Iterator<Item = Kind> + use<> {
-        let kinds = self.kinds;
-        Kind::ALL.into_iter().filter(move |&kind| kinds >> kind as u32 & 1 == 1)
-    }
-
-    pub fn is_never(&self) -> bool {
-        self.kinds == 0
-    }
-
-    pub fn is_within(&self, kinds: &[Kind]) -> bool {
-        self.kinds().all(|kind| kinds.contains(&kind))
-    }
-
-    /// Whether only its tag can tell its kind.
-    pub fn is_mixed(&self) -> bool {
-        self.kinds.count_ones() > 1
-    }
-
-    pub fn item(&self) -> Self {
-        self.item.as_deref().cloned().unwrap_or_default()
-    }
-
-    /// Arrays inside one another.
-    pub fn depth(&self) -> usize {
-        self.item.as_ref().map_or(0, |item| 1 + item.depth())
-    }
-
-    /// Whether it, or an item at any depth, may have one of `kinds`.
-    pub fn may_hold(&self, kinds: &[Kind]) -> bool {
-        kinds.iter().any(|&kind| self.may_be(kind))
-            || self.item.as_ref().is_some_and(|item| item.may_hold(kinds))
-    }
-
-    pub fn or(&self, other: &Self) -> Self {
-        let item = match (&self.item, &other.item) {
-            (Some(one), Some(other)) => Some(Rc::new(one.or(other))),
-            (one, other) => one.clone().or(other.clone()),
-        };
-        Self { kinds: self.kinds | other.kinds, item }
-    }
-
-    pub fn narrowed(&self, kind: Kind) -> Self {
-        Self { item: self.item.clone().filter(|_| kind == Kind::Array), ..kind.into() }
-    }
-
-    pub fn width(&self, limbs: usize) -> usize {
-        self.kinds().map(|kind| kind.width(limbs)).max().unwrap_or(0)
-    }
-
-    /// The class of its first word.
-    pub fn class(&self) -> Class {
-        match (self.is_mixed(), self.kinds().next()) {
-            (false, Some(Kind::Float)) => Class::Float,
-            (false, Some(Kind::Bool)) => Class::Flag,
-            _ => Class::Word,
-        }
-    }
-}
 
 /// Who else can see an array. Rhai copies arrays freely; compiled code copies only when a change
 /// could otherwise be seen in two places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ownership {
-    /// Nobody, nor any array inside it.
+    /// Nobody, nor any array inside it but views, which are copied before they are changed.
     Fresh,
     /// Part of a variable of this function that may change later.
     Borrowed,
@@ -121,13 +38,16 @@ pub struct Value {
     pub ty: Type,
     pub tag: Operand,
     pub words: Operands,
+    /// One for each field of its type. They mean nothing unless it is a record.
+    pub fields: Rc<Fields<Value>>,
+    /// That of every array in it.
     pub ownership: Ownership,
 }
 
 impl Value {
     pub fn new(kind: Kind, words: &[Operand]) -> Self {
-        let tag = Operand::Const(kind as i64);
-        Self { ty: kind.into(), tag, words: words.into(), ownership: Ownership::Fresh }
+        let (tag, ownership) = (Operand::Const(kind as i64), Ownership::Fresh);
+        Self { ty: kind.into(), tag, words: words.into(), fields: Rc::default(), ownership }
     }
 
     pub fn never() -> Self {
@@ -136,6 +56,10 @@ impl Value {
 
     pub fn unit() -> Self {
         Self::new(Kind::Unit, &[])
+    }
+
+    pub fn absent() -> Self {
+        Self::new(Kind::Absent, &[])
     }
 
     pub fn bool(word: Operand) -> Self {
@@ -150,46 +74,88 @@ impl Value {
         Self::new(Kind::Float, &[word])
     }
 
-    pub fn array(array: Operand, item: Type, ownership: Ownership) -> Self {
-        Self { ty: Type::array_of(item), ownership, ..Self::new(Kind::Array, &[array]) }
+    /// An array in the heap that nobody else can see.
+    pub fn array(array: Operand, item: Type) -> Self {
+        Self::array_in(Storage::Heap, array, item)
     }
 
-    /// A value of type `ty` from its tag, which is only asked for if it is needed, and its words.
-    pub fn assemble(ty: Type, limbs: usize, mut word: impl FnMut(usize) -> Operand) -> Self {
+    pub fn array_in(storage: Storage, array: Operand, item: Type) -> Self {
+        Self { ty: Type::array_of(item, storage), ..Self::new(Kind::Array, &[array]) }
+    }
+
+    pub fn record(mut fields: Fields<Self>) -> Self {
+        fields.retain(|_, field| field.kind() != Some(Kind::Absent));
+        let ty = Type::record_of(fields.iter().map(|f| (f.0.clone(), f.1.ty.clone())).collect());
+        let ownership =
+            fields.values().fold(Ownership::Fresh, |all, field| all.or(field.ownership));
+        Self { ty, fields: Rc::new(fields), ownership, ..Self::new(Kind::Record, &[]) }
+    }
+
+    /// A value of type `ty`, less any fields, from its tag at 0, if that is needed, and its words.
+    pub fn from_words(ty: Type, limbs: usize, mut word: impl FnMut(usize) -> Operand) -> Self {
         let known = ty.kinds().next().map_or(FALSE, |kind| Operand::Const(kind as i64));
         let tag = if ty.is_mixed() { word(0) } else { known };
-        Self {
-            words: (1..=ty.width(limbs)).map(word).collect(),
-            ty,
-            tag,
-            ownership: Ownership::Fresh,
-        }
+        Self { words: (1..=ty.width(limbs)).map(word).collect(), ty, tag, ..Self::unit() }
     }
 
-    /// The tag if it is needed, then the words: what [`Self::assemble`] asks for.
-    pub fn parts(&self) -> impl Iterator<Item = Operand> {
-        self.ty.is_mixed().then_some(self.tag).into_iter().chain(self.words.iter().copied())
+    /// A value of type `ty` from what [`Self::parts`] would give.
+    pub fn from_parts(ty: &Type, limbs: usize, part: &mut impl FnMut(Class) -> Operand) -> Self {
+        let own = Self::from_words(ty.clone(), limbs, |word| part(ty.class(word)));
+        let fields =
+            ty.fields().map(|(name, ty)| (name.clone(), Self::from_parts(ty, limbs, part)));
+        Self { fields: Rc::new(fields.collect()), ..own }
+    }
+
+    /// The tag if it is needed, then the words, then the same for each field.
+    pub fn parts(&self) -> Vec<(Operand, Class)> {
+        let words = [self.tag].into_iter().chain(self.words.iter().copied()).enumerate();
+        let own =
+            words.skip((!self.ty.is_mixed()).into()).map(|(at, word)| (word, self.ty.class(at)));
+        own.chain(self.fields.values().flat_map(Self::parts)).collect()
+    }
+
+    /// Whether the two are made of the very same operands.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let same_field = |(a, b): ((_, &Self), (_, &Self))| a.0 == b.0 && a.1.is_same(b.1);
+        (self.tag, &self.words, self.fields.len()) == (other.tag, &other.words, other.fields.len())
+            && self.fields.iter().zip(other.fields.iter()).all(same_field)
     }
 
     pub fn with_ownership(self, ownership: Ownership) -> Self {
-        Self {
-            ownership: if self.ty.may_be(Kind::Array) { ownership } else { Ownership::Fresh },
-            ..self
-        }
+        let has_arrays = self.ty.may_hold(&[Kind::Array]);
+        Self { ownership: if has_arrays { ownership } else { Ownership::Fresh }, ..self }
     }
 
     /// The kind of a value that is not mixed.
     pub fn kind(&self) -> Option<Kind> {
-        self.ty.kinds().next().filter(|_| !self.ty.is_mixed())
+        self.ty.kind()
     }
 
     pub fn word(&self, index: usize) -> Operand {
         self.words.get(index).copied().unwrap_or(FALSE)
     }
 
-    /// This value where it is known to have `kind`.
+    pub fn field(&self, name: &str) -> Self {
+        let field = self.fields.get(name).cloned().unwrap_or_else(Self::absent);
+        field.with_ownership(self.ownership)
+    }
+
+    pub fn all_fields(&self) -> Fields<Self> {
+        self.fields.keys().map(|name| (name.clone(), self.field(name))).collect()
+    }
+
+    /// This value where it is known to have a type with fewer kinds.
+    fn within(&self, ty: Type, limbs: usize) -> Self {
+        let fields = if ty.may_be(Kind::Record) { Rc::clone(&self.fields) } else { Rc::default() };
+        let word = |index: usize| index.checked_sub(1).map_or(self.tag, |index| self.word(index));
+        Self { fields, ..Self::from_words(ty, limbs, word) }.with_ownership(self.ownership)
+    }
+
     pub fn narrowed(&self, kind: Kind, limbs: usize) -> Self {
-        let narrow = Self::assemble(self.ty.narrowed(kind), limbs, |index| self.word(index - 1));
-        narrow.with_ownership(self.ownership)
+        self.within(self.ty.narrowed(kind), limbs)
+    }
+
+    pub fn without(&self, kind: Kind, limbs: usize) -> Self {
+        self.within(self.ty.without(kind), limbs)
     }
 }

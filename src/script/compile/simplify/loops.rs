@@ -7,6 +7,8 @@ use crate::board::{Square, Squares, Word};
 const MOST_UNROLLED: usize = 256;
 /// The same for a `while`, whose number of turns is not known beforehand.
 const MOST_UNROLLED_OPEN: usize = 32;
+/// A shorter loop is unrolled rather than run in vectors.
+const FEWEST_VECTOR_TURNS: i64 = 8;
 
 /// The state to restore when an attempt fails.
 struct Checkpoint {
@@ -22,6 +24,7 @@ impl<'a> Simplifier<'_, 'a> {
     pub(super) fn repeat(&mut self, turns: &Turns, operands: &[Operand], body: &'a Block) {
         let is_gone = self.may_expand()
             && (self.attempt(|this| fold::fold(this, turns, body))
+                || self.attempt(|this| this.keep_for_vectors(turns, operands, body))
                 || self.attempt(|this| this.unroll(turns, operands, body)));
         if !is_gone {
             self.keep(turns, operands, body);
@@ -46,6 +49,29 @@ impl<'a> Simplifier<'_, 'a> {
             (self.out.fuel, self.size, self.path) = (before.fuel, before.size, before.path);
         }
         succeeded
+    }
+
+    /// Keeps a loop if its turns can run several at a time, which beats unrolling it.
+    fn keep_for_vectors(
+        &mut self,
+        turns: &Turns,
+        operands: &[Operand],
+        body: &'a Block,
+    ) -> Option<()> {
+        let (Turns::Count { .. }, &[Operand::Const(from), Operand::Const(to), _]) =
+            (turns, operands)
+        else {
+            return None;
+        };
+        let (mut stores, mut nests) = (false, false);
+        body.walk(&mut |statement| {
+            stores |= matches!(statement, Stmt::Set(_, Op::Store(_), _));
+            nests |= matches!(statement, Stmt::Loop(..));
+        });
+        (stores && !nests && to.saturating_sub(from) >= FEWEST_VECTOR_TURNS).then_some(())?;
+        self.keep(turns, operands, body);
+        let Some(Stmt::Loop(turns, body)) = self.out.statements.last() else { return None };
+        Lanes::of(turns, body).map(drop)
     }
 
     fn unroll(&mut self, turns: &Turns, operands: &[Operand], body: &'a Block) -> Option<()> {

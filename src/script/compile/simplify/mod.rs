@@ -10,14 +10,16 @@ mod flow;
 mod fold;
 mod fuel;
 mod loops;
+mod patterns;
 mod range;
+mod reads;
 mod reuse;
 mod values;
 
 use std::collections::{HashMap, HashSet};
 
-use super::heap::Tables;
 use super::ir::*;
+use super::tables::Tables;
 use crate::board::{Geometry, Side};
 use crate::limits;
 use cells::Cells;
@@ -41,8 +43,9 @@ const PASSES: [(&str, Pass); 3] = [
 
 /// The program for the top side's entries and then the bottom side's; nothing if it is too large.
 pub fn simplify(source: &Program, geometry: &Geometry, tables: &mut Tables) -> Option<Program> {
-    let (specialised, unfoldable) = (Vec::new(), HashSet::new());
-    let mut work = Work { source, geometry, tables, specialised, unfoldable, steps: 0 };
+    let (specialised, unfoldable, level_bounds, magics) = Default::default();
+    let mut work =
+        Work { source, geometry, tables, specialised, unfoldable, level_bounds, magics, steps: 0 };
     let entries =
         Side::BOTH.into_iter().flat_map(|side| source.entries.iter().map(move |&id| (id, side)));
     let entries = entries.map(|(id, side)| work.specialise(id, side, &[])).collect();
@@ -69,6 +72,10 @@ struct Work<'a> {
     specialised: Vec<Specialised>,
     /// The bodies of loops for which folding failed slowly, and is not tried again.
     unfoldable: HashSet<*const Block>,
+    /// The bounds of all the integers of each long table that has been read.
+    level_bounds: HashMap<i64, Option<Range>>,
+    /// What was found for each shape of region and each base.
+    magics: HashMap<(u64, i64), Option<patterns::Magic>>,
     steps: usize,
 }
 

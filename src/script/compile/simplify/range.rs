@@ -1,5 +1,6 @@
 //! The bounds of a word, read as a signed integer.
 
+use crate::script::compile::heap::VIEW;
 use crate::script::compile::ir::{Class, Input, Op, Routine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,8 +12,11 @@ pub struct Range {
 impl Range {
     pub const ANY: Self = Self::new(i64::MIN, i64::MAX);
     pub const FLAG: Self = Self::new(0, 1);
-    /// More than any length or count that fits in memory.
+    pub const INT32: Self = Self::new(i32::MIN as i64, i32::MAX as i64);
+    /// More than any weight or count that fits in memory.
     const COUNT: Self = Self::new(0, 1 << 40);
+    /// Any offset into the heap, and any length.
+    const OFFSET: Self = Self::new(0, VIEW - 1);
 
     pub const fn new(low: i64, high: i64) -> Self {
         Self { low, high }
@@ -96,8 +100,11 @@ impl Range {
             And | Or | Xor | ShiftLeft | ShiftRight | UnsignedShiftRight => Self::of_bits(op, a, b),
             Popcount => Self::new(0, 64),
             Equal | Unequal | Less | AtMost | Below => Self::of_comparison(op, a, b),
-            Length
-            | Routine(self::Routine::Mobility | self::Routine::Weigh | self::Routine::Find) => {
+            ToInt32 => Self::INT32,
+            Length | Level(_) | NewArray { .. } | Push | Routine(self::Routine::Extract) => {
+                Self::OFFSET
+            }
+            Routine(self::Routine::Mobility | self::Routine::Weigh | self::Routine::Find) => {
                 Self::COUNT
             }
             Routine(self::Routine::Equal) => Self::FLAG,
@@ -156,6 +163,7 @@ impl Range {
             (Op::UnsignedShiftRight, Some(by)) if a.low >= 0 => {
                 Self::new(a.low >> by, a.high >> by)
             }
+            (Op::UnsignedShiftRight, Some(by @ 1..)) => Self::new(0, (u64::MAX >> by) as i64),
             _ => Self::ANY,
         }
     }

@@ -7,8 +7,6 @@ use crate::board::{Square, Word};
 const MOST_FACTS: usize = 48;
 /// How far a condition is taken apart to learn from it.
 const DEEPEST_INFERENCE: usize = 8;
-/// How many items of a table are read to bound one of them.
-const LONGEST_SCAN: usize = 4_096;
 
 pub struct Known {
     range: Range,
@@ -102,52 +100,16 @@ impl Simplifier<'_, '_> {
     }
 
     pub(super) fn on_constants(&mut self, op: Op, constants: &[i64]) -> Option<i64> {
-        let table = |offset| self.work.tables.among(offset..=offset).map(|tables| tables[0]);
-        let heap = self.work.tables.heap();
         match (op, constants) {
             (Op::Input(Input::Colour), _) => Some(self.colour.is_top().into()),
             (Op::Holds(_), &[square]) => (!self.is_playable(square)).then_some(0),
-            (Op::Length, &[array]) => Some(heap.length(table(array)?) as i64),
-            (Op::Item(word), &[array, index]) => {
-                Some(heap.items(table(array)?).nth(index as usize)?[usize::from(word)])
-            }
-            (Op::Routine(Routine::Weigh), &[array]) => {
-                let weight = heap.weigh(table(array)?);
-                self.work.steps += weight as usize / 32;
-                Some(weight)
-            }
-            (Op::NewArray { frozen: true }, _) => Some(self.work.tables.add(constants.to_vec())),
-            _ => op.apply(constants),
+            _ => self.table_constant(op, constants).or_else(|| op.apply(constants)),
         }
     }
 
     pub(super) fn is_playable(&self, square: i64) -> bool {
         let playable = self.work.geometry.playable();
         u8::try_from(square).is_ok_and(|bit| playable.contains(Square::from_bit(bit.into())))
-    }
-
-    /// The bounds of a read from an array that must be one of the constant tables.
-    fn table_range(&mut self, op: Op, ranges: &[Range]) -> Option<Range> {
-        let array = ranges.first().filter(|_| matches!(op, Op::Length | Op::Item(_)))?;
-        let (tables, heap) =
-            (self.work.tables.among(array.low..=array.high)?, self.work.tables.heap());
-        let items: usize =
-            tables.iter().take(LONGEST_SCAN).map(|&table| 1 + heap.length(table)).sum();
-        self.work.steps += items.min(LONGEST_SCAN) / 16;
-        let words: Vec<i64> = match op {
-            Op::Item(word) if items < LONGEST_SCAN => {
-                let is_indexed = |index: usize| Range::only(index as i64).is_within(ranges[1]);
-                let all = tables.iter().flat_map(|&table| heap.items(table).enumerate());
-                all.filter(|item| is_indexed(item.0))
-                    .map(|item| item.1[usize::from(word)])
-                    .collect()
-            }
-            Op::Length if tables.len() < LONGEST_SCAN => {
-                tables.iter().map(|&table| heap.length(table) as i64).collect()
-            }
-            _ => return None,
-        };
-        words.into_iter().map(Range::only).reduce(Range::hull)
     }
 
     fn identity(&mut self, op: Op, operands: &[Operand], ranges: &[Range]) -> Option<Operand> {
@@ -158,7 +120,8 @@ impl Simplifier<'_, '_> {
         Some(match (op, operands) {
             (_, &[a @ Const(_), b @ Operand::Temp(_)]) if commutes => self.compute(op, &[b, a]),
             (
-                Add | Sub | CheckedAdd | CheckedSub | Or | Xor | ShiftLeft | ShiftRight | Slide,
+                Add | Sub | CheckedAdd | CheckedSub | Or | Xor | ShiftLeft | ShiftRight
+                | UnsignedShiftRight | Slide,
                 &[a, FALSE],
             )
             | (Mul | CheckedMul | Div | UnsignedDiv, &[a, TRUE])
@@ -201,6 +164,8 @@ impl Simplifier<'_, '_> {
                     a
                 }
             }
+            (ToInt32, &[a]) if ranges[0].is_within(Range::INT32) => a,
+            (Digits, &[Const(region), bits, Const(base)]) => self.digits(region as u64, bits, base),
             (Abs, &[a]) if ranges[0].low >= 0 => a,
             (Div, _) if ranges[0].low >= 0 && ranges[1].low > 0 => {
                 self.compute(UnsignedDiv, operands)

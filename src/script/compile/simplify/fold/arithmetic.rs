@@ -78,6 +78,9 @@ impl Folder<'_, '_, '_> {
             (Op::Mul | Op::CheckedMul, [a, b] | [b, a]) if b.terms().is_empty() => {
                 return self.linear(&0.into(), b.constant, a);
             }
+            (Op::ToInt32, [a]) if self.bounds(a).is_some_and(|a| a.is_within(Range::INT32)) => {
+                return Some(a.clone());
+            }
             (Op::Select, [flag, a, b]) if flag.terms().is_empty() => {
                 return Some(if flag.constant != 0 { a.clone() } else { b.clone() });
             }
