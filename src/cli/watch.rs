@@ -12,6 +12,7 @@ use anyhow::{Context as _, Result, ensure};
 use super::Status;
 use super::output::{complain, note};
 use crate::play::{PlayerSpec, Who};
+use crate::script;
 
 /// Editors save in several steps, so a file is read once two polls agree.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -24,7 +25,8 @@ pub struct WatchFlag {
 }
 
 impl WatchFlag {
-    /// Runs `command` once, or under `--watch` after each save of a player's script or of `other`.
+    /// Runs `command` once, or under `--watch` after each save of a player's script, of a file
+    /// that it imports, or of `other`.
     pub fn run<'a>(
         &self,
         players: impl IntoIterator<Item = &'a PlayerSpec>,
@@ -45,7 +47,10 @@ impl WatchFlag {
             files.push(here.join(file));
         }
         ensure!(!files.is_empty(), "--watch needs a script file; shipped heuristics never change");
+        let scripts = files.len() - usize::from(other.is_some());
         loop {
+            let imports = files[..scripts].iter().flat_map(|file| script::companion_paths(file));
+            let files: Vec<_> = files.iter().cloned().chain(imports).collect();
             let read = versions(&files);
             match command() {
                 Ok(Status::Interrupted) => return Ok(Status::Interrupted),

@@ -1,6 +1,7 @@
 //! Joins the shards of a run into the folder that one run would have left.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -123,12 +124,14 @@ fn none_missing(shards: &BTreeMap<u64, &Record>, count: u64) -> Result<()> {
 
 fn scripts_of(shard: &Record) -> Result<Scripts> {
     let mut scripts = Scripts::new();
-    for copy in shard.manifest.players().filter_map(|player| player.script.as_ref()) {
-        if !scripts.contains_key(&copy.file) {
-            let (source, name) = (shard.source(copy)?, shard.folder.display());
-            let is_whole = Digest::of(&source).hex() == copy.sha256;
-            ensure!(is_whole, "the copy of {} in {name} is not the script that played", copy.file);
-            scripts.insert(copy.file.clone(), source);
+    let copies = shard.manifest.players().filter_map(|player| player.script.as_ref());
+    for (file, sha256) in copies.flat_map(|copy| copy.files()) {
+        if let Entry::Vacant(new) = scripts.entry(file) {
+            let (file, name) = (new.key(), shard.folder.display());
+            let source = shard.source(file)?;
+            let is_whole = Digest::of(&source).hex() == sha256;
+            ensure!(is_whole, "the copy of {file} in {name} is not the script that played");
+            new.insert(source.into());
         }
     }
     Ok(scripts)

@@ -23,7 +23,9 @@ pub use openings::{OpeningSource, Openings};
 pub use plan::Plan;
 pub use run::Run;
 pub use runner::{Duel, Runner};
-pub use settings::{Conditions, Settings, expand_folders, expand_glob, parse_games, parse_sprt};
+pub use settings::{
+    Conditions, Settings, drop_libraries, expand_folders, expand_glob, parse_games, parse_sprt,
+};
 
 /// A panic on another thread ends the program anyway, so poison needs no handling.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

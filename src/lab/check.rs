@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::{Conditions, Lab};
+use crate::experiment::drop_libraries;
 use crate::play::{PlayerSpec, Who, load_heuristic};
 use crate::script::{Backend, Review, review};
 
@@ -29,12 +30,14 @@ impl Lab<'_> {
         conditions: &Conditions,
     ) -> Result<impl Iterator<Item = Checked>> {
         let (rules, first) = (conditions.rules()?, conditions.start(self.listener)?);
+        let mut scripts: Vec<_> = scripts.iter().collect();
+        drop_libraries(&mut scripts, |script| script, self.listener);
         let check = move |player: &PlayerSpec| {
             let findings = load_heuristic(player, &rules, conditions.backend)
                 .map(|script| (script.backend(), review(&script, first, conditions.seed())));
             let is_file = matches!(&player.who, Who::File(path) if path.is_file());
             Checked { name: player.to_string(), is_script: is_file || findings.is_ok(), findings }
         };
-        Ok(scripts.iter().take_while(|_| !self.interrupt.is_raised()).map(check))
+        Ok(scripts.into_iter().take_while(|_| !self.interrupt.is_raised()).map(check))
     }
 }

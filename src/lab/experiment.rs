@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Lab;
 use crate::experiment::record::Manifest;
-use crate::experiment::{Plan, Run, Settings, merge};
+use crate::experiment::{Plan, Run, Settings, drop_libraries, merge};
 use crate::play::Observer;
 use crate::report::{self, Summary};
 
@@ -36,6 +36,7 @@ impl Lab<'_> {
         Experiment { settings, out, own }: &mut Experiment,
         observer: Option<&mut dyn Observer>,
     ) -> Result<Played> {
+        drop_libraries(&mut settings.players, |entry| &entry.spec, self.listener);
         let (plan, listener) = (&Plan::new(settings, self.listener)?, self.listener);
         let mut runner = self.runner()?;
         runner.retry = settings.retry;

@@ -3,6 +3,7 @@
 
 mod ablate;
 mod check;
+mod companions;
 mod experiment;
 mod game;
 mod search;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::companions::Lacking;
 use super::{Conditions, Experiment, Lab, Played};
 use crate::experiment::{Folder, OpeningSource, Openings, Settings};
 use crate::play::{Keys, Loader, PlayerSpec, Venue, Who};
@@ -39,6 +40,7 @@ impl Lab<'_> {
         let (player, script) = self.starting_script(&request.script, &mut loader)?;
         let writer = loader.writer(&[]);
         writer.check(&request.write)?;
+        let imports = Lacking::beside(&request.write, script.source(), &writer)?;
         let tunables = &Tunables::choose(&script, &request.selection)?;
         let (openings, unseen) = self.tuning_openings(request, conditions)?;
         let load = &|text: &str| {
@@ -61,6 +63,7 @@ impl Lab<'_> {
         let progress = tuner.tune(folder)?;
         let tuned = request.encoded(&tunables.write(&progress.values))?;
         self.listener.kept(writer.save(&request.write, &tuned)?);
+        imports.save(&writer)?;
         let closing = "Playing the tuned script against the original";
         self.listener.note(&format!("{closing}, on openings that tuning never saw."));
         let check =

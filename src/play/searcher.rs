@@ -87,6 +87,7 @@ impl SearchPlayer {
         }
         match found {
             Ok(analysis) => Ok(Ok(analysis)),
+            Err(SearchError::Script(failure)) if failure.is_own_trouble => Err(failure.into()),
             Err(SearchError::Script(failure)) => Ok(Err(failure)),
             Err(over @ SearchError::NoMove) => Err(over.into()),
         }

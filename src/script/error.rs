@@ -11,11 +11,12 @@ pub struct Fault {
     pub at: Position,
     pub message: String,
     pub help: Option<String>,
+    pub is_own_trouble: bool,
 }
 
 impl Fault {
     pub fn new(at: Position, message: impl Into<String>) -> Self {
-        Self { at, message: message.into(), help: None }
+        Self { at, message: message.into(), help: None, is_own_trouble: false }
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
@@ -23,9 +24,18 @@ impl Fault {
     }
 
     pub fn against(&self, source: &Source) -> Diagnostic {
-        let ((file, offset), Self { message, help, .. }) = (source.locate(self.at), self.clone());
+        let ((file, offset), Self { message, help, is_own_trouble, .. }) =
+            (source.locate(self.at), self.clone());
         let span = offset.map(|at| at..at + word_length(&file.text[at..]));
-        Details { file: Some(file.clone()), span, message, help, ..Details::default() }.into()
+        Details {
+            file: Some(file.clone()),
+            span,
+            message,
+            help,
+            is_own_trouble,
+            ..Details::default()
+        }
+        .into()
     }
 }
 

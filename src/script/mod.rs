@@ -13,6 +13,7 @@ mod interpreter;
 mod link;
 mod loaded;
 mod maths;
+mod outline;
 mod parameters;
 mod positions;
 mod review;
@@ -27,6 +28,7 @@ mod tests;
 
 pub use heuristic::{Backend, Explanation, Heuristic, Setup};
 pub use loaded::Script;
+pub use outline::{companion_paths, is_entry};
 pub use parameters::{Literal, Number, Parameter, Table};
 pub use review::{Review, review};
 pub use sandbox::within;

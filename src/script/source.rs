@@ -2,12 +2,13 @@
 //!
 //! Rhai's positions name no file, so the files' lines are numbered as if they followed one another.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rhai::Position;
 
 use crate::limits;
-use crate::text::{self, Diagnostic, TextFile, grouped};
+use crate::text::{self, Diagnostic, Digest, TextFile, grouped};
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -42,7 +43,6 @@ pub type FileId = usize;
 pub struct Companion<'a> {
     /// Its path from the main file's folder, with `/` between the parts.
     pub name: &'a str,
-    #[allow(dead_code, reason = "for the record")]
     pub bytes: &'a [u8],
 }
 
@@ -124,6 +124,11 @@ impl Source {
     pub fn companions(&self) -> impl Iterator<Item = Companion<'_>> {
         let imports = self.files[1..].iter();
         imports.map(|file| Companion { name: &file.name, bytes: file.contents.text.as_bytes() })
+    }
+
+    /// The SHA-256 of each companion, by its name.
+    pub fn companion_digests(&self) -> BTreeMap<String, String> {
+        self.companions().map(|file| (file.name.into(), Digest::of(file.bytes).hex())).collect()
     }
 
     /// Where the companions were read from, or looked for in vain.

@@ -38,6 +38,8 @@ pub struct Details {
     /// The player's key or parameter whose value is at fault.
     pub key: Option<String>,
     pub position: Option<FailingPosition>,
+    /// The system failed us, so the file is not to blame and no game may be lost by it.
+    pub is_own_trouble: bool,
 }
 
 /// The position that a script failed on.

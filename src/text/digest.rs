@@ -9,9 +9,9 @@ use sha2::{Digest as _, Sha256};
 pub struct Digest(Sha256);
 
 impl Digest {
-    pub fn of(text: &str) -> Self {
+    pub fn of(bytes: &(impl AsRef<[u8]> + ?Sized)) -> Self {
         let mut digest = Self::default();
-        digest.add(text);
+        digest.add(bytes);
         digest
     }
 

@@ -1,5 +1,6 @@
 //! A tuning run's progress on disk, from which the same command goes on.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -54,6 +55,8 @@ pub struct Checkpoint {
 pub struct Key<'a> {
     pub rules: Rules,
     pub script: &'a str,
+    /// The digests of the files that it imports.
+    pub imports: BTreeMap<String, String>,
     pub player: &'a Keys,
     /// Each tuned number's name and bounds.
     pub tunables: Vec<(&'a str, [f64; 2])>,

@@ -101,12 +101,12 @@ impl Tunables {
         selection.only.iter().chain(bounded).try_for_each(|name| check_name(name, &groups))?;
         let mut tunables = Vec::new();
         for group in &groups {
-            let bound = selection.bounds.iter().rfind(|bound| bound.name == group.name);
+            let bound = selection.bounds.iter().rfind(|bound| group.is_named(&bound.name));
             let by_default =
                 if group.is_table { selection.tables } else { selection.only.is_empty() };
-            if by_default || selection.only.iter().any(|name| name == group.name) {
+            if by_default || selection.only.iter().any(|name| group.is_named(name)) {
                 tunables.extend(group.tunables(bound)?);
-            } else if bound.is_some() {
+            } else if bound.is_some_and(|bound| bound.name == group.name) {
                 bail!("`{}` is bounded but not tuned; add it to --only", group.name);
             }
         }
@@ -189,6 +189,11 @@ fn groups(script: &Script) -> Vec<Group<'_>> {
 }
 
 impl Group<'_> {
+    /// A map's name stands for all that is in it.
+    fn is_named(&self, name: &str) -> bool {
+        self.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
+
     fn free(&self) -> impl Iterator<Item = (usize, &Literal)> {
         let is_verdict = ["WIN", "LOSE"].contains(&self.name);
         self.literals.iter().enumerate().filter(move |(_, literal)| !literal.fixed && !is_verdict)
@@ -209,12 +214,13 @@ impl Group<'_> {
 }
 
 fn check_name(name: &str, groups: &[Group<'_>]) -> Result<()> {
-    let Some(group) = groups.iter().find(|group| group.name == name) else {
+    let mut named = groups.iter().filter(|group| group.is_named(name)).peekable();
+    if named.peek().is_none() {
         let hint = did_you_mean(name, groups.iter().map(|group| group.name));
         bail!("the script has no parameter or table `{name}`{hint}");
-    };
+    }
     ensure!(
-        group.free().next().is_some(),
+        named.any(|group| group.free().next().is_some()),
         "`{name}` is not tuned: it is WIN, LOSE or marked `// fixed`"
     );
     Ok(())

@@ -101,6 +101,7 @@ impl Tuner<'_> {
         let key = Key {
             rules: *self.openings.playout(0).rules(),
             script,
+            imports: player.script().map(|it| it.source().companion_digests()).unwrap_or_default(),
             player: &player.config().stated,
             tunables: tunables.map(|each| (each.name.as_str(), each.bounds())).collect(),
             games: 2 * self.budget.pairs(),

@@ -5,6 +5,7 @@ mod bot;
 mod experiments;
 mod files;
 mod folders;
+mod imports;
 mod java;
 mod lab;
 mod library;

@@ -47,8 +47,8 @@ const LITTER: [&str; 7] = [
     ".gitkeep",
 ];
 
-/// The name and the text of each file in `scripts/`.
-pub type Scripts = std::collections::BTreeMap<String, String>;
+/// The path and the contents of each file in `scripts/`.
+pub type Scripts = std::collections::BTreeMap<String, Vec<u8>>;
 
 pub struct Folder<'a> {
     path: PathBuf,
@@ -130,7 +130,7 @@ impl<'a> Folder<'a> {
         self.outputs().save(MANIFEST_FILE, json.as_bytes())?;
         fs_err::create_dir_all(self.path.join(SCRIPTS_FOLDER))?;
         scripts.iter().try_for_each(|(name, source)| {
-            self.outputs().save(Path::new(SCRIPTS_FOLDER).join(name), source.as_ref())
+            self.outputs().save(Path::new(SCRIPTS_FOLDER).join(name), source)
         })
     }
 }

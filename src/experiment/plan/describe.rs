@@ -8,7 +8,7 @@ use crate::experiment::record::{FORMAT, Manifest, OpeningList, PlayerRecord, Scr
 use crate::experiment::settings::{Axis, Combination};
 use crate::experiment::{OpeningSource, Openings, Settings};
 use crate::play::{Config, Entrant, Keys, Searcher, Venue};
-use crate::script::Backend;
+use crate::script::{Backend, Source};
 use crate::text::{Digest, escape};
 
 pub fn manifest(
@@ -61,7 +61,7 @@ pub fn manifest(
 fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecord {
     let (who, Config { stated, trace, .. }) = (entrant.spec().who.to_string(), entrant.config());
     let script = entrant.searcher().map(|searcher| copy(searcher, entrant.name(), scripts));
-    let program = script.as_ref().map_or(&who, |script| &script.sha256);
+    let program = script.as_ref().map_or(who.clone(), ScriptCopy::identity);
     // Games that are traced or refereed are played to be seen, so an earlier one will not do.
     let reusable = entrant.is_reproducible() && trace.is_none() && venue == Venue::Lab;
     let fingerprint = Digest::of(&format!("{program} {}", stated.words().join(" "))).hex();
@@ -75,23 +75,40 @@ fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecor
     }
 }
 
-/// Files a script under its player's name. Some file systems ignore letter case.
+/// Files a script under its player's name, with a number if another script has that.
 fn copy(searcher: &Searcher, player: &str, scripts: &mut Scripts) -> ScriptCopy {
-    let text = searcher.heuristic.script().source().text();
+    let source = searcher.heuristic.script().source();
     let before_keys: Vec<_> = player.split(' ').take_while(|word| !word.contains('=')).collect();
     let stem = escape::file_name(&before_keys.join(" "));
-    let is_free = |file: &String| {
-        let mut namesakes =
-            scripts.iter().filter(|(name, _)| name.to_lowercase() == file.to_lowercase());
-        namesakes.all(|(name, stored)| name == file && stored == text)
-    };
-    let numbered = (2..).map(|number| format!("{stem}-{number}.rhai"));
-    let file = [format!("{stem}.rhai")]
-        .into_iter()
-        .chain(numbered)
-        .find(is_free)
-        .expect("numbers never run out");
-    scripts.entry(file.clone()).or_insert_with(|| text.into());
+    let mut stems =
+        [stem.to_string()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+    let (file, files) =
+        stems.find_map(|stem| lay_out(source, &stem, scripts)).expect("numbers never run out");
+    scripts.extend(files);
     let compiled = searcher.heuristic.backend() == Backend::Compiled;
-    ScriptCopy { file, sha256: Digest::of(text).hex(), compiled }
+    ScriptCopy {
+        file,
+        sha256: Digest::of(source.text()).hex(),
+        compiled,
+        imports: source.companion_digests(),
+    }
+}
+
+/// The main file's path and all the files, unless other files are there. A script with imports is
+/// put in a folder, where the copy finds them. Some file systems ignore letter case.
+fn lay_out(source: &Source, stem: &str, scripts: &Scripts) -> Option<(String, Scripts)> {
+    let folder = source.companions().next().map_or(String::new(), |_| format!("{stem}/"));
+    let main = format!("{folder}{stem}.rhai");
+    let mut files: Scripts = source
+        .companions()
+        .map(|file| (format!("{folder}{}", file.name), file.bytes.into()))
+        .collect();
+    if files.keys().any(|name| name.to_lowercase() == main.to_lowercase()) {
+        return None;
+    }
+    files.insert(main.clone(), source.text().into());
+    let top = |path: &str| path.split('/').next().map(str::to_lowercase);
+    let place = top(&main);
+    let mut there = scripts.iter().filter(|(path, _)| top(path) == place).peekable();
+    (there.peek().is_none() || there.eq(&files)).then_some((main, files))
 }

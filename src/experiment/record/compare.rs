@@ -40,7 +40,7 @@ impl PlayerRecord {
     fn difference(&self, other: &Self) -> Option<String> {
         let settings = self.keys != other.keys || self.parameters != other.parameters;
         let part = match (&self.script, &other.script) {
-            (Some(ours), Some(its)) if ours.sha256 != its.sha256 => "the script",
+            (Some(ours), Some(its)) if ours.identity() != its.identity() => "the script",
             (Some(_), None) | (None, Some(_)) => "the script",
             (None, None) if self.who != other.who => "the program",
             _ if settings || self.fingerprint != other.fingerprint => "a setting",

@@ -95,11 +95,30 @@ pub struct PlayerRecord {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ScriptCopy {
-    /// A file name in `scripts/`.
+    /// A path in `scripts/`. A script of several files has a folder of its own.
     pub file: String,
     pub sha256: String,
     /// False if it was interpreted.
     pub compiled: bool,
+    /// The SHA-256 of each file that it imports, by its path from the script's folder.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub imports: BTreeMap<String, String>,
+}
+
+impl ScriptCopy {
+    /// Each file's path in `scripts/`, with its SHA-256.
+    pub fn files(&self) -> impl Iterator<Item = (String, &str)> {
+        let folder = &self.file[..self.file.rfind('/').map_or(0, |slash| slash + 1)];
+        let imports =
+            self.imports.iter().map(move |(name, sha256)| (format!("{folder}{name}"), &**sha256));
+        [(self.file.clone(), &*self.sha256)].into_iter().chain(imports)
+    }
+
+    /// The same for two scripts only if all their files are.
+    pub fn identity(&self) -> String {
+        let imports = self.imports.iter().map(|(name, sha256)| format!(" {name:?} {sha256}"));
+        [self.sha256.clone()].into_iter().chain(imports).collect()
+    }
 }
 
 /// An entry that `skip_broken` passed over.
@@ -146,8 +165,11 @@ impl Manifest {
             let count = variant.openings.count as u64;
             ensure!((1..=limits::GAMES).contains(&count), "its count of openings is amiss");
         }
-        for ScriptCopy { file, .. } in self.players().filter_map(|player| player.script.as_ref()) {
-            let plain = Path::new(file).file_name().is_some_and(|name| name == file.as_str());
+        let scripts = self.players().filter_map(|player| player.script.as_ref());
+        for (file, _) in scripts.flat_map(ScriptCopy::files) {
+            let plain = file
+                .split('/')
+                .all(|part| Path::new(part).file_name().is_some_and(|name| name == part));
             ensure!(plain, "the script `{file}` is outside the folder");
         }
         ensure!(self.schedule().games() <= limits::GAMES, "it has too many games");

@@ -90,9 +90,9 @@ impl Record {
         Ok(playout)
     }
 
-    /// The text of a script as it played.
-    pub fn source(&self, script: &ScriptCopy) -> Result<String> {
-        let path = self.folder.join(SCRIPTS_FOLDER).join(&script.file);
+    /// The text of one of [`ScriptCopy::files`], as it played.
+    pub fn source(&self, file: &str) -> Result<String> {
+        let path = self.folder.join(SCRIPTS_FOLDER).join(file);
         text::read(&path, limits::MANIFEST_BYTES)
     }
 }

@@ -162,7 +162,12 @@ fn an_edited_manifest_is_refused() {
     assert!(refusal(|run| run.variants.clear()).contains("damaged"));
     assert!(refusal(|run| run.shard = Some(Shard { index: 1, count: 0 })).contains("damaged"));
     let escape = |run: &mut Manifest| {
-        let copy = ScriptCopy { file: "../../x".into(), sha256: String::new(), compiled: true };
+        let copy = ScriptCopy {
+            file: "../../x".into(),
+            sha256: String::new(),
+            compiled: true,
+            imports: Default::default(),
+        };
         run.variants[0].players[0].script = Some(copy);
     };
     assert!(refusal(escape).contains("outside the folder"));

@@ -79,6 +79,20 @@ impl Item {
         if let Value::Table(items) = &self.value { Some(items) } else { None }
     }
 
+    /// A table's values at any depth, by their dotted keys, since `W.man = 90` is a table too.
+    pub fn leaves(&self) -> Vec<(String, &Self)> {
+        let mut leaves = Vec::new();
+        for item in self.table().unwrap_or_default() {
+            match item.leaves() {
+                inner if inner.is_empty() => leaves.push((item.key.clone(), item)),
+                inner => leaves.extend(
+                    inner.into_iter().map(|(key, leaf)| (format!("{}.{key}", item.key), leaf)),
+                ),
+            }
+        }
+        leaves
+    }
+
     /// The keys under a `[heading]`.
     pub fn section(&self) -> Result<&[Item]> {
         self.table().map_or_else(|| self.wanted(&format!("a table, headed [{}]", self.key)), Ok)

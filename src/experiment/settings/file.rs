@@ -42,7 +42,10 @@ impl Settings {
         let mut settings = Self::new(&path.file_stem().unwrap_or_default().to_string_lossy());
         settings.file = Some(path.into());
         let folder = path.parent().unwrap_or(Path::new(""));
-        for item in document::parse(path, text)? {
+        let mut items = document::parse(path, text)?;
+        // A sweep's keys start with the players' names.
+        items.sort_by_key(|item| item.key == "sweep");
+        for item in items {
             settings.set(&item, folder)?;
             settings.places.insert(item.key, item.place);
         }
@@ -68,7 +71,10 @@ impl Settings {
                 let Some(players) = item.list() else { return item.wanted("headed [[player]]") };
                 players.iter().try_for_each(|player| self.add_player_table(player, folder))?;
             }
-            "sweep" => self.sweep = Axis::read_all(item.section()?)?,
+            "sweep" => {
+                self.sweep =
+                    Axis::read_all(item.section()?, &self.player_names().unwrap_or_default())?
+            }
             "sprt" => self.sprt = Some(sprt_bounds(item)?),
             key if RuleOptions::KEYS.contains(&key) => {
                 item.read(|value| self.rules.set(key, value))?;
@@ -103,10 +109,12 @@ impl Settings {
                 set_key(&mut spec.keys, item, folder)?;
                 continue;
             }
-            let Some(parameters) = item.table() else { return item.wanted("like { KING = 3 }") };
-            for parameter in parameters {
-                parameter.read(|value| spec.keys.set_parameter(&parameter.key, value))?;
-                parameter_places.insert(parameter.key.clone(), parameter.place.clone());
+            if item.table().is_none() {
+                return item.wanted("like { KING = 3 }");
+            }
+            for (name, parameter) in item.leaves() {
+                parameter.read(|value| spec.keys.set_parameter(&name, value))?;
+                parameter_places.insert(name, parameter.place.clone());
             }
         }
         let specs = script.place.blame(globs::expand(spec, folder))?;

@@ -4,11 +4,13 @@ mod conditions;
 mod document;
 mod file;
 mod globs;
+mod libraries;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
 pub use globs::{expand as expand_glob, expand_folders};
+pub use libraries::drop_libraries;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

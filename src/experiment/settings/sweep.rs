@@ -29,15 +29,15 @@ pub struct Combination {
 }
 
 impl Axis {
-    pub(super) fn read_all(items: &[Item]) -> Result<Vec<Self>> {
+    pub(super) fn read_all(items: &[Item], players: &[String]) -> Result<Vec<Self>> {
         let mut axes = Vec::new();
         for item in items {
             // Without its quotes, `mine.KING` is a table named `mine`.
-            if let Some(keys) = item.table() {
-                for key in keys {
-                    Self::read(Some(&item.key), &key.key, key)?.join(&mut axes)?;
+            if item.table().is_some() {
+                for (key, values) in item.leaves() {
+                    Self::read(Some(&item.key), &key, values)?.join(&mut axes)?;
                 }
-            } else if let Some((player, key)) = item.key.rsplit_once('.') {
+            } else if let Some((player, key)) = split(&item.key, players) {
                 Self::read(Some(player), key, item)?.join(&mut axes)?;
             } else {
                 Self::read(None, &item.key, item)?.join(&mut axes)?;
@@ -154,16 +154,26 @@ impl Settings {
             .blame(Rules::new(options))
     }
 
-    /// For each axis, the one player that it concerns.
-    pub fn swept_players(&self) -> Result<Vec<Option<usize>>> {
+    pub(super) fn player_names(&self) -> Result<Vec<String>> {
         let specs: Vec<_> =
             self.players.iter().map(|entry| Unnamed::new(&entry.spec, None)).collect();
-        let names = self.place_of("player").blame(name_players(&specs))?;
+        self.place_of("player").blame(name_players(&specs))
+    }
+
+    /// For each axis, the one player that it concerns.
+    pub fn swept_players(&self) -> Result<Vec<Option<usize>>> {
+        let names = self.player_names()?;
         let owner = |axis: &Axis| {
             axis.player.as_ref().map(|name| axis.place.blame(find(name, &names))).transpose()
         };
         self.sweep.iter().map(owner).collect()
     }
+}
+
+/// A player's name may hold dots, and so may a parameter's: `mine.v2.W.man`.
+fn split<'a>(key: &'a str, players: &[String]) -> Option<(&'a str, &'a str)> {
+    let mut ways = key.rmatch_indices('.').map(|(dot, _)| (&key[..dot], &key[dot + 1..]));
+    ways.find(|(player, _)| find(player, players).is_ok()).or_else(|| key.rsplit_once('.'))
 }
 
 /// A default name ends in the player's keys, which may be left off if that is no other's name.

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::text::Diagnostic;
+
 /// The system's codes for a lack of files, memory, threads or buffers.
 #[cfg(unix)]
 const SHORTAGES: [i32; 5] = {
@@ -19,6 +21,8 @@ pub struct HelperFailed(pub String);
 pub fn is_own_trouble(error: &anyhow::Error) -> bool {
     error.chain().any(|cause| {
         let code = cause.downcast_ref().and_then(io::Error::raw_os_error);
-        cause.is::<HelperFailed>() || code.is_some_and(|code| SHORTAGES.contains(&code))
+        cause.downcast_ref::<Diagnostic>().is_some_and(|fault| fault.is_own_trouble)
+            || cause.is::<HelperFailed>()
+            || code.is_some_and(|code| SHORTAGES.contains(&code))
     })
 }

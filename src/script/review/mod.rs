@@ -1,5 +1,6 @@
 //! Tries a heuristic on many positions, for its failures and for the classic mistakes.
 
+pub(super) mod lost_changes;
 mod mistakes;
 
 use std::hint::black_box;
@@ -18,6 +19,7 @@ const POSITIONS: usize = 5_000;
 const PATIENCE: Duration = Duration::from_secs(3);
 const TIMING: Duration = Duration::from_millis(30);
 const MOST_FAILURES: usize = 3;
+const MOST_LOST_CHANGES: usize = 20;
 
 pub struct Review {
     pub positions: usize,
@@ -49,6 +51,9 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
             counted(repeated, "call")
         )));
     }
+    let (tree, source) = (heuristic.script().tree(), heuristic.script().source());
+    let lost = lost_changes::find(tree).into_iter().take(MOST_LOST_CHANGES);
+    warnings.extend(lost.map(|fault| fault.against(source).into_warning()));
     warnings.extend(mistakes::find(&mut examiner, &passed).into_iter().map(Diagnostic::warning));
     let deadline = Instant::now() + PATIENCE;
     let failures = faults.into_iter().map(|(fault, question)| {

@@ -164,7 +164,10 @@ pub fn on_deep_stack<T: Send>(job: impl FnOnce() -> T + Send) -> Result<T, Fault
     thread::scope(|scope| {
         let spawned = thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, job);
         let refused = |error| format!("the system refused a thread for the script: {error}");
-        let running = spawned.map_err(|error| Fault::new(Position::NONE, refused(error)))?;
+        let running = spawned.map_err(|error| Fault {
+            is_own_trouble: true,
+            ..Fault::new(Position::NONE, refused(error))
+        })?;
         running.join().map_err(|_| internal_fault())
     })
 }

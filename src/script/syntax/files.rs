@@ -36,6 +36,12 @@ pub fn parse(source: &mut Source) -> Result<(Tree, Written), Fault> {
     Ok((tree, written))
 }
 
+/// Whether the main file has a function of this name, whatever else is wrong with the script.
+pub fn defines(source: &Source, name: &str) -> bool {
+    let ast = source.check_size().ok().and_then(|()| compile(source, Source::MAIN).ok());
+    ast.is_some_and(|ast| ast.iter_functions().any(|function| function.name == name))
+}
+
 /// One file as Rhai reads it, with each line at its place among those of all the files.
 fn compile(source: &Source, file: FileId) -> Result<AST, Fault> {
     let text = source.text_of(file);

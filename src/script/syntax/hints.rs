@@ -169,6 +169,11 @@ pub fn unknown_module<'a>(name: &str, at: Position, known: impl Iterator<Item = 
     Fault::new(at, format!("nothing is imported as `{name}`")).with_help(help)
 }
 
+pub fn not_global<'a>(name: &str, at: Position, known: impl Iterator<Item = &'a str>) -> Fault {
+    let fault = Fault::new(at, format!("this file has no top-level constant `{name}`"));
+    Fault { help: suggestion(name, known), ..fault }
+}
+
 pub fn not_in_module<'a>(
     what: &str,
     name: &str,

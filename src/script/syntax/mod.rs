@@ -11,7 +11,7 @@ mod terms;
 mod tree;
 mod written;
 
-pub use files::parse;
+pub use files::{defines, parse};
 pub use hints::{lower_first, plain, read_only};
 pub use module::given;
 pub use read::closure_name;

@@ -44,7 +44,7 @@ fn habits_and_slips_get_a_hint_at_their_line() {
         ("board._board[0][1].king = true;", "read-only"),
         ("WIN = 1;", "cannot change"),
         ("switch 1 { WIN => 1, _ => 0 }", "must be a literal"),
-        ("global::NONE;", "no constant `NONE`"),
+        ("global::NONE;", "no top-level constant `NONE`"),
         ("import java.util.List;", "needs the path"),
         ("let f = |x| x; f(1);", "f.call("),
         ("let f = |x| x; f.call(1, 2);", "has 1 parameter, but `call` gives it 2"),

@@ -55,3 +55,41 @@ fn calls_that_are_handed_to_the_interpreter_are_counted() {
     assert!(0 < slow.handed_over && slow.handed_over < slow.calls && slow.failed == 0);
     assert!(slow.warnings[0].message.contains("gave up on"), "{:?}", slow.warnings);
 }
+
+#[test]
+fn a_change_that_is_thrown_away_gets_a_warning() {
+    for (function, call, is_lost) in [
+        ("fn f(a) { a.push(1); }", "f(list);", true),
+        ("fn f(a) { a[0] = 2; 7 }", "f(list) + 1", true),
+        ("fn f(a) { for i in 0..a.len() { a[i] = 2 * a[i]; } 0 }", "f(list)", true),
+        ("fn f(a) { if a[0] > 0 { return 0; } a[0] = 1; 1 }", "f(list)", true),
+        ("fn f(a) { let i = 0; while i < a.len() { a[i] = 0; i += 1; } }", "f(list);", true),
+        ("fn f(a) { a += [1]; a }", "f(list);", true),
+        ("fn f(r) { r.n += 1; }", "f(#{ n: 0 });", true),
+        ("fn f(a) { a.for_each(|| this += 1); }", "f(list);", true),
+        ("fn add() { this.push(1); } fn f(a) { a.add(); }", "f(list);", true),
+        ("const T = [1]; fn add() { this.push(1); }", "T.add();", true),
+        ("fn f(a) { a.push(1); a }", "list = f(list);", false),
+        ("fn f(a) { a.sort(); a[a.len() / 2] }", "f(list)", false),
+        ("fn f(a) { a.sort(); a.pop() }", "f(list)", false),
+        (
+            "fn f(a) { let t = 0; while !a.is_empty() { t += a[0]; a.shift(); } t }",
+            "f(list)",
+            false,
+        ),
+        ("fn f(a) { let first = || a[0]; a[0] = 5; first.call() }", "f(list)", false),
+        ("fn f(a) { a.reverse(); print(a); }", "f(list);", false),
+        ("fn f(n) { n += 1; 0 }", "f(1);", false),
+        ("fn f() { this.push(1); }", "list.f();", false),
+    ] {
+        let call = if call.ends_with(';') { format!("{call} 0") } else { call.to_owned() };
+        let text = format!("{function} fn evaluatePosition(board) {{ let list = [1]; {call} }}");
+        let script = Script::load(Source::new("test.rhai", &text), &Rules::default()).expect(&text);
+        assert_eq!(review::lost_changes::find(script.tree()).len(), usize::from(is_lost), "{text}");
+    }
+    let found = reviewed("lead(board) } fn add(a) { a.push(1);", &Rules::default()).warnings;
+    assert_eq!(
+        found[0].message,
+        "`add` changes its own copy of `a`, and the change is thrown away"
+    );
+}

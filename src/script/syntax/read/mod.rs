@@ -177,7 +177,7 @@ impl<'a> Reader<'a> {
 
     fn unknown_variable(&self, namespace: &Namespace, name: &Name, at: Position) -> Fault {
         if !namespace.is_empty() {
-            return hints::not_in_module("constant", name, at, self.module.constant_names());
+            return hints::not_global(name, at, self.module.constant_names());
         }
         let locals = self.scope.iter().map(|&id| self.locals[id].name.as_str());
         if self.module.signatures().any(|function| function.0 == name) {
