@@ -61,6 +61,9 @@ pub const PAGE_PLIES: u64 = 1_000_000;
 pub const PAGE_FAILURES: usize = 3_000;
 /// The pairings that `report.html` gives a verdict and a cross-table cell.
 pub const PAGE_PAIRINGS: usize = 5_000;
+/// The games that are compared to find openings that run into each other, and the plies of each.
+pub const COMPARED_GAMES: usize = 100_000;
+pub const COMPARED_PLIES: usize = 200;
 
 // Scripts
 

@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::flags::SearchFlags;
 use super::{Context, Status, summary};
+use crate::experiment::RunObserver;
 use crate::experiment::record::{Pairing, SprtBounds};
 use crate::experiment::{OpeningSource, Settings, parse_games, parse_sprt};
 use crate::lab::{Experiment, Played};
-use crate::play::Observer;
 
 /// Under `run`, each of these overrides the file.
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ impl ExperimentFlags {
 /// Plays an experiment, and prints its summary.
 pub fn play(
     experiment: &mut Experiment,
-    observer: Option<&mut dyn Observer>,
+    observer: Option<&mut dyn RunObserver>,
     context: &Context,
 ) -> Result<Status> {
     context.job(|lab| show(&lab.play(experiment, observer)?, context))

@@ -9,8 +9,9 @@ use super::spectator::Spectator;
 use super::web::WebFlags;
 use super::{Context, Status};
 use crate::board::{GameKind, Side};
+use crate::experiment::RunObserver;
 use crate::lab::{Game, Lab};
-use crate::play::{FinishedGame, Observer, PlayerSpec, Unobserved};
+use crate::play::{FinishedGame, PlayerSpec, Unobserved};
 use crate::rules::Reason;
 use crate::text::choose;
 use crate::web::LiveBoard;
@@ -49,10 +50,10 @@ impl Args {
         let (human_interface, out) = (board.map(LiveBoard::human_interface), self.out.clone());
         let (game, conditions) =
             (Game { players, human_interface, out }, context.conditions(&self.search)?);
-        let terminal: &mut dyn Observer =
+        let terminal: &mut dyn RunObserver =
             if context.flags.json { &mut Unobserved } else { &mut Spectator::default() };
         let (game, names) = match board {
-            Some(board) => lab.game(game, &conditions, &mut board.watcher(terminal))?,
+            Some(board) => lab.game(game, &conditions, &mut board.observer(terminal))?,
             None => lab.game(game, &conditions, terminal)?,
         };
         self.conclude(&game, names, context)

@@ -7,9 +7,10 @@ use super::flags::SearchFlags;
 use super::spectator::Spectator;
 use super::web::WebFlags;
 use super::{Context, Status};
+use crate::experiment::RunObserver;
 use crate::experiment::{OpeningSource, Settings};
 use crate::lab::Experiment;
-use crate::play::{Observer, Unobserved, Venue};
+use crate::play::{Unobserved, Venue};
 use crate::rules::Ending;
 
 /// Run a bot competition: two games a pairing, 5 s a move, pieces counted after 100 plies
@@ -43,14 +44,14 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let mut experiment = Experiment::new(self.settings(context)?, self.out);
         let is_shown = experiment.settings.players.len() == 2 && !context.flags.json;
-        let spectator: &mut dyn Observer = &mut Spectator::default();
+        let spectator: &mut dyn RunObserver = &mut Spectator::default();
         self.web.around(context, |board| {
             let Some(board) = board else {
                 return play(&mut experiment, is_shown.then_some(spectator), context);
             };
             experiment.settings.human_interface = Some(board.human_interface());
             let terminal = if is_shown { spectator } else { &mut Unobserved };
-            play(&mut experiment, Some(&mut board.watcher(terminal)), context)
+            play(&mut experiment, Some(&mut board.observer(terminal)), context)
         })
     }
 

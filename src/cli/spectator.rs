@@ -2,15 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::Result;
+
 use super::output::say;
 use crate::board::Side;
+use crate::experiment::RunObserver;
+use crate::experiment::record::{GameRecord, Record};
 use crate::play::{Observer, Thought};
 use crate::rules::{Outcome, Playout};
+use crate::search::Failure;
 use crate::text::escape;
 
 #[derive(Default)]
 pub struct Spectator {
-    games: u32,
+    /// The number of this game, if it is one of a run.
+    number: Option<u64>,
     /// Top's, then bottom's.
     names: [String; 2],
     /// By name, from the games before this one.
@@ -29,6 +35,12 @@ impl Spectator {
         self.show(&format!("{}\n", playout.rules().diagram(playout.position())));
     }
 
+    fn show_log(&self, entries: &[String]) {
+        for line in entries.iter().flat_map(|entry| entry.lines()) {
+            self.show(&format!("  log: {line}"));
+        }
+    }
+
     fn title(&self, playout: &Playout, side: Side) -> String {
         format!("{} ({})", self.names[side.index()], playout.rules().kind().colour(side))
     }
@@ -36,9 +48,29 @@ impl Spectator {
     /// A side's points, with this game's.
     fn total(&self, side: Side) -> f64 {
         let earlier = self.points.get(&self.names[side.index()]).copied().unwrap_or(0.0);
-        let share =
-            |outcome: Outcome| outcome.winner.map_or(0.5, |winner| f64::from(winner == side));
-        earlier + self.outcome.map_or(0.0, share)
+        earlier + self.outcome.map_or(0.0, |outcome| points(outcome, side))
+    }
+}
+
+fn points(outcome: Outcome, side: Side) -> f64 {
+    outcome.winner.map_or(0.5, |winner| f64::from(winner == side))
+}
+
+impl RunObserver for Spectator {
+    fn began(&mut self, record: &Record) -> Result<()> {
+        let names = record.manifest.names();
+        for game in record.games()? {
+            let GameRecord { fixture, outcome, .. } = game?;
+            for side in Side::BOTH {
+                let name = escape::line(names[fixture.player(side)]).into();
+                *self.points.entry(name).or_default() += points(outcome, side);
+            }
+        }
+        Ok(())
+    }
+
+    fn next_game(&mut self, number: u64) {
+        self.number = Some(number);
     }
 }
 
@@ -46,10 +78,14 @@ impl Observer for Spectator {
     fn started(&mut self, playout: &Playout, names: [&str; 2]) {
         let totals = Side::BOTH.map(|side| (self.names[side.index()].clone(), self.total(side)));
         self.points.extend(totals);
-        (self.games, self.outcome) = (self.games + 1, None);
+        self.outcome = None;
         self.names = names.map(|name| escape::line(name).into());
         let [top, bottom] = Side::BOTH.map(|side| self.title(playout, side));
-        self.show(&format!("Game {}: {top} against {bottom}; {}", self.games, playout.rules()));
+        self.show(&format!(
+            "Game {}: {top} against {bottom}; {}",
+            self.number.unwrap_or(1),
+            playout.rules()
+        ));
         self.show_board(playout);
     }
 
@@ -62,10 +98,12 @@ impl Observer for Spectator {
         let limit = playout.rules().ply_limit().map(|limit| format!(" of {limit}"));
         let ply = format!("Ply {}{}", playout.plies(), limit.unwrap_or_default());
         self.show(&format!("{ply}: {mover} plays {made}  [{seconds:.2} s{verdict}]"));
-        for line in thought.log.iter().flat_map(|entry| entry.lines()) {
-            self.show(&format!("  log: {line}"));
-        }
+        self.show_log(&thought.log);
         self.show_board(playout);
+    }
+
+    fn logged(&mut self, _: &Playout, _: Side, lines: &[String]) {
+        self.show_log(lines);
     }
 
     fn refused(&mut self, playout: &Playout, why: &str) {
@@ -79,7 +117,7 @@ impl Observer for Spectator {
         self.show_board(playout);
     }
 
-    fn ended(&mut self, playout: &Playout, outcome: Outcome, detail: &str) {
+    fn ended(&mut self, playout: &Playout, outcome: Outcome, detail: &str, _: Option<&Failure>) {
         self.outcome = Some(outcome);
         self.show(&format!("Game over: {}.", outcome.sentence(playout.rules().kind())));
         if let Some(winner) = outcome.winner.filter(|_| !detail.is_empty()) {

@@ -5,8 +5,7 @@ use anyhow::Result;
 use super::Context;
 use super::output::{say, say_json, table};
 use crate::experiment::record::PAGE_FILE;
-use crate::report::{Summary, VariantSummary, interval, percent, signed};
-use crate::stats::Estimate;
+use crate::report::{Answer, Summary, Table, VariantSummary, percent};
 use crate::text::{counted, escape, grouped};
 
 /// In a round robin of more pairings, only neighbours in the standings get their verdict here.
@@ -22,11 +21,13 @@ pub fn print(summary: &Summary, context: &Context) -> Result<()> {
 
 fn paragraphs(summary: &Summary) -> Vec<String> {
     let mut paragraphs = vec![lines([format!("{}: {}", summary.manifest.title, summary.scope())])];
-    let terms = summary.terms();
-    for variant in &summary.variants {
-        let is_ablation = terms.len() + 1 == variant.standings.len();
-        let figures = if is_ablation { worth(&terms) } else { standings(summary, variant) };
-        paragraphs.extend([lines([variant.name.clone()]), figures, verdicts(summary, variant)]);
+    let answers = summary.answers();
+    paragraphs.extend(answers.iter().flat_map(answer));
+    if !answers.iter().any(|answer| answer.replaces_standings) {
+        for variant in &summary.variants {
+            let heading = lines([variant.name.clone()]);
+            paragraphs.extend([heading, standings(summary, variant), verdicts(summary, variant)]);
+        }
     }
     let page = format!("Report: {}", summary.folder.join(PAGE_FILE).display());
     paragraphs.extend([failures(summary), lines(summary.notes()), lines([page])]);
@@ -39,40 +40,39 @@ fn lines(texts: impl IntoIterator<Item = String>) -> String {
     texts.into_iter().map(|text| escape::line(&text).into_owned()).collect::<Vec<_>>().join("\n")
 }
 
+fn answer(
+    Answer { sentences, warnings, table: Table { header, rows }, .. }: &Answer,
+) -> [String; 2] {
+    let warnings = warnings.iter().map(|warning| format!("Warning: {warning}"));
+    [table(header, rows.clone()), lines(sentences.iter().cloned().chain(warnings))]
+}
+
 fn standings(summary: &Summary, variant: &VariantSummary) -> String {
     let header = ["#", "player", "games", "won", "drawn", "lost", "score", "Elo", "95% interval"];
     let rows = (1..).zip(&variant.standings).map(|(rank, standing)| {
-        let (results, elo) = (standing.results, standing.elo);
+        let results = standing.results;
         let mut row = vec![grouped(rank), summary.name(standing.player).into()];
         row.extend([results.games(), results.wins, results.draws, results.losses].map(grouped));
-        row.extend([percent(results.score()), signed(elo.value), interval(elo)]);
+        row.push(percent(results.score()));
+        row.extend(variant.elo_cells(standing));
         row
     });
     table(&header, rows)
 }
 
-fn worth(terms: &[(String, Estimate)]) -> String {
-    let row = |(name, elo): &(String, Estimate)| {
-        let finding = match (elo.excludes_zero(), elo.value > 0.0) {
-            (true, true) => "helps",
-            (true, false) => "hurts",
-            (false, _) => "cannot yet be told",
-        };
-        vec![name.clone(), signed(elo.value), interval(*elo), finding.into()]
-    };
-    table(&["term", "Elo", "95% interval", "finding"], terms.iter().map(row))
-}
-
 fn verdicts(summary: &Summary, variant: &VariantSummary) -> String {
-    let verdict = |(players, results)| summary.verdict(players, results);
+    let verdict = |players: [usize; 2]| {
+        Some(variant.verdict(players)?.sentences(players.map(|player| summary.name(player))))
+    };
     if variant.pairings.len() <= MOST_VERDICTS.max(variant.standings.len()) {
-        return lines(variant.pairings_by_rank().map(verdict));
+        return lines(variant.verdicts().filter_map(|(players, _)| verdict(players)));
     }
-    let neighbours = variant.standings.array_windows().filter_map(|[above, below]| {
-        Some(([above.player, below.player], variant.between(above.player, below.player)?))
-    });
+    let neighbours =
+        variant.standings.array_windows().map(|[above, below]| [above.player, below.player]);
     let all = grouped(variant.pairings.len() as u64);
-    lines(neighbours.map(verdict).chain([format!("All {all} verdicts are in pairings.csv.")]))
+    lines(
+        neighbours.filter_map(verdict).chain([format!("All {all} verdicts are in pairings.csv.")]),
+    )
 }
 
 fn failures(summary: &Summary) -> String {
@@ -81,7 +81,7 @@ fn failures(summary: &Summary) -> String {
         format!("{} was left out: {why}", entry.name)
     });
     let forfeits = summary.failures.iter().enumerate().filter_map(|(player, failures)| {
-        let (first, games) = (failures.listed.first()?, counted(failures.games, "game"));
+        let (first, games) = (failures.listed.first()?, counted(failures.faults.games(), "game"));
         let (name, game) = (summary.name(player), first.fixture.game);
         Some(format!(
             "{name} forfeited {games}, first game {game} ({}): {}",

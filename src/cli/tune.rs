@@ -4,13 +4,13 @@ use anyhow::Result;
 use serde_json::{Map, json};
 
 use super::flags::SearchFlags;
-use super::output::{say, say_json, table};
-use super::{Context, Status};
+use super::output::{say, say_json};
+use super::{Context, Status, summary};
 use crate::experiment::parse_games;
-use crate::experiment::record::{CHARTS_FOLDER, PAGE_FILE};
+use crate::experiment::record::{CHARTS_FOLDER, TunedNumber};
 use crate::lab::{Tuned, Tuning};
 use crate::play::PlayerSpec;
-use crate::text::counted;
+use crate::script::Number;
 use crate::tuning::{Bound, Selection};
 
 /// Improve a script's parameters by play, and measure the gain on fresh openings
@@ -60,32 +60,20 @@ impl Args {
     }
 }
 
-fn show(Tuned { numbers, games, check }: &Tuned, written: &str, context: &Context) -> Result<()> {
-    let summary = &check.summary;
-    let results =
-        summary.variants.first().and_then(|variant| variant.between(0, 1)).unwrap_or_default();
-    if context.flags.json {
-        let both = numbers
-            .iter()
-            .map(|(name, was, now)| ((name.clone(), json!(was)), (name.clone(), json!(now))));
-        let ((before, parameters), pairing): ((Map<_, _>, Map<_, _>), _) =
-            (both.unzip(), &summary.json()["pairings"][0]);
-        return say_json(&json!({
-            "parameters": parameters, "before": before, "games": games,
-            "elo": pairing["elo"], "elo_low": pairing["elo_low"], "elo_high": pairing["elo_high"],
-            "check_games": results.games(), "written": written,
-        }));
+fn show(Tuned { record, check }: &Tuned, written: &str, context: &Context) -> Result<()> {
+    if !context.flags.json {
+        summary::print(&check.summary, context)?;
+        let chart = check.summary.folder.join(CHARTS_FOLDER).join("parameters.png");
+        return say(format_args!("Paths:  {}\nScript: {written}", chart.display()));
     }
-    let rows =
-        numbers.iter().map(|(name, was, now)| vec![name.clone(), was.to_string(), now.to_string()]);
-    say(table(&["parameter", "was", "now"], rows))?;
-    let (openings, verdict) =
-        (counted(results.pairs.pairs(), "opening"), summary.verdict([0, 1], results));
-    say(format_args!("\nOn {openings} that tuning never saw:\n{verdict}\n\nScript: {written}"))?;
-    let (page, charts) = (summary.folder.join(PAGE_FILE), summary.folder.join(CHARTS_FOLDER));
-    say(format_args!(
-        "Report: {}\nPaths:  {}",
-        page.display(),
-        charts.join("parameters.png").display()
-    ))
+    let by_name = |value: fn(&TunedNumber) -> Number| -> Map<_, _> {
+        record.numbers.iter().map(|number| (number.name.clone(), json!(value(number)))).collect()
+    };
+    let pairing = &check.summary.json()["pairings"][0];
+    say_json(&json!({
+        "parameters": by_name(|number| number.after), "before": by_name(|number| number.before),
+        "games": record.games,
+        "elo": pairing["elo"], "elo_low": pairing["elo_low"], "elo_high": pairing["elo_high"],
+        "check_games": pairing["games"], "written": written,
+    }))
 }

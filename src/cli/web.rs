@@ -29,14 +29,14 @@ impl WebFlags {
         }
         let board = LiveBoard::serve(self.port.unwrap_or(0))?;
         note(format_args!("Open http://{}/ in a browser.", board.address()));
-        let status = games(Some(&board))?;
+        let status = games(Some(&board)).inspect_err(|error| board.fail(error))?;
         if status != Status::Interrupted && !board.was_dismissed() {
             let interrupt = context.catch_interrupt();
             note(format_args!(
                 "The games stay on show at http://{}/ until Ctrl-C.",
                 board.address()
             ));
-            board.linger(&interrupt);
+            board.wait_until_closed(&interrupt);
         }
         Ok(status)
     }

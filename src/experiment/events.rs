@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
+
+use super::record::Record;
 use crate::endgames::Progress;
-use crate::play::FinishedGame;
+use crate::play::{FinishedGame, Observer, Unobserved};
 use crate::text::Kept;
 
 pub enum Event<'a> {
@@ -66,6 +69,18 @@ pub trait Listener: Sync {
 impl Listener for () {
     fn hear(&self, _: Event<'_>) {}
 }
+
+/// Follows a run's games, one at a time.
+pub trait RunObserver: Observer {
+    /// Comes before any game. If the run is resumed, the record has games already.
+    fn began(&mut self, _record: &Record) -> Result<()> {
+        Ok(())
+    }
+    /// The number in `games.csv` of the game that is about to start.
+    fn next_game(&mut self, _number: u64) {}
+}
+
+impl RunObserver for Unobserved {}
 
 /// The error of a job that was interrupted. It has already said what it kept.
 #[derive(Debug, thiserror::Error)]

@@ -15,11 +15,11 @@ mod settings;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use events::{Event, Listener, Outlook, Stopped};
-pub use folder::{Folder, TUNING_FOLDER};
+pub use events::{Event, Listener, Outlook, RunObserver, Stopped};
+pub use folder::{Folder, Outputs, TUNING_FOLDER};
 pub use ledger::score;
 pub use merge::merge;
-pub use openings::{OpeningSource, Openings};
+pub use openings::{OpeningSource, Openings, ballots};
 pub use plan::Plan;
 pub use run::Run;
 pub use runner::{Duel, Runner};

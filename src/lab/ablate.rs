@@ -3,9 +3,8 @@
 use anyhow::Result;
 
 use super::{Conditions, Experiment, Lab, Played};
-use crate::experiment::record::Pairing;
+use crate::experiment::record::{Job, Pairing, TrippedTest};
 use crate::play::{PlayerSpec, load_heuristic};
-use crate::report::percent;
 use crate::tuning::{ablated_players, tripped_share};
 
 impl Lab<'_> {
@@ -20,18 +19,15 @@ impl Lab<'_> {
         let load = |player| load_heuristic(player, &rules, conditions.backend);
         let whole = load(script)?;
         let players = ablated_players(script, &whole)?;
+        let mut tripped = Vec::new();
         for player in &players {
-            if let Some(term) = &player.keys.without
-                && let Some(share) = tripped_share(&whole, &load(player)?)
-            {
-                self.listener.warn(&format!(
-                    "switching `{term}` off trips the script's own WIN or LOSE test in {} of \
-                     positions, so its figure measures that fault; test the board itself, as in \
-                     board.pieces(white).is_empty()",
-                    percent(share)
-                ));
+            if let Some(term) = player.keys.without.clone() {
+                let share = tripped_share(&whole, &load(player)?);
+                tripped.extend(share.map(|share| TrippedTest { term, share }));
             }
         }
+        self.warn_of(tripped.iter().map(TrippedTest::warning));
+        experiment.settings.job = Some(Job::Ablate { tripped });
         experiment.settings.pairing = Pairing::Gauntlet;
         experiment.settings.add_specs(players.clone())?;
         experiment.settings.apply(conditions)?;

@@ -6,8 +6,7 @@ use anyhow::Result;
 
 use super::Lab;
 use crate::experiment::record::Manifest;
-use crate::experiment::{Plan, Run, Settings, drop_libraries, merge};
-use crate::play::Observer;
+use crate::experiment::{Outputs, Plan, Run, RunObserver, Settings, drop_libraries, merge};
 use crate::report::{self, Summary};
 
 pub struct Experiment {
@@ -34,7 +33,7 @@ impl Lab<'_> {
     pub fn play(
         &self,
         Experiment { settings, out, own }: &mut Experiment,
-        observer: Option<&mut dyn Observer>,
+        observer: Option<&mut dyn RunObserver>,
     ) -> Result<Played> {
         drop_libraries(&mut settings.players, |entry| &entry.spec, self.listener);
         let (plan, listener) = (&Plan::new(settings, self.listener)?, self.listener);
@@ -53,7 +52,8 @@ impl Lab<'_> {
 
     /// Writes a results folder's derived files, from its record.
     pub fn report(&self, folder: &Path) -> Result<Played> {
-        let summary = self.runner()?.install(|| report::write(folder))?;
+        let outputs = Outputs { folder, listener: self.listener };
+        let summary = self.runner()?.install(|| report::write(outputs))?;
         Ok(Played { has_faults: summary.anything_failed(), summary })
     }
 

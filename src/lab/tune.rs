@@ -6,12 +6,15 @@ use anyhow::{Context, Result, ensure};
 
 use super::companions::Lacking;
 use super::{Conditions, Experiment, Lab, Played};
+use crate::experiment::record::{Job, TunedNumber, TuningRecord};
 use crate::experiment::{Folder, OpeningSource, Openings, Settings};
 use crate::play::{Keys, Loader, PlayerSpec, Venue, Who};
-use crate::report;
-use crate::script::{Number, Script};
+use crate::script::Script;
 use crate::text::{counted, encode_like};
-use crate::tuning::{Budget, Selection, Tunables, Tuner};
+use crate::tuning::{Budget, Progress, Selection, Tunables, Tuner};
+
+/// A longer path is thinned for the record, since a chart has no more pixels to show it in.
+const PATH_POINTS: usize = 240;
 
 pub struct Tuning {
     /// Its parameters are the starting values.
@@ -27,9 +30,7 @@ pub struct Tuning {
 }
 
 pub struct Tuned {
-    /// Each number's name, with what it was and what it is.
-    pub numbers: Vec<(String, Number, Number)>,
-    pub games: u64,
+    pub record: TuningRecord,
     /// The match of the tuned script against the original.
     pub check: Played,
 }
@@ -66,12 +67,10 @@ impl Lab<'_> {
         imports.save(&writer)?;
         let closing = "Playing the tuned script against the original";
         self.listener.note(&format!("{closing}, on openings that tuning never saw."));
-        let check =
-            self.play(&mut request.closing_match(&player.keys, unseen, conditions)?, None)?;
-        report::chart_parameters(&check.summary, tunables, &progress)?;
-        let ends = tunables.all().iter().zip(progress.values);
-        let numbers = ends.map(|(each, end)| (each.name.clone(), each.start, each.literal(end)));
-        Ok(Tuned { numbers: numbers.collect(), games: progress.games, check })
+        let record = record_of(tunables, &progress);
+        let mut check = request.closing_match(&player.keys, unseen, conditions)?;
+        check.settings.job = Some(Job::Tune(record.clone()));
+        Ok(Tuned { record, check: self.play(&mut check, None)? })
     }
 
     /// The player without its parameters, and its script with them written in.
@@ -115,6 +114,20 @@ impl Lab<'_> {
         self.listener.warn(&format!("there are only {few}, so tuning plays each more than once"));
         Ok((openings, unseen.min(count / 2)))
     }
+}
+
+fn record_of(tunables: &Tunables, Progress { games, values, path, .. }: &Progress) -> TuningRecord {
+    let every = path.len() / PATH_POINTS + 1;
+    let is_kept = |step: &usize| step.is_multiple_of(every) || step + 1 == path.len();
+    let points = || (0..path.len()).filter(is_kept).map(|step| &path[step]);
+    let numbers = tunables.all().iter().enumerate().map(|(place, number)| TunedNumber {
+        name: number.name.clone(),
+        before: number.start,
+        after: number.literal(values[place]),
+        path: points().map(|(_, values)| values[place]).collect(),
+    });
+    let path_games = points().map(|&(games, _)| games).collect();
+    TuningRecord { games: *games, path_games, numbers: numbers.collect() }
 }
 
 impl Tuning {

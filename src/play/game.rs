@@ -22,11 +22,14 @@ pub trait Observer {
     fn started(&mut self, _playout: &Playout, _names: [&str; 2]) {}
     /// The last move of `playout` has just been made.
     fn moved(&mut self, _playout: &Playout, _thought: &Thought) {}
+    /// What a player logged in a turn that brought no move, or before it failed to start.
+    fn logged(&mut self, _playout: &Playout, _side: Side, _lines: &[String]) {}
     /// The side to move gave an illegal move, and is asked again.
     fn refused(&mut self, _playout: &Playout, _why: &str) {}
     fn undone(&mut self, _playout: &Playout) {}
     /// A person may still undo after this, and the game then ends again.
-    fn ended(&mut self, _playout: &Playout, _outcome: Outcome, _detail: &str) {}
+    fn ended(&mut self, _playout: &Playout, _outcome: Outcome, _detail: &str, _: Option<&Failure>) {
+    }
 }
 
 pub struct Unobserved;
@@ -88,7 +91,11 @@ pub fn play_game(
     let end = match game.start_players(setup.seed) {
         Ok(()) => game.play_and_review()?,
         Err(_) if setup.interrupt.is_raised() => None,
-        Err((side, error)) => Some(game.announce(End::forfeited(side, error.downcast()?))),
+        Err((side, error)) => {
+            let forfeit: Forfeit = error.downcast()?;
+            game.observer.logged(&game.playout, side, &forfeit.log);
+            Some(game.announce(End::forfeited(side, forfeit)))
+        }
     };
     Ok(end.map(|end| game.finish(end)))
 }
@@ -100,9 +107,14 @@ struct End {
 }
 
 impl End {
-    fn forfeited(by: Side, Forfeit { reason, detail, failure }: Forfeit) -> Self {
+    fn forfeited(by: Side, Forfeit { reason, detail, failure, .. }: Forfeit) -> Self {
         Self { outcome: Outcome { winner: Some(by.other()), reason }, detail, failure }
     }
+}
+
+/// Who resigned, if anyone did. For that side, undoing takes back the resignation and no move.
+fn resigner(outcome: Outcome) -> Option<Side> {
+    outcome.winner.filter(|_| outcome.reason == Reason::Resigned).map(Side::other)
 }
 
 /// What a turn came to, once it is checked.
@@ -141,6 +153,9 @@ impl GameInPlay<'_> {
         while let Some(end) = self.play_out()? {
             let end = self.announce(end);
             match self.side_wishing_to_undo(end.outcome)? {
+                Some(side) if resigner(end.outcome) == Some(side) => {
+                    self.observer.undone(&self.playout)
+                }
                 Some(side) => self.take_back(side),
                 None => return Ok(Some(end)),
             }
@@ -182,6 +197,7 @@ impl GameInPlay<'_> {
             let claimed = match (answer.action, late) {
                 _ if self.interrupt.is_raised() => return Ok(Ruling::Interrupted),
                 (Action::Forfeit(forfeit), _) | (_, Some(forfeit)) => {
+                    self.observer.logged(&self.playout, side, &answer.thought.log);
                     return Ok(Ruling::Forfeit(forfeit));
                 }
                 (Action::Undo, None) => return Ok(Ruling::Undo),
@@ -194,6 +210,7 @@ impl GameInPlay<'_> {
                 Ok(legal) => return Ok(Ruling::Move(legal, answer.thought)),
                 Err(why) => refusal = Some(why.to_string()),
             }
+            self.observer.logged(&self.playout, side, &answer.thought.log);
         }
         Ok(Ruling::Forfeit(Forfeit::new(Reason::IllegalMove, refusal.unwrap_or_default())))
     }
@@ -221,14 +238,16 @@ impl GameInPlay<'_> {
     }
 
     fn announce(&mut self, end: End) -> End {
-        self.observer.ended(&self.playout, end.outcome, &end.detail);
+        self.observer.ended(&self.playout, end.outcome, &end.detail, end.failure.as_ref());
         end
     }
 
     fn side_wishing_to_undo(&mut self, outcome: Outcome) -> Result<Option<Side>> {
         let turn = Turn { playout: &self.playout, refusal: None, interrupt: self.interrupt };
-        for (side, player) in Side::BOTH.into_iter().zip(&mut self.players) {
-            if player.review(&turn, outcome)? == AfterGame::Undo {
+        // Where two people share a screen, the first to be asked answers for both.
+        let first = resigner(outcome).unwrap_or(Side::Top);
+        for side in [first, first.other()] {
+            if self.players[side.index()].review(&turn, outcome)? == AfterGame::Undo {
                 return Ok(Some(side));
             }
         }

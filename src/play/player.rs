@@ -29,24 +29,27 @@ pub enum Action {
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{detail}")]
+#[error("{detail}{}", .log.iter().map(|line| format!("\n  {line}")).collect::<String>())]
 pub struct Forfeit {
     pub reason: Reason,
     /// One line, for `games.csv`.
     pub detail: String,
     /// The whole error, where a script failed.
     pub failure: Option<Failure>,
+    /// What a bot said before it failed its greeting.
+    pub log: Vec<String>,
 }
 
 impl Forfeit {
     pub fn new(reason: Reason, detail: impl Into<String>) -> Self {
-        Self { reason, detail: detail.into(), failure: None }
+        Self { reason, detail: detail.into(), failure: None, log: Vec::new() }
     }
 }
 
 impl From<Failure> for Forfeit {
     fn from(failure: Failure) -> Self {
-        Self { reason: Reason::ScriptError, detail: failure.summary(), failure: Some(failure) }
+        let forfeit = Self::new(Reason::ScriptError, failure.summary());
+        Self { failure: Some(failure), ..forfeit }
     }
 }
 

@@ -87,7 +87,7 @@ fn undo_takes_back_a_move_and_its_reply() {
 fn a_finished_game_stands_if_the_interrupt_comes_before_it_is_accepted() {
     struct CtrlC(Interrupt);
     impl Observer for CtrlC {
-        fn ended(&mut self, _: &Playout, _: Outcome, _: &str) {
+        fn ended(&mut self, _: &Playout, _: Outcome, _: &str, _: Option<&crate::search::Failure>) {
             self.0.raise();
         }
     }

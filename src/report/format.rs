@@ -1,10 +1,40 @@
 //! Formats numbers for people.
 
-use crate::stats::Estimate;
+use crate::stats::{Estimate, MAX_ELO};
+
+/// A lead beyond this is within a few points of a perfect score, and no longer a measurement.
+const LARGEST_LEAD: f64 = 1_000.0;
 
 /// A share from 0 to 1, as `62.5%`.
 pub fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
+    hundredths(share, 1) + "%"
+}
+
+/// A share in hundredths, which reads as 0 or 100 only if it is: 0.999 is `>99`.
+pub fn hundredths(share: f64, decimals: usize) -> String {
+    let (value, step) = (100.0 * share, 0.1_f64.powi(decimals as i32));
+    if value > 0.0 && value <= step / 2.0 {
+        format!("<{step:.decimals$}")
+    } else if value < 100.0 && value >= 100.0 - step / 2.0 {
+        format!(">{:.decimals$}", 100.0 - step)
+    } else {
+        format!("{value:.decimals$}")
+    }
+}
+
+/// Whether this is the most Elo that a match can show, which stands for any more.
+pub fn is_capped(elo: f64) -> bool {
+    (elo.abs() - MAX_ELO).abs() < 0.1
+}
+
+/// Whether a match was too one-sided to put a figure on the lead.
+pub fn is_off_scale(elo: Estimate) -> bool {
+    elo.value.abs() > LARGEST_LEAD
+}
+
+/// One player's lead over another, as `+35`.
+pub fn lead(elo: Estimate) -> String {
+    if is_off_scale(elo) { "off scale".into() } else { signed(elo.value) }
 }
 
 /// Elo without its sign: whole, unless it is small enough for the fraction to matter.
@@ -25,9 +55,14 @@ pub fn signed(elo: f64) -> String {
     }
 }
 
-/// The ends of an Elo interval, as `−26 to +47`.
+/// The ends of an Elo interval, as `−26 to +47` or `+608 or more`.
 pub fn interval(elo: Estimate) -> String {
-    format!("{} to {}", signed(elo.low), signed(elo.high))
+    match (is_capped(elo.low), is_capped(elo.high)) {
+        (false, false) => format!("{} to {}", signed(elo.low), signed(elo.high)),
+        (false, true) => format!("{} or more", signed(elo.low)),
+        (true, false) => format!("{} or less", signed(elo.high)),
+        (true, true) => "too few games".into(),
+    }
 }
 
 /// Milliseconds to about three figures, in whichever unit suits them.
@@ -46,6 +81,15 @@ mod tests {
     fn small_elo_keeps_its_fraction_and_zero_has_no_sign() {
         let spelt = [123.4, -9.96, -1.26, 0.02, -0.001].map(signed);
         assert_eq!(spelt, ["+123", "−10", "−1.3", "+0.02", "0"]);
+    }
+
+    #[test]
+    fn only_all_or_nothing_reads_so() {
+        assert_eq!(
+            [1.0, 310.5 / 312.0, 0.994, 0.001].map(|s| hundredths(s, 0)),
+            ["100", ">99", "99", "<1"]
+        );
+        assert_eq!([0.0, 0.0004, 0.9996].map(percent), ["0.0%", "<0.1%", ">99.9%"]);
     }
 
     #[test]

@@ -1,18 +1,23 @@
 //! From a run's record to its tables, charts, PDN and page.
 
+mod answer;
 pub mod chart;
 mod format;
+mod labels;
+mod notes;
 mod page;
 mod plots;
+mod repeats;
 mod replay;
+mod results;
 mod sample;
 mod standings;
 mod summary;
+mod supply;
 mod tables;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod tuning;
 mod verdict;
 pub mod viewer;
 
@@ -21,15 +26,16 @@ use std::path::Path;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use crate::experiment::Outputs;
 use crate::experiment::record::{CHARTS_FOLDER, GameRecord, PDN_FILE, Record};
-use crate::text::Draft;
 use replay::Replay;
 use sample::GameSample;
 use tally::Tally;
 
-pub use format::{duration, interval, percent, signed};
+pub use answer::{Answer, Table};
+pub use format::{duration, percent};
+pub use labels::{Labels, short_names};
 pub use summary::{Summary, VariantSummary};
-pub use tuning::chart_parameters;
 
 /// Games are replayed in parallel, in batches of about this many plies.
 const BATCH_PLIES: u32 = 200_000;
@@ -37,26 +43,31 @@ const BATCH_PLIES: u32 = 200_000;
 /// Writes every derived file of a results folder, from its record alone.
 ///
 /// The run need not be finished. The work is spread over the current `rayon` pool.
-pub fn write(folder: &Path) -> Result<Summary> {
-    let record = Record::open(folder)?;
-    let (tally, sample) = read_games(&record)?;
+pub fn write(outputs: Outputs<'_>) -> Result<Summary> {
+    let record = Record::open(outputs.folder)?;
+    let (tally, sample) = read_games(outputs, &record)?;
     let summary = Summary::new(record, tally);
-    tables::write(&summary)?;
-    let charts = plots::all(&summary);
-    let save =
-        |(name, chart): &(&str, chart::Figure)| chart.save(&folder.join(CHARTS_FOLDER), name);
+    tables::write(outputs, &summary)?;
+    let (answers, charts) = (summary.answers(), plots::all(&summary));
+    let all: Vec<_> = answers.iter().flat_map(|answer| &answer.charts).chain(&charts).collect();
     let (saved, page) = rayon::join(
-        || charts.par_iter().try_for_each(save),
-        || page::write(&summary, &charts, sample),
+        || all.into_par_iter().try_for_each(|(name, chart)| save_chart(outputs, name, chart)),
+        || page::write(outputs, &summary, &answers, &charts, &sample),
     );
     saved.and(page).map(|()| summary)
 }
 
+fn save_chart(outputs: Outputs<'_>, name: &str, chart: &chart::Chart) -> Result<()> {
+    let file = |kind| Path::new(CHARTS_FOLDER).join(name).with_added_extension(kind);
+    outputs.save(file("svg"), chart.wide.svg()?.as_bytes())?;
+    outputs.save(file("png"), &chart.wide.png()?)
+}
+
 /// The one pass over the games, which also writes them as PDN.
-fn read_games(record: &Record) -> Result<(Tally, GameSample)> {
+fn read_games(outputs: Outputs<'_>, record: &Record) -> Result<(Tally, GameSample)> {
     let manifest = &record.manifest;
     let has_pdn = manifest.variants.iter().any(|variant| variant.rules.properties().has_pdn);
-    let pdn = has_pdn.then(|| Draft::create(&record.folder.join(PDN_FILE))).transpose()?;
+    let pdn = has_pdn.then(|| outputs.draft(PDN_FILE)).transpose()?;
     let (mut tally, mut sample) = (Tally::new(manifest), GameSample::default());
     let mut games = record.games()?;
     let mut batch = next_batch(&mut games)?;
@@ -69,14 +80,14 @@ fn read_games(record: &Record) -> Result<(Tally, GameSample)> {
         for (game, replay) in batch.into_iter().zip(replays) {
             let replay = replay?;
             text += &replay.pdn;
-            tally.add(&game, replay.moves_chosen);
+            tally.add(&game, replay);
             sample.offer(game);
         }
         pdn.iter().try_for_each(|pdn| pdn.append(text.as_bytes()))?;
         batch = next?;
     }
-    pdn.map(Draft::publish).transpose()?;
-    Ok((tally, sample))
+    pdn.map(|pdn| outputs.publish(pdn)).transpose()?;
+    Ok((tally.finish(), sample))
 }
 
 fn next_batch(games: &mut impl Iterator<Item = Result<GameRecord>>) -> Result<Vec<GameRecord>> {

@@ -1,17 +1,15 @@
 //! Which charts a run gets, and what goes into each.
 
-use super::chart::{self, Caption, Figure, Matrix, Panel, Series};
+use super::chart::{self, Caption, Chart, Matrix, Panel, Series};
 use super::standings::Standing;
-use super::tuning::terms_chart;
-use super::{Summary, VariantSummary};
+use super::summary::{Summary, VariantSummary};
 use crate::experiment::record::Pairing;
-use crate::text::shorten;
 
 /// Each chart with the name of its files.
-pub fn all(summary: &Summary) -> Vec<(&'static str, Figure)> {
+pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
     let against = match summary.manifest.pairing {
         Pairing::RoundRobin => String::new(),
-        Pairing::Gauntlet => format!(" The others played only {}.", summary.name(0)),
+        Pairing::Gauntlet => format!(" The others played only {}.", summary.label(0)),
     };
     let caption = |title: &str, reading: &str| Caption {
         title: title.into(),
@@ -23,9 +21,9 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Figure)> {
     let matrices = panels(summary, |variant| matrix(summary, variant));
     let error_bars = "Error bars are 95% intervals.";
     let cells = "Each cell is the win rate, in percent, of its row against its column.";
-    let mut charts = Vec::from_iter(terms_chart(summary).map(|chart| ("terms", chart)));
+    let mut charts = Vec::new();
     if let Some(axis) = longest_axis(summary) {
-        let title = format!("Win rate by {}", summary.manifest.sweep[axis].key);
+        let title = format!("Win rate by {}", summary.labels.sweep[axis].key);
         let reading = format!("A draw counts as half a win. {error_bars}");
         charts.push(("sweep", sweep(summary, axis, &caption(&title, &reading))));
     }
@@ -38,21 +36,22 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Figure)> {
 }
 
 fn panels<T>(summary: &Summary, data: impl Fn(&VariantSummary) -> T) -> Vec<Panel<T>> {
-    let panel =
-        |variant: &VariantSummary| Panel { heading: variant.name.clone(), data: data(variant) };
+    let panel = |variant: &VariantSummary| Panel {
+        heading: summary.labels.variant(variant.index),
+        data: data(variant),
+    };
     summary.variants.iter().map(panel).collect()
 }
 
 fn rows<T>(summary: &Summary, value: impl Fn(&Standing) -> T) -> Vec<Panel<Vec<(String, T)>>> {
-    let names = shorten(&summary.manifest.names(), 26);
-    let row = |standing: &Standing| (names[standing.player].clone(), value(standing));
+    let row = |standing: &Standing| (summary.label(standing.player).into(), value(standing));
     let played = |standing: &&Standing| standing.results.games() > 0;
     panels(summary, |variant| variant.standings.iter().filter(played).map(row).collect())
 }
 
 fn matrix(summary: &Summary, variant: &VariantSummary) -> Matrix {
     let players: Vec<usize> = variant.standings.iter().map(|standing| standing.player).collect();
-    let names = players.iter().map(|&player| summary.name(player).into()).collect();
+    let names = players.iter().map(|&player| summary.label(player).into()).collect();
     let met = |(row, column): (usize, usize)| {
         Some(((row, column), variant.between(players[row], players[column])?.score()))
     };
@@ -68,20 +67,20 @@ fn longest_axis(summary: &Summary) -> Option<usize> {
 }
 
 /// One plot along `axis` for each combination of the other swept keys.
-fn sweep(summary: &Summary, axis: usize, caption: &Caption) -> Figure {
-    let (manifest, along) = (&summary.manifest, &summary.manifest.sweep[axis]);
-    let blank = |name: &str| Series { name: name.into(), scores: vec![None; along.values.len()] };
+fn sweep(summary: &Summary, axis: usize, caption: &Caption) -> Chart {
+    let (labels, along) = (&summary.labels, &summary.labels.sweep[axis]);
+    let blank =
+        |name: &String| Series { name: name.clone(), scores: vec![None; along.values.len()] };
     let mut panels: Vec<Panel<Vec<Series>>> = Vec::new();
     for variant in &summary.variants {
-        let values = &manifest.variants[variant.index].values;
-        let others = manifest.sweep.iter().zip(values).filter(|(other, _)| other.key != along.key);
-        let heading = others.map(|(other, value)| format!("{}={value}", other.key));
-        let heading = heading.collect::<Vec<_>>().join(" ");
+        let mut others: Vec<_> = labels.settings(variant.index).collect();
+        others.remove(axis);
+        let heading = others.join(" ");
         let panel = panels.iter().position(|panel| panel.heading == heading).unwrap_or_else(|| {
-            panels.push(Panel { heading, data: manifest.names().into_iter().map(blank).collect() });
+            panels.push(Panel { heading, data: labels.players.iter().map(blank).collect() });
             panels.len() - 1
         });
-        let x = along.values.iter().position(|value| *value == values[axis]).unwrap_or(0);
+        let x = labels.places[variant.index][axis];
         for Standing { player, results, score, .. } in &variant.standings {
             panels[panel].data[*player].scores[x] = (results.games() > 0).then_some(*score);
         }

@@ -1,8 +1,9 @@
 //! Replays a stored game, to check its moves and write its PDN.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::experiment::record::{GAMES_FILE, GameRecord, Manifest, Record};
+use super::repeats::Line;
+use crate::experiment::record::{GameRecord, Manifest, Record};
 use crate::pdn::{self, GameResult};
 use crate::rules::Playout;
 
@@ -11,23 +12,18 @@ pub struct Replay {
     pub pdn: String,
     /// How many moves the top and the bottom player made after the opening.
     pub moves_chosen: [u64; 2],
+    pub line: Line,
 }
 
 impl Replay {
     pub fn of(game: &GameRecord, record: &Record) -> Result<Self> {
-        let rules = record.manifest.variants[game.fixture.variant].rules;
-        let mut playout = Playout::new(rules, rules.read_fen(&game.start)?.position);
+        let playout = record.replay(game)?;
+        let played = playout.positions().get(game.opening_plies as usize..).unwrap_or_default();
         let mut moves_chosen = [0; 2];
-        for (ply, text) in (1..).zip(game.moves.split_ascii_whitespace()) {
-            let legal = rules.read_move(playout.position(), text).with_context(|| {
-                let path = record.folder.join(GAMES_FILE);
-                format!("cannot read {}: game {}, ply {ply}", path.display(), game.fixture.game)
-            })?;
-            moves_chosen[playout.position().turn.index()] += u64::from(ply > game.opening_plies);
-            playout.play(legal);
-        }
-        let pdn = rules.properties().has_pdn.then(|| as_pdn(game, &record.manifest, &playout));
-        Ok(Self { pdn: pdn.unwrap_or_default(), moves_chosen })
+        played.iter().rev().skip(1).for_each(|position| moves_chosen[position.turn.index()] += 1);
+        let pdn =
+            playout.rules().properties().has_pdn.then(|| as_pdn(game, &record.manifest, &playout));
+        Ok(Self { pdn: pdn.unwrap_or_default(), moves_chosen, line: Line::of(played) })
     }
 }
 

@@ -12,8 +12,13 @@ use crate::limits;
 /// The variant, the pairing, whether its first player won, and whether by forfeit.
 type Kind = (usize, usize, Option<bool>, bool);
 
+/// The variant, the top and the bottom player, the result, and whether it was a forfeit.
+type Class = (usize, [usize; 2], &'static str, bool);
+
 #[derive(Default)]
 pub struct GameSample {
+    /// How many games of each class were offered.
+    pub totals: BTreeMap<Class, u64>,
     seen: HashMap<Kind, u64>,
     /// By how many of its kind came before it, then by number.
     kept: BTreeMap<(u64, u64), GameRecord>,
@@ -26,6 +31,9 @@ impl GameSample {
         let won = outcome.winner.map(|winner: Side| winner == fixture.first_side());
         let kind = (fixture.variant, fixture.pairing, won, outcome.reason.is_forfeit());
         let turn = *self.seen.entry(kind).and_modify(|seen| *seen += 1).or_default();
+        let result = outcome.winner.map_or("draw", Side::name);
+        let class = (fixture.variant, fixture.players, result, outcome.reason.is_forfeit());
+        *self.totals.entry(class).or_default() += 1;
         self.plies += u64::from(game.plies);
         self.kept.insert((turn, fixture.game), game);
         while (self.kept.len() > limits::PAGE_GAMES || self.plies > limits::PAGE_PLIES)
@@ -36,8 +44,8 @@ impl GameSample {
     }
 
     /// In order of number.
-    pub fn into_games(self) -> Vec<GameRecord> {
-        let mut games: Vec<_> = self.kept.into_values().collect();
+    pub fn games(&self) -> Vec<&GameRecord> {
+        let mut games: Vec<_> = self.kept.values().collect();
         games.sort_by_key(|game| game.fixture.game);
         games
     }

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::tally::{Effort, Results, VariantTally};
+use super::results::Results;
+use super::tally::{Effort, VariantTally};
 use crate::experiment::record::{Manifest, Pairing};
 use crate::stats::Estimate;
 

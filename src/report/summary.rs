@@ -5,22 +5,27 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use super::format::{interval, lead, signed};
+use super::labels::Labels;
+use super::results::Results;
 use super::standings::{self, Standing};
-use super::tally::{Ended, Failures, Results, Tally};
-use super::verdict::{self, SprtState};
-use crate::experiment::record::{Manifest, Record, SprtBounds};
+use super::supply::Supply;
+use super::tally::{Ended, Failures, Tally};
+use super::verdict::{SprtState, Verdict};
+use crate::experiment::record::{Manifest, Pairing, Record, SprtBounds, Variant};
 use crate::rules::Reason;
 use crate::stats::Sprt;
-use crate::text::{counted, grouped};
+use crate::text::counted;
 
 #[derive(Debug)]
 pub struct Summary {
     pub folder: PathBuf,
     pub manifest: Manifest,
+    pub labels: Labels,
     /// How many games are stored.
     pub games: u64,
     /// Those whose other half is missing, and which the tables therefore leave out.
-    unpaired: u64,
+    pub(super) unpaired: u64,
     /// The variants that have a whole pair of games.
     pub variants: Vec<VariantSummary>,
     /// By player.
@@ -37,6 +42,11 @@ pub struct VariantSummary {
     /// Best first.
     pub standings: Vec<Standing>,
     pub endings: BTreeMap<Reason, Ended>,
+    /// The player from which Elo is shown, where all the others met that one alone.
+    pub reference: Option<usize>,
+    /// For each player, the first of which it is a copy, or else itself.
+    originals: Vec<usize>,
+    supply: Supply,
 }
 
 impl VariantSummary {
@@ -46,12 +56,28 @@ impl VariantSummary {
         self.pairings.get(&[player, opponent]).copied().or_else(reversed)
     }
 
-    /// The pairings, the better placed player first and the best players' first.
-    pub fn pairings_by_rank(&self) -> impl Iterator<Item = ([usize; 2], Results)> {
+    pub fn verdict(&self, [player, opponent]: [usize; 2]) -> Option<Verdict<'_>> {
+        let are_copies = self.originals[player] == self.originals[opponent];
+        Some(Verdict { results: self.between(player, opponent)?, are_copies, supply: &self.supply })
+    }
+
+    /// Every pairing, the better placed player first and the best players' first.
+    pub fn verdicts(&self) -> impl Iterator<Item = ([usize; 2], Verdict<'_>)> {
         let from = |place: usize| self.standings[place..].iter().map(|standing| standing.player);
         from(0).enumerate().flat_map(move |(place, a)| {
-            from(place + 1).filter_map(move |b| Some(([a, b], self.between(a, b)?)))
+            from(place + 1).filter_map(move |b| Some(([a, b], self.verdict([a, b])?)))
         })
+    }
+
+    /// A player's Elo and its interval, for a table: the lead over the reference, just as the
+    /// verdict gives it, or else the rating.
+    pub fn elo_cells(&self, &Standing { player, elo, .. }: &Standing) -> [String; 2] {
+        match self.reference.map(|reference| self.between(player, reference)) {
+            None => [signed(elo.value), interval(elo)],
+            Some(Some(results)) => [lead(results.elo()), interval(results.elo())],
+            Some(None) if self.reference == Some(player) => ["0".into(), String::new()],
+            Some(None) => Default::default(),
+        }
     }
 }
 
@@ -59,38 +85,51 @@ impl Summary {
     pub(super) fn new(Record { folder, manifest }: Record, tally: Tally) -> Self {
         let variants = (tally.variants.into_par_iter().enumerate())
             .filter(|(_, variant)| !variant.pairings.is_empty())
-            .map(|(index, variant)| VariantSummary {
-                index,
-                name: manifest.variants[index].name.clone(),
-                standings: standings::rank(&variant, &manifest),
-                pairings: variant.pairings,
-                endings: variant.endings,
+            .map(|(index, variant)| {
+                let standings = standings::rank(&variant, &manifest);
+                let reference = match (manifest.pairing, &standings[..]) {
+                    (Pairing::Gauntlet, _) => Some(0),
+                    (_, [_, second]) => Some(second.player),
+                    _ => None,
+                };
+                VariantSummary {
+                    index,
+                    name: manifest.variants[index].name.clone(),
+                    pairings: variant.pairings,
+                    standings,
+                    endings: variant.endings,
+                    reference,
+                    originals: originals(&manifest.variants[index]),
+                    supply: Supply::of(&manifest.variants[index], &manifest),
+                }
             })
             .collect();
-        let unpaired = tally.unpaired.len() as u64;
-        Self { folder, manifest, games: tally.games, unpaired, variants, failures: tally.failures }
+        let (games, unpaired) = (tally.games, tally.unpaired.len() as u64);
+        let labels = Labels::new(&manifest);
+        Self { folder, manifest, labels, games, unpaired, variants, failures: tally.failures }
     }
 
     pub fn name(&self, player: usize) -> &str {
         &self.manifest.variants[0].players[player].name
     }
 
+    /// A player's name, printable and short.
+    pub fn label(&self, player: usize) -> &str {
+        &self.labels.players[player]
+    }
+
     /// Whether a player lost a game through a fault, or was left out.
     pub fn anything_failed(&self) -> bool {
         !self.manifest.left_out.is_empty()
-            || self.failures.iter().any(|failures| failures.games > 0)
-    }
-
-    /// Who of two players is stronger and by how much, or what it would take to tell.
-    pub fn verdict(&self, players: [usize; 2], results: Results) -> String {
-        verdict::of_pairing(players.map(|player| self.name(player)), results)
+            || self.failures.iter().any(|failures| failures.faults.games() > 0)
     }
 
     pub fn sprt(&self) -> Option<SprtState> {
         let SprtBounds { elo0, elo1 } = self.manifest.sprt?;
         let results = self.variants.first().and_then(|variant| variant.between(0, 1));
-        let (test, pairs) = (Sprt { elo0, elo1 }, results.unwrap_or_default().pairs);
-        Some(SprtState { test, llr: test.llr(pairs), verdict: test.verdict(pairs) })
+        let (test, results) = (Sprt { elo0, elo1 }, results.unwrap_or_default());
+        let (llr, verdict) = (test.llr(results.pairs), test.verdict(results.pairs));
+        Some(SprtState { test, llr, verdict, results })
     }
 
     /// What all the games have in common, such as "8×8 draughts, depth 6, 1,872 games".
@@ -106,42 +145,11 @@ impl Summary {
         let parts = game.into_iter().chain(limits).chain([counted(self.games, "game")]);
         parts.collect::<Vec<_>>().join(", ")
     }
+}
 
-    /// What a reader must know before trusting the figures, in sentences.
-    pub fn notes(&self) -> Vec<String> {
-        let (manifest, sprt) = (&self.manifest, self.sprt());
-        let mut notes = Vec::new();
-        notes.extend(sprt.map(|state| verdict::of_sprt([self.name(0), self.name(1)], state)));
-        if let Some(shard) = manifest.shard {
-            notes.push(format!("This is shard {shard} alone; `plylab merge` joins the shards."));
-        }
-        let planned = manifest.planned_games();
-        if self.games < planned && sprt.is_none_or(|state| state.verdict.is_none()) {
-            notes.push(format!(
-                "The run is unfinished, with {} of its {} games played; the same command resumes it.",
-                grouped(self.games),
-                grouped(planned)
-            ));
-        }
-        if self.unpaired > 0 {
-            let games = counted(self.unpaired, "game");
-            notes.push(format!("The scores leave out {games} not yet played from the other side."));
-        }
-        let fewest = manifest.variants.iter().map(|variant| variant.openings.count as u64).min();
-        if let Some(openings) = fewest.filter(|&openings| 2 * openings < manifest.games) {
-            notes.push(format!(
-                "With only {} to be had, a pairing plays {} games, not {}.",
-                counted(openings, "opening"),
-                grouped(2 * openings),
-                grouped(manifest.games)
-            ));
-        }
-        if fewest == Some(1) && self.variants.iter().any(|variant| variant.pairings.len() > 1) {
-            let caveat = "the standings' intervals say nothing of how other openings would go";
-            notes.push(format!("Every game began from one opening, so {caveat}."));
-        }
-        notes
-    }
+fn originals(Variant { players, .. }: &Variant) -> Vec<usize> {
+    let original = |own: usize| (0..own).find(|&other| players[own].is_copy_of(&players[other]));
+    (0..players.len()).map(|player| original(player).unwrap_or(player)).collect()
 }
 
 /// The one value that all of these have, if they do.

@@ -3,19 +3,21 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::Summary;
+use super::answer::{Term, terms};
+use super::results::Results;
 use super::standings::Standing;
-use super::tally::Results;
+use super::summary::Summary;
+use crate::experiment::Outputs;
 use crate::experiment::record::{PAIRINGS_FILE, STANDINGS_FILE};
 use crate::stats::Estimate;
-use crate::text::{escape, save};
+use crate::text::escape;
 
 const PAIRINGS: &str = "variant,player,opponent,games,wins,draws,losses,score,\
                         ll,ld,dd_wl,wd,ww,elo,elo_low,elo_high,los,verdict";
 const STANDINGS: &str = "variant,rank,player,games,wins,draws,losses,score,\
                          elo,elo_low,elo_high,forfeits,score_low,score_high";
 
-const TERMS: &str = "name,elo,elo_low,elo_high";
+const TERMS: &str = "name,elo,elo_low,elo_high,finding";
 
 enum Cell {
     Text(String),
@@ -61,9 +63,9 @@ fn rounded(number: f64, decimals: usize) -> f64 {
     (number * scale).round() / scale + 0.0
 }
 
-pub fn write(summary: &Summary) -> Result<()> {
-    save(&summary.folder.join(PAIRINGS_FILE), &csv(PAIRINGS, pairings(summary))?)?;
-    save(&summary.folder.join(STANDINGS_FILE), &csv(STANDINGS, standings(summary))?)
+pub fn write(outputs: Outputs<'_>, summary: &Summary) -> Result<()> {
+    outputs.save(PAIRINGS_FILE, &csv(PAIRINGS, pairings(summary))?)?;
+    outputs.save(STANDINGS_FILE, &csv(STANDINGS, standings(summary))?)
 }
 
 impl Summary {
@@ -79,7 +81,7 @@ impl Summary {
             "pairings": objects(PAIRINGS, pairings(self)),
             "standings": objects(STANDINGS, standings(self)),
             "sprt": sprt.unwrap_or_else(|| json!({ "verdict": null, "llr": null })),
-            "terms": objects(TERMS, self.terms().into_iter().map(term)),
+            "terms": objects(TERMS, terms(self).iter().map(term)),
             "left_out": self.manifest.left_out,
             "notes": self.notes(),
         })
@@ -95,8 +97,13 @@ fn csv(header: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Result<Vec<u8>> {
     Ok(writer.into_inner()?)
 }
 
-fn term((name, elo): (String, Estimate)) -> Vec<Cell> {
-    [Cell::Text(name)].into_iter().chain(Cell::elo(elo)).collect()
+fn term(term: &Term<'_>) -> Vec<Cell> {
+    let elo = Cell::elo(term.verdict.results.pairs.elo());
+    [Cell::Text(term.name.into())]
+        .into_iter()
+        .chain(elo)
+        .chain([Cell::Text(term.finding())])
+        .collect()
 }
 
 fn objects(header: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Vec<Value> {
@@ -112,7 +119,10 @@ fn pairings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
             row.extend(results.pairs.0.map(Cell::Count));
             row.extend(Cell::elo(results.pairs.elo()));
             row.push(Cell::share(results.pairs.los()));
-            row.push(Cell::Text(summary.verdict(players, results)));
+            let names = players.map(|player| summary.name(player));
+            row.extend(
+                variant.verdict(players).map(|verdict| Cell::Text(verdict.sentences(names))),
+            );
             row
         })
     })

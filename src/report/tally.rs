@@ -1,62 +1,16 @@
 //! Running totals over the games, in memory that does not grow with their moves.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ops::AddAssign;
 
+use super::repeats::{Repeats, hash};
+use super::replay::Replay;
+use super::results::{Faults, Results};
 use crate::board::Side;
 use crate::experiment::record::{Fixture, GameRecord, Manifest};
 use crate::experiment::score;
 use crate::limits;
-use crate::rules::Reason;
-use crate::stats::{Crosstable, GameScore, PairScore, Pentanomial};
-
-/// Whole pairs of games, seen from one player.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Results {
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-    pub pairs: Pentanomial,
-}
-
-impl Results {
-    pub fn games(self) -> u64 {
-        self.wins + self.draws + self.losses
-    }
-
-    pub fn half_points(self) -> u64 {
-        2 * self.wins + self.draws
-    }
-
-    /// The share of the points won; without games, none.
-    pub fn score(self) -> f64 {
-        self.half_points() as f64 / (2 * self.games()).max(1) as f64
-    }
-
-    pub fn reversed(self) -> Self {
-        Self { wins: self.losses, losses: self.wins, pairs: self.pairs.reversed(), ..self }
-    }
-
-    fn add(&mut self, pair: PairScore) {
-        self.pairs.add(pair);
-        for score in [pair.0, pair.1] {
-            *match score {
-                GameScore::Win => &mut self.wins,
-                GameScore::Draw => &mut self.draws,
-                GameScore::Loss => &mut self.losses,
-            } += 1;
-        }
-    }
-}
-
-impl AddAssign for Results {
-    fn add_assign(&mut self, other: Self) {
-        self.wins += other.wins;
-        self.draws += other.draws;
-        self.losses += other.losses;
-        self.pairs += other.pairs;
-    }
-}
+use crate::rules::{Outcome, Reason};
+use crate::stats::{Crosstable, PairScore};
 
 /// What one player's moves took.
 #[derive(Clone, Copy, Debug, Default)]
@@ -107,10 +61,10 @@ impl Ended {
     }
 }
 
-/// The games that one player lost through a fault, which resigning is not.
+/// The games that one player lost through a fault.
 #[derive(Clone, Debug, Default)]
 pub struct Failures {
-    pub games: u64,
+    pub faults: Faults,
     /// The first few of them.
     pub listed: Vec<Failure>,
 }
@@ -135,8 +89,18 @@ pub struct Tally {
     pub variants: Vec<VariantTally>,
     /// By player.
     pub failures: Vec<Failures>,
-    /// The first player's score in each game whose pair is not yet whole.
-    pub unpaired: HashMap<u64, GameScore>,
+    /// The games whose pair is not yet whole, by the number of that pair.
+    pub unpaired: HashMap<u64, Half>,
+    repeats: Repeats,
+}
+
+/// One game of a pair.
+pub struct Half {
+    /// That of the pairing's first player.
+    side: Side,
+    outcome: Outcome,
+    /// A hash of them.
+    moves: u64,
 }
 
 impl Tally {
@@ -153,11 +117,13 @@ impl Tally {
             variants: manifest.variants.iter().map(empty).collect(),
             failures: vec![Failures::default(); players],
             unpaired: HashMap::new(),
+            repeats: Repeats::new(manifest),
         }
     }
 
-    pub fn add(&mut self, game: &GameRecord, moves_chosen: [u64; 2]) {
+    pub fn add(&mut self, game: &GameRecord, Replay { moves_chosen, line, .. }: Replay) {
         self.games += 1;
+        self.repeats.add(&game.fixture, line);
         self.add_score(game);
         let variant = &mut self.variants[game.fixture.variant];
         let ended = variant.endings.entry(game.outcome.reason).or_default();
@@ -176,29 +142,44 @@ impl Tally {
         }
     }
 
+    /// Enters what can be known only once every game is in.
+    pub fn finish(mut self) -> Self {
+        for (variant, [top, bottom], repeats) in self.repeats.counts() {
+            let pairing = [top.min(bottom), top.max(bottom)];
+            if let Some(results) = self.variants[variant].pairings.get_mut(&pairing) {
+                results.repeats += repeats;
+            }
+        }
+        self
+    }
+
     fn add_score(&mut self, game: &GameRecord) {
         let (fixture, side) = (game.fixture, game.fixture.first_side());
-        let score = score(game.outcome, side);
+        let half = Half { side, outcome: game.outcome, moves: hash(&game.moves) };
         let Some(earlier) = self.unpaired.remove(&fixture.pair()) else {
-            self.unpaired.insert(fixture.pair(), score);
+            self.unpaired.insert(fixture.pair(), half);
             return;
         };
         let (player, opponent) = (fixture.player(side), fixture.player(side.other()));
-        let (variant, pair) = (&mut self.variants[fixture.variant], PairScore(earlier, score));
-        variant.pairings.entry([player, opponent]).or_default().add(pair);
+        let pair = PairScore(score(earlier.outcome, earlier.side), score(game.outcome, side));
+        let variant = &mut self.variants[fixture.variant];
         variant.crosstable.add(player, opponent, fixture.opening, pair);
+        let results = variant.pairings.entry([player, opponent]).or_default();
+        results.add(pair);
+        results.mirrored +=
+            u64::from((earlier.moves, earlier.outcome) == (half.moves, half.outcome));
+        for Half { side, outcome, .. } in [earlier, half] {
+            results.faults[usize::from(outcome.winner == Some(side))] += Faults::of(outcome.reason);
+        }
     }
 
     fn add_forfeit(&mut self, game: &GameRecord, loser: usize) {
         let (fixture, reason) = (game.fixture, game.outcome.reason);
         self.variants[fixture.variant].efforts[loser].forfeits += 1;
-        if reason == Reason::Resigned {
-            return;
-        }
         let share = limits::PAGE_FAILURES / self.failures.len();
         let failures = &mut self.failures[loser];
-        failures.games += 1;
-        if failures.listed.len() < share {
+        failures.faults += Faults::of(reason);
+        if reason != Reason::Resigned && failures.listed.len() < share {
             failures.listed.push(Failure { fixture, reason, detail: game.detail.clone() });
         }
     }

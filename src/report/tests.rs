@@ -28,6 +28,10 @@ fn games(manifest: &Manifest, by_pairing: &[&str]) -> Vec<GameRecord> {
     (1..=schedule.games()).map(play).collect()
 }
 
+fn write_in(folder: &Path) -> Result<Summary> {
+    write(Outputs { folder, listener: &() })
+}
+
 struct Report {
     folder: TempDir,
     summary: Summary,
@@ -36,7 +40,7 @@ struct Report {
 impl Report {
     fn of(manifest: &Manifest, games: &[GameRecord]) -> Self {
         let folder = folder(manifest, games_csv(manifest, games));
-        Self { summary: write(folder.path()).unwrap(), folder }
+        Self { summary: write_in(folder.path()).unwrap(), folder }
     }
 
     fn played(manifest: &Manifest, by_pairing: &[&str]) -> Self {
@@ -85,12 +89,90 @@ fn verdicts_say_no_more_than_the_games_do() {
     assert_eq!(
         verdict(1, "w"),
         "It cannot yet be told whether a or b is stronger: a scored 100.0% \
-         (95% interval −1200 to +1200 Elo). About 8 more games would tell, at this rate."
+         (too few games for an interval). About 8 more games would tell, at this rate."
     );
     assert!(
         verdict(100, "wwll")
             .ends_with("9,100 more games would show a gap of 10 Elo, if there is one.")
     );
+}
+
+#[test]
+fn wins_by_a_fault_are_named_beside_the_verdict_and_the_sprt() {
+    let sprt = Some(SprtBounds { elo0: 0.0, elo1: 50.0 });
+    let report = Report::played(&Manifest { sprt, ..manifest(&["a", "b"], 50) }, &["ffflw"]);
+    let caveat = " 60 of b's 80 wins came by forfeit: a had 60 script errors.";
+    assert!(report.verdict().ends_with(caveat), "{}", report.verdict());
+    assert!(report.summary.notes()[0].contains(caveat));
+}
+
+#[test]
+fn more_games_are_advised_only_where_there_are_openings_for_them() {
+    let verdict = |source: &str, asked, rules: &str| {
+        let mut manifest = Manifest { games: asked, ..manifest(&["a", "b"], 4) };
+        manifest.variants[0].openings.source = source.into();
+        manifest.variants[0].rules = crate::testing::rules_with(rules);
+        let rules = manifest.variants[0].rules;
+        let unmoved = |game| GameRecord {
+            start: rules.fen(&rules.start()),
+            moves: String::new(),
+            plies: 0,
+            opening_plies: 0,
+            ..game
+        };
+        let games: Vec<_> = games(&manifest, &["wwll"]).into_iter().map(unmoved).collect();
+        Report::of(&manifest, &games).verdict()
+    };
+    assert!(verdict("auto", 8, "size=8").contains("more games"));
+    for (source, asked, rules, ending) in [
+        ("auto", 100, "size=8", "but the openings are used up."),
+        ("ballots", 8, "size=8", "but there is room for only 304 games."),
+        ("mine.pdn", 8, "size=8", "and mine.pdn may not have so many."),
+        ("auto", 8, "game=hexapawn size=3", "and so small a board may not have so many."),
+    ] {
+        let verdict = verdict(source, asked, rules);
+        assert!(verdict.ends_with(ending) && !verdict.contains("more games"), "{verdict}");
+    }
+}
+
+#[test]
+fn copies_are_never_told_apart_even_by_luck() {
+    let mut copies = manifest(&["a", "b"], 50);
+    copies.variants[0].players[1].fingerprint = Some("a".into());
+    assert_eq!(
+        Report::played(&copies, &["wwwl"]).verdict(),
+        "a and b are copies of one player, so neither is stronger, and any gap is chance: a scored 75.0%."
+    );
+    let alike = Report::played(&manifest(&["a", "b"], 50), &["d"]).verdict();
+    assert!(alike.ends_with("they made the same moves from every opening."), "{alike}");
+}
+
+#[test]
+fn a_table_of_two_or_of_a_gauntlet_reads_as_its_verdicts() {
+    let cells = |manifest: &Manifest, results| {
+        let summary = Report::played(manifest, results).summary;
+        let variant = &summary.variants[0];
+        Vec::from_iter(variant.standings.iter().map(|row| variant.elo_cells(row).join(" ")))
+    };
+    let gauntlet = Manifest { pairing: Pairing::Gauntlet, ..manifest(&["a", "b", "c"], 100) };
+    assert_eq!(cells(&manifest(&["a", "b"], 100), &["lllw"]), ["+191 +148 to +240", "0 "]);
+    assert_eq!(
+        cells(&gauntlet, &["wwwl", "w"]),
+        ["0 ", "−191 −240 to −148", "off scale −608 or less"]
+    );
+}
+
+#[test]
+fn a_lead_is_claimed_only_where_the_games_show_one() {
+    let page =
+        |results| Report::played(&manifest(&["a", "b", "c"], 20), results).file("report.html");
+    for (results, claim) in [
+        (&["wl", "w", "w"], "a ties with b, at 75.0%."),
+        (&["wwwlll", "w", "w"], "a is first, with 76.2%, but cannot yet be told from b."),
+        (&["w", "w", "w"], "a leads, with 100.0%."),
+    ] {
+        assert!(page(results).contains(claim), "{claim}");
+    }
 }
 
 #[test]
@@ -156,7 +238,8 @@ fn costs_are_per_move_chosen_and_failures_are_the_losers() {
     let standing = summary.variants[0].standings.iter().find(|standing| standing.player == 0);
     let effort = standing.unwrap().effort;
     assert_eq!((effort.ms_per_move(), effort.nodes_per_move()), (Some(0.25), Some(12.0)));
-    assert_eq!((effort.forfeits, summary.failures[0].games, summary.failures[1].games), (2, 2, 0));
+    let faults = |player: usize| summary.failures[player].faults.games();
+    assert_eq!((effort.forfeits, faults(0), faults(1)), (2, 2, 0));
     assert!(summary.anything_failed());
 }
 
@@ -197,7 +280,7 @@ fn an_illegal_stored_move_is_refused_and_spoils_no_file() {
     let files = || fs::read_dir(path).unwrap().count();
     let before = files();
     fs::write(path.join("games.csv"), report.file("games.csv").replace("22-17", "22-13")).unwrap();
-    let error = format!("{:#}", write(path).unwrap_err());
+    let error = format!("{:#}", write_in(path).unwrap_err());
     assert!(error.contains("games.csv: game 1, ply 2: 22-13 is illegal"), "{error}");
     assert_eq!((report.file("games.pdn"), files()), (pdn, before));
 }

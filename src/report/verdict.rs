@@ -1,9 +1,19 @@
-//! Results in plain sentences.
+//! Results in plain sentences, which say no more than the games do.
 
-use super::format::{interval, percent, unsigned};
-use super::tally::Results;
-use crate::stats::{Hypothesis, MAX_ELO, MoreGames, Sprt};
-use crate::text::grouped;
+use super::format::{interval, is_capped, percent, unsigned};
+use super::results::Results;
+use super::supply::Supply;
+use crate::stats::{Hypothesis, MoreGames, Sprt};
+use crate::text::{counted, grouped};
+
+/// What the games between two players show.
+#[derive(Clone, Copy)]
+pub struct Verdict<'a> {
+    pub results: Results,
+    /// Whether they have the same script and settings.
+    pub are_copies: bool,
+    pub supply: &'a Supply,
+}
 
 /// Where a sequential test stands.
 #[derive(Clone, Copy, Debug)]
@@ -11,52 +21,134 @@ pub struct SprtState {
     pub test: Sprt,
     pub llr: f64,
     pub verdict: Option<Hypothesis>,
+    pub results: Results,
 }
 
-pub fn of_pairing([player, opponent]: [&str; 2], results: Results) -> String {
-    if results.losses > results.wins {
-        return of_pairing([opponent, player], results.reversed());
+impl Verdict<'_> {
+    /// Whether one of the two is shown to be stronger.
+    pub fn is_clear(self) -> bool {
+        !self.are_copies && self.results.elo().excludes_zero()
     }
-    let elo = results.pairs.elo();
-    if !elo.excludes_zero() {
-        return undecided([player, opponent], results);
+
+    /// Whether the two did nothing differently.
+    pub fn is_mirrored(self) -> bool {
+        self.results.mirrored == self.results.pairs.pairs()
     }
-    let [lead, least, most] = [elo.value, elo.low, elo.high].map(unsigned);
-    if elo.high.round() >= MAX_ELO.floor() {
-        format!("{player} is stronger than {opponent} by at least {least} Elo (95% confidence).")
-    } else {
+
+    /// Who is stronger and by how much, or what it would take to tell; then any caveats.
+    pub fn sentences(self, names @ [player, opponent]: [&str; 2]) -> String {
+        let results = self.results;
+        if results.losses > results.wins {
+            return Self { results: results.reversed(), ..self }.sentences([opponent, player]);
+        }
+        let finding = if self.are_copies {
+            format!(
+                "{player} and {opponent} are copies of one player, so neither is stronger, and \
+                 any gap is chance: {player} scored {}.",
+                percent(results.score())
+            )
+        } else if self.is_mirrored() {
+            format!(
+                "It cannot be told whether {player} or {opponent} is stronger: they made the same \
+                 moves from every opening."
+            )
+        } else if self.is_clear() {
+            self.lead(names)
+        } else {
+            self.undecided(names)
+        };
+        let repeats = results.distinct().map(|distinct| {
+            format!(
+                " Openings run into each other, so the interval counts only the {} of {}.",
+                counted(distinct, "distinct game"),
+                grouped(results.games())
+            )
+        });
+        let has_interval = !self.are_copies && !self.is_mirrored();
+        finding
+            + &*forfeits(names, results)
+            + &*repeats.filter(|_| has_interval).unwrap_or_default()
+    }
+
+    fn lead(self, [player, opponent]: [&str; 2]) -> String {
+        let elo = self.results.elo();
+        let [lead, least, most] = [elo.value, elo.low, elo.high].map(unsigned);
+        let size = match is_capped(elo.high) {
+            true => format!("at least {least} Elo (95% confidence)"),
+            false => format!("about {lead} Elo (95% interval {least} to {most})"),
+        };
+        format!("{player} is stronger than {opponent} by {size}.")
+    }
+
+    fn undecided(self, [player, opponent]: [&str; 2]) -> String {
+        let elo = self.results.elo();
+        let range = match (is_capped(elo.low), is_capped(elo.high)) {
+            (true, true) => "too few games for an interval".into(),
+            (false, false) => format!("95% interval {} Elo", interval(elo)),
+            _ => format!("95% interval in Elo: {}", interval(elo)),
+        };
         format!(
-            "{player} is stronger than {opponent} by about {lead} Elo (95% interval {least} to {most})."
+            "It cannot yet be told whether {player} or {opponent} is stronger: {player} scored {} \
+             ({range}).{}",
+            percent(self.results.score()),
+            self.advice()
         )
     }
+
+    /// What it would take to tell. Games from openings that repeat each other promise nothing.
+    fn advice(self) -> String {
+        if self.results.distinct().is_some() {
+            return String::new();
+        }
+        let MoreGames { games, gap } = self.results.pairs.more_games();
+        let goal = match gap {
+            Some(gap) => format!("show a gap of {} Elo, if there is one", unsigned(gap)),
+            None => "tell, at this rate".into(),
+        };
+        let spare = |all: u64| all.saturating_sub(self.results.pairs.pairs());
+        let shortage = match *self.supply {
+            Supply::Only(all) if spare(all) == 0 => "but the openings are used up".into(),
+            Supply::Only(all) if spare(all) < games / 2 => {
+                format!("but there is room for only {}", counted(2 * spare(all), "game"))
+            }
+            Supply::Unknown(ref source) => format!("and {source} may not have so many"),
+            _ => return format!(" About {} more games would {goal}.", grouped(games)),
+        };
+        format!(" It would take about {} to {goal}, {shortage}.", counted(games / 2, "new opening"))
+    }
 }
 
-fn undecided([player, opponent]: [&str; 2], results: Results) -> String {
-    let (elo, MoreGames { games, gap }) = (results.pairs.elo(), results.pairs.more_games());
-    let outlook = match gap {
-        Some(gap) => format!("would show a gap of {} Elo, if there is one", unsigned(gap)),
-        None => "would tell, at this rate".into(),
+/// A sentence for each player that won games through the other's faults, with a space before it.
+fn forfeits([player, opponent]: [&str; 2], results: Results) -> String {
+    let sentence = |(winner, loser, Results { wins, faults: [_, faults], .. })| {
+        let (games, kinds) = (faults.games(), faults.listing());
+        let wins = counted(wins, "win");
+        (games > 0).then(|| {
+            format!(
+                " {} of {winner}'s {wins} came by forfeit: {loser} had {kinds}.",
+                grouped(games)
+            )
+        })
     };
-    format!(
-        "It cannot yet be told whether {player} or {opponent} is stronger: {player} scored {} \
-         (95% interval {} Elo). About {} more games {outlook}.",
-        percent(results.score()),
-        interval(elo),
-        grouped(games)
-    )
+    let both = [(player, opponent, results), (opponent, player, results.reversed())];
+    both.into_iter().filter_map(sentence).collect()
 }
 
-pub fn of_sprt([player, opponent]: [&str; 2], state: SprtState) -> String {
-    let Sprt { elo0, elo1 } = state.test;
-    let evidence = format!("LLR {:.2}, bounds ±{:.2}", state.llr, Sprt::BOUND);
-    let (name, accepted, rejected) = match state.verdict {
-        Some(Hypothesis::H0) => ("H0", elo0, elo1),
-        Some(Hypothesis::H1) => ("H1", elo1, elo0),
-        None => return format!("SPRT has not decided between {elo0} and {elo1} Elo ({evidence})."),
-    };
-    format!(
-        "SPRT accepted {name}: the lead of {player} over {opponent} is nearer {accepted} Elo than \
-         {rejected} ({evidence}). The Elo of a stopped match is biased; to measure the gap, play \
-         a fixed number of games."
-    )
+impl SprtState {
+    pub fn sentences(self, names @ [player, opponent]: [&str; 2]) -> String {
+        let (Sprt { elo0, elo1 }, forfeits) = (self.test, forfeits(names, self.results));
+        let evidence = format!("(LLR {:.2}, bounds ±{:.2}).{forfeits}", self.llr, Sprt::BOUND);
+        let (name, accepted, rejected) = match self.verdict {
+            Some(Hypothesis::H0) => ("H0", elo0, elo1),
+            Some(Hypothesis::H1) => ("H1", elo1, elo0),
+            None => {
+                return format!("SPRT has not decided between {elo0} and {elo1} Elo {evidence}");
+            }
+        };
+        format!(
+            "SPRT accepted {name}: the lead of {player} over {opponent} is nearer {accepted} Elo \
+             than {rejected} {evidence} The Elo of a stopped match is biased; to measure the gap, \
+             play a fixed number of games."
+        )
+    }
 }

@@ -68,7 +68,7 @@ impl Pentanomial {
 
     /// The share of the points won, from 0 to 1, with its interval.
     pub fn score(self) -> Estimate {
-        let (low, high) = self.interval();
+        let (low, high) = self.interval(1.0);
         let value = match self.pairs() {
             0 => 0.5,
             _ => Weights(self.0.map(|count| count as f64)).mean(),
@@ -78,7 +78,12 @@ impl Pentanomial {
 
     /// The Elo lead over the opponent, with its interval. All three figures are finite.
     pub fn elo(self) -> Estimate {
-        let (low, high) = self.interval();
+        self.discounted_elo(1.0)
+    }
+
+    /// The same lead, with the interval that this share of the pairs would give.
+    pub fn discounted_elo(self, share: f64) -> Estimate {
+        let (low, high) = self.interval(share);
         Estimate { value: elo(self.weights().mean()), low: elo(low), high: elo(high) }
             .with_some_width()
     }
@@ -135,10 +140,10 @@ impl Pentanomial {
     ///
     /// Where the normal approximation is too narrow, each end is worked out as if one more pair
     /// had gone wholly that way. With no spread at all this gives the "rule of three".
-    fn interval(self) -> (f64, f64) {
-        let weights = self.weights();
+    fn interval(self, share: f64) -> (f64, f64) {
+        let weights = Weights(self.regularised().map(|count| share * count));
         let (low, high) = weights.normal_interval();
-        if self.is_normal() {
+        if self.is_normal() && share * self.pairs() as f64 >= NORMAL_FROM as f64 {
             return (low, high);
         }
         let low = low.min(weights.with_one_more(0).normal_interval().0);
@@ -237,6 +242,12 @@ pub(super) mod tests {
         let score = Pentanomial([0, 0, 0, 0, 100]).score();
         assert!((score.low - 0.97).abs() < 0.001, "{score:?}");
         assert_eq!((score.value, score.high), (1.0, 1.0));
+    }
+
+    #[test]
+    fn a_quarter_of_the_pairs_gives_the_interval_of_a_quarter() {
+        let (all, quarter) = (Pentanomial([8, 20, 40, 32, 12]), Pentanomial([2, 5, 10, 8, 3]));
+        assert_eq!(all.discounted_elo(0.25), quarter.elo());
     }
 
     #[test]

@@ -4,25 +4,38 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::GameKind;
 use crate::rules::Reason;
+use crate::text::escape;
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Event {
+    /// A competition begins.
+    Entered {
+        players: Vec<PlayerName>,
+        planned: u64,
+        left_out: Vec<LeftOutEntry>,
+    },
     Started {
+        number: u64,
         title: String,
         kind: GameKind,
         size: u32,
         start: String,
         moves: Vec<String>,
-        top: String,
-        bottom: String,
+        /// How many of those moves were given.
+        opening: u32,
+        top: PlayerName,
+        bottom: PlayerName,
     },
     Moved {
         text: String,
-        thought: Notes,
+        thought: MoveNotes,
     },
-    Refused {
-        why: String,
+    /// Lines for the log, from the turn that was to make this ply.
+    Logged {
+        side: &'static str,
+        ply: u32,
+        lines: Vec<String>,
     },
     /// Only this many plies remain.
     Undone {
@@ -31,6 +44,7 @@ pub enum Event {
     Ended {
         result: &'static str,
         reason: Reason,
+        forfeit: bool,
         detail: String,
     },
     /// A reply must quote `id`, so that a stale page cannot answer a later question.
@@ -41,12 +55,34 @@ pub enum Event {
     },
     Answered,
     /// The program is ending.
-    Closed,
+    Closed {
+        error: Option<String>,
+    },
+}
+
+#[derive(Serialize)]
+pub struct PlayerName {
+    name: String,
+    short: String,
+}
+
+impl PlayerName {
+    pub fn new(name: &str, short: &str) -> Self {
+        Self { name: escape::line(name).into(), short: short.into() }
+    }
+}
+
+#[derive(Serialize)]
+pub struct LeftOutEntry {
+    pub player: PlayerName,
+    /// On one line, and in full.
+    pub why: String,
+    pub error: String,
 }
 
 /// What went into a move.
 #[derive(Serialize)]
-pub struct Notes {
+pub struct MoveNotes {
     pub time: String,
     pub depth: Option<u32>,
     /// The search's value for the mover, unless it saw the end.
@@ -55,16 +91,19 @@ pub struct Notes {
     /// The script's value for the position that it faced.
     pub value: Option<f64>,
     pub terms: Vec<(String, f64)>,
-    pub log: Vec<String>,
 }
 
 #[derive(Clone, Serialize)]
 #[serde(tag = "question", rename_all = "lowercase")]
 pub enum Question {
+    /// Whether the game is on show, so that a person's clock may start. The page answers by itself.
+    Ready,
     Move {
         legal: Vec<String>,
         can_undo: bool,
         hint: Option<String>,
+        /// When the clock runs out, in milliseconds since 1970.
+        deadline: Option<u64>,
     },
     /// Whether a finished game is to stand.
     Review,
@@ -88,7 +127,7 @@ impl Question {
             (Self::Move { can_undo, .. }, Reply::Undo) => *can_undo,
             (Self::Move { .. }, Reply::Hint | Reply::Resign)
             | (Self::Review, Reply::Undo | Reply::Accept)
-            | (Self::Close, Reply::Accept) => true,
+            | (Self::Ready | Self::Close, Reply::Accept) => true,
             _ => false,
         }
     }

@@ -1,155 +1,176 @@
-/* global Story, Viewer, describeEnd, element, logLines, scoreRows, squaresOf, thoughtCards */
+/* global Connection, LogPanel, MoveEntry, Session, Viewer, byId, counted, describeEnd */
+/* global leftOutEntries, listGames, scoreRows, squaresOf, thoughtCards */
 
 /** Moves are shown no faster than this, however fast they are played. */
 const MOVE_MS = 450;
 const BETWEEN_GAMES_MS = 3000;
 
-const byId = (id) => document.getElementById(id);
-const story = new Story();
-const viewer = new Viewer({ onStep: stepped, onSquare: choose });
-/** Whether the board moves on by itself. Stepping back stops it. */
+const session = new Session();
+const connection = new Connection(session, takeInNews);
+const viewer = new Viewer({ onDraw: drawn, onBrowse: browsed, onSquare: choose });
+const entry = new MoveEntry();
+const log = new LogPanel(byId("log"));
+/** Whether the board moves on by itself. */
 let following = true;
-let lastStep = { game: null, ply: 0, time: 0 };
-/** The squares clicked so far towards a move. */
-let path = [];
-let trouble = "";
+/** What is on show, and since when. */
+let shown = { game: null, ply: 0, end: null, since: 0 };
+/** The question to which Resign has been pressed once. */
+let resigning = null;
 
+const latestGame = () => session.games.at(-1);
 const atEnd = () => viewer.ply === viewer.game.moves.length;
-const isLatest = () => viewer.game === story.games.at(-1) && atEnd();
-/** A question is put only with its position on the board. */
-const question = () => (story.question?.question === "close" || isLatest() ? story.question : null);
+const isPresent = () => viewer.game === latestGame() && atEnd();
+const awaitsPerson = () => ["ready", "move", "review"].includes(connection.question?.question);
+/** A question about a game is put only with its position on the board. */
+const question = () => (awaitsPerson() && !isPresent() ? null : connection.question);
 
-function stepped() {
+function drawn() {
   const { game, ply } = viewer;
-  if (game === lastStep.game && ply !== lastStep.ply) following = atEnd() || (following && ply > lastStep.ply);
-  if (game !== lastStep.game || ply !== lastStep.ply) {
-    lastStep = { game, ply, time: performance.now() };
-    path = [];
+  if (game !== shown.game || ply !== shown.ply || game.end !== shown.end) {
+    shown = { game, ply, end: game.end, since: performance.now() };
+    entry.path = [];
   }
   render();
+}
+
+/** Stepping back pauses the board. Only stepping to the present of a game in play resumes it. */
+function browsed(from) {
+  following = (following && viewer.ply >= from) || (isPresent() && !viewer.game.end);
+  render();
+}
+
+function showPresent() {
+  viewer.show(latestGame(), Infinity);
+}
+
+/** A page that has only just opened goes straight to the present, as does one that is ending. */
+function takeInNews() {
+  if (session.games.length === 0) render();
+  else if (!viewer.game || (following && session.error)) showPresent();
+  else viewer.step(viewer.ply);
 }
 
 function advance() {
+  const { question: kind, deadline } = connection.question ?? {};
+  byId("clock").value = deadline ? `${Math.max(0, Math.ceil((deadline - Date.now()) / 1000))} s left` : "";
   if (!following || !viewer.game) return;
-  const waited = performance.now() - lastStep.time;
-  const next = story.games[story.games.indexOf(viewer.game) + 1];
-  if (!atEnd() && waited >= MOVE_MS) viewer.step(viewer.ply + 1);
-  else if (atEnd() && next && waited >= BETWEEN_GAMES_MS) viewer.show(next, next.opening);
-}
-
-/** The legal moves that begin with the squares clicked. */
-function candidates() {
-  const moves = (question()?.legal ?? []).map((text) => ({ text, squares: squaresOf(text) }));
-  return moves.filter(({ squares }) => path.every((square, step) => squares[step] === square));
-}
-
-/** A jump is clicked square by square, or straight to its end if only one leads there. */
-function choose(square) {
-  const steps = candidates().filter(({ squares }) => squares[path.length] === square);
-  const ends = candidates().filter(({ squares }) => squares.at(-1) === square);
-  const whole = steps.find(({ squares }) => squares.length === path.length + 1);
-  if (whole) return reply({ reply: "move", text: whole.text });
-  if (steps.length > 0) {
-    path.push(square);
-  } else if (path.length > 0 && ends.length === 1 && square !== path[0]) {
-    return reply({ reply: "move", text: ends[0].text });
-  } else if (path.length > 0) {
-    const [first] = path.splice(0);
-    if (square !== first) return choose(square);
+  const waited = performance.now() - shown.since;
+  const next = session.games[session.games.indexOf(viewer.game) + 1];
+  if (isPresent()) {
+    if (kind === "ready" && !document.hidden) connection.reply({ reply: "accept" });
+  } else if (deadline || (awaitsPerson() && next && (!atEnd() || waited >= BETWEEN_GAMES_MS))) {
+    // A person is not kept waiting while others' games are replayed.
+    showPresent();
+  } else if (!atEnd()) {
+    if (waited >= MOVE_MS) viewer.step(viewer.ply + 1);
+  } else if (waited >= BETWEEN_GAMES_MS) {
+    viewer.show(next, next.opening);
   }
-  render();
 }
 
-async function reply(answer) {
-  const asked = story.question;
-  [story.question, path, following, trouble] = [null, [], true, ""];
-  lastStep.time = -Infinity;
-  render();
-  const body = JSON.stringify({ id: asked.id, ...answer });
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body };
-  const response = await fetch("/reply", request).catch(() => null);
-  if (response && !response.ok) trouble = await response.text();
-  render();
+function choose(square) {
+  const text = entry.choose(square, question()?.legal ?? []);
+  if (text) reply({ reply: "move", text });
+  else render();
+}
+
+function reply(answer) {
+  [entry.path, following, shown.since] = [[], true, -Infinity];
+  connection.reply(answer);
 }
 
 function status() {
-  const { game, ply } = viewer;
+  const { game, ply, board } = viewer;
+  if (!game) return session.closed ? "No game was played." : "Waiting for the first game…";
+  if (atEnd() && game.end) return describeEnd(game, game.end);
   const turn = viewer.turnAt(ply);
-  const colour = viewer.board.geometry.colour(turn);
-  if (atEnd() && game.end) return describeEnd({ ...game, ...game.end });
-  if (!isLatest() || story.closed) return `${colour} to move`;
-  const legal = question()?.legal;
-  if (!legal) return `${game[turn]} is thinking…`;
-  const forced = game.kind === "draughts" && legal.every((move) => move.includes("x"));
-  return `Your move, ${colour}${forced ? ": you must capture" : ""}`;
+  const { legal, hint } = connection.question ?? {};
+  if (legal && game === latestGame() && !atEnd() && !following) return "It is still your move";
+  if (!isPresent() || session.closed) return `${board.geometry.colour(turn)} to move`;
+  if (!legal) return `${game[turn].short} is thinking…`;
+  const forced = board.geometry.game.jumps && legal.every((move) => move.includes("x"));
+  return `Your move, ${board.geometry.colour(turn)}${forced ? ": you must capture" : ""}${hint ? `. Try ${hint}` : ""}`;
 }
 
-function render() {
-  const { game, board } = viewer;
-  const asked = question();
-  const next = candidates().map(({ squares }) => squares[path.length]);
-  board.mark("movable", path.length ? [] : next);
-  board.mark("target", path.length ? next : []);
-  board.mark("chosen", path);
-  board.mark("hinted", asked?.hint && !path.length ? squaresOf(asked.hint) : []);
-  const stopped = story.closed ? "plylab has stopped; the games can still be stepped through." : "";
-  byId("title").textContent = game.title;
-  byId("status").textContent = status() + (asked?.hint ? `. Try ${asked.hint}` : "");
-  byId("detail").textContent = trouble || (atEnd() && game.end?.detail) || stopped;
-  byId("follow").textContent = following ? "Pause" : "Play";
-  byId("games").selectedIndex = story.games.indexOf(game);
-  renderActions(asked);
-  renderPanels();
+function notice() {
+  if (session.error) return `plylab has stopped: ${session.error}`;
+  const stopped = session.closed ? "plylab has stopped; the games can still be stepped through." : "";
+  const detail = viewer.game && atEnd() ? viewer.game.end?.detail : "";
+  return [detail, connection.trouble || stopped].filter(Boolean).join("\n");
+}
+
+/** The label of each button that is to be shown. */
+function offeredActions(asked) {
+  if (asked?.question === "close") return { accept: "Stop plylab" };
+  if (asked?.question === "review") return { undo: "Undo", accept: "Done" };
+  if (asked && resigning === asked.id) return { confirm: "Yes, resign", cancel: "Play on" };
+  if (!viewer.game || session.closed) return {};
+  if (awaitsPerson() && !asked && !following) {
+    const isMove = connection.question.question !== "review";
+    const place = viewer.game === latestGame() ? "" : ` in game ${latestGame().number}`;
+    return { present: `Go to your ${isMove ? "move" : "result"}${place}` };
+  }
+  // They stay through the opponent's turn, so that the keyboard keeps its place.
+  const isPlaying = viewer.game.hasPerson && !viewer.game.end;
+  return isPlaying ? { hint: "Hint", undo: "Undo", resign: "Resign" } : {};
 }
 
 function renderActions(asked) {
-  const offered = {
-    move: { hint: "Hint", undo: "Undo", resign: "Resign" },
-    review: { undo: "Undo", accept: "Done" },
-    close: { accept: "Stop plylab" },
-  }[asked?.question];
-  for (const button of byId("actions").children) {
-    const label = offered?.[button.dataset.reply];
-    button.hidden = !label;
-    button.textContent = label;
-    button.disabled = button.dataset.reply === "undo" && asked?.can_undo === false;
+  const offered = offeredActions(asked);
+  const hadFocus = byId("actions").contains(document.activeElement);
+  for (const button of byId("actions").querySelectorAll("button")) {
+    const { action } = button.dataset;
+    const isOpen = action === "present" || (asked && (action !== "undo" || asked.can_undo !== false));
+    button.hidden = !offered[action];
+    button.textContent = offered[action] ?? "";
+    button.ariaDisabled = String(!isOpen);
+  }
+  const first = byId("actions").querySelector("button:not([hidden], .risky)");
+  if (hadFocus && !offered[document.activeElement.dataset.action]) first?.focus();
+}
+
+function act(action) {
+  resigning = action === "resign" ? question().id : null;
+  if (action === "present") {
+    following = true;
+    showPresent();
+  } else if (action === "resign" || action === "cancel") {
+    render();
+  } else {
+    reply({ reply: action === "confirm" ? "resign" : action });
   }
 }
 
-function renderPanels() {
+function renderGame(asked) {
+  const { game, board } = viewer;
+  const [path, next] = [entry.path, entry.next(asked?.legal ?? [])];
+  const hinted = asked?.hint && !path.length ? squaresOf(asked.hint) : [];
+  board.mark({ movable: path.length ? [] : next, target: path.length ? next : [], chosen: path, hinted });
+  board.offer(next);
+  byId("title").textContent = game.title;
+  byId("follow").textContent = following ? "Pause" : "Play";
+  listGames(byId("games"), session.games, following && !atEnd() ? game : null);
+  byId("games").selectedIndex = session.games.indexOf(game);
   // The score keeps pace with the board, so as not to give away a result.
-  const shown = story.games.slice(0, story.games.indexOf(viewer.game) + (atEnd() ? 1 : 0));
-  byId("score").replaceChildren(...scoreRows(story.score((game) => shown.includes(game))));
+  const finished = session.games.slice(0, session.games.indexOf(game) + (atEnd() && game.end ? 1 : 0));
+  const planned = session.planned ? ` after ${finished.length} of ${counted(session.planned, "game")}` : "";
+  byId("score-title").textContent = `Score${planned}`;
+  byId("score").replaceChildren(...scoreRows(session.score(finished)));
   byId("thoughts").replaceChildren(...thoughtCards(viewer));
-  byId("log").replaceChildren(...logLines(viewer));
-  byId("log").scrollTop = byId("log").scrollHeight;
+  // The room for cards stays once it is made, so that the panels do not jump at each new game.
+  if (byId("thoughts").hasChildNodes()) byId("panels").classList.add("has-cards");
+  log.show(viewer);
 }
 
-function listGames() {
-  const list = byId("games");
-  for (const { top, bottom } of story.games.slice(list.length)) {
-    list.append(element("option", {}, `Game ${list.length + 1}: ${top} v ${bottom}`));
+function render() {
+  // Text that is set again loses its selection, and is read out again.
+  for (const [id, text] of [["status", status()], ["detail", notice()]]) {
+    if (byId(id).textContent !== text) byId(id).textContent = text;
   }
-  list.hidden = list.length < 2;
-}
-
-/** Takes in events. A page that has only just opened goes straight to the present. */
-function hear(events) {
-  events.forEach((event) => story.hear(event));
-  listGames();
-  if (story.games.length === 0) return;
-  const latest = story.games.at(-1);
-  if (viewer.game) viewer.show(viewer.game, viewer.ply);
-  else viewer.show(latest, latest.moves.length);
-}
-
-async function listen() {
-  for (let seen = 0; !story.closed; ) {
-    const asked = fetch(`/events?seen=${seen}`).then((response) => response.json());
-    const events = await asked.catch(() => [{ event: "closed" }]);
-    seen += events.length;
-    hear(events);
-  }
+  if (!byId("left-out").hasChildNodes()) byId("left-out").append(...leftOutEntries(session.leftOut));
+  renderActions(question());
+  document.body.classList.toggle("empty", !viewer.game);
+  if (viewer.game) renderGame(question());
 }
 
 byId("stage").append(viewer.stage);
@@ -157,16 +178,19 @@ viewer.controls.lastChild.before(byId("follow"));
 byId("record").append(viewer.moves, viewer.controls);
 byId("follow").addEventListener("click", () => {
   following = !following;
-  if (viewer.game) render();
+  render();
 });
 byId("games").addEventListener("change", ({ target }) => {
   following = false;
-  viewer.show(story.games[target.selectedIndex], 0);
-  target.blur();
+  viewer.show(session.games[target.selectedIndex], 0);
 });
-for (const button of byId("actions").children) {
-  button.addEventListener("click", () => reply({ reply: button.dataset.reply }));
+for (const button of byId("actions").querySelectorAll("button")) {
+  button.addEventListener("click", () => button.ariaDisabled === "true" || act(button.dataset.action));
 }
-document.addEventListener("keydown", (event) => viewer.press(event));
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return viewer.press(event);
+  entry.path = [];
+  act("cancel");
+});
 setInterval(advance, 30);
-listen();
+connection.listen();

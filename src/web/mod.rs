@@ -1,39 +1,41 @@
 //! The live board in a browser.
 //!
-//! The game loop's events go into a journal, which any number of pages follow. A page answers the
+//! The game loop's events go into a log, which any number of pages follow. A page answers the
 //! one open question, if a person is to move.
 
-mod clicks;
+mod broadcast;
 mod event;
-mod journal;
+mod log;
+mod person;
 mod server;
 #[cfg(test)]
 mod tests;
-mod watcher;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::play::{HumanInterface, Observer};
+use crate::experiment::RunObserver;
+use crate::play::HumanInterface;
 use crate::search::Interrupt;
-use clicks::Page;
+use crate::text::escape;
+use broadcast::Broadcast;
 use event::Question;
-use journal::Journal;
+use log::EventLog;
+use person::Page;
 use server::Server;
-use watcher::Watcher;
 
 pub struct LiveBoard {
-    journal: Arc<Journal>,
+    log: Arc<EventLog>,
     server: Server,
 }
 
 impl LiveBoard {
     /// Serves the page on a loopback port until dropped. Port 0 takes any that is free.
     pub fn serve(port: u16) -> Result<Self> {
-        let journal = Arc::new(Journal::default());
-        Ok(Self { server: Server::start(port, journal.clone())?, journal })
+        let log = Arc::new(EventLog::default());
+        Ok(Self { server: Server::start(port, log.clone())?, log })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -41,22 +43,27 @@ impl LiveBoard {
     }
 
     /// Shows games on the page, and passes them on to `terminal` too.
-    pub fn watcher<'a>(&'a self, terminal: &'a mut dyn Observer) -> impl Observer + 'a {
-        Watcher { journal: &self.journal, terminal }
+    pub fn observer<'a>(&'a self, terminal: &'a mut dyn RunObserver) -> impl RunObserver + 'a {
+        Broadcast::new(&self.log, terminal)
     }
 
     /// Lets people move on the page.
     pub fn human_interface(&self) -> Arc<dyn HumanInterface> {
-        Arc::new(Page(self.journal.clone()))
+        Arc::new(Page(self.log.clone()))
     }
 
     /// Whether a person has already said that they are done with the last game.
     pub fn was_dismissed(&self) -> bool {
-        self.journal.was_just_reviewed()
+        self.log.was_just_reviewed()
+    }
+
+    /// Tells the page why the program is about to end.
+    pub fn fail(&self, error: &anyhow::Error) {
+        self.log.close(Some(escape::terminal(&format!("{error:#}")).into()));
     }
 
     /// Keeps the finished games on show until a page closes the board, or until interrupted.
-    pub fn linger(&self, interrupt: &Interrupt) {
-        self.journal.ask(Question::Close, interrupt, None);
+    pub fn wait_until_closed(&self, interrupt: &Interrupt) {
+        self.log.ask(Question::Close, interrupt, None);
     }
 }

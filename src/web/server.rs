@@ -12,30 +12,36 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::Deserialize;
+use serde_json::Value;
 use tokio::sync::oneshot;
 
-use super::event::{Event, Reply};
-use super::journal::{Journal, Refusal};
+use super::event::Reply;
+use super::log::{EventLog, Refusal};
 use crate::report::viewer;
 
 /// Far more than the longest move takes.
 const REPLY_BYTES: usize = 4096;
-/// How long open pages are given to hear that the program is ending.
-const LAST_WORD: Duration = Duration::from_millis(500);
+/// How long the last responses are given to leave.
+const SHUTDOWN_WAIT: Duration = Duration::from_millis(500);
 const POLICY: &str = "default-src 'self'; img-src data:; frame-ancestors 'none'";
-const SCRIPT: &str =
-    concat!(include_str!("story.js"), include_str!("panels.js"), include_str!("live.js"));
+const SCRIPT: &str = concat!(
+    include_str!("session.js"),
+    include_str!("connection.js"),
+    include_str!("move_entry.js"),
+    include_str!("panels.js"),
+    include_str!("live.js")
+);
 
 /// Serves until it is dropped.
 pub struct Server {
     pub address: SocketAddr,
-    journal: Arc<Journal>,
+    log: Arc<EventLog>,
     stop: Option<oneshot::Sender<()>>,
     stopped: mpsc::Receiver<std::io::Result<()>>,
 }
 
 impl Server {
-    pub fn start(port: u16, journal: Arc<Journal>) -> Result<Self> {
+    pub fn start(port: u16, log: Arc<EventLog>) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
             format!("cannot serve the board on port {port}; give another --port")
         })?;
@@ -44,23 +50,23 @@ impl Server {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
         let ((stop, stopping), (done, stopped)) = (oneshot::channel(), mpsc::channel());
-        let serving = axum::serve(listener, routes(address.port(), journal.clone()))
+        let serving = axum::serve(listener, routes(address.port(), log.clone()))
             .with_graceful_shutdown(async { stopping.await.unwrap_or_default() });
         std::thread::Builder::new()
             .spawn(move || done.send(runtime.block_on(serving.into_future())))?;
-        Ok(Self { address, journal, stop: Some(stop), stopped })
+        Ok(Self { address, log, stop: Some(stop), stopped })
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.journal.record(Event::Closed);
+        self.log.close(None);
         self.stop.take();
-        let _ = self.stopped.recv_timeout(LAST_WORD);
+        let _ = self.stopped.recv_timeout(SHUTDOWN_WAIT);
     }
 }
 
-fn routes(port: u16, journal: Arc<Journal>) -> Router {
+fn routes(port: u16, log: Arc<EventLog>) -> Router {
     let file = |kind: &'static str, parts: [&str; 2]| {
         let text = parts.concat();
         get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
@@ -76,7 +82,7 @@ fn routes(port: u16, journal: Arc<Journal>) -> Router {
         .route("/reply", post(reply))
         .layer(DefaultBodyLimit::max(REPLY_BYTES))
         .layer(middleware::from_fn_with_state(port, guard))
-        .with_state(journal)
+        .with_state(log)
 }
 
 /// Another site's page could otherwise read or play the game, by its own name or by ours.
@@ -106,20 +112,22 @@ fn is_local(headers: &HeaderMap, port: u16) -> bool {
     headers.contains_key(header::HOST) && all(header::HOST, "") && all(header::ORIGIN, "http://")
 }
 
-#[derive(Deserialize)]
-struct Seen {
-    #[serde(default)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Poll {
     seen: usize,
+    /// Answer even if there is no news, to show a page that it is back in touch.
+    at_once: bool,
 }
 
-async fn events(
-    State(journal): State<Arc<Journal>>,
-    Query(Seen { seen }): Query<Seen>,
-) -> Response {
-    match journal.after(seen).await {
-        Ok(json) => ([(header::CONTENT_TYPE, "application/json")], json).into_response(),
-        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+async fn events(State(log): State<Arc<EventLog>>, Query(poll): Query<Poll>) -> Json<Value> {
+    if !poll.at_once {
+        log.wait_for_news(poll.seen).await;
     }
+    let mut news = log.after(poll.seen);
+    // This tells a page when another run has taken the port.
+    news["server"] = std::process::id().into();
+    Json(news)
 }
 
 #[derive(Deserialize)]
@@ -129,8 +137,8 @@ struct Posted {
     reply: Reply,
 }
 
-async fn reply(State(journal): State<Arc<Journal>>, Json(posted): Json<Posted>) -> Response {
-    match journal.answer(posted.id, posted.reply) {
+async fn reply(State(log): State<Arc<EventLog>>, Json(posted): Json<Posted>) -> Response {
+    match log.answer(posted.id, posted.reply) {
         Ok(()) => StatusCode::NO_CONTENT.into_response(),
         Err(Refusal::Stale) => (StatusCode::CONFLICT, "The game has moved on.").into_response(),
         Err(Refusal::NotAllowed) => {

@@ -47,11 +47,16 @@ fn only_this_machines_own_page_is_answered() {
 #[test]
 fn a_question_takes_one_reply_that_it_allows() {
     let board = LiveBoard::serve(0).unwrap();
-    let question = Question::Move { legal: vec!["9-13".into()], can_undo: false, hint: None };
-    let journal = board.journal.clone();
-    let person = thread::spawn(move || journal.ask(question, &Interrupt::default(), None));
+    let question =
+        Question::Move { legal: vec!["9-13".into()], can_undo: false, hint: None, deadline: None };
+    let log = board.log.clone();
+    let person = thread::spawn(move || log.ask(question, &Interrupt::default(), None));
     let (_, events) = request(&board, "GET /events?seen=0", HOST, "");
-    assert!(events.starts_with(r#"[{"event":"asked","id":0,"question":"move","legal":["9-13"]"#));
+    assert!(
+        events.starts_with(
+            r#"{"events":[{"event":"asked","id":0,"question":"move","legal":["9-13"]"#
+        )
+    );
     let legal = r#"{"id":0,"reply":"move","text":"9-13"}"#;
     assert_eq!(post(&board, &legal.replace("9-13", "9-14")), 422);
     assert_eq!(post(&board, r#"{"id":0,"reply":"undo"}"#), 422);
@@ -63,10 +68,10 @@ fn a_question_takes_one_reply_that_it_allows() {
 
 #[test]
 fn a_clock_or_an_interrupt_ends_the_wait() {
-    let (journal, interrupt) = (Journal::default(), Interrupt::default());
-    assert_eq!(journal.ask(Question::Review, &interrupt, Some(crate::clock::Moment::now())), None);
+    let (log, interrupt) = (EventLog::default(), Interrupt::default());
+    assert_eq!(log.ask(Question::Review, &interrupt, Some(crate::clock::Moment::now())), None);
     interrupt.raise();
-    assert_eq!(journal.ask(Question::Review, &interrupt, None), None);
+    assert_eq!(log.ask(Question::Review, &interrupt, None), None);
 }
 
 #[test]

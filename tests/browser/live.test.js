@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { Lab, piecesShown, screenshot } from "./lab.js";
+import { Lab, PHONE, button, cutOff, onPaper, piecesShown, screenshot, statusIs } from "./lab.js";
 
 const TALKER = `
 fn evaluatePosition(board) {
@@ -9,11 +9,8 @@ fn evaluatePosition(board) {
     Judge.updateLog("<b>pieces</b>: " + board.pieces(me).len());
     term("men", 100 * (board.men(me).len() - board.men(!me).len()))
         + term("kings", 130 * (board.kings(me).len() - board.kings(!me).len()))
-        + term("mobility", board.mobility(me) - board.mobility(!me))
+        + term("mobility of all the pieces", 0.00001 * board.mobility(me))
 }`;
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const statusIs = (page, hasText) => page.locator("#status", { hasText }).waitFor();
 
 async function click(page, ...squares) {
   for (const square of squares) await page.click(`[data-square="${square}"]`);
@@ -37,13 +34,24 @@ test("a person plays a whole game of draughts by clicking", async (t) => {
   await statusIs(page, "Your move, Black");
   await page.locator(".movable").first().click();
   await screenshot(page, "live-draughts");
-  assert.deepEqual(await page.locator(".term th").allTextContents(), ["men", "kings", "mobility"]);
+  assert.deepEqual(await page.locator(".term th").allTextContents(), ["men", "kings", "mobility of all the pieces"]);
+  assert.match(await page.locator(".term td").last().textContent(), /^\+0\.00\d*[1-9]$/);
+  assert.deepEqual(await cutOff(page, ".term th"), []);
   assert.match(await page.textContent("#log"), /talker.*: <b>pieces<\/b>: 12/);
 
   const present = await piecesShown(page);
   await page.keyboard.press("Home");
   assert.equal(await piecesShown(page), "W21,22,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,11,12");
   assert.equal(await page.locator(".movable").count(), 0);
+  await statusIs(page, "still your move");
+  await screenshot(page, "live-looking-back");
+  await button(page, "Go to your move").click();
+  assert.equal(await piecesShown(page), present);
+  await onPaper(page, "live", async () => assert.deepEqual(await cutOff(page, "section"), []));
+  await page.setViewportSize(PHONE);
+  await screenshot(page, "live-phone");
+  assert.deepEqual(await cutOff(page, "section, h1"), []);
+  await page.setViewportSize({ width: 1280, height: 720 });
   await page.reload();
   await statusIs(page, "Your move");
   assert.equal(await piecesShown(page), present);
@@ -70,14 +78,64 @@ test("a jump is clicked by its path, and can be taken back after the end", async
   await click(page, 18);
   await page.locator(".moves button", { hasText: "2x11x18" }).waitFor();
   await statusIs(page, "Your move");
+  const resignedAt = await piecesShown(page);
   await button(page, "Resign").click();
+  await screenshot(page, "live-resign");
+  await button(page, "Play on").click();
+  await button(page, "Resign").click();
+  await button(page, "Yes, resign").click();
   await statusIs(page, "resigned");
   await button(page, "Undo").click();
+  await statusIs(page, "Your move");
+  assert.equal(await piecesShown(page), resignedAt);
+  await button(page, "Undo").click();
+  await page.locator(".counter", { hasText: "Ply 0 of 0" }).waitFor();
   await statusIs(page, "you must capture");
   assert.equal(await piecesShown(page), "W6,7,14,15:B2");
   await button(page, "Hint").click();
   await statusIs(page, /Try 2x(9|11)x18/);
   assert.equal(await page.locator(".hinted").count(), 3);
+});
+
+test("a person plays by keyboard alone", async (t) => {
+  const lab = new Lab(t);
+  const page = await lab.open((await lab.serve("play", "example,depth=1")).url);
+  await statusIs(page, "Your move");
+  await page.keyboard.press("Tab");
+  for (const plies of [2, 4]) {
+    await page.locator(".movable:focus").press("Enter");
+    await screenshot(page, "live-keyboard");
+    await page.locator(".target:focus").press("Enter");
+    await page.locator(".counter", { hasText: `Ply ${plies} of` }).waitFor();
+  }
+});
+
+test("failed requests strand neither the board nor a move", async (t) => {
+  const lab = new Lab(t);
+  const page = await lab.open((await lab.serve("play", "example,depth=1")).url);
+  await statusIs(page, "Your move");
+  await page.route("**/reply", (route) => route.abort(), { times: 1 });
+  await click(page, 9, 13);
+  await page.locator("#detail", { hasText: "try again" }).waitFor();
+  await statusIs(page, "Your move");
+  await page.route("**/events*", (route) => route.abort(), { times: 2 });
+  await click(page, 9, 13);
+  await page.locator("#detail", { hasText: "still trying" }).waitFor();
+  await page.locator("#detail:empty").waitFor({ state: "attached" });
+  await page.locator(".counter", { hasText: "Ply 2 of 2" }).waitFor();
+  await statusIs(page, "Your move");
+});
+
+test("the page says that a game could not be saved", async (t) => {
+  const lab = new Lab(t);
+  const { url, ended } = await lab.serve("play", "example,depth=1", "--fen=B:W6:B2", "--out=games");
+  const page = await lab.open(url);
+  await statusIs(page, "Your move");
+  lab.write("games/games.pdn/in the way", "");
+  await click(page, 2, 9);
+  await button(page, "Done").click();
+  await page.locator("#detail", { hasText: /plylab has stopped: .*games\.pdn/ }).waitFor();
+  assert.equal((await ended).status, 2);
 });
 
 test("a person plays a whole game of hexapawn", async (t) => {
@@ -87,23 +145,4 @@ test("a person plays a whole game of hexapawn", async (t) => {
   while (await playAnyMove(page));
   await screenshot(page, "live-hexapawn");
   assert.match(await page.textContent("#status"), /^example wins/);
-});
-
-test("a refereed match stays on show, on the largest board", async (t) => {
-  const lab = new Lab(t);
-  const flags = ["--depth=1", "--max-plies=24", "--size=16", "--json"];
-  const { url, ended } = await lab.serve("referee", "champion", "samuel", ...flags);
-  const page = await lab.open(url);
-  await button(page, "Stop plylab").waitFor();
-  await page.selectOption("#games", { index: 1 });
-  await page.keyboard.press("End");
-  await screenshot(page, "live-referee");
-  assert.equal(await page.locator(".numbers text").count(), 128);
-  const shown = await page.locator("#score td").allTextContents();
-  await button(page, "Stop plylab").click();
-  const { status, out } = await ended;
-  assert.equal(status, 0);
-  const points = ({ wins, draws }) => ["0", "½", "1", "1½", "2"][2 * wins + draws];
-  assert.deepEqual(shown, JSON.parse(out).standings.map(points));
-  await page.locator("#detail", { hasText: "plylab has stopped" }).waitFor();
 });

@@ -1,21 +1,18 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { pathToFileURL } from "node:url";
 
-import { Lab, piecesShown, screenshot } from "./lab.js";
+import { Lab, PHONE, SCRIPT_THAT_FAILS, cutOff, longName, onPaper, piecesShown, screenshot } from "./lab.js";
 
-const MARKUP = "</script><img src=x onerror=alert(1)>";
-const FAILS_LATE = "fn evaluatePosition(board) { 1 / (board.getPly() - 20) }";
+const MARKUP = "</script><img src=x onerror=a()>";
 
-const openReport = (lab) => lab.open(pathToFileURL(lab.path("results/match/report.html")).href);
 const listed = (page) => page.locator("#game-list option").allTextContents();
 
 test("the report shows a tournament, and filters its games", async (t) => {
   const lab = new Lab(t);
-  lab.write("fails.rhai", FAILS_LATE);
+  lab.write("fails.rhai", SCRIPT_THAT_FAILS);
   const players = ["example", "material", `random,name=${MARKUP}`, "fails.rhai"];
   const summary = JSON.parse(lab.run(1, "match", ...players, "--depth=2", "--games=20", "--json"));
-  const page = await openReport(lab);
+  const page = await lab.openReport();
   await screenshot(page, "report");
 
   const names = await page.locator(".standings .name").allTextContents();
@@ -36,7 +33,122 @@ test("the report shows a tournament, and filters its games", async (t) => {
 
   await page.locator("#failures [data-game]").first().click();
   assert.match(await page.textContent("#ending"), /fails failed with a script error/);
-  assert.match(await page.textContent("#detail"), /fails\.rhai/);
+  const [, position] = /^fails\.rhai.*, at [BW]:(.*)$/.exec(await page.textContent("#detail"));
+  assert.equal(await piecesShown(page), position);
+  await page.reload();
+  assert.equal(await piecesShown(page), position);
+  await screenshot(page, "report-failure");
+  await page.getByRole("button", { name: "Back to the game" }).click();
+  assert.notEqual(await piecesShown(page), position);
+  assert.match(await page.textContent(".counter"), /^Ply (\d+) of \1$/);
+});
+
+test("a game and ply have a link, and the arrow keys leave the filters alone", async (t) => {
+  const lab = new Lab(t);
+  lab.run(0, "match", "example", "material", "random", "--depth=1", "--games=10");
+  const page = await lab.openReport();
+  await page.fill("#game-number", "17");
+  await page.keyboard.press("Enter");
+  for (let ply = 0; ply < 9; ply++) await page.keyboard.press("ArrowRight");
+  const [pieces, link] = [await piecesShown(page), await page.getAttribute("#link", "href")];
+  assert.equal(link, "#game=17&ply=9");
+  await page.reload();
+  assert.deepEqual([await piecesShown(page), await page.inputValue("#game-list")], [pieces, "17"]);
+  await page.fill("#game-number", "31");
+  await page.keyboard.press("Enter");
+  assert.equal(await page.textContent("#missing"), "Game 31 does not exist.");
+
+  await page.selectOption("#player-filter", { label: "material" });
+  await page.keyboard.press("ArrowDown");
+  await page.focus("#player-filter");
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await page.inputValue("#player-filter"), "1");
+  assert.match(await page.textContent(".counter"), /^Ply 1 of/);
+});
+
+test("a long jump wraps only between its squares", async (t) => {
+  const lab = new Lab(t);
+  const fen = "--fen=B:W6,7,14,15,22,23,29:BK1";
+  lab.run(0, "match", "material", "example", fen, "--depth=2", "--openings=start", "--games=2");
+  const page = await lab.openReport();
+  await page.locator(".moves").evaluate((moves) => (moves.style.width = "130px"));
+  const lines = await page.locator(".moves button").first().evaluate((move) => {
+    const parts = [...move.children].map((part) => [part.textContent, part.getClientRects().length, part.offsetTop]);
+    return { squares: parts.map(([text, boxes]) => `${text}:${boxes}`), rows: new Set(parts.map(([, , top]) => top)).size };
+  });
+  assert.ok(lines.rows > 1 && lines.squares.every((square) => /^x?\d+:1$/.test(square)), JSON.stringify(lines));
+});
+
+test("the filters count the games that the page has no room for", async (t) => {
+  const lab = new Lab(t);
+  const flags = ["--game=hexapawn", "--size=6", "--depth=1", "--games=2400", "--json"];
+  const [{ wins }] = JSON.parse(lab.run(0, "match", "material", "random", ...flags)).pairings;
+  const page = await lab.openReport();
+  assert.equal(await page.textContent("#matching"), "2,400 games, 2,000 of them on this page");
+  await page.selectOption("#player-filter", { label: "material" });
+  await page.selectOption("#result-filter", { label: "Won" });
+  const [played, embedded] = [wins, (await listed(page)).length].map((count) => count.toLocaleString("en"));
+  assert.equal(await page.textContent("#matching"), `${played} games, ${embedded} of them on this page`);
+});
+
+const WEIGHED = `const MAN = 100; const KING = 20; const GUARD = 0;
+fn evaluatePosition(board) {
+    let me = getColor();
+    let mine = term("own men", MAN * board.men(me).len()) + KING * board.kings(me).len();
+    if mine == 0 { return LOSE; }
+    mine - term("their pieces", 100 * board.pieces(!me).len()) + term("mobility", GUARD * board.mobility(me))
+}`;
+
+test("the pages of ablate and tune lead with their answers, from the record alone", async (t) => {
+  const lab = new Lab(t);
+  lab.write("mine.rhai", WEIGHED);
+  lab.run(0, "ablate", "mine.rhai", "--depth=2", "--games=60");
+  const flags = ["--write=tuned.rhai", "--depth=1", "--games=600", "--check-games=20", "--json"];
+  const { before, parameters } = JSON.parse(lab.run(0, "tune", "mine.rhai", ...flags));
+  const answers = {};
+  for (const job of ["ablate", "tune"]) {
+    lab.keepOnlyRecord(`results/${job}`);
+    lab.run(0, "report", `results/${job}`);
+    const page = await lab.openReport(`results/${job}`);
+    answers[job] = page.locator("main > section").first();
+    await screenshot(page, `report-${job}`);
+    await onPaper(page, `report-${job}`, async () => assert.deepEqual(await cutOff(page, "table"), []));
+    assert.doesNotMatch(await page.innerText("main"), /[+−]1,?200/);
+    await page.setViewportSize(PHONE);
+    await screenshot(page, `report-${job}-phone`);
+  }
+  assert.match(await answers.ablate.innerText(), /switching `own men` off trips the script's own WIN or LOSE test/);
+  assert.match(await answers.ablate.locator("tr", { hasText: "own men" }).innerText(), /measures a fault/);
+  for (const [name, now] of Object.entries(parameters)) {
+    const cells = await answers.tune.locator("tr", { hasText: name }).locator("td").allTextContents();
+    assert.deepEqual(cells.slice(0, 2).map(Number), [before[name], now]);
+  }
+  assert.equal(await answers.tune.locator("#chart-parameters").count(), 1);
+});
+
+test("a sweep of a long-named player keeps its values, on a phone and on paper too", async (t) => {
+  const lab = new Lab(t);
+  lab.write("mine.rhai", WEIGHED);
+  const players = `[[player]]\nscript = "mine.rhai"\nname = "${longName(7)}"\n[[player]]\nscript = "material"`;
+  const sweep = `[sweep]\n"${longName(7)}.KING" = [101, 202, 303]\n"${longName(7)}.GUARD" = [4, 5, 6, 7]`;
+  lab.write("match.toml", `games = 8\n[search]\ndepth = 1\n${players}\n${sweep}`);
+  lab.run(0, "run", "match.toml");
+  const page = await lab.openReport();
+  await screenshot(page, "report-two-keys");
+  const headings = (await page.locator("#chart-win-rates figure text").allTextContents()).join(" ");
+  assert.equal(new Set(headings.match(/KING=\d+.*?GUARD=\d/gs)).size, 12);
+  assert.doesNotMatch((await page.locator("#variants summary").allTextContents()).join(), /leads, with 50/);
+
+  await onPaper(page, "report-two-keys", async () => {
+    assert.equal(await page.locator(".standings:visible").count(), 12);
+    assert.deepEqual(await cutOff(page, "table"), []);
+  });
+  await page.setViewportSize(PHONE);
+  await screenshot(page, "report-two-keys-phone");
+  const heights = await page.locator(".chart text:visible").evaluateAll((texts) =>
+    texts.map((text) => text.getBoundingClientRect().height),
+  );
+  assert.ok(heights.length > 100 && Math.min(...heights) >= 11, `text of ${Math.min(...heights)} px`);
 });
 
 for (const size of [7, 8, 10]) {
@@ -44,7 +156,7 @@ for (const size of [7, 8, 10]) {
     const lab = new Lab(t);
     lab.run(0, "match", "random", "random", `--size=${size}`, "--games=10");
     const replayed = lab.run(0, "replay", "results/match/games.pdn", "--json").trim().split("\n");
-    const page = await openReport(lab);
+    const page = await lab.openReport();
     for (const { game, fen, plies } of replayed.map((line) => JSON.parse(line))) {
       await page.selectOption("#game-list", String(game));
       await page.getByRole("button", { name: "End" }).click();
@@ -62,7 +174,7 @@ test("a sweep of hexapawn has a section and a board for each variant", async (t)
   const sweep = "[sweep]\nsize = [5, 6, 7]\ndepth = [1, 3]";
   lab.write("match.toml", `game = "hexapawn"\ngames = 20\n${players}\n${sweep}`);
   lab.run(0, "run", "match.toml");
-  const page = await openReport(lab);
+  const page = await lab.openReport();
   await screenshot(page, "report-sweep");
   assert.equal(await page.locator("#variants details").count(), 6);
   assert.match(await page.textContent("#chart-sweep"), /Win rate by size/);
@@ -74,7 +186,7 @@ test("no chart's text is clipped, with long names", async (t) => {
   const lab = new Lab(t);
   const names = ["W".repeat(90), "模擬戦".repeat(12), "i"];
   lab.run(0, "match", ...names.map((name) => `random,name=${name}`), "--games=2");
-  const page = await openReport(lab);
+  const page = await lab.openReport();
   const clipped = await page.evaluate(() =>
     [...document.querySelectorAll("figure text")].filter((text) => {
       const [box, chart] = [text, text.closest("svg")].map((node) => node.getBoundingClientRect());

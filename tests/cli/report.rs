@@ -48,3 +48,21 @@ fn hexapawn_has_no_pdn_and_ends_in_a_verdict() {
     assert!(out.contains("\nmaterial is stronger than random by "), "{out}");
     assert!(!lab.path("results/match/games.pdn").exists());
 }
+
+#[test]
+fn openings_that_run_into_each_other_count_as_fewer_games() {
+    let lab = Lab::new();
+    let players = "match example material --depth 2 --shuffle false";
+    lab.expect(0, &format!("{players} --openings start --games 2 --out first"));
+    let moves: Vec<_> = lab.games("first")[0]["moves"].split(' ').map(String::from).collect();
+    let opening = |plies| format!("{} *\n", moves[..plies].join(" "));
+    lab.write("successive.pdn", (1..=20).map(opening).collect::<String>());
+    let found = lab.json(&format!("{players} --openings successive.pdn --games 40"));
+    let verdict = found["pairings"][0]["verdict"].as_str().unwrap();
+    let (_, count) = verdict.split_once("the interval counts only the ").expect(verdict);
+    // All twenty with `example` on top are the first game again.
+    assert!(count.split(' ').next().unwrap().parse::<u32>().unwrap() <= 21, "{verdict}");
+    assert!(found["notes"].to_string().contains("run into each other"), "{found}");
+    let apart = lab.json(&format!("{players} --games 40 --out apart")).to_string();
+    assert!(!apart.contains("run into each other"), "{apart}");
+}

@@ -20,7 +20,10 @@ use crate::pdn;
 use crate::rules::{Playout, Rules};
 use crate::text::{Digest, choose, counted, did_you_mean};
 
-const BALLOTS: &str = include_str!("ballots.txt");
+/// The three-move openings, each as its moves.
+pub fn ballots() -> impl Iterator<Item = &'static str> {
+    include_str!("ballots.txt").lines().filter(|line| !line.starts_with('#'))
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum OpeningSource {
@@ -201,7 +204,7 @@ impl Collection {
 
     fn add_ballots(&mut self, dice: &mut ChaCha8Rng) {
         let rules = self.openings.rules;
-        let mut ballots: Vec<_> = BALLOTS.lines().filter(|line| !line.starts_with('#')).collect();
+        let mut ballots: Vec<_> = ballots().collect();
         ballots.shuffle(dice);
         for ballot in ballots {
             let mut playout = Playout::new(rules, rules.start());

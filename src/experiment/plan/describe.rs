@@ -54,6 +54,7 @@ pub fn manifest(
         sweep: settings.sweep.iter().map(Axis::record).collect(),
         variants,
         left_out: roster.left_out.clone(),
+        job: settings.job.clone(),
     };
     (manifest, scripts)
 }

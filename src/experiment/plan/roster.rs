@@ -69,7 +69,8 @@ impl Roster {
         self.left_out.push(LeftOut {
             name,
             who: entry.spec.who.to_string(),
-            why: summary_of(error),
+            why: summary_of(error).lines().take(1).collect(),
+            error: Some(format!("{error:#}")),
         });
     }
 }

@@ -37,6 +37,17 @@ impl Variant {
 }
 
 impl PlayerRecord {
+    /// Whether the two are one script, or `random`, with the same settings.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        match (&self.script, &other.script) {
+            (Some(ours), Some(its)) if self.fingerprint.is_none() => {
+                (&ours.sha256, &self.keys, &self.parameters)
+                    == (&its.sha256, &other.keys, &other.parameters)
+            }
+            _ => self.fingerprint.is_some() && self.fingerprint == other.fingerprint,
+        }
+    }
+
     fn difference(&self, other: &Self) -> Option<String> {
         let settings = self.keys != other.keys || self.parameters != other.parameters;
         let part = match (&self.script, &other.script) {

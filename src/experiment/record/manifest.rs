@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Pairing, Schedule, Shard};
+use super::{Job, Pairing, Schedule, Shard};
 use crate::limits;
 use crate::play::Keys;
 use crate::rules::Rules;
@@ -33,6 +33,8 @@ pub struct Manifest {
     /// At least one. The last swept key changes fastest.
     pub variants: Vec<Variant>,
     pub left_out: Vec<LeftOut>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub job: Option<Job>,
 }
 
 /// The two Elo leads of the first player that a sequential test decides between.
@@ -126,7 +128,17 @@ impl ScriptCopy {
 pub struct LeftOut {
     pub name: String,
     pub who: String,
+    /// In brief.
     pub why: String,
+    /// As the terminal showed it, with any source line. Older records lack it.
+    #[serde(default)]
+    pub error: Option<String>,
+}
+
+impl LeftOut {
+    pub fn in_full(&self) -> &str {
+        self.error.as_deref().unwrap_or(&self.why)
+    }
 }
 
 impl Manifest {

@@ -6,6 +6,7 @@
 mod cells;
 mod compare;
 mod game;
+mod job;
 mod manifest;
 mod reader;
 mod schedule;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub use game::{Cost, GameRecord};
+pub use job::{Job, TrippedTest, TunedNumber, TuningRecord};
 pub use manifest::{
     FORMAT, LeftOut, Manifest, OpeningList, PlayerRecord, ScriptCopy, SprtBounds, SweepAxis,
     Variant,

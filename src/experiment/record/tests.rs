@@ -45,6 +45,7 @@ pub fn manifest(names: &[&str], openings: usize) -> Manifest {
         sweep: Vec::new(),
         variants: vec![variant],
         left_out: Vec::new(),
+        job: None,
     }
 }
 

@@ -11,8 +11,8 @@ use crate::experiment::folder::Journal;
 use crate::experiment::forecast::Forecast;
 use crate::experiment::ledger::Ledger;
 use crate::experiment::record::{Cost, Fixture, GameRecord};
-use crate::experiment::{Event, Outlook, locked};
-use crate::play::{FinishedGame, Observer, Venue};
+use crate::experiment::{Event, Outlook, RunObserver, locked};
+use crate::play::{FinishedGame, Venue};
 use crate::text::{counted, roughly};
 
 /// The length of a shorter run is announced only in a competition.
@@ -23,7 +23,7 @@ impl Run<'_> {
         &self,
         journal: &Journal<'_>,
         ledger: Ledger,
-        observer: Option<&mut dyn Observer>,
+        observer: Option<&mut dyn RunObserver>,
     ) -> Result<Ledger> {
         let Self { plan, runner, listener, .. } = *self;
         if ledger.is_finished() {
@@ -38,7 +38,7 @@ impl Run<'_> {
         let is_slow =
             |fixture: &Fixture| fixture.players.iter().any(|&player| forecast.slow[player]);
         let fixtures = to_play().filter(|f| !is_slow(f)).chain(to_play().filter(is_slow));
-        let mut games = fixtures.map(|fixture| (fixture, plan.duel(&fixture)));
+        let games = fixtures.map(|fixture| (fixture, plan.duel(&fixture)));
         let ledger = Mutex::new(ledger);
         let sink = |fixture: Fixture, game: FinishedGame| {
             journal.add(&record_of(fixture, &game))?;
@@ -55,9 +55,11 @@ impl Run<'_> {
         match observer {
             None => runner.play(games, sink)?,
             Some(observer) => {
-                while let Some((fixture, duel)) = games.next()
-                    && runner.play_one(duel, observer, |game| sink(fixture, game))?.is_continue()
-                {
+                for (fixture, duel) in games {
+                    observer.next_game(fixture.game);
+                    if runner.play_one(duel, observer, |game| sink(fixture, game))?.is_break() {
+                        break;
+                    }
                 }
             }
         }

@@ -11,7 +11,7 @@ use super::folder::{Folder, Journal};
 use super::ledger::Ledger;
 use super::record::{Manifest, Record};
 use super::{Listener, Plan, Runner, Stopped};
-use crate::play::Observer;
+use crate::experiment::RunObserver;
 use crate::text::{counted, grouped};
 use earlier::Found;
 
@@ -37,23 +37,31 @@ pub struct Results<'a> {
 
 impl<'a> Run<'a> {
     /// With an observer, games are played one at a time.
-    pub fn play(&self, out: &Path, observer: Option<&mut dyn Observer>) -> Result<Results<'a>> {
+    pub fn play(
+        &self,
+        out: &Path,
+        mut observer: Option<&mut dyn RunObserver>,
+    ) -> Result<Results<'a>> {
         let Plan { loader, inputs, .. } = self.plan;
         loader.traces.files().try_for_each(|trace| loader.writer(inputs).check(trace))?;
         let folder = Folder::claim(out, self.listener)?;
         loader.traces.files().try_for_each(|trace| folder.check_apart(trace))?;
         let found = self.look_in(&folder)?;
         let is_new = matches!(found, Found::Nothing | Found::Other(_));
+        let mut tell_observer =
+            || observer.as_mut().map_or(Ok(()), |it| it.began(&Record::open(out)?));
         let (journal, ledger) = match found {
             Found::Nothing => self.begin(&folder, None)?,
             Found::Other(stored) => self.begin(&folder, Some(&stored))?,
             Found::Unfinished(stored, ledger) => self.resume(&folder, &stored, ledger)?,
             Found::Finished(stored) => {
                 self.keep(&folder, stored)?;
+                tell_observer()?;
                 return Ok(Results { folder, is_new });
             }
         };
         loader.begin_traces(|kept| self.listener.kept(Some(kept)))?;
+        tell_observer()?;
         let ledger = self.play_the_rest(&journal, ledger, observer).context(RESUMABLE)?;
         journal.finish(ledger.last_game()).context(RESUMABLE)?;
         if !ledger.is_finished() {
@@ -93,13 +101,14 @@ impl<'a> Run<'a> {
         Ok((journal, ledger))
     }
 
-    /// The record goes on saying how its games were played; only who is left out may be news.
+    /// The record goes on saying how its games were played; only the job and who is left out may be news.
     fn keep(&self, folder: &Folder<'_>, stored: Manifest) -> Result<()> {
         let Plan { manifest, scripts, .. } = self.plan;
         let name = folder.path().display();
         self.listener
             .note(&format!("Every game is already played, in {name}; --fresh plays them again."));
-        folder.describe(&Manifest { left_out: manifest.left_out.clone(), ..stored }, scripts)
+        let (left_out, job) = (manifest.left_out.clone(), manifest.job.clone());
+        folder.describe(&Manifest { left_out, job, ..stored }, scripts)
     }
 
     /// Such as "10 of 312 games".

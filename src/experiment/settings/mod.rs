@@ -23,7 +23,7 @@ pub use document::Place;
 pub use sweep::{Axis, Combination};
 
 use super::OpeningSource;
-use super::record::{Pairing, Shard, SprtBounds};
+use super::record::{Job, Pairing, Shard, SprtBounds};
 use crate::limits;
 use crate::play::{HumanInterface, Keys, PlayerSpec, Venue};
 use crate::rules::RuleOptions;
@@ -60,6 +60,8 @@ pub struct Settings {
     pub shard: Option<Shard>,
     pub backend: Backend,
     pub venue: Venue,
+    /// What the job that asks for these games has found so far, for the record.
+    pub job: Option<Job>,
     /// Where people play, if not in the terminal.
     pub human_interface: Option<Arc<dyn HumanInterface>>,
     /// Where the file's top-level keys are, for mistakes that show only later.
@@ -97,6 +99,7 @@ impl Settings {
             shard: None,
             backend: Backend::Auto,
             venue: Venue::Lab,
+            job: None,
             human_interface: None,
             places: BTreeMap::new(),
         }

@@ -139,7 +139,8 @@ impl Conversation {
             _ => None,
         });
         conversation.link.process().map_or(Ok(()), Process::check_own_trouble)?;
-        Ok((conversation, name?))
+        let name = name.map_err(|forfeit| Forfeit { log: conversation.take_log(), ..forfeit })?;
+        Ok((conversation, name))
     }
 
     /// Waits for the first reply that `answers` accepts, and says how long that took.

@@ -1,19 +1,19 @@
-//! Charts of one horizontal bar a name, which leave room for names of any length.
+//! Charts of one horizontal bar a name. On a phone the name and figures stand above the bar.
 
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Axis;
 use super::figure::{Figure, Mark};
-use super::layout::{Caption, Layout, Marker, Panel};
+use super::layout::{Caption, Chart, Layout, Marker, Panel, Width};
 use super::palette::{BLUE, FADED_INK, GREY, INK, ORANGE, PAPER, SKY};
-use super::pen::{Pen, label};
-use crate::report::format::{percent, signed};
+use super::pen::Pen;
+use crate::report::format::{interval, is_capped, is_off_scale, lead, percent};
 use crate::stats::Estimate;
 use crate::text::grouped;
 
-const ROW: f64 = 30.0;
-const HALF_BAR: f64 = 10.0;
+const HALF_BAR: f64 = 9.0;
+const PHONE_AXIS: f64 = 295.0;
 /// The most bars on one chart of several plots.
 const MOST_BARS: usize = 240;
 
@@ -23,62 +23,86 @@ pub type Outcomes = [u64; 3];
 type Rows<T> = Vec<(String, T)>;
 
 /// Each player's share of the points, with its interval.
-pub fn win_rates(caption: &Caption, panels: &[Panel<Rows<Estimate>>]) -> Figure {
-    let axis = Axis::percent(length_for(panels));
-    Layout { caption, legend: Vec::new(), most_plots: most_plots(panels) }.with(panels, |rows| {
-        let mut plot = frame(rows, &axis, "Win rate (a draw counts as half a win)");
+pub fn win_rates(caption: &Caption, panels: &[Panel<Rows<Estimate>>]) -> Chart {
+    let layout = Layout { caption, legend: Vec::new(), most_plots: most_plots(panels) };
+    layout.with(panels, |rows, width| {
+        let axis = Axis::percent(axis_length(panels, width, 0.0));
+        let mut plot = Bars::new(rows, axis, width, "Win rate (a draw counts as half a win)");
+        plot.level(0.5);
         for (row, &(_, score)) in rows.iter().enumerate() {
-            bar(&mut plot, row, [0.0, axis.at(score.value)], SKY);
+            plot.bar(row, [0.0, score.value], SKY);
+            plot.error_bar(row, [score.low, score.high].map(Some));
         }
-        intervals(&mut plot, rows, &axis, 0.5, percent);
-        plot
+        let range = |score: Estimate| format!("{} to {}", percent(score.low), percent(score.high));
+        plot.with_figures(rows.iter().map(|&(_, score)| [percent(score.value), range(score)]))
     })
 }
 
 /// Named Elo differences about zero, with their intervals. Grey bars could be zero.
-pub fn elo_bars(caption: &Caption, axis_title: &str, bars: Rows<Estimate>) -> Figure {
-    let ends = bars.iter().flat_map(|(_, elo)| [elo.low, elo.high, 0.0]);
-    let axis = Axis::around(ends, 520.0);
+pub fn elo_bars(caption: &Caption, axis_title: &str, bars: Rows<Estimate>) -> Chart {
     let legend = [(SKY, "Above zero"), (GREY, "Could be zero"), (ORANGE, "Below zero")];
-    let panel = Panel { heading: String::new(), data: bars };
-    Layout { caption, legend: square_legend(legend), most_plots: 1 }.with(&[panel], |rows| {
-        let mut plot = frame(rows, &axis, axis_title);
+    let ends =
+        |elo: Estimate| [elo.low, elo.high].map(|end| Some(end).filter(|&end| !is_capped(end)));
+    // A lead that is off the scale is drawn only as far as it is sure to reach.
+    let reach = |elo: Estimate| match is_off_scale(elo) {
+        true => 0_f64.clamp(elo.low, elo.high),
+        false => elo.value,
+    };
+    let panels = [Panel { heading: String::new(), data: bars }];
+    Layout { caption, legend: square_legend(legend), most_plots: 1 }.with(&panels, |rows, width| {
+        let shown =
+            rows.iter().flat_map(|&(_, elo)| ends(elo).into_iter().flatten().chain([reach(elo)]));
+        // The tenth more leaves room for an arrow.
+        let span = shown.map(|elo| 1.1 * elo).chain([0.0]);
+        let mut plot = Bars::new(
+            rows,
+            Axis::around(span, axis_length(&panels, width, 0.0)),
+            width,
+            axis_title,
+        );
+        plot.level(0.0);
         for (row, &(_, elo)) in rows.iter().enumerate() {
             let sign = if elo.value > 0.0 { SKY } else { ORANGE };
-            let ends = [axis.at(elo.value.min(0.0)), axis.at(elo.value.max(0.0))];
-            bar(&mut plot, row, ends, if elo.excludes_zero() { sign } else { GREY });
+            let colour = if elo.excludes_zero() { sign } else { GREY };
+            plot.bar(row, [reach(elo).min(0.0), reach(elo).max(0.0)], colour);
+            plot.error_bar(row, ends(elo));
         }
-        intervals(&mut plot, rows, &axis, 0.0, signed);
-        plot
+        plot.with_figures(rows.iter().map(|&(_, elo)| [lead(elo), interval(elo)]))
     })
 }
 
 /// Each player's wins, draws and losses, stacked.
-pub fn outcomes(caption: &Caption, panels: &[Panel<Rows<Outcomes>>]) -> Figure {
-    let axis = Axis::percent(length_for(panels) + 100.0);
+pub fn outcomes(caption: &Caption, panels: &[Panel<Rows<Outcomes>>]) -> Chart {
     let legend = [(BLUE, "Wins"), (GREY, "Draws"), (ORANGE, "Losses")];
     let layout = Layout { caption, legend: square_legend(legend), most_plots: most_plots(panels) };
-    layout.with(panels, |rows| {
-        let mut plot = frame(rows, &axis, "Share of games");
+    layout.with(panels, |rows, width| {
+        let axis = Axis::percent(axis_length(panels, width, 100.0));
+        let mut plot = Bars::new(rows, axis, width, "Share of games");
         for (row, (_, counts)) in rows.iter().enumerate() {
             let games = counts.iter().sum::<u64>().max(1) as f64;
             let mut left = 0.0;
             for (&count, (colour, _)) in counts.iter().zip(legend) {
-                let (width, text) = (axis.at(count as f64 / games), grouped(count));
-                bar(&mut plot, row, [left, left + width], colour);
+                let (share, text) = (count as f64 / games, grouped(count));
+                plot.bar(row, [left, left + share], colour);
                 let pen = Pen { colour: if colour == BLUE { PAPER } else { INK }, ..Pen::NOTE };
-                if pen.width(&text) + 6.0 <= width {
-                    plot.text(text, (left + width / 2.0, middle(row)), pen, HPos::Center);
+                if pen.width(&text) + 6.0 <= plot.axis.at(share) {
+                    let centre = (plot.axis.at(left + share / 2.0), plot.middle(row));
+                    plot.figure.text(text, centre, pen, HPos::Center);
                 }
-                left += width;
+                left += share;
             }
         }
-        plot
+        plot.figure
     })
 }
 
-fn length_for<T>(panels: &[Panel<T>]) -> f64 {
-    if panels.len() > 1 { 280.0 } else { 500.0 }
+/// A wide chart without a column of figures has `spare` room.
+fn axis_length<T>(panels: &[Panel<T>], width: Width, spare: f64) -> f64 {
+    match (width, panels.len()) {
+        (Width::Narrow, _) => PHONE_AXIS,
+        (Width::Wide, 0 | 1) => 500.0 + spare,
+        (Width::Wide, _) => 220.0 + spare,
+    }
 }
 
 fn most_plots<T>(panels: &[Panel<Rows<T>>]) -> usize {
@@ -89,48 +113,90 @@ fn square_legend(entries: [(RGBColor, &str); 3]) -> Vec<(Marker, String)> {
     entries.map(|(colour, name)| (Marker::square(colour), name.into())).into()
 }
 
-fn middle(row: usize) -> f64 {
-    (row as f64 + 0.5) * ROW
+/// One plot in the making.
+struct Bars {
+    figure: Figure,
+    axis: Axis,
+    width: Width,
+    /// How wide each row's name is.
+    names: Vec<f64>,
 }
 
-/// The names, the grid and the axis.
-fn frame<T>(rows: &Rows<T>, axis: &Axis, axis_title: &str) -> Figure {
-    let mut plot = Figure::default();
-    let height = rows.len() as f64 * ROW;
-    axis.draw_horizontal(&mut plot, height);
-    plot.text(label(axis_title), (axis.length / 2.0, height + 36.0), Pen::LABEL, HPos::Center);
-    for (row, (name, _)) in rows.iter().enumerate() {
-        plot.text(label(name), (-12.0, middle(row)), Pen::LABEL, HPos::Right);
-    }
-    plot
-}
-
-fn bar(plot: &mut Figure, row: usize, [left, right]: [f64; 2], colour: RGBColor) {
-    if right > left {
-        let y = middle(row);
-        plot.add(Mark::Block(colour), [(left, y - HALF_BAR), (right, y + HALF_BAR)]);
-    }
-}
-
-/// The line of no difference, the error bars, and their figures in a column beside the plot.
-fn intervals(
-    plot: &mut Figure,
-    rows: &Rows<Estimate>,
-    axis: &Axis,
-    level: f64,
-    spell: fn(f64) -> String,
-) {
-    let level = axis.at(level);
-    plot.line([(level, 0.0), (level, rows.len() as f64 * ROW)], FADED_INK, 1.0);
-    let column = axis.length + 14.0 + Pen::LABEL.widest(rows.iter().map(|row| spell(row.1.value)));
-    for (row, (_, Estimate { value, low, high })) in rows.iter().enumerate() {
-        let (left, right, y) = (axis.at(*low), axis.at(*high), middle(row));
-        plot.line([(left, y), (right, y)], INK, 1.5);
-        for x in [left, right] {
-            plot.line([(x, y - 5.0), (x, y + 5.0)], INK, 1.5);
+impl Bars {
+    /// Draws the names, the grid and the axis.
+    fn new<T>(rows: &Rows<T>, axis: Axis, width: Width, axis_title: &str) -> Self {
+        let names = rows.iter().map(|(name, _)| Pen::LABEL.width(name)).collect();
+        let mut plot = Self { figure: Figure::default(), axis, width, names };
+        let (length, height) = (plot.axis.length, plot.height());
+        plot.axis.draw_horizontal(&mut plot.figure, height);
+        plot.figure.text(axis_title, (length / 2.0, height + 36.0), Pen::NOTE, HPos::Center);
+        for (row, (name, _)) in rows.iter().enumerate() {
+            let y = plot.middle(row);
+            match width {
+                Width::Wide => plot.figure.text(name, (-12.0, y), Pen::LABEL, HPos::Right),
+                Width::Narrow => plot.figure.text(name, (3.0, y - 20.0), Pen::LABEL, HPos::Left),
+            }
         }
-        plot.text(spell(*value), (column, y), Pen::LABEL, HPos::Right);
-        let interval = format!("{} to {}", spell(*low), spell(*high));
-        plot.text(interval, (column + 10.0, y), Pen::NOTE, HPos::Left);
+        plot
+    }
+
+    fn row_height(&self) -> f64 {
+        if self.width == Width::Wide { 28.0 } else { 46.0 }
+    }
+
+    fn height(&self) -> f64 {
+        self.names.len() as f64 * self.row_height()
+    }
+
+    fn middle(&self, row: usize) -> f64 {
+        (row + 1) as f64 * self.row_height() - 14.0
+    }
+
+    /// The line of no difference, beside each bar.
+    fn level(&mut self, value: f64) {
+        let x = self.axis.at(value);
+        for y in (0..self.names.len()).map(|row| self.middle(row)).collect::<Vec<_>>() {
+            self.figure.line([(x, y - 14.0), (x, y + 14.0)], FADED_INK, 1.0);
+        }
+    }
+
+    fn bar(&mut self, row: usize, ends: [f64; 2], colour: RGBColor) {
+        let ([left, right], y) = (ends.map(|end| self.axis.at(end)), self.middle(row));
+        if right > left {
+            self.figure.add(Mark::Block(colour), [(left, y - HALF_BAR), (right, y + HALF_BAR)]);
+        }
+    }
+
+    /// An end that is not known is an arrow at the edge of the plot.
+    fn error_bar(&mut self, row: usize, [low, high]: [Option<f64>; 2]) {
+        let y = self.middle(row);
+        let ends = [(low, 0.0, 7.0), (high, self.axis.length, -7.0)];
+        let [left, right] = ends.map(|(end, edge, back)| {
+            let (x, back) = end.map_or((edge, back), |end| (self.axis.at(end), 0.0));
+            for side in [-5.0, 5.0] {
+                self.figure.line([(x, y), (x + back, y + side)], INK, 1.5);
+            }
+            x
+        });
+        self.figure.line([(left, y), (right, y)], INK, 1.5);
+    }
+
+    /// Adds each row's value and interval. A phone drops the interval where a name needs the room.
+    fn with_figures(mut self, figures: impl Iterator<Item = [String; 2]> + Clone) -> Figure {
+        let right = self.axis.length;
+        let column = right + 14.0 + Pen::LABEL.widest(figures.clone().map(|[value, _]| value));
+        for (row, [value, range]) in figures.enumerate() {
+            let y = self.middle(row);
+            if self.width == Width::Wide {
+                self.figure.text(value, (column, y), Pen::LABEL, HPos::Right);
+                self.figure.text(range, (column + 10.0, y), Pen::NOTE, HPos::Left);
+                continue;
+            }
+            let (both, name_ends) = (format!("{value} ({range})"), self.names[row] + 12.0);
+            let text = if name_ends + Pen::NOTE.width(&both) <= right { both } else { value };
+            let x = name_ends.max(right - 3.0 - Pen::NOTE.width(&text));
+            self.figure.text(text, (x, y - 20.0), Pen::NOTE, HPos::Left);
+        }
+        self.figure
     }
 }

@@ -1,18 +1,13 @@
 //! Hands a figure to `plotters`, once for each format.
 
-use std::fs;
-use std::path::Path;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{Pos, VPos};
 
 use super::figure::{Figure, Mark, Point, Shape};
 use super::palette::PAPER;
 use super::pen::Pen;
-use crate::text::cannot_write;
 
-const MARGIN: f64 = 24.0;
 /// A PNG is drawn at twice the size, to print well, unless it would then pass this many pixels.
 const MOST_PIXELS: f64 = 16e6;
 
@@ -28,15 +23,19 @@ enum Format {
 }
 
 impl Figure {
-    /// Writes `NAME.svg` and `NAME.png` into a folder, which is made if need be.
-    pub fn save(&self, folder: &Path, name: &str) -> Result<()> {
-        let (svg, png) = (folder.join(format!("{name}.svg")), folder.join(format!("{name}.png")));
-        fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
-        fs::write(&svg, self.svg()?).with_context(|| cannot_write(&svg))?;
+    pub fn png(&self) -> Result<Vec<u8>> {
         let (width, height) = self.size(1.0);
         let scale = (MOST_PIXELS / (f64::from(width) * f64::from(height))).sqrt().min(2.0);
-        self.draw(BitMapBackend::new(&png, self.size(scale)), Format::Raster { scale })
-            .with_context(|| cannot_write(&png))
+        let size @ (width, height) = self.size(scale);
+        let (mut pixels, mut file) = (vec![0; 3 * width as usize * height as usize], Vec::new());
+        self.draw(BitMapBackend::with_buffer(&mut pixels, size), Format::Raster { scale })?;
+        let mut encoder = png::Encoder::new(&mut file, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_adaptive_filter(png::AdaptiveFilterType::Adaptive);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&pixels)?;
+        writer.finish()?;
+        Ok(file)
     }
 
     pub fn svg(&self) -> Result<String> {
@@ -47,13 +46,13 @@ impl Figure {
 
     fn size(&self, scale: f64) -> (u32, u32) {
         let (right, bottom) = self.pixel(self.bounds.1, scale);
-        let margin = (MARGIN * scale) as u32;
+        let margin = (self.margin * scale) as u32;
         (right as u32 + margin, bottom as u32 + margin)
     }
 
     fn pixel(&self, (x, y): Point, scale: f64) -> (i32, i32) {
         let (left, top) = self.bounds.0;
-        let scaled = |offset: f64| ((offset + MARGIN) * scale).round() as i32;
+        let scaled = |offset: f64| ((offset + self.margin) * scale).round() as i32;
         (scaled(x - left), scaled(y - top))
     }
 

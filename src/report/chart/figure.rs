@@ -4,6 +4,7 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::pen::Pen;
+use crate::text::escape;
 
 /// Pixels right and down.
 pub type Point = (f64, f64);
@@ -66,6 +67,8 @@ pub struct Figure {
     pub(super) shapes: Vec<Shape>,
     /// Always holds the origin.
     pub(super) bounds: (Point, Point),
+    /// The blank space around it in a file.
+    pub(super) margin: f64,
 }
 
 impl Figure {
@@ -79,8 +82,8 @@ impl Figure {
         self.add(Mark::Line { colour, width }, points);
     }
 
-    pub(super) fn text(&mut self, text: impl Into<String>, at: Point, pen: Pen, align: HPos) {
-        self.add(Mark::Text { text: text.into(), pen, align }, [at]);
+    pub(super) fn text(&mut self, text: impl AsRef<str>, at: Point, pen: Pen, align: HPos) {
+        self.add(Mark::Text { text: escape::line(text.as_ref()).into(), pen, align }, [at]);
     }
 
     /// Adds another figure, with its origin at a point.

@@ -4,13 +4,27 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::figure::{Figure, Mark, Point};
-use super::pen::{Pen, label};
-use crate::text::{escape, grouped};
+use super::pen::Pen;
+use crate::text::grouped;
 
 /// A grid of plots is kept within this width where it can be.
-const PAGE_WIDTH: f64 = 1300.0;
+const PAGE_WIDTH: f64 = 1080.0;
+const PHONE_WIDTH: f64 = 330.0;
 const GUTTER: f64 = 32.0;
 const NARROWEST_TEXT: f64 = 520.0;
+
+pub struct Chart {
+    /// For files, and for the page on a desk or on paper.
+    pub wide: Figure,
+    /// For the page on a phone, unless the chart cannot be made to fit one.
+    pub narrow: Option<Figure>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Width {
+    Wide,
+    Narrow,
+}
 
 pub struct Caption {
     pub title: String,
@@ -59,17 +73,31 @@ pub struct Layout<'a> {
 }
 
 impl Layout<'_> {
-    pub fn with<T>(self, panels: &[Panel<T>], plot: impl Fn(&T) -> Figure) -> Figure {
+    pub fn with<T>(&self, panels: &[Panel<T>], plot: impl Fn(&T, Width) -> Figure) -> Chart {
+        let at = |width| self.figure(panels, width, |data| plot(data, width));
+        Chart { wide: at(Width::Wide), narrow: Some(at(Width::Narrow)) }
+    }
+
+    pub fn figure<T>(
+        &self,
+        panels: &[Panel<T>],
+        width: Width,
+        plot: impl Fn(&T) -> Figure,
+    ) -> Figure {
         let shown = &panels[..panels.len().min(self.most_plots.max(1))];
-        let plots =
-            grid(shown.iter().map(|panel| headed(plot(&panel.data), &panel.heading)).collect());
-        let width = plots.bounds.1.0.max(NARROWEST_TEXT);
+        let plots = shown.iter().map(|panel| headed(plot(&panel.data), &panel.heading)).collect();
+        let (page, narrowest_text, margin) = match width {
+            Width::Wide => (PAGE_WIDTH, NARROWEST_TEXT, 24.0),
+            Width::Narrow => (PHONE_WIDTH, PHONE_WIDTH, 4.0),
+        };
+        let plots = grid(plots, page);
+        let width = plots.bounds.1.0.max(narrowest_text);
         let mut subtitle = self.caption.subtitle.clone();
         if shown.len() < panels.len() {
             let all = grouped(panels.len() as u64);
             subtitle += &format!(" Only the first {} of {all} plots are shown.", shown.len());
         }
-        let mut chart = Figure::default();
+        let mut chart = Figure { margin, ..Figure::default() };
         paragraph(&mut chart, &self.caption.title, Pen::TITLE, width);
         paragraph(&mut chart, &subtitle, Pen::NOTE, width);
         self.draw_legend(&mut chart, width);
@@ -80,8 +108,7 @@ impl Layout<'_> {
     fn draw_legend(&self, chart: &mut Figure, width: f64) {
         let (mut x, mut y) = (0.0, chart.bottom() + 20.0);
         for (marker, name) in &self.legend {
-            let name = label(name);
-            let length = 18.0 + Pen::LABEL.width(&name);
+            let length = 18.0 + Pen::LABEL.width(name);
             if x > 0.0 && x + length > width {
                 (x, y) = (0.0, y + 20.0);
             }
@@ -92,20 +119,21 @@ impl Layout<'_> {
     }
 }
 
+/// A heading wraps rather than lose any of its values.
 fn headed(mut plot: Figure, heading: &str) -> Figure {
-    if !heading.is_empty() {
-        plot.text(label(heading), (0.0, plot.bounds.0.1 - 14.0), Pen::HEADING, HPos::Left);
+    for line in Pen::HEADING.wrap(heading, plot.bounds.1.0.max(200.0)).into_iter().rev() {
+        plot.text(line, (0.0, plot.bounds.0.1 - 12.0), Pen::HEADING, HPos::Left);
     }
     plot
 }
 
 /// Sets plots in rows, with their origins in line.
-fn grid(plots: Vec<Figure>) -> Figure {
+fn grid(plots: Vec<Figure>, page: f64) -> Figure {
     let most = |of: fn(&Figure) -> f64| plots.iter().map(of).fold(0.0, f64::max);
     let (left, top) = (most(|plot| -plot.bounds.0.0), most(|plot| -plot.bounds.0.1));
     let width = left + most(|plot| plot.bounds.1.0) + GUTTER;
     let height = top + most(|plot| plot.bounds.1.1) + GUTTER;
-    let rows = plots.len().div_ceil(((PAGE_WIDTH / width) as usize).max(1));
+    let rows = plots.len().div_ceil((((page + GUTTER) / width) as usize).max(1));
     let columns = plots.len().div_ceil(rows.max(1));
     let mut grid = Figure::default();
     for (index, plot) in plots.into_iter().enumerate() {
@@ -117,16 +145,7 @@ fn grid(plots: Vec<Figure>) -> Figure {
 
 /// Adds text at the foot of a figure, wrapped between words.
 fn paragraph(figure: &mut Figure, text: &str, pen: Pen, width: f64) {
-    let mut lines: Vec<String> = Vec::new();
-    for word in escape::line(text).split_whitespace().map(label) {
-        match lines.last_mut() {
-            Some(line) if pen.width(&format!("{line} {word}")) <= width => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(word),
-        }
-    }
-    for line in lines {
+    for line in pen.wrap(text, width) {
         figure.text(line, (0.0, figure.bottom() + pen.em * 0.6 + 4.0), pen, HPos::Left);
     }
 }

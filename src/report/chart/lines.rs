@@ -4,14 +4,13 @@ use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, label_stride};
 use super::figure::{Figure, Point};
-use super::layout::{Caption, Layout, Marker, Panel};
+use super::layout::{Caption, Chart, Layout, Marker, Panel, Width};
 use super::palette::{FADED_INK, SERIES};
-use super::pen::{Pen, label};
+use super::pen::Pen;
 use crate::stats::Estimate;
 
 const MOST_PLOTS: usize = 64;
-/// A longer track is thinned, since a plot has no more pixels to show it in.
-const MOST_POINTS: usize = 240;
+const PHONE_PLOT: Point = (270.0, 170.0);
 
 /// One player's win rate at each swept value, where it has one.
 #[derive(Clone)]
@@ -29,40 +28,49 @@ pub fn sweep(
     key: &str,
     values: &[String],
     panels: &[Panel<Vec<Series>>],
-) -> Figure {
-    let values: Vec<String> = values.iter().map(|value| label(value)).collect();
+) -> Chart {
     let players = panels.first().map_or(&[][..], |panel| &panel.data);
     if players.len() > SERIES.len() {
         let apart: Vec<_> = panels.iter().flat_map(one_panel_a_player).collect();
         let layout = Layout { caption, legend: Vec::new(), most_plots: MOST_PLOTS };
-        return layout.with(&apart, |series| sweep_plot(key, &values, series, (220.0, 140.0)));
+        return layout.with(&apart, |series, width| {
+            sweep_plot(key, values, series, fit((175.0, 120.0), width))
+        });
     }
-    let size = if panels.len() > 1 { (340.0, 220.0) } else { (680.0, 360.0) };
+    let size = if panels.len() > 1 { (270.0, 190.0) } else { (680.0, 360.0) };
     let names =
         players.iter().enumerate().map(|(index, series)| (marker(index), series.name.clone()));
     Layout { caption, legend: names.collect(), most_plots: MOST_PLOTS }
-        .with(panels, |series| sweep_plot(key, &values, series, size))
+        .with(panels, |series, width| sweep_plot(key, values, series, fit(size, width)))
 }
 
 /// A small plot for each track, each on its own scale.
-pub fn tracks(caption: &Caption, x_title: &str, panels: &[Panel<Track>]) -> Figure {
-    let (width, height) = if panels.len() > 1 { (240.0, 140.0) } else { (560.0, 280.0) };
-    Layout { caption, legend: Vec::new(), most_plots: 2 * MOST_PLOTS }.with(panels, |track| {
-        let x_axis = Axis::around(track.iter().map(|point| point.0), width);
-        let y_axis = Axis::around(track.iter().map(|point| point.1), height);
-        let mut plot = Figure::default();
-        x_axis.draw_horizontal(&mut plot, height);
-        y_axis.draw_vertical(&mut plot, width);
-        plot.text(label(x_title), (width / 2.0, height + 34.0), Pen::NOTE, HPos::Center);
-        let kept = track.iter().step_by(track.len() / MOST_POINTS + 1).chain(track.last());
-        let mut points: Vec<Point> = kept.map(|&(x, y)| (x_axis.at(x), y_axis.down(y))).collect();
-        points.dedup();
-        if let Some(&end) = points.last() {
-            join(&mut plot, &points, marker(0));
-            marker(0).draw(&mut plot, end);
-        }
-        plot
-    })
+pub fn tracks(caption: &Caption, x_title: &str, panels: &[Panel<Track>]) -> Chart {
+    let size = if panels.len() > 1 { (240.0, 140.0) } else { (560.0, 280.0) };
+    Layout { caption, legend: Vec::new(), most_plots: 2 * MOST_PLOTS }.with(
+        panels,
+        |track, width| {
+            let (width, height) = fit(size, width);
+            let x_axis = Axis::around(track.iter().map(|point| point.0), width);
+            let y_axis = Axis::around(track.iter().map(|point| point.1), height);
+            let mut plot = Figure::default();
+            x_axis.draw_horizontal(&mut plot, height);
+            y_axis.draw_vertical(&mut plot, width);
+            plot.text(x_title, (width / 2.0, height + 34.0), Pen::NOTE, HPos::Center);
+            let mut points: Vec<Point> =
+                track.iter().map(|&(x, y)| (x_axis.at(x), y_axis.down(y))).collect();
+            points.dedup();
+            if let Some(&end) = points.last() {
+                join(&mut plot, &points, marker(0));
+                marker(0).draw(&mut plot, end);
+            }
+            plot
+        },
+    )
+}
+
+fn fit(size: Point, width: Width) -> Point {
+    if width == Width::Wide { size } else { (PHONE_PLOT.0, size.1.min(PHONE_PLOT.1)) }
 }
 
 fn marker(series: usize) -> Marker {
@@ -72,7 +80,7 @@ fn marker(series: usize) -> Marker {
 /// More players than colours would be a tangle on one plot.
 fn one_panel_a_player(panel: &Panel<Vec<Series>>) -> impl Iterator<Item = Panel<Vec<Series>>> {
     panel.data.iter().map(|series| Panel {
-        heading: format!("{}  {}", series.name, panel.heading).trim_end().into(),
+        heading: format!("{} {}", series.name, panel.heading).trim_end().into(),
         data: vec![series.clone()],
     })
 }
@@ -83,7 +91,10 @@ fn sweep_plot(key: &str, values: &[String], series: &[Series], (width, height): 
     axis.draw_vertical(&mut plot, width);
     plot.line([(0.0, height / 2.0), (width, height / 2.0)], FADED_INK, 1.0);
     plot.text("Win rate", (-8.0, -20.0), Pen::NOTE, HPos::Right);
-    plot.text(label(key), (width / 2.0, height + 38.0), Pen::LABEL, HPos::Center);
+    for (row, line) in (0..).zip(Pen::LABEL.wrap(key, width)) {
+        let y = height + 38.0 + 16.0 * f64::from(row);
+        plot.text(line, (width / 2.0, y), Pen::LABEL, HPos::Center);
+    }
     let spacing = width / values.len() as f64;
     let x_of = |index: usize| (index as f64 + 0.5) * spacing;
     for (index, value) in values.iter().enumerate().step_by(label_stride(values.iter(), spacing)) {

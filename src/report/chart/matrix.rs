@@ -5,15 +5,17 @@ use std::collections::HashMap;
 use plotters::style::text_anchor::HPos;
 
 use super::figure::{Figure, Mark};
-use super::layout::{Caption, Layout, Marker, Panel};
+use super::layout::{Caption, Chart, Layout, Marker, Panel, Width};
 use super::palette::{GRID, heat};
-use super::pen::{Pen, label};
+use super::pen::Pen;
+use crate::report::format::hundredths;
 
 /// The cells shrink so that the table stays within this, and lose their figures when too small.
 const LONGEST_SIDE: f64 = 1600.0;
 /// Columns are numbered when a name is wider than this.
 const WIDEST_HEADER: f64 = 110.0;
 const MOST_CELLS: usize = 4000;
+const MOST_ON_PHONE: usize = 6;
 
 pub struct Matrix {
     pub names: Vec<String>,
@@ -21,19 +23,22 @@ pub struct Matrix {
     pub scores: HashMap<(usize, usize), f64>,
 }
 
-pub fn head_to_head(caption: &Caption, panels: &[Panel<Matrix>]) -> Figure {
+pub fn head_to_head(caption: &Caption, panels: &[Panel<Matrix>]) -> Chart {
     let legend = [0.0, 0.25, 0.5, 0.75, 1.0]
         .map(|score| (Marker::square(heat(score)), format!("{}%", 100.0 * score)));
     let players = panels.first().map_or(0, |panel| panel.data.names.len()).max(9);
-    Layout { caption, legend: legend.into(), most_plots: MOST_CELLS / players.pow(2) }
-        .with(panels, plot)
+    let layout = Layout { caption, legend: legend.into(), most_plots: MOST_CELLS / players.pow(2) };
+    let fits_phone = panels.iter().all(|panel| panel.data.names.len() <= MOST_ON_PHONE);
+    let at = |width| layout.figure(panels, width, |matrix| plot(matrix, width));
+    Chart { wide: at(Width::Wide), narrow: fits_phone.then(|| at(Width::Narrow)) }
 }
 
-fn plot(matrix: &Matrix) -> Figure {
-    let names: Vec<String> = matrix.names.iter().map(|name| label(name)).collect();
-    let (count, widest) = (names.len() as f64, Pen::LABEL.widest(&names));
-    let named = widest <= WIDEST_HEADER && names.len() <= 8;
-    let usual: (f64, f64) = if names.len() <= 12 { (56.0, 40.0) } else { (36.0, 28.0) };
+fn plot(matrix: &Matrix, room: Width) -> Figure {
+    let names = &matrix.names;
+    let (count, widest) = (names.len() as f64, Pen::LABEL.widest(names));
+    let named = room == Width::Wide && widest <= WIDEST_HEADER && names.len() <= 8;
+    let usual: (f64, f64) =
+        if room == Width::Wide && names.len() <= 12 { (56.0, 40.0) } else { (32.0, 26.0) };
     let width =
         if named { (widest + 14.0).max(usual.0) } else { usual.0.min(LONGEST_SIDE / count) };
     let height = usual.1.min(LONGEST_SIDE / count);
@@ -66,6 +71,11 @@ fn cell(plot: &mut Figure, (x, y): (f64, f64), (width, height): (f64, f64), scor
     plot.add(Mark::Block(heat(score)), [(x + gap, y + gap), (x + width - gap, y + height - gap)]);
     if width >= 28.0 {
         let unit = if width >= 50.0 { "%" } else { "" };
-        plot.text(format!("{:.0}{unit}", 100.0 * score), centre, Pen::LABEL, HPos::Center);
+        plot.text(
+            hundredths(score, 0) + unit,
+            centre,
+            Pen { em: 12.0, ..Pen::LABEL },
+            HPos::Center,
+        );
     }
 }

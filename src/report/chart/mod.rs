@@ -13,8 +13,7 @@ mod pen;
 mod tests;
 
 pub use bars::{elo_bars, outcomes, win_rates};
-pub use figure::Figure;
-pub use layout::{Caption, Panel};
+pub use layout::{Caption, Chart, Panel};
 pub use lines::{Series, sweep, tracks};
 pub use matrix::{Matrix, head_to_head};
 pub use palette::heat;

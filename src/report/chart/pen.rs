@@ -8,9 +8,6 @@ use plotters::style::{FontStyle, RGBColor};
 use super::palette::{FADED_INK, INK};
 use crate::text::escape;
 
-/// Longer labels lose their middle.
-const LABEL_CHARS: usize = 72;
-
 static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
     [dejavu::sans::regular(), dejavu::sans::bold()]
         .map(|face| FontRef::try_from_slice(face).expect("DejaVu is a valid font"))
@@ -35,6 +32,23 @@ impl Pen {
 
     pub fn widest<T: AsRef<str>>(self, texts: impl IntoIterator<Item = T>) -> f64 {
         texts.into_iter().map(|text| self.width(text.as_ref())).fold(0.0, f64::max)
+    }
+
+    /// Text as lines of at most this width, broken between words where it can be.
+    pub fn wrap(self, text: &str, width: f64) -> Vec<String> {
+        let (text, mut lines) = (escape::line(text), Vec::new());
+        let mut rest = text.trim();
+        while !rest.is_empty() {
+            let ends = rest.char_indices().map(|(at, letter)| at + letter.len_utf8());
+            let fits =
+                |&(count, end): &(usize, usize)| count == 0 || self.width(&rest[..end]) <= width;
+            let most = ends.enumerate().take_while(fits).last().map_or(rest.len(), |(_, end)| end);
+            let ends_word = most == rest.len() || rest[most..].starts_with(' ');
+            let end = if ends_word { most } else { rest[..most].rfind(' ').unwrap_or(most) };
+            lines.push(rest[..end].trim_end().to_owned());
+            rest = rest[end..].trim_start();
+        }
+        lines
     }
 
     /// Each pixel that text covers, and how fully. `plotters` can do this, but spaces letters badly.
@@ -73,14 +87,4 @@ impl Pen {
         }
         width.into()
     }
-}
-
-/// A name as one printable line of bounded length.
-pub fn label(name: &str) -> String {
-    let chars: Vec<char> = escape::line(name).chars().collect();
-    if chars.len() <= LABEL_CHARS {
-        return chars.into_iter().collect();
-    }
-    let (head, tail) = (&chars[..LABEL_CHARS / 2], &chars[chars.len() - LABEL_CHARS / 2..]);
-    head.iter().chain(&['…']).chain(tail).collect()
 }

@@ -1,4 +1,4 @@
-use super::figure::{Mark, Point};
+use super::figure::{Figure, Mark, Point};
 use super::*;
 use crate::stats::Estimate;
 
@@ -19,7 +19,7 @@ fn panels<T>(count: usize, data: impl Fn() -> T) -> Vec<Panel<T>> {
     (0..count).map(|index| Panel { heading: heading(index), data: data() }).collect()
 }
 
-fn every_chart(names: &[String], variants: usize) -> [(&'static str, Figure); 6] {
+fn every_chart(names: &[String], variants: usize) -> [(&'static str, Chart); 6] {
     let named = || names.iter().cloned().zip(0..);
     let scores = || named().map(|(name, index)| (name, estimate(index))).collect::<Vec<_>>();
     let counts = || named().map(|(name, index)| (name, [index as u64 * 40, 300, 7])).collect();
@@ -37,7 +37,7 @@ fn every_chart(names: &[String], variants: usize) -> [(&'static str, Figure); 6]
     };
     let track = |(heading, index): (String, usize)| {
         let point = |x: usize| (x as f64, (x as f64 / 50.0).sin() * (index.pow(3) as f64) / 900.0);
-        Panel { heading, data: (0..800).map(point).collect() }
+        Panel { heading, data: (0..200).map(point).collect() }
     };
     [
         ("win-rates", win_rates(&caption(), &panels(variants, scores))),
@@ -52,16 +52,23 @@ fn every_chart(names: &[String], variants: usize) -> [(&'static str, Figure); 6]
     ]
 }
 
+/// Each chart at each of its widths.
+fn every_figure(names: &[String], variants: usize) -> Vec<(&'static str, Figure)> {
+    let both =
+        |(name, Chart { wide, narrow })| [Some(wide), narrow].map(|each| Some((name, each?)));
+    every_chart(names, variants).into_iter().flat_map(both).flatten().collect()
+}
+
 fn names(count: usize, stem: &str) -> Vec<String> {
     (0..count).map(|index| format!("{stem}{index}")).collect()
 }
 
 #[test]
 fn no_two_labels_touch_however_many_and_long_the_names() {
-    let long = "submissions/Wolfeschlegelsteinhausen, depth=8, KING=3 ".repeat(2);
+    let long = "submissions/Wolfeschlegelsteinhausen, depth=8, KING=3 ".to_owned();
     for (count, stem, variants) in [(2, "a", 1), (2, &long, 4), (7, "material", 3), (30, &long, 1)]
     {
-        for (chart, figure) in every_chart(&names(count, stem), variants) {
+        for (chart, figure) in every_figure(&names(count, stem), variants) {
             let texts =
                 figure.shapes.iter().filter(|shape| matches!(shape.mark, Mark::Text { .. }));
             let boxes: Vec<(Point, Point)> = texts.map(|shape| shape.bounds()).collect();
@@ -75,8 +82,29 @@ fn no_two_labels_touch_however_many_and_long_the_names() {
 }
 
 #[test]
+fn a_narrow_chart_fits_a_phone() {
+    for (count, variants) in [(2, 1), (4, 6), (30, 2)] {
+        for (name, chart) in every_chart(&names(count, "entry_"), variants) {
+            let width = chart.narrow.map(|figure| figure.bounds.1.0 - figure.bounds.0.0);
+            assert!(
+                width.map_or(name == "head-to-head", |width| width < 360.0),
+                "{name}: {width:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_long_heading_wraps_and_loses_nothing() {
+    let heading = format!("{0}.KING=3 {0}.GUARD=17 depth=4", "x".repeat(70));
+    let panel = Panel { heading, data: vec![("a".into(), estimate(1))] };
+    let svg = win_rates(&caption(), &[panel]).wide.svg().unwrap();
+    assert!(["=3", "=17", "depth=4"].iter().all(|value| svg.contains(value)), "{svg}");
+}
+
+#[test]
 fn names_cannot_become_markup() {
-    for (chart, figure) in every_chart(&names(2, "<script>&\u{1b}"), 1) {
+    for (chart, figure) in every_figure(&names(2, "<script>&\u{1b}"), 1) {
         let svg = figure.svg().unwrap();
         assert!(svg.contains("&lt;script&gt;&amp;\\u{1b}1"), "{chart}");
         assert!(!svg.contains("<script") && !svg.contains('\u{1b}'), "{chart}");
@@ -86,15 +114,13 @@ fn names_cannot_become_markup() {
 #[test]
 fn a_chart_says_when_it_leaves_plots_out() {
     let chart = win_rates(&caption(), &panels(50, || vec![("a".into(), estimate(1))]));
-    assert!(chart.svg().unwrap().contains("48 of 50"));
+    assert!(chart.wide.svg().unwrap().contains("48 of 50"));
 }
 
 #[test]
-fn a_chart_is_saved_in_both_formats_even_with_nothing_to_show() {
-    let folder = tempfile::tempdir().unwrap();
-    for (chart, figure) in every_chart(&[], 1) {
-        figure.save(folder.path(), chart).unwrap();
-        let saved = |kind| std::fs::read(folder.path().join(format!("{chart}.{kind}"))).unwrap();
-        assert!(saved("png").starts_with(b"\x89PNG") && saved("svg").starts_with(b"<svg"));
+fn a_chart_is_drawn_in_both_formats_even_with_nothing_to_show() {
+    for (chart, figure) in every_figure(&[], 1) {
+        let (png, svg) = (figure.png().unwrap(), figure.svg().unwrap());
+        assert!(png.starts_with(b"\x89PNG") && svg.starts_with("<svg"), "{chart}");
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use minijinja::{Value, context};
 
 use crate::experiment::record::{Manifest, PlayerRecord, SprtBounds, SweepAxis, Variant};
+use crate::report::summary::Summary;
 use crate::text::{escape, grouped};
 
 pub fn of_run(manifest: &Manifest) -> Value {
@@ -26,10 +27,12 @@ pub fn of_run(manifest: &Manifest) -> Value {
     settings.into_iter().map(|(key, lines)| context! { key, lines }).collect()
 }
 
-pub fn of_players(Manifest { variants, .. }: &Manifest) -> Value {
+pub fn of_players(summary: &Summary) -> Value {
+    let variants = &summary.manifest.variants;
     let player = |(index, PlayerRecord { name, who, script, .. }): (usize, &PlayerRecord)| {
         context! {
             name => escape::line(name),
+            short => summary.label(index),
             who => escape::line(who),
             settings => lines(variants.iter().map(|variant| variant.players[index].settings())),
             copy => script.as_ref().map(|script| escape::line(&script.file)),

@@ -1,53 +1,59 @@
-/* global Geometry */
+/* global Geometry, svgElement */
 
 const CROWN = "M-20 13L-24-11L-11-1L0-18L11-1L24-11L20 13Z";
 const PAWN =
   "M-25 35V28Q-25 23-17 21Q-8 10-7-3H-14V-9H-7A14 14 0 0 1-14-21A14 14 0 0 1 14-21" +
   "A14 14 0 0 1 7-9H14V-3H7Q8 10 17 21Q25 23 25 28V35Z";
 
-function shape(name, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
-  node.append(...children);
-  return node;
-}
+const PIECES = {
+  disc: () => [
+    svgElement("circle", { class: "body", cx: 2, cy: 3, r: 36 }),
+    svgElement("circle", { class: "groove", cx: 2, cy: 3, r: 26 }),
+    svgElement("path", { class: "crown", d: CROWN, transform: "translate(2 4)" }),
+  ],
+  pawn: () => [svgElement("path", { class: "body", d: PAWN })],
+};
 
 /** One board, top side up, on which a square is 100 units wide. */
 export class Board {
   #squares = new Map();
   #pieces = new Map();
-  #pieceLayer = shape("g", { class: "pieces" });
-  #trail = shape("polyline", { class: "trail" });
+  #pieceLayer = svgElement("g", { class: "pieces" });
+  #trail = svgElement("polyline", { class: "trail" });
 
   /** `onSquare` hears the number of each square that is chosen. */
   constructor(kind, size, onSquare) {
     this.geometry = new Geometry(kind, size);
     const side = size * 100;
-    const numbers = shape("g", { class: "numbers", "font-size": Math.min(11 + size * 1.2, 25) });
-    this.node = shape("svg", { class: `board ${kind}`, viewBox: `0 0 ${side} ${side}` });
-    this.node.append(shape("rect", { class: "light", width: side, height: side }));
+    const numbers = svgElement("g", { class: "numbers", "font-size": Math.min(11 + size * 1.2, 25) });
+    this.node = svgElement("svg", { class: `board ${kind}`, viewBox: `0 0 ${side} ${side}` });
+    this.node.append(svgElement("rect", { class: "light", width: side, height: side }));
     this.geometry.places.forEach((place, index) => {
       const square = this.#square(index + 1, place, onSquare);
       this.#squares.set(index + 1, square);
       this.node.append(square);
       const corner = { x: place.col * 100 + 3, y: place.row * 100 + 3, dy: "0.8em" };
-      numbers.append(shape("text", corner, String(index + 1)));
+      numbers.append(svgElement("text", corner, String(index + 1)));
     });
     this.node.append(this.#trail, this.#pieceLayer, numbers);
   }
 
   #square(number, { row, col }, onSquare) {
     const shade = (row + col) % 2 === 1 ? "dark" : "light";
-    const square = shape(
+    const square = svgElement(
       "g",
       { class: "square", "data-square": number, transform: `translate(${col * 100} ${row * 100})` },
-      shape("rect", { class: shade, width: 100, height: 100 }),
-      shape("rect", { class: "tint", width: 100, height: 100 }),
-      shape("circle", { class: "spot", cx: 50, cy: 50, r: 15 }),
+      svgElement("rect", { class: shade, width: 100, height: 100 }),
+      svgElement("rect", { class: "tint", width: 100, height: 100 }),
+      svgElement("circle", { class: "spot", cx: 50, cy: 50, r: 15 }),
     );
     square.setAttribute("aria-label", `Square ${number}`);
     square.addEventListener("click", () => onSquare(number));
-    square.addEventListener("keydown", (event) => event.key === "Enter" && onSquare(number));
+    square.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      onSquare(number);
+    });
     return square;
   }
 
@@ -73,28 +79,31 @@ export class Board {
       this.#pieces.delete(id);
     }
     this.#trail.setAttribute("points", path.map((square) => this.#centre(square)).join(" "));
-    this.mark("moved", path);
+    this.mark({ moved: path });
   }
 
   #addPiece(id) {
-    const man = () => [
-      shape("circle", { class: "body", cx: 2, cy: 3, r: 36 }),
-      shape("circle", { class: "groove", cx: 2, cy: 3, r: 26 }),
-      shape("path", { class: "crown", d: CROWN, transform: "translate(2 4)" }),
-    ];
-    const parts = this.geometry.draughts ? man() : [shape("path", { class: "body", d: PAWN })];
-    const node = shape("g", {}, ...parts);
+    const node = svgElement("g", {}, ...PIECES[this.geometry.game.piece]());
     this.#pieces.set(id, node);
     this.#pieceLayer.append(node);
     return node;
   }
 
-  /** Gives a class to these squares alone. Those that can be chosen are reached by Tab. */
-  mark(name, squares) {
+  /** Gives each class to its squares alone, as in `mark({ hinted: [9, 13] })`. */
+  mark(classes) {
+    for (const [name, numbers] of Object.entries(classes)) {
+      for (const [number, square] of this.#squares) square.classList.toggle(name, numbers.includes(number));
+    }
+  }
+
+  /** Lets Tab reach these squares alone. A keyboard that is on the board goes to the first. */
+  offer(numbers) {
+    const focused = [...this.#squares].find(([, square]) => square === document.activeElement);
     for (const [number, square] of this.#squares) {
-      square.classList.toggle(name, squares.includes(number));
-      if (square.matches(".movable, .target")) square.setAttribute("tabindex", 0);
+      if (numbers.includes(number)) square.setAttribute("tabindex", 0);
+      else if (number === focused?.[0]) square.setAttribute("tabindex", -1);
       else square.removeAttribute("tabindex");
     }
+    if (focused && !numbers.includes(focused[0])) this.#squares.get(numbers[0])?.focus({ preventScroll: true });
   }
 }

@@ -1,7 +1,12 @@
-//! The board viewer that the report and the live page share, and the colours of both.
+//! The board viewer that every page shares, and the pages' colours.
 
-/// Declares `Viewer`, `element` and `describeEnd` for a module script that it is put in front of.
-pub const SCRIPT: &str =
-    concat!(include_str!("position.js"), include_str!("board.js"), include_str!("viewer.js"));
+/// Declares `Viewer` and its helpers for a module script that it is put in front of.
+pub const SCRIPT: &str = concat!(
+    include_str!("dom.js"),
+    include_str!("results.js"),
+    include_str!("position.js"),
+    include_str!("board.js"),
+    include_str!("viewer.js")
+);
 
-pub const STYLE: &str = include_str!("viewer.css");
+pub const STYLE: &str = concat!(include_str!("theme.css"), include_str!("viewer.css"));

@@ -1,14 +1,20 @@
 // Positions, from FENs and from moves that the engine has already found legal.
 
+/** What differs between the games. */
+const GAMES = {
+  draughts: { white: "bottom", darkSquaresOnly: true, jumps: true, kings: true, piece: "disc" },
+  hexapawn: { white: "top", darkSquaresOnly: false, jumps: false, kings: false, piece: "pawn" },
+};
+
 /** Where the numbered squares of a board lie, and what its sides are called. */
 export class Geometry {
   constructor(kind, size) {
     this.size = size;
-    this.draughts = kind === "draughts";
+    this.game = GAMES[kind];
     this.places = [];
     for (let row = 0; row < size; row++) {
       for (let col = 0; col < size; col++) {
-        if (!this.draughts || (row + col) % 2 === 1) this.places.push({ row, col });
+        if (!this.game.darkSquaresOnly || (row + col) % 2 === 1) this.places.push({ row, col });
       }
     }
   }
@@ -17,7 +23,7 @@ export class Geometry {
     return this.places[square - 1];
   }
 
-  /** The draughts square that a jump passes over. */
+  /** The dark square that a jump passes over. */
   between(from, to) {
     const [a, b] = [this.place(from), this.place(to)];
     const index = ((a.row + b.row) * this.size + a.col + b.col) / 2;
@@ -25,7 +31,7 @@ export class Geometry {
   }
 
   colour(side) {
-    return (side === "top") === this.draughts ? "Black" : "White";
+    return side === this.game.white ? "White" : "Black";
   }
 
   /** The side that a FEN's letter stands for. */
@@ -57,10 +63,11 @@ function play(geometry, pieces, move) {
   const piece = pieces.get(path[0]);
   pieces.delete(path[0]);
   pieces.set(path.at(-1), piece);
-  if (!geometry.draughts) return;
+  const { jumps, kings } = geometry.game;
   for (let step = 1; step < path.length; step++) {
     const [from, to] = [path[step - 1], path[step]].map((square) => geometry.place(square).row);
-    if (Math.abs(from - to) === 2) pieces.delete(geometry.between(path[step - 1], path[step]));
-    if (to === (piece.side === "top" ? geometry.size - 1 : 0)) piece.king = true;
+    const isJump = jumps && Math.abs(from - to) === 2;
+    if (isJump) pieces.delete(geometry.between(path[step - 1], path[step]));
+    if (kings && to === (piece.side === "top" ? geometry.size - 1 : 0)) piece.king = true;
   }
 }

@@ -1,29 +1,38 @@
-//! A summary as the values that the page's templates show.
+//! Each variant's tables, as the values that the page's templates show.
 
 use std::collections::BTreeMap;
 
 use minijinja::{Value, context};
 use plotters::style::RGBColor;
 
-use crate::experiment::record::{GameRecord, LeftOut};
+use super::leader;
 use crate::report::chart::heat;
+use crate::report::format::{duration, percent};
+use crate::report::results::Results;
 use crate::report::standings::Standing;
-use crate::report::tally::{Ended, Failure, Failures, Results};
-use crate::report::{Summary, VariantSummary, duration, interval, percent, signed};
+use crate::report::summary::{Summary, VariantSummary};
+use crate::report::tally::Ended;
+use crate::report::verdict::Verdict;
 use crate::rules::Reason;
 use crate::text::{counted, escape, grouped};
 
 /// About how many columns the chart of game lengths has.
 const LENGTH_BINS: u32 = 40;
+/// With more pairings, the verdicts are shown for one player at a time.
+const MOST_VERDICTS: usize = 10;
 
 /// Verdicts and cross-tables are left out unless `by_pairing`.
-pub fn variants(summary: &Summary, by_pairing: bool) -> Value {
+pub fn all(summary: &Summary, by_pairing: bool) -> Value {
     let section = |variant: &VariantSummary| {
         let standings = variant.standings.iter();
+        let has_many = variant.pairings.len() > MOST_VERDICTS && variant.reference.is_none();
         context! {
-            name => escape::line(&variant.name),
+            label => summary.labels.variant(variant.index),
+            leader => leader::sentence(summary, variant),
+            reference => variant.reference.map(|player| summary.label(player)),
             standings => standings.map(|row| standing(summary, variant, row)).collect::<Value>(),
             verdicts => by_pairing.then(|| verdicts(summary, variant)),
+            by_player => by_pairing && has_many,
             crosstable => by_pairing.then(|| crosstable(variant)),
             endings => endings(&variant.endings),
             lengths => lengths(&variant.endings),
@@ -33,15 +42,16 @@ pub fn variants(summary: &Summary, by_pairing: bool) -> Value {
 }
 
 fn standing(summary: &Summary, variant: &VariantSummary, standing: &Standing) -> Value {
-    let &Standing { player, results, elo, effort, .. } = standing;
+    let &Standing { player, results, effort, .. } = standing;
     let script = &summary.manifest.variants[variant.index].players[player].script;
     context! {
+        player,
         name => escape::line(summary.name(player)),
+        short => summary.label(player),
         interpreted => script.as_ref().is_some_and(|script| !script.compiled),
         counts => [results.games(), results.wins, results.draws, results.losses].map(grouped),
         score => percent(results.score()),
-        elo => signed(elo.value),
-        interval => interval(elo),
+        elo => variant.elo_cells(standing),
         forfeits => grouped(effort.forfeits),
         per_move => effort.ms_per_move().map(duration),
         per_eval => effort.ms_per_eval().map(duration),
@@ -50,11 +60,13 @@ fn standing(summary: &Summary, variant: &VariantSummary, standing: &Standing) ->
 }
 
 fn verdicts(summary: &Summary, variant: &VariantSummary) -> Value {
-    let verdict = |(players, results): ([usize; 2], Results)| {
-        let sentence = summary.verdict(players, results);
-        context! { sentence => escape::line(&sentence), clear => results.pairs.elo().excludes_zero() }
+    let verdict = |(players, verdict): ([usize; 2], Verdict<'_>)| {
+        let sentences = verdict.sentences(players.map(|player| summary.label(player)));
+        let Results { wins, draws, losses, .. } = verdict.results;
+        let counts = [wins, draws, losses].map(grouped).join("–");
+        context! { players, counts, sentences, clear => verdict.is_clear() }
     };
-    variant.pairings_by_rank().map(verdict).collect()
+    variant.verdicts().map(verdict).collect()
 }
 
 /// A gauntlet's players meet only the first, so a column is kept only for those who met several.
@@ -117,38 +129,4 @@ fn lengths(endings: &BTreeMap<Reason, Ended>) -> Value {
         ticks => [0, end / 2, end].map(grouped),
         longest => counted(longest.into(), "ply"),
     }
-}
-
-pub fn failures(summary: &Summary, embedded: &[GameRecord]) -> Value {
-    let failure = |Failure { fixture, reason, detail }: &Failure| {
-        context! {
-            game => fixture.game,
-            embedded => embedded.binary_search_by_key(&fixture.game, |game| game.fixture.game).is_ok(),
-            variant => escape::line(&summary.manifest.variants[fixture.variant].name),
-            reason => reason.name(),
-            detail => escape::line(detail),
-        }
-    };
-    let player = |(player, Failures { games, listed }): (usize, &Failures)| {
-        context! {
-            name => escape::line(summary.name(player)),
-            games => counted(*games, "game"),
-            listed => listed.iter().map(failure).collect::<Value>(),
-            unlisted => games - listed.len() as u64,
-        }
-    };
-    summary
-        .failures
-        .iter()
-        .enumerate()
-        .filter(|(_, failures)| failures.games > 0)
-        .map(player)
-        .collect()
-}
-
-pub fn left_out(summary: &Summary) -> Value {
-    let entry = |LeftOut { name, why, .. }: &LeftOut| {
-        context! { name => escape::line(name), why => escape::terminal(why) }
-    };
-    summary.manifest.left_out.iter().map(entry).collect()
 }

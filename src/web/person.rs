@@ -2,12 +2,12 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
 use super::event::{Question, Reply};
-use super::journal::Journal;
+use super::log::EventLog;
 use crate::clock::Moment;
 use crate::play::{
     Action, AfterGame, Answer, Forfeit, HumanInterface, NewGame, Player, PlayerFactory, Searcher,
@@ -15,7 +15,7 @@ use crate::play::{
 };
 use crate::rules::{Outcome, Playout, Reason};
 
-pub struct Page(pub Arc<Journal>);
+pub struct Page(pub Arc<EventLog>);
 
 impl fmt::Debug for Page {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -25,21 +25,21 @@ impl fmt::Debug for Page {
 
 impl HumanInterface for Page {
     fn human(&self, adviser: Searcher, clock: Option<Duration>) -> Arc<dyn PlayerFactory> {
-        Arc::new(Clicks { journal: self.0.clone(), adviser, clock })
+        Arc::new(PersonFactory { log: self.0.clone(), adviser, clock })
     }
 }
 
 #[derive(Clone)]
-struct Clicks {
-    journal: Arc<Journal>,
+struct PersonFactory {
+    log: Arc<EventLog>,
     /// Gives hints.
     adviser: Searcher,
     clock: Option<Duration>,
 }
 
-impl PlayerFactory for Clicks {
+impl PlayerFactory for PersonFactory {
     fn new_player(&self, _: &NewGame<'_>) -> Result<Box<dyn Player>> {
-        Ok(Box::new(Person { clicks: self.clone(), first_turn: None }))
+        Ok(Box::new(Person { factory: self.clone(), first_turn: None, has_resigned: false }))
     }
 
     fn is_exclusive(&self) -> bool {
@@ -48,23 +48,33 @@ impl PlayerFactory for Clicks {
 }
 
 struct Person {
-    clicks: Clicks,
+    factory: PersonFactory,
     /// The ply of this side's first turn, before which nothing can be taken back.
     first_turn: Option<u32>,
+    has_resigned: bool,
 }
 
 impl Player for Person {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         let (playout, rules) = (turn.playout, turn.playout.rules());
+        if self.first_turn.is_none() && self.factory.clock.is_some() {
+            self.factory.log.ask(Question::Ready, turn.interrupt, None);
+        }
         self.first_turn.get_or_insert(playout.plies());
         let started = Moment::now();
-        let deadline = self.clicks.clock.map(|clock| started + clock);
+        let deadline = self.factory.clock.map(|clock| started + clock);
+        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let shown = self.factory.clock.map(|clock| (since_1970 + clock).as_millis() as u64);
         let mut hint = None;
         let action = loop {
             let legal = playout.legal_moves().iter().map(|legal| rules.move_text(legal)).collect();
-            let question =
-                Question::Move { legal, can_undo: self.has_moved(playout), hint: hint.take() };
-            match self.clicks.journal.ask(question, turn.interrupt, deadline) {
+            let question = Question::Move {
+                legal,
+                can_undo: self.has_moved(playout),
+                hint: hint.take(),
+                deadline: shown,
+            };
+            match self.factory.log.ask(question, turn.interrupt, deadline) {
                 Some(Reply::Hint) => hint = Some(self.hint(turn)?),
                 Some(Reply::Move { text }) => break Action::Claim(text),
                 Some(Reply::Undo) => break Action::Undo,
@@ -79,16 +89,19 @@ impl Player for Person {
                 }
             }
         };
+        self.has_resigned =
+            matches!(&action, Action::Forfeit(why) if why.reason == Reason::Resigned);
         Ok(Answer { action, thought: Thought { elapsed: started.elapsed(), ..Thought::default() } })
     }
 
     fn review(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<AfterGame> {
         let is_final = outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned;
+        let can_undo = self.has_moved(turn.playout) || self.has_resigned;
         // Two people share the page, and one answer does for both.
-        if is_final || !self.has_moved(turn.playout) || self.clicks.journal.was_just_reviewed() {
+        if is_final || !can_undo || self.factory.log.was_just_reviewed() {
             return Ok(AfterGame::Accept);
         }
-        let reply = self.clicks.journal.ask(Question::Review, turn.interrupt, None);
+        let reply = self.factory.log.ask(Question::Review, turn.interrupt, None);
         Ok(if reply == Some(Reply::Undo) { AfterGame::Undo } else { AfterGame::Accept })
     }
 }
@@ -99,7 +112,7 @@ impl Person {
     }
 
     fn hint(&self, turn: &Turn<'_>) -> Result<String> {
-        let mut player = self.clicks.adviser.player(turn.playout.position().turn, 0);
+        let mut player = self.factory.adviser.player(turn.playout.position().turn, 0);
         let found = player.analyse(turn.playout, turn.interrupt)??;
         Ok(turn.playout.rules().move_text(&found.line[0]))
     }

@@ -1,0 +1,110 @@
+//! What `ablate` found: the worth of each term.
+
+use super::content::{Answer, Table};
+use crate::experiment::record::{Job, Pairing, TrippedTest};
+use crate::report::chart::{self, Caption};
+use crate::report::format::{interval, lead, percent};
+use crate::report::labels::short_names;
+use crate::report::summary::Summary;
+use crate::report::verdict::Verdict;
+use crate::text::counted;
+
+pub struct Term<'a> {
+    pub name: &'a str,
+    /// Of the whole script against its copy without the term.
+    pub verdict: Verdict<'a>,
+    tripped: Option<&'a TrippedTest>,
+}
+
+/// In a gauntlet against copies that each lack a term: each of those, the most valuable first.
+pub fn terms(summary: &Summary) -> Vec<Term<'_>> {
+    let ([variant], Pairing::Gauntlet) = (&summary.variants[..], summary.manifest.pairing) else {
+        return Vec::new();
+    };
+    let players = &summary.manifest.variants[variant.index].players;
+    let tripped = match &summary.manifest.job {
+        Some(Job::Ablate { tripped }) => &tripped[..],
+        _ => &[],
+    };
+    let term = |player: usize| {
+        let name = players[player].keys.without.as_deref()?;
+        let tripped = tripped.iter().find(|test| test.term == name);
+        let term = Term { name, verdict: variant.verdict([0, player])?, tripped };
+        (players[player].who == players[0].who).then_some(term)
+    };
+    let mut terms: Vec<_> = (1..players.len()).filter_map(term).collect();
+    let worth = |term: &Term<'_>| term.verdict.results.elo().value;
+    terms.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    terms
+}
+
+impl Term<'_> {
+    pub fn finding(&self) -> String {
+        let results = self.verdict.results;
+        let finding = match (self.verdict.is_clear(), results.wins > results.losses) {
+            _ if self.tripped.is_some() => "measures a fault",
+            _ if self.verdict.is_mirrored() => "changed no move",
+            (true, true) => "helps",
+            (true, false) => "hurts",
+            (false, _) => "cannot yet be told",
+        };
+        let faults = results.faults.into_iter().zip(["with it", "without it"]);
+        let faults = faults.filter(|(faults, _)| faults.games() > 0);
+        let caveats = faults.map(|(faults, which)| format!("; {} {which}", faults.listing()));
+        finding.to_owned() + &*caveats.collect::<String>()
+    }
+
+    /// Whether its figure may measure something other than the term.
+    fn is_suspect(&self) -> bool {
+        self.tripped.is_some() || self.verdict.results.faults.iter().any(|each| each.games() > 0)
+    }
+}
+
+impl TrippedTest {
+    pub fn warning(&self) -> String {
+        format!(
+            "switching `{}` off trips the script's own WIN or LOSE test in {} of positions, so its \
+             figure measures that fault; test the board itself, as in board.pieces(white).is_empty()",
+            self.term,
+            percent(self.share)
+        )
+    }
+}
+
+pub fn answer(summary: &Summary) -> Option<Answer> {
+    let terms = Some(terms(summary)).filter(|terms| !terms.is_empty())?;
+    let title = format!("What each term of {} is worth", summary.label(0));
+    let row = |term: &Term<'_>| {
+        let elo = term.verdict.results.elo();
+        vec![term.name.into(), lead(elo), interval(elo), term.finding()]
+    };
+    let header = &["term", "Elo", "95% interval", "finding"];
+    let method = format!(
+        "The script played a copy of itself without each of its {}.",
+        counted(terms.len() as u64, "term")
+    );
+    Some(Answer {
+        sentences: vec![method],
+        warnings: terms.iter().filter_map(|term| term.tripped.map(TrippedTest::warning)).collect(),
+        table: Table { header, rows: terms.iter().map(row).collect() },
+        charts: vec![("terms", chart_of(&terms, &title, summary))],
+        replaces_standings: terms.len() + 1 == summary.manifest.names().len(),
+        title,
+    })
+}
+
+fn chart_of(terms: &[Term<'_>], title: &str, summary: &Summary) -> chart::Chart {
+    let mut subtitle = format!(
+        "{}. The script played itself with one term switched off. Error bars are 95% intervals.",
+        summary.scope()
+    );
+    if terms.iter().any(Term::is_suspect) {
+        subtitle += " * Its figure also measures a fault in the script.";
+    }
+    let names = short_names(&terms.iter().map(|term| term.name).collect::<Vec<_>>());
+    let bar = |(name, term): (String, &Term<'_>)| {
+        (name + if term.is_suspect() { " *" } else { "" }, term.verdict.results.elo())
+    };
+    let (caption, bars) = (Caption { title: title.into(), subtitle }, names.into_iter().zip(terms));
+    chart::elo_bars(&caption, "Elo gained by having the term", bars.map(bar).collect())
+}

@@ -1,0 +1,25 @@
+//! What a job set out to find, worked out from its record. The page and the summary lead with it.
+//!
+//! A new job stores what its games do not show as a [`Job`], and gets a file here and a line below.
+
+mod ablation;
+mod content;
+mod tuning;
+
+pub use ablation::{Term, terms};
+pub use content::{Answer, Table};
+
+use super::summary::Summary;
+use crate::experiment::record::Job;
+
+impl Summary {
+    /// None for a plain match, whose answer is its standings.
+    pub fn answers(&self) -> Vec<Answer> {
+        let of_job = match &self.manifest.job {
+            Some(Job::Tune(tuning)) => Some(tuning::answer(self, tuning)),
+            // Any gauntlet against copies that lack a term is an ablation.
+            Some(Job::Ablate { .. }) | None => ablation::answer(self),
+        };
+        of_job.into_iter().collect()
+    }
+}

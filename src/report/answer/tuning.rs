@@ -1,0 +1,59 @@
+//! What `tune` found: the numbers that it changed, their paths, and the gain.
+
+use super::content::{Answer, Table};
+use crate::experiment::record::{TunedNumber, TuningRecord};
+use crate::report::chart::{self, Caption, Chart, Panel};
+use crate::report::labels::short_names;
+use crate::report::summary::Summary;
+use crate::text::{counted, grouped};
+
+pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
+    let numbers = &tuning.numbers;
+    let changed = numbers.iter().filter(|number| number.before != number.after).count();
+    let changes = format!(
+        "Tuning changed {} of {}, over {}.",
+        grouped(changed as u64),
+        counted(numbers.len() as u64, "number"),
+        counted(tuning.games, "game")
+    );
+    let gain =
+        summary.variants.first().and_then(|variant| variant.verdict([0, 1])).map(|verdict| {
+            let openings = counted(verdict.results.pairs.pairs(), "opening");
+            let verdict = verdict.sentences([summary.label(0), summary.label(1)]);
+            format!("On {openings} that tuning never saw: {verdict}")
+        });
+    Answer {
+        title: "What tuning changed".into(),
+        sentences: [changes].into_iter().chain(gain).collect(),
+        warnings: Vec::new(),
+        table: Table {
+            header: &["parameter", "was", "now", ""],
+            rows: numbers.iter().map(row).collect(),
+        },
+        charts: vec![("parameters", paths(tuning))],
+        replaces_standings: true,
+    }
+}
+
+fn row(TunedNumber { name, before, after, .. }: &TunedNumber) -> Vec<String> {
+    let change = match after.as_f64() - before.as_f64() {
+        0.0 => "",
+        ..0.0 => "lowered",
+        _ => "raised",
+    };
+    vec![name.clone(), before.to_string(), after.to_string(), change.into()]
+}
+
+fn paths(TuningRecord { numbers, path_games, .. }: &TuningRecord) -> Chart {
+    let caption = Caption {
+        title: "Each parameter's path".into(),
+        subtitle: "Small moves are SPSA's; a jump is a regression that won its match.".into(),
+    };
+    let names = short_names(&numbers.iter().map(|number| &number.name).collect::<Vec<_>>());
+    let panel = |(heading, number): (String, &TunedNumber)| {
+        let points = path_games.iter().zip(&number.path);
+        Panel { heading, data: points.map(|(&games, &value)| (games as f64, value)).collect() }
+    };
+    let panels: Vec<_> = names.into_iter().zip(numbers).map(panel).collect();
+    chart::tracks(&caption, "Games played", &panels)
+}

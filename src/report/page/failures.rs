@@ -1,0 +1,43 @@
+//! What went wrong, as the values that the page's templates show.
+
+use minijinja::{Value, context};
+
+use crate::experiment::record::{GameRecord, LeftOut};
+use crate::report::summary::Summary;
+use crate::report::tally::{Failure, Failures};
+use crate::text::{counted, escape, grouped};
+
+/// Each player that lost games through a fault, the most first.
+pub fn forfeits(summary: &Summary, embedded: &[&GameRecord]) -> Value {
+    let failure = |Failure { fixture, reason, detail }: &Failure| {
+        context! {
+            game => fixture.game,
+            embedded => embedded.binary_search_by_key(&fixture.game, |game| game.fixture.game).is_ok(),
+            variant => summary.labels.variant(fixture.variant),
+            reason => reason.name(),
+            detail => escape::line(detail),
+        }
+    };
+    let player = |(player, Failures { faults, listed }): (usize, &Failures)| {
+        let unlisted = faults.games() - listed.len() as u64;
+        context! {
+            name => escape::line(summary.name(player)),
+            short => summary.label(player),
+            games => counted(faults.games(), "game"),
+            faults => faults.listing(),
+            listed => listed.iter().map(failure).collect::<Value>(),
+            unlisted => (unlisted > 0).then(|| grouped(unlisted)),
+        }
+    };
+    let mut failed: Vec<_> = summary.failures.iter().enumerate().collect();
+    failed.retain(|(_, failures)| failures.faults.games() > 0);
+    failed.sort_by_key(|(_, failures)| std::cmp::Reverse(failures.faults.games()));
+    failed.into_iter().map(player).collect()
+}
+
+pub fn left_out(summary: &Summary) -> Value {
+    let entry = |(entry, short): (&LeftOut, &String)| {
+        context! { name => escape::line(&entry.name), short, error => escape::terminal(entry.in_full()) }
+    };
+    summary.manifest.left_out.iter().zip(&summary.labels.left_out).map(entry).collect()
+}

@@ -1,0 +1,31 @@
+//! How many openings there are to be had, which bounds how long a match can go on.
+
+use crate::experiment::ballots;
+use crate::experiment::record::{Manifest, Variant};
+
+/// From its usual start, a board with this many squares has over ten thousand random openings.
+const ROOMY_SQUARES: u32 = 18;
+
+#[derive(Debug)]
+pub enum Supply {
+    Plenty,
+    /// This many in all, those played among them.
+    Only(u64),
+    /// This file or board gave as many as were asked of it, and may or may not have more.
+    Unknown(String),
+}
+
+impl Supply {
+    pub fn of(Variant { rules, openings, .. }: &Variant, manifest: &Manifest) -> Self {
+        let count = openings.count as u64;
+        match openings.source.as_str() {
+            _ if 2 * count < manifest.games => Self::Only(count),
+            "start" => Self::Only(1),
+            "ballots" => Self::Only(ballots().count() as u64),
+            "auto" if openings.fen.is_some() => Self::Unknown("this position".into()),
+            "auto" if rules.geometry().square_count() >= ROOMY_SQUARES => Self::Plenty,
+            "auto" => Self::Unknown("so small a board".into()),
+            file => Self::Unknown(file.into()),
+        }
+    }
+}
