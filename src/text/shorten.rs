@@ -74,7 +74,7 @@ fn keep_differences(own: &[&str], all: &[Vec<&str>], width: usize) -> String {
     for place in 1..own.len() {
         if kept[place] {
             is_cut_short = false;
-        } else if kept[place - 1] && is_rare(place) {
+        } else if kept[place - 1] && (is_rare(place) || bare(own[place]).is_empty()) {
             keep_if_it_fits(&mut kept, place);
             is_cut_short = !kept[place];
         }
@@ -130,6 +130,7 @@ mod tests {
                  Homework three_kay_handed in_try_1",
                 "ada…try_1|ada…try_2|kay",
             ),
+            ("KINGS_IN_THE_LONG_ENDGAME[3]|KINGS_IN_THE_LONG_ENDGAME[4]", "ENDGAME[3]|ENDGAME[4]"),
             ("a lone name that is far too long to fit|b", "a lone name that is far…|b"),
         ] {
             assert_eq!(short(names), expected);

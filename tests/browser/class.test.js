@@ -52,6 +52,7 @@ test("a class's report", async (t) => {
 
   await t.test("gives a load error its source line and caret, inside its box", async () => {
     assert.match(await page.textContent("#left-out-1 pre"), /2 \| {5}board\.peices\(.*\n {2}\| {11}\^{6}\n/);
+    assert.match(await page.textContent("#left-out-2 .prose:last-child"), /help: /);
     assert.deepEqual(await cutOff(page, "pre"), []);
   });
 
@@ -63,7 +64,7 @@ test("a class's report", async (t) => {
     await page.setViewportSize(PHONE);
     await screenshot(page, "class-phone");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
-    assert.deepEqual(await cutOff(page, "pre, .standings tbody td:nth-child(-n + 4)"), []);
+    assert.deepEqual(await cutOff(page, ".prose, .standings tbody td:nth-child(-n + 4)"), []);
     const name = await page.locator(".crosstable tbody th").first().boundingBox();
     assert.ok(name.width < PHONE.width / 3, `the names take ${name.width} px`);
   });

@@ -52,7 +52,7 @@ fn hexapawn_has_no_pdn_and_ends_in_a_verdict() {
 #[test]
 fn openings_that_run_into_each_other_count_as_fewer_games() {
     let lab = Lab::new();
-    let players = "match example material --depth 2 --shuffle false";
+    let players = "match example formation --depth 2 --shuffle false";
     lab.expect(0, &format!("{players} --openings start --games 2 --out first"));
     let moves: Vec<_> = lab.games("first")[0]["moves"].split(' ').map(String::from).collect();
     let opening = |plies| format!("{} *\n", moves[..plies].join(" "));

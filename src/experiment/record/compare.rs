@@ -41,8 +41,8 @@ impl PlayerRecord {
     pub fn is_copy_of(&self, other: &Self) -> bool {
         match (&self.script, &other.script) {
             (Some(ours), Some(its)) if self.fingerprint.is_none() => {
-                (&ours.sha256, &self.keys, &self.parameters)
-                    == (&its.sha256, &other.keys, &other.parameters)
+                (ours.identity(), &self.keys, &self.parameters)
+                    == (its.identity(), &other.keys, &other.parameters)
             }
             _ => self.fingerprint.is_some() && self.fingerprint == other.fingerprint,
         }

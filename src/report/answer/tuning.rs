@@ -20,7 +20,7 @@ pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
         summary.variants.first().and_then(|variant| variant.verdict([0, 1])).map(|verdict| {
             let openings = counted(verdict.results.pairs.pairs(), "opening");
             let verdict = verdict.sentences([summary.label(0), summary.label(1)]);
-            format!("On {openings} that tuning never saw: {verdict}")
+            format!("The result played the original on {openings} that tuning never saw. {verdict}")
         });
     Answer {
         title: "What tuning changed".into(),

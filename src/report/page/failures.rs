@@ -37,7 +37,14 @@ pub fn forfeits(summary: &Summary, embedded: &[&GameRecord]) -> Value {
 
 pub fn left_out(summary: &Summary) -> Value {
     let entry = |(entry, short): (&LeftOut, &String)| {
-        context! { name => escape::line(&entry.name), short, error => escape::terminal(entry.in_full()) }
+        let error = escape::terminal(entry.in_full()).lines().map(error_line).collect::<Value>();
+        context! { name => escape::line(&entry.name), short, error }
     };
     summary.manifest.left_out.iter().zip(&summary.labels.left_out).map(entry).collect()
+}
+
+/// A line of source and its caret must not wrap, or they would part. The other lines may.
+fn error_line(text: &str) -> Value {
+    let after_number = text.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit());
+    context! { text, wraps => !after_number.starts_with('|') }
 }
