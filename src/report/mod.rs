@@ -20,6 +20,7 @@ mod tally;
 mod tests;
 mod verdict;
 pub mod viewer;
+mod won_endings;
 
 use std::path::Path;
 
@@ -80,6 +81,7 @@ fn read_games(outputs: Outputs<'_>, record: &Record) -> Result<(Tally, GameSampl
         for (game, replay) in batch.into_iter().zip(replays) {
             let replay = replay?;
             text += &replay.pdn;
+            tally.won_endings.add(&game, manifest);
             tally.add(&game, replay);
             sample.offer(game);
         }

@@ -4,6 +4,7 @@ use super::chart::{self, Caption, Chart, Matrix, Panel, Series};
 use super::standings::Standing;
 use super::summary::{Summary, VariantSummary};
 use crate::experiment::record::Pairing;
+use crate::stats::Estimate;
 
 /// Each chart with the name of its files.
 pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
@@ -25,14 +26,43 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
     if let Some(axis) = longest_axis(summary) {
         let title = format!("Win rate by {}", summary.labels.sweep[axis].key);
         let reading = format!("A draw counts as half a win. {error_bars}");
-        charts.push(("sweep", sweep(summary, axis, &caption(&title, &reading))));
+        let score = |variant: &VariantSummary, player| {
+            let standing = variant.standings.iter().find(|standing| standing.player == player)?;
+            (standing.results.games() > 0).then_some(standing.score)
+        };
+        charts.push(("sweep", sweep(summary, axis, &caption(&title, &reading), score)));
     }
     charts.extend([
-        ("win-rates", chart::win_rates(&caption("Win rate", error_bars), &scores)),
+        (
+            "win-rates",
+            chart::win_rates(
+                &caption("Win rate", error_bars),
+                "Win rate (a draw counts as half a win)",
+                &scores,
+            ),
+        ),
         ("outcomes", chart::outcomes(&caption("Wins, draws and losses", ""), &counts)),
         ("head-to-head", chart::head_to_head(&caption("Head to head", cells), &matrices)),
     ]);
     charts
+}
+
+/// Some other share of games won: along the sweep if there is one, or else as bars.
+pub fn shares(
+    summary: &Summary,
+    caption: &Caption,
+    share: impl Fn(&VariantSummary, usize) -> Option<Estimate>,
+) -> Chart {
+    if let Some(axis) = longest_axis(summary) {
+        return sweep(summary, axis, caption, share);
+    }
+    let bars = |variant: &VariantSummary| {
+        let bar = |&Standing { player, .. }| {
+            Some((summary.label(player).into(), share(variant, player)?))
+        };
+        variant.standings.iter().filter_map(bar).collect()
+    };
+    chart::win_rates(caption, "Share won", &panels(summary, bars))
 }
 
 fn panels<T>(summary: &Summary, data: impl Fn(&VariantSummary) -> T) -> Vec<Panel<T>> {
@@ -67,22 +97,32 @@ fn longest_axis(summary: &Summary) -> Option<usize> {
 }
 
 /// One plot along `axis` for each combination of the other swept keys.
-fn sweep(summary: &Summary, axis: usize, caption: &Caption) -> Chart {
+fn sweep(
+    summary: &Summary,
+    axis: usize,
+    caption: &Caption,
+    share: impl Fn(&VariantSummary, usize) -> Option<Estimate>,
+) -> Chart {
     let (labels, along) = (&summary.labels, &summary.labels.sweep[axis]);
-    let blank =
-        |name: &String| Series { name: name.clone(), scores: vec![None; along.values.len()] };
+    let has_share =
+        |&player: &usize| summary.variants.iter().any(|each| share(each, player).is_some());
+    let players: Vec<usize> = (0..labels.players.len()).filter(has_share).collect();
+    let blank = |&player: &usize| Series {
+        name: summary.label(player).into(),
+        scores: vec![None; along.values.len()],
+    };
     let mut panels: Vec<Panel<Vec<Series>>> = Vec::new();
     for variant in &summary.variants {
         let mut others: Vec<_> = labels.settings(variant.index).collect();
         others.remove(axis);
         let heading = others.join(" ");
         let panel = panels.iter().position(|panel| panel.heading == heading).unwrap_or_else(|| {
-            panels.push(Panel { heading, data: labels.players.iter().map(blank).collect() });
+            panels.push(Panel { heading, data: players.iter().map(blank).collect() });
             panels.len() - 1
         });
         let x = labels.places[variant.index][axis];
-        for Standing { player, results, score, .. } in &variant.standings {
-            panels[panel].data[*player].scores[x] = (results.games() > 0).then_some(*score);
+        for (series, &player) in panels[panel].data.iter_mut().zip(&players) {
+            series.scores[x] = share(variant, player);
         }
     }
     chart::sweep(caption, &along.key, &along.values, &panels)

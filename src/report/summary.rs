@@ -12,6 +12,7 @@ use super::standings::{self, Standing};
 use super::supply::Supply;
 use super::tally::{Ended, Failures, Tally};
 use super::verdict::{SprtState, Verdict};
+use super::won_endings::WonEndings;
 use crate::experiment::record::{Manifest, Pairing, Record, SprtBounds, Variant};
 use crate::rules::Reason;
 use crate::stats::Sprt;
@@ -30,6 +31,7 @@ pub struct Summary {
     pub variants: Vec<VariantSummary>,
     /// By player.
     pub failures: Vec<Failures>,
+    pub(super) won_endings: WonEndings,
 }
 
 #[derive(Debug)]
@@ -106,7 +108,16 @@ impl Summary {
             .collect();
         let (games, unpaired) = (tally.games, tally.unpaired.len() as u64);
         let labels = Labels::new(&manifest);
-        Self { folder, manifest, labels, games, unpaired, variants, failures: tally.failures }
+        Self {
+            folder,
+            manifest,
+            labels,
+            games,
+            unpaired,
+            variants,
+            failures: tally.failures,
+            won_endings: tally.won_endings,
+        }
     }
 
     pub fn name(&self, player: usize) -> &str {

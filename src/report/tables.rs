@@ -8,7 +8,7 @@ use super::results::Results;
 use super::standings::Standing;
 use super::summary::Summary;
 use crate::experiment::Outputs;
-use crate::experiment::record::{PAIRINGS_FILE, STANDINGS_FILE};
+use crate::experiment::record::{PAIRINGS_FILE, STANDINGS_FILE, WON_ENDINGS_FILE};
 use crate::stats::Estimate;
 use crate::text::escape;
 
@@ -17,6 +17,7 @@ const PAIRINGS: &str = "variant,player,opponent,games,wins,draws,losses,score,\
 const STANDINGS: &str = "variant,rank,player,games,wins,draws,losses,score,\
                          elo,elo_low,elo_high,forfeits,score_low,score_high";
 
+const WON_ENDINGS: &str = "variant,player,games,wins,draws,losses,share,share_low,share_high";
 const TERMS: &str = "name,elo,elo_low,elo_high,finding";
 
 enum Cell {
@@ -65,6 +66,9 @@ fn rounded(number: f64, decimals: usize) -> f64 {
 
 pub fn write(outputs: Outputs<'_>, summary: &Summary) -> Result<()> {
     outputs.save(PAIRINGS_FILE, &csv(PAIRINGS, pairings(summary))?)?;
+    if !summary.won_endings.conversions.is_empty() {
+        outputs.save(WON_ENDINGS_FILE, &csv(WON_ENDINGS, won_endings(summary))?)?;
+    }
     outputs.save(STANDINGS_FILE, &csv(STANDINGS, standings(summary))?)
 }
 
@@ -82,6 +86,7 @@ impl Summary {
             "standings": objects(STANDINGS, standings(self)),
             "sprt": sprt.unwrap_or_else(|| json!({ "verdict": null, "llr": null })),
             "terms": objects(TERMS, terms(self).iter().map(term)),
+            "won_endings": objects(WON_ENDINGS, won_endings(self)),
             "left_out": self.manifest.left_out,
             "notes": self.notes(),
         })
@@ -140,5 +145,16 @@ fn standings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
             row.extend([score.low, score.high].map(Cell::share));
             row
         })
+    })
+}
+
+fn won_endings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
+    summary.won_endings.conversions.iter().map(move |(&(variant, player), &conversion)| {
+        let names = [&summary.manifest.variants[variant].name, summary.name(player)];
+        let mut row = Vec::from(names.map(|name| Cell::Text(name.into())));
+        row.extend(conversion.counts().map(Cell::Count));
+        let Estimate { value, low, high } = conversion.share();
+        row.extend([value, low, high].map(Cell::share));
+        row
     })
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::repeats::{Repeats, hash};
 use super::replay::Replay;
 use super::results::{Faults, Results};
+use super::won_endings::WonEndings;
 use crate::board::Side;
 use crate::experiment::record::{Fixture, GameRecord, Manifest};
 use crate::experiment::score;
@@ -91,6 +92,7 @@ pub struct Tally {
     pub failures: Vec<Failures>,
     /// The games whose pair is not yet whole, by the number of that pair.
     pub unpaired: HashMap<u64, Half>,
+    pub won_endings: WonEndings,
     repeats: Repeats,
 }
 
@@ -117,6 +119,7 @@ impl Tally {
             variants: manifest.variants.iter().map(empty).collect(),
             failures: vec![Failures::default(); players],
             unpaired: HashMap::new(),
+            won_endings: WonEndings::new(manifest),
             repeats: Repeats::new(manifest),
         }
     }

@@ -8,6 +8,7 @@ mod elo;
 mod linear;
 mod pentanomial;
 mod ratings;
+mod share;
 #[cfg(test)]
 mod simulations;
 mod sprt;
@@ -16,6 +17,7 @@ pub use crosstable::Crosstable;
 pub use elo::{Estimate, MAX_ELO};
 pub use linear::{dot, solve_symmetric};
 pub use pentanomial::{GameScore, MoreGames, PairScore, Pentanomial};
+pub use share::wilson;
 pub use sprt::{Hypothesis, Sprt};
 
 /// The point between `low` and `high` at which `below` stops being true.

@@ -2,6 +2,7 @@
 
 mod board;
 mod bot;
+mod endgames;
 mod experiments;
 mod files;
 mod folders;

@@ -17,7 +17,7 @@ pub use outputs::Outputs;
 use super::Listener;
 use super::record::{
     CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, Manifest, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, Record,
-    SCRIPTS_FOLDER, STANDINGS_FILE,
+    SCRIPTS_FOLDER, STANDINGS_FILE, WON_ENDINGS_FILE,
 };
 use crate::text::{cannot_write, is_same};
 use outputs::DIGESTS_FILE;
@@ -26,12 +26,13 @@ use outputs::DIGESTS_FILE;
 pub const TUNING_FOLDER: &str = "tuning";
 const LOCK_FILE: &str = ".lock";
 /// What belongs to one run, `run.json` aside. The games go last, since all else can be made again.
-const RESULTS: [&str; 8] = [
+const RESULTS: [&str; 9] = [
     PAGE_FILE,
     CHARTS_FOLDER,
     PDN_FILE,
     STANDINGS_FILE,
     PAIRINGS_FILE,
+    WON_ENDINGS_FILE,
     SCRIPTS_FOLDER,
     DIGESTS_FILE,
     GAMES_FILE,

@@ -39,6 +39,7 @@ pub const SCRIPTS_FOLDER: &str = "scripts";
 pub const PAIRINGS_FILE: &str = "pairings.csv";
 pub const STANDINGS_FILE: &str = "standings.csv";
 pub const PDN_FILE: &str = "games.pdn";
+pub const WON_ENDINGS_FILE: &str = "won_endings.csv";
 pub const CHARTS_FOLDER: &str = "charts";
 pub const PAGE_FILE: &str = "report.html";
 

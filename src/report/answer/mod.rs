@@ -4,6 +4,7 @@
 
 mod ablation;
 mod content;
+mod conversion;
 mod tuning;
 
 pub use ablation::{Term, terms};
@@ -20,6 +21,6 @@ impl Summary {
             // Any gauntlet against copies that lack a term is an ablation.
             Some(Job::Ablate { .. }) | None => ablation::answer(self),
         };
-        of_job.into_iter().collect()
+        of_job.into_iter().chain(conversion::answer(self)).collect()
     }
 }

@@ -23,11 +23,11 @@ pub type Outcomes = [u64; 3];
 type Rows<T> = Vec<(String, T)>;
 
 /// Each player's share of the points, with its interval.
-pub fn win_rates(caption: &Caption, panels: &[Panel<Rows<Estimate>>]) -> Chart {
+pub fn win_rates(caption: &Caption, axis_title: &str, panels: &[Panel<Rows<Estimate>>]) -> Chart {
     let layout = Layout { caption, legend: Vec::new(), most_plots: most_plots(panels) };
     layout.with(panels, |rows, width| {
         let axis = Axis::percent(axis_length(panels, width, 0.0));
-        let mut plot = Bars::new(rows, axis, width, "Win rate (a draw counts as half a win)");
+        let mut plot = Bars::new(rows, axis, width, axis_title);
         plot.level(0.5);
         for (row, &(_, score)) in rows.iter().enumerate() {
             plot.bar(row, [0.0, score.value], SKY);

@@ -40,7 +40,7 @@ fn every_chart(names: &[String], variants: usize) -> [(&'static str, Chart); 6] 
         Panel { heading, data: (0..200).map(point).collect() }
     };
     [
-        ("win-rates", win_rates(&caption(), &panels(variants, scores))),
+        ("win-rates", win_rates(&caption(), "Win rate", &panels(variants, scores))),
         ("outcomes", outcomes(&caption(), &panels(variants, counts))),
         ("head-to-head", head_to_head(&caption(), &panels(variants, matrix))),
         (
@@ -98,7 +98,7 @@ fn a_narrow_chart_fits_a_phone() {
 fn a_long_heading_wraps_and_loses_nothing() {
     let heading = format!("{0}.KING=3 {0}.GUARD=17 depth=4", "x".repeat(70));
     let panel = Panel { heading, data: vec![("a".into(), estimate(1))] };
-    let svg = win_rates(&caption(), &[panel]).wide.svg().unwrap();
+    let svg = win_rates(&caption(), "Win rate", &[panel]).wide.svg().unwrap();
     assert!(["=3", "=17", "depth=4"].iter().all(|value| svg.contains(value)), "{svg}");
 }
 
@@ -113,7 +113,7 @@ fn names_cannot_become_markup() {
 
 #[test]
 fn a_chart_says_when_it_leaves_plots_out() {
-    let chart = win_rates(&caption(), &panels(50, || vec![("a".into(), estimate(1))]));
+    let chart = win_rates(&caption(), "Win rate", &panels(50, || vec![("a".into(), estimate(1))]));
     assert!(chart.wide.svg().unwrap().contains("48 of 50"));
 }
 
