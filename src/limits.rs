@@ -65,6 +65,15 @@ pub const PAGE_PAIRINGS: usize = 5_000;
 pub const COMPARED_GAMES: usize = 100_000;
 pub const COMPARED_PLIES: usize = 200;
 
+// The workbench
+
+/// One request from its page; enough for two of the longest scripts, however they are escaped.
+pub const WORKBENCH_REQUEST_BYTES: usize = 16 << 20;
+/// The files and folders that are looked at in listing its folder.
+pub const WORKBENCH_ENTRIES: usize = 10_000;
+/// The latest results folders, which it lists.
+pub const WORKBENCH_RUNS: usize = 200;
+
 // Scripts
 
 /// One file of a script.

@@ -9,7 +9,9 @@ mod context;
 mod eval;
 mod experiment;
 mod flags;
+mod help;
 mod init;
+mod lab;
 mod list;
 mod r#match;
 mod merge;
@@ -32,7 +34,7 @@ mod web;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::context::Context;
 use self::flags::SharedFlags;
@@ -41,7 +43,10 @@ use crate::limits;
 /// A lab for game heuristics: write one as a Rhai script, and see how it plays.
 #[derive(Parser)]
 #[command(version, max_term_width = 110)]
-#[command(after_help = "Example:\n  plylab init lab\n  plylab run lab/experiments/starter.toml")]
+#[command(
+    after_help = "Examples:\n  plylab lab my-lab\n  plylab match mine.rhai example --depth 4\n\n\
+    `plylab COMMAND --help` tells more of each."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -51,6 +56,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Lab(lab::Args),
     Init(init::Args),
     List(list::Args),
     Check(check::Args),
@@ -77,6 +83,7 @@ impl Command {
         match self {
             Self::Ablate(args) => args.run(context),
             Self::Tune(args) => args.run(context),
+            Self::Lab(args) => args.run(context),
             Self::Init(args) => args.run(context),
             Self::Bench(args) => args.run(context),
             Self::List(args) => args.run(context),
@@ -128,7 +135,8 @@ pub fn main() -> ExitCode {
 
 fn run_on_a_deep_stack() -> Result<Status> {
     let run = || {
-        let Cli { command, flags } = Cli::parse();
+        let matches = help::grouped(Cli::command()).get_matches();
+        let Cli { command, flags } = Cli::from_arg_matches(&matches)?;
         command.run(&Context::new(flags)?)
     };
     let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(run);

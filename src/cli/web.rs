@@ -13,8 +13,12 @@ pub struct WebFlags {
     #[arg(long)]
     web: bool,
     /// The port for --web [default: any that is free]
-    #[arg(long, requires = "web", value_name = "N", value_parser = |n: &str| parse_whole("port", n, 0..=u16::MAX))]
+    #[arg(long, requires = "web", value_name = "N", value_parser = parse_port)]
     port: Option<u16>,
+}
+
+pub fn parse_port(given: &str) -> Result<u16> {
+    Ok(parse_whole("port", given, 0..=u16::MAX)?)
 }
 
 impl WebFlags {

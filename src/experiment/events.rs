@@ -65,7 +65,7 @@ pub trait Listener: Sync {
     }
 }
 
-#[cfg(test)]
+/// Hears nothing.
 impl Listener for () {
     fn hear(&self, _: Event<'_>) {}
 }

@@ -24,7 +24,8 @@ pub use plan::Plan;
 pub use run::Run;
 pub use runner::{Duel, Runner};
 pub use settings::{
-    Conditions, Settings, drop_libraries, expand_folders, expand_glob, parse_games, parse_sprt,
+    Conditions, Place, Settings, drop_libraries, expand_folders, expand_glob, parse_games,
+    parse_sprt,
 };
 
 /// A panic on another thread ends the program anyway, so poison needs no handling.

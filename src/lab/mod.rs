@@ -6,9 +6,13 @@ mod check;
 mod companions;
 mod experiment;
 mod game;
+mod history;
+mod inspect;
 mod search;
+mod starter;
 mod stored;
 mod tune;
+mod workspace;
 
 use anyhow::Result;
 
@@ -16,9 +20,12 @@ pub use crate::experiment::{Conditions, Event, Listener, Stopped};
 pub use check::Checked;
 pub use experiment::{Experiment, Played};
 pub use game::Game;
+pub use inspect::{PieceWorth, experiment_mistake};
 pub use search::{Search, Searched};
+pub use starter::{starter_experiment, starter_script, write_starter};
 pub use stored::{Line, StoredPly};
 pub use tune::{Tuned, Tuning};
+pub use workspace::{Language, ListedRun, Workspace};
 
 use crate::experiment::Runner;
 use crate::search::Interrupt;

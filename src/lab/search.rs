@@ -39,14 +39,27 @@ impl Lab<'_> {
         let entrant = loader.load(player, &|news| self.listener.tables(news))?;
         self.warn_of(entrant.warnings());
         loader.begin_traces(|kept| self.listener.kept(Some(kept)))?;
+        let searched = self.search_with(&entrant, playout, ranks_all, on_depth, conditions.seed());
+        self.warn_of(loader.traces.warnings());
+        searched
+    }
+
+    /// As [`Self::search`], with a player that is loaded and a game that is not over.
+    pub fn search_with(
+        &self,
+        entrant: &Entrant,
+        playout: &Playout,
+        ranks_all: bool,
+        on_depth: Option<&dyn Fn(&Analysis)>,
+        seed: u64,
+    ) -> Result<Result<Searched, Failure>> {
         let search = |only, on_depth| {
             let request = Request { only, on_depth, ..Request::new(playout, &self.interrupt) };
-            analyse(&entrant, request, conditions.seed())
+            analyse(entrant, request, seed)
         };
         let (best, legal) = (search(None, on_depth)?, playout.legal_moves());
         let each = legal.iter().filter(|_| ranks_all).map(|only| search(Some(only), None));
         let moves: Result<Vec<_>, _> = each.collect::<Result<_>>()?;
-        self.warn_of(loader.traces.warnings());
         Ok(best.and_then(|best| {
             let mut moves = moves?;
             moves.sort_by_key(|found| (Reverse(found.score), found.line[0] != best.line[0]));

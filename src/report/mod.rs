@@ -36,6 +36,7 @@ use tally::Tally;
 pub use answer::{Answer, Table};
 pub use format::{duration, percent};
 pub use labels::{Labels, short_names};
+pub use plots::all as charts;
 pub use summary::{Summary, VariantSummary};
 
 /// Games are replayed in parallel, in batches of about this many plies.
@@ -62,6 +63,17 @@ fn save_chart(outputs: Outputs<'_>, name: &str, chart: &chart::Chart) -> Result<
     let file = |kind| Path::new(CHARTS_FOLDER).join(name).with_added_extension(kind);
     outputs.save(file("svg"), chart.wide.svg()?.as_bytes())?;
     outputs.save(file("png"), &chart.wide.png()?)
+}
+
+/// The results so far. Nothing is written, so a run may be going on in the folder.
+pub fn read(folder: &Path) -> Result<Summary> {
+    let record = Record::open(folder)?;
+    let mut tally = Tally::new(&record.manifest);
+    for game in record.games()? {
+        let game = game?;
+        tally.add(&game, Replay::of(&game, &record)?);
+    }
+    Ok(Summary::new(record, tally.finish()))
 }
 
 /// The one pass over the games, which also writes them as PDN.

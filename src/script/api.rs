@@ -13,6 +13,11 @@ pub const CONSTANTS: [&str; 3] = ["WIN", "LOSE", "Judge"];
 /// Starts the unique name of each of those, since a file may define its own.
 pub const GIVEN: &str = "api#";
 
+/// Those of every function and field.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    Builtin::all().map(Builtin::name).chain(Field::ALL.map(|field| field.0))
+}
+
 /// Declares each group of functions as an enum, and [`Builtin`] as any one of them. After a name
 /// come the arguments that it takes, a method's object being the first.
 macro_rules! builtins {

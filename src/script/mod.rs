@@ -26,6 +26,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub use api::names as api_names;
 pub use heuristic::{Backend, Explanation, Heuristic, Setup};
 pub use loaded::Script;
 pub use outline::{companion_paths, is_entry};

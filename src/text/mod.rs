@@ -16,7 +16,7 @@ mod writer;
 pub(crate) use choice::choices;
 pub use choice::{ChoiceError, choose, parse_switch};
 pub use decode::{decode, encode_like, read};
-pub use diagnostic::{Details, Diagnostic, FailingPosition, TextFile, summary_of};
+pub use diagnostic::{Details, Diagnostic, FailingPosition, Severity, TextFile, summary_of};
 pub use digest::Digest;
 pub use draft::{Draft, Kept, cannot_write, rename, save};
 pub use duration::{format_duration, parse_duration, roughly};

@@ -1,4 +1,4 @@
-//! The live board in a browser.
+//! The pages that plylab serves: the [`Workbench`], and the live board.
 //!
 //! The game loop's events go into a log, which any number of pages follow. A page answers the
 //! one open question, if a person is to move.
@@ -7,9 +7,11 @@ mod broadcast;
 mod event;
 mod log;
 mod person;
+mod routes;
 mod server;
 #[cfg(test)]
 mod tests;
+mod workbench;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -25,6 +27,7 @@ use event::Question;
 use log::EventLog;
 use person::Page;
 use server::Server;
+pub use workbench::Workbench;
 
 pub struct LiveBoard {
     log: Arc<EventLog>,
@@ -35,7 +38,7 @@ impl LiveBoard {
     /// Serves the page on a loopback port until dropped. Port 0 takes any that is free.
     pub fn serve(port: u16) -> Result<Self> {
         let log = Arc::new(EventLog::default());
-        Ok(Self { server: Server::start(port, log.clone())?, log })
+        Ok(Self { server: Server::start(server::bind(port)?, routes::all(log.clone()))?, log })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -65,5 +68,11 @@ impl LiveBoard {
     /// Keeps the finished games on show until a page closes the board, or until interrupted.
     pub fn wait_until_closed(&self, interrupt: &Interrupt) {
         self.log.ask(Question::Close, interrupt, None);
+    }
+}
+
+impl Drop for LiveBoard {
+    fn drop(&mut self) {
+        self.log.close(None);
     }
 }

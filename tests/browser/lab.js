@@ -74,7 +74,8 @@ export class Lab {
     const ended = once(child, "close").then(([status]) => ({ status, out, err }));
     this.#children.push({ child, ended });
     const url = await new Promise((resolve, reject) => {
-      child.stderr.on("data", () => address.test(err) && resolve(address.exec(err)[0]));
+      const look = () => address.test(out + err) && resolve(address.exec(out + err)[0]);
+      for (const stream of [child.stdout, child.stderr]) stream.on("data", look);
       ended.then(() => reject(new Error(err)));
     });
     return { url, ended, child };
@@ -95,7 +96,7 @@ export class Lab {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => line.text().includes("Security Policy") && faults.push(line.text()));
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    page.on("request", (request) => request.url().startsWith(url.split("?")[0]) || faults.push(request.url()));
     this.test.after(async () => {
       await page.close();
       assert.deepEqual(faults, []);

@@ -25,3 +25,4 @@ mod signals;
 mod stored;
 mod thorough;
 mod tuning;
+mod workbench;

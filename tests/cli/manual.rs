@@ -117,11 +117,13 @@ fn init_writes_a_lab_that_runs_and_overwrites_nothing() {
 fn every_command_has_an_example_a_completion_and_a_line_in_the_manual() {
     let lab = Lab::new();
     let (help, completions) = (lab.expect(0, "--help").out, lab.expect(0, "completions zsh").out);
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    let listed = help.lines().skip_while(|line| *line != "Start here:");
+    let listed =
+        listed.take_while(|line| *line != "Options:").filter(|line| line.starts_with("  "));
+    let listed = listed.filter(|line| !line.starts_with("   "));
     let commands: Vec<_> = listed.filter_map(|line| line.split_whitespace().next()).collect();
     assert!(commands.contains(&"init") && commands.contains(&"completions"), "{help}");
-    for command in commands.into_iter().filter(|&command| command != "help") {
+    for command in commands {
         let help = lab.expect(0, &format!("{command} --help")).out;
         assert!(help.contains(&format!("\n  plylab {command}")), "{help}");
         assert!(completions.contains(&format!("({command})")), "{command}");

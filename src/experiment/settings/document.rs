@@ -35,6 +35,11 @@ impl Place {
         self.0.iter().cloned().fold(error, anyhow::Error::context)
     }
 
+    /// The line that an error was last blamed on, counting from 1.
+    pub fn line_of(error: &anyhow::Error) -> Option<usize> {
+        error.downcast_ref::<Line>().map(|line| line.number)
+    }
+
     pub fn refuse<T>(&self, why: impl fmt::Display) -> Result<T> {
         self.blame(Err(anyhow!("{why}")))
     }

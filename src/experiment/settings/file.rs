@@ -38,7 +38,7 @@ impl Settings {
         Self::parse(path, &text::read(path, limits::EXPERIMENT_BYTES)?)
     }
 
-    pub(super) fn parse(path: &Path, text: &str) -> Result<Self> {
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let mut settings = Self::new(&path.file_stem().unwrap_or_default().to_string_lossy());
         settings.file = Some(path.into());
         let folder = path.parent().unwrap_or(Path::new(""));

@@ -1,6 +1,6 @@
-// Your heuristic. It returns a number: the higher, the better for getColor().
-// `plylab eval` shows its terms, `plylab ablate` what each is worth, and `plylab tune` sets the
-// constants.
+// Your heuristic. It returns a number: the higher, the better for
+// getColor(). Each `term` is a named part, which plylab can show and
+// weigh, and each constant is a number that it can tune.
 const GAME = "draughts";
 const MAN = 100; // fixed
 const KING = 200;
@@ -10,8 +10,10 @@ const GUARD = 3;
 fn worth(board, white) {
     let men = board.men(white);
     let home = board.row(if white { 0 } else { board.getSize() - 1 });
-    // Ideas to add: men in the centre, men that have advanced, board.mobility(white).
-    term("material", white, MAN * men.len() + KING * board.kings(white).len())
+    let material = MAN * men.len() + KING * board.kings(white).len();
+    // Ideas to add: men in the centre, men that have advanced,
+    // board.mobility(white).
+    term("material", white, material)
         + term("guard", white, GUARD * (men & home).len())
 }
 

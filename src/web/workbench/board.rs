@@ -1,0 +1,122 @@
+//! The board beside the code: its position, and what a script makes of it.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::problems::{self, Edited};
+use super::shared::{Choices, Shared};
+use crate::lab::{Conditions, Event, Lab, Line, Listener, PieceWorth};
+use crate::rules::{Playout, Rules};
+use crate::script::Heuristic;
+use crate::search::Analysis;
+
+/// For ranking all the moves while the user types, and for doing so again if that was too short.
+const GLANCE: Duration = Duration::from_millis(80);
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// A position, as the moves that led to it.
+#[derive(Deserialize)]
+pub struct Scene {
+    choices: Choices,
+    /// The usual start, if none is given.
+    start: Option<String>,
+    moves: Vec<String>,
+}
+
+#[derive(Default)]
+struct Warnings(Mutex<Vec<String>>);
+
+impl Listener for Warnings {
+    fn hear(&self, event: Event<'_>) {
+        if let (Event::Warning(text), Ok(mut warnings)) = (event, self.0.lock()) {
+            warnings.push(text.into());
+        }
+    }
+}
+
+impl Scene {
+    fn set(&self, shared: &Shared, lab: &Lab<'_>) -> Result<(Playout, Conditions)> {
+        let conditions = Conditions { fen: self.start.clone(), ..shared.conditions(self.choices)? };
+        let line = Line { moves: self.moves.join(" "), ..Line::default() };
+        Ok((lab.playout(&line, &conditions)?, conditions))
+    }
+
+    pub fn position(&self, shared: &Shared) -> Result<Value> {
+        let warnings = Warnings::default();
+        let lab = Lab { threads: None, interrupt: Default::default(), listener: &warnings };
+        let (playout, _) = self.set(shared, &lab)?;
+        let (rules, outcome) = (playout.rules(), playout.outcome());
+        let legal = if outcome.is_some() { Vec::new() } else { playout.legal_moves() };
+        Ok(json!({
+            "start": rules.fen(playout.start()),
+            "fen": rules.fen(playout.position()),
+            "legal": legal.iter().map(|legal| rules.move_text(legal)).collect::<Value>(),
+            "ending": outcome.map(|outcome| outcome.sentence(rules.kind())),
+            "warnings": warnings.0.into_inner()?,
+        }))
+    }
+
+    /// A script's fault is an answer like any other, with whatever was found before it.
+    pub fn inspect(
+        &self,
+        shared: &Shared,
+        lab: &Lab<'_>,
+        file: &Edited,
+        patient: bool,
+    ) -> Result<Value> {
+        let ((playout, conditions), mut found) = (self.set(shared, lab)?, json!({}));
+        let searches = playout.legal_moves().len() as u32 + 1;
+        let conditions = within(conditions, if patient { PATIENCE } else { GLANCE } / searches)?;
+        let fault = file.load(shared, lab, &conditions).and_then(|entrant| {
+            found = judge(lab, problems::heuristic_of(&entrant)?, &playout)?;
+            if playout.outcome().is_none() {
+                let ranked =
+                    lab.search_with(&entrant, &playout, true, None, conditions.seed())??;
+                found["moves"] =
+                    ranked.moves.iter().map(|it| searched(it, playout.rules())).collect();
+            }
+            Ok(())
+        });
+        found["problem"] = json!(fault.err().map(|error| problems::of_error(&error, file)));
+        Ok(found)
+    }
+
+    pub fn choose_move(&self, shared: &Shared, lab: &Lab<'_>, file: &Edited) -> Result<Value> {
+        let (playout, conditions) = self.set(shared, lab)?;
+        let conditions = within(conditions, PATIENCE)?;
+        let chosen = file.load(shared, lab, &conditions).and_then(|entrant| {
+            Ok(lab.search_with(&entrant, &playout, false, None, conditions.seed())??.best)
+        });
+        Ok(match chosen {
+            Ok(found) => searched(&found, playout.rules()),
+            Err(error) => json!({ "problem": problems::of_error(&error, file) }),
+        })
+    }
+}
+
+/// Stops each search after this long, if it has not reached its depth.
+fn within(mut conditions: Conditions, time: Duration) -> Result<Conditions> {
+    conditions.keys.set("time", &format!("{}ms", time.as_millis().max(1)))?;
+    Ok(conditions)
+}
+
+fn judge(lab: &Lab<'_>, heuristic: &Heuristic, playout: &Playout) -> Result<Value> {
+    let (position, ply) = (playout.position(), playout.plies());
+    let explained = heuristic.explain(position, ply, position.turn)?;
+    let piece = |PieceWorth { square, worth }| json!({ "square": playout.rules().geometry().number(square), "worth": worth });
+    let heat = lab.heat_map(heuristic, position, ply, position.turn);
+    Ok(json!({
+        "side": playout.rules().kind().colour(position.turn),
+        "value": explained.value, "terms": explained.terms, "log": explained.log,
+        "heat": heat.into_iter().map(piece).collect::<Value>(),
+    }))
+}
+
+fn searched(Analysis { line, score, depth, .. }: &Analysis, rules: &Rules) -> Value {
+    let line: Value = line.iter().map(|legal| rules.move_text(legal)).collect();
+    json!({ "line": line, "value": score.value(), "win_in": score.win_in(), "depth": depth })
+}

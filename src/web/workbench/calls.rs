@@ -1,0 +1,126 @@
+//! Everything that the page can ask.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::board::Scene;
+use super::jobs::Request;
+use super::problems::Edited;
+use super::shared::{Choices, Shared};
+use super::{problems, reference, results};
+use crate::board::GameKind;
+use crate::lab::{Lab, starter_experiment, starter_script};
+use crate::limits;
+use crate::script::Shipped;
+use crate::search::Interrupt;
+
+#[derive(Deserialize)]
+#[serde(tag = "call", rename_all = "lowercase")]
+pub enum Call {
+    /// What never changes.
+    Hello,
+    /// What may have changed: the files, the runs and the job.
+    Poll,
+    Read {
+        name: String,
+    },
+    /// `base` is the text that the edit began from.
+    Save {
+        name: String,
+        text: String,
+        base: Option<String>,
+    },
+    Create {
+        name: String,
+        text: String,
+    },
+    Starter {
+        choices: Choices,
+    },
+    Check {
+        file: Edited,
+        choices: Choices,
+    },
+    Position {
+        scene: Scene,
+    },
+    /// A `patient` one gives the search time to reach its depth.
+    Inspect {
+        file: Edited,
+        scene: Scene,
+        patient: bool,
+    },
+    Move {
+        file: Edited,
+        scene: Scene,
+    },
+    /// `allowed` holds the programs and addresses that the user has just agreed to.
+    Start {
+        job: Request,
+        choices: Choices,
+        allowed: Vec<String>,
+    },
+    Stop,
+    Runs,
+    Run {
+        name: String,
+    },
+    History {
+        name: String,
+        choices: Choices,
+    },
+}
+
+impl Call {
+    pub fn answer(self, shared: &Shared, interrupt: Interrupt) -> Result<Value> {
+        let lab = &Lab { threads: shared.threads, interrupt, listener: &() };
+        let Shared { workspace, desk, .. } = shared;
+        Ok(match self {
+            Self::Hello => hello(shared)?,
+            Self::Poll => json!({ "job": desk.status(), "listing": workspace.list() }),
+            Self::Read { name } => json!(workspace.read(&name)?),
+            Self::Save { name, text, base } => {
+                json!(workspace.save(&name, &text, base.as_deref())?)
+            }
+            Self::Create { name, text } => json!(workspace.create(&name, &text)?),
+            Self::Starter { choices } => {
+                let rules = shared.conditions(choices)?.rules()?;
+                json!({ "rhai": starter_script(&rules), "toml": starter_experiment(&rules)? })
+            }
+            Self::Check { file, choices } => problems::check(shared, lab, &file, choices)?,
+            Self::Position { scene } => scene.position(shared)?,
+            Self::Inspect { file, scene, patient } => scene.inspect(shared, lab, &file, patient)?,
+            Self::Move { file, scene } => scene.choose_move(shared, lab, &file)?,
+            Self::Start { job, choices, allowed } => {
+                let job = job.prepare(shared, choices)?;
+                let confirm = desk.start(job, allowed, shared.threads)?;
+                json!({ "confirm": confirm, "job": desk.status() })
+            }
+            Self::Stop => json!(desk.stop()),
+            Self::Runs => results::list(shared),
+            Self::Run { name } => results::run(shared, &name)?,
+            Self::History { name, choices } => results::history(shared, lab, &name, choices)?,
+        })
+    }
+}
+
+fn hello(Shared { workspace, conditions, .. }: &Shared) -> Result<Value> {
+    let game = |kind: GameKind| {
+        let (least, usual) = (kind.properties().least_size, kind.properties().usual_size);
+        json!({ "name": kind, "least": least, "usual": usual, "most": limits::BOARD_SIZE })
+    };
+    let shipped = |each: Shipped| json!({ "game": each.kind, "name": each.name, "summary": each.summary(), "text": each.text });
+    let kinds: BTreeSet<_> = Shipped::all().map(|each| each.kind).collect();
+    let rules = conditions.rules()?;
+    Ok(json!({
+        "folder": workspace.root().to_string_lossy(),
+        "asked": { "game": conditions.rules.game, "size": conditions.rules.size, "fen": conditions.fen },
+        "rules": { "game": rules.kind(), "size": rules.geometry().size() },
+        "games": kinds.into_iter().map(game).collect::<Value>(),
+        "library": Shipped::all().map(shipped).collect::<Value>(),
+        "reference": reference::all(),
+    }))
+}

@@ -1,0 +1,73 @@
+//! The workbench: a page on which to write, see, compare and improve the scripts of one folder.
+//!
+//! It is a front end on `lab`. The page keeps the text being edited and the position on its board,
+//! and sends them with each call. The server keeps only the job that is running.
+
+mod board;
+mod calls;
+mod desk;
+mod jobs;
+mod problems;
+mod reference;
+mod results;
+mod routes;
+mod secrets;
+mod shared;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::server::{self, Server};
+use crate::lab::{Conditions, Workspace, write_starter};
+use desk::Desk;
+use secrets::Secrets;
+use shared::Shared;
+
+/// A browser keeps unsaved text by port, so the same one is taken whenever it is free.
+const USUAL_PORT: u16 = 8364;
+
+/// Serves until it is dropped.
+pub struct Workbench {
+    shared: Arc<Shared>,
+    server: Server,
+}
+
+impl Workbench {
+    /// Writes the starter if the folder is empty. The folder becomes the current one, so that names
+    /// mean what they would to a command typed there.
+    pub fn serve(
+        folder: &Path,
+        port: Option<u16>,
+        conditions: Conditions,
+        threads: Option<u16>,
+    ) -> Result<Self> {
+        let listener = match port {
+            Some(port) => server::bind(port)?,
+            None => server::bind(USUAL_PORT).or_else(|_| server::bind(0))?,
+        };
+        let (rules, workspace) = (conditions.rules()?, Workspace::open(folder)?);
+        if workspace.is_empty()? {
+            write_starter(folder, &rules)?;
+        }
+        std::env::set_current_dir(folder)?;
+        let (secrets, desk) = (Secrets::new()?, Desk::default());
+        let shared = Arc::new(Shared { workspace, conditions, threads, secrets, desk });
+        Ok(Self { server: Server::start(listener, routes::all(shared.clone()))?, shared })
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://{}{}", self.server.address, self.shared.secrets.page())
+    }
+
+    /// An address that works once, and so may be put on a command line that others can see.
+    pub fn address_for_browser(&self) -> String {
+        format!("http://{}{}", self.server.address, self.shared.secrets.entrance())
+    }
+
+    /// Stops any job, and waits while it keeps what it has finished.
+    pub fn close(self) {
+        self.shared.desk.close();
+    }
+}

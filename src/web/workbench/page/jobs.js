@@ -1,0 +1,163 @@
+/* global RunView, VersionHistory, agrees, ask, baseName, byId, element, offerValues, refill, showOnly, timeOrDay */
+
+/** The jobs of the Improve view. Runs with these titles are listed there, and all others under Compare. */
+const IMPROVING = [...byId("improve").querySelectorAll("form")].map((form) => form.dataset.job);
+const WELCOMES = {
+  compare: "Choose opponents and press Run. Win rates appear here as the games end.",
+  improve: "Ask one of the questions on the left.",
+};
+
+/** The Compare and Improve views: forms that start jobs, the job that runs, and the runs so far. */
+export class Jobs {
+  #view = "compare";
+  /** The status of the latest job. */
+  #job = null;
+  #runs = [];
+  #listed = null;
+  #isFollowing = false;
+  #history;
+  #runView;
+  #memory;
+  #page;
+
+  /** `page` has `files` and `choices`, and can `saveAll`, `switchTo` a view and `applyEdit`. */
+  constructor(memory, page) {
+    [this.#memory, this.#page] = [memory, page];
+    this.#history = new VersionHistory(page.applyEdit);
+    const onHistory = () => this.#history.show(byId("script").value, page.choices);
+    this.#runView = new RunView({ onHistory, onEdit: page.applyEdit });
+    this.#runView.tabs.choose("summary");
+    for (const form of byId("orders").querySelectorAll("form")) {
+      form.onsubmit = (event) => {
+        event.preventDefault();
+        this.start({ job: form.dataset.job, file: byId("script").value, ...Object.fromEntries(new FormData(form)) });
+      };
+    }
+    byId("script").onchange = () => this.offerPlayers();
+    byId("opponents").onchange = () => {
+      memory.set(`opponents ${page.choices.game}`, [...byId("opponents").querySelectorAll(":checked")].map((box) => box.value));
+      this.offerPlayers();
+    };
+    byId("stop").onclick = () => ask("stop");
+    byId("job-name").onclick = () => this.#showJob();
+  }
+
+  /** The chosen opponents, other than the script itself. */
+  get opponents() {
+    const { files, choices } = this.#page;
+    const all = [...files.shipped(choices.game).map(({ name }) => name), ...files.names("rhai", "java")];
+    const chosen = this.#memory.get(`opponents ${choices.game}`) ?? [all.includes("formation") ? "formation" : "advancement"];
+    return all.filter((name) => chosen.includes(name) && name !== byId("script").value);
+  }
+
+  /** Brings the menus up to date with the folder, and perhaps chooses the script. */
+  offerPlayers(script = byId("script").value) {
+    const { files, choices } = this.#page;
+    const [own, shipped] = [files.names("rhai", "java"), files.shipped(choices.game)];
+    offerValues(byId("script"), [...own, ...shipped.map(({ name }) => name)], script);
+    offerValues(byId("experiment"), files.names("toml"));
+    const chosen = this.opponents;
+    const box = ({ name, summary = name }) => {
+      const input = element("input", { type: "checkbox", value: name, checked: chosen.includes(name) });
+      return element("label", { title: summary }, input, element("span", {}, baseName(name)));
+    };
+    const others = [...shipped, ...own.map((name) => ({ name }))].filter(({ name }) => name !== byId("script").value);
+    refill(byId("opponents"), others.map(box));
+    if (this.#runView.tabs.current === "history") this.#runView.tabs.choose("history");
+  }
+
+  /** Submits a job's form for a file. */
+  submit(job, file) {
+    this.offerPlayers(job === "run" ? undefined : file);
+    if (job === "run") byId("experiment").value = file;
+    byId("orders").querySelector(`[data-job="${job}"]`).requestSubmit();
+  }
+
+  /** Saves first, since jobs read the files. */
+  async start(fields) {
+    await this.#page.saveAll();
+    const request = { job: { ...fields, opponents: this.opponents }, choices: this.#page.choices };
+    for (let allowed = []; ; ) {
+      const { confirm, job } = await ask("start", { ...request, allowed });
+      if (confirm.length === 0) return this.#hearJob(job, true);
+      byId("outsiders").textContent = confirm.join("\n");
+      if (!(await agrees(byId("confirm")))) return undefined;
+      allowed = confirm;
+    }
+  }
+
+  show(view) {
+    this.#view = view;
+    showOnly(view, ["compare", "improve"]);
+    this.#runView.tabs.offer("history", view === "compare");
+    if (view !== "compare") this.#runView.tabs.choose("summary");
+    this.offerPlayers();
+    return this.#showRun();
+  }
+
+  /** Takes in what a poll has found. */
+  async hear(job, runs) {
+    this.#hearJob(job, false);
+    if (JSON.stringify(runs) === this.#listed) return;
+    [this.#runs, this.#listed] = [await ask("runs"), JSON.stringify(runs)];
+    this.#listRuns();
+  }
+
+  async #hearJob(job, isOurs) {
+    const before = this.#job;
+    // A poll may have been answered before the job that this page has since started.
+    if (!job || job.id < before?.id || (job.id === before?.id && before.state !== "running" && !isOurs)) return;
+    this.#job = job;
+    const isRunning = job.state === "running";
+    byId("job").hidden = !isRunning;
+    const count = job.games ? ` ${job.played.toLocaleString("en")} / ${job.games.toLocaleString("en")}` : "…";
+    byId("job-name").textContent = job.name + count;
+    if (job.games) byId("job-bar").value = job.played / job.games;
+    else byId("job-bar").removeAttribute("value");
+    for (const button of byId("orders").querySelectorAll("form button")) button.disabled = isRunning;
+    if (isOurs) this.#showJob();
+    if (job.run !== this.#chosen) return;
+    if (isRunning) {
+      if (this.#isFollowing) return;
+      // A large run takes a while to read, and each reading is seen through.
+      this.#isFollowing = true;
+      await this.#showRun().finally(() => (this.#isFollowing = false));
+    } else if (before || isOurs) {
+      await this.#showRun();
+      const opensReport = job.state === "done" && this.#view === "compare" && this.#runView.hasReport;
+      if (opensReport) this.#runView.tabs.choose(this.#runView.tabs.current === "history" ? "history" : "report");
+    }
+  }
+
+  get #chosen() {
+    return this.#memory.get(`run ${this.#view}`);
+  }
+
+  #showJob() {
+    const view = IMPROVING.includes(this.#job.name) ? "improve" : "compare";
+    this.#memory.set(`run ${view}`, this.#job.run);
+    if (this.#runView.tabs.current !== "history") this.#runView.tabs.choose("summary");
+    this.#page.switchTo(view);
+  }
+
+  #showRun() {
+    this.#listRuns();
+    return this.#runView.show(this.#chosen, this.#job?.run === this.#chosen ? this.#job : null, WELCOMES[this.#view]);
+  }
+
+  #listRuns() {
+    const item = ({ name, time, title, players }) => {
+      const onclick = () => {
+        this.#memory.set(`run ${this.#view}`, name);
+        if (this.#runView.tabs.current === "history") this.#runView.tabs.choose("summary");
+        this.#showRun();
+      };
+      const label = title === "match" ? `${players[0]} v ${players.slice(1).join(", ")}` : baseName(name);
+      const button = element("button", { title: name, onclick }, element("span", {}, label), element("time", {}, timeOrDay(time)));
+      button.setAttribute("aria-current", name === this.#chosen);
+      return button;
+    };
+    const runs = this.#runs.filter(({ title }) => IMPROVING.includes(title) === (this.#view === "improve"));
+    refill(byId("runs"), runs.length > 0 ? runs.map(item) : [element("p", {}, "None yet")]);
+  }
+}

@@ -1,0 +1,74 @@
+//! The file in the editor, and its errors and warnings with their places.
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::shared::{Choices, Shared};
+use crate::lab::{Conditions, Lab, Language, experiment_mistake};
+use crate::play::Entrant;
+use crate::script::{Heuristic, review};
+use crate::text::{Diagnostic, Severity};
+
+#[derive(Deserialize)]
+pub struct Edited {
+    name: String,
+    /// What the editor holds, if the file is open.
+    text: Option<String>,
+}
+
+impl Edited {
+    pub fn load(&self, shared: &Shared, lab: &Lab<'_>, conditions: &Conditions) -> Result<Entrant> {
+        lab.entrant(&shared.player(&self.name)?, self.text.as_deref(), conditions)
+    }
+}
+
+pub fn heuristic_of(entrant: &Entrant) -> Result<&Heuristic> {
+    Ok(&entrant.searcher().context("that player is not a script")?.heuristic)
+}
+
+pub fn check(shared: &Shared, lab: &Lab<'_>, file: &Edited, choices: Choices) -> Result<Value> {
+    if let (Some(Language::Toml), Some(text)) = (Language::of(file.name.as_ref()), &file.text) {
+        shared.workspace.locate(&file.name)?;
+        let mistake = experiment_mistake(file.name.as_ref(), text);
+        return Ok(json!({ "problems": Value::from_iter(mistake.map(|it| placed(&it, file))) }));
+    }
+    let conditions = shared.conditions(choices)?;
+    let entrant = match file.load(shared, lab, &conditions) {
+        Ok(entrant) => entrant,
+        Err(error) => return Ok(json!({ "problems": [of_error(&error, file)] })),
+    };
+    let heuristic = heuristic_of(&entrant)?;
+    let review = review(heuristic, heuristic.rules().start(), conditions.seed());
+    let problems = review.failures.iter().chain(&review.warnings).map(|it| placed(it, file));
+    Ok(json!({
+        "problems": problems.collect::<Value>(), "backend": heuristic.backend(),
+        "positions": review.positions, "failed": review.failed, "ns": review.nanoseconds_per_call,
+    }))
+}
+
+pub fn of_error(error: &anyhow::Error, file: &Edited) -> Value {
+    match error.downcast_ref() {
+        Some(diagnostic) => placed(diagnostic, file),
+        None => placed(&Diagnostic::error(format!("{error:#}")), file),
+    }
+}
+
+/// Its span counts UTF-16 units, as a browser does. One in an imported file has only a name.
+fn placed(diagnostic: &Diagnostic, edited: &Edited) -> Value {
+    let (own, other) = match &diagnostic.file {
+        Some(file) if Some(&*file.text) != edited.text.as_deref() => (None, Some(&*file.label)),
+        file => (file.as_ref(), None),
+    };
+    let span = own.zip(diagnostic.span.as_ref()).map(|(file, span)| {
+        [span.start, span.end]
+            .map(|end| file.text.get(..end).unwrap_or(&file.text).encode_utf16().count())
+    });
+    let position = diagnostic.position.as_ref();
+    json!({
+        "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },
+        "message": diagnostic.message, "help": diagnostic.help,
+        "file": other, "line": diagnostic.line(), "span": span,
+        "fen": position.map(|it| &it.fen), "log": position.map(|it| &it.log),
+    })
+}

@@ -1,0 +1,47 @@
+//! What every request is answered from.
+
+use anyhow::{Result, ensure};
+
+use super::desk::Desk;
+use super::secrets::Secrets;
+use crate::lab::{Conditions, Workspace};
+use crate::play::{PlayerSpec, Who};
+use crate::rules::RuleOptions;
+
+pub struct Shared {
+    pub workspace: Workspace,
+    /// Those of the command line, which the page's choices are laid over.
+    pub conditions: Conditions,
+    pub threads: Option<u16>,
+    pub secrets: Secrets,
+    pub desk: Desk,
+}
+
+/// The game and the depth that are chosen on the page.
+#[derive(Clone, Copy, serde::Deserialize)]
+pub struct Choices {
+    #[serde(flatten)]
+    rules: RuleOptions,
+    depth: u32,
+}
+
+impl Shared {
+    pub fn conditions(&self, Choices { rules, depth }: Choices) -> Result<Conditions> {
+        let mut conditions = Conditions { fen: None, ..self.conditions.clone() };
+        conditions.rules = rules.or(conditions.rules);
+        conditions.keys.set("depth", &depth.to_string())?;
+        Ok(conditions)
+    }
+
+    /// A script of the folder, or one of the library. The page can name no program and no address.
+    pub fn player(&self, name: &str) -> Result<PlayerSpec> {
+        let who = if name.contains('.') {
+            self.workspace.locate(name)?;
+            Who::File(name.into())
+        } else {
+            ensure!(name.chars().all(char::is_alphanumeric), "`{name}` is not a script");
+            Who::Shipped(name.into())
+        };
+        Ok(PlayerSpec { who, keys: Default::default() })
+    }
+}

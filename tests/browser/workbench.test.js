@@ -1,0 +1,241 @@
+// The workbench, used as a person would use it.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import test from "node:test";
+
+import { Lab, piecesShown, screenshot } from "./lab.js";
+
+const MINE = "bench/heuristics/mine.rhai";
+const COUNT = "fn evaluatePosition(board) { board.pieces(getColor()).len() - board.pieces(!getColor()).len() }\n";
+
+/** Opens a workbench on the folder `bench`, having written these files there. */
+async function openBench(t, files = {}, ...flags) {
+  const lab = new Lab(t);
+  for (const [name, text] of Object.entries(files)) lab.write(`bench/${name}`, text);
+  const served = await lab.start(["lab", "bench", "--port", "0", "--no-open", ...flags], /http:\S+token=\w{64}/);
+  const page = await lab.open(served.url);
+  await sees(page, "#verdict", /./);
+  return { lab, page, ...served, read: (name) => fs.readFileSync(lab.path(name), "utf8") };
+}
+
+const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+const press = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" }).click();
+const square = (page, number) => page.locator(`[data-square="${number}"]`);
+const holds = (page, selector, part) =>
+  page.waitForFunction(([where, text]) => document.querySelector(where).value.includes(text), [selector, part]);
+
+async function replaceInEditor(page, old, text) {
+  await page.locator("#text").evaluate((area, found) => {
+    area.focus();
+    area.setSelectionRange(area.value.indexOf(found), area.value.indexOf(found) + found.length);
+  }, old);
+  await page.keyboard.insertText(text);
+}
+
+async function enterFen(page, fen) {
+  await page.fill("#fen", fen);
+  await page.keyboard.press("Enter");
+}
+
+test("the editor indents, comments and undoes, and Tab can leave it", async (t) => {
+  const { page } = await openBench(t, { "a.rhai": "" });
+  await page.focus("#text");
+  await page.keyboard.type("fn evaluatePosition(board) {\n7\n}");
+  const typed = "fn evaluatePosition(board) {\n    7\n}";
+  assert.equal(await page.inputValue("#text"), typed);
+  await sees(page, "#value", "+7");
+  assert.deepEqual(await page.locator("#gutter div").allTextContents(), ["1", "2", "3"]);
+  assert.equal(await page.textContent("#painted .keyword"), "fn");
+  await sees(page, "#problems .warning", "constant");
+  assert.equal(await page.textContent("#painted .marked"), "evaluatePosition");
+  for (const key of ["Control+a", "Tab", "Control+/"]) await page.keyboard.press(key);
+  assert.equal(await page.inputValue("#text"), "    // fn evaluatePosition(board) {\n        // 7\n    // }");
+  for (const key of ["Control+z", "Control+z", "Control+y", "Shift+Tab", "Escape", "Tab"]) await page.keyboard.press(key);
+  assert.equal(await page.inputValue("#text"), typed);
+  assert.equal(await page.locator("#text:focus").count(), 0);
+});
+
+test("errors stand at their place, and users' text stays text", async (t) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const { page } = await openBench(t, { "a.rhai": COUNT, "a.toml": "[[player]]\nscript = 'a.rhai'\ndepht = 2\n" });
+  await page.fill("#text", `// 🙂é\nfn evaluatePosition(board) {\n    board.kngs(true).len()\n}`);
+  await sees(page, "#problems .error", /Line 3.*kngs/);
+  assert.equal(await page.textContent("#painted .marked"), "kngs");
+  await screenshot(page, "workbench-error");
+  await page.fill("#text", `fn evaluatePosition(board) { print("${markup}"); term("${markup}", 9 / (1 - board.kings(true).len())) }`);
+  await sees(page, "#log", markup);
+  await sees(page, "#terms", markup);
+  await press(page, "Show the position");
+  await sees(page, "#terms .error", /zero/);
+  assert.equal(await page.locator("img").count(), 0);
+  await press(page, "a.toml");
+  await sees(page, "#problems .error", /Line 3.*depth/);
+});
+
+test("the reference is searched, and the library copied from", async (t) => {
+  const { page, read } = await openBench(t);
+  await page.getByRole("tab", { name: "Reference" }).click();
+  await page.fill("#look-up", "jumpers");
+  assert.match(await page.innerText("#manual"), /^board\.jumpers\(white\)/);
+  await press(page, "formation");
+  await press(page, "Make a copy to edit");
+  await page.locator("#new-name:focus").waitFor();
+  await page.keyboard.type("ours\n");
+  await sees(page, "#file-name", "ours.rhai");
+  assert.match(read("bench/heuristics/ours.rhai"), /BACK_RANK/);
+});
+
+test("the disk is the truth, a clash loses neither text, and unsaved text outlasts a reload", async (t) => {
+  const { lab, page, read } = await openBench(t);
+  lab.write(MINE, `// elsewhere\r\n${COUNT}`);
+  await holds(page, "#text", "// elsewhere\n");
+  await replaceInEditor(page, "elsewhere", "here");
+  await page.reload();
+  await holds(page, "#text", "// here\n");
+  await page.keyboard.press("Control+s");
+  await page.locator("#save:disabled").waitFor();
+  assert.match(read(MINE), /^\/\/ here\r\n/);
+  for (const [choice, copy, kept, copied] of [
+    ["Keep mine", "from-disk", "ours", "theirs"],
+    ["Use the disk’s", "unsaved", "theirs", "ours"],
+  ]) {
+    await page.fill("#text", `// ours ${copy}`);
+    lab.write(MINE, `// theirs ${copy}`);
+    await page.keyboard.press("Control+s");
+    await sees(page, "#toast", "changed on disk");
+    assert.equal(read(MINE), `// theirs ${copy}`);
+    await screenshot(page, "workbench-clash");
+    await press(page, choice);
+    await sees(page, "#toast", `mine-${copy}.rhai`);
+    assert.deepEqual([read(MINE), read(MINE.replace(".", `-${copy}.`))], [`// ${kept} ${copy}`, `// ${copied} ${copy}`]);
+    assert.equal(await page.inputValue("#text"), read(MINE));
+  }
+});
+
+test("the board shows what eval and search do, and what each piece is worth", async (t) => {
+  const { lab, page } = await openBench(t);
+  const fen = "B:W21,29,K18:B1,9,10";
+  await enterFen(page, fen);
+  const { value } = JSON.parse(lab.run(0, "eval", MINE, "--fen", fen, "--json"));
+  await sees(page, "#value", new RegExp(`^−${-value}$`));
+  const worths = await Promise.all([1, 9, 18, 29].map((at) => page.textContent(`[data-worth-of="${at}"]`)));
+  assert.deepEqual(worths, ["103", "100", "200", "103"]);
+  const { moves } = JSON.parse(lab.run(0, "search", MINE, "--fen", fen, "--depth", "4", "--all", "--json"));
+  await sees(page, "#ranked-depth", "4");
+  assert.deepEqual(await page.locator("#ranked b").allTextContents(), moves.map(({ move }) => move));
+  await enterFen(page, "B:W99:B1");
+  await sees(page, "#board-note.error", "99");
+
+  await press(page, "Set up");
+  await press(page, "Clear");
+  await square(page, 6).click();
+  await page.getByLabel("White king").check();
+  await square(page, 27).focus();
+  await page.keyboard.press("Enter");
+  await holds(page, "#fen", "B:WK27:B6");
+  await screenshot(page, "workbench-setting");
+  await press(page, "Done");
+  for (const at of [6, 10]) await square(page, at).click();
+  await sees(page, "#value-title", "White");
+  await page.reload();
+  await sees(page, "#record", "6-10");
+  assert.equal(await piecesShown(page), "WK27:B10");
+});
+
+test("a person plays the script, and watches it play, at hexapawn", async (t) => {
+  const { page } = await openBench(t, {}, "--game", "hexapawn", "--size", "4");
+  await press(page, "Play against it");
+  await sees(page, "#board-note", "Your move");
+  await page.locator(".square.movable").first().click();
+  await page.locator(".square.target").first().click();
+  await page.locator("#record button").nth(2).waitFor();
+  await screenshot(page, "workbench-playing");
+  await press(page, "Stop playing");
+  await press(page, "Watch it play");
+  await sees(page, "#board-note", /wins/);
+});
+
+test("a script that loops holds up neither the editor nor its own cure", async (t) => {
+  const { page } = await openBench(t);
+  await page.fill("#text", "fn evaluatePosition(board) { loop {} }");
+  await sees(page, "#problems .error", /operations/);
+  await page.keyboard.type(" ");
+  await page.fill("#text", "fn evaluatePosition(board) { 42 }");
+  await sees(page, "#value", "+42");
+});
+
+test("a long run fills in, outlasts a reload, stops, and loses nothing when plylab ends", async (t) => {
+  const { lab, page, child, ended } = await openBench(t, {}, "--threads", "1");
+  await page.selectOption("#depth", "7");
+  await page.keyboard.press("Alt+2");
+  await page.locator("[data-job=match] [name=games]").fill("20000");
+  await page.keyboard.press("Enter");
+  await sees(page, "#summary svg", /\d% to /);
+  await screenshot(page, "workbench-running");
+  await page.reload();
+  await sees(page, "#job-name", "/ 20,000");
+  await press(page, "Stop");
+  await sees(page, "#lead", "Stopped");
+  const games = () => lab.rows(`bench/results/${fs.readdirSync(lab.path("bench/results"))}/games.csv`).length;
+  const first = games();
+  await page.locator("[data-job=match] [name=games]").fill("20000");
+  await page.keyboard.press("Enter");
+  await sees(page, "#summary", `Resuming, with ${first} of`);
+  await sees(page, "#job-name", /match [1-9]/);
+  const more = Number(/\d+/.exec(await page.textContent("#job-name"))[0]);
+  child.kill("SIGINT");
+  await ended;
+  assert.ok(games() >= first + more);
+  await sees(page, "#offline", "does not answer");
+});
+
+test("the history charts each version, and brings one back as an edit", async (t) => {
+  const { page, read } = await openBench(t);
+  const first = read(MINE);
+  await page.selectOption("#depth", "1");
+  for (const guard of [3, 12]) {
+    await page.keyboard.press("Alt+1");
+    await page.fill("#text", first.replace("GUARD = 3", `GUARD = ${guard}`));
+    await page.keyboard.press("Control+Enter");
+    await page.frameLocator("#report iframe").getByText("312 games").first().waitFor();
+  }
+  await page.getByRole("tab", { name: "History" }).click();
+  await sees(page, "#history svg", "against formation");
+  assert.equal(await page.locator("#history td", { hasText: "%" }).count(), 2);
+  await screenshot(page, "workbench-history");
+  await page.getByRole("row", { name: "Version 1" }).getByRole("button").click();
+  await holds(page, "#text", "GUARD = 3");
+  await page.keyboard.press("Control+z");
+  assert.equal(await page.inputValue("#text"), read(MINE));
+});
+
+test("an experiment's program is shown, and runs only once it is allowed", async (t) => {
+  const bot = `exec:'${process.env.PLYLAB}' bot example,depth=1 --stdio`;
+  const experiment = `games = 2\n[[player]]\nscript = "${bot}"\n[[player]]\nscript = "random"\n`;
+  const { lab, page } = await openBench(t, { "a.rhai": COUNT, "a.toml": experiment });
+  await press(page, "a.toml");
+  await press(page, /Run experiment/);
+  await sees(page, "#outsiders", "bot");
+  await screenshot(page, "workbench-confirm");
+  await press(page, "Cancel");
+  assert.ok(!fs.existsSync(lab.path("bench/results")));
+  await press(page, /Run experiment/);
+  await press(page, "Allow and run");
+  await page.frameLocator("#report iframe").getByText("2 games").first().waitFor();
+});
+
+test("ablate and tune show their charts, and the tuned numbers can be used", async (t) => {
+  const { page, read } = await openBench(t);
+  await page.selectOption("#depth", "1");
+  await page.keyboard.press("Alt+3");
+  for (const [job, finding] of [["ablate", "guard"], ["tune", "GUARD"]]) {
+    await page.locator(`[data-job=${job}] [name=games]`).fill("200");
+    await page.keyboard.press("Enter");
+    await sees(page, "#summary svg", finding);
+    await page.getByRole("tab", { name: "Report" }).waitFor();
+    await screenshot(page, `workbench-${job}`);
+  }
+  await press(page, "Use the tuned numbers");
+  await sees(page, "#toast", "the tuned numbers");
+  assert.equal(await page.inputValue("#text"), read("bench/heuristics/mine-tuned.rhai"));
+});
