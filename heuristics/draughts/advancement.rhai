@@ -10,11 +10,10 @@ const ADVANCE = 24; // what the whole journey is worth; keep it below KING - MAN
 
 fn worth(board, white) {
     let last = board.getSize() - 1;
+    // The bottom side's men are seen from its own end, so that a row is the way gone.
+    let men = if white { board.men(white) } else { board.men(white).turned() };
     let progress = 0;
-    for man in board.men(white) {
-        let rows = if white { man.row } else { last - man.row };
-        progress += ADVANCE * rows * rows / (last * last);
-    }
+    for man in men { progress += ADVANCE * man.row * man.row / (last * last); }
     term("material", white, MAN * board.men(white).len() + KING * board.kings(white).len())
         + term("advancement", white, progress)
 }

@@ -10,14 +10,9 @@ const BACK_RANK = 12;
 const CENTRE = 6;
 
 fn centre(board) {
-    let size = board.getSize();
-    let rows = board.row(size / 2);
-    let columns = board.column(size / 2);
-    for line in size / 4..size - size / 4 {
-        rows = rows | board.row(line);
-        columns = columns | board.column(line);
-    }
-    rows & columns
+    let margin = board.getSize() / 4;
+    let width = board.getSize() - 2 * margin;
+    board.block(margin, margin, width, width)
 }
 
 fn worth(board, white) {

@@ -25,12 +25,9 @@ fn safeSteps(board, white, down, right) {
 }
 
 fn worth(board, white) {
-    let steps = 0;
-    for down in [1, -1] {
-        steps += safeSteps(board, white, down, 1) + safeSteps(board, white, down, -1);
-    }
+    let steps = [1, -1].map(|down| safeSteps(board, white, down, 1) + safeSteps(board, white, down, -1));
     term("material", white, MAN * board.men(white).len() + KING * board.kings(white).len())
-        + term("safe steps", white, SAFE_STEP * steps)
+        + term("safe steps", white, SAFE_STEP * steps.sum())
 }
 
 fn evaluatePosition(board) {

@@ -16,14 +16,9 @@ const HOLE = 3; // empty squares with three or more of one's pieces round them
 const THRET = 22; // pieces that could capture
 
 fn centre(board) {
-    let size = board.getSize();
-    let rows = board.row(size / 2);
-    let columns = board.column(size / 2);
-    for line in size / 4..size - size / 4 {
-        rows = rows | board.row(line);
-        columns = columns | board.column(line);
-    }
-    rows & columns
+    let margin = board.getSize() / 4;
+    let width = board.getSize() - 2 * margin;
+    board.block(margin, margin, width, width)
 }
 
 fn worth(board, white) {
@@ -41,8 +36,8 @@ fn worth(board, white) {
 
     // Every other square of the home row is enough to close it: 1 and 3 on the usual board.
     let gaps = 0;
-    for square in board.row(if white { 0 } else { last }) - men {
-        if (if white { square.col } else { last - square.col }) % 4 == 1 { gaps += 1; }
+    for square in board.row(0) - (if white { men } else { men.turned() }) {
+        if square.col % 4 == 1 { gaps += 1; }
     }
     let bridge = if gaps == 0 && board.kings(!white).is_empty() { 1 } else { 0 };
 
