@@ -23,6 +23,7 @@ pub enum Limit {
     Deadline,
     Memory,
     CallDepth,
+    Stack,
 }
 
 impl Limit {
@@ -42,6 +43,10 @@ impl Limit {
                 format!("values too large: the limit is {} MiB", limits::SCRIPT_MEMORY >> 20),
                 "check that no array, map or string keeps growing",
             ),
+            Self::Stack => (
+                "calls too deep for the expressions that they are nested in".to_owned(),
+                "split the expression with `let`, and check that the recursion ends",
+            ),
             Self::CallDepth => (
                 format!("calls too deep: the limit is {} levels", limits::SCRIPT_CALL_DEPTH),
                 "check that the recursion has a case that ends it",
@@ -58,6 +63,7 @@ pub fn unless_breached<T>(result: Result<T, Stop>, breach: Option<Breach>) -> Re
         Some(Breach::Operations) => Err(Stop::Limit(Limit::Operations)),
         Some(Breach::Time) => Err(Stop::Limit(Limit::Time)),
         Some(Breach::Deadline) => Err(Stop::Limit(Limit::Deadline)),
+        Some(Breach::Stack) => Err(Stop::Limit(Limit::Stack)),
         Some(Breach::Memory) => Err(Stop::Limit(Limit::Memory)),
     }
 }
@@ -114,7 +120,8 @@ fn describe(error: &EvalAltResult, at: Position) -> Fault {
             fault("`this` has no value, as the function was not called as a method".to_owned())
                 .with_help("call it as `object.name(...)`")
         }
-        E::ErrorFor(_) => fault("`for` needs a range, an array, a set or a row".to_owned()),
+        E::ErrorFor(_) => fault("`for` needs a range, an array, a set or a row".to_owned())
+            .with_help("for a map, loop over `.keys()` or `.values()`; for a count, over `0..n`"),
         other => {
             let text = other.to_string();
             fault(syntax::lower_first(text.split(" (line ").next().unwrap_or(&text)))
@@ -140,12 +147,14 @@ fn wrong_arguments(signature: &str, at: Position) -> Fault {
 }
 
 fn type_word(name: &str) -> String {
+    // Rhai sometimes names one of our types by its whole path in Rust.
+    let name = name.strip_prefix(env!("CARGO_CRATE_NAME")).map_or(name, syntax::plain);
     let word = match name {
         "i64" => "an integer",
         "f64" => "a float",
         "bool" => "a boolean",
         "()" => "nothing, `()`",
-        "array" => "an array",
+        "array" | "Table" => "an array",
         "Fn" => "a closure",
         "&str | ImmutableString | String" => "a string",
         _ => return format!("a {}", name.to_lowercase()),

@@ -16,8 +16,8 @@ use meter::Reading;
 
 /// Copying this many bytes counts as one operation.
 pub const BYTES_PER_OPERATION: u64 = 256;
-/// Enough for the deepest calls, and for Rhai to copy the deepest value that fits in memory.
-/// Only the part that is used takes up memory.
+/// Half is for calls, and half for Rhai to copy the deepest value that fits in memory. Only the
+/// part that is used takes up memory.
 const DEEP_STACK_BYTES: usize = 512 << 20;
 /// What a call may use of a stack that is not its own.
 const SHALLOW_STACK_BYTES: usize = 192 << 10;
@@ -32,6 +32,8 @@ const DEEP_OPERATIONS_PER_CLOCK_READING: u64 = 8;
 pub enum Breach {
     Operations,
     Memory,
+    /// Deep calls that each nest their expressions deeply too.
+    Stack,
     /// A backstop for single operations that are slow, such as comparing huge strings.
     Time,
     /// The time that was given to [`within`] has passed.
@@ -43,8 +45,9 @@ pub enum Breach {
 struct Budget {
     operations: u64,
     start: Reading,
-    /// Where the call began, unless it has a deep stack.
-    shallow_stack: Option<usize>,
+    /// Where on its stack the call began.
+    stack_start: usize,
+    has_deep_stack: bool,
     /// The first reading of the clock, which a short call never makes.
     started: Option<Moment>,
     next_reading: u64,
@@ -58,31 +61,35 @@ thread_local! {
 }
 
 impl Budget {
-    fn new(shallow_stack: Option<usize>, deadline: Option<Moment>) -> Self {
-        let (operations, started, breach) = Default::default();
-        let (start, next_reading) = (Reading::now(), OPERATIONS_PER_CLOCK_READING);
-        Self { operations, start, shallow_stack, started, next_reading, deadline, breach }
+    fn new(has_deep_stack: bool, deadline: Option<Moment>) -> Self {
+        Self {
+            operations: 0,
+            start: Reading::now(),
+            stack_start: stack_position(),
+            has_deep_stack,
+            started: None,
+            next_reading: OPERATIONS_PER_CLOCK_READING,
+            deadline,
+            breach: None,
+        }
     }
 
     fn exceeded(&mut self) -> Option<Breach> {
         let work = self.operations + self.start.allocated_since() / BYTES_PER_OPERATION;
-        let held = self.start.held_since();
-        let is_outgrown = |start: usize| {
-            held > SHALLOW_VALUE_BYTES || start.abs_diff(stack_position()) > SHALLOW_STACK_BYTES
-        };
-        if self.shallow_stack.is_some_and(is_outgrown) {
+        let (held, stack) = (self.start.held_since(), self.stack_start.abs_diff(stack_position()));
+        if !self.has_deep_stack && (held > SHALLOW_VALUE_BYTES || stack > SHALLOW_STACK_BYTES) {
             Some(Breach::NeedsDeepStack)
+        } else if stack > DEEP_STACK_BYTES / 2 {
+            Some(Breach::Stack)
         } else if held > limits::SCRIPT_MEMORY {
             Some(Breach::Memory)
         } else if work > limits::SCRIPT_OPERATIONS {
             Some(Breach::Operations)
         } else if work >= self.next_reading {
-            let is_deep = self.shallow_stack.is_none();
             self.next_reading = work
-                + if is_deep {
-                    DEEP_OPERATIONS_PER_CLOCK_READING
-                } else {
-                    OPERATIONS_PER_CLOCK_READING
+                + match self.has_deep_stack {
+                    true => DEEP_OPERATIONS_PER_CLOCK_READING,
+                    false => OPERATIONS_PER_CLOCK_READING,
                 };
             self.overdue(Moment::now())
         } else {
@@ -147,14 +154,14 @@ pub fn bare_engine() -> Engine {
 /// A job that outgrows this thread's stack is started again on a deep one, so it must be pure.
 pub fn contained<T: Send>(job: impl Fn() -> T + Sync) -> Result<(T, Option<Breach>), Fault> {
     let deadline = DEADLINE.get();
-    let attempt = |shallow_stack| {
-        BUDGET.set(Some(Budget::new(shallow_stack, deadline)));
+    let attempt = |has_deep_stack| {
+        BUDGET.set(Some(Budget::new(has_deep_stack, deadline)));
         let result = catch_unwind(AssertUnwindSafe(&job));
         let breach = BUDGET.take().and_then(|budget| budget.breach);
         result.map(|result| (result, breach)).map_err(|_| internal_fault())
     };
-    match attempt(Some(stack_position()))? {
-        (_, Some(Breach::NeedsDeepStack)) => on_deep_stack(|| attempt(None)).flatten(),
+    match attempt(false)? {
+        (_, Some(Breach::NeedsDeepStack)) => on_deep_stack(|| attempt(true)).flatten(),
         finished => Ok(finished),
     }
 }

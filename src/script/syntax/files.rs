@@ -73,7 +73,7 @@ impl Loader<'_> {
             self.source.import(from, path).map_err(|why| hints::bad_import(path, &why, at))?;
         match self.modules.get(&file) {
             Some(Some(module)) => Ok(module.clone()),
-            Some(None) => Err(Fault::new(at, format!("\"{path}\" imports this file in its turn"))
+            Some(None) => Err(Fault::new(at, format!("\"{path}\" is this file, or imports it"))
                 .with_help("move what both of them need into a third file")),
             None => self.load(file),
         }

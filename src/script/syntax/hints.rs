@@ -109,6 +109,19 @@ pub fn closure_as_function(name: &str, at: Position) -> Fault {
         .with_help(format!("write `{name}.call(...)`"))
 }
 
+pub fn recursive_closure(name: &str, at: Position) -> Fault {
+    Fault::new(at, format!("the closure `{name}` cannot use itself"))
+        .with_help(format!("write `fn {name}(...)`, which can"))
+}
+
+pub fn builtin_as_closure(name: &str, at: Position) -> Fault {
+    Fault::new(
+        at,
+        format!("only a function of the script's own can stand for a closure, not `{name}`"),
+    )
+    .with_help(format!("write `|x| {name}(x)`"))
+}
+
 pub fn function_as_value(name: &str, at: Position) -> Fault {
     Fault::new(at, format!("`{name}` is a function, not a variable")).with_help(format!(
         "call it, as `{name}(...)`; its bare name may only stand in place of a closure, as in `list.map({name})`"
@@ -120,7 +133,10 @@ pub fn needs_closure(user: &str, forms: &[ClosureForm], at: Position) -> Fault {
     Fault::new(at, format!("`{user}` needs a closure that is written in this function")).with_help(
         match example {
             Some(example) => format!("write `.{user}({example})`, or give the name of a function"),
-            None => "write `let f = |x| ...;`, and then `f.call(x)`".to_owned(),
+            None => {
+                "write `let f = |x| ...;` here, and then `f.call(x)`; a closure cannot be passed in"
+                    .to_owned()
+            }
         },
     )
 }

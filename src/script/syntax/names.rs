@@ -131,6 +131,9 @@ fn unknown_call(module: &Module, (name, given): Signature, object: usize, at: Po
     if object == 1 && (takes == 0 || (is_own && takes == given + 1)) {
         fault(format!("`{name}` is not a method"))
             .with_help(format!("call it as a function: `{name}(...)`"))
+    } else if object == 1 && given == 0 && !is_own && ["min", "max"].contains(&name) {
+        wrong_count(name, 1, 0, at)
+            .with_help(format!("for an array, write `a.reduce(|m, x| {name}(m, x), a[0])`"))
     } else if object == 0 && is_method && takes == given + 1 {
         fault(format!("`{name}` is a method of the board"))
             .with_help(format!("write `board.{name}(...)`"))

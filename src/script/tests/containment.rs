@@ -24,7 +24,7 @@ fn ways_out_of_the_sandbox_are_refused_on_loading() {
         ("let f = || 1; throw f;".into(), "closure cannot be stored"),
         ("let f = |x| x; f.curry(1)".into(), "closure cannot be stored"),
         ("[1].map(\"evaluatePosition\")".into(), "needs a closure"),
-        (deep("|| ", ""), "nesting"),
+        (deep("||", ""), "nesting"),
         ("evaluatePosition!(board)".into(), "with `!`"),
         ("evaluatePosition".into(), "is a function, not a variable"),
         ("import \"other\" as m; 0".into(), "no folder to import from"),
@@ -103,6 +103,16 @@ fn calls_are_held_to_the_limits_at_the_line_responsible() {
             auto.summary()
         );
     }
+}
+
+#[test]
+fn deep_calls_in_deep_expressions_stop_before_the_stack_does() {
+    let text =
+        format!("fn f(n) {{ {} f(n + 1) }} fn evaluatePosition(b) {{ f(0) }}", "1 ** ".repeat(240));
+    let rules = Rules::default();
+    let heuristic = prepare(&text, &rules, &on(Backend::Interpreter)).unwrap();
+    let failure = heuristic.explain(&rules.start(), 0, Side::Top).unwrap_err();
+    assert!(failure.message.starts_with("calls too deep"), "{failure}");
 }
 
 #[test]

@@ -54,12 +54,12 @@ fn each_file_sees_its_own_functions_and_constants() {
 fn a_mistake_is_shown_in_the_file_that_has_it() {
     for (call, library, file, cause) in [
         ("a::f()", "\nfn f() { 1 / 0 }", "a.rhai line 2", "division by zero"),
-        ("a::f()", "\nfn f() { loop {} }", "a.rhai line 2", "too many operations"),
+        ("a::f()", "\nfn f() { f() }", "a.rhai line 2", "calls too deep"),
         ("a::f()", "\n\nfn f() { MAIN }", "a.rhai line 3", "unknown variable `MAIN`"),
         ("a::f()", "\nfn f() { 1 +* 2 }", "a.rhai line 2", "syntax error"),
         ("0", "\nconst K = [][0];", "a.rhai line 2", "out of bounds"),
-        ("0", "\nimport \"main\" as m;", "a.rhai line 2", "imports this file in its turn"),
-        ("0", "import \"a\" as a;", "a.rhai line 1", "imports this file"),
+        ("0", "\nimport \"main\" as m;", "a.rhai line 2", "is this file, or imports it"),
+        ("0", "import \"a\" as a;", "a.rhai line 1", "is this file"),
         ("0", "import \"gone\" as g;", "a.rhai line 1", "gone.rhai"),
         ("a::f()", "private fn f() { 1 }", "main.rhai line 2", "`f` is private"),
         ("a::f(1)", "fn f() { 1 }", "main.rhai line 2", "takes 0 arguments, not 1"),

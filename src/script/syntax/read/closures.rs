@@ -6,6 +6,7 @@ use rhai::{FnPtr, Position, Stmt};
 
 use super::{OpenClosure, Read, Reader, statements_of};
 use crate::script::api::{Builtin, ClosureForm};
+use crate::script::error::Fault;
 use crate::script::syntax::hints;
 use crate::script::syntax::tree::*;
 use crate::script::syntax::written::{Definition, Global};
@@ -76,9 +77,7 @@ impl Reader<'_> {
         let Some((callable, closure)) =
             callable.and_then(|c| c.closure().cloned().map(|closure| (c, closure)))
         else {
-            // A mistake inside it is the more likely cause.
-            self.expr(expr)?;
-            return Err(hints::needs_closure(user, forms, expr.start_position()));
+            return Err(self.not_callable(expr, user, forms));
         };
         match forms.iter().find(|form| form.parameters == closure.parameters.len()) {
             None => Err(hints::wrong_closure(user, forms, closure.parameters.len(), callable.at)),
@@ -86,6 +85,18 @@ impl Reader<'_> {
                 Err(hints::closure_has_no_this(closure.at))
             }
             Some(_) => Ok(callable),
+        }
+    }
+
+    fn not_callable(&mut self, expr: &rhai::Expr, user: &str, forms: &[ClosureForm]) -> Fault {
+        match (self.expr(expr), expr) {
+            (Err(_), rhai::Expr::Variable(variable, _, at))
+                if Builtin::named(&variable.1, 1).is_some() =>
+            {
+                hints::builtin_as_closure(&variable.1, *at)
+            }
+            (Err(fault), _) => fault,
+            (Ok(_), _) => hints::needs_closure(user, forms, expr.start_position()),
         }
     }
 

@@ -65,6 +65,8 @@ pub struct Reader<'a> {
     bound: HashMap<LocalId, Arc<Closure>>,
     /// The closures around this place, innermost last.
     open: Vec<OpenClosure>,
+    /// The variables whose closures are being read.
+    binding: Vec<Name>,
     depth: usize,
 }
 
@@ -82,9 +84,22 @@ impl<'a> Reader<'a> {
         import: &'a mut Import<'a>,
         written: &'a mut Written,
     ) -> Self {
-        let (locals, this, scope, bound, open, depth) = Default::default();
+        let (locals, this, scope, bound, open, binding, depth) = Default::default();
         let aliases = module.aliases.clone();
-        Self { module, closures, import, written, locals, this, scope, aliases, bound, open, depth }
+        Self {
+            module,
+            closures,
+            import,
+            written,
+            locals,
+            this,
+            scope,
+            aliases,
+            bound,
+            open,
+            binding,
+            depth,
+        }
     }
 
     pub fn constant(&mut self, name: &Ident, value: &rhai::Expr) -> Read<Function> {
@@ -180,7 +195,9 @@ impl<'a> Reader<'a> {
             return hints::not_global(name, at, self.module.constant_names());
         }
         let locals = self.scope.iter().map(|&id| self.locals[id].name.as_str());
-        if self.module.signatures().any(|function| function.0 == name) {
+        if self.binding.contains(name) {
+            hints::recursive_closure(name, at)
+        } else if self.module.signatures().any(|function| function.0 == name) {
             hints::function_as_value(name, at)
         } else if self.aliases.iter().any(|alias| alias.0 == *name) {
             hints::module_as_value(name, at)

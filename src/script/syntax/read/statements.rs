@@ -31,14 +31,12 @@ impl Reader<'_> {
             Stmt::Expr(expr) => return self.expr(expr),
             Stmt::Block(block) => return self.block(block).map(|block| *block),
             Stmt::FnCall(call, _) => self.call_or_operator(call, at)?,
-            Stmt::Var(definition, flags, _) => {
-                let value =
-                    self.closure(&definition.1)?.map_or_else(|| self.expr(&definition.1), Ok)?;
-                let id =
-                    self.declare(&definition.0.name, flags.contains(ASTFlags::CONSTANT), at)?;
-                self.bound.extend(value.closure().map(|closure| (id, closure.clone())));
-                Node::Let(id, Box::new(value))
-            }
+            Stmt::Var(definition, flags, _) => self.variable_definition(
+                &definition.0.name,
+                &definition.1,
+                flags.contains(ASTFlags::CONSTANT),
+                at,
+            )?,
             Stmt::Import(import, _) => {
                 let (path, at) = import_path(&import.0)?;
                 self.aliases.push((import.1.name.clone(), (self.import)(path, at)?));
@@ -82,6 +80,22 @@ impl Reader<'_> {
             _ => return Err(Fault::new(at, "a script cannot use this kind of statement")),
         };
         Ok(Expr { at, node })
+    }
+
+    fn variable_definition(
+        &mut self,
+        name: &Name,
+        value: &rhai::Expr,
+        constant: bool,
+        at: Position,
+    ) -> Read<Node> {
+        self.binding.push(name.clone());
+        let closure = self.closure(value)?;
+        self.binding.pop();
+        let value = closure.map_or_else(|| self.expr(value), Ok)?;
+        let id = self.declare(name, constant, at)?;
+        self.bound.extend(value.closure().map(|closure| (id, closure.clone())));
+        Ok(Node::Let(id, Box::new(value)))
     }
 
     fn for_loop(&mut self, parts: &(rhai::Ident, Option<rhai::Ident>, FlowControl)) -> Read<Node> {
