@@ -1,5 +1,7 @@
 //! A lab for game heuristics. The interface is the `plylab` command; see the README.
 
+mod advice;
+mod analysis;
 mod board;
 mod cli;
 mod clock;

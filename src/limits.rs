@@ -57,6 +57,8 @@ pub const MANIFEST_BYTES: u64 = 64 << 20;
 /// The games that `report.html` embeds, and their plies in all.
 pub const PAGE_GAMES: usize = 2_000;
 pub const PAGE_PLIES: u64 = 1_000_000;
+/// The analysed games that it gives their marks and graph, besides the telling ones.
+pub const PAGE_ANALYSED_GAMES: usize = 300;
 /// The failed games that `report.html` lists, shared equally among the players.
 pub const PAGE_FAILURES: usize = 3_000;
 /// The pairings that `report.html` gives a verdict and a cross-table cell.

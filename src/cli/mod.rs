@@ -1,6 +1,8 @@
 //! The command line: a file a command, which reads flags, calls down and prints.
 
 mod ablate;
+mod advise;
+mod analyse;
 mod bench;
 mod bot;
 mod check;
@@ -68,6 +70,8 @@ enum Command {
     Perft(perft::Args),
     Search(search::Args),
     Report(report::Args),
+    Analyse(analyse::Args),
+    Advise(advise::Args),
     Ablate(ablate::Args),
     Tune(tune::Args),
     Referee(referee::Args),
@@ -82,6 +86,8 @@ impl Command {
     fn run(self, context: &Context) -> Result<Status> {
         match self {
             Self::Ablate(args) => args.run(context),
+            Self::Advise(args) => args.run(context),
+            Self::Analyse(args) => args.run(context),
             Self::Tune(args) => args.run(context),
             Self::Lab(args) => args.run(context),
             Self::Init(args) => args.run(context),

@@ -80,6 +80,7 @@ impl Listener for Progress<'_> {
             Event::Building { done, bytes } => self.build(done, bytes),
             Event::Began { games, outlook } => self.begin(games, outlook),
             Event::Played { names, game } => self.count(names, game),
+            Event::Analysed => self.bar.inc(1),
             Event::Ended => self.end(),
         }
     }

@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::experiment::show;
-use super::{Context, Status};
+use super::{Context, Status, analyse};
+use crate::analysis::Analysis;
+use crate::experiment::record::MANIFEST_FILE;
 
 /// Rebuild a results folder's tables, charts, PDN and page from its stored games
 #[derive(clap::Args)]
@@ -16,6 +18,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        context.job(|lab| show(&lab.report(&self.folder)?, context))
+        let is_of_pdn = Analysis::is_in(&self.folder) && !self.folder.join(MANIFEST_FILE).exists();
+        context.job(|lab| match is_of_pdn {
+            true => analyse::show(&lab.report_analysis(&self.folder)?, context),
+            false => show(&lab.report(&self.folder)?, context),
+        })
     }
 }

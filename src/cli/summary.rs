@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Context;
 use super::output::{say, say_json, table};
 use crate::experiment::record::PAGE_FILE;
-use crate::report::{Answer, Summary, Table, VariantSummary, percent};
+use crate::report::{Answer, Exhibit, Picture, Summary, Table, VariantSummary, percent};
 use crate::text::{counted, escape, grouped};
 
 /// In a round robin of more pairings, only neighbours in the standings get their verdict here.
@@ -22,7 +22,7 @@ pub fn print(summary: &Summary, context: &Context) -> Result<()> {
 fn paragraphs(summary: &Summary) -> Vec<String> {
     let mut paragraphs = vec![lines([format!("{}: {}", summary.manifest.title, summary.scope())])];
     let answers = summary.answers();
-    paragraphs.extend(answers.iter().flat_map(answer));
+    paragraphs.extend(answers.iter().map(answer));
     if !answers.iter().any(|answer| answer.replaces_standings) {
         for variant in &summary.variants {
             let heading = lines([variant.name.clone()]);
@@ -30,7 +30,12 @@ fn paragraphs(summary: &Summary) -> Vec<String> {
         }
     }
     let page = format!("Report: {}", summary.folder.join(PAGE_FILE).display());
-    paragraphs.extend([failures(summary), lines(summary.notes()), lines([page])]);
+    paragraphs.extend([
+        failures(summary),
+        lines(summary.notes()),
+        lines([page]),
+        lines(summary.next_steps()),
+    ]);
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs
 }
@@ -40,11 +45,51 @@ fn lines(texts: impl IntoIterator<Item = String>) -> String {
     texts.into_iter().map(|text| escape::line(&text).into_owned()).collect::<Vec<_>>().join("\n")
 }
 
-fn answer(
-    Answer { sentences, warnings, table: Table { header, rows }, .. }: &Answer,
-) -> [String; 2] {
+pub fn answer(Answer { sentences, warnings, table: figures, exhibits, .. }: &Answer) -> String {
     let warnings = warnings.iter().map(|warning| format!("Warning: {warning}"));
-    [table(header, rows.clone()), lines(sentences.iter().cloned().chain(warnings))]
+    let finding = [
+        table(figures.header, figures.rows.clone()),
+        lines(sentences.iter().cloned().chain(warnings)),
+    ];
+    // Boards take much room, so one exhibit has them here. The page has them all.
+    let illustrated = exhibits.iter().position(|each| each.pictures.len() > 1).unwrap_or(0);
+    let exhibits =
+        exhibits.iter().enumerate().map(|(place, each)| exhibit(each, place == illustrated));
+    finding.into_iter().chain(exhibits).collect::<Vec<_>>().join("\n\n")
+}
+
+fn exhibit(exhibit: &Exhibit, in_full: bool) -> String {
+    let mut parts = vec![lines(exhibit.sentences.iter().cloned())];
+    if in_full {
+        let last_two = &exhibit.pictures[exhibit.pictures.len().saturating_sub(2)..];
+        parts.push(side_by_side(last_two));
+        parts.extend(
+            exhibit.table.iter().map(|Table { header, rows }| table(header, rows.clone()) + "\n\n"),
+        );
+    }
+    parts.push(exhibit.code.clone());
+    let body = parts
+        .iter()
+        .flat_map(|part| part.lines())
+        .map(|line| format!("  {line}").trim_end().to_owned());
+    lines([exhibit.heading.clone()].into_iter().chain(body))
+}
+
+fn side_by_side(pictures: &[Picture]) -> String {
+    let drawn = |Picture { caption, rules, fen, .. }: &Picture| {
+        let board = rules.diagram(&rules.read_fen(fen).ok()?.position).to_string();
+        // The diagram's right half only numbers the squares.
+        let rows = board.lines().filter_map(|line| Some(format!("{}|", line.rsplit_once('|')?.0)));
+        Some(caption.split(": ").map(String::from).chain(rows).collect::<Vec<_>>())
+    };
+    let columns: Vec<_> = pictures.iter().filter_map(drawn).collect();
+    let width = columns.iter().flatten().map(|line| line.chars().count() + 4).max().unwrap_or(0);
+    let row = |row: usize| {
+        columns.iter().map(|column| format!("{:width$}", column[row])).collect::<String>() + "\n"
+    };
+    columns.first().map_or_else(String::new, |first| {
+        format!("\n{}\n", (0..first.len()).map(row).collect::<String>())
+    })
 }
 
 fn standings(summary: &Summary, variant: &VariantSummary) -> String {

@@ -27,6 +27,8 @@ pub enum Event<'a> {
         names: [&'a str; 2],
         game: &'a FinishedGame,
     },
+    /// A game has been analysed.
+    Analysed,
     /// Play is over.
     Ended,
 }

@@ -1,15 +1,14 @@
 //! Joins the shards of a run into the folder that one run would have left.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Listener;
 use super::folder::{Folder, Journal, Scripts};
-use super::record::{GAMES_FILE, Manifest, Record, Shard};
-use crate::text::{Digest, grouped, is_same};
+use super::record::{GAMES_FILE, Manifest, Record, ScriptCopy, Shard};
+use crate::text::{grouped, is_same};
 
 /// The most missing shards that are named one by one.
 const NAMED: usize = 20;
@@ -123,16 +122,10 @@ fn none_missing(shards: &BTreeMap<u64, &Record>, count: u64) -> Result<()> {
 }
 
 fn scripts_of(shard: &Record) -> Result<Scripts> {
-    let mut scripts = Scripts::new();
     let copies = shard.manifest.players().filter_map(|player| player.script.as_ref());
-    for (file, sha256) in copies.flat_map(|copy| copy.files()) {
-        if let Entry::Vacant(new) = scripts.entry(file) {
-            let (file, name) = (new.key(), shard.folder.display());
-            let source = shard.source(file)?;
-            let is_whole = Digest::of(&source).hex() == sha256;
-            ensure!(is_whole, "the copy of {file} in {name} is not the script that played");
-            new.insert(source.into());
-        }
-    }
-    Ok(scripts)
+    let files: BTreeMap<_, _> = copies.flat_map(ScriptCopy::files).collect();
+    let read = |(file, sha256): (String, &str)| {
+        shard.source(&file, sha256).map(|text| (file, text.into()))
+    };
+    files.into_iter().map(read).collect()
 }

@@ -61,7 +61,7 @@ impl Lab<'_> {
     fn keep(&self, game: &FinishedGame, [black, white]: &[String; 2], out: &Path) -> Result<()> {
         let (mut text, file) = (String::new(), out.join(PDN_FILE));
         let tags = [("Event", "play"), ("Black", black), ("White", white)];
-        pdn::write(&mut text, &tags, &game.playout, GameResult::of(game.outcome.winner));
+        pdn::write(&mut text, &tags, &game.playout, GameResult::of(game.outcome.winner), &[]);
         fs_err::create_dir_all(out)?;
         OpenOptions::new().create(true).append(true).open(&file)?.write_all(text.as_bytes())?;
         self.listener.note(&format!("The game was added to {}.", file.display()));

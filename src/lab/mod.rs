@@ -2,21 +2,28 @@
 //! [`Listener`], and returns a plain result, or [`Stopped`] if it is interrupted. None prints.
 
 mod ablate;
+mod advise;
+mod analyse;
+mod archive;
 mod check;
 mod companions;
 mod experiment;
 mod game;
 mod history;
 mod inspect;
+mod judge;
 mod search;
 mod starter;
 mod stored;
+mod subject;
 mod tune;
 mod workspace;
 
 use anyhow::Result;
 
 pub use crate::experiment::{Conditions, Event, Listener, Stopped};
+pub use advise::Advise;
+pub use analyse::{Analyse, Analysed};
 pub use check::Checked;
 pub use experiment::{Experiment, Played};
 pub use game::Game;

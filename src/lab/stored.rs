@@ -1,14 +1,13 @@
-//! The games of a results folder or of a PDN file, and positions taken from them.
+//! A position, named by a stored game or by a list of moves.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::archive::Archive;
 use super::{Conditions, Lab};
-use crate::experiment::record::Record;
 use crate::rules::Playout;
-use crate::text::{self, counted};
-use crate::{limits, pdn};
+use crate::text::counted;
 
 /// Where a game stands: at the conditions' start or in a stored game, and then after some moves.
 #[derive(Clone, Debug, Default)]
@@ -47,10 +46,8 @@ impl Lab<'_> {
     fn stored_ply(&self, stored: &StoredPly, conditions: &Conditions) -> Result<Playout> {
         let StoredPly { from, game, ply } = stored;
         ensure!(conditions.fen.is_none(), "give --fen or --from, not both");
-        let found =
-            if from.is_dir() { recorded(from, *game) } else { written(from, *game, conditions) };
-        let mut playout =
-            found?.with_context(|| format!("{} has no game {game}", from.display()))?;
+        let archive = Archive::open(from, conditions)?;
+        let mut playout = archive.game(*game)?.playout()?;
         let (length, ply) = (playout.plies(), ply.unwrap_or(playout.plies()));
         ensure!(ply <= length, "game {game} has only {}", counted(length.into(), "ply"));
         while playout.plies() > ply {
@@ -58,17 +55,4 @@ impl Lab<'_> {
         }
         Ok(playout)
     }
-}
-
-fn recorded(folder: &Path, number: u64) -> Result<Option<Playout>> {
-    let record = Record::open(folder)?;
-    let game =
-        record.games()?.find(|game| !matches!(game, Ok(game) if game.fixture.game != number));
-    game.map(|game| record.replay(&game?)).transpose()
-}
-
-fn written(file: &Path, number: u64, conditions: &Conditions) -> Result<Option<Playout>> {
-    let text = text::read(file, limits::GAME_FILE_BYTES)?;
-    let game = pdn::read(&text, conditions.rules()?).nth(number as usize - 1);
-    Ok(game.transpose().with_context(|| file.display().to_string())?.map(|game| game.playout))
 }

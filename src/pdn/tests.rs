@@ -21,7 +21,7 @@ fn only(text: &str) -> Game {
 
 fn written(playout: &Playout, result: GameResult) -> String {
     let mut pdn = String::new();
-    write(&mut pdn, &[], playout, result);
+    write(&mut pdn, &[], playout, result, &[]);
     pdn
 }
 
@@ -235,7 +235,7 @@ proptest! {
         (_, result) in prop::sample::select(&GameResult::SPELLINGS[..]),
     ) {
         let mut pdn = String::new();
-        write(&mut pdn, &[("Black", &name)], &playout, result);
+        write(&mut pdn, &[("Black", &name)], &playout, result, &[]);
         let game = only(&pdn);
         prop_assert_eq!(game.playout.positions(), playout.positions());
         prop_assert_eq!(game.playout.moves(), playout.moves());
@@ -246,7 +246,7 @@ proptest! {
     #[test]
     fn no_name_breaks_out_of_its_tag(name in "(?s).{0,20}[\\\\\"\\]\n]{0,3}") {
         let (rules, mut pdn) = (Rules::default(), String::new());
-        write(&mut pdn, &[("Black", &name)], &Playout::new(rules, rules.start()), GameResult::Drawn);
+        write(&mut pdn, &[("Black", &name)], &Playout::new(rules, rules.start()), GameResult::Drawn, &[]);
         prop_assert_eq!(pdn.lines().count(), 6);
         prop_assert_eq!(only(&pdn).result, GameResult::Drawn);
     }

@@ -10,7 +10,14 @@ use crate::text::escape;
 const LINE_WIDTH: usize = 78;
 
 /// Appends one game of draughts. The tags that describe its result and rules follow `tags`.
-pub fn write(pdn: &mut String, tags: &[(&str, &str)], playout: &Playout, result: GameResult) {
+/// Each of `notes` follows the move of its ply, as `?` or a comment does.
+pub fn write(
+    pdn: &mut String,
+    tags: &[(&str, &str)],
+    playout: &Playout,
+    result: GameResult,
+    notes: &[(u32, String)],
+) {
     let rules = playout.rules();
     for (name, value) in tags {
         write_tag(pdn, name, value);
@@ -26,7 +33,7 @@ pub fn write(pdn: &mut String, tags: &[(&str, &str)], playout: &Playout, result:
         write_tag(pdn, "FEN", &rules.fen(playout.start()));
     }
     pdn.push('\n');
-    write_moves(pdn, playout);
+    write_moves(pdn, playout, notes);
     pdn.push_str("*\n\n");
 }
 
@@ -37,7 +44,7 @@ fn write_tag(pdn: &mut String, name: &str, value: &str) {
     let _ = writeln!(pdn, "[{name} \"{value}{space}\"]");
 }
 
-fn write_moves(pdn: &mut String, playout: &Playout) {
+fn write_moves(pdn: &mut String, playout: &Playout, notes: &[(u32, String)]) {
     let first = playout.start().turn.index();
     let mut line_start = pdn.len();
     for (ply, (before, made)) in (first..).zip(playout.positions().iter().zip(playout.moves())) {
@@ -46,6 +53,9 @@ fn write_moves(pdn: &mut String, playout: &Playout) {
             let _ = write!(pdn, "{}{} ", ply / 2 + 1, if ply % 2 == 0 { "." } else { "..." });
         }
         pdn.push_str(&short_text(playout.rules(), before, made));
+        pdn.extend(
+            notes.iter().filter(|note| note.0 as usize + first == ply + 1).map(|note| &*note.1),
+        );
         pdn.push(' ');
         if pdn.len() - line_start > LINE_WIDTH && start > line_start {
             pdn.replace_range(start - 1..start, "\n");

@@ -65,6 +65,18 @@ pub fn interval(elo: Estimate) -> String {
     }
 }
 
+/// Adding zero turns −0 into 0.
+pub fn rounded(number: f64, decimals: usize) -> f64 {
+    let scale = 10_f64.powi(decimals as i32);
+    (number * scale).round() / scale + 0.0
+}
+
+/// A script's value or term, to five figures.
+pub fn value(value: f64) -> String {
+    let rounded = format!("{value:.4e}").parse().unwrap_or(value);
+    (if value.fract() == 0.0 { value } else { rounded } + 0.0).to_string()
+}
+
 /// Milliseconds to about three figures, in whichever unit suits them.
 pub fn duration(ms: f64) -> String {
     let units = [("min", 60_000.0), ("s", 1000.0), ("ms", 1.0), ("µs", 0.001)];

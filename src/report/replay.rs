@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 
+use super::judged::annotations;
 use super::repeats::Line;
+use crate::analysis::Review;
 use crate::experiment::record::{GameRecord, Manifest, Record};
 use crate::pdn::{self, GameResult};
 use crate::rules::Playout;
@@ -16,18 +18,21 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn of(game: &GameRecord, record: &Record) -> Result<Self> {
+    pub fn of(game: &GameRecord, record: &Record, reviews: &[Review]) -> Result<Self> {
         let playout = record.replay(game)?;
         let played = playout.positions().get(game.opening_plies as usize..).unwrap_or_default();
         let mut moves_chosen = [0; 2];
         played.iter().rev().skip(1).for_each(|position| moves_chosen[position.turn.index()] += 1);
-        let pdn =
-            playout.rules().properties().has_pdn.then(|| as_pdn(game, &record.manifest, &playout));
+        let pdn = playout
+            .rules()
+            .properties()
+            .has_pdn
+            .then(|| as_pdn(game, &record.manifest, &playout, reviews));
         Ok(Self { pdn: pdn.unwrap_or_default(), moves_chosen, line: Line::of(played) })
     }
 }
 
-fn as_pdn(game: &GameRecord, manifest: &Manifest, playout: &Playout) -> String {
+fn as_pdn(game: &GameRecord, manifest: &Manifest, playout: &Playout, reviews: &[Review]) -> String {
     let variant = &manifest.variants[game.fixture.variant];
     let [black, white] = game.fixture.players.map(|player| variant.players[player].name.as_str());
     let round = game.fixture.game.to_string();
@@ -43,6 +48,12 @@ fn as_pdn(game: &GameRecord, manifest: &Manifest, playout: &Playout) -> String {
     ];
     tags.retain(|(_, value)| !value.is_empty());
     let mut text = String::with_capacity(256 + 2 * game.moves.len());
-    pdn::write(&mut text, &tags, playout, GameResult::of(game.outcome.winner));
+    pdn::write(
+        &mut text,
+        &tags,
+        playout,
+        GameResult::of(game.outcome.winner),
+        &annotations(reviews),
+    );
     text
 }

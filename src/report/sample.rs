@@ -26,7 +26,8 @@ pub struct GameSample {
 }
 
 impl GameSample {
-    pub fn offer(&mut self, game: GameRecord) {
+    /// A game that `is_wanted` comes before all others.
+    pub fn offer(&mut self, game: GameRecord, is_wanted: bool) {
         let (fixture, outcome) = (game.fixture, game.outcome);
         let won = outcome.winner.map(|winner: Side| winner == fixture.first_side());
         let kind = (fixture.variant, fixture.pairing, won, outcome.reason.is_forfeit());
@@ -35,7 +36,7 @@ impl GameSample {
         let class = (fixture.variant, fixture.players, result, outcome.reason.is_forfeit());
         *self.totals.entry(class).or_default() += 1;
         self.plies += u64::from(game.plies);
-        self.kept.insert((turn, fixture.game), game);
+        self.kept.insert((if is_wanted { 0 } else { turn + 1 }, fixture.game), game);
         while (self.kept.len() > limits::PAGE_GAMES || self.plies > limits::PAGE_PLIES)
             && let Some((_, dropped)) = self.kept.pop_last()
         {

@@ -13,6 +13,7 @@ use super::supply::Supply;
 use super::tally::{Ended, Failures, Tally};
 use super::verdict::{SprtState, Verdict};
 use super::won_endings::WonEndings;
+use crate::analysis::Analysis;
 use crate::experiment::record::{Manifest, Pairing, Record, SprtBounds, Variant};
 use crate::rules::Reason;
 use crate::stats::Sprt;
@@ -20,6 +21,7 @@ use crate::text::counted;
 
 #[derive(Debug)]
 pub struct Summary {
+    pub analysis: Option<Analysis>,
     pub folder: PathBuf,
     pub manifest: Manifest,
     pub labels: Labels,
@@ -84,7 +86,11 @@ impl VariantSummary {
 }
 
 impl Summary {
-    pub(super) fn new(Record { folder, manifest }: Record, tally: Tally) -> Self {
+    pub(super) fn new(
+        Record { folder, manifest }: Record,
+        tally: Tally,
+        analysis: Option<Analysis>,
+    ) -> Self {
         let variants = (tally.variants.into_par_iter().enumerate())
             .filter(|(_, variant)| !variant.pairings.is_empty())
             .map(|(index, variant)| {
@@ -109,6 +115,7 @@ impl Summary {
         let (games, unpaired) = (tally.games, tally.unpaired.len() as u64);
         let labels = Labels::new(&manifest);
         Self {
+            analysis,
             folder,
             manifest,
             labels,

@@ -3,12 +3,14 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::answer::{Term, terms};
+use super::answer::{Term, advice, terms};
+use super::format::rounded;
+use super::judged;
 use super::results::Results;
 use super::standings::Standing;
 use super::summary::Summary;
 use crate::experiment::Outputs;
-use crate::experiment::record::{PAIRINGS_FILE, STANDINGS_FILE, WON_ENDINGS_FILE};
+use crate::experiment::record::{Job, PAIRINGS_FILE, STANDINGS_FILE, WON_ENDINGS_FILE};
 use crate::stats::Estimate;
 use crate::text::escape;
 
@@ -58,12 +60,6 @@ impl Cell {
     }
 }
 
-/// Adding zero turns −0 into 0.
-fn rounded(number: f64, decimals: usize) -> f64 {
-    let scale = 10_f64.powi(decimals as i32);
-    (number * scale).round() / scale + 0.0
-}
-
 pub fn write(outputs: Outputs<'_>, summary: &Summary) -> Result<()> {
     outputs.save(PAIRINGS_FILE, &csv(PAIRINGS, pairings(summary))?)?;
     if !summary.won_endings.conversions.is_empty() {
@@ -79,7 +75,7 @@ impl Summary {
             let (elo0, elo1) = (state.test.elo0, state.test.elo1);
             json!({ "verdict": state.verdict, "llr": rounded(state.llr, 4), "elo0": elo0, "elo1": elo1 })
         });
-        json!({
+        let mut json = json!({
             "folder": self.folder.to_string_lossy(),
             "games": self.games,
             "pairings": objects(PAIRINGS, pairings(self)),
@@ -89,7 +85,14 @@ impl Summary {
             "won_endings": objects(WON_ENDINGS, won_endings(self)),
             "left_out": self.manifest.left_out,
             "notes": self.notes(),
-        })
+        });
+        if let Some(Job::Advise(found)) = &self.manifest.job {
+            advice::add_to_json(&mut json, self, found);
+        }
+        if let Some(analysis) = &self.analysis {
+            json["analysis"] = judged::json(analysis, &self.folder);
+        }
+        json
     }
 }
 

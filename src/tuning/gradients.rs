@@ -65,8 +65,8 @@ impl Gradients {
 
     /// Takes the values of a later version. Its slopes are much the same, and far dearer to take.
     pub fn revalue(&mut self, later: Option<Heuristic>, samples: &[Sample]) {
-        if let Some(values) = later.and_then(|later| evaluate_all(&later, samples)) {
-            self.values = values.into_iter().map(ordinary).collect();
+        if let Some(values) = later.and_then(|later| values_of(&later, samples)) {
+            self.values = values;
         }
     }
 
@@ -101,6 +101,11 @@ impl Gradient {
             (None, None) => Self::default(),
         }
     }
+}
+
+/// A script's values for the side to move, with 0 for `WIN` and `LOSE`. `None` if it fails.
+pub fn values_of(heuristic: &Heuristic, samples: &[Sample]) -> Option<Vec<f32>> {
+    Some(evaluate_all(heuristic, samples)?.into_iter().map(ordinary).collect())
 }
 
 /// NaN stands for `WIN` and `LOSE`, which no tunable moves. `None` if the script fails.

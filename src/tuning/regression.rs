@@ -6,7 +6,7 @@
 
 use rayon::prelude::*;
 
-use super::gradients::{Gradients, Sample, typical_size};
+use super::gradients::{Gradient, Gradients, Sample, typical_size};
 use crate::stats::{dot, solve_symmetric};
 
 /// The penalty on changing a weight, in samples. It is large since one game's samples are alike.
@@ -27,14 +27,8 @@ pub fn fit(gradients: &Gradients, samples: &[Sample]) -> Vec<f64> {
         .unzip();
     let scores: Vec<f32> = samples.iter().map(|sample| sample.score).collect();
     let mut changes = vec![0.0; gradients.by_tunable.len()];
-    // A script that is zero everywhere has no scale yet, and is given a unit of 100.
-    let value = Column::new(&gradients.values).unwrap_or(Column {
-        numbers: &gradients.values,
-        size: 100.0,
-        penalty: PENALTY,
-    });
-    // Were `k` penalised too, every weight would grow to make up for it.
-    columns.push(Column { penalty: 1e-3, ..value });
+    let value = Column::of_values(&gradients.values);
+    columns.push(value);
     let mut fitted = regress(&columns, &scores, &vec![0.0; scores.len()]);
     let mut scale = fitted[places.len()];
     if scale < LEAST_SCALE {
@@ -49,6 +43,19 @@ pub fn fit(gradients: &Gradients, samples: &[Sample]) -> Vec<f64> {
     changes
 }
 
+/// The weight with which to add one more feature to a script that has these values.
+pub fn fit_weight(values: &[f32], feature: Vec<f32>, samples: &[Sample]) -> f64 {
+    let by_tunable = vec![Gradient { slopes: feature, is_linear: true }];
+    fit(&Gradients { values: values.into(), by_tunable }, samples)[0]
+}
+
+/// The log-odds of winning for each unit of a script's values.
+pub fn fit_scale(values: &[f32], samples: &[Sample]) -> f64 {
+    let scores: Vec<f32> = samples.iter().map(|sample| sample.score).collect();
+    let value = Column::of_values(values);
+    regress(&[value], &scores, &vec![0.0; scores.len()])[0].max(LEAST_SCALE) / value.size
+}
+
 /// One feature of every sample, measured in its typical size.
 #[derive(Clone, Copy)]
 struct Column<'a> {
@@ -60,6 +67,12 @@ struct Column<'a> {
 impl<'a> Column<'a> {
     fn new(numbers: &'a [f32]) -> Option<Self> {
         Some(Self { numbers, size: typical_size(numbers)?, penalty: PENALTY })
+    }
+
+    fn of_values(numbers: &'a [f32]) -> Self {
+        // A script that is zero everywhere has no scale yet, and is given a unit of 100. Were `k`
+        // penalised, every weight would grow to make up for it.
+        Self { numbers, size: typical_size(numbers).unwrap_or(100.0), penalty: 1e-3 }
     }
 
     fn dot(&self, other: &[f32]) -> f64 {

@@ -4,7 +4,6 @@
 //! its own; a match decides whether those replace SPSA's. The regression makes long strides and
 //! handles hundreds of weights. SPSA answers to nothing but results, and moves what is no weight.
 
-use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -15,13 +14,12 @@ use rand_chacha::ChaCha8Rng;
 use super::checkpoint::{Checkpoint, Key, Progress};
 use super::gradients::{Gradients, Sample};
 use super::regression;
+use super::sparring::Sparring;
 use super::spsa::Perturbation;
 use super::tunables::Tunables;
-use crate::board::Word;
-use crate::experiment::{Duel, Event, Folder, Listener, Openings, Outlook, Runner, Stopped};
-use crate::play::{Entrant, FinishedGame};
+use crate::experiment::{Event, Folder, Outlook, Stopped};
+use crate::play::Entrant;
 use crate::script::Heuristic;
-use crate::stats::Pentanomial;
 use crate::text::{counted, grouped};
 
 const BATCH_PAIRS: u64 = 64;
@@ -61,12 +59,8 @@ pub struct Tuner<'a> {
     /// Makes a player of a version of the script's text.
     pub load: &'a (dyn Fn(&str) -> Result<Entrant> + Sync),
     pub budget: Budget,
-    pub openings: &'a Openings,
-    /// The openings that tuning may see.
-    pub seen: Range<usize>,
+    pub sparring: Sparring<'a>,
     pub seed: u64,
-    pub runner: &'a Runner,
-    pub listener: &'a dyn Listener,
 }
 
 impl Tuner<'_> {
@@ -74,10 +68,10 @@ impl Tuner<'_> {
     pub fn tune(&self, folder: Folder<'_>) -> Result<Progress> {
         let (checkpoint, games) = (self.checkpoint(folder.path())?, 2 * self.budget.pairs());
         let listing = self.tunables.listing();
-        self.listener.note(&format!("Tuning, over {}: {listing}", counted(games, "game")));
+        self.sparring.listener.note(&format!("Tuning, over {}: {listing}", counted(games, "game")));
         let (mut progress, mut samples) = self.resume(&checkpoint)?;
         let games = games.saturating_sub(progress.games);
-        self.listener.hear(Event::Began { games, outlook: Outlook::Unknown });
+        self.sparring.listener.hear(Event::Began { games, outlook: Outlook::Unknown });
         let mut next_save = Instant::now() + SAVE_EVERY;
         while progress.round < self.budget.rounds {
             let step = match progress.batch < self.budget.batches {
@@ -91,7 +85,7 @@ impl Tuner<'_> {
             }
             step?;
         }
-        self.listener.hear(Event::Ended);
+        self.sparring.listener.hear(Event::Ended);
         Ok(progress)
     }
 
@@ -99,14 +93,14 @@ impl Tuner<'_> {
         let script = &self.tunables.write(&self.tunables.starts());
         let (player, tunables) = ((self.load)(script)?, self.tunables.all().iter());
         let key = Key {
-            rules: *self.openings.playout(0).rules(),
+            rules: *self.sparring.openings.playout(0).rules(),
             script,
             imports: player.script().map(|it| it.source().companion_digests()).unwrap_or_default(),
             player: &player.config().stated,
             tunables: tunables.map(|each| (each.name.as_str(), each.bounds())).collect(),
             games: 2 * self.budget.pairs(),
             seed: self.seed,
-            openings: (self.openings.sha256(), self.seen.start),
+            openings: (self.sparring.openings.sha256(), self.sparring.seen.start),
         };
         Checkpoint::new(out, &key)
     }
@@ -116,16 +110,17 @@ impl Tuner<'_> {
             ensure!(progress.fits(self.tunables), checkpoint.damaged());
             let (played, planned) =
                 (grouped(progress.games), counted(2 * self.budget.pairs(), "game"));
-            self.listener.note(&format!("Resuming, with {played} of {planned} played."));
+            self.sparring.listener.note(&format!("Resuming, with {played} of {planned} played."));
             return Ok((progress, samples));
         }
         if let Some(file) = checkpoint.of_another_version() {
             let why = "is from another version of plylab and is left alone, so tuning starts again";
-            self.listener.note(&format!("{} {why}.", file.display()));
+            self.sparring.listener.note(&format!("{} {why}.", file.display()));
         }
         let mut progress = Progress { values: self.tunables.starts(), ..Progress::default() };
         progress.record(0);
-        let positions = self.openings.playout(0).rules().random_positions(self.seed).take(2_000);
+        let positions =
+            self.sparring.openings.playout(0).rules().random_positions(self.seed).take(2_000);
         let samples: Vec<_> =
             positions.map(|(position, ply)| Sample { position, ply, score: 0.5 }).collect();
         progress.steps =
@@ -149,7 +144,7 @@ impl Tuner<'_> {
 
     fn close_round(&self, progress: &mut Progress, samples: &mut Vec<Sample>) -> Result<()> {
         let mut gradients = self.gradients(&progress.values, samples);
-        let changes = self.runner.install(|| regression::fit(&gradients, samples));
+        let changes = self.sparring.runner.install(|| regression::fit(&gradients, samples));
         // Later rounds go part of the way, and so average out the luck of each round's games.
         let share = (2.0 / (progress.round + 1) as f64).min(1.0);
         let moved = self.tunables.all().iter().zip(&progress.values).zip(changes);
@@ -173,7 +168,7 @@ impl Tuner<'_> {
 
     fn gradients(&self, values: &[f64], samples: &[Sample]) -> Gradients {
         let build = |values: &[f64]| self.heuristic(values);
-        self.runner.install(|| Gradients::take(self.tunables, values, samples, build))
+        self.sparring.runner.install(|| Gradients::take(self.tunables, values, samples, build))
     }
 
     fn heuristic(&self, values: &[f64]) -> Option<Heuristic> {
@@ -193,6 +188,7 @@ impl Tuner<'_> {
         pairs: u64,
     ) -> Result<(f64, Vec<Sample>)> {
         let built = self
+            .sparring
             .runner
             .install(|| rayon::join(|| self.entrant(&rivals[0]), || self.entrant(&rivals[1])));
         let entrants = match &built {
@@ -202,48 +198,16 @@ impl Tuner<'_> {
                 return Ok((score, Vec::new()));
             }
         };
-        let opening =
-            |pair: u64| self.seen.start + (games_before / 2 + pair) as usize % self.seen.len();
-        let duels = (0..pairs).map(|pair| Duel {
-            entrants,
-            openings: self.openings,
-            opening: opening(pair),
-        });
-        let (mut results, mut samples) = (Pentanomial::default(), vec![Vec::new(); pairs as usize]);
-        self.runner.play_pairs(duels, |pair| {
-            results.add(pair.score());
-            for game in &pair.games {
-                self.listener.hear(Event::Played { names: ["a trial version"; 2], game });
-            }
-            samples[pair.index] = pair.games.iter().flat_map(|game| self.sample(game)).collect();
-            Ok(ControlFlow::Continue(()))
-        })?;
-        if self.runner.interrupt().is_raised() {
-            self.listener.note("Interrupted. The same command resumes.");
-            return Err(Stopped.into());
-        }
-        Ok((results.score().value, samples.concat()))
-    }
-
-    /// Evenly spaced positions of the kind that a search evaluates: those with no capture to make.
-    fn sample(&self, game: &FinishedGame) -> Vec<Sample> {
         let room = MOST_SAMPLES.min(MOST_SLOPES / self.tunables.all().len());
-        let wanted = (room / (2 * self.budget.batches * self.budget.batch_pairs) as usize)
-            .clamp(1, SAMPLES_A_GAME);
-        let (playout, rules) = (&game.playout, game.playout.rules());
+        let each = room / (2 * self.budget.batches * self.budget.batch_pairs) as usize;
         let played =
-            (0..playout.plies()).zip(playout.positions()).skip(game.opening_plies as usize);
-        let calm: Vec<_> = played
-            .filter(|(_, position)| rules.jumpers(position, position.turn).is_empty())
-            .collect();
-        let wanted = if game.outcome.reason.is_forfeit() { 0 } else { wanted.min(calm.len()) };
-        let pick = |place: usize| {
-            let (ply, &position) = calm[(2 * place + 1) * calm.len() / (2 * wanted)];
-            let score =
-                game.outcome.winner.map_or(0.5, |winner| f32::from(winner == position.turn));
-            Sample { position, ply, score }
-        };
-        (0..wanted).map(pick).collect()
+            self.sparring.play(entrants, games_before / 2, pairs, each.clamp(1, SAMPLES_A_GAME));
+        let (results, samples) = played.inspect_err(|error| {
+            if error.is::<Stopped>() {
+                self.sparring.listener.note("Interrupted. The same command resumes.");
+            }
+        })?;
+        Ok((results.score().value, samples))
     }
 }
 

@@ -89,3 +89,20 @@ fn a_rerun_keeps_an_edit_to_the_record() {
         );
     }
 }
+
+#[test]
+fn a_report_replaces_only_its_own_unedited_files() {
+    let lab = Lab::new();
+    lab.expect(0, "match example random --size 6 --depth 1 --games 4 --out r");
+    // Fewer games change every derived file.
+    lab.write(
+        "r/games.csv",
+        lab.read("r/games.csv").lines().take(3).collect::<Vec<_>>().join("\n"),
+    );
+    let edited = ["r/games.pdn", "r/standings.csv", "r/charts/win-rates.svg"];
+    let texts = edited.map(|file| lab.read(file) + "mine");
+    edited.iter().zip(&texts).for_each(|(file, text)| lab.write(file, text));
+    assert_eq!(lab.expect(0, "report r").err.matches("is kept as").count(), edited.len());
+    assert_eq!(edited.map(|file| lab.read(&format!("{file}.1"))), texts);
+    assert_eq!(lab.expect(0, "report r").err, "");
+}

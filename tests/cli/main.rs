@@ -7,6 +7,7 @@ mod experiments;
 mod files;
 mod folders;
 mod imports;
+mod improving;
 mod java;
 mod lab;
 mod library;

@@ -55,6 +55,13 @@ fn shortened(arguments: &str) -> String {
     match words[0].as_str() {
         "run" | "match" | "ablate" => words.push("--games=4".into()),
         "tune" => words.extend(["--games=8".into(), "--check-games=4".into()]),
+        "analyse" => {
+            words.extend(["--games=1".into(), "--judge=champion,nodes=500,endgames=2".into()])
+        }
+        "advise" => {
+            words[1] += ",depth=1";
+            words.push("--games=80".into());
+        }
         _ => {}
     }
     shlex::try_join(words.iter().map(String::as_str)).unwrap()
@@ -84,7 +91,9 @@ fn the_readme_leads_from_a_clone_to_a_chart() {
 fn the_tutorial_can_be_followed() {
     let lab = Lab::new();
     assert!(follow(&lab, "docs/tutorial.md") >= 8);
-    for file in ["results/starter/report.html", "results/ablate/charts/terms.png", "tuned.rhai"] {
+    for file in
+        ["results/starter/report.html", "results/match/analysis.csv", "better.rhai", "tuned.rhai"]
+    {
         assert!(lab.path("lab").join(file).is_file(), "{file}");
     }
 }

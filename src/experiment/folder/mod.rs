@@ -16,8 +16,8 @@ pub use outputs::Outputs;
 
 use super::Listener;
 use super::record::{
-    CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, Manifest, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, Record,
-    SCRIPTS_FOLDER, STANDINGS_FILE, WON_ENDINGS_FILE,
+    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, Manifest, PAGE_FILE,
+    PAIRINGS_FILE, PDN_FILE, Record, SCRIPTS_FOLDER, STANDINGS_FILE, WON_ENDINGS_FILE,
 };
 use crate::text::{cannot_write, is_same};
 use outputs::DIGESTS_FILE;
@@ -26,7 +26,9 @@ use outputs::DIGESTS_FILE;
 pub const TUNING_FOLDER: &str = "tuning";
 const LOCK_FILE: &str = ".lock";
 /// What belongs to one run, `run.json` aside. The games go last, since all else can be made again.
-const RESULTS: [&str; 9] = [
+const RESULTS: [&str; 11] = [
+    ANALYSIS_FILE,
+    ANALYSIS_FOLDER,
     PAGE_FILE,
     CHARTS_FOLDER,
     PDN_FILE,

@@ -11,6 +11,7 @@ use crate::experiment::settings::{Combination, Entry, Place};
 use crate::experiment::{Listener, Settings};
 use crate::play::remote::is_own_trouble;
 use crate::play::{Entrant, Keys, Loader, Unnamed, name_players};
+use crate::script::Script;
 use crate::text::{Diagnostic, summary_of};
 
 /// One player as it is in each variant, or why it cannot play.
@@ -34,7 +35,10 @@ impl Roster {
         loader.human_interface.clone_from(&settings.human_interface);
         let loaded = (0..settings.players.len())
             .map(|player| {
-                match load(&mut loader, player, combinations, &|news| listener.tables(news)) {
+                let given = settings.players[player].script.as_ref();
+                match load(&mut loader, (player, given), combinations, &|news| {
+                    listener.tables(news)
+                }) {
                     Err(error) if is_own_trouble(&error) => Err(error),
                     loaded => Ok(loaded),
                 }
@@ -117,7 +121,7 @@ fn check(
 /// Variants that agree about a player share its compiled code.
 fn load(
     loader: &mut Loader,
-    player: usize,
+    (player, given): (usize, Option<&Script>),
     combinations: &[Combination],
     tell: OnProgress<'_>,
 ) -> Loaded {
@@ -131,7 +135,7 @@ fn load(
             .zip(combinations)
             .filter(|(_, other)| other.rules == *rules)
             .map(|(e, _)| e);
-        let loaded = earlier.clone().find_map(Entrant::script);
+        let loaded = earlier.clone().find_map(Entrant::script).or(given);
         let entrant = match (earlier.find(|entrant| *entrant.config() == config), loaded) {
             (Some(same), _) => same.clone(),
             (None, Some(script)) => loader.load_with_script(spec, script, tell)?,

@@ -12,6 +12,8 @@ pub enum Job {
     },
     /// The games are those of the tuned script against the original.
     Tune(TuningRecord),
+    /// The games are those of the original against each idea, and then against the written script.
+    Advise(AdviceRecord),
 }
 
 /// A term without which the script calls positions won or lost that are not.
@@ -37,4 +39,26 @@ pub struct TunedNumber {
     pub before: Number,
     pub after: Number,
     pub path: Vec<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AdviceRecord {
+    pub ideas: Vec<AdvisedIdea>,
+    pub written: Option<WrittenScript>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AdvisedIdea {
+    pub idea: String,
+    pub headline: String,
+    pub weight: Number,
+    /// To paste into the script.
+    pub code: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WrittenScript {
+    pub file: String,
+    /// Each idea with its weight, in the order added. With none, the file was not written.
+    pub added: Vec<(String, Number)>,
 }

@@ -19,7 +19,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub use game::{Cost, GameRecord};
-pub use job::{Job, TrippedTest, TunedNumber, TuningRecord};
+pub use job::{
+    AdviceRecord, AdvisedIdea, Job, TrippedTest, TunedNumber, TuningRecord, WrittenScript,
+};
 pub use manifest::{
     FORMAT, LeftOut, Manifest, OpeningList, PlayerRecord, ScriptCopy, SprtBounds, SweepAxis,
     Variant,
@@ -28,16 +30,21 @@ pub use reader::Games;
 pub use schedule::{Fixture, Pairing, Schedule};
 pub use shard::Shard;
 
+use crate::play::{Keys, PlayerSpec, Who};
 use crate::rules::Playout;
+use crate::text::Digest;
 use crate::{limits, text};
 
 pub const MANIFEST_FILE: &str = "run.json";
 pub const GAMES_FILE: &str = "games.csv";
 pub const SCRIPTS_FOLDER: &str = "scripts";
+/// What `analyse` found, if it was run.
+pub const ANALYSIS_FOLDER: &str = "analysis";
 
 // What is derived from the record.
 pub const PAIRINGS_FILE: &str = "pairings.csv";
 pub const STANDINGS_FILE: &str = "standings.csv";
+pub const ANALYSIS_FILE: &str = "analysis.csv";
 pub const PDN_FILE: &str = "games.pdn";
 pub const WON_ENDINGS_FILE: &str = "won_endings.csv";
 pub const CHARTS_FOLDER: &str = "charts";
@@ -93,9 +100,21 @@ impl Record {
         Ok(playout)
     }
 
-    /// The text of one of [`ScriptCopy::files`], as it played.
-    pub fn source(&self, file: &str) -> Result<String> {
-        let path = self.folder.join(SCRIPTS_FOLDER).join(file);
-        text::read(&path, limits::MANIFEST_BYTES)
+    /// A script's copy in this folder, with the keys that it played with.
+    pub fn player(&self, player: &PlayerRecord) -> Result<PlayerSpec> {
+        let copy =
+            player.script.as_ref().with_context(|| format!("{} is not a script", player.name))?;
+        copy.files().try_for_each(|(file, sha256)| self.source(&file, sha256).map(drop))?;
+        let keys = Keys { parameters: player.parameters.clone(), ..player.keys.clone() };
+        Ok(PlayerSpec { who: Who::File(self.folder.join(SCRIPTS_FOLDER).join(&copy.file)), keys })
+    }
+
+    /// The text of one of [`ScriptCopy::files`], unless it has been changed since it played.
+    pub fn source(&self, file: &str, sha256: &str) -> Result<String> {
+        let text =
+            text::read(&self.folder.join(SCRIPTS_FOLDER).join(file), limits::MANIFEST_BYTES)?;
+        let (is_whole, name) = (Digest::of(&text).hex() == sha256, self.folder.display());
+        ensure!(is_whole, "the copy of {file} in {name} is not the script that played");
+        Ok(text)
     }
 }

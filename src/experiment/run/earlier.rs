@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Run;
-use crate::experiment::folder::{Folder, Journal, carry_over};
+use crate::experiment::folder::{Folder, Journal, Outputs, carry_over};
 use crate::experiment::ledger::Ledger;
 use crate::experiment::record::{GAMES_FILE, Manifest, Record};
 use crate::text::counted;
@@ -48,7 +48,8 @@ impl Run<'_> {
         stored: &Manifest,
     ) -> Result<Option<PathBuf>> {
         let place = folder.set_aside()?;
-        if self.disposable == Some(stored) {
+        let earlier = Outputs { folder: &place, listener: self.listener };
+        if self.disposable == Some(stored) && earlier.is_unedited(place.clone()) {
             return Ok(Some(place));
         }
         let change = stored.difference(&self.plan.manifest);

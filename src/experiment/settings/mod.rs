@@ -27,7 +27,7 @@ use super::record::{Job, Pairing, Shard, SprtBounds};
 use crate::limits;
 use crate::play::{HumanInterface, Keys, PlayerSpec, Venue};
 use crate::rules::RuleOptions;
-use crate::script::Backend;
+use crate::script::{Backend, Script};
 use crate::text::parse_whole;
 
 /// Each of the 156 ballots from both sides.
@@ -72,6 +72,8 @@ pub struct Settings {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub spec: PlayerSpec,
+    /// A version of its script that is in no file.
+    pub script: Option<Script>,
     pub place: Place,
     /// Where each of its parameters was set.
     pub parameter_places: BTreeMap<String, Place>,
@@ -115,6 +117,12 @@ impl Settings {
         self.add_entries(specs, &place, &parameter_places)
     }
 
+    pub fn add_script(&mut self, spec: PlayerSpec, script: Script) -> Result<()> {
+        self.add_specs(vec![spec])?;
+        self.players.last_mut().into_iter().for_each(|entry| entry.script = Some(script.clone()));
+        Ok(())
+    }
+
     fn add_entries(
         &mut self,
         specs: Vec<PlayerSpec>,
@@ -125,6 +133,7 @@ impl Settings {
         ensure!(self.players.len() + specs.len() <= most, "there can be at most {most} players");
         self.players.extend(specs.into_iter().map(|spec| Entry {
             spec,
+            script: None,
             place: place.clone(),
             parameter_places: parameter_places.clone(),
         }));

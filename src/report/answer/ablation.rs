@@ -88,6 +88,7 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
         warnings: terms.iter().filter_map(|term| term.tripped.map(TrippedTest::warning)).collect(),
         table: Table { header, rows: terms.iter().map(row).collect() },
         charts: vec![("terms", chart_of(&terms, &title, summary))],
+        exhibits: Vec::new(),
         replaces_standings: terms.len() + 1 == summary.manifest.names().len(),
         title,
     })

@@ -1,6 +1,7 @@
 //! An answer as data, which the page and the terminal each lay out in their own way.
 
 use crate::report::chart::Chart;
+use crate::rules::Rules;
 
 pub struct Answer {
     pub title: String,
@@ -11,6 +12,7 @@ pub struct Answer {
     pub table: Table,
     /// Each with the name of its files in `charts/`.
     pub charts: Vec<(&'static str, Chart)>,
+    pub exhibits: Vec<Exhibit>,
     /// Whether the table says all that the standings would.
     pub replaces_standings: bool,
 }
@@ -19,4 +21,25 @@ pub struct Table {
     pub header: &'static [&'static str],
     /// The first cell of each is a name.
     pub rows: Vec<Vec<String>>,
+}
+
+/// One finding in full, such as a telling position or a piece of advice.
+#[derive(Default)]
+pub struct Exhibit {
+    pub heading: String,
+    pub sentences: Vec<String>,
+    pub pictures: Vec<Picture>,
+    pub table: Option<Table>,
+    /// Code or a command, to be copied.
+    pub code: String,
+    /// A game's number, and a ply in it.
+    pub link: Option<(u64, u32)>,
+}
+
+pub struct Picture {
+    pub caption: String,
+    pub rules: Rules,
+    pub fen: String,
+    /// The move that was made, and a better one.
+    pub arrows: Option<[String; 2]>,
 }

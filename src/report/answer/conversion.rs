@@ -40,6 +40,7 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
         table: Table { header, rows: named.map(row).collect() },
         charts: vec![("won-endings", chart)],
         // Perfect play wins every ending that it is given, so Elo against it adds nothing.
+        exhibits: Vec::new(),
         replaces_standings: endings.is_against_perfect(),
     })
 }

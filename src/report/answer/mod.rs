@@ -3,12 +3,17 @@
 //! A new job stores what its games do not show as a [`Job`], and gets a file here and a line below.
 
 mod ablation;
+pub mod advice;
+mod analysis;
 mod content;
 mod conversion;
+mod telling;
 mod tuning;
 
 pub use ablation::{Term, terms};
-pub use content::{Answer, Table};
+pub use analysis::answer as analysis_answer;
+pub use content::{Answer, Exhibit, Picture, Table};
+pub use telling::command as repeating_command;
 
 use super::summary::Summary;
 use crate::experiment::record::Job;
@@ -18,9 +23,11 @@ impl Summary {
     pub fn answers(&self) -> Vec<Answer> {
         let of_job = match &self.manifest.job {
             Some(Job::Tune(tuning)) => Some(tuning::answer(self, tuning)),
+            Some(Job::Advise(found)) => Some(advice::answer(self, found)),
             // Any gauntlet against copies that lack a term is an ablation.
             Some(Job::Ablate { .. }) | None => ablation::answer(self),
         };
-        of_job.into_iter().chain(conversion::answer(self)).collect()
+        let analysed = self.analysis.as_ref().map(|found| analysis_answer(found, &self.folder));
+        of_job.into_iter().chain(conversion::answer(self)).chain(analysed).collect()
     }
 }

@@ -31,6 +31,7 @@ pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
             rows: numbers.iter().map(row).collect(),
         },
         charts: vec![("parameters", paths(tuning))],
+        exhibits: Vec::new(),
         replaces_standings: true,
     }
 }

@@ -96,6 +96,29 @@ pub fn outcomes(caption: &Caption, panels: &[Panel<Rows<Outcomes>>]) -> Chart {
     })
 }
 
+/// Named amounts, each made of up to three parts.
+pub fn stacks(caption: &Caption, axis_title: &str, parts: &[&str], bars: Rows<Vec<f64>>) -> Chart {
+    let colours = if parts.len() > 2 { &[SKY, BLUE, ORANGE][..] } else { &[BLUE, ORANGE] };
+    let legend =
+        colours.iter().zip(parts).map(|(&colour, &name)| (Marker::square(colour), name.into()));
+    let panels = [Panel { heading: String::new(), data: bars }];
+    Layout { caption, legend: legend.collect(), most_plots: 1 }.with(&panels, |rows, width| {
+        let totals = rows.iter().map(|(_, parts)| parts.iter().sum::<f64>());
+        let axis =
+            Axis::around(totals.clone().chain([0.0, 1.0]), axis_length(&panels, width, 50.0));
+        let mut plot = Bars::new(rows, axis, width, axis_title);
+        for (row, (_, parts)) in rows.iter().enumerate() {
+            parts.iter().zip(colours).fold(0.0, |left, (part, &colour)| {
+                plot.bar(row, [left, left + part], colour);
+                left + part
+            });
+        }
+        plot.with_figures(
+            totals.map(|total| [((10.0 * total).round() / 10.0).to_string(), String::new()]),
+        )
+    })
+}
+
 /// A wide chart without a column of figures has `spare` room.
 fn axis_length<T>(panels: &[Panel<T>], width: Width, spare: f64) -> f64 {
     match (width, panels.len()) {
@@ -193,7 +216,11 @@ impl Bars {
                 continue;
             }
             let (both, name_ends) = (format!("{value} ({range})"), self.names[row] + 12.0);
-            let text = if name_ends + Pen::NOTE.width(&both) <= right { both } else { value };
+            let text = if name_ends + Pen::NOTE.width(&both) <= right && !range.is_empty() {
+                both
+            } else {
+                value
+            };
             let x = name_ends.max(right - 3.0 - Pen::NOTE.width(&text));
             self.figure.text(text, (x, y - 20.0), Pen::NOTE, HPos::Left);
         }

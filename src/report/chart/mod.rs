@@ -12,7 +12,7 @@ mod pen;
 #[cfg(test)]
 mod tests;
 
-pub use bars::{elo_bars, outcomes, win_rates};
+pub use bars::{elo_bars, outcomes, stacks, win_rates};
 pub use layout::{Caption, Chart, Panel};
 pub use lines::{Series, sweep, tracks};
 pub use matrix::{Matrix, head_to_head};

@@ -1,8 +1,9 @@
-/* global Viewer, byId, counted, describeEnd, element, gameLine */
+/* global Review, Viewer, byId, counted, describeEnd, element, gameLine */
 // The report's games: their filters, their list, and links to any position in them.
 
 const run = JSON.parse(byId("run").textContent);
 const viewer = new Viewer({ onDraw: describeGame, onBrowse: keepInAddress });
+const review = new Review(viewer);
 const list = byId("game-list");
 const filters = Object.fromEntries(
   ["variant", "player", "opponent", "result"].map((name) => [name, byId(`${name}-filter`)]),
@@ -30,6 +31,7 @@ function results() {
     top: ["Top side won", (game) => game.result === "top"],
     bottom: ["Bottom side won", (game) => game.result === "bottom"],
     forfeit: ["Forfeited", (game) => game.forfeit],
+    ...(games.some((game) => game.judged) ? { judged: ["Analysed", (game) => game.judged] } : {}),
   };
 }
 
@@ -55,7 +57,7 @@ function matches(game) {
 }
 
 function describeMatches(embedded) {
-  if (!run.totals) return `${counted(embedded, "game")} on this page`;
+  if (!run.totals || filters.result.value === "judged") return `${counted(embedded, "game")} on this page`;
   const played = run.totals.filter(matches).reduce((sum, total) => sum + total.games, 0);
   const share = played > embedded ? `, ${embedded.toLocaleString("en")} of them on this page` : "";
   return counted(played, "game") + share;
@@ -78,6 +80,7 @@ function listGames() {
 function describeGame() {
   const { game, otherPosition, ply } = viewer;
   list.value = game.number;
+  review.draw();
   byId("game-title").textContent = `Game ${game.number}${game.label && `, ${game.label}`}`;
   byId("ending").textContent = describeEnd(game, game);
   byId("detail").textContent = game.detail;
@@ -134,8 +137,12 @@ function listenTo(filter) {
 }
 
 byId("stage").append(viewer.stage);
-byId("side").append(viewer.controls, viewer.moves);
-byId("games").addEventListener("keydown", (event) => viewer.press(event));
+byId("side").append(viewer.controls, viewer.moves, viewer.fen);
+byId("review").append(review.comment, review.graph);
+byId("games").addEventListener("keydown", (event) => {
+  viewer.press(event);
+  if (event.key === "n" && !event.target.matches("input, .filters select")) review.nextMistake();
+});
 list.addEventListener("change", () => showGame(Number(list.value), 0));
 Object.values(filters).forEach(listenTo);
 byId("failure").addEventListener("click", () => {
@@ -150,5 +157,8 @@ for (const link of document.querySelectorAll("[data-game]")) {
   link.addEventListener("click", () => followLink(link.hash));
 }
 addEventListener("hashchange", () => followLink(location.hash));
+listGames();
+// With an analysis, the page opens on the games that it judged.
+if ("judged" in results()) filters.result.value = "judged";
 listGames();
 followLink(location.hash);

@@ -3,8 +3,11 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use crate::analysis::{Analysis, Game, JudgedMove, Review};
 use crate::board::Side;
 use crate::experiment::record::{GameRecord, Variant};
+use crate::report::judged::in_order;
+use crate::report::labels::short_names;
 use crate::report::sample::GameSample;
 use crate::report::summary::Summary;
 use crate::rules::{Reason, Rules};
@@ -29,7 +32,15 @@ pub fn json(
         };
         sample.totals.iter().map(total).collect::<Value>()
     });
-    let game = |each: &&GameRecord| game(each, &variants[each.fixture.variant].rules);
+    let on_show = summary.analysis.as_ref().map(|analysis| (analysis, analysis.on_show()));
+    let game = |each: &&GameRecord| {
+        let (mut json, number) =
+            (game(each, &variants[each.fixture.variant].rules)?, each.fixture.game);
+        if let Some((analysis, _)) = on_show.as_ref().filter(|(_, shown)| shown.contains(&number)) {
+            json["judged"] = judged(analysis.of_game(number, &each.moves));
+        }
+        Ok(json)
+    };
     let run = json!({
         "players": summary.manifest.names().into_iter().zip(&summary.labels.players).map(player).collect::<Value>(),
         "variants": variants.iter().enumerate().map(variant).collect::<Value>(),
@@ -37,7 +48,56 @@ pub fn json(
         "totals": totals,
         "last_game": summary.manifest.schedule().games(),
     });
-    Ok(run.to_string().replace('<', "\\u003c"))
+    Ok(embedded(&run))
+}
+
+/// As [`json`], for the games of a PDN file. Each board that they are played on is a variant.
+pub fn of_analysis(analysis: &Analysis) -> String {
+    let shown = analysis.on_show();
+    let (mut names, mut boards) = (Vec::new(), Vec::new());
+    let game = |reviews: &[Review]| {
+        let Game { number, players, rules, start, moves, score, .. } = &reviews[0].game;
+        let result = score.map(|score| ["bottom", "draw", "top"][(2.0 * score) as usize % 3]);
+        let players = players.each_ref().map(|name| place_of(name.clone(), &mut names));
+        let board = json!({ "label": "", "kind": rules.kind(), "size": rules.geometry().size() });
+        json!({
+            "number": number, "variant": place_of(board, &mut boards), "players": players,
+            "start": start, "moves": moves, "opening": 0, "result": result, "detail": "",
+            "judged": judged(reviews),
+        })
+    };
+    let games: Value =
+        analysis.by_game().filter(|each| shown.contains(&each[0].game.number)).map(game).collect();
+    let player =
+        |(name, short): (&String, String)| json!({ "name": escape::line(name), "short": short });
+    let players: Value = names.iter().zip(short_names(&names)).map(player).collect();
+    embedded(
+        &json!({ "players": players, "variants": boards, "games": games, "last_game": u32::MAX }),
+    )
+}
+
+fn place_of<T: PartialEq>(item: T, list: &mut Vec<T>) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}
+
+fn embedded(json: &Value) -> String {
+    json.to_string().replace('<', "\\u003c")
+}
+
+/// Null without a judged move.
+fn judged(reviews: &[Review]) -> Value {
+    let each = |(review, judged): (&Review, &JudgedMove)| {
+        let JudgedMove { ply, best, before, after, value, cause, .. } = judged;
+        json!({
+            "ply": ply, "side": review.side, "best": best, "before": before, "after": after,
+            "value": value, "mark": judged.mark(), "cause": cause, "decided": review.turn_at(*ply),
+        })
+    };
+    let moves: Vec<_> = in_order(reviews).into_iter().map(each).collect();
+    (!moves.is_empty()).then_some(moves).into()
 }
 
 fn game(game: &GameRecord, rules: &Rules) -> Result<Value> {

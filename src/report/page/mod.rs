@@ -9,15 +9,16 @@ mod variants;
 use anyhow::Result;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
-use super::answer::Answer;
+use super::answer::{Answer, Exhibit, Picture, Table};
 use super::chart::Chart;
 use super::sample::GameSample;
 use super::summary::Summary;
 use super::viewer;
+use crate::analysis::Analysis;
 use crate::experiment::Outputs;
 use crate::experiment::record::PAGE_FILE;
 use crate::limits;
-use crate::text::{escape, grouped};
+use crate::text::{counted, escape, grouped};
 
 const SCRIPT: &str = concat!(include_str!("games.js"), include_str!("sections.js"));
 
@@ -50,8 +51,35 @@ pub fn write(
         most_plies => grouped(limits::PAGE_PLIES),
         most_pairings => grouped(limits::PAGE_PAIRINGS as u64),
         run => Value::from_safe_string(run),
+    };
+    render(outputs, page)
+}
+
+/// The page of a PDN file's analysis, which has only that answer and the games.
+pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis, found: &Answer) -> Result<()> {
+    let (file, none) = (
+        analysis.contents.pdn.iter().filter_map(|file| file.file_name()),
+        Value::from(Vec::<Value>::new()),
+    );
+    let page = context! {
+        title => escape::line(&file.map(|name| name.to_string_lossy()).collect::<String>()),
+        scope => counted(analysis.contents.offered, "game"),
+        answers => vec![answer(found)?],
+        notes => none.clone(),
+        variants => none.clone(),
+        failures => none.clone(),
+        left_out => none.clone(),
+        players => none,
+        run => Value::from_safe_string(games::of_analysis(analysis)),
+    };
+    render(outputs, page)
+}
+
+fn render(outputs: Outputs<'_>, content: Value) -> Result<()> {
+    let page = context! {
         style => Value::from_safe_string([viewer::STYLE, include_str!("report.css")].concat()),
         script => Value::from_safe_string([viewer::SCRIPT, SCRIPT].concat()),
+        ..content
     };
     let mut templates = Environment::new();
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
@@ -71,10 +99,31 @@ fn answer(answer: &Answer) -> Result<Value> {
         title => escape::line(&answer.title),
         sentences => lines(&answer.sentences),
         warnings => lines(&answer.warnings),
-        header => answer.table.header.iter().copied().collect::<Value>(),
-        rows => answer.table.rows.iter().map(|row| lines(row)).collect::<Value>(),
+        table => table(&answer.table),
+        exhibits => answer.exhibits.iter().map(exhibit).collect::<Value>(),
         charts => answer.charts.iter().map(chart).collect::<Result<Value>>()?,
     })
+}
+
+fn table(Table { header, rows }: &Table) -> Value {
+    let rows: Value = rows.iter().map(|row| lines(row)).collect();
+    context! { header => header.iter().copied().collect::<Value>(), rows }
+}
+
+fn exhibit(exhibit: &Exhibit) -> Value {
+    let picture = |Picture { caption, rules, fen, arrows }: &Picture| {
+        let [worse, better] = arrows.clone().unwrap_or_default();
+        let (kind, size) = (rules.kind().name(), rules.geometry().size());
+        context! { caption => caption.as_str(), fen => fen.as_str(), kind, size, worse, better }
+    };
+    context! {
+        heading => escape::line(&exhibit.heading),
+        sentences => lines(&exhibit.sentences),
+        pictures => exhibit.pictures.iter().map(picture).collect::<Value>(),
+        table => exhibit.table.as_ref().map(table),
+        code => escape::terminal(exhibit.code.trim_end()),
+        link => exhibit.link.map(|(game, ply)| format!("#game={game}&ply={ply}")),
+    }
 }
 
 fn chart((name, Chart { wide, narrow }): &(&str, Chart)) -> Result<Value> {

@@ -1,3 +1,4 @@
+/* global Board, piecesAfter */
 // The report's other moving parts: each variant's verdicts, and the folded sections.
 
 for (const variant of document.querySelectorAll(".variant:has(.verdict-player)")) {
@@ -31,3 +32,11 @@ addEventListener("beforeprint", () => {
   for (const details of folded) details.open = true;
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });
+
+for (const figure of document.querySelectorAll("figure[data-fen]")) {
+  const { kind, size, fen, worse, better } = figure.dataset;
+  const board = new Board(kind, Number(size), () => {});
+  board.set(piecesAfter(board.geometry, fen, []), []);
+  board.point({ worse, better });
+  figure.prepend(board.node);
+}

@@ -1,4 +1,4 @@
-/* global Geometry, svgElement */
+/* global Geometry, squaresOf, svgElement */
 
 const CROWN = "M-20 13L-24-11L-11-1L0-18L11-1L24-11L20 13Z";
 const PAWN =
@@ -19,6 +19,7 @@ export class Board {
   #squares = new Map();
   #pieces = new Map();
   #pieceLayer = svgElement("g", { class: "pieces" });
+  #arrows = svgElement("g", { class: "arrows" });
   #trail = svgElement("polyline", { class: "trail" });
 
   /** `onSquare` hears the number of each square that is chosen. */
@@ -35,7 +36,7 @@ export class Board {
       const corner = { x: place.col * 100 + 3, y: place.row * 100 + 3, dy: "0.8em" };
       numbers.append(svgElement("text", corner, String(index + 1)));
     });
-    this.node.append(this.#trail, this.#pieceLayer, numbers);
+    this.node.append(this.#trail, this.#pieceLayer, numbers, this.#arrows);
   }
 
   #square(number, { row, col }, onSquare) {
@@ -87,6 +88,20 @@ export class Board {
     this.#pieces.set(id, node);
     this.#pieceLayer.append(node);
     return node;
+  }
+
+  /** Draws an arrow of each class along its move, as in `point({ better: "9-13" })`, and no others. */
+  point(moves) {
+    const arrow = ([name, move]) => {
+      const points = squaresOf(move).map((square) => this.#centre(square));
+      const [[fromX, fromY], [x, y]] = points.slice(-2);
+      const angle = Math.atan2(y - fromY, x - fromX);
+      const shaft = [...points.slice(0, -1), [x - 34 * Math.cos(angle), y - 34 * Math.sin(angle)]];
+      const transform = `translate(${x} ${y}) rotate(${(angle * 180) / Math.PI})`;
+      const head = svgElement("path", { d: "M6 0L-36-25V25Z", transform });
+      return svgElement("g", { class: `arrow ${name}` }, svgElement("polyline", { points: shaft.join(" ") }), head);
+    };
+    this.#arrows.replaceChildren(...Object.entries(moves).filter(([, move]) => move).map(arrow));
   }
 
   /** Gives each class to its squares alone, as in `mark({ hinted: [9, 13] })`. */

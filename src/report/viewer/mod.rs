@@ -6,7 +6,8 @@ pub const SCRIPT: &str = concat!(
     include_str!("results.js"),
     include_str!("position.js"),
     include_str!("board.js"),
-    include_str!("viewer.js")
+    include_str!("viewer.js"),
+    include_str!("review.js")
 );
 
 pub const STYLE: &str = concat!(include_str!("theme.css"), include_str!("viewer.css"));

@@ -58,6 +58,16 @@ export function piecesAfter(geometry, fen, moves) {
   return pieces;
 }
 
+/** As the engine writes it. */
+export function fenOf(geometry, pieces, turn) {
+  const squares = [...pieces].sort(([a], [b]) => a - b);
+  const list = (letter) => {
+    const own = squares.filter(([, { side }]) => side === geometry.side(letter));
+    return letter + own.map(([square, { king }]) => (king ? "K" : "") + square).join(",");
+  };
+  return [geometry.colour(turn)[0], list("W"), list("B")].join(":");
+}
+
 function play(geometry, pieces, move) {
   const path = squaresOf(move);
   const piece = pieces.get(path[0]);

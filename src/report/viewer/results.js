@@ -18,6 +18,7 @@ const DRAWS = {
 };
 
 export function describeEnd({ top, bottom }, { result, reason }) {
+  if (!reason) return { top: `${top.short} wins.`, bottom: `${bottom.short} wins.`, draw: "Drawn." }[result] ?? "";
   if (result === "draw") return `Drawn ${DRAWS[reason] ?? `(${reason})`}.`;
   const [winner, loser] = result === "top" ? [top, bottom] : [bottom, top];
   return `${winner.short} wins: ${loser.short} ${LOSSES[reason] ?? `lost (${reason})`}.`;

@@ -1,4 +1,6 @@
-/* global Board, counted, element, piecesAfter, squaresOf */
+/* global Board, counted, element, fenOf, piecesAfter, squaresOf */
+
+export const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 const STEPS = [
   { key: "Home", sign: "«", title: "Start", plies: -Infinity },
@@ -8,8 +10,8 @@ const STEPS = [
 ];
 
 /**
- * A board, its moves and the buttons that step through them: `stage`, `moves` and `controls`, for
- * the page to place. It uses no ids and no listeners outside those, so a page may have several.
+ * A board, its moves and the buttons that step through them: `stage`, `moves`, `controls` and `fen`,
+ * for the page to place. It uses no ids and no listeners outside those, so a page may have several.
  *
  * A game is `{ kind, size, start, moves, opening, top, bottom }`, and a player `{ name, short }`.
  */
@@ -22,6 +24,8 @@ export class Viewer {
   stage = element("div", { className: "stage" });
   moves = element("div", { className: "moves" });
   controls = element("div", { className: "controls" });
+  fen = element("div", { className: "fen" });
+  #fen = element("input", { readOnly: true, ariaLabel: "FEN", onfocus: () => this.#fen.select() });
   #counter = element("output", { className: "counter" });
   #plates = { top: element("div", {}), bottom: element("div", {}) };
   #buttons = [];
@@ -36,10 +40,12 @@ export class Viewer {
   constructor({ onDraw = () => {}, onBrowse = () => {}, onSquare = () => {} } = {}) {
     this.#hooks = { onDraw, onBrowse, onSquare };
     for (const { sign, title, plies } of STEPS) {
-      const onclick = () => this.#browse(this.ply + plies);
+      const onclick = () => this.browse(this.ply + plies);
       this.#buttons.push({ plies, button: element("button", { title, ariaLabel: title, onclick }, sign) });
     }
     this.controls.append(...this.#buttons.map(({ button }) => button), this.#counter);
+    const copy = () => navigator.clipboard?.writeText(this.#fen.value).catch(() => this.#fen.focus());
+    this.fen.append(this.#fen, element("button", { onclick: copy }, "Copy FEN"));
   }
 
   /** Steps by ←, →, Home and End. The page passes on the keys that are meant for it. */
@@ -47,7 +53,7 @@ export class Viewer {
     const step = STEPS.find(({ key }) => key === event.key);
     if (!step || !this.game || event.altKey || event.metaKey || event.target.matches("input, textarea")) return;
     event.preventDefault();
-    this.#browse(this.ply + step.plies);
+    this.browse(this.ply + step.plies);
   }
 
   /** Shows a game at a ply. Showing the same again takes in new moves, and leaves the list's scroll. */
@@ -81,7 +87,8 @@ export class Viewer {
     return topStarts === (ply % 2 === 0) ? "top" : "bottom";
   }
 
-  #browse(ply) {
+  /** Steps as the reader does. */
+  browse(ply) {
     const from = this.ply;
     this.step(ply);
     this.#hooks.onBrowse(from);
@@ -96,6 +103,7 @@ export class Viewer {
       button.ariaDisabled = String(isThere && !this.otherPosition);
     }
     this.#counter.value = caption;
+    this.#fen.value = fenOf(this.board.geometry, pieces, this.turnAt(moves.length, fen));
     this.#hooks.onDraw();
   }
 
@@ -114,14 +122,17 @@ export class Viewer {
   #listMoves() {
     const skipped = this.turnAt(0) === "top" ? 0 : 1;
     const number = (ply) => element("span", { className: "faint" }, `${ply / 2 + 1}.`);
+    const marks = new Map(this.game.judged?.map(({ ply, mark }) => [ply, mark]));
     const list = new DocumentFragment();
     if (skipped) list.append(number(0), element("span", {}, "…"));
     this.game.moves.forEach((move, index) => {
       if ((index + skipped) % 2 === 0) list.append(number(index + skipped));
-      const onclick = () => this.#browse(index + 1);
+      const onclick = () => this.browse(index + 1);
       const given = index < this.game.opening ? { className: "given", title: "Opening" } : {};
       // A long jump may wrap, but only between its squares.
       const parts = move.split(/(?=x)/).map((part) => element("span", {}, part));
+      const mark = marks.get(index + 1);
+      if (mark) parts.push(element("span", { className: `mark ${mark}`, title: mark }, MARKS[mark]));
       list.append(element("button", { onclick, tabIndex: -1, ...given }, ...parts));
     });
     this.moves.replaceChildren(list);

@@ -179,7 +179,7 @@ impl Listener for Progress {
                 status.keep_command();
             }
             Event::Building { .. } => status.note("Building endgame tables.".into()),
-            Event::Played { .. } => status.played += 1,
+            Event::Played { .. } | Event::Analysed => status.played += 1,
             Event::Ended => status.games = 0,
         }
     }

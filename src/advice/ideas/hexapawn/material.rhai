@@ -1,0 +1,5 @@
+// Value each pawn more.
+// The side with more pawns has more moves in hand.
+fn materialScore(board, white) {
+    board.men(white).len()
+}

@@ -1,0 +1,255 @@
+//! Judging the moves of stored games.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
+
+use super::archive::{Archive, Entry};
+use super::judge::JudgeChoice;
+use super::{Conditions, Event, Lab, Stopped};
+use crate::analysis::{
+    Amount, Analysis, Author, Contents, Game, Judge, Offer, Store, review, select,
+};
+use crate::board::Side;
+use crate::experiment::{Folder, Outlook, Outputs};
+use crate::play::PlayerSpec;
+use crate::report::{self, Answer};
+use crate::rules::Rules;
+use crate::text::{counted, did_you_mean, grouped};
+
+/// The nodes a move that the players of a PDN file are taken to be worth.
+const UNKNOWN_PLAYERS: u64 = 8_000;
+
+pub struct Analyse {
+    /// A results folder or a PDN file.
+    pub from: PathBuf,
+    /// Where the analysis of a PDN file goes.
+    pub out: PathBuf,
+    /// Whose moves to judge; by default everybody's.
+    pub player: Option<String>,
+    pub judge: Option<PlayerSpec>,
+    pub amount: Amount,
+}
+
+pub struct Analysed {
+    pub folder: PathBuf,
+    pub analysis: Analysis,
+    pub answer: Answer,
+    /// Whether a game of a PDN file could not be read.
+    pub has_faults: bool,
+}
+
+/// One side of one game to review, and its script if it had one.
+type Task = (Game, Side, Option<Author>);
+
+impl Lab<'_> {
+    /// The conditions' keys are the judge's.
+    pub fn analyse(&self, request: &Analyse, conditions: &Conditions) -> Result<Analysed> {
+        let archive = Archive::open(&request.from, conditions)?;
+        let census = self.census(&archive, request.player.as_deref())?;
+        let choice = JudgeChoice {
+            given: request.judge.as_ref(),
+            strongest: census.strongest(),
+            conditions,
+        };
+        let (judge, key) = (choice.spec(&census.rules)?, choice.key(&census.rules, self)?);
+        let offered = census.offers.len() as u64;
+        let chosen = select(
+            census.priced(Judge::cost(judge.keys.limits())),
+            request.amount,
+            conditions.seed(),
+        );
+        let sides = |offer: &Offer| {
+            offer.sides.iter().map(|&(side, ..)| (offer.number, side)).collect::<Vec<_>>()
+        };
+        let contents = Contents {
+            judge: judge.to_string(),
+            key,
+            pdn: archive.record().is_none().then(|| request.from.clone()),
+            offered,
+            chosen: chosen.iter().flat_map(sides).collect(),
+        };
+        let folder = self.claim_for(&archive, &request.out)?;
+        let store = Store::open(folder.path(), &contents)?;
+        let tasks = self.tasks(&archive, &contents, &store, conditions)?;
+        self.announce(&contents, chosen.len(), tasks.len());
+        self.review_all(&tasks, &choice, &store)?;
+        Ok(Analysed { has_faults: census.has_faults, ..self.report_analysis(folder.path())? })
+    }
+
+    /// Writes the derived files of a folder that holds an analysis, with or without a run.
+    pub fn report_analysis(&self, folder: &Path) -> Result<Analysed> {
+        let analysis = Analysis::open(folder)?.context("the folder holds no analysis")?;
+        match analysis.contents.pdn {
+            Some(_) => {
+                report::write_analysis(Outputs { folder, listener: self.listener }, &analysis)?
+            }
+            None => drop(self.report(folder)?),
+        }
+        let answer = report::analysis_answer(&analysis, folder);
+        Ok(Analysed { folder: folder.into(), analysis, answer, has_faults: false })
+    }
+
+    fn claim_for(&self, archive: &Archive, out: &Path) -> Result<Folder<'_>> {
+        let folder =
+            Folder::claim(archive.record().map_or(out, |record| &record.folder), self.listener)?;
+        ensure!(
+            archive.record().is_some() || folder.record()?.is_none(),
+            "{} holds the results of a run; choose another folder with --out",
+            out.display()
+        );
+        Ok(folder)
+    }
+
+    /// Reads every game once, without keeping it.
+    fn census(&self, archive: &Archive, wanted: Option<&str>) -> Result<Census> {
+        let mut census = Census::default();
+        for entry in archive.entries() {
+            match entry {
+                Ok(entry) => census.add(&entry, wanted),
+                Err(fault) if archive.record().is_some() => return Err(fault),
+                Err(fault) => {
+                    self.listener.warn(&format!("{fault:#}"));
+                    census.has_faults = true;
+                }
+            }
+        }
+        if let Some(wanted) = wanted.filter(|wanted| !census.players.contains_key(*wanted)) {
+            let mut names: Vec<_> = census.players.into_keys().collect();
+            names.sort();
+            match did_you_mean(wanted, &names) {
+                hint if hint.is_empty() => {
+                    bail!("no player is named `{wanted}`; they are {:.400}", names.join(", "))
+                }
+                hint => bail!("no player is named `{wanted}`{hint}"),
+            }
+        }
+        ensure!(!census.offers.is_empty(), "{} has no moves to analyse", archive.path().display());
+        Ok(census)
+    }
+
+    /// What the store lacks, in the order chosen.
+    fn tasks(
+        &self,
+        archive: &Archive,
+        contents: &Contents,
+        store: &Store,
+        conditions: &Conditions,
+    ) -> Result<Vec<Task>> {
+        let order: HashMap<_, _> = contents.chosen.iter().copied().zip(0..).collect();
+        let (mut tasks, mut loaded) = (Vec::new(), HashMap::new());
+        for Entry { game, sides } in archive.entries().flatten() {
+            let is_wanted =
+                |side| order.contains_key(&(game.number, side)) && !store.has(&game, side);
+            for side in Side::BOTH.into_iter().filter(|&side| is_wanted(side)) {
+                let author = sides[side.index()].and_then(|script| {
+                    let load = || {
+                        archive.script(script, conditions, self.listener).inspect_err(|why| {
+                            self.listener
+                                .warn(&format!("{why:#}; its mistakes are given no cause"));
+                        })
+                    };
+                    let loaded = loaded
+                        .entry((script.variant, script.player))
+                        .or_insert_with(|| load().ok());
+                    let (searcher, name) = loaded.clone()?;
+                    Some(Author::new(searcher, name, script.nodes / script.moves.max(1)))
+                });
+                tasks.push((game.clone(), side, author));
+            }
+        }
+        tasks.sort_by_key(|(game, side, _)| order[&(game.number, *side)]);
+        Ok(tasks)
+    }
+
+    fn announce(&self, contents: &Contents, games: usize, tasks: usize) {
+        let (games, offered) = (grouped(games as u64), counted(contents.offered, "game"));
+        self.listener.note(&format!(
+            "Analysing {games} of {offered}, with {} as the judge.",
+            contents.judge
+        ));
+        if tasks < contents.chosen.len() {
+            let done = report::percent(1.0 - tasks as f64 / contents.chosen.len() as f64);
+            self.listener.note(&format!("Resuming, with {done} of it done."));
+        }
+    }
+
+    fn review_all(&self, tasks: &[Task], choice: &JudgeChoice<'_>, store: &Store) -> Result<()> {
+        let (runner, mut judges) = (self.runner()?, Vec::<(Rules, Judge)>::new());
+        for (Game { rules, .. }, ..) in tasks {
+            if judges.iter().all(|(known, _)| known != rules) {
+                judges.push((*rules, choice.prepare(*rules, &runner, self)?));
+            }
+        }
+        let games: Vec<_> = tasks.chunk_by(|a, b| a.0.number == b.0.number).collect();
+        self.listener.hear(Event::Began { games: games.len() as u64, outlook: Outlook::Unknown });
+        let review_game = |sides: &[Task]| {
+            for (game, side, author) in sides {
+                let (_, judge) =
+                    judges.iter().find(|(rules, _)| *rules == game.rules).expect("made above");
+                store.add(&review(game, *side, (judge, author.as_ref()), &self.interrupt)?)?;
+            }
+            self.listener.hear(Event::Analysed);
+            anyhow::Ok(())
+        };
+        let reviewed = runner.install(|| games.into_iter().par_bridge().try_for_each(review_game));
+        self.listener.hear(Event::Ended);
+        if reviewed.as_ref().is_err_and(|error| error.is::<Stopped>()) {
+            self.listener.note("Interrupted. The same command resumes.");
+        }
+        reviewed
+    }
+}
+
+/// What must be known of all the games before any is chosen.
+#[derive(Default)]
+struct Census {
+    /// Each with the cost of questioning its scripts, and its count of moves to judge.
+    offers: Vec<(Offer, u32)>,
+    /// By name: its place, and the nodes and the moves of its searches.
+    players: HashMap<String, (usize, u64, u64)>,
+    /// Those of the first game.
+    rules: Rules,
+    has_faults: bool,
+}
+
+impl Census {
+    fn add(&mut self, Entry { game, sides }: &Entry, wanted: Option<&str>) {
+        let mut offer = Offer { number: game.number, sides: Vec::new(), cost: 0.0 };
+        for ((side, name), script) in Side::BOTH.into_iter().zip(&game.players).zip(sides) {
+            let place = self.players.len();
+            let (place, nodes, moves) = self.players.entry(name.clone()).or_insert((place, 0, 0));
+            script.iter().for_each(|script| {
+                (*nodes, *moves) = (*nodes + script.nodes, *moves + script.moves)
+            });
+            if wanted.is_none_or(|wanted| wanted == name) {
+                offer.sides.push((side, *place, game.score_of(side)));
+                offer.cost +=
+                    script.map_or(0.0, |script| Author::cost(script.nodes, script.is_compiled));
+            }
+        }
+        let chosen = game.moves.split_ascii_whitespace().count() as u32 - game.opening_plies;
+        if chosen > 0 && !offer.sides.is_empty() {
+            self.rules = if self.offers.is_empty() { game.rules } else { self.rules };
+            let moves = chosen.div_ceil(2) * offer.sides.len() as u32;
+            self.offers.push((offer, moves));
+        }
+    }
+
+    /// The nodes a move of the script that searched most.
+    fn strongest(&self) -> u64 {
+        let averages =
+            self.players.values().filter_map(|&(_, nodes, moves)| nodes.checked_div(moves));
+        averages.max().unwrap_or(UNKNOWN_PLAYERS)
+    }
+
+    fn priced(&self, nodes_a_move: f64) -> Vec<Offer> {
+        let priced = |(offer, moves): &(Offer, u32)| Offer {
+            cost: offer.cost + nodes_a_move * f64::from(*moves),
+            ..offer.clone()
+        };
+        self.offers.iter().map(priced).collect()
+    }
+}

@@ -1,0 +1,148 @@
+//! The games of a results folder or of a PDN file, read alike.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Conditions, Listener};
+use crate::analysis::Game;
+use crate::board::Side;
+use crate::experiment::record::{GameRecord, Record};
+use crate::pdn::{self, GameResult};
+use crate::play::{Keys, Loader, Searcher, Venue};
+use crate::rules::Rules;
+use crate::{limits, text};
+
+pub enum Archive {
+    Results(Record),
+    /// The rules hold wherever a game's tags are silent.
+    Pdn {
+        file: PathBuf,
+        text: String,
+        rules: Rules,
+    },
+}
+
+pub struct Entry {
+    pub game: Game,
+    /// Top's and bottom's, where a script played.
+    pub sides: [Option<ScriptSide>; 2],
+}
+
+/// A script's part in one game.
+#[derive(Clone, Copy)]
+pub struct ScriptSide {
+    pub variant: usize,
+    pub player: usize,
+    pub nodes: u64,
+    pub moves: u64,
+    pub is_compiled: bool,
+}
+
+impl Archive {
+    pub fn open(path: &Path, conditions: &Conditions) -> Result<Self> {
+        if path.is_dir() {
+            return Record::open(path).map(Self::Results);
+        }
+        ensure!(path.exists(), "there is no results folder or PDN file {}", path.display());
+        let text = text::read(path, limits::GAME_FILE_BYTES)?;
+        Ok(Self::Pdn { file: path.into(), text, rules: conditions.rules()? })
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Results(record) => &record.folder,
+            Self::Pdn { file, .. } => file,
+        }
+    }
+
+    pub fn record(&self) -> Option<&Record> {
+        if let Self::Results(record) = self { Some(record) } else { None }
+    }
+
+    pub fn entries(&self) -> Box<dyn Iterator<Item = Result<Entry>> + '_> {
+        match self {
+            Self::Results(record) => {
+                Box::new(record.games_or_fault().map(|game| Ok(recorded(game?, record))))
+            }
+            Self::Pdn { file, text, rules } => Box::new(
+                pdn::read(text, *rules)
+                    .map(|game| Ok(written(&game.with_context(|| file.display().to_string())?))),
+            ),
+        }
+    }
+
+    /// By its number in `games.csv`, or its place in the file.
+    pub fn game(&self, number: u64) -> Result<Game> {
+        let found = match self {
+            Self::Results(_) => self
+                .entries()
+                .find(|entry| !matches!(entry, Ok(entry) if entry.game.number != number)),
+            Self::Pdn { .. } => self.entries().nth(number as usize - 1),
+        };
+        Ok(found.with_context(|| format!("{} has no game {number}", self.path().display()))??.game)
+    }
+
+    /// The search of a script as it played, and how to name it from the results folder.
+    pub fn script(
+        &self,
+        side: ScriptSide,
+        conditions: &Conditions,
+        listener: &dyn Listener,
+    ) -> Result<(Searcher, String)> {
+        let record = self.record().context("a PDN file holds no scripts")?;
+        let variant = &record.manifest.variants[side.variant];
+        let player = &variant.players[side.player];
+        let mut loader =
+            Loader::new(variant.rules, Keys::default(), conditions.backend, Venue::Lab);
+        let spec = record.player(player)?;
+        let entrant = loader.load(&spec, &|news| listener.tables(news))?;
+        let name = spec.to_string();
+        let name = Path::new(&name).strip_prefix(&record.folder)?.to_string_lossy().into_owned();
+        Ok((entrant.searcher().context("it is not a script")?.clone(), name))
+    }
+}
+
+fn recorded(stored: GameRecord, record: &Record) -> Entry {
+    let GameRecord { fixture, start, opening_plies, moves, plies, outcome, costs, .. } = stored;
+    let variant = &record.manifest.variants[fixture.variant];
+    let script = |side: Side| {
+        let (player, nodes) = (fixture.player(side), costs[side.index()].nodes);
+        let is_compiled = variant.players[player].script.as_ref()?.compiled;
+        let moves = (plies - opening_plies).div_ceil(2).into();
+        Some(ScriptSide { variant: fixture.variant, player, nodes, moves, is_compiled })
+    };
+    let score = outcome.winner.map_or(0.5, |winner| winner.is_top().into());
+    let game = Game {
+        number: fixture.game,
+        players: fixture.players.map(|player| variant.players[player].name.clone()),
+        rules: variant.rules,
+        start,
+        opening_plies,
+        moves,
+        score: Some(score).filter(|_| !outcome.reason.is_forfeit()),
+    };
+    Entry { game, sides: Side::BOTH.map(script) }
+}
+
+fn written(written: &pdn::Game) -> Entry {
+    let (playout, rules) = (&written.playout, *written.playout.rules());
+    let result = match playout.outcome() {
+        Some(outcome) if written.result == GameResult::Unknown => GameResult::of(outcome.winner),
+        _ => written.result,
+    };
+    let game = Game {
+        number: written.number as u64,
+        players: ["Black", "White"].map(|colour| written.tag(colour).unwrap_or(colour).into()),
+        rules,
+        start: rules.fen(playout.start()),
+        opening_plies: 0,
+        moves: rules.line_text(playout.moves()),
+        score: match result {
+            GameResult::Won(winner) => Some(winner.is_top().into()),
+            GameResult::Drawn => Some(0.5),
+            GameResult::BothLost | GameResult::Unknown => None,
+        },
+    };
+    Entry { game, sides: [None; 2] }
+}

@@ -1,0 +1,76 @@
+//! The judge of an analysis, on each board that its games are played on.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Conditions, Lab};
+use crate::analysis::Judge;
+use crate::endgames::usual_pieces;
+use crate::experiment::{OpeningSource, Openings, Runner};
+use crate::play::{Entrant, Keys, Loader, PlayerSpec, Venue, Who};
+use crate::rules::Rules;
+use crate::script::Number;
+use crate::text::Digest;
+use crate::tuning::Sparring;
+
+pub struct JudgeChoice<'a> {
+    pub given: Option<&'a PlayerSpec>,
+    /// The nodes a move of the strongest player to be judged.
+    pub strongest: u64,
+    pub conditions: &'a Conditions,
+}
+
+impl JudgeChoice<'_> {
+    /// The judge with the keys that it is to search with.
+    pub fn spec(&self, rules: &Rules) -> Result<PlayerSpec> {
+        let usual = || PlayerSpec { who: Who::Shipped("champion".into()), keys: Keys::default() };
+        // The usual judge is perfect wherever that can be known.
+        let given = self.given.filter(|given| given.who != Who::Perfect);
+        let PlayerSpec { who, keys } = given.cloned().unwrap_or_else(usual);
+        let mut keys = keys.inherit(&self.conditions.keys);
+        ensure!(keys.trace.is_none(), "an analysis makes too many searches to trace");
+        if !keys.has_limit() {
+            keys.nodes = Some(Judge::nodes_for(self.strongest));
+        }
+        if rules.properties().has_kings {
+            keys.endgames.get_or_insert(Number::Int(usual_pieces(rules).into()));
+        }
+        Ok(PlayerSpec { who, keys })
+    }
+
+    /// A digest of all that decides its opinions.
+    pub fn key(&self, rules: &Rules, lab: &Lab<'_>) -> Result<u64> {
+        let judge = self.load(&self.spec(rules)?, *rules, lab)?;
+        let script = judge.script().context("the judge must be a script or a shipped heuristic")?;
+        let (version, keys) = (env!("CARGO_PKG_VERSION"), judge.config().stated.words().join(" "));
+        let mut digest = Digest::of(&format!("{version} {keys} {}", script.source().text()));
+        script.source().companions().for_each(|file| digest.add(file.bytes));
+        Ok(digest.number())
+    }
+
+    fn load(&self, spec: &PlayerSpec, rules: Rules, lab: &Lab<'_>) -> Result<Entrant> {
+        Loader::new(rules, Keys::default(), self.conditions.backend, Venue::Lab)
+            .load(spec, &|news| lab.listener.tables(news))
+    }
+
+    pub fn prepare(&self, rules: Rules, runner: &Runner, lab: &Lab<'_>) -> Result<Judge> {
+        let spec = self.spec(&rules)?;
+        let mut quick = spec.clone();
+        (quick.keys.depth, quick.keys.nodes) = (Some(Judge::CURVE_DEPTH), None);
+        (quick.keys.time, quick.keys.timeout) = (None, None);
+        let (judge, quick) = (self.load(&spec, rules, lab)?, self.load(&quick, rules, lab)?);
+        lab.warn_of(judge.warnings());
+        let wanted = Judge::CURVE_PAIRS as usize;
+        let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, wanted)?;
+        let sparring =
+            Sparring { openings, seen: 0..openings.count(), runner, listener: lab.listener };
+        // A game without kings can be solved whole, on a small board.
+        let solved = || {
+            let perfect =
+                self.load(&PlayerSpec { who: Who::Perfect, keys: Keys::default() }, rules, lab);
+            Some(perfect.ok()?.perfect()?.oracle.clone())
+        };
+        let tables = judge.searcher().and_then(|searcher| searcher.oracle.clone());
+        let oracle = if rules.properties().has_kings { tables } else { solved().or(tables) };
+        Judge::new(&judge, &quick, oracle, &sparring)
+    }
+}

@@ -1,0 +1,95 @@
+//! A script that a job sets out to improve: its versions, and the openings that they play.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::companions::Lacking;
+use super::{Conditions, Lab};
+use crate::experiment::{OpeningSource, Openings};
+use crate::play::{Entrant, Keys, PlayerSpec, Venue, Who};
+use crate::script::Script;
+use crate::text::{Writer, counted, encode_like};
+use crate::tuning::Tunables;
+
+pub struct Subject<'a> {
+    lab: &'a Lab<'a>,
+    conditions: &'a Conditions,
+    /// Without its parameters, which are written into `script`.
+    player: PlayerSpec,
+    pub script: Script,
+    /// Refuses the files that the script was read from.
+    writer: Writer,
+}
+
+impl<'a> Subject<'a> {
+    pub fn load(lab: &'a Lab<'a>, given: &PlayerSpec, conditions: &'a Conditions) -> Result<Self> {
+        let mut loader = conditions.loader(Venue::Lab)?;
+        ensure!(
+            loader.config(given).trace.is_none(),
+            "this plays too many games to trace; trace a `search` or a `match`"
+        );
+        let original = loader.load(given, &|news| lab.listener.tables(news))?;
+        lab.warn_of(original.warnings());
+        let script =
+            original.script().with_context(|| format!("`{}` is not a script", given.who))?;
+        let keys = given.keys.for_script(script);
+        let source = script.source().with_text(&Tunables::with_overrides(script, &keys));
+        let player = PlayerSpec {
+            who: given.who.clone(),
+            keys: Keys { parameters: Default::default(), ..keys },
+        };
+        let (script, writer) = (Script::load(source, &loader.rules)?, loader.writer(&[]));
+        Ok(Self { lab, conditions, player, script, writer })
+    }
+
+    /// The script with another text.
+    pub fn version(&self, text: &str) -> Result<Script> {
+        Ok(Script::load(self.script.source().with_text(text), &self.conditions.rules()?)?)
+    }
+
+    pub fn entrant(&self, text: &str) -> Result<Entrant> {
+        let mut loader = self.conditions.loader(Venue::Lab)?;
+        loader.load_with_script(&self.player, &self.version(text)?, &|news| {
+            self.lab.listener.tables(news)
+        })
+    }
+
+    /// A player with the script's keys.
+    pub fn named(&self, name: &str, who: &Who) -> PlayerSpec {
+        PlayerSpec {
+            who: who.clone(),
+            keys: Keys { name: Some(name.into()), ..self.player.keys.clone() },
+        }
+    }
+
+    /// Finds out, before any game, whether a version and its imports can be written to `path`.
+    pub fn check_destination(&self, path: &Path) -> Result<()> {
+        self.writer.check(path)?;
+        Lacking::beside(path, self.script.source(), &self.writer).map(drop)
+    }
+
+    /// Writes a version in the encoding, and with the line ends, of the original.
+    pub fn write(&self, path: &Path, text: &str) -> Result<()> {
+        let original =
+            if let Who::File(path) = &self.player.who { fs_err::read(path)? } else { Vec::new() };
+        self.lab.listener.kept(self.writer.save(path, &encode_like(&original, text))?);
+        Lacking::beside(path, self.script.source(), &self.writer)?.save(&self.writer)
+    }
+
+    /// Up to `unseen + seen` openings, and how many at their start are kept for measuring the gain.
+    pub fn openings(&self, unseen: usize, seen: usize) -> Result<(Openings, usize)> {
+        let Self { lab, conditions, .. } = *self;
+        let (rules, start) = (conditions.rules()?, conditions.start(lab.listener)?);
+        let openings =
+            Openings::new(&OpeningSource::Auto, rules, start, conditions.seed(), unseen + seen)?;
+        let count = openings.count();
+        ensure!(count >= 2, "this board has too few openings to both learn from and check on");
+        if count == unseen + seen {
+            return Ok((openings, unseen));
+        }
+        let few = counted(count as u64, "opening");
+        lab.listener.warn(&format!("there are only {few}, so each is played more than once"));
+        Ok((openings, unseen.min(count / 2)))
+    }
+}

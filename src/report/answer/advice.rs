@@ -1,0 +1,127 @@
+//! What `advise` found: the ideas that help, and the code that adds them.
+
+use serde_json::{Value, json};
+
+use super::content::{Answer, Exhibit, Table};
+use crate::experiment::record::{AdviceRecord, AdvisedIdea, WrittenScript};
+use crate::report::chart::{self, Caption};
+use crate::report::format::{interval, is_off_scale, lead, rounded};
+use crate::report::summary::Summary;
+use crate::stats::Estimate;
+use crate::text::counted;
+
+/// The lead of the player at `place` over the original.
+fn gain(summary: &Summary, place: usize) -> Option<Estimate> {
+    Some(summary.variants.first()?.between(place, 0)?.elo())
+}
+
+fn helps(elo: Estimate) -> bool {
+    elo.low > 0.0
+}
+
+/// The best first.
+fn measured<'a>(summary: &Summary, advice: &'a AdviceRecord) -> Vec<(&'a AdvisedIdea, Estimate)> {
+    let ideas =
+        (1..).zip(&advice.ideas).filter_map(|(place, idea)| Some((idea, gain(summary, place)?)));
+    let mut ideas: Vec<_> = ideas.collect();
+    ideas.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
+    ideas
+}
+
+pub fn answer(summary: &Summary, advice: &AdviceRecord) -> Answer {
+    let ideas = measured(summary, advice);
+    let row = |&(idea, elo): &(&AdvisedIdea, Estimate)| {
+        let finding = match (elo.excludes_zero(), helps(elo)) {
+            (_, true) => "helps",
+            (true, false) => "hurts",
+            (false, _) => "cannot be told",
+        };
+        vec![idea.idea.clone(), idea.weight.to_string(), lead(elo), interval(elo), finding.into()]
+    };
+    let exhibits: Vec<_> = ideas.iter().filter(|(_, elo)| helps(*elo)).map(exhibit).collect();
+    let method = format!(
+        "Each of these played {} against the script, on openings that had no part in choosing it or its weight.",
+        counted(2 * summary.manifest.variants[0].openings.count as u64, "game")
+    );
+    let finding = match exhibits.len() {
+        0 => {
+            "Nothing in the catalogue can be shown to help this script; `plylab tune` may still improve its numbers."
+        }
+        1 => "One idea helps.",
+        _ => "Each gain is that of one idea alone, so they do not simply add up.",
+    };
+    let caption = Caption {
+        title: "What to add".into(),
+        subtitle: format!("{method} Error bars are 95% intervals."),
+    };
+    let whole = gain(summary, advice.ideas.len() + 1);
+    let bars = ideas
+        .iter()
+        .map(|&(idea, elo)| (idea.idea.clone(), elo))
+        .chain(whole.map(|elo| ("as written".into(), elo)));
+    let written = advice.written.as_ref().map(|written| describe(written, whole));
+    Answer {
+        title: caption.title.clone(),
+        sentences: [method, finding.into()].into_iter().chain(written).collect(),
+        warnings: Vec::new(),
+        table: Table {
+            header: &["idea", "weight", "Elo", "95% interval", "finding"],
+            rows: ideas.iter().map(row).collect(),
+        },
+        charts: vec![(
+            "advice",
+            chart::elo_bars(&caption, "Elo gained by adding the idea", bars.collect()),
+        )],
+        exhibits,
+        replaces_standings: true,
+    }
+}
+
+/// Such as "+170 Elo (+130 to +215)".
+fn elo_text(elo: Estimate) -> String {
+    match is_off_scale(elo) {
+        true => format!("{} Elo", interval(elo)),
+        false => format!("{} Elo ({})", lead(elo), interval(elo).replace('+', "")),
+    }
+}
+
+fn exhibit(&(idea, elo): &(&AdvisedIdea, Estimate)) -> Exhibit {
+    let advice = match idea.weight.as_f64() {
+        0.0.. => idea.headline.clone(),
+        _ => format!("Your script overdoes `{}`, so take some away", idea.idea),
+    };
+    let heading = format!("{advice}: {}. Add this:", elo_text(elo));
+    Exhibit { heading, code: idea.code.clone(), ..Exhibit::default() }
+}
+
+fn describe(WrittenScript { file, added }: &WrittenScript, gain: Option<Estimate>) -> String {
+    let mut ideas: Vec<&str> = Vec::new();
+    for (idea, _) in added {
+        ideas.extend((!ideas.contains(&idea.as_str())).then_some(idea.as_str()));
+    }
+    match gain {
+        Some(elo) => format!(
+            "{file} adds {}, each tested on top of the last: {}.",
+            ideas.join(", "),
+            elo_text(elo)
+        ),
+        None => format!("No idea helped enough to add, so {file} was not written."),
+    }
+}
+
+/// The ideas that help, those that were measured in vain, and the script written.
+pub fn add_to_json(json: &mut Value, summary: &Summary, advice: &AdviceRecord) {
+    let with_gain = |mut json: Value, elo: Estimate| {
+        for (key, figure) in [("elo", elo.value), ("elo_low", elo.low), ("elo_high", elo.high)] {
+            json[key] = rounded(figure, 2).into();
+        }
+        json
+    };
+    let list = |wanted: bool| -> Value {
+        let ideas = measured(summary, advice).into_iter().filter(|&(_, elo)| helps(elo) == wanted);
+        ideas.map(|(idea, elo)| with_gain(json!(idea), elo)).collect()
+    };
+    let written = advice.written.as_ref().zip(gain(summary, advice.ideas.len() + 1));
+    let written = written.map(|(written, elo)| with_gain(json!(written), elo));
+    (json["advice"], json["tried"], json["written"]) = (list(true), list(false), written.into());
+}

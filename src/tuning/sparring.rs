@@ -1,0 +1,64 @@
+//! Matches in memory between versions of a script, and the positions that they give to learn from.
+
+use std::ops::{ControlFlow, Range};
+
+use anyhow::Result;
+
+use super::gradients::Sample;
+use crate::board::Word;
+use crate::experiment::{Duel, Event, Listener, Openings, Runner, Stopped};
+use crate::play::{Entrant, FinishedGame};
+use crate::stats::Pentanomial;
+
+pub struct Sparring<'a> {
+    pub openings: &'a Openings,
+    /// The openings that it may play. The others are kept for measuring the gain.
+    pub seen: Range<usize>,
+    pub runner: &'a Runner,
+    pub listener: &'a dyn Listener,
+}
+
+impl Sparring<'_> {
+    /// Plays `pairs` openings from the `first` on. It gives the first entrant's results, and up to
+    /// `each` samples from every game.
+    pub fn play(
+        &self,
+        entrants: [&Entrant; 2],
+        first: u64,
+        pairs: u64,
+        each: usize,
+    ) -> Result<(Pentanomial, Vec<Sample>)> {
+        let Self { openings, seen, runner, listener } = self;
+        let opening = |pair: u64| seen.start + (first + pair) as usize % seen.len();
+        let duels = (0..pairs).map(|pair| Duel { entrants, openings, opening: opening(pair) });
+        let (mut results, mut samples) = (Pentanomial::default(), vec![Vec::new(); pairs as usize]);
+        runner.play_pairs(duels, |pair| {
+            results.add(pair.score());
+            for game in &pair.games {
+                listener.hear(Event::Played { names: ["a trial version"; 2], game });
+                samples[pair.index].extend(sample(game, each));
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        if runner.interrupt().is_raised() {
+            Err(Stopped.into())
+        } else {
+            Ok((results, samples.concat()))
+        }
+    }
+}
+
+/// Evenly spaced positions of the kind that a search evaluates: those with no capture to make.
+fn sample(game: &FinishedGame, wanted: usize) -> Vec<Sample> {
+    let (playout, rules) = (&game.playout, game.playout.rules());
+    let played = (0..playout.plies()).zip(playout.positions()).skip(game.opening_plies as usize);
+    let quiet: Vec<_> =
+        played.filter(|(_, position)| rules.jumpers(position, position.turn).is_empty()).collect();
+    let wanted = if game.outcome.reason.is_forfeit() { 0 } else { wanted.min(quiet.len()) };
+    let pick = |place: usize| {
+        let (ply, &position) = quiet[(2 * place + 1) * quiet.len() / (2 * wanted)];
+        let score = game.outcome.winner.map_or(0.5, |winner| f32::from(winner == position.turn));
+        Sample { position, ply, score }
+    };
+    (0..wanted).map(pick).collect()
+}
