@@ -25,9 +25,9 @@ fn safeSteps(board, white, down, right) {
 }
 
 fn worth(board, white) {
-    let steps = [1, -1].map(|down| safeSteps(board, white, down, 1) + safeSteps(board, white, down, -1));
+    let going = |down| safeSteps(board, white, down, 1) + safeSteps(board, white, down, -1);
     term("material", white, MAN * board.men(white).len() + KING * board.kings(white).len())
-        + term("safe steps", white, SAFE_STEP * steps.sum())
+        + term("safe steps", white, SAFE_STEP * (going.call(1) + going.call(-1)))
 }
 
 fn evaluatePosition(board) {

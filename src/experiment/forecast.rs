@@ -8,6 +8,7 @@ use super::record::Fixture;
 use super::{Outlook, Plan};
 use crate::play::{Entrant, Searcher, Who};
 use crate::rules::{Playout, Rules};
+use crate::script;
 use crate::search::{Interrupt, Limits};
 use crate::text::roughly;
 
@@ -142,8 +143,9 @@ fn search_time(searcher: &Searcher, opening: &Playout, interrupt: &Interrupt) ->
     for reached in 1..=depth.unwrap_or(crate::limits::DEPTH) {
         trial.settings.limits = Limits::depth(reached);
         let mut player = trial.player(opening.position().turn, 0);
+        let found = script::within(searcher.cutoff, || player.analyse(opening, interrupt));
         // A script that fails at once takes no time.
-        let Ok(Ok(found)) = player.analyse(opening, interrupt) else { return 0.0 };
+        let Ok(Ok(found)) = found else { return 0.0 };
         let (spent, count) = (found.elapsed.as_secs_f64(), found.nodes.max(1) as f64);
         // The least, since a busy machine can only slow a trial down.
         per_node = per_node.min(spent / count);

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::{Conditions, Lab};
 use crate::play::{Entrant, PlayerSpec, Venue};
 use crate::rules::Playout;
+use crate::script;
 use crate::search::{Analysis, Failure, Request};
 
 pub struct Search<'a> {
@@ -78,7 +79,8 @@ fn analyse(
     let (mut found, oracle) = match (entrant.searcher(), entrant.perfect()) {
         (Some(searcher), _) => {
             let request = Request { cutoff: searcher.cutoff, ..request };
-            let found = searcher.player(playout.position().turn, seed).search(request)?;
+            let mut player = searcher.player(playout.position().turn, seed);
+            let found = script::within(searcher.cutoff, || player.search(request))?;
             (found, searcher.oracle.as_ref())
         }
         (_, Some(perfect)) => (Ok(perfect.analyse(request, seed)?), Some(&perfect.oracle)),

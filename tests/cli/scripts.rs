@@ -127,3 +127,14 @@ fn a_watch_follows_its_file_into_a_folder_that_is_replaced() {
         }
     }
 }
+
+#[test]
+fn a_timeout_stops_a_call_that_is_under_way() {
+    let lab = Lab::new();
+    lab.write("stuck.rhai", "fn evaluatePosition(board) { let i = 0; while i < 8 { print(i); } }");
+    lab.expect(1, "match stuck.rhai random --timeout 50ms --games 2 --out out");
+    let stopped = "timeout,\"no move within 50ms: stuck.rhai line 1: this was still running";
+    assert_eq!(lab.read("out/games.csv").matches(stopped).count(), 2);
+    let ran = lab.expect(1, "search stuck.rhai --timeout 50ms");
+    assert!(ran.err.contains("the time was up"), "{}", ran.err);
+}

@@ -3,9 +3,67 @@
 use std::collections::HashSet;
 
 use super::hints;
-use super::tree::{Call, Condition, Expr, Function, LocalId, Name, Node, Tree};
+use super::tree::{Call, Callee, Expr, Function, FunctionId, Local, LocalId, Name, Node, Tree};
 use crate::script::api::{Builtin, Each};
 use crate::script::error::Fault;
+
+impl Call {
+    /// When this call, as a method, changes its object.
+    pub fn may_change_object(&self) -> Option<Condition> {
+        match self.callee {
+            Callee::Builtin(builtin) if builtin.changes_object() => Some(Condition::Always),
+            Callee::Builtin(Builtin::Each(Each::ForEach) | Builtin::Call) => {
+                self.closure()?.this.map(Condition::Closure)
+            }
+            _ => self.own().map(Condition::Method),
+        }
+    }
+}
+
+/// When something is changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    Always,
+    /// If this function changes its `this`.
+    Method(FunctionId),
+    /// If a closure changes this local, which is its `this`.
+    Closure(LocalId),
+}
+
+impl Condition {
+    /// `locals` are those of the function that the change is in.
+    pub fn holds(self, tree: &Tree, locals: &[Local]) -> bool {
+        match self {
+            Self::Always => true,
+            Self::Method(function) => tree.functions[function].changes_this(),
+            Self::Closure(this) => locals[this].changed,
+        }
+    }
+}
+
+impl Expr {
+    /// What this expression itself may assign to or change in place.
+    pub fn may_change(&self) -> Option<(&Expr, Condition)> {
+        match &self.node {
+            Node::Assign { target, .. } => match &target.node {
+                Node::Chain(root, _) => Some((root, Condition::Always)),
+                _ => Some((target, Condition::Always)),
+            },
+            Node::Call(call) if call.builtin().is_some_and(Builtin::changes_object) => {
+                Some((call.arguments.first()?, Condition::Always))
+            }
+            // Only the first method acts on the root; later ones act on its result.
+            Node::Chain(root, _) => Some((root, self.calls().next()?.may_change_object()?)),
+            _ => None,
+        }
+    }
+
+    /// What it does change, in a function with these `locals`. A closure that it only names may
+    /// change any of its [`Closure::captures`] besides.
+    pub fn changes(&self, tree: &Tree, locals: &[Local]) -> Option<&Expr> {
+        self.may_change().filter(|(_, when)| when.holds(tree, locals)).map(|(changed, _)| changed)
+    }
+}
 
 /// `variables` are the top-level constants that were declared with `let`.
 pub fn mark(tree: &mut Tree, variables: &[Name]) -> Result<(), Fault> {

@@ -11,6 +11,7 @@ mod terms;
 mod tree;
 mod written;
 
+pub use changes::Condition;
 pub use files::{defines, parse};
 pub use hints::{lower_first, plain, read_only};
 pub use module::given;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, ImmutableString, Position};
 
-use crate::script::api::{Builtin, Each};
+use crate::script::api::Builtin;
 
 pub type Name = ImmutableString;
 
@@ -131,7 +131,6 @@ pub enum Node {
     Throw(Box<Expr>),
     Try {
         body: Box<Expr>,
-        #[allow(dead_code, reason = "for the compiler")]
         error: Option<LocalId>,
         handler: Box<Expr>,
     },
@@ -236,38 +235,6 @@ impl Call {
     pub fn captures(&self, local: LocalId) -> bool {
         self.closure().is_some_and(|closure| closure.captures.contains(&local))
     }
-
-    /// When this call, as a method, changes its object.
-    pub fn may_change_object(&self) -> Option<Condition> {
-        match self.callee {
-            Callee::Builtin(builtin) if builtin.changes_object() => Some(Condition::Always),
-            Callee::Builtin(Builtin::Each(Each::ForEach) | Builtin::Call) => {
-                self.closure()?.this.map(Condition::Closure)
-            }
-            _ => self.own().map(Condition::Method),
-        }
-    }
-}
-
-/// When something is changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Condition {
-    Always,
-    /// If this function changes its `this`.
-    Method(FunctionId),
-    /// If a closure changes this local, which is its `this`.
-    Closure(LocalId),
-}
-
-impl Condition {
-    /// `locals` are those of the function that the change is in.
-    pub fn holds(self, tree: &Tree, locals: &[Local]) -> bool {
-        match self {
-            Self::Always => true,
-            Self::Method(function) => tree.functions[function].changes_this(),
-            Self::Closure(this) => locals[this].changed,
-        }
-    }
 }
 
 impl Access {
@@ -356,27 +323,5 @@ impl Expr {
             Node::Closure(closure) | Node::NamedClosure(closure) => Some(closure),
             _ => None,
         }
-    }
-
-    /// What this expression itself may assign to or change in place.
-    pub fn may_change(&self) -> Option<(&Expr, Condition)> {
-        match &self.node {
-            Node::Assign { target, .. } => match &target.node {
-                Node::Chain(root, _) => Some((root, Condition::Always)),
-                _ => Some((target, Condition::Always)),
-            },
-            Node::Call(call) if call.builtin().is_some_and(Builtin::changes_object) => {
-                Some((call.arguments.first()?, Condition::Always))
-            }
-            // Only the first method acts on the root; later ones act on its result.
-            Node::Chain(root, _) => Some((root, self.calls().next()?.may_change_object()?)),
-            _ => None,
-        }
-    }
-
-    /// What it does change, in a function with these `locals`. A closure that it only names may
-    /// change any of its [`Closure::captures`] besides.
-    pub fn changes(&self, tree: &Tree, locals: &[Local]) -> Option<&Expr> {
-        self.may_change().filter(|(_, when)| when.holds(tree, locals)).map(|(changed, _)| changed)
     }
 }
