@@ -7,6 +7,7 @@ mod cli;
 mod clock;
 mod endgames;
 mod experiment;
+mod java;
 mod lab;
 mod limits;
 mod pdn;

@@ -117,6 +117,15 @@ pub const SCRIPT_LOG_LINES: usize = 1_000;
 /// One log line, after which it is cut short.
 pub const SCRIPT_LOG_CHARACTERS: usize = 1_000;
 
+// Java files
+
+/// Blocks and expressions inside one another, as the syntax tree counts them.
+pub const JAVA_NESTING: usize = 256;
+/// The statements and expressions of a translation, with those that it has to repeat.
+pub const JAVA_PARTS: usize = 500_000;
+/// The files and folders in one student's folder.
+pub const SUBMISSION_FILES: usize = 10_000;
+
 // Game files
 
 /// A PDN file or a list of FENs.

@@ -20,9 +20,8 @@ pub struct Revision {
 impl Revision {
     /// `loads` says whether a text is a script, which tells the code from comments that look like it.
     pub fn of(source: &Source, loads: impl Fn(&str) -> bool) -> Result<Self> {
-        let is_java = source.label().to_lowercase().ends_with(".java");
         let (text, language) =
-            (source.text(), if is_java { Language::Java } else { Language::Rhai });
+            (source.text(), if source.is_java() { Language::Java } else { Language::Rhai });
         let given = Self { text: text.into(), language };
         if given.terms().is_some() {
             return Ok(given);

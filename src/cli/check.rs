@@ -15,9 +15,9 @@ use crate::text::{Diagnostic, counted, escape, grouped, summary_of};
 /// Try scripts on thousands of positions, and warn of the classic mistakes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab check mine.rhai --watch\n  \
-    plylab check \"submissions/*.rhai\" --size 10 --json")]
+    plylab check submissions --size 10 --json")]
 pub struct Args {
-    /// Scripts, shipped heuristics or globs, with any parameters: mine.rhai,KING=3
+    /// Scripts, Java files, shipped heuristics, globs or folders, with any parameters: mine.rhai,KING=3
     #[arg(required = true, value_name = "SCRIPT")]
     scripts: Vec<String>,
     #[command(flatten)]
@@ -45,12 +45,13 @@ fn check(lab: &Lab<'_>, players: &[PlayerSpec], context: &Context) -> Result<Sta
     Ok(status)
 }
 
-fn to_json(checked @ Checked { name, findings, .. }: &Checked) -> Value {
+fn to_json(checked @ Checked { name, entry, findings, same_as, .. }: &Checked) -> Value {
     let (backend, review) = match findings {
         Ok(reviewed) => reviewed,
         Err(error) => {
-            let problem = summary_of(error);
-            return json!({ "script": name, "ok": false, "backend": null, "problems": [problem] });
+            let each = |error: &Diagnostic| error.all().iter().map(Diagnostic::summary).collect();
+            let problems = error.downcast_ref().map_or_else(|| vec![summary_of(error)], each);
+            return json!({ "script": name, "name": entry, "ok": false, "backend": null, "problems": problems });
         }
     };
     let problems = review.failures.iter().chain(&review.warnings).map(Diagnostic::summary);
@@ -58,12 +59,16 @@ fn to_json(checked @ Checked { name, findings, .. }: &Checked) -> Value {
     json!({
         "script": name, "ok": checked.is_ok(), "backend": backend, "problems": problems,
         "positions": review.positions, "failed": review.failed, "ns_per_call": review.nanoseconds_per_call,
-        "calls": review.calls, "handed_over": review.handed_over,
+        "calls": review.calls, "handed_over": review.handed_over, "name": entry, "same_as": same_as,
     })
 }
 
 fn to_text(checked: &Checked) -> String {
-    let name = escape::line(&checked.name);
+    let name = checked
+        .entry
+        .as_ref()
+        .map_or(checked.name.clone(), |entry| format!("{entry} ({})", checked.name));
+    let name = escape::line(&name);
     let (backend, review) = match &checked.findings {
         Ok(reviewed) => reviewed,
         Err(error) => return format!("{name}: does not load\nerror: {error:#}\n"),
@@ -80,6 +85,12 @@ fn to_text(checked: &Checked) -> String {
     if review.handed_over > 0 {
         let (handed_over, calls) = (grouped(review.handed_over), counted(review.calls, "call"));
         lines[0] += &format!("; {handed_over} of {calls} handed to the interpreter");
+    }
+    if !checked.same_as.is_empty() {
+        lines.push(format!(
+            "  note: gives the same values as {}",
+            escape::line(&checked.same_as.join(", "))
+        ));
     }
     lines.extend(review.warnings.iter().map(|warning| format!("  warning: {}", warning.summary())));
     lines.extend(review.failures.iter().map(|failure| format!("error: {failure}\n")));

@@ -21,6 +21,7 @@ mod moves;
 mod output;
 mod perft;
 mod play;
+mod port;
 mod progress;
 mod referee;
 mod replay;
@@ -63,6 +64,7 @@ enum Command {
     List(list::Args),
     Check(check::Args),
     Eval(eval::Args),
+    Port(port::Args),
     Match(r#match::Args),
     Run(run::Args),
     Merge(merge::Args),
@@ -95,6 +97,7 @@ impl Command {
             Self::List(args) => args.run(context),
             Self::Check(args) => args.run(context),
             Self::Eval(args) => args.run(context),
+            Self::Port(args) => args.run(context),
             Self::Match(args) => args.run(context),
             Self::Run(args) => args.run(context),
             Self::Merge(args) => args.run(context),

@@ -37,6 +37,9 @@ impl Lab<'_> {
     ) -> Result<Played> {
         drop_libraries(&mut settings.players, |entry| &entry.spec, self.listener);
         let (plan, listener) = (&Plan::new(settings, self.listener)?, self.listener);
+        if settings.is_class {
+            self.point_out_twins(&plan.entrants[0], settings.seed);
+        }
         let mut runner = self.runner()?;
         runner.retry = settings.retry;
         let replaced = own.clone();

@@ -12,11 +12,13 @@ mod game;
 mod history;
 mod inspect;
 mod judge;
+mod port;
 mod search;
 mod starter;
 mod stored;
 mod subject;
 mod tune;
+mod twins;
 mod workspace;
 
 use anyhow::Result;

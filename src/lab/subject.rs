@@ -8,9 +8,8 @@ use super::companions::Lacking;
 use super::{Conditions, Lab};
 use crate::experiment::{OpeningSource, Openings};
 use crate::play::{Entrant, Keys, PlayerSpec, Venue, Who};
-use crate::script::Script;
+use crate::script::{Script, is_java};
 use crate::text::{Writer, counted, encode_like};
-use crate::tuning::Tunables;
 
 pub struct Subject<'a> {
     lab: &'a Lab<'a>,
@@ -34,7 +33,8 @@ impl<'a> Subject<'a> {
         let script =
             original.script().with_context(|| format!("`{}` is not a script", given.who))?;
         let keys = given.keys.for_script(script);
-        let source = script.source().with_text(&Tunables::with_overrides(script, &keys));
+        let source =
+            script.source().with_text(&script.text_with(&Vec::from_iter(keys.parameters.clone())));
         let player = PlayerSpec {
             who: given.who.clone(),
             keys: Keys { parameters: Default::default(), ..keys },
@@ -66,6 +66,12 @@ impl<'a> Subject<'a> {
     /// Finds out, before any game, whether a version and its imports can be written to `path`.
     pub fn check_destination(&self, path: &Path) -> Result<()> {
         self.writer.check(path)?;
+        let (own, ending) =
+            if self.script.source().is_java() { ("Java", "java") } else { ("Rhai", "rhai") };
+        ensure!(
+            is_java(path) == self.script.source().is_java(),
+            "the new version is {own}, so give it a name that ends in .{ending}"
+        );
         Lacking::beside(path, self.script.source(), &self.writer).map(drop)
     }
 

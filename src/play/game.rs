@@ -56,6 +56,7 @@ pub struct GameSetup<'a> {
 pub struct Cost {
     pub nodes: u64,
     pub evals: u64,
+    pub fallbacks: u64,
     pub time: Duration,
 }
 
@@ -220,6 +221,7 @@ impl GameInPlay<'_> {
         let cost = &mut self.costs[side.index()];
         cost.nodes += thought.nodes;
         cost.evals += thought.evals;
+        cost.fallbacks += thought.fallbacks;
         cost.time += thought.elapsed;
         let clock =
             self.entrants[side.index()].timeout().filter(|&clock| thought.elapsed >= clock)?;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
-use crate::script::{Number, Script};
+use crate::script::{Number, OnError, Script};
 use crate::search::{Algorithm, Limits};
 use crate::text::{did_you_mean, format_duration, parse_duration, parse_switch, parse_whole};
 
@@ -61,6 +61,8 @@ pub struct Keys {
     /// A term to switch off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub without: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_error: Option<OnError>,
     #[serde(skip)]
     pub trace: Option<PathBuf>,
     /// Script parameters, whose names and types only the script can check.
@@ -70,7 +72,7 @@ pub struct Keys {
 
 impl Keys {
     /// Every other key names a script parameter.
-    pub const NAMES: [&str; 12] = [
+    pub const NAMES: [&str; 13] = [
         "name",
         "depth",
         "nodes",
@@ -83,6 +85,7 @@ impl Keys {
         "endgames",
         "trace",
         "without",
+        "on_error",
     ];
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
@@ -106,6 +109,10 @@ impl Keys {
                 self.endgames = Some(value.replace('_', "").parse().ok().with_context(why)?);
             }
             "without" => self.without = Some(value.into()),
+            // A number is for a script's own parameter of this name.
+            "on_error" if value.parse::<Number>().is_err() => {
+                self.on_error = Some(value.parse::<OnError>().with_context(within)?)
+            }
             "trace" => self.trace = Some(value.into()),
             _ => self.set_parameter(key, value)?,
         }
@@ -160,6 +167,7 @@ impl Keys {
             shuffle: self.shuffle.or(common.shuffle),
             endgames: self.endgames.or(common.endgames),
             without: self.without.clone().or_else(|| common.without.clone()),
+            on_error: self.on_error.or(common.on_error),
             trace: self.trace.clone().or_else(|| common.trace.clone()),
             parameters: common
                 .parameters
@@ -183,6 +191,7 @@ impl Keys {
             ("shuffle", self.shuffle.map(|on| on.to_string())),
             ("endgames", self.endgames.map(|pieces| pieces.to_string())),
             ("without", self.without.clone()),
+            ("on_error", self.on_error.map(|on_error| on_error.to_string())),
         ];
         let parameters = self.parameters.iter().map(|(name, value)| (&**name, value.to_string()));
         keys.into_iter().filter_map(|(key, value)| Some((key, value?))).chain(parameters)

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::remote::as_exec_player;
+use super::submissions::check_playable;
 use super::{Keys, PlayerSpec, Who};
 use crate::rules::Rules;
 use crate::script::{Backend, Heuristic, Script, Setup, Shipped, Source};
@@ -42,19 +43,21 @@ pub fn heuristic_of(
 
 fn find_source(who: &Who, rules: &Rules) -> Result<Source> {
     match who {
-        Who::File(path) => Ok(Source::read(path)?),
+        Who::File(path) => check_playable(path).and_then(|()| Ok(Source::read(path)?)),
         Who::Shipped(name) if Path::new(&format!("{name}.rhai")).is_file() => {
             let hint = |error| anyhow::anyhow!("{error}; did you mean `{name}.rhai`?");
             Ok(Shipped::named(rules.kind(), name).map_err(hint)?.source())
         }
         Who::Shipped(name) => Ok(Shipped::named(rules.kind(), name)?.source()),
-        other => bail!("`{other}` is not a script; give a .rhai file or a shipped heuristic"),
+        other => {
+            bail!("`{other}` is not a script; give a .rhai or .java file or a shipped heuristic")
+        }
     }
 }
 
 /// The parameters that `keys` override, for [`Heuristic::new`] to check.
 pub fn setup_for(script: &Script, keys: &Keys, backend: Backend) -> Result<Setup> {
-    for name in keys.parameters.keys() {
+    for name in keys.parameters.keys().filter(|name| script.parameter(name).is_none()) {
         let known = script.parameters().iter().map(|parameter| parameter.name.as_str());
         if !known.clone().any(|known| known == name)
             && let Some(key) =
@@ -68,6 +71,7 @@ pub fn setup_for(script: &Script, keys: &Keys, backend: Backend) -> Result<Setup
         parameters: keys.parameters.clone().into_iter().collect(),
         backend,
         switched_off: keys.without.clone(),
+        on_error: keys.on_error.unwrap_or_default(),
     })
 }
 

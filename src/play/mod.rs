@@ -15,6 +15,7 @@ mod random;
 pub mod remote;
 mod searcher;
 mod spec;
+mod submissions;
 #[cfg(test)]
 mod tests;
 mod traces;
@@ -32,3 +33,4 @@ pub use player::{
 };
 pub use searcher::{SearchPlayer, Searcher};
 pub use spec::{PlayerSpec, Who};
+pub use submissions::submissions;

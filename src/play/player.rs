@@ -60,6 +60,8 @@ pub struct Thought {
     pub elapsed: Duration,
     pub nodes: u64,
     pub evals: u64,
+    /// The failed calls that the example heuristic answered.
+    pub fallbacks: u64,
     /// A search's score for the mover, and its depth.
     pub verdict: Option<(Score, u32)>,
     /// Kept only in watched games.

@@ -137,6 +137,7 @@ impl SearchPlayer {
 impl Player for SearchPlayer {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         let mut answer = self.choose(turn)?;
+        answer.thought.fallbacks = self.engine.take_fallbacks();
         if self.watched {
             script::within(self.searcher.cutoff, || {
                 self.appraise(turn.playout, &mut answer.thought)

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Keys;
+use crate::script::Shipped;
 use crate::text::shell;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +47,9 @@ impl Who {
                 "random" => Self::Random,
                 "perfect" => Self::Perfect,
                 "human" => Self::Human,
+                name if path.is_dir() && Shipped::all().all(|each| each.name != name) => {
+                    Self::File(path)
+                }
                 name => Self::Shipped(name.into()),
             }
         })

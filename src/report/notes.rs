@@ -1,13 +1,29 @@
 //! What a reader must know before trusting a run's figures.
 
+use super::format::percent;
 use super::summary::Summary;
+use super::tally::Failures;
 use crate::text::{counted, grouped};
 
 impl Summary {
     /// In sentences.
     pub fn notes(&self) -> Vec<String> {
         let sprt = self.sprt().map(|state| state.sentences([self.name(0), self.name(1)]));
-        sprt.into_iter().chain(self.progress_notes()).chain(self.opening_notes()).collect()
+        let notes = sprt.into_iter().chain(self.fallback_notes());
+        notes.chain(self.progress_notes()).chain(self.opening_notes()).collect()
+    }
+
+    fn fallback_notes(&self) -> impl Iterator<Item = String> {
+        let note = |(player, failures): (usize, &Failures)| {
+            format!(
+                "{} failed in {} of its {} ({}), and the example heuristic's value was used.",
+                self.name(player),
+                grouped(failures.fallbacks),
+                counted(failures.evals, "evaluation"),
+                percent(failures.fallbacks as f64 / failures.evals.max(1) as f64)
+            )
+        };
+        self.failures.iter().enumerate().filter(|(_, failures)| failures.fallbacks > 0).map(note)
     }
 
     fn progress_notes(&self) -> Vec<String> {

@@ -62,10 +62,13 @@ impl Ended {
     }
 }
 
-/// The games that one player lost through a fault.
+/// The games that one player lost through a fault, and the faults that lost it none.
 #[derive(Clone, Debug, Default)]
 pub struct Failures {
     pub faults: Faults,
+    /// Its evaluations in all games, and those that failed but were answered by the example.
+    pub evals: u64,
+    pub fallbacks: u64,
     /// The first few of them.
     pub listed: Vec<Failure>,
 }
@@ -139,6 +142,9 @@ impl Tally {
             effort.evals += cost.evals as f64;
             effort.ms += cost.ms;
             ended.ms += cost.ms;
+            let failures = &mut self.failures[game.fixture.player(side)];
+            failures.evals = failures.evals.saturating_add(cost.evals);
+            failures.fallbacks = failures.fallbacks.saturating_add(cost.fallbacks);
         }
         if let Some(winner) = game.outcome.winner.filter(|_| game.outcome.reason.is_forfeit()) {
             self.add_forfeit(game, game.fixture.player(winner.other()));

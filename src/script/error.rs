@@ -24,9 +24,9 @@ impl Fault {
     }
 
     pub fn against(&self, source: &Source) -> Diagnostic {
-        let ((file, offset), Self { message, help, is_own_trouble, .. }) =
+        let ((file, span), Self { message, help, is_own_trouble, .. }) =
             (source.locate(self.at), self.clone());
-        let span = offset.map(|at| at..at + word_length(&file.text[at..]));
+
         Details {
             file: Some(file.clone()),
             span,
@@ -36,13 +36,5 @@ impl Fault {
             ..Details::default()
         }
         .into()
-    }
-}
-
-/// The bytes of the name or number at the start of `text`, or else of its first character.
-fn word_length(text: &str) -> usize {
-    match text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()) {
-        0 => text.chars().next().filter(|&c| c != '\n').map_or(0, char::len_utf8),
-        length => length,
     }
 }

@@ -95,3 +95,49 @@ impl Evaluator for Native {
         self.interpreted.reads_ply()
     }
 }
+
+/// Gives the example heuristic's value for each call that fails.
+pub struct FallingBack<E> {
+    /// Its compiled code gives an infinity for what is surely an error, to spare the interpreter.
+    pub own: E,
+    pub example: Box<dyn Evaluator>,
+    pub count: u64,
+}
+
+impl<E: Evaluator> Evaluator for FallingBack<E> {
+    fn evaluate(&mut self, position: &Position, ply: u32) -> Result<f64, Failure> {
+        match self.own.evaluate(position, ply) {
+            Ok(value) if value.is_finite() => Ok(value),
+            Err(failure) if failure.is_own_trouble => Err(failure),
+            _ => {
+                self.count += 1;
+                self.example.evaluate(position, ply)
+            }
+        }
+    }
+
+    fn rates_moves(&self) -> bool {
+        self.own.rates_moves()
+    }
+
+    fn rate_move(
+        &mut self,
+        position: &Position,
+        ply: u32,
+        step: Step<Squares>,
+    ) -> Result<f64, Failure> {
+        self.own.rate_move(position, ply, step)
+    }
+
+    fn reads_ply(&self) -> bool {
+        self.own.reads_ply()
+    }
+
+    fn take_log(&mut self) -> Vec<String> {
+        self.own.take_log()
+    }
+
+    fn take_fallbacks(&mut self) -> u64 {
+        std::mem::take(&mut self.count)
+    }
+}

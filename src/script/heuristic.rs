@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::compile::{Compiled, Machine, Subject};
 use super::error::Fault;
-use super::evaluators::{Interpreted, Native};
+use super::evaluators::{FallingBack, Interpreted, Native};
 use super::interpreter::{Interpreter, Notes, Question};
-use super::{Number, Script, api};
+use super::{Number, Script, Shipped, api, java};
 use crate::board::{Position, Side};
 use crate::rules::{Move, Rules};
 use crate::search::Evaluator;
@@ -24,6 +24,17 @@ choices! {
     }
 }
 
+choices! {
+    /// What comes of a call that fails.
+    #[derive(Default)]
+    pub enum OnError {
+        #[default]
+        Forfeit = "forfeit",
+        /// The example heuristic gives the value, as in the Java environment.
+        Example = "example",
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
     /// New values for the script's parameters; of two with one name, the later counts.
@@ -31,6 +42,7 @@ pub struct Setup {
     pub backend: Backend,
     /// A term that gives zero.
     pub switched_off: Option<String>,
+    pub on_error: OnError,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +62,8 @@ struct Prepared {
     setup: Setup,
     interpreter: Interpreter,
     compiled: Option<Arc<Compiled>>,
+    /// What stands in for a call that fails.
+    fallback: Option<Heuristic>,
     warnings: Vec<Diagnostic>,
     reads_ply: bool,
     logs: bool,
@@ -57,16 +71,24 @@ struct Prepared {
 
 impl Heuristic {
     pub fn new(script: &Script, rules: &Rules, setup: &Setup) -> Result<Self, Diagnostic> {
-        let refused = |fault: Fault| fault.against(script.source());
         let parameters = setup.parameters.iter().map(|(name, value)| {
-            typed(script, name, *value).map_err(|fault| refused(fault).about_key(name))
+            typed(script, name, *value)
+                .map_err(|fault| fault.against(script.source()).about_key(name))
         });
         let parameters = parameters.collect::<Result<Vec<_>, _>>()?;
+        // Which of Java's operations can overflow depends on the numbers.
+        let script = &match script.source().is_java() && !parameters.is_empty() {
+            true => Script::load(script.source().with_text(&script.text_with(&parameters)), rules)?,
+            false => script.clone(),
+        };
+        let refused = |fault: Fault| fault.against(script.source());
+        let falls_back = setup.on_error == OnError::Example;
         let switched_off = setup.switched_off.as_deref();
         let interpreter =
             Interpreter::new(script, rules, &parameters, switched_off).map_err(refused)?;
-        let subject = Subject { script, rules, constants: interpreter.constants(), switched_off };
-        let (compiled, warnings) = match setup.backend {
+        let subject =
+            Subject { script, rules, constants: interpreter.constants(), switched_off, falls_back };
+        let (compiled, mut warnings) = match setup.backend {
             Backend::Interpreter => (None, Vec::new()),
             backend => match Compiled::new(&subject) {
                 Ok(compiled) => (Some(Arc::new(compiled)), Vec::new()),
@@ -78,16 +100,25 @@ impl Heuristic {
                 }
             },
         };
+        let source = script.source();
+        warnings
+            .extend(source.port().into_iter().flat_map(|port| java::warnings(port, source.file())));
         Ok(Self(Arc::new(Prepared {
             script: script.clone(),
             rules: *rules,
             setup: Setup { parameters, ..setup.clone() },
             interpreter,
             compiled,
+            fallback: falls_back.then(|| Self::example(rules)).transpose()?,
             warnings,
             reads_ply: script.calls(|builtin| builtin == api::Builtin::Board(api::Board::GetPly)),
             logs: script.calls(api::Builtin::logs),
         })))
+    }
+
+    fn example(rules: &Rules) -> Result<Self, Diagnostic> {
+        let shipped = Shipped::named(rules.kind(), "example").expect("every game has an example");
+        Self::new(&Script::load(shipped.source(), rules)?, rules, &Setup::default())
     }
 
     pub fn script(&self) -> &Script {
@@ -117,9 +148,23 @@ impl Heuristic {
     pub fn evaluator(&self, side: Side) -> Box<dyn Evaluator> {
         let interpreted = Interpreted { heuristic: self.clone(), side, notes: None };
         match self.machine(side) {
-            Some(machine) => Box::new(Native { machine, interpreted }),
-            None => Box::new(interpreted),
+            Some(machine) => self.with_fallback(side, Native { machine, interpreted }),
+            None => self.with_fallback(side, interpreted),
         }
+    }
+
+    fn with_fallback(&self, side: Side, own: impl Evaluator + 'static) -> Box<dyn Evaluator> {
+        match &self.0.fallback {
+            Some(example) => {
+                Box::new(FallingBack { own, example: example.evaluator(side), count: 0 })
+            }
+            None => Box::new(own),
+        }
+    }
+
+    /// Whether a call that fails gives the example heuristic's value.
+    pub(super) fn falls_back(&self) -> bool {
+        self.0.fallback.is_some()
     }
 
     /// The compiled code alone, without the interpreter behind it.
@@ -133,7 +178,10 @@ impl Heuristic {
         if !self.0.logs {
             return self.evaluator(side);
         }
-        Box::new(Interpreted { heuristic: self.clone(), side, notes: Some(Notes::default()) })
+        self.with_fallback(
+            side,
+            Interpreted { heuristic: self.clone(), side, notes: Some(Notes::default()) },
+        )
     }
 
     /// A position's value for `side`, with its terms and its log.
@@ -145,7 +193,13 @@ impl Heuristic {
     ) -> Result<Explanation, Diagnostic> {
         let question = Question { position: *position, ply, side, step: None };
         let mut notes = Notes::default();
-        let interpreted = self.interpret(&question, Some(&mut notes))?;
+        let interpreted = match (self.interpret(&question, Some(&mut notes)), &self.0.fallback) {
+            (Err(failure), Some(example)) if !failure.is_own_trouble => {
+                notes.log.push(format!("{}; the example heuristic stands in", failure.summary()));
+                return Ok(Explanation { log: notes.log, ..example.explain(position, ply, side)? });
+            }
+            (answer, _) => answer?,
+        };
         let compiled = self.machine(side).and_then(|mut machine| machine.answer(&question));
         let value = compiled.unwrap_or(interpreted);
         Ok(Explanation { value, terms: notes.terms, log: notes.log })
@@ -182,7 +236,11 @@ impl Heuristic {
 
     /// A fault with the board that it happened on, and the command that shows it again.
     pub(super) fn failure(&self, fault: &Fault, question: &Question, log: &[String]) -> Diagnostic {
-        let mut failure = fault.against(self.script().source());
+        let source = self.script().source();
+        let mut failure = fault.against(source);
+        if source.is_java() {
+            java::put_in_java_terms(&mut failure);
+        }
         failure.position = Some(FailingPosition {
             fen: self.rules().fen(&question.position),
             diagram: self.rules().diagram(&question.position).to_string(),
@@ -232,6 +290,7 @@ fn typed(script: &Script, name: &str, value: Number) -> Result<(String, Number),
             Fault::new(at, format!("`{name}` is an integer, so it cannot be {value}")).with_help(
                 match parameter.fields.last() {
                     Some(field) => format!("declare it as a float: `{field}: {declared}.0`"),
+                    None if script.source().is_java() => "declare it as a `double`".to_owned(),
                     None => format!("declare it as a float: `const {name} = {declared}.0;`"),
                 },
             )

@@ -8,7 +8,7 @@ use super::api::Builtin;
 use super::error::Fault;
 use super::link::{self, Program};
 use super::syntax::{self, Call, Expr, Node, Tree};
-use super::{Parameter, Source, Table, api, parameters, sandbox};
+use super::{Number, Parameter, Source, Table, api, java, parameters, sandbox};
 use crate::board::GameKind;
 use crate::rules::Rules;
 use crate::text::Diagnostic;
@@ -27,12 +27,17 @@ struct Parts {
 
 impl Script {
     pub fn load(mut source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
+        source.translate()?;
         let parsed = sandbox::on_deep_stack(|| {
             syntax::parse(&mut source).map(|(tree, written)| (link::link(&tree, written), tree))
         });
         let (program, tree) = parsed.flatten().map_err(|fault| fault.against(&source))?;
         check_game(&tree, rules.kind()).map_err(|fault| fault.against(&source))?;
-        let (parameters, tables) = parameters::find(&tree.constants, source.text());
+        let (mut parameters, mut tables) =
+            parameters::find(&tree.constants, source.text_of(Source::MAIN));
+        if let Some(port) = source.port() {
+            java::relocate(port, &mut parameters, &mut tables);
+        }
         Ok(Self(Arc::new(Parts { source, program, tree, parameters, tables })))
     }
 
@@ -46,6 +51,15 @@ impl Script {
 
     pub fn parameter(&self, name: &str) -> Option<&Parameter> {
         self.parameters().iter().find(|parameter| parameter.name == name)
+    }
+
+    /// Its text with other values for some of its parameters, which must be its own.
+    pub fn text_with(&self, values: &[(String, Number)]) -> String {
+        let edits = self.parameters().iter().filter_map(|Parameter { name, literal, .. }| {
+            let (_, new) = values.iter().rfind(|(given, _)| given == name)?;
+            Some((literal, new.typed_as(literal.value)?))
+        });
+        parameters::rewrite(self.source().text(), edits)
     }
 
     pub fn tables(&self) -> &[Table] {

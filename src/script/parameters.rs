@@ -77,6 +77,8 @@ pub struct Literal {
     pub value: Number,
     /// Its bytes in the source's text, with its sign.
     pub span: Range<usize>,
+    /// What a number needs after it to stand there, as Java's `f`.
+    pub suffix: &'static str,
     /// Whether its line is marked `// fixed`.
     pub fixed: bool,
 }
@@ -98,6 +100,17 @@ pub struct Table {
     pub name: String,
     /// In the order written. All are fixed if the table's first line is.
     pub entries: Vec<Literal>,
+}
+
+/// `text` with other numbers in the places of some of its literals.
+pub fn rewrite<'a>(text: &str, edits: impl Iterator<Item = (&'a Literal, Number)>) -> String {
+    let (mut edits, mut written, mut done) = (Vec::from_iter(edits), String::new(), 0);
+    edits.sort_by_key(|(literal, _)| literal.span.start);
+    for (Literal { span, suffix, .. }, number) in edits {
+        written.extend([&text[done..span.start], &number.to_string(), suffix]);
+        done = span.end;
+    }
+    written + &text[done..]
 }
 
 /// Finds the parameters and tables among the top-level constants.
@@ -171,7 +184,7 @@ impl<'a> Finder<'a> {
         let Node::Literal(value) = &expr.node else { return None };
         let (value, start) = (Number::of(value)?, self.offsets.of(expr.at)?);
         let span = start..start + literal_length(&self.text[start..])?;
-        Some(Literal { value, span, fixed: self.is_fixed(expr.at) })
+        Some(Literal { value, span, suffix: "", fixed: self.is_fixed(expr.at) })
     }
 
     /// Collects an array's literals, and says whether it holds nothing else.

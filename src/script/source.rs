@@ -3,10 +3,14 @@
 //! Rhai's positions name no file, so the files' lines are numbered as if they followed one another.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rhai::Position;
 
+use super::java;
+use crate::java::Port;
 use crate::limits;
 use crate::text::{self, Diagnostic, Digest, TextFile, grouped};
 
@@ -25,13 +29,28 @@ struct File {
     /// Its path from the main file's folder, with `/` between the parts.
     name: String,
     contents: TextFile,
+    /// What Rhai reads in place of a Java file, once it has been translated.
+    port: Option<Arc<Port>>,
     lines: usize,
 }
 
 impl File {
     fn new(name: &str, label: &str, text: &str) -> Self {
         let contents = TextFile { label: label.into(), text: text.replace("\r\n", "\n").into() };
-        Self { name: name.into(), contents, lines: 1 + text.matches('\n').count() }
+        Self { name: name.into(), contents, port: None, lines: 1 + text.matches('\n').count() }
+    }
+
+    fn rhai(&self) -> &str {
+        self.port.as_ref().map_or(&self.contents.text, |port| &port.rhai)
+    }
+
+    /// The bytes of the file that a position in its Rhai stands for.
+    fn span(&self, at: Position) -> Option<Range<usize>> {
+        let start = Offsets::new(self.rhai()).of(at)?;
+        match &self.port {
+            Some(port) => port.origin(start).map(|span| java::first_line(span, &self.contents)),
+            None => Some(start..start + word_length(&self.rhai()[start..])),
+        }
     }
 }
 
@@ -80,14 +99,6 @@ impl Source {
 
     /// Reads the main file. Its imports are read when the script is loaded.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let is_java = |ending| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(ending));
-        if ["java", "class", "jar"].into_iter().any(is_java) {
-            return Err(Diagnostic::error(format!(
-                "{} is a Java file, and heuristics are Rhai scripts; \
-                 docs/porting-java.md shows how to port an EvaluatePosition class",
-                path.display()
-            )));
-        }
         let text = text::read(path, limits::SCRIPT_BYTES);
         let text = text.map_err(|error| Diagnostic::error(error.to_string()))?;
         Ok(Self::at(path, &text))
@@ -118,6 +129,29 @@ impl Source {
 
     pub fn text(&self) -> &str {
         &self.file().text
+    }
+
+    pub fn is_java(&self) -> bool {
+        java::is_java(Path::new(self.label()))
+    }
+
+    /// Translates the main file, if it is Java.
+    pub(super) fn translate(&mut self) -> Result<(), Diagnostic> {
+        if self.is_java() {
+            let (port, main) = (java::translate(self)?, &mut self.files[Self::MAIN]);
+            main.lines = 1 + port.rhai.matches('\n').count();
+            main.port = Some(Arc::new(port));
+        }
+        Ok(())
+    }
+
+    pub(super) fn port(&self) -> Option<&Port> {
+        self.files[Self::MAIN].port.as_deref()
+    }
+
+    /// Whether a position is in what the author wrote, and not in a helper of a translation's.
+    pub(super) fn is_authors(&self, at: Position) -> bool {
+        at.line().is_some_and(|line| self.port().is_none_or(|port| line <= port.own_lines))
     }
 
     /// What must be copied with the main file for the copy to mean the same.
@@ -169,8 +203,9 @@ impl Source {
         over.map_or(Ok(()), |(what, _, limit)| Err(TooLarge { what, limit }))
     }
 
+    /// What Rhai reads.
     pub(super) fn text_of(&self, file: FileId) -> &str {
-        &self.files[file].contents.text
+        self.files[file].rhai()
     }
 
     /// An imported file's name without its ending.
@@ -182,13 +217,13 @@ impl Source {
         self.files[..file].iter().map(|file| file.lines).sum()
     }
 
-    /// The file that a position is in, and the offset there. With no position, the main file.
-    pub(super) fn locate(&self, at: Position) -> (&TextFile, Option<usize>) {
+    /// The file that a position is in, and its bytes there. With no position, the main file.
+    pub(super) fn locate(&self, at: Position) -> (&TextFile, Option<Range<usize>>) {
         let Some(mut line) = at.line() else { return (self.file(), None) };
         for file in &self.files {
             if line <= file.lines {
                 let at = Position::new(line as u16, at.position().unwrap_or(1) as u16);
-                return (&file.contents, Offsets::new(&file.contents.text).of(at));
+                return (&file.contents, file.span(at));
             }
             line -= file.lines;
         }
@@ -227,6 +262,14 @@ fn read_within(folder: &Path, path: &Path) -> Result<String, ImportError> {
         return Err(ImportError::Special(path.to_owned()));
     }
     Ok(text::read(path, limits::SCRIPT_BYTES)?)
+}
+
+/// The bytes of the name or number at the start of `text`, or else of its first character.
+fn word_length(text: &str) -> usize {
+    match text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()) {
+        0 => text.chars().next().filter(|&c| c != '\n').map_or(0, char::len_utf8),
+        length => length,
+    }
 }
 
 /// Turns Rhai's lines and columns into byte offsets.

@@ -88,10 +88,16 @@ impl Engine {
     pub fn think(&mut self, request: Request<'_>) -> Result<Analysis, SearchError> {
         self.0.think(request)
     }
+
+    /// As [`Evaluator::take_fallbacks`].
+    pub fn take_fallbacks(&mut self) -> u64 {
+        self.0.take_fallbacks()
+    }
 }
 
 trait Think {
     fn think(&mut self, request: Request<'_>) -> Result<Analysis, SearchError>;
+    fn take_fallbacks(&mut self) -> u64;
 }
 
 struct Searcher<G: Game> {
@@ -112,6 +118,10 @@ struct Progress {
 }
 
 impl<W: Word, G: Game<Word = W>> Think for Searcher<G> {
+    fn take_fallbacks(&mut self) -> u64 {
+        self.walk.evaluator.take_fallbacks()
+    }
+
     fn think(&mut self, mut request: Request<'_>) -> Result<Analysis, SearchError> {
         let started = Moment::now();
         let root = self.begin(&mut request)?;

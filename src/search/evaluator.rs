@@ -36,4 +36,9 @@ pub trait Evaluator: Send {
     fn take_log(&mut self) -> Vec<String> {
         Vec::new()
     }
+
+    /// The failed calls that another heuristic has answered since this was last called.
+    fn take_fallbacks(&mut self) -> u64 {
+        0
+    }
 }

@@ -40,6 +40,8 @@ pub struct Details {
     pub position: Option<FailingPosition>,
     /// The system failed us, so the file is not to blame and no game may be lost by it.
     pub is_own_trouble: bool,
+    /// The file's further errors, where they are all found at once.
+    pub others: Vec<Diagnostic>,
 }
 
 /// The position that a script failed on.
@@ -72,6 +74,13 @@ impl Diagnostic {
         self
     }
 
+    /// Itself and the others, each alone.
+    pub fn all(&self) -> Vec<Self> {
+        let mut first = self.clone();
+        let others = std::mem::take(&mut first.others);
+        [vec![first], others].concat()
+    }
+
     /// Counting from 1.
     pub fn line(&self) -> Option<usize> {
         let before = &self.file.as_ref()?.text[..self.span.as_ref()?.start];
@@ -89,6 +98,8 @@ impl Diagnostic {
             (None, Some(help)) => format!(" ({help})"),
             (None, None) => String::new(),
         };
+        let others = self.others.iter().map(|other| format!("; {}", other.summary()));
+        let ending = ending + others.collect::<String>().as_str();
         escape::line(&format!("{}{}{ending}", place.unwrap_or_default(), self.message)).into()
     }
 
@@ -111,6 +122,7 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.excerpt())?;
+        self.others.iter().try_for_each(|other| write!(f, "\n\nerror: {other}"))?;
         let Some(FailingPosition { diagram, log, command, .. }) = &self.position else {
             return Ok(());
         };

@@ -1,13 +1,11 @@
 //! The numbers in a script that are being tuned.
 
-use std::ops::Range;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::limits;
-use crate::play::Keys;
-use crate::script::{Literal, Number, Script};
+use crate::script::{Literal, Number, Script, rewrite};
 use crate::text::did_you_mean;
 
 /// What the user chose to tune.
@@ -56,7 +54,7 @@ pub struct Tunable {
     /// A parameter's name, or a table's with the entry's place: `ROWS[3]`.
     pub name: String,
     pub start: Number,
-    span: Range<usize>,
+    place: Literal,
     low: f64,
     high: f64,
 }
@@ -111,7 +109,7 @@ impl Tunables {
             }
         }
         check_count(tunables.len(), script)?;
-        tunables.sort_by_key(|tunable| tunable.span.start);
+        tunables.sort_by_key(|tunable| tunable.place.span.start);
         Ok(Self { text: script.source().text().into(), tunables })
     }
 
@@ -142,29 +140,8 @@ impl Tunables {
             .zip(values)
             .map(|(tunable, &value)| (tunable, tunable.literal(value)));
         let changed = settings.filter(|(tunable, literal)| *literal != tunable.start);
-        rewrite(&self.text, changed.map(|(tunable, literal)| (tunable.span.clone(), literal)))
+        rewrite(&self.text, changed.map(|(tunable, literal)| (&tunable.place, literal)))
     }
-
-    /// A script's text with a player's parameters written into it. They must be the script's own.
-    pub fn with_overrides(script: &Script, keys: &Keys) -> String {
-        let keys = keys.for_script(script);
-        let overridden = script.parameters().iter().filter_map(|parameter| {
-            let (Literal { value, span, .. }, new) =
-                (&parameter.literal, keys.parameters.get(&parameter.name)?);
-            Some((span.clone(), new.typed_as(*value)?))
-        });
-        rewrite(script.source().text(), overridden)
-    }
-}
-
-/// The edits must be in the order of their spans.
-fn rewrite(text: &str, edits: impl Iterator<Item = (Range<usize>, Number)>) -> String {
-    let (mut written, mut done) = (String::new(), 0);
-    for (span, number) in edits {
-        written.extend([&text[done..span.start], &number.to_string()]);
-        done = span.end;
-    }
-    written + &text[done..]
 }
 
 /// A parameter, or a table.
@@ -207,7 +184,7 @@ impl Group<'_> {
             let whole = matches!(literal.value, Number::Int(_));
             let (low, high) = if whole { (low.ceil(), high.floor()) } else { (low, high) };
             ensure!(low <= high, "`{name}` is an integer, and its bounds hold none");
-            Ok(Tunable { name, start: literal.value, span: literal.span.clone(), low, high })
+            Ok(Tunable { name, start: literal.value, place: literal.clone(), low, high })
         };
         self.free().map(tunable).collect()
     }

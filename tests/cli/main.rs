@@ -15,6 +15,7 @@ mod manual;
 mod mock_bot;
 mod pinned;
 mod play;
+mod porting;
 mod referee;
 mod replay;
 mod report;

@@ -101,13 +101,11 @@ fn the_tutorial_can_be_followed() {
 #[test]
 fn the_scripts_of_the_reference_compile_and_have_no_mistake() {
     let lab = Lab::new();
-    for name in ["docs/scripts.md", "docs/porting-java.md"] {
-        let page = page(name);
-        let (_, script, _) = blocks(&page).into_iter().find(|block| block.0 == "rhai").unwrap();
-        lab.write("shown.rhai", script);
-        let found = lab.json("check shown.rhai --backend compiled");
-        assert_eq!(found["problems"], serde_json::json!([]), "{name}");
-    }
+    let page = page("docs/scripts.md");
+    let (_, script, _) = blocks(&page).into_iter().find(|block| block.0 == "rhai").unwrap();
+    lab.write("shown.rhai", script);
+    let found = lab.json("check shown.rhai --backend compiled");
+    assert_eq!(found["problems"], serde_json::json!([]));
 }
 
 #[test]

@@ -24,8 +24,6 @@ fn eval_shows_the_board_the_value_the_terms_and_the_log() {
     assert_eq!((&lines[0]["value"], &lines[0]["terms"]), (&json!(-3), &json!({ "men": -3 })));
     assert!(lines[1]["error"].as_str().unwrap().contains("list.txt line 3"));
     assert_eq!((&lines[2]["fen"], lines.len()), (&json!("B:W21:B1"), 3));
-    lab.write("Mine.java", "package checkers;");
-    lab.refuses("eval Mine.java", "is a Java file");
 }
 
 /// Rhai walks the whole nest at each assignment, and counts that as one operation.

@@ -101,7 +101,7 @@ impl<'a> Journal<'a> {
             return Ok(());
         }
         state.checked = Instant::now();
-        let written = GameRecord::header().len() as u64 + state.rows.end;
+        let written = GameRecord::header(self.manifest).len() as u64 + state.rows.end;
         if fs::metadata(&self.path).is_ok_and(|found| found.len() == written) {
             return Ok(());
         }
@@ -116,7 +116,8 @@ impl<'a> Journal<'a> {
         may_go: fn(&str, &str) -> bool,
     ) -> Result<()> {
         let (draft, failed) = (self.outputs.draft(GAMES_FILE)?, || cannot_write(&self.path));
-        state.rows.copy(&state.spare, last_game, draft.file()).with_context(failed)?;
+        let header = GameRecord::header(self.manifest);
+        state.rows.copy(&header, &state.spare, last_game, draft.file()).with_context(failed)?;
         let written = std::mem::replace(&mut state.digest, draft.digest()?).hex();
         state.file = None;
         self.outputs.publish_over(draft, |found| may_go(found, &written))?;
@@ -131,10 +132,10 @@ impl Rows {
     }
 
     /// Writes the header, and then the rows up to `last_game` in order.
-    fn copy(&self, mut spare: &File, last_game: u64, out: &File) -> io::Result<()> {
+    fn copy(&self, header: &str, mut spare: &File, last_game: u64, out: &File) -> io::Result<()> {
         let (mut from, mut out) = (BufReader::new(spare), BufWriter::with_capacity(1 << 16, out));
         let (mut at, mut row) = (self.end, Vec::new());
-        out.write_all(GameRecord::header().as_bytes())?;
+        out.write_all(header.as_bytes())?;
         for place in self.places.iter().take(last_game as usize).filter(|place| !place.is_empty()) {
             from.seek_relative(place.start as i64 - at as i64)?;
             row.resize((place.end - place.start) as usize, 0);

@@ -99,7 +99,7 @@ fn copy(searcher: &Searcher, player: &str, scripts: &mut Scripts) -> ScriptCopy 
 /// put in a folder, where the copy finds them. Some file systems ignore letter case.
 fn lay_out(source: &Source, stem: &str, scripts: &Scripts) -> Option<(String, Scripts)> {
     let folder = source.companions().next().map_or(String::new(), |_| format!("{stem}/"));
-    let main = format!("{folder}{stem}.rhai");
+    let main = format!("{folder}{stem}.{}", if source.is_java() { "java" } else { "rhai" });
     let mut files: Scripts = source
         .companions()
         .map(|file| (format!("{folder}{}", file.name), file.bytes.into()))

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::ByteRecord;
 
-use super::game::COLUMNS;
+use super::game::{COLUMNS, FALLBACKS};
 use super::{Cost, Fixture, GameRecord, MANIFEST_FILE, Manifest, Schedule};
 use crate::board::Side;
 use crate::rules::Outcome;
@@ -13,7 +13,7 @@ use crate::text::{self, choose, escape};
 
 /// Where each of our columns is in a file.
 pub struct Layout {
-    places: [usize; COLUMNS.len()],
+    places: Vec<(&'static str, usize)>,
     width: usize,
     /// The name of a column that somebody added.
     pub stranger: Option<String>,
@@ -22,15 +22,19 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(header: &ByteRecord, delimiter: u8) -> Result<Self> {
-        let mut places = [0; COLUMNS.len()];
-        for (place, column) in places.iter_mut().zip(COLUMNS) {
+        let mut places = Vec::new();
+        for column in COLUMNS.into_iter().chain(FALLBACKS) {
             let mut found =
                 (0..header.len()).filter(|&i| decoded(&header[i]).eq_ignore_ascii_case(column));
-            *place =
-                found.next().with_context(|| format!("the header has no column `{column}`"))?;
+            let place = found.next();
+            ensure!(
+                place.is_some() || FALLBACKS.contains(&column),
+                "the header has no column `{column}`"
+            );
+            places.extend(place.map(|place| (column, place)));
             ensure!(found.next().is_none(), "the header has two columns named `{column}`");
         }
-        let others = (0..header.len()).filter(|place| !places.contains(place));
+        let others = (0..header.len()).filter(|&place| places.iter().all(|ours| ours.1 != place));
         let stranger = others.map(|place| decoded(&header[place])).find(|name| !name.is_empty());
         Ok(Self { places, width: header.len(), stranger: stranger.map(Into::into), delimiter })
     }
@@ -45,7 +49,7 @@ impl Cells<'_> {
     pub fn game(&self, manifest: &Manifest, schedule: &Schedule) -> Result<GameRecord> {
         let (found, width) = (self.row.len(), self.layout.width);
         ensure!(
-            self.layout.places.iter().all(|&place| place < found)
+            self.layout.places.iter().all(|&(_, place)| place < found)
                 && self.row.iter().skip(width).all(|cell| cell.trim_ascii().is_empty()),
             "it has {found} cells where the header has {width}"
         );
@@ -63,8 +67,8 @@ impl Cells<'_> {
             outcome: self.outcome()?,
             detail: escape::from_csv_cell(&self.text("detail")).into(),
             costs: [
-                self.cost(["top_nodes", "top_evals", "top_ms"])?,
-                self.cost(["bottom_nodes", "bottom_evals", "bottom_ms"])?,
+                self.cost(["top_nodes", "top_evals", "top_ms", FALLBACKS[0]])?,
+                self.cost(["bottom_nodes", "bottom_evals", "bottom_ms", FALLBACKS[1]])?,
             ],
         })
     }
@@ -118,8 +122,14 @@ impl Cells<'_> {
         })
     }
 
-    fn cost(&self, [nodes, evals, ms]: [&str; 3]) -> Result<Cost> {
-        Ok(Cost { nodes: self.whole(nodes)?, evals: self.whole(evals)?, ms: self.decimal(ms)? })
+    fn cost(&self, [nodes, evals, ms, fallbacks]: [&str; 4]) -> Result<Cost> {
+        let fallbacks = self.place(fallbacks).map_or(Ok(0), |_| self.whole(fallbacks))?;
+        Ok(Cost {
+            nodes: self.whole(nodes)?,
+            evals: self.whole(evals)?,
+            fallbacks,
+            ms: self.decimal(ms)?,
+        })
     }
 
     /// Takes `12` and `12.0`, but not `12.000`, which may be twelve thousand.
@@ -146,9 +156,12 @@ impl Cells<'_> {
         }
     }
 
+    fn place(&self, column: &str) -> Option<usize> {
+        self.layout.places.iter().find(|ours| ours.0 == column).map(|ours| ours.1)
+    }
+
     fn text(&self, column: &str) -> Cow<'_, str> {
-        let ours = COLUMNS.iter().position(|&name| name == column).expect("the column is ours");
-        decoded(&self.row[self.layout.places[ours]])
+        decoded(&self.row[self.place(column).expect("every file has the column")])
     }
 }
 

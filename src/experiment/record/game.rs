@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::{Fixture, Manifest};
 use crate::board::Side;
 use crate::rules::Outcome;
+use crate::script::OnError;
 use crate::text::escape;
 
 /// The last column follows from the first, so a row that was cut short never passes for whole.
@@ -30,11 +31,20 @@ pub(super) const COLUMNS: [&str; 19] = [
     "opening",
 ];
 
+/// These come before the last column, if any player has `on_error=example`.
+pub(super) const FALLBACKS: [&str; 2] = ["top_fallbacks", "bottom_fallbacks"];
+
+fn counts_fallbacks(manifest: &Manifest) -> bool {
+    manifest.players().any(|player| player.keys.on_error == Some(OnError::Example))
+}
+
 /// What one side's moves took, over a whole game.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
     pub nodes: u64,
     pub evals: u64,
+    /// The evaluations that failed, and that the example heuristic answered.
+    pub fallbacks: u64,
     pub ms: f64,
 }
 
@@ -56,8 +66,10 @@ pub struct GameRecord {
 
 impl GameRecord {
     /// The first line of `games.csv`.
-    pub fn header() -> String {
-        COLUMNS.join(",") + "\n"
+    pub fn header(manifest: &Manifest) -> String {
+        let (first, last) = COLUMNS.split_at(COLUMNS.len() - 1);
+        let more = if counts_fallbacks(manifest) { &FALLBACKS[..] } else { &[] };
+        [first, more, last].concat().join(",") + "\n"
     }
 
     /// One line of `games.csv`.
@@ -69,7 +81,8 @@ impl GameRecord {
 
     fn write(&self, manifest: &Manifest, row: &mut Vec<u8>) -> csv::Result<()> {
         let Self { fixture, costs: [top, bottom], .. } = self;
-        let variant = &manifest.variants[fixture.variant];
+        let (variant, fallbacks) =
+            (&manifest.variants[fixture.variant], [top.fallbacks, bottom.fallbacks]);
         let [top_name, bottom_name] =
             fixture.players.map(|player| text_cell(&variant.players[player].name));
         csv::WriterBuilder::new()
@@ -82,7 +95,11 @@ impl GameRecord {
                 (self.outcome.winner.map_or("draw", Side::name), self.outcome.reason),
                 text_cell(&self.detail),
                 (top.nodes, bottom.nodes, top.evals, bottom.evals),
-                (format!("{:.3}", top.ms), format!("{:.3}", bottom.ms), fixture.opening + 1),
+                (format!("{:.3}", top.ms), format!("{:.3}", bottom.ms)),
+                (
+                    if counts_fallbacks(manifest) { &fallbacks[..] } else { &[] },
+                    fixture.opening + 1,
+                ),
             ))
     }
 }

@@ -60,13 +60,13 @@ pub fn game(fixture: Fixture) -> GameRecord {
         plies: 3,
         outcome: Outcome { winner: Some(Side::Top), reason: Reason::Resigned },
         detail: "=gave \"up\"".into(),
-        costs: [Cost { nodes: 12, evals: 7, ms: 0.25 }, Cost::default()],
+        costs: [Cost { nodes: 12, evals: 7, fallbacks: 0, ms: 0.25 }, Cost::default()],
     }
 }
 
 pub fn games_csv(manifest: &Manifest, games: &[GameRecord]) -> String {
     let rows = games.iter().flat_map(|game| game.row(manifest)).collect();
-    GameRecord::header() + String::from_utf8(rows).unwrap().as_str()
+    GameRecord::header(manifest) + String::from_utf8(rows).unwrap().as_str()
 }
 
 /// A results folder that holds this record and nothing derived.

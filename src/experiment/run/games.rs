@@ -92,6 +92,7 @@ fn record_of(fixture: Fixture, game: &FinishedGame) -> GameRecord {
         costs: (game.costs).map(|cost| Cost {
             nodes: cost.nodes,
             evals: cost.evals,
+            fallbacks: cost.fallbacks,
             ms: cost.time.as_secs_f64() * 1e3,
         }),
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::document::{self, Item};
-use super::{Axis, Settings, globs, parse_elo, parse_games};
+use super::{Axis, Settings, parse_elo, parse_games};
 use crate::experiment::OpeningSource;
 use crate::experiment::record::SprtBounds;
 use crate::limits;
@@ -117,7 +117,7 @@ impl Settings {
                 parameter_places.insert(name, parameter.place.clone());
             }
         }
-        let specs = script.place.blame(globs::expand(spec, folder))?;
+        let specs = script.place.blame(self.expand(spec, folder))?;
         script.place.blame(self.add_entries(specs, &script.place, &parameter_places))
     }
 }

@@ -1,11 +1,11 @@
-//! A pattern such as `submissions/*.rhai`, as a player for each file, or as a list of folders.
+//! A pattern such as `submissions/*.rhai`, or a folder of submissions, as a player for each; or a pattern as a list of folders.
 
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glob::{MatchOptions, Pattern};
 
-use crate::play::{PlayerSpec, Who};
+use crate::play::{PlayerSpec, Who, submissions};
 
 /// `*.rhai` takes `A.RHAI`, but not the `._a.rhai` that macOS leaves in archives.
 const MATCHING: MatchOptions = MatchOptions {
@@ -17,6 +17,9 @@ const MATCHING: MatchOptions = MatchOptions {
 /// The players that `spec` stands for, in the order of their paths.
 pub fn expand(spec: PlayerSpec, folder: &Path) -> Result<Vec<PlayerSpec>> {
     let Who::File(path) = &spec.who else { return Ok(vec![spec]) };
+    if path.is_dir() {
+        return submissions(path, &spec.keys);
+    }
     // The experiment's own folder is no pattern, whatever is in its name.
     let (base, pattern) =
         path.strip_prefix(folder).map_or((Path::new(""), &**path), |p| (folder, p));

@@ -25,7 +25,7 @@ pub use sweep::{Axis, Combination};
 use super::OpeningSource;
 use super::record::{Job, Pairing, Shard, SprtBounds};
 use crate::limits;
-use crate::play::{HumanInterface, Keys, PlayerSpec, Venue};
+use crate::play::{HumanInterface, Keys, PlayerSpec, Venue, Who};
 use crate::rules::RuleOptions;
 use crate::script::{Backend, Script};
 use crate::text::parse_whole;
@@ -55,6 +55,8 @@ pub struct Settings {
     /// The keys set for all players.
     pub search: Keys,
     pub players: Vec<Entry>,
+    /// Whether some of them came from a folder of submissions.
+    pub is_class: bool,
     pub sweep: Vec<Axis>,
     pub sprt: Option<SprtBounds>,
     pub shard: Option<Shard>,
@@ -96,6 +98,7 @@ impl Settings {
             retry: false,
             search: Keys::default(),
             players: Vec::new(),
+            is_class: false,
             sweep: Vec::new(),
             sprt: None,
             shard: None,
@@ -109,7 +112,13 @@ impl Settings {
 
     /// Adds a player as the command line gives it, or one for each file that a glob matches.
     pub fn add_player(&mut self, given: &str) -> Result<()> {
-        self.add_specs(globs::expand(PlayerSpec::parse(given)?, Path::new(""))?)
+        let specs = self.expand(PlayerSpec::parse(given)?, Path::new(""))?;
+        self.add_specs(specs)
+    }
+
+    fn expand(&mut self, spec: PlayerSpec, folder: &Path) -> Result<Vec<PlayerSpec>> {
+        self.is_class |= matches!(&spec.who, Who::File(path) if path.is_dir());
+        globs::expand(spec, folder)
     }
 
     pub fn add_specs(&mut self, specs: Vec<PlayerSpec>) -> Result<()> {

@@ -18,7 +18,7 @@ pub fn forfeits(summary: &Summary, embedded: &[&GameRecord]) -> Value {
             detail => escape::line(detail),
         }
     };
-    let player = |(player, Failures { faults, listed }): (usize, &Failures)| {
+    let player = |(player, Failures { faults, listed, .. }): (usize, &Failures)| {
         let unlisted = faults.games() - listed.len() as u64;
         context! {
             name => escape::line(summary.name(player)),

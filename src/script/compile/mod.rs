@@ -32,6 +32,8 @@ pub struct Subject<'a> {
     pub rules: &'a Rules,
     pub constants: &'a Constants,
     pub switched_off: Option<&'a str>,
+    /// Whether `evaluatePosition` gives an infinity for what is surely an error.
+    pub falls_back: bool,
 }
 
 /// Gives NaN when it gives up.

@@ -11,7 +11,13 @@ fn compiled_ir(text: &str, settings: &str) -> Program {
     let rules = &rules_with(settings);
     let script = &Script::load(Source::new("test.rhai", text), rules).unwrap();
     let interpreter = Interpreter::new(script, rules, &[], None).unwrap();
-    let subject = Subject { script, rules, constants: interpreter.constants(), switched_off: None };
+    let subject = Subject {
+        script,
+        rules,
+        constants: interpreter.constants(),
+        switched_off: None,
+        falls_back: false,
+    };
     simplified(&subject).unwrap().0
 }
 

@@ -87,7 +87,9 @@ fn run(engine: &Engine, script: &Script, code: &rhai::Expr) -> Result<Option<Dyn
         Stmt::Var((variable, code.clone(), None).into(), ASTFlags::empty(), Position::NONE);
     let (alone, mut scope) =
         (AST::new([statement], script.program().stubs.shared_lib().clone()), Scope::new());
-    engine.run_ast_with_scope(&mut scope, &alone).map_err(|error| faults::explain(&error))?;
+    engine
+        .run_ast_with_scope(&mut scope, &alone)
+        .map_err(|error| faults::explain(&error, script))?;
     Ok(scope.remove("value"))
 }
 

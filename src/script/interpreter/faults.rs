@@ -5,6 +5,7 @@ use rhai::{EvalAltResult, Position};
 use super::call::shortened;
 use super::show::show;
 use crate::limits;
+use crate::script::Script;
 use crate::script::error::Fault;
 use crate::script::sandbox::Breach;
 use crate::script::syntax::{self, Function};
@@ -68,10 +69,12 @@ pub fn unless_breached<T>(result: Result<T, Stop>, breach: Option<Breach>) -> Re
     }
 }
 
-pub fn explain(mut error: &EvalAltResult) -> Stop {
+pub fn explain(mut error: &EvalAltResult, script: &Script) -> Stop {
     let mut at = Position::NONE;
     loop {
-        at = error.position().or_else(at);
+        if script.source().is_authors(error.position()) {
+            at = error.position();
+        }
         match error {
             EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => error = inner,
             EvalAltResult::ErrorStackOverflow(_) => return Stop::Limit(Limit::CallDepth),

@@ -87,7 +87,7 @@ impl Interpreter {
         let name = &program.bodies[entry].name;
         let result =
             self.engine.call_fn_with_options(options, scope, &program.stubs, name, arguments);
-        let value: Dynamic = result.map_err(|error| faults::explain(&error))?;
+        let value: Dynamic = result.map_err(|error| faults::explain(&error, &self.script))?;
         match Number::of(&value).map(Number::as_f64) {
             // Adding zero turns -0.0 into 0.0, which a search must not tell apart.
             Some(number) if !number.is_nan() => Ok(number.clamp(LOSE as f64, WIN as f64) + 0.0),

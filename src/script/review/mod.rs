@@ -2,9 +2,12 @@
 
 pub(super) mod lost_changes;
 mod mistakes;
+mod twins;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
+
+pub use twins::twins;
 
 use super::Heuristic;
 use super::compile::Machine;
@@ -53,6 +56,8 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
     }
     let (tree, source) = (heuristic.script().tree(), heuristic.script().source());
     let lost = lost_changes::find(tree).into_iter().take(MOST_LOST_CHANGES);
+    // A translation loses no change that the Java would have kept.
+    let lost = lost.filter(|_| !source.is_java());
     warnings.extend(lost.map(|fault| fault.against(source).into_warning()));
     warnings.extend(mistakes::find(&mut examiner, &passed).into_iter().map(Diagnostic::warning));
     let deadline = Instant::now() + PATIENCE;
@@ -60,7 +65,10 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
         let (fault, question) = examiner.shrink(fault, question, deadline);
         heuristic.failure(&fault, &question, &[])
     });
-    let (failures, nanoseconds_per_call) = (failures.collect(), time(heuristic, &passed));
+    let (mut failures, nanoseconds_per_call) = (Vec::from_iter(failures), time(heuristic, &passed));
+    if heuristic.falls_back() {
+        warnings.extend(failures.drain(..).map(Diagnostic::into_warning));
+    }
     let positions = passed.len() + failed;
     Review { positions, failed, failures, warnings, calls, handed_over, nanoseconds_per_call }
 }
@@ -95,7 +103,8 @@ impl<'a> Examiner<'a> {
 
     fn answer(&mut self, question: &Question) -> Result<f64, Fault> {
         let machine = self.machines[question.side.index()].as_mut();
-        let compiled = machine.map(|machine| machine.answer(question));
+        let compiled =
+            machine.map(|machine| machine.answer(question).filter(|value| value.is_finite()));
         self.calls += 1;
         self.handed_over += u64::from(compiled == Some(None));
         if let Some(Some(value)) = compiled {

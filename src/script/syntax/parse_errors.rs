@@ -79,8 +79,8 @@ fn habit(code: &str) -> Option<&'static str> {
         (for_head.is_some_and(|head| head.contains(':')), "write `for item in list { ... }`"),
         (
             before_a_name(&JAVA_MODIFIERS),
-            "this is Java: a script has only `const NAME = 1;` and `fn name(a, b) { ... }`, \
-             as docs/porting-java.md shows",
+            "this is Java, which runs if the file's name ends in .java; a Rhai script has only \
+             `const NAME = 1;` and `fn name(a, b) { ... }`",
         ),
         (
             before_a_name(&JAVA_TYPES),

@@ -89,7 +89,7 @@ fn compare(
 }
 
 /// Outside a git checkout the seeds follow from the version alone.
-fn seeds() -> Range<u64> {
+pub fn seeds(count: u64) -> Range<u64> {
     if let Ok(given) = std::env::var("PLYLAB_PROGRAMS") {
         let (first, end) = given.split_once("..").expect("PLYLAB_PROGRAMS is a range");
         return first.parse().unwrap()..end.parse().unwrap();
@@ -98,12 +98,12 @@ fn seeds() -> Range<u64> {
     let commit = git.map(|output| output.stdout).unwrap_or_default();
     let digest = Sha256::digest([env!("CARGO_PKG_VERSION").as_bytes(), &commit].concat());
     let first = u32::from_le_bytes(digest[..4].try_into().unwrap()).into();
-    first..first + PROGRAMS
+    first..first + count
 }
 
 #[test]
 fn backends_agree_on_random_programs() {
-    let seeds = seeds();
+    let seeds = seeds(PROGRAMS);
     println!("PLYLAB_PROGRAMS={seeds:?}");
     let boards = BOARDS.map(rules_with).map(|rules| (rules, from_all_phases(&rules, 400, 1)));
     let folder = tempfile::tempdir().unwrap();

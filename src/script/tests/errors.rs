@@ -7,7 +7,7 @@ fn refusal(text: &str) -> String {
 }
 
 /// Holds whole messages in `snapshots/`; `INSTA_UPDATE=always cargo test` accepts a change.
-fn hold(name: &str, reports: &[String]) {
+pub fn hold(name: &str, reports: &[String]) {
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, reports.join("\n\n"));
     });

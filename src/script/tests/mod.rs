@@ -3,6 +3,7 @@ mod containment;
 mod errors;
 mod grammar;
 mod imports;
+mod java;
 mod language;
 mod meaning;
 mod programs;

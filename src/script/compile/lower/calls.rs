@@ -13,15 +13,20 @@ impl Lowering<'_> {
     /// Calls one of the script's entry points, and makes a clamped float of its result.
     pub(super) fn entry(&mut self, name: &str, arguments: &[Kind]) -> Lowered<Function> {
         let source = self.tree.function(name, arguments.len()).expect("checked on loading");
+        let falls_back = self.subject.falls_back && name == api::EVALUATE;
         let mut body = Body::new(self, source, Code::new(), FALSE);
         let arguments: Vec<_> = arguments.iter().map(|&kind| Value::new(kind, &[])).collect();
-        let result = body.call_function(source, &arguments)?;
-        let clamped = body.cases(&result, |body, result| {
-            Ok(match result.kind() {
-                Some(Kind::Int | Kind::Float) => body.as_score(&result, LOSE, WIN),
-                _ => body.fail(),
+        let score = |body: &mut Body| {
+            let result = body.call_function(source, &arguments)?;
+            body.cases(&result, |body, result| {
+                Ok(match result.kind() {
+                    Some(Kind::Int | Kind::Float) => body.as_score(&result, LOSE, WIN),
+                    _ => body.fail(),
+                })
             })
-        })?;
+        };
+        let failed = Value::float(Operand::float(f64::INFINITY));
+        let clamped = if falls_back { body.or_on_error(&failed, score) } else { score(&mut body) }?;
         Ok(body.code.finish(&[Value::float(clamped.word(0))]))
     }
 

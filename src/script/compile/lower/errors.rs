@@ -120,6 +120,25 @@ impl Body<'_, '_> {
         })
     }
 
+    /// The value of `tried`, or `otherwise` if it fails.
+    pub(super) fn or_on_error(
+        &mut self,
+        otherwise: &Value,
+        tried: impl FnOnce(&mut Self) -> Lowered,
+    ) -> Lowered {
+        self.outcome(|body, value, done| {
+            let label = body.code.label();
+            let outer = body.catcher.replace(Exit { label, value: body.code.slot(Type::NEVER) });
+            body.scope(label, |body| {
+                body.put(value, tried)?;
+                body.leave(done)
+            })?;
+            body.catcher = outer;
+            body.code.put(value, otherwise);
+            Ok(())
+        })
+    }
+
     /// Lowers code whose errors would leave a change half made, so that they give up.
     pub(super) fn uncaught<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let catcher = self.catcher.take();

@@ -1,0 +1,52 @@
+//! What must be known of a program to write it in Rhai with the same meaning.
+
+mod carried;
+mod checks;
+mod counter;
+mod effects;
+mod interval;
+mod ranges;
+mod sharing;
+mod statics;
+mod throws;
+
+use std::collections::BTreeSet;
+
+pub use counter::Counter;
+pub use effects::{Effect, Effects, Flow, Root};
+pub use interval::Interval;
+pub use ranges::Ranges;
+pub use statics::{Statics, Storage};
+pub use throws::{Handling, Throws};
+
+use super::problem::Problem;
+use super::tree::Program;
+
+pub struct Analysis<'p> {
+    pub flow: Flow<'p>,
+    pub statics: Statics<'p>,
+    pub ranges: Ranges,
+    pub throws: Throws,
+    pub warnings: Vec<Problem>,
+}
+
+pub fn analyse(program: &Program) -> Result<Analysis<'_>, Vec<Problem>> {
+    // A pool is part of the static state, and using that state can call for more pools.
+    let mut pooled = BTreeSet::new();
+    let (flow, statics) = loop {
+        let flow = Flow::new(program, pooled.clone());
+        let statics = Statics::new(&flow);
+        let shared = sharing::shared_regions(&flow, &statics);
+        if shared.is_subset(&pooled) {
+            break (flow, statics);
+        }
+        pooled.extend(shared);
+    };
+    let ranges = Ranges::new(&flow, &statics);
+    let problems = checks::problems(&flow, &statics, &ranges);
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    let (throws, warnings) = (Throws::new(&flow, &ranges), carried::warnings(&flow));
+    Ok(Analysis { flow, statics, ranges, throws, warnings })
+}

@@ -1,0 +1,49 @@
+//! The classes of exception that can be thrown and caught.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Exception(pub &'static str);
+
+/// Each class with its subclasses.
+const FAMILIES: [(&str, &[&str]); 6] = [
+    ("Throwable", &["Exception", "Error"]),
+    ("Error", &["AssertionError"]),
+    ("Exception", &["RuntimeException"]),
+    (
+        "RuntimeException",
+        &[
+            "ArithmeticException",
+            "ClassCastException",
+            "ConcurrentModificationException",
+            "EmptyStackException",
+            "IllegalArgumentException",
+            "IllegalStateException",
+            "IndexOutOfBoundsException",
+            "NegativeArraySizeException",
+            "NoSuchElementException",
+            "NullPointerException",
+            "UnsupportedOperationException",
+        ],
+    ),
+    ("IllegalArgumentException", &["NumberFormatException"]),
+    ("IndexOutOfBoundsException", &["ArrayIndexOutOfBoundsException"]),
+];
+
+impl Exception {
+    pub const ANY: Self = Self("Throwable");
+    pub const ARITHMETIC: Self = Self("ArithmeticException");
+    pub const ARRAY_INDEX: Self = Self("ArrayIndexOutOfBoundsException");
+    pub const LIST_INDEX: Self = Self("IndexOutOfBoundsException");
+    pub const MODIFICATION: Self = Self("ConcurrentModificationException");
+    pub const NEGATIVE_SIZE: Self = Self("NegativeArraySizeException");
+    pub const NULL: Self = Self("NullPointerException");
+
+    pub fn named(name: &str) -> Option<Self> {
+        let mut names = FAMILIES.iter().flat_map(|family| family.1).chain([&Self::ANY.0]);
+        names.find(|known| **known == name).map(|name| Self(name))
+    }
+
+    pub fn is_a(self, class: Self) -> bool {
+        let parent = FAMILIES.iter().find(|family| family.1.contains(&self.0));
+        self == class || parent.is_some_and(|parent| Self(parent.0).is_a(class))
+    }
+}

@@ -1,0 +1,219 @@
+//! Java's types.
+//!
+//! Each mention of a reference type gets a *region*. Regions merge when a reference can pass from
+//! one to the other, so two references can be the same object only if they share a region.
+
+use std::collections::BTreeSet;
+
+pub type ClassId = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Numeric {
+    Byte,
+    Short,
+    Char,
+    Int,
+    Long,
+    Float,
+    Double,
+}
+
+/// Each primitive type with its name, and the name of its box.
+pub const PRIMITIVES: [(Type, &str, &str); 8] = [
+    (Type::Bool, "boolean", "Boolean"),
+    (Type::Number(Numeric::Byte), "byte", "Byte"),
+    (Type::Number(Numeric::Short), "short", "Short"),
+    (Type::CHAR, "char", "Character"),
+    (Type::INT, "int", "Integer"),
+    (Type::LONG, "long", "Long"),
+    (Type::FLOAT, "float", "Float"),
+    (Type::DOUBLE, "double", "Double"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Region(usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Void,
+    Bool,
+    Number(Numeric),
+    /// Of `null`, and of the items of a `new ArrayList<>()` that has yet to be assigned.
+    Null,
+    Reference(Region),
+}
+
+impl Type {
+    pub const CHAR: Self = Self::Number(Numeric::Char);
+    pub const INT: Self = Self::Number(Numeric::Int);
+    pub const LONG: Self = Self::Number(Numeric::Long);
+    pub const FLOAT: Self = Self::Number(Numeric::Float);
+    pub const DOUBLE: Self = Self::Number(Numeric::Double);
+
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Number(number) if number <= Numeric::Long)
+    }
+
+    pub fn is_floating(self) -> bool {
+        matches!(self, Self::Number(number) if number >= Numeric::Float)
+    }
+
+    pub fn is_primitive(self) -> bool {
+        matches!(self, Self::Bool | Self::Number(_))
+    }
+}
+
+/// Collections differ only in their methods, which the library's class of this name has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collection {
+    List,
+    Queue,
+    Stack,
+    Set,
+    StringBuilder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Array(Type),
+    Collection(Collection, Type),
+    Object(ClassId),
+    /// Held as its ordinal.
+    Enum(ClassId),
+    Boxed(Type),
+    Text,
+    Board,
+    Piece,
+    /// Only a `catch` has one.
+    Exception,
+}
+
+/// What some reference in a region may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    Null,
+    /// A string that is put together at run time, or a box that is made with `new`.
+    Built,
+    /// An array or a collection that the program makes.
+    Made,
+    /// The board's own array, or a row of it.
+    Board,
+    /// A list that Java does not let grow.
+    Fixed,
+}
+
+#[derive(Default)]
+pub struct Types {
+    shapes: Vec<Shape>,
+    /// For each region, one that it has merged into, or itself.
+    merged: Vec<usize>,
+    marks: Vec<BTreeSet<Mark>>,
+}
+
+impl Types {
+    pub fn add(&mut self, shape: Shape) -> Type {
+        self.merged.push(self.shapes.len());
+        self.marks.push(BTreeSet::new());
+        self.shapes.push(shape);
+        Type::Reference(Region(self.shapes.len() - 1))
+    }
+
+    pub fn marked(&mut self, shape: Shape, mark: Mark) -> Type {
+        let ty = self.add(shape);
+        self.mark(ty, mark);
+        ty
+    }
+
+    pub fn shape(&self, ty: Type) -> Option<Shape> {
+        let Type::Reference(region) = ty else { return None };
+        Some(self.shapes[region.0])
+    }
+
+    pub fn region(&self, ty: Type) -> Option<Region> {
+        let Type::Reference(Region(mut index)) = ty else { return None };
+        while self.merged[index] != index {
+            index = self.merged[index];
+        }
+        Some(Region(index))
+    }
+
+    /// The region of an array, a collection or an object: of what can change.
+    pub fn container(&self, ty: Type) -> Option<Region> {
+        let changes = self.item(ty).is_some() || matches!(self.shape(ty), Some(Shape::Object(_)));
+        self.region(ty).filter(|_| changes)
+    }
+
+    pub fn item(&self, ty: Type) -> Option<Type> {
+        match self.shape(ty)? {
+            Shape::Array(item) | Shape::Collection(_, item) => Some(item),
+            _ => None,
+        }
+    }
+
+    pub fn is_array(&self, ty: Type) -> bool {
+        matches!(self.shape(ty), Some(Shape::Array(_)))
+    }
+
+    pub fn is_text(&self, ty: Type) -> bool {
+        self.shape(ty) == Some(Shape::Text)
+    }
+
+    pub fn unboxed(&self, ty: Type) -> Type {
+        if let Some(Shape::Boxed(primitive)) = self.shape(ty) { primitive } else { ty }
+    }
+
+    pub fn mark(&mut self, ty: Type, mark: Mark) {
+        if let Some(region) = self.region(ty) {
+            self.marks[region.0].insert(mark);
+        }
+    }
+
+    pub fn has(&self, ty: Type, mark: Mark) -> bool {
+        self.region(ty).is_some_and(|region| self.marks[region.0].contains(&mark))
+    }
+
+    /// Whether Java converts `from` to `to` without a cast or a box.
+    pub fn widens(&self, from: Type, to: Type) -> bool {
+        match (from, to) {
+            (Type::Number(from), Type::Number(to)) => {
+                from == to || from < to && to != Numeric::Char
+            }
+            (Type::Null, Type::Reference(_)) => true,
+            _ => self.fits(from, to),
+        }
+    }
+
+    fn fits(&self, from: Type, to: Type) -> bool {
+        use Collection::{List, Queue};
+        match (self.shape(from), self.shape(to)) {
+            (Some(Shape::Array(from)), Some(Shape::Array(to))) => self.fits(from, to),
+            (Some(Shape::Collection(one, from)), Some(Shape::Collection(other, to))) => {
+                (one == other || (one, other) == (List, Queue))
+                    && (from == Type::Null || self.fits(from, to))
+            }
+            (Some(from), Some(to)) => from == to,
+            _ => from == to,
+        }
+    }
+
+    /// Notes that a value of type `from` is kept as a `to`.
+    pub fn flow(&mut self, from: Type, to: Type) {
+        if from == Type::Null {
+            self.mark(to, Mark::Null);
+        }
+        let Some((one, other)) = self.region(from).zip(self.region(to)) else { return };
+        let (kept, lost) = (one.min(other).0, one.max(other).0);
+        let marks = std::mem::take(&mut self.marks[lost]);
+        self.marks[kept].extend(marks);
+        self.merged[lost] = kept;
+        match (from, self.shape(from), self.item(to)) {
+            (Type::Reference(own), Some(Shape::Collection(kind, Type::Null)), Some(item)) => {
+                self.shapes[own.0] = Shape::Collection(kind, item);
+            }
+            (_, Some(Shape::Array(from) | Shape::Collection(_, from)), Some(to)) => {
+                self.flow(from, to);
+            }
+            _ => {}
+        }
+    }
+}

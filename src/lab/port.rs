@@ -1,0 +1,27 @@
+//! Translating a Java heuristic to Rhai, for its author to go on with.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::Lab;
+use crate::script::{self, Source};
+use crate::text::{Diagnostic, Writer};
+
+impl Lab<'_> {
+    /// Returns the Rhai, and saves it too if `write` names a file.
+    pub fn port(&self, java: &Path, write: Option<&Path>) -> Result<String> {
+        let source = Source::read(java)?;
+        ensure!(source.is_java(), "{} is not Java; give a file that ends in .java", java.display());
+        let ported = script::port(&source)?;
+        self.warn_of(ported.warnings.iter().map(Diagnostic::summary));
+        if let Some(path) = write {
+            ensure!(
+                !script::is_java(path),
+                "the translation is Rhai, so its name cannot end in .java"
+            );
+            self.listener.kept(Writer::new([java.into()]).save(path, ported.rhai.as_bytes())?);
+        }
+        Ok(ported.rhai)
+    }
+}

@@ -1,0 +1,70 @@
+//! Points out the entries of a class that are one heuristic under several names.
+
+use super::Lab;
+use crate::play::{Entrant, Who};
+use crate::script::{Heuristic, Script, Setup, Shipped, twins};
+
+pub struct Entry<'a> {
+    pub name: &'a str,
+    pub who: &'a Who,
+    /// If it loaded.
+    pub heuristic: Option<&'a Heuristic>,
+}
+
+impl Lab<'_> {
+    pub(super) fn point_out_twins(&self, entrants: &[Entrant], seed: u64) {
+        let entry = |entrant| Entry {
+            name: Entrant::name(entrant),
+            who: &entrant.spec().who,
+            heuristic: entrant.searcher().map(|searcher| &searcher.heuristic),
+        };
+        let (entries, mut named): (Vec<_>, Vec<String>) =
+            (entrants.iter().map(entry).collect(), Vec::new());
+        for (entry, same) in entries.iter().zip(same_values(&entries, seed)) {
+            if !same.is_empty() && !named.iter().any(|name| name == entry.name) {
+                self.listener.warn(&format!(
+                    "{} gives the same values as {}",
+                    entry.name,
+                    same.join(", ")
+                ));
+                named.extend(same);
+            }
+        }
+    }
+}
+
+/// For each entry, the other files and the shipped heuristics that give the same values.
+pub fn same_values(entries: &[Entry], seed: u64) -> Vec<Vec<String>> {
+    let mut same = vec![Vec::new(); entries.len()];
+    let is_file = |&place: &usize| matches!(entries[place].who, Who::File(_));
+    let files = (0..entries.len())
+        .filter(is_file)
+        .filter_map(|place| Some((place, entries[place].heuristic?)));
+    let (places, mut heuristics): (Vec<_>, Vec<_>) = files.unzip();
+    let Some(&rules) = heuristics.first().map(|first| first.rules()).filter(|_| entries.len() > 1)
+    else {
+        return same;
+    };
+    let load = |shipped: Shipped| {
+        let heuristic = Heuristic::new(
+            &Script::load(shipped.source(), &rules).ok()?,
+            &rules,
+            &Setup::default(),
+        );
+        Some((shipped.name, heuristic.ok()?))
+    };
+    let shipped: Vec<_> =
+        Shipped::all().filter(|each| each.kind == rules.kind()).filter_map(load).collect();
+    heuristics.extend(shipped.iter().map(|(_, heuristic)| heuristic));
+    let name = |member: usize| match places.get(member) {
+        Some(&place) => entries[place].name.to_owned(),
+        None => format!("the shipped {}", shipped[member - places.len()].0),
+    };
+    for group in twins(&heuristics, places.len(), seed) {
+        for &member in group.iter().filter(|&&member| member < places.len()) {
+            same[places[member]] =
+                group.iter().copied().filter(|&other| other != member).map(name).collect();
+        }
+    }
+    same
+}

@@ -1,0 +1,169 @@
+//! Java heuristics, against a real JVM where there is one.
+//!
+//! For more random classes: `PLYLAB_PROGRAMS=0..5000 cargo test --lib random_java -- --nocapture`
+
+mod jvm;
+mod messages;
+mod programs;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use super::*;
+use crate::script::positions::from_all_phases;
+use crate::search::{LOSE, WIN};
+use jvm::Jvm;
+
+const HEURISTICS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/java/heuristics");
+
+fn load(text: &str, rules: &Rules, setup: &Setup) -> Result<Heuristic, Diagnostic> {
+    Heuristic::new(&Script::load(Source::new("Test.java", text), rules)?, rules, setup)
+}
+
+/// Their names and their texts. `PLYLAB_JAVA` names another folder of them.
+fn heuristics() -> (Vec<String>, Vec<String>) {
+    let folder = std::env::var("PLYLAB_JAVA").unwrap_or(HEURISTICS.into());
+    let mut paths: Vec<_> =
+        std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let each = |path: &std::path::PathBuf| {
+        (
+            path.file_stem().unwrap().display().to_string(),
+            Source::read(path).unwrap().text().to_owned(),
+        )
+    };
+    paths.iter().map(each).unzip()
+}
+
+fn positions(rules: &Rules, count: usize) -> Vec<Position> {
+    from_all_phases(rules, count, 7).into_iter().map(|sample| sample.0).collect()
+}
+
+/// Holds `heuristic` to the JVM's values, and its interpreter to one in `stride` of them.
+fn compare(
+    name: &str,
+    heuristic: &Heuristic,
+    positions: &[Position],
+    wanted: &[Option<i32>],
+    stride: usize,
+) {
+    assert_eq!(wanted.len(), 2 * positions.len());
+    let mut evaluators = Side::BOTH.map(|side| heuristic.evaluator(side));
+    let calls = positions
+        .iter()
+        .flat_map(|&position| [Side::Top, Side::Bottom].map(|side| (position, side)));
+    for (index, ((position, side), wanted)) in calls.zip(wanted).enumerate() {
+        let wanted = wanted.map(|value| i64::from(value).clamp(LOSE, WIN) as f64);
+        let question = Question { position, ply: 0, side, step: None };
+        let interpreted = (index % stride == 0).then(|| heuristic.interpret(&question, None));
+        for found in
+            [evaluators[side.index()].evaluate(&position, 0)].into_iter().chain(interpreted)
+        {
+            let fen = || heuristic.rules().fen(&position);
+            assert!(
+                found.as_ref().ok() == wanted.as_ref(),
+                "{name} for {side} on {}: {wanted:?}, not {found:?}",
+                fen()
+            );
+        }
+    }
+}
+
+#[test]
+fn heuristics_give_the_values_of_a_jvm() {
+    let (names, texts) = heuristics();
+    let Some(jvm) = Jvm::compile(&texts, "Java heuristics on a JVM") else { return };
+    for (rules, count) in
+        [(Rules::default(), 2_000), (rules_with("size=6"), 200), (rules_with("size=12"), 100)]
+    {
+        let positions = positions(&rules, count);
+        for ((name, text), wanted) in names.iter().zip(&texts).zip(jvm.values(&rules, &positions)) {
+            let heuristic = load(text, &rules, &on(Backend::Compiled))
+                .unwrap_or_else(|error| panic!("{name}: {error}"));
+            compare(name, &heuristic, &positions, &wanted, 101);
+            let rhai = port(heuristic.script().source()).unwrap().rhai;
+            let ported = prepare(&rhai, &rules, &on(Backend::Interpreter)).unwrap();
+            compare(name, &ported, &positions[..5], &wanted[..10], 11);
+        }
+    }
+}
+
+/// Each paragraph of the file is some members, among them an `f` that is given the count of pieces.
+#[test]
+fn corners_of_the_language_give_the_values_of_a_jvm() {
+    let class = |members: &str| {
+        format!(
+            "package checkers; import java.util.*; public class EvaluatePosition {{\n{members}
+            static boolean _color;
+            static void changeColor(boolean color) {{ _color = color; }}
+            static boolean getColor() {{ return _color; }}
+            static int evaluatePosition(AIBoard board) {{
+                int n = 0;
+                for (Piece[] row : board._board) for (Piece piece : row) if (!piece.empty) n++;
+                return f(n);
+            }} }}"
+        )
+    };
+    let corners = include_str!("../../../../tests/data/java/corners.txt").replace('\r', "");
+    let texts: Vec<_> = corners.split("\n\n").map(class).collect();
+    let Some(jvm) = Jvm::compile(&texts, "corners of Java on a JVM") else { return };
+    let rules = Rules::default();
+    let positions = positions(&rules, 40);
+    for (text, wanted) in texts.iter().zip(jvm.values(&rules, &positions)) {
+        let heuristic =
+            load(text, &rules, &on(Backend::Compiled)).unwrap_or_else(|error| panic!("{error}"));
+        compare(text, &heuristic, &positions, &wanted, 7);
+    }
+}
+
+#[test]
+fn random_java_gives_the_values_of_a_jvm() {
+    let seeds = agreement::seeds(60);
+    let texts: Vec<_> = seeds.clone().map(programs::program).collect();
+    let Some(jvm) = Jvm::compile(&texts, "random Java on a JVM") else { return };
+    let (rules, mut interpreted) = (Rules::default(), 0);
+    let positions = positions(&rules, 100).split_off(90);
+    let values = jvm.values(&rules, &positions);
+    for ((seed, text), wanted) in seeds.zip(&texts).zip(&values) {
+        let name = format!("{text}\nPLYLAB_PROGRAMS={seed}..{}", seed + 1);
+        let heuristic =
+            load(text, &rules, &Setup::default()).unwrap_or_else(|error| panic!("{name}: {error}"));
+        interpreted += usize::from(heuristic.backend() != Backend::Compiled);
+        compare(&name, &heuristic, &positions, wanted, 3);
+    }
+    let (calls, thrown) =
+        (values.concat().len(), values.concat().iter().filter(|value| value.is_none()).count());
+    println!("{calls} calls, of which {thrown} threw; {interpreted} classes were interpreted");
+    assert!(texts.len() < 20 || 2 * thrown < calls && 10 * interpreted < texts.len());
+}
+
+/// `cargo test --release --lib java_speed -- --ignored --nocapture`
+#[test]
+#[ignore = "a benchmark, which prints its figures"]
+fn java_speed_beside_a_warm_jvm() {
+    let ((names, texts), rules) = (heuristics(), Rules::default());
+    let Some(jvm) = Jvm::compile(&texts, "timing Java on a JVM") else { return };
+    let time = |heuristic: &Heuristic| {
+        let (mut evaluator, mut positions) =
+            (heuristic.evaluator(Side::Top), positions(&rules, 500));
+        positions.retain(|position| evaluator.evaluate(position, 0).is_ok());
+        let (started, mut best) = (Instant::now(), Duration::MAX);
+        while started.elapsed() < Duration::from_secs(1) {
+            let start = Instant::now();
+            positions.iter().for_each(|position| drop(black_box(evaluator.evaluate(position, 0))));
+            best = best.min(start.elapsed());
+        }
+        (best.as_nanos() as f64 / positions.len() as f64, positions)
+    };
+    let example =
+        Script::load(Shipped::named(rules.kind(), "example").unwrap().source(), &rules).unwrap();
+    println!(
+        "the shipped example: {:.1} ns",
+        time(&Heuristic::new(&example, &rules, &Setup::default()).unwrap()).0
+    );
+    for (index, (name, text)) in names.iter().zip(&texts).enumerate() {
+        let (own, positions) = time(&load(text, &rules, &Setup::default()).unwrap());
+        let java = jvm.nanoseconds(index, &rules, &positions);
+        println!("{name}: {own:.1} ns, against {java:.1} ns in the JVM: {:.2}x", own / java);
+    }
+}
