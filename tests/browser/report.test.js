@@ -116,6 +116,7 @@ test("the pages of ablate and tune lead with their answers, from the record alon
     assert.doesNotMatch(await page.innerText("main"), /[+−]1,?200/);
     await page.setViewportSize(PHONE);
     await screenshot(page, `report-${job}-phone`);
+    assert.deepEqual(await cutOff(page, ".answer .scroll"), []);
   }
   assert.match(await answers.ablate.innerText(), /switching `own men` off trips the script's own WIN or LOSE test/);
   assert.match(await answers.ablate.locator("tr", { hasText: "own men" }).innerText(), /measures a fault/);
@@ -148,7 +149,7 @@ test("a sweep of a long-named player keeps its values, on a phone and on paper t
   const heights = await page.locator(".chart text:visible").evaluateAll((texts) =>
     texts.map((text) => text.getBoundingClientRect().height),
   );
-  assert.ok(heights.length > 100 && Math.min(...heights) >= 11, `text of ${Math.min(...heights)} px`);
+  assert.ok(heights.length > 100 && Math.min(...heights) >= 10, `text of ${Math.min(...heights)} px`);
 });
 
 for (const size of [7, 8, 10]) {

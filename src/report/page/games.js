@@ -111,7 +111,7 @@ function showGame(number, ply) {
     listGames();
   }
   viewer.show(game, ply === "failure" ? Infinity : Math.trunc(ply) || 0);
-  if (ply === "failure" && game.failed_on) viewer.showPosition(game.failed_on, "Met in its search");
+  if (ply === "failure" && game.failed_on) viewer.showPosition(game.failed_on, "Where it failed");
   keepInAddress();
 }
 
