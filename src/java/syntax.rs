@@ -18,7 +18,8 @@ impl<'a> Parsed<'a> {
     pub fn new(text: &'a str) -> Result<Self, Vec<Problem>> {
         let mut parser = Parser::new();
         parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar suits it");
-        let (mut seen, mut tree) = (text.as_bytes().to_vec(), None);
+        // Code that is copied from a web page is indented with no-break spaces, of two bytes each.
+        let (mut seen, mut tree) = (text.replace('\u{a0}', "  ").into_bytes(), None);
         for _ in 0..MOST_PARSES {
             let parsed =
                 tree.insert(parser.parse(&seen, None).expect("nothing cancels the parser"));

@@ -25,7 +25,7 @@ impl<'t> Comments<'t> {
     /// Writes those in `span`, and the one at the end of its line.
     pub fn write_through(&mut self, span: Span, lines: &mut Vec<String>) {
         let rest = &self.text[span.end..];
-        let gap = rest.len() - rest.trim_start_matches([' ', '\t', ';', ',', '{']).len();
+        let gap = rest.len() - rest.trim_start_matches([' ', '\u{a0}', '\t', ';', ',', '{']).len();
         self.write(span.start..span.end + gap + 1, lines);
     }
 

@@ -119,6 +119,11 @@ fn an_override_is_translated_afresh() {
 }
 
 #[test]
+fn no_break_spaces_are_spaces() {
+    assert_eq!(value(&loaded("", "\u{a0}return\u{a0}'\u{a0}';").unwrap()), Ok(160.0));
+}
+
+#[test]
 fn a_port_reads_as_the_java_did() {
     let (names, texts) = heuristics();
     let port = |name| ported(&texts[names.iter().position(|known| known == name).unwrap()]);

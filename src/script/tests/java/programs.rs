@@ -17,7 +17,7 @@ const RULES: [(char, &[&str], &[&str]); 15] = [
         "$p", "$p", "$p++", "(--$p)", "($p = $i)", "($p $o= $i)", "Math.abs($i)", "Math.max($i, $i)", "Math.round($f)",
         "Math.floorMod($i, 7)", "Math.floorDiv($i, $i)", "Long.bitCount($l)", "TABLE[$n]", "list.get($n)", "sum($a)", "fill($a, $i)",
         "tick($i)", "$c.add($i)", "$c.get()", "(int) twice($i)", "(int) twice($l)", "down($i & 3, $i)",
-        "(switch ($i & 3) { case 0 -> $i; case 1, 2 -> $i; default -> { x++; yield $i; } })",
+        "(switch ($i & 3) { case 0 -> $i; case 1, 2 -> $i; default -> { x++; yield 1 + $i; } })",
     ]),
     ('p', &["x", "y", "count", "a[0]", "c.value"], &["$a[$n]", "a[$n]", "grid[$n][$n]", "$c.value", "$c.items[$n]", "shared[$n]"]),
     ('n', &["0", "1", "(x & 1)"], &["($i & 1)", "($i & 1)", "($i & 1)", "($i % 3)", "(y++ & 1)"]),
