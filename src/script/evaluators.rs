@@ -68,7 +68,7 @@ impl Native {
         step: Option<Step<Squares>>,
     ) -> Result<f64, Failure> {
         let question = Question { position: *position, ply, side: self.interpreted.side, step };
-        self.machine.answer(&question).map_or_else(|| self.interpreted.ask(position, ply, step), Ok)
+        self.machine.retry(&question).map_or_else(|| self.interpreted.ask(position, ply, step), Ok)
     }
 }
 

@@ -143,17 +143,23 @@ impl Machine {
         Some(self.rate_move?(&mut self.context, position, ply)).filter(|value| !value.is_nan())
     }
 
-    /// As the other two, but tries again while the heap is too small and can grow.
+    fn attempt(&mut self, question: &Question) -> Option<f64> {
+        let answer = match question.step {
+            Some(step) => self.rate_move(&question.position, question.ply, step),
+            None => self.evaluate(&question.position, question.ply),
+        };
+        assert!(!self.context.out_of_bounds, "compiled code went outside an array");
+        answer
+    }
+
+    /// After a call that gave up, tries again while the heap was too small and can grow.
+    pub fn retry(&mut self, question: &Question) -> Option<f64> {
+        std::iter::from_fn(|| self.context.make_room().then(|| self.attempt(question)))
+            .flatten()
+            .next()
+    }
+
     pub fn answer(&mut self, question: &Question) -> Option<f64> {
-        loop {
-            let answer = match question.step {
-                Some(step) => self.rate_move(&question.position, question.ply, step),
-                None => self.evaluate(&question.position, question.ply),
-            };
-            assert!(!self.context.out_of_bounds, "compiled code went outside an array");
-            if answer.is_some() || !self.context.make_room() {
-                return answer;
-            }
-        }
+        self.attempt(question).or_else(|| self.retry(question))
     }
 }

@@ -8,6 +8,10 @@ use crate::script::{Backend, Heuristic, Setup, Source};
 use crate::testing::rules_with;
 
 fn compiled_ir(text: &str, settings: &str) -> Program {
+    compiled(text, settings).0
+}
+
+fn compiled(text: &str, settings: &str) -> (Program, Tables) {
     let rules = &rules_with(settings);
     let script = &Script::load(Source::new("test.rhai", text), rules).unwrap();
     let interpreter = Interpreter::new(script, rules, &[], None).unwrap();
@@ -18,7 +22,17 @@ fn compiled_ir(text: &str, settings: &str) -> Program {
         switched_off: None,
         falls_back: false,
     };
-    simplified(&subject).unwrap().0
+    simplified(&subject).unwrap()
+}
+
+/// Whether any statement of a program is wanted.
+fn has(program: &Program, is_wanted: impl Fn(&Stmt) -> bool) -> bool {
+    let mut found = false;
+    program
+        .functions
+        .iter()
+        .for_each(|f| f.body.walk(&mut |statement| found |= is_wanted(statement)));
+    found
 }
 
 /// The popcounts in the top side's code, if no loop and no read of one square is left.
@@ -54,6 +68,56 @@ fn tables_and_neighbours_fold() {
         let table = "const T = [[1, 2], [3, 5], [8, 13], [21, 34], [0, 9], [-4, 7], [6, 6], [50, 1]];";
         let text = format!("{table} fn evaluatePosition(board) {{ let t = 0; {scan} t }}");
         assert!(popcounts(&text, "").is_some_and(|count| count > 0), "{scan}");
+    }
+}
+
+#[test]
+fn records_methods_closures_and_try_fold_as_plain_variables_do() {
+    let helpers = "fn add(p) { if p.king { this.kings += 1; } else { this.men += 1; } }
+        fn added(c, p) { c.add(p); c } const NONE = #{ men: 0, kings: 0 };";
+    let count = |start: &str, each: &str, end: &str| {
+        let scan =
+            format!("for row in board._board {{ for p in row {{ if p.white {{ {each} }} }} }}");
+        popcounts(&format!("{helpers} fn evaluatePosition(board) {{ {start} {scan} {end} }}"), "")
+    };
+    let (plain, worth) = ("if p.king { kings += 1; } else { men += 1; }", "c.men + 3 * c.kings");
+    let wanted = count("let men = 0; let kings = 0;", plain, "men + 3 * kings");
+    assert!(wanted.is_some());
+    for (start, each, end) in [
+        ("let c = #{ men: 0, kings: 0 };", "c.add(p);", worth),
+        ("let c = NONE;", "c = added(c, p);", worth),
+        ("let c = NONE; let add = |p| c.add(p);", "add.call(p);", worth),
+        (
+            "let c = NONE;",
+            "try { if p.king { throw 1; } c.men += 1; } catch (e) { c.kings += e; }",
+            worth,
+        ),
+        ("let c = [NONE, NONE];", "c[1].add(p);", "c[1].men + 3 * c[1].kings"),
+        ("let c = NONE;", "c.add(p);", "[c.men, c.kings].map(|n, i| n * [1, 3][i]).sum()"),
+    ] {
+        assert_eq!(count(start, each, end), wanted, "{start} {each} {end}");
+    }
+}
+
+#[test]
+fn a_layer_runs_in_vectors_over_a_table_that_no_machine_copies() {
+    let network = SAMPLES.iter().find(|sample| sample.name == "network").unwrap();
+    let (program, tables) = compiled(network.text, "");
+    assert!(has(
+        &program,
+        |s| matches!(s, Stmt::Loop(turns, body) if Lanes::of(turns, body).is_some())
+    ));
+    assert!(tables.heap().words.len() < 200);
+}
+
+#[test]
+fn a_pattern_over_a_constant_region_calls_nothing() {
+    let text = "fn evaluatePosition(board) { let t = 0; for row in [0, 3, 5] {
+        t += board.block(row, 1, 3, 6).pattern(board.men(true), board.men(false)); } t }";
+    for settings in ["", "size=10", "size=16"] {
+        let is_call =
+            |s: &Stmt| matches!(s, Stmt::Set(_, Op::Digits | Op::Power | Op::Routine(_), _));
+        assert!(!has(&compiled_ir(text, settings), is_call), "{settings}");
     }
 }
 

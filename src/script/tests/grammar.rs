@@ -32,6 +32,7 @@ pub const GRAMMAR: [Grammar; 15] = [
             ((for v in $a { if v > $n { break $i; } }) ?? 0)
             $o.count ¦ $o.inner.x ¦ $o[\"count\"] ¦ $l[0].count ¦ $l[-1].inner.x ¦ $l.len() ¦ $d.len() ¦ $o.len()
             $d.keys().len() ¦ WEIGHTS.man ¦ WEIGHTS.by_row[$x] ¦ global::K ¦ SETTING ¦ lib::triple($i) ¦ lib::K
+            kind($o) ¦ kind($a) ¦ kind([$s]) ¦ [$i, $i].reduce(|t, v| 2 * t + v, 0) ¦ [$o, $o][1].count
             $q.number ¦ clamp($i, -3, $x) ¦ int32($i * 99999999) ¦ int32($f) ¦ (wrapping_mul($i, 1 << 61) % 77)
             wrapping_add($i, $i) ¦ TABLE.sum() ¦ CUBE[$x % 2][$x % 3][$x % 2] ¦ RAGGED[$x % 3].len()
             board.block(0, 0, 3, 3).pattern($s, $s) ¦ ($s & board.row($x)).pattern($s)
@@ -90,7 +91,8 @@ pub const GRAMMAR: [Grammar; 15] = [
         branches: "[$i, $i] ¦ [$n, $n, $n] ¦ ($a + $a).extract(0, 9) ¦ $m[0] ¦ $m[-1] ¦ $a.extract($i)
             (if $b { $a } else { $a }) ¦ grown($a, $n) ¦ same($a) ¦ GRID[$x] ¦ { $_ $a }
             ((for v in $m { if $b { break v; } }) ?? [7]) ¦ $o.list ¦ $l[0].list ¦ FLOATS[$x % 4]
-            RAGGED[$x % 3] ¦ WEIGHTS.by_row ¦ $a.extract($x..$i) ¦ $a.extract($i..=$x) ¦ $a.map(|n_v| {§ $n })
+            RAGGED[$x % 3] ¦ WEIGHTS.by_row ¦ $a.extract($x..$i) ¦ $a.extract($x..) ¦ $a.extract(..=$x)
+            $a.extract($i..=$x) ¦ $a.map(|n_v| {§ $n })
             $a.filter(|n_v| {§ $b }) ¦ $a.filter(|| this != 2).map(|n_v, i_p| {§ $_ n_v + i_p })
             $l.map(|| this.weight) ¦ $m.map(total) ¦ $m.reduce(|all, row| all + row, []).extract(0, 9)",
     },
@@ -156,6 +158,8 @@ pub const STATEMENTS: &str = "$I += $i; ¦ $I -= $i; ¦ $I += $i; ¦ $I = $i; ¦
     $M[0].push($n); ¦ $M[-1] = $a; ¦ $M.reverse();
     { let v = [$i, 0, $n]; v[$x % 3] += $n; v[-1 - $x % 2] = $i; $N += v[0] - 2 * v[1] + v[$x % 3]; }
     { let v = [$a, $a]; let w = v[0]; v[$x % 2] += $n; $A = w + v[0] + v[1]; $A.truncate(9); }
+    { let v = [$o, $o]; v[$x % 2].bump($i); try { v[$x].stumble($i); } catch {} v[0].list += 1; $L = [v[0], v[1]]; }
+    { let v = [$a, CUBE[0][1]]; v[$x % 2].push($n); v[1][0] += 1; $A = v[0] + v[$x % 2].extract(1); }
     { let v = [$i, $i, $i]; v.sort(); $A = v; }
     { let v = $a; v.pad(3, 0); v[$x % 3] += $n; v[-1] = $n; $A = v; }
     { let v = $m; v[0].pad(2, 1); v[0][$x % 2] *= $n; $N += total(v[0]) + total($m[0]); }
@@ -234,7 +238,8 @@ fn twice() { this *= 2; this }
 fn fill(v) { for i in 0..this.len() { this[i] = v; } }
 fn counted(o, n) { if n > 0 { o.bump(n); counted(o, n - 1) } else { o } }
 fn risky(board, i, j) { if board._board[i][j].king { throw j; } 12 / j }
-fn caught(e) { switch type_of(e) { \"i64\" => e % 9, \"map\" => 20, _ => 30 } }
+fn kind(v) { switch v { 1 => 2, \"one\" => 3, 0..5 => 4, _ => 5 } }
+fn caught(e) { kind(e) + switch type_of(e) { \"i64\" => e % 9, \"map\" => 20, _ => 30 } }
 fn layer(row, x, from) {
     let sums = []; sums.pad(16, 0.5);
     for j in from..min(row.len(), 16) { sums[j] += x * row[j]; }

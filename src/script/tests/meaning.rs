@@ -63,6 +63,39 @@ fn numbers_and_arrays_mean_what_they_do_in_rhai() {
 }
 
 #[test]
+fn records_closures_and_try_are_compiled_with_their_meaning() {
+    assert_values(
+        "const W = #{ man: 100, rows: [1, 2] }; fn grow(by) { this.n += by; this.n }
+         fn fail(at) { this.n += 1; this.list[at] } fn down(n) { if n > 0 { this.n += n; this.down(n - 1); } }",
+        &[
+            ("let r = #{ n: 1, a: [1] }; let s = r; s.a[0] += 5; s.more = 2; r.a[0] + s.a[0] + s.len()", 10.0),
+            ("let rs = [#{ n: 1 }]; rs.push(#{ m: 4, n: 2 }); rs[1].grow(5) + (rs[0].m ?? 30) + rs[1].m", 41.0),
+            ("let w = W; w.rows[1] = 7; w.rows.sum() + W.rows.sum() + w.man", 111.0),
+            ("let r = #{ n: 0, other: 1 }; r.down(board.getPly()); r.n + r.other", 29.0),
+            ("let r = #{ n: 0, list: [3] }; try { r.fail(0); r.fail(1); r.n = 9; } catch { r.n *= 10; } r.n", 20.0),
+            ("let t = 0; for i in -1..9 { try { t += 12 / i + board._board[i][0].len; } catch { t += 1; } } t", 10.0),
+            ("let got = 0; try { try { throw #{ n: 4 }; } catch { throw; } } catch (e) { got = e.n; } got", 4.0),
+            ("let n = 0; let add = |x| n += x; [1, 2].map(add); n *= 10; add.call(4); n", 34.0),
+            ("let a = [3, 1, 2]; a.sort(|x, y| y - x); a.reduce(|t, x| 10 * t + x, 0)", 321.0),
+            ("[5, 6, 7, 8, 9].filter(|x| x != 6).map(|x, i| x * i).sum()", 50.0),
+            ("let a = [1, 2, 3, 4]; a.extract(1..3).sum() * 100 + a.extract(2..).sum()", 507.0),
+        ],
+    );
+}
+
+#[test]
+fn a_large_table_is_cheap_to_read() {
+    assert_values(
+        "const W = { let row = []; row.pad(256, 0.5); let rows = []; rows.pad(128, row); rows };
+         fn at(table, f, j) { table[f][j] }",
+        &[(
+            "let t = 0.0; for f in 0..128 { for j in 0..256 { t += W[f][j] + at(W, f, j); } } t",
+            32_768.0,
+        )],
+    );
+}
+
+#[test]
 fn a_scripts_own_names_do_not_capture_the_apis() {
     assert_values(
         "const WIN = 9; const K = 2; fn mobility(board) { 100 * board.mobility(false) }
@@ -138,4 +171,28 @@ fn what_cannot_be_compiled_is_interpreted_with_its_line() {
             .starts_with("test.rhai line 2: `len` of a string cannot be compiled")
     );
     assert!(prepare(text, &rules, &on(Backend::Compiled)).is_err());
+}
+
+#[test]
+fn whatever_is_interpreted_is_named() {
+    for (body, what) in [
+        ("if 'a' == 'b' { 1 } else { 0 }", "a character"),
+        ("if `${board.getPly()}` == \"7\" { 1 } else { 0 }", "comparing a string that is built"),
+        ("#{ a: 1 }[`${board.getPly()}`] ?? 0", "a map's key that is built"),
+        ("let n = 0; try { 1 / n; } catch (e) { n = e.line; } n", "the `line` of a caught error"),
+        ("switch [1] { [1] => 1, _ => 0 }", "a `switch` case that is an array"),
+        ("let list = (); for i in 0..3 { list = #{ next: list }; } 0", "nests without limit"),
+        ("let t = (); for i in 0..3 { t = #{ a: t, b: t }; } 0", "2,000 or more fields"),
+        ("let n = 0; n[1] = true; n", "changing a bit"),
+        ("[0..2].len()", "a range inside an array"),
+    ] {
+        let (text, rules) = (format!("fn evaluatePosition(board) {{ {body} }}"), Rules::default());
+        let heuristic = prepare(&text, &rules, &Setup::default()).expect(body);
+        assert!(
+            heuristic.warnings().iter().any(|w| w.message.contains(what)),
+            "{:?}",
+            heuristic.warnings()
+        );
+        heuristic.evaluator(Side::Top).evaluate(&rules.start(), 0).expect(body);
+    }
 }

@@ -196,7 +196,11 @@ impl Body<'_, '_> {
             Sort if item.may_be(Kind::Name) || item.may_be(Kind::Text) => {
                 return Err(self.unsupported("sorting strings"));
             }
-            Sort => self.routine(Routine::Sort, &[start]),
+            Sort => {
+                let length = self.length(&array);
+                self.charge_items(length, &Type::NEVER);
+                self.routine(Routine::Sort, &[start])
+            }
             Dedup => {
                 self.prepare_to_compare(&item).map(|()| self.routine(Routine::Dedup, &[start]))?
             }

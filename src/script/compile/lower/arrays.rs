@@ -164,6 +164,7 @@ impl Body<'_, '_> {
         self.charge_items(Operand::Const(items.len() as i64 + ARRAY_WEIGHT), &ty);
         let array =
             Value::array(self.allocate(&words.concat(), frozen), ty).with_ownership(ownership);
+        self.lengths.extend(frozen.then_some((array.word(0), items.len())));
         self.check_type(&array.ty).map(|()| array)
     }
 

@@ -7,8 +7,14 @@ use super::records::Key;
 use super::*;
 
 impl Body<'_, '_> {
-    pub(super) fn chain(&mut self, root: &Expr, links: &[syntax::Link]) -> Lowered {
-        let steps = self.steps(links)?;
+    /// `may_change` says whether anything in the chain may change a variable.
+    pub(super) fn chain(
+        &mut self,
+        root: &Expr,
+        links: &[syntax::Link],
+        may_change: bool,
+    ) -> Lowered {
+        let steps = self.steps(links, may_change)?;
         let first_method =
             steps.iter().enumerate().find_map(|(place, step)| Some((place, step.call()?)));
         let (value, done) = match (root.local(), first_method, root.closure()) {
@@ -24,9 +30,9 @@ impl Body<'_, '_> {
                     &mut |body: &mut Self, object| body.optional_method(object, &steps[place]);
                 (self.change_local(id, &steps[..place], Purpose::Method, method)?, place + 1)
             }
-            (Some(id), ..) if self.usage().is_short_array[id] => {
-                let read = &mut |_: &mut Self, item| Ok(Changed::new(Value::never(), item));
-                (self.change_local(id, &steps, Purpose::Method, read)?, 1)
+            (Some(id), ..) if let Local::ShortArray(slots) = &self.locals[id] => {
+                let (item, _) = self.short_array_item(&mut slots.clone(), &steps[0].operands[0])?;
+                (item.with_ownership(Ownership::Borrowed), 1)
             }
             (Some(id), ..) => {
                 let fields = self.known_fields(id, &steps);
@@ -41,8 +47,12 @@ impl Body<'_, '_> {
         Ok(value)
     }
 
-    /// Evaluates the indexes and arguments of a chain.
-    pub(super) fn steps<'e>(&mut self, links: &'e [syntax::Link]) -> Lowered<Vec<Step<'e>>> {
+    /// Evaluates the indexes and arguments of a chain, as they are before any change.
+    pub(super) fn steps<'e>(
+        &mut self,
+        links: &'e [syntax::Link],
+        may_change: bool,
+    ) -> Lowered<Vec<Step<'e>>> {
         self.code.charge(fuel::LINK * links.len() as u64);
         let step = |link: &'e syntax::Link| {
             let is_kept = matches!(&link.access, Access::Method(call) if matches!(call.callee, Callee::Builtin(Builtin::Change(_))));
@@ -50,7 +60,7 @@ impl Body<'_, '_> {
                 link.access.operands().iter().filter(|operand| operand.closure().is_none());
             let each = |operand| {
                 let value = if is_kept { self.expr(operand)? } else { self.read_only(operand)? };
-                Ok(self.snapshot(value))
+                Ok(if may_change { self.snapshot(value) } else { value })
             };
             Ok(Step { link, operands: operands.map(each).collect::<Lowered<_>>()? })
         };

@@ -36,7 +36,7 @@ impl Body<'_, '_> {
         } else {
             self.owned(value)
         };
-        let steps = self.steps(links)?;
+        let steps = self.steps(links, true)?;
         self.at = at;
         self.code.charge(2 * fuel::NODE);
         let purpose = if operator.is_some() { Purpose::Update } else { Purpose::Replace };
@@ -66,7 +66,12 @@ impl Body<'_, '_> {
         edit: Edit<Self>,
     ) -> Lowered {
         if let Local::ShortArray(slots) = &self.locals[id] {
-            return self.use_short_array(id, slots.clone(), &steps[0].operands[0], edit);
+            let slots = slots.clone();
+            let changed =
+                self.edit_short_array(id, slots, &steps[0].operands[0], |body, item| {
+                    body.change_within(item, &steps[1..], purpose, edit)
+                })?;
+            return self.finish_change(changed);
         }
         let fields = self.known_fields(id, steps);
         let old = self.read_local(id, &fields).with_ownership(Ownership::Fresh);

@@ -4,6 +4,7 @@
 use api::{Change, Each, Read};
 use syntax::Closure;
 
+use super::usage::LONGEST_SHORT_ARRAY;
 use super::*;
 
 /// The interpreter's calls for a closure that a method runs: the method, and then the closure.
@@ -15,6 +16,10 @@ type Sink<'s, B> = &'s mut dyn FnMut(&mut B, Value) -> Lowered<()>;
 impl Step<'_> {
     fn builtin(&self) -> Option<Builtin> {
         self.call().filter(|call| call.own().is_none())?.builtin()
+    }
+
+    fn is_map(&self) -> bool {
+        self.builtin() == Some(Builtin::Each(Each::Map))
     }
 
     fn closure(&self) -> &Closure {
@@ -143,7 +148,7 @@ impl Body<'_, '_> {
             let next = body.code.label();
             body.scope(next, |body| {
                 for (step, count) in steps.iter().zip(&mut counts) {
-                    if step.builtin() == Some(Builtin::Each(Each::Map)) {
+                    if step.is_map() {
                         item = body.call_on_item(step.closure(), None, &item, index)?;
                     } else {
                         let passes = body.test(step.closure(), &item, index)?;
@@ -162,6 +167,11 @@ impl Body<'_, '_> {
     }
 
     fn collect(&mut self, array: &Value, steps: &[Step]) -> Lowered {
+        let length =
+            self.lengths.get(&array.word(0)).filter(|&&length| length <= LONGEST_SHORT_ARRAY);
+        if let Some(&length) = length.filter(|_| steps.iter().all(Step::is_map)) {
+            return self.map_literal(array, length, steps);
+        }
         let empty = self.new_array(&[], Ownership::Fresh)?;
         let mut list = self.code.slot_with(&empty);
         self.stream(array, steps, &mut |body, item| {
@@ -171,6 +181,19 @@ impl Body<'_, '_> {
             body.check_type(&longer.ty)
         })?;
         Ok(self.code.take(list, self.limbs))
+    }
+
+    /// Makes a literal of a short one, as in `[true, false].map(side)`, so that neither need exist.
+    fn map_literal(&mut self, array: &Value, length: usize, steps: &[Step]) -> Lowered {
+        let mapped = (0..length as i64).map(Operand::Const).map(|index| {
+            let item = self.item(array, index)?;
+            let item = steps.iter().try_fold(item, |item, step| {
+                self.call_on_item(step.closure(), None, &item, index)
+            })?;
+            self.charge_copy(&item).map(|()| item)
+        });
+        let items = mapped.collect::<Lowered<Vec<_>>>()?;
+        self.new_array(&items, Ownership::Shared)
     }
 
     /// The total's type is kept as that of the closure's first parameter.

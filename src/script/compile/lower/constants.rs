@@ -65,13 +65,8 @@ impl Body<'_, '_> {
             Value::bool(Operand::Const(flag.into()))
         } else if let Ok(text) = value.as_immutable_string_ref() {
             self.name(&text)
-        } else if let Some(table) = value.read_lock::<crate::script::table::Table>() {
-            self.literal(&table.clone().into_iter().collect::<Vec<_>>().into())?
         } else if let Some(table) = value.read_lock::<Table>() {
             self.table(&table, 1)?
-        } else if let Ok(items) = value.as_array_ref() {
-            let items = items.iter().map(|item| self.literal(item)).collect::<Lowered<Vec<_>>>()?;
-            self.constant_array(&items)?
         } else if let Ok(map) = value.as_map_ref() {
             let field = |(name, value): (&str, _)| Ok((name.into(), self.literal(value)?));
             Value::record(

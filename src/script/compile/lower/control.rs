@@ -4,6 +4,9 @@ use super::*;
 
 impl Body<'_, '_> {
     pub(super) fn op(&mut self, op: Op, operands: &[Operand]) -> Operand {
+        if matches!(op, Op::FloatRem | Op::FloatPower | Op::Unary(_) | Op::Binary(_)) {
+            self.code.charge(fuel::SLOW_MATHS);
+        }
         self.code.op(op, operands)
     }
 

@@ -21,7 +21,10 @@ impl Body<'_, '_> {
             }
             Node::Call(call) => self.call(call),
             Node::Operator(call) => self.operator_call(call),
-            Node::Chain(root, links) => self.chain(root, links),
+            Node::Chain(root, links) => {
+                let may_change = self.may_change(expr, |_| true);
+                self.chain(root, links, may_change)
+            }
             Node::All(items) => self.short_circuit(items, false),
             Node::Any(items) => self.short_circuit(items, true),
             Node::Coalesce(items) => self.coalesce(items),

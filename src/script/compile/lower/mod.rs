@@ -59,6 +59,8 @@ mod fuel {
     pub const NODE: u64 = 3;
     pub const LINK: u64 = 8;
     pub const CALL: u64 = 12;
+    /// More than the interpreter counts, so that all the fuel is spent within milliseconds.
+    pub const SLOW_MATHS: u64 = 16;
     /// For making the map that describes an error.
     pub const CATCH: u64 = 128;
     /// For each item that the interpreter would hold. It is far above the time that copying takes,
@@ -149,6 +151,8 @@ struct Body<'l, 'a> {
     limbs: usize,
     source: usize,
     locals: Vec<Local>,
+    /// The length of each literal array that nothing will change.
+    lengths: HashMap<Operand, usize>,
     frame: Frame,
     /// Where an error goes, inside `try`.
     catcher: Option<Exit>,
@@ -224,7 +228,17 @@ impl<'l, 'a> Body<'l, 'a> {
         let (limbs, frame) =
             (lowering.subject.rules.geometry().limbs(), Frame::new(&mut code, depth, false));
         let locals = vec![Local::Unbound; function.locals.len()];
-        Self { lowering, code, limbs, source, locals, frame, catcher: None, at: function.at }
+        Self {
+            lowering,
+            code,
+            limbs,
+            source,
+            locals,
+            lengths: HashMap::new(),
+            frame,
+            catcher: None,
+            at: function.at,
+        }
     }
 
     fn function(&self) -> &'a syntax::Function {

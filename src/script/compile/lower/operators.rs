@@ -73,11 +73,21 @@ impl Body<'_, '_> {
                 let different = self.on_sets("^", &left.words, &right.words);
                 self.is_empty_set(&different)
             }
-            (_, (Name | Text, Name | Text) | (Range | Steps, Range | Steps))
-            | (".." | "..=", (Unit, Int) | (Int, Unit)) => {
+            // An open range starts at 0, or ends at the highest integer.
+            (".." | "..=", (Unit, Int)) => return Ok(self.on_ints(symbol, FALSE, b)),
+            (".." | "..=", (Int, Unit)) => {
+                return Ok(self.on_ints(symbol, a, Operand::Const(i64::MAX)));
+            }
+            (_, (Name | Text, Name | Text)) if symbol == "==" || symbol == "!=" => {
                 return Err(
-                    self.unsupported(&format!("`{symbol}` on strings or ranges of this kind"))
+                    self.unsupported("comparing a string that is built while the script runs")
                 );
+            }
+            (_, (Name | Text, Name | Text)) => {
+                return Err(self.unsupported(&format!("`{symbol}` on strings")));
+            }
+            (_, (Range | Steps, Range | Steps)) => {
+                return Err(self.unsupported(&format!("`{symbol}` on ranges")));
             }
             // Values of different kinds are unequal, and neither comes before the other.
             (_, (one, other)) if is_comparison && (one != other || one == Unit) => FALSE,

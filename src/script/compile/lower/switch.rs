@@ -6,11 +6,10 @@ use crate::script::syntax::{Pattern, Switch};
 impl Body<'_, '_> {
     pub(super) fn switch(&mut self, switch: &Switch) -> Lowered {
         let subject = self.expr(&switch.subject)?;
-        let subject_kinds = [Kind::Text, Kind::Array, Kind::Record, Kind::Error];
-        if subject.ty.may_hold(&subject_kinds) || subject.ty.may_hold(&Kind::RANGES) {
-            return Err(
-                self.unsupported("a `switch` on an array, a map, a range or a built string")
-            );
+        if [Kind::Text].iter().chain(&Kind::RANGES).any(|&kind| subject.ty.may_be(kind)) {
+            return Err(self.unsupported(
+                "a `switch` on a range, or on a string that is built while the script runs",
+            ));
         }
         let is_unguarded = |arm: usize| matches!(switch.arms[arm].guard.node, Node::Literal(_));
         self.outcome(|body, slot, done| {
@@ -42,6 +41,9 @@ impl Body<'_, '_> {
             Pattern::Through(range) => (*range.start(), *range.end(), true),
             // A case matches only a value of its own kind, with the same bits.
             Pattern::Value(case) => {
+                if case.is_array() || case.is_map() {
+                    return Err(self.unsupported("a `switch` case that is an array or a map"));
+                }
                 let case = self.literal(case)?;
                 let Some(kind) = case.kind() else { return Ok(FALSE) };
                 let (same_kind, word) = (self.is(subject, kind), subject.word(0));

@@ -28,6 +28,8 @@ pub struct Type {
     item: Option<Rc<Type>>,
     /// If it may be a record. A field that it may lack may be [`Kind::Absent`].
     fields: Option<Rc<Fields<Type>>>,
+    /// The kinds in those at any depth, so that a large record is quick to ask about.
+    in_fields: u32,
 }
 
 impl From<Kind> for Type {
@@ -37,14 +39,15 @@ impl From<Kind> for Type {
 }
 
 impl Type {
-    pub const NEVER: Self = Self { kinds: 0, storages: 0, item: None, fields: None };
+    pub const NEVER: Self = Self { kinds: 0, storages: 0, item: None, fields: None, in_fields: 0 };
 
     pub fn array_of(item: Self, storage: Storage) -> Self {
         Self { item: Some(Rc::new(item)), storages: 1 << storage as u8, ..Kind::Array.into() }
     }
 
     pub fn record_of(fields: Fields<Self>) -> Self {
-        Self { fields: Some(Rc::new(fields)), ..Kind::Record.into() }
+        let in_fields = fields.values().fold(0, |kinds, field| kinds | field.held());
+        Self { fields: Some(Rc::new(fields)), in_fields, ..Kind::Record.into() }
     }
 
     pub fn may_be(&self, kind: Kind) -> bool {
@@ -92,6 +95,7 @@ impl Type {
     }
 
     pub fn set_field(&mut self, name: &Name, ty: Self) {
+        self.in_fields |= ty.held();
         Rc::make_mut(self.fields.get_or_insert_default()).insert(name.clone(), ty);
     }
 
@@ -108,9 +112,14 @@ impl Type {
         })
     }
 
-    /// Whether it, or an item or a field at any depth, may have one of `kinds`.
+    /// Its kinds, and those of its items and fields at any depth, but for `Absent`.
+    fn held(&self) -> u32 {
+        let own = self.kinds & !(1 << Kind::Absent as u32);
+        own | self.in_fields | self.item.as_ref().map_or(0, |item| item.held())
+    }
+
     pub fn may_hold(&self, kinds: &[Kind]) -> bool {
-        kinds.iter().any(|&kind| self.may_be(kind)) || self.inside().any(|ty| ty.may_hold(kinds))
+        kinds.iter().any(|&kind| self.held() >> kind as u32 & 1 == 1)
     }
 
     pub fn or(&self, other: &Self) -> Self {
@@ -131,6 +140,7 @@ impl Type {
             storages: self.storages | other.storages,
             item,
             fields,
+            in_fields: self.in_fields | other.in_fields,
         }
     }
 
@@ -141,6 +151,7 @@ impl Type {
             storages: if has(Kind::Array) { self.storages } else { 0 },
             item: self.item.clone().filter(|_| has(Kind::Array)),
             fields: self.fields.clone().filter(|_| has(Kind::Record)),
+            in_fields: if has(Kind::Record) { self.in_fields } else { 0 },
         }
     }
 
@@ -176,6 +187,7 @@ impl Type {
         let field = |(name, ty): (&Name, &Self)| (name.clone(), ty.copied());
         Self {
             kinds: self.kinds,
+            in_fields: self.in_fields,
             storages: self.storages & !(1 << Storage::Constant as u8) | moved,
             item: self.item.as_ref().map(|item| Rc::new(item.copied())),
             fields: self.fields.as_ref().map(|_| Rc::new(self.fields().map(field).collect())),

@@ -11,7 +11,7 @@ pub const LONGEST_SHORT_ARRAY: usize = 4;
 pub type Part = Option<BTreeSet<Name>>;
 
 pub struct Usage {
-    /// Each variable that starts as a short array, and is only used as `name[index]`.
+    /// Each variable that starts as a short array, and is only ever indexed.
     pub is_short_array: Vec<bool>,
     /// Each variable that is changed other than by being given a new value.
     pub is_edited: Vec<bool>,
@@ -79,8 +79,7 @@ fn of(tree: &Tree, function: &syntax::Function) -> Usage {
             }
             Node::Chain(root, links) => {
                 let Some(id) = root.local() else { continue };
-                not_indexed[id] -=
-                    i32::from(matches!(links[..], [syntax::Link { access: Access::Index(_), .. }]));
+                not_indexed[id] -= i32::from(matches!(links[0].access, Access::Index(_)));
                 not_dotted[id] -= 1;
                 if Some(id) == function.this {
                     let (part, method) = member(expr);

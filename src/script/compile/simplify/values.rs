@@ -166,6 +166,7 @@ impl Simplifier<'_, '_> {
             }
             (ToInt32, &[a]) if ranges[0].is_within(Range::INT32) => a,
             (Digits, &[Const(region), bits, Const(base)]) => self.digits(region as u64, bits, base),
+            (Length | Item(_), _) => self.read_literal(op, operands)?,
             (Abs, &[a]) if ranges[0].low >= 0 => a,
             (Div, _) if ranges[0].low >= 0 && ranges[1].low > 0 => {
                 self.compute(UnsignedDiv, operands)
@@ -175,6 +176,16 @@ impl Simplifier<'_, '_> {
             }
             _ => return None,
         })
+    }
+
+    /// Looks into a literal that nothing changes, such as `[men, kings]`, which then need not exist.
+    fn read_literal(&self, op: Op, operands: &[Operand]) -> Option<Operand> {
+        let (Op::NewArray { frozen: true }, words) = self.definition(operands[0])? else {
+            return None;
+        };
+        let mut items = words.chunks_exact(self.work.tables.heap().stride);
+        let Op::Item(word) = op else { return Some(Operand::Const(items.len() as i64)) };
+        Some(self.settled(items.nth(operands[1].constant()? as usize)?[usize::from(word)]))
     }
 
     /// A flag's negation, where that needs no `Xor`.
