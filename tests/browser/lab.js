@@ -11,6 +11,8 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const binary = path.resolve(process.env.PLYLAB);
+// Endgame tables stay beside the build, and out of the user's cache.
+process.env.PLYLAB_CACHE ??= path.resolve(binary, "../../tmp/cache");
 const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
 after(() => browser.close());
