@@ -1,15 +1,16 @@
 //! Finding what to add to a script, and then measuring each gain on fresh openings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::subject::Subject;
 use super::{Conditions, Event, Experiment, Lab, Played};
-use crate::advice::{Adviser, Candidate, Revision, literal};
+use crate::advice::{Adviser, Candidate, Idea, Revision, literal};
 use crate::experiment::record::{AdviceRecord, AdvisedIdea, Job, Pairing, WrittenScript};
 use crate::experiment::{Folder, Settings};
 use crate::play::PlayerSpec;
+use crate::script::{Script, Source};
 use crate::tuning::Sparring;
 
 pub struct Advise {
@@ -65,6 +66,23 @@ impl Lab<'_> {
         settings.apply(conditions)?;
         listener.note("Measuring the best, on openings that played no part in choosing them.");
         self.play(&mut Experiment::new(settings, request.out.clone()), None)
+    }
+
+    /// A script's text, saved or not, with one idea of some earlier advice added.
+    pub fn with_advice(
+        &self,
+        file: &Path,
+        text: &str,
+        advice: &AdvisedIdea,
+        conditions: &Conditions,
+    ) -> Result<String> {
+        let (source, rules) = (Source::at(file, text), conditions.rules()?);
+        Script::load(source.clone(), &rules)?;
+        let idea = Idea::all(rules.kind()).find(|idea| idea.name() == advice.idea);
+        let idea =
+            idea.with_context(|| format!("{} has no idea `{}`", rules.kind(), advice.idea))?;
+        let loads = |text: &str| Script::load(source.with_text(text), &rules).is_ok();
+        Ok(Revision::of(&source, loads)?.with(idea, advice.weight.as_f64()).text().into())
     }
 
     fn choose_ideas(

@@ -13,7 +13,8 @@ use crate::experiment::Settings;
 use crate::experiment::record::{MANIFEST_FILE, Record};
 use crate::limits;
 use crate::play::Who;
-use crate::text::{self, Draft, cannot_write, decode, encode_like, grouped};
+use crate::script;
+use crate::text::{self, Draft, cannot_write, decode, encode_like, grouped, is_same};
 
 /// Folders that other tools fill with thousands of files.
 const PASSED_OVER: [&str; 2] = ["target", "node_modules"];
@@ -109,6 +110,25 @@ impl Workspace {
         real.filter(|real| real.starts_with(&self.root)).with_context(|| {
             format!("{} leads out of the workbench's folder; copy it in", path.display())
         })
+    }
+
+    /// What a listing calls a file, if it is in the folder.
+    pub fn name_of(&self, path: &Path) -> Option<String> {
+        let real = self.confine(path).ok().filter(|real| real.is_file())?;
+        let parts = real.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str());
+        Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+    }
+
+    /// A script that imports this file, if the file as saved is no heuristic by itself.
+    pub fn importer_of(&self, name: &str) -> Option<String> {
+        let path = self.confine(name.as_ref()).ok().filter(|path| !script::is_entry(path))?;
+        let imports_it = |file: &ListedFile| {
+            file.language == Language::Rhai
+                && script::companion_paths(&self.root.join(&file.name))
+                    .iter()
+                    .any(|it| is_same(it, &path))
+        };
+        self.list().files.into_iter().find(imports_it).map(|file| file.name)
     }
 
     /// Refuses an experiment that would read or write outside the folder.

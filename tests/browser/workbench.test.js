@@ -37,6 +37,63 @@ async function enterFen(page, fen) {
   await page.keyboard.press("Enter");
 }
 
+test("from an empty folder to a script that beats formation, by clicks alone", async (t) => {
+  const { page, read } = await openBench(t);
+  page.setDefaultTimeout(500_000);
+  const starter = read(MINE);
+  await page.selectOption("#depth", "2");
+  await screenshot(page, "workbench-start");
+  await press(page, /Match v formation/);
+  await sees(page, ".verdict.behind", "formation is stronger than mine");
+
+  await page.locator("[data-job=advise] [name=games]").evaluate((field) => (field.value = 300));
+  await press(page, "What should I add?");
+  const add = page.getByRole("button", { name: "Add it" });
+  await add.first().waitFor();
+  await screenshot(page, "workbench-advice");
+  await add.first().click();
+  await sees(page, "#toast", "Undo takes it back");
+  await press(page, "Undo");
+  assert.equal(await page.inputValue("#text"), starter);
+  await press(page, "Redo");
+  for (let added = 1; ; added++) {
+    await page.getByRole("tab", { name: "Improve" }).click();
+    await page.getByRole("button", { name: "Added" }).nth(added - 1).waitFor();
+    if ((await add.count()) === 0) break;
+    await add.first().click();
+    await page.locator("#text:focus").waitFor();
+  }
+  await page.getByRole("tab", { name: "Write" }).click();
+  await screenshot(page, "workbench-advised");
+  await page.getByRole("tab", { name: "Compare" }).click();
+  await page.locator("[data-job=match] [name=games]").fill("600");
+  await page.keyboard.press("Enter");
+  await page.frameLocator("#report iframe").getByText("600 games").first().waitFor();
+  assert.match(await page.textContent(".verdict"), /^mine is stronger than formation/);
+  await screenshot(page, "workbench-won");
+});
+
+test("a mistake that analyse finds is put beside the code", async (t) => {
+  const { lab, page, read } = await openBench(t, {}, "--game", "hexapawn", "--size", "5");
+  page.setDefaultTimeout(120_000);
+  await page.selectOption("#depth", "1");
+  await page.keyboard.press("Alt+2");
+  await page.locator("[data-job=match] [name=games]").fill("8");
+  await page.keyboard.press("Enter");
+  await press(page, "Why did I lose?");
+  await page.locator(".diagram").first().waitFor();
+  await page.getByRole("tab", { name: "Report" }).waitFor();
+  await screenshot(page, "workbench-analysis");
+  const [, game, ply] = /Game (\d+), ply (\d+)/.exec(await page.textContent(".card h3"));
+  await page.locator(".diagram").first().click();
+  await sees(page, "#board-note", `Game ${game}, ply ${ply}`);
+  const run = `bench/results/${fs.readdirSync(lab.path("bench/results"))}`;
+  const line = read(`${run}/analysis.csv`).split("\n").find((row) => row.startsWith(`${game},${ply},mine,`));
+  assert.ok(line.includes(await page.inputValue("#fen")), line);
+  await sees(page, "#ranked-depth", "1");
+  await screenshot(page, "workbench-mistake");
+});
+
 test("the editor indents, comments and undoes, and Tab can leave it", async (t) => {
   const { page } = await openBench(t, { "a.rhai": "" });
   await page.focus("#text");
@@ -45,7 +102,7 @@ test("the editor indents, comments and undoes, and Tab can leave it", async (t) 
   assert.equal(await page.inputValue("#text"), typed);
   await sees(page, "#value", "+7");
   assert.deepEqual(await page.locator("#gutter div").allTextContents(), ["1", "2", "3"]);
-  assert.equal(await page.textContent("#painted .keyword"), "fn");
+  assert.equal(await page.textContent("#painted .token-keyword"), "fn");
   await sees(page, "#problems .warning", "constant");
   assert.equal(await page.textContent("#painted .marked"), "evaluatePosition");
   for (const key of ["Control+a", "Tab", "Control+/"]) await page.keyboard.press(key);
@@ -70,6 +127,20 @@ test("errors stand at their place, and users' text stays text", async (t) => {
   assert.equal(await page.locator("img").count(), 0);
   await press(page, "a.toml");
   await sees(page, "#problems .error", /Line 3.*depth/);
+});
+
+test("a file that is only imported is not at fault, and its importer sees it once saved", async (t) => {
+  const main = 'import "lib" as lib;\nfn evaluatePosition(board) { lib::value() }';
+  const { page } = await openBench(t, { "a.rhai": main, "lib.rhai": "fn value() { 5 }" });
+  await sees(page, "#value", "+5");
+  await press(page, "lib.rhai");
+  await page.locator("#file-name", { hasText: "lib.rhai" }).waitFor();
+  await page.fill("#text", "fn value() { 6 }");
+  await sees(page, "#problems .fine", "a.rhai imports this file");
+  await press(page, "Save");
+  await page.locator("#save:disabled").waitFor();
+  await press(page, "a.rhai");
+  await sees(page, "#value", "+6");
 });
 
 test("the reference is searched, and the library copied from", async (t) => {

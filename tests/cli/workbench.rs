@@ -167,6 +167,7 @@ fn each_jobs_command_plays_the_same_games() {
         gauntlet,
         json!({ "job": "run", "file": "my games.toml" }),
         json!({ "job": "ablate", "file": "formation", "games": "2" }),
+        json!({ "job": "advise", "file": "heuristics/mine.rhai", "games": "4" }),
         json!({ "job": "tune", "file": "heuristics/mine.rhai", "games": "8" }),
     ] {
         let run = bench.finish(job)["run"].as_str().unwrap().to_owned();

@@ -81,7 +81,7 @@ impl Scene {
             }
             Ok(())
         });
-        found["problem"] = json!(fault.err().map(|error| problems::of_error(&error, file)));
+        found["problem"] = json!(fault.err().map(|error| problems::of_error(shared, &error, file)));
         Ok(found)
     }
 
@@ -93,7 +93,7 @@ impl Scene {
         });
         Ok(match chosen {
             Ok(found) => searched(&found, playout.rules()),
-            Err(error) => json!({ "problem": problems::of_error(&error, file) }),
+            Err(error) => json!({ "problem": problems::of_error(shared, &error, file) }),
         })
     }
 }

@@ -12,6 +12,7 @@ use super::problems::Edited;
 use super::shared::{Choices, Shared};
 use super::{problems, reference, results};
 use crate::board::GameKind;
+use crate::experiment::record::AdvisedIdea;
 use crate::lab::{Lab, starter_experiment, starter_script};
 use crate::limits;
 use crate::script::Shipped;
@@ -64,6 +65,13 @@ pub enum Call {
         allowed: Vec<String>,
     },
     Stop,
+    /// Gives the text with an idea added.
+    Apply {
+        name: String,
+        text: String,
+        advice: AdvisedIdea,
+        choices: Choices,
+    },
     Runs,
     Run {
         name: String,
@@ -100,6 +108,15 @@ impl Call {
                 json!({ "confirm": confirm, "job": desk.status() })
             }
             Self::Stop => json!(desk.stop()),
+            Self::Apply { name, text, advice, choices } => {
+                workspace.locate(&name)?;
+                json!(lab.with_advice(
+                    name.as_ref(),
+                    &text,
+                    &advice,
+                    &shared.conditions(choices)?
+                )?)
+            }
             Self::Runs => results::list(shared),
             Self::Run { name } => results::run(shared, &name)?,
             Self::History { name, choices } => results::history(shared, lab, &name, choices)?,

@@ -64,6 +64,8 @@ struct Status {
     /// The games of the present stage, and how many it has.
     played: u64,
     games: u64,
+    /// The share that is built of the endgame tables that it waits for.
+    tables: Option<f64>,
     notes: Vec<String>,
     error: Option<String>,
 }
@@ -178,7 +180,9 @@ impl Listener for Progress {
                 (status.played, status.games) = (0, games);
                 status.keep_command();
             }
-            Event::Building { .. } => status.note("Building endgame tables.".into()),
+            Event::Building { done, bytes } => {
+                status.tables = (done < bytes).then(|| done as f64 / bytes as f64);
+            }
             Event::Played { .. } | Event::Analysed => status.played += 1,
             Event::Ended => status.games = 0,
         }

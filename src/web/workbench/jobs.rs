@@ -9,12 +9,13 @@ use serde::Deserialize;
 
 use super::desk::{Job, Work};
 use super::shared::{Choices, Shared};
+use crate::analysis::Amount;
 use crate::experiment::record::Pairing;
 use crate::experiment::{Settings, parse_games};
-use crate::lab::{Conditions, Experiment, Tuning};
+use crate::lab::{Advise, Analyse, Conditions, Experiment, Tuning};
 use crate::play::Who;
 use crate::script::Backend;
-use crate::text::{Digest, shell};
+use crate::text::{Digest, is_same, shell};
 use crate::tuning::Selection;
 
 /// The fields of a form, as they were typed.
@@ -23,6 +24,8 @@ use crate::tuning::Selection;
 pub enum Request {
     Match { file: String, opponents: Vec<String>, games: String },
     Run { file: String },
+    Analyse { file: String, run: String },
+    Advise { file: String, games: String },
     Ablate { file: String, games: String },
     Tune { file: String, games: String },
 }
@@ -39,6 +42,8 @@ impl Request {
         match self {
             Self::Match { file, opponents, games } => order.gauntlet(&file, &opponents, &games),
             Self::Run { file } => order.experiment(&file),
+            Self::Analyse { file, run } => order.analysis(&file, run),
+            Self::Advise { file, games } => order.advice(&file, &games),
             Self::Ablate { file, games } => order.ablation(&file, &games),
             Self::Tune { file, games } => order.tuning(&file, &games),
         }
@@ -65,13 +70,11 @@ impl Order<'_> {
         })
     }
 
-    /// The file chooses its own game and depth.
     fn experiment(mut self, file: &str) -> Result<Job> {
         self.shared.workspace.locate(file)?;
         let mut settings = Settings::read(file.as_ref())?;
         self.shared.workspace.confine_experiment(&settings)?;
-        let Conditions { seed, backend, .. } = self.conditions;
-        self.conditions = Conditions { seed, backend, ..Conditions::default() };
+        self.conditions = self.without_choices();
         settings.apply(&self.conditions)?;
         let players = || settings.players.iter().map(|entry| &entry.spec.who);
         ensure!(
@@ -84,6 +87,30 @@ impl Order<'_> {
             Box::new(move |lab| lab.play(&mut experiment, None).map(drop))
         });
         Ok(Job { outsiders, ..job? })
+    }
+
+    /// Judges the script's moves if it played in the run, and otherwise everybody's.
+    fn analysis(self, file: &str, run: String) -> Result<Job> {
+        let manifest = self.shared.workspace.record(&run)?.manifest;
+        let is_it = |who: &str| who == file || is_same(who.as_ref(), file.as_ref());
+        let player = manifest.players().find(|player| is_it(&player.who)).map(|it| it.name.clone());
+        let conditions = self.without_choices();
+        let mut words = vec!["plylab".into(), "analyse".into(), argument(&run)];
+        words.extend(player.iter().flat_map(|name| ["--player".into(), name.clone()]));
+        words.extend(flags(&conditions)?);
+        let (from, out) = (run.as_str().into(), run.as_str().into());
+        let request = Analyse { from, out, player, judge: None, amount: Amount::Sample };
+        let work: Work = Box::new(move |lab| lab.analyse(&request, &conditions).map(drop));
+        Ok(Job { name: "analyse", command: shell::join(words), run, outsiders: Vec::new(), work })
+    }
+
+    fn advice(self, file: &str, games: &str) -> Result<Job> {
+        let (script, games) = (self.shared.player(file)?, parse_games(games)?);
+        let words = vec![argument(file), "--games".into(), games.to_string()];
+        self.job("advise", file, words, |out, conditions| {
+            let request = Advise { script, games, write: None, out: out.into() };
+            Box::new(move |lab| lab.advise(&request, &conditions).map(drop))
+        })
     }
 
     fn ablation(self, file: &str, games: &str) -> Result<Job> {
@@ -105,6 +132,12 @@ impl Order<'_> {
             let tuning = Tuning { script, selection, games, check_games: None, write, out };
             Box::new(move |lab| lab.tune(&tuning, &conditions).map(drop))
         })
+    }
+
+    /// For a job whose file has its own game and depth.
+    fn without_choices(&self) -> Conditions {
+        let Conditions { seed, backend, .. } = self.conditions;
+        Conditions { seed, backend, ..Conditions::default() }
     }
 
     /// A name such as `mine-tuned.rhai`, for what a job makes of a script.

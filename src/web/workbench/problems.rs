@@ -36,7 +36,7 @@ pub fn check(shared: &Shared, lab: &Lab<'_>, file: &Edited, choices: Choices) ->
     let conditions = shared.conditions(choices)?;
     let entrant = match file.load(shared, lab, &conditions) {
         Ok(entrant) => entrant,
-        Err(error) => return Ok(json!({ "problems": [of_error(&error, file)] })),
+        Err(error) => return Ok(json!({ "problems": [of_error(shared, &error, file)] })),
     };
     let heuristic = heuristic_of(&entrant)?;
     let review = review(heuristic, heuristic.rules().start(), conditions.seed());
@@ -47,10 +47,17 @@ pub fn check(shared: &Shared, lab: &Lab<'_>, file: &Edited, choices: Choices) ->
     }))
 }
 
-pub fn of_error(error: &anyhow::Error, file: &Edited) -> Value {
-    match error.downcast_ref() {
-        Some(diagnostic) => placed(diagnostic, file),
-        None => placed(&Diagnostic::error(format!("{error:#}")), file),
+/// A file that is only there to be imported is not at fault for lacking `evaluatePosition`.
+pub fn of_error(shared: &Shared, error: &anyhow::Error, file: &Edited) -> Value {
+    let Some(diagnostic) = error.downcast_ref::<Diagnostic>() else {
+        return placed(&Diagnostic::error(format!("{error:#}")), file);
+    };
+    match diagnostic.span.is_none().then(|| shared.workspace.importer_of(&file.name)).flatten() {
+        Some(importer) => {
+            let message = format!("{importer} imports this file. Save it, and try it there.");
+            json!({ "severity": "fine", "message": message })
+        }
+        None => placed(diagnostic, file),
     }
 }
 

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 
 use super::desk;
 use super::shared::{Choices, Shared};
-use crate::experiment::record::{Job, MANIFEST_FILE, PAGE_FILE};
+use crate::experiment::record::{AdvisedIdea, Job, MANIFEST_FILE, PAGE_FILE};
 use crate::lab::{Lab, ListedRun};
 use crate::limits;
 use crate::report::chart::Chart;
-use crate::report::{self, Answer, Labels, Summary};
+use crate::report::{self, Answer, Exhibit, Labels, Picture, Summary, Table};
 
 /// The report has any more.
 const MOST_VERDICTS: usize = 8;
@@ -37,16 +37,20 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
     let chart =
         (is_plain && !summary.variants.is_empty()).then(|| report::charts(&summary).remove(0).1);
     let players = &summary.manifest.variants[0].players;
-    let tuned = matches!(summary.manifest.job, Some(Job::Tune(_)))
-        .then(|| json!({ "file": players[0].who, "script": players[1].who }));
+    let (script, tuned, ideas) = match &summary.manifest.job {
+        Some(Job::Tune(_)) => (&players[1], Some(&players[0].who), &[][..]),
+        Some(Job::Advise(advice)) => (&players[0], None, &advice.ideas[..]),
+        _ => (&players[0], None, &[][..]),
+    };
     Ok(json!({
         "notes": summary.notes(),
         "verdicts": if is_plain { verdicts(&summary) } else { Vec::new() },
         "chart": chart.as_ref().map(svg).transpose()?,
-        "answers": answers.iter().map(answer).collect::<Result<Value>>()?,
+        "answers": answers.iter().map(|each| answer(each, ideas)).collect::<Result<Value>>()?,
         "commands": desk::commands(&folder).lines().collect::<Value>(),
         "report": folder.join(PAGE_FILE).is_file().then(|| shared.secrets.report_key(name)),
-        "tuned": tuned,
+        "script": shared.workspace.name_of(script.who.as_ref()), "tuned": tuned,
+        "is_plain": is_plain,
     }))
 }
 
@@ -68,12 +72,29 @@ fn verdicts(summary: &Summary) -> Vec<Value> {
     (1..summary.labels.players.len()).filter_map(against).take(MOST_VERDICTS).collect()
 }
 
-fn answer(Answer { title, sentences, warnings, table, charts, .. }: &Answer) -> Result<Value> {
+fn answer(answer: &Answer, ideas: &[AdvisedIdea]) -> Result<Value> {
+    let Answer { title, sentences, warnings, table, charts, exhibits, .. } = answer;
     Ok(json!({
-        "title": title, "sentences": sentences, "warnings": warnings,
-        "header": table.header, "rows": table.rows,
+        "title": title, "sentences": sentences, "warnings": warnings, "table": cells(table),
         "charts": charts.iter().map(|(_, chart)| svg(chart)).collect::<Result<Value>>()?,
+        "exhibits": exhibits.iter().map(|each| exhibit(each, ideas)).collect::<Value>(),
     }))
+}
+
+/// One that shows an idea's code comes with that idea, for the page to apply.
+fn exhibit(exhibit: &Exhibit, ideas: &[AdvisedIdea]) -> Value {
+    let Exhibit { heading, sentences, pictures, table, code, .. } = exhibit;
+    let picture = |Picture { caption, rules, fen, arrows }: &Picture| json!({ "caption": caption, "rules": rules, "fen": fen, "arrows": arrows });
+    json!({
+        "heading": heading, "sentences": sentences, "code": code,
+        "table": table.as_ref().map(cells),
+        "pictures": pictures.iter().map(picture).collect::<Value>(),
+        "advice": ideas.iter().find(|idea| idea.code == *code),
+    })
+}
+
+fn cells(Table { header, rows }: &Table) -> Value {
+    json!({ "header": header, "rows": rows })
 }
 
 fn svg(chart: &Chart) -> Result<String> {

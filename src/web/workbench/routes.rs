@@ -42,6 +42,7 @@ const SCRIPT: &str = concat!(
     include_str!("page/findings.js"),
     include_str!("page/board_pane.js"),
     include_str!("page/history.js"),
+    include_str!("page/answers.js"),
     include_str!("page/run_view.js"),
     include_str!("page/jobs.js"),
     include_str!("page/workbench.js")

@@ -60,13 +60,13 @@ export class BoardPane {
     });
   }
 
-  /** Shows a FEN, with a note under it and some squares marked, as in `{ hinted: [9, 13] }`. */
-  show(fen, note = "", marks = {}) {
+  /** Shows a FEN, with a note under it and some arrows, as in `{ better: "9-13" }`. */
+  show(fen, note = "", arrows = {}) {
     return this.#queue.add(async () => {
       this.#players = null;
       if (!(await this.#go(fen, [])) || !note) return;
       this.#note(note);
-      this.#viewer.board.mark(marks);
+      this.#viewer.board.point(arrows);
     });
   }
 
@@ -200,6 +200,7 @@ export class BoardPane {
     this.#entry = new MoveEntry();
     this.#offerSquares();
     board.mark({ hinted: [] });
+    board.point({});
     // A new start is drawn on a new board.
     if (focused && document.activeElement === document.body) board.node.querySelector(`[data-square="${focused}"]`)?.focus();
     byId("fen").value = fen;

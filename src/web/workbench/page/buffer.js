@@ -96,3 +96,9 @@ export function firstDifference(a, b) {
   while (at < a.length && a[at] === b[at]) at++;
   return at;
 }
+
+/** Where to look at an edit: at its first new `term`, or else at the first difference. */
+export function placeOfChange(before, after) {
+  const added = [...after.matchAll(/\bterm\(.*/g)].find(([call]) => !before.includes(call));
+  return added?.index ?? firstDifference(before, after);
+}

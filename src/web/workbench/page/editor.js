@@ -139,7 +139,7 @@ export class Editor {
     return cuts.slice(1).map((cut, index) => {
       const covers = (range) => range?.from < cut && range.to >= cut;
       while (own[next]?.to < cut) next++;
-      const className = `${covers(own[next]) ? own[next].kind : ""} ${marks.some(covers) ? "marked" : ""}`;
+      const className = `${covers(own[next]) ? `token-${own[next].kind}` : ""} ${marks.some(covers) ? "marked" : ""}`;
       return element("span", { className }, this.#shown.slice(cuts[index], cut));
     });
   }

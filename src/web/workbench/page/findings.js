@@ -46,7 +46,7 @@ export class Findings {
     byId("value-title").textContent = side ? `Value for ${side}` : "Value";
     Object.assign(byId("value"), { value: side ? signedFigure(value) : "–", title: value ?? "" });
     const largest = Math.max(...terms.map(([, total]) => Math.abs(total)));
-    const fault = problem ? [element("p", { className: "error" }, ...prose(problem.message))] : [];
+    const fault = problem ? [element("p", { className: problem.severity }, ...prose(problem.message))] : [];
     const none = side && terms.length === 0 ? [element("p", { className: "faint" }, ...prose("Name a part with `term` to see it here."))] : [];
     byId("terms").replaceChildren(...fault, ...none, ...terms.map((term) => termRow(term, largest)));
     byId("log").textContent = (log ?? problem?.log ?? []).join("\n");

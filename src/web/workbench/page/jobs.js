@@ -20,12 +20,14 @@ export class Jobs {
   #memory;
   #page;
 
-  /** `page` has `files` and `choices`, and can `saveAll`, `switchTo` a view and `applyEdit`. */
+  /** `page` has `files` and `choices`, and does whatever involves the editor or the board. */
   constructor(memory, page) {
     [this.#memory, this.#page] = [memory, page];
     this.#history = new VersionHistory(page.applyEdit);
     const onHistory = () => this.#history.show(byId("script").value, page.choices);
-    this.#runView = new RunView({ onHistory, onEdit: page.applyEdit });
+    const onJob = (job, script) => this.submit(job, script ?? undefined, { analysed: this.#runView.name });
+    const { applyEdit: onEdit, applyAdvice: onAdvice, showPicture: onPosition } = page;
+    this.#runView = new RunView({ onHistory, onJob, onEdit, onAdvice, onPosition });
     this.#runView.tabs.choose("summary");
     for (const form of byId("orders").querySelectorAll("form")) {
       form.onsubmit = (event) => {
@@ -38,7 +40,10 @@ export class Jobs {
       memory.set(`opponents ${page.choices.game}`, [...byId("opponents").querySelectorAll(":checked")].map((box) => box.value));
       this.offerPlayers();
     };
-    byId("stop").onclick = () => ask("stop");
+    byId("stop").onclick = () => {
+      byId("stop").textContent = "Stopping…";
+      return ask("stop");
+    };
     byId("job-name").onclick = () => this.#showJob();
   }
 
@@ -66,10 +71,10 @@ export class Jobs {
     if (this.#runView.tabs.current === "history") this.#runView.tabs.choose("history");
   }
 
-  /** Submits a job's form for a file. */
-  submit(job, file) {
-    this.offerPlayers(job === "run" ? undefined : file);
-    if (job === "run") byId("experiment").value = file;
+  /** Submits a job's form, having chosen the script and the values of some menus, by their ids. */
+  submit(job, script, menus = {}) {
+    this.offerPlayers(script);
+    for (const [id, value] of Object.entries(menus)) byId(id).value = value;
     byId("orders").querySelector(`[data-job="${job}"]`).requestSubmit();
   }
 
@@ -100,6 +105,9 @@ export class Jobs {
     this.#hearJob(job, false);
     if (JSON.stringify(runs) === this.#listed) return;
     [this.#runs, this.#listed] = [await ask("runs"), JSON.stringify(runs)];
+    const played = this.#runs.filter(({ title }) => title && !IMPROVING.includes(title));
+    const options = played.map((run) => new Option(`${runLabel(run)}, ${timeOrDay(run.time)}`, run.name));
+    byId("analysed").replaceChildren(...(options.length > 0 ? options : [new Option("Play a match first", "")]));
     this.#listRuns();
   }
 
@@ -109,12 +117,7 @@ export class Jobs {
     if (!job || job.id < before?.id || (job.id === before?.id && before.state !== "running" && !isOurs)) return;
     this.#job = job;
     const isRunning = job.state === "running";
-    byId("job").hidden = !isRunning;
-    const count = job.games ? ` ${job.played.toLocaleString("en")} / ${job.games.toLocaleString("en")}` : "…";
-    byId("job-name").textContent = job.name + count;
-    if (job.games) byId("job-bar").value = job.played / job.games;
-    else byId("job-bar").removeAttribute("value");
-    for (const button of byId("orders").querySelectorAll("form button")) button.disabled = isRunning;
+    showProgress(job, job.id === before?.id);
     if (isOurs) this.#showJob();
     if (job.run !== this.#chosen) return;
     if (isRunning) {
@@ -146,18 +149,34 @@ export class Jobs {
   }
 
   #listRuns() {
-    const item = ({ name, time, title, players }) => {
+    const item = (run) => {
+      const { name, time } = run;
       const onclick = () => {
         this.#memory.set(`run ${this.#view}`, name);
         if (this.#runView.tabs.current === "history") this.#runView.tabs.choose("summary");
         this.#showRun();
       };
-      const label = title === "match" ? `${players[0]} v ${players.slice(1).join(", ")}` : baseName(name);
-      const button = element("button", { title: name, onclick }, element("span", {}, label), element("time", {}, timeOrDay(time)));
+      const button = element("button", { title: name, onclick }, element("span", {}, runLabel(run)), element("time", {}, timeOrDay(time)));
       button.setAttribute("aria-current", name === this.#chosen);
       return button;
     };
     const runs = this.#runs.filter(({ title }) => IMPROVING.includes(title) === (this.#view === "improve"));
     refill(byId("runs"), runs.length > 0 ? runs.map(item) : [element("p", {}, "None yet")]);
   }
+}
+
+function showProgress({ name, state, played, games, tables }, isSameJob) {
+  const count = games ? ` ${played.toLocaleString("en")} / ${games.toLocaleString("en")}` : "…";
+  byId("job").hidden = state !== "running";
+  byId("job-name").textContent = name + (tables === null ? count : ": endgame tables");
+  if (games || tables) byId("job-bar").value = tables ?? played / games;
+  else byId("job-bar").removeAttribute("value");
+  if (!isSameJob) byId("stop").textContent = "Stop";
+  for (const button of byId("orders").querySelectorAll("form button")) button.disabled = state === "running";
+}
+
+/** A folder that the workbench made is called by its name, less the digest. */
+function runLabel({ name, title, players }) {
+  if (title === "match") return `${players[0]} v ${players.slice(1).join(", ")}`;
+  return baseName(name).replace(/^(.+)-(\w+)-[\da-f]{6}$/, "$2 $1");
 }

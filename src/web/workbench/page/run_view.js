@@ -1,4 +1,4 @@
-/* global Latest, Tabs, ask, byId, chartFigure, element, prose, refill, showOnly, table, toast */
+/* global Latest, Tabs, answerSection, ask, byId, chartFigure, element, paragraphs, refill, showOnly, toast */
 
 /** One results folder: its findings so far, its report, and the commands that repeat it. */
 export class RunView {
@@ -7,17 +7,19 @@ export class RunView {
   #run = null;
   #job = null;
   #welcome = "";
+  /** The ideas of this run's advice that have been added. */
+  #added = new Set();
   #calls = new Latest();
   #hooks;
 
-  /** `onHistory` is to fill that tab, and `onEdit` to give a script a new text, from some source. */
+  /** `onHistory` is to fill that tab. The other hooks do what the buttons beside a result offer. */
   constructor(hooks) {
     this.#hooks = hooks;
   }
 
   /** `job` is the status of the job that works on it, if there is one. `welcome` stands in for no run. */
   async show(name, job, welcome) {
-    if (name !== this.name) this.#run = null;
+    if (name !== this.name) [this.#run, this.#added, byId("summary").scrollTop] = [null, new Set(), 0];
     [this.name, this.#job, this.#welcome] = [name, job, welcome];
     if (!this.#run) this.#draw();
     const asked = name ? this.#calls.ask("run", { name }) : (this.#calls.cancel(), Promise.resolve(null));
@@ -46,37 +48,34 @@ export class RunView {
   #draw() {
     const [run, job] = [this.#run ?? {}, this.#job];
     const isRunning = job?.state === "running";
-    const line = (className) => (text) => element("p", { className }, ...prose(text));
     const errors = [job?.error, run.error].filter(Boolean).map((text) => element("pre", { className: "failure" }, text));
     const stopped = job?.state === "stopped" ? ["Stopped. The finished games are kept, and running it again carries on from them."] : [];
-    const verdicts = isRunning ? [] : (run.verdicts ?? []).map(({ lead, text }) => line(`verdict ${lead}`)(text));
-    byId("lead").replaceChildren(...errors, ...stopped.map(line("verdict")), ...verdicts);
+    const verdicts = isRunning ? [] : (run.verdicts ?? []).flatMap(({ lead, text }) => paragraphs([text], `verdict ${lead}`));
+    byId("lead").replaceChildren(...errors, ...paragraphs(stopped, "verdict"), ...verdicts);
     const notes = [...(job?.notes ?? []), ...(isRunning ? [] : (run.notes ?? []))];
-    const parts = [...(run.answers ?? []).map(answerSection), ...(run.chart ? [chartFigure(run.chart)] : [])];
-    const waiting = isRunning ? "Playing… The results appear here as they come." : this.name ? "" : this.#welcome;
-    byId("summary").replaceChildren(...(parts.length > 0 ? parts : [line("empty")(waiting)]), ...notes.map(line("faint")));
+    const add = (advice) => this.#hooks.onAdvice(run.script, advice).then(() => this.#added.add(advice.idea));
+    const hooks = { onPosition: this.#hooks.onPosition, onAdvice: run.script && !isRunning ? add : null, added: this.#added };
+    const answers = (run.answers ?? []).map((answer) => answerSection(answer, hooks));
+    const parts = [...answers, ...(run.chart ? [chartFigure(run.chart)] : [])];
+    const waiting = isRunning ? "Working… The results appear here as they come." : this.name ? "" : this.#welcome;
+    byId("summary").replaceChildren(...(parts.length > 0 ? parts : paragraphs([waiting], "empty")), ...paragraphs(notes, "faint"));
     refill(byId("commands"), [...new Set([...(run.commands ?? []), ...(job ? [job.command] : [])])].map(commandRow));
     refill(byId("next"), isRunning ? [] : this.#nextSteps(run));
     this.tabs.offer("report", this.hasReport);
     if (this.tabs.current !== "history") this.tabs.choose(this.hasReport ? this.tabs.current : "summary");
   }
 
-  #nextSteps({ tuned }) {
-    if (!tuned?.script.includes(".")) return [];
-    const onclick = async () => this.#hooks.onEdit(tuned.script, await ask("read", { name: tuned.file }), "the tuned numbers");
-    return [element("button", { className: "primary", onclick }, "Use the tuned numbers")];
+  #nextSteps({ script, tuned, is_plain: isPlain, answers, report }) {
+    const button = (label, onclick, className = "") => element("button", { className, onclick }, label);
+    const useTuned = async () => this.#hooks.onEdit(script, await ask("read", { name: tuned }), "the tuned numbers");
+    if (tuned && script) return [button("Use the tuned numbers", useTuned, "primary")];
+    if (!isPlain || !report) return [];
+    const isAnalysed = answers.some(({ exhibits }) => exhibits.some(({ pictures }) => pictures.length > 0));
+    return [
+      ...(isAnalysed ? [] : [button("Why did I lose?", () => this.#hooks.onJob("analyse", script))]),
+      ...(script ? [button("What should I add?", () => this.#hooks.onJob("advise", script))] : []),
+    ];
   }
-}
-
-function answerSection({ title, sentences, warnings, header, rows, charts }) {
-  return element(
-    "section",
-    {},
-    element("h2", {}, title),
-    ...sentences.map((text) => element("p", {}, ...prose(text))),
-    ...warnings.map((text) => element("p", { className: "banner" }, ...prose(text))),
-    element("div", { className: "abreast" }, ...charts.map(chartFigure), table(header, rows)),
-  );
 }
 
 function commandRow(command) {

@@ -1,5 +1,5 @@
 /* global BoardPane, Editor, Files, Jobs, Memory, Problems, Reference, Tabs, ask, baseName, byId, createFile */
-/* global firstDifference, listFiles, offerValues, pause, showOnly, toast */
+/* global listFiles, offerValues, pause, placeOfChange, showOnly, toast */
 
 const POLL_MS = 300;
 /** The pause in typing after which the script is tried. */
@@ -29,7 +29,7 @@ class Workbench {
     this.files = new Files(memory, library, (buffer) => this.#changed(buffer));
     this.#editor = new Editor(reference.names);
     this.#reference = new Reference(reference);
-    this.#problems = new Problems(this.#editor, (fen) => this.showPosition(fen));
+    this.#problems = new Problems(this.#editor, (fen) => this.#showPosition(fen));
     this.#board = new BoardPane(memory, {
       script: () => (this.#current?.isScript ? this.#file : null),
       onAnswer: (file, fault) => (fault ? this.#problems.showFault(file, fault) : this.#problems.check(file, this.choices)),
@@ -78,17 +78,30 @@ class Workbench {
     if (text === null) throw new Error(`The file that held ${source} is gone.`);
     const buffer = await this.#open(name);
     if (!buffer) throw new Error(`There is no ${name} now.`);
-    const [at, isSame] = [firstDifference(buffer.text, text), buffer.text === text];
+    const [at, isSame] = [placeOfChange(buffer.text, text), buffer.text === text];
     this.switchTo("write");
     buffer.edit(text);
     this.#editor.goTo(isSame ? 0 : at);
     toast(isSame ? `${baseName(name)} already has ${source}.` : `${baseName(name)} now has ${source}. Undo takes it back.`);
   };
 
-  showPosition(fen, note, marks) {
+  /** Adds an idea to the text as it is now, so that several can be added in turn. */
+  applyAdvice = async (name, advice) => {
+    const text = (await this.#open(name))?.text ?? "";
+    await this.applyEdit(name, await ask("apply", { name, text, advice, choices: this.choices }), `the idea “${advice.idea}”`);
+  };
+
+  /** Puts a position from a result on the board, under that result's game and size. */
+  showPicture = ({ rules: { game, size }, fen, arrows }, heading) => {
+    this.#choose({ ...this.choices, game, size });
+    const note = arrows ? `${heading}. The judge plays ${arrows[1]}.` : heading;
+    this.#showPosition(fen, note, { worse: arrows?.[0], better: arrows?.[1] });
+  };
+
+  #showPosition(fen, note, arrows) {
     this.switchTo("write");
     this.panes.choose("see");
-    this.#board.show(fen, note, marks);
+    this.#board.show(fen, note, arrows);
   }
 
   get #file() {
@@ -108,7 +121,11 @@ class Workbench {
       undo: () => this.#current.undo(),
       redo: () => this.#current.redo(),
       save: () => this.files.save(this.#current),
-      try: () => this.#jobs.submit(this.#current.isScript ? "match" : "run", this.#current.name),
+      try: () => {
+        const { name, isScript } = this.#current;
+        if (isScript) this.#jobs.submit("match", name);
+        else this.#jobs.submit("run", undefined, { experiment: name });
+      },
       "keep-mine": () => settle(true),
       "take-theirs": () => settle(false),
     };
