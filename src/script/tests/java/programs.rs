@@ -15,7 +15,7 @@ const RULES: [(char, &[&str], &[&str]); 15] = [
         "($i $o $i)", "($i $o $i)", "($i + $i - $i * $i)", "($i / $i)", "($i % $i)", "($i / 3)", "($i % 5)", "($i $h $i)",
         "(- $i)", "-x++", "($i * (K) - $i)", "(~$i)", "($b ? $i : $i)", "(int) $l", "(int) $d", "(int) $f", "(byte) $i", "(short) $d", "(int) (char) $i",
         "$p", "$p", "$p++", "(--$p)", "($p = $i)", "($p $o= $i)", "Math.abs($i)", "Math.max($i, $i)", "Math.round($f)",
-        "Math.floorMod($i, 7)", "Math.floorDiv($i, $i)", "Long.bitCount($l)", "TABLE[$n]", "list.get($n)", "sum($a)", "fill($a, $i)",
+        "Math.floorMod($i, 7)", "Math.floorDiv($i, $i)", "Long.bitCount($l)", "TABLE[$n]", "(int) list.get($n)", "sum($a)", "fill($a, $i)",
         "tick($i)", "$c.add($i)", "$c.get()", "(int) twice($i)", "(int) twice($l)", "down($i & 3, $i)",
         "(switch ($i & 3) { case 0 -> $i; case 1, 2 -> $i; default -> { x++; yield 1 + $i; } })",
     ]),
