@@ -12,6 +12,16 @@ fn evaluatePosition(board) {
     ownValue(board, getColor()) - ownValue(board, !getColor())
 } // }";
 
+const JAVA: &str = "package checkers;
+public class EvaluatePosition {
+    static private boolean _color;
+    static public boolean getColor() { return _color; }
+    // int evaluatePosition(AIBoard board) is called for each position.
+    static public int evaluatePosition(AIBoard board) { return Helper.ZERO; }
+}
+class Helper { static final int ZERO = 0; }
+";
+
 fn heuristic(label: &str, text: &str, rules: &Rules) -> anyhow::Result<Heuristic> {
     let script = Script::load(Source::new(label, text), rules)?;
     Ok(Heuristic::new(&script, rules, &Setup { backend: Backend::Compiled, ..Setup::default() })?)
@@ -55,6 +65,19 @@ fn every_idea_compiles_and_tells_positions_apart_on_every_kind_of_board() {
 }
 
 #[test]
+fn each_java_twin_equals_its_idea() {
+    for idea in Idea::all(GameKind::Draughts) {
+        let java = revision("E.java", JAVA).with(idea, 0.01);
+        // The Java environment refuses any file that holds this word.
+        assert!(!java.text().contains("set"), "{}", java.text());
+        for rules in ["size=8", "size=7"].map(rules_with) {
+            let rhai = values("idea.rhai", &idea.script(), &rules);
+            assert_eq!(values("E.java", java.text(), &rules), rhai, "{}", idea.name());
+        }
+    }
+}
+
+#[test]
 fn terms_are_added_to_the_scripts_own_value_but_not_to_its_verdicts() {
     let rules = Rules::default();
     let revised = revision("a.rhai", RHAI).with(idea("kings"), -0.5).with(idea("back rank"), 2.0);
@@ -72,16 +95,17 @@ fn terms_are_added_to_the_scripts_own_value_but_not_to_its_verdicts() {
 
 #[test]
 fn a_second_revision_extends_the_first() {
-    let (label, text) = ("a.rhai", RHAI);
-    let once = revision(label, text).with(idea("kings"), 2.0);
-    let twice = revision(label, once.text()).with(idea("edges"), 1.0).with(idea("kings"), -0.5);
-    let together = revision(label, text).with(idea("kings"), 1.5).with(idea("edges"), 1.0);
-    assert_eq!(twice.text(), together.text());
-    assert!(
-        once.snippet(idea("kings"), 1.0).contains("to 3."),
-        "{}",
-        once.snippet(idea("kings"), 1.0)
-    );
+    for (label, text) in [("a.rhai", RHAI), ("E.java", JAVA)] {
+        let once = revision(label, text).with(idea("kings"), 2.0);
+        let twice = revision(label, once.text()).with(idea("edges"), 1.0).with(idea("kings"), -0.5);
+        let together = revision(label, text).with(idea("kings"), 1.5).with(idea("edges"), 1.0);
+        assert_eq!(twice.text(), together.text());
+        assert!(
+            once.snippet(idea("kings"), 1.0).contains("to 3."),
+            "{}",
+            once.snippet(idea("kings"), 1.0)
+        );
+    }
 }
 
 #[test]
