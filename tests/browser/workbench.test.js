@@ -131,7 +131,7 @@ test("errors stand at their place, and users' text stays text", async (t) => {
 
 test("a file that is only imported is not at fault, and its importer sees it once saved", async (t) => {
   const main = 'import "lib" as lib;\nfn evaluatePosition(board) { lib::value() }';
-  const { page } = await openBench(t, { "a.rhai": main, "lib.rhai": "fn value() { 5 }" });
+  const { lab, page } = await openBench(t, { "a.rhai": main, "lib.rhai": "fn value() { 5 }" });
   await sees(page, "#value", "+5");
   await press(page, "lib.rhai");
   await page.locator("#file-name", { hasText: "lib.rhai" }).waitFor();
@@ -141,6 +141,20 @@ test("a file that is only imported is not at fault, and its importer sees it onc
   await page.locator("#save:disabled").waitFor();
   await press(page, "a.rhai");
   await sees(page, "#value", "+6");
+  lab.write("bench/lib.rhai", "fn value() { 77 }");
+  await sees(page, "#value", "+77");
+});
+
+test("a Java file is tried unsaved, with its errors on its own lines", async (t) => {
+  const java = (body) => `public class EvaluatePosition {\n  static public int evaluatePosition(AIBoard board) {\n${body}\n  }\n}\n`;
+  const { page } = await openBench(t, { "EvaluatePosition.java": java("return board.getSize();") });
+  await sees(page, "#value", "+8");
+  await page.fill("#text", java("return 7 / 2;"));
+  await sees(page, "#value", "+3");
+  await page.fill("#text", java("return totl;"));
+  await sees(page, "#problems .error", /Line 3.*totl/);
+  assert.equal(await page.textContent("#painted .marked"), "totl");
+  await screenshot(page, "workbench-java");
 });
 
 test("the reference is searched, and the library copied from", async (t) => {

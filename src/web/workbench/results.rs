@@ -1,5 +1,7 @@
 //! Results folders as the page shows them, with the report's own sentences and charts.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
@@ -27,11 +29,12 @@ pub fn list(Shared { workspace, .. }: &Shared) -> Value {
 
 /// A run as far as it has got, or null if it has no record yet.
 pub fn run(shared: &Shared, name: &str) -> Result<Value> {
-    let folder = shared.workspace.confine_results(name.as_ref())?;
+    let folder = Path::new(name);
+    shared.workspace.confine_results(folder)?;
     if !folder.join(MANIFEST_FILE).exists() {
         return Ok(Value::Null);
     }
-    let summary = report::read(&folder)?;
+    let summary = report::read(folder)?;
     let answers = summary.answers();
     let is_plain = !answers.iter().any(|answer| answer.replaces_standings);
     let chart =
@@ -47,7 +50,7 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
         "verdicts": if is_plain { verdicts(&summary) } else { Vec::new() },
         "chart": chart.as_ref().map(svg).transpose()?,
         "answers": answers.iter().map(|each| answer(each, ideas)).collect::<Result<Value>>()?,
-        "commands": desk::commands(&folder).lines().collect::<Value>(),
+        "commands": desk::commands(folder).lines().collect::<Value>(),
         "report": folder.join(PAGE_FILE).is_file().then(|| shared.secrets.report_key(name)),
         "script": shared.workspace.name_of(script.who.as_ref()), "tuned": tuned,
         "is_plain": is_plain,

@@ -14,7 +14,7 @@ export class Files {
   #library;
   #onChange;
 
-  /** `onChange` hears of each buffer that changes, and with no buffer of a change in the list. */
+  /** `onChange` hears of each buffer that changes, and with no buffer of any change on disk. */
   constructor(memory, library, onChange) {
     [this.#memory, this.#library, this.#onChange] = [memory, library, onChange];
     for (const name of memory.keysAfter(UNSAVED)) {
@@ -44,8 +44,7 @@ export class Files {
 
   /** Takes in a new listing, and reads again each open file that has changed. */
   async hear({ files, is_partial: isPartial }) {
-    const names = (list) => list.map(({ name }) => name).join("\n");
-    const hasChanged = names(files) !== names(this.listed);
+    const hasChanged = JSON.stringify(files) !== JSON.stringify(this.listed);
     [this.listed, this.isPartial] = [files, isPartial];
     if (hasChanged) this.#onChange();
     for (const buffer of this.buffers.values()) {

@@ -23,6 +23,11 @@ export class Problems {
     byId("code").classList.add("checking");
   }
 
+  /** A file on disk has changed, and the script may import it. */
+  forget() {
+    this.#checked = { request: null, found: null };
+  }
+
   /** Shows a fault that the board has met, which saves trying a broken script on thousands more. */
   showFault(file, problem) {
     this.#wanted = null;

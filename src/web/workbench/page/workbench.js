@@ -53,7 +53,7 @@ class Workbench {
     this.panes.choose("see");
     await this.#poll();
     const names = [this.#memory.get("file"), ...this.files.names("rhai", "java")];
-    await this.#open(names.find((name) => name && (!name.includes(".") || this.files.buffers.has(name) || this.files.listed.some((file) => file.name === name))));
+    for (const name of names) if (await this.#open(name).catch(complain)) break;
     if (isNews && asked.fen) this.#board.show(asked.fen);
     this.switchTo(this.#memory.get("view") ?? "write");
   }
@@ -187,14 +187,16 @@ class Workbench {
     return buffer;
   }
 
-  /** With no buffer, it is the list of files or the game that has changed. */
+  /** With no buffer, it is a file on disk or the game that has changed. */
   #changed(buffer) {
     if (!this.choices) return;
     if (buffer === undefined) {
       this.#jobs.offerPlayers();
       const shipped = this.files.shipped(this.choices.game).map(({ name }) => name);
       offerValues(byId("rival"), [...shipped, ...this.files.names("rhai", "java")], byId("rival").value || "champion");
-    } else if (buffer === this.#current) {
+      this.#problems.forget();
+    }
+    if (buffer === undefined || buffer === this.#current) {
       if (buffer) this.#editor.show(buffer);
       this.#board.outdate();
       this.#problems.outdate();
