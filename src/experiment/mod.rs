@@ -29,6 +29,6 @@ pub use settings::{
 };
 
 /// A panic on another thread ends the program anyway, so poison needs no handling.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

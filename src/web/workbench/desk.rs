@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow, ensure};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::experiment::locked;
 use crate::experiment::record::MANIFEST_FILE;
 use crate::lab::{Event, Lab, Listener, Stopped};
 use crate::limits;
@@ -78,10 +79,6 @@ enum State {
     Done,
     Stopped,
     Failed,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Desk {
