@@ -1,5 +1,6 @@
 //! Recognises, and measures, what a text begins with.
 
+use super::GameResult;
 use super::tag::split_tag;
 
 const JOINTS: [char; 7] = ['-', '–', '—', 'x', 'X', '×', ':'];
@@ -32,11 +33,16 @@ fn is_numbered_move(text: &str) -> bool {
     is_number && move_length(dots.trim_start_matches(['.', '…', ' ', '\t', '\n'])).is_some()
 }
 
-/// A move that another move, or a star, follows. One alone may be a date or a match's score.
+/// A move that the end of its line, another move or a star follows. Years, times of day and
+/// results only look like moves.
 fn is_run_of_moves(text: &str) -> bool {
     move_length(text).is_some_and(|length| {
-        let next = text[length..].trim_start_matches([' ', '\t', ',', '!', '?']);
-        next.starts_with('*') || move_length(next).is_some()
+        let (first, next) = text.split_at(length);
+        let next = next.trim_start_matches([' ', '\t', ',', '!', '?']);
+        let is_other =
+            digits(first) > 3 || first.contains(':') || GameResult::read(first).is_some();
+        !is_other
+            && (next.is_empty() || next.starts_with(['*', '\n']) || move_length(next).is_some())
     })
 }
 

@@ -59,6 +59,8 @@ fn words_before_a_game_hide_none_of_its_moves() {
         "A: ",
         "Game 2: 1. ",
         "Game 2 - 1.",
+        "Game2: 1.",
+        "At 10:30, won 2-0\n",
         "Cross (not 1. 9-13) #3, won 1-0 {1. 9-14} 1. ",
         "Played in 1999-2000\n",
         "Single Corner, 11-15 22-18\n1. ",
@@ -71,6 +73,7 @@ fn words_before_a_game_hide_none_of_its_moves() {
             assert_eq!(outline(&text), ["11-15 23-19", "11-15 23-18", "9-13"], "{text}");
         }
     }
+    assert_eq!(outline("[Event \"a\"]\nTrunk 11-15\n23-19 *\nThen 9-13"), ["11-15 23-19", "9-13"]);
     assert_eq!(outline("After 11-15 22-18\n[Event \"a\"] 9-13"), ["9-13"]);
     assert_eq!(
         outline("First [FEN \"W:W21:B1\"] 21-17 *\nThen W:W22:B1\n22-18"),

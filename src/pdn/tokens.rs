@@ -27,7 +27,7 @@ pub enum Token<'a> {
     Starred(&'a str),
     /// The position of a `/FEN …/` command.
     Setup(&'a str),
-    /// A word without figures.
+    /// A word without figures, or a label such as `14th:`.
     Prose(&'a str),
     Broken(Syntax),
 }
@@ -137,7 +137,12 @@ impl<'a> Tokens<'a> {
             return Some(GameResult::read(text).map_or(token, Token::End));
         }
         let word = self.take_while(|c| !ends_word(c));
-        Some(if word.contains(char::is_numeric) { Token::Move(word) } else { Token::Prose(word) })
+        let is_label = word.ends_with(':') && word.contains(char::is_alphabetic);
+        Some(if word.contains(char::is_numeric) && !is_label {
+            Token::Move(word)
+        } else {
+            Token::Prose(word)
+        })
     }
 }
 
