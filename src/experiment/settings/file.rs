@@ -33,7 +33,8 @@ impl Settings {
         let name = path.display();
         ensure!(
             !is_script,
-            "{name} is a script, not an experiment; try: plylab match {name} example"
+            "{name} is a script, not an experiment; try: {}",
+            text::shell::join(["plylab", "match", &name.to_string(), "example"])
         );
         Self::parse(path, &text::read(path, limits::EXPERIMENT_BYTES)?)
     }
