@@ -20,6 +20,7 @@ mod stats;
 #[cfg(test)]
 mod testing;
 mod text;
+mod training;
 mod tuning;
 mod web;
 

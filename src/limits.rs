@@ -49,6 +49,8 @@ pub const THREADS: u16 = 1_024;
 pub const SPRT_ELO: f64 = 1_000.0;
 /// The numbers that `tune` moves at once.
 pub const TUNED_NUMBERS: usize = 2_000;
+/// The positions that `train` holds at once, at 32 bytes each on 8×8 and 104 on the largest board.
+pub const TRAINING_BYTES: usize = 1 << 30;
 /// A results folder's `run.json`.
 pub const MANIFEST_BYTES: u64 = 64 << 20;
 
@@ -93,6 +95,10 @@ pub const SCRIPT_NAMES: usize = 2_000;
 pub const SCRIPT_TABLE_DEPTH: usize = 64;
 /// The items in one top-level constant, counting a row each time that it is used.
 pub const SCRIPT_TABLE_ITEMS: usize = 25_000_000;
+/// The numbers in all a script's `weights` tables.
+pub const WEIGHTS: usize = 20_000_000;
+/// A weights file; enough for that many in 64 bits.
+pub const WEIGHTS_BYTES: u64 = 200_000_000;
 /// The interpreter's operations in one call of a script, or in working out its constants.
 pub const SCRIPT_OPERATIONS: u64 = 10_000_000;
 /// A script's calls inside one another; enough to flood-fill the largest board.

@@ -30,6 +30,9 @@ impl Revision {
         let wrapper = given.indented(&language.wrapper(&own));
         let is_defined = |&at: &usize| text[..at].trim_end().ends_with(language.keyword());
         let names = text.match_indices(ENTRY).map(|(at, _)| at).filter(is_defined);
+        // The real one is that which the script cannot do without.
+        let names = names
+            .filter(|&at| !loads(&format!("{}{own}{}", &text[..at], &text[at + ENTRY.len()..])));
         let mut texts = names.flat_map(|name| {
             let (own, wrapper) = (&own, &wrapper);
             language.ends(text).into_iter().filter(move |&end| end > name).map(move |end| {

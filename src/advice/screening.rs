@@ -156,13 +156,13 @@ impl<'a> Adviser<'a> {
     fn propose(&self, script: &Revision, player: &Entrant) -> Result<Vec<Candidate>> {
         let heuristic = &player.searcher().expect("a script searches").heuristic;
         let (language, samples) = (script.language(), &self.samples);
-        let Some(mut values) = values_of(heuristic, samples) else {
+        let Ok(mut values) = values_of(heuristic, samples) else {
             bail!("the script fails on some positions; `plylab check` shows where");
         };
         values.iter_mut().for_each(|value| *value /= language.magnification() as f32);
         let unit = typical_size(&values).unwrap_or(100.0);
         let weights = |(idea, measure): &(Idea, Heuristic)| {
-            let measures = language.function_of(*idea).and(values_of(measure, samples))?;
+            let measures = language.function_of(*idea).and(values_of(measure, samples).ok())?;
             let cautious = CAUTIOUS_SHARE * unit / typical_size(&measures)?;
             Some((*idea, weights_to_try(fit_weight(&values, measures, samples), cautious)))
         };

@@ -56,7 +56,7 @@ impl Judge {
         let searcher = judge.searcher().context("the judge must be a script")?.clone();
         let pairs = Self::CURVE_PAIRS.min(sparring.seen.len() as u64);
         let (_, samples) = sparring.play([quick, quick], 0, pairs, 30)?;
-        let values = values_of(&searcher.heuristic, &samples);
+        let values = values_of(&searcher.heuristic, &samples).ok();
         let values =
             values.context("the judge fails on some positions; `plylab check` shows where")?;
         let first_look = searcher.settings.limits.nodes.map(|nodes| {

@@ -1,26 +1,31 @@
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 use serde_json::json;
 
-use super::output::{say, say_json, table};
+use super::output::{note, say, say_json, table};
 use super::{Context, Status};
-use crate::script::Shipped;
+use crate::script::{Shipped, weights_beside};
 
-/// List the shipped heuristics, or print one
+/// List the shipped heuristics, or print or copy one
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  plylab list --game hexapawn\n  plylab list champion > mine.rhai"
+    after_help = "Examples:\n  plylab list --game hexapawn\n  plylab list master --write mine.rhai"
 )]
 pub struct Args {
     /// Print this heuristic's script
     name: Option<String>,
+    /// Copy it to this file, with any weights beside it
+    #[arg(long, value_name = "FILE", requires = "name")]
+    write: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let kind = context.rules()?.kind();
         if let Some(name) = &self.name {
-            say(Shipped::named(kind, name)?.text.trim_end())?;
-            return Ok(Status::Done);
+            let shipped = Shipped::named(kind, name)?;
+            return self.write.map_or_else(|| print(shipped), |file| copy(shipped, &file, context));
         }
         let wanted = context.flags.rule_options().game;
         let shipped = Shipped::all().filter(|each| wanted.is_none_or(|kind| kind == each.kind));
@@ -38,4 +43,30 @@ impl Args {
         }
         Ok(Status::Done)
     }
+}
+
+fn print(Shipped { name, text, weights, .. }: Shipped) -> Result<Status> {
+    if weights.is_some() {
+        note(format!(
+            "Its weights are not printed. `plylab list {name} --write FILE` copies them too."
+        ));
+    }
+    say(text.trim_end()).map(|()| Status::Done)
+}
+
+fn copy(shipped: Shipped, file: &Path, context: &Context) -> Result<Status> {
+    context.job(|lab| {
+        lab.copy_shipped(shipped.name, file, &context.flags.conditions())?;
+        let weights = shipped.weights.map(|_| weights_beside(file).display().to_string());
+        match (context.flags.json, &weights) {
+            (true, _) => {
+                say_json(&json!({ "written": file.to_string_lossy(), "weights": weights }))
+            }
+            (false, Some(weights)) => {
+                say(format_args!("Wrote {}, with {weights}.", file.display()))
+            }
+            (false, None) => say(format_args!("Wrote {}.", file.display())),
+        }?;
+        Ok(Status::Done)
+    })
 }

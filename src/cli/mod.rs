@@ -30,6 +30,7 @@ mod run;
 mod search;
 mod spectator;
 mod summary;
+mod train;
 mod tune;
 mod watch;
 mod web;
@@ -76,6 +77,7 @@ enum Command {
     Advise(advise::Args),
     Ablate(ablate::Args),
     Tune(tune::Args),
+    Train(train::Args),
     Referee(referee::Args),
     Play(play::Args),
     Bot(bot::Args),
@@ -91,6 +93,7 @@ impl Command {
             Self::Advise(args) => args.run(context),
             Self::Analyse(args) => args.run(context),
             Self::Tune(args) => args.run(context),
+            Self::Train(args) => args.run(context),
             Self::Lab(args) => args.run(context),
             Self::Init(args) => args.run(context),
             Self::Bench(args) => args.run(context),

@@ -124,8 +124,7 @@ fn none_missing(shards: &BTreeMap<u64, &Record>, count: u64) -> Result<()> {
 fn scripts_of(shard: &Record) -> Result<Scripts> {
     let copies = shard.manifest.players().filter_map(|player| player.script.as_ref());
     let files: BTreeMap<_, _> = copies.flat_map(ScriptCopy::files).collect();
-    let read = |(file, sha256): (String, &str)| {
-        shard.source(&file, sha256).map(|text| (file, text.into()))
-    };
+    let read =
+        |(file, sha256): (String, &str)| shard.copy(&file, sha256).map(|bytes| (file, bytes));
     files.into_iter().map(read).collect()
 }

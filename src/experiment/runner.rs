@@ -102,7 +102,7 @@ impl Runner {
     }
 
     /// Plays one game of each duel. Games under way when the sink breaks or fails still reach it.
-    pub(super) fn play<'a, L: Send>(
+    pub fn play<'a, L: Send>(
         &self,
         games: impl Iterator<Item = (L, Duel<'a>)> + Send,
         sink: impl Fn(L, FinishedGame) -> Result<ControlFlow<()>> + Sync,

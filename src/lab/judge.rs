@@ -22,7 +22,9 @@ pub struct JudgeChoice<'a> {
 impl JudgeChoice<'_> {
     /// The judge with the keys that it is to search with.
     pub fn spec(&self, rules: &Rules) -> Result<PlayerSpec> {
-        let usual = || PlayerSpec { who: Who::Shipped("champion".into()), keys: Keys::default() };
+        let name =
+            if rules.geometry() == Rules::default().geometry() { "master" } else { "champion" };
+        let usual = || PlayerSpec { who: Who::Shipped(name.into()), keys: Keys::default() };
         // The usual judge is perfect wherever that can be known.
         let given = self.given.filter(|given| given.who != Who::Perfect);
         let PlayerSpec { who, keys } = given.cloned().unwrap_or_else(usual);
@@ -42,9 +44,7 @@ impl JudgeChoice<'_> {
         let judge = self.load(&self.spec(rules)?, *rules, lab)?;
         let script = judge.script().context("the judge must be a script or a shipped heuristic")?;
         let (version, keys) = (env!("CARGO_PKG_VERSION"), judge.config().stated.words().join(" "));
-        let mut digest = Digest::of(&format!("{version} {keys} {}", script.source().text()));
-        script.source().companions().for_each(|file| digest.add(file.bytes));
-        Ok(digest.number())
+        Ok(Digest::of(&format!("{version} {keys} {}", script.source().digest())).number())
     }
 
     fn load(&self, spec: &PlayerSpec, rules: Rules, lab: &Lab<'_>) -> Result<Entrant> {

@@ -8,7 +8,7 @@ use super::companions::Lacking;
 use super::{Conditions, Lab};
 use crate::experiment::{OpeningSource, Openings};
 use crate::play::{Entrant, Keys, PlayerSpec, Venue, Who};
-use crate::script::{Script, is_java};
+use crate::script::{Script, WeightsFile, is_java};
 use crate::text::{Writer, counted, encode_like};
 
 pub struct Subject<'a> {
@@ -18,18 +18,28 @@ pub struct Subject<'a> {
     player: PlayerSpec,
     pub script: Script,
     /// Refuses the files that the script was read from.
-    writer: Writer,
+    pub writer: Writer,
 }
 
 impl<'a> Subject<'a> {
     pub fn load(lab: &'a Lab<'a>, given: &PlayerSpec, conditions: &'a Conditions) -> Result<Self> {
+        let (subject, original) = Self::read(lab, given, conditions)?;
+        lab.warn_of(original.warnings());
+        Ok(subject)
+    }
+
+    /// The same without any warning, and with the player as it was given.
+    pub fn read(
+        lab: &'a Lab<'a>,
+        given: &PlayerSpec,
+        conditions: &'a Conditions,
+    ) -> Result<(Self, Entrant)> {
         let mut loader = conditions.loader(Venue::Lab)?;
         ensure!(
             loader.config(given).trace.is_none(),
             "this plays too many games to trace; trace a `search` or a `match`"
         );
         let original = loader.load(given, &|news| lab.listener.tables(news))?;
-        lab.warn_of(original.warnings());
         let script =
             original.script().with_context(|| format!("`{}` is not a script", given.who))?;
         let keys = given.keys.for_script(script);
@@ -40,7 +50,7 @@ impl<'a> Subject<'a> {
             keys: Keys { parameters: Default::default(), ..keys },
         };
         let (script, writer) = (Script::load(source, &loader.rules)?, loader.writer(&[]));
-        Ok(Self { lab, conditions, player, script, writer })
+        Ok((Self { lab, conditions, player, script, writer }, original))
     }
 
     /// The script with another text.
@@ -48,11 +58,18 @@ impl<'a> Subject<'a> {
         Ok(Script::load(self.script.source().with_text(text), &self.conditions.rules()?)?)
     }
 
+    /// The script with other weights.
+    pub fn weighted(&self, weights: WeightsFile) -> Result<Script> {
+        Ok(Script::load(self.script.source().with_weights(weights), &self.conditions.rules()?)?)
+    }
+
     pub fn entrant(&self, text: &str) -> Result<Entrant> {
+        self.entrant_of(&self.version(text)?)
+    }
+
+    pub fn entrant_of(&self, version: &Script) -> Result<Entrant> {
         let mut loader = self.conditions.loader(Venue::Lab)?;
-        loader.load_with_script(&self.player, &self.version(text)?, &|news| {
-            self.lab.listener.tables(news)
-        })
+        loader.load_with_script(&self.player, version, &|news| self.lab.listener.tables(news))
     }
 
     /// A player with the script's keys.
@@ -63,7 +80,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// Finds out, before any game, whether a version and its imports can be written to `path`.
+    /// Finds out, before any game, whether a version and its companions can be written to `path`.
     pub fn check_destination(&self, path: &Path) -> Result<()> {
         self.writer.check(path)?;
         let (own, ending) =
@@ -72,7 +89,7 @@ impl<'a> Subject<'a> {
             is_java(path) == self.script.source().is_java(),
             "the new version is {own}, so give it a name that ends in .{ending}"
         );
-        Lacking::beside(path, self.script.source(), &self.writer).map(drop)
+        Lacking::beside(path, &self.script, &self.writer).map(drop)
     }
 
     /// Writes a version in the encoding, and with the line ends, of the original.
@@ -80,7 +97,7 @@ impl<'a> Subject<'a> {
         let original =
             if let Who::File(path) = &self.player.who { fs_err::read(path)? } else { Vec::new() };
         self.lab.listener.kept(self.writer.save(path, &encode_like(&original, text))?);
-        Lacking::beside(path, self.script.source(), &self.writer)?.save(&self.writer)
+        Lacking::beside(path, &self.script, &self.writer)?.save(&self.writer, self.lab.listener)
     }
 
     /// Up to `unseen + seen` openings, and how many at their start are kept for measuring the gain.

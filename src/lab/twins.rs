@@ -53,8 +53,10 @@ pub fn same_values(entries: &[Entry], seed: u64) -> Vec<Vec<String>> {
         );
         Some((shipped.name, heuristic.ok()?))
     };
-    let shipped: Vec<_> =
-        Shipped::all().filter(|each| each.kind == rules.kind()).filter_map(load).collect();
+    let shipped: Vec<_> = Shipped::all()
+        .filter(|each| each.kind == rules.kind() && !each.is_untrained())
+        .filter_map(load)
+        .collect();
     heuristics.extend(shipped.iter().map(|(_, heuristic)| heuristic));
     let name = |member: usize| match places.get(member) {
         Some(&place) => entries[place].name.to_owned(),

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
@@ -13,7 +13,7 @@ use crate::experiment::Settings;
 use crate::experiment::record::{MANIFEST_FILE, Record};
 use crate::limits;
 use crate::play::Who;
-use crate::script;
+use crate::script::{self, Shipped, weights_beside};
 use crate::text::{self, Draft, cannot_write, decode, encode_like, grouped, is_same};
 
 /// Folders that other tools fill with thousands of files.
@@ -206,22 +206,46 @@ impl Workspace {
     }
 
     /// Makes a file under the first free name of `mine.rhai`, `mine-2.rhai` and so on, and gives it.
-    pub fn create(&self, name: &str, text: &str) -> Result<String> {
+    pub fn create(&self, name: &str, text: &str, weights: Option<&[u8]>) -> Result<String> {
         let (real, language) = self.locate(name)?;
         check_contents(name, text.as_bytes(), language)?;
         real.parent().map_or(Ok(()), fs_err::create_dir_all)?;
-        let (mut free, mut number) = (name.to_owned(), 1);
-        loop {
-            match File::create_new(self.root.join(&free)) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-                made => {
-                    let written = made.and_then(|mut file| file.write_all(text.as_bytes()));
-                    return written.with_context(|| cannot_write(name.as_ref())).map(|()| free);
-                }
-            }
-            let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
-            free = format!("{stem}-{number}.{ending}");
+        let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
+        let numbered = (2_u32..).map(|number| format!("{stem}-{number}.{ending}"));
+        let files_of = |name: &str| {
+            let path = self.root.join(name);
+            weights
+                .map(|bytes| (weights_beside(&path), bytes))
+                .into_iter()
+                .chain([(path, text.as_bytes())])
+        };
+        let is_free =
+            |name: &String| files_of(name).all(|(path, _)| path.symlink_metadata().is_err());
+        let free = [name.to_owned()]
+            .into_iter()
+            .chain(numbered)
+            .find(is_free)
+            .context("no name is free")?;
+        for (path, bytes) in files_of(&free) {
+            let written = File::create_new(path).and_then(|mut file| file.write_all(bytes));
+            written.with_context(|| cannot_write(free.as_ref()))?;
         }
+        Ok(free)
+    }
+
+    /// The weights of a script here, or of a shipped heuristic, if it has any.
+    pub fn weights_of(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        if !name.contains('.') {
+            return Ok(Shipped::all()
+                .filter(|it| it.name == name)
+                .find_map(|it| it.weights)
+                .map(Vec::from));
+        }
+        let is_script = self.locate(name)?.1 == Language::Rhai;
+        let file = self.confine(&weights_beside(name.as_ref()))?;
+        (is_script && file.is_file())
+            .then(|| text::read_bytes(&file, limits::WEIGHTS_BYTES))
+            .transpose()
     }
 
     /// Looks at the nearest files first, and follows no link to a folder.
@@ -299,7 +323,7 @@ mod tests {
     fn assert_refused(workspace: &Workspace, name: &str) {
         assert!(workspace.read(name).is_err(), "{name}");
         assert!(workspace.save(name, "new", Some("secret")).is_err(), "{name}");
-        assert!(workspace.create(name, "new").is_err(), "{name}");
+        assert!(workspace.create(name, "new", None).is_err(), "{name}");
     }
 
     #[test]
@@ -320,7 +344,7 @@ mod tests {
     fn a_link_is_followed_only_within_the_folder() {
         let (outer, workspace) = beside_a_secret();
         let link = |to, name| std::os::unix::fs::symlink(to, workspace.root.join(name)).unwrap();
-        workspace.create("own.rhai", "own").unwrap();
+        workspace.create("own.rhai", "own", None).unwrap();
         link("own.rhai", "alias.rhai");
         link("../secret.rhai", "file.rhai");
         link("../absent.rhai", "dangling.rhai");
@@ -338,8 +362,8 @@ mod tests {
     #[test]
     fn neither_saving_nor_creating_loses_what_is_there() {
         let (_outer, workspace) = beside_a_secret();
-        assert_eq!(workspace.create("a/b.rhai", "theirs").unwrap(), "a/b.rhai");
-        assert_eq!(workspace.create("a/b.rhai", "other").unwrap(), "a/b-2.rhai");
+        assert_eq!(workspace.create("a/b.rhai", "theirs", None).unwrap(), "a/b.rhai");
+        assert_eq!(workspace.create("a/b.rhai", "other", None).unwrap(), "a/b-2.rhai");
         for base in [Some("older"), None] {
             assert_eq!(workspace.save("a/b.rhai", "mine", base).unwrap(), Saving::Clash);
         }
@@ -362,7 +386,7 @@ mod tests {
     fn a_listing_leaves_out_other_tools_files_and_the_copies_in_results() {
         let (_outer, workspace) = beside_a_secret();
         for name in ["B.java", "Cargo.toml", "experiments/a.toml", "out/scripts/a.rhai"] {
-            workspace.create(name, "").unwrap();
+            workspace.create(name, "", None).unwrap();
         }
         fs::write(workspace.root.join("out").join(MANIFEST_FILE), "").unwrap();
         let Listing { files, runs, .. } = workspace.list();

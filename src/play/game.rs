@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Action, AfterGame, Entrant, Forfeit, NewGame, Player, Thought, Turn};
 use crate::board::Side;
 use crate::rules::{Move, Outcome, Playout, Reason};
-use crate::search::{Failure, Interrupt};
+use crate::search::{Failure, Interrupt, Score};
 use crate::text::format_duration;
 
 /// With retries allowed, this many illegal moves in one turn lose.
@@ -60,6 +60,15 @@ pub struct Cost {
     pub time: Duration,
 }
 
+/// What a player made of a position in which it moved.
+#[derive(Clone, Copy, Debug)]
+pub struct Opinion {
+    /// Its search's score, if it searched.
+    pub score: Option<Score>,
+    /// Its move was drawn by lot.
+    pub is_random: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct FinishedGame {
     pub playout: Playout,
@@ -71,6 +80,8 @@ pub struct FinishedGame {
     pub failure: Option<Failure>,
     /// Top's, then bottom's.
     pub costs: [Cost; 2],
+    /// One for each move after the opening.
+    pub opinions: Vec<Opinion>,
 }
 
 /// Plays a game to its end, or to `None` if it is interrupted.
@@ -85,6 +96,7 @@ pub fn play_game(
         entrants: setup.entrants,
         players: Vec::new(),
         costs: Default::default(),
+        opinions: Vec::new(),
         tries: if setup.retry { TRIES } else { 1 },
         interrupt: setup.interrupt,
         observer,
@@ -132,6 +144,7 @@ struct GameInPlay<'a> {
     entrants: [&'a Entrant; 2],
     players: Vec<Box<dyn Player>>,
     costs: [Cost; 2],
+    opinions: Vec<Opinion>,
     tries: u32,
     interrupt: &'a Interrupt,
     observer: &'a mut dyn Observer,
@@ -172,6 +185,8 @@ impl GameInPlay<'_> {
             let side = self.playout.position().turn;
             match self.take_turn(side)? {
                 Ruling::Move(legal, thought) => {
+                    let score = thought.verdict.map(|(score, _)| score);
+                    self.opinions.push(Opinion { score, is_random: thought.is_random });
                     self.playout.play(legal);
                     self.observer.moved(&self.playout, &thought);
                 }
@@ -234,6 +249,7 @@ impl GameInPlay<'_> {
         if self.playout.plies() >= self.opening_plies + plies {
             for _ in 0..plies {
                 self.playout.undo();
+                self.opinions.pop();
             }
         }
         self.observer.undone(&self.playout);
@@ -258,7 +274,7 @@ impl GameInPlay<'_> {
 
     fn finish(mut self, End { outcome, detail, failure }: End) -> FinishedGame {
         self.players.drain(..).for_each(|player| player.hear_result(outcome));
-        let Self { playout, opening_plies, costs, .. } = self;
-        FinishedGame { playout, opening_plies, outcome, detail, failure, costs }
+        let Self { playout, opening_plies, costs, opinions, .. } = self;
+        FinishedGame { playout, opening_plies, outcome, detail, failure, costs, opinions }
     }
 }

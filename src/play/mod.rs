@@ -2,6 +2,7 @@
 
 mod config;
 mod entrant;
+mod explorer;
 mod game;
 mod human;
 mod keys;
@@ -22,7 +23,8 @@ mod traces;
 
 pub use config::{Config, Venue};
 pub use entrant::Entrant;
-pub use game::{FinishedGame, GameSetup, Observer, Unobserved, play_game};
+pub use explorer::Exploration;
+pub use game::{FinishedGame, GameSetup, Observer, Opinion, Unobserved, play_game};
 pub use keys::Keys;
 pub use loader::Loader;
 pub use lookup::{load_heuristic, setup_for, terms_of};

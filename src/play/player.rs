@@ -64,6 +64,8 @@ pub struct Thought {
     pub fallbacks: u64,
     /// A search's score for the mover, and its depth.
     pub verdict: Option<(Score, u32)>,
+    /// The move was drawn by lot, whatever the search found.
+    pub is_random: bool,
     /// Kept only in watched games.
     pub log: Vec<String>,
     /// A script's value and terms for the position that it faced; only in watched games.

@@ -166,6 +166,11 @@ impl Rules {
         with_game!(self, game => game.jumpers(&Board::new(&position)).widen())
     }
 
+    /// Whether the side to move has moves, and all of them are captures that a search plays out.
+    pub fn must_capture(&self, position: &Position) -> bool {
+        with_game!(self, game => game.must_capture(&Board::new(position)))
+    }
+
     /// The flags that choose these rules on a command line, leaving out the defaults.
     pub fn flags(&self) -> Vec<String> {
         let (kind, size) = (self.kind(), self.geometry.size() as u8);

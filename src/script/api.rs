@@ -145,6 +145,7 @@ builtins! {
         Range = "range"(2..=3),
         ToString = "to_string"(1),
         ToDebug = "to_debug"(1),
+        Weights = "weights"(1..=2),
     }
     /// The functions of numbers, other than those of [`maths`].
     Numeric {

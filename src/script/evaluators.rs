@@ -94,6 +94,11 @@ impl Evaluator for Native {
     fn reads_ply(&self) -> bool {
         self.interpreted.reads_ply()
     }
+
+    /// Learnt tables are many, and too large for the processor's nearest cache.
+    fn is_costly(&self) -> bool {
+        self.interpreted.heuristic.script().has_weights()
+    }
 }
 
 /// Gives the example heuristic's value for each call that fails.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::compile::{Compiled, Machine, Subject};
+use super::compile::{Compiled, Machine, Mode, Subject};
 use super::error::Fault;
 use super::evaluators::{FallingBack, Interpreted, Native};
 use super::interpreter::{Interpreter, Notes, Question};
@@ -86,8 +86,8 @@ impl Heuristic {
         let switched_off = setup.switched_off.as_deref();
         let interpreter =
             Interpreter::new(script, rules, &parameters, switched_off).map_err(refused)?;
-        let subject =
-            Subject { script, rules, constants: interpreter.constants(), switched_off, falls_back };
+        let (constants, mode) = (interpreter.constants(), Mode::Play { falls_back });
+        let subject = Subject { script, rules, constants, switched_off, mode };
         let (compiled, mut warnings) = match setup.backend {
             Backend::Interpreter => (None, Vec::new()),
             backend => match Compiled::new(&subject) {
@@ -101,6 +101,7 @@ impl Heuristic {
             },
         };
         let source = script.source();
+        warnings.extend(script.untrained());
         warnings
             .extend(source.port().into_iter().flat_map(|port| java::warnings(port, source.file())));
         Ok(Self(Arc::new(Prepared {
@@ -214,6 +215,10 @@ impl Heuristic {
         legal: &Move,
     ) -> Result<f64, Diagnostic> {
         self.interpret(&Question { position: *position, ply, side, step: Some(legal.step()) }, None)
+    }
+
+    pub(super) fn switched_off(&self) -> Option<&str> {
+        self.0.setup.switched_off.as_deref()
     }
 
     pub(super) fn interpreter(&self) -> &Interpreter {

@@ -8,10 +8,10 @@ use super::api::Builtin;
 use super::error::Fault;
 use super::link::{self, Program};
 use super::syntax::{self, Call, Expr, Node, Tree};
-use super::{Number, Parameter, Source, Table, api, java, parameters, sandbox};
+use super::{Number, Parameter, Source, Table, api, java, parameters, sandbox, weights_beside};
 use crate::board::GameKind;
 use crate::rules::Rules;
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, shell};
 
 #[derive(Clone, Debug)]
 pub struct Script(Arc<Parts>);
@@ -33,6 +33,7 @@ impl Script {
         });
         let (program, tree) = parsed.flatten().map_err(|fault| fault.against(&source))?;
         check_game(&tree, rules.kind()).map_err(|fault| fault.against(&source))?;
+        source.read_weights(&tree).map_err(|fault| fault.against(&source))?;
         let (mut parameters, mut tables) =
             parameters::find(&tree.constants, source.text_of(Source::MAIN));
         if let Some(port) = source.port() {
@@ -78,6 +79,21 @@ impl Script {
 
     pub(super) fn tree(&self) -> &Tree {
         &self.0.tree
+    }
+
+    pub fn has_weights(&self) -> bool {
+        self.tree().weights().next().is_some()
+    }
+
+    /// The warning for weights that no file fills.
+    pub fn untrained(&self) -> Option<Diagnostic> {
+        let source = self.source();
+        let table = self.tree().weights().find(|table| !source.is_trained(&table.name))?;
+        let file = weights_beside(source.label().as_ref());
+        let why = format!("its weights are untrained, since there is no {}", file.display());
+        let help = shell::join(["plylab", "train", source.label(), "--write", "trained.rhai"]);
+        let fault = Fault::new(table.at, why).with_help(format!("`{help}` learns them"));
+        Some(fault.against(source).into_warning())
     }
 
     pub fn rates_moves(&self) -> bool {

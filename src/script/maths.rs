@@ -1,40 +1,52 @@
 //! The one set of maths functions that both backends call. They come from `libm`, so that games
 //! are the same on every system.
 
+use std::f64::consts::LN_10;
+
 type Unary = fn(f64) -> f64;
-type Binary = fn(f64, f64) -> f64;
+type Binary<T = f64> = fn(f64, f64) -> T;
 
-pub const UNARY: [(&str, Unary); 23] = [
-    ("sqrt", f64::sqrt),
-    ("exp", libm::exp),
-    ("ln", libm::log),
-    ("log", libm::log10),
-    ("sin", libm::sin),
-    ("cos", libm::cos),
-    ("tan", libm::tan),
-    ("asin", libm::asin),
-    ("acos", libm::acos),
-    ("atan", libm::atan),
-    ("sinh", libm::sinh),
-    ("cosh", libm::cosh),
-    ("tanh", libm::tanh),
-    ("asinh", libm::asinh),
-    ("acosh", libm::acosh),
-    ("atanh", libm::atanh),
-    ("floor", f64::floor),
-    ("ceiling", f64::ceil),
-    ("round", f64::round),
-    ("int", f64::trunc),
-    ("fraction", f64::fract),
-    ("to_radians", f64::to_radians),
-    ("to_degrees", f64::to_degrees),
+/// Each with its derivative.
+pub const UNARY: [(&str, Unary, Unary); 23] = [
+    ("sqrt", f64::sqrt, |x| 0.5 / x.sqrt()),
+    ("exp", libm::exp, libm::exp),
+    ("ln", libm::log, f64::recip),
+    ("log", libm::log10, |x| 1.0 / (x * LN_10)),
+    ("sin", libm::sin, libm::cos),
+    ("cos", libm::cos, |x| -libm::sin(x)),
+    ("tan", libm::tan, |x| 1.0 + square(libm::tan(x))),
+    ("asin", libm::asin, |x| 1.0 / (1.0 - x * x).sqrt()),
+    ("acos", libm::acos, |x| -1.0 / (1.0 - x * x).sqrt()),
+    ("atan", libm::atan, |x| 1.0 / (1.0 + x * x)),
+    ("sinh", libm::sinh, libm::cosh),
+    ("cosh", libm::cosh, libm::sinh),
+    ("tanh", libm::tanh, |x| 1.0 - square(libm::tanh(x))),
+    ("asinh", libm::asinh, |x| 1.0 / (x * x + 1.0).sqrt()),
+    ("acosh", libm::acosh, |x| 1.0 / (x * x - 1.0).sqrt()),
+    ("atanh", libm::atanh, |x| 1.0 / (1.0 - x * x)),
+    ("floor", f64::floor, |_| 0.0),
+    ("ceiling", f64::ceil, |_| 0.0),
+    ("round", f64::round, |_| 0.0),
+    ("int", f64::trunc, |_| 0.0),
+    ("fraction", f64::fract, |_| 1.0),
+    ("to_radians", f64::to_radians, |_| 1_f64.to_radians()),
+    ("to_degrees", f64::to_degrees, |_| 1_f64.to_degrees()),
 ];
 
-pub const BINARY: [(&str, Binary); 3] = [
-    ("log", |x, base| libm::log(x) / libm::log(base)),
-    ("atan", libm::atan2),
-    ("hypot", libm::hypot),
+/// Each with its derivatives in its two arguments.
+pub const BINARY: [(&str, Binary, Binary<[f64; 2]>); 3] = [
+    ("log", log, |x, base| [1.0 / x, -log(x, base) / base].map(|slope| slope / libm::log(base))),
+    ("atan", libm::atan2, |y, x| [x, -y].map(|slope| slope / (x * x + y * y))),
+    ("hypot", libm::hypot, |x, y| [x, y].map(|side| side / libm::hypot(x, y))),
 ];
+
+fn log(x: f64, base: f64) -> f64 {
+    libm::log(x) / libm::log(base)
+}
+
+fn square(x: f64) -> f64 {
+    x * x
+}
 
 /// How far `x` is above `y`, on the scale by which Rhai compares floats with an epsilon.
 pub fn excess(x: f64, y: f64) -> f64 {

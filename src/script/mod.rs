@@ -8,6 +8,7 @@ mod api;
 mod compile;
 mod error;
 mod evaluators;
+mod gradient;
 mod heuristic;
 mod interpreter;
 mod java;
@@ -26,8 +27,10 @@ mod syntax;
 mod table;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 pub use api::names as api_names;
+pub use gradient::{Differentiable, Slopes};
 pub use heuristic::{Backend, Explanation, Heuristic, OnError, Setup};
 pub use java::{is_java, port};
 pub use loaded::Script;
@@ -37,3 +40,4 @@ pub use review::{Review, review, twins};
 pub use sandbox::within;
 pub use shipped::Shipped;
 pub use source::Source;
+pub use weights::{WeightsFile, is_weights, weights_beside};

@@ -7,9 +7,12 @@ use super::{Source, api, sandbox, syntax};
 /// The other files that the script at `path` needs, as far as it can be read. Some may be missing.
 pub fn companion_paths(path: &Path) -> Vec<PathBuf> {
     let Some(mut source) = read(path) else { return Vec::new() };
-    if source.text().contains("import") && !source.is_java() {
+    let has = |word| source.text().contains(word) && !source.is_java();
+    if has("import") || has("weights") {
         // Whatever is wrong with it is reported when it is loaded.
-        let _ = sandbox::on_deep_stack(|| drop(syntax::parse(&mut source)));
+        let _ = sandbox::on_deep_stack(|| {
+            syntax::parse(&mut source).and_then(|(tree, _)| source.read_weights(&tree))
+        });
     }
     source.companion_paths()
 }

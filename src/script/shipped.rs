@@ -1,6 +1,6 @@
 //! The library of heuristics that is embedded in the binary.
 
-use super::Source;
+use super::{Source, WeightsFile};
 use crate::board::GameKind;
 use crate::text::did_you_mean;
 
@@ -9,6 +9,7 @@ pub struct Shipped {
     pub kind: GameKind,
     pub name: &'static str,
     pub text: &'static str,
+    pub weights: Option<&'static [u8]>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -22,19 +23,26 @@ pub struct NotShipped {
 }
 
 macro_rules! library {
-    ($($kind:ident in $folder:literal: $($name:literal),+;)+) => {
+    ($($kind:ident in $folder:literal: $($name:literal $(with $ending:literal)?),+;)+) => {
         &[$($(Shipped {
             kind: GameKind::$kind,
             name: $name,
             text: include_str!(concat!("../../heuristics/", $folder, "/", $name, ".rhai")),
+            weights: library!(@weights $($folder, $name, $ending)?),
         },)+)+]
+    };
+    (@weights) => { None };
+    (@weights $folder:literal, $name:literal, $ending:literal) => {
+        Some(include_bytes!(concat!("../../heuristics/", $folder, "/", $name, $ending)))
     };
 }
 
 /// In the order of study.
 const LIBRARY: &[Shipped] = library! {
     Draughts in "draughts":
-        "example", "material", "advancement", "formation", "mobility", "endgame", "samuel", "champion";
+        "example", "material", "advancement", "formation", "mobility", "endgame", "samuel", "champion",
+        "master" with ".safetensors";
+    Draughts in "untrained": "patterns", "network";
     Hexapawn in "hexapawn": "example", "material", "advancement", "passed", "champion";
 };
 
@@ -60,7 +68,16 @@ impl Shipped {
         self.text.lines().next().unwrap_or_default().trim_start_matches("// ")
     }
 
+    /// Whether it is only a shape, and no player until it is trained.
+    pub fn is_untrained(&self) -> bool {
+        self.weights.is_none() && self.text.contains("= weights(")
+    }
+
     pub fn source(&self) -> Source {
-        Source::new(self.name, self.text)
+        let source = Source::new(self.name, self.text);
+        match self.weights {
+            Some(bytes) => source.with_weights(WeightsFile::new(self.name, bytes)),
+            None => source,
+        }
     }
 }

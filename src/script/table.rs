@@ -48,6 +48,12 @@ impl Table {
         Self { store: Arc::new(Store { shape, cells, size }), level: 0, start: 0 }
     }
 
+    /// `cells` must fill the shape.
+    pub fn of_floats(shape: Vec<usize>, cells: Vec<f64>) -> Self {
+        let size = Size { depth: shape.len(), items: cells.len() };
+        Self::new(shape, Column::Floats(cells), size)
+    }
+
     /// Its length, then that of each of its rows, and so on.
     pub fn shape(&self) -> &[usize] {
         &self.store.shape[self.level..]

@@ -32,6 +32,11 @@ pub trait Evaluator: Send {
         false
     }
 
+    /// Whether remembering a value is quicker than asking for it again, and makes no other difference.
+    fn is_costly(&self) -> bool {
+        false
+    }
+
     /// The lines logged since this was last called, if the evaluator keeps a log.
     fn take_log(&mut self) -> Vec<String> {
         Vec::new()

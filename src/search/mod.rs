@@ -14,6 +14,7 @@ mod table;
 mod tests;
 mod textbook;
 mod trace;
+mod values;
 mod walk;
 
 pub use budget::Interrupt;

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use super::budget::{Budget, Halt};
 use super::repetition::{PositionStack, SHORTEST_CYCLE};
+use super::table::Table;
+use super::values::Values;
 use super::{Evaluator, Failure, Interrupt, Score, Settings};
 use crate::board::{Position, Side, Word};
 use crate::endgames::{Count, Oracle};
@@ -46,6 +48,7 @@ pub struct Walk<G: Game> {
     /// The moves of every node on the current path, one list after another.
     pub moves: Vec<Step<G::Word>>,
     stack: PositionStack<G::Word>,
+    values: Option<Values>,
     /// The expected line from each height.
     lines: Vec<Vec<Step<G::Word>>>,
     /// Handed to the evaluator; only the words in use are rewritten.
@@ -63,6 +66,7 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
         Self {
             game,
             settings,
+            values: (evaluator.is_costly() && !evaluator.reads_ply()).then(Values::new),
             evaluator,
             oracle,
             budget: Budget::new(None, None, Interrupt::default()),
@@ -171,6 +175,24 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
     #[inline(always)]
     pub fn evaluate(&mut self, node: &Node<W>) -> Result<Score, Halt> {
         self.evals += 1;
+        if self.values.is_some() { self.recall(node) } else { self.ask(node) }
+    }
+
+    #[inline(never)]
+    fn recall(&mut self, node: &Node<W>) -> Result<Score, Halt> {
+        let key = Table::key(&node.board, 0);
+        if let Some(&mut (known, score)) = self.values.as_mut().map(|values| values.slot(key))
+            && known == key
+        {
+            return Ok(score);
+        }
+        let score = self.ask(node)?;
+        self.values.iter_mut().for_each(|values| *values.slot(key) = (key, score));
+        Ok(score)
+    }
+
+    #[inline(always)]
+    fn ask(&mut self, node: &Node<W>) -> Result<Score, Halt> {
         node.board.store(&mut self.leaf);
         match self.evaluator.evaluate(&self.leaf, self.root_ply + node.height) {
             Ok(value) => Ok(self.for_mover(node, Score::from_value(value))),

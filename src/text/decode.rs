@@ -1,20 +1,28 @@
 //! The one way in for text files, however an editor saved them.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Reads a text file of at most `max_bytes`, as [`decode`] does.
 pub fn read(path: &Path, max_bytes: u64) -> Result<String> {
-    let text = read_bytes(path, max_bytes)
-        .and_then(|bytes| decode(&bytes).context("it is not a text file; save it as plain text"));
-    text.map_err(|cause| anyhow!("cannot read {}: {cause}", path.display()))
+    decode(&read_bytes(path, max_bytes)?)
+        .ok_or_else(|| cannot_read(path, "it is not a text file; save it as plain text"))
 }
 
-fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    bytes_of(path, max_bytes).map_err(|cause| cannot_read(path, cause))
+}
+
+fn cannot_read(path: &Path, cause: impl Display) -> anyhow::Error {
+    anyhow!("cannot read {}: {cause}", path.display())
+}
+
+fn bytes_of(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     ensure!(!path.is_dir(), "it is a folder, not a file");
     let (file, mut bytes) = (File::open(path), Vec::new());
     ensure!(

@@ -15,7 +15,7 @@ mod writer;
 
 pub(crate) use choice::choices;
 pub use choice::{ChoiceError, choose, parse_switch};
-pub use decode::{decode, encode_like, read};
+pub use decode::{decode, encode_like, read, read_bytes};
 pub use diagnostic::{Details, Diagnostic, FailingPosition, Severity, TextFile, summary_of};
 pub use digest::Digest;
 pub use draft::{Draft, Kept, cannot_write, rename, save};

@@ -1,7 +1,7 @@
 //! The one way to write a file that the user names. It never loses the file that is there.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -16,6 +16,10 @@ pub struct Writer {
 impl Writer {
     pub fn new(inputs: impl IntoIterator<Item = PathBuf>) -> Self {
         Self { inputs: inputs.into_iter().collect() }
+    }
+
+    pub fn also_reading(&self, others: &[PathBuf]) -> Self {
+        Self::new(self.inputs.iter().chain(others).cloned())
     }
 
     /// Finds out, before any long work, whether `path` can be written.
@@ -36,11 +40,23 @@ impl Writer {
 
     /// Writes a file whole or not at all.
     pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<Option<Kept>> {
+        self.save_with(path, |mut file| Ok(file.write_all(bytes)?))
+    }
+
+    /// The same for contents too large to hold at once.
+    pub fn save_with(
+        &self,
+        path: &Path,
+        fill: impl FnOnce(&File) -> Result<()>,
+    ) -> Result<Option<Kept>> {
         self.check(path)?;
         if path.exists() && !path.is_file() {
-            return std::fs::write(path, bytes).map(|()| None).with_context(|| cannot_write(path));
+            let written = File::create(path).map_err(Into::into).and_then(|file| fill(&file));
+            return written.map(|()| None).with_context(|| cannot_write(path));
         }
-        Draft::of(&followed(path), bytes)?.publish_beside(|_| false)
+        let draft = Draft::create(&followed(path))?;
+        fill(draft.file()).with_context(|| cannot_write(path))?;
+        draft.publish_beside(|_| false)
     }
 
     /// Begins a file that is written as work goes on. It replaces one that is empty, or whose

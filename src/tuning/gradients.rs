@@ -3,17 +3,11 @@
 use rayon::prelude::*;
 
 use super::ablation::is_verdict;
+use super::samples::Sample;
 use super::tunables::{Tunable, Tunables};
-use crate::board::{Position, Side};
+use crate::board::Side;
 use crate::script::Heuristic;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Sample {
-    pub position: Position,
-    pub ply: u32,
-    /// What the side to move went on to score, from 0 to 1.
-    pub score: f32,
-}
+use crate::search::Failure;
 
 pub struct Gradients {
     /// The script's value on each sample, for the side to move; 0 where it has no ordinary one.
@@ -39,7 +33,7 @@ impl Gradients {
         build: impl Fn(&[f64]) -> Option<Heuristic> + Sync,
     ) -> Self {
         let evaluate =
-            |values: &[f64]| build(values).and_then(|built| evaluate_all(&built, samples));
+            |values: &[f64]| build(values).and_then(|built| evaluate_all(&built, samples).ok());
         let centre = evaluate(at).unwrap_or_else(|| vec![f64::NAN; samples.len()]);
         let respond = |(place, tunable): (usize, &Tunable)| {
             let moved = |by: f64| {
@@ -65,7 +59,7 @@ impl Gradients {
 
     /// Takes the values of a later version. Its slopes are much the same, and far dearer to take.
     pub fn revalue(&mut self, later: Option<Heuristic>, samples: &[Sample]) {
-        if let Some(values) = later.and_then(|later| values_of(&later, samples)) {
+        if let Some(values) = later.and_then(|later| values_of(&later, samples).ok()) {
             self.values = values;
         }
     }
@@ -103,17 +97,17 @@ impl Gradient {
     }
 }
 
-/// A script's values for the side to move, with 0 for `WIN` and `LOSE`. `None` if it fails.
-pub fn values_of(heuristic: &Heuristic, samples: &[Sample]) -> Option<Vec<f32>> {
-    Some(evaluate_all(heuristic, samples)?.into_iter().map(ordinary).collect())
+/// A script's values for the side to move, with 0 for `WIN` and `LOSE`.
+pub fn values_of(heuristic: &Heuristic, samples: &[Sample]) -> Result<Vec<f32>, Failure> {
+    Ok(evaluate_all(heuristic, samples)?.into_iter().map(ordinary).collect())
 }
 
-/// NaN stands for `WIN` and `LOSE`, which no tunable moves. `None` if the script fails.
-fn evaluate_all(heuristic: &Heuristic, samples: &[Sample]) -> Option<Vec<f64>> {
+/// NaN stands for `WIN` and `LOSE`, which no tunable moves.
+fn evaluate_all(heuristic: &Heuristic, samples: &[Sample]) -> Result<Vec<f64>, Failure> {
     let mut evaluators = Side::BOTH.map(|side| heuristic.evaluator(side));
     let value = |Sample { position, ply, .. }: &Sample| {
-        let value = evaluators[position.turn.index()].evaluate(position, *ply).ok()?;
-        Some(if is_verdict(heuristic.script(), value) { f64::NAN } else { value })
+        let value = evaluators[position.turn.index()].evaluate(position, *ply)?;
+        Ok(if is_verdict(heuristic.script(), value) { f64::NAN } else { value })
     };
     samples.iter().map(value).collect()
 }

@@ -3,16 +3,20 @@
 mod ablation;
 mod checkpoint;
 mod gradients;
+mod progress;
 mod regression;
+mod samples;
 mod sparring;
 mod spsa;
 mod tunables;
 mod tuner;
 
 pub use ablation::{ablated_players, tripped_share};
-pub use checkpoint::Progress;
-pub use gradients::{Sample, typical_size, values_of};
-pub use regression::{fit_scale, fit_weight};
+pub use checkpoint::Checkpoint;
+pub use gradients::{typical_size, values_of};
+pub use progress::Progress;
+pub use regression::{Descent, chance, fit_scale, fit_weight};
+pub use samples::{Sample, Samples, stalled_score, top_score};
 pub use sparring::Sparring;
 pub use tunables::{Bound, Selection, Tunables};
 pub use tuner::{Budget, Tuner};

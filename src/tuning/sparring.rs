@@ -4,8 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use anyhow::Result;
 
-use super::gradients::Sample;
-use crate::board::Word;
+use super::samples::{Sample, top_score};
 use crate::experiment::{Duel, Event, Listener, Openings, Runner, Stopped};
 use crate::play::{Entrant, FinishedGame};
 use crate::stats::Pentanomial;
@@ -48,17 +47,16 @@ impl Sparring<'_> {
     }
 }
 
-/// Evenly spaced positions of the kind that a search evaluates: those with no capture to make.
+/// Evenly spaced samples of a game that the board decided.
 fn sample(game: &FinishedGame, wanted: usize) -> Vec<Sample> {
-    let (playout, rules) = (&game.playout, game.playout.rules());
+    if wanted == 0 || game.outcome.reason.is_forfeit() {
+        return Vec::new();
+    }
+    let (playout, score) = (&game.playout, top_score(game.outcome, game.playout.position()));
     let played = (0..playout.plies()).zip(playout.positions()).skip(game.opening_plies as usize);
-    let quiet: Vec<_> =
-        played.filter(|(_, position)| rules.jumpers(position, position.turn).is_empty()).collect();
-    let wanted = if game.outcome.reason.is_forfeit() { 0 } else { wanted.min(quiet.len()) };
-    let pick = |place: usize| {
-        let (ply, &position) = quiet[(2 * place + 1) * quiet.len() / (2 * wanted)];
-        let score = game.outcome.winner.map_or(0.5, |winner| f32::from(winner == position.turn));
-        Sample { position, ply, score }
-    };
-    (0..wanted).map(pick).collect()
+    let all: Vec<_> = played
+        .filter_map(|(ply, position)| Sample::of(playout.rules(), position, ply, score))
+        .collect();
+    let wanted = wanted.min(all.len());
+    (0..wanted).map(|place| all[(2 * place + 1) * all.len() / (2 * wanted)]).collect()
 }

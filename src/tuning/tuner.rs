@@ -7,20 +7,22 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::checkpoint::{Checkpoint, Key, Progress};
-use super::gradients::{Gradients, Sample};
+use super::checkpoint::Checkpoint;
+use super::gradients::Gradients;
+use super::progress::{Key, Progress};
 use super::regression;
+use super::samples::Sample;
 use super::sparring::Sparring;
 use super::spsa::Perturbation;
 use super::tunables::Tunables;
 use crate::experiment::{Event, Folder, Outlook, Stopped};
 use crate::play::Entrant;
 use crate::script::Heuristic;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, save};
 
 const BATCH_PAIRS: u64 = 64;
 /// The most slopes held at once, over all tunables and samples.
@@ -80,7 +82,7 @@ impl Tuner<'_> {
             };
             if step.is_err() || progress.batch == 0 || Instant::now() > next_save {
                 let began = Instant::now();
-                checkpoint.save(&mut progress, &samples)?;
+                save(&checkpoint.file, &progress.json(self.sparring.openings.rules(), &samples)?)?;
                 next_save = Instant::now() + SAVE_EVERY.max(50 * began.elapsed());
             }
             step?;
@@ -93,34 +95,31 @@ impl Tuner<'_> {
         let script = &self.tunables.write(&self.tunables.starts());
         let (player, tunables) = ((self.load)(script)?, self.tunables.all().iter());
         let key = Key {
-            rules: *self.sparring.openings.playout(0).rules(),
-            script,
-            imports: player.script().map(|it| it.source().companion_digests()).unwrap_or_default(),
+            rules: *self.sparring.openings.rules(),
+            script: player.script().map(|script| script.source().digest()),
             player: &player.config().stated,
             tunables: tunables.map(|each| (each.name.as_str(), each.bounds())).collect(),
             games: 2 * self.budget.pairs(),
             seed: self.seed,
             openings: (self.sparring.openings.sha256(), self.sparring.seen.start),
         };
-        Checkpoint::new(out, &key)
+        Checkpoint::new(out, &key, "json")
     }
 
     fn resume(&self, checkpoint: &Checkpoint) -> Result<(Progress, Vec<Sample>)> {
-        if let Some((progress, samples)) = checkpoint.load()? {
-            ensure!(progress.fits(self.tunables), checkpoint.damaged());
+        let rules = self.sparring.openings.rules();
+        let read = |json: &[u8]| Progress::read(json, rules, self.tunables);
+        if let Some((progress, samples)) =
+            checkpoint.load("tuning", self.sparring.listener, read)?
+        {
             let (played, planned) =
                 (grouped(progress.games), counted(2 * self.budget.pairs(), "game"));
             self.sparring.listener.note(&format!("Resuming, with {played} of {planned} played."));
             return Ok((progress, samples));
         }
-        if let Some(file) = checkpoint.of_another_version() {
-            let why = "is from another version of plylab and is left alone, so tuning starts again";
-            self.sparring.listener.note(&format!("{} {why}.", file.display()));
-        }
         let mut progress = Progress { values: self.tunables.starts(), ..Progress::default() };
         progress.record(0);
-        let positions =
-            self.sparring.openings.playout(0).rules().random_positions(self.seed).take(2_000);
+        let positions = rules.random_positions(self.seed).take(2_000);
         let samples: Vec<_> =
             positions.map(|(position, ply)| Sample { position, ply, score: 0.5 }).collect();
         progress.steps =

@@ -26,5 +26,7 @@ mod shards;
 mod signals;
 mod stored;
 mod thorough;
+mod training;
 mod tuning;
+mod weights;
 mod workbench;

@@ -55,6 +55,9 @@ fn shortened(arguments: &str) -> String {
     match words[0].as_str() {
         "run" | "match" | "ablate" => words.push("--games=4".into()),
         "tune" => words.extend(["--games=8".into(), "--check-games=4".into()]),
+        "train" => words.extend(
+            ["--games=8", "--check-games=4", "--nodes=50", "--endgames=0"].map(String::from),
+        ),
         "analyse" => {
             words.extend(["--games=1".into(), "--judge=champion,nodes=500,endgames=2".into()])
         }
@@ -73,7 +76,7 @@ pub fn cloned() -> (Lab, Vec<String>) {
     for folder in ["experiments", "heuristics/draughts", "heuristics/hexapawn"] {
         for entry in fs::read_dir(Path::new(ROOT).join(folder)).unwrap() {
             let name = format!("{folder}/{}", entry.unwrap().file_name().display());
-            lab.write(&name, page(&name));
+            lab.write(&name, fs::read(Path::new(ROOT).join(&name)).unwrap());
             names.push(name);
         }
     }
@@ -96,6 +99,13 @@ fn the_tutorial_can_be_followed() {
     {
         assert!(lab.path("lab").join(file).is_file(), "{file}");
     }
+}
+
+#[test]
+fn the_training_page_can_be_followed() {
+    let lab = Lab::new();
+    assert_eq!(follow(&lab, "docs/training.md"), 3);
+    assert!(lab.read("results/match/standings.csv").contains("trained"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Checks that need an optimised build: `PLYLAB=$PWD/target/release/plylab cargo test -- --ignored`.
+//! Checks that take minutes: `cargo test --test cli thorough -- --ignored`.
 
 use std::collections::HashMap;
 

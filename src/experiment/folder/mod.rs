@@ -22,7 +22,7 @@ use super::record::{
 use crate::text::{cannot_write, is_same};
 use outputs::DIGESTS_FILE;
 
-/// Holds the progress of `tune`, which comes before there is a record.
+/// Holds the progress of `tune` and `train`, which comes before there is a record.
 pub const TUNING_FOLDER: &str = "tuning";
 const LOCK_FILE: &str = ".lock";
 /// What belongs to one run, `run.json` aside. The games go last, since all else can be made again.

@@ -129,6 +129,10 @@ impl Openings {
         Ok(Self { sha256: found.digest.hex(), ..found.openings })
     }
 
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     pub fn count(&self) -> usize {
         self.list.len()
     }

@@ -1,5 +1,6 @@
 //! A plan as its record will state it.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::roster::Roster;
@@ -8,7 +9,7 @@ use crate::experiment::record::{FORMAT, Manifest, OpeningList, PlayerRecord, Scr
 use crate::experiment::settings::{Axis, Combination};
 use crate::experiment::{OpeningSource, Openings, Settings};
 use crate::play::{Config, Entrant, Keys, Searcher, Venue};
-use crate::script::{Backend, Source};
+use crate::script::{Backend, Source, is_weights, weights_beside};
 use crate::text::{Digest, escape};
 
 pub fn manifest(
@@ -91,24 +92,32 @@ fn copy(searcher: &Searcher, player: &str, scripts: &mut Scripts) -> ScriptCopy 
         file,
         sha256: Digest::of(source.text()).hex(),
         compiled,
-        imports: source.companion_digests(),
+        imports: source.import_digests(),
+        weights: source.weights().map(|file| file.sha256.clone()),
     }
 }
 
 /// The main file's path and all the files, unless other files are there. A script with imports is
 /// put in a folder, where the copy finds them. Some file systems ignore letter case.
 fn lay_out(source: &Source, stem: &str, scripts: &Scripts) -> Option<(String, Scripts)> {
-    let folder = source.companions().next().map_or(String::new(), |_| format!("{stem}/"));
+    let folder = source.imports().next().map_or(String::new(), |_| format!("{stem}/"));
     let main = format!("{folder}{stem}.{}", if source.is_java() { "java" } else { "rhai" });
     let mut files: Scripts = source
-        .companions()
+        .imports()
         .map(|file| (format!("{folder}{}", file.name), file.bytes.into()))
         .collect();
     if files.keys().any(|name| name.to_lowercase() == main.to_lowercase()) {
         return None;
     }
     files.insert(main.clone(), source.text().into());
-    let top = |path: &str| path.split('/').next().map(str::to_lowercase);
+    let beside = weights_beside(main.as_ref()).to_string_lossy().into_owned();
+    files.extend(source.weights().map(|file| (beside, file.bytes.to_vec())));
+    // Weights take the same place as their script.
+    let top = |path: &str| {
+        let top = Path::new(path.split('/').next().unwrap_or(path));
+        let top = if is_weights(top) { top.with_extension("rhai") } else { top.into() };
+        top.to_string_lossy().to_lowercase()
+    };
     let place = top(&main);
     let mut there = scripts.iter().filter(|(path, _)| top(path) == place).peekable();
     (there.peek().is_none() || there.eq(&files)).then_some((main, files))

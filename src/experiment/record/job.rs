@@ -1,8 +1,11 @@
 //! What a job found that its games do not show, kept in `run.json` for the report.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::script::Number;
+use crate::stats::Pentanomial;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
@@ -14,6 +17,8 @@ pub enum Job {
     Tune(TuningRecord),
     /// The games are those of the original against each idea, and then against the written script.
     Advise(AdviceRecord),
+    /// The games are those of the trained script against the original.
+    Train(TrainingRecord),
 }
 
 /// A term without which the script calls positions won or lost that are not.
@@ -61,4 +66,60 @@ pub struct WrittenScript {
     pub file: String,
     /// Each idea with its weight, in the order added. With none, the file was not written.
     pub added: Vec<(String, Number)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TrainingRecord {
+    /// The games that it learnt from, and their positions.
+    pub games: u64,
+    pub positions: u64,
+    /// Otherwise they were stored games, and each round is a pass over them all.
+    pub is_self_play: bool,
+    pub rounds: Vec<TrainedRound>,
+    pub tables: Vec<TrainedTable>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TrainedRound {
+    /// The games so far.
+    pub games: u64,
+    pub loss: Option<f64>,
+    pub held_out_loss: Option<f64>,
+    /// The pairs of games in which it scored 0, ½, 1, 1½ and 2.
+    pub against_start: [u64; 5],
+    pub against_champion: [u64; 5],
+}
+
+impl fmt::Display for TrainedRound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.held_out_loss.iter().try_for_each(|loss| write!(f, "held-out loss {loss:.4}, "))?;
+        let [start, champion] = [self.against_start, self.against_champion]
+            .map(|pairs| 100.0 * Pentanomial(pairs).score().value);
+        write!(f, "{start:.0}% against its start, {champion:.0}% against champion")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TrainedTable {
+    pub name: String,
+    pub shape: Vec<usize>,
+    /// Whether `evaluatePosition` can come to read it.
+    pub is_used: bool,
+    /// How many of its weights some position had a slope in.
+    pub moved: u64,
+}
+
+impl TrainedTable {
+    /// Why it learnt nothing, if so.
+    pub fn fault(&self) -> Option<String> {
+        let why = match (self.is_used, self.moved) {
+            (false, _) => "is never read by `evaluatePosition`",
+            (true, 0) => {
+                "has no gradient: no position read it, or it was only compared, rounded or \
+                 multiplied by zero (a network's layers need a spread, as in `weights(n, 0.1)`)"
+            }
+            _ => return None,
+        };
+        Some(format!("`{}` {why}", self.name))
+    }
 }

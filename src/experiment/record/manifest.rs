@@ -10,7 +10,7 @@ use super::{Job, Pairing, Schedule, Shard};
 use crate::limits;
 use crate::play::Keys;
 use crate::rules::Rules;
-use crate::script::Number;
+use crate::script::{Number, weights_beside};
 
 /// The results format that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
@@ -105,6 +105,9 @@ pub struct ScriptCopy {
     /// The SHA-256 of each file that it imports, by its path from the script's folder.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub imports: BTreeMap<String, String>,
+    /// The SHA-256 of the weights file beside it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weights: Option<String>,
 }
 
 impl ScriptCopy {
@@ -113,13 +116,15 @@ impl ScriptCopy {
         let folder = &self.file[..self.file.rfind('/').map_or(0, |slash| slash + 1)];
         let imports =
             self.imports.iter().map(move |(name, sha256)| (format!("{folder}{name}"), &**sha256));
-        [(self.file.clone(), &*self.sha256)].into_iter().chain(imports)
+        let beside = weights_beside(self.file.as_ref()).to_string_lossy().into_owned();
+        let weights = self.weights.as_deref().map(|sha256| (beside, sha256));
+        [(self.file.clone(), &*self.sha256)].into_iter().chain(imports).chain(weights)
     }
 
     /// The same for two scripts only if all their files are.
     pub fn identity(&self) -> String {
         let imports = self.imports.iter().map(|(name, sha256)| format!(" {name:?} {sha256}"));
-        [self.sha256.clone()].into_iter().chain(imports).collect()
+        [self.sha256.clone()].into_iter().chain(imports).chain(self.weights.clone()).collect()
     }
 }
 

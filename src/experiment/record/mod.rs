@@ -20,7 +20,8 @@ use anyhow::{Context, Result, ensure};
 
 pub use game::{Cost, GameRecord};
 pub use job::{
-    AdviceRecord, AdvisedIdea, Job, TrippedTest, TunedNumber, TuningRecord, WrittenScript,
+    AdviceRecord, AdvisedIdea, Job, TrainedRound, TrainedTable, TrainingRecord, TrippedTest,
+    TunedNumber, TuningRecord, WrittenScript,
 };
 pub use manifest::{
     FORMAT, LeftOut, Manifest, OpeningList, PlayerRecord, ScriptCopy, SprtBounds, SweepAxis,
@@ -32,6 +33,7 @@ pub use shard::Shard;
 
 use crate::play::{Keys, PlayerSpec, Who};
 use crate::rules::Playout;
+use crate::script::is_weights;
 use crate::text::Digest;
 use crate::{limits, text};
 
@@ -104,17 +106,20 @@ impl Record {
     pub fn player(&self, player: &PlayerRecord) -> Result<PlayerSpec> {
         let copy =
             player.script.as_ref().with_context(|| format!("{} is not a script", player.name))?;
-        copy.files().try_for_each(|(file, sha256)| self.source(&file, sha256).map(drop))?;
+        copy.files().try_for_each(|(file, sha256)| self.copy(&file, sha256).map(drop))?;
         let keys = Keys { parameters: player.parameters.clone(), ..player.keys.clone() };
         Ok(PlayerSpec { who: Who::File(self.folder.join(SCRIPTS_FOLDER).join(&copy.file)), keys })
     }
 
-    /// The text of one of [`ScriptCopy::files`], unless it has been changed since it played.
-    pub fn source(&self, file: &str, sha256: &str) -> Result<String> {
-        let text =
-            text::read(&self.folder.join(SCRIPTS_FOLDER).join(file), limits::MANIFEST_BYTES)?;
-        let (is_whole, name) = (Digest::of(&text).hex() == sha256, self.folder.display());
+    /// One of [`ScriptCopy::files`], unless it has been changed since it played.
+    pub fn copy(&self, file: &str, sha256: &str) -> Result<Vec<u8>> {
+        let (path, name) = (self.folder.join(SCRIPTS_FOLDER).join(file), self.folder.display());
+        let bytes = match is_weights(&path) {
+            true => text::read_bytes(&path, limits::WEIGHTS_BYTES)?,
+            false => text::read(&path, limits::MANIFEST_BYTES)?.into(),
+        };
+        let is_whole = Digest::of(&bytes).hex() == sha256;
         ensure!(is_whole, "the copy of {file} in {name} is not the script that played");
-        Ok(text)
+        Ok(bytes)
     }
 }

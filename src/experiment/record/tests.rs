@@ -168,6 +168,7 @@ fn an_edited_manifest_is_refused() {
             sha256: String::new(),
             compiled: true,
             imports: Default::default(),
+            weights: None,
         };
         run.variants[0].players[0].script = Some(copy);
     };

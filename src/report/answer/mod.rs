@@ -8,6 +8,7 @@ mod analysis;
 mod content;
 mod conversion;
 mod telling;
+mod training;
 mod tuning;
 
 pub use ablation::{Term, terms};
@@ -17,12 +18,14 @@ pub use telling::command as repeating_command;
 
 use super::summary::Summary;
 use crate::experiment::record::Job;
+use crate::text::counted;
 
 impl Summary {
     /// None for a plain match, whose answer is its standings.
     pub fn answers(&self) -> Vec<Answer> {
         let of_job = match &self.manifest.job {
             Some(Job::Tune(tuning)) => Some(tuning::answer(self, tuning)),
+            Some(Job::Train(training)) => Some(training::answer(self, training)),
             Some(Job::Advise(found)) => Some(advice::answer(self, found)),
             // Any gauntlet against copies that lack a term is an ablation.
             Some(Job::Ablate { .. }) | None => ablation::answer(self),
@@ -30,4 +33,12 @@ impl Summary {
         let analysed = self.analysis.as_ref().map(|found| analysis_answer(found, &self.folder));
         of_job.into_iter().chain(conversion::answer(self)).chain(analysed).collect()
     }
+}
+
+/// How the result of some `work` did against the original.
+fn closing_match(summary: &Summary, work: &str) -> Option<String> {
+    let verdict = summary.variants.first()?.verdict([0, 1])?;
+    let openings = counted(verdict.results.pairs.pairs(), "opening");
+    let verdict = verdict.sentences([summary.label(0), summary.label(1)]);
+    Some(format!("The result played the original on {openings} that {work} never saw. {verdict}"))
 }

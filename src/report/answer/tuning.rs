@@ -1,5 +1,6 @@
 //! What `tune` found: the numbers that it changed, their paths, and the gain.
 
+use super::closing_match;
 use super::content::{Answer, Table};
 use crate::experiment::record::{TunedNumber, TuningRecord};
 use crate::report::chart::{self, Caption, Chart, Panel};
@@ -16,15 +17,9 @@ pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
         counted(numbers.len() as u64, "number"),
         counted(tuning.games, "game")
     );
-    let gain =
-        summary.variants.first().and_then(|variant| variant.verdict([0, 1])).map(|verdict| {
-            let openings = counted(verdict.results.pairs.pairs(), "opening");
-            let verdict = verdict.sentences([summary.label(0), summary.label(1)]);
-            format!("The result played the original on {openings} that tuning never saw. {verdict}")
-        });
     Answer {
         title: "What tuning changed".into(),
-        sentences: [changes].into_iter().chain(gain).collect(),
+        sentences: [changes].into_iter().chain(closing_match(summary, "tuning")).collect(),
         warnings: Vec::new(),
         table: Table {
             header: &["parameter", "was", "now", ""],

@@ -10,6 +10,7 @@ mod lower;
 mod runtime;
 mod simplify;
 mod tables;
+pub mod tape;
 #[cfg(test)]
 mod tests;
 
@@ -25,6 +26,7 @@ use crate::limits;
 use crate::rules::{Rules, Step};
 use runtime::Context;
 use tables::Tables;
+use tape::Tape;
 
 /// Everything that code is specialised on.
 pub struct Subject<'a> {
@@ -32,8 +34,15 @@ pub struct Subject<'a> {
     pub rules: &'a Rules,
     pub constants: &'a Constants,
     pub switched_off: Option<&'a str>,
-    /// Whether `evaluatePosition` gives an infinity for what is surely an error.
-    pub falls_back: bool,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// If it `falls_back`, `evaluatePosition` gives an infinity for what is surely an error.
+    Play { falls_back: bool },
+    /// The tables of weights hold handles, and arithmetic is written on a [`Tape`].
+    Gradients,
 }
 
 /// Gives NaN when it gives up.
@@ -77,7 +86,7 @@ impl Compiled {
             return Err(too_large(rhai::Position::NONE));
         }
         let mut module = emit::new_module(pressure).map_err(unable)?;
-        let addresses = emit::emit(&program, tables.heap(), &mut module);
+        let addresses = emit::emit(&program, tables.heap(), subject.mode, &mut module);
         let code = Code(Mutex::new(Some(module)));
         // SAFETY: each address is a finished function with `Entry`'s signature and calling
         // convention. It reads only the position, the context and these tables, which a `Machine`
@@ -141,6 +150,23 @@ impl Machine {
     pub fn rate_move(&mut self, position: &Position, ply: u32, step: Step<Squares>) -> Option<f64> {
         self.context.set_step(step);
         Some(self.rate_move?(&mut self.context, position, ply)).filter(|value| !value.is_nan())
+    }
+
+    pub fn tape(&mut self) -> &mut Tape {
+        &mut self.context.tape
+    }
+
+    /// Runs code that was compiled for gradients. The result may be a handle.
+    #[inline(always)]
+    pub fn record(&mut self, position: &Position, ply: u32) -> Option<f64> {
+        loop {
+            self.context.tape.rewind();
+            let result = (self.evaluate)(&mut self.context, position, ply);
+            if !self.context.tape.value(result).is_nan() {
+                return Some(result);
+            }
+            self.context.make_room().then_some(())?;
+        }
     }
 
     fn attempt(&mut self, question: &Question) -> Option<f64> {

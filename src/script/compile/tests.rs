@@ -20,7 +20,7 @@ fn compiled(text: &str, settings: &str) -> (Program, Tables) {
         rules,
         constants: interpreter.constants(),
         switched_off: None,
-        falls_back: false,
+        mode: Mode::Play { falls_back: false },
     };
     simplified(&subject).unwrap()
 }

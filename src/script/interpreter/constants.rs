@@ -12,6 +12,7 @@ use super::faults::{self, Stop};
 use crate::rules::Rules;
 use crate::script::error::Fault;
 use crate::script::syntax::{self, Function, Name, Node};
+use crate::script::weights::Declaration;
 use crate::script::{Number, Script, link, sandbox, table};
 use crate::search::{LOSE, WIN};
 
@@ -46,6 +47,7 @@ fn in_order(
     let mut constants: Constants =
         given.map(|(name, value)| (syntax::given(name).into(), value)).into();
     let (mut engine, mut unpublished) = (engine::for_script(script), constants.clone());
+    let mut weights = 0;
     for (index, (constant, code)) in
         script.tree().constants.iter().zip(&script.program().constants).enumerate()
     {
@@ -61,6 +63,10 @@ fn in_order(
         };
         let value = run(&engine, script, code)?;
         let mut value = value.ok_or_else(|| refused("is left without a value by `return`"))?;
+        if constant.is_weights() {
+            let filled = sandbox::uncharged(|| fill(script, constant, &value.cast(), &mut weights));
+            value = Dynamic::from(filled.map_err(Stop::Fault)?);
+        }
         for (name, number) in parameters {
             let parameter =
                 script.parameter(name).filter(|parameter| parameter.constant == constant.name);
@@ -71,6 +77,21 @@ fn in_order(
         constants.insert(constant.name.to_string(), value);
     }
     Ok(constants)
+}
+
+/// The table that a constant's `weights(...)` stands for. `count` holds the weights so far.
+fn fill(
+    script: &Script,
+    constant: &Function,
+    declared: &Declaration,
+    count: &mut usize,
+) -> Result<table::Table, Fault> {
+    *count = declared.count_after(*count).map_err(|why| Fault::new(constant.at, why))?;
+    let learnt = script.source().learnt(&constant.name, &declared.shape).map_err(|why| {
+        Fault::new(constant.at, format!("{why:#}"))
+            .with_help("bring back the file that goes with this script, or move it away and train")
+    })?;
+    Ok(learnt.unwrap_or_else(|| declared.untrained(&constant.name)))
 }
 
 fn uses_others(constant: &Function) -> bool {

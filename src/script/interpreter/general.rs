@@ -8,6 +8,7 @@ use super::native::{Native, failure};
 use super::show::{quoted, show};
 use crate::script::Number;
 use crate::script::api::General;
+use crate::script::weights::Declaration;
 
 pub fn register_log(engine: &mut Engine) {
     engine.on_print(log).on_debug(|line, _, _| log(line));
@@ -28,6 +29,9 @@ pub fn register<'e>(engine: &'e mut Engine, name: &str, function: General) -> &'
         // Rhai hands what `print` and `debug` return to the log.
         Print | ToString => engine.register_fn(name, |value| show(&value)),
         Debug | ToDebug => engine.register_fn(name, |value| quoted(&value)),
+        Weights => engine
+            .register_fn(name, |shape| Declaration::new(shape, &0.into()).or_else(failure))
+            .register_fn(name, |shape, spread| Declaration::new(shape, &spread).or_else(failure)),
         // Rhai's own.
         TypeOf | Range => engine,
     }

@@ -26,6 +26,12 @@ impl Reading {
         Self { allocated: ALLOCATED.get(), freed: FREED.get() }
     }
 
+    /// This reading, as if nothing had happened from `then` until now.
+    pub fn skipping(self, then: Self) -> Self {
+        let freed = self.freed + (FREED.get() - then.freed);
+        Self { allocated: self.allocated + then.allocated_since(), freed }
+    }
+
     /// Bytes allocated since this reading, whether or not they were freed again.
     pub fn allocated_since(self) -> u64 {
         ALLOCATED.get() - self.allocated

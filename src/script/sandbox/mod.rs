@@ -129,6 +129,16 @@ pub fn refund(operations: usize) {
     });
 }
 
+/// Does work of ours in the middle of a call, which is not charged for its memory or its time.
+pub fn uncharged<T>(work: impl FnOnce() -> T) -> T {
+    let before = Reading::now();
+    let result = work();
+    BUDGET.with_borrow_mut(|budget| {
+        budget.iter_mut().for_each(|it| (it.start, it.started) = (it.start.skipping(before), None));
+    });
+    result
+}
+
 /// Runs `job`, and fails any call of a script in it that is under way after `time`. Compiled code
 /// does not read the clock, but its fuel soon runs out, and the interpreter then takes the call.
 pub fn within<T>(time: Option<Duration>, job: impl FnOnce() -> T) -> T {

@@ -12,8 +12,8 @@ use super::written::Written;
 use super::{changes, hints, names, parse_errors};
 use crate::limits;
 use crate::script::error::Fault;
-use crate::script::sandbox;
 use crate::script::source::{FileId, Source};
+use crate::script::{sandbox, weights};
 use crate::text::grouped;
 
 /// `source` gains the files that it imports, even if one is then refused.
@@ -33,6 +33,7 @@ pub fn parse(source: &mut Source) -> Result<(Tree, Written), Fault> {
     let mut tree = Tree { constants, functions: functions.into_iter().map(|f| f.1).collect() };
     changes::mark(&mut tree, &variables)?;
     names::check(&tree)?;
+    weights::check_placement(&tree)?;
     Ok((tree, written))
 }
 

@@ -23,9 +23,14 @@ impl Tree {
         self.constants.iter().find(|constant| constant.name == name)
     }
 
-    /// The constants, and then the functions.
+    /// The functions, and then the constants.
     pub fn all(&self) -> impl Iterator<Item = &Function> {
-        self.constants.iter().chain(&self.functions)
+        self.functions.iter().chain(&self.constants)
+    }
+
+    /// By its place in [`Self::all`].
+    pub fn definition(&self, place: usize) -> &Function {
+        self.functions.get(place).unwrap_or_else(|| &self.constants[place - self.functions.len()])
     }
 
     pub fn function(&self, name: &str, parameters: usize) -> Option<FunctionId> {

@@ -31,7 +31,7 @@ pub const GRAMMAR: [Grammar; 15] = [
             (switch $b { true => $i, false => $i }) ¦ ((if $b { $i }) ?? $i)
             ((for v in $a { if v > $n { break $i; } }) ?? 0)
             $o.count ¦ $o.inner.x ¦ $o[\"count\"] ¦ $l[0].count ¦ $l[-1].inner.x ¦ $l.len() ¦ $d.len() ¦ $o.len()
-            $d.keys().len() ¦ WEIGHTS.man ¦ WEIGHTS.by_row[$x] ¦ global::K ¦ SETTING ¦ lib::triple($i) ¦ lib::K
+            $d.keys().len() ¦ WEIGHTS.man ¦ WEIGHTS.by_row[$x] ¦ global::K ¦ same(SETTING) ¦ lib::triple($i) ¦ lib::K
             kind($o) ¦ kind($a) ¦ kind([$s]) ¦ [$i, $i].reduce(|t, v| 2 * t + v, 0) ¦ [$o, $o][1].count
             $q.number ¦ clamp($i, -3, $x) ¦ int32($i * 99999999) ¦ int32($f) ¦ (wrapping_mul($i, 1 << 61) % 77)
             wrapping_add($i, $i) ¦ TABLE.sum() ¦ CUBE[$x % 2][$x % 3][$x % 2] ¦ RAGGED[$x % 3].len()

@@ -46,8 +46,9 @@ fn each_file_sees_its_own_functions_and_constants() {
     assert_eq!(value_of(&folder.path().join("main.rhai")), Ok(20_124_341.0));
     let source = Source::read(&folder.path().join("main.rhai")).unwrap();
     let script = Script::load(source, &Rules::default()).unwrap();
-    let names: Vec<_> = script.source().companions().map(|file| file.name).collect();
-    assert_eq!((&names[..], script.parameters().len()), (&["lib/count.rhai", "util.rhai"][..], 1));
+    let names: Vec<_> = script.source().imports().map(|file| file.name).collect();
+    assert_eq!(names, ["lib/count.rhai", "util.rhai"]);
+    assert_eq!(script.parameters().len(), 1);
 }
 
 #[test]

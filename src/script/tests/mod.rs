@@ -1,6 +1,7 @@
 mod agreement;
 mod containment;
 mod errors;
+mod gradients;
 mod grammar;
 mod imports;
 mod java;

@@ -34,9 +34,11 @@ pub enum Call {
         text: String,
         base: Option<String>,
     },
+    /// `original` is the file or the shipped heuristic that it is a copy of.
     Create {
         name: String,
         text: String,
+        original: Option<String>,
     },
     Starter {
         choices: Choices,
@@ -93,7 +95,11 @@ impl Call {
             Self::Save { name, text, base } => {
                 json!(workspace.save(&name, &text, base.as_deref())?)
             }
-            Self::Create { name, text } => json!(workspace.create(&name, &text)?),
+            Self::Create { name, text, original } => {
+                let weights =
+                    original.map(|original| workspace.weights_of(&original)).transpose()?;
+                json!(workspace.create(&name, &text, weights.flatten().as_deref())?)
+            }
             Self::Starter { choices } => {
                 let rules = shared.conditions(choices)?.rules()?;
                 json!({ "rhai": starter_script(&rules), "toml": starter_experiment(&rules)? })
@@ -129,7 +135,12 @@ fn hello(Shared { workspace, conditions, .. }: &Shared) -> Result<Value> {
         let (least, usual) = (kind.properties().least_size, kind.properties().usual_size);
         json!({ "name": kind, "least": least, "usual": usual, "most": limits::BOARD_SIZE })
     };
-    let shipped = |each: Shipped| json!({ "game": each.kind, "name": each.name, "summary": each.summary(), "text": each.text });
+    let shipped = |each: Shipped| {
+        json!({
+            "game": each.kind, "name": each.name, "summary": each.summary(), "text": each.text,
+            "plays": !each.is_untrained(),
+        })
+    };
     let kinds: BTreeSet<_> = Shipped::all().map(|each| each.kind).collect();
     let rules = conditions.rules()?;
     Ok(json!({

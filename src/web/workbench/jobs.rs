@@ -12,8 +12,8 @@ use super::shared::{Choices, Shared};
 use crate::analysis::Amount;
 use crate::experiment::record::Pairing;
 use crate::experiment::{Settings, parse_games};
-use crate::lab::{Advise, Analyse, Conditions, Experiment, Tuning};
-use crate::play::Who;
+use crate::lab::{Advise, Analyse, Conditions, Experiment, Training, Tuning};
+use crate::play::{Keys, Who};
 use crate::script::Backend;
 use crate::text::{Digest, is_same, shell};
 use crate::tuning::Selection;
@@ -28,6 +28,7 @@ pub enum Request {
     Advise { file: String, games: String },
     Ablate { file: String, games: String },
     Tune { file: String, games: String },
+    Train { file: String, games: String },
 }
 
 /// What every job is prepared from.
@@ -46,6 +47,7 @@ impl Request {
             Self::Advise { file, games } => order.advice(&file, &games),
             Self::Ablate { file, games } => order.ablation(&file, &games),
             Self::Tune { file, games } => order.tuning(&file, &games),
+            Self::Train { file, games } => order.training(&file, &games),
         }
     }
 }
@@ -131,6 +133,26 @@ impl Order<'_> {
             let (selection, write, out) = (Selection::default(), write.into(), out.into());
             let tuning = Tuning { script, selection, games, check_games: None, write, out };
             Box::new(move |lab| lab.tune(&tuning, &conditions).map(drop))
+        })
+    }
+
+    /// It keeps to its own quick search, whatever depth the page has chosen for matches.
+    fn training(mut self, file: &str, games: &str) -> Result<Job> {
+        let (script, games) = (self.shared.player(file)?, parse_games(games)?);
+        let write = self.beside(file, "trained")?;
+        self.conditions.keys = Keys::default();
+        let words = [&argument(file), "--write", &argument(&write), "--games", &games.to_string()];
+        self.job("train", file, words.map(String::from).into(), |out, conditions| {
+            let training = Training {
+                script,
+                games: Some(games),
+                from: Vec::new(),
+                check_games: Training::USUAL_CHECK_GAMES,
+                write: write.into(),
+                export: None,
+                out: out.into(),
+            };
+            Box::new(move |lab| lab.train(&training, &conditions).map(drop))
         })
     }
 

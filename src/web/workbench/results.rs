@@ -45,6 +45,7 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
         Some(Job::Advise(advice)) => (&players[0], None, &advice.ideas[..]),
         _ => (&players[0], None, &[][..]),
     };
+    let trained = matches!(summary.manifest.job, Some(Job::Train(_))).then_some(&players[0].who);
     Ok(json!({
         "notes": summary.notes(),
         "verdicts": if is_plain { verdicts(&summary) } else { Vec::new() },
@@ -53,7 +54,7 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
         "commands": desk::commands(folder).lines().collect::<Value>(),
         "report": folder.join(PAGE_FILE).is_file().then(|| shared.secrets.report_key(name)),
         "script": shared.workspace.name_of(script.who.as_ref()), "tuned": tuned,
-        "is_plain": is_plain,
+        "trained": trained.and_then(|who| shared.workspace.name_of(who.as_ref())), "is_plain": is_plain,
     }))
 }
 

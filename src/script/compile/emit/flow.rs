@@ -82,7 +82,9 @@ impl Emitter<'_> {
             }
             Stmt::Loop(turns @ Turns::Count { counter, from, to, step, .. }, body) => {
                 let next = self.new_variable(*from);
-                if let Some(lanes) = Lanes::of(turns, body) {
+                if self.mode != Mode::Gradients
+                    && let Some(lanes) = Lanes::of(turns, body)
+                {
                     self.vector_turns(&lanes, *counter, next, *to, body);
                 }
                 self.count(*counter, next, [*to, *step], body);

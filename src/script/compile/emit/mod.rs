@@ -17,6 +17,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module};
 
+use super::Mode;
 use super::heap::Heap;
 use super::ir::*;
 use super::runtime::{self, Context};
@@ -65,6 +66,7 @@ fn host(pressure: usize) -> Result<OwnedTargetIsa, String> {
 pub fn emit(
     program: &Program,
     tables: Heap,
+    mode: Mode,
     module: &mut JITModule,
 ) -> Result<Vec<*const u8>, String> {
     let native = module.isa().default_call_conv();
@@ -85,7 +87,7 @@ pub fn emit(
         context.func.signature = signature;
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
         let (function, is_entry) = (&program.functions[id], program.entries.contains(&id));
-        Emitter::new(builder, module, &ids, function, tables, is_entry).function();
+        Emitter::new(builder, module, &ids, function, tables, mode, is_entry).function();
         module.define_function(ids[id], &mut context).map_err(|error| format!("{error:?}"))?;
         module.clear_context(&mut context);
     }
@@ -141,6 +143,7 @@ struct Emitter<'e> {
     ids: &'e [FuncId],
     function: &'e Function,
     tables: Heap<'e>,
+    mode: Mode,
     context: Value,
     position: Value,
     /// An entry's ply; other functions read it from the context.
@@ -164,6 +167,7 @@ impl<'e> Emitter<'e> {
         ids: &'e [FuncId],
         function: &'e Function,
         tables: Heap<'e>,
+        mode: Mode,
         is_entry: bool,
     ) -> Self {
         let (start, give_up) = (builder.create_block(), builder.create_block());
@@ -183,6 +187,7 @@ impl<'e> Emitter<'e> {
             ids,
             function,
             tables,
+            mode,
             context: given[0],
             position: given[1],
             fuel,

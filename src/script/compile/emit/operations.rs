@@ -34,7 +34,11 @@ impl Emitter<'_> {
             }
             _ if op.takes_floats() => {
                 let values: Vec<_> = operands.iter().map(|&operand| self.float(operand)).collect();
-                self.on_floats(op, values[0], values[values.len() - 1])
+                let (x, y) = (values[0], values[values.len() - 1]);
+                match self.mode {
+                    Mode::Play { .. } => self.on_floats(op, x, y),
+                    Mode::Gradients => self.on_tape(op, x, y),
+                }
             }
             _ => {
                 let values: Vec<_> = operands.iter().map(|&operand| self.int(operand)).collect();
@@ -135,6 +139,12 @@ impl Emitter<'_> {
             }
             _ => unreachable!("{op:?} is not an operation on floats"),
         }
+    }
+
+    fn on_tape(&mut self, op: Op, x: Value, y: Value) -> Value {
+        let place = if let Op::Unary(place) | Op::Binary(place) = op { place } else { 0 };
+        let place = self.int(Operand::Const(place.into()));
+        self.call_native(runtime::taped(op) as *const (), &[self.context, x, y, place], I64)
     }
 
     fn slide(&mut self, bits: Value, distance: Value) -> Value {

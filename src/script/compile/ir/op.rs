@@ -1,5 +1,6 @@
 //! The operations of the IR, and what they give on constants.
 
+use crate::script::compile::tape;
 use crate::script::maths;
 
 /// A bit for each square of the position.
@@ -244,11 +245,17 @@ impl Op {
             AtMost => (a <= b).into(),
             Below => ((a as u64) < b as u64).into(),
             ToFloat => (a as f64).to_bits() as i64,
-            _ => self.apply_to_floats(f64::from_bits(a as u64), f64::from_bits(b as u64))?,
+            _ => {
+                let floats = [a, b].map(|bits| f64::from_bits(bits as u64));
+                // A weight that is being learnt is not a constant.
+                floats.iter().all(|&x| tape::number_of(x).is_none()).then_some(())?;
+                self.apply_to_floats(floats[0], floats[1])?
+            }
         })
     }
 
-    fn apply_to_floats(self, x: f64, y: f64) -> Option<i64> {
+    #[inline(always)]
+    pub fn apply_to_floats(self, x: f64, y: f64) -> Option<i64> {
         use Op::*;
         let result = match self {
             ToInt => return Some(x as i64),

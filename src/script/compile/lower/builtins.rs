@@ -61,6 +61,7 @@ impl Body<'_, '_> {
                 self.text(shown);
                 Value::unit()
             }
+            General::Weights => unreachable!("only a constant is set to weights"),
             General::ToString => self.text(arguments),
             // Quoting lengthens a string at most sevenfold.
             General::ToDebug => self.text(&vec![arguments[0].clone(); 8]),

@@ -13,7 +13,8 @@ impl Lowering<'_> {
     /// Calls one of the script's entry points, and makes a clamped float of its result.
     pub(super) fn entry(&mut self, name: &str, arguments: &[Kind]) -> Lowered<Function> {
         let source = self.tree.function(name, arguments.len()).expect("checked on loading");
-        let falls_back = self.subject.falls_back && name == api::EVALUATE;
+        let falls_back =
+            self.subject.mode == Mode::Play { falls_back: true } && name == api::EVALUATE;
         let mut body = Body::new(self, source, Code::new(), FALSE);
         let arguments: Vec<_> = arguments.iter().map(|&kind| Value::new(kind, &[])).collect();
         let score = |body: &mut Body| {
@@ -32,7 +33,7 @@ impl Lowering<'_> {
 
     fn instance(&mut self, signature: &Signature) -> Lowered<FunctionId> {
         let id = *self.signatures.entry(signature.clone()).or_insert_with(|| {
-            let locals = vec![Type::NEVER; self.tree.functions[signature.source].locals.len()];
+            let locals = vec![Type::NEVER; self.tree.definition(signature.source).locals.len()];
             let results = [Type::NEVER, Type::NEVER, Kind::Absent.into()];
             self.instances.push(Instance { locals, results, ..Instance::default() });
             self.instances.len() - 1
@@ -132,7 +133,7 @@ impl Body<'_, '_> {
         object: Value,
         arguments: &[Value],
     ) -> Lowered<Changed> {
-        let function = &self.lowering.tree.functions[source];
+        let function = self.lowering.tree.definition(source);
         let usage = &self.lowering.usages[source];
         let changes = function.changes_this();
         let changed_fields = usage.changes.clone();

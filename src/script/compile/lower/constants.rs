@@ -40,6 +40,11 @@ impl Names {
 
 impl Body<'_, '_> {
     pub(super) fn constant(&mut self, name: &Name) -> Lowered {
+        if self.lowering.recomputed.contains(name) {
+            let Tree { functions, constants } = self.lowering.tree;
+            let place = constants.iter().take_while(|constant| constant.name != *name).count();
+            return self.call_function(functions.len() + place, &[]);
+        }
         let value = match self.lowering.constants.get(name) {
             Some(value) => value.clone(),
             None => {

@@ -32,18 +32,19 @@ mod usage;
 mod value;
 mod variables;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rhai::Position;
 
-use super::Subject;
 use super::heap::Kind;
 use super::ir::*;
 use super::tables::Tables;
+use super::{Mode, Subject};
 use crate::limits;
 use crate::script::api::{self, Builtin};
 use crate::script::error::Fault;
 use crate::script::syntax::{self, Access, Call, Callee, Expr, LocalId, Name, Node, Tree};
+use crate::script::weights;
 use code::{Code, Slot};
 use types::{Fields, Storage, Type};
 use value::{Ownership, Value};
@@ -80,6 +81,10 @@ pub fn lower(subject: &Subject, tables: &mut Tables) -> Lowered<Program> {
         active: Vec::new(),
         usages: usage::of_all(subject.script.tree()),
         constants: HashMap::new(),
+        recomputed: match subject.mode {
+            Mode::Play { .. } => HashSet::new(),
+            Mode::Gradients => weights::dependants(subject.script.tree()),
+        },
         mixed: HashMap::new(),
         names: constants::Names::default(),
         places: HashMap::new(),
@@ -109,9 +114,11 @@ struct Lowering<'a> {
     signatures: HashMap<Signature, FunctionId>,
     /// The instances being lowered, callers first.
     active: Vec<FunctionId>,
-    /// For each function of the script.
+    /// For each function and constant of the script.
     usages: Vec<usage::Usage>,
     constants: HashMap<Name, Value>,
+    /// The constants that are worked out at each use, since they follow weights being learnt.
+    recomputed: HashSet<Name>,
     /// The tables that are not of numbers alone, by the address of their items.
     mixed: HashMap<*const rhai::Dynamic, Value>,
     names: constants::Names,
@@ -224,7 +231,7 @@ impl Frame {
 
 impl<'l, 'a> Body<'l, 'a> {
     fn new(lowering: &'l mut Lowering<'a>, source: usize, mut code: Code, depth: Operand) -> Self {
-        let function = &lowering.tree.functions[source];
+        let function = lowering.tree.definition(source);
         let (limbs, frame) =
             (lowering.subject.rules.geometry().limbs(), Frame::new(&mut code, depth, false));
         let locals = vec![Local::Unbound; function.locals.len()];
@@ -242,7 +249,7 @@ impl<'l, 'a> Body<'l, 'a> {
     }
 
     fn function(&self) -> &'a syntax::Function {
-        &self.lowering.tree.functions[self.source]
+        self.lowering.tree.definition(self.source)
     }
 
     fn usage(&self) -> &usage::Usage {

@@ -23,7 +23,7 @@ pub struct Usage {
 }
 
 pub fn of_all(tree: &Tree) -> Vec<Usage> {
-    let mut all: Vec<Usage> = tree.functions.iter().map(|function| of(tree, function)).collect();
+    let mut all: Vec<Usage> = tree.all().map(|function| of(tree, function)).collect();
     let mut callers = vec![Vec::new(); all.len()];
     for (id, usage) in all.iter().enumerate() {
         usage.methods.iter().for_each(|&method| callers[method].push(id));

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use crate::board::{Position, Square};
-use crate::script::compile::heap::{Heap, Item, Kind, VIEW};
+use crate::script::compile::heap::{Item, Kind, VIEW};
 use crate::script::maths;
 use crate::script::table::Cells;
 
@@ -115,10 +115,13 @@ impl Context {
 
     pub(super) fn sort(&mut self, array: i64) -> Option<i64> {
         let all = |kind| self.heap().column(array, 0).iter().all(|&tag| tag == kind as i64);
-        let float = |word: &i64| f64::from_bits(*word as u64);
+        let (start, length) = (self.heap().start(array, 1), self.heap().length(array));
+        let float = |word: &i64| self.tape.value(f64::from_bits(*word as u64));
         match (all(Kind::Int), all(Kind::Float)) {
-            (true, _) => self.column_mut(array, 1).sort_unstable(),
-            (_, true) => self.column_mut(array, 1).sort_by(|x, y| maths::order(float(x), float(y))),
+            (true, _) => self.words[start..][..length].sort_unstable(),
+            (_, true) => {
+                self.words[start..][..length].sort_by(|x, y| maths::order(float(x), float(y)))
+            }
             _ => return None,
         }
         Some(array)
@@ -128,7 +131,7 @@ impl Context {
         let mut kept = self.heap().length(array).min(1);
         for index in 1..self.heap().length(array) {
             let [item, last] = [index, kept - 1].map(|index| self.heap().item(array, index));
-            if !equal(self.heap(), position, item, last)? {
+            if !equal(self, position, item, last)? {
                 self.rearrange(array, |column| column[kept] = column[index]);
                 kept += 1;
             }
@@ -143,25 +146,25 @@ fn is_nested(tag: i64, word: i64) -> bool {
     tag == Kind::Record as i64 || (tag == Kind::Array as i64 && word < VIEW)
 }
 
-pub fn find(heap: Heap, position: &Position, array: i64, holder: i64) -> Option<i64> {
-    let wanted = heap.item(holder, 0);
-    for (after, item) in (1..).zip(heap.items(array)) {
-        if equal(heap, position, item, wanted)? {
+pub fn find(cx: &Context, position: &Position, array: i64, holder: i64) -> Option<i64> {
+    let wanted = cx.heap().item(holder, 0);
+    for (after, item) in (1..).zip(cx.heap().items(array)) {
+        if equal(cx, position, item, wanted)? {
             return Some(after);
         }
     }
     Some(0)
 }
 
-pub fn equal_arrays(heap: Heap, position: &Position, a: i64, b: i64) -> Option<bool> {
-    Some(heap.length(a) == heap.length(b) && equal_items(heap, position, a, b)?)
+pub fn equal_arrays(cx: &Context, position: &Position, a: i64, b: i64) -> Option<bool> {
+    Some(cx.heap().length(a) == cx.heap().length(b) && equal_items(cx, position, a, b)?)
 }
 
 /// The shorter of two records lacks the fields past its end.
-fn equal_items(heap: Heap, position: &Position, a: i64, b: i64) -> Option<bool> {
-    let padded = |array| heap.items(array).chain(std::iter::repeat([Kind::Absent as i64; 5]));
-    for (a, b) in padded(a).zip(padded(b)).take(heap.length(a).max(heap.length(b))) {
-        if !equal(heap, position, a, b)? {
+fn equal_items(cx: &Context, position: &Position, a: i64, b: i64) -> Option<bool> {
+    let padded = |array| cx.heap().items(array).chain(std::iter::repeat([Kind::Absent as i64; 5]));
+    for (a, b) in padded(a).zip(padded(b)).take(cx.heap().length(a).max(cx.heap().length(b))) {
+        if !equal(cx, position, a, b)? {
             return Some(false);
         }
     }
@@ -169,11 +172,11 @@ fn equal_items(heap: Heap, position: &Position, a: i64, b: i64) -> Option<bool> 
 }
 
 /// Rhai's `==` on two items; nothing for a string or an error whose contents are not kept.
-fn equal(heap: Heap, position: &Position, a: Item, b: Item) -> Option<bool> {
+fn equal(cx: &Context, position: &Position, a: Item, b: Item) -> Option<bool> {
     use Kind::*;
     let number = |item: Item| match Kind::of_tag(item[0]) {
         Int => item[1] as f64,
-        _ => f64::from_bits(item[1] as u64),
+        _ => cx.tape.value(f64::from_bits(item[1] as u64)),
     };
     let piece = |item: Item| position.piece_on(self::Square::from_bit(item[1] as u32));
     Some(match (Kind::of_tag(a[0]), Kind::of_tag(b[0])) {
@@ -182,8 +185,8 @@ fn equal(heap: Heap, position: &Position, a: Item, b: Item) -> Option<bool> {
         (Unit, Unit) | (Absent, Absent) => true,
         (Set, Set) => a == b,
         (Piece, Piece) => piece(a) == piece(b),
-        (Array, Array) => equal_arrays(heap, position, a[1], b[1])?,
-        (Record, Record) => equal_items(heap, position, a[1], b[1])?,
+        (Array, Array) => equal_arrays(cx, position, a[1], b[1])?,
+        (Record, Record) => equal_items(cx, position, a[1], b[1])?,
         (Text | Name, Text | Name) | (Error | Record, Error | Record) => return None,
         _ => false,
     })

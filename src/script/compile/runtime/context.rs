@@ -6,6 +6,7 @@ use crate::board::{Squares, Word};
 use crate::rules::{Rules, Step};
 use crate::script::compile::heap::{HEADER, Heap};
 use crate::script::compile::tables::Tables;
+use crate::script::compile::tape::Tape;
 
 const FIRST_ROOM: usize = 1 << 11;
 /// Arrays are not freed during a call. One that makes more words than this is interpreted.
@@ -27,6 +28,7 @@ pub struct Context {
     pub step: [u64; 3],
     /// Whether a bounds check, which only tests add, has ever failed.
     pub out_of_bounds: bool,
+    pub tape: Tape,
     pub(super) words: Vec<i64>,
     pub(super) tables: Arc<Tables>,
     pub(super) rules: Rules,
@@ -36,8 +38,20 @@ impl Context {
     pub fn new(tables: Arc<Tables>, rules: Rules) -> Self {
         let words = tables.heap().words.to_vec();
         let (base, used, room, stack_floor, ply, step, out_of_bounds) = Default::default();
-        let mut context =
-            Self { base, used, room, stack_floor, ply, step, out_of_bounds, words, tables, rules };
+        let tape = Tape::default();
+        let mut context = Self {
+            base,
+            used,
+            room,
+            stack_floor,
+            ply,
+            step,
+            out_of_bounds,
+            tape,
+            words,
+            tables,
+            rules,
+        };
         context.resize(FIRST_ROOM);
         context
     }

@@ -46,15 +46,40 @@ pub fn code_of(routine: Routine) -> RoutineCode {
         Reverse => routine!(|cx, _, a, _, _| Some(cx.rearrange(a, <[i64]>::reverse))),
         Sort => routine!(|cx, _, a, _, _| cx.sort(a)),
         Dedup => routine!(|cx, position, a, _, _| cx.dedup(a, position)),
-        Find => routine!(|cx, position, a, item, _| arrays::find(cx.heap(), position, a, item)),
+        Find => routine!(|cx, position, a, item, _| arrays::find(cx, position, a, item)),
         Equal => routine!(|cx, position, a, b, _| {
-            arrays::equal_arrays(cx.heap(), position, a, b).map(i64::from)
+            arrays::equal_arrays(cx, position, a, b).map(i64::from)
         }),
         CheckBounds => routine!(|cx, _, a, at, _| cx.check(cx.has_item(a, at))),
         CheckEntry => routine!(|cx, _, level, at, _| {
             cx.check(cx.heap().level(level).and_then(|l| l.numbers.word(at as usize)).is_some())
         }),
     }
+}
+
+/// Is given two floats, and the place of a function of [`maths`].
+pub type TapedCode = extern "C" fn(&mut Context, f64, f64, u64) -> i64;
+
+/// The code that does an operation on floats, and writes it on the tape.
+pub fn taped(op: Op) -> TapedCode {
+    macro_rules! code {
+        (|$place:pat_param| $op:expr) => {{
+            extern "C" fn code(context: &mut Context, x: f64, y: f64, $place: u64) -> i64 {
+                context.tape.apply($op, x, y)
+            }
+            code
+        }};
+        ($($plain:ident)+) => {
+            match op {
+                $(Op::$plain => code!(|_| Op::$plain),)+
+                Op::Unary(_) => code!(|place| Op::Unary(place as u8)),
+                Op::Binary(_) => code!(|place| Op::Binary(place as u8)),
+                _ => unreachable!("{op:?} is not an operation on floats"),
+            }
+        };
+    }
+    code!(FloatAdd FloatSub FloatMul FloatDiv FloatRem FloatPower FloatNeg FloatAbs FloatSqrt
+        FloatRound32 FloatEqual FloatLess FloatAtMost ToInt)
 }
 
 pub extern "C" fn power(base: i64, exponent: i64) -> i64 {

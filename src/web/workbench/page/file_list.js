@@ -27,7 +27,7 @@ export async function createFile(files, choices, copied) {
   const starters = await ask("starter", { choices });
   const copy = ({ name, text }) => {
     const proposed = name.includes(".") ? name.replace(/(?=\.\w+$)/, "-copy") : `heuristics/my-${name}.rhai`;
-    return { label: `A copy of ${name}`, text, proposed };
+    return { label: `A copy of ${name}`, text, proposed, original: name };
   };
   const templates = [
     ...(copied ? [copy(copied)] : []),
@@ -43,6 +43,6 @@ export async function createFile(files, choices, copied) {
   field.focus();
   field.setSelectionRange(field.value.lastIndexOf("/") + 1, field.value.lastIndexOf("."));
   if (!(await answered)) return null;
-  const [{ text, proposed }, name] = [templates[menu.selectedIndex], field.value.trim()];
-  return files.create(baseName(name).includes(".") ? name : name + /\.\w+$/.exec(proposed)[0], text);
+  const [{ text, proposed, original }, name] = [templates[menu.selectedIndex], field.value.trim()];
+  return files.create(baseName(name).includes(".") ? name : name + /\.\w+$/.exec(proposed)[0], text, original);
 }

@@ -69,15 +69,15 @@ export class Files {
     });
   }
 
-  /** Gives the name that was free. */
-  create(name, text) {
-    return ask("create", { name, text });
+  /** Gives the name that was free. A copy of the script `original` gets its weights. */
+  create(name, text, original = null) {
+    return ask("create", { name, text, original });
   }
 
   /** Settles a clash, and gives the name of the copy that keeps the other version. */
   async settle(buffer, keepsMine) {
     const { name, text, disk } = buffer;
-    const copy = await this.create(name.replace(/(?=\.\w+$)/, keepsMine ? "-from-disk" : "-unsaved"), keepsMine ? disk : text);
+    const copy = await this.create(name.replace(/(?=\.\w+$)/, keepsMine ? "-from-disk" : "-unsaved"), keepsMine ? disk : text, name);
     if (keepsMine) buffer.base = disk;
     else buffer.takeDisk();
     this.#changed(buffer);

@@ -26,8 +26,8 @@ export class Jobs {
     this.#history = new VersionHistory(page.applyEdit);
     const onHistory = () => this.#history.show(byId("script").value, page.choices);
     const onJob = (job, script) => this.submit(job, script ?? undefined, { analysed: this.#runView.name });
-    const { applyEdit: onEdit, applyAdvice: onAdvice, showPicture: onPosition } = page;
-    this.#runView = new RunView({ onHistory, onJob, onEdit, onAdvice, onPosition });
+    const { applyEdit: onEdit, applyAdvice: onAdvice, showPicture: onPosition, open: onOpen } = page;
+    this.#runView = new RunView({ onHistory, onJob, onEdit, onAdvice, onPosition, onOpen });
     this.#runView.tabs.choose("summary");
     for (const form of byId("orders").querySelectorAll("form")) {
       form.onsubmit = (event) => {
@@ -66,7 +66,8 @@ export class Jobs {
       const input = element("input", { type: "checkbox", value: name, checked: chosen.includes(name) });
       return element("label", { title: summary }, input, element("span", {}, baseName(name)));
     };
-    const others = [...shipped, ...own.map((name) => ({ name }))].filter(({ name }) => name !== byId("script").value);
+    const rivals = [...shipped.filter(({ plays }) => plays), ...own.map((name) => ({ name }))];
+    const others = rivals.filter(({ name }) => name !== byId("script").value);
     refill(byId("opponents"), others.map(box));
     if (this.#runView.tabs.current === "history") this.#runView.tabs.choose("history");
   }

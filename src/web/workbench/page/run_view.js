@@ -65,10 +65,11 @@ export class RunView {
     if (this.tabs.current !== "history") this.tabs.choose(this.hasReport ? this.tabs.current : "summary");
   }
 
-  #nextSteps({ script, tuned, is_plain: isPlain, answers, report }) {
+  #nextSteps({ script, tuned, trained, is_plain: isPlain, answers, report }) {
     const button = (label, onclick, className = "") => element("button", { className, onclick }, label);
     const useTuned = async () => this.#hooks.onEdit(script, await ask("read", { name: tuned }), "the tuned numbers");
     if (tuned && script) return [button("Use the tuned numbers", useTuned, "primary")];
+    if (trained) return [button("Open the trained script", () => this.#hooks.onOpen(trained), "primary")];
     if (!isPlain || !report) return [];
     const isAnalysed = answers.some(({ exhibits }) => exhibits.some(({ pictures }) => pictures.length > 0));
     return [

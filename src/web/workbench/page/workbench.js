@@ -86,6 +86,8 @@ class Workbench {
   };
 
   /** Adds an idea to the text as it is now, so that several can be added in turn. */
+  open = async (name) => (await this.#poll(), this.#open(name));
+
   applyAdvice = async (name, advice) => {
     const text = (await this.#open(name))?.text ?? "";
     await this.applyEdit(name, await ask("apply", { name, text, advice, choices: this.choices }), `the idea “${advice.idea}”`);
@@ -192,7 +194,7 @@ class Workbench {
     if (!this.choices) return;
     if (buffer === undefined) {
       this.#jobs.offerPlayers();
-      const shipped = this.files.shipped(this.choices.game).map(({ name }) => name);
+      const shipped = this.files.shipped(this.choices.game).flatMap(({ name, plays }) => (plays ? [name] : []));
       offerValues(byId("rival"), [...shipped, ...this.files.names("rhai", "java")], byId("rival").value || "champion");
       this.#problems.forget();
     }

@@ -1,0 +1,82 @@
+//! What `train` did: the tables that it filled, its learning curves, and the gain.
+
+use super::closing_match;
+use super::content::{Answer, Table};
+use crate::experiment::record::{TrainedRound, TrainedTable, TrainingRecord};
+use crate::report::chart::{self, Caption, Chart, Panel, Series};
+use crate::report::summary::Summary;
+use crate::stats::Pentanomial;
+use crate::text::{counted, grouped};
+
+pub fn answer(summary: &Summary, training: &TrainingRecord) -> Answer {
+    let TrainingRecord { games, positions, tables, .. } = training;
+    let learnt = format!(
+        "Training moved {} of {}, from {} in {}.",
+        grouped(tables.iter().map(|table| table.moved).fold(0, u64::saturating_add)),
+        counted(tables.iter().map(size).fold(0, u64::saturating_add), "weight"),
+        counted(*positions, "position"),
+        counted(*games, if training.is_self_play { "self-play game" } else { "stored game" }),
+    );
+    Answer {
+        title: "What training learnt".into(),
+        sentences: [learnt].into_iter().chain(closing_match(summary, "training")).collect(),
+        warnings: tables.iter().filter_map(TrainedTable::fault).collect(),
+        table: Table {
+            header: &["table", "weights", "moved"],
+            rows: tables.iter().map(row).collect(),
+        },
+        charts: vec![("strength", strength(training)), ("loss", loss(training))],
+        exhibits: Vec::new(),
+        replaces_standings: true,
+    }
+}
+
+fn size(table: &TrainedTable) -> u64 {
+    table.shape.iter().fold(1, |all, &length| all.saturating_mul(length as u64))
+}
+
+fn row(table: &TrainedTable) -> Vec<String> {
+    vec![table.name.clone(), grouped(size(table)), grouped(table.moved)]
+}
+
+fn strength(TrainingRecord { rounds, is_self_play, .. }: &TrainingRecord) -> Chart {
+    let caption = Caption {
+        title: "Strength after each round".into(),
+        subtitle: "Short matches at the same search, with 95% intervals.".into(),
+    };
+    let series = |name: &str, pairs: fn(&TrainedRound) -> [u64; 5]| Series {
+        name: name.into(),
+        scores: rounds.iter().map(|round| Some(Pentanomial(pairs(round)).score())).collect(),
+    };
+    let data = vec![
+        series("against its start", |round| round.against_start),
+        series("against champion", |round| round.against_champion),
+    ];
+    let (key, values): (_, Vec<_>) = match is_self_play {
+        true => ("Games played", rounds.iter().map(|round| grouped(round.games)).collect()),
+        false => ("Round", (1..=rounds.len() as u64).map(grouped).collect()),
+    };
+    chart::sweep(&caption, key, &values, &[Panel { heading: String::new(), data }])
+}
+
+fn loss(TrainingRecord { rounds, .. }: &TrainingRecord) -> Chart {
+    let caption = Caption {
+        title: "Loss after each round".into(),
+        subtitle: "A held-out loss far above the other calls for more games, or fewer weights."
+            .into(),
+    };
+    let panel = |heading: &str, loss: fn(&TrainedRound) -> Option<f64>| Panel {
+        heading: heading.into(),
+        data: (1..)
+            .zip(rounds)
+            .filter_map(|(number, round)| Some((f64::from(number), loss(round)?)))
+            .collect(),
+    };
+    let panels = [
+        panel("Held-out games", |round| round.held_out_loss),
+        panel("Games learnt from", |round| round.loss),
+    ];
+    let panels: Vec<_> =
+        panels.into_iter().filter(|panel: &Panel<Vec<_>>| !panel.data.is_empty()).collect();
+    chart::tracks(&caption, "Round", &panels)
+}

@@ -1,0 +1,110 @@
+//! Reverse-mode differentiation of compiled code.
+//!
+//! In code that is compiled for gradients, a float that depends on a weight is a *handle*: a NaN
+//! whose low bits number that weight, or the step that made the float. Handles pass through
+//! variables, arrays and calls as any float does, and only arithmetic looks inside them.
+
+use std::sync::Arc;
+
+use super::ir::Op;
+use crate::script::maths;
+
+/// The high half of every handle. No arithmetic gives a NaN with it.
+const MARK: u64 = 0x7ffc_0000;
+
+/// Weights are numbered first, and then a call's steps.
+pub fn handle(number: usize) -> f64 {
+    f64::from_bits(MARK << 32 | number as u64)
+}
+
+#[inline(always)]
+pub fn number_of(x: f64) -> Option<u32> {
+    (x.to_bits() >> 32 == MARK).then_some(x.to_bits() as u32)
+}
+
+struct Step {
+    value: f64,
+    operands: [u32; 2],
+    /// The change in `value` for one unit of each operand; 0 for a plain float.
+    slopes: [f32; 2],
+    /// The change in the call's result for one unit of `value`, as far as it is known.
+    influence: f32,
+}
+
+/// The arithmetic that one call has done with weights.
+#[derive(Default)]
+pub struct Tape {
+    pub weights: Arc<Vec<f32>>,
+    steps: Vec<Step>,
+}
+
+impl Tape {
+    pub fn rewind(&mut self) {
+        self.steps.clear();
+    }
+
+    /// What a float, which may be a handle, stands for.
+    #[inline(always)]
+    pub fn value(&self, x: f64) -> f64 {
+        let Some(number) = number_of(x) else { return x };
+        match self.weights.get(number as usize) {
+            Some(&weight) => weight.into(),
+            None => self.steps[number as usize - self.weights.len()].value,
+        }
+    }
+
+    /// Does an operation on floats, and gives the bits of its result. With one operand, `y` is `x`.
+    #[inline(always)]
+    pub fn apply(&mut self, op: Op, x: f64, y: f64) -> i64 {
+        let (numbers, x, y) = ([x, y].map(number_of), self.value(x), self.value(y));
+        let bits = op.apply_to_floats(x, y).expect("it takes floats");
+        let value = f64::from_bits(bits as u64);
+        let Some(slopes) = slopes(op, x, y, value).filter(|_| numbers != [None; 2]) else {
+            return bits;
+        };
+        let slopes = [0, 1].map(|place| numbers[place].map_or(0.0, |_| slopes[place] as f32));
+        let operands = numbers.map(Option::unwrap_or_default);
+        self.steps.push(Step { value, operands, slopes, influence: 0.0 });
+        handle(self.weights.len() + self.steps.len() - 1).to_bits() as i64
+    }
+
+    /// Gives `found` the slope of `result` in each use of a weight. It is done once for a call.
+    #[inline(always)]
+    pub fn sweep(&mut self, result: f64, mut found: impl FnMut(u32, f32)) {
+        let weights = self.weights.len();
+        let mut pass = |steps: &mut [Step], number: u32, influence: f32| {
+            // At the tip of a root or a power the slope is infinite, and of no use.
+            if influence != 0.0 && influence.is_finite() {
+                match (number as usize).checked_sub(weights) {
+                    Some(step) => steps[step].influence += influence,
+                    None => found(number, influence),
+                }
+            }
+        };
+        number_of(result).into_iter().for_each(|number| pass(&mut self.steps, number, 1.0));
+        while let Some(Step { operands, slopes, influence, .. }) = self.steps.pop() {
+            pass(&mut self.steps, operands[0], influence * slopes[0]);
+            pass(&mut self.steps, operands[1], influence * slopes[1]);
+        }
+    }
+}
+
+/// An operation's slopes in `x` and in `y`; nothing if its result is not a float.
+#[inline(always)]
+fn slopes(op: Op, x: f64, y: f64, result: f64) -> Option<[f64; 2]> {
+    Some(match op {
+        Op::FloatAdd => [1.0, 1.0],
+        Op::FloatSub => [1.0, -1.0],
+        Op::FloatMul => [y, x],
+        Op::FloatDiv => [1.0 / y, -result / y],
+        Op::FloatRem => [1.0, -(x / y).trunc()],
+        Op::FloatPower => [y * libm::pow(x, y - 1.0), result * libm::log(x)],
+        Op::FloatNeg => [-1.0, 0.0],
+        Op::FloatAbs => [x.signum(), 0.0],
+        Op::FloatSqrt => [0.5 / result, 0.0],
+        Op::FloatRound32 => [1.0, 0.0],
+        Op::Unary(place) => [maths::UNARY[usize::from(place)].2(x), 0.0],
+        Op::Binary(place) => maths::BINARY[usize::from(place)].2(x, y),
+        _ => return None,
+    })
+}

@@ -1,0 +1,189 @@
+//! The files that make up a script, and where they came from.
+//!
+//! Rhai's positions name no file, so the files' lines are numbered as if they followed one another.
+
+mod companions;
+mod offsets;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rhai::Position;
+
+pub use companions::ImportError;
+pub use offsets::Offsets;
+
+use super::java;
+use super::weights::WeightsFile;
+use crate::java::Port;
+use crate::limits;
+use crate::text::{self, Diagnostic, TextFile, grouped};
+use offsets::word_length;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The main file, and then those that it imports.
+    files: Vec<File>,
+    /// Where the main file is, if the text came from one.
+    folder: Option<PathBuf>,
+    /// The imports and weights that could not be read.
+    missing: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+struct File {
+    /// Its path from the main file's folder, with `/` between the parts.
+    name: String,
+    contents: TextFile,
+    /// What Rhai reads in place of a Java file, once it has been translated.
+    port: Option<Arc<Port>>,
+    lines: usize,
+    /// Read only if the script declares a table that it could fill.
+    weights: Option<Arc<WeightsFile>>,
+}
+
+impl File {
+    fn new(name: &str, label: &str, text: &str) -> Self {
+        let contents = TextFile { label: label.into(), text: text.replace("\r\n", "\n").into() };
+        let lines = 1 + text.matches('\n').count();
+        Self { name: name.into(), contents, port: None, lines, weights: None }
+    }
+
+    fn rhai(&self) -> &str {
+        self.port.as_ref().map_or(&self.contents.text, |port| &port.rhai)
+    }
+
+    /// The bytes of the file that a position in its Rhai stands for.
+    fn span(&self, at: Position) -> Option<Range<usize>> {
+        let start = Offsets::new(self.rhai()).of(at)?;
+        match &self.port {
+            Some(port) => port.origin(start).map(|span| java::first_line(span, &self.contents)),
+            None => Some(start..start + word_length(&self.rhai()[start..])),
+        }
+    }
+}
+
+/// A place in a [`Source`]'s files.
+pub type FileId = usize;
+
+#[derive(Debug, thiserror::Error)]
+#[error("a script may have at most {} {what}", grouped(*limit))]
+pub struct TooLarge {
+    what: &'static str,
+    limit: u64,
+}
+
+impl Source {
+    pub(in crate::script) const MAIN: FileId = 0;
+
+    /// `label` is what names the script on a command line: a path, or a shipped name.
+    pub fn new(label: &str, text: &str) -> Self {
+        let name = Path::new(label).file_name().unwrap_or_default().to_string_lossy();
+        Self { files: vec![File::new(&name, label, text)], folder: None, missing: Vec::new() }
+    }
+
+    /// Reads the main file. Its companions are read when the script is loaded.
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let text = text::read(path, limits::SCRIPT_BYTES);
+        let text = text.map_err(|error| Diagnostic::error(error.to_string()))?;
+        Ok(Self::at(path, &text))
+    }
+
+    /// `text` as if it were the file at `path`, so that it may import those around it.
+    pub fn at(path: &Path, text: &str) -> Self {
+        Self {
+            folder: path.parent().map(Path::to_owned),
+            ..Self::new(&path.to_string_lossy(), text)
+        }
+    }
+
+    /// The same script with another text for its main file. No companion is read again.
+    pub fn with_text(&self, text: &str) -> Self {
+        let mut edited = self.clone();
+        let File { name, weights, .. } = &self.files[Self::MAIN];
+        edited.files[Self::MAIN] =
+            File { weights: weights.clone(), ..File::new(name, self.label(), text) };
+        edited
+    }
+
+    pub fn file(&self) -> &TextFile {
+        &self.files[Self::MAIN].contents
+    }
+
+    pub fn label(&self) -> &str {
+        &self.file().label
+    }
+
+    pub fn text(&self) -> &str {
+        &self.file().text
+    }
+
+    pub fn is_java(&self) -> bool {
+        java::is_java(Path::new(self.label()))
+    }
+
+    /// Translates the main file, if it is Java.
+    pub(in crate::script) fn translate(&mut self) -> Result<(), Diagnostic> {
+        if self.is_java() {
+            let (port, main) = (java::translate(self)?, &mut self.files[Self::MAIN]);
+            main.lines = 1 + port.rhai.matches('\n').count();
+            main.port = Some(Arc::new(port));
+        }
+        Ok(())
+    }
+
+    pub(in crate::script) fn port(&self) -> Option<&Port> {
+        self.files[Self::MAIN].port.as_deref()
+    }
+
+    /// Whether a position is in what the author wrote, and not in a helper of a translation's.
+    pub(in crate::script) fn is_authors(&self, at: Position) -> bool {
+        at.line().is_some_and(|line| self.port().is_none_or(|port| line <= port.own_lines))
+    }
+
+    pub(in crate::script) fn check_size(&self) -> Result<(), TooLarge> {
+        let texts = || self.files.iter().map(|file| &file.contents.text);
+        let last = self.files.len() - 1;
+        let lines = self.lines_before(last) + self.text_of(last).lines().count();
+        let sizes = [
+            ("bytes", self.text().len(), limits::SCRIPT_BYTES),
+            (
+                "bytes in all its files",
+                texts().map(|text| text.len()).sum(),
+                limits::SCRIPT_TOTAL_BYTES,
+            ),
+            ("lines", lines, limits::SCRIPT_LINES as u64),
+            ("files", self.files.len(), limits::SCRIPT_FILES as u64),
+        ];
+        let over = sizes.into_iter().find(|&(_, size, limit)| size as u64 > limit);
+        over.map_or(Ok(()), |(what, _, limit)| Err(TooLarge { what, limit }))
+    }
+
+    /// What Rhai reads.
+    pub(in crate::script) fn text_of(&self, file: FileId) -> &str {
+        self.files[file].rhai()
+    }
+
+    /// An imported file's name without its ending.
+    pub(in crate::script) fn module_name(&self, file: FileId) -> Option<&str> {
+        self.files[file].name.strip_suffix(".rhai").filter(|_| file != Self::MAIN)
+    }
+
+    pub(in crate::script) fn lines_before(&self, file: FileId) -> usize {
+        self.files[..file].iter().map(|file| file.lines).sum()
+    }
+
+    /// The file that a position is in, and its bytes there. With no position, the main file.
+    pub(in crate::script) fn locate(&self, at: Position) -> (&TextFile, Option<Range<usize>>) {
+        let Some(mut line) = at.line() else { return (self.file(), None) };
+        for file in &self.files {
+            if line <= file.lines {
+                let at = Position::new(line as u16, at.position().unwrap_or(1) as u16);
+                return (&file.contents, file.span(at));
+            }
+            line -= file.lines;
+        }
+        (self.file(), None)
+    }
+}

@@ -1,0 +1,170 @@
+use std::collections::HashMap;
+
+use crate::lab::Lab;
+use crate::weights::read_floats;
+
+/// `SCALE` stands for a number, and `FIXED` for a term.
+const COUNTER: &str = "const PIECE = weights(2);
+    fn lead(mine, theirs) { mine.len() - theirs.len() }
+    fn evaluatePosition(board) {
+        let us = getColor();
+        let men = lead(board.men(us), board.men(!us));
+        SCALE * (PIECE[0] * men + PIECE[1] * lead(board.kings(us), board.kings(!us)) + FIXED)
+    }";
+
+const QUICK: &str = "--write new.rhai --size 6 --nodes 60 --endgames 0 --check-games 100";
+
+fn lab(scale: &str, fixed: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("mine.rhai", COUNTER.replace("SCALE", scale).replace("FIXED", fixed));
+    lab
+}
+
+#[test]
+fn a_script_on_any_scale_learns_that_pieces_are_good_and_kings_better() {
+    for (scale, fixed, man) in
+        [("1", "0", 0.0), ("1e-6", "0", 0.0), ("5000", "0", 0.0), ("1", "100 * men", 100.0)]
+    {
+        let lab = lab(scale, fixed);
+        let found = lab.json(&format!("train mine.rhai --games 1500 {QUICK}"));
+        let (header, weights) = read_floats(&lab, "new.safetensors");
+        assert_eq!(
+            (&header["PIECE"]["dtype"], &header["PIECE"]["shape"][0]),
+            (&"F32".into(), &2.into())
+        );
+        let kings_worth = weights[1] / (weights[0] + man);
+        assert!(
+            weights[1] > 0.0 && (1.0..3.0).contains(&kings_worth),
+            "{scale} {fixed}: {weights:?}"
+        );
+        assert!(found["elo_low"].as_f64().unwrap() > 0.0, "{found}");
+        assert_eq!(lab.read("new.rhai"), lab.read("mine.rhai"));
+    }
+}
+
+#[test]
+fn the_lessons_and_a_hexapawn_script_learn_from_nothing() {
+    let lab = Lab::new();
+    lab.write(
+        "pawns.rhai",
+        "const SQUARES = weights(25);
+        fn worth(pawns) { let sum = 0.0; for s in pawns { sum += SQUARES[s.number - 1]; } sum }
+        fn evaluatePosition(board) {
+            let lead = worth(board.men(true)) - worth(board.men(false).turned());
+            if getColor() { lead } else { -lead }
+        }",
+    );
+    for script in ["patterns --size 6", "network --size 6", "pawns.rhai --game hexapawn --size 5"] {
+        let flags = "--write new.rhai --depth 2 --games 1500 --check-games 200";
+        let lab_flags = if script.contains("hexapawn") { "" } else { "--endgames 0" };
+        let found = lab.json(&format!("train {script} {flags} {lab_flags}"));
+        assert!(found["elo_low"].as_f64().unwrap() > 0.0, "{script}: {found}");
+        std::fs::remove_file(lab.path("new.safetensors")).unwrap();
+    }
+}
+
+#[test]
+fn the_seed_decides_the_weights_and_a_rerun_resumes() {
+    let lab = lab("1", "0");
+    let train = |flags: &str| {
+        let said = lab.expect(0, &format!("train mine.rhai --games 1200 {QUICK} {flags}")).err;
+        (read_floats(&lab, "new.safetensors").1, said)
+    };
+    let (weights, said) = train("--threads 3");
+    assert!(
+        said.contains("Round 2, after 1,200 games: held-out loss") && !said.contains("warning"),
+        "{said}"
+    );
+    assert_eq!(train("--threads 1 --out other").0, weights);
+    assert_ne!(train("--seed 2 --out third").0, weights);
+    let (again, said) = train("--export positions.csv");
+    assert!(again == weights && said.contains("Resuming, after 2 rounds"), "{said}");
+
+    let text = lab.read("positions.csv");
+    let rows: Vec<HashMap<String, String>> =
+        csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect();
+    assert!(
+        rows.len() > 5_000
+            && rows.iter().all(|row| (0.0..=1.0).contains(&row["score"].parse::<f64>().unwrap()))
+    );
+    assert_eq!([&rows[0]["held_out"], &rows[rows.len() - 1]["held_out"]], ["false", "true"]);
+    lab.expect(0, &format!("eval new.rhai --size 6 --fen {}", rows[0]["fen"]));
+
+    std::fs::remove_dir_all(lab.path("results/train/charts")).unwrap();
+    assert!(lab.expect(0, "report results/train").out.contains("1,200 self-play games"));
+    assert!(lab.read("results/train/charts/strength.svg").contains("against champion"));
+    assert!(lab.read("results/train/charts/loss.svg").contains("Held-out"));
+
+    let checkpoint =
+        std::fs::read_dir(lab.path("other/tuning")).unwrap().next().unwrap().unwrap().path();
+    let mut bytes = std::fs::read(&checkpoint).unwrap();
+    bytes[2_000] ^= 1;
+    std::fs::write(&checkpoint, bytes).unwrap();
+    lab.refuses(
+        &format!("train mine.rhai --games 1200 {QUICK} --out other"),
+        "remove it to start again",
+    );
+}
+
+#[test]
+fn it_learns_from_a_results_folder_and_from_pdn() {
+    let lab = lab("1", "0");
+    lab.expect(0, "match material random example --size 6 --depth 2 --games 200 --out games");
+    for from in ["games", "games/games.pdn"] {
+        let found = lab.json(&format!("train mine.rhai --from {from} {QUICK}"));
+        assert!(found["games"] == 600 && found["elo_low"].as_f64().unwrap() > 0.0, "{found}");
+    }
+    assert_eq!(lab.json(&format!("train mine.rhai --from games --games 50 {QUICK}"))["games"], 50);
+    lab.refuses("train mine.rhai --from games --write new.rhai", "which needs --size 6");
+    lab.refuses(
+        &format!("train mine.rhai --from nowhere {QUICK}"),
+        "no results folder or PDN file",
+    );
+    lab.refuses(
+        &format!("train mine.rhai --from games/games.pdn --export games/games.pdn {QUICK}"),
+        "reads",
+    );
+}
+
+#[test]
+fn a_table_that_cannot_learn_is_named() {
+    let lab = lab("1", "ROUNDED[0].floor()");
+    let script =
+        format!("const SPARE = weights(3); const ROUNDED = weights(3); {}", lab.read("mine.rhai"));
+    lab.write("mine.rhai", script);
+    let ran = lab.expect(0, &format!("train mine.rhai --games 100 {QUICK}"));
+    let said = ran.out + &ran.err;
+    assert!(
+        said.contains("`SPARE` is never read") && said.contains("`ROUNDED` has no gradient"),
+        "{said}"
+    );
+    assert!(!said.contains("`PIECE`"), "{said}");
+    for (script, cause) in [
+        ("fn evaluatePosition(board) { 1 }", "has no `weights(...)` to learn"),
+        ("const T = weights(1); fn evaluatePosition(board) { 1 }", "never reads `T`"),
+        ("const T = weights(1); fn evaluatePosition(board) { T[0] * T[0] }", "`T` has no gradient"),
+        (
+            "const T = weights(1); fn evaluatePosition(board) { T[board.kings(true).len()] }",
+            "mine.rhai:1",
+        ),
+        (
+            "const T = weights(1); fn evaluatePosition(board) { T[\"a b\".split(`${board.getPly()}`).len() - 1] }",
+            "only a script that compiles",
+        ),
+    ] {
+        lab.write("mine.rhai", script);
+        lab.refuses(&format!("train mine.rhai --games 1000 {QUICK}"), cause);
+    }
+}
+
+#[test]
+fn it_writes_over_nothing_that_it_reads() {
+    let lab = lab("1", "0");
+    lab.refuses("train mine.rhai --write mine.rhai", "must be another file");
+    lab.refuses("train mine.rhai --write mine.txt", "ends in .rhai");
+    lab.refuses("train mine.rhai --write new.rhai --export new.safetensors", "a file of its own");
+    lab.refuses(
+        "train mine.rhai --write new.rhai --export results/train/games.csv --endgames 0",
+        "belongs to the results",
+    );
+}
