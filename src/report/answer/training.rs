@@ -60,23 +60,26 @@ fn strength(TrainingRecord { rounds, is_self_play, .. }: &TrainingRecord) -> Cha
 }
 
 fn loss(TrainingRecord { rounds, .. }: &TrainingRecord) -> Chart {
-    let caption = Caption {
-        title: "Loss after each round".into(),
-        subtitle: "A held-out loss far above the other calls for more games, or fewer weights."
-            .into(),
-    };
-    let panel = |heading: &str, loss: fn(&TrainedRound) -> Option<f64>| Panel {
+    let curve = |heading: &str, loss: fn(&TrainedRound) -> Option<f64>| Panel {
         heading: heading.into(),
         data: (1..)
             .zip(rounds)
             .filter_map(|(number, round)| Some((f64::from(number), loss(round)?)))
-            .collect(),
+            .collect::<Vec<_>>(),
     };
-    let panels = [
-        panel("Held-out games", |round| round.held_out_loss),
-        panel("Games learnt from", |round| round.loss),
+    let mut curves = vec![
+        curve("games learnt from", |round| round.loss),
+        curve("held-out games", |round| round.held_out_loss),
     ];
-    let panels: Vec<_> =
-        panels.into_iter().filter(|panel: &Panel<Vec<_>>| !panel.data.is_empty()).collect();
-    chart::tracks(&caption, "Round", &panels)
+    curves.retain(|curve| !curve.data.is_empty());
+    // The first rounds have so few games that their losses would flatten the rest.
+    let last = curves.iter().filter_map(|curve| curve.data.last());
+    let ceiling = 3.0 * last.map(|point| point.1).fold(0.0, f64::max);
+    let mut subtitle =
+        "A held-out loss far above the other calls for more games, or fewer weights.".to_string();
+    if curves.iter().flat_map(|curve| &curve.data).any(|point| point.1 > ceiling) {
+        subtitle += " Losses beyond the scale are drawn at its top.";
+    }
+    let caption = Caption { title: "Loss after each round".into(), subtitle };
+    chart::curves(&caption, "Round", &curves, ceiling)
 }

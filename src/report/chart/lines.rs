@@ -47,26 +47,47 @@ pub fn sweep(
 /// A small plot for each track, each on its own scale.
 pub fn tracks(caption: &Caption, x_title: &str, panels: &[Panel<Track>]) -> Chart {
     let size = if panels.len() > 1 { (240.0, 140.0) } else { (560.0, 280.0) };
-    Layout { caption, legend: Vec::new(), most_plots: 2 * MOST_PLOTS }.with(
-        panels,
-        |track, width| {
-            let (width, height) = fit(size, width);
-            let x_axis = Axis::around(track.iter().map(|point| point.0), width);
-            let y_axis = Axis::around(track.iter().map(|point| point.1), height);
-            let mut plot = Figure::default();
-            x_axis.draw_horizontal(&mut plot, height);
-            y_axis.draw_vertical(&mut plot, width);
-            plot.text(x_title, (width / 2.0, height + 34.0), Pen::NOTE, HPos::Center);
-            let mut points: Vec<Point> =
-                track.iter().map(|&(x, y)| (x_axis.at(x), y_axis.down(y))).collect();
-            points.dedup();
-            if let Some(&end) = points.last() {
-                join(&mut plot, &points, marker(0));
-                marker(0).draw(&mut plot, end);
-            }
-            plot
-        },
-    )
+    let plot = |track: &Track, width| {
+        track_plot(x_title, &[track], track.iter().map(|point| point.1), fit(size, width))
+    };
+    Layout { caption, legend: Vec::new(), most_plots: 2 * MOST_PLOTS }.with(panels, plot)
+}
+
+/// Tracks to compare, on one scale from zero. What is above `ceiling` is drawn at the top.
+pub fn curves(caption: &Caption, x_title: &str, named: &[Panel<Track>], ceiling: f64) -> Chart {
+    let legend = named.iter().enumerate().map(|(place, it)| (marker(place), it.heading.clone()));
+    let data: Vec<_> = named.iter().map(|it| &it.data).collect();
+    let plot = |tracks: &Vec<&Track>, width| {
+        let shown = tracks.iter().copied().flatten().map(|point| point.1.min(ceiling));
+        track_plot(x_title, tracks, shown.chain([0.0]), fit((560.0, 280.0), width))
+    };
+    Layout { caption, legend: legend.collect(), most_plots: 1 }
+        .with(&[Panel { heading: String::new(), data }], plot)
+}
+
+/// Its vertical axis spans the values that are `shown`.
+fn track_plot(
+    x_title: &str,
+    tracks: &[&Track],
+    shown: impl Iterator<Item = f64>,
+    (width, height): Point,
+) -> Figure {
+    let x_axis = Axis::around(tracks.iter().copied().flatten().map(|point| point.0), width);
+    let y_axis = Axis::around(shown, height);
+    let mut plot = Figure::default();
+    x_axis.draw_horizontal(&mut plot, height);
+    y_axis.draw_vertical(&mut plot, width);
+    plot.text(x_title, (width / 2.0, height + 34.0), Pen::NOTE, HPos::Center);
+    for (place, track) in tracks.iter().enumerate() {
+        let mut points: Vec<Point> =
+            track.iter().map(|&(x, y)| (x_axis.at(x), y_axis.down(y))).collect();
+        points.dedup();
+        if let Some(&end) = points.last() {
+            join(&mut plot, &points, marker(place));
+            marker(place).draw(&mut plot, end);
+        }
+    }
+    plot
 }
 
 fn fit(size: Point, width: Width) -> Point {

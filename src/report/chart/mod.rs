@@ -14,6 +14,6 @@ mod tests;
 
 pub use bars::{elo_bars, outcomes, stacks, win_rates};
 pub use layout::{Caption, Chart, Panel};
-pub use lines::{Series, sweep, tracks};
+pub use lines::{Series, curves, sweep, tracks};
 pub use matrix::{Matrix, head_to_head};
 pub use palette::heat;

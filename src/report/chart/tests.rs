@@ -19,7 +19,7 @@ fn panels<T>(count: usize, data: impl Fn() -> T) -> Vec<Panel<T>> {
     (0..count).map(|index| Panel { heading: heading(index), data: data() }).collect()
 }
 
-fn every_chart(names: &[String], variants: usize) -> [(&'static str, Chart); 6] {
+fn every_chart(names: &[String], variants: usize) -> [(&'static str, Chart); 7] {
     let named = || names.iter().cloned().zip(0..);
     let scores = || named().map(|(name, index)| (name, estimate(index))).collect::<Vec<_>>();
     let counts = || named().map(|(name, index)| (name, [index as u64 * 40, 300, 7])).collect();
@@ -49,6 +49,10 @@ fn every_chart(names: &[String], variants: usize) -> [(&'static str, Chart); 6] 
         ),
         ("elo", elo_bars(&caption(), "Elo", scores().into_iter().map(elo).collect())),
         ("tracks", tracks(&caption(), "Step", &named().map(track).collect::<Vec<_>>())),
+        (
+            "curves",
+            curves(&caption(), "Step", &named().take(2).map(track).collect::<Vec<_>>(), 1.0),
+        ),
     ]
 }
 
