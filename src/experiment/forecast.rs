@@ -150,6 +150,9 @@ fn search_time(searcher: &Searcher, opening: &Playout, interrupt: &Interrupt) ->
         // The least, since a busy machine can only slow a trial down.
         per_node = per_node.min(spent / count);
         counts.push(count);
+        if let Some(nodes) = nodes.filter(|&nodes| found.nodes >= nodes) {
+            return per_node * nodes as f64;
+        }
         if found.score.win_in().is_some() || found.depth < reached && spent < LONG_ENOUGH {
             return per_node * count;
         }

@@ -77,8 +77,12 @@ impl Writer {
     }
 }
 
-/// Whether two paths lead to one file or folder. A pipe is not opened to find out.
+/// Whether two paths lead to one file or folder, or will once it is made. A pipe is not opened to
+/// find out.
 pub fn is_same(a: &Path, b: &Path) -> bool {
+    if !a.exists() {
+        return matches!([a, b].map(std::path::absolute), [Ok(a), Ok(b)] if a == b);
+    }
     [a, b].iter().all(|path| path.is_file() || path.is_dir())
         && same_file::is_same_file(a, b).unwrap_or(false)
 }

@@ -93,7 +93,7 @@ fn the_seed_decides_the_weights_and_a_rerun_resumes() {
     std::fs::remove_dir_all(lab.path("results/train/charts")).unwrap();
     assert!(lab.expect(0, "report results/train").out.contains("1,200 self-play games"));
     assert!(lab.read("results/train/charts/strength.svg").contains("against champion"));
-    assert!(lab.read("results/train/charts/loss.svg").contains("Held-out"));
+    assert!(lab.read("results/train/charts/loss.svg").contains("held-out games"));
 
     let checkpoint =
         std::fs::read_dir(lab.path("other/tuning")).unwrap().next().unwrap().unwrap().path();
@@ -160,11 +160,12 @@ fn a_table_that_cannot_learn_is_named() {
 #[test]
 fn it_writes_over_nothing_that_it_reads() {
     let lab = lab("1", "0");
-    lab.refuses("train mine.rhai --write mine.rhai", "must be another file");
-    lab.refuses("train mine.rhai --write mine.txt", "ends in .rhai");
-    lab.refuses("train mine.rhai --write new.rhai --export new.safetensors", "a file of its own");
-    lab.refuses(
-        "train mine.rhai --write new.rhai --export results/train/games.csv --endgames 0",
-        "belongs to the results",
-    );
+    for (flags, cause) in [
+        ("--write mine.rhai", "must be another file"),
+        ("--write mine.txt", "ends in .rhai"),
+        ("--write new.rhai --export ./new.safetensors", "a file of its own"),
+        ("--write new.rhai --export results/train/games.csv", "belongs to the results"),
+    ] {
+        lab.refuses(&format!("train mine.rhai --games 10 --endgames 0 {flags}"), cause);
+    }
 }

@@ -85,11 +85,9 @@ fn the_record_holds_the_weights_and_new_ones_are_played_again() {
     lab.write("mine.safetensors", floats([0.0, 7.0, 0.0, 0.0]));
     assert_ne!(digest(), first);
     assert_eq!(lab.json("eval results/match/scripts/mine.rhai")["value"], 7.0);
+    lab.write("e.toml", "games = 4\nplayer = [{ script = 'mine.rhai', depth = 1 }, { script = 'example', depth = 1 }]");
     for shard in 1..=2 {
-        lab.expect(
-            0,
-            &format!("match mine.rhai random --depth 1 --games 4 --shard {shard}/2 --out s{shard}"),
-        );
+        lab.expect(0, &format!("run e.toml --shard {shard}/2 --out s{shard}"));
     }
     lab.expect(0, "merge s1 s2 --out whole");
     assert_eq!(lab.json("eval whole/scripts/mine.rhai")["value"], 7.0);
