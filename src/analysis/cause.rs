@@ -7,7 +7,7 @@ use super::{JudgedMove, Outlook};
 use crate::play::Searcher;
 use crate::rules::{Move, Playout};
 use crate::script::Backend;
-use crate::search::{Analysis, Failure, Interrupt, Limits};
+use crate::search::{Analysis, Failure, Interrupt, Limits, Request};
 
 /// The plies further that a script looks, to tell its horizon from its judgement.
 const DEEPER: u32 = 4;
@@ -49,7 +49,7 @@ impl Author {
         interrupt: &Interrupt,
     ) -> Result<Option<Analysis>> {
         let mut player = self.searcher.player(playout.position().turn, 0);
-        match search(&mut player, playout, only, interrupt) {
+        match search(&mut player, Request { only, ..Request::new(playout, interrupt) }) {
             Err(error) if error.is::<Failure>() => Ok(None),
             found => found.map(Some),
         }

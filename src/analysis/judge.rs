@@ -1,5 +1,6 @@
 //! The strong player, whose values become expected scores.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -10,7 +11,7 @@ use crate::endgames::{Oracle, Value};
 use crate::experiment::Stopped;
 use crate::play::{Entrant, SearchPlayer, Searcher};
 use crate::rules::{Move, Playout};
-use crate::search::{Analysis, Interrupt, Limits, Request, Score};
+use crate::search::{Analysis, DrawAt, Interrupt, Limits, Request, Score};
 use crate::tuning::{Sparring, fit_scale, values_of};
 
 /// A first look at a move has this share of the judge's nodes.
@@ -84,7 +85,7 @@ impl Judge {
     pub(super) fn judging<'a>(&'a self, side: Side, interrupt: &'a Interrupt) -> Judging<'a> {
         let player = |searcher: &Searcher| searcher.player(side, 0);
         let (full, first_look) = (player(&self.searcher), self.first_look.as_ref().map(player));
-        Judging { judge: self, full, first_look, interrupt }
+        Judging { judge: self, full, first_look, has_seen_repeats: false, interrupt }
     }
 
     /// The best of some moves and their worth, if that is proven.
@@ -132,11 +133,14 @@ pub struct Judging<'a> {
     judge: &'a Judge,
     full: SearchPlayer,
     first_look: Option<SearchPlayer>,
+    /// Whether its tables may hold draws by repetition, which are none at another ply.
+    has_seen_repeats: bool,
     interrupt: &'a Interrupt,
 }
 
 impl Judging<'_> {
     pub fn verdict(&mut self, playout: &Playout, made: &Move) -> Result<Verdict> {
+        self.turn_to(playout);
         let (judge, interrupt) = (self.judge, self.interrupt);
         if let Some((moves, before)) = judge.prove(playout, playout.legal_moves())
             && let Some((_, after)) = judge.prove(playout, vec![made.clone()])
@@ -146,7 +150,8 @@ impl Judging<'_> {
         }
         let compare = |player: &mut SearchPlayer| {
             let mut rate = |only| {
-                let Analysis { mut line, score, .. } = search(player, playout, only, interrupt)?;
+                let Analysis { mut line, score, .. } =
+                    search(player, by_the_rules(playout, only, interrupt))?;
                 anyhow::Ok((judge.expect(playout, &line[0], score), line.swap_remove(0)))
             };
             let (before, best) = rate(None)?;
@@ -169,18 +174,31 @@ impl Judging<'_> {
         if let Some((_, proven)) = self.judge.prove(playout, vec![legal.clone()]) {
             return Ok(proven.score);
         }
-        let found = search(&mut self.full, playout, Some(legal), self.interrupt)?;
+        self.turn_to(playout);
+        let found = search(&mut self.full, by_the_rules(playout, Some(legal), self.interrupt))?;
         Ok(self.judge.expect(playout, legal, found.score).score)
+    }
+
+    fn turn_to(&mut self, playout: &Playout) {
+        if self.has_seen_repeats {
+            *self = self.judge.judging(playout.position().turn, self.interrupt);
+        }
+        let positions = playout.repeatable();
+        self.has_seen_repeats = HashSet::<_>::from_iter(positions).len() < positions.len();
     }
 }
 
+fn by_the_rules<'a>(
+    playout: &'a Playout,
+    only: Option<&'a Move>,
+    interrupt: &'a Interrupt,
+) -> Request<'a> {
+    Request { only, draw_at: DrawAt::Third, ..Request::new(playout, interrupt) }
+}
+
 /// The error is a [`crate::search::Failure`] if the script fails.
-pub(super) fn search(
-    player: &mut SearchPlayer,
-    playout: &Playout,
-    only: Option<&Move>,
-    interrupt: &Interrupt,
-) -> Result<Analysis> {
-    let found = player.search(Request { only, ..Request::new(playout, interrupt) })?;
+pub(super) fn search(player: &mut SearchPlayer, request: Request<'_>) -> Result<Analysis> {
+    let interrupt = request.interrupt;
+    let found = player.search(request)?;
     if interrupt.is_raised() { Err(Stopped.into()) } else { Ok(found?) }
 }

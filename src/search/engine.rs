@@ -29,11 +29,22 @@ pub struct Request<'a> {
     pub on_depth: Option<&'a dyn Fn(&Analysis)>,
     /// The one legal move to search, to find its own value.
     pub only: Option<&'a Move>,
+    pub draw_at: DrawAt,
+}
+
+/// The occurrence of a position that an inexact search calls a draw.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DrawAt {
+    /// Good for choosing a move, since what repeats once can be repeated again.
+    Second,
+    /// As the rules say. A position's value needs this, since the side ahead can still vary.
+    Third,
 }
 
 impl<'a> Request<'a> {
     pub fn new(playout: &'a Playout, interrupt: &'a Interrupt) -> Self {
-        Self { playout, cutoff: None, interrupt, trace: None, on_depth: None, only: None }
+        let draw_at = DrawAt::Second;
+        Self { playout, cutoff: None, interrupt, trace: None, on_depth: None, only: None, draw_at }
     }
 }
 
@@ -150,8 +161,7 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         let Settings { limits, .. } = self.walk.settings;
         let time = [limits.time, request.cutoff].into_iter().flatten().min();
         let budget = Budget::new(limits.nodes, time, request.interrupt.clone());
-        // What repeats once can be repeated again, so an inexact search calls it a draw already.
-        let repeats = if self.is_exact() { 2 } else { 1 };
+        let repeats = if self.is_exact() || request.draw_at == DrawAt::Third { 2 } else { 1 };
         let root = self.walk.begin(request.playout, budget, self.last_depth(), repeats);
         if !self.walk.game.has_move(&root.board) {
             return Err(SearchError::NoMove);

@@ -18,7 +18,7 @@ mod values;
 mod walk;
 
 pub use budget::Interrupt;
-pub use engine::{Analysis, Engine, Request, SearchError};
+pub use engine::{Analysis, DrawAt, Engine, Request, SearchError};
 pub use evaluator::{Evaluator, Failure, LOSE, WIN};
 pub use score::Score;
 pub use settings::{Algorithm, Limits, Settings};

@@ -142,3 +142,15 @@ fn advice_names_what_a_script_lacks_and_the_written_script_has_it() {
     assert!(lab.json("eval better.rhai --fen B:W21:B1,2")["value"].as_f64() > Some(0.0));
     assert_eq!(lab.json("report results/advise")["advice"], found["advice"]);
 }
+
+#[test]
+fn a_position_that_comes_round_once_is_not_yet_a_draw() {
+    let lab = Lab::new();
+    let shuffle = "[FEN \"B:WK5:BK18,K22,K26,K28\"] 28-32 5-9 32-28 9-5 28-32";
+    lab.write("games.pdn", format!("{shuffle} 5-1 *\n{shuffle} 5-9 32-28 9-5 1/2-1/2"));
+    lab.expect(0, &format!("analyse games.pdn --all {JUDGE}"));
+    let rows = lab.table("results/analyse/analysis.csv");
+    let marked: Vec<_> = rows.iter().filter(|row| !row["mark"].is_empty()).collect();
+    assert_eq!((rows.len(), marked.len()), (14, 1), "{marked:?}");
+    assert_eq!(["game", "ply", "after"].map(|column| number(marked[0], column)), [2.0, 7.0, 0.5]);
+}
