@@ -1,14 +1,15 @@
 //! Tuning a script's numbers by play, and then measuring the gain on fresh openings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::subject::Subject;
 use super::{Conditions, Experiment, Lab, Played};
 use crate::experiment::record::{Job, TunedNumber, TuningRecord};
 use crate::experiment::{Folder, Settings};
 use crate::play::{PlayerSpec, Who};
+use crate::script::{Script, Source};
 use crate::tuning::{Budget, Progress, Selection, Sparring, Tunables, Tuner};
 
 /// A longer path is thinned for the record, since a chart has no more pixels to show it in.
@@ -72,6 +73,26 @@ impl Lab<'_> {
             record,
             check: self.play(&mut Experiment::new(settings, request.out.clone()), None)?,
         })
+    }
+
+    /// A script's text, which may have been edited since it was tuned, with the tuned numbers.
+    pub fn with_tuned(
+        &self,
+        file: &Path,
+        text: &str,
+        numbers: &[TunedNumber],
+        conditions: &Conditions,
+    ) -> Result<String> {
+        let script = Script::load(Source::at(file, text), &conditions.rules()?)?;
+        let tables = numbers.iter().any(|number| number.name.contains('['));
+        let tunables = Tunables::choose(&script, &Selection { tables, ..Selection::default() })?;
+        let mut values: Vec<_> = tunables.all().iter().map(|it| it.start.as_f64()).collect();
+        for TunedNumber { name, after, .. } in numbers {
+            let place = tunables.all().iter().position(|it| it.name == *name);
+            let gone = || format!("{} no longer has a number `{name}` to tune", file.display());
+            values[place.with_context(gone)?] = after.as_f64();
+        }
+        Ok(tunables.write(&values))
     }
 }
 

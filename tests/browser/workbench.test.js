@@ -71,6 +71,12 @@ test("from an empty folder to a script that beats formation, by clicks alone", a
   await page.frameLocator("#report iframe").getByText("600 games").first().waitFor();
   assert.match(await page.textContent(".verdict"), /^mine is stronger than formation/);
   await screenshot(page, "workbench-won");
+  await press(page, "Dark colours");
+  await page.frameLocator("#report iframe").locator("html.dark").waitFor();
+  await screenshot(page, "workbench-won-dark");
+  await page.reload();
+  await page.getByRole("tab", { name: "Improve" }).click();
+  await page.getByRole("button", { name: "Added" }).first().waitFor();
 });
 
 test("a mistake that analyse finds is put beside the code", async (t) => {
@@ -320,7 +326,30 @@ test("ablate and tune show their charts, and the tuned numbers can be used", asy
     await page.getByRole("tab", { name: "Report" }).waitFor();
     await screenshot(page, `workbench-${job}`);
   }
+  await page.keyboard.press("Alt+1");
+  await replaceInEditor(page, "fn worth", "// Since tuning.\nfn worth");
+  await page.keyboard.press("Alt+3");
   await press(page, "Use the tuned numbers");
   await sees(page, "#toast", "the tuned numbers");
-  assert.equal(await page.inputValue("#text"), read("bench/heuristics/mine-tuned.rhai"));
+  const tuned = read("bench/heuristics/mine-tuned.rhai");
+  assert.equal(await page.inputValue("#text"), tuned.replace("fn worth", "// Since tuning.\nfn worth"));
+});
+
+test("a lesson is copied and trained, and the trained script opens with its weights", async (t) => {
+  const { page } = await openBench(t, {}, "--size", "6");
+  page.setDefaultTimeout(120_000);
+  await press(page, "patterns");
+  await press(page, "Make a copy to edit");
+  await page.locator("#new-name:focus").waitFor();
+  await page.keyboard.type("shape\n");
+  await sees(page, "#file-name", "shape.rhai");
+  await page.keyboard.press("Alt+3");
+  await page.locator("[data-job=train] [name=games]").fill("1000");
+  await page.keyboard.press("Enter");
+  await sees(page, "#summary svg", "against champion");
+  await screenshot(page, "workbench-train");
+  await press(page, "Open the trained script");
+  await sees(page, "#file-name", "shape-trained.rhai");
+  await enterFen(page, "B:W13:B1,2,3");
+  await sees(page, "#value", /[1-9]/);
 });

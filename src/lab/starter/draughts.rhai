@@ -6,7 +6,7 @@ const MAN = 100; // fixed
 const KING = 200;
 const GUARD = 3;
 
-// `white` is true for the side at the top of the board.
+// `white` is true for the side at the top, though draughts calls it Black.
 fn worth(board, white) {
     let men = board.men(white);
     let home = board.row(if white { 0 } else { board.getSize() - 1 });

@@ -63,7 +63,7 @@ fn method(analysis: &Analysis) -> String {
     };
     let points = hundredths(Mark::Mistake.threshold(), 0);
     format!(
-        "{} judged {taken}. A mistake throws away {points} points of expected score, or more.",
+        "The judge ({}) went through {taken}. A mistake throws away {points} points of expected score, or more.",
         contents.judge
     )
 }
@@ -80,7 +80,7 @@ fn finding(name: &str, tally: &Tally<'_>) -> String {
     let [horizon, judgement] =
         [Cause::Horizon, Cause::Judgement].map(|cause| tally.caused_by(cause));
     if horizon + judgement > 0 {
-        let all = grouped(horizon + judgement);
+        let all = counted(horizon + judgement, "mistake");
         finding += &match judgement >= horizon {
             true => format!(
                 " Its judgement explains {judgement} of {all}: looking deeper does not mend those."

@@ -60,10 +60,13 @@ fn strength(TrainingRecord { rounds, is_self_play, .. }: &TrainingRecord) -> Cha
 }
 
 fn loss(TrainingRecord { rounds, .. }: &TrainingRecord) -> Chart {
+    // The first rounds have so few games that their losses would flatten the rest.
+    let ceiling = rounds.last().and_then(|last| last.held_out_loss).map(|loss| 3.0 * loss);
+    let early = rounds[..rounds.len() / 2].iter();
+    let left_out = early.take_while(|round| round.held_out_loss > ceiling).count();
     let curve = |heading: &str, loss: fn(&TrainedRound) -> Option<f64>| Panel {
         heading: heading.into(),
-        data: (1..)
-            .zip(rounds)
+        data: ((1..).zip(rounds).skip(left_out))
             .filter_map(|(number, round)| Some((f64::from(number), loss(round)?)))
             .collect::<Vec<_>>(),
     };
@@ -72,14 +75,10 @@ fn loss(TrainingRecord { rounds, .. }: &TrainingRecord) -> Chart {
         curve("held-out games", |round| round.held_out_loss),
     ];
     curves.retain(|curve| !curve.data.is_empty());
-    // The first rounds have so few games that their losses would flatten the rest.
-    let last = curves.iter().filter_map(|curve| curve.data.last());
-    let ceiling = 3.0 * last.map(|point| point.1).fold(0.0, f64::max);
     let mut subtitle =
         "A held-out loss far above the other calls for more games, or fewer weights.".to_string();
-    if curves.iter().flat_map(|curve| &curve.data).any(|point| point.1 > ceiling) {
-        subtitle += " Losses beyond the scale are drawn at its top.";
+    if left_out > 0 {
+        subtitle += &format!(" Before round {} it is off the scale.", left_out + 1);
     }
-    let caption = Caption { title: "Loss after each round".into(), subtitle };
-    chart::curves(&caption, "Round", &curves, ceiling)
+    chart::curves(&Caption { title: "Loss after each round".into(), subtitle }, "Round", &curves)
 }

@@ -43,7 +43,8 @@ fn row(TunedNumber { name, before, after, .. }: &TunedNumber) -> Vec<String> {
 fn paths(TuningRecord { numbers, path_games, .. }: &TuningRecord) -> Chart {
     let caption = Caption {
         title: "Each parameter's path".into(),
-        subtitle: "Small moves are SPSA's; a jump is a regression that won its match.".into(),
+        subtitle: "Small steps follow trial games; a jump is a fitted guess that won its match."
+            .into(),
     };
     let names = short_names(&numbers.iter().map(|number| &number.name).collect::<Vec<_>>());
     let panel = |(heading, number): (String, &TunedNumber)| {

@@ -26,12 +26,21 @@ impl Axis {
 
     /// The shortest span of round numbers that holds every finite value.
     pub fn around(values: impl Iterator<Item = f64>, length: f64) -> Self {
+        Self::stepped(values, 0.0, length)
+    }
+
+    /// The same, with ticks at whole numbers only.
+    pub fn counting(values: impl Iterator<Item = f64>, length: f64) -> Self {
+        Self::stepped(values, 1.0, length)
+    }
+
+    fn stepped(values: impl Iterator<Item = f64>, least_step: f64, length: f64) -> Self {
         let spans = values.filter(|value| value.is_finite()).map(|value| (value, value));
         let (low, high) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         let flat = high - low <= high.abs().max(1e-3) * 1e-9;
         let room = if flat { (high.abs() / 10.0).max(1.0) } else { 0.0 };
         let (low, high) = (low - room, high + room);
-        let rough = high / STEPS - low / STEPS;
+        let rough = (high / STEPS - low / STEPS).max(least_step);
         let power = 10_f64.powf(rough.log10().floor());
         let step = power * [1.0, 2.0, 5.0].into_iter().find(|k| k * power >= rough).unwrap_or(10.0);
         let (first, last) = ((low / step).floor() as i64, (high / step).ceil() as i64);

@@ -53,12 +53,12 @@ pub fn tracks(caption: &Caption, x_title: &str, panels: &[Panel<Track>]) -> Char
     Layout { caption, legend: Vec::new(), most_plots: 2 * MOST_PLOTS }.with(panels, plot)
 }
 
-/// Tracks to compare, on one scale from zero. What is above `ceiling` is drawn at the top.
-pub fn curves(caption: &Caption, x_title: &str, named: &[Panel<Track>], ceiling: f64) -> Chart {
+/// Tracks to compare, on one scale from zero.
+pub fn curves(caption: &Caption, x_title: &str, named: &[Panel<Track>]) -> Chart {
     let legend = named.iter().enumerate().map(|(place, it)| (marker(place), it.heading.clone()));
     let data: Vec<_> = named.iter().map(|it| &it.data).collect();
     let plot = |tracks: &Vec<&Track>, width| {
-        let shown = tracks.iter().copied().flatten().map(|point| point.1.min(ceiling));
+        let shown = tracks.iter().copied().flatten().map(|point| point.1);
         track_plot(x_title, tracks, shown.chain([0.0]), fit((560.0, 280.0), width))
     };
     Layout { caption, legend: legend.collect(), most_plots: 1 }
@@ -72,7 +72,7 @@ fn track_plot(
     shown: impl Iterator<Item = f64>,
     (width, height): Point,
 ) -> Figure {
-    let x_axis = Axis::around(tracks.iter().copied().flatten().map(|point| point.0), width);
+    let x_axis = Axis::counting(tracks.iter().copied().flatten().map(|point| point.0), width);
     let y_axis = Axis::around(shown, height);
     let mut plot = Figure::default();
     x_axis.draw_horizontal(&mut plot, height);

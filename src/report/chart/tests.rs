@@ -49,10 +49,7 @@ fn every_chart(names: &[String], variants: usize) -> [(&'static str, Chart); 7] 
         ),
         ("elo", elo_bars(&caption(), "Elo", scores().into_iter().map(elo).collect())),
         ("tracks", tracks(&caption(), "Step", &named().map(track).collect::<Vec<_>>())),
-        (
-            "curves",
-            curves(&caption(), "Step", &named().take(2).map(track).collect::<Vec<_>>(), 1.0),
-        ),
+        ("curves", curves(&caption(), "Step", &named().take(2).map(track).collect::<Vec<_>>())),
     ]
 }
 

@@ -26,6 +26,9 @@ for (const link of document.querySelectorAll(".problems a")) {
   link.addEventListener("click", () => (document.querySelector(link.hash).open = true));
 }
 
+// In the workbench it takes that page's colours.
+addEventListener("message", ({ data }) => document.documentElement.classList.toggle("dark", data?.isDark === true));
+
 // Paper cannot be unfolded.
 addEventListener("beforeprint", () => {
   const folded = [...document.querySelectorAll("details:not([open])")];

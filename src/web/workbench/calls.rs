@@ -12,7 +12,7 @@ use super::problems::Edited;
 use super::shared::{Choices, Shared};
 use super::{problems, reference, results};
 use crate::board::GameKind;
-use crate::experiment::record::AdvisedIdea;
+use crate::experiment::record::{AdvisedIdea, TunedNumber};
 use crate::lab::{Lab, starter_experiment, starter_script};
 use crate::limits;
 use crate::script::Shipped;
@@ -74,6 +74,13 @@ pub enum Call {
         advice: AdvisedIdea,
         choices: Choices,
     },
+    /// Gives the text with the numbers that tuning found.
+    Retune {
+        name: String,
+        text: String,
+        numbers: Vec<TunedNumber>,
+        choices: Choices,
+    },
     Runs,
     Run {
         name: String,
@@ -122,6 +129,11 @@ impl Call {
                     &advice,
                     &shared.conditions(choices)?
                 )?)
+            }
+            Self::Retune { name, text, numbers, choices } => {
+                workspace.locate(&name)?;
+                let conditions = shared.conditions(choices)?;
+                json!(lab.with_tuned(name.as_ref(), &text, &numbers, &conditions)?)
             }
             Self::Runs => results::list(shared),
             Self::Run { name } => results::run(shared, &name)?,

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use super::desk;
 use super::shared::{Choices, Shared};
-use crate::experiment::record::{AdvisedIdea, Job, MANIFEST_FILE, PAGE_FILE};
+use crate::experiment::record::{
+    AdvisedIdea, Job, MANIFEST_FILE, PAGE_FILE, TunedNumber, TuningRecord,
+};
 use crate::lab::{Lab, ListedRun};
 use crate::limits;
 use crate::report::chart::Chart;
@@ -41,7 +43,7 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
         (is_plain && !summary.variants.is_empty()).then(|| report::charts(&summary).remove(0).1);
     let players = &summary.manifest.variants[0].players;
     let (script, tuned, ideas) = match &summary.manifest.job {
-        Some(Job::Tune(_)) => (&players[1], Some(&players[0].who), &[][..]),
+        Some(Job::Tune(tuning)) => (&players[1], Some(without_paths(tuning)), &[][..]),
         Some(Job::Advise(advice)) => (&players[0], None, &advice.ideas[..]),
         _ => (&players[0], None, &[][..]),
     };
@@ -56,6 +58,11 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
         "script": shared.workspace.name_of(script.who.as_ref()), "tuned": tuned,
         "trained": trained.and_then(|who| shared.workspace.name_of(who.as_ref())), "is_plain": is_plain,
     }))
+}
+
+/// The page sends these back, so they are kept small.
+fn without_paths(tuning: &TuningRecord) -> Vec<TunedNumber> {
+    tuning.numbers.iter().map(|number| TunedNumber { path: Vec::new(), ..number.clone() }).collect()
 }
 
 /// The first player's, unless there is a sweep.

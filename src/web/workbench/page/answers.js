@@ -23,7 +23,7 @@ export function paragraphs(texts, className = "") {
 function exhibitCard({ heading, sentences, pictures, table: cells, code, advice }, { onPosition, onAdvice, added }) {
   const top = element("header", {}, element("h3", {}, ...prose(heading)));
   const offer = (label, onclick, className = "primary") => top.append(element("button", { className, onclick }, label));
-  if (advice && onAdvice && added.has(advice.idea)) offer("Added; add again", () => onAdvice(advice), "");
+  if (advice && onAdvice && added.includes(advice.idea)) offer("Added; add again", () => onAdvice(advice), "");
   else if (advice && onAdvice) offer("Add it", () => onAdvice(advice));
   if (pictures.length > 0) offer("Show beside the code", () => onPosition(pictures[0], heading));
   const shown = pictures.map((picture, index) => {

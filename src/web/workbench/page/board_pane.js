@@ -214,8 +214,9 @@ export class BoardPane {
   #advice(ending) {
     if (this.#brush) return "Click a square to put the chosen piece on it, or to take it off.";
     if (ending) return ending;
-    if (!this.#players) return `${this.#viewer.board.geometry.colour(this.#turn)} to move. Click a piece, or a move below.`;
-    if (!this.#players[this.#turn]) return "Your move.";
+    const duty = this.#position.legal.every((move) => move.includes("x")) ? ", with a capture to make" : "";
+    if (!this.#players) return `${this.#viewer.board.geometry.colour(this.#turn)} to move${duty}. Click a piece, or a move below.`;
+    if (!this.#players[this.#turn]) return `Your move${duty}.`;
     return this.#viewer.ply < this.#game.moves.length ? "Paused. Go to the end to play on." : "Thinking…";
   }
 

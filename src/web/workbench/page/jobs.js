@@ -26,8 +26,8 @@ export class Jobs {
     this.#history = new VersionHistory(page.applyEdit);
     const onHistory = () => this.#history.show(byId("script").value, page.choices);
     const onJob = (job, script) => this.submit(job, script ?? undefined, { analysed: this.#runView.name });
-    const { applyEdit: onEdit, applyAdvice: onAdvice, showPicture: onPosition, open: onOpen } = page;
-    this.#runView = new RunView({ onHistory, onJob, onEdit, onAdvice, onPosition, onOpen });
+    const { applyNumbers: onNumbers, applyAdvice: onAdvice, showPicture: onPosition, open: onOpen } = page;
+    this.#runView = new RunView(memory, { onHistory, onJob, onNumbers, onAdvice, onPosition, onOpen });
     this.#runView.tabs.choose("summary");
     for (const form of byId("orders").querySelectorAll("form")) {
       form.onsubmit = (event) => {
@@ -64,7 +64,7 @@ export class Jobs {
     const chosen = this.opponents;
     const box = ({ name, summary = name }) => {
       const input = element("input", { type: "checkbox", value: name, checked: chosen.includes(name) });
-      return element("label", { title: summary }, input, element("span", {}, baseName(name)));
+      return element("label", { title: summary, className: own.includes(name) ? "own" : "" }, input, element("span", {}, baseName(name)));
     };
     const rivals = [...shipped.filter(({ plays }) => plays), ...own.map((name) => ({ name }))];
     const others = rivals.filter(({ name }) => name !== byId("script").value);

@@ -1,4 +1,4 @@
-/* global Latest, Tabs, answerSection, ask, byId, chartFigure, element, paragraphs, refill, showOnly, toast */
+/* global Latest, Tabs, answerSection, byId, chartFigure, element, paragraphs, refill, showOnly, toast */
 
 /** One results folder: its findings so far, its report, and the commands that repeat it. */
 export class RunView {
@@ -7,19 +7,18 @@ export class RunView {
   #run = null;
   #job = null;
   #welcome = "";
-  /** The ideas of this run's advice that have been added. */
-  #added = new Set();
   #calls = new Latest();
+  #memory;
   #hooks;
 
   /** `onHistory` is to fill that tab. The other hooks do what the buttons beside a result offer. */
-  constructor(hooks) {
-    this.#hooks = hooks;
+  constructor(memory, hooks) {
+    [this.#memory, this.#hooks] = [memory, hooks];
   }
 
   /** `job` is the status of the job that works on it, if there is one. `welcome` stands in for no run. */
   async show(name, job, welcome) {
-    if (name !== this.name) [this.#run, this.#added, byId("summary").scrollTop] = [null, new Set(), 0];
+    if (name !== this.name) [this.#run, byId("summary").scrollTop] = [null, 0];
     [this.name, this.#job, this.#welcome] = [name, job, welcome];
     if (!this.#run) this.#draw();
     const asked = name ? this.#calls.ask("run", { name }) : (this.#calls.cancel(), Promise.resolve(null));
@@ -52,13 +51,15 @@ export class RunView {
     const stopped = job?.state === "stopped" ? ["Stopped. The finished games are kept, and running it again carries on from them."] : [];
     const verdicts = isRunning ? [] : (run.verdicts ?? []).flatMap(({ lead, text }) => paragraphs([text], `verdict ${lead}`));
     byId("lead").replaceChildren(...errors, ...paragraphs(stopped, "verdict"), ...verdicts);
-    const notes = [...(job?.notes ?? []), ...(isRunning ? [] : (run.notes ?? []))];
-    const add = (advice) => this.#hooks.onAdvice(run.script, advice).then(() => this.#added.add(advice.idea));
-    const hooks = { onPosition: this.#hooks.onPosition, onAdvice: run.script && !isRunning ? add : null, added: this.#added };
+    const notes = isRunning ? paragraphs(job.notes, "faint") : closingNotes(job?.notes ?? [], run.notes ?? []);
+    const key = `added ${this.name}`;
+    const added = this.#memory.get(key) ?? [];
+    const add = (advice) => this.#hooks.onAdvice(run.script, advice).then(() => this.#memory.set(key, [...added, advice.idea]));
+    const hooks = { onPosition: this.#hooks.onPosition, onAdvice: run.script && !isRunning ? add : null, added };
     const answers = (run.answers ?? []).map((answer) => answerSection(answer, hooks));
     const parts = [...answers, ...(run.chart ? [chartFigure(run.chart)] : [])];
     const waiting = isRunning ? "Working… The results appear here as they come." : this.name ? "" : this.#welcome;
-    byId("summary").replaceChildren(...(parts.length > 0 ? parts : paragraphs([waiting], "empty")), ...paragraphs(notes, "faint"));
+    byId("summary").replaceChildren(...(parts.length > 0 ? parts : paragraphs([waiting], "empty")), ...notes);
     refill(byId("commands"), [...new Set([...(run.commands ?? []), ...(job ? [job.command] : [])])].map(commandRow));
     refill(byId("next"), isRunning ? [] : this.#nextSteps(run));
     this.tabs.offer("report", this.hasReport);
@@ -67,8 +68,7 @@ export class RunView {
 
   #nextSteps({ script, tuned, trained, is_plain: isPlain, answers, report }) {
     const button = (label, onclick, className = "") => element("button", { className, onclick }, label);
-    const useTuned = async () => this.#hooks.onEdit(script, await ask("read", { name: tuned }), "the tuned numbers");
-    if (tuned && script) return [button("Use the tuned numbers", useTuned, "primary")];
+    if (tuned && script) return [button("Use the tuned numbers", () => this.#hooks.onNumbers(script, tuned), "primary")];
     if (trained) return [button("Open the trained script", () => this.#hooks.onOpen(trained), "primary")];
     if (!isPlain || !report) return [];
     const isAnalysed = answers.some(({ exhibits }) => exhibits.some(({ pictures }) => pictures.length > 0));
@@ -77,6 +77,13 @@ export class RunView {
       ...(script ? [button("What should I add?", () => this.#hooks.onJob("advise", script))] : []),
     ];
   }
+}
+
+/** What a job said on its way is folded away, apart from its warnings. */
+function closingNotes(said, findings) {
+  const warnings = said.filter((note) => note.startsWith("Warning"));
+  const log = element("details", { className: "faint" }, element("summary", {}, "Progress log"), ...paragraphs(said));
+  return [...paragraphs([...warnings, ...findings], "faint"), ...(said.length > warnings.length ? [log] : [])];
 }
 
 function commandRow(command) {

@@ -85,13 +85,22 @@ class Workbench {
     toast(isSame ? `${baseName(name)} already has ${source}.` : `${baseName(name)} now has ${source}. Undo takes it back.`);
   };
 
-  /** Adds an idea to the text as it is now, so that several can be added in turn. */
-  open = async (name) => (await this.#poll(), this.#open(name));
-
-  applyAdvice = async (name, advice) => {
-    const text = (await this.#open(name))?.text ?? "";
-    await this.applyEdit(name, await ask("apply", { name, text, advice, choices: this.choices }), `the idea “${advice.idea}”`);
+  /** Shows a file that may only just have been written. */
+  open = async (name) => {
+    await this.#poll();
+    await this.#open(name);
+    this.switchTo("write");
   };
+
+  applyAdvice = (name, advice) => this.#revise(name, "apply", { advice }, `the idea “${advice.idea}”`);
+
+  applyNumbers = (name, numbers) => this.#revise(name, "retune", { numbers }, "the tuned numbers");
+
+  /** Has plylab change the text as it is now, so that later edits are kept. */
+  async #revise(name, call, fields, source) {
+    const text = (await this.#open(name))?.text ?? "";
+    await this.applyEdit(name, await ask(call, { name, text, ...fields, choices: this.choices }), source);
+  }
 
   /** Puts a position from a result on the board, under that result's game and size. */
   showPicture = ({ rules: { game, size }, fen, arrows }, heading) => {
@@ -244,7 +253,12 @@ function complain(error) {
 function keepTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const isDark = () => JSON.parse(localStorage.getItem("dark")) ?? system.matches;
-  system.onchange = () => byId("theme").setAttribute("aria-pressed", document.documentElement.classList.toggle("dark", isDark()));
+  const tell = (frame) => frame.contentWindow.postMessage({ isDark: isDark() }, "*");
+  system.onchange = () => {
+    byId("theme").setAttribute("aria-pressed", document.documentElement.classList.toggle("dark", isDark()));
+    byId("report").childNodes.forEach(tell);
+  };
+  byId("report").addEventListener("load", ({ target }) => tell(target), true);
   byId("theme").onclick = () => {
     localStorage.setItem("dark", !isDark());
     system.onchange();
