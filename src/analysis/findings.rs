@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::review::HOPELESS;
 use super::{Analysis, Cause, JudgedMove, Mark, Outlook, Review, Stage, TurningPoint};
 use crate::limits;
 
@@ -82,6 +83,7 @@ impl<'a> Telling<'a> {
         let telling =
             |point: &'a TurningPoint| Some(Self { review, point, judged: review.at(point.ply)? });
         let all = review.turning_points.iter().filter_map(telling);
+        let all = all.filter(|each| each.judged.before >= HOPELESS);
         all.max_by(|a, b| a.judged.loss().total_cmp(&b.judged.loss()))
     }
 

@@ -15,6 +15,8 @@ use crate::search::Interrupt;
 const HELD: f64 = 0.35;
 /// Once the score has fallen this far below a level, later moves decide nothing.
 const FALL: f64 = 0.12;
+/// Below this the game was lost already, as it may be from its opening.
+pub(super) const HOPELESS: f64 = HELD - FALL;
 /// A judge can see the harm late, so this many of a side's moves before a fall may be blamed too.
 const LOOK_BACK: usize = 3;
 

@@ -37,6 +37,18 @@ async function enterFen(page, fen) {
   await page.keyboard.press("Enter");
 }
 
+/** Adds each idea of the advice, after the first has been added. */
+async function addTheRest(page) {
+  const add = page.getByRole("button", { name: "Add it" });
+  for (let added = 1; ; added++) {
+    await page.locator("#text:focus").waitFor();
+    await page.getByRole("tab", { name: "Improve" }).click();
+    await page.getByRole("button", { name: "Added" }).nth(added - 1).waitFor();
+    if ((await add.count()) === 0) return;
+    await add.first().click();
+  }
+}
+
 test("from an empty folder to a script that beats formation, by clicks alone", async (t) => {
   const { page, read } = await openBench(t);
   page.setDefaultTimeout(500_000);
@@ -56,13 +68,11 @@ test("from an empty folder to a script that beats formation, by clicks alone", a
   await press(page, "Undo");
   assert.equal(await page.inputValue("#text"), starter);
   await press(page, "Redo");
-  for (let added = 1; ; added++) {
-    await page.getByRole("tab", { name: "Improve" }).click();
-    await page.getByRole("button", { name: "Added" }).nth(added - 1).waitFor();
-    if ((await add.count()) === 0) break;
-    await add.first().click();
-    await page.locator("#text:focus").waitFor();
-  }
+  await page.focus("#text");
+  await addTheRest(page);
+  await press(page, "Advise");
+  await add.first().click();
+  await addTheRest(page);
   await page.getByRole("tab", { name: "Write" }).click();
   await screenshot(page, "workbench-advised");
   await page.getByRole("tab", { name: "Compare" }).click();
