@@ -8,8 +8,10 @@ fn refusal(text: &str) -> String {
 
 /// Holds whole messages in `snapshots/`; `INSTA_UPDATE=always cargo test` accepts a change.
 pub fn hold(name: &str, reports: &[String]) {
+    // A command to paste has double quotes on Windows.
+    let text = reports.join("\n\n").replace("--fen \"", "--fen '").replace("\" --for", "' --for");
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-        insta::assert_snapshot!(name, reports.join("\n\n"));
+        insta::assert_snapshot!(name, text);
     });
 }
 
