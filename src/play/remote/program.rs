@@ -3,7 +3,7 @@
 use std::env;
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Result, bail};
 use which::which_in;
@@ -24,7 +24,11 @@ const SIGNATURES: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ"];
 pub fn find_program(name: &str, folder: &Path) -> Result<PathBuf> {
     // Windows calls any file with an ending executable.
     let runs = |file: &PathBuf| cfg!(unix) || interpreter_for(file).is_none();
-    let find = |name: &str| which_in(name, env::var_os("PATH"), folder).ok().filter(runs);
+    let find = |name: &str| {
+        // On Windows a path from the root may lack its drive.
+        let name = if Path::new(name).has_root() { absolute(name).ok()? } else { name.into() };
+        which_in(name, env::var_os("PATH"), folder).ok().filter(runs)
+    };
     if let Some(program) = find(name) {
         return Ok(program);
     }
