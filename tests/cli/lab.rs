@@ -1,7 +1,7 @@
 //! An empty folder to run `plylab` in.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -44,11 +44,13 @@ impl Lab {
     /// `plylab` with arguments split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let program = std::env::var_os("PLYLAB").unwrap_or(env!("CARGO_BIN_EXE_plylab").into());
+        // A cross build names this folder without a drive.
+        let cache = path::absolute(concat!(env!("CARGO_TARGET_TMPDIR"), "/cache")).unwrap();
         let mut command = Command::new(program);
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.0.path())
-            .env("PLYLAB_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
+            .env("PLYLAB_CACHE", cache)
             .stdin(Stdio::null());
         command
     }
