@@ -89,7 +89,10 @@ export class Findings {
       const text = Math.abs(worth) >= 1e8 ? `${worth < 0 ? "−" : ""}all` : figure(worth, 3);
       const piece = board.node.querySelector(`.piece[data-on="${square}"]`);
       const kind = [...piece.classList].slice(1).join(" ");
-      labels.append(svgElement("text", { class: kind, x: col * 100 + 52, y: row * 100 + 64, "data-worth-of": square }, text));
+      const label = svgElement("text", { class: kind, x: col * 100 + 52, y: row * 100 + 64, "data-worth-of": square }, text);
+      // A long figure shrinks to stay on its piece.
+      label.style.fontSize = `${Math.min(30, 125 / text.length)}px`;
+      labels.append(label);
     }
     board.node.append(labels);
   }
