@@ -5,8 +5,9 @@ use std::any::TypeId;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Map, NativeCallContext, Position, Variant};
 
 use super::native::{Native, charge};
-use crate::script::link::THAW_LEVELS;
+use crate::script::link::{THAW_LEVELS, UNCHANGED};
 use crate::script::maths::place;
+use crate::script::sandbox;
 use crate::script::table::Table;
 
 /// An array or a table, for the functions that only read one.
@@ -97,6 +98,10 @@ pub fn register(engine: &mut Engine) {
         let levels = arguments[1].take().cast::<i64>() as usize;
         thaw_levels(arguments[0], levels)
     });
+    engine.register_fn(UNCHANGED, |value: Dynamic| {
+        sandbox::refund(1);
+        value
+    });
     register_changer(engine, "+=", 2);
 }
 
@@ -119,7 +124,7 @@ fn checked(table: &Table, index: i64) -> Native<usize> {
     Ok(place(table.len(), index).ok_or_else(out_of_bounds)?)
 }
 
-/// Rhai also stores an item back after calling a method on it, which is no reason to copy a table.
+/// Rhai also stores back an item that a method left as it was, which is no reason to copy a table.
 fn set(list: &mut Dynamic, index: i64, item: Dynamic) -> Native<()> {
     let table = list.clone_cast::<Table>();
     let place = checked(&table, index)?;

@@ -4,6 +4,7 @@
 //! what the reader found. Rhai lets nobody give a function a new body, so each is a stub, whose one
 //! statement has the interpreter run a body from [`Program::bodies`].
 
+mod items;
 mod nodes;
 mod rewrite;
 
@@ -13,7 +14,7 @@ use rhai::{AST, Expr, FnPtr, Module, Position, ScriptFuncDef, Stmt};
 
 use super::api::Builtin;
 use super::syntax::{Callee, Definition, FunctionId, Name, Tree, Written};
-pub use nodes::{Hook, THAW_LEVELS, constant_name};
+pub use nodes::{Hook, THAW_LEVELS, UNCHANGED, constant_name};
 use rewrite::{Rewriter, Stub};
 
 #[derive(Debug)]

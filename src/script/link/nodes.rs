@@ -9,6 +9,8 @@ use crate::script::syntax::Name;
 
 /// A native method that makes arrays of the tables in a variable, to a given depth.
 pub const THAW_LEVELS: &str = "plylab_thaw";
+/// A native method that returns its object, and tells Rhai that the chain before it changed nothing.
+pub const UNCHANGED: &str = "plylab_unchanged";
 
 /// An expression that linking adds, and that the interpreter gives a meaning. Each has one input.
 #[derive(Clone, Copy)]

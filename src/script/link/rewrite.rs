@@ -7,11 +7,10 @@ use rhai::{
     Stmt, StmtBlock, Token,
 };
 
-use super::nodes::{
-    Hook, THAW_LEVELS, block, constant_name, copy, native_call, native_method, variable,
-};
+use super::items::Care;
+use super::nodes::{Hook, block, constant_name, copy, native_call, variable};
 use crate::script::api::Builtin;
-use crate::script::syntax::{self, Access, Callee, Condition, Global, Name, Node, Tree, Written};
+use crate::script::syntax::{self, Callee, Global, Name, Tree, Written};
 
 /// How to call a function or a closure.
 pub struct Stub {
@@ -25,8 +24,8 @@ pub struct Rewriter<'a> {
     functions: Vec<Stub>,
     /// By the names that Rhai gave them.
     closures: HashMap<Name, Stub>,
-    /// How many levels of a chain's root must be arrays before it is run.
-    thaws: HashMap<Position, usize>,
+    /// By the places of their roots.
+    chains: HashMap<Position, Care>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -36,22 +35,7 @@ impl<'a> Rewriter<'a> {
         functions: Vec<Stub>,
         closures: HashMap<Name, Stub>,
     ) -> Self {
-        // A table's row is a temporary value. Rhai stores one back after a native function has
-        // changed it, but not after the script's own code has.
-        let thaws = tree.all().flat_map(|function| {
-            function.body.descendants().filter_map(|expr| {
-                let (Node::Chain(root, links), (_, condition)) = (&expr.node, expr.may_change()?)
-                else {
-                    return None;
-                };
-                let levels =
-                    links.iter().position(|link| matches!(link.access, Access::Method(_)))?;
-                let is_scripts =
-                    condition != Condition::Always && condition.holds(tree, &function.locals);
-                (is_scripts && levels > 0 && root.local().is_some()).then_some((root.at, levels))
-            })
-        });
-        Self { written, functions, closures, thaws: thaws.collect() }
+        Self { written, functions, closures, chains: Care::of_chains(tree) }
     }
 
     fn statement(&self, statement: &mut Stmt) {
@@ -141,13 +125,8 @@ impl<'a> Rewriter<'a> {
                 let (at, root) = (expr_position(&parts.lhs), &mut parts.lhs);
                 if at.is_some_and(|at| self.written.copied_roots.contains(&at)) {
                     copy(root);
-                } else if let Some(&levels) = at.and_then(|at| self.thaws.get(&at)) {
-                    let levels = Expr::IntegerConstant(levels as i64, Position::NONE);
-                    let steps = [
-                        native_method(root.clone(), THAW_LEVELS, vec![levels]),
-                        std::mem::take(expr),
-                    ];
-                    *expr = block(steps.map(|step| Stmt::Expr(step.into())), Position::NONE);
+                } else if let Some(care) = at.and_then(|at| self.chains.get(&at)) {
+                    care.apply(expr);
                 }
             }
             _ => {}

@@ -26,6 +26,8 @@ const BOARDS: [&str; 10] = [
 ];
 const PROGRAMS: u64 = 400;
 const POSITIONS_EACH: usize = 4;
+/// The good reasons for a random program not to compile. A pass that fails its verifier is not one.
+const REFUSALS: [&str; 3] = ["cannot be compiled", "too long to compile", "a closure cannot use"];
 
 type Board = (Rules, Vec<(Position, u32)>);
 
@@ -39,6 +41,16 @@ struct Counts {
     needless: u32,
 }
 
+fn compiled(source: Source, rules: &Rules, setup: &Setup) -> Result<Heuristic, String> {
+    let heuristic = Script::load(source, rules)
+        .and_then(|script| Heuristic::new(&script, rules, setup))
+        .map_err(|error| error.summary())?;
+    match heuristic.backend() {
+        Backend::Compiled => Ok(heuristic),
+        _ => Err(heuristic.warnings()[0].summary()),
+    }
+}
+
 /// The error describes a disagreement. The program can import `LIBRARY` from `folder`.
 fn compare(
     seed: u64,
@@ -48,19 +60,16 @@ fn compare(
     counts: &mut Counts,
 ) -> Result<(), String> {
     let switched_off = seed.is_multiple_of(7).then(|| "one".to_owned());
-    let heuristic = Script::load(Source::at(&folder.join("test.rhai"), text), rules)
-        .and_then(|script| {
-            Heuristic::new(&script, rules, &Setup { switched_off, ..Setup::default() })
-        })
-        .map_err(|error| error.summary())?;
+    let setup = Setup { switched_off, ..Setup::default() };
     counts.programs += 1;
-    if heuristic.backend() != Backend::Compiled {
-        let why = heuristic.warnings()[0].summary();
-        println!("seed {seed}: {why}");
-        counts.not_compiled += 1;
-        // A pass that fails its verifier leaves the script to the interpreter too.
-        return if why.contains("cannot be compiled") { Ok(()) } else { Err(why) };
-    }
+    let heuristic = match compiled(Source::at(&folder.join("test.rhai"), text), rules, &setup) {
+        Ok(heuristic) => heuristic,
+        Err(why) => {
+            println!("seed {seed}: {why}");
+            counts.not_compiled += 1;
+            return if REFUSALS.iter().any(|it| why.contains(it)) { Ok(()) } else { Err(why) };
+        }
+    };
     for turn in 0..POSITIONS_EACH {
         let (position, ply) = positions[(seed as usize * 31 + turn * 17) % positions.len()];
         let (side, rates) = (Side::BOTH[turn % 2], turn > 1 && heuristic.script().rates_moves());

@@ -65,6 +65,7 @@ pub const GRAMMAR: [Grammar; 15] = [
             (if $b { $i } else { $f }) ¦ MIXED[$x] ¦ ($a + [1])[0] ¦ ($a + [2])[-1] ¦ ($a.get($i) ?? 3)
             ($A.pop() ?? 0) ¦ ($A.remove($i) ?? 1) ¦ ($A.shift() ?? 2) ¦ ($M[0].pop() ?? 4)
             term(\"one\", $n) ¦ total($a) ¦ total($m[-1]) ¦ ladder($x, $n)
+            $M[0].extract(0, 3).sum() ¦ ($M[-1].pop()?.abs() ?? 4) ¦ ($L[0].list.shift()?.abs() ?? 0)
             $o.weight ¦ $a.sum() ¦ ($d[$t] ?? 0) ¦ ($d.one ?? 1) ¦ ($d.get($t) ?? 2) ¦ ($D.remove($t) ?? 3)
             total($d.values()) ¦ RECORDS[$x % 2].weight ¦ lib::weigh($o) ¦ ($a.find(|n_v| {§ $b }) ?? 0)
             $a.reduce(|n_t, n_v| {§ n_t + $n }, $n) ¦ $a.map(|n_v| {§ $n }).filter(|n_v| {§ $b }).sum()

@@ -95,6 +95,10 @@ fn a_table_is_an_array_in_every_way() {
         let g = GRID; g[1][0] *= 5; g[0].push(9); let c = CUBE; c[1][1][0] = 0; c[0].pop(); [g, c, GRID, CUBE]
         let g = GRID; g[1].bump_first(); g[0][1].bump(); let w = W; w.rows[1][1].bump(); w.late.king = 2; [g, w, W]
         let g = [GRID, CUBE]; g[0][1].for_each(|| this += 1); g[1][0][0].call(|| this = 0); g
+        let g = GRID; let c = CUBE; [g[0].map(|x| x).len(), g[1].get(0), c[1][0].extract(0).pop(), c[0].get(1).pop(), g, c]
+        let g = GRID; let c = CUBE; let r = RAGGED; [g[0].pop().abs(), c[1].shift()[0], r[3].remove("rows").len, g, c, r]
+        let w = W; let r = RAGGED; [w.rows[1].filter(|x| x > 4).len(), w.rows[0].pop().abs(), r[3].rows.pop().abs(), w, r]
+        let g = GRID; let f = |i| [g[i].pop().abs(), g[i].extract(0).len()]; let got = f.call(1); g[0] = (); [got, g]
         let r = RAGGED; r[3].rows[0] = 1; r[3].keys(); r[1].clear(); r
         let got = []; for (row, i) in GRID { for x in row { got.push(x * i); } row[0] = 0; } got
         [T.map(|x| x + 1), GRID.filter(|row| row[0] > 1), T.reduce(|t, x| t + x, 0), GRID.find(|row| 4 in row)]
@@ -102,6 +106,13 @@ fn a_table_is_an_array_in_every_way() {
         let got = []; for i in [3, -4, 0.5] { try { T[i]; } catch (e) { got.push([e.error, e.index, e.length]); } } got
         "#,
     );
+}
+
+#[test]
+fn the_items_of_a_local_constant_can_be_read_by_any_method() {
+    let body =
+        "const G = GRID; const R = RAGGED; [G[1].map(|x| x).sum(), R[3].len(), R[3].keys(), G]";
+    assert_eq!(in_plylab(body), r#"[7, 1, ["rows"], [[1, 2], [3, 4]]]"#);
 }
 
 #[test]
