@@ -165,6 +165,12 @@ impl<'a> Heap<'a> {
         &self.words[self.start(array, word)..][..self.words[array as usize] as usize]
     }
 
+    /// The items of an array in the heap that holds only integers.
+    pub fn integers(self, array: i64) -> Option<&'a [i64]> {
+        let is_int = |&tag| tag == Kind::Int as i64;
+        (array < VIEW && self.column(array, 0).iter().all(is_int)).then(|| self.column(array, 1))
+    }
+
     #[inline]
     pub fn item(self, array: i64, index: usize) -> Item {
         let mut item = Item::default();

@@ -148,6 +148,9 @@ fn is_nested(tag: i64, word: i64) -> bool {
 
 pub fn find(cx: &Context, position: &Position, array: i64, holder: i64) -> Option<i64> {
     let wanted = cx.heap().item(holder, 0);
+    if let Some(integers) = cx.heap().integers(array).filter(|_| wanted[0] == Kind::Int as i64) {
+        return Some(integers.iter().position(|&n| n == wanted[1]).map_or(0, |at| at as i64 + 1));
+    }
     for (after, item) in (1..).zip(cx.heap().items(array)) {
         if equal(cx, position, item, wanted)? {
             return Some(after);
