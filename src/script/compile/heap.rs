@@ -165,10 +165,9 @@ impl<'a> Heap<'a> {
         &self.words[self.start(array, word)..][..self.words[array as usize] as usize]
     }
 
-    /// The items of an array in the heap that holds only integers.
-    pub fn integers(self, array: i64) -> Option<&'a [i64]> {
-        let is_int = |&tag| tag == Kind::Int as i64;
-        (array < VIEW && self.column(array, 0).iter().all(is_int)).then(|| self.column(array, 1))
+    /// Whether every item of an array in the heap is of this kind.
+    pub fn holds_only(self, array: i64, kind: Kind) -> bool {
+        self.column(array, 0).iter().all(|&tag| tag == kind as i64)
     }
 
     #[inline]

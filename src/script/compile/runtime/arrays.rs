@@ -114,7 +114,7 @@ impl Context {
     }
 
     pub(super) fn sort(&mut self, array: i64) -> Option<i64> {
-        let all = |kind| self.heap().column(array, 0).iter().all(|&tag| tag == kind as i64);
+        let all = |kind| self.heap().holds_only(array, kind);
         let (start, length) = (self.heap().start(array, 1), self.heap().length(array));
         let float = |word: &i64| self.tape.value(f64::from_bits(*word as u64));
         match (all(Kind::Int), all(Kind::Float)) {
@@ -148,8 +148,9 @@ fn is_nested(tag: i64, word: i64) -> bool {
 
 pub fn find(cx: &Context, position: &Position, array: i64, holder: i64) -> Option<i64> {
     let wanted = cx.heap().item(holder, 0);
-    if let Some(integers) = cx.heap().integers(array).filter(|_| wanted[0] == Kind::Int as i64) {
-        return Some(integers.iter().position(|&n| n == wanted[1]).map_or(0, |at| at as i64 + 1));
+    if wanted[0] == Kind::Int as i64 && array < VIEW && cx.heap().holds_only(array, Kind::Int) {
+        let found = cx.heap().column(array, 1).iter().position(|&n| n == wanted[1]);
+        return Some(found.map_or(0, |at| at as i64 + 1));
     }
     for (after, item) in (1..).zip(cx.heap().items(array)) {
         if equal(cx, position, item, wanted)? {
