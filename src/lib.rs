@@ -16,6 +16,7 @@ mod report;
 mod rules;
 mod script;
 mod search;
+mod shipped;
 mod stats;
 #[cfg(test)]
 mod testing;
@@ -25,3 +26,4 @@ mod tuning;
 mod web;
 
 pub use cli::main;
+pub use script::MeteredAllocator;

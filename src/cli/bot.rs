@@ -6,7 +6,7 @@ use serde_json::json;
 use super::flags::SearchFlags;
 use super::output::{note, say_json};
 use super::{Context, Status};
-use crate::play::remote::{Address, Bridge, Host, Listener, RmiAddress, serve_stdio};
+use crate::play::remote::{Address, Bridge, Listener, RmiAddress, ServedPlayer, serve_stdio};
 use crate::play::{PlayerSpec, Venue, Who};
 use crate::rules::RuleOptions;
 
@@ -51,35 +51,41 @@ impl Args {
             wanted = RuleOptions::from(rules);
         }
         let conditions = context.conditions(&self.search)?;
-        let loader = conditions.loader(Venue::Referee)?;
-        let host = Arc::new(Host::new(loader, spec, conditions.seed(), |text| note(text))?);
-        let name = host.entrant_for_any(wanted)?.name().to_owned();
+        let loader = conditions.loader(&context.host, Venue::Referee)?;
+        let served =
+            Arc::new(ServedPlayer::new(loader, spec, conditions.seed(), |text| note(text))?);
+        let name = served.entrant_for_any(wanted)?.name().to_owned();
         match (&self.way.listen, &self.way.rmi) {
-            (Some(address), _) => listen(host, &name, address, context),
-            (_, Some(address)) => register(host, &name, address, context),
+            (Some(address), _) => listen(served, &name, address, context),
+            (_, Some(address)) => register(served, &name, address, context),
             _ => {
-                serve_stdio(&host)?;
-                Ok(if host.has_failed() { Status::Faulty } else { Status::Done })
+                serve_stdio(&served)?;
+                Ok(if served.has_failed() { Status::Faulty } else { Status::Done })
             }
         }
     }
 }
 
-fn listen(host: Arc<Host>, name: &str, address: &Address, context: &Context) -> Result<Status> {
+fn listen(
+    served: Arc<ServedPlayer>,
+    name: &str,
+    address: &Address,
+    context: &Context,
+) -> Result<Status> {
     let listener = Listener::bind(address)?;
     announce(name, &format!("tcp://{}", listener.address()?), "", context)?;
-    listener.serve(&host)
+    listener.serve(&served)
 }
 
 fn register(
-    host: Arc<Host>,
+    served: Arc<ServedPlayer>,
     name: &str,
     address: &RmiAddress,
     context: &Context,
 ) -> Result<Status> {
     let interrupt = context.catch_interrupt();
-    let registered =
-        Bridge::compile().and_then(|bridge| bridge.register(host, address, &interrupt));
+    let registered = Bridge::compile(&context.host)
+        .and_then(|bridge| bridge.register(served, address, &interrupt));
     if interrupt.is_raised() {
         return Ok(Status::Interrupted);
     }

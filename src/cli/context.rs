@@ -11,18 +11,21 @@ use super::output::warn;
 use super::progress::Progress;
 use crate::board::Position;
 use crate::lab::{Conditions, Lab, Line, Stopped};
+use crate::play::Host;
 use crate::rules::{Playout, Rules};
 use crate::search::Interrupt;
 
 pub struct Context {
+    pub host: Host,
     pub flags: SharedFlags,
     interrupt: Interrupt,
     winds_down: Arc<AtomicBool>,
 }
 
 impl Context {
-    pub fn new(flags: SharedFlags) -> Result<Self> {
-        let context = Self { flags, interrupt: Interrupt::default(), winds_down: Arc::default() };
+    pub fn new(host: Host, flags: SharedFlags) -> Result<Self> {
+        let context =
+            Self { host, flags, interrupt: Interrupt::default(), winds_down: Arc::default() };
         let (interrupt, winds_down) = (context.interrupt.clone(), context.winds_down.clone());
         let on_ctrl_c = move || {
             if !winds_down.swap(false, Ordering::SeqCst) {
@@ -50,7 +53,7 @@ impl Context {
         let (threads, interrupt) = (self.flags.threads, self.interrupt.clone());
         let heed =
             |heeds| if heeds { drop(self.catch_interrupt()) } else { self.release_interrupt() };
-        match job(&Lab { threads, interrupt, listener: &Progress::new(&heed) }) {
+        match job(&Lab { host: &self.host, threads, interrupt, listener: &Progress::new(&heed) }) {
             Err(error) if error.is::<Stopped>() => Ok(Status::Interrupted),
             Ok(_) if self.interrupt.is_raised() => Ok(Status::Interrupted),
             done => done,
@@ -82,7 +85,8 @@ impl Context {
 
     pub fn playout(&self, line: &Line) -> Result<Playout> {
         let (interrupt, listener) = (self.interrupt.clone(), &Progress::new(&|_| ()));
-        Lab { threads: None, interrupt, listener }.playout(line, &self.flags.conditions())
+        Lab { host: &self.host, threads: None, interrupt, listener }
+            .playout(line, &self.flags.conditions())
     }
 
     /// The shared flags, with the keys for all players.

@@ -63,7 +63,12 @@ impl Args {
         let playout = context.playout(&line)?;
         self.ply = self.ply.filter(|_| line.stored.is_none()).or(Some(playout.plies()));
         self.watch.run([&player], self.fens.as_deref(), || {
-            let heuristic = load_heuristic(&player, playout.rules(), context.flags.backend)?;
+            let heuristic = load_heuristic(
+                &player,
+                playout.rules(),
+                context.flags.backend,
+                context.host.library,
+            )?;
             heuristic.warnings().iter().for_each(|warning| warn(warning.summary()));
             let can_rate = heuristic.script().rates_moves();
             ensure!(

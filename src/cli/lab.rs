@@ -1,3 +1,4 @@
+use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use serde_json::json;
 use super::output::{note, say, say_json};
 use super::web::parse_port;
 use super::{Context, Status};
+use crate::lab::Workspace;
 use crate::web::Workbench;
 
 /// Open the workbench in a browser: write, see, compare and improve in one window
@@ -30,7 +32,10 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         context.rules().and(context.position())?;
         let (conditions, threads) = (context.flags.conditions(), context.flags.threads);
-        let workbench = Workbench::serve(&self.dir, self.port, conditions, threads)?;
+        // This makes the folder, if it is new.
+        Workspace::open(&self.dir)?;
+        env::set_current_dir(&self.dir)?;
+        let workbench = Workbench::serve(context.host.clone(), self.port, conditions, threads)?;
         let (address, interrupt) = (workbench.address(), context.catch_interrupt());
         if context.flags.json { say_json(&json!({ "url": address })) } else { say(&address) }?;
         note("The workbench is at that address until Ctrl-C.");

@@ -24,11 +24,12 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let kind = context.rules()?.kind();
         if let Some(name) = &self.name {
-            let shipped = Shipped::named(kind, name)?;
+            let shipped = context.host.library.named(kind, name)?;
             return self.write.map_or_else(|| print(shipped), |file| copy(shipped, &file, context));
         }
         let wanted = context.flags.rule_options().game;
-        let shipped = Shipped::all().filter(|each| wanted.is_none_or(|kind| kind == each.kind));
+        let shipped =
+            context.host.library.all().filter(|each| wanted.is_none_or(|kind| kind == each.kind));
         if context.flags.json {
             for each in shipped {
                 say_json(

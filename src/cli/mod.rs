@@ -35,6 +35,7 @@ mod tune;
 mod watch;
 mod web;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
@@ -43,6 +44,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use self::context::Context;
 use self::flags::SharedFlags;
 use crate::limits;
+use crate::play::Host;
+use crate::shipped::LIBRARY;
 
 /// A lab for game heuristics: write one as a Rhai script, and see how it plays.
 #[derive(Parser)]
@@ -133,23 +136,25 @@ impl Status {
     }
 }
 
-/// Runs the `plylab` command with this process's arguments.
-pub fn main() -> ExitCode {
+/// Runs the `plylab` command with this process's arguments. Bots run under `supervisor`, which is
+/// the path of a program that calls this function too.
+pub fn main(supervisor: Option<PathBuf>) -> ExitCode {
     if let Some(status) = crate::play::remote::help_if_asked() {
         return status;
     }
-    let status = run_on_a_deep_stack().unwrap_or_else(|error| {
+    let host = Host { library: LIBRARY, supervisor };
+    let status = run_on_a_deep_stack(host).unwrap_or_else(|error| {
         output::complain(&error);
         Status::BadInput
     });
     ExitCode::from(status as u8)
 }
 
-fn run_on_a_deep_stack() -> Result<Status> {
+fn run_on_a_deep_stack(host: Host) -> Result<Status> {
     let run = || {
         let matches = help::grouped(Cli::command()).get_matches();
         let Cli { command, flags } = Cli::from_arg_matches(&matches)?;
-        command.run(&Context::new(flags)?)
+        command.run(&Context::new(host, flags)?)
     };
     let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(run);
     thread

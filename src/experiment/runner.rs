@@ -152,14 +152,15 @@ fn sole_use(entrant: &Entrant) -> Option<String> {
 mod tests {
     use super::*;
     use crate::experiment::OpeningSource;
-    use crate::play::{Keys, Loader, PlayerSpec, Venue};
+    use crate::play::{Host, Keys, Loader, PlayerSpec, Venue};
     use crate::script::Backend;
     use crate::testing::rules_with;
 
     /// Each pair's index and half-points, in order, until `enough` have ended.
     fn pairs(threads: u16, enough: usize) -> Vec<(usize, u8)> {
         let rules = rules_with("game=hexapawn size=5");
-        let mut loader = Loader::new(rules, Keys::default(), Backend::Auto, Venue::Lab);
+        let mut loader =
+            Loader::new(&Host::for_tests(), rules, Keys::default(), Backend::Auto, Venue::Lab);
         let [strong, weak] = ["material,depth=3", "random"]
             .map(|player| loader.load(&PlayerSpec::parse(player).unwrap(), &drop).unwrap());
         let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, 30).unwrap();

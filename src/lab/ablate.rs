@@ -16,7 +16,7 @@ impl Lab<'_> {
         mut experiment: Experiment,
     ) -> Result<Played> {
         let rules = conditions.rules()?;
-        let load = |player| load_heuristic(player, &rules, conditions.backend);
+        let load = |player| load_heuristic(player, &rules, conditions.backend, self.host.library);
         let whole = load(script)?;
         let players = ablated_players(script, &whole)?;
         let mut tripped = Vec::new();

@@ -146,7 +146,7 @@ impl Lab<'_> {
             for side in Side::BOTH.into_iter().filter(|&side| is_wanted(side)) {
                 let author = sides[side.index()].and_then(|script| {
                     let load = || {
-                        archive.script(script, conditions, self.listener).inspect_err(|why| {
+                        archive.script(script, conditions, self).inspect_err(|why| {
                             self.listener
                                 .warn(&format!("{why:#}; its mistakes are given no cause"));
                         })

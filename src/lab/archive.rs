@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Conditions, Listener};
+use super::{Conditions, Lab};
 use crate::analysis::Game;
 use crate::board::Side;
 use crate::experiment::record::{GameRecord, Record};
@@ -88,15 +88,15 @@ impl Archive {
         &self,
         side: ScriptSide,
         conditions: &Conditions,
-        listener: &dyn Listener,
+        lab: &Lab<'_>,
     ) -> Result<(Searcher, String)> {
         let record = self.record().context("a PDN file holds no scripts")?;
         let variant = &record.manifest.variants[side.variant];
         let player = &variant.players[side.player];
         let mut loader =
-            Loader::new(variant.rules, Keys::default(), conditions.backend, Venue::Lab);
+            Loader::new(lab.host, variant.rules, Keys::default(), conditions.backend, Venue::Lab);
         let spec = record.player(player)?;
-        let entrant = loader.load(&spec, &|news| listener.tables(news))?;
+        let entrant = loader.load(&spec, &|news| lab.listener.tables(news))?;
         let name = spec.to_string();
         let name = Path::new(&name).strip_prefix(&record.folder)?.to_string_lossy().into_owned();
         Ok((entrant.searcher().context("it is not a script")?.clone(), name))

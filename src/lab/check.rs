@@ -37,7 +37,9 @@ impl Lab<'_> {
         let (rules, first) = (conditions.rules()?, conditions.start(self.listener)?);
         let mut scripts: Vec<_> = scripts.iter().collect();
         drop_libraries(&mut scripts, |script| script, self.listener);
-        let load = |player: &&PlayerSpec| load_heuristic(player, &rules, conditions.backend);
+        let load = |player: &&PlayerSpec| {
+            load_heuristic(player, &rules, conditions.backend, self.host.library)
+        };
         let loaded: Vec<_> = scripts.iter().map(load).collect();
         let names: Vec<_> = scripts
             .iter()
@@ -49,7 +51,7 @@ impl Lab<'_> {
             who: &player.who,
             heuristic: loaded.as_ref().ok(),
         });
-        let same = same_values(&entries.collect::<Vec<_>>(), conditions.seed());
+        let same = same_values(&entries.collect::<Vec<_>>(), self.host.library, conditions.seed());
         let check = move |((player, loaded), same_as): ((&PlayerSpec, Result<Heuristic>), _)| {
             let findings =
                 loaded.map(|script| (script.backend(), review(&script, first, conditions.seed())));

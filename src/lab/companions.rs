@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{Conditions, Lab, Listener};
 use crate::limits;
-use crate::script::{Script, Shipped, weights_beside};
+use crate::script::{Script, weights_beside};
 use crate::text::{self, Writer};
 
 /// The files that a version of a script at some path would lack.
@@ -73,7 +73,7 @@ impl Lab<'_> {
     /// Writes a shipped heuristic to a file, with its weights.
     pub fn copy_shipped(&self, name: &str, path: &Path, conditions: &Conditions) -> Result<()> {
         let (rules, writer) = (conditions.rules()?, Writer::new([]));
-        let shipped = Shipped::named(rules.kind(), name)?;
+        let shipped = self.host.library.named(rules.kind(), name)?;
         let script = Script::load(shipped.source(), &rules)?;
         let lacking = Lacking::beside(path, &script, &writer)?;
         self.listener.kept(writer.save(path, shipped.text.as_bytes())?);

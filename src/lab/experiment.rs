@@ -36,7 +36,7 @@ impl Lab<'_> {
         observer: Option<&mut dyn RunObserver>,
     ) -> Result<Played> {
         drop_libraries(&mut settings.players, |entry| &entry.spec, self.listener);
-        let (plan, listener) = (&Plan::new(settings, self.listener)?, self.listener);
+        let (plan, listener) = (&Plan::new(settings, self.host, self.listener)?, self.listener);
         if settings.is_class {
             self.point_out_twins(&plan.entrants[0], settings.seed);
         }

@@ -34,7 +34,7 @@ impl Lab<'_> {
         conditions: &Conditions,
         observer: &mut dyn Observer,
     ) -> Result<(FinishedGame, [String; 2])> {
-        let mut loader = conditions.loader(Venue::Lab)?;
+        let mut loader = conditions.loader(self.host, Venue::Lab)?;
         let opening = Playout::new(loader.rules, conditions.start(self.listener)?);
         loader.human_interface = human_interface;
         let entrants = loader.load_all(&players, &|news| self.listener.tables(news))?;

@@ -28,7 +28,7 @@ impl Lab<'_> {
         conditions: &Conditions,
     ) -> Result<Entrant> {
         let (mut loader, tell) =
-            (conditions.loader(Venue::Lab)?, |news| self.listener.tables(news));
+            (conditions.loader(self.host, Venue::Lab)?, |news| self.listener.tables(news));
         match (&player.who, unsaved) {
             (Who::File(path), Some(text)) => {
                 let script = Script::load(Source::at(path, text), &loader.rules)?;
@@ -85,7 +85,8 @@ mod tests {
 
     #[test]
     fn each_piece_of_unsaved_text_has_its_worth_to_its_own_side() {
-        let lab = Lab { threads: None, interrupt: Default::default(), listener: &() };
+        let host = &crate::play::Host::for_tests();
+        let lab = Lab { host, threads: None, interrupt: Default::default(), listener: &() };
         let text = "fn worth(b, w) { 7 * b.men(w).len() + 30 / b.kings(w).len() }
             fn evaluatePosition(b) { worth(b, getColor()) - 2 * worth(b, !getColor()) }";
         let player = PlayerSpec::parse("never saved.rhai").unwrap();

@@ -48,7 +48,7 @@ impl JudgeChoice<'_> {
     }
 
     fn load(&self, spec: &PlayerSpec, rules: Rules, lab: &Lab<'_>) -> Result<Entrant> {
-        Loader::new(rules, Keys::default(), self.conditions.backend, Venue::Lab)
+        Loader::new(lab.host, rules, Keys::default(), self.conditions.backend, Venue::Lab)
             .load(spec, &|news| lab.listener.tables(news))
     }
 

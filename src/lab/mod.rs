@@ -40,9 +40,11 @@ pub use tune::{Tuned, Tuning};
 pub use workspace::{Language, ListedRun, Workspace};
 
 use crate::experiment::Runner;
+use crate::play::Host;
 use crate::search::Interrupt;
 
 pub struct Lab<'a> {
+    pub host: &'a Host,
     /// Games played at once; by default, one for each core.
     pub threads: Option<u16>,
     /// Stops the job, which keeps what it has finished.

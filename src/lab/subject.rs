@@ -34,7 +34,7 @@ impl<'a> Subject<'a> {
         given: &PlayerSpec,
         conditions: &'a Conditions,
     ) -> Result<(Self, Entrant)> {
-        let mut loader = conditions.loader(Venue::Lab)?;
+        let mut loader = conditions.loader(lab.host, Venue::Lab)?;
         ensure!(
             loader.config(given).trace.is_none(),
             "this plays too many games to trace; trace a `search` or a `match`"
@@ -68,7 +68,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn entrant_of(&self, version: &Script) -> Result<Entrant> {
-        let mut loader = self.conditions.loader(Venue::Lab)?;
+        let mut loader = self.conditions.loader(self.lab.host, Venue::Lab)?;
         loader.load_with_script(&self.player, version, &|news| self.lab.listener.tables(news))
     }
 

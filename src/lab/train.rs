@@ -106,8 +106,9 @@ impl Lab<'_> {
         let start = subject.entrant_of(&subject.script)?;
         let keys = Keys { without: None, on_error: None, ..start.config().stated.clone() };
         let champion = PlayerSpec { who: Who::Shipped("champion".into()), keys };
-        let champion =
-            conditions.loader(Venue::Lab)?.load(&champion, &|news| self.listener.tables(news))?;
+        let champion = conditions
+            .loader(self.host, Venue::Lab)?
+            .load(&champion, &|news| self.listener.tables(news))?;
         let (runner, listener) = (&self.runner()?, self.listener);
         let trainer = Trainer {
             script,

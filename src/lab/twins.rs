@@ -2,7 +2,7 @@
 
 use super::Lab;
 use crate::play::{Entrant, Who};
-use crate::script::{Heuristic, Script, Setup, Shipped, twins};
+use crate::script::{Heuristic, Library, Script, Setup, Shipped, twins};
 
 pub struct Entry<'a> {
     pub name: &'a str,
@@ -20,7 +20,7 @@ impl Lab<'_> {
         };
         let (entries, mut named): (Vec<_>, Vec<String>) =
             (entrants.iter().map(entry).collect(), Vec::new());
-        for (entry, same) in entries.iter().zip(same_values(&entries, seed)) {
+        for (entry, same) in entries.iter().zip(same_values(&entries, self.host.library, seed)) {
             if !same.is_empty() && !named.iter().any(|name| name == entry.name) {
                 self.listener.warn(&format!(
                     "{} gives the same values as {}",
@@ -34,7 +34,7 @@ impl Lab<'_> {
 }
 
 /// For each entry, the other files and the shipped heuristics that give the same values.
-pub fn same_values(entries: &[Entry], seed: u64) -> Vec<Vec<String>> {
+pub fn same_values(entries: &[Entry], library: Library, seed: u64) -> Vec<Vec<String>> {
     let mut same = vec![Vec::new(); entries.len()];
     let is_file = |&place: &usize| matches!(entries[place].who, Who::File(_));
     let files = (0..entries.len())
@@ -53,7 +53,8 @@ pub fn same_values(entries: &[Entry], seed: u64) -> Vec<Vec<String>> {
         );
         Some((shipped.name, heuristic.ok()?))
     };
-    let shipped: Vec<_> = Shipped::all()
+    let shipped: Vec<_> = library
+        .all()
         .filter(|each| each.kind == rules.kind() && !each.is_untrained())
         .filter_map(load)
         .collect();

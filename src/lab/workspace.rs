@@ -13,7 +13,7 @@ use crate::experiment::Settings;
 use crate::experiment::record::{MANIFEST_FILE, Record};
 use crate::limits;
 use crate::play::Who;
-use crate::script::{self, Shipped, weights_beside};
+use crate::script::{self, Library, weights_beside};
 use crate::text::{self, Draft, cannot_write, decode, encode_like, grouped, is_same};
 
 /// Folders that other tools fill with thousands of files.
@@ -234,9 +234,10 @@ impl Workspace {
     }
 
     /// The weights of a script here, or of a shipped heuristic, if it has any.
-    pub fn weights_of(&self, name: &str) -> Result<Option<Vec<u8>>> {
+    pub fn weights_of(&self, name: &str, library: Library) -> Result<Option<Vec<u8>>> {
         if !name.contains('.') {
-            return Ok(Shipped::all()
+            return Ok(library
+                .all()
                 .filter(|it| it.name == name)
                 .find_map(|it| it.weights)
                 .map(Vec::from));

@@ -8,9 +8,20 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
-use crate::script::{Number, OnError, Script};
+use crate::script::{Number, Script};
 use crate::search::{Algorithm, Limits};
-use crate::text::{did_you_mean, format_duration, parse_duration, parse_switch, parse_whole};
+use crate::text::{
+    choices, did_you_mean, format_duration, parse_duration, parse_switch, parse_whole,
+};
+
+choices! {
+    /// What happens when a call of a script fails.
+    pub enum OnError {
+        Forfeit = "forfeit",
+        /// The example heuristic gives the value, as in the Java course's program.
+        Example = "example",
+    }
+}
 
 /// A length of time, written with its unit, or `none`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ use super::random::RandomFactory;
 use super::remote::{RemoteFactory, Routes};
 use super::searcher::Searcher;
 use super::traces::Traces;
-use super::{Config, Entrant, HumanInterface, Keys, PlayerFactory, PlayerSpec, Venue, Who};
+use super::{Config, Entrant, Host, HumanInterface, Keys, PlayerFactory, PlayerSpec, Venue, Who};
 use crate::endgames::{self, Cache, OnProgress};
 use crate::rules::Rules;
 use crate::script::{Backend, Heuristic, Number, Script, Setup};
@@ -33,6 +33,7 @@ pub struct Loader {
     pub human_interface: Option<Arc<dyn HumanInterface>>,
     pub venue: Venue,
     pub traces: Traces,
+    host: Host,
     backend: Backend,
     /// The files that players were read from, or that they run.
     inputs: BTreeSet<PathBuf>,
@@ -41,12 +42,13 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn new(rules: Rules, common: Keys, backend: Backend, venue: Venue) -> Self {
+    pub fn new(host: &Host, rules: Rules, common: Keys, backend: Backend, venue: Venue) -> Self {
         let (traces, inputs, keyboard, routes) = Default::default();
         Self {
             rules,
             common,
             human_interface: None,
+            host: host.clone(),
             backend,
             venue,
             traces,
@@ -61,7 +63,7 @@ impl Loader {
         self.inputs.extend(spec.who.files());
         let factory: Arc<dyn PlayerFactory> = match &spec.who {
             Who::File(_) | Who::Shipped(_) => {
-                let script = load_script(&spec.who, &self.rules)?;
+                let script = load_script(&spec.who, &self.rules, self.host.library)?;
                 return self.load_with_script(spec, &script, tell);
             }
             Who::Perfect => {
@@ -87,7 +89,7 @@ impl Loader {
 
     /// The search that gives a person hints.
     fn adviser(&self) -> Result<Searcher> {
-        let script = load_script(&Who::Shipped("champion".into()), &self.rules)?;
+        let script = load_script(&Who::Shipped("champion".into()), &self.rules, self.host.library)?;
         Ok(Searcher {
             rules: self.rules,
             heuristic: Heuristic::new(&script, &self.rules, &Setup::default())?,
@@ -100,7 +102,7 @@ impl Loader {
 
     fn reach(&mut self, spec: &PlayerSpec) -> Result<Arc<dyn PlayerFactory>> {
         let config = self.config(spec);
-        let route = self.routes.to(&spec.who, &self.rules);
+        let route = self.routes.to(&spec.who, &self.rules, &self.host);
         let factory = route.and_then(|route| RemoteFactory::new(route, &self.rules, &config));
         let name = spec.keys.name.as_ref().map_or_else(String::new, |name| format!("{name} at "));
         Ok(Arc::new(factory.with_context(|| format!("cannot reach {name}`{}`", spec.who))?))
@@ -137,7 +139,7 @@ impl Loader {
         let Config { search, timeout, trace, stated } = self.config(spec);
         let searcher = Searcher {
             rules: self.rules,
-            heuristic: heuristic_of(script, &stated, &self.rules, self.backend)?,
+            heuristic: heuristic_of(script, &stated, &self.rules, self.backend, self.host.library)?,
             settings: search,
             oracle: pieces
                 .map(|pieces| Cache::shared().oracle(&self.rules, pieces, tell))

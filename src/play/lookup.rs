@@ -6,13 +6,14 @@ use anyhow::{Result, bail, ensure};
 
 use super::remote::as_exec_player;
 use super::submissions::check_playable;
-use super::{Keys, PlayerSpec, Who};
+use super::{Keys, OnError, PlayerSpec, Who};
 use crate::rules::Rules;
-use crate::script::{Backend, Heuristic, Script, Setup, Shipped, Source};
+use crate::script::{Backend, Heuristic, Library, Script, Setup, Source};
 use crate::text::{Diagnostic, closest, did_you_mean};
 
-pub fn load_script(who: &Who, rules: &Rules) -> Result<Script> {
-    let loaded = find_source(who, rules).and_then(|source| Ok(Script::load(source, rules)?));
+pub fn load_script(who: &Who, rules: &Rules, library: Library) -> Result<Script> {
+    let loaded =
+        find_source(who, rules, library).and_then(|source| Ok(Script::load(source, rules)?));
     match who {
         Who::File(path)
             if loaded.is_err()
@@ -25,9 +26,14 @@ pub fn load_script(who: &Who, rules: &Rules) -> Result<Script> {
 }
 
 /// A player's script with its parameters, for a command that does not search.
-pub fn load_heuristic(player: &PlayerSpec, rules: &Rules, backend: Backend) -> Result<Heuristic> {
-    let script = load_script(&player.who, rules)?;
-    heuristic_of(&script, &player.keys.for_script(&script), rules, backend)
+pub fn load_heuristic(
+    player: &PlayerSpec,
+    rules: &Rules,
+    backend: Backend,
+    library: Library,
+) -> Result<Heuristic> {
+    let script = load_script(&player.who, rules, library)?;
+    heuristic_of(&script, &player.keys.for_script(&script), rules, backend, library)
 }
 
 pub fn heuristic_of(
@@ -35,20 +41,25 @@ pub fn heuristic_of(
     keys: &Keys,
     rules: &Rules,
     backend: Backend,
+    library: Library,
 ) -> Result<Heuristic> {
-    let heuristic = Heuristic::new(script, rules, &setup_for(script, keys, backend)?)?;
+    let mut setup = setup_for(script, keys, backend)?;
+    if keys.on_error == Some(OnError::Example) {
+        setup.stand_in = Some(library.named(rules.kind(), "example")?.source());
+    }
+    let heuristic = Heuristic::new(script, rules, &setup)?;
     keys.without.iter().try_for_each(|term| check_term(&heuristic, term))?;
     Ok(heuristic)
 }
 
-fn find_source(who: &Who, rules: &Rules) -> Result<Source> {
+fn find_source(who: &Who, rules: &Rules, library: Library) -> Result<Source> {
     match who {
         Who::File(path) => check_playable(path).and_then(|()| Ok(Source::read(path)?)),
         Who::Shipped(name) if Path::new(&format!("{name}.rhai")).is_file() => {
             let hint = |error| anyhow::anyhow!("{error}; did you mean `{name}.rhai`?");
-            Ok(Shipped::named(rules.kind(), name).map_err(hint)?.source())
+            Ok(library.named(rules.kind(), name).map_err(hint)?.source())
         }
-        Who::Shipped(name) => Ok(Shipped::named(rules.kind(), name)?.source()),
+        Who::Shipped(name) => Ok(library.named(rules.kind(), name)?.source()),
         other => {
             bail!("`{other}` is not a script; give a .rhai or .java file or a shipped heuristic")
         }
@@ -71,7 +82,7 @@ pub fn setup_for(script: &Script, keys: &Keys, backend: Backend) -> Result<Setup
         parameters: keys.parameters.clone().into_iter().collect(),
         backend,
         switched_off: keys.without.clone(),
-        on_error: keys.on_error.unwrap_or_default(),
+        stand_in: None,
     })
 }
 

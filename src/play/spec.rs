@@ -6,8 +6,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Keys;
-use crate::script::Shipped;
 use crate::text::shell;
+
+/// These mean the shipped heuristics even where a folder has the same name.
+const SHIPPED_NAMES: [&str; 12] = [
+    "example",
+    "material",
+    "advancement",
+    "formation",
+    "mobility",
+    "endgame",
+    "samuel",
+    "champion",
+    "master",
+    "patterns",
+    "network",
+    "passed",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Who {
@@ -47,9 +62,7 @@ impl Who {
                 "random" => Self::Random,
                 "perfect" => Self::Perfect,
                 "human" => Self::Human,
-                name if path.is_dir() && Shipped::all().all(|each| each.name != name) => {
-                    Self::File(path)
-                }
+                name if path.is_dir() && !SHIPPED_NAMES.contains(&name) => Self::File(path),
                 name => Self::Shipped(name.into()),
             }
         })

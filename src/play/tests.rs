@@ -35,7 +35,7 @@ impl Player for Recital {
 }
 
 fn loader(venue: Venue) -> Loader {
-    Loader::new(Rules::default(), Keys::default(), Backend::Auto, venue)
+    Loader::new(&Host::for_tests(), Rules::default(), Keys::default(), Backend::Auto, venue)
 }
 
 fn reciting(spec: &str, answers: &'static str) -> Entrant {
@@ -132,4 +132,12 @@ fn defaults_depend_on_the_player_and_the_venue() {
     assert_eq!(keys(Venue::Referee, "example,time=9s"), "time=4750ms timeout=5s");
     assert_eq!(keys(Venue::Referee, "example,depth=3"), "depth=3 timeout=5s");
     assert_eq!(keys(Venue::Referee, "human"), "");
+}
+
+#[test]
+fn a_host_without_a_supervisor_is_told_what_to_add() {
+    let bot = PlayerSpec::parse("exec:cargo").unwrap();
+    let error = loader(Venue::Lab).load(&bot, &drop).err().unwrap();
+    assert!(format!("{error:#}").contains("set `Host::supervisor`"), "{error:#}");
+    assert!(remote::is_own_trouble(&error));
 }

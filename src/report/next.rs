@@ -2,7 +2,6 @@
 
 use super::summary::Summary;
 use crate::experiment::record::PlayerRecord;
-use crate::script::Shipped;
 use crate::text::shell;
 
 impl Summary {
@@ -23,8 +22,8 @@ impl Summary {
             .iter()
             .enumerate()
             .filter(|&(place, each)| each.script.is_some() && has_lost(place));
-        let is_shipped =
-            |player: &PlayerRecord| Shipped::named(played.rules.kind(), &player.who).is_ok();
+        // A file's name has an ending or a folder.
+        let is_shipped = |player: &PlayerRecord| !player.who.contains(['.', '/', '\\']);
         let Some((place, player)) = losers.min_by_key(|(_, player)| is_shipped(player)) else {
             return Vec::new();
         };

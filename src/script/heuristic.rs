@@ -6,7 +6,7 @@ use super::compile::{Compiled, Machine, Mode, Subject};
 use super::error::Fault;
 use super::evaluators::{FallingBack, Interpreted, Native};
 use super::interpreter::{Interpreter, Notes, Question};
-use super::{Number, Script, Shipped, api, java};
+use super::{Number, Script, Source, api, java};
 use crate::board::{Position, Side};
 use crate::rules::{Move, Rules};
 use crate::search::Evaluator;
@@ -24,17 +24,6 @@ choices! {
     }
 }
 
-choices! {
-    /// What comes of a call that fails.
-    #[derive(Default)]
-    pub enum OnError {
-        #[default]
-        Forfeit = "forfeit",
-        /// The example heuristic gives the value, as in the Java environment.
-        Example = "example",
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
     /// New values for the script's parameters; of two with one name, the later counts.
@@ -42,7 +31,8 @@ pub struct Setup {
     pub backend: Backend,
     /// A term that gives zero.
     pub switched_off: Option<String>,
-    pub on_error: OnError,
+    /// The script whose value is used for a call that fails. With none, the failure is an error.
+    pub stand_in: Option<Source>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -82,7 +72,7 @@ impl Heuristic {
             false => script.clone(),
         };
         let refused = |fault: Fault| fault.against(script.source());
-        let falls_back = setup.on_error == OnError::Example;
+        let falls_back = setup.stand_in.is_some();
         let switched_off = setup.switched_off.as_deref();
         let interpreter =
             Interpreter::new(script, rules, &parameters, switched_off).map_err(refused)?;
@@ -104,22 +94,19 @@ impl Heuristic {
         warnings.extend(script.untrained());
         warnings
             .extend(source.port().into_iter().flat_map(|port| java::warnings(port, source.file())));
+        let prepare_stand_in =
+            |source| Self::new(&Script::load(source, rules)?, rules, &Setup::default());
         Ok(Self(Arc::new(Prepared {
             script: script.clone(),
             rules: *rules,
             setup: Setup { parameters, ..setup.clone() },
             interpreter,
             compiled,
-            fallback: falls_back.then(|| Self::example(rules)).transpose()?,
+            fallback: setup.stand_in.clone().map(prepare_stand_in).transpose()?,
             warnings,
             reads_ply: script.calls(|builtin| builtin == api::Builtin::Board(api::Board::GetPly)),
             logs: script.calls(api::Builtin::logs),
         })))
-    }
-
-    fn example(rules: &Rules) -> Result<Self, Diagnostic> {
-        let shipped = Shipped::named(rules.kind(), "example").expect("every game has an example");
-        Self::new(&Script::load(shipped.source(), rules)?, rules, &Setup::default())
     }
 
     pub fn script(&self) -> &Script {

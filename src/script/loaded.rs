@@ -27,6 +27,7 @@ struct Parts {
 
 impl Script {
     pub fn load(mut source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
+        sandbox::require_allocator()?;
         source.translate()?;
         let parsed = sandbox::on_deep_stack(|| {
             syntax::parse(&mut source).map(|(tree, written)| (link::link(&tree, written), tree))

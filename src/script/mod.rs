@@ -26,18 +26,20 @@ mod source;
 mod syntax;
 mod table;
 #[cfg(test)]
+mod testing;
+#[cfg(test)]
 mod tests;
 mod weights;
 
 pub use api::names as api_names;
 pub use gradient::{Differentiable, Slopes};
-pub use heuristic::{Backend, Explanation, Heuristic, OnError, Setup};
+pub use heuristic::{Backend, Explanation, Heuristic, Setup};
 pub use java::{is_java, port};
 pub use loaded::Script;
 pub use outline::{companion_paths, is_entry};
 pub use parameters::{Literal, Number, Parameter, Table, rewrite};
 pub use review::{Review, review, twins};
-pub use sandbox::within;
-pub use shipped::Shipped;
+pub use sandbox::{MeteredAllocator, within};
+pub use shipped::{Library, Shipped};
 pub use source::Source;
 pub use weights::{WeightsFile, is_weights, weights_beside};

@@ -1,8 +1,12 @@
-//! The library of heuristics that is embedded in the binary.
+//! The heuristics that come with the program. The host embeds them, and hands them down.
 
 use super::{Source, WeightsFile};
 use crate::board::GameKind;
 use crate::text::did_you_mean;
+
+/// The heuristics that can be played by name.
+#[derive(Clone, Copy, Debug)]
+pub struct Library(&'static [Shipped]);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shipped {
@@ -22,39 +26,19 @@ pub struct NotShipped {
     hint: String,
 }
 
-macro_rules! library {
-    ($($kind:ident in $folder:literal: $($name:literal $(with $ending:literal)?),+;)+) => {
-        &[$($(Shipped {
-            kind: GameKind::$kind,
-            name: $name,
-            text: include_str!(concat!("../../heuristics/", $folder, "/", $name, ".rhai")),
-            weights: library!(@weights $($folder, $name, $ending)?),
-        },)+)+]
-    };
-    (@weights) => { None };
-    (@weights $folder:literal, $name:literal, $ending:literal) => {
-        Some(include_bytes!(concat!("../../heuristics/", $folder, "/", $name, $ending)))
-    };
-}
-
-/// In the order of study.
-const LIBRARY: &[Shipped] = library! {
-    Draughts in "draughts":
-        "example", "material", "advancement", "formation", "mobility", "endgame", "samuel", "champion",
-        "master" with ".safetensors";
-    Draughts in "untrained": "patterns", "network";
-    Hexapawn in "hexapawn": "example", "material", "advancement", "passed", "champion";
-};
-
-impl Shipped {
-    pub fn all() -> impl Iterator<Item = Self> {
-        LIBRARY.iter().copied()
+impl Library {
+    pub const fn new(heuristics: &'static [Shipped]) -> Self {
+        Self(heuristics)
     }
 
-    pub fn named(kind: GameKind, name: &str) -> Result<Self, NotShipped> {
-        let namesakes = || Self::all().filter(|each| each.name.eq_ignore_ascii_case(name));
+    pub fn all(self) -> impl Iterator<Item = Shipped> {
+        self.0.iter().copied()
+    }
+
+    pub fn named(self, kind: GameKind, name: &str) -> Result<Shipped, NotShipped> {
+        let namesakes = || self.all().filter(|each| each.name.eq_ignore_ascii_case(name));
         namesakes().find(|each| each.kind == kind).ok_or_else(|| {
-            let names = Self::all().filter(|each| each.kind == kind).map(|each| each.name);
+            let names = self.all().filter(|each| each.kind == kind).map(|each| each.name);
             let hint = match namesakes().next() {
                 Some(other) => format!("; it needs --game {}", other.kind),
                 None => did_you_mean(name, names.chain(["random", "human", "perfect"])),
@@ -62,7 +46,9 @@ impl Shipped {
             NotShipped { kind, name: name.into(), hint }
         })
     }
+}
 
+impl Shipped {
     /// The first line of its opening comment.
     pub fn summary(&self) -> &'static str {
         self.text.lines().next().unwrap_or_default().trim_start_matches("// ")

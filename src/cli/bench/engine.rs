@@ -11,7 +11,7 @@ use crate::board::GameKind::{self, Draughts, Hexapawn};
 use crate::board::Side;
 use crate::cli::output::table;
 use crate::experiment::{Duel, OpeningSource, Openings, Runner};
-use crate::play::{Entrant, Keys, Loader, PlayerSpec, Venue, Who};
+use crate::play::{Entrant, Host, Keys, Loader, PlayerSpec, Venue, Who};
 use crate::rules::{Playout, Rules};
 use crate::script::Backend;
 use crate::search::Interrupt;
@@ -48,25 +48,25 @@ struct Rate {
     per_second: f64,
 }
 
-pub fn measure() -> Result<Figures> {
-    measure_on(&BOARDS, BATCH_PAIRS)
+pub fn measure(host: &Host) -> Result<Figures> {
+    measure_on(host, &BOARDS, BATCH_PAIRS)
 }
 
-fn measure_on(boards: &[(GameKind, u8, u32, u32)], pairs: usize) -> Result<Figures> {
+fn measure_on(host: &Host, boards: &[(GameKind, u8, u32, u32)], pairs: usize) -> Result<Figures> {
     let (mut perft, mut search) = (Vec::new(), Vec::new());
     for &(kind, size, perft_depth, search_depth) in boards {
         let rules = Rules::usual(kind, size);
         perft.push(rate(&rules, perft_depth, || Ok(rules.perft(&rules.start(), perft_depth)))?);
-        let player = example(rules, Keys { depth: Some(search_depth), ..Keys::default() })?;
+        let player = example(host, rules, Keys { depth: Some(search_depth), ..Keys::default() })?;
         search.push(rate(&rules, search_depth, || search_nodes(&player))?);
     }
     let nodes = search.iter().map(|rate| rate.nodes).sum();
-    Ok(Figures { perft, search, nodes, games_per_second: batch_rates(pairs)? })
+    Ok(Figures { perft, search, nodes, games_per_second: batch_rates(host, pairs)? })
 }
 
-fn example(rules: Rules, keys: Keys) -> Result<Entrant> {
+fn example(host: &Host, rules: Rules, keys: Keys) -> Result<Entrant> {
     let spec = PlayerSpec { who: Who::Shipped("example".into()), keys };
-    Loader::new(rules, Keys::default(), Backend::Auto, Venue::Lab).load(&spec, &drop)
+    Loader::new(host, rules, Keys::default(), Backend::Auto, Venue::Lab).load(&spec, &drop)
 }
 
 fn search_nodes(player: &Entrant) -> Result<u64> {
@@ -91,10 +91,10 @@ fn rate(rules: &Rules, depth: u32, work: impl Fn() -> Result<u64>) -> Result<Rat
     Ok(rate)
 }
 
-fn batch_rates(pairs: usize) -> Result<[f64; 2]> {
+fn batch_rates(host: &Host, pairs: usize) -> Result<[f64; 2]> {
     let rules = Rules::default();
     let player =
-        &example(rules, Keys { depth: Some(4), quiescence: Some(false), ..Keys::default() })?;
+        &example(host, rules, Keys { depth: Some(4), quiescence: Some(false), ..Keys::default() })?;
     let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, pairs)?;
     let duels = || (0..pairs).map(|opening| Duel { entrants: [player; 2], openings, opening });
     let mut best = [0.0_f64; 2];
@@ -133,7 +133,8 @@ impl fmt::Display for Figures {
 
 #[test]
 fn a_small_benchmark_counts_its_work() {
-    let figures = measure_on(&[(Draughts, 8, 5, 8), (Hexapawn, 6, 3, 8)], 1).unwrap();
+    let figures =
+        measure_on(&Host::for_tests(), &[(Draughts, 8, 5, 8), (Hexapawn, 6, 3, 8)], 1).unwrap();
     assert_eq!([figures.perft[0].nodes, figures.perft[1].nodes], [7361, 216]);
     assert!(figures.to_string().contains("node count: 10059\n"), "{figures}");
 }

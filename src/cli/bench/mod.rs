@@ -41,12 +41,19 @@ impl Args {
         let scripts = if given.is_empty() {
             scripts::measure_samples()?
         } else {
-            scripts::measure_given(&given, &context.rules()?, context.flags.backend)?
+            scripts::measure_given(
+                &given,
+                &context.rules()?,
+                context.flags.backend,
+                context.host.library,
+            )?
         };
         if !context.flags.json {
             say(&scripts)?;
         }
-        let engine = (given.is_empty() && !self.samples).then(engine::measure).transpose()?;
+        let engine = (given.is_empty() && !self.samples)
+            .then(|| engine::measure(&context.host))
+            .transpose()?;
         if context.flags.json {
             say_json(&Figures { scripts, engine })?;
         } else if let Some(engine) = engine {

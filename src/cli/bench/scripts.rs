@@ -13,7 +13,7 @@ use crate::cli::output::{table, warn};
 use crate::play::{PlayerSpec, load_heuristic, setup_for};
 use crate::rules::{Playout, Rules};
 use crate::script::samples::{InRust, POPCOUNTS, SAMPLES};
-use crate::script::{Backend, Heuristic, Script, Setup, Source};
+use crate::script::{Backend, Heuristic, Library, Script, Setup, Source};
 use crate::search::{Engine, Evaluator, Failure, Interrupt, Limits, Request, Settings};
 
 /// Leaves come from this many searches, spread over random games.
@@ -70,10 +70,15 @@ pub fn measure_samples() -> Result<Figures> {
     Ok(Figures { scripts, loops })
 }
 
-pub fn measure_given(players: &[PlayerSpec], rules: &Rules, backend: Backend) -> Result<Figures> {
+pub fn measure_given(
+    players: &[PlayerSpec],
+    rules: &Rules,
+    backend: Backend,
+    library: Library,
+) -> Result<Figures> {
     let leaves = leaves(rules)?;
     let speed = |player| {
-        let loaded = load_heuristic(player, rules, backend)?;
+        let loaded = load_heuristic(player, rules, backend, library)?;
         loaded.warnings().iter().for_each(|warning| warn(warning.summary()));
         let setup = setup_for(loaded.script(), &player.keys, backend)?;
         Backends::new(loaded.script(), rules, setup)?.speed(&leaves, None)

@@ -18,7 +18,7 @@ use super::{Duel, Listener, OpeningSource, Openings, Settings};
 use crate::board::Position;
 use crate::endgames::{Cache, usual_pieces};
 use crate::limits;
-use crate::play::{Entrant, Loader};
+use crate::play::{Entrant, Host, Loader};
 use crate::rules::Rules;
 use crate::text::{counted, grouped};
 use roster::Roster;
@@ -37,12 +37,12 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(settings: &Settings, listener: &dyn Listener) -> Result<Self> {
+    pub fn new(settings: &Settings, host: &Host, listener: &dyn Listener) -> Result<Self> {
         let combinations = settings.combinations()?;
         check_size(settings, combinations.len())?;
         check_sprt(settings)?;
         let openings = draw_openings(settings, &combinations, listener)?;
-        let roster = Roster::new(settings, &combinations, listener)?;
+        let roster = Roster::new(settings, &combinations, host, listener)?;
         check_starts(&roster, &openings)?;
         let (manifest, scripts) = describe::manifest(settings, &combinations, &roster, &openings);
         warn_of_twins(&manifest, listener);

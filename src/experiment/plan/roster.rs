@@ -10,7 +10,7 @@ use crate::experiment::record::{LeftOut, Pairing};
 use crate::experiment::settings::{Combination, Entry, Place};
 use crate::experiment::{Listener, Settings};
 use crate::play::remote::is_own_trouble;
-use crate::play::{Entrant, Keys, Loader, Unnamed, name_players};
+use crate::play::{Entrant, Host, Keys, Loader, Unnamed, name_players};
 use crate::script::Script;
 use crate::text::{Diagnostic, summary_of};
 
@@ -28,10 +28,16 @@ impl Roster {
     pub fn new(
         settings: &Settings,
         combinations: &[Combination],
+        host: &Host,
         listener: &dyn Listener,
     ) -> Result<Self> {
-        let mut loader =
-            Loader::new(combinations[0].rules, Keys::default(), settings.backend, settings.venue);
+        let mut loader = Loader::new(
+            host,
+            combinations[0].rules,
+            Keys::default(),
+            settings.backend,
+            settings.venue,
+        );
         loader.human_interface.clone_from(&settings.human_interface);
         let loaded = (0..settings.players.len())
             .map(|player| {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::{Fixture, Manifest};
 use crate::board::Side;
+use crate::play::OnError;
 use crate::rules::Outcome;
-use crate::script::OnError;
 use crate::text::escape;
 
 /// The last column follows from the first, so a row that was cut short never passes for whole.

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::{Settings, USUAL_SEED};
 use crate::board::Position;
 use crate::experiment::Listener;
-use crate::play::{Keys, Loader, Venue};
+use crate::play::{Host, Keys, Loader, Venue};
 use crate::rules::{RuleOptions, Rules};
 use crate::script::Backend;
 
@@ -33,8 +33,8 @@ impl Conditions {
         self.seed.unwrap_or(USUAL_SEED)
     }
 
-    pub fn loader(&self, venue: Venue) -> Result<Loader> {
-        Ok(Loader::new(self.rules()?, self.keys.clone(), self.backend, venue))
+    pub fn loader(&self, host: &Host, venue: Venue) -> Result<Loader> {
+        Ok(Loader::new(host, self.rules()?, self.keys.clone(), self.backend, venue))
     }
 }
 

@@ -2,21 +2,19 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Context, Result, bail, ensure};
-use which::{which, which_all};
 
+use super::jdk::{Classes, Jdk};
 use super::link::Link;
-use super::process::Process;
 use super::protocol::Order;
-use super::scratch::ScratchFolder;
 use super::trouble::HelperFailed;
-use super::{Address, Host, Listener, RmiAddress};
+use super::{Address, Listener, RmiAddress, ServedPlayer};
 use crate::limits;
+use crate::play::Host;
 use crate::play::lines::{Clock, Silence};
 use crate::rules::Rules;
 use crate::search::Interrupt;
@@ -29,20 +27,12 @@ const SOURCES: [(&str, &str); 4] = [
     ("Server.java", include_str!("java/Server.java")),
 ];
 
-/// A small JVM that starts quickly, leaves no files, and accepts no huge object from a peer.
-const JVM_OPTIONS: [&str; 6] = [
-    "-XX:+IgnoreUnrecognizedVMOptions",
-    "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
-    "-XX:-UsePerfData",
-    "-Xmx128m",
-    "-Djdk.serialFilter=maxarray=100000;maxdepth=50;maxbytes=10000000",
-];
+/// A small JVM, which accepts no huge object from a peer.
+const JVM_OPTIONS: [&str; 2] =
+    ["-Xmx128m", "-Djdk.serialFilter=maxarray=100000;maxdepth=50;maxbytes=10000000"];
 
-/// The bridge's classes, in a folder that lasts as long as this does.
 pub struct Bridge {
-    java: PathBuf,
-    classes: ScratchFolder,
+    classes: Classes,
 }
 
 impl Bridge {
@@ -53,29 +43,12 @@ impl Bridge {
         Ok(())
     }
 
-    pub fn compile() -> Result<Arc<Self>> {
-        let (compiler, java) = find_jdk().context(
+    pub fn compile(host: &Host) -> Result<Arc<Self>> {
+        let jdk = Jdk::find().context(
             "RMI needs a Java Development Kit, version 8 or later, and `javac` and `java` were not \
              found in JAVA_HOME or on the PATH; install a JDK, such as Debian's default-jdk-headless",
         )?;
-        let classes = ScratchFolder::new().context("cannot make a folder for the Java bridge")?;
-        for (name, source) in SOURCES {
-            fs_err::write(classes.path().join(name), source)
-                .context("cannot write the Java bridge")?;
-        }
-        let mut javac = Process::command(&compiler)?;
-        javac.args(JVM_OPTIONS[..4].iter().map(|option| format!("-J{option}")));
-        javac.args(["-cp", ".", "-d", "."]).args(SOURCES.map(|(name, _)| name));
-        javac.current_dir(classes.path());
-        let (mut javac, _input, _output) = Process::start(javac)?;
-        if !javac.wait(limits::JAVA_START).is_some_and(|status| status.success()) {
-            let (end, errors) = (javac.describe_end(), javac.take_stderr().join("\n"));
-            let compiler = compiler.display();
-            bail!(HelperFailed(format!(
-                "{compiler} cannot compile the Java bridge: {end}\n{errors}"
-            )));
-        }
-        Ok(Arc::new(Self { java, classes }))
+        Ok(Arc::new(Self { classes: jdk.compile(host, "the Java bridge", &SOURCES)? }))
     }
 
     /// A link that plays the Java bot at `address`.
@@ -83,25 +56,25 @@ impl Bridge {
         start(self.command("plylab.Client", address)?, interrupt).map(|(link, _)| link)
     }
 
-    /// Registers a Java bot at `address` that takes its moves from `host`, through a loopback port.
+    /// Registers a Java bot at `address` that takes its moves from `served`, through a loopback port.
     pub fn register(
         self: Arc<Self>,
-        host: Arc<Host>,
+        served: Arc<ServedPlayer>,
         address: &RmiAddress,
         interrupt: &Interrupt,
     ) -> Result<Registration> {
         let listener = Listener::bind(&Address::any_loopback_port())?;
-        let (source, time) = (listener.address()?, host.assumed_time());
+        let (source, time) = (listener.address()?, served.assumed_time());
         let mut command = self.command("plylab.Server", address)?;
         command.args([source.host, source.port.to_string(), time.as_millis().to_string()]);
-        command.arg(Order::Hello(host.rules).to_string());
-        thread::Builder::new().spawn(move || listener.serve(&host))?;
+        command.arg(Order::Hello(served.rules).to_string());
+        thread::Builder::new().spawn(move || listener.serve(&served))?;
         let (link, remark) = start(command, interrupt)?;
         Ok(Registration { link, remark, _bridge: self })
     }
 
     fn command(&self, class: &str, address: &RmiAddress) -> Result<Command> {
-        let mut command = Process::command(&self.java)?;
+        let mut command = self.classes.java();
         command.args(JVM_OPTIONS).arg("-cp").arg(self.class_path()?).arg(class);
         command.args([&address.registry.host, &address.registry.port.to_string(), &address.name]);
         Ok(command)
@@ -111,7 +84,7 @@ impl Bridge {
     fn class_path(&self) -> Result<OsString> {
         let theirs = env::var_os("CLASSPATH");
         let theirs = theirs.iter().flat_map(env::split_paths);
-        Ok(env::join_paths([self.classes.path().into()].into_iter().chain(theirs))?)
+        Ok(env::join_paths([self.classes.folder().into()].into_iter().chain(theirs))?)
     }
 }
 
@@ -169,12 +142,4 @@ impl Drop for Registration {
     fn drop(&mut self) {
         self.link.hang_up();
     }
-}
-
-/// `javac` and `java` from one folder, so that what one compiles the other can run.
-fn find_jdk() -> Option<(PathBuf, PathBuf)> {
-    let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
-    let home = home.and_then(|home| which(Path::new(&home).join("bin/javac")).ok());
-    let mut compilers = home.into_iter().chain(which_all("javac").into_iter().flatten());
-    compilers.find_map(|javac| Some((javac.clone(), which(javac.with_file_name("java")).ok()?)))
 }

@@ -12,14 +12,15 @@ use win32job::{ExtendedLimitInfo, Job};
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
 /// A command that runs `program` out of reach of the console's Ctrl-C.
-pub fn command(program: &Path) -> io::Result<Command> {
+pub fn detached_command(program: &Path) -> Command {
     let mut command = Command::new(program);
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
-    Ok(command)
+    command
 }
 
-pub fn own_command() -> io::Result<Command> {
-    command(&std::env::current_exe()?)
+/// The job object does a supervisor's work.
+pub fn command(_supervisor: &Path, program: &Path) -> Command {
+    detached_command(program)
 }
 
 /// No process of plylab's stands between the referee and the bot.

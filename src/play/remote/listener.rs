@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::process::GRACE;
 use super::protocol::Reply;
 use super::serve::serve;
-use super::{Address, Host};
+use super::{Address, ServedPlayer};
 use crate::limits;
 use crate::play::lines::Lines;
 
@@ -29,36 +29,36 @@ impl Listener {
     }
 
     /// Serves referees until the program ends.
-    pub fn serve(self, host: &Arc<Host>) -> ! {
+    pub fn serve(self, served: &Arc<ServedPlayer>) -> ! {
         loop {
-            let accepted = self.0.accept().and_then(|(stream, _)| accept(stream, host));
+            let accepted = self.0.accept().and_then(|(stream, _)| accept(stream, served));
             if let Err(error) = accepted {
-                host.complain(&anyhow::Error::new(error).context("cannot take a connection"));
+                served.complain(&anyhow::Error::new(error).context("cannot take a connection"));
                 thread::sleep(GRACE);
             }
         }
     }
 }
 
-fn accept(mut stream: TcpStream, host: &Arc<Host>) -> io::Result<()> {
-    let Some(reserved) = host.reserve_connection() else {
+fn accept(mut stream: TcpStream, served: &Arc<ServedPlayer>) -> io::Result<()> {
+    let Some(reserved) = served.reserve_connection() else {
         let busy = format!("this bot is already playing {} games", limits::BOT_CONNECTIONS);
         let _ = stream.write_all(format!("{}\n", Reply::Log(busy)).as_bytes());
         return Ok(());
     };
-    let host = host.clone();
+    let served = served.clone();
     thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || {
         // An error here means that the referee has already gone.
-        let _ = play(&stream, &host);
+        let _ = play(&stream, &served);
         drop(reserved);
         let _ = stream.shutdown(Shutdown::Both);
     })?;
     Ok(())
 }
 
-fn play(stream: &TcpStream, host: &Host) -> io::Result<()> {
+fn play(stream: &TcpStream, served: &ServedPlayer) -> io::Result<()> {
     stream.set_nodelay(true)?;
     stream.set_write_timeout(Some(limits::BOT_GREETING))?;
-    serve(host, &Lines::new(stream.try_clone()?)?, stream, Some(limits::BOT_GREETING));
+    serve(served, &Lines::new(stream.try_clone()?)?, stream, Some(limits::BOT_GREETING));
     Ok(())
 }

@@ -5,8 +5,8 @@
 
 mod address;
 mod deadline;
-mod host;
 mod java;
+mod jdk;
 #[cfg(windows)]
 mod job;
 mod link;
@@ -18,6 +18,7 @@ mod protocol;
 mod route;
 mod scratch;
 mod serve;
+mod served;
 #[cfg(unix)]
 mod supervisor;
 mod trouble;
@@ -25,7 +26,6 @@ mod trouble;
 use std::process::ExitCode;
 
 pub use address::{Address, RmiAddress};
-pub use host::Host;
 pub use java::Bridge;
 pub use listener::Listener;
 pub use player::RemoteFactory;
@@ -33,7 +33,8 @@ pub use program::as_exec_player;
 pub use protocol::USUAL_TIME;
 pub use route::Routes;
 pub use serve::serve_stdio;
-pub use trouble::is_own_trouble;
+pub use served::ServedPlayer;
+pub use trouble::{HelperFailed, is_own_trouble};
 
 /// Does the work of one of the helper processes that plylab starts, if this process is one.
 pub fn help_if_asked() -> Option<ExitCode> {

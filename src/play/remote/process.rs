@@ -36,13 +36,13 @@ pub struct Process {
 
 impl Process {
     /// The command to give to [`Self::start`], once it has its arguments.
-    pub fn command(program: &Path) -> io::Result<Command> {
-        platform::command(program)
+    pub fn command(supervisor: &Path, program: &Path) -> Command {
+        platform::command(supervisor, program)
     }
 
-    /// A command that runs this program again, and is not ended with it.
-    pub fn own_command() -> io::Result<Command> {
-        platform::own_command()
+    /// A command that runs the supervisor's program, and is not ended with this process.
+    pub fn detached_command(supervisor: &Path) -> Command {
+        platform::detached_command(supervisor)
     }
 
     /// Returns the process, its standard input and its standard output.

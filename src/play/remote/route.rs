@@ -13,8 +13,8 @@ use super::program::find_program;
 use super::protocol::Reply;
 use super::{Address, Bridge, RmiAddress};
 use crate::limits;
-use crate::play::Who;
 use crate::play::lines::{Clock, Silence};
+use crate::play::{Host, Who};
 use crate::rules::Rules;
 use crate::search::Interrupt;
 
@@ -27,28 +27,29 @@ pub struct Routes {
 }
 
 impl Routes {
-    pub fn to(&mut self, who: &Who, rules: &Rules) -> Result<Arc<Route>> {
+    pub fn to(&mut self, who: &Who, rules: &Rules, host: &Host) -> Result<Arc<Route>> {
         if matches!(who, Who::Rmi(_)) {
             Bridge::check(rules)?;
         }
         if !self.known.contains_key(who) {
-            let route = Route { way: self.way_to(who)?, lateness: Mutex::default() };
+            let route = Route { way: self.way_to(who, host)?, lateness: Mutex::default() };
             self.known.insert(who.clone(), Arc::new(route));
         }
         Ok(self.known[who].clone())
     }
 
-    fn way_to(&mut self, who: &Who) -> Result<Way> {
+    fn way_to(&mut self, who: &Who, host: &Host) -> Result<Way> {
         Ok(match who {
             Who::Exec { words, folder } => {
+                let supervisor = host.supervisor()?.into();
                 let folder = absolute(Path::new(".").join(folder))?;
                 let program = find_program(&words[0], &folder)?;
-                Way::Exec { program, arguments: words[1..].into(), folder }
+                Way::Exec { supervisor, program, arguments: words[1..].into(), folder }
             }
             Who::Tcp(address) => Way::Tcp(Address::parse(address)?.look_up()?),
             Who::Rmi(address) => {
                 let address = RmiAddress::parse_with_host(address)?;
-                let bridge = self.bridge.take().map_or_else(Bridge::compile, Ok)?;
+                let bridge = self.bridge.take().map_or_else(|| Bridge::compile(host), Ok)?;
                 Way::Rmi(address, self.bridge.insert(bridge).clone())
             }
             _ => bail!("it is not a bot"),
@@ -63,6 +64,7 @@ pub struct Route {
 
 enum Way {
     Exec {
+        supervisor: PathBuf,
         program: PathBuf,
         arguments: Vec<String>,
         folder: PathBuf,
@@ -92,8 +94,8 @@ impl Route {
     pub(super) fn open(&self, interrupt: &Interrupt) -> Result<Link> {
         self.await_late_move(interrupt);
         match &self.way {
-            Way::Exec { program, arguments, folder } => {
-                let mut command = Process::command(program)?;
+            Way::Exec { supervisor, program, arguments, folder } => {
+                let mut command = Process::command(supervisor, program);
                 command.args(arguments).current_dir(folder);
                 Link::to_process(command)
             }

@@ -1,6 +1,6 @@
 //! A temporary folder that goes when this process does, even by `kill -9`.
 //!
-//! A copy of this program makes the folder, and removes it once its standard input ends.
+//! A copy of `plylab` makes the folder, and removes it once its standard input ends.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -26,8 +26,8 @@ pub struct ScratchFolder {
 }
 
 impl ScratchFolder {
-    pub fn new() -> Result<Self> {
-        let mut command = Process::own_command()?;
+    pub fn new(supervisor: &Path) -> Result<Self> {
+        let mut command = Process::detached_command(supervisor);
         command.arg(FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut folder =
             Self { path: std::path::absolute(env::temp_dir())?, holder: command.spawn()? };

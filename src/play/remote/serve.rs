@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::Host;
+use super::ServedPlayer;
 use super::deadline::{Choice, DeadlineSearch};
 use super::protocol::{BadOrder, Go, History, Order, Reply};
 use crate::clock::Moment;
@@ -17,17 +17,22 @@ use crate::search::Interrupt;
 use crate::text::summary_of;
 
 /// Plays one game for the referee that started this process.
-pub fn serve_stdio(host: &Host) -> Result<()> {
-    serve(host, &Lines::new(io::stdin())?, io::stdout(), None);
+pub fn serve_stdio(served: &ServedPlayer) -> Result<()> {
+    serve(served, &Lines::new(io::stdin())?, io::stdout(), None);
     Ok(())
 }
 
 /// Plays one game for the referee that writes `orders` and reads `replies`. The first order must
 /// come within `timeout`.
-pub fn serve(host: &Host, orders: &Lines, replies: impl Write, timeout: Option<Duration>) {
-    let (rules, interrupt) = (host.rules, Interrupt::default());
+pub fn serve(
+    served: &ServedPlayer,
+    orders: &Lines,
+    replies: impl Write,
+    timeout: Option<Duration>,
+) {
+    let (rules, interrupt) = (served.rules, Interrupt::default());
     let mut session =
-        Session { host, replies, rules, history: None, mover: None, replied: Moment::now() };
+        Session { served, replies, rules, history: None, mover: None, replied: Moment::now() };
     let mut clock = Clock::start(timeout);
     while let Ok(line) = orders.next(&clock, &interrupt) {
         let Some(order) = Order::parse(&line.text) else { continue };
@@ -51,7 +56,7 @@ enum Mover {
 }
 
 struct Session<'a, W> {
-    host: &'a Host,
+    served: &'a ServedPlayer,
     replies: W,
     rules: Rules,
     history: Option<History>,
@@ -97,18 +102,18 @@ impl<W: Write> Session<'_, W> {
 
     /// Tells the bot's owner the whole of an error, and returns one line of it for the referee.
     fn report(&self, error: &anyhow::Error) -> Reply {
-        self.host.complain(error);
+        self.served.complain(error);
         Reply::Log(summary_of(error).lines().next().unwrap_or_default().into())
     }
 
     /// Returns the player's name.
     fn prepare(&mut self, rules: Rules) -> Result<String> {
         (self.rules, self.history, self.mover) = (rules, None, None);
-        let entrant = self.host.entrant(&rules)?;
+        let entrant = self.served.entrant(&rules)?;
         let name = entrant.name().to_owned();
         self.mover = Some(match entrant.searcher() {
             Some(searcher) => {
-                Mover::Script(DeadlineSearch::new(searcher, &self.host.keys, self.host.seed)?)
+                Mover::Script(DeadlineSearch::new(searcher, &self.served.keys, self.served.seed)?)
             }
             None => Mover::Other(Box::new(entrant), None),
         });
@@ -117,13 +122,13 @@ impl<W: Write> Session<'_, W> {
 
     fn choose(&mut self, go: &Go, asked: Moment) -> Result<Vec<Reply>> {
         let playout = game_so_far(&self.rules, self.history.take(), go)?;
-        let other_games = self.host.games().saturating_sub(1) as u32;
+        let other_games = self.served.games().saturating_sub(1) as u32;
         let Choice { chosen, log } = match &mut self.mover {
             Some(Mover::Script(searcher)) => {
                 searcher.choose(playout, asked, go.time, other_games)?
             }
             Some(Mover::Other(entrant, player)) => {
-                let chosen = ask(entrant, player, &playout, self.host.seed)?;
+                let chosen = ask(entrant, player, &playout, self.served.seed)?;
                 let Some(chosen) = chosen else { return Ok(vec![Reply::Resign]) };
                 Choice { chosen, log: Vec::new() }
             }

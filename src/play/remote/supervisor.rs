@@ -1,4 +1,4 @@
-//! A bot on Unix runs under a supervisor: a copy of this program, which kills the bot's process
+//! A bot on Unix runs under a supervisor: a copy of `plylab`, which kills the bot's process
 //! group when the bot ends, or when the referee asks or dies, even by `kill -9`. On Linux it also
 //! inherits, and kills, whatever has left the group.
 
@@ -27,20 +27,18 @@ const SIGNALLED: i32 = 128;
 /// since the bot could give it too.
 const OWN_TROUBLE: Signal = Signal::SIGUSR1;
 
-/// A command that runs this program again, out of reach of the terminal's Ctrl-C.
-pub fn own_command() -> io::Result<Command> {
-    // This name still works after the file has been replaced by a new build.
-    let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
-    let mut command = Command::new(own);
+/// A command that runs the supervisor itself, out of reach of the terminal's Ctrl-C.
+pub fn detached_command(supervisor: &Path) -> Command {
+    let mut command = Command::new(supervisor);
     command.arg0("plylab").process_group(0);
-    Ok(command)
+    command
 }
 
 /// A command that runs `program` under a supervisor.
-pub fn command(program: &Path) -> io::Result<Command> {
-    let mut command = own_command()?;
+pub fn command(supervisor: &Path, program: &Path) -> Command {
+    let mut command = detached_command(supervisor);
     command.arg(FLAG).arg(process::id().to_string()).arg(program);
-    Ok(command)
+    command
 }
 
 pub fn shows_own_trouble(status: ExitStatus) -> bool {

@@ -5,6 +5,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::hint::black_box;
 
 /// What the system's allocator adds to each block, roughly.
 const OVERHEAD: u64 = 16;
@@ -50,14 +51,27 @@ fn count_freed(bytes: usize) {
     FREED.set(FREED.get().wrapping_add(bytes as u64 + OVERHEAD));
 }
 
-struct Metered;
+/// The system's allocator, with the count that keeps scripts within their memory limit.
+///
+/// A program that loads scripts must install it:
+///
+/// ```
+/// #[global_allocator]
+/// static ALLOCATOR: plylab::MeteredAllocator = plylab::MeteredAllocator;
+/// # fn main() {}
+/// ```
+pub struct MeteredAllocator;
 
-#[global_allocator]
-static ALLOCATOR: Metered = Metered;
+impl MeteredAllocator {
+    pub(super) fn is_installed() -> bool {
+        drop(black_box(Box::new(0_u8)));
+        ALLOCATED.get() > 0
+    }
+}
 
 // SAFETY: every request goes to `System` unchanged. The counters are plain thread-local cells with
 // no destructor, so counting never allocates or unwinds.
-unsafe impl GlobalAlloc for Metered {
+unsafe impl GlobalAlloc for MeteredAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count_allocated(layout.size());
         // SAFETY: the caller's promises are passed on.

@@ -12,6 +12,8 @@ use rhai::{Engine, OptimizationLevel, Position};
 use super::error::Fault;
 use crate::clock::Moment;
 use crate::limits;
+use crate::text::{Details, Diagnostic};
+pub use meter::MeteredAllocator;
 use meter::Reading;
 
 /// Copying this many bytes counts as one operation.
@@ -146,6 +148,23 @@ pub fn within<T>(time: Option<Duration>, job: impl FnOnce() -> T) -> T {
     let result = job();
     DEADLINE.set(outer);
     result
+}
+
+/// Without the metered allocator, nothing would limit a script's memory.
+pub fn require_allocator() -> Result<(), Diagnostic> {
+    if MeteredAllocator::is_installed() {
+        return Ok(());
+    }
+    Err(Diagnostic::from(Details {
+        message: "no script can be loaded, since this program does not meter memory".into(),
+        help: Some(
+            "add `#[global_allocator] static ALLOCATOR: plylab::MeteredAllocator = \
+             plylab::MeteredAllocator;` to the program"
+                .into(),
+        ),
+        is_own_trouble: true,
+        ..Details::default()
+    }))
 }
 
 /// An engine with no functions, and with every limit set.

@@ -92,7 +92,10 @@ fn the_lessons_have_the_slopes_of_finite_differences() {
             let felt: Vec<_> = (0..slopes.len()).filter(|&place| slopes[place] != 0.0).collect();
             felt.iter().copied().step_by(felt.len().div_ceil(6)).chain([0]).collect()
         });
-        assert!(compare(Shipped::named(rules.kind(), name).unwrap().text, &rules, felt) > 12);
+        assert!(
+            compare(Library::for_tests().named(rules.kind(), name).unwrap().text, &rules, felt)
+                > 12
+        );
     }
 }
 

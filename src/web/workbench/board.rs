@@ -47,7 +47,12 @@ impl Scene {
 
     pub fn position(&self, shared: &Shared) -> Result<Value> {
         let warnings = Warnings::default();
-        let lab = Lab { threads: None, interrupt: Default::default(), listener: &warnings };
+        let lab = Lab {
+            host: &shared.host,
+            threads: None,
+            interrupt: Default::default(),
+            listener: &warnings,
+        };
         let (playout, _) = self.set(shared, &lab)?;
         let (rules, outcome) = (playout.rules(), playout.outcome());
         let legal = if outcome.is_some() { Vec::new() } else { playout.legal_moves() };

@@ -93,7 +93,7 @@ pub enum Call {
 
 impl Call {
     pub fn answer(self, shared: &Shared, interrupt: Interrupt) -> Result<Value> {
-        let lab = &Lab { threads: shared.threads, interrupt, listener: &() };
+        let lab = &Lab { host: &shared.host, threads: shared.threads, interrupt, listener: &() };
         let Shared { workspace, desk, .. } = shared;
         Ok(match self {
             Self::Hello => hello(shared)?,
@@ -103,8 +103,9 @@ impl Call {
                 json!(workspace.save(&name, &text, base.as_deref())?)
             }
             Self::Create { name, text, original } => {
-                let weights =
-                    original.map(|original| workspace.weights_of(&original)).transpose()?;
+                let weights = original
+                    .map(|original| workspace.weights_of(&original, shared.host.library))
+                    .transpose()?;
                 json!(workspace.create(&name, &text, weights.flatten().as_deref())?)
             }
             Self::Starter { choices } => {
@@ -117,7 +118,7 @@ impl Call {
             Self::Move { file, scene } => scene.choose_move(shared, lab, &file)?,
             Self::Start { job, choices, allowed } => {
                 let job = job.prepare(shared, choices)?;
-                let confirm = desk.start(job, allowed, shared.threads)?;
+                let confirm = desk.start(job, allowed, shared.host.clone(), shared.threads)?;
                 json!({ "confirm": confirm, "job": desk.status() })
             }
             Self::Stop => json!(desk.stop()),
@@ -142,7 +143,7 @@ impl Call {
     }
 }
 
-fn hello(Shared { workspace, conditions, .. }: &Shared) -> Result<Value> {
+fn hello(Shared { host, workspace, conditions, .. }: &Shared) -> Result<Value> {
     let game = |kind: GameKind| {
         let (least, usual) = (kind.properties().least_size, kind.properties().usual_size);
         json!({ "name": kind, "least": least, "usual": usual, "most": limits::BOARD_SIZE })
@@ -153,14 +154,14 @@ fn hello(Shared { workspace, conditions, .. }: &Shared) -> Result<Value> {
             "plays": !each.is_untrained(),
         })
     };
-    let kinds: BTreeSet<_> = Shipped::all().map(|each| each.kind).collect();
+    let kinds: BTreeSet<_> = host.library.all().map(|each| each.kind).collect();
     let rules = conditions.rules()?;
     Ok(json!({
         "folder": workspace.root().to_string_lossy(),
         "asked": { "game": conditions.rules.game, "size": conditions.rules.size, "fen": conditions.fen },
         "rules": { "game": rules.kind(), "size": rules.geometry().size() },
         "games": kinds.into_iter().map(game).collect::<Value>(),
-        "library": Shipped::all().map(shipped).collect::<Value>(),
+        "library": host.library.all().map(shipped).collect::<Value>(),
         "reference": reference::all(),
     }))
 }

@@ -14,6 +14,7 @@ use crate::experiment::locked;
 use crate::experiment::record::MANIFEST_FILE;
 use crate::lab::{Event, Lab, Listener, Stopped};
 use crate::limits;
+use crate::play::Host;
 use crate::search::Interrupt;
 use crate::text;
 
@@ -87,6 +88,7 @@ impl Desk {
         &self,
         job: Job,
         allowed: Vec<String>,
+        host: Host,
         threads: Option<u16>,
     ) -> Result<Vec<String>> {
         let (mut inner, Job { name, command, run, mut outsiders, work }) = (locked(&self.0), job);
@@ -102,7 +104,7 @@ impl Desk {
             let own = (progress.clone(), interrupt.clone());
             let thread =
                 thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || {
-                    let lab = Lab { threads, interrupt: own.1, listener: &*own.0 };
+                    let lab = Lab { host: &host, threads, interrupt: own.1, listener: &*own.0 };
                     let done = catch_unwind(AssertUnwindSafe(|| work(&lab)));
                     own.0.finish(
                         done.unwrap_or_else(|_| Err(anyhow!("the job met a fault in plylab"))),

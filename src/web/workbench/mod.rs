@@ -21,6 +21,7 @@ use anyhow::Result;
 
 use super::server::{self, Server};
 use crate::lab::{Conditions, Workspace, write_starter};
+use crate::play::Host;
 use desk::Desk;
 use secrets::Secrets;
 use shared::Shared;
@@ -35,10 +36,10 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    /// Writes the starter if the folder is empty. The folder becomes the current one, so that names
-    /// mean what they would to a command typed there.
+    /// Serves the current folder, so that names mean what they would to a command typed there.
+    /// It is given the starter if it is empty.
     pub fn serve(
-        folder: &Path,
+        host: Host,
         port: Option<u16>,
         conditions: Conditions,
         threads: Option<u16>,
@@ -47,13 +48,13 @@ impl Workbench {
             Some(port) => server::bind(port)?,
             None => server::bind(USUAL_PORT).or_else(|_| server::bind(0))?,
         };
+        let folder = Path::new(".");
         let (rules, workspace) = (conditions.rules()?, Workspace::open(folder)?);
         if workspace.is_empty()? {
             write_starter(folder, &rules)?;
         }
-        std::env::set_current_dir(folder)?;
         let (secrets, desk) = (Secrets::new()?, Desk::default());
-        let shared = Arc::new(Shared { workspace, conditions, threads, secrets, desk });
+        let shared = Arc::new(Shared { host, workspace, conditions, threads, secrets, desk });
         Ok(Self { server: Server::start(listener, routes::all(shared.clone()))?, shared })
     }
 

@@ -5,10 +5,11 @@ use anyhow::{Result, ensure};
 use super::desk::Desk;
 use super::secrets::Secrets;
 use crate::lab::{Conditions, Workspace};
-use crate::play::{PlayerSpec, Who};
+use crate::play::{Host, PlayerSpec, Who};
 use crate::rules::RuleOptions;
 
 pub struct Shared {
+    pub host: Host,
     pub workspace: Workspace,
     /// Those of the command line, which the page's choices are laid over.
     pub conditions: Conditions,

@@ -156,7 +156,8 @@ fn java_speed_beside_a_warm_jvm() {
         (best.as_nanos() as f64 / positions.len() as f64, positions)
     };
     let example =
-        Script::load(Shipped::named(rules.kind(), "example").unwrap().source(), &rules).unwrap();
+        Script::load(Library::for_tests().named(rules.kind(), "example").unwrap().source(), &rules)
+            .unwrap();
     println!(
         "the shipped example: {:.1} ns",
         time(&Heuristic::new(&example, &rules, &Setup::default()).unwrap()).0

@@ -13,7 +13,7 @@ use crate::limits;
 use crate::play::{Entrant, Keys, Loader, PlayerSpec};
 use crate::rules::{RuleOptions, Rules};
 
-pub struct Host {
+pub struct ServedPlayer {
     spec: PlayerSpec,
     /// The keys that the user set, with no defaults: the referee's time stands in for those.
     pub(super) keys: Keys,
@@ -33,7 +33,7 @@ struct Loaded {
     ready: Vec<(Rules, Entrant)>,
 }
 
-impl Host {
+impl ServedPlayer {
     /// `tell` is given whatever the bot's owner should know.
     pub fn new(loader: Loader, spec: PlayerSpec, seed: u64, tell: fn(&str)) -> Result<Self> {
         ensure!(!spec.who.is_remote(), "`{}` is a bot already; give it to the referee", spec.who);

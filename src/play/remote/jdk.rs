@@ -1,0 +1,81 @@
+//! The user's own Java Development Kit, and the helper classes that plylab compiles with it.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use which::{which, which_all};
+
+use super::process::Process;
+use super::scratch::ScratchFolder;
+use super::trouble::HelperFailed;
+use crate::limits;
+use crate::play::Host;
+
+/// A JVM that starts quickly, and leaves no files.
+const QUICK_JVM: [&str; 4] = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+];
+
+/// `javac` and `java` from one folder, so that what one compiles the other can run.
+pub struct Jdk {
+    javac: PathBuf,
+    java: PathBuf,
+}
+
+impl Jdk {
+    /// Looks in `JAVA_HOME`, and then on the `PATH`.
+    pub fn find() -> Option<Self> {
+        let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
+        let home = home.and_then(|home| which(Path::new(&home).join("bin/javac")).ok());
+        let mut compilers = home.into_iter().chain(which_all("javac").into_iter().flatten());
+        compilers
+            .find_map(|javac| Some(Self { java: which(javac.with_file_name("java")).ok()?, javac }))
+    }
+
+    /// Compiles `sources`, each a file's name and its text. Errors call them `what`.
+    pub fn compile(self, host: &Host, what: &str, sources: &[(&str, &str)]) -> Result<Classes> {
+        let supervisor = host.supervisor()?;
+        let folder = ScratchFolder::new(supervisor)
+            .with_context(|| format!("cannot make a folder for {what}"))?;
+        for (name, text) in sources {
+            fs_err::write(folder.path().join(name), text)
+                .with_context(|| format!("cannot write {what}"))?;
+        }
+        let mut command = Process::command(supervisor, &self.javac);
+        command.args(QUICK_JVM.map(|option| format!("-J{option}")));
+        command.args(["-cp", ".", "-d", "."]).args(sources.iter().map(|(name, _)| name));
+        command.current_dir(folder.path());
+        let (mut javac, _input, _output) = Process::start(command)?;
+        if !javac.wait(limits::JAVA_START).is_some_and(|status| status.success()) {
+            let (end, errors) = (javac.describe_end(), javac.take_stderr().join("\n"));
+            let compiler = self.javac.display();
+            bail!(HelperFailed(format!("{compiler} cannot compile {what}: {end}\n{errors}")));
+        }
+        Ok(Classes { supervisor: supervisor.into(), java: self.java, folder })
+    }
+}
+
+/// Compiled classes, in a folder that lasts as long as this does.
+pub struct Classes {
+    supervisor: PathBuf,
+    java: PathBuf,
+    folder: ScratchFolder,
+}
+
+impl Classes {
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// A `java` command that still needs its class path and its main class.
+    pub fn java(&self) -> Command {
+        let mut command = Process::command(&self.supervisor, &self.java);
+        command.args(QUICK_JVM);
+        command
+    }
+}

@@ -1,0 +1,46 @@
+//! The heuristics that are embedded in the program.
+
+use crate::board::GameKind;
+use crate::script::{Library, Shipped};
+
+macro_rules! shipped {
+    ($($kind:ident in $folder:literal: $($name:literal $(with $ending:literal)?),+;)+) => {
+        &[$($(Shipped {
+            kind: GameKind::$kind,
+            name: $name,
+            text: include_str!(concat!("../heuristics/", $folder, "/", $name, ".rhai")),
+            weights: shipped!(@weights $($folder, $name, $ending)?),
+        },)+)+]
+    };
+    (@weights) => { None };
+    (@weights $folder:literal, $name:literal, $ending:literal) => {
+        Some(include_bytes!(concat!("../heuristics/", $folder, "/", $name, $ending)))
+    };
+}
+
+/// In the order of study.
+pub static LIBRARY: Library = Library::new(shipped! {
+    Draughts in "draughts":
+        "example", "material", "advancement", "formation", "mobility", "endgame", "samuel", "champion",
+        "master" with ".safetensors";
+    Draughts in "untrained": "patterns", "network";
+    Hexapawn in "hexapawn": "example", "material", "advancement", "passed", "champion";
+});
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::LIBRARY;
+    use crate::play::{PlayerSpec, Who};
+
+    #[test]
+    fn no_folder_hides_a_shipped_heuristic() {
+        let here = tempfile::tempdir().unwrap();
+        for shipped in LIBRARY.all() {
+            fs::create_dir_all(here.path().join(shipped.name)).unwrap();
+            let player = PlayerSpec::parse_in(shipped.name, here.path()).unwrap();
+            assert_eq!(player.who, Who::Shipped(shipped.name.into()));
+        }
+    }
+}
