@@ -1,7 +1,7 @@
 //! The heuristics that are embedded in the program.
 
-use crate::board::GameKind;
-use crate::script::{Library, Shipped};
+use plylab_engine::board::GameKind;
+use plylab_script::{Library, Shipped};
 
 macro_rules! shipped {
     ($($kind:ident in $folder:literal: $($name:literal $(with $ending:literal)?),+;)+) => {
@@ -31,8 +31,9 @@ pub static LIBRARY: Library = Library::new(shipped! {
 mod tests {
     use std::fs;
 
+    use plylab_play::{PlayerSpec, Who};
+
     use super::LIBRARY;
-    use crate::play::{PlayerSpec, Who};
 
     #[test]
     fn no_folder_hides_a_shipped_heuristic() {

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plylab_experiment::{OpeningSource, Settings, parse_games};
+use plylab_lab::Experiment;
+use plylab_play::PlayerSpec;
 
 use super::experiment::show;
 use super::flags::SearchFlags;
 use super::{Context, Status};
-use crate::experiment::{OpeningSource, Settings, parse_games};
-use crate::lab::Experiment;
-use crate::play::PlayerSpec;
 
 /// Find what each of a script's terms is worth, by playing it against itself without that term
 #[derive(clap::Args)]

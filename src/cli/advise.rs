@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plylab_experiment::parse_games;
+use plylab_lab::Advise;
+use plylab_play::PlayerSpec;
 
 use super::experiment::show;
 use super::flags::SearchFlags;
 use super::{Context, Status};
-use crate::experiment::parse_games;
-use crate::lab::Advise;
-use crate::play::PlayerSpec;
 
 /// Find what to add to a script, by fitting well-known ideas to it and playing them
 #[derive(clap::Args)]

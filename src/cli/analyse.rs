@@ -1,16 +1,17 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plylab_common::limits;
+use plylab_common::text::parse_whole;
+use plylab_experiment::record::{ANALYSIS_FILE, PAGE_FILE};
+use plylab_lab::{Analyse, Analysed};
+use plylab_learning::analysis::Amount;
+use plylab_play::PlayerSpec;
+use plylab_report as report;
 
 use super::flags::SearchFlags;
 use super::output::{say, say_json};
 use super::{Context, Status, summary};
-use crate::analysis::Amount;
-use crate::experiment::record::{ANALYSIS_FILE, PAGE_FILE};
-use crate::lab::{Analyse, Analysed};
-use crate::play::PlayerSpec;
-use crate::text::parse_whole;
-use crate::{limits, report};
 
 /// Find the moves that lost games, and why they were made
 #[derive(clap::Args)]

@@ -1,14 +1,14 @@
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
+use plylab_engine::rules::RuleOptions;
+use plylab_play::remote::{Address, Bridge, Listener, RmiAddress, ServedPlayer, serve_stdio};
+use plylab_play::{PlayerSpec, Venue, Who};
 use serde_json::json;
 
 use super::flags::SearchFlags;
 use super::output::{note, say_json};
 use super::{Context, Status};
-use crate::play::remote::{Address, Bridge, Listener, RmiAddress, ServedPlayer, serve_stdio};
-use crate::play::{PlayerSpec, Venue, Who};
-use crate::rules::RuleOptions;
 
 /// Serve a player to a referee, over standard streams, TCP or Java RMI
 #[derive(clap::Args)]

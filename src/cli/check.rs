@@ -1,16 +1,16 @@
 use std::path::Path;
 
 use anyhow::Result;
+use plylab_common::text::{Diagnostic, counted, escape, grouped, summary_of};
+use plylab_experiment::expand_glob;
+use plylab_lab::{Checked, Lab};
+use plylab_play::PlayerSpec;
+use plylab_script::Backend;
 use serde_json::{Value, json};
 
 use super::output::{say, say_json};
 use super::watch::WatchFlag;
 use super::{Context, Status};
-use crate::experiment::expand_glob;
-use crate::lab::{Checked, Lab};
-use crate::play::PlayerSpec;
-use crate::script::Backend;
-use crate::text::{Diagnostic, counted, escape, grouped, summary_of};
 
 /// Try scripts on thousands of positions, and warn of the classic mistakes
 #[derive(clap::Args)]

@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context as _, Result};
+use plylab_engine::board::Position;
+use plylab_engine::rules::{Playout, Rules};
+use plylab_engine::search::Interrupt;
+use plylab_lab::{Conditions, Lab, Line, Stopped};
+use plylab_play::Host;
 
 use super::Status;
 use super::flags::{SearchFlags, SharedFlags};
 use super::output::warn;
 use super::progress::Progress;
-use crate::board::Position;
-use crate::lab::{Conditions, Lab, Line, Stopped};
-use crate::play::Host;
-use crate::rules::{Playout, Rules};
-use crate::search::Interrupt;
 
 pub struct Context {
     pub host: Host,

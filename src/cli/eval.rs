@@ -1,18 +1,18 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use plylab_common::limits;
+use plylab_common::text::{self, Diagnostic, escape};
+use plylab_engine::board::{Position, Side};
+use plylab_lab::Line;
+use plylab_play::{PlayerSpec, load_heuristic};
+use plylab_script::{Explanation, Heuristic};
 use serde_json::{Map, Value, json};
 
 use super::flags::StoredFlags;
 use super::output::{json_number, note, say, say_json, table, warn};
 use super::watch::WatchFlag;
 use super::{Context, Status};
-use crate::board::{Position, Side};
-use crate::lab::Line;
-use crate::limits;
-use crate::play::{PlayerSpec, load_heuristic};
-use crate::script::{Explanation, Heuristic};
-use crate::text::{self, Diagnostic, escape};
 
 /// Show a heuristic's value for a position, with its terms and its log
 #[derive(clap::Args)]

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
+use plylab_experiment::RunObserver;
+use plylab_experiment::record::{Pairing, SprtBounds};
+use plylab_experiment::{OpeningSource, Settings, parse_games, parse_sprt};
+use plylab_lab::{Experiment, Played};
 
 use super::flags::SearchFlags;
 use super::{Context, Status, summary};
-use crate::experiment::RunObserver;
-use crate::experiment::record::{Pairing, SprtBounds};
-use crate::experiment::{OpeningSource, Settings, parse_games, parse_sprt};
-use crate::lab::{Experiment, Played};
 
 /// Under `run`, each of these overrides the file.
 #[derive(clap::Args)]

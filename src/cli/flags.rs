@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-
-use crate::board::GameKind;
-use crate::lab::{Conditions, StoredPly};
-use crate::limits;
-use crate::play::Keys;
-use crate::rules::{Captures, Ending, RuleOptions};
-use crate::script::Backend;
-use crate::text::parse_whole;
+use plylab_common::limits;
+use plylab_common::text::parse_whole;
+use plylab_engine::board::GameKind;
+use plylab_engine::rules::{Captures, Ending, RuleOptions};
+use plylab_lab::{Conditions, StoredPly};
+use plylab_play::Keys;
+use plylab_script::Backend;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Shared options")]

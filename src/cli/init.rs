@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plylab_common::text::shell;
+use plylab_lab::write_starter;
 use serde_json::json;
 
 use super::output::{say, say_json};
 use super::{Context, Status};
-use crate::lab::write_starter;
-use crate::text::shell;
 
 /// Write a starter lab: a script to edit, and an experiment that plays it
 #[derive(clap::Args)]

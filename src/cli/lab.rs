@@ -3,12 +3,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_lab::Workspace;
 use serde_json::json;
 
 use super::output::{note, say, say_json};
 use super::web::parse_port;
 use super::{Context, Status};
-use crate::lab::Workspace;
 use crate::web::Workbench;
 
 /// Open the workbench in a browser: write, see, compare and improve in one window

@@ -1,11 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use plylab_script::{Shipped, weights_beside};
 use serde_json::json;
 
 use super::output::{note, say, say_json, table};
 use super::{Context, Status};
-use crate::script::{Shipped, weights_beside};
 
 /// List the shipped heuristics, or print or copy one
 #[derive(clap::Args)]

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plylab_experiment::Settings;
+use plylab_lab::Experiment;
 
 use super::experiment::{ExperimentFlags, play};
 use super::watch::WatchFlag;
 use super::{Context, Status};
-use crate::experiment::Settings;
-use crate::lab::Experiment;
 
 /// Play heuristics against each other, and say which is stronger
 #[derive(clap::Args)]

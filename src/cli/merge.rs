@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plylab_experiment::expand_folders;
 
 use super::experiment::show;
 use super::{Context, Status};
-use crate::experiment::expand_folders;
 
 /// Join the shards of a run into one results folder
 #[derive(clap::Args)]

@@ -40,11 +40,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use plylab_common::limits;
+use plylab_play::Host;
 
 use self::context::Context;
 use self::flags::SharedFlags;
-use crate::limits;
-use crate::play::Host;
 use crate::shipped::LIBRARY;
 
 /// A lab for game heuristics: write one as a Rhai script, and see how it plays.
@@ -139,7 +139,7 @@ impl Status {
 /// Runs the `plylab` command with this process's arguments. Bots run under `supervisor`, which is
 /// the path of a program that calls this function too.
 pub fn main(supervisor: Option<PathBuf>) -> ExitCode {
-    if let Some(status) = crate::play::remote::help_if_asked() {
+    if let Some(status) = plylab_play::remote::help_if_asked() {
         return status;
     }
     let host = Host { library: LIBRARY, supervisor };

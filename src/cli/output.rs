@@ -5,10 +5,9 @@ use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, Table, presets};
+use plylab_common::text::escape;
 use serde::Serialize;
 use serde_json::Value;
-
-use crate::text::escape;
 
 /// Prints a result. A reader that has gone away, as `head` does, is no reason to stop work.
 pub fn say(text: impl Display) -> Result<()> {

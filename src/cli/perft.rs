@@ -1,12 +1,12 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use plylab_common::limits;
+use plylab_common::text::parse_whole;
 use serde_json::json;
 
 use super::output::{note, say, say_json};
 use super::{Context, Status};
-use crate::limits;
-use crate::text::parse_whole;
 
 /// Count the move sequences of one length, ignoring draws and ply limits
 #[derive(clap::Args)]

@@ -1,6 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
+use plylab_common::text::choose;
+use plylab_engine::board::{GameKind, Side};
+use plylab_engine::rules::Reason;
+use plylab_experiment::RunObserver;
+use plylab_lab::{Game, Lab};
+use plylab_play::{FinishedGame, PlayerSpec, Unobserved};
 use serde_json::json;
 
 use super::flags::SearchFlags;
@@ -8,12 +14,6 @@ use super::output::{note, say_json};
 use super::spectator::Spectator;
 use super::web::WebFlags;
 use super::{Context, Status};
-use crate::board::{GameKind, Side};
-use crate::experiment::RunObserver;
-use crate::lab::{Game, Lab};
-use crate::play::{FinishedGame, PlayerSpec, Unobserved};
-use crate::rules::Reason;
-use crate::text::choose;
 use crate::web::LiveBoard;
 
 /// Play a game yourself against a heuristic or a bot

@@ -5,12 +5,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+use plylab_common::text::roughly;
+use plylab_experiment::Outlook;
+use plylab_lab::{Event, Listener};
+use plylab_play::FinishedGame;
 
 use super::output::{note, warn};
-use crate::experiment::Outlook;
-use crate::lab::{Event, Listener};
-use crate::play::FinishedGame;
-use crate::text::roughly;
 
 pub struct Progress<'a> {
     bar: ProgressBar,

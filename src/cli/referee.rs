@@ -1,17 +1,17 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plylab_engine::rules::Ending;
+use plylab_experiment::RunObserver;
+use plylab_experiment::{OpeningSource, Settings};
+use plylab_lab::Experiment;
+use plylab_play::{Unobserved, Venue};
 
 use super::experiment::play;
 use super::flags::SearchFlags;
 use super::spectator::Spectator;
 use super::web::WebFlags;
 use super::{Context, Status};
-use crate::experiment::RunObserver;
-use crate::experiment::{OpeningSource, Settings};
-use crate::lab::Experiment;
-use crate::play::{Unobserved, Venue};
-use crate::rules::Ending;
 
 /// Run a bot competition: two games a pairing, 5 s a move, pieces counted after 100 plies
 #[derive(clap::Args)]

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use plylab_common::limits;
+use plylab_common::text::{self, counted, escape, parse_whole};
+use plylab_engine::pdn::{self, Game, GameError};
 use serde_json::{Value, json};
 
 use super::output::{note, say, say_json, warn};
 use super::{Context, Status};
-use crate::limits;
-use crate::pdn::{self, Game, GameError};
-use crate::text::{self, counted, escape, parse_whole};
 
 /// Step through the games of a PDN file, or the positions of a FEN list
 ///

@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plylab_experiment::record::MANIFEST_FILE;
+use plylab_learning::analysis::Analysis;
 
 use super::experiment::show;
 use super::{Context, Status, analyse};
-use crate::analysis::Analysis;
-use crate::experiment::record::MANIFEST_FILE;
 
 /// Rebuild a results folder's tables, charts, PDN and page from its stored games
 #[derive(clap::Args)]

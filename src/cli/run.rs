@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plylab_experiment::Settings;
+use plylab_experiment::record::Shard;
+use plylab_lab::Experiment;
 
 use super::experiment::{ExperimentFlags, play};
 use super::{Context, Status};
-use crate::experiment::Settings;
-use crate::experiment::record::Shard;
-use crate::lab::Experiment;
 
 /// Play the experiment in a file; any flag overrides what the file says
 #[derive(clap::Args)]

@@ -1,16 +1,16 @@
 use std::io::{IsTerminal, stderr};
 
 use anyhow::Result;
+use plylab_common::text::grouped;
+use plylab_engine::rules::Rules;
+use plylab_engine::search::Analysis;
+use plylab_lab::{Line, Search, Searched};
+use plylab_play::PlayerSpec;
 use serde_json::{Value, json};
 
 use super::flags::{SearchFlags, StoredFlags};
 use super::output::{json_number, note, say, say_json, table};
 use super::{Context, Status};
-use crate::lab::{Line, Search, Searched};
-use crate::play::PlayerSpec;
-use crate::rules::Rules;
-use crate::search::Analysis;
-use crate::text::grouped;
 
 /// Find a heuristic's best move in one position
 #[derive(clap::Args)]

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use plylab_common::text::escape;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Outcome, Playout};
+use plylab_engine::search::Failure;
+use plylab_experiment::RunObserver;
+use plylab_experiment::record::{GameRecord, Record};
+use plylab_play::{Observer, Thought};
 
 use super::output::say;
-use crate::board::Side;
-use crate::experiment::RunObserver;
-use crate::experiment::record::{GameRecord, Record};
-use crate::play::{Observer, Thought};
-use crate::rules::{Outcome, Playout};
-use crate::search::Failure;
-use crate::text::escape;
 
 #[derive(Default)]
 pub struct Spectator {

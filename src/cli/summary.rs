@@ -1,12 +1,12 @@
 //! Prints a run's results, for every command that plays or reports one.
 
 use anyhow::Result;
+use plylab_common::text::{counted, escape, grouped};
+use plylab_experiment::record::PAGE_FILE;
+use plylab_report::{Answer, Exhibit, Picture, Summary, Table, VariantSummary, percent};
 
 use super::Context;
 use super::output::{say, say_json, table};
-use crate::experiment::record::PAGE_FILE;
-use crate::report::{Answer, Exhibit, Picture, Summary, Table, VariantSummary, percent};
-use crate::text::{counted, escape, grouped};
 
 /// In a round robin of more pairings, only neighbours in the standings get their verdict here.
 const MOST_VERDICTS: usize = 28;

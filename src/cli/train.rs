@@ -1,16 +1,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use plylab_experiment::parse_games;
+use plylab_experiment::record::TrainedTable;
+use plylab_lab::{Trained, Training};
+use plylab_play::PlayerSpec;
+use plylab_script::weights_beside;
 use serde_json::json;
 
 use super::flags::SearchFlags;
 use super::output::{say, say_json};
 use super::{Context, Status, summary};
-use crate::experiment::parse_games;
-use crate::experiment::record::TrainedTable;
-use crate::lab::{Trained, Training};
-use crate::play::PlayerSpec;
-use crate::script::weights_beside;
 
 /// Learn a script's `weights` tables by self-play, and measure the gain on fresh openings
 #[derive(clap::Args)]

@@ -1,17 +1,17 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use plylab_experiment::parse_games;
+use plylab_experiment::record::{CHARTS_FOLDER, TunedNumber};
+use plylab_lab::{Tuned, Tuning};
+use plylab_learning::tuning::{Bound, Selection};
+use plylab_play::PlayerSpec;
+use plylab_script::Number;
 use serde_json::{Map, json};
 
 use super::flags::SearchFlags;
 use super::output::{say, say_json};
 use super::{Context, Status, summary};
-use crate::experiment::parse_games;
-use crate::experiment::record::{CHARTS_FOLDER, TunedNumber};
-use crate::lab::{Tuned, Tuning};
-use crate::play::PlayerSpec;
-use crate::script::Number;
-use crate::tuning::{Bound, Selection};
 
 /// Improve a script's parameters by play, and measure the gain on fresh openings
 #[derive(clap::Args)]

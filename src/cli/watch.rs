@@ -8,11 +8,11 @@ use std::time::{Duration, SystemTime};
 use std::{env, thread};
 
 use anyhow::{Context as _, Result, ensure};
+use plylab_play::{PlayerSpec, Who};
+use plylab_script as script;
 
 use super::Status;
 use super::output::{complain, note};
-use crate::play::{PlayerSpec, Who};
-use crate::script;
 
 /// Editors save in several steps, so a file is read once two polls agree.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);

@@ -1,10 +1,10 @@
 //! `--web`, which `play` and `referee` share.
 
 use anyhow::Result;
+use plylab_common::text::parse_whole;
 
 use super::output::note;
 use super::{Context, Status};
-use crate::text::parse_whole;
 use crate::web::LiveBoard;
 
 #[derive(clap::Args)]

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_common::text::Kept;
+use plylab_engine::endgames::Progress;
+use plylab_play::{FinishedGame, Observer, Unobserved};
 
 use super::record::Record;
-use crate::endgames::Progress;
-use crate::play::{FinishedGame, Observer, Unobserved};
-use crate::text::Kept;
 
 pub enum Event<'a> {
     Note(&'a str),

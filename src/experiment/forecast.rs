@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
+use plylab_common::text::roughly;
+use plylab_engine::rules::{Playout, Rules};
+use plylab_engine::search::{Interrupt, Limits};
+use plylab_play::{Entrant, Searcher, Who};
+use plylab_script as script;
 use rayon::prelude::*;
 
 use super::record::Fixture;
 use super::{Outlook, Plan};
-use crate::play::{Entrant, Searcher, Who};
-use crate::rules::{Playout, Rules};
-use crate::script;
-use crate::search::{Interrupt, Limits};
-use crate::text::roughly;
 
 /// A script is searched deeper until one search takes this many seconds.
 const LONG_ENOUGH: f64 = 0.004;
@@ -140,7 +140,7 @@ fn search_time(searcher: &Searcher, opening: &Playout, interrupt: &Interrupt) ->
     }
     let mut trial = Searcher { cutoff: Some(LONGEST_TRIAL), trace: None, ..searcher.clone() };
     let (mut counts, mut per_node) = (Vec::new(), f64::MAX);
-    for reached in 1..=depth.unwrap_or(crate::limits::DEPTH) {
+    for reached in 1..=depth.unwrap_or(plylab_common::limits::DEPTH) {
         trial.settings.limits = Limits::depth(reached);
         let mut player = trial.player(opening.position().turn, 0);
         let found = script::within(searcher.cutoff, || player.analyse(opening, interrupt));

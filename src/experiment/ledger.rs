@@ -1,8 +1,9 @@
 //! Which games have been played, and whether that is enough.
 
+use plylab_engine::board::Side;
+use plylab_engine::rules::Outcome;
+
 use super::record::{Manifest, SprtBounds};
-use crate::board::Side;
-use crate::rules::Outcome;
 use crate::stats::{GameScore, PairScore, Pentanomial, Sprt};
 
 #[derive(Clone)]
@@ -81,12 +82,12 @@ pub fn score(outcome: Outcome, side: Side) -> GameScore {
 
 #[cfg(test)]
 mod tests {
+    use plylab_engine::rules::Reason;
+    use plylab_engine::testing::seeded;
     use proptest::prelude::*;
 
-    use super::super::record::tests::manifest;
+    use super::super::record::testing::manifest;
     use super::*;
-    use crate::rules::Reason;
-    use crate::testing::seeded;
 
     /// The first player wins two games in three.
     fn decided_at(order: impl IntoIterator<Item = u64>) -> Option<u64> {

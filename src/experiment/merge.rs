@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use plylab_common::text::{grouped, is_same};
 
 use super::Listener;
 use super::folder::{Folder, Journal, Scripts};
 use super::record::{GAMES_FILE, Manifest, Record, ScriptCopy, Shard};
-use crate::text::{grouped, is_same};
 
 /// The most missing shards that are named one by one.
 const NAMED: usize = 20;

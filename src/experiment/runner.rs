@@ -6,17 +6,17 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
+use plylab_common::limits;
+use plylab_common::text::parse_whole;
+use plylab_engine::board::Side;
+use plylab_engine::search::Interrupt;
+use plylab_play::{Entrant, FinishedGame, GameSetup, Observer, Unobserved, play_game};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::ledger::score;
 use super::queue::Queue;
 use super::{Openings, locked};
-use crate::board::Side;
-use crate::limits;
-use crate::play::{Entrant, FinishedGame, GameSetup, Observer, Unobserved, play_game};
-use crate::search::Interrupt;
 use crate::stats::PairScore;
-use crate::text::parse_whole;
 
 pub struct Runner {
     pool: ThreadPool,
@@ -150,11 +150,12 @@ fn sole_use(entrant: &Entrant) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use plylab_engine::testing::rules_with;
+    use plylab_play::{Host, Keys, Loader, PlayerSpec, Venue};
+    use plylab_script::Backend;
+
     use super::*;
-    use crate::experiment::OpeningSource;
-    use crate::play::{Host, Keys, Loader, PlayerSpec, Venue};
-    use crate::script::Backend;
-    use crate::testing::rules_with;
+    use crate::OpeningSource;
 
     /// Each pair's index and half-points, in order, until `enough` have ended.
     fn pairs(threads: u16, enough: usize) -> Vec<(usize, u8)> {

@@ -1,9 +1,9 @@
 //! Java's syntax tree, as tree-sitter gives it.
 
+use plylab_common::limits;
 use tree_sitter::{Node, Parser, Tree};
 
 use super::problem::{Problem, Span};
-use crate::limits;
 
 /// One repair can reveal the need for another. What is left after these is refused.
 const MOST_PARSES: usize = 4;

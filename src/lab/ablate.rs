@@ -1,11 +1,11 @@
 //! What each of a script's terms is worth.
 
 use anyhow::Result;
+use plylab_experiment::record::{Job, Pairing, TrippedTest};
+use plylab_learning::tuning::{ablated_players, tripped_share};
+use plylab_play::{PlayerSpec, load_heuristic};
 
 use super::{Conditions, Experiment, Lab, Played};
-use crate::experiment::record::{Job, Pairing, TrippedTest};
-use crate::play::{PlayerSpec, load_heuristic};
-use crate::tuning::{ablated_players, tripped_share};
 
 impl Lab<'_> {
     /// Plays a script against itself without each term, in an experiment that has no players yet.
@@ -26,7 +26,7 @@ impl Lab<'_> {
                 tripped.extend(share.map(|share| TrippedTest { term, share }));
             }
         }
-        self.warn_of(tripped.iter().map(TrippedTest::warning));
+        self.warn_of(tripped.iter().map(plylab_report::tripped_warning));
         experiment.settings.job = Some(Job::Ablate { tripped });
         experiment.settings.pairing = Pairing::Gauntlet;
         experiment.settings.add_specs(players.clone())?;

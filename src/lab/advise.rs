@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use plylab_experiment::record::{AdviceRecord, AdvisedIdea, Job, Pairing, WrittenScript};
+use plylab_experiment::{Folder, Settings};
+use plylab_learning::advice::{Adviser, Candidate, Idea, Revision, literal};
+use plylab_learning::tuning::Sparring;
+use plylab_play::PlayerSpec;
+use plylab_script::{Script, Source};
 
 use super::subject::Subject;
 use super::{Conditions, Event, Experiment, Lab, Played};
-use crate::advice::{Adviser, Candidate, Idea, Revision, literal};
-use crate::experiment::record::{AdviceRecord, AdvisedIdea, Job, Pairing, WrittenScript};
-use crate::experiment::{Folder, Settings};
-use crate::play::PlayerSpec;
-use crate::script::{Script, Source};
-use crate::tuning::Sparring;
 
 pub struct Advise {
     pub script: PlayerSpec,

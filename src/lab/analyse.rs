@@ -4,20 +4,20 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use plylab_common::text::{counted, did_you_mean, grouped};
+use plylab_engine::board::Side;
+use plylab_engine::rules::Rules;
+use plylab_experiment::{Folder, Outlook, Outputs};
+use plylab_learning::analysis::{
+    Amount, Analysis, Author, Contents, Game, Judge, Offer, Store, review, select,
+};
+use plylab_play::PlayerSpec;
+use plylab_report::{self as report, Answer};
 use rayon::prelude::*;
 
 use super::archive::{Archive, Entry};
 use super::judge::JudgeChoice;
 use super::{Conditions, Event, Lab, Stopped};
-use crate::analysis::{
-    Amount, Analysis, Author, Contents, Game, Judge, Offer, Store, review, select,
-};
-use crate::board::Side;
-use crate::experiment::{Folder, Outlook, Outputs};
-use crate::play::PlayerSpec;
-use crate::report::{self, Answer};
-use crate::rules::Rules;
-use crate::text::{counted, did_you_mean, grouped};
 
 /// The nodes a move that the players of a PDN file are taken to be worth.
 const UNKNOWN_PLAYERS: u64 = 8_000;

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use plylab_common::limits;
+use plylab_common::text;
+use plylab_engine::board::Side;
+use plylab_engine::pdn::{self, GameResult};
+use plylab_engine::rules::Rules;
+use plylab_experiment::record::{GameRecord, Record};
+use plylab_learning::analysis::Game;
+use plylab_play::{Keys, Loader, Searcher, Venue};
 
 use super::{Conditions, Lab};
-use crate::analysis::Game;
-use crate::board::Side;
-use crate::experiment::record::{GameRecord, Record};
-use crate::pdn::{self, GameResult};
-use crate::play::{Keys, Loader, Searcher, Venue};
-use crate::rules::Rules;
-use crate::{limits, text};
 
 pub enum Archive {
     Results(Record),

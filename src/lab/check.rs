@@ -1,12 +1,12 @@
 //! Trying a script on thousands of positions.
 
 use anyhow::Result;
+use plylab_experiment::drop_libraries;
+use plylab_play::{Keys, PlayerSpec, Who, load_heuristic};
+use plylab_script::{Backend, Heuristic, Review, review};
 
 use super::twins::{Entry, same_values};
 use super::{Conditions, Lab};
-use crate::experiment::drop_libraries;
-use crate::play::{Keys, PlayerSpec, Who, load_heuristic};
-use crate::script::{Backend, Heuristic, Review, review};
 
 pub struct Checked {
     /// The player as it was given.

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use plylab_common::limits;
+use plylab_common::text::{self, Writer};
+use plylab_script::{Script, weights_beside};
 
 use super::{Conditions, Lab, Listener};
-use crate::limits;
-use crate::script::{Script, weights_beside};
-use crate::text::{self, Writer};
 
 /// The files that a version of a script at some path would lack.
 pub struct Lacking<'a>(Vec<(PathBuf, &'a [u8])>);

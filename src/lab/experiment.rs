@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use plylab_experiment::record::Manifest;
+use plylab_experiment::{Outputs, Plan, Run, RunObserver, Settings, drop_libraries, merge};
+use plylab_report::{self as report, Summary};
 
 use super::Lab;
-use crate::experiment::record::Manifest;
-use crate::experiment::{Outputs, Plan, Run, RunObserver, Settings, drop_libraries, merge};
-use crate::report::{self, Summary};
 
 pub struct Experiment {
     pub settings: Settings,

@@ -6,16 +6,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use fs_err::OpenOptions;
-
-use super::{Conditions, Event, Lab, Stopped};
-use crate::experiment::Outlook;
-use crate::experiment::record::PDN_FILE;
-use crate::pdn::{self, GameResult};
-use crate::play::{
+use plylab_common::text::Writer;
+use plylab_engine::pdn::{self, GameResult};
+use plylab_engine::rules::Playout;
+use plylab_experiment::Outlook;
+use plylab_experiment::record::PDN_FILE;
+use plylab_play::{
     FinishedGame, GameSetup, HumanInterface, Observer, PlayerSpec, Venue, play_game,
 };
-use crate::rules::Playout;
-use crate::text::Writer;
+
+use super::{Conditions, Event, Lab, Stopped};
 
 pub struct Game {
     /// Top, then bottom.

@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use anyhow::Result;
+use plylab_common::text::is_same;
+use plylab_engine::rules::Rules;
+use plylab_experiment::record::{PlayerRecord, Record, SCRIPTS_FOLDER};
+use plylab_experiment::stats::Pentanomial;
+use plylab_play::Keys;
+use plylab_report::chart::{self, Caption, Chart, Panel, Series};
+use plylab_report::{self as report, percent};
 use serde::Serialize;
 
 use super::{Conditions, Lab, Workspace};
-use crate::experiment::record::{PlayerRecord, Record, SCRIPTS_FOLDER};
-use crate::play::Keys;
-use crate::report::chart::{self, Caption, Chart, Panel, Series};
-use crate::report::{self, percent};
-use crate::rules::Rules;
-use crate::stats::Pentanomial;
-use crate::text::is_same;
 
 /// The chart has room for this many of the latest versions.
 const CHARTED: usize = 30;

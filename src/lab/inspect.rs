@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
+use plylab_common::text::{Diagnostic, TextFile};
+use plylab_engine::board::{Position, Side, Square, Word};
+use plylab_experiment::{Place, Settings};
+use plylab_play::{Entrant, PlayerSpec, Venue, Who};
+use plylab_script::{Heuristic, Script, Source};
 
 use super::{Conditions, Lab};
-use crate::board::{Position, Side, Square, Word};
-use crate::experiment::{Place, Settings};
-use crate::play::{Entrant, PlayerSpec, Venue, Who};
-use crate::script::{Heuristic, Script, Source};
-use crate::text::{Diagnostic, TextFile};
 
 /// What a piece is worth to its owner: the script's value with it, less that without it.
 #[derive(Debug, PartialEq)]
@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn each_piece_of_unsaved_text_has_its_worth_to_its_own_side() {
-        let host = &crate::play::Host::for_tests();
+        let host = &plylab_play::Host::for_tests();
         let lab = Lab { host, threads: None, interrupt: Default::default(), listener: &() };
         let text = "fn worth(b, w) { 7 * b.men(w).len() + 30 / b.kings(w).len() }
             fn evaluatePosition(b) { worth(b, getColor()) - 2 * worth(b, !getColor()) }";

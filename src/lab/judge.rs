@@ -1,16 +1,16 @@
 //! The judge of an analysis, on each board that its games are played on.
 
 use anyhow::{Context, Result, ensure};
+use plylab_common::text::Digest;
+use plylab_engine::endgames::usual_pieces;
+use plylab_engine::rules::Rules;
+use plylab_experiment::{OpeningSource, Openings, Runner};
+use plylab_learning::analysis::Judge;
+use plylab_learning::tuning::Sparring;
+use plylab_play::{Entrant, Keys, Loader, PlayerSpec, Venue, Who};
+use plylab_script::Number;
 
 use super::{Conditions, Lab};
-use crate::analysis::Judge;
-use crate::endgames::usual_pieces;
-use crate::experiment::{OpeningSource, Openings, Runner};
-use crate::play::{Entrant, Keys, Loader, PlayerSpec, Venue, Who};
-use crate::rules::Rules;
-use crate::script::Number;
-use crate::text::Digest;
-use crate::tuning::Sparring;
 
 pub struct JudgeChoice<'a> {
     pub given: Option<&'a PlayerSpec>,

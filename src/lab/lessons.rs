@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use plylab_common::text::{counted, grouped, shell};
+use plylab_learning::analysis::Game;
+use plylab_learning::training::Collection;
+use plylab_learning::tuning::top_score;
 
 use super::archive::Archive;
 use super::{Conditions, Lab};
-use crate::analysis::Game;
-use crate::text::{counted, grouped, shell};
-use crate::training::Collection;
-use crate::tuning::top_score;
 
 impl Lab<'_> {
     /// Up to `most` games from results folders and PDN files. Those of no use are told of.

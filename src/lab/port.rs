@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use plylab_common::text::{Diagnostic, Writer};
+use plylab_script::{self as script, Source};
 
 use super::Lab;
-use crate::script::{self, Source};
-use crate::text::{Diagnostic, Writer};
 
 impl Lab<'_> {
     /// Returns the Rhai, and saves it too if `write` names a file.

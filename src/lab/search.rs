@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use anyhow::{Result, bail};
+use plylab_engine::rules::Playout;
+use plylab_engine::search::{Analysis, Failure, Request};
+use plylab_play::{Entrant, PlayerSpec, Venue};
+use plylab_script as script;
 
 use super::{Conditions, Lab};
-use crate::play::{Entrant, PlayerSpec, Venue};
-use crate::rules::Playout;
-use crate::script;
-use crate::search::{Analysis, Failure, Request};
 
 pub struct Search<'a> {
     pub player: &'a PlayerSpec,

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use plylab_common::text::counted;
+use plylab_engine::rules::Playout;
 
 use super::archive::Archive;
 use super::{Conditions, Lab};
-use crate::rules::Playout;
-use crate::text::counted;
 
 /// Where a game stands: at the conditions' start or in a stored game, and then after some moves.
 #[derive(Clone, Debug, Default)]

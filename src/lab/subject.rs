@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use plylab_common::text::{Writer, counted, encode_like};
+use plylab_experiment::{OpeningSource, Openings};
+use plylab_play::{Entrant, Keys, PlayerSpec, Venue, Who};
+use plylab_script::{Script, WeightsFile, is_java};
 
 use super::companions::Lacking;
 use super::{Conditions, Lab};
-use crate::experiment::{OpeningSource, Openings};
-use crate::play::{Entrant, Keys, PlayerSpec, Venue, Who};
-use crate::script::{Script, WeightsFile, is_java};
-use crate::text::{Writer, counted, encode_like};
 
 pub struct Subject<'a> {
     lab: &'a Lab<'a>,

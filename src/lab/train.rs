@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use plylab_common::text::{counted, is_same};
+use plylab_engine::endgames::{Cache, usual_pieces};
+use plylab_experiment::record::{Job, TrainingRecord};
+use plylab_experiment::{Folder, Settings};
+use plylab_learning::training::{Teacher, Trainer};
+use plylab_learning::tuning::Sparring;
+use plylab_play::{Keys, PlayerSpec, Venue, Who};
+use plylab_script::{Differentiable, Script, weights_beside};
 
 use super::subject::Subject;
 use super::{Conditions, Experiment, Lab, Played};
-use crate::endgames::{Cache, usual_pieces};
-use crate::experiment::record::{Job, TrainingRecord};
-use crate::experiment::{Folder, Settings};
-use crate::play::{Keys, PlayerSpec, Venue, Who};
-use crate::script::{Differentiable, Script, weights_beside};
-use crate::text::{counted, is_same};
-use crate::training::{Teacher, Trainer};
-use crate::tuning::Sparring;
 
 /// The search, if none is asked for. Many quick games teach more than a few good ones.
 const USUAL_NODES: u64 = 600;

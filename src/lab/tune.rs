@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use plylab_experiment::record::{Job, TunedNumber, TuningRecord};
+use plylab_experiment::{Folder, Settings};
+use plylab_learning::tuning::{Budget, Progress, Selection, Sparring, Tunables, Tuner};
+use plylab_play::{PlayerSpec, Who};
+use plylab_script::{Script, Source};
 
 use super::subject::Subject;
 use super::{Conditions, Experiment, Lab, Played};
-use crate::experiment::record::{Job, TunedNumber, TuningRecord};
-use crate::experiment::{Folder, Settings};
-use crate::play::{PlayerSpec, Who};
-use crate::script::{Script, Source};
-use crate::tuning::{Budget, Progress, Selection, Sparring, Tunables, Tuner};
 
 /// A longer path is thinned for the record, since a chart has no more pixels to show it in.
 const PATH_POINTS: usize = 240;

@@ -1,8 +1,9 @@
 //! Points out the entries of a class that are one heuristic under several names.
 
+use plylab_play::{Entrant, Who};
+use plylab_script::{Heuristic, Library, Script, Setup, Shipped, twins};
+
 use super::Lab;
-use crate::play::{Entrant, Who};
-use crate::script::{Heuristic, Library, Script, Setup, Shipped, twins};
 
 pub struct Entry<'a> {
     pub name: &'a str,

@@ -7,14 +7,13 @@ use std::path::{Component, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, ensure};
+use plylab_common::limits;
+use plylab_common::text::{self, Draft, cannot_write, decode, encode_like, grouped, is_same};
+use plylab_experiment::Settings;
+use plylab_experiment::record::{MANIFEST_FILE, Record};
+use plylab_play::Who;
+use plylab_script::{self as script, Library, weights_beside};
 use serde::Serialize;
-
-use crate::experiment::Settings;
-use crate::experiment::record::{MANIFEST_FILE, Record};
-use crate::limits;
-use crate::play::Who;
-use crate::script::{self, Library, weights_beside};
-use crate::text::{self, Draft, cannot_write, decode, encode_like, grouped, is_same};
 
 /// Folders that other tools fill with thousands of files.
 const PASSED_OVER: [&str; 2] = ["target", "node_modules"];

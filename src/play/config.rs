@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use plylab_engine::endgames::USUAL_PIECES;
+use plylab_engine::search::{Algorithm, Settings};
+
 use super::keys::Time;
 use super::remote::USUAL_TIME;
 use super::{Keys, PlayerSpec, Searcher, Who};
-use crate::endgames::USUAL_PIECES;
-use crate::search::{Algorithm, Settings};
 
 const USUAL_DEPTH: u32 = 6;
 

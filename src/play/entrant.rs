@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_common::text::Diagnostic;
+use plylab_script::Script;
 
 use super::perfect::Perfect;
 use super::searcher::Searcher;
 use super::{Config, NewGame, Player, PlayerFactory, PlayerSpec, Who};
-use crate::script::Script;
-use crate::text::Diagnostic;
 
 #[derive(Clone)]
 pub struct Entrant {

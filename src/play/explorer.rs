@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use plylab_engine::endgames::Oracle;
+use plylab_engine::rules::Reason;
+use plylab_engine::search::Score;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::entrant::Kind;
 use super::{Action, Answer, Entrant, Forfeit, NewGame, Player, PlayerFactory, Searcher, Turn};
-use crate::endgames::Oracle;
-use crate::rules::Reason;
-use crate::search::Score;
 
 /// One move in so many is random: a player's first, and each later one. Openings are level, and a
 /// script must also learn what bad positions look like.

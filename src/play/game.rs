@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_common::text::format_duration;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Move, Outcome, Playout, Reason};
+use plylab_engine::search::{Failure, Interrupt, Score};
 
 use super::{Action, AfterGame, Entrant, Forfeit, NewGame, Player, Thought, Turn};
-use crate::board::Side;
-use crate::rules::{Move, Outcome, Playout, Reason};
-use crate::search::{Failure, Interrupt, Score};
-use crate::text::format_duration;
 
 /// With retries allowed, this many illegal moves in one turn lose.
 const TRIES: u32 = 10;

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use plylab_script::Library;
 
 use super::remote::HelperFailed;
-use crate::script::Library;
 
 #[derive(Clone, Debug)]
 pub struct Host {
@@ -18,7 +18,7 @@ pub struct Host {
 
 impl Host {
     /// The checkout's heuristics, and no supervisor.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "testing"))]
     pub fn for_tests() -> Self {
         Self { library: Library::for_tests(), supervisor: None }
     }

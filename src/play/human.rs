@@ -5,15 +5,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_common::text::{closest, escape, format_duration};
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Outcome, Playout, Reason};
+use plylab_engine::search::Interrupt;
 
 use super::lines::{Clock, Lines, Silence};
 use super::{
     Action, AfterGame, Answer, Forfeit, NewGame, Player, PlayerFactory, Searcher, Thought, Turn,
 };
-use crate::board::Side;
-use crate::rules::{Outcome, Playout, Reason};
-use crate::search::Interrupt;
-use crate::text::{closest, escape, format_duration};
 
 const COMMANDS: [&str; 6] = ["moves", "board", "hint", "undo", "resign", "help"];
 const HELP: &str =

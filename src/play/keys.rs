@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
-
-use crate::limits;
-use crate::script::{Number, Script};
-use crate::search::{Algorithm, Limits};
-use crate::text::{
+use plylab_common::limits;
+use plylab_common::text::{
     choices, did_you_mean, format_duration, parse_duration, parse_switch, parse_whole,
 };
+use plylab_engine::search::{Algorithm, Limits};
+use plylab_script::{Number, Script};
+use serde::{Deserialize, Serialize};
 
 choices! {
     /// What happens when a call of a script fails.

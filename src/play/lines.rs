@@ -5,9 +5,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use crate::clock::Moment;
-use crate::limits;
-use crate::search::Interrupt;
+use plylab_common::clock::Moment;
+use plylab_common::limits;
+use plylab_engine::search::Interrupt;
 
 /// How long a wait lasts before the interrupt is looked at again.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(20);

@@ -6,6 +6,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use plylab_common::text::{Diagnostic, Kept, Writer, did_you_mean};
+use plylab_engine::endgames::{self, Cache, OnProgress};
+use plylab_engine::rules::Rules;
+use plylab_engine::search::{Limits, Settings};
+use plylab_script::{Backend, Heuristic, Number, Script, Setup};
 
 use super::entrant::Kind;
 use super::human::{HumanFactory, Keyboard};
@@ -17,11 +22,6 @@ use super::remote::{RemoteFactory, Routes};
 use super::searcher::Searcher;
 use super::traces::Traces;
 use super::{Config, Entrant, Host, HumanInterface, Keys, PlayerFactory, PlayerSpec, Venue, Who};
-use crate::endgames::{self, Cache, OnProgress};
-use crate::rules::Rules;
-use crate::script::{Backend, Heuristic, Number, Script, Setup};
-use crate::search::{Limits, Settings};
-use crate::text::{Diagnostic, Kept, Writer, did_you_mean};
 
 const HINT_TIME: Duration = Duration::from_millis(300);
 

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use plylab_common::text::{Diagnostic, closest, did_you_mean};
+use plylab_engine::rules::Rules;
+use plylab_script::{Backend, Heuristic, Library, Script, Setup, Source};
 
 use super::remote::as_exec_player;
 use super::submissions::check_playable;
 use super::{Keys, OnError, PlayerSpec, Who};
-use crate::rules::Rules;
-use crate::script::{Backend, Heuristic, Library, Script, Setup, Source};
-use crate::text::{Diagnostic, closest, did_you_mean};
 
 pub fn load_script(who: &Who, rules: &Rules, library: Library) -> Result<Script> {
     let loaded =

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use plylab_common::limits;
+use plylab_engine::board::{Position, Word};
+use plylab_engine::endgames::{Oracle, most_pieces};
+use plylab_engine::rules::{Playout, Rules};
+use plylab_engine::search::{
+    Algorithm, Analysis, Engine, Evaluator, Failure, Limits, Request, Settings,
+};
 
 use super::{Answer, NewGame, Player, PlayerFactory, Turn};
-use crate::board::{Position, Word};
-use crate::endgames::{Oracle, most_pieces};
-use crate::limits;
-use crate::rules::{Playout, Rules};
-use crate::search::{Algorithm, Analysis, Engine, Evaluator, Failure, Limits, Request, Settings};
 
 pub struct Perfect {
     pub oracle: Arc<Oracle>,

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Move, Outcome, Playout, Reason, Rules};
+use plylab_engine::search::{Analysis, Failure, Interrupt, Score};
 
 use super::Searcher;
-use crate::board::Side;
-use crate::rules::{Move, Outcome, Playout, Reason, Rules};
-use crate::search::{Analysis, Failure, Interrupt, Score};
 
 pub struct Turn<'a> {
     pub playout: &'a Playout,

@@ -5,16 +5,16 @@ use std::sync::PoisonError;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use plylab_common::clock::Moment;
+use plylab_common::text::format_duration;
+use plylab_engine::board::Side;
+use plylab_engine::endgames::Oracle;
+use plylab_engine::rules::{Playout, Reason, Rules};
+use plylab_engine::search::{Analysis, Engine, Failure, Interrupt, Request, SearchError, Settings};
+use plylab_script::{self as script, Heuristic};
 
 use super::traces::SharedTrace;
 use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
-use crate::board::Side;
-use crate::clock::Moment;
-use crate::endgames::Oracle;
-use crate::rules::{Playout, Reason, Rules};
-use crate::script::{self, Heuristic};
-use crate::search::{Analysis, Engine, Failure, Interrupt, Request, SearchError, Settings};
-use crate::text::format_duration;
 
 /// A script with its way of searching.
 #[derive(Clone)]

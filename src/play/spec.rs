@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use plylab_common::text::shell;
 
 use super::Keys;
-use crate::text::shell;
 
 /// These mean the shipped heuristics even where a folder has the same name.
 const SHIPPED_NAMES: [&str; 12] = [
@@ -171,9 +171,10 @@ fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::testing::seeded;
+    use plylab_engine::testing::seeded;
     use proptest::prelude::*;
+
+    use super::*;
 
     #[test]
     fn exec_takes_the_whole_rest_as_its_command() {

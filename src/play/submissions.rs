@@ -5,10 +5,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use plylab_common::limits;
+use plylab_common::text::{self, grouped, shorten};
+use plylab_script as script;
 
 use super::{Keys, PlayerSpec, Who};
-use crate::text::{self, grouped, shorten};
-use crate::{limits, script};
 
 const NAME_WIDTH: usize = 24;
 /// What archives and course sites add, in lower case.

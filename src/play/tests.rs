@@ -3,12 +3,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Outcome, Playout, Reason, Rules};
+use plylab_engine::search::Interrupt;
+use plylab_script::Backend;
 
 use super::*;
-use crate::board::Side;
-use crate::rules::{Outcome, Playout, Reason, Rules};
-use crate::script::Backend;
-use crate::search::Interrupt;
 
 /// Gives these answers in turn, each after a second, and then resigns.
 #[derive(Clone)]
@@ -87,7 +87,13 @@ fn undo_takes_back_a_move_and_its_reply() {
 fn a_finished_game_stands_if_the_interrupt_comes_before_it_is_accepted() {
     struct CtrlC(Interrupt);
     impl Observer for CtrlC {
-        fn ended(&mut self, _: &Playout, _: Outcome, _: &str, _: Option<&crate::search::Failure>) {
+        fn ended(
+            &mut self,
+            _: &Playout,
+            _: Outcome,
+            _: &str,
+            _: Option<&plylab_engine::search::Failure>,
+        ) {
             self.0.raise();
         }
     }

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use anyhow::{Result, ensure};
-
-use crate::limits;
-use crate::search::Trace;
-use crate::text::{Kept, Writer};
+use plylab_common::limits;
+use plylab_common::text::{Kept, Writer};
+use plylab_engine::search::Trace;
 
 /// Held for a whole search, so that players who share a file take turns.
 pub type SharedTrace = Arc<Mutex<Trace>>;

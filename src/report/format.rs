@@ -1,6 +1,6 @@
 //! Formats numbers for people.
 
-use crate::stats::{Estimate, MAX_ELO};
+use plylab_experiment::stats::{Estimate, MAX_ELO};
 
 /// A lead beyond this is within a few points of a perfect score, and no longer a measurement.
 const LARGEST_LEAD: f64 = 1_000.0;

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use anyhow::Result;
+use plylab_common::text::escape;
+use plylab_experiment::Outputs;
+use plylab_experiment::record::ANALYSIS_FILE;
+use plylab_learning::analysis::{Analysis, JudgedMove, Review, Telling};
 use serde_json::{Value, json};
 
 use super::answer::repeating_command;
-use crate::analysis::{Analysis, JudgedMove, Review, Telling};
-use crate::experiment::Outputs;
-use crate::experiment::record::ANALYSIS_FILE;
-use crate::report::format::hundredths;
-use crate::text::escape;
+use crate::format::hundredths;
 
 const COLUMNS: [&str; 14] = [
     "game", "ply", "player", "fen", "move", "best", "before", "after", "exact", "mark", "cause",

@@ -1,7 +1,7 @@
 //! A run's names, short enough for tables and charts.
 
-use crate::experiment::record::{Manifest, SweepAxis};
-use crate::text::{escape, shorten};
+use plylab_common::text::{escape, shorten};
+use plylab_experiment::record::{Manifest, SweepAxis};
 
 /// The characters of a name that a chart or a table has room for.
 const WIDTH: usize = 32;

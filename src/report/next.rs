@@ -1,8 +1,9 @@
 //! The commands to run after a lost match.
 
+use plylab_common::text::shell;
+use plylab_experiment::record::PlayerRecord;
+
 use super::summary::Summary;
-use crate::experiment::record::PlayerRecord;
-use crate::text::shell;
 
 impl Summary {
     /// For the first of the user's scripts that lost a pairing, or else any script that did.

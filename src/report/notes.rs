@@ -1,9 +1,10 @@
 //! What a reader must know before trusting a run's figures.
 
+use plylab_common::text::{counted, grouped};
+
 use super::format::percent;
 use super::summary::Summary;
 use super::tally::Failures;
-use crate::text::{counted, grouped};
 
 impl Summary {
     /// In sentences.

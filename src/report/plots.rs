@@ -1,10 +1,11 @@
 //! Which charts a run gets, and what goes into each.
 
+use plylab_experiment::record::Pairing;
+use plylab_experiment::stats::Estimate;
+
 use super::chart::{self, Caption, Chart, Matrix, Panel, Series};
 use super::standings::Standing;
 use super::summary::{Summary, VariantSummary};
-use crate::experiment::record::Pairing;
-use crate::stats::Estimate;
 
 /// Each chart with the name of its files.
 pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {

@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use crate::board::Position;
-use crate::experiment::record::{Fixture, Manifest};
-use crate::limits;
+use plylab_common::limits;
+use plylab_engine::board::Position;
+use plylab_experiment::record::{Fixture, Manifest};
 
 /// A hash that is the same on every run, so that a record always gives the same report.
 pub fn hash(value: impl Hash) -> u64 {

@@ -1,13 +1,13 @@
 //! Replays a stored game, to check its moves and write its PDN.
 
 use anyhow::Result;
+use plylab_engine::pdn::{self, GameResult};
+use plylab_engine::rules::Playout;
+use plylab_experiment::record::{GameRecord, Manifest, Record};
+use plylab_learning::analysis::Review;
 
 use super::judged::annotations;
 use super::repeats::Line;
-use crate::analysis::Review;
-use crate::experiment::record::{GameRecord, Manifest, Record};
-use crate::pdn::{self, GameResult};
-use crate::rules::Playout;
 
 pub struct Replay {
     /// Empty for hexapawn.

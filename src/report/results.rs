@@ -2,9 +2,9 @@
 
 use std::ops::AddAssign;
 
-use crate::rules::Reason;
-use crate::stats::{Estimate, GameScore, PairScore, Pentanomial};
-use crate::text::counted;
+use plylab_common::text::counted;
+use plylab_engine::rules::Reason;
+use plylab_experiment::stats::{Estimate, GameScore, PairScore, Pentanomial};
 
 /// The ways to lose through a fault, which resigning is not.
 const FAULTS: [(Reason, &str); 4] = [

@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::board::Side;
-use crate::experiment::record::GameRecord;
-use crate::limits;
+use plylab_common::limits;
+use plylab_engine::board::Side;
+use plylab_experiment::record::GameRecord;
 
 /// The variant, the pairing, whether its first player won, and whether by forfeit.
 type Kind = (usize, usize, Option<bool>, bool);

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use plylab_experiment::record::{Manifest, Pairing};
+use plylab_experiment::stats::Estimate;
+
 use super::results::Results;
 use super::tally::{Effort, VariantTally};
-use crate::experiment::record::{Manifest, Pairing};
-use crate::stats::Estimate;
 
 #[derive(Clone, Debug)]
 pub struct Standing {

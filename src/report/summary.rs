@@ -3,6 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use plylab_common::text::counted;
+use plylab_engine::rules::Reason;
+use plylab_experiment::record::{Manifest, Pairing, Record, SprtBounds, Variant};
+use plylab_experiment::stats::Sprt;
+use plylab_learning::analysis::Analysis;
 use rayon::prelude::*;
 
 use super::format::{interval, lead, signed};
@@ -13,11 +18,6 @@ use super::supply::Supply;
 use super::tally::{Ended, Failures, Tally};
 use super::verdict::{SprtState, Verdict};
 use super::won_endings::WonEndings;
-use crate::analysis::Analysis;
-use crate::experiment::record::{Manifest, Pairing, Record, SprtBounds, Variant};
-use crate::rules::Reason;
-use crate::stats::Sprt;
-use crate::text::counted;
 
 #[derive(Debug)]
 pub struct Summary {

@@ -1,7 +1,7 @@
 //! How many openings there are to be had, which bounds how long a match can go on.
 
-use crate::experiment::ballots;
-use crate::experiment::record::{Manifest, Variant};
+use plylab_experiment::ballots;
+use plylab_experiment::record::{Manifest, Variant};
 
 /// From its usual start, a board with this many squares has over ten thousand random openings.
 const ROOMY_SQUARES: u32 = 18;

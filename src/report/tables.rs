@@ -1,6 +1,10 @@
 //! The pairings and the standings as rows, which the CSV files and the JSON share.
 
 use anyhow::Result;
+use plylab_common::text::escape;
+use plylab_experiment::Outputs;
+use plylab_experiment::record::{Job, PAIRINGS_FILE, STANDINGS_FILE, WON_ENDINGS_FILE};
+use plylab_experiment::stats::Estimate;
 use serde_json::{Value, json};
 
 use super::answer::{Term, advice, terms};
@@ -9,10 +13,6 @@ use super::judged;
 use super::results::Results;
 use super::standings::Standing;
 use super::summary::Summary;
-use crate::experiment::Outputs;
-use crate::experiment::record::{Job, PAIRINGS_FILE, STANDINGS_FILE, WON_ENDINGS_FILE};
-use crate::stats::Estimate;
-use crate::text::escape;
 
 const PAIRINGS: &str = "variant,player,opponent,games,wins,draws,losses,score,\
                         ll,ld,dd_wl,wd,ww,elo,elo_low,elo_high,los,verdict";

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use plylab_common::limits;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Outcome, Reason};
+use plylab_experiment::record::{Fixture, GameRecord, Manifest};
+use plylab_experiment::score;
+use plylab_experiment::stats::{Crosstable, PairScore};
+
 use super::repeats::{Repeats, hash};
 use super::replay::Replay;
 use super::results::{Faults, Results};
 use super::won_endings::WonEndings;
-use crate::board::Side;
-use crate::experiment::record::{Fixture, GameRecord, Manifest};
-use crate::experiment::score;
-use crate::limits;
-use crate::rules::{Outcome, Reason};
-use crate::stats::{Crosstable, PairScore};
 
 /// What one player's moves took.
 #[derive(Clone, Copy, Debug, Default)]

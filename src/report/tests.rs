@@ -1,14 +1,14 @@
 use std::collections::HashMap;
 use std::fs;
 
+use plylab_common::limits;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Outcome, Reason, Rules};
+use plylab_experiment::record::testing::{folder, game, games_csv, manifest};
+use plylab_experiment::record::{Manifest, Pairing, SprtBounds, SweepAxis, Variant};
 use tempfile::TempDir;
 
 use super::*;
-use crate::board::Side;
-use crate::experiment::record::tests::{folder, game, games_csv, manifest};
-use crate::experiment::record::{Manifest, Pairing, SprtBounds, SweepAxis, Variant};
-use crate::limits;
-use crate::rules::{Outcome, Reason, Rules};
 
 /// The games of a run. Each pairing's first player has the results that its string repeats:
 /// `w`in, `d`raw, `l`oss, or `f` for a loss by a script error.
@@ -52,7 +52,7 @@ impl Report {
     }
 
     fn column(&self, name: &str, column: &str) -> Vec<String> {
-        let rows: Vec<HashMap<String, String>> = crate::testing::rows(&self.file(name));
+        let rows: Vec<HashMap<String, String>> = plylab_engine::testing::rows(&self.file(name));
         rows.iter().map(|row| row[column].clone()).collect()
     }
 
@@ -111,7 +111,7 @@ fn more_games_are_advised_only_where_there_are_openings_for_them() {
     let verdict = |source: &str, asked, rules: &str| {
         let mut manifest = Manifest { games: asked, ..manifest(&["a", "b"], 4) };
         manifest.variants[0].openings.source = source.into();
-        manifest.variants[0].rules = crate::testing::rules_with(rules);
+        manifest.variants[0].rules = plylab_engine::testing::rules_with(rules);
         let rules = manifest.variants[0].rules;
         let unmoved = |game| GameRecord {
             start: rules.fen(&rules.start()),
@@ -227,8 +227,8 @@ fn names_stay_text_in_every_file() {
     assert_eq!(page.matches("</script>").count(), 2);
     assert!(report.column("pairings.csv", "player")[0].starts_with("'=cmd"));
     let pdn = report.file("games.pdn");
-    let first = crate::pdn::read(&pdn, Rules::default()).next().unwrap().unwrap();
-    assert_eq!(first.tag("Black"), Some(&*crate::text::escape::line(names[0])));
+    let first = plylab_engine::pdn::read(&pdn, Rules::default()).next().unwrap().unwrap();
+    assert_eq!(first.tag("Black"), Some(&*plylab_common::text::escape::line(names[0])));
     assert_eq!(first.result.winner(), Some(Side::Top));
 }
 

@@ -1,10 +1,11 @@
 //! Results in plain sentences, which say no more than the games do.
 
+use plylab_common::text::{counted, grouped};
+use plylab_experiment::stats::{Hypothesis, MoreGames, Sprt};
+
 use super::format::{interval, is_capped, percent, unsigned};
 use super::results::Results;
 use super::supply::Supply;
-use crate::stats::{Hypothesis, MoreGames, Sprt};
-use crate::text::{counted, grouped};
 
 /// What the games between two players show.
 #[derive(Clone, Copy)]

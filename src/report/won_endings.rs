@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::Side;
-use crate::experiment::record::{GameRecord, Manifest};
-use crate::play::Who;
-use crate::stats::{Estimate, wilson};
+use plylab_engine::board::Side;
+use plylab_experiment::record::{GameRecord, Manifest};
+use plylab_experiment::stats::{Estimate, wilson};
+use plylab_play::Who;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Conversion {

@@ -1,9 +1,9 @@
 //! What is wrong with a script, at Rhai's line and column.
 
+use plylab_common::text::{Details, Diagnostic};
 use rhai::Position;
 
 use super::source::Source;
-use crate::text::{Details, Diagnostic};
 
 /// A problem, before it is placed in its source.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,11 +1,12 @@
 //! A heuristic as a search calls it, on each backend.
 
+use plylab_engine::board::{Position, Side, Squares};
+use plylab_engine::rules::Step;
+use plylab_engine::search::{Evaluator, Failure};
+
 use super::Heuristic;
 use super::compile::Machine;
 use super::interpreter::{Notes, Question};
-use crate::board::{Position, Side, Squares};
-use crate::rules::Step;
-use crate::search::{Evaluator, Failure};
 
 pub struct Interpreted {
     pub heuristic: Heuristic,

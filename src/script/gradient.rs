@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
+use plylab_common::text::Diagnostic;
+use plylab_engine::board::{Position, Side};
 use rhai::Dynamic;
 
 use super::compile::{Compiled, Machine, Mode, Subject, tape};
 use super::table::{Cells, Table};
 use super::{Heuristic, WeightsFile, weights};
-use crate::board::{Position, Side};
-use crate::text::Diagnostic;
 
 /// A script that is compiled once, and then takes any weights.
 pub struct Differentiable {

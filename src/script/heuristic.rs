@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use plylab_common::text::{Diagnostic, FailingPosition, choices, did_you_mean, shell};
+use plylab_engine::board::{Position, Side};
+use plylab_engine::rules::{Move, Rules};
+use plylab_engine::search::Evaluator;
+
 use super::compile::{Compiled, Machine, Mode, Subject};
 use super::error::Fault;
 use super::evaluators::{FallingBack, Interpreted, Native};
 use super::interpreter::{Interpreter, Notes, Question};
 use super::{Number, Script, Source, api, java};
-use crate::board::{Position, Side};
-use crate::rules::{Move, Rules};
-use crate::search::Evaluator;
-use crate::text::{Diagnostic, FailingPosition, choices, did_you_mean, shell};
 
 choices! {
     /// How a script is run.

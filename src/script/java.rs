@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::path::Path;
 
+use plylab_common::text::{Details, Diagnostic, TextFile};
+use plylab_java::{self as java, Port, Problem};
+
 use super::parameters::{Literal, Parameter, Table};
 use super::{Source, sandbox};
-use crate::java::{self, Port, Problem};
-use crate::text::{Details, Diagnostic, TextFile};
 
 /// By its name. Some course sites, and Notepad, add `.txt`.
 pub fn is_java(path: &Path) -> bool {

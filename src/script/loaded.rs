@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use plylab_common::text::{Diagnostic, shell};
+use plylab_engine::board::GameKind;
+use plylab_engine::rules::Rules;
 use rhai::Position;
 
 use super::api::Builtin;
@@ -9,9 +12,6 @@ use super::error::Fault;
 use super::link::{self, Program};
 use super::syntax::{self, Call, Expr, Node, Tree};
 use super::{Number, Parameter, Source, Table, api, java, parameters, sandbox, weights_beside};
-use crate::board::GameKind;
-use crate::rules::Rules;
-use crate::text::{Diagnostic, shell};
 
 #[derive(Clone, Debug)]
 pub struct Script(Arc<Parts>);

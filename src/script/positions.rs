@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
+use plylab_engine::board::{Position, Side, Word};
+use plylab_engine::rules::Rules;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-
-use crate::board::{Position, Side, Word};
-use crate::rules::Rules;
 
 /// A position with its ply.
 pub type Sample = (Position, u32);

@@ -1,8 +1,9 @@
 //! The heuristics that come with the program. The host embeds them, and hands them down.
 
+use plylab_common::text::did_you_mean;
+use plylab_engine::board::GameKind;
+
 use super::{Source, WeightsFile};
-use crate::board::GameKind;
-use crate::text::did_you_mean;
 
 /// The heuristics that can be played by name.
 #[derive(Clone, Copy, Debug)]

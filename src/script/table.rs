@@ -6,9 +6,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use plylab_common::limits;
 use rhai::{Array, Dynamic};
-
-use crate::limits;
 
 /// A whole table, or one of its rows at any depth. Cloning it copies no items.
 #[derive(Clone, Debug)]
@@ -119,7 +118,7 @@ impl IntoIterator for Table {
 pub enum TooLarge {
     #[error("nests deeper than {} levels", limits::SCRIPT_TABLE_DEPTH)]
     Deep,
-    #[error("has more than {} items", crate::text::grouped(limits::SCRIPT_TABLE_ITEMS as u64))]
+    #[error("has more than {} items", plylab_common::text::grouped(limits::SCRIPT_TABLE_ITEMS as u64))]
     Long,
 }
 

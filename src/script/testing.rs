@@ -4,11 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::{Library, MeteredAllocator, Shipped, weights_beside};
-use crate::board::GameKind;
+use plylab_engine::board::GameKind;
 
-#[global_allocator]
-static ALLOCATOR: MeteredAllocator = MeteredAllocator;
+use super::{Library, Shipped, weights_beside};
 
 const FOLDERS: [(GameKind, &str); 3] = [
     (GameKind::Draughts, "draughts"),

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use plylab_common::text::escape;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Outcome, Playout, Rules};
+use plylab_engine::search::Failure;
+use plylab_experiment::RunObserver;
+use plylab_experiment::record::{GameRecord, LeftOut, Record};
+use plylab_play::{Observer, Thought};
+use plylab_report::{Labels, duration, short_names};
 
 use super::event::{Event, LeftOutEntry, MoveNotes, PlayerName};
 use super::log::EventLog;
-use crate::board::Side;
-use crate::experiment::RunObserver;
-use crate::experiment::record::{GameRecord, LeftOut, Record};
-use crate::play::{Observer, Thought};
-use crate::report::{Labels, duration, short_names};
-use crate::rules::{Outcome, Playout, Rules};
-use crate::search::Failure;
-use crate::text::escape;
 
 pub struct Broadcast<'a> {
     log: &'a EventLog,

@@ -1,10 +1,9 @@
 //! What the page is told, and what it may answer.
 
+use plylab_common::text::escape;
+use plylab_engine::board::GameKind;
+use plylab_engine::rules::Reason;
 use serde::{Deserialize, Serialize};
-
-use crate::board::GameKind;
-use crate::rules::Reason;
-use crate::text::escape;
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]

@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
+use plylab_common::clock::Moment;
+use plylab_engine::search::Interrupt;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::event::{Event, Question, Reply};
-use crate::clock::Moment;
-use crate::search::Interrupt;
 
 /// How often a wait looks at Ctrl-C and the clock.
 const POLL: Duration = Duration::from_millis(25);

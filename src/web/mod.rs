@@ -17,15 +17,14 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::Result;
-
-use crate::experiment::RunObserver;
-use crate::play::HumanInterface;
-use crate::search::Interrupt;
-use crate::text::escape;
 use broadcast::Broadcast;
 use event::Question;
 use log::EventLog;
 use person::Page;
+use plylab_common::text::escape;
+use plylab_engine::search::Interrupt;
+use plylab_experiment::RunObserver;
+use plylab_play::HumanInterface;
 use server::Server;
 pub use workbench::Workbench;
 

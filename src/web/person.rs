@@ -5,15 +5,15 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
-
-use super::event::{Question, Reply};
-use super::log::EventLog;
-use crate::clock::Moment;
-use crate::play::{
+use plylab_common::clock::Moment;
+use plylab_engine::rules::{Outcome, Playout, Reason};
+use plylab_play::{
     Action, AfterGame, Answer, Forfeit, HumanInterface, NewGame, Player, PlayerFactory, Searcher,
     Thought, Turn,
 };
-use crate::rules::{Outcome, Playout, Reason};
+
+use super::event::{Question, Reply};
+use super::log::EventLog;
 
 pub struct Page(pub Arc<EventLog>);
 

@@ -11,10 +11,9 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
+use plylab_common::limits;
+use plylab_report::viewer;
 use tokio::sync::oneshot;
-
-use crate::limits;
-use crate::report::viewer;
 
 /// How long the last responses are given to leave.
 const SHUTDOWN_WAIT: Duration = Duration::from_millis(500);

@@ -69,7 +69,10 @@ fn a_question_takes_one_reply_that_it_allows() {
 #[test]
 fn a_clock_or_an_interrupt_ends_the_wait() {
     let (log, interrupt) = (EventLog::default(), Interrupt::default());
-    assert_eq!(log.ask(Question::Review, &interrupt, Some(crate::clock::Moment::now())), None);
+    assert_eq!(
+        log.ask(Question::Review, &interrupt, Some(plylab_common::clock::Moment::now())),
+        None
+    );
     interrupt.raise();
     assert_eq!(log.ask(Question::Review, &interrupt, None), None);
 }

@@ -5,17 +5,17 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use plylab_common::text::grouped;
+use plylab_engine::board::GameKind::{self, Draughts, Hexapawn};
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Playout, Rules};
+use plylab_engine::search::Interrupt;
+use plylab_experiment::{Duel, OpeningSource, Openings, Runner};
+use plylab_play::{Entrant, Host, Keys, Loader, PlayerSpec, Venue, Who};
+use plylab_script::Backend;
 use serde::Serialize;
 
-use crate::board::GameKind::{self, Draughts, Hexapawn};
-use crate::board::Side;
 use crate::cli::output::table;
-use crate::experiment::{Duel, OpeningSource, Openings, Runner};
-use crate::play::{Entrant, Host, Keys, Loader, PlayerSpec, Venue, Who};
-use crate::rules::{Playout, Rules};
-use crate::script::Backend;
-use crate::search::Interrupt;
-use crate::text::grouped;
 
 /// Each board, with the depths of its perft and of its search.
 const BOARDS: [(GameKind, u8, u32, u32); 6] = [

@@ -2,11 +2,11 @@ mod engine;
 mod scripts;
 
 use anyhow::Result;
+use plylab_play::PlayerSpec;
 use serde::Serialize;
 
 use super::output::{note, say, say_json};
 use super::{Context, Status};
-use crate::play::PlayerSpec;
 
 /// Measure the speed of scripts, move generation and search
 #[derive(clap::Args)]

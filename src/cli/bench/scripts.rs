@@ -6,15 +6,15 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use plylab_engine::board::{Position, Side, Word};
+use plylab_engine::rules::{Playout, Rules};
+use plylab_engine::search::{Engine, Evaluator, Failure, Interrupt, Limits, Request, Settings};
+use plylab_play::{PlayerSpec, load_heuristic, setup_for};
+use plylab_script::samples::{InRust, POPCOUNTS, SAMPLES};
+use plylab_script::{Backend, Heuristic, Library, Script, Setup, Source};
 use serde::Serialize;
 
-use crate::board::{Position, Side, Word};
 use crate::cli::output::{table, warn};
-use crate::play::{PlayerSpec, load_heuristic, setup_for};
-use crate::rules::{Playout, Rules};
-use crate::script::samples::{InRust, POPCOUNTS, SAMPLES};
-use crate::script::{Backend, Heuristic, Library, Script, Setup, Source};
-use crate::search::{Engine, Evaluator, Failure, Interrupt, Limits, Request, Settings};
 
 /// Leaves come from this many searches, spread over random games.
 const SEARCHES: usize = 16;

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::Journal;
-use crate::experiment::ledger::Ledger;
-use crate::experiment::record::{Fixture, GameRecord, Manifest, PlayerRecord, Record, Schedule};
-use crate::experiment::{Openings, Plan};
+use crate::ledger::Ledger;
+use crate::record::{Fixture, GameRecord, Manifest, PlayerRecord, Record, Schedule};
+use crate::{Openings, Plan};
 
 /// For an old variant and its top and bottom players: the new games of the first opening that
 /// would be played alike, as would those of every other.

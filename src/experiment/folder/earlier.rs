@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use plylab_common::text::{Digest, rename};
 
 use super::{Folder, RESULTS};
-use crate::experiment::record::MANIFEST_FILE;
-use crate::text::{Digest, rename};
+use crate::record::MANIFEST_FILE;
 
 impl Folder<'_> {
     /// Moves the results to the next free number, and returns where.

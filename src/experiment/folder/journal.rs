@@ -11,11 +11,11 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use plylab_common::text::{Digest, cannot_write};
 
 use super::{Folder, Outputs};
-use crate::experiment::locked;
-use crate::experiment::record::{GAMES_FILE, GameRecord, Manifest};
-use crate::text::{Digest, cannot_write};
+use crate::locked;
+use crate::record::{GAMES_FILE, GameRecord, Manifest};
 
 /// A row outlives this process at once, and a power cut after about this long.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
@@ -169,7 +169,7 @@ impl Rows {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::experiment::record::tests::{game, games_csv, manifest};
+    use crate::record::testing::{game, games_csv, manifest};
 
     #[test]
     fn nothing_is_written_after_half_a_row() {

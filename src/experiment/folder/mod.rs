@@ -9,18 +9,17 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-
 pub use carry::carry_over;
 pub use journal::Journal;
+use outputs::DIGESTS_FILE;
 pub use outputs::Outputs;
+use plylab_common::text::{cannot_write, is_same};
 
 use super::Listener;
 use super::record::{
     ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, Manifest, PAGE_FILE,
     PAIRINGS_FILE, PDN_FILE, Record, SCRIPTS_FOLDER, STANDINGS_FILE, WON_ENDINGS_FILE,
 };
-use crate::text::{cannot_write, is_same};
-use outputs::DIGESTS_FILE;
 
 /// Holds the progress of `tune` and `train`, which comes before there is a record.
 pub const TUNING_FOLDER: &str = "tuning";

@@ -6,9 +6,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use plylab_common::text::{Digest, Draft, cannot_write};
 
-use crate::experiment::Listener;
-use crate::text::{Digest, Draft, cannot_write};
+use crate::Listener;
 
 /// A SHA-256 a line. It also marks a folder as ours before there is a record in it.
 pub const DIGESTS_FILE: &str = ".plylab-digests";

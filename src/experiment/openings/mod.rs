@@ -10,15 +10,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use plylab_common::text::{Digest, choose, counted, did_you_mean};
+use plylab_engine::board::Position;
+use plylab_engine::endgames::{Cache, usual_pieces, won_endings};
+use plylab_engine::pdn;
+use plylab_engine::rules::{Playout, Rules};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-
-use crate::board::Position;
-use crate::endgames::{Cache, usual_pieces, won_endings};
-use crate::pdn;
-use crate::rules::{Playout, Rules};
-use crate::text::{Digest, choose, counted, did_you_mean};
 
 /// The three-move openings, each as its moves.
 pub fn ballots() -> impl Iterator<Item = &'static str> {

@@ -1,11 +1,11 @@
 //! Random openings that give neither side anything yet.
 
+use plylab_engine::board::{Position, Side, Word};
+use plylab_engine::rules::Playout;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::Collection;
-use crate::board::{Position, Side, Word};
-use crate::rules::Playout;
 
 /// The fewest plies in an opening, where the board allows.
 const USUAL_PLIES: u32 = 6;

@@ -1,7 +1,8 @@
+use plylab_engine::board::Word;
+use plylab_engine::rules::Move;
+use plylab_engine::testing::rules_with;
+
 use super::*;
-use crate::board::Word;
-use crate::rules::Move;
-use crate::testing::rules_with;
 
 fn drawn(source: OpeningSource, settings: &str, seed: u64, wanted: usize) -> Vec<Playout> {
     let rules = rules_with(settings);

@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use plylab_common::text::{Digest, escape};
+use plylab_play::{Config, Entrant, Keys, Searcher, Venue};
+use plylab_script::{Backend, Source, is_weights, weights_beside};
+
 use super::roster::Roster;
-use crate::experiment::folder::Scripts;
-use crate::experiment::record::{FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
-use crate::experiment::settings::{Axis, Combination};
-use crate::experiment::{OpeningSource, Openings, Settings};
-use crate::play::{Config, Entrant, Keys, Searcher, Venue};
-use crate::script::{Backend, Source, is_weights, weights_beside};
-use crate::text::{Digest, escape};
+use crate::folder::Scripts;
+use crate::record::{FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
+use crate::settings::{Axis, Combination};
+use crate::{OpeningSource, Openings, Settings};
 
 pub fn manifest(
     settings: &Settings,

@@ -10,18 +10,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use plylab_common::limits;
+use plylab_common::text::{counted, grouped};
+use plylab_engine::board::Position;
+use plylab_engine::endgames::{Cache, usual_pieces};
+use plylab_engine::rules::Rules;
+use plylab_play::{Entrant, Host, Loader};
+use roster::Roster;
 
 use super::folder::Scripts;
 use super::record::{Fixture, Manifest, Schedule};
 use super::settings::{self, Combination};
 use super::{Duel, Listener, OpeningSource, Openings, Settings};
-use crate::board::Position;
-use crate::endgames::{Cache, usual_pieces};
-use crate::limits;
-use crate::play::{Entrant, Host, Loader};
-use crate::rules::Rules;
-use crate::text::{counted, grouped};
-use roster::Roster;
 
 pub struct Plan {
     pub manifest: Manifest,

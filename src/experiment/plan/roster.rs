@@ -4,15 +4,15 @@ use std::collections::HashSet;
 use std::fmt;
 
 use anyhow::{Error, Result, bail};
+use plylab_common::text::{Diagnostic, summary_of};
+use plylab_engine::endgames::OnProgress;
+use plylab_play::remote::is_own_trouble;
+use plylab_play::{Entrant, Host, Keys, Loader, Unnamed, name_players};
+use plylab_script::Script;
 
-use crate::endgames::OnProgress;
-use crate::experiment::record::{LeftOut, Pairing};
-use crate::experiment::settings::{Combination, Entry, Place};
-use crate::experiment::{Listener, Settings};
-use crate::play::remote::is_own_trouble;
-use crate::play::{Entrant, Host, Keys, Loader, Unnamed, name_players};
-use crate::script::Script;
-use crate::text::{Diagnostic, summary_of};
+use crate::record::{LeftOut, Pairing};
+use crate::settings::{Combination, Entry, Place};
+use crate::{Listener, Settings};
 
 /// One player as it is in each variant, or why it cannot play.
 type Loaded = Result<Vec<Entrant>>;

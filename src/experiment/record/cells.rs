@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::ByteRecord;
+use plylab_common::text::{self, choose, escape};
+use plylab_engine::board::Side;
+use plylab_engine::rules::Outcome;
 
 use super::game::{COLUMNS, FALLBACKS};
 use super::{Cost, Fixture, GameRecord, MANIFEST_FILE, Manifest, Schedule};
-use crate::board::Side;
-use crate::rules::Outcome;
-use crate::text::{self, choose, escape};
 
 /// Where each of our columns is in a file.
 pub struct Layout {

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use plylab_common::text::escape;
+use plylab_engine::board::Side;
+use plylab_engine::rules::Outcome;
+use plylab_play::OnError;
+
 use super::{Fixture, Manifest};
-use crate::board::Side;
-use crate::play::OnError;
-use crate::rules::Outcome;
-use crate::text::escape;
 
 /// The last column follows from the first, so a row that was cut short never passes for whole.
 pub(super) const COLUMNS: [&str; 19] = [

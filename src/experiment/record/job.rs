@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use plylab_script::Number;
 use serde::{Deserialize, Serialize};
 
-use crate::script::Number;
 use crate::stats::Pentanomial;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

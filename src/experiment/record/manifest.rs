@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use plylab_common::limits;
+use plylab_engine::rules::Rules;
+use plylab_play::Keys;
+use plylab_script::{Number, weights_beside};
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Pairing, Schedule, Shard};
-use crate::limits;
-use crate::play::Keys;
-use crate::rules::Rules;
-use crate::script::{Number, weights_beside};
 
 /// The results format that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;

@@ -11,13 +11,14 @@ mod manifest;
 mod reader;
 mod schedule;
 mod shard;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-
 pub use game::{Cost, GameRecord};
 pub use job::{
     AdviceRecord, AdvisedIdea, Job, TrainedRound, TrainedTable, TrainingRecord, TrippedTest,
@@ -27,15 +28,15 @@ pub use manifest::{
     FORMAT, LeftOut, Manifest, OpeningList, PlayerRecord, ScriptCopy, SprtBounds, SweepAxis,
     Variant,
 };
+use plylab_common::limits;
+use plylab_common::text;
+use plylab_common::text::Digest;
+use plylab_engine::rules::Playout;
+use plylab_play::{Keys, PlayerSpec, Who};
+use plylab_script::is_weights;
 pub use reader::Games;
 pub use schedule::{Fixture, Pairing, Schedule};
 pub use shard::Shard;
-
-use crate::play::{Keys, PlayerSpec, Who};
-use crate::rules::Playout;
-use crate::script::is_weights;
-use crate::text::Digest;
-use crate::{limits, text};
 
 pub const MANIFEST_FILE: &str = "run.json";
 pub const GAMES_FILE: &str = "games.csv";

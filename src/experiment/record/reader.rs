@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use csv::ByteRecord;
+use plylab_common::limits;
+use plylab_common::text;
 
 use super::cells::{Cells, Layout};
 use super::{GameRecord, Manifest, Schedule};
-use crate::{limits, text};
 
 const BUFFER_BYTES: usize = 64 << 10;
 

@@ -3,9 +3,10 @@
 //! Games are numbered by variant, then opening, then pairing, then side. So without a sweep a
 //! longer run begins with the shorter one.
 
+use plylab_common::text::choices;
+use plylab_engine::board::Side;
+
 use super::Shard;
-use crate::board::Side;
-use crate::text::choices;
 
 choices! {
     #[derive(Default)]
@@ -134,10 +135,10 @@ impl Schedule {
 
 #[cfg(test)]
 mod tests {
+    use plylab_engine::testing::seeded;
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
 
     #[test]
     fn a_gauntlet_is_the_first_players_part_of_a_round_robin() {

@@ -4,10 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
+use plylab_common::limits;
+use plylab_common::text::parse_whole;
 use serde::{Deserialize, Serialize};
-
-use crate::limits;
-use crate::text::parse_whole;
 
 /// Share `index` of `count`, counting from 1. Pairs are dealt to the shards like cards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

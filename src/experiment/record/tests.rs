@@ -1,81 +1,10 @@
-//! Records made up for tests, and the tests of reading them.
+//! Tests of reading records.
 
-use std::fs;
-
+use plylab_engine::testing::seeded;
 use proptest::prelude::*;
-use tempfile::TempDir;
 
+use super::testing::{folder, game, games_csv, manifest};
 use super::*;
-use crate::board::Side;
-use crate::rules::{Outcome, Reason, Rules};
-use crate::testing::seeded;
-
-/// A round robin of 8×8 draughts with no sweep.
-pub fn manifest(names: &[&str], openings: usize) -> Manifest {
-    let player = |name: &&str| PlayerRecord {
-        name: name.to_string(),
-        who: "random".into(),
-        keys: Default::default(),
-        parameters: Default::default(),
-        script: None,
-        fingerprint: Some(name.to_string()),
-    };
-    let variant = Variant {
-        name: String::new(),
-        values: Vec::new(),
-        rules: Rules::default(),
-        openings: OpeningList {
-            are_won: false,
-            source: "auto".into(),
-            fen: None,
-            count: openings,
-            sha256: "".into(),
-        },
-        players: names.iter().map(player).collect(),
-    };
-    Manifest {
-        format: FORMAT,
-        version: "0.1.0".into(),
-        title: "test".into(),
-        seed: 1,
-        games: 2 * openings as u64,
-        pairing: Pairing::RoundRobin,
-        sprt: None,
-        shard: None,
-        sweep: Vec::new(),
-        variants: vec![variant],
-        left_out: Vec::new(),
-        job: None,
-    }
-}
-
-/// A game that the bottom side resigns after three plies.
-pub fn game(fixture: Fixture) -> GameRecord {
-    let rules = Rules::default();
-    GameRecord {
-        fixture,
-        start: rules.fen(&rules.start()),
-        opening_plies: 2,
-        moves: "9-13 22-17 13x22".into(),
-        plies: 3,
-        outcome: Outcome { winner: Some(Side::Top), reason: Reason::Resigned },
-        detail: "=gave \"up\"".into(),
-        costs: [Cost { nodes: 12, evals: 7, fallbacks: 0, ms: 0.25 }, Cost::default()],
-    }
-}
-
-pub fn games_csv(manifest: &Manifest, games: &[GameRecord]) -> String {
-    let rows = games.iter().flat_map(|game| game.row(manifest)).collect();
-    GameRecord::header(manifest) + String::from_utf8(rows).unwrap().as_str()
-}
-
-/// A results folder that holds this record and nothing derived.
-pub fn folder(manifest: &Manifest, games_csv: impl AsRef<[u8]>) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join(MANIFEST_FILE), serde_json::to_vec(manifest).unwrap()).unwrap();
-    fs::write(folder.path().join(GAMES_FILE), games_csv).unwrap();
-    folder
-}
 
 fn sample() -> (Manifest, Vec<GameRecord>, String) {
     let manifest = manifest(&["café", "=1+1"], 12);

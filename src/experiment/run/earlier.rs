@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use plylab_common::text::counted;
 
 use super::Run;
-use crate::experiment::folder::{Folder, Journal, Outputs, carry_over};
-use crate::experiment::ledger::Ledger;
-use crate::experiment::record::{GAMES_FILE, Manifest, Record};
-use crate::text::counted;
+use crate::folder::{Folder, Journal, Outputs, carry_over};
+use crate::ledger::Ledger;
+use crate::record::{GAMES_FILE, Manifest, Record};
 
 /// What a run finds in its folder.
 pub enum Found {

@@ -5,15 +5,15 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_common::text::{counted, roughly};
+use plylab_play::{FinishedGame, Venue};
 
 use super::Run;
-use crate::experiment::folder::Journal;
-use crate::experiment::forecast::Forecast;
-use crate::experiment::ledger::Ledger;
-use crate::experiment::record::{Cost, Fixture, GameRecord};
-use crate::experiment::{Event, Outlook, RunObserver, locked};
-use crate::play::{FinishedGame, Venue};
-use crate::text::{counted, roughly};
+use crate::folder::Journal;
+use crate::forecast::Forecast;
+use crate::ledger::Ledger;
+use crate::record::{Cost, Fixture, GameRecord};
+use crate::{Event, Outlook, RunObserver, locked};
 
 /// The length of a shorter run is announced only in a competition.
 const WORTH_TELLING: Duration = Duration::from_secs(5);

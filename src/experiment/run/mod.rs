@@ -6,14 +6,14 @@ mod games;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use earlier::Found;
+use plylab_common::text::{counted, grouped};
 
 use super::folder::{Folder, Journal};
 use super::ledger::Ledger;
 use super::record::{Manifest, Record};
 use super::{Listener, Plan, Runner, Stopped};
-use crate::experiment::RunObserver;
-use crate::text::{counted, grouped};
-use earlier::Found;
+use crate::RunObserver;
 
 const RESUMABLE: &str = "the run has stopped, and the same command resumes it";
 

@@ -1,13 +1,13 @@
 //! What is asked of all the games and players of a job.
 
 use anyhow::{Result, ensure};
+use plylab_engine::board::Position;
+use plylab_engine::rules::{RuleOptions, Rules};
+use plylab_play::{Host, Keys, Loader, Venue};
+use plylab_script::Backend;
 
 use super::{Settings, USUAL_SEED};
-use crate::board::Position;
-use crate::experiment::Listener;
-use crate::play::{Host, Keys, Loader, Venue};
-use crate::rules::{RuleOptions, Rules};
-use crate::script::Backend;
+use crate::Listener;
 
 #[derive(Clone, Debug, Default)]
 pub struct Conditions {

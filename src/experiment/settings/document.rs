@@ -4,9 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use plylab_common::text::did_you_mean;
 use toml::de::{DeTable, DeValue};
-
-use crate::text::did_you_mean;
 
 /// Where in an experiment file something was set; by default, nowhere.
 #[derive(Clone, Debug, Default)]

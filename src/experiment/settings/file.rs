@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use plylab_common::limits;
+use plylab_common::text::{self, parse_switch, parse_whole};
+use plylab_engine::rules::RuleOptions;
+use plylab_play::{Keys, PlayerSpec};
 
 use super::document::{self, Item};
 use super::{Axis, Settings, parse_elo, parse_games};
-use crate::experiment::OpeningSource;
-use crate::experiment::record::SprtBounds;
-use crate::limits;
-use crate::play::{Keys, PlayerSpec};
-use crate::rules::RuleOptions;
-use crate::text::{self, parse_switch, parse_whole};
+use crate::OpeningSource;
+use crate::record::SprtBounds;
 
 const OWN_KEYS: [&str; 10] = [
     "games",

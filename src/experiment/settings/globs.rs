@@ -4,8 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glob::{MatchOptions, Pattern};
-
-use crate::play::{PlayerSpec, Who, submissions};
+use plylab_play::{PlayerSpec, Who, submissions};
 
 /// `*.rhai` takes `A.RHAI`, but not the `._a.rhai` that macOS leaves in archives.
 const MATCHING: MatchOptions = MatchOptions {

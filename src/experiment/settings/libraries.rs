@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::experiment::Listener;
-use crate::play::{PlayerSpec, Who};
-use crate::script;
+use plylab_play::{PlayerSpec, Who};
+use plylab_script as script;
+
+use crate::Listener;
 
 /// Drops each file that an entry imports, unless it is an entry itself, which gets a warning.
 pub fn drop_libraries<T>(

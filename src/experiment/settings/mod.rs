@@ -9,26 +9,24 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub use globs::{expand as expand_glob, expand_folders};
-pub use libraries::drop_libraries;
-
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-
 pub use conditions::{Conditions, start};
 pub use document::Place;
+pub use globs::{expand as expand_glob, expand_folders};
+pub use libraries::drop_libraries;
+use plylab_common::limits;
+use plylab_common::text::parse_whole;
+use plylab_engine::rules::RuleOptions;
+use plylab_play::{HumanInterface, Keys, PlayerSpec, Venue, Who};
+use plylab_script::{Backend, Script};
 pub use sweep::{Axis, Combination};
 
 use super::OpeningSource;
 use super::record::{Job, Pairing, Shard, SprtBounds};
-use crate::limits;
-use crate::play::{HumanInterface, Keys, PlayerSpec, Venue, Who};
-use crate::rules::RuleOptions;
-use crate::script::{Backend, Script};
-use crate::text::parse_whole;
 
 /// Each of the 156 ballots from both sides.
 const USUAL_GAMES: u64 = 312;

@@ -1,14 +1,14 @@
 //! A sweep: the keys that vary, and the settings at each combination of their values.
 
 use anyhow::{Result, bail};
+use plylab_common::limits;
+use plylab_common::text::{did_you_mean, grouped};
+use plylab_engine::rules::{RuleOptions, Rules};
+use plylab_play::{Keys, PlayerSpec, Unnamed, name_players};
 
 use super::document::Item;
 use super::{Place, Settings};
-use crate::experiment::record::SweepAxis;
-use crate::limits;
-use crate::play::{Keys, PlayerSpec, Unnamed, name_players};
-use crate::rules::{RuleOptions, Rules};
-use crate::text::{did_you_mean, grouped};
+use crate::record::SweepAxis;
 
 #[derive(Clone, Debug)]
 pub struct Axis {

@@ -1,7 +1,7 @@
+use plylab_engine::testing::seeded;
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::seeded;
 
 const PLAYERS: &str =
     "[[player]]\nname = \"mine\"\nscript = \"example\"\n[[player]]\nscript = \"random\"\n";

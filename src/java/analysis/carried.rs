@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::effects::{Flow, Root};
-use crate::java::problem::{Problem, Span};
-use crate::java::tree::*;
+use crate::problem::{Problem, Span};
+use crate::tree::*;
 
 /// What some code does, given nothing of what ran before it.
 #[derive(Clone, Default)]

@@ -3,9 +3,9 @@
 use super::effects::{Effect, Flow};
 use super::ranges::Ranges;
 use super::statics::{Statics, Storage};
-use crate::java::problem::Problem;
-use crate::java::tree::*;
-use crate::java::types::{Mark, Shape, Type};
+use crate::problem::Problem;
+use crate::tree::*;
+use crate::types::{Mark, Shape, Type};
 
 /// What cannot be translated, and what to write instead.
 type Refusal = (&'static str, &'static str);

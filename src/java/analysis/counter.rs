@@ -1,6 +1,6 @@
 //! Loops that count: a variable moves by a fixed step towards a bound.
 
-use crate::java::tree::*;
+use crate::tree::*;
 
 pub struct Counter<'p> {
     pub local: LocalId,

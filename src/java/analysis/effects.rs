@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::java::tree::*;
-use crate::java::types::{Region, Type};
+use crate::tree::*;
+use crate::types::{Region, Type};
 
 /// What holds a value, however deep inside it the value lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,7 +1,7 @@
 //! Arithmetic on the bounds of a number.
 
-use crate::java::tree::{Comparison, Native, Operator};
-use crate::java::types::{Numeric, Type};
+use crate::tree::{Comparison, Native, Operator};
+use crate::types::{Numeric, Type};
 
 /// Beyond this a float cannot count exactly, so a `long` is taken to be anything.
 const EXACT: f64 = (1_u64 << 53) as f64;

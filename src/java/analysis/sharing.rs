@@ -10,8 +10,8 @@ use std::ops::Range;
 
 use super::effects::{Effect, Effects, Flow, Root};
 use super::statics::Statics;
-use crate::java::tree::*;
-use crate::java::types::{Region, Shape, Type};
+use crate::tree::*;
+use crate::types::{Region, Shape, Type};
 
 /// Where a value is copied to.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,7 @@
 //! Where each static field lives: Rhai has constants, but no variables outside a function.
 
 use super::effects::{Effect, Effects, Flow, Root};
-use crate::java::tree::*;
+use crate::tree::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Storage {

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::effects::Flow;
 use super::ranges::Ranges;
-use crate::java::exception::Exception;
-use crate::java::tree::*;
-use crate::java::types::Mark;
+use crate::exception::Exception;
+use crate::tree::*;
+use crate::types::Mark;
 
 /// What becomes of an exception that some code throws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,7 @@ use super::classes::Kind;
 use super::functions::{is_variadic, parameters};
 use super::names::Owner;
 use super::*;
-use crate::java::types::{Collection, Mark};
+use crate::types::{Collection, Mark};
 
 /// Java prefers a method that fits in an earlier way.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,7 +2,7 @@
 
 use super::classes::Kind;
 use super::*;
-use crate::java::types::{Collection, Mark, Numeric};
+use crate::types::{Collection, Mark, Numeric};
 
 /// The type in which two numbers are combined.
 pub fn promoted(one: Type, other: Type) -> Option<Type> {

@@ -2,7 +2,7 @@
 
 use super::names::simple_name;
 use super::*;
-use crate::java::types::{Collection, Mark};
+use crate::types::{Collection, Mark};
 
 impl<'a> Reader<'a> {
     /// An array or a list of type `ty`.

@@ -2,7 +2,7 @@
 
 use super::names::simple_name;
 use super::*;
-use crate::java::exception::Exception;
+use crate::exception::Exception;
 
 /// The jumps out of a `try`, which have to wait for its `finally`.
 struct Detour {

@@ -2,7 +2,7 @@
 
 use super::classes::Kind;
 use super::*;
-use crate::java::types::Mark;
+use crate::types::Mark;
 
 impl<'a> Reader<'a> {
     /// Gives a class's instance fields their types, and returns the class's own.

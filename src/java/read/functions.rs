@@ -2,7 +2,7 @@
 
 use super::classes::Kind;
 use super::*;
-use crate::java::types::Mark;
+use crate::types::Mark;
 
 #[derive(Clone)]
 pub struct Signature {

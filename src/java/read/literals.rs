@@ -1,7 +1,7 @@
 //! Numbers, characters and strings as Java writes them.
 
 use super::*;
-use crate::java::types::Mark;
+use crate::types::Mark;
 
 /// Whether it is a number literal, perhaps with a minus sign.
 pub fn is_number(syntax: Syntax) -> bool {

@@ -20,15 +20,16 @@ mod switches;
 
 use std::collections::{HashMap, VecDeque};
 
+use classes::{Declared, Member};
+use functions::Signature;
+use plylab_common::limits;
+use plylab_common::text::grouped;
+use statements::Target;
+
 use super::problem::{Problem, Span};
 use super::syntax::Syntax;
 use super::tree::*;
 use super::types::{ClassId, Shape, Type};
-use crate::limits;
-use crate::text::grouped;
-use classes::{Declared, Member};
-use functions::Signature;
-use statements::Target;
 
 /// The reason is among the reader's problems.
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use super::classes::{COLOUR, Kind};
 use super::*;
-use crate::java::exception::Exception;
-use crate::java::types::{Collection, Mark, PRIMITIVES};
+use crate::exception::Exception;
+use crate::types::{Collection, Mark, PRIMITIVES};
 
 /// What can stand before a dot.
 pub enum Owner {

@@ -2,7 +2,7 @@
 //! every enum, record, string and exception.
 
 use super::*;
-use crate::java::types::{Collection, Mark};
+use crate::types::{Collection, Mark};
 
 /// Java's name for each function of floats, and Rhai's.
 #[rustfmt::skip]

@@ -2,7 +2,7 @@
 
 use super::conversions::promoted;
 use super::*;
-use crate::java::types::Numeric;
+use crate::types::Numeric;
 
 fn find<T: Copy>(symbols: &[(T, &str)], symbol: &str) -> Option<T> {
     symbols.iter().find(|known| known.1 == symbol).map(|known| known.0)

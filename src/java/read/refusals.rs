@@ -1,7 +1,8 @@
 //! What cannot be translated, and what to write in its place.
 
+use plylab_common::text::closest;
+
 use super::*;
-use crate::text::closest;
 
 const BOARD: &str = "a heuristic sees `_board`, `getSize()` and `getMovesWhite()`, \
                      and each piece's `empty`, `king` and `white`";

@@ -1,7 +1,7 @@
 //! Statements, other than `switch` and `try`.
 
 use super::*;
-use crate::java::types::Collection;
+use crate::types::Collection;
 
 /// A statement that a jump can leave.
 #[derive(Clone, Copy)]

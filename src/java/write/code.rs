@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::java::problem::Span;
+use crate::problem::Span;
 
 // Control characters, which no name has, and which strings and comments do not keep.
 const OPEN: char = '\u{1}';

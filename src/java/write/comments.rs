@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::code::REMARK;
-use crate::java::problem::Span;
+use crate::problem::Span;
 
 pub struct Comments<'t> {
     text: &'t str,

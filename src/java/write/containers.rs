@@ -2,7 +2,7 @@
 
 use super::code::enclosed;
 use super::*;
-use crate::java::types::Type;
+use crate::types::Type;
 
 /// A new array of up to this many items is written out, and the compiler keeps it in registers.
 const LONGEST_LISTED: i64 = 4;

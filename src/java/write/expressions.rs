@@ -2,7 +2,7 @@
 
 use super::code::{braces, quoted};
 use super::*;
-use crate::java::types::Type;
+use crate::types::Type;
 
 impl Writer<'_> {
     pub(super) fn expression(&mut self, node: &Node) -> Code {

@@ -2,10 +2,10 @@
 
 use super::code::{braces, enclosed, short_braces};
 use super::*;
-use crate::java::analysis::Interval;
-use crate::java::port::Numeral;
-use crate::java::problem::Span;
-use crate::java::types::{Shape, Type};
+use crate::analysis::Interval;
+use crate::port::Numeral;
+use crate::problem::Span;
+use crate::types::{Shape, Type};
 
 /// The constants that plylab gives every script.
 const GIVEN: [(&str, i32); 2] = [("WIN", i32::MAX / 2), ("LOSE", i32::MIN / 2)];

@@ -2,8 +2,8 @@
 
 use super::code::braces;
 use super::*;
-use crate::java::analysis::{Counter, Effect, Root};
-use crate::java::types::Type;
+use crate::analysis::{Counter, Effect, Root};
+use crate::types::Type;
 
 /// One of Rhai's loops.
 pub struct Exits {

@@ -15,16 +15,17 @@ mod statements;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use code::{Code, Level};
+use comments::Comments;
+use helpers::Helper;
+use names::{Names, Namespace};
+
 use super::analysis::{Analysis, Effects, Flow, Handling, Ranges, Storage};
 use super::exception::Exception;
 use super::port::Port;
 use super::syntax::Parsed;
 use super::tree::*;
 use super::types::{Mark, Types};
-use code::{Code, Level};
-use comments::Comments;
-use helpers::Helper;
-use names::{Names, Namespace};
 
 pub fn write(file: &Parsed, analysis: &Analysis) -> Port {
     let program = analysis.flow.program;

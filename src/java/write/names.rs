@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::helpers::Helper;
-use crate::java::analysis::Analysis;
-use crate::java::tree::*;
-use crate::java::types::{Region, Type};
+use crate::analysis::Analysis;
+use crate::tree::*;
+use crate::types::{Region, Type};
 
 /// Functions that a port may call, or that plylab would call.
 const FUNCTIONS: &str = "evaluatePosition rateMove updateLog range len push pad get sign is_nan \

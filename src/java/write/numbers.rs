@@ -1,7 +1,7 @@
 //! Java's arithmetic in Rhai's, which has 64-bit integers and floats and nothing else.
 
 use super::*;
-use crate::java::types::{Numeric, Type};
+use crate::types::{Numeric, Type};
 
 /// The few digits that give a `float` literal once rounded, if they are not exact.
 pub fn short_float(node: &Node) -> Option<String> {

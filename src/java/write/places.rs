@@ -4,7 +4,7 @@
 //! Where that could show, the earlier parts are put in variables and checked beforehand.
 
 use super::*;
-use crate::java::analysis::Effect;
+use crate::analysis::Effect;
 
 pub struct Place {
     pub code: String,

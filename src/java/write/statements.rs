@@ -2,7 +2,7 @@
 
 use super::code::quoted;
 use super::*;
-use crate::java::types::Type;
+use crate::types::Type;
 
 /// What a variable holds before it is set.
 pub fn zero(ty: Type) -> &'static str {

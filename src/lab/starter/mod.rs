@@ -5,10 +5,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-
-use crate::board::GameKind;
-use crate::rules::Rules;
-use crate::text::cannot_write;
+use plylab_common::text::cannot_write;
+use plylab_engine::board::GameKind;
+use plylab_engine::rules::Rules;
 
 const SCRIPT: [&str; 2] = ["heuristics", "mine.rhai"];
 const EXPERIMENT: [&str; 2] = ["experiments", "starter.toml"];

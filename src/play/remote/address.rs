@@ -4,8 +4,7 @@ use std::fmt;
 use std::net::{SocketAddr, ToSocketAddrs};
 
 use anyhow::{Context, Result, ensure};
-
-use crate::text::parse_whole;
+use plylab_common::text::parse_whole;
 
 const LOOPBACK: &str = "127.0.0.1";
 const REGISTRY_PORT: u16 = 1099;

@@ -8,14 +8,14 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_common::clock::Moment;
+use plylab_common::limits;
+use plylab_common::text::grouped;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Move, Playout};
+use plylab_engine::search::{Algorithm, Analysis, Interrupt, Limits, Request};
 
-use crate::board::Side;
-use crate::clock::Moment;
-use crate::limits;
-use crate::play::{Keys, SearchPlayer, Searcher};
-use crate::rules::{Move, Playout};
-use crate::search::{Algorithm, Analysis, Interrupt, Limits, Request};
-use crate::text::grouped;
+use crate::{Keys, SearchPlayer, Searcher};
 
 /// The part of the time that is kept back, for the answer to reach the referee. Each of the bot's
 /// `other_games` may be ahead of it in the queue for a core.

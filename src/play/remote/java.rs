@@ -7,18 +7,18 @@ use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Context, Result, bail, ensure};
+use plylab_common::limits;
+use plylab_common::text::format_duration;
+use plylab_engine::rules::Rules;
+use plylab_engine::search::Interrupt;
 
 use super::jdk::{Classes, Jdk};
 use super::link::Link;
 use super::protocol::Order;
 use super::trouble::HelperFailed;
 use super::{Address, Listener, RmiAddress, ServedPlayer};
-use crate::limits;
-use crate::play::Host;
-use crate::play::lines::{Clock, Silence};
-use crate::rules::Rules;
-use crate::search::Interrupt;
-use crate::text::format_duration;
+use crate::Host;
+use crate::lines::{Clock, Silence};
 
 const SOURCES: [(&str, &str); 4] = [
     ("Player.java", include_str!("java/Player.java")),

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
+use plylab_common::limits;
 use which::{which, which_all};
 
 use super::process::Process;
 use super::scratch::ScratchFolder;
 use super::trouble::HelperFailed;
-use crate::limits;
-use crate::play::Host;
+use crate::Host;
 
 /// A JVM that starts quickly, and leaves no files.
 const QUICK_JVM: [&str; 4] = [

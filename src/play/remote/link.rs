@@ -8,12 +8,12 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 
 use anyhow::Result;
+use plylab_common::clock::Moment;
+use plylab_engine::search::Interrupt;
 
 use super::process::{GRACE, Process};
 use super::protocol::Order;
-use crate::clock::Moment;
-use crate::play::lines::{Clock, Lines};
-use crate::search::Interrupt;
+use crate::lines::{Clock, Lines};
 
 enum Peer {
     Process(Process),

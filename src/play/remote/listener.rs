@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Context, Result};
+use plylab_common::limits;
 
 use super::process::GRACE;
 use super::protocol::Reply;
 use super::serve::serve;
 use super::{Address, ServedPlayer};
-use crate::limits;
-use crate::play::lines::Lines;
+use crate::lines::Lines;
 
 pub struct Listener(TcpListener);
 

@@ -4,19 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_common::limits;
+use plylab_common::text::{format_duration, grouped};
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Outcome, Reason, Rules};
+use plylab_engine::search::Interrupt;
 
 use super::link::Link;
 use super::process::Process;
 use super::protocol::{Order, Reply, USUAL_TIME};
 use super::route::Route;
 use super::trouble::is_own_trouble;
-use crate::board::Side;
-use crate::limits;
-use crate::play::lines::{Clock, Silence};
-use crate::play::{Action, Answer, Config, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
-use crate::rules::{Outcome, Reason, Rules};
-use crate::search::Interrupt;
-use crate::text::{format_duration, grouped};
+use crate::lines::{Clock, Silence};
+use crate::{Action, Answer, Config, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
 
 pub struct RemoteFactory {
     route: Arc<Route>,

@@ -9,6 +9,8 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use plylab_common::clock::Moment;
+use plylab_common::limits;
 
 #[cfg(windows)]
 use super::job::{self as platform, ProcessTree};
@@ -16,9 +18,7 @@ use super::protocol::{EXPLAINED, shortened};
 #[cfg(unix)]
 use super::supervisor::{self as platform, ProcessTree};
 use super::trouble::HelperFailed;
-use crate::clock::Moment;
-use crate::limits;
-use crate::play::lines::split;
+use crate::lines::split;
 
 /// How long a process that is ending is waited for.
 pub const GRACE: Duration = Duration::from_millis(500);

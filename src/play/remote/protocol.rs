@@ -4,11 +4,10 @@ use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::board::Side;
-use crate::limits;
-use crate::rules::{Outcome, Playout, RuleOptions, Rules};
-use crate::text::{escape, parse_whole};
+use plylab_common::limits;
+use plylab_common::text::{escape, parse_whole};
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Outcome, Playout, RuleOptions, Rules};
 
 const VERSION: &str = "1";
 /// The time for a move when nobody has set one: that of the competition.
@@ -192,11 +191,11 @@ fn without_extra_words(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use plylab_engine::testing::{any_playout, rules_with, seeded};
     use proptest::prelude::*;
 
     use super::*;
-    use crate::play::lines::split;
-    use crate::testing::{any_playout, rules_with, seeded};
+    use crate::lines::split;
 
     fn reread(order: &Order) -> Order {
         Order::parse(&format!("{order}")).unwrap().unwrap()

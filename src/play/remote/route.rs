@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf, absolute};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow, bail};
+use plylab_common::limits;
+use plylab_engine::rules::Rules;
+use plylab_engine::search::Interrupt;
 
 use super::link::Link;
 use super::process::Process;
 use super::program::find_program;
 use super::protocol::Reply;
 use super::{Address, Bridge, RmiAddress};
-use crate::limits;
-use crate::play::lines::{Clock, Silence};
-use crate::play::{Host, Who};
-use crate::rules::Rules;
-use crate::search::Interrupt;
+use crate::lines::{Clock, Silence};
+use crate::{Host, Who};
 
 /// Gives one route to all the players that name the same bot.
 #[derive(Default)]

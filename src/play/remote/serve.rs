@@ -4,17 +4,17 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use plylab_common::clock::Moment;
+use plylab_common::limits;
+use plylab_common::text::summary_of;
+use plylab_engine::rules::{Ending, Move, Playout, RuleOptions, Rules};
+use plylab_engine::search::Interrupt;
 
 use super::ServedPlayer;
 use super::deadline::{Choice, DeadlineSearch};
 use super::protocol::{BadOrder, Go, History, Order, Reply};
-use crate::clock::Moment;
-use crate::limits;
-use crate::play::lines::{Clock, Lines};
-use crate::play::{Action, Entrant, NewGame, Player, Turn};
-use crate::rules::{Ending, Move, Playout, RuleOptions, Rules};
-use crate::search::Interrupt;
-use crate::text::summary_of;
+use crate::lines::{Clock, Lines};
+use crate::{Action, Entrant, NewGame, Player, Turn};
 
 /// Plays one game for the referee that started this process.
 pub fn serve_stdio(served: &ServedPlayer) -> Result<()> {

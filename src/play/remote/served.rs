@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use plylab_common::limits;
+use plylab_engine::board::GameKind;
+use plylab_engine::endgames::Progress;
+use plylab_engine::rules::{RuleOptions, Rules};
 
 use super::protocol::USUAL_TIME;
-use crate::board::GameKind;
-use crate::endgames::Progress;
-use crate::limits;
-use crate::play::{Entrant, Keys, Loader, PlayerSpec};
-use crate::rules::{RuleOptions, Rules};
+use crate::{Entrant, Keys, Loader, PlayerSpec};
 
 pub struct ServedPlayer {
     spec: PlayerSpec,

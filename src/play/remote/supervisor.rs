@@ -17,7 +17,7 @@ use nix::unistd::{Pid, close};
 
 use super::protocol::EXPLAINED;
 use super::trouble::{HelperFailed, is_own_trouble};
-use crate::play::lines::POLL_INTERVAL;
+use crate::lines::POLL_INTERVAL;
 
 /// The first argument of a supervisor. The referee's process id and the bot's command follow.
 const FLAG: &str = "--supervise";

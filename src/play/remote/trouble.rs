@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::text::Diagnostic;
+use plylab_common::text::Diagnostic;
 
 /// The system's codes for a lack of files, memory, threads or buffers.
 #[cfg(unix)]

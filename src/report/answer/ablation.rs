@@ -1,13 +1,14 @@
 //! What `ablate` found: the worth of each term.
 
+use plylab_common::text::counted;
+use plylab_experiment::record::{Job, Pairing, TrippedTest};
+
 use super::content::{Answer, Table};
-use crate::experiment::record::{Job, Pairing, TrippedTest};
-use crate::report::chart::{self, Caption};
-use crate::report::format::{interval, lead, percent};
-use crate::report::labels::short_names;
-use crate::report::summary::Summary;
-use crate::report::verdict::Verdict;
-use crate::text::counted;
+use crate::chart::{self, Caption};
+use crate::format::{interval, lead, percent};
+use crate::labels::short_names;
+use crate::summary::Summary;
+use crate::verdict::Verdict;
 
 pub struct Term<'a> {
     pub name: &'a str,
@@ -60,15 +61,13 @@ impl Term<'_> {
     }
 }
 
-impl TrippedTest {
-    pub fn warning(&self) -> String {
-        format!(
-            "switching `{}` off trips the script's own WIN or LOSE test in {} of positions, so its \
+pub fn tripped_warning(test: &TrippedTest) -> String {
+    format!(
+        "switching `{}` off trips the script's own WIN or LOSE test in {} of positions, so its \
              figure measures that fault; test the board itself, as in board.pieces(white).is_empty()",
-            self.term,
-            percent(self.share)
-        )
-    }
+        test.term,
+        percent(test.share)
+    )
 }
 
 pub fn answer(summary: &Summary) -> Option<Answer> {
@@ -85,7 +84,7 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
     );
     Some(Answer {
         sentences: vec![method],
-        warnings: terms.iter().filter_map(|term| term.tripped.map(TrippedTest::warning)).collect(),
+        warnings: terms.iter().filter_map(|term| term.tripped.map(tripped_warning)).collect(),
         table: Table { header, rows: terms.iter().map(row).collect() },
         charts: vec![("terms", chart_of(&terms, &title, summary))],
         exhibits: Vec::new(),

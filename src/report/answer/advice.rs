@@ -1,14 +1,14 @@
 //! What `advise` found: the ideas that help, and the code that adds them.
 
+use plylab_common::text::counted;
+use plylab_experiment::record::{AdviceRecord, AdvisedIdea, WrittenScript};
+use plylab_experiment::stats::Estimate;
 use serde_json::{Value, json};
 
 use super::content::{Answer, Exhibit, Table};
-use crate::experiment::record::{AdviceRecord, AdvisedIdea, WrittenScript};
-use crate::report::chart::{self, Caption};
-use crate::report::format::{interval, is_off_scale, lead, rounded};
-use crate::report::summary::Summary;
-use crate::stats::Estimate;
-use crate::text::counted;
+use crate::chart::{self, Caption};
+use crate::format::{interval, is_off_scale, lead, rounded};
+use crate::summary::Summary;
 
 /// The lead of the player at `place` over the original.
 fn gain(summary: &Summary, place: usize) -> Option<Estimate> {

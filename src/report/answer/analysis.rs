@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use plylab_common::text::{counted, grouped};
+use plylab_learning::analysis::{Analysis, Cause, Mark, Stage, Tally};
+
 use super::content::{Answer, Table};
 use super::telling::exhibit;
-use crate::analysis::{Analysis, Cause, Mark, Stage, Tally};
-use crate::report::chart::{self, Caption, Chart};
-use crate::report::format::hundredths;
-use crate::report::labels::short_names;
-use crate::text::{counted, grouped};
+use crate::chart::{self, Caption, Chart};
+use crate::format::hundredths;
+use crate::labels::short_names;
 
 /// The players who get sentences of their own, and those who get bars.
 const MOST_DESCRIBED: usize = 3;

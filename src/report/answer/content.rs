@@ -1,7 +1,8 @@
 //! An answer as data, which the page and the terminal each lay out in their own way.
 
-use crate::report::chart::Chart;
-use crate::rules::Rules;
+use plylab_engine::rules::Rules;
+
+use crate::chart::Chart;
 
 pub struct Answer {
     pub title: String,

@@ -1,12 +1,13 @@
 //! What games from `endgames` openings found: how many won endings each player wins.
 
+use plylab_common::text::{counted, grouped};
+
 use super::content::{Answer, Table};
-use crate::report::chart::Caption;
-use crate::report::format::percent;
-use crate::report::plots;
-use crate::report::summary::{Summary, VariantSummary};
-use crate::report::won_endings::Conversion;
-use crate::text::{counted, grouped};
+use crate::chart::Caption;
+use crate::format::percent;
+use crate::plots;
+use crate::summary::{Summary, VariantSummary};
+use crate::won_endings::Conversion;
 
 /// With more rows than this, the table speaks for itself.
 const MOST_SENTENCES: usize = 8;

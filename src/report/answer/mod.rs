@@ -11,14 +11,14 @@ mod telling;
 mod training;
 mod tuning;
 
-pub use ablation::{Term, terms};
+pub use ablation::{Term, terms, tripped_warning};
 pub use analysis::answer as analysis_answer;
 pub use content::{Answer, Exhibit, Picture, Table};
+use plylab_common::text::counted;
+use plylab_experiment::record::Job;
 pub use telling::command as repeating_command;
 
 use super::summary::Summary;
-use crate::experiment::record::Job;
-use crate::text::counted;
 
 impl Summary {
     /// None for a plain match, whose answer is its standings.

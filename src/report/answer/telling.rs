@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use plylab_common::text::shell;
+use plylab_learning::analysis::{Analysis, Outlook, Telling, Turn, term_names};
+
 use super::content::{Exhibit, Picture, Table};
-use crate::analysis::{Analysis, Outlook, Telling, Turn, term_names};
-use crate::report::format::{hundredths, value};
-use crate::text::shell;
+use crate::format::{hundredths, value};
 
 pub fn exhibit(telling: &Telling<'_>, name: &str, analysis: &Analysis, folder: &Path) -> Exhibit {
     let Telling { review, point, judged } = telling;

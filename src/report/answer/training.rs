@@ -1,12 +1,13 @@
 //! What `train` did: the tables that it filled, its learning curves, and the gain.
 
+use plylab_common::text::{counted, grouped};
+use plylab_experiment::record::{TrainedRound, TrainedTable, TrainingRecord};
+use plylab_experiment::stats::Pentanomial;
+
 use super::closing_match;
 use super::content::{Answer, Table};
-use crate::experiment::record::{TrainedRound, TrainedTable, TrainingRecord};
-use crate::report::chart::{self, Caption, Chart, Panel, Series};
-use crate::report::summary::Summary;
-use crate::stats::Pentanomial;
-use crate::text::{counted, grouped};
+use crate::chart::{self, Caption, Chart, Panel, Series};
+use crate::summary::Summary;
 
 pub fn answer(summary: &Summary, training: &TrainingRecord) -> Answer {
     let TrainingRecord { games, positions, tables, .. } = training;

@@ -1,12 +1,13 @@
 //! What `tune` found: the numbers that it changed, their paths, and the gain.
 
+use plylab_common::text::{counted, grouped};
+use plylab_experiment::record::{TunedNumber, TuningRecord};
+
 use super::closing_match;
 use super::content::{Answer, Table};
-use crate::experiment::record::{TunedNumber, TuningRecord};
-use crate::report::chart::{self, Caption, Chart, Panel};
-use crate::report::labels::short_names;
-use crate::report::summary::Summary;
-use crate::text::{counted, grouped};
+use crate::chart::{self, Caption, Chart, Panel};
+use crate::labels::short_names;
+use crate::summary::Summary;
 
 pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
     let numbers = &tuning.numbers;

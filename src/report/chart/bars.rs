@@ -2,15 +2,15 @@
 
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
+use plylab_common::text::grouped;
+use plylab_experiment::stats::Estimate;
 
 use super::axis::Axis;
 use super::figure::{Figure, Mark};
 use super::layout::{Caption, Chart, Layout, Marker, Panel, Width};
 use super::palette::{BLUE, FADED_INK, GREY, INK, ORANGE, PAPER, SKY};
 use super::pen::Pen;
-use crate::report::format::{interval, is_capped, is_off_scale, lead, percent};
-use crate::stats::Estimate;
-use crate::text::grouped;
+use crate::format::{interval, is_capped, is_off_scale, lead, percent};
 
 const HALF_BAR: f64 = 9.0;
 const PHONE_AXIS: f64 = 295.0;

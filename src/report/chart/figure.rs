@@ -2,9 +2,9 @@
 
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
+use plylab_common::text::escape;
 
 use super::pen::Pen;
-use crate::text::escape;
 
 /// Pixels right and down.
 pub type Point = (f64, f64);

@@ -2,10 +2,10 @@
 
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
+use plylab_common::text::grouped;
 
 use super::figure::{Figure, Mark, Point};
 use super::pen::Pen;
-use crate::text::grouped;
 
 /// A grid of plots is kept within this width where it can be.
 const PAGE_WIDTH: f64 = 1080.0;

@@ -1,13 +1,13 @@
 //! Line charts: win rate across a sweep, and values over the course of a run.
 
 use plotters::style::text_anchor::HPos;
+use plylab_experiment::stats::Estimate;
 
 use super::axis::{Axis, label_stride};
 use super::figure::{Figure, Point};
 use super::layout::{Caption, Chart, Layout, Marker, Panel, Width};
 use super::palette::{FADED_INK, SERIES};
 use super::pen::Pen;
-use crate::stats::Estimate;
 
 const MOST_PLOTS: usize = 64;
 const PHONE_PLOT: Point = (270.0, 170.0);

@@ -8,7 +8,7 @@ use super::figure::{Figure, Mark};
 use super::layout::{Caption, Chart, Layout, Marker, Panel, Width};
 use super::palette::{GRID, heat};
 use super::pen::Pen;
-use crate::report::format::hundredths;
+use crate::format::hundredths;
 
 /// The cells shrink so that the table stays within this, and lose their figures when too small.
 const LONGEST_SIDE: f64 = 1600.0;

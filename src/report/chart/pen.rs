@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, Glyph, ScaleFont, point};
 use plotters::style::{FontStyle, RGBColor};
+use plylab_common::text::escape;
 
 use super::palette::{FADED_INK, INK};
-use crate::text::escape;
 
 static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
     [dejavu::sans::regular(), dejavu::sans::bold()]

@@ -1,6 +1,7 @@
+use plylab_experiment::stats::Estimate;
+
 use super::figure::{Figure, Mark, Point};
 use super::*;
-use crate::stats::Estimate;
 
 fn caption() -> Caption {
     Caption {

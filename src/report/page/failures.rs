@@ -1,11 +1,11 @@
 //! What went wrong, as the values that the page's templates show.
 
 use minijinja::{Value, context};
+use plylab_common::text::{counted, escape, grouped};
+use plylab_experiment::record::{GameRecord, LeftOut};
 
-use crate::experiment::record::{GameRecord, LeftOut};
-use crate::report::summary::Summary;
-use crate::report::tally::{Failure, Failures};
-use crate::text::{counted, escape, grouped};
+use crate::summary::Summary;
+use crate::tally::{Failure, Failures};
 
 /// Each player that lost games through a fault, the most first.
 pub fn forfeits(summary: &Summary, embedded: &[&GameRecord]) -> Value {

@@ -1,17 +1,17 @@
 //! The embedded games, as the page's script reads them.
 
 use anyhow::Result;
+use plylab_common::text::escape;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Reason, Rules};
+use plylab_experiment::record::{GameRecord, Variant};
+use plylab_learning::analysis::{Analysis, Game, JudgedMove, Review};
 use serde_json::{Value, json};
 
-use crate::analysis::{Analysis, Game, JudgedMove, Review};
-use crate::board::Side;
-use crate::experiment::record::{GameRecord, Variant};
-use crate::report::judged::in_order;
-use crate::report::labels::short_names;
-use crate::report::sample::GameSample;
-use crate::report::summary::Summary;
-use crate::rules::{Reason, Rules};
-use crate::text::escape;
+use crate::judged::in_order;
+use crate::labels::short_names;
+use crate::sample::GameSample;
+use crate::summary::Summary;
 
 /// JSON that can stand inside a `<script>` element. With `totals`, the filters count every game.
 pub fn json(

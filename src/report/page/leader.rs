@@ -1,9 +1,10 @@
 //! Who came first, in a sentence that claims a lead only where the games show one.
 
-use crate::report::format::percent;
-use crate::report::standings::Standing;
-use crate::report::summary::{Summary, VariantSummary};
-use crate::text::counted;
+use plylab_common::text::counted;
+
+use crate::format::percent;
+use crate::standings::Standing;
+use crate::summary::{Summary, VariantSummary};
 
 /// More players than this are counted rather than named.
 const NAMED: usize = 3;

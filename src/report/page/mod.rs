@@ -8,17 +8,17 @@ mod variants;
 
 use anyhow::Result;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
+use plylab_common::limits;
+use plylab_common::text::{counted, escape, grouped};
+use plylab_experiment::Outputs;
+use plylab_experiment::record::PAGE_FILE;
+use plylab_learning::analysis::Analysis;
 
 use super::answer::{Answer, Exhibit, Picture, Table};
 use super::chart::Chart;
 use super::sample::GameSample;
 use super::summary::Summary;
 use super::viewer;
-use crate::analysis::Analysis;
-use crate::experiment::Outputs;
-use crate::experiment::record::PAGE_FILE;
-use crate::limits;
-use crate::text::{counted, escape, grouped};
 
 const SCRIPT: &str = concat!(include_str!("games.js"), include_str!("sections.js"));
 

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use minijinja::{Value, context};
+use plylab_common::text::{escape, grouped};
+use plylab_experiment::record::{Manifest, PlayerRecord, SprtBounds, SweepAxis, Variant};
 
-use crate::experiment::record::{Manifest, PlayerRecord, SprtBounds, SweepAxis, Variant};
-use crate::report::summary::Summary;
-use crate::text::{escape, grouped};
+use crate::summary::Summary;
 
 pub fn of_run(manifest: &Manifest) -> Value {
     let each =

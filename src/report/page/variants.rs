@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use minijinja::{Value, context};
 use plotters::style::RGBColor;
+use plylab_common::text::{counted, escape, grouped};
+use plylab_engine::rules::Reason;
 
 use super::leader;
-use crate::report::chart::heat;
-use crate::report::format::{duration, percent};
-use crate::report::results::Results;
-use crate::report::standings::Standing;
-use crate::report::summary::{Summary, VariantSummary};
-use crate::report::tally::Ended;
-use crate::report::verdict::Verdict;
-use crate::rules::Reason;
-use crate::text::{counted, escape, grouped};
+use crate::chart::heat;
+use crate::format::{duration, percent};
+use crate::results::Results;
+use crate::standings::Standing;
+use crate::summary::{Summary, VariantSummary};
+use crate::tally::Ended;
+use crate::verdict::Verdict;
 
 /// About how many columns the chart of game lengths has.
 const LENGTH_BINS: u32 = 40;

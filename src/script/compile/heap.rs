@@ -10,7 +10,7 @@
 
 use std::sync::Arc;
 
-use crate::script::table::{Cells, Table};
+use crate::table::{Cells, Table};
 
 /// The words before an array's first column.
 pub const HEADER: usize = 2;

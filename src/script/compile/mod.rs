@@ -17,16 +17,16 @@ mod tests;
 use std::sync::{Arc, Mutex};
 
 use cranelift_jit::JITModule;
+use plylab_common::limits;
+use plylab_engine::board::{Position, Side, Squares};
+use plylab_engine::rules::{Rules, Step};
+use runtime::Context;
+use tables::Tables;
+use tape::Tape;
 
 use super::error::Fault;
 use super::interpreter::{Constants, Question};
 use super::{Script, sandbox};
-use crate::board::{Position, Side, Squares};
-use crate::limits;
-use crate::rules::{Rules, Step};
-use runtime::Context;
-use tables::Tables;
-use tape::Tape;
 
 /// Everything that code is specialised on.
 pub struct Subject<'a> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::heap::{Heap, Kind, Level, Numbers, VIEW, column};
-use crate::script::table::Cells;
+use crate::table::Cells;
 
 /// Views, and the arrays with which every machine's heap starts. Equal ones are stored once.
 pub struct Tables {

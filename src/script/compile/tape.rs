@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::ir::Op;
-use crate::script::maths;
+use crate::maths;
 
 /// The high half of every handle. No arithmetic gives a NaN with it.
 const MARK: u64 = 0x7ffc_0000;

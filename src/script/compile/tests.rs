@@ -1,11 +1,12 @@
 //! What the simplifier makes of the loops that matter most.
 
+use plylab_engine::testing::rules_with;
+
 use super::ir::*;
 use super::*;
-use crate::script::interpreter::Interpreter;
-use crate::script::samples::SAMPLES;
-use crate::script::{Backend, Heuristic, Setup, Source};
-use crate::testing::rules_with;
+use crate::interpreter::Interpreter;
+use crate::samples::SAMPLES;
+use crate::{Backend, Heuristic, Setup, Source};
 
 fn compiled_ir(text: &str, settings: &str) -> Program {
     compiled(text, settings).0

@@ -7,10 +7,10 @@ use rhai::{Array, Dynamic, Engine, Map};
 use super::board;
 use super::native::{Native, charge, failure};
 use super::tables::{self, List};
-use crate::script::Number;
-use crate::script::api::{Change, Read};
-use crate::script::maths::{self, nearest_place, place};
-use crate::script::table::Table;
+use crate::Number;
+use crate::api::{Change, Read};
+use crate::maths::{self, nearest_place, place};
+use crate::table::Table;
 
 pub fn register_operators(engine: &mut Engine) {
     engine.register_iterator::<Array>();
@@ -201,7 +201,7 @@ fn equal(a: &Dynamic, b: &Dynamic) -> bool {
                 || both::<rhai::ImmutableString>(a, b, PartialEq::eq)
                 || both::<board::Set>(a, b, PartialEq::eq)
                 || both::<board::Piece>(a, b, PartialEq::eq)
-                || both::<crate::board::Square>(a, b, PartialEq::eq)
+                || both::<plylab_engine::board::Square>(a, b, PartialEq::eq)
         }
     }
 }

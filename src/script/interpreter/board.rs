@@ -1,15 +1,15 @@
 //! The board, its pieces and sets of squares, as a script sees them. All are small read-only
 //! handles on the thread's call.
 
+use plylab_engine::board::{Geometry, Position, Side, Square, Squares, Word};
+use plylab_engine::rules;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Variant};
 
 use super::call::{Call, Question};
 use super::native::{Native, charge, failure};
 use super::tables::List;
-use crate::board::{Geometry, Position, Side, Square, Squares, Word};
-use crate::rules;
-use crate::script::api::{self, Field, Read};
-use crate::script::table::Table;
+use crate::api::{self, Field, Read};
+use crate::table::Table;
 
 #[derive(Clone, Copy)]
 pub struct Board;
@@ -25,7 +25,7 @@ struct Grid;
 struct Row(u32);
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Piece(Option<crate::board::Piece>);
+pub struct Piece(Option<plylab_engine::board::Piece>);
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Set(Squares);
@@ -207,7 +207,7 @@ pub fn register_method<'e>(
     method: api::Board,
 ) -> &'e mut Engine {
     use api::Board::*;
-    let of_a_side = |read: fn(&Position, Side) -> crate::board::Squares| {
+    let of_a_side = |read: fn(&Position, Side) -> plylab_engine::board::Squares| {
         move |_: &mut Board, white| Set(position(|p| read(p, Side::from_top(white))))
     };
     match method {

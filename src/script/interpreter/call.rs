@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 
+use plylab_common::limits;
+use plylab_engine::board::{Geometry, Position, Side, Squares};
+use plylab_engine::rules::{Rules, Step};
 use rhai::ImmutableString;
 
 use super::trail::Trail;
-use crate::board::{Geometry, Position, Side, Squares};
-use crate::limits;
-use crate::rules::{Rules, Step};
-use crate::script::api;
+use crate::api;
 
 /// What a script is asked: a position's value for `side`, or the rating of `step` in it.
 #[derive(Clone, Copy, Debug)]

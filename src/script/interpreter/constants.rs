@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use plylab_engine::rules::Rules;
+use plylab_engine::search::{LOSE, WIN};
 use rhai::{AST, ASTFlags, Dynamic, Engine, Ident, Module, Position, Scope, Stmt};
 
 use super::board::Judge;
 use super::call::Call;
 use super::engine;
 use super::faults::{self, Stop};
-use crate::rules::Rules;
-use crate::script::error::Fault;
-use crate::script::syntax::{self, Function, Name, Node};
-use crate::script::weights::Declaration;
-use crate::script::{Number, Script, link, sandbox, table};
-use crate::search::{LOSE, WIN};
+use crate::error::Fault;
+use crate::syntax::{self, Function, Name, Node};
+use crate::weights::Declaration;
+use crate::{Number, Script, link, sandbox, table};
 
 /// The value of each top-level constant, and of the API's own, by its unique name. Every array in
 /// them is a [`table::Table`].

@@ -4,8 +4,8 @@ use rhai::{Array, Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::native::{Native, charge, failure};
 use super::tables::{self, List};
-use crate::script::api::{ClosureForm, Each};
-use crate::script::table::Table;
+use crate::api::{ClosureForm, Each};
+use crate::table::Table;
 
 type Context<'a> = NativeCallContext<'a>;
 

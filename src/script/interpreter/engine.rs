@@ -4,8 +4,8 @@ use rhai::Engine;
 use rhai::packages::{BasicIteratorPackage, Package};
 
 use super::{arrays, board, each, general, hooks, numbers, strings, tables};
-use crate::script::api::{Builtin, Field};
-use crate::script::{Script, sandbox};
+use crate::api::{Builtin, Field};
+use crate::{Script, sandbox};
 
 pub fn for_script(script: &Script) -> Engine {
     let mut engine = sandbox::bare_engine();

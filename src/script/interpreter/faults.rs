@@ -1,15 +1,15 @@
 //! Rhai's run-time errors, in the words of this API.
 
+use plylab_common::limits;
+use plylab_common::text::{counted, grouped};
 use rhai::{EvalAltResult, Position};
 
 use super::call::shortened;
 use super::show::show;
-use crate::limits;
-use crate::script::Script;
-use crate::script::error::Fault;
-use crate::script::sandbox::Breach;
-use crate::script::syntax::{self, Function};
-use crate::text::{counted, grouped};
+use crate::Script;
+use crate::error::Fault;
+use crate::sandbox::Breach;
+use crate::syntax::{self, Function};
 
 /// Why a call gave no value.
 pub enum Stop {

@@ -6,9 +6,9 @@ use super::board::Judge;
 use super::call::Call;
 use super::native::{Native, failure};
 use super::show::{quoted, show};
-use crate::script::Number;
-use crate::script::api::General;
-use crate::script::weights::Declaration;
+use crate::Number;
+use crate::api::General;
+use crate::weights::Declaration;
 
 pub fn register_log(engine: &mut Engine) {
     engine.on_print(log).on_debug(|line, _, _| log(line));

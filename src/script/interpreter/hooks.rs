@@ -5,8 +5,8 @@ use rhai::{Dynamic, Engine, EvalContext, Expression, NativeCallContext};
 use super::call::Call;
 use super::native::Native;
 use super::tables;
-use crate::script::link::Hook;
-use crate::script::{Number, Script, sandbox};
+use crate::link::Hook;
+use crate::{Number, Script, sandbox};
 
 /// The right side of `**`.
 #[derive(Clone)]

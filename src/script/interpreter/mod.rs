@@ -16,19 +16,18 @@ mod strings;
 mod tables;
 mod trail;
 
-use rhai::{CallFnOptions, Dynamic, Engine, Position, Scope};
-
 pub use board::Judge;
+use call::Call;
 pub use call::{Notes, Question};
 pub use constants::Constants;
+use faults::Stop;
+use plylab_engine::rules::Rules;
+use plylab_engine::search::{LOSE, WIN};
+use rhai::{CallFnOptions, Dynamic, Engine, Position, Scope};
+use trail::Trail;
 
 use super::error::Fault;
 use super::{Number, Script, sandbox};
-use crate::rules::Rules;
-use crate::search::{LOSE, WIN};
-use call::Call;
-use faults::Stop;
-use trail::Trail;
 
 pub struct Interpreter {
     script: Script,

@@ -2,7 +2,7 @@
 
 use rhai::{Dynamic, EvalAltResult, Position};
 
-use crate::script::sandbox;
+use crate::sandbox;
 
 /// What a native function returns when it can fail.
 pub type Native<T> = Result<T, Box<EvalAltResult>>;

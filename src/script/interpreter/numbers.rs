@@ -5,8 +5,8 @@ use std::f64::consts;
 use rhai::{Dynamic, Engine, Variant};
 
 use super::native::{Native, failure};
-use crate::script::api::Numeric;
-use crate::script::{Number, maths};
+use crate::api::Numeric;
+use crate::{Number, maths};
 
 pub fn register_operators(engine: &mut Engine) {
     engine.register_fn("+", |x: i64| x).register_fn("+", |x: f64| x);

@@ -3,12 +3,12 @@
 use std::borrow::Borrow;
 use std::fmt::Write;
 
+use plylab_common::limits::SCRIPT_LOG_CHARACTERS;
 use rhai::Dynamic;
 
 use super::board;
 use super::call::shortened;
-use crate::limits::SCRIPT_LOG_CHARACTERS;
-use crate::script::table::Table;
+use crate::table::Table;
 
 /// What `print` writes.
 pub fn show(value: &Dynamic) -> String {

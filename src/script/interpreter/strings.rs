@@ -4,8 +4,8 @@ use rhai::{Array, Dynamic, Engine};
 
 use super::native::{Native, charge, failure};
 use super::show::show;
-use crate::script::api::{Read, Text};
-use crate::script::maths::nearest_place;
+use crate::api::{Read, Text};
+use crate::maths::nearest_place;
 
 pub fn register_operators(engine: &mut Engine) {
     engine.register_fn("+", |text: &str, value: Dynamic| format!("{text}{}", show(&value)));

@@ -5,10 +5,10 @@ use std::any::TypeId;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Map, NativeCallContext, Position, Variant};
 
 use super::native::{Native, charge};
-use crate::script::link::{THAW_LEVELS, UNCHANGED};
-use crate::script::maths::place;
-use crate::script::sandbox;
-use crate::script::table::Table;
+use crate::link::{THAW_LEVELS, UNCHANGED};
+use crate::maths::place;
+use crate::sandbox;
+use crate::table::Table;
 
 /// An array or a table, for the functions that only read one.
 pub trait List: Variant + Clone {

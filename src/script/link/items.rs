@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use rhai::{ASTFlags, Expr, Position, Stmt};
 
 use super::nodes::{THAW_LEVELS, UNCHANGED, block, native_method};
-use crate::script::syntax::{self, Access, Condition, Function, Link, Node, Tree};
+use crate::syntax::{self, Access, Condition, Function, Link, Node, Tree};
 
 /// What a chain such as `rows[i].pop().abs()` needs.
 #[derive(Clone, Copy)]

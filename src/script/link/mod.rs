@@ -10,12 +10,12 @@ mod rewrite;
 
 use std::collections::HashMap;
 
+pub use nodes::{Hook, THAW_LEVELS, UNCHANGED, constant_name};
+use rewrite::{Rewriter, Stub};
 use rhai::{AST, Expr, FnPtr, Module, Position, ScriptFuncDef, Stmt};
 
 use super::api::Builtin;
 use super::syntax::{Callee, Definition, FunctionId, Name, Tree, Written};
-pub use nodes::{Hook, THAW_LEVELS, UNCHANGED, constant_name};
-use rewrite::{Rewriter, Stub};
 
 #[derive(Debug)]
 pub struct Program {

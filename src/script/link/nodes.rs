@@ -5,7 +5,7 @@ use rhai::{
     Expression, FnCallExpr, Namespace, OptimizationLevel, Position, Stmt, StmtBlock,
 };
 
-use crate::script::syntax::Name;
+use crate::syntax::Name;
 
 /// A native method that makes arrays of the tables in a variable, to a given depth.
 pub const THAW_LEVELS: &str = "plylab_thaw";

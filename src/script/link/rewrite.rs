@@ -9,8 +9,8 @@ use rhai::{
 
 use super::items::Care;
 use super::nodes::{Hook, block, constant_name, copy, native_call, variable};
-use crate::script::api::Builtin;
-use crate::script::syntax::{self, Callee, Global, Name, Tree, Written};
+use crate::api::Builtin;
+use crate::syntax::{self, Callee, Global, Name, Tree, Written};
 
 /// How to call a function or a closure.
 pub struct Stub {

@@ -1,11 +1,9 @@
 //! Finds changes that are made to a copy and then thrown away. Rhai passes arrays by value, which
 //! surprises whoever comes from Java or Python.
 
-use crate::script::api::{Builtin, Change, General};
-use crate::script::error::Fault;
-use crate::script::syntax::{
-    self, Call, Expr, Function, FunctionId, LocalId, LoopKind, Node, Tree,
-};
+use crate::api::{Builtin, Change, General};
+use crate::error::Fault;
+use crate::syntax::{self, Call, Expr, Function, FunctionId, LocalId, LoopKind, Node, Tree};
 
 pub fn find(tree: &Tree) -> Vec<Fault> {
     let walks: Vec<Walk> =

@@ -1,8 +1,9 @@
 //! The classic mistakes, found from a script's values alone.
 
+use plylab_engine::board::{Piece, Square};
+use plylab_engine::rules::Rules;
+
 use super::*;
-use crate::board::{Piece, Square};
-use crate::rules::Rules;
 
 /// The positions that each test uses.
 const TRIALS: usize = 400;

@@ -7,6 +7,8 @@ mod twins;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use plylab_common::text::{Diagnostic, counted};
+use plylab_engine::board::{Position, Side, Word};
 pub use twins::twins;
 
 use super::Heuristic;
@@ -14,8 +16,6 @@ use super::compile::Machine;
 use super::error::Fault;
 use super::interpreter::Question;
 use super::positions::{self, Sample};
-use crate::board::{Position, Side, Word};
-use crate::text::{Diagnostic, counted};
 
 const POSITIONS: usize = 5_000;
 /// For each part of a review. A slow script is tried on fewer positions.

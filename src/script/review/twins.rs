@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
+use plylab_engine::board::Side;
+
 use super::{Examiner, PATIENCE, POSITIONS};
-use crate::board::Side;
-use crate::script::Heuristic;
-use crate::script::positions::from_all_phases;
+use crate::Heuristic;
+use crate::positions::from_all_phases;
 
 /// The places in `heuristics` of each group that agrees on the positions of a review, failures
 /// included. A group is followed only while it has a member before the place `wanted`.

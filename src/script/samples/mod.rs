@@ -2,9 +2,9 @@
 
 mod plain;
 
-use crate::board::{Position, Side};
-use crate::search::{Evaluator, Failure};
 use plain::Board;
+use plylab_engine::board::{Position, Side};
+use plylab_engine::search::{Evaluator, Failure};
 
 pub struct Sample {
     pub name: &'static str,

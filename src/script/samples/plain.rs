@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::board::{Position, Side};
-use crate::rules::Rules;
-use crate::search::{LOSE, WIN};
+use plylab_engine::board::{Position, Side};
+use plylab_engine::rules::Rules;
+use plylab_engine::search::{LOSE, WIN};
 
 const SIZE: i64 = 8;
 const PLAYABLE: u64 = 0x55aa_55aa_55aa_55aa;

@@ -7,14 +7,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 use std::{ptr, thread};
 
+pub use meter::MeteredAllocator;
+use meter::Reading;
+use plylab_common::clock::Moment;
+use plylab_common::limits;
+use plylab_common::text::{Details, Diagnostic};
 use rhai::{Engine, OptimizationLevel, Position};
 
 use super::error::Fault;
-use crate::clock::Moment;
-use crate::limits;
-use crate::text::{Details, Diagnostic};
-pub use meter::MeteredAllocator;
-use meter::Reading;
+
+/// Unit tests, however busy their machine, must meet the other limits first.
+const CALL_TIME: Duration =
+    if cfg!(test) { Duration::from_mins(10) } else { limits::SCRIPT_CALL_TIME };
 
 /// Copying this many bytes counts as one operation.
 pub const BYTES_PER_OPERATION: u64 = 256;
@@ -103,7 +107,7 @@ impl Budget {
         if self.deadline.is_some_and(|deadline| now >= deadline) {
             return Some(Breach::Deadline);
         }
-        (now - *self.started.get_or_insert(now) > limits::SCRIPT_CALL_TIME).then_some(Breach::Time)
+        (now - *self.started.get_or_insert(now) > CALL_TIME).then_some(Breach::Time)
     }
 }
 

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use plylab_common::limits;
+use plylab_common::text::{self, Digest};
 
 use super::{File, FileId, Source};
-use crate::limits;
-use crate::script::error::Fault;
-use crate::script::syntax::{Function, Tree};
-use crate::script::table::Table;
-use crate::script::weights::{WeightsFile, weights_beside};
-use crate::text::{self, Digest};
+use crate::error::Fault;
+use crate::syntax::{Function, Tree};
+use crate::table::Table;
+use crate::weights::{WeightsFile, weights_beside};
 
 #[derive(Clone, Debug)]
 pub struct Companion<'a> {
@@ -86,11 +86,7 @@ impl Source {
     }
 
     /// The file that `import "path"` means in the file `from`, which is read if it is new.
-    pub(in crate::script) fn import(
-        &mut self,
-        from: FileId,
-        path: &str,
-    ) -> Result<FileId, ImportError> {
+    pub(crate) fn import(&mut self, from: FileId, path: &str) -> Result<FileId, ImportError> {
         let folder = self.folder.as_ref().ok_or(ImportError::NoFolder)?;
         let name = resolve(&self.files[from].name, path)?;
         if let Some(known) = self.files.iter().position(|file| file.name == name) {
@@ -105,7 +101,7 @@ impl Source {
     }
 
     /// Reads the weights files that could fill the tree's tables.
-    pub(in crate::script) fn read_weights(&mut self, tree: &Tree) -> Result<(), Fault> {
+    pub(crate) fn read_weights(&mut self, tree: &Tree) -> Result<(), Fault> {
         for Function { name, at, .. } in tree.weights() {
             for (file, _) in self.homes(name) {
                 self.read_weights_of(file).map_err(|why| Fault::new(*at, why.to_string()))?;
@@ -145,12 +141,12 @@ impl Source {
         homes.filter_map(|(file, name)| Some((self.files[file].weights.as_deref()?, name)))
     }
 
-    pub(in crate::script) fn is_trained(&self, table: &str) -> bool {
+    pub(crate) fn is_trained(&self, table: &str) -> bool {
         self.files_for(table).next().is_some()
     }
 
     /// A table's numbers, or nothing if it is not trained.
-    pub(in crate::script) fn learnt(&self, table: &str, shape: &[usize]) -> Result<Option<Table>> {
+    pub(crate) fn learnt(&self, table: &str, shape: &[usize]) -> Result<Option<Table>> {
         let mut found = self.files_for(table).map(|(file, name)| file.table(name, shape));
         match (found.find_map(Result::transpose), self.files_for(table).last()) {
             (None, Some((file, name))) => bail!("{} has no tensor `{name}`", file.label),

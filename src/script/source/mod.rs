@@ -9,17 +9,16 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rhai::Position;
-
 pub use companions::ImportError;
 pub use offsets::Offsets;
+use offsets::word_length;
+use plylab_common::limits;
+use plylab_common::text::{self, Diagnostic, TextFile, grouped};
+use plylab_java::Port;
+use rhai::Position;
 
 use super::java;
 use super::weights::WeightsFile;
-use crate::java::Port;
-use crate::limits;
-use crate::text::{self, Diagnostic, TextFile, grouped};
-use offsets::word_length;
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -75,7 +74,7 @@ pub struct TooLarge {
 }
 
 impl Source {
-    pub(in crate::script) const MAIN: FileId = 0;
+    pub(crate) const MAIN: FileId = 0;
 
     /// `label` is what names the script on a command line: a path, or a shipped name.
     pub fn new(label: &str, text: &str) -> Self {
@@ -124,7 +123,7 @@ impl Source {
     }
 
     /// Translates the main file, if it is Java.
-    pub(in crate::script) fn translate(&mut self) -> Result<(), Diagnostic> {
+    pub(crate) fn translate(&mut self) -> Result<(), Diagnostic> {
         if self.is_java() {
             let (port, main) = (java::translate(self)?, &mut self.files[Self::MAIN]);
             main.lines = 1 + port.rhai.matches('\n').count();
@@ -133,16 +132,16 @@ impl Source {
         Ok(())
     }
 
-    pub(in crate::script) fn port(&self) -> Option<&Port> {
+    pub(crate) fn port(&self) -> Option<&Port> {
         self.files[Self::MAIN].port.as_deref()
     }
 
     /// Whether a position is in what the author wrote, and not in a helper of a translation's.
-    pub(in crate::script) fn is_authors(&self, at: Position) -> bool {
+    pub(crate) fn is_authors(&self, at: Position) -> bool {
         at.line().is_some_and(|line| self.port().is_none_or(|port| line <= port.own_lines))
     }
 
-    pub(in crate::script) fn check_size(&self) -> Result<(), TooLarge> {
+    pub(crate) fn check_size(&self) -> Result<(), TooLarge> {
         let texts = || self.files.iter().map(|file| &file.contents.text);
         let last = self.files.len() - 1;
         let lines = self.lines_before(last) + self.text_of(last).lines().count();
@@ -161,21 +160,21 @@ impl Source {
     }
 
     /// What Rhai reads.
-    pub(in crate::script) fn text_of(&self, file: FileId) -> &str {
+    pub(crate) fn text_of(&self, file: FileId) -> &str {
         self.files[file].rhai()
     }
 
     /// An imported file's name without its ending.
-    pub(in crate::script) fn module_name(&self, file: FileId) -> Option<&str> {
+    pub(crate) fn module_name(&self, file: FileId) -> Option<&str> {
         self.files[file].name.strip_suffix(".rhai").filter(|_| file != Self::MAIN)
     }
 
-    pub(in crate::script) fn lines_before(&self, file: FileId) -> usize {
+    pub(crate) fn lines_before(&self, file: FileId) -> usize {
         self.files[..file].iter().map(|file| file.lines).sum()
     }
 
     /// The file that a position is in, and its bytes there. With no position, the main file.
-    pub(in crate::script) fn locate(&self, at: Position) -> (&TextFile, Option<Range<usize>>) {
+    pub(crate) fn locate(&self, at: Position) -> (&TextFile, Option<Range<usize>>) {
         let Some(mut line) = at.line() else { return (self.file(), None) };
         for file in &self.files {
             if line <= file.lines {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::hints;
 use super::tree::{Call, Callee, Expr, Function, FunctionId, Local, LocalId, Name, Node, Tree};
-use crate::script::api::{Builtin, Each};
-use crate::script::error::Fault;
+use crate::api::{Builtin, Each};
+use crate::error::Fault;
 
 impl Call {
     /// When this call, as a method, changes its object.

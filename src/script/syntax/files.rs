@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use plylab_common::limits;
+use plylab_common::text::grouped;
 use rhai::{AST, ASTFlags, FnAccess, Ident, Position, Stmt};
 
 use super::module::{Declared, Module};
@@ -10,11 +12,9 @@ use super::read::{self, Reader};
 use super::tree::{Function, FunctionId, Name, Tree};
 use super::written::Written;
 use super::{changes, hints, names, parse_errors};
-use crate::limits;
-use crate::script::error::Fault;
-use crate::script::source::{FileId, Source};
-use crate::script::{sandbox, weights};
-use crate::text::grouped;
+use crate::error::Fault;
+use crate::source::{FileId, Source};
+use crate::{sandbox, weights};
 
 /// `source` gains the files that it imports, even if one is then refused.
 pub fn parse(source: &mut Source) -> Result<(Tree, Written), Fault> {

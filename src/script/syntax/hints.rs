@@ -1,12 +1,12 @@
 //! Words for what a script may not say, and for what it should say instead.
 
+use plylab_common::limits;
+use plylab_common::text::{closest, counted};
 use rhai::{Position, Stmt};
 
-use crate::limits;
-use crate::script::api::ClosureForm;
-use crate::script::error::Fault;
-use crate::script::source::ImportError;
-use crate::text::{closest, counted};
+use crate::api::ClosureForm;
+use crate::error::Fault;
+use crate::source::ImportError;
 
 /// What to write for a name from another language, or from the part of Rhai that is left out.
 const TRANSLATIONS: &[(&[&str], &str)] = &[

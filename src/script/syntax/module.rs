@@ -6,8 +6,8 @@ use rhai::{Ident, Position};
 
 use super::hints;
 use super::tree::{FunctionId, Name};
-use crate::script::api;
-use crate::script::error::Fault;
+use crate::api;
+use crate::error::Fault;
 
 /// A function's name, and how many arguments it takes.
 pub type Signature<'a> = (&'a str, usize);

@@ -1,13 +1,13 @@
 //! Checks that every function and field that a script names exists and is allowed.
 
+use plylab_common::text::{closest, counted};
 use rhai::Position;
 
 use super::hints;
 use super::module::{Alias, Module, Signature};
 use super::tree::{Access, Callee, Expr, Node, Tree};
-use crate::script::api::{Builtin, EVALUATE, Field, RATE_MOVE};
-use crate::script::error::Fault;
-use crate::text::{closest, counted};
+use crate::api::{Builtin, EVALUATE, Field, RATE_MOVE};
+use crate::error::Fault;
 
 /// Rhai runs these itself, whatever a script defines.
 const KEYWORDS: [&str; 7] = ["eval", "Fn", "call", "curry", "is_def_var", "is_def_fn", "is_shared"];

@@ -3,8 +3,8 @@
 use rhai::{ParseError, ParseErrorType};
 
 use super::hints::{lower_first, reserved, too_deep};
-use crate::script::error::Fault;
-use crate::script::source::Offsets;
+use crate::error::Fault;
+use crate::source::Offsets;
 
 const JAVA_TYPES: [&str; 11] = [
     "int", "long", "short", "double", "float", "boolean", "String", "Piece", "AIBoard", "void",

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::tree::{Callee, Expr, Function, Node, Tree};
-use crate::script::api::{Builtin, General};
+use crate::api::{Builtin, General};
 
 /// A function, and which of its arguments becomes the name of a term.
 type Naming = (Callee, usize);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, ImmutableString, Position};
 
-use crate::script::api::Builtin;
+use crate::api::Builtin;
 
 pub type Name = ImmutableString;
 

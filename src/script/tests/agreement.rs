@@ -10,7 +10,7 @@ use std::process::Command;
 use sha2::{Digest, Sha256};
 
 use super::*;
-use crate::script::positions::from_all_phases;
+use crate::positions::from_all_phases;
 
 const BOARDS: [&str; 10] = [
     "",

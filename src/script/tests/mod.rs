@@ -11,12 +11,13 @@ mod programs;
 mod reviews;
 mod samples;
 
-use super::*;
-use crate::board::{Position, Side, Word};
-use crate::rules::Rules;
-use crate::testing::rules_with;
-use crate::text::Diagnostic;
 use interpreter::Question;
+use plylab_common::text::Diagnostic;
+use plylab_engine::board::{Position, Side, Word};
+use plylab_engine::rules::Rules;
+use plylab_engine::testing::rules_with;
+
+use super::*;
 
 fn prepare(text: &str, rules: &Rules, setup: &Setup) -> Result<Heuristic, Diagnostic> {
     Heuristic::new(&Script::load(Source::new("test.rhai", text), rules)?, rules, setup)

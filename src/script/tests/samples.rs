@@ -3,9 +3,10 @@
 
 use std::collections::HashMap;
 
+use plylab_engine::testing::rows;
+
 use super::*;
-use crate::script::samples::{SAMPLES, Sample};
-use crate::testing::rows;
+use crate::samples::{SAMPLES, Sample};
 
 #[test]
 fn samples_give_the_recorded_values() {

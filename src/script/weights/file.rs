@@ -8,11 +8,11 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 use half::f16;
+use plylab_common::text::Digest;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use crate::script::table::Table;
-use crate::text::Digest;
+use crate::table::Table;
 
 const ENDING: &str = "safetensors";
 

@@ -3,17 +3,16 @@
 mod file;
 mod uses;
 
+pub use file::{WeightsFile, is_weights, weights_beside};
+use plylab_common::limits;
+use plylab_common::text::{Digest, grouped};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rhai::Dynamic;
-
-pub use file::{WeightsFile, is_weights, weights_beside};
 pub use uses::{check_placement, dependants, is_used};
 
 use super::Number;
 use super::table::Table;
-use crate::limits;
-use crate::text::{Digest, grouped};
 
 /// What a call of `weights` asks for.
 #[derive(Clone, Debug)]

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::script::api::{Builtin, EVALUATE, General};
-use crate::script::error::Fault;
-use crate::script::syntax::{Call, Expr, Function, Name, Node, Tree};
+use crate::api::{Builtin, EVALUATE, General};
+use crate::error::Fault;
+use crate::syntax::{Call, Expr, Function, Name, Node, Tree};
 
 fn declares(call: &Call) -> bool {
     call.builtin() == Some(Builtin::General(General::Weights))

@@ -4,15 +4,15 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_engine::rules::{Playout, Rules};
+use plylab_engine::search::Analysis;
+use plylab_lab::{Conditions, Event, Lab, Line, Listener, PieceWorth};
+use plylab_script::Heuristic;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::problems::{self, Edited};
 use super::shared::{Choices, Shared};
-use crate::lab::{Conditions, Event, Lab, Line, Listener, PieceWorth};
-use crate::rules::{Playout, Rules};
-use crate::script::Heuristic;
-use crate::search::Analysis;
 
 /// For ranking all the moves while the user types, and for doing so again if that was too short.
 const GLANCE: Duration = Duration::from_millis(80);

@@ -3,6 +3,12 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use plylab_common::limits;
+use plylab_engine::board::GameKind;
+use plylab_engine::search::Interrupt;
+use plylab_experiment::record::{AdvisedIdea, TunedNumber};
+use plylab_lab::{Lab, starter_experiment, starter_script};
+use plylab_script::Shipped;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -11,12 +17,6 @@ use super::jobs::Request;
 use super::problems::Edited;
 use super::shared::{Choices, Shared};
 use super::{problems, reference, results};
-use crate::board::GameKind;
-use crate::experiment::record::{AdvisedIdea, TunedNumber};
-use crate::lab::{Lab, starter_experiment, starter_script};
-use crate::limits;
-use crate::script::Shipped;
-use crate::search::Interrupt;
 
 #[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "lowercase")]

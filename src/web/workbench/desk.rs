@@ -7,16 +7,15 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow, ensure};
+use plylab_common::limits;
+use plylab_common::text;
+use plylab_engine::search::Interrupt;
+use plylab_experiment::locked;
+use plylab_experiment::record::MANIFEST_FILE;
+use plylab_lab::{Event, Lab, Listener, Stopped};
+use plylab_play::Host;
 use serde::Serialize;
 use serde_json::{Value, json};
-
-use crate::experiment::locked;
-use crate::experiment::record::MANIFEST_FILE;
-use crate::lab::{Event, Lab, Listener, Stopped};
-use crate::limits;
-use crate::play::Host;
-use crate::search::Interrupt;
-use crate::text;
 
 /// In a results folder: the commands that would have made it, one to a line.
 const COMMANDS_FILE: &str = "commands.txt";

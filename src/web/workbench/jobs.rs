@@ -5,18 +5,18 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use plylab_common::text::{Digest, is_same, shell};
+use plylab_experiment::record::Pairing;
+use plylab_experiment::{Settings, parse_games};
+use plylab_lab::{Advise, Analyse, Conditions, Experiment, Training, Tuning};
+use plylab_learning::analysis::Amount;
+use plylab_learning::tuning::Selection;
+use plylab_play::{Keys, Who};
+use plylab_script::Backend;
 use serde::Deserialize;
 
 use super::desk::{Job, Work};
 use super::shared::{Choices, Shared};
-use crate::analysis::Amount;
-use crate::experiment::record::Pairing;
-use crate::experiment::{Settings, parse_games};
-use crate::lab::{Advise, Analyse, Conditions, Experiment, Training, Tuning};
-use crate::play::{Keys, Who};
-use crate::script::Backend;
-use crate::text::{Digest, is_same, shell};
-use crate::tuning::Selection;
 
 /// The fields of a form, as they were typed.
 #[derive(Deserialize)]

@@ -18,13 +18,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-
-use super::server::{self, Server};
-use crate::lab::{Conditions, Workspace, write_starter};
-use crate::play::Host;
 use desk::Desk;
+use plylab_lab::{Conditions, Workspace, write_starter};
+use plylab_play::Host;
 use secrets::Secrets;
 use shared::Shared;
+
+use super::server::{self, Server};
 
 /// A browser keeps unsaved text by port, so the same one is taken whenever it is free.
 const USUAL_PORT: u16 = 8364;

@@ -1,14 +1,14 @@
 //! The file in the editor, and its errors and warnings with their places.
 
 use anyhow::{Context, Result};
+use plylab_common::text::{Diagnostic, Severity};
+use plylab_lab::{Conditions, Lab, Language, experiment_mistake};
+use plylab_play::Entrant;
+use plylab_script::{Heuristic, review};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::shared::{Choices, Shared};
-use crate::lab::{Conditions, Lab, Language, experiment_mistake};
-use crate::play::Entrant;
-use crate::script::{Heuristic, review};
-use crate::text::{Diagnostic, Severity};
 
 #[derive(Deserialize)]
 pub struct Edited {

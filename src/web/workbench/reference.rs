@@ -1,9 +1,8 @@
 //! The pages of the manual that stand beside the editor, and the names that it colours.
 
+use plylab_script::api_names;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
 use serde_json::{Value, json};
-
-use crate::script::api_names;
 
 pub fn all() -> Value {
     json!({

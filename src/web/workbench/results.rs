@@ -3,17 +3,17 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use plylab_common::limits;
+use plylab_experiment::record::{
+    AdvisedIdea, Job, MANIFEST_FILE, PAGE_FILE, TunedNumber, TuningRecord,
+};
+use plylab_lab::{Lab, ListedRun};
+use plylab_report::chart::Chart;
+use plylab_report::{self as report, Answer, Exhibit, Labels, Picture, Summary, Table};
 use serde_json::{Value, json};
 
 use super::desk;
 use super::shared::{Choices, Shared};
-use crate::experiment::record::{
-    AdvisedIdea, Job, MANIFEST_FILE, PAGE_FILE, TunedNumber, TuningRecord,
-};
-use crate::lab::{Lab, ListedRun};
-use crate::limits;
-use crate::report::chart::Chart;
-use crate::report::{self, Answer, Exhibit, Labels, Picture, Summary, Table};
 
 /// The report has any more.
 const MOST_VERDICTS: usize = 8;

@@ -8,14 +8,14 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use plylab_common::limits;
+use plylab_engine::search::Interrupt;
 use serde::Deserialize;
 use tokio::task::spawn_blocking;
 
 use super::calls::Call;
 use super::results;
 use super::shared::Shared;
-use crate::limits;
-use crate::search::Interrupt;
 use crate::web::server;
 
 /// A report runs as if on a site of its own, from which nothing can be fetched.

@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
-
-use crate::text::Digest;
+use plylab_common::text::Digest;
 
 pub struct Secrets {
     token: String,

@@ -1,12 +1,12 @@
 //! What every request is answered from.
 
 use anyhow::{Result, ensure};
+use plylab_engine::rules::RuleOptions;
+use plylab_lab::{Conditions, Workspace};
+use plylab_play::{Host, PlayerSpec, Who};
 
 use super::desk::Desk;
 use super::secrets::Secrets;
-use crate::lab::{Conditions, Workspace};
-use crate::play::{Host, PlayerSpec, Who};
-use crate::rules::RuleOptions;
 
 pub struct Shared {
     pub host: Host,

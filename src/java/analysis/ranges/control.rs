@@ -1,7 +1,7 @@
 //! Branches, loops and jumps.
 
 use super::*;
-use crate::java::analysis::Counter;
+use crate::analysis::Counter;
 
 impl Run<'_, '_> {
     /// Runs `node` if it decides what runs next.

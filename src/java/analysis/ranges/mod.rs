@@ -9,12 +9,13 @@ mod values;
 
 use std::collections::{BTreeMap, HashMap};
 
+use plylab_common::limits;
+
 use super::effects::{Effect, Flow};
 use super::interval::Interval;
 use super::statics::{Statics, Storage};
-use crate::java::tree::*;
-use crate::java::types::{Region, Type};
-use crate::limits;
+use crate::tree::*;
+use crate::types::{Region, Type};
 
 /// The nodes to run before giving up, and taking every number to be anything.
 const MOST_STEPS: usize = 2_000_000;

@@ -1,7 +1,7 @@
 //! The value of each kind of expression, and what it stores.
 
 use super::*;
-use crate::java::types::Mark;
+use crate::types::Mark;
 
 const SIZES: Interval = Interval::new(1.0, limits::BOARD_SIZE as f64);
 

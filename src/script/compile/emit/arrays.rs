@@ -2,7 +2,7 @@
 //! do not trust that, and check each again.
 
 use super::*;
-use crate::script::compile::heap::{HEADER, Level, column};
+use crate::compile::heap::{HEADER, Level, column};
 
 /// Room for the pushes that an empty array is made for.
 const FIRST_CAPACITY: usize = 16;

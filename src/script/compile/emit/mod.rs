@@ -16,12 +16,12 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module};
+use plylab_common::limits;
 
 use super::Mode;
 use super::heap::Heap;
 use super::ir::*;
 use super::runtime::{self, Context};
-use crate::limits;
 
 /// The interpreter's own setting up counts as operations too.
 const FUEL: i64 = limits::SCRIPT_OPERATIONS as i64 - 10_000;

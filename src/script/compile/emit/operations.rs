@@ -2,10 +2,10 @@
 
 use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::types::F32;
+use plylab_engine::board::{Position, Side};
 
 use super::*;
-use crate::board::{Position, Side};
-use crate::script::maths;
+use crate::maths;
 
 impl Emitter<'_> {
     pub(super) fn operation(&mut self, op: Op, operands: &[Operand]) -> Value {

@@ -1,7 +1,7 @@
 //! The operations of the IR, and what they give on constants.
 
-use crate::script::compile::tape;
-use crate::script::maths;
+use crate::compile::tape;
+use crate::maths;
 
 /// A bit for each square of the position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! Arrays: making them, and reading and writing their items.
 
 use super::*;
-use crate::script::compile::heap::{ARRAY_WEIGHT, VIEW};
+use crate::compile::heap::{ARRAY_WEIGHT, VIEW};
 
 /// A longer literal is copied from a table, rather than built item by item.
 const LONGEST_BUILT: usize = 16;

@@ -1,10 +1,10 @@
 //! The board, as operations on the limbs of bitboards.
 
 use api::Field;
+use plylab_engine::board::{Geometry, Properties, Side, Squares, Word};
 
 use super::sets::Limbs;
 use super::*;
-use crate::board::{Geometry, Properties, Side, Squares, Word};
 
 impl<'a> Body<'_, 'a> {
     pub(super) fn geometry(&self) -> &'a Geometry {

@@ -3,8 +3,9 @@
 //! A function is given the depth of calls, `this` and its arguments. It gives back its result,
 //! `this` if it changes that, and, inside a caller's `try`, what it threw.
 
+use plylab_engine::search::{LOSE, WIN};
+
 use super::*;
-use crate::search::{LOSE, WIN};
 
 /// The interpreter's own calls, such as those of built-in functions, count towards its depth too.
 const DEPTH_MARGIN: usize = 4;

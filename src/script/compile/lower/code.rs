@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::types::{Fields, Type};
 use super::value::{Ownership, Value};
-use crate::script::compile::heap::Kind;
-use crate::script::compile::ir::*;
-use crate::script::syntax::Name;
+use crate::compile::heap::Kind;
+use crate::compile::ir::*;
+use crate::syntax::Name;
 
 pub struct Code {
     pub function: Function,

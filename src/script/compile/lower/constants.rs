@@ -5,10 +5,10 @@ use std::ops::{Range, RangeInclusive};
 use rhai::Dynamic;
 
 use super::*;
-use crate::script::Number;
-use crate::script::compile::heap::Numbers;
-use crate::script::interpreter::Judge;
-use crate::script::table::{Cells, Table};
+use crate::Number;
+use crate::compile::heap::Numbers;
+use crate::interpreter::Judge;
+use crate::table::{Cells, Table};
 
 /// At least the bytes that the log shows of a small value, and of an array, a set or a board.
 const SHORT_LENGTH: i64 = 64;

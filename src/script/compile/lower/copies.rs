@@ -1,7 +1,7 @@
 //! Copying arrays where a change could show, and the fuel for the copies that the interpreter makes.
 
 use super::*;
-use crate::script::compile::heap::{ARRAY_WEIGHT, FIELD_WEIGHT, RECORD_WEIGHT};
+use crate::compile::heap::{ARRAY_WEIGHT, FIELD_WEIGHT, RECORD_WEIGHT};
 
 pub const EVERYTHING: Operand = Operand::Const(i64::MAX);
 

@@ -1,7 +1,7 @@
 //! Loops, with `break` and `continue`.
 
 use super::*;
-use crate::script::syntax::LoopKind;
+use crate::syntax::LoopKind;
 
 /// A `for` loop's variables and body.
 struct For<'e> {

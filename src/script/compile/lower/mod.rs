@@ -34,20 +34,20 @@ mod variables;
 
 use std::collections::{HashMap, HashSet};
 
+use code::{Code, Slot};
+use plylab_common::limits;
 use rhai::Position;
+use types::{Fields, Storage, Type};
+use value::{Ownership, Value};
 
 use super::heap::Kind;
 use super::ir::*;
 use super::tables::Tables;
 use super::{Mode, Subject};
-use crate::limits;
-use crate::script::api::{self, Builtin};
-use crate::script::error::Fault;
-use crate::script::syntax::{self, Access, Call, Callee, Expr, LocalId, Name, Node, Tree};
-use crate::script::weights;
-use code::{Code, Slot};
-use types::{Fields, Storage, Type};
-use value::{Ownership, Value};
+use crate::api::{self, Builtin};
+use crate::error::Fault;
+use crate::syntax::{self, Access, Call, Callee, Expr, LocalId, Name, Node, Tree};
+use crate::weights;
 
 /// The error is why the script must be interpreted.
 type Lowered<T = Value> = Result<T, Fault>;
@@ -260,7 +260,7 @@ impl<'l, 'a> Body<'l, 'a> {
     fn check_type(&mut self, ty: &Type) -> Lowered<()> {
         let mut left = limits::COMPILED_FIELDS;
         if !ty.fits(DEEPEST_TYPE, &mut left) {
-            let most = crate::text::grouped(limits::COMPILED_FIELDS as u64);
+            let most = plylab_common::text::grouped(limits::COMPILED_FIELDS as u64);
             return Err(self.unsupported(&match left {
                 0 => format!("a value with {most} or more fields inside it"),
                 _ => "an array or a map that nests without limit".to_owned(),

@@ -90,10 +90,7 @@ impl Body<'_, '_> {
             }
         }
         if may_add {
-            self.charge_items(
-                Operand::Const(crate::script::compile::heap::FIELD_WEIGHT),
-                &Type::NEVER,
-            );
+            self.charge_items(Operand::Const(crate::compile::heap::FIELD_WEIGHT), &Type::NEVER);
         }
         Ok(Value::record(fields))
     }

@@ -1,9 +1,9 @@
 //! Sets of squares, as operations on the limbs of bitboards.
 
 use api::Read;
+use plylab_engine::board::{Squares, Word};
 
 use super::*;
-use crate::board::{Squares, Word};
 
 /// A set of squares.
 pub type Limbs = Operands;

@@ -1,7 +1,7 @@
 //! `switch`.
 
 use super::*;
-use crate::script::syntax::{Pattern, Switch};
+use crate::syntax::{Pattern, Switch};
 
 impl Body<'_, '_> {
     pub(super) fn switch(&mut self, switch: &Switch) -> Lowered {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::script::compile::heap::Kind;
-use crate::script::compile::ir::Class;
-use crate::script::syntax::Name;
+use crate::compile::heap::Kind;
+use crate::compile::ir::Class;
+use crate::syntax::Name;
 
 /// A record's fields, in the order in which Rhai keeps them.
 pub type Fields<T> = BTreeMap<Name, T>;

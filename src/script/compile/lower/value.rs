@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::types::{Fields, Storage, Type};
-use crate::script::compile::heap::Kind;
-use crate::script::compile::ir::{Class, FALSE, Operand, Operands};
+use crate::compile::heap::Kind;
+use crate::compile::ir::{Class, FALSE, Operand, Operands};
 
 /// Who else can see an array. Rhai copies arrays freely; compiled code copies only when a change
 /// could otherwise be seen in two places.

@@ -1,10 +1,11 @@
 //! The routines on arrays. One that is changed is in the heap; one that is read may be a view.
 
+use plylab_engine::board::{Position, Square};
+
 use super::context::Context;
-use crate::board::{Position, Square};
-use crate::script::compile::heap::{Item, Kind, VIEW};
-use crate::script::maths;
-use crate::script::table::Cells;
+use crate::compile::heap::{Item, Kind, VIEW};
+use crate::maths;
+use crate::table::Cells;
 
 impl Context {
     fn column_mut(&mut self, array: i64, word: usize) -> &mut [i64] {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::board::{Squares, Word};
-use crate::rules::{Rules, Step};
-use crate::script::compile::heap::{HEADER, Heap};
-use crate::script::compile::tables::Tables;
-use crate::script::compile::tape::Tape;
+use plylab_engine::board::{Squares, Word};
+use plylab_engine::rules::{Rules, Step};
+
+use crate::compile::heap::{HEADER, Heap};
+use crate::compile::tables::Tables;
+use crate::compile::tape::Tape;
 
 const FIRST_ROOM: usize = 1 << 11;
 /// Arrays are not freed during a call. One that makes more words than this is interpreted.

@@ -67,8 +67,7 @@ fn every_way_gives_the_same_digits() {
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
     for base in (2..=5).cycle().take(2_000) {
         let (region, bits) = (random.random::<u64>() & random.random::<u64>(), random.random());
-        let wanted =
-            crate::script::compile::ir::Op::Digits.apply(&[region as i64, bits as i64, base]);
+        let wanted = crate::compile::ir::Op::Digits.apply(&[region as i64, bits as i64, base]);
         assert_eq!(
             [portable, digits_code()].map(|code| Some(code(region, bits, base))),
             [wanted; 2]

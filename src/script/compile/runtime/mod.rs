@@ -6,10 +6,10 @@ mod digits;
 
 pub use context::Context;
 pub use digits::digits_code;
+use plylab_engine::board::{Position, Side};
 
 use super::ir::{Op, Routine};
-use crate::board::{Position, Side};
-use crate::script::maths;
+use crate::maths;
 
 pub type RoutineCode = extern "C" fn(&mut Context, &Position, i64, i64, i64) -> i64;
 

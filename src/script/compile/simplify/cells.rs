@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::script::compile::ir::{Cell, Operand};
+use crate::compile::ir::{Cell, Operand};
 
 const PAGE: usize = 16;
 const EMPTY: Page = [None; PAGE];

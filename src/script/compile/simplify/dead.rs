@@ -1,6 +1,6 @@
 //! Removes the statements that nothing depends on.
 
-use crate::script::compile::ir::{Block, Function, Stmt, Turns};
+use crate::compile::ir::{Block, Function, Stmt, Turns};
 
 struct Needed {
     temps: Vec<bool>,

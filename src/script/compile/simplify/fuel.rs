@@ -1,8 +1,9 @@
 //! Turns each block's fuel into as few run-time charges as it can. Charging too much is safe: the
 //! interpreter then repeats the call, and decides.
 
-use crate::limits::SCRIPT_OPERATIONS;
-use crate::script::compile::ir::{Block, Function, Operand, Stmt, Turns};
+use plylab_common::limits::SCRIPT_OPERATIONS;
+
+use crate::compile::ir::{Block, Function, Operand, Stmt, Turns};
 
 /// A loop that can use no more than this is paid for whether it is reached or not.
 const PAID_BY_THE_FUNCTION: u64 = SCRIPT_OPERATIONS / 1_024;

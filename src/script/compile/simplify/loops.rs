@@ -1,7 +1,8 @@
 //! A loop is folded if it can be, unrolled if that stays small, and otherwise kept.
 
+use plylab_engine::board::{Square, Squares, Word};
+
 use super::*;
-use crate::board::{Square, Squares, Word};
 
 /// The most turns of a loop that are written out one by one.
 const MOST_UNROLLED: usize = 256;

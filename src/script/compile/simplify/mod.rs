@@ -18,12 +18,13 @@ mod values;
 
 use std::collections::{HashMap, HashSet};
 
+use cells::Cells;
+use plylab_common::limits;
+use plylab_engine::board::{Geometry, Side};
+use range::Range;
+
 use super::ir::*;
 use super::tables::Tables;
-use crate::board::{Geometry, Side};
-use crate::limits;
-use cells::Cells;
-use range::Range;
 
 /// Cranelift takes some microseconds for each operation, so code grows by choice only up to these
 /// sizes, for one function and one colour.

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::script::compile::heap::Numbers;
+use crate::compile::heap::Numbers;
 
 /// The squares that one table serves.
 const MOST_SQUARES: u32 = 8;

@@ -1,7 +1,7 @@
 //! The bounds of a word, read as a signed integer.
 
-use crate::script::compile::heap::VIEW;
-use crate::script::compile::ir::{Class, Input, Op, Routine};
+use crate::compile::heap::VIEW;
+use crate::compile::ir::{Class, Input, Op, Routine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {

@@ -1,8 +1,8 @@
 //! What is known of a read from an array that exists before any call.
 
 use super::*;
-use crate::script::compile::heap::Level;
-use crate::script::table::Cells;
+use crate::compile::heap::Level;
+use crate::table::Cells;
 
 /// How many items of a table are read to bound one of them.
 const LONGEST_SCAN: usize = 4_096;

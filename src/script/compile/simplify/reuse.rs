@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::script::compile::ir::{Block, Cell, Function, Lifetimes, Stmt};
+use crate::compile::ir::{Block, Cell, Function, Lifetimes, Stmt};
 
 /// Sharing can keep a stale value alive, so it starts only after this many variables.
 const UNSHARED: usize = 128;

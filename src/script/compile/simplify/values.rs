@@ -1,7 +1,8 @@
 //! Single operations: constants, identities, ranges, and results that are already known.
 
+use plylab_engine::board::{Square, Word};
+
 use super::*;
-use crate::board::{Square, Word};
 
 /// How many facts a path remembers.
 const MOST_FACTS: usize = 48;

@@ -1,13 +1,13 @@
 //! Calls, and chains of indexes, fields and methods.
 
+use plylab_common::limits;
 use rhai::{ASTFlags, BinaryExpr, FnCallExpr, Position};
 
 use super::{Read, Reader};
-use crate::limits;
-use crate::script::api::{Builtin, ClosureForm};
-use crate::script::error::Fault;
-use crate::script::syntax::tree::*;
-use crate::script::syntax::{hints, module, names};
+use crate::api::{Builtin, ClosureForm};
+use crate::error::Fault;
+use crate::syntax::tree::*;
+use crate::syntax::{hints, module, names};
 
 impl Reader<'_> {
     pub(super) fn call_or_operator(&mut self, call: &FnCallExpr, at: Position) -> Read<Node> {

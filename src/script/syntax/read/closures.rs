@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rhai::{FnPtr, Position, Stmt};
 
 use super::{OpenClosure, Read, Reader, statements_of};
-use crate::script::api::{Builtin, ClosureForm};
-use crate::script::error::Fault;
-use crate::script::syntax::hints;
-use crate::script::syntax::tree::*;
-use crate::script::syntax::written::{Definition, Global};
+use crate::api::{Builtin, ClosureForm};
+use crate::error::Fault;
+use crate::syntax::hints;
+use crate::syntax::tree::*;
+use crate::syntax::written::{Definition, Global};
 
 /// The name that Rhai gave to the closure that `expr` is, and its place. One that captures
 /// variables is parsed as `{ share(a, b); curry(closure, a, b) }`.

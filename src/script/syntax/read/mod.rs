@@ -7,16 +7,16 @@ mod statements;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub use closures::closure_name;
+use plylab_common::limits;
+use plylab_common::text::grouped;
 use rhai::{AST, ASTNode, Dynamic, Ident, Namespace, Position, ScriptFuncDef, Shared, Stmt};
 
 use super::hints;
 use super::module::{self, Alias, Declared, Module};
 use super::tree::*;
 use super::written::{Definition, Global, Written};
-use crate::limits;
-use crate::script::error::Fault;
-use crate::text::grouped;
-pub use closures::closure_name;
+use crate::error::Fault;
 
 type Read<T = Expr> = Result<T, Fault>;
 type Closures<'a> = HashMap<&'a Name, &'a Shared<ScriptFuncDef>>;

@@ -5,9 +5,9 @@ use rhai::{
 };
 
 use super::{Read, Reader, import_path};
-use crate::script::error::Fault;
-use crate::script::syntax::hints;
-use crate::script::syntax::tree::*;
+use crate::error::Fault;
+use crate::syntax::hints;
+use crate::syntax::tree::*;
 
 impl Reader<'_> {
     pub(super) fn body(&mut self, statements: &[Stmt], at: Position) -> Read {

@@ -4,10 +4,10 @@ use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
-use crate::board::Position;
-use crate::rules::Rules;
+use plylab_engine::board::Position;
+use plylab_engine::rules::Rules;
 
-const ENVIRONMENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/java/environment");
+const ENVIRONMENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/java/environment");
 
 /// Some heuristics, compiled.
 pub struct Jvm {

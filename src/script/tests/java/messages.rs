@@ -1,7 +1,7 @@
 //! What the author of a Java file is shown: refusals, warnings, failures and the port itself.
 
 use super::*;
-use crate::script::tests::errors::hold;
+use crate::tests::errors::hold;
 
 /// A class whose `members` start on line 2, and whose `evaluatePosition` has `body`.
 fn class(members: &str, body: &str) -> String {

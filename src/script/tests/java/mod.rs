@@ -9,12 +9,13 @@ mod programs;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use super::*;
-use crate::script::positions::from_all_phases;
-use crate::search::{LOSE, WIN};
 use jvm::Jvm;
+use plylab_engine::search::{LOSE, WIN};
 
-const HEURISTICS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/java/heuristics");
+use super::*;
+use crate::positions::from_all_phases;
+
+const HEURISTICS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/java/heuristics");
 
 fn load(text: &str, rules: &Rules, setup: &Setup) -> Result<Heuristic, Diagnostic> {
     Heuristic::new(&Script::load(Source::new("Test.java", text), rules)?, rules, setup)

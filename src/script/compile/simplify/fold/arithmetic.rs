@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::*;
-use crate::script::compile::simplify::values::unchecked;
+use crate::compile::simplify::values::unchecked;
 
 pub type Sums = SmallVec<[Sum; 4]>;
 

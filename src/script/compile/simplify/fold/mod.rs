@@ -12,10 +12,11 @@ mod sum;
 
 use std::collections::BTreeMap;
 
+use sum::{Bit, Source, Sum, Unknown};
+
 use super::loops::carried_cells;
 use super::{Range, Simplifier};
-use crate::script::compile::ir::*;
-use sum::{Bit, Source, Sum, Unknown};
+use crate::compile::ir::*;
 
 /// The most bits that are assumed at once.
 const MOST_ASSUMED: usize = 10;

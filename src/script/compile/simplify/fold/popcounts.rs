@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use plylab_engine::board::{Square, Squares};
+
 use super::sum::Product;
 use super::*;
-use crate::board::{Square, Squares};
 
 /// What the terms that share a popcount have in common.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -1,8 +1,9 @@
 //! Runs statements symbolically, splitting the state wherever they branch on a bit.
 
+use plylab_engine::board::Word;
+
 use super::*;
-use crate::board::Word;
-use crate::script::compile::simplify::loops::counted;
+use crate::compile::simplify::loops::counted;
 
 /// A longer sum is set aside between turns.
 const LONGEST_CARRIED: usize = 8;

@@ -1,0 +1,163 @@
+//! Every limit that a user can meet. `docs/limits.md` lists them for users.
+
+use std::time::Duration;
+
+// Games and searches
+
+/// The longest side of a board; its squares then fill four 64-bit words.
+pub const BOARD_SIZE: u8 = 16;
+/// Rows of men a side, on the largest board.
+pub const ROWS: u8 = (BOARD_SIZE - 1) / 2;
+/// The most that `max_plies` and `quiet_plies` can be.
+pub const GAME_PLIES: u32 = 100_000;
+/// Beyond the longest game of hexapawn, so that any board can be searched to its end.
+pub const DEPTH: u32 = 1_000;
+/// The `nodes` of one search: about a day's work.
+pub const NODES: u64 = 1_000_000_000_000;
+/// Any setting that is a length of time.
+pub const TIME: Duration = Duration::from_hours(24);
+/// One trace file, after which the search goes on untraced.
+pub const TRACE_BYTES: u64 = 256 << 20;
+/// The stack of each thread that runs scripts, enough for the deepest search and call together.
+pub const STACK_BYTES: usize = 256 << 20;
+/// All the endgame tables of one board, at a byte a slot. Five pieces fit on 8×8.
+pub const ENDGAME_BYTES: u64 = 200_000_000;
+/// The pieces in an endgame table, however small the board.
+pub const ENDGAME_PIECES: u32 = 8;
+/// The largest board of hexapawn that `perfect` solves.
+pub const SOLVED_SIZE: u8 = 6;
+
+// Experiments
+
+/// An experiment file.
+pub const EXPERIMENT_BYTES: u64 = 1 << 20;
+/// The players in one experiment.
+pub const PLAYERS: usize = 500;
+/// A player's name.
+pub const NAME_CHARS: usize = 200;
+/// The games in one experiment, over all its pairings and variants.
+pub const GAMES: u64 = 20_000_000;
+/// The combinations in one sweep.
+pub const VARIANTS: usize = 1_000;
+/// The players of an experiment times its sweep's combinations, each of which may need compiling.
+pub const SWEPT_PLAYERS: usize = 20_000;
+/// The shares that one run can be split into.
+pub const SHARDS: u64 = 10_000;
+/// Games played at once.
+pub const THREADS: u16 = 1_024;
+/// Either bound of a sequential test, either side of zero.
+pub const SPRT_ELO: f64 = 1_000.0;
+/// The numbers that `tune` moves at once.
+pub const TUNED_NUMBERS: usize = 2_000;
+/// The positions that `train` holds at once, at 32 bytes each on 8×8 and 104 on the largest board.
+pub const TRAINING_BYTES: usize = 1 << 30;
+/// A results folder's `run.json`.
+pub const MANIFEST_BYTES: u64 = 64 << 20;
+
+// The report's page
+
+/// The games that `report.html` embeds, and their plies in all.
+pub const PAGE_GAMES: usize = 2_000;
+pub const PAGE_PLIES: u64 = 1_000_000;
+/// The analysed games that it gives their marks and graph, besides the telling ones.
+pub const PAGE_ANALYSED_GAMES: usize = 300;
+/// The failed games that `report.html` lists, shared equally among the players.
+pub const PAGE_FAILURES: usize = 3_000;
+/// The pairings that `report.html` gives a verdict and a cross-table cell.
+pub const PAGE_PAIRINGS: usize = 5_000;
+/// The games that are compared to find openings that run into each other, and the plies of each.
+pub const COMPARED_GAMES: usize = 100_000;
+pub const COMPARED_PLIES: usize = 200;
+
+// The workbench
+
+/// One request from its page; enough for two of the longest scripts, however they are escaped.
+pub const WORKBENCH_REQUEST_BYTES: usize = 16 << 20;
+/// The files and folders that are looked at in listing its folder.
+pub const WORKBENCH_ENTRIES: usize = 10_000;
+/// The latest results folders, which it lists.
+pub const WORKBENCH_RUNS: usize = 200;
+
+// Scripts
+
+/// One file of a script.
+pub const SCRIPT_BYTES: u64 = 1 << 20;
+/// A script's main file and those that it imports, and their text in all.
+pub const SCRIPT_FILES: usize = 100;
+pub const SCRIPT_TOTAL_BYTES: u64 = 4 << 20;
+/// A script's lines, and the characters on one line; Rhai counts both in 16 bits.
+pub const SCRIPT_LINES: usize = 60_000;
+/// Blocks and expressions inside one another.
+pub const SCRIPT_NESTING: usize = 256;
+/// A script's functions, its constants, and the variables of one function.
+pub const SCRIPT_NAMES: usize = 2_000;
+/// Arrays and maps inside one another in a top-level constant.
+pub const SCRIPT_TABLE_DEPTH: usize = 64;
+/// The items in one top-level constant, counting a row each time that it is used.
+pub const SCRIPT_TABLE_ITEMS: usize = 25_000_000;
+/// The numbers in all a script's `weights` tables.
+pub const WEIGHTS: usize = 20_000_000;
+/// A weights file; enough for that many in 64 bits.
+pub const WEIGHTS_BYTES: u64 = 200_000_000;
+/// The interpreter's operations in one call of a script, or in working out its constants.
+pub const SCRIPT_OPERATIONS: u64 = 10_000_000;
+/// A script's calls inside one another; enough to flood-fill the largest board.
+pub const SCRIPT_CALL_DEPTH: usize = 300;
+/// All the values that one call of a script holds at once.
+pub const SCRIPT_MEMORY: u64 = 32 << 20;
+/// One call of a script.
+pub const SCRIPT_CALL_TIME: Duration = Duration::from_secs(10);
+/// The compiler's budgets, past which a script is interpreted. They count work, not time, so that
+/// every machine decides alike. First, the statements written while types are worked out.
+pub const COMPILER_LOWERING: usize = 1_000_000;
+/// The fields inside one value, at any depth.
+pub const COMPILED_FIELDS: usize = 2_000;
+/// The steps taken in simplifying.
+pub const COMPILER_STEPS: usize = 10_000_000;
+/// The operations left after that, for both colours; a branch counts for three.
+pub const COMPILED_SIZE: usize = 200_000;
+/// The values that are live at each branch of that code, added up.
+pub const COMPILED_PRESSURE: usize = 32_000_000;
+/// The log lines, and the terms, that are kept of one call.
+pub const SCRIPT_LOG_LINES: usize = 1_000;
+/// One log line, after which it is cut short.
+pub const SCRIPT_LOG_CHARACTERS: usize = 1_000;
+
+// Java files
+
+/// Blocks and expressions inside one another, as the syntax tree counts them.
+pub const JAVA_NESTING: usize = 256;
+/// The statements and expressions of a translation, with those that it has to repeat.
+pub const JAVA_PARTS: usize = 500_000;
+/// The files and folders in one student's folder.
+pub const SUBMISSION_FILES: usize = 10_000;
+
+// Game files
+
+/// A PDN file or a list of FENs.
+pub const GAME_FILE_BYTES: u64 = 256 << 20;
+/// One game in a PDN file.
+pub const PDN_PLIES: u32 = 1_000_000;
+/// The value of one PDN tag.
+pub const PDN_TAG_BYTES: usize = 10_000;
+
+// Bots
+
+/// One line from a bot, a referee or a person; enough for the history of the longest game.
+pub const LINE_BYTES: usize = 2 << 20;
+/// The lines that a bot may send before one answer.
+pub const BOT_FLOOD_LINES: u64 = 1_000_000;
+/// All those lines together.
+pub const BOT_FLOOD_BYTES: usize = 64 << 20;
+/// The lines that are kept of a bot's log for one move, and of its standard error.
+pub const BOT_LOG_LINES: usize = 200;
+/// One of those lines, after which it is cut short.
+pub const BOT_LOG_CHARS: usize = 1_000;
+/// The wait for a connection, for a bot's name, and for a referee's first line.
+pub const BOT_GREETING: Duration = Duration::from_secs(10);
+/// The wait for a move that has already forfeited, before the same bot's next game.
+pub const BOT_LATE_MOVE: Duration = Duration::from_secs(30);
+/// The wait for Java to start, which is on nobody's clock.
+pub const JAVA_START: Duration = Duration::from_secs(120);
+/// The games that one listening bot plays at once.
+pub const BOT_CONNECTIONS: usize = 64;

@@ -1,0 +1,27 @@
+//! Decoding the files and words that people write, and escaping and saving what we write.
+
+mod choice;
+mod decode;
+mod diagnostic;
+mod digest;
+mod draft;
+mod duration;
+pub mod escape;
+mod number;
+pub mod shell;
+mod shorten;
+mod suggest;
+mod writer;
+
+pub use choice::{ChoiceError, choose, parse_switch};
+pub use decode::{decode, encode_like, read, read_bytes};
+pub use diagnostic::{Details, Diagnostic, FailingPosition, Severity, TextFile, summary_of};
+pub use digest::Digest;
+pub use draft::{Draft, Kept, cannot_write, rename, save};
+pub use duration::{format_duration, parse_duration, roughly};
+pub use number::{NumberError, counted, grouped, parse_whole};
+pub use shorten::shorten;
+pub use suggest::{closest, did_you_mean};
+pub use writer::{Writer, is_same};
+
+pub use crate::choices;

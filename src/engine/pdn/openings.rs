@@ -1,0 +1,58 @@
+//! A file of PDN games or of FENs, as openings for an experiment.
+
+use std::path::{Path, PathBuf};
+
+use plylab_common::limits;
+use plylab_common::text;
+
+use super::game::{Cause, Game, GameError, read};
+use crate::rules::{Playout, Rules};
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpeningsError {
+    #[error(transparent)]
+    Read(#[from] anyhow::Error),
+    #[error("{} holds no PDN game and no FEN", .0.display())]
+    Empty(PathBuf),
+    #[error("no opening in {} can be played; the first is {}", .0.display(), .1)]
+    AllBad(PathBuf, Box<GameError>),
+}
+
+#[derive(Debug, Default)]
+pub struct OpeningFile {
+    /// Each game up to its last move, in the file's order. Some may be over, or end alike.
+    pub openings: Vec<Playout>,
+    /// The games that could not be read.
+    pub faults: Vec<GameError>,
+    pub warnings: Vec<String>,
+}
+
+/// Reads every opening that fits `rules`. It is an error if none does.
+pub fn read_openings(path: &Path, rules: Rules) -> Result<OpeningFile, OpeningsError> {
+    let mut file = OpeningFile::default();
+    for game in read(&text::read(path, limits::GAME_FILE_BYTES)?, rules) {
+        match game.and_then(|game| under(rules, game)) {
+            Ok(game) => {
+                file.openings.push(game.playout);
+                file.warnings.extend(game.warnings);
+            }
+            Err(fault) => file.faults.push(fault),
+        }
+    }
+    if !file.openings.is_empty() {
+        return Ok(file);
+    }
+    Err(match file.faults.into_iter().next() {
+        Some(fault) => OpeningsError::AllBad(path.into(), Box::new(fault)),
+        None => OpeningsError::Empty(path.into()),
+    })
+}
+
+/// Refuses a game whose tags ask for another board or another rule of capture.
+fn under(rules: Rules, game: Game) -> Result<Game, GameError> {
+    if *game.playout.rules() == rules {
+        return Ok(game);
+    }
+    let cause = Cause::OtherRules(game.playout.rules().to_string());
+    Err(GameError { number: game.number, ply: None, line: game.line, cause })
+}

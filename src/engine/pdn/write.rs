@@ -1,0 +1,76 @@
+//! Writes games under the restrictions of PDN 3.0.
+
+use std::fmt::Write;
+
+use plylab_common::text::escape;
+
+use super::{GameResult, game_type};
+use crate::board::Position;
+use crate::rules::{Captures, Move, Playout, Rules};
+
+const LINE_WIDTH: usize = 78;
+
+/// Appends one game of draughts. The tags that describe its result and rules follow `tags`.
+/// Each of `notes` follows the move of its ply, as `?` or a comment does.
+pub fn write(
+    pdn: &mut String,
+    tags: &[(&str, &str)],
+    playout: &Playout,
+    result: GameResult,
+    notes: &[(u32, String)],
+) {
+    let rules = playout.rules();
+    for (name, value) in tags {
+        write_tag(pdn, name, value);
+    }
+    write_tag(pdn, "Result", &result.to_string());
+    write_tag(pdn, "GameType", &game_type::write(rules));
+    if rules.captures() != Captures::Forced {
+        write_tag(pdn, "Captures", rules.captures().name());
+    }
+    // Other programs know only the usual start of the usual board.
+    let usual = Rules::default();
+    if rules.geometry() != usual.geometry() || *playout.start() != usual.start() {
+        write_tag(pdn, "FEN", &rules.fen(playout.start()));
+    }
+    pdn.push('\n');
+    write_moves(pdn, playout, notes);
+    pdn.push_str("*\n\n");
+}
+
+fn write_tag(pdn: &mut String, name: &str, value: &str) {
+    let value = escape::line(value).replace('\\', "\\\\").replace('"', "\\\"");
+    // The standard's grammar would take a closing backslash as escaping the closing quote.
+    let space = if value.ends_with('\\') { " " } else { "" };
+    let _ = writeln!(pdn, "[{name} \"{value}{space}\"]");
+}
+
+fn write_moves(pdn: &mut String, playout: &Playout, notes: &[(u32, String)]) {
+    let first = playout.start().turn.index();
+    let mut line_start = pdn.len();
+    for (ply, (before, made)) in (first..).zip(playout.positions().iter().zip(playout.moves())) {
+        let start = pdn.len();
+        if ply % 2 == 0 || ply == first {
+            let _ = write!(pdn, "{}{} ", ply / 2 + 1, if ply % 2 == 0 { "." } else { "..." });
+        }
+        pdn.push_str(&short_text(playout.rules(), before, made));
+        pdn.extend(
+            notes.iter().filter(|note| note.0 as usize + first == ply + 1).map(|note| &*note.1),
+        );
+        pdn.push(' ');
+        if pdn.len() - line_start > LINE_WIDTH && start > line_start {
+            pdn.replace_range(start - 1..start, "\n");
+            line_start = start;
+        }
+    }
+}
+
+/// A move by its end points, unless another legal move has the same ones.
+fn short_text(rules: &Rules, before: &Position, made: &Move) -> String {
+    let &[from, _, .., to] = made.path() else { return rules.move_text(made) };
+    let shares_ends = |other: &&Move| other.path()[0] == from && other.path().last() == Some(&to);
+    if rules.moves(before).iter().filter(shares_ends).count() > 1 {
+        return rules.move_text(made);
+    }
+    format!("{}x{}", rules.geometry().number(from), rules.geometry().number(to))
+}

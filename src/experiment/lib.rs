@@ -1,0 +1,39 @@
+//! Experiments: from [`Settings`] to a [`Plan`], to games, to a results folder.
+
+mod events;
+mod folder;
+mod forecast;
+mod ledger;
+mod merge;
+mod openings;
+mod plan;
+mod queue;
+pub mod record;
+mod run;
+mod runner;
+mod settings;
+pub mod stats;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use events::{Event, Listener, Outlook, RunObserver, Stopped};
+pub use folder::{Folder, Outputs, TUNING_FOLDER};
+pub use ledger::score;
+pub use merge::merge;
+pub use openings::{OpeningSource, Openings, ballots};
+pub use plan::Plan;
+pub use run::Run;
+pub use runner::{Duel, Runner};
+pub use settings::{
+    Conditions, Place, Settings, drop_libraries, expand_folders, expand_glob, parse_games,
+    parse_sprt,
+};
+
+/// A panic on another thread ends the program anyway, so poison needs no handling.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+#[global_allocator]
+static ALLOCATOR: plylab_script::MeteredAllocator = plylab_script::MeteredAllocator;

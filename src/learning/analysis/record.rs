@@ -1,0 +1,207 @@
+//! What an analysis keeps of one side of one game. The rest is worked out from this.
+
+use anyhow::Result;
+use plylab_common::text::choices;
+use plylab_engine::board::{Position, Side, Word};
+use plylab_engine::rules::{Playout, Rules};
+use serde::{Deserialize, Serialize};
+
+/// From this expected score on, a position counts as won.
+pub const WON: f64 = 0.85;
+
+choices! {
+    pub enum Mark {
+        Inaccuracy = "inaccuracy",
+        Mistake = "mistake",
+        Blunder = "blunder",
+    }
+}
+
+impl Mark {
+    /// The expected score that a move must throw away, as on lichess.org.
+    pub fn threshold(self) -> f64 {
+        match self {
+            Self::Inaccuracy => 0.05,
+            Self::Mistake => 0.10,
+            Self::Blunder => 0.15,
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Inaccuracy => "?!",
+            Self::Mistake => "?",
+            Self::Blunder => "??",
+        }
+    }
+}
+
+choices! {
+    pub enum Cause {
+        /// The script avoids the move when it searches deeper.
+        Horizon = "horizon",
+        /// It does not.
+        Judgement = "judgement",
+    }
+}
+
+choices! {
+    pub enum Stage {
+        Opening = "opening",
+        Middle = "middle game",
+        Ending = "ending",
+    }
+}
+
+impl Stage {
+    pub const ALL: [Self; 3] = [Self::Opening, Self::Middle, Self::Ending];
+
+    /// By the pieces left; or by the ply, in a game that ends before many are taken.
+    pub fn of(rules: &Rules, position: &Position, ply: u32) -> Self {
+        let [left, all] = [position, &rules.start()].map(|each| each.occupied().count());
+        let size = rules.geometry().size();
+        let (is_early, is_late) = match rules.properties().has_kings {
+            true => (6 * left >= 5 * all, 3 * left <= all),
+            false => (2 * ply < 3 * size, ply >= 3 * size),
+        };
+        if is_late {
+            Self::Ending
+        } else if is_early {
+            Self::Opening
+        } else {
+            Self::Middle
+        }
+    }
+}
+
+choices! {
+    pub enum Turn {
+        /// The move that lost the game.
+        Lost = "lost",
+        /// The move after which a won position was not won.
+        LetGo = "let go",
+    }
+}
+
+/// A game from a results folder or a PDN file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Game {
+    pub number: u64,
+    /// Top, then bottom.
+    pub players: [String; 2],
+    pub rules: Rules,
+    /// A FEN.
+    pub start: String,
+    /// The first moves, which no player chose.
+    pub opening_plies: u32,
+    pub moves: String,
+    /// What the top side scored, if the board decided it.
+    pub score: Option<f64>,
+}
+
+impl Game {
+    pub fn playout(&self) -> Result<Playout> {
+        let mut playout = Playout::new(self.rules, self.rules.read_fen(&self.start)?.position);
+        for text in self.moves.split_ascii_whitespace() {
+            playout.play(self.rules.read_move(playout.position(), text)?);
+        }
+        Ok(playout)
+    }
+
+    /// The position after so many plies.
+    pub fn fen_at(&self, plies: u32) -> Option<String> {
+        Some(self.rules.fen(self.playout().ok()?.positions().get(plies as usize)?))
+    }
+
+    pub fn score_of(&self, side: Side) -> Option<f64> {
+        self.score.map(|score| if side.is_top() { score } else { 1.0 - score })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    pub game: Game,
+    pub side: Side,
+    /// How to name the side's script on a command line, from the results folder.
+    pub script: Option<String>,
+    pub moves: Vec<JudgedMove>,
+    pub turning_points: Vec<TurningPoint>,
+}
+
+impl Review {
+    pub fn player(&self) -> &str {
+        &self.game.players[self.side.index()]
+    }
+
+    pub fn at(&self, ply: u32) -> Option<&JudgedMove> {
+        self.moves.iter().find(|judged| judged.ply == ply)
+    }
+
+    /// What the move decided, if anything. Losing outweighs letting a win go.
+    pub fn turn_at(&self, ply: u32) -> Option<Turn> {
+        self.turning_points.iter().filter(|point| point.ply == ply).map(|point| point.turn).min()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JudgedMove {
+    /// Its place among the game's moves, from 1.
+    pub ply: u32,
+    pub stage: Stage,
+    /// The judge's choice.
+    pub best: String,
+    /// The mover's expected score after the judge's move, and after its own.
+    pub before: f64,
+    pub after: f64,
+    /// Whether those two are proven.
+    pub exact: bool,
+    /// What the mover's own search made of the position, unless it saw the game's end.
+    pub value: Option<f64>,
+    pub cause: Option<Cause>,
+}
+
+impl JudgedMove {
+    pub fn loss(&self) -> f64 {
+        self.before - self.after
+    }
+
+    pub fn mark(&self) -> Option<Mark> {
+        let marks = [Mark::Blunder, Mark::Mistake, Mark::Inaccuracy];
+        // The scores are kept to three places, which floats do not subtract exactly.
+        marks.into_iter().find(|mark| self.loss() > mark.threshold() - 1e-9)
+    }
+
+    /// A mistake or a blunder.
+    pub fn is_mistake(&self) -> bool {
+        self.mark() >= Some(Mark::Mistake)
+    }
+
+    pub fn is_won_ending(&self) -> bool {
+        self.stage == Stage::Ending && self.before >= WON
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TurningPoint {
+    pub turn: Turn,
+    pub ply: u32,
+    /// What the script expected from its own move, and from the judge's.
+    pub outlooks: Option<[Outlook; 2]>,
+    /// The depth at which the script avoids the move, if it does.
+    pub avoided_at: Option<u32>,
+}
+
+/// The end of the line that a script expects, as the script sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outlook {
+    pub line: String,
+    pub fen: String,
+    pub value: f64,
+    pub terms: Vec<(String, f64)>,
+}
+
+impl Outlook {
+    pub fn term(&self, name: &str) -> f64 {
+        self.terms.iter().find(|(known, _)| known == name).map_or(0.0, |&(_, total)| total)
+    }
+}

@@ -1,0 +1,137 @@
+//! One side of one game: each move judged, and the moves that decided it.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Move, Playout};
+use plylab_engine::search::Interrupt;
+
+use super::judge::{Judging, Verdict};
+use super::record::WON;
+use super::{Author, Cause, Game, Judge, JudgedMove, Outlook, Review, Stage, Turn, TurningPoint};
+
+/// Down to this expected score, a game can still be held.
+const HELD: f64 = 0.35;
+/// Once the score has fallen this far below a level, later moves decide nothing.
+const FALL: f64 = 0.12;
+/// Below this the game was lost already, as it may be from its opening.
+pub(super) const HOPELESS: f64 = HELD - FALL;
+/// A judge can see the harm late, so this many of a side's moves before a fall may be blamed too.
+const LOOK_BACK: usize = 3;
+
+/// `author` is the side's own script, if it had one.
+pub fn review(
+    game: &Game,
+    side: Side,
+    (judge, author): (&Judge, Option<&Author>),
+    interrupt: &Interrupt,
+) -> Result<Review> {
+    let whole = game.playout()?;
+    let mut reviewer = Reviewer { judging: judge.judging(side, interrupt), author, interrupt };
+    let (mut playout, mut moves) = (whole.clone(), Vec::new());
+    // Backwards, so that the judge's table already knows what each move led to.
+    while playout.plies() > game.opening_plies
+        && let Some(made) = playout.undo()
+    {
+        if playout.position().turn == side {
+            moves.push(reviewer.judge(&playout, &made)?);
+        }
+    }
+    moves.reverse();
+    let deciding = deciding_moves(&moves, game.score_of(side));
+    let mut turning_points = Vec::new();
+    for (place, judged) in moves.iter_mut().enumerate() {
+        let turns: Vec<_> = deciding.iter().filter(|&&(_, at)| at == place).collect();
+        if judged.mark().is_none() && turns.is_empty() {
+            continue;
+        }
+        let (before, made) =
+            (until(&whole, judged.ply - 1), &whole.moves()[judged.ply as usize - 1]);
+        let avoided_at = reviewer.find_cause(&before, made, judged)?;
+        for &(turn, _) in turns {
+            let outlooks = reviewer.outlooks(&before, made, judged)?;
+            turning_points.push(TurningPoint { turn, ply: judged.ply, outlooks, avoided_at });
+        }
+    }
+    let script = author.map(|author| author.script.clone());
+    Ok(Review { game: game.clone(), side, script, moves, turning_points })
+}
+
+fn until(whole: &Playout, plies: u32) -> Playout {
+    let mut playout = Playout::new(*whole.rules(), *whole.start());
+    whole.moves()[..plies as usize].iter().for_each(|made| playout.play(made.clone()));
+    playout
+}
+
+/// The worst move of the last fall from a position that could be held, in a lost game, and from a
+/// won position, in a game that was not won.
+pub(super) fn deciding_moves(moves: &[JudgedMove], score: Option<f64>) -> Vec<(Turn, usize)> {
+    let worst_in = |places: Range<usize>| {
+        // Of equal losses the earliest counts.
+        let worst = places.rev().max_by(|&a, &b| moves[a].loss().total_cmp(&moves[b].loss()));
+        worst.filter(|&place| moves[place].loss() > 0.0)
+    };
+    let fall_from = |level: f64| {
+        let last = moves.iter().rposition(|judged| judged.before >= level)?;
+        let falling = moves[last..].iter().take_while(|judged| judged.before >= level - FALL);
+        let is_marked = |place: &usize| moves[*place].mark().is_some();
+        let around = || worst_in(last.saturating_sub(LOOK_BACK)..last + falling.clone().count());
+        worst_in(last..last + falling.clone().count()).filter(is_marked).or_else(around)
+    };
+    let let_go = score.filter(|&score| score < 1.0).and_then(|_| fall_from(WON));
+    let lost = score
+        .filter(|&score| score == 0.0)
+        .and_then(|_| fall_from(HELD).or_else(|| worst_in(0..moves.len())));
+    let turns = [(Turn::LetGo, let_go), (Turn::Lost, lost)];
+    turns.into_iter().filter_map(|(turn, place)| Some((turn, place?))).collect()
+}
+
+struct Reviewer<'a> {
+    judging: Judging<'a>,
+    author: Option<&'a Author>,
+    interrupt: &'a Interrupt,
+}
+
+impl Reviewer<'_> {
+    fn judge(&mut self, playout: &Playout, made: &Move) -> Result<JudgedMove> {
+        let Verdict { best, before, after } = self.judging.verdict(playout, made)?;
+        let own = self.author.map(|author| author.think(playout, None, self.interrupt));
+        Ok(JudgedMove {
+            ply: playout.plies() + 1,
+            stage: Stage::of(playout.rules(), playout.position(), playout.plies()),
+            best: playout.rules().move_text(&best),
+            before: before.score,
+            after: after.score,
+            exact: before.is_proven && after.is_proven,
+            value: own.transpose()?.flatten().and_then(|own| own.score.value()),
+            cause: None,
+        })
+    }
+
+    /// Gives the move its cause, and returns the depth at which it is avoided.
+    fn find_cause(
+        &mut self,
+        playout: &Playout,
+        made: &Move,
+        judged: &mut JudgedMove,
+    ) -> Result<Option<u32>> {
+        let Some(author) = self.author else { return Ok(None) };
+        let depth = author.avoids_at((playout, made), judged, &mut self.judging, self.interrupt)?;
+        judged.cause = Some(if depth.is_some() { Cause::Horizon } else { Cause::Judgement });
+        Ok(depth)
+    }
+
+    fn outlooks(
+        &self,
+        playout: &Playout,
+        made: &Move,
+        judged: &JudgedMove,
+    ) -> Result<Option<[Outlook; 2]>> {
+        let Some(author) = self.author else { return Ok(None) };
+        let best = playout.rules().read_move(playout.position(), &judged.best)?;
+        let [own, judges] =
+            [made, &best].map(|legal| author.outlook(playout, legal, self.interrupt));
+        Ok(own?.zip(judges?).map(Into::into))
+    }
+}

@@ -1,0 +1,115 @@
+//! Moves the weights to where the script's value best predicts who wins.
+//!
+//! This is Peter Österlund's "Texel" method, as a logistic regression: the log-odds of winning are
+//! a scale `k` times the value. A few weights with a slope in every sample are solved for by
+//! `newton`. Millions, of which each sample has a few, are moved by `descent`.
+
+mod descent;
+mod newton;
+mod survey;
+
+pub use descent::Descent;
+use newton::{Column, regress};
+
+use super::gradients::{Gradient, Gradients};
+use super::samples::Sample;
+
+/// The penalty on changing a weight, for each sample that a game gives, since those are alike.
+const PENALTY: f64 = 3.0;
+/// The samples that `tune` and `advise` take from a game, at most.
+const USUAL_ALIKE: f64 = 20.0;
+/// The least log-odds that a typical value may stand for, so that the scale stays positive.
+const LEAST_SCALE: f64 = 0.3;
+
+/// The expected score, from 0 to 1.
+#[inline]
+pub fn chance(log_odds: f32) -> f32 {
+    1.0 / (1.0 + libm::expf(-log_odds))
+}
+
+/// What a prediction loses beyond the least that any could: the Kullback-Leibler divergence.
+fn loss(log_odds: f32, score: f32) -> f64 {
+    let (predicted, score) =
+        (f64::from(chance(log_odds)).clamp(1e-7, 1.0 - 1e-7), f64::from(score));
+    let part = |real: f64, said: f64| if real > 0.0 { real * libm::log(real / said) } else { 0.0 };
+    part(score, predicted) + part(1.0 - score, 1.0 - predicted)
+}
+
+/// The change in each tunable; 0 for those that are not weights.
+pub fn fit(gradients: &Gradients, samples: &[Sample]) -> Vec<f64> {
+    solve(gradients, samples, USUAL_ALIKE).0
+}
+
+/// The changes, and the `k` that goes with them, where each game gave so many samples.
+///
+/// `k · (value + Σ change · slope)` is linear in `k` and in each `k · change`, so neither a weight's
+/// scale nor its sign has to be near the truth.
+fn solve(gradients: &Gradients, samples: &[Sample], alike: f64) -> (Vec<f64>, f64) {
+    let weights =
+        gradients.by_tunable.iter().enumerate().filter(|(_, gradient)| gradient.is_linear);
+    let (places, mut columns): (Vec<_>, Vec<_>) = weights
+        .filter_map(|(place, gradient)| {
+            Some((place, Column::new(&gradient.slopes, PENALTY * alike)?))
+        })
+        .unzip();
+    let scores: Vec<f32> = samples.iter().map(|sample| sample.score).collect();
+    let mut changes = vec![0.0; gradients.by_tunable.len()];
+    let value = Column::of_values(&gradients.values);
+    columns.push(value);
+    let mut fitted = regress(&columns, &scores, &vec![0.0; scores.len()]);
+    let mut scale = fitted[places.len()];
+    if scale < LEAST_SCALE {
+        scale = LEAST_SCALE;
+        let given: Vec<f32> =
+            value.numbers.iter().map(|x| x * (scale / value.size) as f32).collect();
+        fitted = regress(&columns[..places.len()], &scores, &given);
+    }
+    for ((place, column), coefficient) in places.into_iter().zip(&columns).zip(fitted) {
+        changes[place] = coefficient / column.size * value.size / scale;
+    }
+    (changes, scale / value.size)
+}
+
+/// The weight with which to add one more feature to a script that has these values.
+pub fn fit_weight(values: &[f32], feature: Vec<f32>, samples: &[Sample]) -> f64 {
+    let by_tunable = vec![Gradient { slopes: feature, is_linear: true }];
+    fit(&Gradients { values: values.into(), by_tunable }, samples)[0]
+}
+
+/// The log-odds of winning for each unit of a script's values.
+pub fn fit_scale(values: &[f32], samples: &[Sample]) -> f64 {
+    let scores: Vec<f32> = samples.iter().map(|sample| sample.score).collect();
+    let value = Column::of_values(values);
+    regress(&[value], &scores, &vec![0.0; scores.len()])[0].max(LEAST_SCALE) / value.size
+}
+
+#[cfg(test)]
+mod tests {
+    use plylab_engine::rules::Rules;
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn weights_of_the_wrong_sign_and_scale_are_found_in_one_step() {
+        let (truth, start) = ([100.0, 0.002, -30.0], [100.0, -0.05, 0.0]);
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let slopes = [1.0, 20_000.0, 1.0].map(|size: f32| {
+            (0..100_000).map(|_| size * random.random_range(-2.0..2.0)).collect::<Vec<f32>>()
+        });
+        let value =
+            |weights: [f32; 3], i: usize| (0..3).map(|j| weights[j] * slopes[j][i]).sum::<f32>();
+        let position = Rules::default().start();
+        let sample =
+            |i| Sample { position, ply: 0, score: 1.0 / (1.0 + (-value(truth, i) / 100.0).exp()) };
+        let samples: Vec<_> = (0..100_000).map(sample).collect();
+        let values = (0..100_000).map(|i| value(start, i)).collect();
+        // The first weight is not a tunable, and so sets the scale.
+        let by_tunable =
+            slopes[1..].iter().map(|s| Gradient { slopes: s.clone(), is_linear: true }).collect();
+        let changes = fit(&Gradients { values, by_tunable }, &samples);
+        assert!((f64::from(start[1]) + changes[0] - 0.002).abs() < 0.0003, "{changes:?}");
+        assert!((changes[1] + 30.0).abs() < 3.0, "{changes:?}");
+    }
+}

@@ -1,0 +1,102 @@
+//! How a script's value answers to its weights, measured over some samples.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use plylab_engine::board::Side;
+use plylab_script::Differentiable;
+
+use crate::tuning::gradients::Gradient;
+use crate::tuning::samples::Sample;
+
+/// A weight is stepped as if its slope were at least this share of its table's usual one. In a
+/// network a small slope soon grows.
+const LEAST_SLOPE: f32 = 0.25;
+/// A weight is common if one sample in so many uses it, and it is among so many of the most used.
+const COMMON_ONE_IN: usize = 10;
+const MOST_COMMON: usize = 48;
+
+pub struct Survey {
+    /// Each weight's usual slope, where it has one.
+    pub slopes: Vec<f32>,
+    /// The largest of the tables' usual slopes.
+    pub largest: Option<f32>,
+    /// The uses of weights in a usual sample.
+    pub uses: f32,
+    pub common: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    squares: f64,
+    count: u32,
+}
+
+impl Seen {
+    fn slope(&self) -> Option<f64> {
+        (self.count > 0).then(|| (self.squares / f64::from(self.count)).sqrt())
+    }
+}
+
+impl Survey {
+    pub fn take(script: &Differentiable, weights: &Arc<Vec<f32>>, samples: &[Sample]) -> Self {
+        let mut seen = vec![Seen::default(); weights.len()];
+        script.slopes().at(weights, |slopes| {
+            for (sample, &side) in samples.iter().zip(Side::BOTH.iter().cycle()) {
+                slopes.take((&sample.position, sample.ply), side, |weight, slope| {
+                    seen[weight as usize].squares += f64::from(slope).powi(2);
+                    seen[weight as usize].count += 1;
+                });
+            }
+        });
+        let tables = script.tables.iter().map(|table| &seen[table.span.clone()]);
+        let usual: Vec<_> =
+            tables.clone().map(|it| geometric_mean(it.iter().filter_map(Seen::slope))).collect();
+        let largest = usual.iter().flatten().copied().reduce(f32::max);
+        let slopes = tables.zip(usual).flat_map(|(table, usual)| {
+            let usual = usual.or(largest).unwrap_or(1.0);
+            table.iter().map(move |it| {
+                it.slope().map_or(usual, |own| (own as f32).max(LEAST_SLOPE * usual))
+            })
+        });
+        let uses = seen.iter().map(|it| f64::from(it.count)).sum::<f64>() / samples.len() as f64;
+        let common = most_used(&seen, samples.len());
+        Self { slopes: slopes.collect(), largest, uses: (uses as f32).max(1.0), common }
+    }
+
+    /// The common weights' slopes in each sample, for the side to move.
+    pub fn gradients(
+        &self,
+        script: &Differentiable,
+        weights: &Arc<Vec<f32>>,
+        samples: &[Sample],
+    ) -> Vec<Gradient> {
+        let mut columns = vec![vec![0.0; samples.len()]; self.common.len()];
+        script.slopes().at(weights, |slopes| {
+            for (row, Sample { position, ply, .. }) in samples.iter().enumerate() {
+                slopes.take((position, *ply), position.turn, |weight, slope| {
+                    if let Ok(column) = self.common.binary_search(&weight) {
+                        columns[column][row] += slope;
+                    }
+                });
+            }
+        });
+        columns.into_iter().map(|slopes| Gradient { slopes, is_linear: true }).collect()
+    }
+}
+
+/// In the weights' own order.
+fn most_used(seen: &[Seen], samples: usize) -> Vec<u32> {
+    let is_common = |&weight: &u32| seen[weight as usize].count as usize * COMMON_ONE_IN >= samples;
+    let mut common: Vec<_> = (0..seen.len() as u32).filter(is_common).collect();
+    common.sort_by_key(|&weight| Reverse(seen[weight as usize].count));
+    common.truncate(MOST_COMMON);
+    common.sort_unstable();
+    common
+}
+
+fn geometric_mean(numbers: impl Iterator<Item = f64>) -> Option<f32> {
+    let (sum, count) =
+        numbers.fold((0.0, 0.0), |(sum, count), x| (sum + libm::log(x), count + 1.0));
+    (count > 0.0).then(|| libm::exp(sum / count) as f32)
+}

@@ -1,0 +1,44 @@
+//! Players, and the one loop that plays a game between two of them.
+
+mod config;
+mod entrant;
+mod explorer;
+mod game;
+mod host;
+mod human;
+mod keys;
+mod lines;
+mod loader;
+mod lookup;
+mod names;
+mod perfect;
+mod player;
+mod random;
+pub mod remote;
+mod searcher;
+mod spec;
+mod submissions;
+#[cfg(test)]
+mod tests;
+mod traces;
+
+pub use config::{Config, Venue};
+pub use entrant::Entrant;
+pub use explorer::Exploration;
+pub use game::{FinishedGame, GameSetup, Observer, Opinion, Unobserved, play_game};
+pub use host::Host;
+pub use keys::{Keys, OnError};
+pub use loader::Loader;
+pub use lookup::{load_heuristic, setup_for, terms_of};
+pub use names::{Unnamed, name_players};
+pub use player::{
+    Action, AfterGame, Answer, Forfeit, HumanInterface, NewGame, Player, PlayerFactory, Thought,
+    Turn,
+};
+pub use searcher::{SearchPlayer, Searcher};
+pub use spec::{PlayerSpec, Who};
+pub use submissions::submissions;
+
+#[cfg(test)]
+#[global_allocator]
+static ALLOCATOR: plylab_script::MeteredAllocator = plylab_script::MeteredAllocator;

@@ -1,0 +1,139 @@
+//! From a run's record to its tables, charts, PDN and page.
+
+mod answer;
+pub mod chart;
+mod format;
+mod judged;
+mod labels;
+mod next;
+mod notes;
+mod page;
+mod plots;
+mod repeats;
+mod replay;
+mod results;
+mod sample;
+mod standings;
+mod summary;
+mod supply;
+mod tables;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod verdict;
+pub mod viewer;
+mod won_endings;
+
+use std::path::Path;
+
+pub use answer::{Answer, Exhibit, Picture, Table, analysis_answer, tripped_warning};
+use anyhow::Result;
+pub use format::{duration, percent};
+pub use judged::json as analysis_json;
+pub use labels::{Labels, short_names};
+pub use plots::all as charts;
+use plylab_experiment::Outputs;
+use plylab_experiment::record::{CHARTS_FOLDER, GameRecord, PDN_FILE, Record};
+use plylab_learning::analysis::Analysis;
+use rayon::prelude::*;
+use replay::Replay;
+use sample::GameSample;
+pub use summary::{Summary, VariantSummary};
+use tally::Tally;
+
+/// Games are replayed in parallel, in batches of about this many plies.
+const BATCH_PLIES: u32 = 200_000;
+
+/// Writes every derived file of a results folder, from its record alone.
+///
+/// The run need not be finished. The work is spread over the current `rayon` pool.
+pub fn write(outputs: Outputs<'_>) -> Result<Summary> {
+    let record = Record::open(outputs.folder)?;
+    let analysis = Analysis::open(outputs.folder)?;
+    let (tally, sample) = read_games(outputs, &record, analysis.as_ref())?;
+    let summary = Summary::new(record, tally, analysis);
+    tables::write(outputs, &summary)?;
+    summary.analysis.iter().try_for_each(|analysis| judged::write_csv(outputs, analysis))?;
+    let (answers, charts) = (summary.answers(), plots::all(&summary));
+    let all: Vec<_> = answers.iter().flat_map(|answer| &answer.charts).chain(&charts).collect();
+    let (saved, page) = rayon::join(
+        || all.into_par_iter().try_for_each(|(name, chart)| save_chart(outputs, name, chart)),
+        || page::write(outputs, &summary, &answers, &charts, &sample),
+    );
+    saved.and(page).map(|()| summary)
+}
+
+/// Writes the derived files of the analysis of a PDN file, which has no run beside it.
+pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis) -> Result<()> {
+    judged::write_csv(outputs, analysis)?;
+    let answer = analysis_answer(analysis, outputs.folder);
+    answer.charts.iter().try_for_each(|(name, chart)| save_chart(outputs, name, chart))?;
+    page::write_analysis(outputs, analysis, &answer)
+}
+
+fn save_chart(outputs: Outputs<'_>, name: &str, chart: &chart::Chart) -> Result<()> {
+    let file = |kind| Path::new(CHARTS_FOLDER).join(name).with_added_extension(kind);
+    outputs.save(file("svg"), chart.wide.svg()?.as_bytes())?;
+    outputs.save(file("png"), &chart.wide.png()?)
+}
+
+/// The results so far. Nothing is written, so a run may be going on in the folder.
+pub fn read(folder: &Path) -> Result<Summary> {
+    let record = Record::open(folder)?;
+    let mut tally = Tally::new(&record.manifest);
+    for game in record.games()? {
+        let game = game?;
+        tally.add(&game, Replay::of(&game, &record, &[])?);
+    }
+    Ok(Summary::new(record, tally.finish(), Analysis::open(folder)?))
+}
+
+/// The one pass over the games, which also writes them as PDN.
+fn read_games(
+    outputs: Outputs<'_>,
+    record: &Record,
+    analysis: Option<&Analysis>,
+) -> Result<(Tally, GameSample)> {
+    let manifest = &record.manifest;
+    let has_pdn = manifest.variants.iter().any(|variant| variant.rules.properties().has_pdn);
+    let pdn = has_pdn.then(|| outputs.draft(PDN_FILE)).transpose()?;
+    let (mut tally, mut sample) = (Tally::new(manifest), GameSample::default());
+    let on_show = analysis.map(Analysis::on_show).unwrap_or_default();
+    let replay = |game: &GameRecord| {
+        let reviews = analysis.map(|analysis| analysis.of_game(game.fixture.game, &game.moves));
+        Replay::of(game, record, reviews.unwrap_or_default())
+    };
+    let mut games = record.games()?;
+    let mut batch = next_batch(&mut games)?;
+    while !batch.is_empty() {
+        let (next, replays) = rayon::join(
+            || next_batch(&mut games),
+            || batch.par_iter().map(replay).collect::<Vec<_>>(),
+        );
+        let mut text = String::new();
+        for (game, replay) in batch.into_iter().zip(replays) {
+            let replay = replay?;
+            text += &replay.pdn;
+            tally.won_endings.add(&game, manifest);
+            tally.add(&game, replay);
+            let is_wanted = on_show.contains(&game.fixture.game);
+            sample.offer(game, is_wanted);
+        }
+        pdn.iter().try_for_each(|pdn| pdn.append(text.as_bytes()))?;
+        batch = next?;
+    }
+    pdn.map(|pdn| outputs.publish(pdn)).transpose()?;
+    Ok((tally.finish(), sample))
+}
+
+fn next_batch(games: &mut impl Iterator<Item = Result<GameRecord>>) -> Result<Vec<GameRecord>> {
+    let (mut batch, mut plies) = (Vec::new(), 0);
+    while plies < BATCH_PLIES
+        && let Some(game) = games.next().transpose()?
+    {
+        // Even a game without moves takes some room.
+        plies += game.plies.max(20);
+        batch.push(game);
+    }
+    Ok(batch)
+}

@@ -1,0 +1,49 @@
+//! Heuristics written in Rhai: loading them, containing them, and running them fast.
+//!
+//! A [`Source`] is parsed and checked into a [`Script`]. With its parameters chosen, that becomes
+//! a [`Heuristic`]. Rhai's interpreter defines what a script means; compiled code computes the
+//! same values, and leaves every call that goes wrong to the interpreter.
+
+mod api;
+mod compile;
+mod error;
+mod evaluators;
+mod gradient;
+mod heuristic;
+mod interpreter;
+mod java;
+mod link;
+mod loaded;
+mod maths;
+mod outline;
+mod parameters;
+mod positions;
+mod review;
+pub mod samples;
+mod sandbox;
+mod shipped;
+mod source;
+mod syntax;
+mod table;
+#[cfg(any(test, feature = "testing"))]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+pub use api::names as api_names;
+pub use gradient::{Differentiable, Slopes};
+pub use heuristic::{Backend, Explanation, Heuristic, Setup};
+pub use java::{is_java, port};
+pub use loaded::Script;
+pub use outline::{companion_paths, is_entry};
+pub use parameters::{Literal, Number, Parameter, Table, rewrite};
+pub use review::{Review, review, twins};
+pub use sandbox::{MeteredAllocator, within};
+pub use shipped::{Library, Shipped};
+pub use source::Source;
+pub use weights::{WeightsFile, is_weights, weights_beside};
+
+#[cfg(test)]
+#[global_allocator]
+static ALLOCATOR: MeteredAllocator = MeteredAllocator;
