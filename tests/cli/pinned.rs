@@ -6,7 +6,8 @@ use crate::lab::Lab;
 use crate::stored::column;
 
 /// The digest of each version's games. Add a line with a new version; never change one.
-const DIGESTS: &[(&str, &str)] = &[("0.1.0", "5e26836de6ca51ab"), ("0.2.0", "5e26836de6ca51ab")];
+const DIGESTS: &[(&str, &str)] =
+    &[("0.1.0", "5e26836de6ca51ab"), ("0.2.0", "5e26836de6ca51ab"), ("0.3.0", "5e26836de6ca51ab")];
 
 const MATCHES: [&str; 6] = [
     "champion samuel random --depth 3",
