@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use plylab_common::limits;
 use plylab_common::text::{self, counted, escape, parse_whole};
-use plylab_engine::pdn::{self, Game, GameError};
+use plylab_engine::pdn::{self, GameError, PdnGame};
 use serde_json::{Value, json};
 
 use super::output::{note, say, say_json, warn};
@@ -45,7 +45,7 @@ impl Args {
             (shown, bad) = (shown + 1, bad + u64::from(game.is_err()));
             if context.flags.json {
                 let mut json = as_json(&game);
-                if let Some(Game { playout, .. }) = game.as_ref().ok().filter(|_| self.boards) {
+                if let Some(PdnGame { playout, .. }) = game.as_ref().ok().filter(|_| self.boards) {
                     let (rules, positions) = (playout.rules(), playout.positions().iter());
                     json["moves"] =
                         playout.moves().iter().map(|made| rules.move_text(made)).collect();
@@ -70,9 +70,9 @@ impl Args {
     }
 }
 
-fn as_json(game: &Result<Game, GameError>) -> Value {
+fn as_json(game: &Result<PdnGame, GameError>) -> Value {
     match game {
-        Ok(game @ Game { number, playout, result, .. }) => json!({
+        Ok(game @ PdnGame { number, playout, result, .. }) => json!({
             "game": number,
             "black": game.tag("Black"),
             "white": game.tag("White"),
@@ -85,7 +85,7 @@ fn as_json(game: &Result<Game, GameError>) -> Value {
     }
 }
 
-fn show(game: &Game, boards: bool) -> Result<()> {
+fn show(game: &PdnGame, boards: bool) -> Result<()> {
     let (playout, rules) = (&game.playout, game.playout.rules());
     say(escape::line(&heading(game)))?;
     if boards {
@@ -111,7 +111,7 @@ fn show(game: &Game, boards: bool) -> Result<()> {
     ))
 }
 
-fn heading(game: &Game) -> String {
+fn heading(game: &PdnGame) -> String {
     let players =
         ["Black", "White"].map(|colour| Some(format!("{} ({colour})", game.tag(colour)?)));
     let players = players.into_iter().flatten().collect::<Vec<_>>().join(" v ");

@@ -3,7 +3,7 @@ use std::io::{IsTerminal, stderr};
 use anyhow::Result;
 use plylab_common::text::grouped;
 use plylab_engine::rules::Rules;
-use plylab_engine::search::Analysis;
+use plylab_engine::search::SearchResult;
 use plylab_lab::{Line, Search, Searched};
 use plylab_play::PlayerSpec;
 use serde_json::{Value, json};
@@ -45,7 +45,7 @@ impl Args {
         context.job(|lab| {
             let playout = &lab.playout(&line, &conditions)?;
             let rules = playout.rules();
-            let tell: &dyn Fn(&Analysis) = &|Analysis { depth, score, line, .. }| {
+            let tell: &dyn Fn(&SearchResult) = &|SearchResult { depth, score, line, .. }| {
                 note(format_args!(
                     "depth {depth:>2}  {:>10}  {}",
                     score.to_string(),
@@ -73,7 +73,7 @@ impl Args {
 }
 
 fn to_json(rules: &Rules, Searched { best, moves }: &Searched) -> Value {
-    let of = |Analysis { line, score, depth, nodes, evals, elapsed }: &Analysis| {
+    let of = |SearchResult { line, score, depth, nodes, evals, elapsed }: &SearchResult| {
         let line: Vec<_> = line.iter().map(|legal| rules.move_text(legal)).collect();
         json!({
             "move": line[0], "pv": line, "depth": depth, "nodes": nodes, "evals": evals,
@@ -89,14 +89,14 @@ fn to_json(rules: &Rules, Searched { best, moves }: &Searched) -> Value {
 }
 
 fn to_text(rules: &Rules, Searched { best, moves }: &Searched) -> String {
-    let Analysis { line, score, depth, nodes, evals, elapsed } = best;
+    let SearchResult { line, score, depth, nodes, evals, elapsed } = best;
     let (first, line) = (rules.move_text(&line[0]), rules.line_text(line));
     let (nodes, evals, ms) = (grouped(*nodes), grouped(*evals), elapsed.as_secs_f64() * 1e3);
     let text = format!(
         "move   {first}\nvalue  {score}\nline   {line}\n\
          depth  {depth}\nnodes  {nodes}\nevals  {evals}\ntime   {ms:.2} ms"
     );
-    let row = |Analysis { line, score, .. }: &Analysis| {
+    let row = |SearchResult { line, score, .. }: &SearchResult| {
         vec![rules.move_text(&line[0]), score.to_string(), rules.line_text(&line[1..])]
     };
     match moves[..] {

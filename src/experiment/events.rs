@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plylab_common::text::Kept;
-use plylab_engine::endgames::Progress;
+use plylab_engine::endgames::BuildProgress;
 use plylab_play::{FinishedGame, Observer, Unobserved};
 
 use super::record::Record;
@@ -53,11 +53,11 @@ pub trait Listener: Sync {
     }
 
     /// Passes on news of endgame tables.
-    fn tables(&self, news: Progress) {
+    fn tables(&self, news: BuildProgress) {
         match news {
-            Progress::Note(text) => self.note(&text),
-            Progress::Warning(text) => self.warn(&text),
-            Progress::Built { done, bytes } => self.hear(Event::Building { done, bytes }),
+            BuildProgress::Note(text) => self.note(&text),
+            BuildProgress::Warning(text) => self.warn(&text),
+            BuildProgress::Built { done, bytes } => self.hear(Event::Building { done, bytes }),
         }
     }
 

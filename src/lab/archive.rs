@@ -126,7 +126,7 @@ fn recorded(stored: GameRecord, record: &Record) -> Entry {
     Entry { game, sides: Side::BOTH.map(script) }
 }
 
-fn written(written: &pdn::Game) -> Entry {
+fn written(written: &pdn::PdnGame) -> Entry {
     let (playout, rules) = (&written.playout, *written.playout.rules());
     let result = match playout.outcome() {
         Some(outcome) if written.result == GameResult::Unknown => GameResult::of(outcome.winner),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::{Result, bail};
 use plylab_engine::rules::Playout;
-use plylab_engine::search::{Analysis, Failure, Request};
+use plylab_engine::search::{Failure, SearchRequest, SearchResult};
 use plylab_play::{Entrant, PlayerSpec, Venue};
 use plylab_script as script;
 
@@ -16,13 +16,13 @@ pub struct Search<'a> {
     /// Whether every legal move is searched by itself too.
     pub ranks_all: bool,
     /// Is told of each depth as it is finished.
-    pub on_depth: Option<&'a dyn Fn(&Analysis)>,
+    pub on_depth: Option<&'a dyn Fn(&SearchResult)>,
 }
 
 pub struct Searched {
-    pub best: Analysis,
+    pub best: SearchResult,
     /// If they were asked for, the best first.
-    pub moves: Vec<Analysis>,
+    pub moves: Vec<SearchResult>,
 }
 
 impl Lab<'_> {
@@ -51,11 +51,12 @@ impl Lab<'_> {
         entrant: &Entrant,
         playout: &Playout,
         ranks_all: bool,
-        on_depth: Option<&dyn Fn(&Analysis)>,
+        on_depth: Option<&dyn Fn(&SearchResult)>,
         seed: u64,
     ) -> Result<Result<Searched, Failure>> {
         let search = |only, on_depth| {
-            let request = Request { only, on_depth, ..Request::new(playout, &self.interrupt) };
+            let request =
+                SearchRequest { only, on_depth, ..SearchRequest::new(playout, &self.interrupt) };
             analyse(entrant, request, seed)
         };
         let (best, legal) = (search(None, on_depth)?, playout.legal_moves());
@@ -72,13 +73,13 @@ impl Lab<'_> {
 /// One search, whose line goes on to the end of the game where endgame tables know the way.
 fn analyse(
     entrant: &Entrant,
-    request: Request<'_>,
+    request: SearchRequest<'_>,
     seed: u64,
-) -> Result<Result<Analysis, Failure>> {
+) -> Result<Result<SearchResult, Failure>> {
     let playout = request.playout;
     let (mut found, oracle) = match (entrant.searcher(), entrant.perfect()) {
         (Some(searcher), _) => {
-            let request = Request { cutoff: searcher.cutoff, ..request };
+            let request = SearchRequest { cutoff: searcher.cutoff, ..request };
             let mut player = searcher.player(playout.position().turn, seed);
             let found = script::within(searcher.cutoff, || player.search(request))?;
             (found, searcher.oracle.as_ref())

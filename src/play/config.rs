@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use plylab_engine::endgames::USUAL_PIECES;
-use plylab_engine::search::{Algorithm, Settings};
+use plylab_engine::search::{Algorithm, SearchSettings};
 
 use super::keys::Time;
 use super::remote::USUAL_TIME;
@@ -24,7 +24,7 @@ pub enum Venue {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {
     /// For a bot, only the time counts.
-    pub search: Settings,
+    pub search: SearchSettings,
     /// A move that takes longer forfeits.
     pub timeout: Option<Duration>,
     pub trace: Option<PathBuf>,
@@ -67,10 +67,10 @@ fn with_limits(mut keys: Keys, clock: Option<Duration>, venue: Venue) -> Keys {
     Keys { time: stated(time), timeout: stated(clock), ..keys }
 }
 
-fn search_settings(keys: &Keys) -> Settings {
-    let usual = Settings::new(keys.limits());
+fn search_settings(keys: &Keys) -> SearchSettings {
+    let usual = SearchSettings::new(keys.limits());
     let readable = keys.trace.is_some().then_some(Algorithm::AlphaBeta);
-    Settings {
+    SearchSettings {
         algorithm: keys.algorithm.or(readable).unwrap_or(usual.algorithm),
         width: keys.width.map(|width| width as usize),
         quiescence: keys.quiescence.unwrap_or(usual.quiescence),

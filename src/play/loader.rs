@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use plylab_common::text::{Diagnostic, Kept, Writer, did_you_mean};
 use plylab_engine::endgames::{self, Cache, OnProgress};
 use plylab_engine::rules::Rules;
-use plylab_engine::search::{Limits, Settings};
+use plylab_engine::search::{Limits, SearchSettings};
 use plylab_script::{Backend, Heuristic, Number, Script, Setup};
 
 use super::entrant::Kind;
@@ -93,7 +93,7 @@ impl Loader {
         Ok(Searcher {
             rules: self.rules,
             heuristic: Heuristic::new(&script, &self.rules, &Setup::default())?,
-            settings: Settings::new(Limits { time: Some(HINT_TIME), ..Limits::default() }),
+            settings: SearchSettings::new(Limits { time: Some(HINT_TIME), ..Limits::default() }),
             oracle: None,
             cutoff: None,
             trace: None,

@@ -8,7 +8,7 @@ use plylab_engine::board::{Position, Word};
 use plylab_engine::endgames::{Oracle, most_pieces};
 use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::{
-    Algorithm, Analysis, Engine, Evaluator, Failure, Limits, Request, Settings,
+    Algorithm, Engine, Evaluator, Failure, Limits, SearchRequest, SearchResult, SearchSettings,
 };
 
 use super::{Answer, NewGame, Player, PlayerFactory, Turn};
@@ -45,7 +45,7 @@ impl Perfect {
     }
 
     /// The best move, or the one asked for, with its proven value.
-    pub fn analyse(&self, request: Request<'_>, seed: u64) -> Result<Analysis> {
+    pub fn analyse(&self, request: SearchRequest<'_>, seed: u64) -> Result<SearchResult> {
         let playout = request.playout;
         self.check_start(playout)?;
         if let Some(only) = request.only {
@@ -59,8 +59,9 @@ impl Perfect {
 
     /// The oracle leaves a search only the best moves, so with no heuristic the seed picks one.
     fn engine(&self, rules: &Rules, seed: u64) -> Engine {
-        let usual = Settings::new(Limits::depth(1));
-        let settings = Settings { algorithm: Algorithm::AlphaBeta, quiescence: false, ..usual };
+        let usual = SearchSettings::new(Limits::depth(1));
+        let settings =
+            SearchSettings { algorithm: Algorithm::AlphaBeta, quiescence: false, ..usual };
         Engine::with_oracle(rules, settings, Box::new(NoHeuristic), seed, Some(self.oracle.clone()))
     }
 }
@@ -101,7 +102,7 @@ impl Player for PerfectPlayer {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         // As a bot it is given positions that no plan has checked.
         self.perfect.check_board(turn.playout)?;
-        Ok(self.engine.think(Request::new(turn.playout, turn.interrupt))?.into())
+        Ok(self.engine.think(SearchRequest::new(turn.playout, turn.interrupt))?.into())
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Outcome, Playout, Reason, Rules};
-use plylab_engine::search::{Analysis, Failure, Interrupt, Score};
+use plylab_engine::search::{Failure, Interrupt, Score, SearchResult};
 
 use super::Searcher;
 
@@ -77,8 +77,8 @@ pub struct Answer {
     pub thought: Thought,
 }
 
-impl From<Analysis> for Answer {
-    fn from(Analysis { mut line, score, depth, nodes, evals, elapsed }: Analysis) -> Self {
+impl From<SearchResult> for Answer {
+    fn from(SearchResult { mut line, score, depth, nodes, evals, elapsed }: SearchResult) -> Self {
         let thought =
             Thought { elapsed, nodes, evals, verdict: Some((score, depth)), ..Thought::default() };
         Self { action: Action::Move(line.swap_remove(0)), thought }

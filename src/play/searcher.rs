@@ -10,7 +10,9 @@ use plylab_common::text::format_duration;
 use plylab_engine::board::Side;
 use plylab_engine::endgames::Oracle;
 use plylab_engine::rules::{Playout, Reason, Rules};
-use plylab_engine::search::{Analysis, Engine, Failure, Interrupt, Request, SearchError, Settings};
+use plylab_engine::search::{
+    Engine, Failure, Interrupt, SearchError, SearchRequest, SearchResult, SearchSettings,
+};
 use plylab_script::{self as script, Heuristic};
 
 use super::traces::SharedTrace;
@@ -21,7 +23,7 @@ use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Tu
 pub struct Searcher {
     pub rules: Rules,
     pub heuristic: Heuristic,
-    pub settings: Settings,
+    pub settings: SearchSettings,
     /// The endgame tables that it uses.
     pub oracle: Option<Arc<Oracle>>,
     /// No search goes on for longer, whatever its limits.
@@ -72,16 +74,16 @@ impl SearchPlayer {
         &mut self,
         playout: &Playout,
         interrupt: &Interrupt,
-    ) -> Result<Result<Analysis, Failure>> {
+    ) -> Result<Result<SearchResult, Failure>> {
         let cutoff = self.searcher.cutoff;
-        self.search(Request { cutoff, ..Request::new(playout, interrupt) })
+        self.search(SearchRequest { cutoff, ..SearchRequest::new(playout, interrupt) })
     }
 
     /// As [`Self::analyse`], with the request's cutoff and the player's own trace.
-    pub fn search(&mut self, request: Request<'_>) -> Result<Result<Analysis, Failure>> {
+    pub fn search(&mut self, request: SearchRequest<'_>) -> Result<Result<SearchResult, Failure>> {
         let shared = self.searcher.trace.as_ref();
         let mut trace = shared.map(|trace| trace.lock().unwrap_or_else(PoisonError::into_inner));
-        let found = self.engine.think(Request { trace: trace.as_deref_mut(), ..request });
+        let found = self.engine.think(SearchRequest { trace: trace.as_deref_mut(), ..request });
         if let Some(trace) = &mut trace {
             trace.flush().context("cannot write the trace")?;
         }

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use plylab_engine::board::{Position, Side, Word};
 use plylab_engine::rules::{Playout, Rules};
-use plylab_engine::search::{Engine, Evaluator, Failure, Interrupt, Limits, Request, Settings};
+use plylab_engine::search::{
+    Engine, Evaluator, Failure, Interrupt, Limits, SearchRequest, SearchSettings,
+};
 use plylab_play::{PlayerSpec, load_heuristic, setup_for};
 use plylab_script::samples::{InRust, POPCOUNTS, SAMPLES};
 use plylab_script::{Backend, Heuristic, Library, Script, Setup, Source};
@@ -184,9 +186,9 @@ fn search(
     evaluator: Box<dyn Evaluator>,
 ) -> Result<(u64, Duration)> {
     let interrupt = &Interrupt::default();
-    let request = Request::new(playout, interrupt);
+    let request = SearchRequest::new(playout, interrupt);
     let analysis =
-        Engine::new(playout.rules(), Settings::new(limits), evaluator, 1).think(request)?;
+        Engine::new(playout.rules(), SearchSettings::new(limits), evaluator, 1).think(request)?;
     Ok((analysis.nodes, analysis.elapsed))
 }
 

@@ -5,16 +5,16 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::{env, io};
 
 use super::file::TableFile;
-use super::index::{Index, most_pieces};
+use super::index::{TableIndex, most_pieces};
 use super::solver::Solver;
-use super::tables::Tables;
+use super::tables::EndgameTables;
 use super::{EndgameError, Oracle, retrograde};
 use crate::rules::Rules;
 
 const FOLDER_VARIABLE: &str = "PLYLAB_CACHE";
 
 /// News of tables being built.
-pub enum Progress {
+pub enum BuildProgress {
     Note(String),
     Warning(String),
     /// So many bytes are done. At the last, all are.
@@ -24,7 +24,7 @@ pub enum Progress {
     },
 }
 
-pub type OnProgress<'a> = &'a dyn Fn(Progress);
+pub type OnProgress<'a> = &'a dyn Fn(BuildProgress);
 
 pub struct Cache {
     folder: Option<PathBuf>,
@@ -87,15 +87,15 @@ impl Cache {
         rules: &Rules,
         pieces: u32,
         tell: OnProgress<'_>,
-    ) -> Result<Tables, EndgameError> {
+    ) -> Result<EndgameTables, EndgameError> {
         let files = (2..=pieces).map(|pieces| TableFile::new(rules, pieces));
         let found: Vec<_> = files.map(|file| (self.find(&file, tell), file)).collect();
         let bytes =
             found.iter().filter(|(table, _)| table.is_none()).map(|(_, file)| file.size).sum();
         if bytes > 0 {
-            tell(Progress::Note(self.announcement(pieces, bytes)));
+            tell(BuildProgress::Note(self.announcement(pieces, bytes)));
         }
-        let mut tables = Tables::new(Index::new(rules.geometry(), pieces as usize));
+        let mut tables = EndgameTables::new(TableIndex::new(rules.geometry(), pieces as usize));
         let (mut built, mut saved) = (0, Ok(()));
         for (table, file) in found {
             if let Some(table) = table {
@@ -103,16 +103,16 @@ impl Cache {
                 continue;
             }
             retrograde::extend(&mut tables, rules, &|done| {
-                tell(Progress::Built { done: built + done, bytes })
+                tell(BuildProgress::Built { done: built + done, bytes })
             })?;
             saved = saved.and(self.save(&file, &tables.by_pieces[file.pieces]));
             built += file.size;
         }
         if bytes > 0 {
-            tell(Progress::Built { done: bytes, bytes });
+            tell(BuildProgress::Built { done: bytes, bytes });
         }
         if let Err(why) = saved {
-            tell(Progress::Warning(format!(
+            tell(BuildProgress::Warning(format!(
                 "the endgame tables cannot be kept, and will be built again next time: {why}; \
                  set {FOLDER_VARIABLE} to a folder that can be written"
             )));
@@ -143,7 +143,7 @@ impl Cache {
             return Some(table);
         }
         let warn =
-            |why: &io::Error| tell(Progress::Warning(format!("{why}, so it is built again")));
+            |why: &io::Error| tell(BuildProgress::Warning(format!("{why}, so it is built again")));
         file.read(self.folder.as_ref()?).inspect_err(warn).ok()?.map(Arc::new)
     }
 

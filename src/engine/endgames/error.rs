@@ -1,4 +1,4 @@
-use super::Value;
+use super::GameValue;
 
 #[derive(Debug, thiserror::Error)]
 pub enum EndgameError {
@@ -8,7 +8,7 @@ pub enum EndgameError {
     TooMany { size: u32, pieces: u32, most: u32 },
     #[error(
         "some endings last over {} plies, which the tables cannot hold; ask for fewer pieces",
-        Value::LONGEST
+        GameValue::LONGEST
     )]
     TooLong,
 }

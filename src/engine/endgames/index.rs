@@ -11,7 +11,7 @@ use std::ops::Range;
 use plylab_common::limits;
 
 use crate::board::{Geometry, Side, Square, Squares, Word};
-use crate::rules::{Board, Rules};
+use crate::rules::{Bitboards, Rules};
 
 /// One side's pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ const BASE: usize = limits::ENDGAME_PIECES as usize;
 
 impl Material {
     #[inline(always)]
-    pub fn of<W: Word>(board: &Board<W>) -> Self {
+    pub fn of<W: Word>(board: &Bitboards<W>) -> Self {
         let force = |pieces: W| Force {
             men: (pieces & !board.kings).count() as usize,
             kings: (pieces & board.kings).count() as usize,
@@ -94,7 +94,7 @@ pub fn usual_pieces(rules: &Rules) -> u32 {
     most_pieces(rules).min(USUAL_PIECES)
 }
 
-pub struct Index {
+pub struct TableIndex {
     /// How many squares a man, and a king, can stand on.
     room: [usize; 2],
     /// Each bit's place among the playable squares, from the top side's end and from the bottom's.
@@ -107,7 +107,7 @@ pub struct Index {
     starts: Vec<u32>,
 }
 
-impl Index {
+impl TableIndex {
     /// For up to `pieces`, which is at most [`most_pieces`].
     pub fn new(geometry: &Geometry, pieces: usize) -> Self {
         let binomials = (0..pieces).map(|k| std::array::from_fn(|n| binomial(n, k) as u32));
@@ -185,7 +185,7 @@ impl Index {
     /// The slot of a board with this material. The mover's placing varies fastest, which keeps
     /// the positions that lead to any one position close together.
     #[inline(always)]
-    pub fn slot<W: Word>(&self, material: Material, board: &Board<W>) -> u32 {
+    pub fn slot<W: Word>(&self, material: Material, board: &Bitboards<W>) -> u32 {
         let placing = |pieces: W, force: Force, side| {
             self.rank(pieces & !board.kings, force.men, side) * self.king_placings(force)
                 + self.rank(pieces & board.kings, force.kings, side)
@@ -207,7 +207,12 @@ impl Index {
 
     /// The board in a slot of this material, with `turn` to move, unless the slot is wasted.
     #[inline(always)]
-    pub fn board<W: Word>(&self, material: Material, slot: u32, turn: Side) -> Option<Board<W>> {
+    pub fn board<W: Word>(
+        &self,
+        material: Material,
+        slot: u32,
+        turn: Side,
+    ) -> Option<Bitboards<W>> {
         let place = |placing: u32, force: Force, side: Side| {
             let (sets, per_men) = (&self.sets[side.index()], self.king_placings(force));
             let men = sets[force.men][(placing / per_men) as usize];
@@ -219,6 +224,6 @@ impl Index {
         let (enemy_men, enemy_kings) = place(within / per_enemy, material.enemy, turn.other());
         let (mover, enemy) = (men | kings, enemy_men | enemy_kings);
         let shared = (men & kings) | (enemy_men & enemy_kings) | (mover & enemy);
-        shared.is_empty().then_some(Board { mover, enemy, kings: kings | enemy_kings, turn })
+        shared.is_empty().then_some(Bitboards { mover, enemy, kings: kings | enemy_kings, turn })
     }
 }

@@ -16,9 +16,9 @@ mod tables;
 mod tests;
 mod value;
 
-pub use cache::{Cache, OnProgress, Progress};
+pub use cache::{BuildProgress, Cache, OnProgress};
 pub use error::EndgameError;
 pub use index::{USUAL_PIECES, most_pieces, usual_pieces};
-pub use oracle::{Best, Count, Oracle};
+pub use oracle::{BestMoves, MoveCounter, Oracle};
 pub use sample::won_endings;
-pub use value::Value;
+pub use value::GameValue;

@@ -4,32 +4,32 @@ use std::collections::HashSet;
 
 use plylab_common::clock::Moment;
 
-use super::Value;
-use super::quiet::{Memo, Proof};
+use super::GameValue;
+use super::quiet::{ProofCache, QuietProof};
 use super::solver::Solver;
-use super::tables::Tables;
+use super::tables::EndgameTables;
 use super::value::Prospect;
 use crate::board::{Position, Word};
-use crate::rules::{Board, Game, Move, Playout, with_game};
+use crate::rules::{BitboardGame, Bitboards, Move, Playout, with_game};
 
 /// Knows the positions of few pieces, or all of a small board. It serves any game on its board
 /// with its rule of capture, whatever the ending.
 pub struct Oracle {
-    pub(super) tables: Tables,
+    pub(super) tables: EndgameTables,
     solver: Option<&'static Solver>,
-    memo: Memo,
+    memo: ProofCache,
 }
 
 /// The moves that are as good as any.
-pub struct Best {
+pub struct BestMoves {
     pub moves: Vec<Move>,
     /// What they are worth to the mover, unless a count of moves may end the game first.
-    pub value: Option<Value>,
+    pub value: Option<GameValue>,
 }
 
 /// The count of moves that can end a game, and how far it has run.
 #[derive(Clone, Copy)]
-pub enum Count {
+pub enum MoveCounter {
     None,
     /// The game is drawn when `plies` reaches `limit`.
     Quiet {
@@ -40,7 +40,7 @@ pub enum Count {
     PliesLeft(u32),
 }
 
-impl Count {
+impl MoveCounter {
     fn of(playout: &Playout) -> Self {
         match (playout.plies_left(), playout.rules().quiet_limit()) {
             (Some(left), _) => Self::PliesLeft(left),
@@ -51,8 +51,8 @@ impl Count {
 }
 
 impl Oracle {
-    pub(super) fn new(tables: Tables, solver: Option<&'static Solver>) -> Self {
-        Self { tables, solver, memo: Memo::default() }
+    pub(super) fn new(tables: EndgameTables, solver: Option<&'static Solver>) -> Self {
+        Self { tables, solver, memo: ProofCache::default() }
     }
 
     /// The most pieces in a position that it knows.
@@ -61,7 +61,7 @@ impl Oracle {
     }
 
     /// The game's result for the side to move, if it is proven.
-    pub fn value(&self, playout: &Playout) -> Option<Value> {
+    pub fn value(&self, playout: &Playout) -> Option<GameValue> {
         final_value(playout).or_else(|| self.best(playout, playout.legal_moves(), None)?.value)
     }
 
@@ -72,13 +72,13 @@ impl Oracle {
         playout: &Playout,
         mut moves: Vec<Move>,
         deadline: Option<Moment>,
-    ) -> Option<Best> {
+    ) -> Option<BestMoves> {
         if moves.is_empty() || playout.position().occupied().count() > self.pieces() {
             return None;
         }
         if let Some(solver) = self.solver {
             let value = solver.keep_best(playout.position(), &mut moves);
-            return Some(Best { moves, value: Some(value) });
+            return Some(BestMoves { moves, value: Some(value) });
         }
         let mut playout = playout.clone();
         let prospect = |legal: &Move| {
@@ -90,7 +90,7 @@ impl Oracle {
         let prospects: Vec<_> = moves.iter().map(prospect).collect();
         let best = *prospects.iter().max()?;
         let moves = moves.into_iter().zip(prospects).filter(|&(_, prospect)| prospect == best);
-        Some(Best { moves: moves.map(|(legal, _)| legal).collect(), value: best.value() })
+        Some(BestMoves { moves: moves.map(|(legal, _)| legal).collect(), value: best.value() })
     }
 
     /// Lengthens a line from `playout` by best play, while the game is proven to be won or lost.
@@ -99,7 +99,7 @@ impl Oracle {
         line.iter().for_each(|legal| playout.play(legal.clone()));
         while playout.outcome().is_none()
             && let Some(mut best) = self.best(&playout, playout.legal_moves(), None)
-            && best.value.and_then(Value::plies).is_some()
+            && best.value.and_then(GameValue::plies).is_some()
         {
             line.push(best.moves[0].clone());
             playout.play(best.moves.swap_remove(0));
@@ -109,34 +109,38 @@ impl Oracle {
     /// For a search: a board's value in the tables, if the count cannot come first. It does not
     /// look for repetitions, so no earlier position may be able to recur.
     #[inline]
-    pub fn probe<G: Game>(
+    pub fn probe<G: BitboardGame>(
         &self,
         game: &G,
-        board: &Board<G::Word>,
-        count: Count,
+        board: &Bitboards<G::Word>,
+        count: MoveCounter,
         deadline: Option<Moment>,
-    ) -> Option<Value> {
+    ) -> Option<GameValue> {
         let (tables, memo) = (&self.tables, &self.memo);
         let is_covered = (board.mover | board.enemy).count() <= tables.pieces();
         let value = is_covered.then(|| tables.value(game, board))?;
         let is_in_time = match count {
-            Count::None => true,
-            Count::Quiet { plies, limit } => {
-                Proof { game, tables, memo, quiet_limit: limit, deadline }
+            MoveCounter::None => true,
+            MoveCounter::Quiet { plies, limit } => {
+                QuietProof { game, tables, memo, quiet_limit: limit, deadline }
                     .holds(board, value, plies)
             }
-            Count::PliesLeft(left) => value.plies().is_some_and(|plies| plies < left),
+            MoveCounter::PliesLeft(left) => value.plies().is_some_and(|plies| plies < left),
         };
         is_in_time.then_some(value)
     }
 
     fn prospect_of_last_move(&self, playout: &Playout, deadline: Option<Moment>) -> Prospect {
-        let (rules, position, count) = (playout.rules(), playout.position(), Count::of(playout));
-        let probe = |position: &Position, count| with_game!(rules, game => self.probe(&game, &Board::new(position), count, deadline));
-        let uncounted = |position: &Position| probe(position, Count::None).unwrap_or(Value::Draw);
+        let (rules, position, count) =
+            (playout.rules(), playout.position(), MoveCounter::of(playout));
+        let probe = |position: &Position, count| with_game!(rules, game => self.probe(&game, &Bitboards::new(position), count, deadline));
+        let uncounted =
+            |position: &Position| probe(position, MoveCounter::None).unwrap_or(GameValue::Draw);
         match (final_value(playout), probe(position, count), count) {
-            (Some(value), ..) | (None, Some(value), Count::PliesLeft(_)) => Prospect::proven(value),
-            (None, None, Count::PliesLeft(_)) => Prospect::Unknown,
+            (Some(value), ..) | (None, Some(value), MoveCounter::PliesLeft(_)) => {
+                Prospect::proven(value)
+            }
+            (None, None, MoveCounter::PliesLeft(_)) => Prospect::Unknown,
             (None, Some(value), _) if !may_repeat(playout, value, uncounted) => {
                 Prospect::proven(value)
             }
@@ -146,23 +150,27 @@ impl Oracle {
 }
 
 /// Whether the winner's way may lie through a position that has already occurred twice.
-fn may_repeat(playout: &Playout, value: Value, value_of: impl Fn(&Position) -> Value) -> bool {
+fn may_repeat(
+    playout: &Playout,
+    value: GameValue,
+    value_of: impl Fn(&Position) -> GameValue,
+) -> bool {
     let is_on_the_way = |earlier: &&Position| {
         let (known, same_turn) = (value_of(earlier), earlier.turn == playout.position().turn);
-        known != Value::Draw
+        known != GameValue::Draw
             && known.plies() < value.plies()
             && (known.is_win() == value.is_win()) == same_turn
     };
     let mut seen = HashSet::new();
-    value != Value::Draw
+    value != GameValue::Draw
         && playout.repeatable().iter().filter(is_on_the_way).any(|earlier| !seen.insert(earlier))
 }
 
 /// The result of a finished game, for the side that would move.
-fn final_value(playout: &Playout) -> Option<Value> {
+fn final_value(playout: &Playout) -> Option<GameValue> {
     Some(match playout.outcome()?.winner {
-        None => Value::Draw,
-        Some(winner) if winner == playout.position().turn => Value::Win(0),
-        Some(_) => Value::Loss(0),
+        None => GameValue::Draw,
+        Some(winner) if winner == playout.position().turn => GameValue::Win(0),
+        Some(_) => GameValue::Loss(0),
     })
 }

@@ -8,10 +8,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use plylab_common::clock::Moment;
 
-use super::Value;
+use super::GameValue;
 use super::index::Material;
-use super::tables::Tables;
-use crate::rules::{Board, Game};
+use super::tables::EndgameTables;
+use crate::rules::{BitboardGame, Bitboards};
 
 /// The positions remembered before all are forgotten, which take about 35 MB.
 const MOST_REMEMBERED: usize = 1 << 20;
@@ -28,27 +28,27 @@ type Key = (u32, u8, u32);
 
 /// What earlier proofs found. It saves time, and changes no answer.
 #[derive(Default)]
-pub struct Memo(Mutex<HashMap<Key, Need>>);
+pub struct ProofCache(Mutex<HashMap<Key, Need>>);
 
-impl Memo {
+impl ProofCache {
     fn lock(&self) -> MutexGuard<'_, HashMap<Key, Need>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-pub struct Proof<'a, G> {
+pub struct QuietProof<'a, G> {
     pub game: &'a G,
-    pub tables: &'a Tables,
-    pub memo: &'a Memo,
+    pub tables: &'a EndgameTables,
+    pub memo: &'a ProofCache,
     pub quiet_limit: u32,
     pub deadline: Option<Moment>,
 }
 
-impl<G: Game> Proof<'_, G> {
+impl<G: BitboardGame> QuietProof<'_, G> {
     /// Whether the winner's quickest moves avoid the draw, `quiet` plies into the count.
     /// Past the deadline nothing is proved.
     #[inline]
-    pub fn holds(&self, board: &Board<G::Word>, value: Value, quiet: u32) -> bool {
+    pub fn holds(&self, board: &Bitboards<G::Word>, value: GameValue, quiet: u32) -> bool {
         let room = self.quiet_limit.saturating_sub(quiet);
         value.plies().is_none_or(|plies| plies <= room) || {
             let mut memo = self.memo.lock();
@@ -61,7 +61,7 @@ impl<G: Game> Proof<'_, G> {
     }
 
     /// `None` if the deadline passed.
-    fn fits(&self, board: &Board<G::Word>, value: Value, room: u32) -> Option<bool> {
+    fn fits(&self, board: &Bitboards<G::Word>, value: GameValue, room: u32) -> Option<bool> {
         let plies = value.plies().unwrap_or(0);
         if plies <= room || room == 0 {
             return Some(plies <= room);
@@ -86,7 +86,7 @@ impl<G: Game> Proof<'_, G> {
     }
 
     /// One of the winner's quickest moves must fit, and all of the loser's.
-    fn moves_fit(&self, board: &Board<G::Word>, value: Value, room: u32) -> Option<bool> {
+    fn moves_fit(&self, board: &Bitboards<G::Word>, value: GameValue, room: u32) -> Option<bool> {
         let (mut moves, is_winner) = (Vec::new(), value.is_win());
         self.game.generate(board, &mut moves);
         for step in moves {

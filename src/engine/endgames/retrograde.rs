@@ -11,17 +11,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::index::{Material, table_size};
-use super::tables::Tables;
-use super::{EndgameError, Value};
+use super::tables::EndgameTables;
+use super::{EndgameError, GameValue};
 use crate::board::{Side, Word};
-use crate::rules::{Board, Game, Rules, Step, with_game};
+use crate::rules::{BitboardGame, Bitboards, Rules, Step, with_game};
 
 /// The positions that a thread takes at a time.
 const CHUNK: usize = 1 << 12;
 
 /// Adds the table for one more piece. `progress` is told how many of its slots are done.
 pub fn extend(
-    tables: &mut Tables,
+    tables: &mut EndgameTables,
     rules: &Rules,
     progress: &dyn Fn(u64),
 ) -> Result<(), EndgameError> {
@@ -29,7 +29,7 @@ pub fn extend(
     let size = table_size(rules.geometry(), pieces) as usize;
     tables.by_pieces.push(Arc::new(Vec::with_capacity(size)));
     for material in tables.index.pairs(pieces) {
-        let cells = Pair::new(tables, rules, material).solve(progress)?;
+        let cells = SlicePair::new(tables, rules, material).solve(progress)?;
         let bytes = cells.into_iter().map(|cell| cell.byte.into_inner());
         Arc::make_mut(&mut tables.by_pieces[pieces]).extend(bytes);
     }
@@ -37,32 +37,32 @@ pub fn extend(
 }
 
 #[derive(Default)]
-struct Cell {
+struct SlotState {
     /// The moves not yet known to lose, with all exits counting as one; 0 once it is solved.
     open: AtomicU8,
     byte: AtomicU8,
 }
 
 /// The slices of one material with either side to move, being solved.
-struct Pair<'a> {
-    tables: &'a Tables,
+struct SlicePair<'a> {
+    tables: &'a EndgameTables,
     rules: &'a Rules,
     material: Material,
     slots: Range<u32>,
     /// Where the slice of the swapped material starts.
     middle: u32,
-    cells: Vec<Cell>,
+    cells: Vec<SlotState>,
 }
 
-impl<'a> Pair<'a> {
-    fn new(tables: &'a Tables, rules: &'a Rules, material: Material) -> Self {
+impl<'a> SlicePair<'a> {
+    fn new(tables: &'a EndgameTables, rules: &'a Rules, material: Material) -> Self {
         let first = tables.index.slice(material);
         let slots = first.start..tables.index.slice(material.swapped()).end;
-        let cells = slots.clone().map(|_| Cell::default()).collect();
+        let cells = slots.clone().map(|_| SlotState::default()).collect();
         Self { tables, rules, material, slots, middle: first.end, cells }
     }
 
-    fn solve(self, progress: &dyn Fn(u64)) -> Result<Vec<Cell>, EndgameError> {
+    fn solve(self, progress: &dyn Fn(u64)) -> Result<Vec<SlotState>, EndgameError> {
         let exits = self.count_all_moves();
         let (mut solved, mut done) = (Vec::new(), u64::from(self.slots.start));
         for (plies, exits) in (0..).zip(&exits) {
@@ -73,7 +73,7 @@ impl<'a> Pair<'a> {
                 with_game!(self.rules, game => self.step_back(&game, solved, plies))
             });
             solved = by_exit.chain(by_step).collect::<Vec<Vec<u32>>>().concat();
-            if plies > Value::LONGEST && !solved.is_empty() {
+            if plies > GameValue::LONGEST && !solved.is_empty() {
                 return Err(EndgameError::TooLong);
             }
             done += solved.len() as u64;
@@ -89,20 +89,20 @@ impl<'a> Pair<'a> {
             let slots = start..self.slots.end.min(start + CHUNK as u32);
             with_game!(self.rules, game => self.count_moves(&game, slots))
         });
-        let mut by_plies = vec![Vec::new(); Value::LONGEST as usize + 2];
+        let mut by_plies = vec![Vec::new(); GameValue::LONGEST as usize + 2];
         for (plies, slot) in found.collect::<Vec<_>>().into_iter().flatten() {
             by_plies[plies as usize].push(slot);
         }
         by_plies
     }
 
-    fn count_moves<G: Game>(&self, game: &G, slots: Range<u32>) -> Vec<(u32, u32)> {
+    fn count_moves<G: BitboardGame>(&self, game: &G, slots: Range<u32>) -> Vec<(u32, u32)> {
         let (mut exits, mut moves) = (Vec::new(), Vec::new());
         for slot in slots {
             let Some(board) = self.board(slot) else { continue };
             moves.clear();
             game.generate(&board, &mut moves);
-            let (mut steps, mut best_exit) = (0, moves.is_empty().then_some(Value::Loss(0)));
+            let (mut steps, mut best_exit) = (0, moves.is_empty().then_some(GameValue::Loss(0)));
             for &step in &moves {
                 if step.captured.is_empty() && !game.arrives(&board, step) {
                     steps += 1;
@@ -112,13 +112,13 @@ impl<'a> Pair<'a> {
                 }
             }
             self.cell(slot).open.store(steps + u8::from(best_exit.is_some()), Relaxed);
-            exits.extend(best_exit.and_then(Value::plies).map(|plies| (plies, slot)));
+            exits.extend(best_exit.and_then(GameValue::plies).map(|plies| (plies, slot)));
         }
         exits
     }
 
     /// Resolves each step that leads to one of `solved`, and returns the positions that this solves.
-    fn step_back<G: Game>(&self, game: &G, solved: &[u32], plies: u32) -> Vec<u32> {
+    fn step_back<G: BitboardGame>(&self, game: &G, solved: &[u32], plies: u32) -> Vec<u32> {
         let mut found = Vec::new();
         for &slot in solved {
             let Some(board) = self.board(slot) else { continue };
@@ -140,7 +140,7 @@ impl<'a> Pair<'a> {
     /// first win is the soonest, and the last loss is the latest.
     #[inline(always)]
     fn resolve_move(&self, slot: u32, plies: u32) -> bool {
-        let Cell { open, byte } = self.cell(slot);
+        let SlotState { open, byte } = self.cell(slot);
         let solves = open.load(Relaxed) > 0
             && if plies % 2 == 1 {
                 open.swap(0, Relaxed) > 0
@@ -154,7 +154,7 @@ impl<'a> Pair<'a> {
     }
 
     #[inline(always)]
-    fn cell(&self, slot: u32) -> &Cell {
+    fn cell(&self, slot: u32) -> &SlotState {
         &self.cells[(slot - self.slots.start) as usize]
     }
 
@@ -164,16 +164,16 @@ impl<'a> Pair<'a> {
     }
 
     #[inline(always)]
-    fn board<W: Word>(&self, slot: u32) -> Option<Board<W>> {
+    fn board<W: Word>(&self, slot: u32) -> Option<Bitboards<W>> {
         self.tables.index.board(self.material_of(slot), slot, Side::Top)
     }
 }
 
-/// The board as it was before the enemy's last step, given one of [`Game::back_steps`].
+/// The board as it was before the enemy's last step, given one of [`BitboardGame::back_steps`].
 #[inline(always)]
-fn taken_back<W: Word>(board: &Board<W>, step: Step<W>) -> Board<W> {
+fn taken_back<W: Word>(board: &Bitboards<W>, step: Step<W>) -> Bitboards<W> {
     let ends = W::of(step.from) | W::of(step.to);
-    Board {
+    Bitboards {
         mover: board.enemy ^ ends,
         enemy: board.mover,
         kings: board.kings ^ ends.only_if(board.kings.contains(step.from)),

@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
 use super::index::Material;
-use super::{Oracle, Value};
+use super::{GameValue, Oracle};
 use crate::board::{Position, Side, Squares, Word};
 use crate::rules::{Playout, Rules};
 
@@ -46,9 +46,9 @@ fn pools(oracle: &Oracle) -> Vec<Pool> {
     let (mut by_length, index) = (BTreeMap::<usize, Pool>::new(), &oracle.tables.index);
     for (pieces, table) in oracle.tables.by_pieces.iter().enumerate() {
         for material in index.pairs(pieces).into_iter().flat_map(Material::both_ways) {
-            let mut wins = vec![Vec::new(); Value::LONGEST as usize];
+            let mut wins = vec![Vec::new(); GameValue::LONGEST as usize];
             for slot in index.slice(material) {
-                if let Value::Win(plies) = Value::from_byte(table[slot as usize]) {
+                if let GameValue::Win(plies) = GameValue::from_byte(table[slot as usize]) {
                     wins[plies as usize].push(slot);
                 }
             }
@@ -75,7 +75,7 @@ fn draw(oracle: &Oracle, rules: Rules, pool: &mut Pool, rng: &mut impl Rng) -> O
         }
         let position = board?.position();
         if Side::BOTH.iter().all(|&side| rules.jumpers(&position, side).is_empty()) {
-            if oracle.value(&Playout::new(rules, position)).is_some_and(Value::is_win) {
+            if oracle.value(&Playout::new(rules, position)).is_some_and(GameValue::is_win) {
                 return Some(position);
             }
             unproven += 1;

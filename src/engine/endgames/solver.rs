@@ -6,9 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use plylab_common::limits;
 
-use super::Value;
+use super::GameValue;
 use crate::board::{GameKind, Geometry, Position, Side, Square, Word};
-use crate::rules::{Board, Game, Hexapawn, Move, Step};
+use crate::rules::{BitboardGame, Bitboards, Hexapawn, Move, Step};
 
 /// A win scores this less its plies, and a loss the negative of that. No game is so long.
 const WIN: i32 = 63;
@@ -68,8 +68,8 @@ impl Solver {
     }
 
     /// Keeps the moves that win soonest or lose latest, and returns what they are worth.
-    pub fn keep_best(&self, position: &Position, moves: &mut Vec<Move>) -> Value {
-        let (board, mut bounds) = (Board::new(position), Bounds { low: -WIN, high: WIN });
+    pub fn keep_best(&self, position: &Position, moves: &mut Vec<Move>) -> GameValue {
+        let (board, mut bounds) = (Bitboards::new(position), Bounds { low: -WIN, high: WIN });
         let steps: Vec<_> = moves.iter().map(Move::step).collect();
         while bounds.low < bounds.high {
             // First who wins, then whether that can be any sooner.
@@ -79,11 +79,11 @@ impl Solver {
         let (score, beta) = (bounds.low, beta_for_child(bounds.low));
         moves.retain(|legal| self.search(&self.game.play(&board, legal.step()), beta) < beta);
         let plies = (WIN - score.abs()) as u32;
-        if score > 0 { Value::Win(plies) } else { Value::Loss(plies) }
+        if score > 0 { GameValue::Win(plies) } else { GameValue::Loss(plies) }
     }
 
     /// A bound on the score that shows whether it reaches `beta`.
-    fn search(&self, board: &Board<u64>, beta: i32) -> i32 {
+    fn search(&self, board: &Bitboards<u64>, beta: i32) -> i32 {
         let mut bounds = self.bounds_by_race(board);
         if bounds.low < beta && beta <= bounds.high {
             bounds = self.stored(board).unwrap_or(bounds);
@@ -99,7 +99,7 @@ impl Solver {
         score
     }
 
-    fn search_moves(&self, board: &Board<u64>, moves: &[Step<u64>], beta: i32) -> i32 {
+    fn search_moves(&self, board: &Bitboards<u64>, moves: &[Step<u64>], beta: i32) -> i32 {
         let children = moves.iter().map(|&step| self.game.play(board, step));
         let mut children: Vec<_> = children.map(|child| (self.promise(&child), child)).collect();
         children.sort_unstable_by_key(|&(promise, _)| promise);
@@ -115,13 +115,17 @@ impl Solver {
     }
 
     /// A guess at how well the mover stands, for trying the likeliest moves first.
-    fn promise(&self, board: &Board<u64>) -> i32 {
+    fn promise(&self, board: &Bitboards<u64>) -> i32 {
         let Bounds { low, high } = self.bounds_by_race(board);
         if low > 0 || high < 0 {
             return WIN * 0.clamp(low, high);
         }
-        let turned =
-            Board { mover: board.enemy, enemy: board.mover, kings: 0, turn: board.turn.other() };
+        let turned = Bitboards {
+            mover: board.enemy,
+            enemy: board.mover,
+            kings: 0,
+            turn: board.turn.other(),
+        };
         let mobility = self.game.count(board) as i32 - self.game.count(&turned) as i32;
         let (enemy_moves_left, _) = self.lead(board.enemy, board.mover, turned.turn);
         (4 * board.mover.count() + 2 * self.game.jumpers(board).count()) as i32
@@ -130,7 +134,7 @@ impl Solver {
     }
 
     /// A side with a passed pawn always has a move, so only the race to the far row can beat it.
-    fn bounds_by_race(&self, board: &Board<u64>) -> Bounds {
+    fn bounds_by_race(&self, board: &Bitboards<u64>) -> Bounds {
         if !self.game.has_move(board) {
             return Bounds { low: -WIN, high: -WIN };
         } else if board.enemy.is_empty() {
@@ -157,7 +161,7 @@ impl Solver {
 
     /// A board's entry, and the rest of its key. No two boards have both alike: neither side is
     /// on its far row, so a board fits 61 bits, and multiplying by an odd number loses none.
-    fn entry(&self, board: &Board<u64>) -> (&AtomicU64, u64) {
+    fn entry(&self, board: &Bitboards<u64>) -> (&AtomicU64, u64) {
         let [top, bottom] = if board.turn.is_top() {
             [board.mover, board.enemy]
         } else {
@@ -168,7 +172,7 @@ impl Solver {
         (&self.table[(key >> (64 - self.table.len().ilog2())) as usize], key << (2 * BOUND_BITS))
     }
 
-    fn stored(&self, board: &Board<u64>) -> Option<Bounds> {
+    fn stored(&self, board: &Bitboards<u64>) -> Option<Bounds> {
         let (entry, check) = self.entry(board);
         let both = entry.load(Relaxed) ^ check;
         let bound = |bits: u64| (bits % (1 << BOUND_BITS)) as i32 - WIN;
@@ -176,7 +180,7 @@ impl Solver {
             .then(|| Bounds { low: bound(both >> BOUND_BITS), high: bound(both) })
     }
 
-    fn store(&self, board: &Board<u64>, Bounds { low, high }: Bounds) {
+    fn store(&self, board: &Bitboards<u64>, Bounds { low, high }: Bounds) {
         let (entry, check) = self.entry(board);
         entry.store(check | ((low + WIN) as u64) << BOUND_BITS | (high + WIN) as u64, Relaxed);
     }

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use super::Value;
-use super::index::{Index, Material};
+use super::GameValue;
+use super::index::{Material, TableIndex};
 use crate::board::Word;
-use crate::rules::{Board, Game};
+use crate::rules::{BitboardGame, Bitboards};
 
 /// The values of all positions of few pieces, as if no game ended by a count of moves.
-pub struct Tables {
-    pub index: Index,
+pub struct EndgameTables {
+    pub index: TableIndex,
     /// A byte a slot, by the number of pieces. The tables for none and for one are empty.
     pub by_pieces: Vec<Arc<Vec<u8>>>,
 }
 
-impl Tables {
-    pub fn new(index: Index) -> Self {
+impl EndgameTables {
+    pub fn new(index: TableIndex) -> Self {
         Self { index, by_pieces: vec![Arc::default(); 2] }
     }
 
@@ -25,15 +25,19 @@ impl Tables {
 
     /// The value of a board of at most [`Self::pieces`].
     #[inline(always)]
-    pub fn value<W: Word>(&self, game: &impl Game<Word = W>, board: &Board<W>) -> Value {
+    pub fn value<W: Word>(
+        &self,
+        game: &impl BitboardGame<Word = W>,
+        board: &Bitboards<W>,
+    ) -> GameValue {
         if !game.has_move(board) {
-            Value::Loss(0)
+            GameValue::Loss(0)
         } else if board.enemy.is_empty() {
-            Value::Win(1)
+            GameValue::Win(1)
         } else {
             let material = Material::of(board);
             let slot = self.index.slot(material, board);
-            Value::from_byte(self.by_pieces[material.pieces()][slot as usize])
+            GameValue::from_byte(self.by_pieces[material.pieces()][slot as usize])
         }
     }
 }

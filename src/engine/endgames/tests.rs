@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use super::index::{Force, Material};
 use super::*;
 use crate::board::{Position, Side, Squares, Word};
-use crate::rules::{Board, Game, Playout, Rules, with_game};
+use crate::rules::{BitboardGame, Bitboards, Playout, Rules, with_game};
 use crate::testing::{rows, rules_with};
 
 fn oracle(rules: &Rules, pieces: u32) -> Arc<Oracle> {
@@ -28,7 +28,7 @@ fn boards<W: Word>(
     oracle: &Oracle,
     material: Material,
     turn: Side,
-) -> impl Iterator<Item = Board<W>> {
+) -> impl Iterator<Item = Bitboards<W>> {
     let index = &oracle.tables.index;
     index.slice(material).filter_map(move |slot| index.board(material, slot, turn))
 }
@@ -58,15 +58,15 @@ fn every_ending_of_up_to_four_pieces_is_as_an_independent_solver_has_it() {
         let bytes = &oracle.tables.by_pieces[material.pieces()];
         for slot in oracle.tables.index.slice(material) {
             if oracle.tables.index.board::<u64>(material, slot, Side::Top).is_some() {
-                let value = Value::from_byte(bytes[slot as usize]);
-                let kind = (value.cmp(&Value::Draw) as isize + 1) as usize;
+                let value = GameValue::from_byte(bytes[slot as usize]);
+                let kind = (value.cmp(&GameValue::Draw) as isize + 1) as usize;
                 counts[kind] += 1;
                 longest[kind] = longest[kind].max(value.plies());
             }
         }
         assert_eq!((counts.iter().sum(), counts), (all, [losses, draws, wins]), "{material:?}");
         assert_eq!(longest, [loss, None, Some(win)], "{material:?}");
-        assert_eq!(oracle.value(&game("", &fen, "")), Some(Value::Win(win)), "{fen}");
+        assert_eq!(oracle.value(&game("", &fen, "")), Some(GameValue::Win(win)), "{fen}");
     }
 }
 
@@ -81,7 +81,7 @@ fn check_against_successors(settings: &str, pieces: u32) -> (u64, u32) {
             moves.clear();
             game.generate(&board, &mut moves);
             let after = moves.iter().map(|&step| value_of(game.play(&board, step)));
-            let best = after.map(Value::for_last_mover).max().unwrap_or(Value::Loss(0));
+            let best = after.map(GameValue::for_last_mover).max().unwrap_or(GameValue::Loss(0));
             assert_eq!(value_of(board), best, "{rules}: {}", rules.fen(&board.position()));
             (count, longest) = (count + 1, longest.max(best.plies().filter(|_| best.is_win()).unwrap_or(0)));
         }
@@ -137,7 +137,8 @@ fn the_solver_agrees_with_the_tables_and_with_independent_solvers() {
     {
         let rules = rules_with(&format!("game=hexapawn size={size}"));
         let solver = Cache::shared().perfect(&rules, 0, &drop).unwrap();
-        let expected = if winner == "white" { Value::Win(plies) } else { Value::Loss(plies) };
+        let expected =
+            if winner == "white" { GameValue::Win(plies) } else { GameValue::Loss(plies) };
         assert_eq!(solver.value(&Playout::new(rules, rules.start())), Some(expected));
     }
 }
@@ -178,7 +179,7 @@ fn whatever_is_proven_is_so_in_a_game_that_counts_moves() {
             };
             let truth = by_the_rules(&mut playout, &mut memo);
             assert_eq!(
-                value.cmp(&Value::Draw) as i32,
+                value.cmp(&GameValue::Draw) as i32,
                 truth,
                 "{settings} {}",
                 rules.fen(&position)
@@ -193,9 +194,9 @@ fn whatever_is_proven_is_so_in_a_game_that_counts_moves() {
 fn a_win_holds_exactly_while_the_count_leaves_room_for_it() {
     // Two kings take 33 plies to catch one, with nothing to restart the count before the end.
     let value = |settings| oracle(&Rules::default(), 3).value(&game(settings, "B:WK16:BK3,K4", ""));
-    assert_eq!(value("quiet_plies=33"), Some(Value::Win(33)));
+    assert_eq!(value("quiet_plies=33"), Some(GameValue::Win(33)));
     assert_eq!(value("quiet_plies=32"), None);
-    assert_eq!(value("ending=competition max_plies=34"), Some(Value::Win(33)));
+    assert_eq!(value("ending=competition max_plies=34"), Some(GameValue::Win(33)));
     assert_eq!(value("ending=competition max_plies=33"), None);
 }
 
@@ -206,7 +207,7 @@ fn a_win_is_withheld_if_its_way_has_been_repeated() {
     let mut line = Vec::new();
     oracle.extend_line(&playout, &mut line);
     line[..4].iter().for_each(|legal| playout.play(legal.clone()));
-    assert_eq!((line.len(), oracle.value(&playout)), (33, Some(Value::Win(29))));
+    assert_eq!((line.len(), oracle.value(&playout)), (33, Some(GameValue::Win(29))));
 
     // Both sides retrace their last moves, make them again, and retrace them once more.
     let rules = *playout.rules();
@@ -214,7 +215,7 @@ fn a_win_is_withheld_if_its_way_has_been_repeated() {
     let back = forth.clone().map(|text| text.rsplit('-').collect::<Vec<_>>().join("-"));
     let start = rules.fen(playout.position());
     let once = back.join(" ");
-    assert_eq!(oracle.value(&game("", &start, &once)), Some(Value::Win(31)));
+    assert_eq!(oracle.value(&game("", &start, &once)), Some(GameValue::Win(31)));
     assert_eq!(
         oracle.value(&game("", &start, &format!("{once} {} {once}", forth.join(" ")))),
         None
@@ -245,8 +246,8 @@ fn won_endings_are_quiet_distinct_and_of_every_length_in_each_round() {
 fn load(folder: &std::path::Path) -> (Vec<Arc<Vec<u8>>>, String) {
     let said = Mutex::new(String::new());
     let tell = |news| match news {
-        Progress::Note(text) | Progress::Warning(text) => *said.lock().unwrap() += &text,
-        Progress::Built { done, bytes } => assert!(done <= bytes),
+        BuildProgress::Note(text) | BuildProgress::Warning(text) => *said.lock().unwrap() += &text,
+        BuildProgress::Built { done, bytes } => assert!(done <= bytes),
     };
     let oracle = Cache::new(Some(folder.into())).oracle(&rules_with("size=5"), 3, &tell).unwrap();
     (oracle.tables.by_pieces.clone(), said.into_inner().unwrap())

@@ -4,13 +4,13 @@ use std::cmp::Ordering;
 
 /// The result for the side to move, with the plies to the end. Better results are greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Value {
+pub enum GameValue {
     Loss(u32),
     Draw,
     Win(u32),
 }
 
-impl Value {
+impl GameValue {
     /// The most plies that a table's byte can hold.
     pub(super) const LONGEST: u32 = u8::MAX as u32 - 1;
 
@@ -56,14 +56,14 @@ impl Value {
     }
 }
 
-impl Ord for Value {
+impl Ord for GameValue {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.rank().cmp(&other.rank())
     }
 }
 
-impl PartialOrd for Value {
+impl PartialOrd for GameValue {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
@@ -73,38 +73,38 @@ impl PartialOrd for Value {
 /// Better moves are greater: what is unproven lies between the proven results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Prospect {
-    Loses(Value),
+    Loses(GameValue),
     /// The tables give this loss, but a draw by move count may come first.
-    MayLose(Value),
+    MayLose(GameValue),
     Draws,
     /// Pieces will be counted before the tables' line ends, so they say nothing.
     Unknown,
-    MayWin(Value),
-    Wins(Value),
+    MayWin(GameValue),
+    Wins(GameValue),
 }
 
 impl Prospect {
     /// For a move that leaves the other side with `value`.
-    pub fn proven(value: Value) -> Self {
+    pub fn proven(value: GameValue) -> Self {
         match value.for_last_mover() {
-            loss @ Value::Loss(_) => Self::Loses(loss),
-            Value::Draw => Self::Draws,
-            win @ Value::Win(_) => Self::Wins(win),
+            loss @ GameValue::Loss(_) => Self::Loses(loss),
+            GameValue::Draw => Self::Draws,
+            win @ GameValue::Win(_) => Self::Wins(win),
         }
     }
 
-    pub fn unproven(value: Value) -> Self {
+    pub fn unproven(value: GameValue) -> Self {
         match value.for_last_mover() {
-            loss @ Value::Loss(_) => Self::MayLose(loss),
-            Value::Draw => Self::Unknown,
-            win @ Value::Win(_) => Self::MayWin(win),
+            loss @ GameValue::Loss(_) => Self::MayLose(loss),
+            GameValue::Draw => Self::Unknown,
+            win @ GameValue::Win(_) => Self::MayWin(win),
         }
     }
 
-    pub fn value(self) -> Option<Value> {
+    pub fn value(self) -> Option<GameValue> {
         match self {
             Self::Loses(value) | Self::Wins(value) => Some(value),
-            Self::Draws => Some(Value::Draw),
+            Self::Draws => Some(GameValue::Draw),
             Self::MayLose(_) | Self::Unknown | Self::MayWin(_) => None,
         }
     }

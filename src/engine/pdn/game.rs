@@ -8,11 +8,11 @@ use super::GameResult;
 use super::game_type::{self, GameTypeError};
 use super::split::GameTexts;
 use super::text::{GameText, Tag};
-use super::tokens::Syntax;
+use super::tokens::SyntaxError;
 use crate::rules::{BadFen, MoveError, Playout, RuleOptions, Rules, RulesError};
 
 #[derive(Debug)]
-pub struct Game {
+pub struct PdnGame {
     /// Its place in the file, from 1.
     pub number: usize,
     pub line: usize,
@@ -29,13 +29,13 @@ pub struct GameError {
     pub number: usize,
     pub ply: Option<u32>,
     pub line: usize,
-    pub(super) cause: Cause,
+    pub(super) cause: GameFault,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Cause {
+pub(super) enum GameFault {
     #[error(transparent)]
-    Syntax(#[from] Syntax),
+    Syntax(#[from] SyntaxError),
     #[error(transparent)]
     GameType(#[from] GameTypeError),
     #[error(transparent)]
@@ -58,16 +58,16 @@ impl fmt::Display for GameError {
 }
 
 /// The games in PDN or in a list of FENs. `rules` hold wherever a game's tags are silent.
-pub fn read(text: &str, rules: Rules) -> impl Iterator<Item = Result<Game, GameError>> {
+pub fn read(text: &str, rules: Rules) -> impl Iterator<Item = Result<PdnGame, GameError>> {
     (1..).zip(GameTexts::new(text, rules)).map(move |(number, written)| {
-        let mut game = Game::set_up(number, &written, rules)?;
+        let mut game = PdnGame::set_up(number, &written, rules)?;
         game.play(&written)?;
         game.conclude(&written);
         Ok(game)
     })
 }
 
-impl Game {
+impl PdnGame {
     /// A tag's value, unless it is absent or marked as unknown.
     pub fn tag(&self, name: &str) -> Option<&str> {
         let (_, value) = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
@@ -105,7 +105,7 @@ impl Game {
         for (ply, &(line, text)) in (1..).zip(&written.moves) {
             let fault = |cause| GameError { number: self.number, ply: Some(ply), line, cause };
             if ply > limits::PDN_PLIES {
-                return Err(fault(Cause::TooLong));
+                return Err(fault(GameFault::TooLong));
             }
             let legal =
                 self.playout.rules().read_move(self.playout.position(), &text.replace('—', "-"));

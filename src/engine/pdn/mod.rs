@@ -13,7 +13,7 @@ mod text;
 mod tokens;
 mod write;
 
-pub use game::{Game, GameError, read};
+pub use game::{GameError, PdnGame, read};
 pub use openings::read_openings;
 pub use result::GameResult;
 pub use write::write;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use plylab_common::limits;
 use plylab_common::text;
 
-use super::game::{Cause, Game, GameError, read};
+use super::game::{GameError, GameFault, PdnGame, read};
 use crate::rules::{Playout, Rules};
 
 #[derive(Debug, thiserror::Error)]
@@ -49,10 +49,10 @@ pub fn read_openings(path: &Path, rules: Rules) -> Result<OpeningFile, OpeningsE
 }
 
 /// Refuses a game whose tags ask for another board or another rule of capture.
-fn under(rules: Rules, game: Game) -> Result<Game, GameError> {
+fn under(rules: Rules, game: PdnGame) -> Result<PdnGame, GameError> {
     if *game.playout.rules() == rules {
         return Ok(game);
     }
-    let cause = Cause::OtherRules(game.playout.rules().to_string());
+    let cause = GameFault::OtherRules(game.playout.rules().to_string());
     Err(GameError { number: game.number, ply: None, line: game.line, cause })
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::text::{GameText, Tag};
-use super::tokens::{Syntax, Token, Tokens};
+use super::tokens::{SyntaxError, Token, Tokens};
 use crate::rules::Rules;
 
 /// More than any game has; it keeps looking tags up cheap.
@@ -43,7 +43,7 @@ impl<'a> GameTexts<'a> {
         match token {
             Token::Tag(name, value) => return self.add_tag(game, Tag { line, name, value }),
             Token::Setup(_) if !game.moves.is_empty() || game.tag("FEN").is_some() => {
-                game.broken.get_or_insert((line, Syntax::Setup));
+                game.broken.get_or_insert((line, SyntaxError::Setup));
                 // The moves after it may be numbered afresh.
                 if let Some((_, Token::MoveNumber(_))) = self.peek() {
                     self.token();
@@ -72,7 +72,8 @@ impl<'a> GameTexts<'a> {
                 }
             }
             Token::Broken(fault) => {
-                let goes_on = !matches!(fault, Syntax::OpenComment | Syntax::OpenVariation);
+                let goes_on =
+                    !matches!(fault, SyntaxError::OpenComment | SyntaxError::OpenVariation);
                 game.broken.get_or_insert((line, fault));
                 return goes_on;
             }
@@ -124,7 +125,9 @@ impl<'a> GameTexts<'a> {
 /// Whether `token` belongs to the next game, though nothing has ended this one.
 fn begins_next(game: &GameText<'_>, token: &Token<'_>) -> bool {
     match token {
-        Token::Tag(..) | Token::Broken(Syntax::Tag(_)) => game.is_bare || !game.moves.is_empty(),
+        Token::Tag(..) | Token::Broken(SyntaxError::Tag(_)) => {
+            game.is_bare || !game.moves.is_empty()
+        }
         Token::Fen(_) => !game.is_empty(),
         Token::MoveNumber("1") => game.tags.is_empty() && !game.moves.is_empty(),
         _ => false,

@@ -10,11 +10,11 @@ const TWO_PATHS: &str = "B:W6,7,14,15,32:B2";
 
 /// Each game's moves, or its error.
 fn outline(text: &str) -> Vec<String> {
-    let moves = |game: Game| game.playout.rules().line_text(game.playout.moves());
+    let moves = |game: PdnGame| game.playout.rules().line_text(game.playout.moves());
     read(text, Rules::default()).map(|game| game.map_or_else(|e| e.to_string(), moves)).collect()
 }
 
-fn only(text: &str) -> Game {
+fn only(text: &str) -> PdnGame {
     let [game] = <[_; 1]>::try_from(read(text, Rules::default()).collect::<Vec<_>>()).unwrap();
     game.unwrap()
 }
@@ -144,7 +144,7 @@ fn a_tag_may_run_over_lines() {
 #[test]
 fn a_list_of_positions_needs_no_tags_and_no_ends() {
     let text = "# book\nB:W21:B1\n\n w : b1-2 : w21. {two}\n[FEN \"B:W22:B3\"]\n[fen B:W23:B4]\n\"B:W24:B5\"";
-    let fen = |game: Result<Game, _>| Rules::default().fen(game.unwrap().playout.position());
+    let fen = |game: Result<PdnGame, _>| Rules::default().fen(game.unwrap().playout.position());
     let fens: Vec<_> = read(text, Rules::default()).map(fen).collect();
     assert_eq!(fens, ["B:W21:B1", "W:W21:B1,2", "B:W22:B3", "B:W23:B4", "B:W24:B5"]);
 }

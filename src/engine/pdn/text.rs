@@ -1,7 +1,7 @@
 //! One game as it is written, before its moves are played.
 
 use super::GameResult;
-use super::tokens::Syntax;
+use super::tokens::SyntaxError;
 
 #[derive(Debug, Default)]
 pub struct GameText<'a> {
@@ -14,7 +14,7 @@ pub struct GameText<'a> {
     pub prose: Option<(usize, &'a str)>,
     /// The first move whose star may have been meant to end the game, with its line.
     pub doubtful_star: Option<(usize, &'a str)>,
-    pub broken: Option<(usize, Syntax)>,
+    pub broken: Option<(usize, SyntaxError)>,
     /// Whether its position was given without a tag.
     pub is_bare: bool,
     pub is_numbered: bool,

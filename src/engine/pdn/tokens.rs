@@ -29,11 +29,11 @@ pub enum Token<'a> {
     Setup(&'a str),
     /// A word without figures, or a label such as `14th:`.
     Prose(&'a str),
-    Broken(Syntax),
+    Broken(SyntaxError),
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Syntax {
+pub enum SyntaxError {
     #[error("a comment opens with {{ and never closes")]
     OpenComment,
     #[error("a variation opens with ( and never closes")]
@@ -82,11 +82,13 @@ impl<'a> Tokens<'a> {
         match first {
             '%' | ';' | '#' => _ = self.rest_of_line(),
             '$' => _ = self.take(1 + digits(&self.rest[1..])),
-            '{' => return self.skip(comment_length(self.rest), Syntax::OpenComment),
-            '(' => return self.skip(variation_length(self.rest), Syntax::OpenVariation),
+            '{' => return self.skip(comment_length(self.rest), SyntaxError::OpenComment),
+            '(' => return self.skip(variation_length(self.rest), SyntaxError::OpenVariation),
             '[' => return Some(self.tag()),
             '*' => return Some(self.after(1, Token::End(GameResult::Unknown))),
-            ')' | '}' | ']' => return Some(self.after(1, Token::Broken(Syntax::Unopened(first)))),
+            ')' | '}' | ']' => {
+                return Some(self.after(1, Token::Broken(SyntaxError::Unopened(first))));
+            }
             '/' if let Some((fen, length)) = split_setup(self.rest) => {
                 return Some(self.after(length, Token::Setup(fen)));
             }
@@ -100,7 +102,7 @@ impl<'a> Tokens<'a> {
         token
     }
 
-    fn skip(&mut self, length: Result<usize, usize>, left_open: Syntax) -> Option<Token<'a>> {
+    fn skip(&mut self, length: Result<usize, usize>, left_open: SyntaxError) -> Option<Token<'a>> {
         self.take(length.unwrap_or_else(|stop| stop));
         length.is_err().then_some(Token::Broken(left_open))
     }
@@ -108,7 +110,7 @@ impl<'a> Tokens<'a> {
     fn tag(&mut self) -> Token<'a> {
         match split_tag(self.rest) {
             Some((name, value, length)) => self.after(length, Token::Tag(name, value)),
-            None => Token::Broken(Syntax::Tag(self.rest_of_line().into())),
+            None => Token::Broken(SyntaxError::Tag(self.rest_of_line().into())),
         }
     }
 

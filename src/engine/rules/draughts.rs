@@ -4,7 +4,7 @@
 //! a bit that is not playable, so masking with the vacant or enemy squares is the only edge test.
 
 use super::shape::Shape;
-use super::{Board, Captures, Game, Sink, Step};
+use super::{BitboardGame, Bitboards, Captures, MoveSink, Step};
 use crate::board::{Side, Square, Word};
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ struct Jump<W> {
 
 struct Tally(u64);
 
-impl<W> Sink<W> for Tally {
+impl<W> MoveSink<W> for Tally {
     fn add(&mut self, _: Step<W>) {
         self.0 += 1;
     }
@@ -41,20 +41,20 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     }
 
     #[inline(always)]
-    fn vacant(&self, board: &Board<W>) -> W {
+    fn vacant(&self, board: &Bitboards<W>) -> W {
         self.shape.playable() ^ board.mover ^ board.enemy
     }
 
     /// The mover's pieces that may go down the board, and those that may go up.
     #[inline(always)]
-    fn headings(board: &Board<W>) -> (W, W) {
+    fn headings(board: &Bitboards<W>) -> (W, W) {
         let men = board.mover & !board.kings;
         let top_men = men.only_if(board.turn.is_top());
         (board.mover ^ men ^ top_men, board.mover ^ top_men)
     }
 
     #[inline(always)]
-    fn can_step(&self, board: &Board<W>) -> bool {
+    fn can_step(&self, board: &Bitboards<W>) -> bool {
         let ((down, up), [short, long]) = (Self::headings(board), self.diagonals());
         !(((down << short) | (down << long) | (up >> short) | (up >> long)) & self.vacant(board))
             .is_empty()
@@ -63,7 +63,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     /// Where plain steps can land: forwards, then backwards. A step to the right is marked on the
     /// unplayable square before its end, so that one word, and one loop, holds both diagonals.
     #[inline(always)]
-    fn step_marks(&self, board: &Board<W>) -> [W; 2] {
+    fn step_marks(&self, board: &Bitboards<W>) -> [W; 2] {
         let ((down, up), vacant) = (Self::headings(board), self.vacant(board));
         let [short, long] = self.diagonals();
         let below = ((down << short) & vacant) | (((down << long) & vacant) >> 1);
@@ -82,7 +82,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     }
 
     #[inline(always)]
-    fn add_jumps(&self, board: &Board<W>, jumpers: W, sink: &mut impl Sink<W>) {
+    fn add_jumps(&self, board: &Bitboards<W>, jumpers: W, sink: &mut impl MoveSink<W>) {
         let (down, up) = Self::headings(board);
         for from in jumpers.squares() {
             let jump = Jump {
@@ -99,7 +99,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
 
     /// The moves of a side with no kings, counted without a loop unless a jump can go on.
     #[inline(always)]
-    fn count_for_men(&self, board: &Board<W>, ahead: impl Fn(W, u32) -> W) -> Option<u64> {
+    fn count_for_men(&self, board: &Bitboards<W>, ahead: impl Fn(W, u32) -> W) -> Option<u64> {
         let ([short, long], vacant) = (self.diagonals(), self.vacant(board));
         let stepped = |by| (ahead(board.mover, by) & vacant).count();
         let landed = |men, by| ahead(ahead(men, by) & board.enemy, by) & vacant;
@@ -111,7 +111,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     }
 
     #[inline(always)]
-    fn count_by_paths(&self, board: &Board<W>) -> u64 {
+    fn count_by_paths(&self, board: &Bitboards<W>) -> u64 {
         let jumpers = self.jumpers(board);
         let mut jumps = Tally(0);
         if !jumpers.is_empty() {
@@ -126,13 +126,13 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
 
     /// Out of line, so that the first jump, which is the usual case, can be inlined.
     #[inline(never)]
-    fn jump_on(&self, jump: &Jump<W>, square: Square, captured: W, sink: &mut impl Sink<W>) {
+    fn jump_on(&self, jump: &Jump<W>, square: Square, captured: W, sink: &mut impl MoveSink<W>) {
         self.jump_from(jump, square, captured, sink);
     }
 
     /// Follows every jump from `square`, of which there is at least one, to its end.
     #[inline(always)]
-    fn jump_from(&self, jump: &Jump<W>, square: Square, captured: W, sink: &mut impl Sink<W>) {
+    fn jump_from(&self, jump: &Jump<W>, square: Square, captured: W, sink: &mut impl MoveSink<W>) {
         let at = W::of(square);
         let enemies = jump.enemies ^ captured;
         let (down, up) = (at.only_if(jump.down), at.only_if(jump.up));
@@ -154,23 +154,23 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     }
 }
 
-impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
+impl<W: Word, S: Shape<Word = W>> BitboardGame for Draughts<S> {
     type Word = W;
     const MATERIAL_DECIDES: bool = true;
 
     #[inline(always)]
-    fn has_move(&self, board: &Board<W>) -> bool {
+    fn has_move(&self, board: &Bitboards<W>) -> bool {
         self.can_step(board) || !self.jumpers(board).is_empty()
     }
 
     #[inline(always)]
-    fn must_capture(&self, board: &Board<W>) -> bool {
+    fn must_capture(&self, board: &Bitboards<W>) -> bool {
         !self.jumpers(board).is_empty()
             && (self.captures == Captures::Forced || !self.can_step(board))
     }
 
     #[inline(always)]
-    fn generate(&self, board: &Board<W>, sink: &mut impl Sink<W>) {
+    fn generate(&self, board: &Bitboards<W>, sink: &mut impl MoveSink<W>) {
         let jumpers = self.jumpers(board);
         if !jumpers.is_empty() {
             self.add_jumps(board, jumpers, sink);
@@ -184,7 +184,7 @@ impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
     }
 
     #[inline(always)]
-    fn steps(&self, board: &Board<W>) -> impl Iterator<Item = Step<W>> + use<W, S> {
+    fn steps(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> + use<W, S> {
         let [mut marks, mut backwards] = self.step_marks(board);
         let (playable, stride) = (self.shape.playable(), self.shape.stride() as i32);
         let mut row_back = if board.turn.is_top() { -stride } else { stride };
@@ -208,13 +208,13 @@ impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
     }
 
     #[inline(always)]
-    fn back_steps(&self, board: &Board<W>) -> impl Iterator<Item = Step<W>> {
+    fn back_steps(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> {
         // The enemy's men go backwards if they go the mover's way.
-        self.steps(&Board { mover: board.enemy, enemy: board.mover, ..*board })
+        self.steps(&Bitboards { mover: board.enemy, enemy: board.mover, ..*board })
     }
 
     #[inline(always)]
-    fn count(&self, board: &Board<W>) -> u64 {
+    fn count(&self, board: &Bitboards<W>) -> u64 {
         let in_bulk = match ((board.mover & board.kings).is_empty(), board.turn) {
             (true, Side::Top) => self.count_for_men(board, W::shl),
             (true, Side::Bottom) => self.count_for_men(board, W::shr),
@@ -227,11 +227,11 @@ impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
     }
 
     #[inline(always)]
-    fn play(&self, board: &Board<W>, step: Step<W>) -> Board<W> {
+    fn play(&self, board: &Bitboards<W>, step: Step<W>) -> Bitboards<W> {
         let (from, to) = (W::of(step.from), W::of(step.to));
         let was_king = !(board.kings & from).is_empty();
         let crown = to.only_if(was_king) | (to & self.shape.far_row(board.turn));
-        Board {
+        Bitboards {
             mover: board.enemy ^ step.captured,
             enemy: board.mover ^ from ^ to,
             kings: (board.kings & !(from | step.captured)) | crown,
@@ -240,7 +240,7 @@ impl<W: Word, S: Shape<Word = W>> Game for Draughts<S> {
     }
 
     #[inline(always)]
-    fn jumpers(&self, board: &Board<W>) -> W {
+    fn jumpers(&self, board: &Bitboards<W>) -> W {
         self.able_to_jump(Self::headings(board), board.enemy, self.vacant(board))
     }
 

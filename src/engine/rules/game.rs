@@ -7,14 +7,14 @@ use crate::board::{Position, Side, Square, Squares, Word};
 
 /// A position as the side to move sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Board<W> {
+pub struct Bitboards<W> {
     pub mover: W,
     pub enemy: W,
     pub kings: W,
     pub turn: Side,
 }
 
-impl<W: Word> Board<W> {
+impl<W: Word> Bitboards<W> {
     pub fn new(position: &Position) -> Self {
         Self {
             mover: W::narrow(position.pieces(position.turn)),
@@ -62,58 +62,58 @@ impl<W: Word> Step<W> {
 }
 
 /// Receives generated moves, and the landing squares of a jump if it cares for paths.
-pub trait Sink<W> {
+pub trait MoveSink<W> {
     fn add(&mut self, step: Step<W>);
     fn land(&mut self, _square: Square) {}
     fn back_up(&mut self) {}
 }
 
-impl<W> Sink<W> for Vec<Step<W>> {
+impl<W> MoveSink<W> for Vec<Step<W>> {
     #[inline(always)]
     fn add(&mut self, step: Step<W>) {
         self.push(step);
     }
 }
 
-pub trait Game: Copy + Send + 'static {
+pub trait BitboardGame: Copy + Send + 'static {
     type Word: Word;
     /// Whether a lead of one piece usually settles the game, so that a search may rely on it.
     const MATERIAL_DECIDES: bool;
 
     /// A side with no move has lost.
-    fn has_move(&self, board: &Board<Self::Word>) -> bool;
+    fn has_move(&self, board: &Bitboards<Self::Word>) -> bool;
     /// Whether quiescence plays on here, given that there is a move.
-    fn must_capture(&self, board: &Board<Self::Word>) -> bool;
+    fn must_capture(&self, board: &Bitboards<Self::Word>) -> bool;
     /// Every legal move, one for each path, in no promised order.
-    fn generate(&self, board: &Board<Self::Word>, sink: &mut impl Sink<Self::Word>);
+    fn generate(&self, board: &Bitboards<Self::Word>, sink: &mut impl MoveSink<Self::Word>);
     /// The moves that take nothing, which are all the legal ones if there are no jumpers.
     fn steps(
         &self,
-        board: &Board<Self::Word>,
+        board: &Bitboards<Self::Word>,
     ) -> impl Iterator<Item = Step<Self::Word>> + use<Self>;
     /// The enemy's steps in reverse, from where a piece stands to where it may have come from.
-    fn back_steps(&self, board: &Board<Self::Word>) -> impl Iterator<Item = Step<Self::Word>>;
+    fn back_steps(&self, board: &Bitboards<Self::Word>) -> impl Iterator<Item = Step<Self::Word>>;
     /// How many moves `generate` gives.
-    fn count(&self, board: &Board<Self::Word>) -> u64;
+    fn count(&self, board: &Bitboards<Self::Word>) -> u64;
     /// Makes a move, which must be legal.
-    fn play(&self, board: &Board<Self::Word>, step: Step<Self::Word>) -> Board<Self::Word>;
+    fn play(&self, board: &Bitboards<Self::Word>, step: Step<Self::Word>) -> Bitboards<Self::Word>;
     /// The mover's pieces that could capture.
-    fn jumpers(&self, board: &Board<Self::Word>) -> Self::Word;
+    fn jumpers(&self, board: &Bitboards<Self::Word>) -> Self::Word;
     fn far_row(&self, side: Side) -> Self::Word;
 
     /// Whether a move takes a man to the far row.
     #[inline(always)]
-    fn arrives(&self, board: &Board<Self::Word>, step: Step<Self::Word>) -> bool {
+    fn arrives(&self, board: &Bitboards<Self::Word>, step: Step<Self::Word>) -> bool {
         self.far_row(board.turn).contains(step.to) && !board.kings.contains(step.from)
     }
 
     /// The engine's own order: larger captures, then men reaching the far row, then by square.
-    fn rank(&self, board: &Board<Self::Word>, step: Step<Self::Word>) -> impl Ord + use<Self> {
+    fn rank(&self, board: &Bitboards<Self::Word>, step: Step<Self::Word>) -> impl Ord + use<Self> {
         (Reverse(step.captured.count()), !self.arrives(board, step), step.from, step.to)
     }
 }
 
-/// Evaluates `$body` with `$game` bound to the fastest [`Game`] that plays by `$rules`.
+/// Evaluates `$body` with `$game` bound to the fastest [`BitboardGame`] that plays by `$rules`.
 macro_rules! with_game {
     ($rules:expr, $game:ident => $body:expr) => {{
         use $crate::board::{GameKind, Squares};

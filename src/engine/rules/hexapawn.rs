@@ -1,6 +1,6 @@
 //! Hexapawn on bitboards.
 
-use super::{Board, Game, Sink, Step};
+use super::{BitboardGame, Bitboards, MoveSink, Step};
 use crate::board::{Geometry, Side, Square, Word};
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl<W: Word> Hexapawn<W> {
 
     /// The mover's pawns that can take to the left, take to the right, and step.
     #[inline(always)]
-    fn movable(&self, board: &Board<W>) -> [W; 3] {
+    fn movable(&self, board: &Bitboards<W>) -> [W; 3] {
         let back = board.turn.other();
         let facing_enemy = self.ahead(board.enemy, back);
         let facing_space = self.ahead(self.playable ^ board.mover ^ board.enemy, back);
@@ -61,30 +61,30 @@ impl<W: Word> Hexapawn<W> {
 
     /// As `movable`, but none once a pawn has arrived.
     #[inline(always)]
-    fn legal(&self, board: &Board<W>) -> [W; 3] {
+    fn legal(&self, board: &Bitboards<W>) -> [W; 3] {
         let arrived = (board.enemy & self.far_row(board.turn.other()))
             | (board.mover & self.far_row(board.turn));
         if arrived.is_empty() { self.movable(board) } else { [W::EMPTY; 3] }
     }
 }
 
-impl<W: Word> Game for Hexapawn<W> {
+impl<W: Word> BitboardGame for Hexapawn<W> {
     type Word = W;
     const MATERIAL_DECIDES: bool = false;
 
     #[inline(always)]
-    fn has_move(&self, board: &Board<W>) -> bool {
+    fn has_move(&self, board: &Bitboards<W>) -> bool {
         let [left, right, straight] = self.legal(board);
         !(left | right | straight).is_empty()
     }
 
     #[inline(always)]
-    fn must_capture(&self, _: &Board<W>) -> bool {
+    fn must_capture(&self, _: &Bitboards<W>) -> bool {
         false
     }
 
     #[inline(always)]
-    fn generate(&self, board: &Board<W>, sink: &mut impl Sink<W>) {
+    fn generate(&self, board: &Bitboards<W>, sink: &mut impl MoveSink<W>) {
         let [left, right, straight] = self.legal(board);
         self.advance(left, board.turn, -1).for_each(|step| sink.add(step));
         self.advance(right, board.turn, 1).for_each(|step| sink.add(step));
@@ -92,26 +92,26 @@ impl<W: Word> Game for Hexapawn<W> {
     }
 
     #[inline(always)]
-    fn steps(&self, board: &Board<W>) -> impl Iterator<Item = Step<W>> + use<W> {
+    fn steps(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> + use<W> {
         let [.., straight] = self.legal(board);
         self.advance(straight, board.turn, 0)
     }
 
     #[inline(always)]
-    fn back_steps(&self, board: &Board<W>) -> impl Iterator<Item = Step<W>> {
+    fn back_steps(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> {
         let vacant = self.playable ^ board.mover ^ board.enemy;
         self.advance(board.enemy & self.ahead(vacant, board.turn.other()), board.turn, 0)
     }
 
     #[inline(always)]
-    fn count(&self, board: &Board<W>) -> u64 {
+    fn count(&self, board: &Bitboards<W>) -> u64 {
         let [left, right, straight] = self.legal(board);
         (left.count() + right.count() + straight.count()).into()
     }
 
     #[inline(always)]
-    fn play(&self, board: &Board<W>, step: Step<W>) -> Board<W> {
-        Board {
+    fn play(&self, board: &Bitboards<W>, step: Step<W>) -> Bitboards<W> {
+        Bitboards {
             mover: board.enemy ^ step.captured,
             enemy: board.mover ^ W::of(step.from) ^ W::of(step.to),
             kings: W::EMPTY,
@@ -120,7 +120,7 @@ impl<W: Word> Game for Hexapawn<W> {
     }
 
     #[inline(always)]
-    fn jumpers(&self, board: &Board<W>) -> W {
+    fn jumpers(&self, board: &Bitboards<W>) -> W {
         let [left, right, _] = self.movable(board);
         left | right
     }

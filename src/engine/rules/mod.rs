@@ -1,6 +1,6 @@
 //! Draughts and hexapawn: their moves and their endings.
 //!
-//! Searches use the [`Game`] trait, on the narrowest bitboard that fits. Everything else uses
+//! Searches use the [`BitboardGame`] trait, on the narrowest bitboard that fits. Everything else uses
 //! [`Rules`] and [`Playout`], on plain positions.
 
 mod draughts;
@@ -18,7 +18,7 @@ mod tests;
 
 pub use draughts::Draughts;
 pub(crate) use game::with_game;
-pub use game::{Board, Game, Sink, Step};
+pub use game::{BitboardGame, Bitboards, MoveSink, Step};
 pub use hexapawn::Hexapawn;
 pub use moves::{Move, MoveError};
 pub use options::{Captures, Ending, RuleOptions, RulesError};

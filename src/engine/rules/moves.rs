@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use smallvec::SmallVec;
 
-use super::{Board, Game, Rules, Sink, Step, with_game};
+use super::{BitboardGame, Bitboards, MoveSink, Rules, Step, with_game};
 use crate::board::{Position, Square, Squares, Word};
 
 type Path = SmallVec<[Square; 16]>;
@@ -74,7 +74,7 @@ struct PathCollector {
     moves: Vec<Move>,
 }
 
-impl<W: Word> Sink<W> for PathCollector {
+impl<W: Word> MoveSink<W> for PathCollector {
     fn add(&mut self, step: Step<W>) {
         let mut path = Path::from_slice(&[step.from]);
         path.extend_from_slice(self.landings.split_last().map_or(&[], |(_, passed)| passed));
@@ -96,7 +96,7 @@ impl Rules {
     pub fn moves(&self, position: &Position) -> Vec<Move> {
         let mut found = PathCollector { moves: Vec::with_capacity(12), ..Default::default() };
         with_game!(self, game => {
-            let board = Board::new(position);
+            let board = Bitboards::new(position);
             game.generate(&board, &mut found);
             found.moves.sort_by_key(|legal| game.rank(&board, legal.step()));
         });
@@ -105,7 +105,7 @@ impl Rules {
 
     /// The position after one of [`Self::moves`].
     pub fn after(&self, position: &Position, legal: &Move) -> Position {
-        with_game!(self, game => game.play(&Board::new(position), legal.step()).position())
+        with_game!(self, game => game.play(&Bitboards::new(position), legal.step()).position())
     }
 
     /// A line of legal steps from `start`, each with the first path that makes it.

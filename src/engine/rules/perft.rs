@@ -1,16 +1,16 @@
 //! Counts move sequences: the usual test of a move generator, and of its speed.
 
-use super::{Board, Game, Rules, Sink, Step, with_game};
+use super::{BitboardGame, Bitboards, MoveSink, Rules, Step, with_game};
 use crate::board::Position;
 
 impl Rules {
     /// How many sequences of exactly `depth` moves there are, ignoring draws and ply limits.
     pub fn perft(&self, position: &Position, depth: u32) -> u64 {
-        with_game!(self, game => fastest_perft(&game, &Board::new(position), depth))
+        with_game!(self, game => fastest_perft(&game, &Bitboards::new(position), depth))
     }
 }
 
-fn fastest_perft<G: Game>(game: &G, board: &Board<G::Word>, depth: u32) -> u64 {
+fn fastest_perft<G: BitboardGame>(game: &G, board: &Bitboards<G::Word>, depth: u32) -> u64 {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("popcnt")
         && is_x86_feature_detected!("bmi1")
@@ -22,22 +22,22 @@ fn fastest_perft<G: Game>(game: &G, board: &Board<G::Word>, depth: u32) -> u64 {
     portable(game, board, depth)
 }
 
-fn portable<G: Game>(game: &G, board: &Board<G::Word>, depth: u32) -> u64 {
+fn portable<G: BitboardGame>(game: &G, board: &Bitboards<G::Word>, depth: u32) -> u64 {
     count_sequences(game, board, depth, |child| portable(game, child, depth - 1))
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "popcnt,bmi1,bmi2")]
-fn with_bit_instructions<G: Game>(game: &G, board: &Board<G::Word>, depth: u32) -> u64 {
+fn with_bit_instructions<G: BitboardGame>(game: &G, board: &Bitboards<G::Word>, depth: u32) -> u64 {
     count_sequences(game, board, depth, |child| with_bit_instructions(game, child, depth - 1))
 }
 
 #[inline(always)]
-fn count_sequences<G: Game>(
+fn count_sequences<G: BitboardGame>(
     game: &G,
-    board: &Board<G::Word>,
+    board: &Bitboards<G::Word>,
     depth: u32,
-    deeper: impl Fn(&Board<G::Word>) -> u64,
+    deeper: impl Fn(&Bitboards<G::Word>) -> u64,
 ) -> u64 {
     match depth {
         0 => 1,
@@ -53,10 +53,10 @@ fn count_sequences<G: Game>(
 }
 
 #[inline(always)]
-fn sum_over_children<G: Game>(
+fn sum_over_children<G: BitboardGame>(
     game: &G,
-    board: &Board<G::Word>,
-    count: impl Fn(&Board<G::Word>) -> u64,
+    board: &Bitboards<G::Word>,
+    count: impl Fn(&Bitboards<G::Word>) -> u64,
 ) -> u64 {
     let mut sum = ChildSum { game, board, count, total: 0 };
     game.generate(board, &mut sum);
@@ -64,14 +64,14 @@ fn sum_over_children<G: Game>(
 }
 
 /// Visits each move as it is generated, so that no list is built.
-struct ChildSum<'a, G: Game, F> {
+struct ChildSum<'a, G: BitboardGame, F> {
     game: &'a G,
-    board: &'a Board<G::Word>,
+    board: &'a Bitboards<G::Word>,
     count: F,
     total: u64,
 }
 
-impl<G: Game, F: Fn(&Board<G::Word>) -> u64> Sink<G::Word> for ChildSum<'_, G, F> {
+impl<G: BitboardGame, F: Fn(&Bitboards<G::Word>) -> u64> MoveSink<G::Word> for ChildSum<'_, G, F> {
     #[inline(always)]
     fn add(&mut self, step: Step<G::Word>) {
         self.total += (self.count)(&self.game.play(self.board, step));

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use plylab_common::text::choices;
 
-use super::{Board, Move, Rules};
+use super::{Bitboards, Move, Rules};
 use crate::board::{GameKind, Position, Side, Squares, Word};
 
 choices! {
@@ -168,5 +168,5 @@ impl Playout {
 }
 
 fn is_quiet(before: &Position, made: &Move) -> bool {
-    Board::<Squares>::new(before).is_quiet(made.step())
+    Bitboards::<Squares>::new(before).is_quiet(made.step())
 }

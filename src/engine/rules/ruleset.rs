@@ -5,7 +5,7 @@ use std::fmt;
 use plylab_common::limits;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Captures, Ending, Game, RuleOptions, RulesError, with_game};
+use super::{BitboardGame, Bitboards, Captures, Ending, RuleOptions, RulesError, with_game};
 use crate::board::{
     self, Diagram, FenError, GameKind, Geometry, Position, Properties, Side, Squares, Word,
 };
@@ -157,18 +157,18 @@ impl Rules {
     /// How many moves a side would have if it were to move.
     pub fn mobility(&self, position: &Position, side: Side) -> u64 {
         let position = Position { turn: side, ..*position };
-        with_game!(self, game => game.count(&Board::new(&position)))
+        with_game!(self, game => game.count(&Bitboards::new(&position)))
     }
 
     /// A side's pieces that could capture if it were to move.
     pub fn jumpers(&self, position: &Position, side: Side) -> Squares {
         let position = Position { turn: side, ..*position };
-        with_game!(self, game => game.jumpers(&Board::new(&position)).widen())
+        with_game!(self, game => game.jumpers(&Bitboards::new(&position)).widen())
     }
 
     /// Whether the side to move has moves, and all of them are captures that a search plays out.
     pub fn must_capture(&self, position: &Position) -> bool {
-        with_game!(self, game => game.must_capture(&Board::new(position)))
+        with_game!(self, game => game.must_capture(&Bitboards::new(position)))
     }
 
     /// The flags that choose these rules on a command line, leaving out the defaults.

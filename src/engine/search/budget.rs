@@ -31,7 +31,7 @@ const TIMED_STRIDE: u64 = 64;
 /// The stride grows while the polls are closer together than this.
 const POLL_INTERVAL: Duration = Duration::from_micros(20);
 
-pub struct Budget {
+pub struct SearchBudget {
     nodes: u64,
     next_poll: u64,
     stride: u64,
@@ -41,7 +41,7 @@ pub struct Budget {
     interrupt: Interrupt,
 }
 
-impl Budget {
+impl SearchBudget {
     pub fn new(nodes: Option<u64>, time: Option<Duration>, interrupt: Interrupt) -> Self {
         let now = Moment::now();
         Self {

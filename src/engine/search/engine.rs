@@ -9,16 +9,16 @@ use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::budget::{Budget, Halt};
-use super::fast::{Fast, Memory};
-use super::textbook::Textbook;
-use super::walk::{Node, Walk};
-use super::{Algorithm, Evaluator, Failure, Interrupt, Score, Settings, Trace};
+use super::budget::{Halt, SearchBudget};
+use super::context::{Node, SearchContext};
+use super::fast::{PvSearch, SearchMemory};
+use super::textbook::TextbookSearch;
+use super::{Algorithm, Evaluator, Failure, Interrupt, Score, SearchSettings, Trace};
 use crate::board::Word;
-use crate::endgames::{Best, Oracle, Value};
-use crate::rules::{Game, Move, Playout, Rules, Step, with_game};
+use crate::endgames::{BestMoves, GameValue, Oracle};
+use crate::rules::{BitboardGame, Move, Playout, Rules, Step, with_game};
 
-pub struct Request<'a> {
+pub struct SearchRequest<'a> {
     /// The game so far, with the evaluator's side to move.
     pub playout: &'a Playout,
     /// Stops the search sooner than its limits would, with the best move so far.
@@ -26,7 +26,7 @@ pub struct Request<'a> {
     pub interrupt: &'a Interrupt,
     pub trace: Option<&'a mut Trace>,
     /// Is told of each depth as it is finished.
-    pub on_depth: Option<&'a dyn Fn(&Analysis)>,
+    pub on_depth: Option<&'a dyn Fn(&SearchResult)>,
     /// The one legal move to search, to find its own value.
     pub only: Option<&'a Move>,
     pub draw_at: DrawAt,
@@ -41,7 +41,7 @@ pub enum DrawAt {
     Third,
 }
 
-impl<'a> Request<'a> {
+impl<'a> SearchRequest<'a> {
     pub fn new(playout: &'a Playout, interrupt: &'a Interrupt) -> Self {
         let draw_at = DrawAt::Second;
         Self { playout, cutoff: None, interrupt, trace: None, on_depth: None, only: None, draw_at }
@@ -49,7 +49,7 @@ impl<'a> Request<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Analysis {
+pub struct SearchResult {
     /// The expected line, which starts with the best move and is never empty.
     pub line: Vec<Move>,
     pub score: Score,
@@ -68,13 +68,13 @@ pub enum SearchError {
     Script(#[from] Failure),
 }
 
-pub struct Engine(Box<dyn Think + Send>);
+pub struct Engine(Box<dyn AnySearcher + Send>);
 
 impl Engine {
     /// `seed` breaks ties between moves.
     pub fn new(
         rules: &Rules,
-        settings: Settings,
+        settings: SearchSettings,
         evaluator: Box<dyn Evaluator>,
         seed: u64,
     ) -> Self {
@@ -84,19 +84,19 @@ impl Engine {
     /// A search that takes the oracle's word for the positions that it knows.
     pub fn with_oracle(
         rules: &Rules,
-        settings: Settings,
+        settings: SearchSettings,
         evaluator: Box<dyn Evaluator>,
         seed: u64,
         oracle: Option<Arc<Oracle>>,
     ) -> Self {
         let (rng, memory) = (ChaCha8Rng::seed_from_u64(seed), None);
         with_game!(rules, game => {
-            let walk = Walk::new(game, settings, evaluator, oracle);
-            Self(Box::new(Searcher { walk, memory, rng, root_moves: Vec::new(), line: Vec::new() }))
+            let context = SearchContext::new(game, settings, evaluator, oracle);
+            Self(Box::new(Searcher { context, memory, rng, root_moves: Vec::new(), line: Vec::new() }))
         })
     }
 
-    pub fn think(&mut self, request: Request<'_>) -> Result<Analysis, SearchError> {
+    pub fn think(&mut self, request: SearchRequest<'_>) -> Result<SearchResult, SearchError> {
         self.0.think(request)
     }
 
@@ -106,14 +106,14 @@ impl Engine {
     }
 }
 
-trait Think {
-    fn think(&mut self, request: Request<'_>) -> Result<Analysis, SearchError>;
+trait AnySearcher {
+    fn think(&mut self, request: SearchRequest<'_>) -> Result<SearchResult, SearchError>;
     fn take_fallbacks(&mut self) -> u64;
 }
 
-struct Searcher<G: Game> {
-    walk: Walk<G>,
-    memory: Option<Memory>,
+struct Searcher<G: BitboardGame> {
+    context: SearchContext<G>,
+    memory: Option<SearchMemory>,
     rng: ChaCha8Rng,
     /// Those that the width keeps, in the order that breaks ties, then the rest.
     root_moves: Vec<Step<G::Word>>,
@@ -122,87 +122,87 @@ struct Searcher<G: Game> {
 }
 
 /// How far one search has come.
-struct Progress {
+struct Deepening {
     started: Moment,
     depth: u32,
     score: Option<Score>,
 }
 
-impl<W: Word, G: Game<Word = W>> Think for Searcher<G> {
+impl<W: Word, G: BitboardGame<Word = W>> AnySearcher for Searcher<G> {
     fn take_fallbacks(&mut self) -> u64 {
-        self.walk.evaluator.take_fallbacks()
+        self.context.evaluator.take_fallbacks()
     }
 
-    fn think(&mut self, mut request: Request<'_>) -> Result<Analysis, SearchError> {
+    fn think(&mut self, mut request: SearchRequest<'_>) -> Result<SearchResult, SearchError> {
         let started = Moment::now();
         let root = self.begin(&mut request)?;
-        let mut progress = Progress { started, depth: 0, score: None };
-        let Best { moves, value } = self.candidates(&request);
-        if let Some(value) = value.filter(|&value| value != Value::Draw) {
-            return Ok(self.play_known(&moves, value, request, progress));
+        let mut deepening = Deepening { started, depth: 0, score: None };
+        let BestMoves { moves, value } = self.candidates(&request);
+        if let Some(value) = value.filter(|&value| value != GameValue::Draw) {
+            return Ok(self.play_known(&moves, value, request, deepening));
         }
-        let halted = self.deepen(&root, &moves, &mut request, &mut progress).is_err();
+        let halted = self.deepen(&root, &moves, &mut request, &mut deepening).is_err();
         if let Some(trace) = request.trace.filter(|_| halted) {
             trace.remark(0, "stopped before this depth was finished");
         }
-        let score = match value.map(Score::from).or(progress.score) {
-            None if self.walk.failure.is_none() => self.walk.evaluate(&root).ok(),
+        let score = match value.map(Score::from).or(deepening.score) {
+            None if self.context.failure.is_none() => self.context.evaluate(&root).ok(),
             score => score,
         };
-        match self.walk.failure.take() {
+        match self.context.failure.take() {
             Some(failure) => Err(failure.into()),
-            None => Ok(self.analysis(request.playout, &Progress { score, ..progress })),
+            None => Ok(self.result(request.playout, &Deepening { score, ..deepening })),
         }
     }
 }
 
-impl<W: Word, G: Game<Word = W>> Searcher<G> {
-    fn begin(&mut self, request: &mut Request<'_>) -> Result<Node<W>, SearchError> {
-        let Settings { limits, .. } = self.walk.settings;
+impl<W: Word, G: BitboardGame<Word = W>> Searcher<G> {
+    fn begin(&mut self, request: &mut SearchRequest<'_>) -> Result<Node<W>, SearchError> {
+        let SearchSettings { limits, .. } = self.context.settings;
         let time = [limits.time, request.cutoff].into_iter().flatten().min();
-        let budget = Budget::new(limits.nodes, time, request.interrupt.clone());
+        let budget = SearchBudget::new(limits.nodes, time, request.interrupt.clone());
         let repeats = if self.is_exact() || request.draw_at == DrawAt::Third { 2 } else { 1 };
-        let root = self.walk.begin(request.playout, budget, self.last_depth(), repeats);
-        if !self.walk.game.has_move(&root.board) {
+        let root = self.context.begin(request.playout, budget, self.last_depth(), repeats);
+        if !self.context.game.has_move(&root.board) {
             return Err(SearchError::NoMove);
         }
         if let Some(trace) = &mut request.trace {
-            trace.begin(request.playout, &self.walk.settings);
+            trace.begin(request.playout, &self.context.settings);
         }
         Ok(root)
     }
 
     fn is_exact(&self) -> bool {
-        let Settings { algorithm, limits, .. } = self.walk.settings;
+        let SearchSettings { algorithm, limits, .. } = self.context.settings;
         algorithm != Algorithm::Fast || limits.fixed_depth().is_some()
     }
 
     fn last_depth(&self) -> u32 {
-        self.walk.settings.limits.depth.unwrap_or(limits::DEPTH)
+        self.context.settings.limits.depth.unwrap_or(limits::DEPTH)
     }
 
     /// The moves to choose among, or none for all, and their value if the oracle proves it.
-    fn candidates(&self, request: &Request<'_>) -> Best {
+    fn candidates(&self, request: &SearchRequest<'_>) -> BestMoves {
         let (playout, only) = (request.playout, request.only.map(|only| vec![only.clone()]));
-        let known = self.walk.oracle.as_ref().and_then(|oracle| {
+        let known = self.context.oracle.as_ref().and_then(|oracle| {
             let moves = only.clone().unwrap_or_else(|| playout.legal_moves());
-            oracle.best(playout, moves, self.walk.budget.deadline())
+            oracle.best(playout, moves, self.context.budget.deadline())
         });
-        known.unwrap_or(Best { moves: only.unwrap_or_default(), value: None })
+        known.unwrap_or(BestMoves { moves: only.unwrap_or_default(), value: None })
     }
 
     /// One of the moves that win soonest, or lose latest. There is nothing to search for.
     fn play_known(
         &mut self,
         moves: &[Move],
-        value: Value,
-        request: Request<'_>,
-        progress: Progress,
-    ) -> Analysis {
-        let drawn = moves.choose(&mut self.rng).filter(|_| self.walk.settings.shuffle);
+        value: GameValue,
+        request: SearchRequest<'_>,
+        deepening: Deepening,
+    ) -> SearchResult {
+        let drawn = moves.choose(&mut self.rng).filter(|_| self.context.settings.shuffle);
         self.line = vec![drawn.unwrap_or(&moves[0]).step()];
         let (depth, score) = (value.plies().unwrap_or(0), Some(value.into()));
-        let found = self.analysis(request.playout, &Progress { depth, score, ..progress });
+        let found = self.result(request.playout, &Deepening { depth, score, ..deepening });
         if let Some(trace) = request.trace {
             trace.remark(0, "known from the endgame tables");
             trace.result(depth, found.score, &found.line, 0, 0);
@@ -212,16 +212,16 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
 
     /// Lists the root's moves, and returns how many are to be searched.
     fn list_root(&mut self, root: &Node<W>, candidates: &[Move]) -> Result<usize, Halt> {
-        let all = self.walk.push_moves(root);
-        let kept = self.walk.rank_moves(root, all).map(|kept| kept.len());
-        self.root_moves.clone_from(&self.walk.moves);
+        let all = self.context.push_moves(root);
+        let kept = self.context.rank_moves(root, all).map(|kept| kept.len());
+        self.root_moves.clone_from(&self.context.moves);
         if !candidates.is_empty() {
             self.root_moves.retain(|&step| candidates.iter().any(|legal| legal.step() == step));
         }
         self.line.clear();
         self.line.push(self.root_moves[0]);
         let kept = kept?.min(self.root_moves.len());
-        if self.walk.settings.shuffle {
+        if self.context.settings.shuffle {
             self.root_moves[..kept].shuffle(&mut self.rng);
         }
         Ok(kept)
@@ -231,39 +231,40 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         &mut self,
         root: &Node<W>,
         candidates: &[Move],
-        request: &mut Request<'_>,
-        progress: &mut Progress,
+        request: &mut SearchRequest<'_>,
+        deepening: &mut Deepening,
     ) -> Result<(), Halt> {
         let kept = self.list_root(root, candidates)?;
-        let (exact, Settings { algorithm, limits, .. }) = (self.is_exact(), self.walk.settings);
+        let (exact, SearchSettings { algorithm, limits, .. }) =
+            (self.is_exact(), self.context.settings);
         if algorithm == Algorithm::Fast {
-            self.memory.get_or_insert_with(|| Memory::new(&limits)).begin(exact);
+            self.memory.get_or_insert_with(|| SearchMemory::new(&limits)).begin(exact);
         }
         for depth in self.depths() {
             match algorithm {
-                Algorithm::Fast => self.search_fast(root, kept, depth, progress)?,
-                _ => self.search_textbook(root, kept, depth, request, progress)?,
+                Algorithm::Fast => self.search_fast(root, kept, depth, deepening)?,
+                _ => self.search_textbook(root, kept, depth, request, deepening)?,
             }
-            progress.depth = depth;
-            request.on_depth.inspect(|tell| tell(&self.analysis(request.playout, progress)));
-            let score = progress.score.unwrap_or(Score::DRAW);
+            deepening.depth = depth;
+            request.on_depth.inspect(|tell| tell(&self.result(request.playout, deepening)));
+            let score = deepening.score.unwrap_or(Score::DRAW);
             if let Some(trace) = &mut request.trace {
-                trace.log(0, &self.walk.evaluator.take_log());
+                trace.log(0, &self.context.evaluator.take_log());
                 let line = self.whole_line(request.playout);
-                trace.result(depth, score, &line, self.walk.budget.nodes(), self.walk.evals);
+                trace.result(depth, score, &line, self.context.budget.nodes(), self.context.evals);
             }
             // A deeper search cannot change a result that lies within this depth.
-            if score.is_decided_within(depth) || depth >= self.walk.endings.count_at {
+            if score.is_decided_within(depth) || depth >= self.context.endings.count_at {
                 break;
             }
         }
-        progress.depth = limits.fixed_depth().unwrap_or(progress.depth);
+        deepening.depth = limits.fixed_depth().unwrap_or(deepening.depth);
         Ok(())
     }
 
     /// The depths to search in turn.
     fn depths(&self) -> impl Iterator<Item = u32> + use<W, G> {
-        let Settings { algorithm, limits, .. } = self.walk.settings;
+        let SearchSettings { algorithm, limits, .. } = self.context.settings;
         let (first, stride) = match limits.fixed_depth() {
             Some(depth) if algorithm != Algorithm::Fast => (depth, 1),
             Some(depth) => (2 - depth % 2, 2),
@@ -277,18 +278,18 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         root: &Node<W>,
         kept: usize,
         depth: u32,
-        progress: &mut Progress,
+        deepening: &mut Deepening,
     ) -> Result<(), Halt> {
         let (exact, moves) = (self.is_exact(), &self.root_moves[..kept]);
         let expected = moves.iter().position(|&step| step == self.line[0]);
-        let first = expected.filter(|_| progress.score.is_some()).unwrap_or(0);
+        let first = expected.filter(|_| deepening.score.is_some()).unwrap_or(0);
         let memory = self.memory.as_mut().expect("made before the first depth");
         let mut best = None;
-        let finished =
-            Fast::new(&mut self.walk, memory, exact).search(root, moves, first, depth, &mut best);
+        let finished = PvSearch::new(&mut self.context, memory, exact)
+            .search(root, moves, first, depth, &mut best);
         // The last depth's best move is searched first, so an unfinished depth can be trusted.
         if let Some(best) = best {
-            self.accept(best.score, progress);
+            self.accept(best.score, deepening);
         }
         finished
     }
@@ -298,30 +299,31 @@ impl<W: Word, G: Game<Word = W>> Searcher<G> {
         root: &Node<W>,
         kept: usize,
         depth: u32,
-        request: &mut Request<'_>,
-        progress: &mut Progress,
+        request: &mut SearchRequest<'_>,
+        deepening: &mut Deepening,
     ) -> Result<(), Halt> {
-        let (walk, trace) = (&mut self.walk, request.trace.as_deref_mut());
-        let mut textbook = Textbook { walk, trace, root_moves: &self.root_moves, root_kept: kept };
+        let (context, trace) = (&mut self.context, request.trace.as_deref_mut());
+        let mut textbook =
+            TextbookSearch { context, trace, root_moves: &self.root_moves, root_kept: kept };
         let score = textbook.search(root, depth)?;
-        self.accept(score, progress);
+        self.accept(score, deepening);
         Ok(())
     }
 
-    fn accept(&mut self, score: Score, progress: &mut Progress) {
-        progress.score = Some(score);
+    fn accept(&mut self, score: Score, deepening: &mut Deepening) {
+        deepening.score = Some(score);
         self.line.clear();
-        self.line.extend_from_slice(self.walk.line(0));
+        self.line.extend_from_slice(self.context.line(0));
     }
 
-    fn analysis(&self, playout: &Playout, progress: &Progress) -> Analysis {
-        Analysis {
+    fn result(&self, playout: &Playout, deepening: &Deepening) -> SearchResult {
+        SearchResult {
             line: self.whole_line(playout),
-            score: progress.score.expect("only a failure leaves no score"),
-            depth: progress.depth,
-            nodes: self.walk.budget.nodes(),
-            evals: self.walk.evals,
-            elapsed: progress.started.elapsed(),
+            score: deepening.score.expect("only a failure leaves no score"),
+            depth: deepening.depth,
+            nodes: self.context.budget.nodes(),
+            evals: self.context.evals,
+            elapsed: deepening.started.elapsed(),
         }
     }
 

@@ -4,28 +4,32 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::budget::Halt;
-use super::ordering::{History, MoveKey};
+use super::context::{Node, SearchContext};
+use super::ordering::{HistoryTable, MoveKey};
 use super::reductions::Reductions;
-use super::table::{Bound, Entry, Table};
-use super::walk::{Node, Walk};
+use super::transposition::{Bound, TableEntry, TranspositionTable};
 use super::{Limits, Score};
 use crate::board::Word;
-use crate::rules::{Game, Step};
+use crate::rules::{BitboardGame, Step};
 
 /// Nearer the leaves than this, searching again is cheaper than the table.
 const TABLE_DEPTH: u32 = 2;
 
 /// What the fast search carries from one depth, and one move, to the next.
-pub struct Memory {
-    table: Table,
-    history: History,
+pub struct SearchMemory {
+    table: TranspositionTable,
+    history: HistoryTable,
     /// Changes every key, and so empties the table.
     epoch: u64,
 }
 
-impl Memory {
+impl SearchMemory {
     pub fn new(limits: &Limits) -> Self {
-        Self { table: Table::for_limits(limits), history: History::new(), epoch: 0 }
+        Self {
+            table: TranspositionTable::for_limits(limits),
+            history: HistoryTable::new(),
+            epoch: 0,
+        }
     }
 
     /// An exact search empties the table, whose scores did not see the latest repetitions.
@@ -37,24 +41,28 @@ impl Memory {
 
 /// The best of the root's moves so far.
 #[derive(Clone, Copy)]
-pub struct Choice {
+pub struct BestRootMove {
     pub index: usize,
     pub score: Score,
 }
 
-pub struct Fast<'a, G: Game> {
-    walk: &'a mut Walk<G>,
-    memory: &'a mut Memory,
+pub struct PvSearch<'a, G: BitboardGame> {
+    context: &'a mut SearchContext<G>,
+    memory: &'a mut SearchMemory,
     /// Whether the value must be minimax's at the same depth.
     exact: bool,
     reductions: Option<Reductions>,
     ply_matters: bool,
 }
 
-impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
-    pub fn new(walk: &'a mut Walk<G>, memory: &'a mut Memory, exact: bool) -> Self {
-        let ply_matters = walk.evaluator.reads_ply() || walk.endings.count_at != u32::MAX;
-        Self { walk, memory, exact, reductions: None, ply_matters }
+impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
+    pub fn new(
+        context: &'a mut SearchContext<G>,
+        memory: &'a mut SearchMemory,
+        exact: bool,
+    ) -> Self {
+        let ply_matters = context.evaluator.reads_ply() || context.endings.count_at != u32::MAX;
+        Self { context, memory, exact, reductions: None, ply_matters }
     }
 
     /// Searches the root's moves, `first` first, updating `best` as better ones are proved.
@@ -65,13 +73,13 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         moves: &[Step<W>],
         first: usize,
         depth: u32,
-        best: &mut Option<Choice>,
+        best: &mut Option<BestRootMove>,
     ) -> Result<(), Halt> {
-        self.walk.budget.enter_node()?;
+        self.context.budget.enter_node()?;
         self.reductions =
             (G::MATERIAL_DECIDES && !self.exact).then(|| Reductions::new(&root.board));
         for index in [first].into_iter().chain((0..moves.len()).filter(|&index| index != first)) {
-            let child = self.walk.child(root, moves[index]);
+            let child = self.context.child(root, moves[index]);
             let alpha = match *best {
                 None => -Score::INFINITY,
                 Some(best) if index < best.index => best.score.previous(),
@@ -82,8 +90,8 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
             }
             let score = self.full_window(&child, depth - 1, alpha, Score::INFINITY)?;
             if score > alpha {
-                *best = Some(Choice { index, score });
-                self.walk.extend_line(0, moves[index]);
+                *best = Some(BestRootMove { index, score });
+                self.context.extend_line(0, moves[index]);
             }
         }
         Ok(())
@@ -97,7 +105,7 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         alpha: Score,
         beta: Score,
     ) -> Result<Score, Halt> {
-        self.walk.clear_line(child.height);
+        self.context.clear_line(child.height);
         match self.leaf_score(child, depth)? {
             Some(score) => Ok(-score),
             None => Ok(-self.pv_node(child, depth, -beta, -alpha)?),
@@ -117,10 +125,10 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
     /// Enters a node, and scores it if it is a leaf.
     #[inline(always)]
     fn leaf_score(&mut self, node: &Node<W>, depth: u32) -> Result<Option<Score>, Halt> {
-        self.walk.budget.enter_node()?;
-        match self.walk.result(node).or_else(|| self.walk.known(node)) {
-            None if depth == 0 && !self.walk.needs_quiescence(node) => {
-                self.walk.evaluate(node).map(Some)
+        self.context.budget.enter_node()?;
+        match self.context.result(node).or_else(|| self.context.known(node)) {
+            None if depth == 0 && !self.context.needs_quiescence(node) => {
+                self.context.evaluate(node).map(Some)
             }
             result => Ok(result),
         }
@@ -143,7 +151,7 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         let below = depth.saturating_sub(1);
         for place in moves.clone() {
             let step = self.pick(place..moves.end, hint);
-            let child = self.walk.child(node, step);
+            let child = self.context.child(node, step);
             let mut score = Score::INFINITY;
             if place > moves.start && below > 0 {
                 score = self.null_window(&child, below, alpha)?;
@@ -154,16 +162,16 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
             best = best.max(score);
             if score > alpha {
                 (alpha, hint, bound) = (score, MoveKey::of(&step), Bound::Exact);
-                self.walk.extend_line(node.height, step);
+                self.context.extend_line(node.height, step);
             }
             if score >= beta {
                 bound = Bound::AtLeast;
-                self.memory.history.reward(&self.walk.moves[moves.start..=place], depth);
+                self.memory.history.reward(&self.context.moves[moves.start..=place], depth);
                 break;
             }
         }
-        self.walk.moves.truncate(moves.start);
-        self.store(key, node, Entry { score: best, bound, depth, best: hint });
+        self.context.moves.truncate(moves.start);
+        self.store(key, node, TableEntry { score: best, bound, depth, best: hint });
         Ok(best)
     }
 
@@ -193,7 +201,7 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         }
         let (score, best) = self.try_moves(node, depth, beta, hint)?;
         let bound = if score >= beta { Bound::AtLeast } else { Bound::AtMost };
-        self.store(key, node, Entry { score, bound, depth, best });
+        self.store(key, node, TableEntry { score, bound, depth, best });
         Ok(score)
     }
 
@@ -204,10 +212,11 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
         let swing = self
             .reductions
             .map_or(Ordering::Equal, |reductions| reductions.material_swing(&node.board));
-        if swing.is_eq() || beta.is_decided() || !self.walk.game.jumpers(&node.board).is_empty() {
+        if swing.is_eq() || beta.is_decided() || !self.context.game.jumpers(&node.board).is_empty()
+        {
             return Ok(None);
         }
-        let reaches_beta = self.walk.evaluate(node)? >= beta;
+        let reaches_beta = self.context.evaluate(node)? >= beta;
         Ok((reaches_beta == swing.is_gt()).then_some(reaches_beta))
     }
 
@@ -240,9 +249,9 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
             let step = if place - moves.start < depth as usize && place + 1 < moves.end {
                 self.pick(place..moves.end, hint)
             } else {
-                self.walk.moves[place]
+                self.context.moves[place]
             };
-            let child = self.walk.child(node, step);
+            let child = self.context.child(node, step);
             let mut reduction = self
                 .reductions
                 .map_or(0, |_| Reductions::for_late_move(&step, place - moves.start, depth));
@@ -258,26 +267,27 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
             best = best.max(score);
             if best >= beta {
                 hint = MoveKey::of(&step);
-                self.memory.history.reward(&self.walk.moves[moves.start..=place], depth);
+                self.memory.history.reward(&self.context.moves[moves.start..=place], depth);
                 break;
             }
         }
-        self.walk.moves.truncate(moves.start);
+        self.context.moves.truncate(moves.start);
         Ok((best, hint))
     }
 
     /// Whether the moves to search are simply all the plain steps.
     #[inline(always)]
     fn only_steps(&self, node: &Node<W>) -> bool {
-        self.walk.settings.width.is_none() && self.walk.game.jumpers(&node.board).is_empty()
+        self.context.settings.width.is_none() && self.context.game.jumpers(&node.board).is_empty()
     }
 
     /// A node one ply above the leaves, where listing and ordering cost more than they save.
     fn frontier_node(&mut self, node: &Node<W>, beta: Score) -> Result<Score, Halt> {
-        self.walk.pass_through(node);
+        self.context.pass_through(node);
         let mut best = -Score::INFINITY;
-        for step in self.walk.game.steps(&node.board) {
-            best = best.max(self.null_window(&self.walk.child(node, step), 0, beta.previous())?);
+        for step in self.context.game.steps(&node.board) {
+            best =
+                best.max(self.null_window(&self.context.child(node, step), 0, beta.previous())?);
             if best >= beta {
                 break;
             }
@@ -287,16 +297,16 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
 
     #[inline(always)]
     fn list_moves(&mut self, node: &Node<W>) -> Result<Range<usize>, Halt> {
-        let all = self.walk.push_moves(node);
-        match self.walk.settings.width {
-            Some(width) if width < all.len() => self.walk.rank_moves(node, all),
+        let all = self.context.push_moves(node);
+        match self.context.settings.width {
+            Some(width) if width < all.len() => self.context.rank_moves(node, all),
             _ => Ok(all),
         }
     }
 
     #[inline(always)]
     fn pick(&mut self, untried: Range<usize>, hint: MoveKey) -> Step<W> {
-        let untried = &mut self.walk.moves[untried];
+        let untried = &mut self.context.moves[untried];
         self.memory.history.promote_best(untried, hint);
         untried[0]
     }
@@ -304,15 +314,24 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
     /// The table's key, which includes the ply and the quiet count if the score can depend on them.
     #[inline(always)]
     fn key(&self, node: &Node<W>, depth: u32) -> u64 {
-        let ply = if self.ply_matters { self.walk.root_ply + node.height } else { 0 };
+        let ply = if self.ply_matters { self.context.root_ply + node.height } else { 0 };
         let quiet =
-            if node.quiet + depth >= self.walk.endings.quiet_limit { node.quiet + 1 } else { 0 };
-        Table::key(&node.board, self.memory.epoch << 42 | u64::from(ply) << 18 | u64::from(quiet))
+            if node.quiet + depth >= self.context.endings.quiet_limit { node.quiet + 1 } else { 0 };
+        TranspositionTable::key(
+            &node.board,
+            self.memory.epoch << 42 | u64::from(ply) << 18 | u64::from(quiet),
+        )
     }
 
     /// An entry's score, if it says on which side of `beta` a search of `depth` would fall.
     #[inline(always)]
-    fn table_cutoff(&self, entry: Entry, node: &Node<W>, depth: u32, beta: Score) -> Option<Score> {
+    fn table_cutoff(
+        &self,
+        entry: TableEntry,
+        node: &Node<W>,
+        depth: u32,
+        beta: Score,
+    ) -> Option<Score> {
         let score = entry.score.sooner(-i64::from(node.height));
         let needed = if score >= beta { Bound::AtLeast } else { Bound::AtMost };
         let deep_enough = entry.depth == depth || (entry.depth > depth && !self.exact);
@@ -326,8 +345,8 @@ impl<'a, W: Word, G: Game<Word = W>> Fast<'a, G> {
 
     /// Stores an entry, with any forced end counted from its node and not from the root.
     #[inline(always)]
-    fn store(&mut self, key: u64, node: &Node<W>, entry: Entry) {
+    fn store(&mut self, key: u64, node: &Node<W>, entry: TableEntry) {
         let score = entry.score.sooner(node.height.into());
-        self.memory.table.store(key, Entry { score, ..entry });
+        self.memory.table.store(key, TableEntry { score, ..entry });
     }
 }

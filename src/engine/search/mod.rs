@@ -1,7 +1,9 @@
 //! Finding a move: minimax, alpha-beta and the fast search.
 
 mod budget;
+mod context;
 mod engine;
+mod eval_cache;
 mod evaluator;
 mod fast;
 mod ordering;
@@ -9,17 +11,15 @@ mod reductions;
 mod repetition;
 mod score;
 mod settings;
-mod table;
 #[cfg(test)]
 mod tests;
 mod textbook;
 mod trace;
-mod values;
-mod walk;
+mod transposition;
 
 pub use budget::Interrupt;
-pub use engine::{Analysis, DrawAt, Engine, Request, SearchError};
+pub use engine::{DrawAt, Engine, SearchError, SearchRequest, SearchResult};
 pub use evaluator::{Evaluator, Failure, LOSE, WIN};
 pub use score::Score;
-pub use settings::{Algorithm, Limits, Settings};
+pub use settings::{Algorithm, Limits, SearchSettings};
 pub use trace::Trace;

@@ -33,12 +33,12 @@ impl MoveKey {
 }
 
 /// Each move's record of cutoffs: Schaeffer's history heuristic.
-pub struct History(Box<[i16; MoveKey::COUNT]>);
+pub struct HistoryTable(Box<[i16; MoveKey::COUNT]>);
 
 /// Records approach this, so that recent cutoffs count the most.
 const CEILING: i32 = 1 << 13;
 
-impl History {
+impl HistoryTable {
     pub fn new() -> Self {
         Self(Box::new([0; MoveKey::COUNT]))
     }

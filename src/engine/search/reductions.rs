@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use crate::board::{Side, Word};
-use crate::rules::{Board, Step};
+use crate::rules::{Bitboards, Step};
 
 #[derive(Clone, Copy)]
 pub struct Reductions {
@@ -15,13 +15,13 @@ pub struct Reductions {
 }
 
 impl Reductions {
-    pub fn new<W: Word>(root: &Board<W>) -> Self {
+    pub fn new<W: Word>(root: &Bitboards<W>) -> Self {
         Self { top_lead: as_seen_by(root.turn, lead(root)) }
     }
 
     /// Whether the mover has gained or lost pieces, on balance, since the root.
     #[inline(always)]
-    pub fn material_swing<W: Word>(self, board: &Board<W>) -> Ordering {
+    pub fn material_swing<W: Word>(self, board: &Bitboards<W>) -> Ordering {
         lead(board).cmp(&as_seen_by(board.turn, self.top_lead))
     }
 
@@ -43,7 +43,7 @@ impl Reductions {
 }
 
 #[inline(always)]
-fn lead<W: Word>(board: &Board<W>) -> i32 {
+fn lead<W: Word>(board: &Bitboards<W>) -> i32 {
     board.mover.count() as i32 - board.enemy.count() as i32
 }
 

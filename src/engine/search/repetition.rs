@@ -1,14 +1,14 @@
 //! The positions that a search can meet again: the game's own, then those on its current path.
 
 use crate::board::{Position, Word};
-use crate::rules::Board;
+use crate::rules::Bitboards;
 
 /// The fewest plies in which a position can come round again.
 pub const SHORTEST_CYCLE: u32 = 4;
 const TALLIES: usize = 1024;
 
 pub struct PositionStack<W> {
-    boards: Vec<Board<W>>,
+    boards: Vec<Bitboards<W>>,
     root: usize,
     /// How many of the boards before the root have each digest. It spares most nodes a scan.
     tallies: Box<[u8; TALLIES]>,
@@ -22,7 +22,7 @@ impl<W: Word> PositionStack<W> {
     /// Starts from the last of `positions`, with room for `heights` more.
     pub fn begin(&mut self, positions: &[Position], heights: usize) {
         self.boards.clear();
-        self.boards.extend(positions.iter().map(Board::new));
+        self.boards.extend(positions.iter().map(Bitboards::new));
         self.root = positions.len() - 1;
         self.tallies.fill(0);
         for board in &self.boards[..self.root] {
@@ -33,20 +33,20 @@ impl<W: Word> PositionStack<W> {
     }
 
     #[inline(always)]
-    pub fn pass_through(&mut self, height: u32, board: &Board<W>) {
+    pub fn pass_through(&mut self, height: u32, board: &Bitboards<W>) {
         self.boards[self.root + height as usize] = *board;
     }
 
     /// Whether a board at `height` occurred `times` times in the `quiet` plies before it.
     #[inline(always)]
-    pub fn has_occurred(&self, board: &Board<W>, height: u32, quiet: u32, times: u32) -> bool {
+    pub fn has_occurred(&self, board: &Bitboards<W>, height: u32, quiet: u32, times: u32) -> bool {
         let at_most_in_game = u32::from(self.tallies[digest(board)]);
         let plies_back = if at_most_in_game == 0 { quiet.min(height) } else { quiet };
         at_most_in_game + height / SHORTEST_CYCLE >= times
             && self.occurrences(board, height, plies_back) >= times
     }
 
-    fn occurrences(&self, board: &Board<W>, height: u32, plies_back: u32) -> u32 {
+    fn occurrences(&self, board: &Bitboards<W>, height: u32, plies_back: u32) -> u32 {
         let place = self.root + height as usize;
         let cycles = (SHORTEST_CYCLE as usize..plies_back as usize + 1).step_by(2);
         cycles.filter(|plies| self.boards[place - plies] == *board).count() as u32
@@ -54,7 +54,7 @@ impl<W: Word> PositionStack<W> {
 }
 
 #[inline(always)]
-fn digest<W: Word>(board: &Board<W>) -> usize {
+fn digest<W: Word>(board: &Bitboards<W>) -> usize {
     let limbs = board.mover.limbs().zip(board.enemy.limbs());
     let sum =
         limbs.fold(0, |sum: u64, (mover, enemy)| sum.rotate_left(7) ^ mover ^ enemy.rotate_left(1));

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Neg;
 
-use crate::endgames::Value;
+use crate::endgames::GameValue;
 
 /// Ordered as the values are. A float's bits, as sign and magnitude, keep its order without
 /// rounding it, and leave room above for wins.
@@ -75,12 +75,12 @@ impl Score {
     }
 }
 
-impl From<Value> for Score {
-    fn from(value: Value) -> Self {
+impl From<GameValue> for Score {
+    fn from(value: GameValue) -> Self {
         match value {
-            Value::Loss(plies) => -Self::winning_in(plies),
-            Value::Draw => Self::DRAW,
-            Value::Win(plies) => Self::winning_in(plies),
+            GameValue::Loss(plies) => -Self::winning_in(plies),
+            GameValue::Draw => Self::DRAW,
+            GameValue::Win(plies) => Self::winning_in(plies),
         }
     }
 }

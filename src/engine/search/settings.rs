@@ -32,7 +32,7 @@ impl Limits {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Settings {
+pub struct SearchSettings {
     pub algorithm: Algorithm,
     pub limits: Limits,
     /// The most moves searched at a node.
@@ -43,7 +43,7 @@ pub struct Settings {
     pub shuffle: bool,
 }
 
-impl Settings {
+impl SearchSettings {
     pub fn new(limits: Limits) -> Self {
         Self { algorithm: Algorithm::Fast, limits, width: None, quiescence: true, shuffle: true }
     }

@@ -6,7 +6,7 @@ use proptest::sample::select;
 
 use super::*;
 use crate::board::{Position, Side, Squares, Word};
-use crate::endgames::{Cache, Value};
+use crate::endgames::{Cache, GameValue};
 use crate::rules::{Playout, Step};
 use crate::testing::{playout_under, rows, rules_with, seeded};
 
@@ -55,23 +55,23 @@ impl Evaluator for TestEvaluator {
 
 fn think(
     playout: &Playout,
-    settings: Settings,
+    settings: SearchSettings,
     style: Style,
     seed: u64,
     trace: Option<&mut Trace>,
-) -> Result<Analysis, SearchError> {
+) -> Result<SearchResult, SearchError> {
     let evaluator = Box::new(TestEvaluator(style, playout.position().turn));
     let interrupt = &Interrupt::default();
-    let request = Request { trace, ..Request::new(playout, interrupt) };
+    let request = SearchRequest { trace, ..SearchRequest::new(playout, interrupt) };
     Engine::new(playout.rules(), settings, evaluator, seed).think(request)
 }
 
-fn analyse(playout: &Playout, settings: Settings, style: Style) -> Analysis {
+fn analyse(playout: &Playout, settings: SearchSettings, style: Style) -> SearchResult {
     think(playout, settings, style, 1, None).unwrap()
 }
 
-fn at_depth(algorithm: Algorithm, depth: u32) -> Settings {
-    Settings { algorithm, ..Settings::new(Limits::depth(depth)) }
+fn at_depth(algorithm: Algorithm, depth: u32) -> SearchSettings {
+    SearchSettings { algorithm, ..SearchSettings::new(Limits::depth(depth)) }
 }
 
 fn game(settings: &str, fen: Option<&str>) -> Playout {
@@ -151,7 +151,7 @@ proptest! {
         let playout = if playout.quiet_plies() > 0 { Playout::new(*playout.rules(), *playout.position()) } else { playout };
         let depth = if playout.rules().geometry().size() > 6 && width.is_none() { depth.min(4) } else { depth };
         let [minimax, alphabeta, fast] = [Algorithm::Minimax, Algorithm::AlphaBeta, Algorithm::Fast]
-            .map(|algorithm| analyse(&playout, Settings { width, quiescence, ..at_depth(algorithm, depth) }, style));
+            .map(|algorithm| analyse(&playout, SearchSettings { width, quiescence, ..at_depth(algorithm, depth) }, style));
         prop_assert_eq!((minimax.score, &minimax.line), (alphabeta.score, &alphabeta.line));
         prop_assert_eq!((minimax.score, &minimax.line[0]), (fast.score, &fast.line[0]));
         prop_assert!(alphabeta.nodes <= minimax.nodes);
@@ -206,15 +206,20 @@ fn the_seed_breaks_ties() {
             .iter()
             .all(|legal| (0..60).any(|seed| chosen(shuffled, seed) == *legal))
     );
-    assert_eq!(chosen(Settings { shuffle: false, ..shuffled }, 5), start.legal_moves()[0]);
+    assert_eq!(chosen(SearchSettings { shuffle: false, ..shuffled }, 5), start.legal_moves()[0]);
 }
 
 #[test]
 fn any_budget_gives_a_move_and_nodes_are_kept_exactly() {
     let start = game("", None);
     for algorithm in [Algorithm::AlphaBeta, Algorithm::Fast] {
-        let within =
-            |limits| analyse(&start, Settings { algorithm, ..Settings::new(limits) }, Style::Noise);
+        let within = |limits| {
+            analyse(
+                &start,
+                SearchSettings { algorithm, ..SearchSettings::new(limits) },
+                Style::Noise,
+            )
+        };
         for nodes in [1, 5, 5000] {
             let [first, again] =
                 [(); 2].map(|()| within(Limits { nodes: Some(nodes), ..Limits::default() }));
@@ -225,8 +230,8 @@ fn any_budget_gives_a_move_and_nodes_are_kept_exactly() {
     }
 }
 
-fn within_nodes(nodes: u64, depth: Option<u32>) -> Settings {
-    Settings::new(Limits { nodes: Some(nodes), depth, time: None })
+fn within_nodes(nodes: u64, depth: Option<u32>) -> SearchSettings {
+    SearchSettings::new(Limits { nodes: Some(nodes), depth, time: None })
 }
 
 #[test]
@@ -261,7 +266,8 @@ fn a_failing_script_or_a_finished_game_gives_no_move() {
 fn traced(limit: u64) -> String {
     let mut file = tempfile::tempfile().unwrap();
     let mut trace = Trace::new(file.try_clone().unwrap(), limit);
-    let settings = Settings { width: Some(2), shuffle: false, ..at_depth(Algorithm::AlphaBeta, 2) };
+    let settings =
+        SearchSettings { width: Some(2), shuffle: false, ..at_depth(Algorithm::AlphaBeta, 2) };
     think(&game("game=hexapawn size=3", None), settings, Style::Material, 1, Some(&mut trace))
         .unwrap();
     trace.flush().unwrap();
@@ -320,12 +326,12 @@ fn a_trace_stops_at_its_limit() {
     }
 }
 
-fn knowing(playout: &Playout, settings: Settings, pieces: u32) -> Analysis {
+fn knowing(playout: &Playout, settings: SearchSettings, pieces: u32) -> SearchResult {
     let (rules, turn) = (playout.rules(), playout.position().turn);
     let oracle = Cache::shared().oracle(rules, pieces, &drop).ok();
     let evaluator = Box::new(TestEvaluator(Style::Noise, turn));
     let mut engine = Engine::with_oracle(rules, settings, evaluator, 1, oracle);
-    engine.think(Request::new(playout, &Interrupt::default())).unwrap()
+    engine.think(SearchRequest::new(playout, &Interrupt::default())).unwrap()
 }
 
 #[test]
@@ -343,7 +349,7 @@ fn every_algorithm_takes_the_same_true_values_from_the_tables() {
                 assert_eq!((minimax.score, &minimax.line[0]), (other.score, &other.line[0]));
             }
             if let (Some(plies), Some(value)) = (fast.score.win_in(), truth.value(&playout)) {
-                assert_eq!(plies.cmp(&0), value.cmp(&Value::Draw), "{}", rules.fen(&position));
+                assert_eq!(plies.cmp(&0), value.cmp(&GameValue::Draw), "{}", rules.fen(&position));
                 beyond_the_depth += u32::from(plies.abs() > 7 && position.occupied().count() > 3);
             }
         }

@@ -3,42 +3,42 @@
 use std::ops::Range;
 
 use super::budget::Halt;
+use super::context::{Node, SearchContext};
 use super::trace::{Comparison, Role, Trace, Window};
-use super::walk::{Node, Walk};
 use super::{Algorithm, Score};
 use crate::board::{Squares, Word};
-use crate::rules::{Game, Step};
+use crate::rules::{BitboardGame, Step};
 
-pub struct Textbook<'a, G: Game> {
-    pub walk: &'a mut Walk<G>,
+pub struct TextbookSearch<'a, G: BitboardGame> {
+    pub context: &'a mut SearchContext<G>,
     pub trace: Option<&'a mut Trace>,
     /// The root's moves, which are listed once for all depths, and how many the width keeps.
     pub root_moves: &'a [Step<G::Word>],
     pub root_kept: usize,
 }
 
-impl<W: Word, G: Game<Word = W>> Textbook<'_, G> {
+impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
     pub fn search(&mut self, root: &Node<W>, depth: u32) -> Result<Score, Halt> {
         self.value(root, depth, Window { alpha: -Score::INFINITY, beta: Score::INFINITY })
     }
 
     fn value(&mut self, node: &Node<W>, depth: u32, window: Window) -> Result<Score, Halt> {
-        self.walk.budget.enter_node()?;
-        self.walk.clear_line(node.height);
+        self.context.budget.enter_node()?;
+        self.context.clear_line(node.height);
         let (role, shown) = (self.role(node), self.prunes().then_some(window));
         self.note(|trace, _| trace.enter(node.height, role, shown, &node.board.position()));
 
-        let value = if let Some(result) = self.walk.result(node) {
+        let value = if let Some(result) = self.context.result(node) {
             self.note(|trace, _| trace.remark(node.height, "the game is over"));
-            self.walk.for_mover(node, result)
-        } else if let Some(known) = self.walk.known(node) {
+            self.context.for_mover(node, result)
+        } else if let Some(known) = self.context.known(node) {
             self.note(|trace, _| trace.remark(node.height, "known from the endgame tables"));
-            self.walk.for_mover(node, known)
-        } else if depth == 0 && !self.walk.needs_quiescence(node) {
-            let evaluated = self.walk.evaluate(node);
+            self.context.for_mover(node, known)
+        } else if depth == 0 && !self.context.needs_quiescence(node) {
+            let evaluated = self.context.evaluate(node);
             self.note_log(node);
             self.note(|trace, _| trace.remark(node.height, "depth reached: evaluated"));
-            self.walk.for_mover(node, evaluated?)
+            self.context.for_mover(node, evaluated?)
         } else {
             if depth == 0 {
                 self.note(|trace, _| trace.remark(node.height, "depth reached, but must capture"));
@@ -46,11 +46,11 @@ impl<W: Word, G: Game<Word = W>> Textbook<'_, G> {
             self.best_child(node, depth, window)?
         };
 
-        self.note(|trace, walk| {
+        self.note(|trace, context| {
             trace.leave(
                 node.height,
                 value,
-                &widened(walk.line(node.height)),
+                &widened(context.line(node.height)),
                 &node.board.position(),
             );
         });
@@ -67,9 +67,9 @@ impl<W: Word, G: Game<Word = W>> Textbook<'_, G> {
         let moves = self.list_moves(node)?;
         let mut best = None;
         for (index, place) in moves.clone().enumerate() {
-            let step = self.walk.moves[place];
+            let step = self.context.moves[place];
             self.note(|trace, _| trace.try_move(node.height, index));
-            let child = self.walk.child(node, step);
+            let child = self.context.child(node, step);
             let value = self.value(&child, depth.saturating_sub(1), window)?;
 
             let improves = best.is_none_or(|best| role.prefers(value, best));
@@ -77,7 +77,7 @@ impl<W: Word, G: Game<Word = W>> Textbook<'_, G> {
             self.note(|trace, _| trace.compare(node.height, index, comparison));
             if improves {
                 best = Some(value);
-                self.walk.extend_line(node.height, step);
+                self.context.extend_line(node.height, step);
             }
             match role {
                 Role::Max => window.alpha = window.alpha.max(value),
@@ -88,45 +88,45 @@ impl<W: Word, G: Game<Word = W>> Textbook<'_, G> {
                 break;
             }
         }
-        self.walk.moves.truncate(moves.start);
+        self.context.moves.truncate(moves.start);
         Ok(best.expect("an unfinished game has a move"))
     }
 
     fn list_moves(&mut self, node: &Node<W>) -> Result<Range<usize>, Halt> {
         let kept = if node.height == 0 {
-            let start = self.walk.moves.len();
-            self.walk.moves.extend(self.root_moves);
+            let start = self.context.moves.len();
+            self.context.moves.extend(self.root_moves);
             start..start + self.root_kept
         } else {
-            let all = self.walk.push_moves(node);
-            self.walk.rank_moves(node, all)?
+            let all = self.context.push_moves(node);
+            self.context.rank_moves(node, all)?
         };
         self.note_log(node);
-        self.note(|trace, walk| {
-            let all = widened(&walk.moves[kept.start..]);
+        self.note(|trace, context| {
+            let all = widened(&context.moves[kept.start..]);
             trace.list(node.height, &node.board.position(), &all, kept.len());
         });
         Ok(kept)
     }
 
     fn role(&self, node: &Node<W>) -> Role {
-        if node.board.turn == self.walk.root_side { Role::Max } else { Role::Min }
+        if node.board.turn == self.context.root_side { Role::Max } else { Role::Min }
     }
 
     fn prunes(&self) -> bool {
-        self.walk.settings.algorithm != Algorithm::Minimax
+        self.context.settings.algorithm != Algorithm::Minimax
     }
 
     #[inline(always)]
-    fn note(&mut self, write: impl FnOnce(&mut Trace, &Walk<G>)) {
+    fn note(&mut self, write: impl FnOnce(&mut Trace, &SearchContext<G>)) {
         if let Some(trace) = self.trace.as_mut().filter(|trace| trace.is_open()) {
-            write(trace, self.walk);
+            write(trace, self.context);
         }
     }
 
     fn note_log(&mut self, node: &Node<W>) {
         if let Some(trace) = &mut self.trace {
-            trace.log(node.height, &self.walk.evaluator.take_log());
+            trace.log(node.height, &self.context.evaluator.take_log());
         }
     }
 }

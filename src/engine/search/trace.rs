@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use plylab_common::text::{counted, escape, grouped};
 
-use super::{Algorithm, Score, Settings};
+use super::{Algorithm, Score, SearchSettings};
 use crate::board::{Position, Squares};
 use crate::rules::{Move, Playout, Rules, Step};
 
@@ -91,7 +91,7 @@ impl Trace {
         self.error = self.out.write_all(line.as_bytes()).err();
     }
 
-    pub(super) fn begin(&mut self, playout: &Playout, settings: &Settings) {
+    pub(super) fn begin(&mut self, playout: &Playout, settings: &SearchSettings) {
         self.rules = *playout.rules();
         let (rules, position) = (self.rules, playout.position());
         let colour = rules.kind().colour(position.turn);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use plylab_engine::rules::{Move, Playout};
-use plylab_engine::search::{Analysis, Failure, Interrupt, Limits, Request};
+use plylab_engine::search::{Failure, Interrupt, Limits, SearchRequest, SearchResult};
 use plylab_play::Searcher;
 use plylab_script::Backend;
 
@@ -47,9 +47,10 @@ impl Author {
         playout: &Playout,
         only: Option<&Move>,
         interrupt: &Interrupt,
-    ) -> Result<Option<Analysis>> {
+    ) -> Result<Option<SearchResult>> {
         let mut player = self.searcher.player(playout.position().turn, 0);
-        match search(&mut player, Request { only, ..Request::new(playout, interrupt) }) {
+        match search(&mut player, SearchRequest { only, ..SearchRequest::new(playout, interrupt) })
+        {
             Err(error) if error.is::<Failure>() => Ok(None),
             found => found.map(Some),
         }
@@ -76,7 +77,7 @@ impl Author {
         Ok(avoids.then_some(best.depth))
     }
 
-    fn deeper_than(&self, usual: &Analysis) -> Self {
+    fn deeper_than(&self, usual: &SearchResult) -> Self {
         let is_compiled = self.searcher.heuristic.backend() == Backend::Compiled;
         let most = if is_compiled { MOST_NODES } else { MOST_NODES / INTERPRETED_COST };
         let is_dear = usual.nodes * DEEPER_GROWTH > most;
@@ -94,7 +95,7 @@ impl Author {
         legal: &Move,
         interrupt: &Interrupt,
     ) -> Result<Option<Outlook>> {
-        let Some(Analysis { line, .. }) = self.think(playout, Some(legal), interrupt)? else {
+        let Some(SearchResult { line, .. }) = self.think(playout, Some(legal), interrupt)? else {
             return Ok(None);
         };
         let (rules, side) = (playout.rules(), playout.position().turn);

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use plylab_engine::board::Side;
-use plylab_engine::endgames::{Oracle, Value};
+use plylab_engine::endgames::{GameValue, Oracle};
 use plylab_engine::rules::{Move, Playout};
-use plylab_engine::search::{Analysis, DrawAt, Interrupt, Limits, Request, Score};
+use plylab_engine::search::{DrawAt, Interrupt, Limits, Score, SearchRequest, SearchResult};
 use plylab_experiment::Stopped;
 use plylab_play::{Entrant, SearchPlayer, Searcher};
 
@@ -92,9 +92,9 @@ impl Judge {
     fn prove(&self, playout: &Playout, moves: Vec<Move>) -> Option<(Vec<Move>, Expectation)> {
         let best = self.oracle.as_ref()?.best(playout, moves, None)?;
         let score = match best.value? {
-            Value::Win(_) => 1.0,
-            Value::Draw => 0.5,
-            Value::Loss(_) => 0.0,
+            GameValue::Win(_) => 1.0,
+            GameValue::Draw => 0.5,
+            GameValue::Loss(_) => 0.0,
         };
         Some((best.moves, Expectation { score, is_proven: true }))
     }
@@ -150,7 +150,7 @@ impl Judging<'_> {
         }
         let compare = |player: &mut SearchPlayer| {
             let mut rate = |only| {
-                let Analysis { mut line, score, .. } =
+                let SearchResult { mut line, score, .. } =
                     search(player, by_the_rules(playout, only, interrupt))?;
                 anyhow::Ok((judge.expect(playout, &line[0], score), line.swap_remove(0)))
             };
@@ -192,12 +192,15 @@ fn by_the_rules<'a>(
     playout: &'a Playout,
     only: Option<&'a Move>,
     interrupt: &'a Interrupt,
-) -> Request<'a> {
-    Request { only, draw_at: DrawAt::Third, ..Request::new(playout, interrupt) }
+) -> SearchRequest<'a> {
+    SearchRequest { only, draw_at: DrawAt::Third, ..SearchRequest::new(playout, interrupt) }
 }
 
 /// The error is a [`plylab_engine::search::Failure`] if the script fails.
-pub(super) fn search(player: &mut SearchPlayer, request: Request<'_>) -> Result<Analysis> {
+pub(super) fn search(
+    player: &mut SearchPlayer,
+    request: SearchRequest<'_>,
+) -> Result<SearchResult> {
     let interrupt = request.interrupt;
     let found = player.search(request)?;
     if interrupt.is_raised() { Err(Stopped.into()) } else { Ok(found?) }

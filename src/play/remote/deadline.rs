@@ -13,7 +13,7 @@ use plylab_common::limits;
 use plylab_common::text::grouped;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Playout};
-use plylab_engine::search::{Algorithm, Analysis, Interrupt, Limits, Request};
+use plylab_engine::search::{Algorithm, Interrupt, Limits, SearchRequest, SearchResult};
 
 use crate::{Keys, SearchPlayer, Searcher};
 
@@ -39,7 +39,7 @@ struct Task {
 enum Report {
     Log(Vec<String>),
     Depth(Move),
-    Done(Analysis),
+    Done(SearchResult),
     Failed(anyhow::Error),
 }
 
@@ -91,7 +91,7 @@ impl DeadlineSearch {
                 _ if number != self.asked => {}
                 Report::Log(log) => choice.log = log,
                 Report::Depth(best) => choice.chosen = best,
-                Report::Done(Analysis { mut line, score, depth, nodes, .. }) => {
+                Report::Done(SearchResult { mut line, score, depth, nodes, .. }) => {
                     choice
                         .log
                         .push(format!("depth {depth}, value {score}, {} nodes", grouped(nodes)));
@@ -127,10 +127,10 @@ impl Worker {
         tell(Report::Log(self.log_of(&task.playout)));
         let interrupt = self.interrupt.clone();
         let player = self.player_for(task.playout.position().turn, task.time);
-        let found = player.search(Request {
+        let found = player.search(SearchRequest {
             cutoff: Some(task.deadline - Moment::now()),
             on_depth: Some(&|found| tell(Report::Depth(found.line[0].clone()))),
-            ..Request::new(&task.playout, &interrupt)
+            ..SearchRequest::new(&task.playout, &interrupt)
         });
         tell(match found {
             Ok(Ok(analysis)) => Report::Done(analysis),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use plylab_common::limits;
 use plylab_engine::board::GameKind;
-use plylab_engine::endgames::Progress;
+use plylab_engine::endgames::BuildProgress;
 use plylab_engine::rules::{RuleOptions, Rules};
 
 use super::protocol::USUAL_TIME;
@@ -52,9 +52,9 @@ impl ServedPlayer {
         }
         loaded.loader.rules = board;
         let entrant = loaded.loader.load(&self.spec, &|news| match news {
-            Progress::Note(text) => (self.tell)(&text),
-            Progress::Warning(text) => (self.tell)(&format!("warning: {text}")),
-            Progress::Built { .. } => {}
+            BuildProgress::Note(text) => (self.tell)(&text),
+            BuildProgress::Warning(text) => (self.tell)(&format!("warning: {text}")),
+            BuildProgress::Built { .. } => {}
         })?;
         loaded.loader.begin_traces(|kept| (self.tell)(&kept.to_string()))?;
         for warning in entrant.warnings() {

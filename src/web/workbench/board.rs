@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plylab_engine::rules::{Playout, Rules};
-use plylab_engine::search::Analysis;
+use plylab_engine::search::SearchResult;
 use plylab_lab::{Conditions, Event, Lab, Line, Listener, PieceWorth};
 use plylab_script::Heuristic;
 use serde::Deserialize;
@@ -121,7 +121,7 @@ fn judge(lab: &Lab<'_>, heuristic: &Heuristic, playout: &Playout) -> Result<Valu
     }))
 }
 
-fn searched(Analysis { line, score, depth, .. }: &Analysis, rules: &Rules) -> Value {
+fn searched(SearchResult { line, score, depth, .. }: &SearchResult, rules: &Rules) -> Value {
     let line: Value = line.iter().map(|legal| rules.move_text(legal)).collect();
     json!({ "line": line, "value": score.value(), "win_in": score.win_in(), "depth": depth })
 }

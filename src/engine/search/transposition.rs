@@ -3,7 +3,7 @@
 use super::ordering::MoveKey;
 use super::{Limits, Score};
 use crate::board::Word;
-use crate::rules::Board;
+use crate::rules::Bitboards;
 
 /// How a stored score stands to the true one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum Bound {
 }
 
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct TableEntry {
     pub score: Score,
     pub bound: Bound,
     pub depth: u32,
@@ -38,14 +38,14 @@ const fn field(header: u64, from: u32, to: u32) -> u64 {
 const DEEP: u32 = 5;
 const CACHED_BITS: u32 = 14;
 
-pub struct Table {
+pub struct TranspositionTable {
     /// Each keeps the deepest entry of this search, and the latest.
     buckets: Vec<[Slot; 2]>,
     index_shift: u32,
     age: u64,
 }
 
-impl Table {
+impl TranspositionTable {
     /// Sized to one move's work, so that a short game does not pay for clearing a large table.
     pub fn for_limits(limits: &Limits) -> Self {
         let by_nodes = limits.nodes.map(|nodes| (nodes / 16).max(1).ilog2());
@@ -63,7 +63,7 @@ impl Table {
 
     /// A position's key. `context` is whatever else its score depends on.
     #[inline(always)]
-    pub fn key<W: Word>(board: &Board<W>, context: u64) -> u64 {
+    pub fn key<W: Word>(board: &Bitboards<W>, context: u64) -> u64 {
         let limbs = board.mover.limbs().zip(board.enemy.limbs()).zip(board.kings.limbs());
         limbs.fold(2 * context + board.turn.index() as u64, |key, ((mover, enemy), kings)| {
             mix(mix(mix(mix(key) ^ mover) ^ enemy) ^ kings)
@@ -77,7 +77,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn find(&self, key: u64, depth: u32) -> Option<Entry> {
+    pub fn find(&self, key: u64, depth: u32) -> Option<TableEntry> {
         let bucket = &self.buckets[self.place(key, depth)];
         let &[header, score] = bucket.iter().find(|slot| holds(slot, key))?;
         let bound = match field(header, 0, AGE) {
@@ -87,7 +87,7 @@ impl Table {
             _ => Bound::Exact,
         };
         let best = MoveKey::from_bits(field(header, BEST, CHECK));
-        Some(Entry {
+        Some(TableEntry {
             score: Score::from_bits(score),
             bound,
             depth: field(header, DEPTH, BEST) as u32,
@@ -96,7 +96,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn store(&mut self, key: u64, entry: Entry) {
+    pub fn store(&mut self, key: u64, entry: TableEntry) {
         let place = self.place(key, entry.depth);
         let [deepest, latest] = &mut self.buckets[place];
         let depth = u64::from(entry.depth);

@@ -4,18 +4,18 @@ use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::budget::{Budget, Halt};
+use super::budget::{Halt, SearchBudget};
+use super::eval_cache::EvalCache;
 use super::repetition::{PositionStack, SHORTEST_CYCLE};
-use super::table::Table;
-use super::values::Values;
-use super::{Evaluator, Failure, Interrupt, Score, Settings};
+use super::transposition::TranspositionTable;
+use super::{Evaluator, Failure, Interrupt, Score, SearchSettings};
 use crate::board::{Position, Side, Word};
-use crate::endgames::{Count, Oracle};
-use crate::rules::{Board, Game, Playout, Step};
+use crate::endgames::{MoveCounter, Oracle};
+use crate::rules::{BitboardGame, Bitboards, Playout, Step};
 
 #[derive(Clone, Copy)]
 pub struct Node<W> {
-    pub board: Board<W>,
+    pub board: Bitboards<W>,
     /// Plies below the root.
     pub height: u32,
     /// Plies since the last capture or man's move.
@@ -34,12 +34,12 @@ pub struct Endings {
     draw_from: u32,
 }
 
-pub struct Walk<G: Game> {
+pub struct SearchContext<G: BitboardGame> {
     pub game: G,
-    pub settings: Settings,
+    pub settings: SearchSettings,
     pub evaluator: Box<dyn Evaluator>,
     pub oracle: Option<Arc<Oracle>>,
-    pub budget: Budget,
+    pub budget: SearchBudget,
     pub evals: u64,
     pub failure: Option<Failure>,
     pub endings: Endings,
@@ -48,7 +48,7 @@ pub struct Walk<G: Game> {
     /// The moves of every node on the current path, one list after another.
     pub moves: Vec<Step<G::Word>>,
     stack: PositionStack<G::Word>,
-    values: Option<Values>,
+    eval_cache: Option<EvalCache>,
     /// The expected line from each height.
     lines: Vec<Vec<Step<G::Word>>>,
     /// Handed to the evaluator; only the words in use are rewritten.
@@ -56,20 +56,20 @@ pub struct Walk<G: Game> {
     rated: Vec<(Score, Step<G::Word>)>,
 }
 
-impl<W: Word, G: Game<Word = W>> Walk<G> {
+impl<W: Word, G: BitboardGame<Word = W>> SearchContext<G> {
     pub fn new(
         game: G,
-        settings: Settings,
+        settings: SearchSettings,
         evaluator: Box<dyn Evaluator>,
         oracle: Option<Arc<Oracle>>,
     ) -> Self {
         Self {
             game,
             settings,
-            values: (evaluator.is_costly() && !evaluator.reads_ply()).then(Values::new),
+            eval_cache: (evaluator.is_costly() && !evaluator.reads_ply()).then(EvalCache::new),
             evaluator,
             oracle,
-            budget: Budget::new(None, None, Interrupt::default()),
+            budget: SearchBudget::new(None, None, Interrupt::default()),
             evals: 0,
             failure: None,
             endings: Endings::default(),
@@ -87,7 +87,7 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
     pub fn begin(
         &mut self,
         playout: &Playout,
-        budget: Budget,
+        budget: SearchBudget,
         depth: u32,
         repeats: u32,
     ) -> Node<W> {
@@ -106,7 +106,7 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
         let heights = (depth + position.occupied().count()) as usize + 2;
         self.stack.begin(playout.repeatable(), heights);
         self.lines.resize(heights.max(self.lines.len()), Vec::new());
-        Node { board: Board::new(position), height: 0, quiet: playout.quiet_plies() }
+        Node { board: Bitboards::new(position), height: 0, quiet: playout.quiet_plies() }
     }
 
     #[inline(always)]
@@ -156,10 +156,10 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
     }
 
     #[inline(never)]
-    fn probe(&self, oracle: &Oracle, board: Board<W>, height: u32) -> Option<Score> {
+    fn probe(&self, oracle: &Oracle, board: Bitboards<W>, height: u32) -> Option<Score> {
         let count = match (self.endings.count_at, self.endings.quiet_limit) {
-            (u32::MAX, limit) => Count::Quiet { plies: 0, limit },
-            (count_at, _) => Count::PliesLeft(count_at - height),
+            (u32::MAX, limit) => MoveCounter::Quiet { plies: 0, limit },
+            (count_at, _) => MoveCounter::PliesLeft(count_at - height),
         };
         let value = oracle.probe(&self.game, &board, count, self.budget.deadline())?;
         Some(Score::from(value).sooner(-i64::from(height)))
@@ -175,19 +175,20 @@ impl<W: Word, G: Game<Word = W>> Walk<G> {
     #[inline(always)]
     pub fn evaluate(&mut self, node: &Node<W>) -> Result<Score, Halt> {
         self.evals += 1;
-        if self.values.is_some() { self.recall(node) } else { self.ask(node) }
+        if self.eval_cache.is_some() { self.recall(node) } else { self.ask(node) }
     }
 
     #[inline(never)]
     fn recall(&mut self, node: &Node<W>) -> Result<Score, Halt> {
-        let key = Table::key(&node.board, 0);
-        if let Some(&mut (known, score)) = self.values.as_mut().map(|values| values.slot(key))
+        let key = TranspositionTable::key(&node.board, 0);
+        if let Some(&mut (known, score)) =
+            self.eval_cache.as_mut().map(|eval_cache| eval_cache.slot(key))
             && known == key
         {
             return Ok(score);
         }
         let score = self.ask(node)?;
-        self.values.iter_mut().for_each(|values| *values.slot(key) = (key, score));
+        self.eval_cache.iter_mut().for_each(|eval_cache| *eval_cache.slot(key) = (key, score));
         Ok(score)
     }
 

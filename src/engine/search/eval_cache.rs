@@ -5,9 +5,9 @@ use super::Score;
 /// Few enough to stay in the processor's cache.
 const BITS: u32 = 15;
 
-pub struct Values(Box<[(u64, Score)]>);
+pub struct EvalCache(Box<[(u64, Score)]>);
 
-impl Values {
+impl EvalCache {
     pub fn new() -> Self {
         Self(vec![(0, Score::DRAW); 1 << BITS].into())
     }
