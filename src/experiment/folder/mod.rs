@@ -72,7 +72,9 @@ impl<'a> Folder<'a> {
             format!("{name} is left as it is; choose another results folder with --out")
         })?;
         let lock_path = path.join(LOCK_FILE);
-        let lock = (File::options().create(true).append(true).open(&lock_path))
+        // Windows cannot lock a file that is open only for appending. Its locks also shut out
+        // readers, so the lock is on an empty file that nothing reads.
+        let lock = (File::options().create(true).write(true).truncate(false).open(&lock_path))
             .with_context(|| cannot_write(&lock_path))?;
         match lock.try_lock() {
             Ok(()) => {}
