@@ -87,7 +87,8 @@ impl Args {
     }
 
     fn show_file(&self, heuristic: &Heuristic, file: &Path, context: &Context) -> Result<Status> {
-        let text = text::read(file, limits::GAME_FILE_BYTES)?;
+        let text::Decoded { text, lost_letters } = text::read_lossy(file, limits::GAME_FILE_BYTES)?;
+        lost_letters.iter().for_each(|lost| warn(lost.warning()));
         let lines = (1..).zip(text.lines().map(str::trim));
         let mut fens =
             lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%'])).peekable();

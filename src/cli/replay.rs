@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use plylab_common::limits;
-use plylab_common::text::{self, counted, escape, parse_whole};
+use plylab_common::text::{self, Decoded, counted, escape, parse_whole};
 use plylab_engine::pdn::{self, GameError, PdnGame};
 use serde_json::{Value, json};
 
@@ -28,7 +28,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let (rules, file) = (context.rules()?, self.file.display());
-        let text = text::read(&self.file, limits::GAME_FILE_BYTES)?;
+        let Decoded { text, lost_letters } = text::read_lossy(&self.file, limits::GAME_FILE_BYTES)?;
+        lost_letters.iter().for_each(|lost| warn(lost.warning()));
         let games = || pdn::read(&text, rules);
         ensure!(games().next().is_some(), "{file} holds no PDN game and no FEN");
         let (skipped, wanted) =

@@ -98,7 +98,9 @@ fn belongs((record, shard): &Opened, (model, model_shard): &Opened) -> Result<()
 }
 
 fn finished(shard: &Record) -> Result<()> {
-    let played = shard.games()?.try_fold(0, |played, game| game.map(|_| played + 1))?;
+    let mut games = shard.games()?;
+    let played = games.try_fold(0, |played, game| game.map(|_| played + 1))?;
+    games.check_rewritable()?;
     let planned = shard.manifest.planned_games();
     ensure!(
         played == planned,

@@ -47,7 +47,7 @@ type Task = (Game, Side, Option<Author>);
 impl Lab<'_> {
     /// The conditions' keys are the judge's.
     pub fn analyse(&self, request: &Analyse, conditions: &Conditions) -> Result<Analysed> {
-        let archive = Archive::open(&request.from, conditions)?;
+        let archive = Archive::open(&request.from, conditions, self.listener)?;
         let census = self.census(&archive, request.player.as_deref())?;
         let choice = JudgeChoice {
             given: request.judge.as_ref(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use plylab_common::limits;
-use plylab_common::text;
+use plylab_common::text::{self, Decoded};
 use plylab_engine::board::Side;
 use plylab_engine::pdn::{self, GameResult};
 use plylab_engine::rules::Rules;
@@ -12,7 +12,7 @@ use plylab_experiment::record::{GameRecord, Record};
 use plylab_learning::analysis::Game;
 use plylab_play::{Keys, Loader, Searcher, Venue};
 
-use super::{Conditions, Lab};
+use super::{Conditions, Lab, Listener};
 
 pub enum Archive {
     Results(Record),
@@ -41,12 +41,13 @@ pub struct ScriptSide {
 }
 
 impl Archive {
-    pub fn open(path: &Path, conditions: &Conditions) -> Result<Self> {
+    pub fn open(path: &Path, conditions: &Conditions, listener: &dyn Listener) -> Result<Self> {
         if path.is_dir() {
             return Record::open(path).map(Self::Results);
         }
         ensure!(path.exists(), "there is no results folder or PDN file {}", path.display());
-        let text = text::read(path, limits::GAME_FILE_BYTES)?;
+        let Decoded { text, lost_letters } = text::read_lossy(path, limits::GAME_FILE_BYTES)?;
+        lost_letters.iter().for_each(|lost| listener.warn(&lost.warning()));
         Ok(Self::Pdn { file: path.into(), text, rules: conditions.rules()? })
     }
 

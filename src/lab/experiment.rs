@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use plylab_common::text::LostLetters;
 use plylab_experiment::record::Manifest;
 use plylab_experiment::{Outputs, Plan, Run, RunObserver, Settings, drop_libraries, merge};
 use plylab_report::{self as report, Summary};
@@ -35,6 +36,7 @@ impl Lab<'_> {
         Experiment { settings, out, own }: &mut Experiment,
         observer: Option<&mut dyn RunObserver>,
     ) -> Result<Played> {
+        self.warn_of(settings.lost_letters.iter().map(LostLetters::warning));
         drop_libraries(&mut settings.players, |entry| &entry.spec, self.listener);
         let (plan, listener) = (&Plan::new(settings, self.host, self.listener)?, self.listener);
         if settings.is_class {

@@ -39,7 +39,7 @@ impl Lab<'_> {
         conditions: &Conditions,
         collection: &mut Collection,
     ) -> Result<()> {
-        let (archive, before) = (Archive::open(path, conditions)?, collection.games);
+        let (archive, before) = (Archive::open(path, conditions, self.listener)?, collection.games);
         let (mut unfit, mut first_fault) = (0, None);
         for entry in archive.entries() {
             if collection.games >= most || collection.count() >= collection.room() {

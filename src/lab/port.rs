@@ -13,6 +13,7 @@ impl Lab<'_> {
     pub fn port(&self, java: &Path, write: Option<&Path>) -> Result<String> {
         let source = Source::read(java)?;
         ensure!(source.is_java(), "{} is not Java; give a file that ends in .java", java.display());
+        source.check_rewritable()?;
         let ported = script::port(&source)?;
         self.warn_of(ported.warnings.iter().map(Diagnostic::summary));
         if let Some(path) = write {

@@ -46,7 +46,7 @@ impl Lab<'_> {
     fn stored_ply(&self, stored: &StoredPly, conditions: &Conditions) -> Result<Playout> {
         let StoredPly { from, game, ply } = stored;
         ensure!(conditions.fen.is_none(), "give --fen or --from, not both");
-        let archive = Archive::open(from, conditions)?;
+        let archive = Archive::open(from, conditions, self.listener)?;
         let mut playout = archive.game(*game)?.playout()?;
         let (length, ply) = (playout.plies(), ply.unwrap_or(playout.plies()));
         ensure!(ply <= length, "game {game} has only {}", counted(length.into(), "ply"));

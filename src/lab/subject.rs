@@ -83,6 +83,7 @@ impl<'a> Subject<'a> {
     /// Finds out, before any game, whether a version and its companions can be written to `path`.
     pub fn check_destination(&self, path: &Path) -> Result<()> {
         self.writer.check(path)?;
+        self.script.source().check_rewritable()?;
         let (own, ending) =
             if self.script.source().is_java() { ("Java", "java") } else { ("Rhai", "rhai") };
         ensure!(

@@ -8,7 +8,7 @@ use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, ensure};
 use plylab_common::limits;
-use plylab_common::text::{self, Draft, cannot_write, decode, encode_like, grouped, is_same};
+use plylab_common::text::{self, Draft, LostLetters, cannot_write, encode_like, grouped, is_same};
 use plylab_experiment::Settings;
 use plylab_experiment::record::{MANIFEST_FILE, Record};
 use plylab_play::Who;
@@ -181,7 +181,20 @@ impl Workspace {
     /// A file's text, or `None` if there is no such file.
     pub fn read(&self, name: &str) -> Result<Option<String>> {
         let (real, language) = self.locate(name)?;
-        real.exists().then(|| text::read(&real, language.most_bytes())).transpose()
+        let read = || Ok(text::read_lossy(&real, language.most_bytes())?.text);
+        real.exists().then(read).transpose()
+    }
+
+    /// The letters that a file here has lost by not being UTF-8, if any.
+    pub fn lost_letters(&self, name: &str) -> Option<LostLetters> {
+        let (real, language) = self.locate(name).ok()?;
+        let lost = text::read_lossy(&real, language.most_bytes()).ok()?.lost_letters?;
+        Some(LostLetters { file: name.into(), ..lost })
+    }
+
+    /// Refuses to let a file's text be saved or copied, if that would lose letters.
+    pub fn check_rewritable(&self, name: &str) -> Result<()> {
+        self.lost_letters(name).map_or(Ok(()), |lost| Err(lost.refuse_rewrite()))
     }
 
     /// Replaces a file that still reads as `base`, and keeps its encoding and line ends.
@@ -190,12 +203,10 @@ impl Workspace {
         if now.is_some() && now.as_deref() != base && now.as_deref() != Some(text) {
             return Ok(Saving::Clash);
         }
+        self.check_rewritable(name)?;
         let old = if now.is_some() { fs_err::read(&real)? } else { Vec::new() };
-        // An old encoding may lack a character that was just typed.
-        let bytes =
-            Some(encode_like(&old, text)).filter(|new| decode(new).as_deref() == Some(text));
-        let bytes = bytes.unwrap_or_else(|| text.into());
-        check_contents(name, &bytes, language)?;
+        let bytes = encode_like(&old, text);
+        check_contents(name, text, bytes.len(), language)?;
         let draft = Draft::of(&real, &bytes)?;
         if let Ok(permissions) = real.metadata().map(|old| old.permissions()) {
             ensure!(!permissions.readonly(), "{name} is read-only; save a copy of it");
@@ -207,7 +218,7 @@ impl Workspace {
     /// Makes a file under the first free name of `mine.rhai`, `mine-2.rhai` and so on, and gives it.
     pub fn create(&self, name: &str, text: &str, weights: Option<&[u8]>) -> Result<String> {
         let (real, language) = self.locate(name)?;
-        check_contents(name, text.as_bytes(), language)?;
+        check_contents(name, text, text.len(), language)?;
         real.parent().map_or(Ok(()), fs_err::create_dir_all)?;
         let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
         let numbered = (2_u32..).map(|number| format!("{stem}-{number}.{ending}"));
@@ -298,10 +309,10 @@ fn age(metadata: &fs::Metadata) -> u128 {
 }
 
 /// Refuses what could not be read back.
-fn check_contents(name: &str, bytes: &[u8], language: Language) -> Result<()> {
+fn check_contents(name: &str, text: &str, bytes: usize, language: Language) -> Result<()> {
     let most = language.most_bytes();
-    ensure!(bytes.len() as u64 <= most, "{name} would pass the limit of {} bytes", grouped(most));
-    ensure!(decode(bytes).is_some(), "{name} would hold a NUL character, which is not text");
+    ensure!(bytes as u64 <= most, "{name} would pass the limit of {} bytes", grouped(most));
+    ensure!(!text.contains('\0'), "{name} would hold a NUL character, which is not text");
     Ok(())
 }
 
@@ -372,14 +383,17 @@ mod tests {
     }
 
     #[test]
-    fn a_file_keeps_its_encoding_while_that_can_hold_its_text() {
+    fn a_file_keeps_its_mark_and_line_ends_and_is_never_saved_with_lost_letters() {
         let (_outer, workspace) = beside_a_secret();
         let file = workspace.root.join("a.rhai");
+        fs::write(&file, "\u{feff}café\r\n").unwrap();
+        workspace.save("a.rhai", "茶\n", Some("café\n")).unwrap();
+        assert_eq!(fs::read_to_string(&file).unwrap(), "\u{feff}茶\r\n");
         fs::write(&file, b"caf\xe9\r\n").unwrap();
-        workspace.save("a.rhai", "thé\n", Some("café\n")).unwrap();
-        assert_eq!(fs::read(&file).unwrap(), b"th\xe9\r\n");
-        workspace.save("a.rhai", "茶\n", Some("thé\n")).unwrap();
-        assert_eq!(workspace.read("a.rhai").unwrap().unwrap(), "茶\n");
+        let base = workspace.read("a.rhai").unwrap();
+        let refusal = workspace.save("a.rhai", "x", base.as_deref()).unwrap_err();
+        assert!(refusal.to_string().contains("save it as UTF-8"), "{refusal}");
+        assert_eq!(fs::read(&file).unwrap(), b"caf\xe9\r\n");
     }
 
     #[test]

@@ -96,7 +96,7 @@ fn heuristics_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let scripts: Vec<_> = files_in(folder)?.into_iter().filter(|file| is_script(file)).collect();
     let (mut found, mut texts) = (Vec::new(), Vec::new());
     for file in &scripts {
-        let text = text::read(file, limits::SCRIPT_BYTES).unwrap_or_default();
+        let text = text::read_lossy(file, limits::SCRIPT_BYTES).unwrap_or_default().text;
         let words: Vec<_> =
             text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let defines = |pair: &[&str]| matches!(pair, ["fn" | "int", "evaluatePosition"]);

@@ -122,6 +122,7 @@ fn read_games(
         pdn.iter().try_for_each(|pdn| pdn.append(text.as_bytes()))?;
         batch = next?;
     }
+    games.lost_letters().iter().for_each(|lost| outputs.listener.warn(&lost.warning()));
     pdn.map(|pdn| outputs.publish(pdn)).transpose()?;
     Ok((tally.finish(), sample))
 }

@@ -92,6 +92,7 @@ impl Heuristic {
             },
         };
         let source = script.source();
+        warnings.extend(source.encoding_warnings());
         warnings.extend(script.untrained());
         warnings
             .extend(source.port().into_iter().flat_map(|port| java::warnings(port, source.file())));

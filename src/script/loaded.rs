@@ -28,11 +28,13 @@ struct Parts {
 impl Script {
     pub fn load(mut source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
         sandbox::require_allocator()?;
-        source.translate()?;
+        let translated = source.translate();
+        source.check_encoding(translated)?;
         let parsed = sandbox::on_deep_stack(|| {
             syntax::parse(&mut source).map(|(tree, written)| (link::link(&tree, written), tree))
         });
-        let (program, tree) = parsed.flatten().map_err(|fault| fault.against(&source))?;
+        let parsed = parsed.flatten().map_err(|fault| fault.against(&source));
+        let (program, tree) = source.check_encoding(parsed)?;
         check_game(&tree, rules.kind()).map_err(|fault| fault.against(&source))?;
         source.read_weights(&tree).map_err(|fault| fault.against(&source))?;
         let (mut parameters, mut tables) =

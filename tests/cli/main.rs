@@ -2,6 +2,7 @@
 
 mod board;
 mod bot;
+mod encodings;
 mod endgames;
 mod experiments;
 mod files;

@@ -1,6 +1,7 @@
 //! The tables of a results folder, as tests read them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use crate::lab::Lab;
 
@@ -25,6 +26,17 @@ impl Lab {
         let mut games = self.table(&format!("{folder}/games.csv"));
         games.iter_mut().for_each(|game| game.retain(|column, _| !column.ends_with("_ms")));
         games
+    }
+
+    /// Copies a file or a folder of `tests/data`.
+    pub fn copy_data(&self, from: &str, to: &str) {
+        let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(from);
+        let Ok(entries) = std::fs::read_dir(&data) else {
+            return self.write(to, std::fs::read(data).unwrap());
+        };
+        for name in entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
+            self.copy_data(&format!("{from}/{name}"), &format!("{to}/{name}"));
+        }
     }
 
     /// The names in a folder, in order.

@@ -61,7 +61,7 @@ impl Draft {
     /// Takes the target's place, whatever is there.
     pub fn publish(self) -> Result<()> {
         let Self { file, path, target } = self;
-        file.sync_data().with_context(|| cannot_write(&target))?;
+        sync(&file).with_context(|| cannot_write(&target))?;
         drop(file);
         rename(&path, &target).with_context(|| cannot_write(&target))
     }
@@ -101,6 +101,20 @@ pub(super) fn keep(path: &Path) -> Result<Kept> {
     rename(path, &place).map(|()| Kept(place))
 }
 
+/// Waits until a file's data is on the disk, where its file system can do that.
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_data().or_else(|error| if cannot_sync(&error) { Ok(()) } else { Err(error) })
+}
+
+/// On macOS `sync_data` asks for `F_FULLFSYNC`, which network shares and some drives lack. The
+/// standard library has no `ErrorKind` for the two numbers that they answer with.
+fn cannot_sync(error: &io::Error) -> bool {
+    const ENOTTY: i32 = 25;
+    const APPLE_ENOTSUP: i32 = 45;
+    matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+        || (cfg!(unix) && matches!(error.raw_os_error(), Some(ENOTTY | APPLE_ENOTSUP)))
+}
+
 /// On Windows a file cannot be moved or replaced while most programs have it open. A virus scanner
 /// soon lets go; a spreadsheet does not.
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
@@ -118,4 +132,18 @@ pub fn rename(from: &Path, to: &Path) -> Result<()> {
         moved = fs::rename(from, to);
     }
     moved.context("another program seems to have it open; close it there, and try again")
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_system_that_cannot_sync_is_no_failure_but_a_bad_disk_is() {
+        let (input_output, no_space, apple_unsupported) = (5, 28, 45);
+        let verdicts = [input_output, no_space, apple_unsupported]
+            .map(|number| cannot_sync(&io::Error::from_raw_os_error(number)));
+        assert_eq!(verdicts, [false, false, true]);
+        sync(&File::create("/dev/null").unwrap()).unwrap();
+    }
 }

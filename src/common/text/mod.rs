@@ -14,10 +14,12 @@ mod suggest;
 mod writer;
 
 pub use choice::{ChoiceError, choose, parse_switch};
-pub use decode::{decode, encode_like, read, read_bytes};
+pub use decode::{
+    Decoded, LOST_LETTER, LostLetters, decode, encode_like, read, read_bytes, read_lossy,
+};
 pub use diagnostic::{Details, Diagnostic, FailingPosition, Severity, TextFile, summary_of};
 pub use digest::Digest;
-pub use draft::{Draft, Kept, cannot_write, rename, save};
+pub use draft::{Draft, Kept, cannot_write, rename, save, sync};
 pub use duration::{format_duration, parse_duration, roughly};
 pub use number::{NumberError, counted, grouped, parse_whole};
 pub use shorten::shorten;

@@ -27,6 +27,8 @@ pub enum FenError {
     NoKings(GameKind, u32),
     #[error("{0} is to move, but has already won by reaching the far row")]
     AlreadyArrived(&'static str),
+    #[error("it has a character that is not UTF-8; save the file as UTF-8")]
+    LostLetter,
 }
 
 pub fn write_fen(geometry: &Geometry, position: &Position) -> String {
@@ -46,6 +48,9 @@ pub fn write_fen(geometry: &Geometry, position: &Position) -> String {
 
 /// Reads the pieces as written; `Rules::read_fen` also checks them against the game.
 pub fn read_fen(geometry: &Geometry, text: &str) -> Result<Position, FenError> {
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(FenError::LostLetter);
+    }
     let text = text.to_uppercase();
     let fields: Vec<&str> = unwrapped(&text).split(':').map(str::trim).collect();
     let [turn, lists @ ..] = &fields[..] else { return Err(FenError::Shape) };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use plylab_common::limits;
-use plylab_common::text;
+use plylab_common::text::{self, Decoded, LostLetters};
 
 use super::game::{GameError, GameFault, PdnGame, read};
 use crate::rules::{Playout, Rules};
@@ -25,12 +25,14 @@ pub struct OpeningFile {
     /// The games that could not be read.
     pub faults: Vec<GameError>,
     pub warnings: Vec<String>,
+    pub lost_letters: Option<LostLetters>,
 }
 
 /// Reads every opening that fits `rules`. It is an error if none does.
 pub fn read_openings(path: &Path, rules: Rules) -> Result<OpeningFile, OpeningsError> {
-    let mut file = OpeningFile::default();
-    for game in read(&text::read(path, limits::GAME_FILE_BYTES)?, rules) {
+    let Decoded { text, lost_letters } = text::read_lossy(path, limits::GAME_FILE_BYTES)?;
+    let mut file = OpeningFile { lost_letters, ..OpeningFile::default() };
+    for game in read(&text, rules) {
         match game.and_then(|game| under(rules, game)) {
             Ok(game) => {
                 file.openings.push(game.playout);

@@ -68,7 +68,9 @@ impl<'a> GameTexts<'a> {
                 game.prose.get_or_insert((line, word));
                 if game.moves.is_empty() {
                     game.heading = Some(line);
-                    self.tokens.skip_heading();
+                    if let Err(fault) = self.tokens.skip_heading() {
+                        game.broken.get_or_insert((line, fault));
+                    }
                 }
             }
             Token::Broken(fault) => {

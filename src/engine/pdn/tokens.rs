@@ -1,5 +1,7 @@
 //! Cuts PDN into tokens, dropping comments, variations and annotations.
 
+use plylab_common::text::LOST_LETTER;
+
 use super::GameResult;
 use super::scan::{
     comment_length, digits, heading_length, is_fen, line_length, move_length, split_setup,
@@ -40,10 +42,12 @@ pub enum SyntaxError {
     OpenVariation,
     #[error("{0} closes nothing")]
     Unopened(char),
-    #[error("`{0:.80}` is not a tag such as [Event \"Final\"]")]
+    #[error("`{0:.80}` is not a tag such as [Event \"Final\"]{advice}", advice = advice(.0))]
     Tag(String),
     #[error("a /FEN/ command changes the position in the middle of it, which is not supported")]
     Setup,
+    #[error("`{0:.80}` has a character that is not UTF-8; save the file as UTF-8")]
+    LostLetter(String),
 }
 
 /// Each token with its line.
@@ -58,8 +62,19 @@ impl<'a> Tokens<'a> {
     }
 
     /// Skips the rest of a line of words, or as much of it as stands before a game.
-    pub fn skip_heading(&mut self) {
-        self.take(heading_length(self.rest));
+    ///
+    /// A lost letter between figures may have been the dash of a move, which must not be skipped.
+    pub fn skip_heading(&mut self) -> Result<(), Syntax> {
+        let heading = self.take(heading_length(self.rest));
+        let is_spoilt_move = |word: &&str| {
+            word.split_once(LOST_LETTER).is_some_and(|(from, to)| {
+                let is_square = |figures: usize| (1..=3).contains(&figures);
+                is_square(from.bytes().rev().take_while(u8::is_ascii_digit).count())
+                    && is_square(digits(to))
+            })
+        };
+        let spoilt = heading.split_whitespace().find(is_spoilt_move);
+        spoilt.map_or(Ok(()), |word| Err(Syntax::LostLetter(word.into())))
     }
 
     fn rest_of_line(&mut self) -> &'a str {
@@ -140,7 +155,10 @@ impl<'a> Tokens<'a> {
         }
         let word = self.take_while(|c| !ends_word(c));
         let is_label = word.ends_with(':') && word.contains(char::is_alphabetic);
-        Some(if word.contains(char::is_numeric) && !is_label {
+        let is_move = word.contains(char::is_numeric) && !is_label;
+        Some(if word.contains(LOST_LETTER) && (is_move || !word.contains(char::is_alphabetic)) {
+            Token::Broken(Syntax::LostLetter(word.into()))
+        } else if is_move {
             Token::Move(word)
         } else {
             Token::Prose(word)
@@ -164,4 +182,9 @@ impl<'a> Iterator for Tokens<'a> {
 
 fn ends_word(c: char) -> bool {
     c.is_whitespace() || BRACKETS.contains(c) || ",!?$".contains(c)
+}
+
+/// A tag's quotes may be the curly ones of another encoding.
+fn advice(line: &str) -> &'static str {
+    if line.contains(LOST_LETTER) { "; save the file as UTF-8" } else { "" }
 }

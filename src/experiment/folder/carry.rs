@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use plylab_common::text::LOST_LETTER;
 
 use super::Journal;
 use crate::ledger::Ledger;
@@ -42,10 +43,10 @@ pub fn carry_over(
         let old = game.fixture;
         for first in matches.get(&(old.variant, old.players)).into_iter().flatten() {
             let Some(new) = lacking(plan, ledger, first, old.opening) else { continue };
-            // A forfeit's detail names a file, which must still be the right one.
+            // A forfeit's detail names a file, which must still be the right one, and be whole.
             let [was, is] = [(&earlier.manifest, &old), (&plan.manifest, &new)]
                 .map(|(manifest, fixture)| players(manifest, fixture).map(|player| &player.who));
-            if (game.detail.is_empty() || was == is)
+            if (game.detail.is_empty() || (was == is && !game.detail.contains(LOST_LETTER)))
                 && begins_with(&game, &plan.openings[new.variant], new.opening)
             {
                 game.fixture = new;

@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use plylab_common::text::{Digest, cannot_write};
+use plylab_common::text::{Digest, cannot_write, sync};
 
 use super::{Folder, Outputs};
 use crate::locked;
@@ -84,7 +84,7 @@ impl<'a> Journal<'a> {
             let file = file.try_clone();
             // The other threads play on meanwhile.
             drop(state);
-            file.and_then(|file| file.sync_data()).with_context(failed)?;
+            file.and_then(|file| sync(&file)).with_context(failed)?;
         }
         Ok(())
     }

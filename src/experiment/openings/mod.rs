@@ -231,6 +231,7 @@ impl Collection {
     fn add_file(&mut self, path: &Path) -> Result<()> {
         let file = pdn::read_openings(path, self.openings.rules)?;
         let named = |remark: &dyn fmt::Display| format!("{}: {remark}", path.display());
+        self.openings.warnings.extend(file.lost_letters.map(|lost| lost.warning()));
         self.openings.faults.extend(file.faults.iter().map(|fault| named(fault)));
         self.openings.warnings.extend(file.warnings.iter().map(|warning| named(warning)));
         let unfit = file.openings.iter().filter(|game| !self.is_full() && !self.add(game)).count();

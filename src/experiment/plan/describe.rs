@@ -91,7 +91,7 @@ fn copy(searcher: &Searcher, player: &str, scripts: &mut Scripts) -> ScriptCopy 
     let compiled = searcher.heuristic.backend() == Backend::Compiled;
     ScriptCopy {
         file,
-        sha256: Digest::of(source.text()).hex(),
+        sha256: Digest::of(source.bytes()).hex(),
         compiled,
         imports: source.import_digests(),
         weights: source.weights().map(|file| file.sha256.clone()),
@@ -110,7 +110,7 @@ fn lay_out(source: &Source, stem: &str, scripts: &Scripts) -> Option<(String, Sc
     if files.keys().any(|name| name.to_lowercase() == main.to_lowercase()) {
         return None;
     }
-    files.insert(main.clone(), source.text().into());
+    files.insert(main.clone(), source.bytes().into());
     let beside = weights_beside(main.as_ref()).to_string_lossy().into_owned();
     files.extend(source.weights().map(|file| (beside, file.bytes.to_vec())));
     // Weights take the same place as their script.

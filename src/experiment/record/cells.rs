@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::ByteRecord;
-use plylab_common::text::{self, choose, escape};
+use plylab_common::text::{LOST_LETTER, choose, escape};
 use plylab_engine::board::Side;
 use plylab_engine::rules::Outcome;
 
@@ -89,7 +89,7 @@ impl Cells<'_> {
         };
         for (column, name) in [("variant", &variant.name), ("top", top), ("bottom", bottom)] {
             let (cell, name) = (self.text(column), escape::line(name));
-            if cell != name.trim() && escape::from_csv_cell(&cell).trim() != name.trim() {
+            if !is_same_name(&cell, &name) && !is_same_name(escape::from_csv_cell(&cell), &name) {
                 return Err(differs(column, &name));
             }
         }
@@ -166,8 +166,15 @@ impl Cells<'_> {
 }
 
 fn decoded(cell: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(cell) {
-        Ok(text) => text.trim().into(),
-        Err(_) => text::decode(cell).unwrap_or_default().trim().to_owned().into(),
+    match String::from_utf8_lossy(cell) {
+        Cow::Borrowed(text) => text.trim().into(),
+        Cow::Owned(text) => text.trim().to_owned().into(),
     }
+}
+
+/// A name that has lost letters is known by its others. The game's number says whose it is.
+fn is_same_name(cell: &str, name: &str) -> bool {
+    let (cell, name) = (cell.trim(), name.trim());
+    let [cell_ascii, name_ascii] = [cell, name].map(|text| text.chars().filter(char::is_ascii));
+    cell == name || (cell.contains(LOST_LETTER) && cell_ascii.eq(name_ascii))
 }

@@ -115,12 +115,13 @@ impl Record {
     /// One of [`ScriptCopy::files`], unless it has been changed since it played.
     pub fn copy(&self, file: &str, sha256: &str) -> Result<Vec<u8>> {
         let (path, name) = (self.folder.join(SCRIPTS_FOLDER).join(file), self.folder.display());
-        let bytes = match is_weights(&path) {
-            true => text::read_bytes(&path, limits::WEIGHTS_BYTES)?,
-            false => text::read(&path, limits::MANIFEST_BYTES)?.into(),
-        };
-        let is_whole = Digest::of(&bytes).hex() == sha256;
-        ensure!(is_whole, "the copy of {file} in {name} is not the script that played");
+        let is_whole = |bytes: &[u8]| Digest::of(bytes).hex() == sha256;
+        let mut bytes = text::read_bytes(&path, limits::WEIGHTS_BYTES)?;
+        if !is_weights(&path) && !is_whole(&bytes) {
+            // Git or an editor may have changed only its line ends.
+            bytes = text::decode(&path, &bytes)?.text.into();
+        }
+        ensure!(is_whole(&bytes), "the copy of {file} in {name} is not the script that played");
         Ok(bytes)
     }
 }

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use csv::ByteRecord;
 use plylab_common::limits;
-use plylab_common::text;
+use plylab_common::text::{self, LostLetters};
 
 use super::cells::{Cells, Layout};
 use super::{GameRecord, Manifest, Schedule};
@@ -23,6 +23,7 @@ pub struct Games<'a> {
     layout: Option<Layout>,
     seen: Vec<bool>,
     torn: bool,
+    lost_letters: Option<LostLetters>,
 }
 
 impl<'a> Games<'a> {
@@ -38,12 +39,23 @@ impl<'a> Games<'a> {
             layout: None,
             seen,
             torn: false,
+            lost_letters: None,
         })
     }
 
     /// A column that is not ours, among the rows read so far.
     pub fn added_column(&self) -> Option<&str> {
         self.layout.as_ref()?.stranger.as_deref()
+    }
+
+    /// What the rows read so far have lost, if a spreadsheet saved them in another encoding.
+    pub fn lost_letters(&self) -> Option<&LostLetters> {
+        self.lost_letters.as_ref()
+    }
+
+    /// Refuses to let the rows read so far be written again, if that would lose letters.
+    pub fn check_rewritable(&self) -> Result<()> {
+        self.lost_letters().map_or(Ok(()), |lost| Err(lost.refuse_rewrite()))
     }
 
     /// Whether a line was passed over for being cut short.
@@ -54,10 +66,17 @@ impl<'a> Games<'a> {
     fn next_game(&mut self) -> Result<Option<GameRecord>> {
         while self.rows.advance()? {
             let line = self.rows.row.position().map_or(0, csv::Position::line);
+            // A crash may have cut the last line short in the middle of a letter.
+            let is_utf8 = str::from_utf8(self.rows.row.as_slice()).is_ok() || self.rows.is_torn();
+            if !is_utf8 && self.lost_letters.is_none() {
+                let file = self.path.display().to_string();
+                self.lost_letters = Some(LostLetters { file, line });
+            }
             match self.read_row() {
                 Ok(None) => {}
                 Ok(game) => return Ok(game),
                 Err(_) if self.rows.is_torn() => self.torn = true,
+                Err(error) if !is_utf8 => bail!("line {line}: {error:#}; save the file as UTF-8"),
                 Err(error) => return Err(error.context(format!("line {line}"))),
             }
         }
@@ -108,7 +127,7 @@ impl Rows {
             }
             opened => BufReader::new(opened?),
         };
-        // Only UTF-16 has zeros so early. It comes from a spreadsheet, so it fits in memory.
+        // Zeros are UTF-16, which is decoded whole. It comes from a spreadsheet, so it fits.
         if file.fill_buf()?.iter().take(8).any(|&byte| byte == 0) {
             return Ok(Self::new(Cursor::new(text::read(path, limits::GAME_FILE_BYTES)?))?);
         }

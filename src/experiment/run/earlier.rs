@@ -97,6 +97,9 @@ fn take_stock(stored: &Record) -> Result<(Ledger, bool)> {
     }
     let is_final =
         ledger.is_finished() && in_order && last <= ledger.last_game() && !games.was_torn();
+    if !is_final {
+        games.check_rewritable()?;
+    }
     if let Some(column) = games.added_column().filter(|_| !is_final) {
         let file = stored.folder.join(GAMES_FILE);
         bail!("the column `{column}` that was added to {} would be lost", file.display());

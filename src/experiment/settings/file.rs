@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use plylab_common::limits;
-use plylab_common::text::{self, parse_switch, parse_whole};
+use plylab_common::text::{self, Decoded, LOST_LETTER, parse_switch, parse_whole};
 use plylab_engine::rules::RuleOptions;
 use plylab_play::{Keys, PlayerSpec};
 
 use super::document::{self, Item};
-use super::{Axis, Settings, parse_elo, parse_games};
+use super::{Axis, Place, Settings, parse_elo, parse_games};
 use crate::OpeningSource;
 use crate::record::SprtBounds;
 
@@ -36,7 +36,17 @@ impl Settings {
             "{name} is a script, not an experiment; try: {}",
             text::shell::join(["plylab", "match", &name.to_string(), "example"])
         );
-        Self::parse(path, &text::read(path, limits::EXPERIMENT_BYTES)?)
+        let Decoded { text, lost_letters } = text::read_lossy(path, limits::EXPERIMENT_BYTES)?;
+        let settings = Self::parse(path, &text).map_err(|error| {
+            let line = Place::line_of(&error).and_then(|line| text.lines().nth(line - 1));
+            match line.filter(|line| line.contains(LOST_LETTER)) {
+                Some(_) => anyhow!(
+                    "{error:#}\nThat line has letters that were lost; save the file as UTF-8."
+                ),
+                None => error,
+            }
+        })?;
+        Ok(Self { lost_letters, ..settings })
     }
 
     pub fn parse(path: &Path, text: &str) -> Result<Self> {

@@ -19,7 +19,7 @@ pub use document::Place;
 pub use globs::{expand as expand_glob, expand_folders};
 pub use libraries::drop_libraries;
 use plylab_common::limits;
-use plylab_common::text::parse_whole;
+use plylab_common::text::{LostLetters, parse_whole};
 use plylab_engine::rules::RuleOptions;
 use plylab_play::{HumanInterface, Keys, PlayerSpec, Venue, Who};
 use plylab_script::{Backend, Script};
@@ -37,6 +37,8 @@ pub struct Settings {
     pub title: String,
     /// The experiment file, if there is one.
     pub file: Option<PathBuf>,
+    /// What that file has lost by not being UTF-8.
+    pub lost_letters: Option<LostLetters>,
     pub rules: RuleOptions,
     /// A position to stand in for the usual start.
     pub fen: Option<String>,
@@ -85,6 +87,7 @@ impl Settings {
         Self {
             title: title.into(),
             file: None,
+            lost_letters: None,
             rules: RuleOptions::default(),
             fen: None,
             games: USUAL_GAMES,

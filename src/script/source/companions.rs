@@ -47,7 +47,7 @@ impl Source {
     /// The imported files and their weights, whose names do not follow the main file's.
     pub fn imports(&self) -> impl Iterator<Item = Companion<'_>> {
         self.files[1..].iter().flat_map(|file| {
-            let text = Companion { name: file.name.clone(), bytes: file.contents.text.as_bytes() };
+            let text = Companion { name: file.name.clone(), bytes: file.bytes() };
             let weights = file.weights.as_ref();
             let weights =
                 weights.map(|it| Companion { name: file.weights_name(), bytes: &it.bytes });
@@ -93,10 +93,10 @@ impl Source {
             return Ok(known);
         }
         let path = folder.join(&name);
-        let text = check_within(folder, &path)
-            .and_then(|()| Ok(text::read(&path, limits::SCRIPT_BYTES)?))
+        let file = check_within(folder, &path)
+            .and_then(|()| Ok(File::read(&name, &path)?))
             .inspect_err(|_| self.missing.push(path.clone()))?;
-        self.files.push(File::new(&name, &path.to_string_lossy(), &text));
+        self.files.push(file);
         Ok(self.files.len() - 1)
     }
 

@@ -3,6 +3,7 @@
 //! Rhai's positions name no file, so the files' lines are numbered as if they followed one another.
 
 mod companions;
+mod lost_letters;
 mod offsets;
 
 use std::ops::Range;
@@ -10,10 +11,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use companions::ImportError;
+use lost_letters::Undecoded;
 pub use offsets::Offsets;
 use offsets::word_length;
 use plylab_common::limits;
-use plylab_common::text::{self, Diagnostic, TextFile, grouped};
+use plylab_common::text::{self, Decoded, Diagnostic, TextFile, grouped};
 use plylab_java::Port;
 use rhai::Position;
 
@@ -35,6 +37,8 @@ struct File {
     /// Its path from the main file's folder, with `/` between the parts.
     name: String,
     contents: TextFile,
+    /// Only for a file that is not UTF-8.
+    undecoded: Option<Undecoded>,
     /// What Rhai reads in place of a Java file, once it has been translated.
     port: Option<Arc<Port>>,
     lines: usize,
@@ -46,7 +50,15 @@ impl File {
     fn new(name: &str, label: &str, text: &str) -> Self {
         let contents = TextFile { label: label.into(), text: text.replace("\r\n", "\n").into() };
         let lines = 1 + text.matches('\n').count();
-        Self { name: name.into(), contents, port: None, lines, weights: None }
+        Self { name: name.into(), contents, undecoded: None, port: None, lines, weights: None }
+    }
+
+    fn read(name: &str, path: &Path) -> anyhow::Result<Self> {
+        let bytes = text::read_bytes(path, limits::SCRIPT_BYTES)?;
+        let Decoded { text, lost_letters } = text::decode(path, &bytes)?;
+        let undecoded =
+            lost_letters.map(|lost_letters| Undecoded { lost_letters, bytes: Some(bytes.into()) });
+        Ok(Self { undecoded, ..Self::new(name, &path.to_string_lossy(), &text) })
     }
 
     fn rhai(&self) -> &str {
@@ -84,9 +96,9 @@ impl Source {
 
     /// Reads the main file. Its companions are read when the script is loaded.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let text = text::read(path, limits::SCRIPT_BYTES);
-        let text = text.map_err(|error| Diagnostic::error(error.to_string()))?;
-        Ok(Self::at(path, &text))
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let main = File::read(&name, path).map_err(|error| Diagnostic::error(error.to_string()))?;
+        Ok(Self { files: vec![main], ..Self::at(path, "") })
     }
 
     /// `text` as if it were the file at `path`, so that it may import those around it.
@@ -100,9 +112,12 @@ impl Source {
     /// The same script with another text for its main file. No companion is read again.
     pub fn with_text(&self, text: &str) -> Self {
         let mut edited = self.clone();
-        let File { name, weights, .. } = &self.files[Self::MAIN];
+        let File { name, weights, undecoded, .. } = &self.files[Self::MAIN];
+        let undecoded = undecoded
+            .clone()
+            .map(|file| Undecoded { bytes: file.bytes.filter(|_| text == self.text()), ..file });
         edited.files[Self::MAIN] =
-            File { weights: weights.clone(), ..File::new(name, self.label(), text) };
+            File { weights: weights.clone(), undecoded, ..File::new(name, self.label(), text) };
         edited
     }
 
@@ -116,6 +131,11 @@ impl Source {
 
     pub fn text(&self) -> &str {
         &self.file().text
+    }
+
+    /// What a copy of the main file holds.
+    pub fn bytes(&self) -> &[u8] {
+        self.files[Self::MAIN].bytes()
     }
 
     pub fn is_java(&self) -> bool {

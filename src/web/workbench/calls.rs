@@ -103,6 +103,7 @@ impl Call {
                 json!(workspace.save(&name, &text, base.as_deref())?)
             }
             Self::Create { name, text, original } => {
+                original.iter().try_for_each(|original| workspace.check_rewritable(original))?;
                 let weights = original
                     .map(|original| workspace.weights_of(&original, shared.host.library))
                     .transpose()?;

@@ -28,6 +28,17 @@ pub fn heuristic_of(entrant: &Entrant) -> Result<&Heuristic> {
 }
 
 pub fn check(shared: &Shared, lab: &Lab<'_>, file: &Edited, choices: Choices) -> Result<Value> {
+    let mut found = check_text(shared, lab, file, choices)?;
+    // The editor's text no longer shows that the file was in another encoding.
+    if let Some(lost) = shared.workspace.lost_letters(&file.name).filter(|_| file.text.is_some())
+        && let Some(problems) = found["problems"].as_array_mut()
+    {
+        problems.push(placed(&Diagnostic::warning(lost.warning()), file));
+    }
+    Ok(found)
+}
+
+fn check_text(shared: &Shared, lab: &Lab<'_>, file: &Edited, choices: Choices) -> Result<Value> {
     if let (Some(Language::Toml), Some(text)) = (Language::of(file.name.as_ref()), &file.text) {
         shared.workspace.locate(&file.name)?;
         let mistake = experiment_mistake(file.name.as_ref(), text);
