@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use plylab_common::limits;
-use plylab_common::text::{self, grouped, shorten};
+use plylab_common::text::{self, grouped};
 use plylab_script as script;
 
 use super::{Keys, PlayerSpec, Who};
 
-const NAME_WIDTH: usize = 24;
 /// What archives and course sites add, in lower case.
 const LITTER: [&str; 7] =
     ["__macosx", "thumbs.db", "desktop.ini", "index.html", "readme", "readme.md", "readme.txt"];
@@ -180,8 +179,7 @@ fn names(paths: &[&Path]) -> Vec<String> {
         .iter()
         .zip(&stems)
         .map(|(path, stem)| if is_shared(stem) { file_name(path) } else { stem.clone() });
-    let names = shorten(&without_common_ends(&whole.collect::<Vec<_>>()), NAME_WIDTH);
-    names.into_iter().map(|name| name.chars().take(limits::NAME_CHARS).collect()).collect()
+    without_common_ends(&whole.collect::<Vec<_>>())
 }
 
 /// The names without the words that all of them start or end with.
@@ -221,6 +219,8 @@ mod tests {
             ["entry_07", "entry_11"]
         );
         assert_eq!(named(&["ann.java", "ann.rhai", "bo.zip"]), ["ann.java", "ann.rhai", "bo"]);
+        let long = "Featherstonehaugh_Wilhelmina Alexandrina_20260117";
+        assert_eq!(named(&[&format!("{long}.java"), "bo.java"]), [long, "bo"]);
         assert_eq!(named(&["only_one.rhai"]), ["only_one"]);
     }
 }
