@@ -1,41 +1,64 @@
-//! The commands to run after a lost match.
+//! The commands to run after a match, for the user's own script.
 
-use plylab_common::text::shell;
+use plylab_common::text::{counted, shell};
 use plylab_experiment::record::PlayerRecord;
 
-use super::summary::Summary;
+use super::summary::{Summary, VariantSummary};
+
+/// The shipped heuristics beside which `champion` is no new challenge.
+const STRONG: [&str; 2] = ["champion", "master"];
 
 impl Summary {
-    /// For the first of the user's scripts that lost a pairing, or else any script that did.
+    /// For the first of the user's scripts that lost a pairing, or else for the first of them.
+    /// Where the user has none, a shipped heuristic that lost to another stands in.
     pub fn next_steps(&self) -> Vec<String> {
         let ([variant], None, None) = (&self.variants[..], &self.manifest.job, &self.analysis)
         else {
             return Vec::new();
         };
         let played = &self.manifest.variants[variant.index];
-        let has_lost = |place: usize| {
-            let mut pairings =
-                (0..played.players.len()).filter_map(|other| variant.between(place, other));
-            pairings.any(|results| results.losses > results.wins + results.faults[0].games())
-        };
-        let losers = played
-            .players
-            .iter()
-            .enumerate()
-            .filter(|&(place, each)| each.script.is_some() && has_lost(place));
-        // A file's name has an ending or a folder.
-        let is_shipped = |player: &PlayerRecord| !player.who.contains(['.', '/', '\\']);
-        let Some((place, player)) = losers.min_by_key(|(_, player)| is_shipped(player)) else {
-            return Vec::new();
-        };
-        let folder = self.folder.to_string_lossy();
-        let analyse = shell::join(["plylab", "analyse", &folder, "--player", &player.name]);
+        let Some(place) = subject(variant, &played.players) else { return Vec::new() };
+        let (player @ PlayerRecord { name, .. }, mut steps) = (&played.players[place], Vec::new());
         let script = [player.who.clone(), player.settings().replace(", ", ",")].join(",");
-        let advise =
-            ["plylab".into(), "advise".into(), script].into_iter().chain(played.rules.flags());
-        vec![
-            format!("To see why {} lost: {analyse}", self.label(place)),
-            format!("To see what to add: {}", shell::join(advise)),
-        ]
+        let with_rules = |words: &[&str]| {
+            shell::join(words.iter().map(|&word| word.to_owned()).chain(played.rules.flags()))
+        };
+        let own = variant.standings.iter().find(|standing| standing.player == place);
+        let losses = own.map_or(0, |own| own.results.losses - own.results.faults[0].games());
+        if losses > 0 {
+            let folder = self.folder.to_string_lossy();
+            let analyse = shell::join(["plylab", "analyse", &folder, "--player", name]);
+            steps.push(format!("To see why {name} lost {}: {analyse}", counted(losses, "game")));
+        }
+        steps.push(format!("To see what to add: {}", with_rules(&["plylab", "advise", &script])));
+        let met_the_best = played.players.iter().any(|each| STRONG.contains(&each.who.as_str()));
+        if !has_lost(variant, place) && !met_the_best && played.players.len() == 2 {
+            let search = ["depth", "nodes", "time"].into_iter();
+            let limits = search.filter_map(|key| Some(format!(",{key}={}", player.keys.get(key)?)));
+            let champion = "champion".to_owned() + &*limits.collect::<String>();
+            let command = with_rules(&["plylab", "match", &script, &champion]);
+            steps.push(format!("To try it against champion: {command}"));
+        }
+        steps
     }
+}
+
+/// The player that the next steps are about.
+fn subject(variant: &VariantSummary, players: &[PlayerRecord]) -> Option<usize> {
+    // A file or a bot has an ending, a folder or a scheme; what comes with plylab is one word.
+    let is_users = |player: &PlayerRecord| player.who.contains(['.', '/', '\\', ':']);
+    let scripts = || (0..players.len()).filter(|&place| players[place].script.is_some());
+    let lost = |&place: &usize| has_lost(variant, place);
+    if !players.iter().any(is_users) {
+        return scripts().find(lost);
+    }
+    let own = || scripts().filter(|&place| is_users(&players[place]));
+    own().find(lost).or_else(|| own().next())
+}
+
+/// Whether it lost a pairing on the board, its forfeits apart.
+fn has_lost(variant: &VariantSummary, player: usize) -> bool {
+    let mut pairings =
+        (0..variant.standings.len()).filter_map(|other| variant.between(player, other));
+    pairings.any(|results| results.losses > results.wins + results.faults[0].games())
 }
