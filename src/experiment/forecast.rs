@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use plylab_common::clock::Moment;
 use plylab_common::text::roughly;
 use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::{Interrupt, Limits};
@@ -24,7 +25,10 @@ const SLOW_RATIO: f64 = 20.0;
 const SLOW_SECONDS: f64 = 5.0;
 
 pub struct Forecast {
+    /// Unknown if a bot plays, since only its games show how quick it is.
     pub outlook: Outlook,
+    /// If a bot plays: how long the games take if every bot uses all its time.
+    pub with_slowest_bots: Option<Duration>,
     /// By player: whether its games should wait until the others are played.
     pub slow: Vec<bool>,
     pub warnings: Vec<String>,
@@ -55,6 +59,7 @@ impl Forecast {
         let threads = f64::from(games.clamp(1, rayon::current_num_threads() as u32));
         let mut forecast = Self {
             outlook: Outlook::Unknown,
+            with_slowest_bots: None,
             slow: vec![false; entrants.len()],
             warnings: Vec::new(),
         };
@@ -75,9 +80,41 @@ impl Forecast {
         let alone = entrants.iter().zip(&spent).filter(|(entrant, _)| entrant.is_exclusive());
         let total =
             alone.fold(spent.iter().sum::<f64>() / threads, |most, (_, &own)| most.max(own));
-        let has_person = entrants.iter().any(|entrant| entrant.spec().who == Who::Human);
-        let outlook = if has_person { Outlook::Watched } else { Outlook::Takes(seconds(total)) };
-        Self { outlook, ..forecast }
+        let is_playing = |test: fn(&Who) -> bool| entrants.iter().any(|it| test(&it.spec().who));
+        if is_playing(|who| *who == Who::Human) {
+            forecast.outlook = Outlook::Watched;
+        } else if is_playing(Who::is_remote) {
+            forecast.with_slowest_bots = Some(seconds(total));
+        } else {
+            forecast.outlook = Outlook::Takes(seconds(total));
+        }
+        forecast
+    }
+}
+
+/// Estimates the time left from the games played so far, where nothing else can tell.
+pub struct Stopwatch {
+    started: Moment,
+    played: u64,
+    /// How many games to wait for.
+    enough: u64,
+    games: u64,
+}
+
+impl Stopwatch {
+    /// `round` is the number of games in which every pairing plays one opening.
+    pub fn start(games: u64, round: u64, threads: usize) -> Self {
+        // Until each thread has finished a couple of games, most of the work is in unfinished ones.
+        let enough = round.max(2 * threads as u64).max(4);
+        Self { started: Moment::now(), played: 0, enough, games }
+    }
+
+    /// Counts a game. Once in a run, it gives the games left and the time that they should take.
+    pub fn count_game(&mut self) -> Option<(u64, Duration)> {
+        self.played += 1;
+        let left = self.games.saturating_sub(self.played);
+        let each = self.started.elapsed().as_secs_f64() / self.played as f64;
+        (self.played == self.enough).then(|| (left, seconds(each * left as f64)))
     }
 }
 
@@ -119,8 +156,9 @@ fn pace(entrant: &Entrant, opening: &Playout, interrupt: &Interrupt) -> Pace {
         Some(searcher) => {
             search_time(searcher, opening, interrupt).min(allowed.unwrap_or(f64::MAX))
         }
-        // A bot is taken to use all the time that it is given.
-        None => allowed.or(clock).unwrap_or(0.0),
+        // The most that a bot can take.
+        None if entrant.spec().who.is_remote() => allowed.or(clock).unwrap_or(0.0),
+        None => 0.0,
     };
     let forfeit = clock.filter(|&clock| per_move > clock);
     Pace { per_move, per_game: forfeit.unwrap_or(per_move * moves_each(opening.rules())) }

@@ -10,7 +10,7 @@ use plylab_play::{FinishedGame, Venue};
 
 use super::Run;
 use crate::folder::Journal;
-use crate::forecast::Forecast;
+use crate::forecast::{Forecast, Stopwatch};
 use crate::ledger::Ledger;
 use crate::record::{Cost, Fixture, GameRecord};
 use crate::{Event, Outlook, RunObserver, locked};
@@ -33,7 +33,13 @@ impl Run<'_> {
         let to_play = || plan.fixtures().filter(|fixture| !found.has(fixture.game));
         let forecast = runner.install(|| Forecast::new(plan, to_play(), runner.interrupt()));
         forecast.warnings.iter().for_each(|warning| listener.warn(warning));
-        self.announce(left, if observer.is_some() { Outlook::Watched } else { forecast.outlook });
+        let mut stopwatch = None;
+        if observer.is_some() {
+            listener.hear(Event::Began { games: left, outlook: Outlook::Watched });
+        } else {
+            self.announce(left, &forecast);
+            stopwatch = forecast.with_slowest_bots.map(|_| Mutex::new(self.stopwatch(left)));
+        }
         // A slow player's games go last, so that they hold up no others.
         let is_slow =
             |fixture: &Fixture| fixture.players.iter().any(|&player| forecast.slow[player]);
@@ -41,9 +47,11 @@ impl Run<'_> {
         let games = fixtures.map(|fixture| (fixture, plan.duel(&fixture)));
         let ledger = Mutex::new(ledger);
         let sink = |fixture: Fixture, game: FinishedGame| {
-            journal.add(&record_of(fixture, &game))?;
+            let record = record_of(fixture, &game);
+            journal.add(&record)?;
             let names = plan.duel(&fixture).entrants.map(|entrant| entrant.name());
             listener.hear(Event::Played { names, game: &game });
+            stopwatch.iter().for_each(|stopwatch| self.time_game(&mut locked(stopwatch)));
             let mut ledger = locked(&ledger);
             ledger.enter(fixture.game, game.outcome);
             Ok(if ledger.is_finished() {
@@ -68,14 +76,38 @@ impl Run<'_> {
         Ok(locked(&ledger).clone())
     }
 
-    fn announce(&self, games: u64, outlook: Outlook) {
-        if let Outlook::Takes(time) = outlook
-            && (time > WORTH_TELLING || self.plan.loader.venue == Venue::Referee)
-        {
-            let (games, time) = (counted(games, "game"), roughly(time));
-            self.listener.note(&format!("Playing {games}, which may take about {time}."));
+    fn announce(&self, games: u64, forecast: &Forecast) {
+        let is_competition = self.plan.loader.venue == Venue::Referee;
+        // A sequential test stops as soon as it can.
+        let most = if self.plan.manifest.sprt.is_some() { "up to " } else { "" };
+        let playing = format!("Playing {most}{}", counted(games, "game"));
+        let note = match (forecast.outlook, forecast.with_slowest_bots) {
+            (Outlook::Takes(time), _) if time > WORTH_TELLING || is_competition => {
+                Some(format!("{playing}, which may take about {}.", roughly(time)))
+            }
+            (_, Some(time)) if is_competition => Some(format!(
+                "{playing}, which may take about {} if the bots use all their time.",
+                roughly(time)
+            )),
+            (_, Some(time)) if time > WORTH_TELLING => {
+                Some(format!("{playing}. The first few will show how long they take."))
+            }
+            _ => None,
+        };
+        note.iter().for_each(|note| self.listener.note(note));
+        self.listener.hear(Event::Began { games, outlook: forecast.outlook });
+    }
+
+    fn stopwatch(&self, games: u64) -> Stopwatch {
+        let round = self.plan.fixtures().take_while(|fixture| fixture.opening == 0).count();
+        Stopwatch::start(games, round as u64, self.runner.install(rayon::current_num_threads))
+    }
+
+    fn time_game(&self, stopwatch: &mut Stopwatch) {
+        if let Some((games, time)) = stopwatch.count_game().filter(|it| it.1 > WORTH_TELLING) {
+            let (games, time) = (counted(games, "more game"), roughly(time));
+            self.listener.note(&format!("At this pace, {games} will take about {time}."));
         }
-        self.listener.hear(Event::Began { games, outlook });
     }
 }
 
