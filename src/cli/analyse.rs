@@ -29,7 +29,7 @@ pub struct Args {
     /// A script or a shipped heuristic, with any keys [default: the strongest shipped one]
     #[arg(long, value_name = "PLAYER")]
     judge: Option<String>,
-    /// How many games, losses first [default: as many as take about 20 s]
+    /// How many games, sampled from every kind of result [default: as many as take about 20 s]
     #[arg(long, value_name = "N", value_parser = |n: &str| parse_whole("games", n, 1..=limits::GAMES))]
     games: Option<u64>,
     /// Every game

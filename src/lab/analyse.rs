@@ -1,6 +1,6 @@
 //! Judging the moves of stored games.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,7 +9,7 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::Rules;
 use plylab_experiment::{Folder, Outlook, Outputs};
 use plylab_learning::analysis::{
-    Amount, Analysis, Author, Contents, Game, Judge, Offer, Store, review, select,
+    Amount, Analysis, Author, Contents, Game, Judge, Offer, SideResult, Store, review, select,
 };
 use plylab_play::PlayerSpec;
 use plylab_report::{self as report, Answer};
@@ -48,7 +48,8 @@ impl Lab<'_> {
     /// The conditions' keys are the judge's.
     pub fn analyse(&self, request: &Analyse, conditions: &Conditions) -> Result<Analysed> {
         let archive = Archive::open(&request.from, conditions, self.listener)?;
-        let census = self.census(&archive, request.player.as_deref())?;
+        let player = request.player.as_deref().map(|given| stored_name(given, &archive));
+        let census = self.census(&archive, player)?;
         let choice = JudgeChoice {
             given: request.judge.as_ref(),
             strongest: census.strongest(),
@@ -69,6 +70,7 @@ impl Lab<'_> {
             key,
             pdn: archive.record().is_none().then(|| request.from.clone()),
             offered,
+            results: census.results.clone(),
             chosen: chosen.iter().flat_map(sides).collect(),
         };
         let folder = self.claim_for(&archive, &request.out)?;
@@ -203,6 +205,17 @@ impl Lab<'_> {
     }
 }
 
+/// A stored class may have names that were cut short with a `…`, which nobody should have to type.
+fn stored_name<'a>(given: &'a str, archive: &'a Archive) -> &'a str {
+    let names = archive.record().map(|record| record.manifest.names()).unwrap_or_default();
+    let was_cut_from_it =
+        |name: &&str| name.strip_suffix('…').is_some_and(|start| given.starts_with(start));
+    match names.iter().copied().filter(was_cut_from_it).collect::<Vec<_>>()[..] {
+        [only] if !names.contains(&given) => only,
+        _ => given,
+    }
+}
+
 /// What must be known of all the games before any is chosen.
 #[derive(Default)]
 struct Census {
@@ -210,6 +223,8 @@ struct Census {
     offers: Vec<(Offer, u32)>,
     /// By name: its place, and the nodes and the moves of its searches.
     players: HashMap<String, (usize, u64, u64)>,
+    /// By name, how the games on offer ended for each player that is judged.
+    results: BTreeMap<String, BTreeMap<SideResult, u64>>,
     /// Those of the first game.
     rules: Rules,
     has_faults: bool,
@@ -225,7 +240,7 @@ impl Census {
                 (*nodes, *moves) = (*nodes + script.nodes, *moves + script.moves)
             });
             if wanted.is_none_or(|wanted| wanted == name) {
-                offer.sides.push((side, *place, game.score_of(side)));
+                offer.sides.push((side, (*place, game.result_of(side))));
                 offer.cost +=
                     script.map_or(0.0, |script| Author::cost(script.nodes, script.is_compiled));
             }
@@ -234,6 +249,10 @@ impl Census {
         if chosen > 0 && !offer.sides.is_empty() {
             self.rules = if self.offers.is_empty() { game.rules } else { self.rules };
             let moves = chosen.div_ceil(2) * offer.sides.len() as u32;
+            for &(side, (_, result)) in &offer.sides {
+                let results = self.results.entry(game.players[side.index()].clone()).or_default();
+                *results.entry(result).or_default() += 1;
+            }
             self.offers.push((offer, moves));
         }
     }

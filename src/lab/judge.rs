@@ -12,6 +12,9 @@ use plylab_script::Number;
 
 use super::{Conditions, Lab};
 
+/// Raised when a review is made in a new way, so that stored ones are made again.
+const METHOD: u32 = 2;
+
 pub struct JudgeChoice<'a> {
     pub given: Option<&'a PlayerSpec>,
     /// The nodes a move of the strongest player to be judged.
@@ -44,7 +47,7 @@ impl JudgeChoice<'_> {
         let judge = self.load(&self.spec(rules)?, *rules, lab)?;
         let script = judge.script().context("the judge must be a script or a shipped heuristic")?;
         let (version, keys) = (env!("CARGO_PKG_VERSION"), judge.config().stated.words().join(" "));
-        Ok(Digest::of(&format!("{version} {keys} {}", script.source().digest())).number())
+        Ok(Digest::of(&format!("{version} {METHOD} {keys} {}", script.source().digest())).number())
     }
 
     fn load(&self, spec: &PlayerSpec, rules: Rules, lab: &Lab<'_>) -> Result<Entrant> {

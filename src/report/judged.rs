@@ -1,20 +1,23 @@
 //! An analysis as `analysis.csv`, as JSON, and as the marks in `games.pdn`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
 use plylab_common::text::escape;
 use plylab_experiment::Outputs;
 use plylab_experiment::record::ANALYSIS_FILE;
-use plylab_learning::analysis::{Analysis, JudgedMove, Review, Telling};
+use plylab_learning::analysis::{
+    Analysis, Coverage, Findings, JudgedMove, MoveCounts, Review, Telling,
+};
 use serde_json::{Value, json};
 
 use super::answer::repeating_command;
 use crate::format::hundredths;
 
-const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 15] = [
     "game", "ply", "player", "fen", "move", "best", "before", "after", "exact", "mark", "cause",
-    "stage", "value", "decided",
+    "stage", "value", "decided", "depths",
 ];
 
 pub fn write_csv(outputs: Outputs<'_>, analysis: &Analysis) -> Result<()> {
@@ -24,7 +27,8 @@ pub fn write_csv(outputs: Outputs<'_>, analysis: &Analysis) -> Result<()> {
     for reviews in analysis.by_game() {
         let (game, playout) = (&reviews[0].game, reviews[0].game.playout()?);
         for (review, judged) in in_order(reviews) {
-            let JudgedMove { ply, stage, best, before, after, exact, value, cause } = judged;
+            let JudgedMove { ply, stage, best, before, after, exact, value, cause, .. } = judged;
+            let depths: Vec<_> = judged.depths_tried().iter().map(u32::to_string).collect();
             let (place, player) = (*ply as usize - 1, escape::line(review.player()));
             let (fen, made) =
                 (game.rules.fen(&playout.positions()[place]), &playout.moves()[place]);
@@ -38,6 +42,7 @@ pub fn write_csv(outputs: Outputs<'_>, analysis: &Analysis) -> Result<()> {
                     best,
                 ),
                 (before, after, exact, judged.mark(), cause, stage, value, review.turn_at(*ply)),
+                depths.join(" "),
             ))?;
         }
     }
@@ -75,9 +80,10 @@ pub fn json(analysis: &Analysis, folder: &Path) -> Value {
         let Telling { review, point, judged } = each;
         json!({
             "game": review.game.number, "ply": point.ply, "player": review.player(),
-            "fen": review.game.fen_at(point.ply - 1), "move": each.made(), "best": judged.best,
+            "fen": each.fen(), "move": each.made(), "best": judged.best,
             "before": judged.before, "after": judged.after, "decided": point.turn, "cause": judged.cause,
             "term": each.term_to_blame().map(|(term, _)| term), "outlooks": point.outlooks,
+            "deeper": judged.deeper,
             "command": repeating_command(&each, analysis, folder),
         })
     };
@@ -86,7 +92,36 @@ pub fn json(analysis: &Analysis, folder: &Path) -> Value {
         "judge": analysis.contents.judge,
         "games": analysis.by_game().count(),
         "offered": analysis.contents.offered,
-        "players": analysis.tallies(),
+        "players": analysis.findings().iter().map(player_json).collect::<Value>(),
         "positions": analysis.telling().into_iter().map(position).collect::<Value>(),
+    })
+}
+
+fn player_json(findings: &Findings<'_>) -> Value {
+    let mut json = counts_json(&findings.counts);
+    json["player"] = findings.player.into();
+    json["games"] = findings.games.into();
+    json["offered"] = findings.offered.into();
+    json["estimated"] = (findings.coverage == Coverage::Estimated).into();
+    json["sampled"] = counts_json(&findings.sampled);
+    json
+}
+
+fn counts_json(counts: &MoveCounts) -> Value {
+    fn whole(count: f64) -> u64 {
+        count.round() as u64
+    }
+    fn by_kind(counts: &BTreeMap<impl ToString, f64>) -> Value {
+        counts.iter().map(|(kind, &count)| (kind.to_string(), whole(count))).collect()
+    }
+    json!({
+        "moves": whole(counts.moves),
+        "marks": by_kind(&counts.marks),
+        "mistakes": whole(counts.mistakes),
+        "moves_by_stage": by_kind(&counts.moves_by_stage),
+        "mistakes_by_stage": by_kind(&counts.mistakes_by_stage),
+        "mistakes_by_cause": by_kind(&counts.mistakes_by_cause),
+        "won_endings": whole(counts.won_endings),
+        "won_endings_let_go": whole(counts.won_endings_let_go),
     })
 }

@@ -1,6 +1,7 @@
 //! From a run's record to its tables, charts, PDN and page.
 
 mod answer;
+mod causes;
 pub mod chart;
 mod format;
 mod judged;

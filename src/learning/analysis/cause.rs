@@ -1,19 +1,20 @@
 //! The script that made a move, asked what it saw.
 
 use anyhow::Result;
+use plylab_common::limits;
 use plylab_engine::rules::{Move, Playout};
 use plylab_engine::search::{Failure, Interrupt, Limits, SearchRequest, SearchResult};
 use plylab_play::Searcher;
 use plylab_script::Backend;
 
 use super::judge::{Judging, search};
-use super::{JudgedMove, Outlook};
+use super::record::{Cause, DeeperSearch, JudgedMove, Outlook};
 
-/// The plies further that a script looks, to tell its horizon from its judgement.
+/// The most plies further that a script looks, to tell its horizon from its judgement.
 const DEEPER: u32 = 4;
-/// About how much those plies multiply a search.
-const DEEPER_GROWTH: u64 = 30;
-/// The most nodes for that look. Beyond them it goes as deep as it can.
+/// About how much each of those plies multiplies a search.
+const GROWTH: u64 = 3;
+/// After the first of those plies, no search is begun that would take more nodes than this.
 const MOST_NODES: u64 = 2_000_000;
 /// About how many compiled nodes an interpreted one costs.
 const INTERPRETED_COST: u64 = 200;
@@ -37,7 +38,7 @@ impl Author {
 
     /// About how many compiled nodes it takes to question a player who searched these.
     pub fn cost(nodes: u64, is_compiled: bool) -> f64 {
-        4.0 * nodes as f64 * if is_compiled { 1.0 } else { INTERPRETED_COST as f64 }
+        5.0 * nodes as f64 * if is_compiled { 1.0 } else { INTERPRETED_COST as f64 }
     }
 
     /// Its own search, of one move or of all. `None` if the script fails, as it may in a position
@@ -56,36 +57,65 @@ impl Author {
         }
     }
 
-    /// The depth at which it prefers a move that saves at least half of what `made` threw away.
-    pub(super) fn avoids_at(
+    /// Gives a poor move its cause, unless the script cannot search any deeper there.
+    pub(super) fn find_cause(
         &self,
         (playout, made): (&Playout, &Move),
-        judged: &JudgedMove,
+        judged: &mut JudgedMove,
         judging: &mut Judging<'_>,
         interrupt: &Interrupt,
-    ) -> Result<Option<u32>> {
-        let Some(usual) = self.think(playout, None, interrupt)? else { return Ok(None) };
-        let deeper = self.deeper_than(&usual);
-        let think = |only| deeper.think(playout, only, interrupt);
-        let (Some(best), Some(played)) = (think(None)?, think(Some(made))?) else {
-            return Ok(None);
+    ) -> Result<()> {
+        let searches = self.search_deeper(playout, made, interrupt)?;
+        let Some((_, deepest_choice)) = searches.last() else { return Ok(()) };
+        let half_saved = judged.before.midpoint(judged.after);
+        judged.cause = Some(match deepest_choice {
+            Some(other) if judging.rate(playout, other)? >= half_saved => Cause::Horizon,
+            _ if searches.iter().all(|(_, other)| other.is_none()) => Cause::Judgement,
+            _ => Cause::Unsettled,
+        });
+        let record = |(depth, other): (u32, Option<Move>)| DeeperSearch {
+            depth,
+            prefers: other.map(|other| playout.rules().move_text(&other)),
         };
-        // A move that only ties with the mistake is avoided by chance.
-        let avoids = best.line[0] != *made
-            && best.score > played.score
-            && judging.rate(playout, &best.line[0])? >= judged.before.midpoint(judged.after);
-        Ok(avoids.then_some(best.depth))
+        judged.deeper = searches.into_iter().map(record).collect();
+        Ok(())
     }
 
-    fn deeper_than(&self, usual: &SearchResult) -> Self {
+    /// Each depth that it finishes beyond its own, with any move that it rates above `made`.
+    fn search_deeper(
+        &self,
+        playout: &Playout,
+        made: &Move,
+        interrupt: &Interrupt,
+    ) -> Result<Vec<(u32, Option<Move>)>> {
+        let mut searches = Vec::new();
+        let Some(usual) = self.think(playout, None, interrupt)? else { return Ok(searches) };
         let is_compiled = self.searcher.heuristic.backend() == Backend::Compiled;
         let most = if is_compiled { MOST_NODES } else { MOST_NODES / INTERPRETED_COST };
-        let is_dear = usual.nodes * DEEPER_GROWTH > most;
+        let most = most.max(2 * GROWTH * usual.nodes);
+        // A limit on nodes makes a search selective, so only a player that had one is given one.
+        let nodes = self.searcher.settings.limits.nodes.map(|_| most);
         let mut deeper = self.clone();
-        let limits = &mut deeper.searcher.settings.limits;
-        let nodes = (is_dear || limits.nodes.is_some()).then_some(most.max(4 * usual.nodes));
-        *limits = Limits { depth: Some(usual.depth + DEEPER), nodes, time: None };
-        deeper
+        for depth in usual.depth + 1..=limits::DEPTH.min(usual.depth + DEEPER) {
+            deeper.searcher.settings.limits = Limits { depth: Some(depth), nodes, time: None };
+            let is_finished = |found: &SearchResult| {
+                nodes.is_none() || found.depth >= depth || found.score.win_in().is_some()
+            };
+            let think =
+                |only| anyhow::Ok(deeper.think(playout, only, interrupt)?.filter(is_finished));
+            let Some(mut best) = think(None)? else { break };
+            let choice = best.line.swap_remove(0);
+            // Among moves of equal value the choice is by chance, so a tie keeps the move.
+            let keeps_move = choice == *made || {
+                let Some(played) = think(Some(made))? else { break };
+                played.score == best.score
+            };
+            searches.push((depth, (!keeps_move).then_some(choice)));
+            if GROWTH * best.nodes > most {
+                break;
+            }
+        }
+        Ok(searches)
     }
 
     /// Where it expects a move to lead, and its terms there.

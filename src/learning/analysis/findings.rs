@@ -1,71 +1,143 @@
 //! What the reviews of many games add up to.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use plylab_common::limits;
-use serde::Serialize;
 
+use super::record::{Cause, JudgedMove, Mark, Outlook, Review, SideResult, Stage, TurningPoint};
 use super::review::HOPELESS;
-use super::{Analysis, Cause, JudgedMove, Mark, Outlook, Review, Stage, TurningPoint};
+use super::store::Analysis;
 
 /// The positions that an analysis holds up as examples.
 const TELLING: usize = 5;
 
-/// One player's moves. A mistake here is a mistake or a blunder.
-#[derive(Debug, Default, Serialize)]
-pub struct Tally<'a> {
-    pub player: &'a str,
-    pub games: u64,
-    pub moves: u64,
-    pub marks: BTreeMap<Mark, u64>,
-    pub mistakes: u64,
-    pub moves_by_stage: BTreeMap<Stage, u64>,
-    pub mistakes_by_stage: BTreeMap<Stage, u64>,
-    pub mistakes_by_cause: BTreeMap<Cause, u64>,
-    /// The games in which it had a won ending, and those of them that it did not win.
-    pub won_endings: u64,
-    pub won_endings_let_go: u64,
+/// Which of a player's games its figures speak for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    /// All were analysed.
+    All,
+    /// All, by an estimate from a sample that holds each kind of its results.
+    Estimated,
+    /// Only those analysed, since the sample lacks some kind of result.
+    SampleOnly,
 }
 
-impl Tally<'_> {
+/// What was found of one player.
+#[derive(Debug)]
+pub struct Findings<'a> {
+    pub player: &'a str,
+    /// Its games that were analysed, and all that it played, if that is known.
+    pub games: u64,
+    pub offered: Option<u64>,
+    pub coverage: Coverage,
+    /// Over the games that `coverage` names.
+    pub counts: MoveCounts,
+    /// Over the games analysed.
+    pub sampled: MoveCounts,
+    /// Each different list of depths at which it kept a mistake of judgement.
+    pub judgement_depths: BTreeSet<Vec<u32>>,
+}
+
+impl<'a> Findings<'a> {
+    /// Each review is weighted by how many of the player's `results` of its kind it stands for.
+    fn new(
+        player: &'a str,
+        reviews: &[&Review],
+        results: Option<&BTreeMap<SideResult, u64>>,
+        is_whole_run: bool,
+    ) -> Self {
+        let result_of = |review: &Review| review.game.result_of(review.side);
+        let mut analysed = BTreeMap::<SideResult, u64>::new();
+        reviews.iter().for_each(|review| *analysed.entry(result_of(review)).or_default() += 1);
+        let strata = results.filter(|results| results.keys().eq(analysed.keys()));
+        let coverage = match strata {
+            _ if is_whole_run || strata == Some(&analysed) => Coverage::All,
+            Some(_) => Coverage::Estimated,
+            None => Coverage::SampleOnly,
+        };
+        let (mut counts, mut sampled) = (MoveCounts::default(), MoveCounts::default());
+        for review in reviews {
+            let result = result_of(review);
+            let weight = strata.map_or(1.0, |all| all[&result] as f64 / analysed[&result] as f64);
+            counts.add(review, weight);
+            sampled.add(review, 1.0);
+        }
+        let moves = reviews.iter().flat_map(|review| &review.moves);
+        let kept = moves.filter(|it| it.is_mistake() && it.cause == Some(Cause::Judgement));
+        let games = reviews.len() as u64;
+        let played = results.map(|all| all.values().copied().fold(0, u64::saturating_add));
+        Self {
+            player,
+            games,
+            offered: played.or(is_whole_run.then_some(games)),
+            coverage,
+            counts,
+            sampled,
+            judgement_depths: kept.map(JudgedMove::depths_tried).collect(),
+        }
+    }
+}
+
+/// Weighted counts of one player's moves. A mistake here is a mistake or a blunder.
+#[derive(Debug, Default)]
+pub struct MoveCounts {
+    pub moves: f64,
+    pub marks: BTreeMap<Mark, f64>,
+    pub mistakes: f64,
+    pub moves_by_stage: BTreeMap<Stage, f64>,
+    pub mistakes_by_stage: BTreeMap<Stage, f64>,
+    pub mistakes_by_cause: BTreeMap<Cause, f64>,
+    /// The games in which it had a won ending, and those of them that it did not win.
+    pub won_endings: f64,
+    pub won_endings_let_go: f64,
+}
+
+impl MoveCounts {
     /// Mistakes in each hundred moves.
     pub fn rate(&self) -> f64 {
         self.per_hundred(self.mistakes)
     }
 
-    pub fn per_hundred(&self, count: u64) -> f64 {
-        100.0 * count as f64 / self.moves.max(1) as f64
-    }
-
     /// Mistakes in each hundred moves of a stage, if it made any move in that stage.
     pub fn rate_in(&self, stage: Stage) -> Option<f64> {
-        let mistakes = self.mistakes_by_stage.get(&stage).copied().unwrap_or(0);
-        self.moves_by_stage.get(&stage).map(|&moves| 100.0 * mistakes as f64 / moves as f64)
+        let mistakes = self.mistakes_by_stage.get(&stage).copied().unwrap_or(0.0);
+        self.moves_by_stage.get(&stage).map(|&moves| 100.0 * mistakes / moves)
     }
 
-    pub fn caused_by(&self, cause: Cause) -> u64 {
-        self.mistakes_by_cause.get(&cause).copied().unwrap_or(0)
+    /// Mistakes of one cause in each hundred moves, if any of its mistakes has a cause.
+    pub fn rate_of(&self, cause: Cause) -> Option<f64> {
+        let mistakes = self.mistakes_by_cause.get(&cause).copied().unwrap_or(0.0);
+        (!self.mistakes_by_cause.is_empty()).then(|| self.per_hundred(mistakes))
     }
 
-    fn add(&mut self, review: &Review) {
-        self.games += 1;
+    fn per_hundred(&self, count: f64) -> f64 {
+        100.0 * count / self.moves.max(1.0)
+    }
+
+    fn add(&mut self, review: &Review, weight: f64) {
         for judged in &review.moves {
-            self.moves += 1;
-            *self.moves_by_stage.entry(judged.stage).or_default() += 1;
-            judged.mark().into_iter().for_each(|mark| *self.marks.entry(mark).or_default() += 1);
+            self.moves += weight;
+            *self.moves_by_stage.entry(judged.stage).or_default() += weight;
+            if let Some(mark) = judged.mark() {
+                *self.marks.entry(mark).or_default() += weight;
+            }
         }
         for judged in review.moves.iter().filter(|judged| judged.is_mistake()) {
-            self.mistakes += 1;
-            *self.mistakes_by_stage.entry(judged.stage).or_default() += 1;
-            judged
-                .cause
-                .iter()
-                .for_each(|&cause| *self.mistakes_by_cause.entry(cause).or_default() += 1);
+            self.mistakes += weight;
+            *self.mistakes_by_stage.entry(judged.stage).or_default() += weight;
+            if let Some(cause) = judged.cause {
+                *self.mistakes_by_cause.entry(cause).or_default() += weight;
+            }
         }
-        let had_won_ending = review.moves.iter().any(JudgedMove::is_won_ending);
-        if let Some(score) = review.game.score_of(review.side).filter(|_| had_won_ending) {
-            self.won_endings += 1;
-            self.won_endings_let_go += u64::from(score < 1.0);
+        if review.moves.iter().any(JudgedMove::is_won_ending) {
+            match review.game.result_of(review.side) {
+                SideResult::Undecided => {}
+                SideResult::Win => self.won_endings += weight,
+                SideResult::Draw | SideResult::Loss => {
+                    self.won_endings += weight;
+                    self.won_endings_let_go += weight;
+                }
+            }
         }
     }
 }
@@ -83,7 +155,7 @@ impl<'a> Telling<'a> {
         let telling =
             |point: &'a TurningPoint| Some(Self { review, point, judged: review.at(point.ply)? });
         let all = review.turning_points.iter().filter_map(telling);
-        let all = all.filter(|each| each.judged.before >= HOPELESS);
+        let all = all.filter(|each| each.judged.before >= HOPELESS && each.judged.mark().is_some());
         all.max_by(|a, b| a.judged.loss().total_cmp(&b.judged.loss()))
     }
 
@@ -91,9 +163,20 @@ impl<'a> Telling<'a> {
         self.review.game.moves.split(' ').nth(self.point.ply as usize - 1).unwrap_or_default()
     }
 
+    /// The position before the move.
+    pub fn fen(&self) -> Option<String> {
+        self.review.game.fen_at(self.point.ply - 1)
+    }
+
+    /// In a mistake of judgement, what the script expected from its own move and from the judge's.
+    pub fn misjudged_lines(&self) -> Option<&[Outlook; 2]> {
+        self.point.outlooks.as_ref().filter(|_| self.judged.cause == Some(Cause::Judgement))
+    }
+
     /// The term that most made the script prefer its own move, and by how much.
     pub fn term_to_blame(&self) -> Option<(&str, f64)> {
-        let [own, judges] = self.point.outlooks.as_ref()?;
+        let [own, judges] =
+            self.misjudged_lines().filter(|[own, judges]| own.value > judges.value)?;
         let leads = term_names([own, judges])
             .into_iter()
             .map(|name| (name, own.term(name) - judges.term(name)));
@@ -114,18 +197,24 @@ pub fn term_names(outlooks: [&Outlook; 2]) -> Vec<&str> {
 
 impl Analysis {
     /// The player who errs most first.
-    pub fn tallies(&self) -> Vec<Tally<'_>> {
-        let mut players = BTreeMap::new();
-        for review in &self.reviews {
-            let player = review.player();
-            players
-                .entry(player)
-                .or_insert_with(|| Tally { player, ..Tally::default() })
-                .add(review);
-        }
-        let mut tallies: Vec<_> = players.into_values().collect();
-        tallies.sort_by(|a, b| b.rate().total_cmp(&a.rate()));
-        tallies
+    pub fn findings(&self) -> Vec<Findings<'_>> {
+        let mut players = BTreeMap::<&str, Vec<&Review>>::new();
+        self.reviews
+            .iter()
+            .for_each(|review| players.entry(review.player()).or_default().push(review));
+        let is_whole_run = self.is_whole_run();
+        let findings = |(player, reviews): (_, Vec<_>)| {
+            Findings::new(player, &reviews, self.contents.results.get(player), is_whole_run)
+        };
+        let mut findings: Vec<_> = players.into_iter().map(findings).collect();
+        findings.sort_by(|a, b| b.counts.rate().total_cmp(&a.counts.rate()));
+        findings
+    }
+
+    /// Whether every game on offer has been analysed.
+    pub fn is_whole_run(&self) -> bool {
+        self.reviews.len() == self.contents.chosen.len()
+            && self.by_game().count() as u64 == self.contents.offered
     }
 
     /// The games that a page shows with their marks: the telling ones, and then the first.
@@ -135,16 +224,18 @@ impl Analysis {
         telling.chain(all.take(limits::PAGE_ANALYSED_GAMES)).collect()
     }
 
-    /// The deciding moves that threw away most, from different games. Each player and cause has
-    /// its turn, and judgement comes before horizon, since that is what a script can mend.
+    /// The deciding moves that threw away most, each from a different position. Each player and
+    /// cause has its turn, and judgement comes first, since that is what a script can mend.
     pub fn telling(&self) -> Vec<Telling<'_>> {
         let mut all: Vec<_> = self.reviews.iter().filter_map(Telling::worst_in).collect();
         all.sort_by(|a, b| b.judged.loss().total_cmp(&a.judged.loss()));
+        let mut positions = HashSet::new();
+        all.retain(|each| positions.insert(each.fen()));
         let mut seen = BTreeMap::new();
         let turn = |each: &Telling<'_>| {
             let count =
                 seen.entry((each.review.player().to_owned(), each.judged.cause)).or_insert(0);
-            *count += if each.judged.cause == Some(Cause::Horizon) { 3 } else { 2 };
+            *count += if each.judged.cause == Some(Cause::Judgement) { 2 } else { 3 };
             (!each.judged.is_mistake(), *count)
         };
         all.sort_by_cached_key(turn);

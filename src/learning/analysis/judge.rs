@@ -11,7 +11,7 @@ use plylab_engine::search::{DrawAt, Interrupt, Limits, Score, SearchRequest, Sea
 use plylab_experiment::Stopped;
 use plylab_play::{Entrant, SearchPlayer, Searcher};
 
-use super::Mark;
+use super::record::Mark;
 use crate::tuning::{Sparring, fit_scale, values_of};
 
 /// A first look at a move has this share of the judge's nodes.

@@ -11,9 +11,11 @@ mod store;
 mod tests;
 
 pub use cause::Author;
-pub use findings::{Tally, Telling, term_names};
+pub use findings::{Coverage, Findings, MoveCounts, Telling, term_names};
 pub use judge::Judge;
-pub use record::{Cause, Game, JudgedMove, Mark, Outlook, Review, Stage, Turn, TurningPoint};
+pub use record::{
+    Cause, DeeperSearch, Game, JudgedMove, Mark, Outlook, Review, SideResult, Stage, Turn,
+};
 pub use review::review;
 pub use selection::{Amount, Offer, select};
 pub use store::{Analysis, Contents, Store};

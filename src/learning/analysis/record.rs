@@ -37,11 +37,29 @@ impl Mark {
 }
 
 choices! {
+    /// Why a script made a poor move, going by what it does when it searches deeper.
     pub enum Cause {
-        /// The script avoids the move when it searches deeper.
+        /// At the greatest depth tried, it prefers a move that saves at least half of the loss.
         Horizon = "horizon",
-        /// It does not.
+        /// At every depth tried, it still rates no move higher.
         Judgement = "judgement",
+        /// It prefers another poor move, or gives the move up and then comes back to it.
+        Unsettled = "unsettled",
+    }
+}
+
+impl Cause {
+    pub const ALL: [Self; 3] = [Self::Horizon, Self::Judgement, Self::Unsettled];
+}
+
+choices! {
+    /// How a game ended for one side. A sample takes some of each.
+    pub enum SideResult {
+        Loss = "loss",
+        Draw = "draw",
+        Win = "win",
+        /// By a forfeit, or not at all.
+        Undecided = "undecided",
     }
 }
 
@@ -116,6 +134,15 @@ impl Game {
     pub fn score_of(&self, side: Side) -> Option<f64> {
         self.score.map(|score| if side.is_top() { score } else { 1.0 - score })
     }
+
+    pub fn result_of(&self, side: Side) -> SideResult {
+        match self.score_of(side) {
+            Some(0.0) => SideResult::Loss,
+            Some(1.0) => SideResult::Win,
+            Some(_) => SideResult::Draw,
+            None => SideResult::Undecided,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -158,6 +185,17 @@ pub struct JudgedMove {
     /// What the mover's own search made of the position, unless it saw the game's end.
     pub value: Option<f64>,
     pub cause: Option<Cause>,
+    /// The searches that the cause rests on, shallowest first. A stored analysis may lack them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deeper: Vec<DeeperSearch>,
+}
+
+/// What a script made of its own move when it searched deeper than in its game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DeeperSearch {
+    pub depth: u32,
+    /// The move that it rates higher, if there is one.
+    pub prefers: Option<String>,
 }
 
 impl JudgedMove {
@@ -176,6 +214,10 @@ impl JudgedMove {
         self.mark() >= Some(Mark::Mistake)
     }
 
+    pub fn depths_tried(&self) -> Vec<u32> {
+        self.deeper.iter().map(|search| search.depth).collect()
+    }
+
     pub fn is_won_ending(&self) -> bool {
         self.stage == Stage::Ending && self.before >= WON
     }
@@ -187,7 +229,9 @@ pub struct TurningPoint {
     pub ply: u32,
     /// What the script expected from its own move, and from the judge's.
     pub outlooks: Option<[Outlook; 2]>,
-    /// The depth at which the script avoids the move, if it does.
+    /// The depth at which the script avoids the move, in an analysis that was stored without
+    /// [`JudgedMove::deeper`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub avoided_at: Option<u32>,
 }
 

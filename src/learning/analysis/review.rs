@@ -7,9 +7,9 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Playout};
 use plylab_engine::search::Interrupt;
 
-use super::judge::{Judging, Verdict};
-use super::record::WON;
-use super::{Author, Cause, Game, Judge, JudgedMove, Outlook, Review, Stage, Turn, TurningPoint};
+use super::cause::Author;
+use super::judge::{Judge, Judging, Verdict};
+use super::record::{Game, JudgedMove, Outlook, Review, Stage, Turn, TurningPoint, WON};
 
 /// Down to this expected score, a game can still be held.
 const HELD: f64 = 0.35;
@@ -48,10 +48,12 @@ pub fn review(
         }
         let (before, made) =
             (until(&whole, judged.ply - 1), &whole.moves()[judged.ply as usize - 1]);
-        let avoided_at = reviewer.find_cause(&before, made, judged)?;
+        if let Some(author) = author {
+            author.find_cause((&before, made), judged, &mut reviewer.judging, interrupt)?;
+        }
         for &(turn, _) in turns {
             let outlooks = reviewer.outlooks(&before, made, judged)?;
-            turning_points.push(TurningPoint { turn, ply: judged.ply, outlooks, avoided_at });
+            turning_points.push(TurningPoint { turn, ply: judged.ply, outlooks, avoided_at: None });
         }
     }
     let script = author.map(|author| author.script.clone());
@@ -106,20 +108,8 @@ impl Reviewer<'_> {
             exact: before.is_proven && after.is_proven,
             value: own.transpose()?.flatten().and_then(|own| own.score.value()),
             cause: None,
+            deeper: Vec::new(),
         })
-    }
-
-    /// Gives the move its cause, and returns the depth at which it is avoided.
-    fn find_cause(
-        &mut self,
-        playout: &Playout,
-        made: &Move,
-        judged: &mut JudgedMove,
-    ) -> Result<Option<u32>> {
-        let Some(author) = self.author else { return Ok(None) };
-        let depth = author.avoids_at((playout, made), judged, &mut self.judging, self.interrupt)?;
-        judged.cause = Some(if depth.is_some() { Cause::Horizon } else { Cause::Judgement });
-        Ok(depth)
     }
 
     fn outlooks(

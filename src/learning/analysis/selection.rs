@@ -5,9 +5,13 @@ use std::collections::HashMap;
 use plylab_common::text::Digest;
 use plylab_engine::board::Side;
 
+use super::record::SideResult;
+
 /// The nodes of a sample: about 15 s on two cores.
 const SAMPLE_NODES: f64 = 130e6;
-/// A sample has this many games even if they take longer.
+/// A sample may take this many times as long, to hold each kind of result of every player.
+const OVERRUN: f64 = 4.0;
+/// A sample has this many games even if they take longer: one for each kind of result.
 const FEWEST_GAMES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,48 +22,68 @@ pub enum Amount {
     All,
 }
 
+/// A player's place in a list of names, and one kind of its results.
+pub type Stratum = (usize, SideResult);
+
 /// A game that could be analysed.
 #[derive(Clone)]
 pub struct Offer {
     pub number: u64,
-    /// The sides to be judged, each with its player's place in a list of names and its score.
-    pub sides: Vec<(Side, usize, Option<f64>)>,
+    /// The sides to be judged.
+    pub sides: Vec<(Side, Stratum)>,
     /// In nodes.
     pub cost: f64,
 }
 
-/// The games, in the order to analyse them: two losses and then a draw, where wins slip
-/// away, and so on, shared equally among the players. Wins come last.
+/// A stratified random sample, in the order to analyse it. A longer one begins with a shorter one.
+///
+/// First comes a game from every stratum, and then each stratum in proportion to its size.
 pub fn select(mut offers: Vec<Offer>, amount: Amount, seed: u64) -> Vec<Offer> {
     offers.sort_by_cached_key(|offer| Digest::of(&format!("{seed} {}", offer.number)).number());
-    let mut taken = HashMap::new();
-    let mut places: Vec<_> =
-        offers.into_iter().map(|offer| (place(&offer, &mut taken), offer)).collect();
-    places.sort_by_key(|&(place, _)| place);
-    let mut spent = 0.0;
-    let fits = |&(index, ref offer): &(usize, Offer)| {
+    let mut ranked: Vec<_> = priorities(&offers).into_iter().zip(offers).collect();
+    let worst = |offer: &Offer| offer.sides.iter().map(|&(_, (_, result))| result).min();
+    ranked.sort_by(|(a, first), (b, second)| a.total_cmp(b).then(worst(first).cmp(&worst(second))));
+    let (mut chosen, mut spent) = (Vec::new(), 0.0);
+    for (priority, offer) in ranked {
         spent += offer.cost;
-        match amount {
-            Amount::Sample => index < FEWEST_GAMES || spent <= SAMPLE_NODES,
-            Amount::Games(games) => (index as u64) < games,
+        let budget = if priority == 0.0 { OVERRUN * SAMPLE_NODES } else { SAMPLE_NODES };
+        let fits = match amount {
+            Amount::Sample => chosen.len() < FEWEST_GAMES || spent <= budget,
+            Amount::Games(games) => (chosen.len() as u64) < games,
             Amount::All => true,
+        };
+        if !fits {
+            break;
         }
-    };
-    places
-        .into_iter()
-        .map(|(_, offer)| offer)
-        .enumerate()
-        .take_while(fits)
-        .map(|(_, offer)| offer)
-        .collect()
+        chosen.push(offer);
+    }
+    chosen
 }
 
-/// `taken` counts the games so far of each player and kind.
-fn place(offer: &Offer, taken: &mut HashMap<(usize, u8), u64>) -> (bool, u64, u8) {
-    let kind = |score: Option<f64>| score.map_or(2, |score| (2.0 * score) as u8);
-    let worst = offer.sides.iter().map(|&(_, player, score)| (kind(score), player)).min();
-    let (kind, player) = worst.unwrap_or_default();
-    let count = taken.entry((player, kind)).or_default();
-    *count += 1;
-    (kind == 2, *count * if kind == 0 { 1 } else { 2 }, kind)
+/// For each game, the share of its stratum that comes before it. The lowest is taken first.
+fn priorities(offers: &[Offer]) -> Vec<f64> {
+    let mut sizes = HashMap::<Stratum, f64>::new();
+    for &(_, stratum) in offers.iter().flat_map(|offer| &offer.sides) {
+        *sizes.entry(stratum).or_default() += 1.0;
+    }
+    let mut seen = HashMap::<Stratum, f64>::new();
+    let priority = |offer: &Offer| {
+        let shares = offer.sides.iter().map(|&(_, stratum)| {
+            let before = seen.entry(stratum).or_default();
+            *before += 1.0;
+            (*before - 1.0) / sizes[&stratum] / emphasis(offer)
+        });
+        shares.fold(f64::INFINITY, f64::min)
+    };
+    offers.iter().map(priority).collect()
+}
+
+/// One player's losses and draws teach it the most, so they are sampled more densely. Where both
+/// sides are judged, one's loss is the other's win.
+fn emphasis(offer: &Offer) -> f64 {
+    match offer.sides[..] {
+        [(_, (_, SideResult::Loss))] => 3.0,
+        [(_, (_, SideResult::Draw))] => 2.0,
+        _ => 1.0,
+    }
 }

@@ -16,7 +16,7 @@ use plylab_engine::board::Side;
 use plylab_experiment::record::ANALYSIS_FOLDER;
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Review};
+use super::record::{Game, Review, SideResult};
 
 const LATEST_FILE: &str = "latest.json";
 
@@ -31,6 +31,9 @@ pub struct Contents {
     pub pdn: Option<PathBuf>,
     /// How many games there were to choose from.
     pub offered: u64,
+    /// How those games ended for each player that is judged. A stored analysis may lack it.
+    #[serde(default)]
+    pub results: BTreeMap<String, BTreeMap<SideResult, u64>>,
     pub chosen: Vec<(u64, Side)>,
 }
 

@@ -1,5 +1,9 @@
-use plylab_engine::board::Side;
+use std::collections::BTreeMap;
 
+use plylab_engine::board::Side;
+use plylab_engine::rules::Rules;
+
+use super::record::TurningPoint;
 use super::review::deciding_moves;
 use super::*;
 
@@ -14,6 +18,7 @@ fn moves(scores: &[(u8, u8)]) -> Vec<JudgedMove> {
         exact: false,
         value: None,
         cause: None,
+        deeper: Vec::new(),
     };
     (1..).zip(scores).map(judged).collect()
 }
@@ -40,20 +45,85 @@ fn the_deciding_move_is_the_one_that_was_never_made_good() {
     assert_eq!(deciding(&[(0, 0), (0, 0)], Some(0.0)), []);
 }
 
+/// The top side lost games 1 to 21, drew those up to 81, and won the other 231.
+fn score_of(number: u64) -> f64 {
+    match number {
+        ..=21 => 0.0,
+        22..=81 => 0.5,
+        _ => 1.0,
+    }
+}
+
+/// A game in which the top side had a won ending, and blundered unless it won.
+fn review_of(number: u64) -> Review {
+    let (rules, score) = (Rules::default(), score_of(number));
+    let game = Game {
+        number,
+        players: ["a", "b"].map(String::from),
+        rules,
+        start: rules.fen(&rules.start()),
+        opening_plies: 0,
+        moves: "9-13 22-17 13x22".into(),
+        score: Some(score),
+    };
+    let mut moves = moves(&[(90, if score < 1.0 { 40 } else { 90 }), (90, 90)]);
+    moves[0].stage = Stage::Ending;
+    let point = TurningPoint { turn: Turn::LetGo, ply: 1, outlooks: None, avoided_at: None };
+    Review { game, side: Side::Top, script: None, moves, turning_points: vec![point] }
+}
+
+fn sample(amount: Amount) -> Analysis {
+    let offer = |number| {
+        let stratum = (0, review_of(number).game.result_of(Side::Top));
+        Offer { number, sides: vec![(Side::Top, stratum)], cost: 1e9 }
+    };
+    let offers = select((1..=312).map(offer).collect(), amount, 1);
+    let results = [(SideResult::Loss, 21), (SideResult::Draw, 60), (SideResult::Win, 231)];
+    let contents = Contents {
+        judge: String::new(),
+        key: 0,
+        pdn: None,
+        offered: 312,
+        results: BTreeMap::from([("a".into(), results.into())]),
+        chosen: offers.iter().map(|offer| (offer.number, Side::Top)).collect(),
+    };
+    Analysis { contents, reviews: offers.iter().map(|offer| review_of(offer.number)).collect() }
+}
+
 #[test]
-fn a_sample_takes_losses_first_and_from_every_player() {
+fn a_sample_of_any_size_estimates_the_whole_run() {
+    for amount in [Amount::Sample, Amount::Games(3), Amount::Games(21), Amount::All] {
+        let analysis = sample(amount);
+        let [Findings { counts, coverage, .. }] = &analysis.findings()[..] else { panic!() };
+        let figures =
+            [counts.won_endings, counts.won_endings_let_go, counts.moves, counts.mistakes];
+        assert_eq!(figures.map(f64::round), [312.0, 81.0, 624.0, 81.0], "{amount:?}");
+        let expected = if amount == Amount::All { Coverage::All } else { Coverage::Estimated };
+        assert_eq!(*coverage, expected);
+    }
+}
+
+#[test]
+fn a_sample_that_lacks_a_kind_of_result_speaks_only_for_itself() {
+    let analysis = sample(Amount::Games(2));
+    let [Findings { counts, coverage, .. }] = &analysis.findings()[..] else { panic!() };
+    assert_eq!((*coverage, counts.won_endings_let_go), (Coverage::SampleOnly, 2.0));
+}
+
+#[test]
+fn a_class_is_sampled_until_every_player_has_each_kind_of_result() {
     let offer = |number: u64| {
-        let (player, score) = ((number > 6).into(), [0.0, 0.5, 1.0][number as usize % 3]);
-        Offer { number, sides: vec![(Side::Top, player, Some(score))], cost: 1e9 }
+        let (top, bottom) = (number as usize % 10, (number as usize / 10 + 1) % 10);
+        let sides = [(top, SideResult::Win), (bottom, SideResult::Loss)];
+        Offer { number, sides: Side::BOTH.into_iter().zip(sides).collect(), cost: 2.5e7 }
     };
-    let chosen = |amount| -> Vec<_> {
-        let chosen = select((1..=60).map(offer).collect(), amount, 1);
-        chosen.iter().map(|offer| (offer.sides[0].2.unwrap(), offer.sides[0].1)).collect()
-    };
-    let mut sample = chosen(Amount::Sample);
-    sample.sort_by_key(|&(_, player)| player);
-    assert_eq!(sample, [(0.0, 0), (0.0, 0), (0.0, 1), (0.0, 1)]);
-    assert_eq!(chosen(Amount::Games(6)).iter().filter(|(score, _)| *score == 0.5).count(), 2);
-    let all = chosen(Amount::All);
-    assert!(all.len() == 60 && all[40..].iter().all(|(score, _)| *score == 1.0));
+    let chosen = select((0..500).map(offer).collect(), Amount::Sample, 1);
+    let strata: std::collections::HashSet<_> =
+        chosen.iter().flat_map(|offer| &offer.sides).map(|&(_, stratum)| stratum).collect();
+    assert!(strata.len() == 20 && chosen.len() <= 20, "{strata:?} in {}", chosen.len());
+}
+
+#[test]
+fn a_position_is_telling_only_once() {
+    assert_eq!(sample(Amount::All).telling().len(), 1);
 }

@@ -3,154 +3,215 @@
 use std::path::Path;
 
 use plylab_common::text::{counted, grouped};
-use plylab_learning::analysis::{Analysis, Cause, Mark, Stage, Tally};
+use plylab_learning::analysis::{Analysis, Cause, Coverage, Findings, Mark, MoveCounts, Stage};
 
 use super::content::{Answer, Table};
 use super::telling::exhibit;
+use crate::causes;
 use crate::chart::{self, Caption, Chart};
-use crate::format::hundredths;
+use crate::format::{hundredths, rounded};
 use crate::labels::short_names;
 
 /// The players who get sentences of their own, and those who get bars.
 const MOST_DESCRIBED: usize = 3;
 const MOST_CHARTED: usize = 30;
 
+const HEADER: [&str; 11] = [
+    "player",
+    "games",
+    "moves",
+    "mistakes in 100",
+    "opening",
+    "middle game",
+    "ending",
+    "horizon",
+    "judgement",
+    "unsettled",
+    "won endings let go",
+];
+
+const KEY: &str = "The table gives mistakes in 100 moves: over the whole game, within each stage, \
+                   and for each cause.";
+
 /// `folder` is the one that holds the analysis.
 pub fn answer(analysis: &Analysis, folder: &Path) -> Answer {
-    let tallies = analysis.tallies();
-    let names = short_names(&tallies.iter().map(|tally| tally.player).collect::<Vec<_>>());
-    let players: Vec<_> = names.iter().map(String::as_str).zip(&tallies).collect();
-    let findings = players.iter().take(MOST_DESCRIBED).map(|&(name, tally)| finding(name, tally));
-    let header = &[
-        "player",
-        "moves",
-        "mistakes in 100",
-        "opening",
-        "middle game",
-        "ending",
-        "horizon",
-        "judgement",
-        "won endings let go",
-    ];
-    let label = |player: &str| {
-        players.iter().find(|(_, tally)| tally.player == player).map_or("", |each| each.0)
-    };
-    let exhibits = analysis.telling().into_iter();
+    let players = analysis.findings();
+    let (method, telling) = (method(analysis, &players), analysis.telling());
+    let findings = players.iter().take(MOST_DESCRIBED).map(finding);
     Answer {
         title: "Why games were lost".into(),
-        sentences: findings.chain([method(analysis)]).collect(),
-        warnings: Vec::new(),
-        table: Table {
-            header,
-            rows: players.iter().map(|&(name, tally)| row(name, tally)).collect(),
-        },
-        charts: charts(analysis, &players[..players.len().min(MOST_CHARTED)]),
-        exhibits: exhibits
-            .map(|each| exhibit(&each, label(each.review.player()), analysis, folder))
-            .collect(),
+        warnings: warnings(analysis, &players),
+        table: Table { header: &HEADER, rows: players.iter().map(row).collect() },
+        charts: charts(&players[..players.len().min(MOST_CHARTED)], &method),
+        sentences: findings.chain([KEY.into(), method]).collect(),
+        exhibits: telling.iter().map(|each| exhibit(each, analysis, folder)).collect(),
         replaces_standings: false,
     }
 }
 
-fn method(analysis: &Analysis) -> String {
+fn method(analysis: &Analysis, players: &[Findings<'_>]) -> String {
     let (contents, games) = (&analysis.contents, analysis.by_game().count() as u64);
-    let taken = match games == contents.offered {
-        true => format!("all {}", counted(games, "game")).replace("all 1 game", "the one game"),
-        false => format!(
-            "{} of the {}, losses first, so the rates are above those of all its games",
-            grouped(games),
-            counted(contents.offered, "game")
-        ),
+    let taken = match (analysis.is_whole_run(), games) {
+        (true, 1) => "the one game".into(),
+        (true, _) => format!("all {}", counted(games, "game")),
+        (false, _) => format!("{} of the {}", grouped(games), counted(contents.offered, "game")),
     };
-    let points = hundredths(Mark::Mistake.threshold(), 0);
+    let weighting = match players.iter().any(|player| player.coverage == Coverage::Estimated) {
+        true => {
+            " Losses, draws and wins are weighted, so that the figures estimate the whole run's."
+        }
+        false => "",
+    };
     format!(
-        "The judge ({}) went through {taken}. A mistake throws away {points} points of expected score, or more.",
-        contents.judge
+        "The judge ({}) went through {taken}.{weighting} A mistake throws away {} points of \
+         expected score, or more.",
+        contents.judge,
+        hundredths(Mark::Mistake.threshold(), 0)
     )
 }
 
-fn finding(name: &str, tally: &Tally<'_>) -> String {
-    let worst = Stage::ALL.into_iter().max_by_key(|stage| tally.mistakes_by_stage.get(stage));
-    let mut finding = match worst.filter(|_| tally.mistakes > 0) {
-        Some(stage) => format!(
-            "{name} makes {:.1} mistakes in 100 moves, the largest share in the {stage}.",
-            tally.rate()
-        ),
-        None => format!("{name} made no mistake in {}.", counted(tally.moves, "move")),
+fn warnings(analysis: &Analysis, players: &[Findings<'_>]) -> Vec<String> {
+    let lacks_a_result = players.iter().any(|player| player.coverage == Coverage::SampleOnly);
+    let mut moves = analysis.reviews.iter().flat_map(|review| &review.moves);
+    let lacks_depths = moves.any(|it| it.cause == Some(Cause::Judgement) && it.deeper.is_empty());
+    let partial = "a row marked * is only of the games analysed, which may not stand for that \
+                   player's others; analyse more games, or one --player";
+    let untested = "this analysis did not try every depth, so its `judgement` includes moves that \
+                    the script gives up for another poor one; analyse again to tell them apart";
+    let warnings = [(lacks_a_result, partial), (lacks_depths, untested)].into_iter();
+    warnings.filter(|&(applies, _)| applies).map(|(_, warning)| warning.into()).collect()
+}
+
+/// Every figure in it is one of the player's row.
+fn finding(findings: &Findings<'_>) -> String {
+    let Findings { player, coverage, counts, sampled, .. } = findings;
+    let games = counted(findings.games, "game");
+    let about = if *coverage == Coverage::Estimated { "about " } else { "" };
+    let mut finding = match coverage {
+        Coverage::All => format!("{player} made"),
+        Coverage::Estimated if sampled.mistakes > 0.0 => format!("{player} made"),
+        _ => format!("In the {games} analysed, {player} made"),
     };
-    let [horizon, judgement] =
-        [Cause::Horizon, Cause::Judgement].map(|cause| tally.caused_by(cause));
-    if horizon + judgement > 0 {
-        let all = counted(horizon + judgement, "mistake");
-        finding += &match judgement >= horizon {
-            true => format!(
-                " Its judgement explains {judgement} of {all}: looking deeper does not mend those."
-            ),
-            false => format!(
-                " Its horizon explains {horizon} of {all}: it avoids those when it looks deeper."
-            ),
-        };
+    if sampled.mistakes == 0.0 {
+        finding += &format!(" no mistake in {}.", counted(whole(sampled.moves), "move"));
+    } else {
+        let stage = largest(Stage::ALL, |stage| counts.rate_in(stage));
+        let stage = stage.map(|(stage, rate)| format!(", most often in the {stage} ({rate:.1})"));
+        let (rate, stage) = (rounded(counts.rate(), 1), stage.unwrap_or_default());
+        finding += &format!(" {about}{rate:.1} mistakes in 100 moves{stage}.");
     }
-    if tally.won_endings_let_go > 0 {
-        let won = counted(tally.won_endings, "won ending");
-        finding += &format!(" It let go {} of {won}.", grouped(tally.won_endings_let_go));
+    if let Some((cause, rate)) = largest(Cause::ALL, |cause| counts.rate_of(cause)) {
+        let meaning = meaning(cause, findings);
+        finding += &format!(" The commonest cause is `{cause}` ({rate:.1}): {meaning}.");
+    }
+    if counts.won_endings_let_go > 0.0 {
+        let let_go = grouped(whole(counts.won_endings_let_go));
+        let won = counted(whole(counts.won_endings), "won ending");
+        finding += &format!(" It let go {about}{let_go} of {about}{won}.");
     }
     finding
 }
 
-fn row(name: &str, tally: &Tally<'_>) -> Vec<String> {
-    let figure = |rate: Option<f64>| rate.map_or_else(String::new, |rate| format!("{rate:.1}"));
-    let of_cause = |cause| {
-        (!tally.mistakes_by_cause.is_empty()).then(|| tally.per_hundred(tally.caused_by(cause)))
+/// The one with the highest rate as the table shows it, unless that is shared.
+fn largest<T: Copy>(all: [T; 3], rate: impl Fn(T) -> Option<f64>) -> Option<(T, f64)> {
+    let rates = all.map(|each| (each, rounded(rate(each).unwrap_or(0.0), 1)));
+    let is_highest =
+        |&(_, own): &(T, f64)| rates.iter().filter(|other| other.1 >= own).count() == 1;
+    rates.into_iter().find(is_highest)
+}
+
+fn meaning(cause: Cause, Findings { judgement_depths, .. }: &Findings<'_>) -> String {
+    let depths = || judgement_depths.iter().flatten();
+    match (cause, depths().min().zip(depths().max())) {
+        (Cause::Horizon, _) => "searching deeper, it finds a better move".into(),
+        (Cause::Unsettled, _) => {
+            "searching deeper, it changes its move without settling on a better one".into()
+        }
+        (Cause::Judgement, None) => "searching deeper, it found no better move".into(),
+        (Cause::Judgement, Some((least, most))) => match Vec::from_iter(judgement_depths)[..] {
+            [always] => format!("at {} it still rates no move higher", causes::depths(always)),
+            _ => format!(
+                "it still rates no move higher at any of the depths tried, which lie from {least} \
+                 to {most}"
+            ),
+        },
+    }
+}
+
+fn whole(count: f64) -> u64 {
+    count.round() as u64
+}
+
+fn row(findings @ Findings { player, games, counts, .. }: &Findings<'_>) -> Vec<String> {
+    let figure = |rate: Option<f64>| rate.map(|rate| format!("{:.1}", rounded(rate, 1)));
+    let games = match findings.offered {
+        Some(offered) if offered != *games => {
+            format!("{} of {}", grouped(*games), grouped(offered))
+        }
+        _ => grouped(*games),
     };
-    let mut row = vec![name.into(), grouped(tally.moves), figure(Some(tally.rate()))];
-    row.extend(Stage::ALL.map(|stage| figure(tally.rate_in(stage))));
-    row.extend([Cause::Horizon, Cause::Judgement].map(|cause| figure(of_cause(cause))));
-    row.push(format!("{} of {}", grouped(tally.won_endings_let_go), grouped(tally.won_endings)));
+    let about = if findings.coverage == Coverage::Estimated { "about " } else { "" };
+    let [moves, let_go, won] =
+        [counts.moves, counts.won_endings_let_go, counts.won_endings].map(whole).map(grouped);
+    let rates = [Some(counts.rate())]
+        .into_iter()
+        .chain(Stage::ALL.map(|stage| counts.rate_in(stage)))
+        .chain(Cause::ALL.map(|cause| counts.rate_of(cause)));
+    let mut row = vec![marked(player, findings), games, format!("{about}{moves}")];
+    row.extend(rates.map(|rate| figure(rate).unwrap_or_default()));
+    row.push(format!("{about}{let_go} of {won}"));
     row
 }
 
-fn charts(analysis: &Analysis, players: &[(&str, &Tally<'_>)]) -> Vec<(&'static str, Chart)> {
-    let bars = |parts: &dyn Fn(&Tally<'_>) -> Vec<f64>| {
-        players.iter().map(|&(name, tally)| (name.to_owned(), parts(tally))).collect()
-    };
-    let caption = |title: &str| Caption { title: title.into(), subtitle: method(analysis) };
-    let (axis, mut charts) = ("Mistakes in 100 moves", Vec::new());
-    if !players.is_empty() {
-        let share = |tally: &Tally<'_>, stage| {
-            tally.per_hundred(tally.mistakes_by_stage.get(&stage).copied().unwrap_or(0))
+fn marked(name: &str, findings: &Findings<'_>) -> String {
+    name.to_owned() + if findings.coverage == Coverage::SampleOnly { " *" } else { "" }
+}
+
+fn charts(players: &[Findings<'_>], method: &str) -> Vec<(&'static str, Chart)> {
+    let names = short_names(&players.iter().map(|findings| findings.player).collect::<Vec<_>>());
+    let named = || names.iter().zip(players).map(|(name, it)| (marked(name, it), &it.counts));
+    let is_marked = players.iter().any(|player| player.coverage == Coverage::SampleOnly);
+    let footnote = if is_marked { " * Only of the games analysed." } else { "" };
+    let caption =
+        |title: &str| Caption { title: title.into(), subtitle: [method, footnote].concat() };
+    let mut charts = Vec::new();
+    let by_stage: Vec<_> = named().flat_map(|(name, counts)| stage_bars(name, counts)).collect();
+    if !by_stage.is_empty() {
+        let (axis, parts) =
+            ("Mistakes in 100 moves of that stage", ["Opening", "Middle game", "Ending"]);
+        let chart = chart::stacks(&caption("When mistakes are made"), axis, &parts, by_stage);
+        charts.push(("mistakes-by-stage", chart));
+    }
+    let by_cause = named().filter_map(|(name, counts)| {
+        Some((
+            name,
+            Cause::ALL.into_iter().map(|cause| counts.rate_of(cause)).collect::<Option<_>>()?,
+        ))
+    });
+    let by_cause: Vec<_> = by_cause.collect();
+    if !by_cause.is_empty() {
+        let (axis, parts) = ("Mistakes in 100 moves", ["Horizon", "Judgement", "Unsettled"]);
+        let chart = chart::stacks(&caption("Why mistakes are made"), axis, &parts, by_cause);
+        charts.push(("mistakes-by-cause", chart));
+    }
+    if players.iter().any(|player| player.counts.won_endings > 0.0) {
+        let bar = |(name, counts): (String, &MoveCounts)| {
+            let [all, let_go] = [counts.won_endings, counts.won_endings_let_go].map(f64::round);
+            (name, vec![all - let_go, let_go])
         };
-        let by_stage = bars(&|tally| Stage::ALL.map(|stage| share(tally, stage)).into());
-        let parts = ["Opening", "Middle game", "Ending"];
-        charts.push((
-            "mistakes-by-stage",
-            chart::stacks(&caption("When mistakes are made"), axis, &parts, by_stage),
-        ));
-    }
-    if players.iter().any(|(_, tally)| !tally.mistakes_by_cause.is_empty()) {
-        let causes = [Cause::Judgement, Cause::Horizon];
-        let by_cause =
-            bars(&|tally| causes.map(|cause| tally.per_hundred(tally.caused_by(cause))).into());
-        let parts = ["Judgement: made at any depth", "Horizon: avoided by looking deeper"];
-        charts.push((
-            "mistakes-by-cause",
-            chart::stacks(&caption("Why mistakes are made"), axis, &parts, by_cause),
-        ));
-    }
-    if players.iter().any(|(_, tally)| tally.won_endings > 0) {
-        let endings = bars(&|tally| {
-            vec![
-                (tally.won_endings - tally.won_endings_let_go) as f64,
-                tally.won_endings_let_go as f64,
-            ]
-        });
-        let chart = chart::stacks(
-            &caption("Won endings let go"),
-            "Games with a won ending",
-            &["Won", "Let go"],
-            endings,
-        );
+        let (axis, parts) = ("Games with a won ending", ["Won", "Let go"]);
+        let chart =
+            chart::stacks(&caption("Won endings let go"), axis, &parts, named().map(bar).collect());
         charts.push(("won-endings-let-go", chart));
     }
     charts
+}
+
+/// Each stage has its own hundred moves, so its rate is a bar of its own, in that stage's colour.
+fn stage_bars(name: String, counts: &MoveCounts) -> impl Iterator<Item = (String, Vec<f64>)> {
+    Stage::ALL.into_iter().filter_map(move |stage| {
+        let rate = counts.rate_in(stage)?;
+        let parts = Stage::ALL.map(|part| if part == stage { rate } else { 0.0 });
+        Some((format!("{name}, {stage}"), parts.into()))
+    })
 }

@@ -6,17 +6,20 @@ use plylab_common::text::shell;
 use plylab_learning::analysis::{Analysis, Outlook, Telling, Turn, term_names};
 
 use super::content::{Exhibit, Picture, Table};
+use crate::causes;
 use crate::format::{hundredths, value};
 
-pub fn exhibit(telling: &Telling<'_>, name: &str, analysis: &Analysis, folder: &Path) -> Exhibit {
+pub fn exhibit(telling: &Telling<'_>, analysis: &Analysis, folder: &Path) -> Exhibit {
     let Telling { review, point, judged } = telling;
-    let (made, best, game) = (telling.made(), &judged.best, &review.game);
+    let (name, made, best, game) = (review.player(), telling.made(), &judged.best, &review.game);
     let outcome = match point.turn {
         Turn::Lost => "loses the game",
         Turn::LetGo => "lets the win go",
     };
     let [before, after] = [judged.before, judged.after].map(|score| hundredths(score, 0));
-    let verdict = format!("With {best} it could expect {before}%; after {made}, {after}%.");
+    let basis = if judged.exact { "With perfect play" } else { "By the judge's estimate" };
+    let verdict =
+        format!("{basis} it could expect {before}% with {best}, and {after}% with {made}.");
     let picture = |caption: String, fen: &str| Picture {
         caption,
         rules: game.rules,
@@ -24,17 +27,21 @@ pub fn exhibit(telling: &Telling<'_>, name: &str, analysis: &Analysis, folder: &
         arrows: None,
     };
     let arrows = Some([made.to_owned(), best.clone()]);
-    let start = game
-        .fen_at(point.ply - 1)
-        .map(|fen| Picture { arrows, ..picture("Before the move".into(), &fen) });
-    let outlooks = point.outlooks.as_ref().filter(|_| point.avoided_at.is_none());
+    let start =
+        telling.fen().map(|fen| Picture { arrows, ..picture("Before the move".into(), &fen) });
+    let outlooks = telling.misjudged_lines();
     let ends = outlooks.into_iter().flat_map(|[own, judges]| {
         [("What it steered for", own), ("What it expected of the judge's move", judges)]
             .map(|(caption, outlook)| picture(format!("{caption}: {}", outlook.line), &outlook.fen))
     });
     Exhibit {
         heading: format!("Game {}, ply {}: {name} {outcome} with {made}", game.number, point.ply),
-        sentences: [verdict].into_iter().chain(cause(telling)).collect(),
+        sentences: [verdict]
+            .into_iter()
+            .chain(causes::sentence(judged))
+            .chain(point.avoided_at.map(|depth| format!("That takes a search to depth {depth}.")))
+            .chain(misjudgement(telling))
+            .collect(),
         pictures: start.into_iter().chain(ends).collect(),
         table: outlooks.map(terms),
         code: command(telling, analysis, folder),
@@ -42,26 +49,22 @@ pub fn exhibit(telling: &Telling<'_>, name: &str, analysis: &Analysis, folder: &
     }
 }
 
-fn cause(telling: &Telling<'_>) -> Option<String> {
-    if let Some(depth) = telling.point.avoided_at {
-        return Some(format!("The cause is its horizon: at depth {depth} it avoids the move."));
-    }
-    let [own, judges] = telling.point.outlooks.as_ref()?;
+/// How the script weighed the two lines, at its own depth.
+fn misjudgement(telling: &Telling<'_>) -> Option<String> {
+    let [own, judges] = telling.misjudged_lines()?;
     let [own_value, other_value] = [own.value, judges.value].map(value);
-    let why = match telling.term_to_blame() {
-        _ if own.value == judges.value => {
-            format!(
-                "it values both lines at {own_value}, so it lacks an idea that tells them apart"
-            )
-        }
-        Some((term, lead)) if own.value > judges.value => format!(
-            "it values its own line at {own_value} and the other at {other_value}, with `{term}` \
-             ahead by {}",
-            value(lead)
-        ),
-        _ => format!("it values its own line at {own_value} and the other at {other_value}"),
-    };
-    Some(format!("The cause is its judgement: {why}."))
+    if own.value == judges.value {
+        return Some(format!(
+            "It values the ends of both lines at {own_value}, so cannot tell them apart."
+        ));
+    }
+    let blame = telling
+        .term_to_blame()
+        .map(|(term, lead)| format!(", with `{term}` ahead by {}", value(lead)));
+    Some(format!(
+        "It values the end of its own line at {own_value} and of the other at {other_value}{}.",
+        blame.unwrap_or_default()
+    ))
 }
 
 fn terms(outlooks: &[Outlook; 2]) -> Table {

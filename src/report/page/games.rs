@@ -8,6 +8,7 @@ use plylab_experiment::record::{GameRecord, Variant};
 use plylab_learning::analysis::{Analysis, Game, JudgedMove, Review};
 use serde_json::{Value, json};
 
+use crate::causes;
 use crate::judged::in_order;
 use crate::labels::short_names;
 use crate::sample::GameSample;
@@ -90,10 +91,11 @@ fn embedded(json: &Value) -> String {
 /// Null without a judged move.
 fn judged(reviews: &[Review]) -> Value {
     let each = |(review, judged): (&Review, &JudgedMove)| {
-        let JudgedMove { ply, best, before, after, value, cause, .. } = judged;
+        let JudgedMove { ply, best, before, after, value, .. } = judged;
         json!({
             "ply": ply, "side": review.side, "best": best, "before": before, "after": after,
-            "value": value, "mark": judged.mark(), "cause": cause, "decided": review.turn_at(*ply),
+            "value": value, "mark": judged.mark(), "cause": causes::sentence(judged),
+            "decided": review.turn_at(*ply),
         })
     };
     let moves: Vec<_> = in_order(reviews).into_iter().map(each).collect();

@@ -1,10 +1,9 @@
 /* global MARKS, element, svgElement */
 
-const CAUSES = {
-  horizon: "Its script avoids this when it looks deeper.",
-  judgement: "Its script plays this however deep it looks.",
+const DECIDED = {
+  lost: "This lost the game, by the judge's figures.",
+  "let go": "This let the win go, by the judge's figures.",
 };
-const DECIDED = { lost: "This lost the game.", "let go": "This let the win go." };
 const [WIDTH, HEIGHT] = [1000, 200];
 
 /**
@@ -12,6 +11,7 @@ const [WIDTH, HEIGHT] = [1000, 200];
  * calls `draw` from the viewer's `onDraw`.
  *
  * A game's `judged` has `{ ply, side, best, before, after, mark, cause, decided, value }` for each move.
+ * The `cause` is a sentence.
  */
 export class Review {
   graph = element("div", { className: "graph" });
@@ -55,7 +55,7 @@ export class Review {
   #describe({ ply, side, best, before, after, mark, cause, decided }, isComing) {
     const [name, move] = [this.#game[side].short, this.#game.moves[ply - 1] + (MARKS[mark] ?? "")];
     const fall = `${name} ${isComing ? "is about to play" : "played"} ${move} and expects ${percent(after)}`;
-    return [`${fall}; ${best} keeps ${percent(before)}.`, DECIDED[decided], CAUSES[cause]].filter(Boolean).join(" ");
+    return [`${fall}; ${best} keeps ${percent(before)}.`, DECIDED[decided], cause].filter(Boolean).join(" ");
   }
 
   #figures(ply) {
