@@ -10,6 +10,8 @@ use super::output::{say, say_json, table};
 
 /// In a round robin of more pairings, only neighbours in the standings get their verdict here.
 const MOST_VERDICTS: usize = 28;
+/// The page has the rest.
+const MOST_WARNINGS: usize = 5;
 
 pub fn print(summary: &Summary, context: &Context) -> Result<()> {
     if context.flags.json {
@@ -32,6 +34,7 @@ fn paragraphs(summary: &Summary) -> Vec<String> {
     let page = format!("Report: {}", summary.folder.join(PAGE_FILE).display());
     paragraphs.extend([
         failures(summary),
+        warnings(summary),
         lines(summary.notes()),
         lines([page]),
         lines(summary.next_steps()),
@@ -118,6 +121,15 @@ fn verdicts(summary: &Summary, variant: &VariantSummary) -> String {
     lines(
         neighbours.filter_map(verdict).chain([format!("All {all} verdicts are in pairings.csv.")]),
     )
+}
+
+fn warnings(summary: &Summary) -> String {
+    let all = &summary.manifest.warnings;
+    let shown = all.iter().take(MOST_WARNINGS).map(|warning| format!("Warning: {warning}"));
+    let unshown = all.len().saturating_sub(MOST_WARNINGS) as u64;
+    let rest =
+        (unshown > 0).then(|| format!("The report has {}.", counted(unshown, "more warning")));
+    lines(shown.chain(rest))
 }
 
 fn failures(summary: &Summary) -> String {

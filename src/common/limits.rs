@@ -68,6 +68,9 @@ pub const PAGE_PAIRINGS: usize = 5_000;
 /// The games that are compared to find openings that run into each other, and the plies of each.
 pub const COMPARED_GAMES: usize = 100_000;
 pub const COMPARED_PLIES: usize = 200;
+/// The warnings that `run.json` keeps, and the characters of each.
+pub const RECORDED_WARNINGS: usize = 5_000;
+pub const RECORDED_WARNING_CHARS: usize = 2_000;
 
 // The workbench
 

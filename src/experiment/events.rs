@@ -1,8 +1,11 @@
 //! What a job tells of its progress.
 
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
+use plylab_common::limits;
 use plylab_common::text::Kept;
 use plylab_engine::endgames::BuildProgress;
 use plylab_play::{FinishedGame, Observer, Unobserved};
@@ -52,11 +55,17 @@ pub trait Listener: Sync {
         self.hear(Event::Warning(text));
     }
 
+    /// A warning that a [`WarningLog`] does not keep: it is about this machine, or the record
+    /// states it in another way.
+    fn warn_unrecorded(&self, text: &str) {
+        self.warn(text);
+    }
+
     /// Passes on news of endgame tables.
     fn tables(&self, news: BuildProgress) {
         match news {
             BuildProgress::Note(text) => self.note(&text),
-            BuildProgress::Warning(text) => self.warn(&text),
+            BuildProgress::Warning(text) => self.warn_unrecorded(&text),
             BuildProgress::Built { done, bytes } => self.hear(Event::Building { done, bytes }),
         }
     }
@@ -70,6 +79,44 @@ pub trait Listener: Sync {
 /// Hears nothing.
 impl Listener for () {
     fn hear(&self, _: Event<'_>) {}
+}
+
+/// Passes every event on, and keeps the warnings for a run's record.
+pub struct WarningLog<'a> {
+    listener: &'a dyn Listener,
+    warnings: Mutex<Vec<String>>,
+}
+
+impl<'a> WarningLog<'a> {
+    pub fn new(listener: &'a dyn Listener) -> Self {
+        Self { listener, warnings: Mutex::default() }
+    }
+
+    /// Each different warning, in the order given, within the record's limits.
+    pub fn into_warnings(self) -> Vec<String> {
+        let mut warnings = self.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut seen = HashSet::new();
+        warnings.retain(|warning| seen.insert(warning.clone()));
+        let unlisted = warnings.len().saturating_sub(limits::RECORDED_WARNINGS);
+        warnings.truncate(limits::RECORDED_WARNINGS);
+        warnings
+            .extend((unlisted > 0).then(|| format!("and {unlisted} more, which were not kept")));
+        warnings
+    }
+}
+
+impl Listener for WarningLog<'_> {
+    fn hear(&self, event: Event<'_>) {
+        if let Event::Warning(text) = event {
+            let kept = text.chars().take(limits::RECORDED_WARNING_CHARS).collect();
+            self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(kept);
+        }
+        self.listener.hear(event);
+    }
+
+    fn warn_unrecorded(&self, text: &str) {
+        self.listener.warn_unrecorded(text);
+    }
 }
 
 /// Follows a run's games, one at a time.

@@ -1,74 +1,117 @@
 //! Which games have been played, and whether that is enough.
 
-use plylab_engine::board::Side;
-use plylab_engine::rules::Outcome;
+use std::collections::HashMap;
 
-use super::record::{Manifest, SprtBounds};
-use crate::stats::{GameScore, PairScore, Pentanomial, Sprt};
+use anyhow::Result;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{Outcome, Rules};
+
+use super::record::{GameRecord, Manifest, SprtBounds};
+use super::repeats::{GamePath, Repeats};
+use crate::stats::{Evidence, GameScore, PairScore, Sprt};
 
 #[derive(Clone)]
 pub struct Ledger {
     /// By game number, less one.
-    outcomes: Vec<Option<Outcome>>,
+    is_played: Vec<bool>,
     played: u64,
     planned: u64,
-    test: Option<Test>,
-}
-
-/// A sequential test reads only the unbroken run of pairs from the first, so it stops at the same
-/// game whatever order the games end in.
-#[derive(Clone)]
-struct Test {
-    sprt: Sprt,
-    pairs: Pentanomial,
-    decided: bool,
+    test: Option<SequentialTest>,
 }
 
 impl Ledger {
     pub fn new(manifest: &Manifest) -> Self {
-        let test = manifest.sprt.map(|SprtBounds { elo0, elo1 }| Test {
-            sprt: Sprt { elo0, elo1 },
-            pairs: Pentanomial::default(),
-            decided: false,
-        });
-        let outcomes = vec![None; manifest.schedule().games() as usize];
-        Self { outcomes, played: 0, planned: manifest.planned_games(), test }
+        let test = manifest.sprt.map(|bounds| SequentialTest::new(bounds, manifest));
+        let is_played = vec![false; manifest.schedule().games() as usize];
+        Self { is_played, played: 0, planned: manifest.planned_games(), test }
     }
 
     pub fn has(&self, game: u64) -> bool {
-        self.outcomes[game as usize - 1].is_some()
+        self.is_played[game as usize - 1]
     }
 
     pub fn played(&self) -> u64 {
         self.played
     }
 
-    pub fn enter(&mut self, game: u64, outcome: Outcome) {
-        self.outcomes[game as usize - 1] = Some(outcome);
-        self.played += 1;
-        let Some(test) = self.test.as_mut().filter(|test| !test.decided) else { return };
-        for pair in self.outcomes[2 * test.pairs.pairs() as usize..].chunks(2) {
-            let &[Some(as_top), Some(as_bottom)] = pair else { break };
-            test.pairs.add(PairScore(score(as_top, Side::Top), score(as_bottom, Side::Bottom)));
-            test.decided = test.sprt.verdict(test.pairs).is_some();
-            if test.decided {
-                break;
-            }
+    /// Fails if a sequential test finds that the game's moves are illegal.
+    pub fn enter(&mut self, game: &GameRecord) -> Result<()> {
+        if let Some(test) = self.test.as_mut().filter(|test| !test.is_decided) {
+            test.enter(game)?;
         }
+        self.is_played[game.fixture.game as usize - 1] = true;
+        self.played += 1;
+        Ok(())
     }
 
     /// The game at which a sequential test was decided.
     pub fn decided_at(&self) -> Option<u64> {
-        self.test.as_ref().filter(|test| test.decided).map(|test| 2 * test.pairs.pairs())
+        self.test.as_ref().filter(|test| test.is_decided).map(|test| test.evidence.games())
     }
 
     /// The last game that counts; later ones were played only while an earlier one dragged on.
     pub fn last_game(&self) -> u64 {
-        self.decided_at().unwrap_or(self.outcomes.len() as u64)
+        self.decided_at().unwrap_or(self.is_played.len() as u64)
     }
 
     pub fn is_finished(&self) -> bool {
         self.played == self.planned || self.decided_at().is_some()
+    }
+}
+
+/// Reads only the unbroken run of pairs from the first, so it stops at the same game whatever
+/// order the games end in.
+#[derive(Clone)]
+struct SequentialTest {
+    sprt: Sprt,
+    rules: Rules,
+    /// The games that came before their turn, by number.
+    waiting: HashMap<u64, (Outcome, GamePath)>,
+    repeats: Repeats,
+    /// Of the pairs read so far. Its count of repeats may be out of date, and so too low.
+    evidence: Evidence,
+    is_decided: bool,
+}
+
+impl SequentialTest {
+    fn new(SprtBounds { elo0, elo1 }: SprtBounds, manifest: &Manifest) -> Self {
+        Self {
+            sprt: Sprt { elo0, elo1 },
+            rules: manifest.variants[0].rules,
+            waiting: HashMap::new(),
+            repeats: Repeats::in_run(manifest),
+            evidence: Evidence::default(),
+            is_decided: false,
+        }
+    }
+
+    fn enter(&mut self, game: &GameRecord) -> Result<()> {
+        let path = match self.repeats.compares(game.fixture.opening) {
+            true => GamePath::of(&game.playout(self.rules)?, game.opening_plies),
+            false => GamePath::default(),
+        };
+        self.waiting.insert(game.fixture.game, (game.outcome, path));
+        while !self.is_decided
+            && let Some([(as_top, top_path), (as_bottom, bottom_path)]) = self.next_pair()
+        {
+            self.repeats.add(self.evidence.pairs.pairs() as usize, [top_path, bottom_path]);
+            let pair = PairScore(score(as_top, Side::Top), score(as_bottom, Side::Bottom));
+            self.evidence.pairs.add(pair);
+            // Counting repeats is slow, and can only hold a verdict back, so it waits for one.
+            if self.sprt.verdict(self.evidence).is_some() {
+                self.evidence.repeats = self.repeats.count();
+                self.is_decided = self.sprt.verdict(self.evidence).is_some();
+            }
+        }
+        Ok(())
+    }
+
+    fn next_pair(&mut self) -> Option<[(Outcome, GamePath); 2]> {
+        let [first, second] = [1, 2].map(|step| self.evidence.games() + step);
+        if !self.waiting.contains_key(&second) {
+            return None;
+        }
+        Some([self.waiting.remove(&first)?, self.waiting.remove(&second)?])
     }
 }
 
@@ -86,16 +129,19 @@ mod tests {
     use plylab_engine::testing::seeded;
     use proptest::prelude::*;
 
-    use super::super::record::testing::manifest;
     use super::*;
+    use crate::record::testing::{self, manifest};
 
     /// The first player wins two games in three.
     fn decided_at(order: impl IntoIterator<Item = u64>) -> Option<u64> {
         let sprt = Some(SprtBounds { elo0: 0.0, elo1: 50.0 });
-        let mut ledger = Ledger::new(&Manifest { sprt, ..manifest(&["a", "b"], 100) });
+        let manifest = Manifest { sprt, ..manifest(&["a", "b"], 100) };
+        let (mut ledger, schedule) = (Ledger::new(&manifest), manifest.schedule());
         for game in order {
             let winner = Some(Side::from_top((game % 2 == 1) == (game % 3 > 0)));
-            ledger.enter(game, Outcome { winner, reason: Reason::Blocked });
+            let outcome = Outcome { winner, reason: Reason::Blocked };
+            let unscored = testing::game(schedule.numbered(game).unwrap());
+            ledger.enter(&GameRecord { outcome, ..unscored }).unwrap();
         }
         ledger.decided_at()
     }

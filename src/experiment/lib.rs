@@ -9,6 +9,7 @@ mod openings;
 mod plan;
 mod queue;
 pub mod record;
+mod repeats;
 mod run;
 mod runner;
 mod settings;
@@ -16,12 +17,13 @@ pub mod stats;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use events::{Event, Listener, Outlook, RunObserver, Stopped};
+pub use events::{Event, Listener, Outlook, RunObserver, Stopped, WarningLog};
 pub use folder::{Folder, Outputs, TUNING_FOLDER};
 pub use ledger::score;
 pub use merge::merge;
 pub use openings::{OpeningSource, Openings, ballots};
 pub use plan::Plan;
+pub use repeats::{GamePath, Repeats, stable_hash};
 pub use run::Run;
 pub use runner::{Duel, Runner};
 pub use settings::{

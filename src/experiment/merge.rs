@@ -1,6 +1,6 @@
 //! Joins the shards of a run into the folder that one run would have left.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -20,7 +20,10 @@ pub fn merge<'a>(
     listener: &'a dyn Listener,
 ) -> Result<Folder<'a>> {
     let shards = gather(folders, out)?;
-    let manifest = Manifest { shard: None, ..shards[0].manifest.clone() };
+    let mut seen = HashSet::new();
+    let warnings = shards.iter().flat_map(|shard| &shard.manifest.warnings);
+    let warnings = warnings.filter(|warning| seen.insert(*warning)).cloned().collect();
+    let manifest = Manifest { shard: None, warnings, ..shards[0].manifest.clone() };
     let scripts = scripts_of(&shards[0])?;
     let folder = Folder::claim(out, listener)?;
     let is_repeat = |stored: &Manifest| {

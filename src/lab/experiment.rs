@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use plylab_common::text::LostLetters;
 use plylab_experiment::record::Manifest;
-use plylab_experiment::{Outputs, Plan, Run, RunObserver, Settings, drop_libraries, merge};
+use plylab_experiment::{
+    Outputs, Plan, Run, RunObserver, Settings, WarningLog, drop_libraries, merge,
+};
 use plylab_report::{self as report, Summary};
 
 use super::Lab;
@@ -37,11 +39,7 @@ impl Lab<'_> {
         observer: Option<&mut dyn RunObserver>,
     ) -> Result<Played> {
         self.warn_of(settings.lost_letters.iter().map(LostLetters::warning));
-        drop_libraries(&mut settings.players, |entry| &entry.spec, self.listener);
-        let (plan, listener) = (&Plan::new(settings, self.host, self.listener)?, self.listener);
-        if settings.is_class {
-            self.point_out_twins(&plan.entrants[0], settings.seed);
-        }
+        let (plan, listener) = (&self.plan(settings)?, self.listener);
         let mut runner = self.runner()?;
         runner.retry = settings.retry;
         let replaced = own.clone();
@@ -53,6 +51,18 @@ impl Lab<'_> {
         }
         let played = self.report(results.folder.path())?;
         Ok(Played { has_faults: played.has_faults || plan.has_bad_openings(), ..played })
+    }
+
+    /// The plan, whose record keeps the warnings that came of making it.
+    fn plan(&self, settings: &mut Settings) -> Result<Plan> {
+        let log = WarningLog::new(self.listener);
+        drop_libraries(&mut settings.players, |entry| &entry.spec, &log);
+        let mut plan = Plan::new(settings, self.host, &log)?;
+        if settings.is_class {
+            self.point_out_twins(&plan.entrants[0], settings.seed, &log);
+        }
+        plan.manifest.warnings = log.into_warnings();
+        Ok(plan)
     }
 
     /// Writes a results folder's derived files, from its record.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use plylab_common::text::is_same;
 use plylab_engine::rules::Rules;
 use plylab_experiment::record::{PlayerRecord, Record, SCRIPTS_FOLDER};
-use plylab_experiment::stats::Pentanomial;
+use plylab_experiment::stats::Evidence;
 use plylab_play::Keys;
 use plylab_report::chart::{self, Caption, Chart, Panel, Series};
 use plylab_report::{self as report, percent};
@@ -37,7 +37,7 @@ pub struct Version {
     identity: String,
     /// Its longest match against each of the opponents.
     #[serde(skip)]
-    matches: Vec<Option<Pentanomial>>,
+    matches: Vec<Option<Evidence>>,
 }
 
 #[derive(Serialize)]
@@ -113,8 +113,8 @@ impl History {
             let opponent = self.opponent(summary.label(other), fingerprint);
             let matches = &mut self.versions[version].matches;
             matches.resize(self.opponents.len(), None);
-            if matches[opponent].is_none_or(|known| known.pairs() < results.pairs.pairs()) {
-                matches[opponent] = Some(results.pairs);
+            if matches[opponent].is_none_or(|known| known.games() < results.games()) {
+                matches[opponent] = Some(results.evidence);
             }
         }
     }
@@ -136,7 +136,7 @@ impl History {
         let first = self.versions.len().saturating_sub(CHARTED);
         let numbers: Vec<_> = (first..self.versions.len()).map(|at| (at + 1).to_string()).collect();
         let series = |(place, opponent): (usize, &Opponent)| {
-            let score = |version: &Version| version.matches[place].map(Pentanomial::score);
+            let score = |version: &Version| version.matches[place].map(Evidence::score);
             let scores = self.versions[first..].iter().map(score).collect();
             Series { name: format!("against {}", opponent.name), scores }
         };

@@ -3,7 +3,7 @@
 use plylab_play::{Entrant, Who};
 use plylab_script::{Heuristic, Library, Script, Setup, Shipped, twins};
 
-use super::Lab;
+use super::{Lab, Listener};
 
 pub struct Entry<'a> {
     pub name: &'a str,
@@ -13,7 +13,7 @@ pub struct Entry<'a> {
 }
 
 impl Lab<'_> {
-    pub(super) fn point_out_twins(&self, entrants: &[Entrant], seed: u64) {
+    pub(super) fn point_out_twins(&self, entrants: &[Entrant], seed: u64, listener: &dyn Listener) {
         let entry = |entrant| Entry {
             name: Entrant::name(entrant),
             who: &entrant.spec().who,
@@ -23,7 +23,7 @@ impl Lab<'_> {
             (entrants.iter().map(entry).collect(), Vec::new());
         for (entry, same) in entries.iter().zip(same_values(&entries, self.host.library, seed)) {
             if !same.is_empty() && !named.iter().any(|name| name == entry.name) {
-                self.listener.warn(&format!(
+                listener.warn(&format!(
                     "{} gives the same values as {}",
                     entry.name,
                     same.join(", ")

@@ -10,7 +10,6 @@ mod next;
 mod notes;
 mod page;
 mod plots;
-mod repeats;
 mod replay;
 mod results;
 mod sample;
@@ -55,11 +54,13 @@ pub fn write(outputs: Outputs<'_>) -> Result<Summary> {
     let summary = Summary::new(record, tally, analysis);
     tables::write(outputs, &summary)?;
     summary.analysis.iter().try_for_each(|analysis| judged::write_csv(outputs, analysis))?;
-    let (answers, charts) = (summary.answers(), plots::all(&summary));
-    let all: Vec<_> = answers.iter().flat_map(|answer| &answer.charts).chain(&charts).collect();
+    let (answers, analysed) = (summary.job_answers(), summary.analysis_answer());
+    let charts = plots::all(&summary);
+    let of_answers = answers.iter().chain(&analysed).flat_map(|answer| &answer.charts);
+    let all: Vec<_> = of_answers.chain(&charts).collect();
     let (saved, page) = rayon::join(
         || all.into_par_iter().try_for_each(|(name, chart)| save_chart(outputs, name, chart)),
-        || page::write(outputs, &summary, &answers, &charts, &sample),
+        || page::write(outputs, &summary, (&answers, analysed.as_ref()), &charts, &sample),
     );
     saved.and(page).map(|()| summary)
 }
@@ -84,7 +85,7 @@ pub fn read(folder: &Path) -> Result<Summary> {
     let mut tally = Tally::new(&record.manifest);
     for game in record.games()? {
         let game = game?;
-        tally.add(&game, Replay::of(&game, &record, &[])?);
+        tally.add(&game, Replay::of(&game, &record, &[])?, &record.manifest);
     }
     Ok(Summary::new(record, tally.finish(), Analysis::open(folder)?))
 }
@@ -115,8 +116,7 @@ fn read_games(
         for (game, replay) in batch.into_iter().zip(replays) {
             let replay = replay?;
             text += &replay.pdn;
-            tally.won_endings.add(&game, manifest);
-            tally.add(&game, replay);
+            tally.add(&game, replay, manifest);
             let is_wanted = on_show.contains(&game.fixture.game);
             sample.offer(game, is_wanted);
         }

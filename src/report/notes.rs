@@ -15,16 +15,16 @@ impl Summary {
     }
 
     fn fallback_notes(&self) -> impl Iterator<Item = String> {
-        let note = |(player, failures): (usize, &Failures)| {
-            format!(
+        let note = |(player, Failures { calls, .. }): (usize, &Failures)| {
+            Some(format!(
                 "{} failed in {} of its {} ({}), and the example heuristic's value was used.",
                 self.name(player),
-                grouped(failures.fallbacks),
-                counted(failures.evals, "evaluation"),
-                percent(failures.fallbacks as f64 / failures.evals.max(1) as f64)
-            )
+                grouped(calls.failed),
+                counted(calls.all, "evaluation"),
+                percent(calls.failed_share()?)
+            ))
         };
-        self.failures.iter().enumerate().filter(|(_, failures)| failures.fallbacks > 0).map(note)
+        self.failures.iter().enumerate().filter_map(note)
     }
 
     fn progress_notes(&self) -> Vec<String> {
@@ -34,8 +34,12 @@ impl Summary {
         }
         let planned = self.manifest.planned_games();
         if self.games < planned && self.sprt().is_none_or(|state| state.verdict.is_none()) {
+            let remedy = match self.manifest.version == env!("CARGO_PKG_VERSION") {
+                true => "the same command resumes it",
+                false => "another version of plylab began it, so the same command starts afresh",
+            };
             notes.push(format!(
-                "The run is unfinished, with {} of its {} games played; the same command resumes it.",
+                "The run is unfinished, with {} of its {} games played; {remedy}.",
                 grouped(self.games),
                 grouped(planned)
             ));
@@ -49,10 +53,12 @@ impl Summary {
 
     fn opening_notes(&self) -> Vec<String> {
         let (manifest, mut notes) = (&self.manifest, Vec::new());
-        let fewest = manifest.variants.iter().map(|variant| variant.openings.count as u64).min();
+        let counts = || manifest.variants.iter().map(|variant| variant.openings.count as u64);
+        let fewest = counts().min();
+        let scope = if fewest == counts().max() { "" } else { " in some variants" };
         if let Some(openings) = fewest.filter(|&openings| 2 * openings < manifest.games) {
             notes.push(format!(
-                "With only {} to be had, a pairing plays {} games, not {}.",
+                "With only {} to be had, a pairing plays {} games{scope}, not {}.",
                 counted(openings, "opening"),
                 grouped(2 * openings),
                 grouped(manifest.games)
@@ -60,17 +66,14 @@ impl Summary {
         }
         if fewest == Some(1) && self.variants.iter().any(|variant| variant.pairings.len() > 1) {
             let caveat = "the standings' intervals say nothing of how other openings would go";
-            notes.push(format!("Every game began from one opening, so {caveat}."));
+            notes.push(format!("Every game{scope} began from one opening, so {caveat}."));
         }
-        let pairings = self.variants.iter().flat_map(|variant| variant.pairings.values());
-        let repeats: u64 =
-            pairings.filter_map(|results| Some(results.games() - results.distinct()?)).sum();
-        if repeats > 0 {
+        let pairings = || self.variants.iter().flat_map(|variant| variant.pairings.values());
+        if pairings().any(|results| results.has_many_repeats()) {
             notes.push(format!(
-                "Openings run into each other, and {} only repeat others. The verdicts allow for \
-                 that; ratings, win rates, SPRT and the CSV figures do not, and are less sure than \
-                 they look.",
-                counted(repeats, "game")
+                "Openings run into each other, and {} only repeat others. Every interval and test \
+                 allows for that.",
+                counted(pairings().map(|results| results.evidence.repeats).sum(), "game")
             ));
         }
         notes

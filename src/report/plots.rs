@@ -22,7 +22,8 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
         rows(summary, |Standing { results, .. }| [results.wins, results.draws, results.losses]);
     let matrices = panels(summary, |variant| matrix(summary, variant));
     let error_bars = "Error bars are 95% intervals.";
-    let cells = "Each cell is the win rate, in percent, of its row against its column.";
+    let cells = "Each cell is the win rate, in percent, of its row against its column. \
+                 A draw counts as half a win.";
     let mut charts = Vec::new();
     if let Some(axis) = longest_axis(summary) {
         let title = format!("Win rate by {}", summary.labels.sweep[axis].key);

@@ -3,18 +3,18 @@
 use anyhow::Result;
 use plylab_engine::pdn::{self, GameResult};
 use plylab_engine::rules::Playout;
+use plylab_experiment::GamePath;
 use plylab_experiment::record::{GameRecord, Manifest, Record};
 use plylab_learning::analysis::Review;
 
 use super::judged::annotations;
-use super::repeats::Line;
 
 pub struct Replay {
     /// Empty for hexapawn.
     pub pdn: String,
     /// How many moves the top and the bottom player made after the opening.
     pub moves_chosen: [u64; 2],
-    pub line: Line,
+    pub path: GamePath,
 }
 
 impl Replay {
@@ -28,7 +28,8 @@ impl Replay {
             .properties()
             .has_pdn
             .then(|| as_pdn(game, &record.manifest, &playout, reviews));
-        Ok(Self { pdn: pdn.unwrap_or_default(), moves_chosen, line: Line::of(played) })
+        let path = GamePath::of(&playout, game.opening_plies);
+        Ok(Self { pdn: pdn.unwrap_or_default(), moves_chosen, path })
     }
 }
 

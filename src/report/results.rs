@@ -4,7 +4,8 @@ use std::ops::AddAssign;
 
 use plylab_common::text::counted;
 use plylab_engine::rules::Reason;
-use plylab_experiment::stats::{Estimate, GameScore, PairScore, Pentanomial};
+use plylab_experiment::record::Cost;
+use plylab_experiment::stats::{Estimate, Evidence, GameScore, PairScore};
 
 /// The ways to lose through a fault, which resigning is not.
 const FAULTS: [(Reason, &str); 4] = [
@@ -41,19 +42,46 @@ impl AddAssign for Faults {
     }
 }
 
+/// The calls of a player's heuristic.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Calls {
+    pub all: u64,
+    /// Those that failed, and were answered by the example heuristic.
+    pub failed: u64,
+}
+
+impl Calls {
+    pub fn of(cost: Cost) -> Self {
+        Self { all: cost.evals, failed: cost.fallbacks }
+    }
+
+    /// Nothing if none failed.
+    pub fn failed_share(self) -> Option<f64> {
+        (self.failed > 0).then(|| self.failed as f64 / self.all.max(self.failed) as f64)
+    }
+}
+
+impl AddAssign for Calls {
+    fn add_assign(&mut self, other: Self) {
+        self.all = self.all.saturating_add(other.all);
+        self.failed = self.failed.saturating_add(other.failed);
+    }
+}
+
 /// Whole pairs of games, seen from one player.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Results {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
-    pub pairs: Pentanomial,
+    /// The source of every interval and test.
+    pub evidence: Evidence,
     /// The player's own, then the opponent's.
     pub faults: [Faults; 2],
+    /// The player's own, then the opponent's.
+    pub calls: [Calls; 2],
     /// The pairs whose two games are the same, move for move.
     pub mirrored: u64,
-    /// The games that only repeat another; see [`Repeats`](super::repeats::Repeats).
-    pub repeats: u64,
 }
 
 impl Results {
@@ -70,25 +98,28 @@ impl Results {
         self.half_points() as f64 / (2 * self.games()).max(1) as f64
     }
 
-    /// How many games are distinct, if a tenth or more are not. Fewer hardly change an interval.
-    pub fn distinct(self) -> Option<u64> {
-        let matters = self.repeats > 1 && 10 * self.repeats >= self.games();
-        matters.then(|| self.games().saturating_sub(self.repeats).max(1))
+    pub fn pairs(self) -> u64 {
+        self.evidence.pairs.pairs()
     }
 
-    /// The lead over the opponent, with the interval that the distinct games support.
+    /// Whether a tenth or more of the games repeat others. Fewer hardly change an interval.
+    pub fn has_many_repeats(self) -> bool {
+        self.evidence.repeats > 1 && 10 * self.evidence.repeats >= self.games()
+    }
+
+    /// The lead over the opponent, with its interval.
     pub fn elo(self) -> Estimate {
-        let share = self.distinct().map_or(1.0, |distinct| distinct as f64 / self.games() as f64);
-        self.pairs.discounted_elo(share)
+        self.evidence.elo()
     }
 
-    pub fn reversed(self) -> Self {
-        let (pairs, faults) = (self.pairs.reversed(), [self.faults[1], self.faults[0]]);
-        Self { wins: self.losses, losses: self.wins, pairs, faults, ..self }
+    pub fn reversed(mut self) -> Self {
+        self.faults.reverse();
+        self.calls.reverse();
+        Self { wins: self.losses, losses: self.wins, evidence: self.evidence.reversed(), ..self }
     }
 
     pub fn add(&mut self, pair: PairScore) {
-        self.pairs.add(pair);
+        self.evidence.pairs.add(pair);
         for score in [pair.0, pair.1] {
             *match score {
                 GameScore::Win => &mut self.wins,
@@ -104,9 +135,9 @@ impl AddAssign for Results {
         self.wins += other.wins;
         self.draws += other.draws;
         self.losses += other.losses;
-        self.pairs += other.pairs;
+        self.evidence += other.evidence;
         self.faults.iter_mut().zip(other.faults).for_each(|(sum, more)| *sum += more);
         self.mirrored += other.mirrored;
-        self.repeats += other.repeats;
+        self.calls.iter_mut().zip(other.calls).for_each(|(sum, more)| *sum += more);
     }
 }

@@ -91,7 +91,7 @@ impl Summary {
         tally: Tally,
         analysis: Option<Analysis>,
     ) -> Self {
-        let variants = (tally.variants.into_par_iter().enumerate())
+        let variants: Vec<_> = (tally.variants.into_par_iter().enumerate())
             .filter(|(_, variant)| !variant.pairings.is_empty())
             .map(|(index, variant)| {
                 let standings = standings::rank(&variant, &manifest);
@@ -113,6 +113,12 @@ impl Summary {
             })
             .collect();
         let (games, unpaired) = (tally.games, tally.unpaired.len() as u64);
+        let mut won_endings = tally.won_endings;
+        for VariantSummary { index, standings, .. } in &variants {
+            for Standing { player, results, .. } in standings {
+                won_endings.discount(*index, *player, results.evidence.distinct_share());
+            }
+        }
         let labels = Labels::new(&manifest);
         Self {
             analysis,
@@ -123,7 +129,7 @@ impl Summary {
             unpaired,
             variants,
             failures: tally.failures,
-            won_endings: tally.won_endings,
+            won_endings,
         }
     }
 
@@ -131,7 +137,7 @@ impl Summary {
         &self.manifest.variants[0].players[player].name
     }
 
-    /// A player's name, printable and short.
+    /// A player's name, cut short for a page or a chart.
     pub fn label(&self, player: usize) -> &str {
         &self.labels.players[player]
     }
@@ -146,8 +152,15 @@ impl Summary {
         let SprtBounds { elo0, elo1 } = self.manifest.sprt?;
         let results = self.variants.first().and_then(|variant| variant.between(0, 1));
         let (test, results) = (Sprt { elo0, elo1 }, results.unwrap_or_default());
-        let (llr, verdict) = (test.llr(results.pairs), test.verdict(results.pairs));
-        Some(SprtState { test, llr, verdict, results })
+        let (llr, verdict) = (test.llr(results.evidence), test.verdict(results.evidence));
+        let players = &self.manifest.variants[0].players;
+        Some(SprtState {
+            test,
+            llr,
+            verdict,
+            results,
+            are_copies: players[0].is_copy_of(&players[1]),
+        })
     }
 
     /// What all the games have in common, such as "8×8 draughts, depth 6, 1,872 games".

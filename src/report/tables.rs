@@ -15,9 +15,10 @@ use super::standings::Standing;
 use super::summary::Summary;
 
 const PAIRINGS: &str = "variant,player,opponent,games,wins,draws,losses,score,\
-                        ll,ld,dd_wl,wd,ww,elo,elo_low,elo_high,los,verdict";
+                        ll,ld,dd_wl,wd,ww,elo,elo_low,elo_high,los,verdict,\
+                        distinct_games,fallbacks,opponent_fallbacks";
 const STANDINGS: &str = "variant,rank,player,games,wins,draws,losses,score,\
-                         elo,elo_low,elo_high,forfeits,score_low,score_high";
+                         elo,elo_low,elo_high,forfeits,score_low,score_high,fallbacks";
 
 const WON_ENDINGS: &str = "variant,player,games,wins,draws,losses,share,share_low,share_high";
 const TERMS: &str = "name,elo,elo_low,elo_high,finding";
@@ -85,6 +86,7 @@ impl Summary {
             "won_endings": objects(WON_ENDINGS, won_endings(self)),
             "left_out": self.manifest.left_out,
             "notes": self.notes(),
+            "warnings": self.manifest.warnings,
         });
         if let Some(Job::Advise(found)) = &self.manifest.job {
             advice::add_to_json(&mut json, self, found);
@@ -106,7 +108,7 @@ fn csv(header: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Result<Vec<u8>> {
 }
 
 fn term(term: &Term<'_>) -> Vec<Cell> {
-    let elo = Cell::elo(term.verdict.results.pairs.elo());
+    let elo = Cell::elo(term.verdict.results.elo());
     [Cell::Text(term.name.into())]
         .into_iter()
         .chain(elo)
@@ -124,13 +126,15 @@ fn pairings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
             let mut row = vec![Cell::Text(variant.name.clone())];
             row.extend(players.map(|player| Cell::Text(summary.name(player).into())));
             row.extend(Cell::results(results));
-            row.extend(results.pairs.0.map(Cell::Count));
-            row.extend(Cell::elo(results.pairs.elo()));
-            row.push(Cell::share(results.pairs.los()));
+            row.extend(results.evidence.pairs.0.map(Cell::Count));
+            row.extend(Cell::elo(results.elo()));
+            row.push(Cell::share(results.evidence.los()));
             let names = players.map(|player| summary.name(player));
             row.extend(
                 variant.verdict(players).map(|verdict| Cell::Text(verdict.sentences(names))),
             );
+            row.push(Cell::Count(results.evidence.distinct_games()));
+            row.extend(results.calls.map(|calls| Cell::Count(calls.failed)));
             row
         })
     })
@@ -146,6 +150,7 @@ fn standings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
             row.extend(Cell::elo(elo));
             row.push(Cell::Count(effort.forfeits));
             row.extend([score.low, score.high].map(Cell::share));
+            row.push(Cell::Count(results.calls[0].failed));
             row
         })
     })

@@ -6,12 +6,11 @@ use plylab_common::limits;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Reason};
 use plylab_experiment::record::{Fixture, GameRecord, Manifest};
-use plylab_experiment::score;
 use plylab_experiment::stats::{Crosstable, PairScore};
+use plylab_experiment::{GamePath, Repeats, score, stable_hash};
 
-use super::repeats::{Repeats, hash};
 use super::replay::Replay;
-use super::results::{Faults, Results};
+use super::results::{Calls, Faults, Results};
 use super::won_endings::WonEndings;
 
 /// What one player's moves took.
@@ -67,10 +66,8 @@ impl Ended {
 #[derive(Clone, Debug, Default)]
 pub struct Failures {
     pub faults: Faults,
-    /// Its evaluations in all games, and those that failed but were answered by the example.
-    pub evals: u64,
-    pub fallbacks: u64,
-    /// The first few of them.
+    pub calls: Calls,
+    /// The first few of those games.
     pub listed: Vec<Failure>,
 }
 
@@ -97,7 +94,10 @@ pub struct Tally {
     /// The games whose pair is not yet whole, by the number of that pair.
     pub unpaired: HashMap<u64, Half>,
     pub won_endings: WonEndings,
-    repeats: Repeats,
+    /// By variant and pairing.
+    repeats: BTreeMap<(usize, [usize; 2]), Repeats>,
+    /// What each of those begins as.
+    no_repeats: Repeats,
 }
 
 /// One game of a pair.
@@ -107,6 +107,9 @@ pub struct Half {
     outcome: Outcome,
     /// A hash of them.
     moves: u64,
+    path: GamePath,
+    /// The first player's, then the other's.
+    calls: [Calls; 2],
 }
 
 impl Tally {
@@ -124,14 +127,16 @@ impl Tally {
             failures: vec![Failures::default(); players],
             unpaired: HashMap::new(),
             won_endings: WonEndings::new(manifest),
-            repeats: Repeats::new(manifest),
+            repeats: BTreeMap::new(),
+            no_repeats: Repeats::in_run(manifest),
         }
     }
 
-    pub fn add(&mut self, game: &GameRecord, Replay { moves_chosen, line, .. }: Replay) {
+    pub fn add(&mut self, game: &GameRecord, replay: Replay, manifest: &Manifest) {
+        let Replay { moves_chosen, path, .. } = replay;
         self.games += 1;
-        self.repeats.add(&game.fixture, line);
-        self.add_score(game);
+        self.won_endings.add(game, manifest);
+        self.add_score(game, path);
         let variant = &mut self.variants[game.fixture.variant];
         let ended = variant.endings.entry(game.outcome.reason).or_default();
         *ended.lengths.entry(game.plies).or_default() += 1;
@@ -143,9 +148,7 @@ impl Tally {
             effort.evals += cost.evals as f64;
             effort.ms += cost.ms;
             ended.ms += cost.ms;
-            let failures = &mut self.failures[game.fixture.player(side)];
-            failures.evals = failures.evals.saturating_add(cost.evals);
-            failures.fallbacks = failures.fallbacks.saturating_add(cost.fallbacks);
+            self.failures[game.fixture.player(side)].calls += Calls::of(cost);
         }
         if let Some(winner) = game.outcome.winner.filter(|_| game.outcome.reason.is_forfeit()) {
             self.add_forfeit(game, game.fixture.player(winner.other()));
@@ -154,33 +157,41 @@ impl Tally {
 
     /// Enters what can be known only once every game is in.
     pub fn finish(mut self) -> Self {
-        for (variant, [top, bottom], repeats) in self.repeats.counts() {
-            let pairing = [top.min(bottom), top.max(bottom)];
-            if let Some(results) = self.variants[variant].pairings.get_mut(&pairing) {
-                results.repeats += repeats;
-            }
+        for (&(variant, players @ [player, opponent]), repeats) in &self.repeats {
+            let (tally, repeats) = (&mut self.variants[variant], repeats.count());
+            tally.crosstable.set_repeats(player, opponent, repeats);
+            tally.pairings.entry(players).or_default().evidence.repeats = repeats;
         }
         self
     }
 
-    fn add_score(&mut self, game: &GameRecord) {
+    fn add_score(&mut self, game: &GameRecord, path: GamePath) {
         let (fixture, side) = (game.fixture, game.fixture.first_side());
-        let half = Half { side, outcome: game.outcome, moves: hash(&game.moves) };
+        let calls = [side, side.other()].map(|side| Calls::of(game.costs[side.index()]));
+        let half =
+            Half { side, outcome: game.outcome, moves: stable_hash(&game.moves), path, calls };
         let Some(earlier) = self.unpaired.remove(&fixture.pair()) else {
             self.unpaired.insert(fixture.pair(), half);
             return;
         };
-        let (player, opponent) = (fixture.player(side), fixture.player(side.other()));
-        let pair = PairScore(score(earlier.outcome, earlier.side), score(game.outcome, side));
+        let halves = if side.is_top() { [half, earlier] } else { [earlier, half] };
+        let [as_top, as_bottom] = &halves;
+        let players @ [player, opponent] = [side, side.other()].map(|side| fixture.player(side));
+        let pair =
+            PairScore(score(as_top.outcome, Side::Top), score(as_bottom.outcome, Side::Bottom));
         let variant = &mut self.variants[fixture.variant];
         variant.crosstable.add(player, opponent, fixture.opening, pair);
-        let results = variant.pairings.entry([player, opponent]).or_default();
+        let results = variant.pairings.entry(players).or_default();
         results.add(pair);
         results.mirrored +=
-            u64::from((earlier.moves, earlier.outcome) == (half.moves, half.outcome));
-        for Half { side, outcome, .. } in [earlier, half] {
+            u64::from((as_top.moves, as_top.outcome) == (as_bottom.moves, as_bottom.outcome));
+        for &Half { side, outcome, calls, .. } in &halves {
             results.faults[usize::from(outcome.winner == Some(side))] += Faults::of(outcome.reason);
+            results.calls.iter_mut().zip(calls).for_each(|(sum, more)| *sum += more);
         }
+        let repeats = self.repeats.entry((fixture.variant, players));
+        let paths = halves.map(|half| half.path);
+        repeats.or_insert_with(|| self.no_repeats.clone()).add(fixture.opening, paths);
     }
 
     fn add_forfeit(&mut self, game: &GameRecord, loser: usize) {

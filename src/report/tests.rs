@@ -71,9 +71,9 @@ fn a_pairing_has_fishtests_figures_in_the_csv_and_the_json() {
     let results: String = pairs.map(|(pair, count)| pair.repeat(count)).concat();
     let report = Report::played(&manifest(&["a", "b"], 157), &[&results]);
     let expected = "variant,player,opponent,games,wins,draws,losses,score,ll,ld,dd_wl,wd,ww,\
-        elo,elo_low,elo_high,los,verdict\n\
+        elo,elo_low,elo_high,los,verdict,distinct_games,fallbacks,opponent_fallbacks\n\
         ,a,b,314,124,145,45,0.6258,5,15,60,50,27,89.33,61.19,118.67,1.0000,\
-        a is stronger than b by about 89 Elo (95% interval 61 to 119).\n";
+        a is stronger than b by about 89 Elo (95% interval 61 to 119).,314,0,0\n";
     assert_eq!(report.file("pairings.csv"), expected);
     assert_eq!(report.column("standings.csv", "elo"), ["44.66", "-44.66"]);
     let json = report.summary.json();
@@ -91,9 +91,11 @@ fn verdicts_say_no_more_than_the_games_do() {
         "It cannot yet be told whether a or b is stronger: a scored 100.0% \
          (too few games for an interval). About 8 more games would tell, at this rate."
     );
+    assert!(verdict(50, "wwwlllwd").contains("a scored 56.5%, or +45 Elo (95% interval −"));
+    assert!(verdict(3, "w").contains("a scored 100.0% (95% interval 32.5% to 100.0%)."));
     assert!(
         verdict(100, "wwll")
-            .ends_with("9,100 more games would show a gap of 10 Elo, if there is one.")
+            .ends_with("9,100 more games could show a gap of 10 Elo, if there is one.")
     );
 }
 
@@ -104,6 +106,22 @@ fn wins_by_a_fault_are_named_beside_the_verdict_and_the_sprt() {
     let caveat = " 60 of b's 80 wins came by forfeit: a had 60 script errors.";
     assert!(report.verdict().ends_with(caveat), "{}", report.verdict());
     assert!(report.summary.notes()[0].contains(caveat));
+}
+
+#[test]
+fn failed_calls_are_counted_beside_the_verdict() {
+    let mut manifest = manifest(&["a", "b"], 10);
+    manifest.variants[0].players[1].keys.on_error = Some("example".parse().unwrap());
+    let mut games = games(&manifest, &["wl"]);
+    games[1].costs[0].fallbacks = 7;
+    let report = Report::of(&manifest, &games);
+    let caveat =
+        "In these games 7 of b's 70 evaluations failed (10.0%), and took the example's value.";
+    assert!(report.verdict().ends_with(caveat), "{}", report.verdict());
+    let pairing = &report.summary.json()["pairings"][0];
+    assert_eq!([&pairing["fallbacks"], &pairing["opponent_fallbacks"]], [0, 7]);
+    assert_eq!(report.column("standings.csv", "fallbacks"), ["0", "7"]);
+    assert!(report.file("report.html").contains("10.0% failed calls"));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use plylab_common::text::{counted, grouped};
 use plylab_experiment::stats::{Hypothesis, MoreGames, Sprt};
 
-use super::format::{interval, is_capped, percent, unsigned};
-use super::results::Results;
+use super::format::{interval, is_capped, is_off_scale, percent, signed, unsigned};
+use super::results::{Calls, Results};
 use super::supply::Supply;
 
 /// What the games between two players show.
@@ -23,6 +23,7 @@ pub struct SprtState {
     pub llr: f64,
     pub verdict: Option<Hypothesis>,
     pub results: Results,
+    pub are_copies: bool,
 }
 
 impl Verdict<'_> {
@@ -33,7 +34,7 @@ impl Verdict<'_> {
 
     /// Whether the two did nothing differently.
     pub fn is_mirrored(self) -> bool {
-        self.results.mirrored == self.results.pairs.pairs()
+        self.results.mirrored == self.results.pairs()
     }
 
     /// Who is stronger and by how much, or what it would take to tell; then any caveats.
@@ -58,17 +59,15 @@ impl Verdict<'_> {
         } else {
             self.undecided(names)
         };
-        let repeats = results.distinct().map(|distinct| {
+        let has_interval = !self.are_copies && !self.is_mirrored();
+        let repeats = (has_interval && results.has_many_repeats()).then(|| {
             format!(
                 " Openings run into each other, so the interval counts only the {} of {}.",
-                counted(distinct, "distinct game"),
+                counted(results.evidence.distinct_games(), "distinct game"),
                 grouped(results.games())
             )
         });
-        let has_interval = !self.are_copies && !self.is_mirrored();
-        finding
-            + &*forfeits(names, results)
-            + &*repeats.filter(|_| has_interval).unwrap_or_default()
+        [finding, faults(names, results), repeats.unwrap_or_default()].concat()
     }
 
     fn lead(self, [player, opponent]: [&str; 2]) -> String {
@@ -82,41 +81,58 @@ impl Verdict<'_> {
     }
 
     fn undecided(self, [player, opponent]: [&str; 2]) -> String {
-        let elo = self.results.elo();
+        let (elo, score) = (self.results.elo(), self.results.evidence.score());
         let range = match (is_capped(elo.low), is_capped(elo.high)) {
-            (true, true) => "too few games for an interval".into(),
-            (false, false) => format!("95% interval {} Elo", interval(elo)),
-            _ => format!("95% interval in Elo: {}", interval(elo)),
+            (true, true) => " (too few games for an interval)".into(),
+            (false, false) if !is_off_scale(elo) => {
+                format!(", or {} Elo (95% interval {})", signed(elo.value), interval(elo))
+            }
+            _ => format!(" (95% interval {} to {})", percent(score.low), percent(score.high)),
         };
         format!(
-            "It cannot yet be told whether {player} or {opponent} is stronger: {player} scored {} \
-             ({range}).{}",
-            percent(self.results.score()),
+            "It cannot yet be told whether {player} or {opponent} is stronger: {player} scored \
+             {}{range}.{}",
+            percent(score.value),
             self.advice()
         )
     }
 
     /// What it would take to tell. Games from openings that repeat each other promise nothing.
     fn advice(self) -> String {
-        if self.results.distinct().is_some() {
+        if self.results.has_many_repeats() {
             return String::new();
         }
-        let MoreGames { games, gap } = self.results.pairs.more_games();
+        let MoreGames { games, gap } = self.results.evidence.more_games();
         let goal = match gap {
             Some(gap) => format!("show a gap of {} Elo, if there is one", unsigned(gap)),
             None => "tell, at this rate".into(),
         };
-        let spare = |all: u64| all.saturating_sub(self.results.pairs.pairs());
+        // So many games find such a gap only about half the time.
+        let would = if gap.is_some() { "could" } else { "would" };
+        let spare = |all: u64| all.saturating_sub(self.results.pairs());
         let shortage = match *self.supply {
             Supply::Only(all) if spare(all) == 0 => "but the openings are used up".into(),
             Supply::Only(all) if spare(all) < games / 2 => {
                 format!("but there is room for only {}", counted(2 * spare(all), "game"))
             }
             Supply::Unknown(ref source) => format!("and {source} may not have so many"),
-            _ => return format!(" About {} more games would {goal}.", grouped(games)),
+            _ => return format!(" About {} more games {would} {goal}.", grouped(games)),
         };
         format!(" It would take about {} to {goal}, {shortage}.", counted(games / 2, "new opening"))
     }
+}
+
+/// How the players' faults bear on a result, in sentences that each have a space before them.
+fn faults(names: [&str; 2], results: Results) -> String {
+    let failed_calls = names.into_iter().zip(results.calls).filter_map(|(name, calls)| {
+        let (Calls { all, failed }, share) = (calls, percent(calls.failed_share()?));
+        Some(format!(
+            " In these games {} of {name}'s {} failed ({share}), and took the example's value.",
+            grouped(failed),
+            counted(all, "evaluation")
+        ))
+    });
+    forfeits(names, results) + &*failed_calls.collect::<String>()
 }
 
 /// A sentence for each player that won games through the other's faults, with a space before it.
@@ -137,19 +153,30 @@ fn forfeits([player, opponent]: [&str; 2], results: Results) -> String {
 
 impl SprtState {
     pub fn sentences(self, names @ [player, opponent]: [&str; 2]) -> String {
-        let (Sprt { elo0, elo1 }, forfeits) = (self.test, forfeits(names, self.results));
-        let evidence = format!("(LLR {:.2}, bounds ±{:.2}).{forfeits}", self.llr, Sprt::BOUND);
+        let (Sprt { elo0, elo1 }, faults) = (self.test, faults(names, self.results));
+        let evidence = format!("(LLR {:.2}, bounds ±{:.2}).{faults}", self.llr, Sprt::BOUND);
         let (name, accepted, rejected) = match self.verdict {
             Some(Hypothesis::H0) => ("H0", elo0, elo1),
             Some(Hypothesis::H1) => ("H1", elo1, elo0),
             None => {
-                return format!("SPRT has not decided between {elo0} and {elo1} Elo {evidence}");
+                let is_past_bound = self.llr.abs() >= Sprt::BOUND;
+                let why =
+                    if is_past_bound { " It waits for the interval to leave zero." } else { "" };
+                return format!(
+                    "SPRT has not decided between {elo0} and {elo1} Elo {evidence}{why}"
+                );
             }
         };
+        if self.are_copies && accepted.abs() > rejected.abs() {
+            return format!(
+                "SPRT accepted {name} by chance: {player} and {opponent} are copies of one player \
+                 {evidence}"
+            );
+        }
         format!(
-            "SPRT accepted {name}: the lead of {player} over {opponent} is nearer {accepted} Elo \
-             than {rejected} {evidence} The Elo of a stopped match is biased; to measure the gap, \
-             play a fixed number of games."
+            "SPRT accepted {name}: the games favour a lead of {accepted} Elo for {player} over \
+             {opponent}, rather than {rejected} {evidence} The Elo of a stopped match is biased; to \
+             measure the gap, play a fixed number of games."
         )
     }
 }

@@ -12,8 +12,8 @@ pub struct Conversion {
     pub games: u64,
     pub wins: u64,
     draws: u64,
-    /// How many endings there are. Against several opponents, a player has each more than once.
-    endings: u64,
+    /// How many of those games are new evidence.
+    trials: f64,
 }
 
 impl Conversion {
@@ -24,7 +24,7 @@ impl Conversion {
 
     /// The share won, with the interval that the distinct endings support.
     pub fn share(self) -> Estimate {
-        wilson(self.wins as f64 / self.games as f64, self.games.min(self.endings))
+        wilson(self.wins as f64 / self.games as f64, self.trials)
     }
 }
 
@@ -48,6 +48,13 @@ impl WonEndings {
         self.perfect.contains(&true)
     }
 
+    /// Allows for repeated games, given the share of a player's games in a variant that are distinct.
+    pub fn discount(&mut self, variant: usize, player: usize, distinct_share: f64) {
+        if let Some(conversion) = self.conversions.get_mut(&(variant, player)) {
+            conversion.trials *= distinct_share;
+        }
+    }
+
     pub fn add(&mut self, game: &GameRecord, manifest: &Manifest) {
         let variant = &manifest.variants[game.fixture.variant];
         let side = Side::from_top(game.start.starts_with(variant.rules.kind().letter(Side::Top)));
@@ -57,8 +64,9 @@ impl WonEndings {
             && self.perfect[defender] == self.is_against_perfect();
         if counts {
             let conversion = self.conversions.entry((game.fixture.variant, player)).or_default();
-            conversion.endings = variant.openings.count as u64;
             conversion.games += 1;
+            // Against several opponents, a player has each ending more than once.
+            conversion.trials = conversion.games.min(variant.openings.count as u64) as f64;
             conversion.wins += u64::from(game.outcome.winner == Some(side));
             conversion.draws += u64::from(game.outcome.winner.is_none());
         }

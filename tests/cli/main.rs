@@ -2,6 +2,7 @@
 
 mod board;
 mod bot;
+mod claims;
 mod encodings;
 mod endgames;
 mod experiments;

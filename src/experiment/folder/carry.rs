@@ -50,8 +50,10 @@ pub fn carry_over(
                 && begins_with(&game, &plan.openings[new.variant], new.opening)
             {
                 game.fixture = new;
+                if let Err(fault) = ledger.enter(&game) {
+                    return Ok(Err(fault));
+                }
                 journal.add(&game)?;
-                ledger.enter(new.game, game.outcome);
             }
         }
     }

@@ -56,6 +56,7 @@ pub fn manifest(
         sweep: settings.sweep.iter().map(Axis::record).collect(),
         variants,
         left_out: roster.left_out.clone(),
+        warnings: Vec::new(),
         job: settings.job.clone(),
     };
     (manifest, scripts)

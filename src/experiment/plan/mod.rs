@@ -161,7 +161,7 @@ fn draw_list(settings: &Settings, rules: Rules, listener: &dyn Listener) -> Resu
     }
     if openings.count() < wanted {
         let count = openings.count() as u64;
-        listener.warn(&format!(
+        listener.warn_unrecorded(&format!(
             "`{}` gives only {} for {rules}, so each pairing plays {} games, not {}",
             settings.openings,
             counted(count, "distinct opening"),

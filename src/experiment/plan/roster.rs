@@ -68,14 +68,14 @@ impl Roster {
         let mut said = HashSet::new();
         for (variant, mut entrant) in self.entrants.iter_mut().zip(entrants) {
             let unsaid = entrant.warnings().into_iter().filter(|text| said.insert(text.clone()));
-            unsaid.for_each(|warning| listener.warn(&warning));
+            unsaid.for_each(|warning| listener.warn(&with_owner(name, warning)));
             entrant.rename(name.into());
             variant.push(entrant);
         }
     }
 
     fn leave_out(&mut self, entry: &Entry, name: String, error: &Error, listener: &dyn Listener) {
-        listener.warn(&format!("{name} is left out: {error:#}"));
+        listener.warn_unrecorded(&format!("{name} is left out: {error:#}"));
         self.left_out.push(LeftOut {
             name,
             who: entry.spec.who.to_string(),
@@ -83,6 +83,12 @@ impl Roster {
             error: Some(format!("{error:#}")),
         });
     }
+}
+
+/// A script's warning begins with its file's name, which in a class may be everybody's.
+fn with_owner(name: &str, warning: String) -> String {
+    let stem = name.split(' ').next().unwrap_or(name);
+    if warning.starts_with(&format!("{stem}.")) { warning } else { format!("{name}: {warning}") }
 }
 
 /// The players that did not load, and why the others do not play without them.

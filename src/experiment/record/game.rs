@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use anyhow::{Context, Result};
 use plylab_common::text::escape;
 use plylab_engine::board::Side;
-use plylab_engine::rules::Outcome;
+use plylab_engine::rules::{Outcome, Playout, Rules};
 use plylab_play::OnError;
 
 use super::{Fixture, Manifest};
@@ -71,6 +72,16 @@ impl GameRecord {
         let (first, last) = COLUMNS.split_at(COLUMNS.len() - 1);
         let more = if counts_fallbacks(manifest) { &FALLBACKS[..] } else { &[] };
         [first, more, last].concat().join(",") + "\n"
+    }
+
+    /// Plays the game through, which checks its moves.
+    pub fn playout(&self, rules: Rules) -> Result<Playout> {
+        let mut playout = Playout::new(rules, rules.read_fen(&self.start)?.position);
+        for (ply, text) in (1..).zip(self.moves.split_ascii_whitespace()) {
+            let legal = rules.read_move(playout.position(), text);
+            playout.play(legal.with_context(|| format!("game {}, ply {ply}", self.fixture.game))?);
+        }
+        Ok(playout)
     }
 
     /// One line of `games.csv`.

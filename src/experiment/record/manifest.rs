@@ -33,6 +33,9 @@ pub struct Manifest {
     /// At least one. The last swept key changes fastest.
     pub variants: Vec<Variant>,
     pub left_out: Vec<LeftOut>,
+    /// What the user was warned of in the players, the openings and the settings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub job: Option<Job>,
 }

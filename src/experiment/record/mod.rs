@@ -92,15 +92,8 @@ impl Record {
     /// Plays a stored game through, which checks its moves.
     pub fn replay(&self, game: &GameRecord) -> Result<Playout> {
         let rules = self.manifest.variants[game.fixture.variant].rules;
-        let mut playout = Playout::new(rules, rules.read_fen(&game.start)?.position);
-        for (ply, text) in (1..).zip(game.moves.split_ascii_whitespace()) {
-            let legal = rules.read_move(playout.position(), text).with_context(|| {
-                let path = self.folder.join(GAMES_FILE);
-                format!("cannot read {}: game {}, ply {ply}", path.display(), game.fixture.game)
-            })?;
-            playout.play(legal);
-        }
-        Ok(playout)
+        let path = || self.folder.join(GAMES_FILE);
+        game.playout(rules).with_context(|| format!("cannot read {}", path().display()))
     }
 
     /// A script's copy in this folder, with the keys that it played with.

@@ -43,6 +43,7 @@ pub fn manifest(names: &[&str], openings: usize) -> Manifest {
         sweep: Vec::new(),
         variants: vec![variant],
         left_out: Vec::new(),
+        warnings: Vec::new(),
         job: None,
     }
 }

@@ -93,7 +93,7 @@ fn take_stock(stored: &Record) -> Result<(Ledger, bool)> {
         let game = game?;
         in_order &= game.fixture.game > last;
         last = game.fixture.game;
-        ledger.enter(last, game.outcome);
+        ledger.enter(&game)?;
     }
     let is_final =
         ledger.is_finished() && in_order && last <= ledger.last_game() && !games.was_torn();

@@ -53,7 +53,7 @@ impl Run<'_> {
             listener.hear(Event::Played { names, game: &game });
             stopwatch.iter().for_each(|stopwatch| self.time_game(&mut locked(stopwatch)));
             let mut ledger = locked(&ledger);
-            ledger.enter(fixture.game, game.outcome);
+            ledger.enter(&record)?;
             Ok(if ledger.is_finished() {
                 ControlFlow::Break(())
             } else {

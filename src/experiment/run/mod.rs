@@ -101,14 +101,16 @@ impl<'a> Run<'a> {
         Ok((journal, ledger))
     }
 
-    /// The record goes on saying how its games were played; only the job and who is left out may be news.
+    /// The record goes on saying how its games were played; only the job, the warnings and who
+    /// is left out may be news.
     fn keep(&self, folder: &Folder<'_>, stored: Manifest) -> Result<()> {
         let Plan { manifest, scripts, .. } = self.plan;
         let name = folder.path().display();
         self.listener
             .note(&format!("Every game is already played, in {name}; --fresh plays them again."));
         let (left_out, job) = (manifest.left_out.clone(), manifest.job.clone());
-        folder.describe(&Manifest { left_out, job, ..stored }, scripts)
+        let warnings = manifest.warnings.clone();
+        folder.describe(&Manifest { left_out, warnings, job, ..stored }, scripts)
     }
 
     /// Such as "10 of 312 games".

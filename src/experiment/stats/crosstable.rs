@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use super::elo::Estimate;
-use super::pentanomial::{NORMAL_FROM, PairScore, Pentanomial, Z_95};
+use super::elo::{Estimate, Z_95};
+use super::evidence::{Evidence, NORMAL_FROM};
+use super::pentanomial::PairScore;
 
 /// Beyond this many, openings are pooled in buckets, which bounds memory and time.
 const BUCKETS: usize = 1024;
@@ -22,7 +23,7 @@ pub struct Crosstable {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pairing {
-    pub counts: Pentanomial,
+    pub evidence: Evidence,
     /// The pairs and half points in each bucket of openings.
     pub buckets: Vec<[u32; 2]>,
 }
@@ -36,28 +37,42 @@ impl Crosstable {
     pub fn add(&mut self, player: usize, opponent: usize, opening: usize, score: PairScore) {
         let pairing = self.pairings.entry((player, opponent)).or_default();
         let bucket = opening % BUCKETS;
-        pairing.counts.add(score);
+        pairing.evidence.pairs.add(score);
         pairing.buckets.resize(pairing.buckets.len().max(bucket + 1), [0, 0]);
         pairing.buckets[bucket][0] += 1;
         pairing.buckets[bucket][1] += u32::from(score.half_points());
     }
 
+    /// Records how many games of a pairing only repeat others.
+    pub fn set_repeats(&mut self, player: usize, opponent: usize, repeats: u64) {
+        if let Some(pairing) = self.pairings.get_mut(&(player, opponent)) {
+            pairing.evidence.repeats = repeats;
+        }
+    }
+
     /// Each player's share of the points against all opponents, with its interval.
     pub fn scores(&self) -> Vec<Estimate> {
         let mut totals = vec![Pairing::default(); self.players];
-        for (&(player, opponent), Pairing { counts, buckets }) in &self.pairings {
-            totals[player].merge(*counts, buckets.iter().copied());
+        let mut opponents = vec![0; self.players];
+        for (&(player, opponent), Pairing { evidence, buckets }) in &self.pairings {
+            totals[player].merge(*evidence, buckets.iter().copied());
             let conceded =
                 buckets.iter().map(|&[pairs, half_points]| [pairs, 4 * pairs - half_points]);
-            totals[opponent].merge(counts.reversed(), conceded);
+            totals[opponent].merge(evidence.reversed(), conceded);
+            opponents[player] += 1;
+            opponents[opponent] += 1;
         }
-        totals.iter().map(Pairing::score).collect()
+        // With one opponent, the score is that match's, and so is its interval.
+        let score = |(total, opponents): (&Pairing, u32)| {
+            if opponents > 1 { total.score() } else { total.evidence.score() }
+        };
+        totals.iter().zip(opponents).map(score).collect()
     }
 }
 
 impl Pairing {
-    fn merge(&mut self, counts: Pentanomial, buckets: impl ExactSizeIterator<Item = [u32; 2]>) {
-        self.counts += counts;
+    fn merge(&mut self, evidence: Evidence, buckets: impl ExactSizeIterator<Item = [u32; 2]>) {
+        self.evidence += evidence;
         self.buckets.resize(self.buckets.len().max(buckets.len()), [0, 0]);
         for (total, bucket) in self.buckets.iter_mut().zip(buckets) {
             *total = [total[0] + bucket[0], total[1] + bucket[1]];
@@ -66,17 +81,18 @@ impl Pairing {
 
     /// The interval follows the spread between openings, where there is enough of it to go by.
     fn score(&self) -> Estimate {
-        let (by_pairs, pairs) = (self.counts.score(), self.counts.pairs().max(1) as f64);
+        let (by_pairs, pairs) = (self.evidence.score(), self.evidence.pairs.pairs());
         let value = by_pairs.value;
         let surplus = |&[pairs, half_points]: &[u32; 2]| {
             f64::from(half_points) / 4.0 - value * f64::from(pairs)
         };
-        let error =
-            self.buckets.iter().map(|bucket| surplus(bucket).powi(2)).sum::<f64>().sqrt() / pairs;
-        let margin = Z_95 * error * t_factor(self.buckets.len(), self.counts.pairs());
+        let error = self.buckets.iter().map(|bucket| surplus(bucket).powi(2)).sum::<f64>().sqrt()
+            / pairs as f64;
+        let share = self.evidence.distinct_share();
+        let margin = Z_95 * error * t_factor(self.buckets.len(), pairs) / share.sqrt();
         let (low, high) = ((value - margin).max(0.0), (value + margin).min(1.0));
-        let varies = margin * pairs >= LEAST_SPREAD;
-        if varies && self.counts.is_normal() && self.buckets.len() as u64 >= NORMAL_FROM {
+        let varies = margin * pairs as f64 * share >= LEAST_SPREAD;
+        if varies && self.evidence.is_normal() && self.buckets.len() as u64 >= NORMAL_FROM {
             return Estimate { value, low, high };
         }
         Estimate { value, low: low.min(by_pairs.low), high: high.max(by_pairs.high) }
@@ -104,9 +120,9 @@ mod tests {
     #[test]
     fn the_same_games_against_more_opponents_prove_no_more() {
         let scores = [PairScore(Win, Win), PairScore(Win, Draw), PairScore(Loss, Draw)];
-        let (mut table, mut one_match) = (Crosstable::new(5), Pentanomial::default());
+        let (mut table, mut one_match) = (Crosstable::new(5), Evidence::default());
         for (opening, score) in scores.into_iter().cycle().take(150).enumerate() {
-            one_match.add(score);
+            one_match.pairs.add(score);
             (1..5).for_each(|copy| table.add(0, copy, opening, score));
         }
         let (found, expected) = (table.scores(), one_match.score());

@@ -1,5 +1,8 @@
 //! The logistic Elo scale, and figures that come with an interval.
 
+/// The standard errors on each side of a 95% interval.
+pub(super) const Z_95: f64 = 1.959_964;
+
 /// Scores are kept this far from 0 and 1, where Elo is infinite.
 pub(super) const SCORE_MARGIN: f64 = 0.001;
 

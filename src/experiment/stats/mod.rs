@@ -5,9 +5,11 @@
 mod bradley_terry;
 mod crosstable;
 mod elo;
+mod evidence;
 mod linear;
 mod pentanomial;
 mod ratings;
+mod roots;
 mod share;
 #[cfg(test)]
 mod simulations;
@@ -15,16 +17,8 @@ mod sprt;
 
 pub use crosstable::Crosstable;
 pub use elo::{Estimate, MAX_ELO};
+pub use evidence::{Evidence, MoreGames};
 pub use linear::{dot, solve_symmetric};
-pub use pentanomial::{GameScore, MoreGames, PairScore, Pentanomial};
+pub use pentanomial::{GameScore, PairScore, Pentanomial};
 pub use share::wilson;
 pub use sprt::{Hypothesis, Sprt};
-
-/// The point between `low` and `high` at which `below` stops being true.
-fn bisect(mut low: f64, mut high: f64, below: impl Fn(f64) -> bool) -> f64 {
-    for _ in 0..f64::MANTISSA_DIGITS {
-        let middle = low.midpoint(high);
-        if below(middle) { low = middle } else { high = middle }
-    }
-    low.midpoint(high)
-}

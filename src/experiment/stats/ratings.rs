@@ -4,11 +4,11 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::bisect;
 use super::bradley_terry::{Meeting, fit};
 use super::crosstable::{Crosstable, Pairing, t_factor};
 use super::elo::{Estimate, MAX_ELO, expected_score};
-use super::pentanomial::{NORMAL_FROM, Pentanomial};
+use super::evidence::{Evidence, NORMAL_FROM};
+use super::roots::bisect;
 
 /// The bootstrap's budget of additions, which sets the number of resamples within `RESAMPLES`.
 const WORK: usize = 200_000_000;
@@ -51,11 +51,43 @@ impl<'a> Tournament<'a> {
 
     fn ratings(&self, seed: u64) -> Vec<Estimate> {
         let best = fit(self.meetings(&vec![1; self.buckets]), &vec![0.0; self.players.len()]);
+        if let Some(ratings) = self.of_one_match(&best) {
+            return ratings;
+        }
         let mut ratings = self.bootstrap(&best, seed);
         for player in 0..best.len() {
             self.widen(player, &best, &mut ratings);
         }
         ratings.into_iter().map(Estimate::with_some_width).collect()
+    }
+
+    /// Two players are each half of their match's lead from the mean, and have half its interval.
+    /// A clean sweep has no finite lead to halve.
+    fn of_one_match(&self, best: &[f64]) -> Option<Vec<Estimate>> {
+        let [(_, _, Pairing { evidence, .. })] = self.pairings[..] else { return None };
+        let rating = |(player, &value): (usize, &f64)| {
+            let lead = self.evidence_of(player).elo();
+            let (low, high) = (value.min(lead.low / 2.0), value.max(lead.high / 2.0));
+            Estimate { value, low, high }.with_some_width()
+        };
+        let is_sweep = [0.0, 1.0].contains(&evidence.pairs.mean());
+        (!is_sweep).then(|| best.iter().enumerate().map(rating).collect())
+    }
+
+    /// Each of a player's opponents, with their match as that player sees it.
+    fn matches_of(&self, player: usize) -> impl Iterator<Item = (usize, Evidence)> {
+        self.pairings.iter().filter_map(move |&(a, b, pairing)| match player {
+            _ if player == a => Some((b, pairing.evidence)),
+            _ if player == b => Some((a, pairing.evidence.reversed())),
+            _ => None,
+        })
+    }
+
+    /// All of a player's games together.
+    fn evidence_of(&self, player: usize) -> Evidence {
+        let mut total = Evidence::default();
+        self.matches_of(player).for_each(|(_, evidence)| total += evidence);
+        total
     }
 
     /// The tournament in which each bucket of openings was played so many times.
@@ -86,13 +118,15 @@ impl<'a> Tournament<'a> {
         };
         let fits: Vec<Vec<f64>> = (0..resamples).into_par_iter().map(refit).collect();
         let tail = resamples.saturating_sub(1) / 40;
-        let pairs = self.pairings.iter().map(|(.., pairing)| pairing.counts.pairs()).sum();
+        let pairs = self.pairings.iter().map(|(.., pairing)| pairing.evidence.pairs.pairs()).sum();
         let t_factor = t_factor(self.buckets, pairs);
-        let widened = |margin: f64| (t_factor * margin).min(MAX_ELO).max(margin).max(0.0);
         let estimate = |(player, &value): (usize, &f64)| {
             let mut seen: Vec<f64> = fits.iter().map(|ratings| ratings[player]).collect();
             seen.sort_unstable_by(f64::total_cmp);
             let (low, high) = (seen[tail], seen[resamples - 1 - tail]);
+            // Resampling takes every opening for new evidence, which a repeated game is not.
+            let factor = t_factor / self.evidence_of(player).distinct_share().sqrt();
+            let widened = |margin: f64| (factor * margin).min(MAX_ELO).max(margin).max(0.0);
             Estimate {
                 value,
                 low: value - widened(value - low),
@@ -105,15 +139,13 @@ impl<'a> Tournament<'a> {
     /// A bootstrap interval is too narrow for results that never vary, or for few openings.
     /// There, the player's interval grows to hold every rating that its own score allows.
     fn widen(&self, player: usize, best: &[f64], ratings: &mut [Estimate]) {
-        let mut own = Pentanomial::default();
-        let mut opposition = Vec::new();
-        for &(a, b, pairing) in self.pairings.iter().filter(|p| p.0 == player || p.1 == player) {
-            own += if a == player { pairing.counts } else { pairing.counts.reversed() };
-            opposition.push((best[a + b - player], pairing.counts.pairs() as f64));
-        }
+        let own = self.evidence_of(player);
         if own.is_normal() && self.buckets as u64 >= NORMAL_FROM {
             return;
         }
+        let opposition: Vec<_> = (self.matches_of(player))
+            .map(|(opponent, evidence)| (best[opponent], evidence.pairs.pairs() as f64))
+            .collect();
         let Estimate { low, high, .. } = own.elo();
         for shift in [low, high].map(|end| performance(end, &opposition) - best[player]) {
             // The mean stays 0, so everyone else moves a little the other way.
@@ -186,10 +218,25 @@ mod tests {
     fn two_players_share_their_matchs_interval() {
         for openings in [24, 600, 2400] {
             let table = round_robin(2, openings, mixed);
-            let (rating, lead) = (table.ratings(1)[0], table.pairings[&(0, 1)].counts.elo());
+            let (rating, lead) = (table.ratings(1)[0], table.pairings[&(0, 1)].evidence.elo());
             assert!((2.0 * rating.value - lead.value).abs() < 0.01);
             let widths = 2.0 * (rating.high - rating.low) / (lead.high - lead.low);
-            assert!((0.8..1.15).contains(&widths), "{openings}: {rating:?} against {lead:?}");
+            assert!((widths - 1.0).abs() < 1e-9, "{openings}: {rating:?} against {lead:?}");
+        }
+    }
+
+    #[test]
+    fn repeated_games_widen_ratings_and_scores_alike() {
+        let distinct = round_robin(3, 600, mixed);
+        let mut repeated = distinct.clone();
+        for (a, b) in [(0, 1), (0, 2), (1, 2)] {
+            repeated.set_repeats(a, b, 900);
+        }
+        let width = |table: &Crosstable| {
+            [table.ratings(1)[0], table.scores()[0]].map(|figure| figure.high - figure.low)
+        };
+        for (wide, narrow) in width(&repeated).into_iter().zip(width(&distinct)) {
+            assert!((wide / narrow - 2.0).abs() < 1e-6, "{wide} against {narrow}");
         }
     }
 

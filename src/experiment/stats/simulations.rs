@@ -51,8 +51,8 @@ fn rate(trials: usize, mut trial: impl FnMut(&mut ChaCha8Rng) -> bool) -> f64 {
 
 fn coverage(odds: Odds, pairs: usize) -> f64 {
     rate(4000, |random| {
-        let mut counts = Pentanomial::default();
-        (0..pairs).for_each(|_| counts.add(odds.play(random)));
+        let mut counts = Evidence::default();
+        (0..pairs).for_each(|_| counts.pairs.add(odds.play(random)));
         covers(counts.elo(), odds.elo())
     })
 }
@@ -90,9 +90,9 @@ fn sprt_keeps_its_error_rates() {
         let wrong = [(elo0, Hypothesis::H1), (elo1, Hypothesis::H0)].map(|(truth, mistake)| {
             let odds = Odds::with_lead(truth, drawishness);
             rate(1000, |random| {
-                let mut counts = Pentanomial::default();
+                let mut counts = Evidence::default();
                 let verdict = std::iter::repeat(()).find_map(|()| {
-                    counts.add(odds.play(random));
+                    counts.pairs.add(odds.play(random));
                     test.verdict(counts)
                 });
                 verdict == Some(mistake)

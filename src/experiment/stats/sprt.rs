@@ -5,9 +5,10 @@
 
 use serde::Serialize;
 
-use super::bisect;
 use super::elo::expected_score;
-use super::pentanomial::{PAIR_SCORES, Pentanomial};
+use super::evidence::Evidence;
+use super::pentanomial::PAIR_SCORES;
+use super::roots::bisect;
 
 /// Which of a test's two Elo figures the games support.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -32,20 +33,25 @@ impl Sprt {
     pub const BOUND: f64 = 2.944;
 
     /// The log-likelihood ratio of `elo1` to `elo0`.
-    pub fn llr(self, pairs: Pentanomial) -> f64 {
-        let counts = pairs.regularised();
+    pub fn llr(self, evidence: Evidence) -> f64 {
+        let counts = evidence.effective_counts();
         likelihood_loss(counts, expected_score(self.elo0))
             - likelihood_loss(counts, expected_score(self.elo1))
     }
 
-    /// What these pairs decide, if anything yet.
-    pub fn verdict(self, pairs: Pentanomial) -> Option<Hypothesis> {
-        let llr = self.llr(pairs);
-        (llr.abs() >= Self::BOUND).then_some(if llr > 0.0 {
-            Hypothesis::H1
+    /// What a match decides, if anything yet.
+    ///
+    /// Rejecting a lead of zero says that one player is stronger. The match's interval must then
+    /// say so too, which in a short and drawish match can take a few more pairs.
+    pub fn verdict(self, evidence: Evidence) -> Option<Hypothesis> {
+        let llr = self.llr(evidence);
+        if llr >= Self::BOUND && (self.elo0 < 0.0 || evidence.elo().low > 0.0) {
+            Some(Hypothesis::H1)
+        } else if llr <= -Self::BOUND && (self.elo1 > 0.0 || evidence.elo().high < 0.0) {
+            Some(Hypothesis::H0)
         } else {
-            Hypothesis::H0
-        })
+            None
+        }
     }
 }
 
@@ -62,7 +68,7 @@ fn likelihood_loss(counts: [f64; 5], score: f64) -> f64 {
 mod tests {
     use super::*;
     use crate::stats::MAX_ELO;
-    use crate::stats::pentanomial::tests::fishtest_cases;
+    use crate::stats::evidence::tests::{distinct, fishtest_cases};
 
     #[test]
     fn the_ratio_is_fishtests() {
@@ -77,15 +83,32 @@ mod tests {
     #[test]
     fn a_verdict_needs_the_bound() {
         let test = Sprt { elo0: 0.0, elo1: 10.0 };
-        let clear_win = Pentanomial([5, 15, 60, 50, 27]);
+        let clear_win = distinct([5, 15, 60, 50, 27]);
         assert_eq!(test.verdict(clear_win), Some(Hypothesis::H1));
         assert_eq!(test.verdict(clear_win.reversed()), Some(Hypothesis::H0));
-        assert_eq!(test.verdict(Pentanomial([0, 0, 0, 0, 100])), None);
+        assert_eq!(test.verdict(distinct([0, 0, 0, 0, 100])), None);
+    }
+
+    #[test]
+    fn repeated_games_decide_nothing() {
+        let (test, win) = (Sprt { elo0: 0.0, elo1: 10.0 }, distinct([5, 15, 60, 50, 27]));
+        let half_repeated = Evidence { repeats: 157, ..win };
+        assert!((test.llr(half_repeated) - test.llr(win) / 2.0).abs() < 1e-9);
+        assert_eq!(test.verdict(half_repeated), None);
+    }
+
+    #[test]
+    fn a_lead_of_zero_is_rejected_only_once_the_interval_leaves_it() {
+        let (test, drawish) = (Sprt { elo0: 0.0, elo1: 100.0 }, distinct([0, 0, 6, 8, 0]));
+        assert!(test.llr(drawish) > Sprt::BOUND && !drawish.elo().excludes_zero());
+        assert_eq!(test.verdict(drawish), None);
+        assert_eq!(Sprt { elo0: -100.0, elo1: 0.0 }.verdict(drawish.reversed()), None);
+        assert_eq!(test.verdict(distinct([0, 0, 6, 10, 0])), Some(Hypothesis::H1));
     }
 
     #[test]
     fn the_widest_test_of_the_longest_rout_is_finite() {
-        let llr = Sprt { elo0: -MAX_ELO, elo1: MAX_ELO }.llr(Pentanomial([0, 0, 0, 0, 50_000_000]));
+        let llr = Sprt { elo0: -MAX_ELO, elo1: MAX_ELO }.llr(distinct([0, 0, 0, 0, 50_000_000]));
         assert!(llr.is_finite() && llr > 0.0, "{llr}");
     }
 }

@@ -7,6 +7,7 @@ use super::content::{Answer, Table};
 use crate::chart::{self, Caption};
 use crate::format::{interval, lead, percent};
 use crate::labels::short_names;
+use crate::results::Results;
 use crate::summary::Summary;
 use crate::verdict::Verdict;
 
@@ -52,12 +53,19 @@ impl Term<'_> {
         let faults = results.faults.into_iter().zip(["with it", "without it"]);
         let faults = faults.filter(|(faults, _)| faults.games() > 0);
         let caveats = faults.map(|(faults, which)| format!("; {} {which}", faults.listing()));
-        finding.to_owned() + &*caveats.collect::<String>()
+        let calls = results.calls.into_iter().zip(["with it", "without it"]);
+        let failed_calls = calls.filter_map(|(calls, which)| {
+            Some(format!("; {} of evaluations failed {which}", percent(calls.failed_share()?)))
+        });
+        finding.to_owned() + &*caveats.chain(failed_calls).collect::<String>()
     }
 
     /// Whether its figure may measure something other than the term.
     fn is_suspect(&self) -> bool {
-        self.tripped.is_some() || self.verdict.results.faults.iter().any(|each| each.games() > 0)
+        let Results { faults, calls, .. } = self.verdict.results;
+        self.tripped.is_some()
+            || faults.iter().any(|faults| faults.games() > 0)
+            || calls.iter().any(|calls| calls.failed > 0)
     }
 }
 
@@ -79,7 +87,7 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
     };
     let header = &["term", "Elo", "95% interval", "finding"];
     let method = format!(
-        "The script played a copy of itself without each of its {}.",
+        "The script played a copy of itself without each of {}.",
         counted(terms.len() as u64, "term")
     );
     Some(Answer {
@@ -99,7 +107,7 @@ fn chart_of(terms: &[Term<'_>], title: &str, summary: &Summary) -> chart::Chart 
         summary.scope()
     );
     if terms.iter().any(Term::is_suspect) {
-        subtitle += " * Its figure also measures a fault in the script.";
+        subtitle += " * Its figure may also measure a fault in the script.";
     }
     let names = short_names(&terms.iter().map(|term| term.name).collect::<Vec<_>>());
     let bar = |(name, term): (String, &Term<'_>)| {

@@ -16,7 +16,7 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
     let endings = Some(&summary.won_endings).filter(|endings| !endings.conversions.is_empty())?;
     let defence = if endings.is_against_perfect() { " against perfect play" } else { "" };
     let named = endings.conversions.iter().map(|(&(variant, player), &conversion)| {
-        let name = format!("{} {}", summary.label(player), summary.labels.variant(variant));
+        let name = format!("{} {}", summary.name(player), summary.manifest.variants[variant].name);
         (name.trim_end().to_owned(), conversion)
     });
     let sentences = match endings.conversions.len() {
@@ -25,8 +25,8 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
         }
         _ => vec![format!("The table gives how many won endings each player wins{defence}.")],
     };
-    let imperfect = "No defender was perfect, so some of these wins were gifts; add `perfect` as a \
-                     player to count only those that were earned.";
+    let imperfect = "No defender was perfect, so some of these wins may have needed its mistakes; \
+                     add `perfect` as a player to count only those that did not.";
     let title = format!("Won endings won{defence}");
     let subtitle = format!("{}. Error bars are 95% intervals.", summary.scope());
     let share = |variant: &VariantSummary, player| {

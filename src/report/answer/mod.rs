@@ -23,6 +23,15 @@ use super::summary::Summary;
 impl Summary {
     /// None for a plain match, whose answer is its standings.
     pub fn answers(&self) -> Vec<Answer> {
+        self.job_answers().into_iter().chain(self.analysis_answer()).collect()
+    }
+
+    pub(super) fn analysis_answer(&self) -> Option<Answer> {
+        self.analysis.as_ref().map(|found| analysis_answer(found, &self.folder))
+    }
+
+    /// Those that the games were played for.
+    pub(super) fn job_answers(&self) -> Vec<Answer> {
         let of_job = match &self.manifest.job {
             Some(Job::Tune(tuning)) => Some(tuning::answer(self, tuning)),
             Some(Job::Train(training)) => Some(training::answer(self, training)),
@@ -30,15 +39,14 @@ impl Summary {
             // Any gauntlet against copies that lack a term is an ablation.
             Some(Job::Ablate { .. }) | None => ablation::answer(self),
         };
-        let analysed = self.analysis.as_ref().map(|found| analysis_answer(found, &self.folder));
-        of_job.into_iter().chain(conversion::answer(self)).chain(analysed).collect()
+        of_job.into_iter().chain(conversion::answer(self)).collect()
     }
 }
 
 /// How the result of some `work` did against the original.
 fn closing_match(summary: &Summary, work: &str) -> Option<String> {
     let verdict = summary.variants.first()?.verdict([0, 1])?;
-    let openings = counted(verdict.results.pairs.pairs(), "opening");
-    let verdict = verdict.sentences([summary.label(0), summary.label(1)]);
+    let openings = counted(verdict.results.pairs(), "opening");
+    let verdict = verdict.sentences([summary.name(0), summary.name(1)]);
     Some(format!("The result played the original on {openings} that {work} never saw. {verdict}"))
 }

@@ -23,7 +23,7 @@ pub fn sentence(summary: &Summary, variant: &VariantSummary) -> String {
         let verdict = variant.verdict([first.player, other.player]);
         let was_beaten =
             verdict.is_some_and(|it| it.is_clear() && it.results.wins > it.results.losses);
-        let is_sound = verdict.is_none_or(|it| !it.are_copies && it.results.distinct().is_none());
+        let is_sound = verdict.is_none_or(|it| !it.are_copies);
         was_beaten || (is_sound && is_comparable(other) && first.score.low > other.score.high)
     };
     let those = |test: &dyn Fn(&Standing) -> bool| {

@@ -25,7 +25,7 @@ const SCRIPT: &str = concat!(include_str!("games.js"), include_str!("sections.js
 pub fn write(
     outputs: Outputs<'_>,
     summary: &Summary,
-    answers: &[Answer],
+    (answers, analysed): (&[Answer], Option<&Answer>),
     charts: &[(&str, Chart)],
     sample: &GameSample,
 ) -> Result<()> {
@@ -38,6 +38,9 @@ pub fn write(
         scope => escape::line(&summary.scope()),
         notes => lines(&summary.notes()),
         answers => answers.iter().map(answer).collect::<Result<Value>>()?,
+        analysis => analysed.map(answer).transpose()?,
+        warnings => lines(&summary.manifest.warnings),
+        replaced => answers.iter().any(|answer| answer.replaces_standings),
         charts => charts.iter().map(chart).collect::<Result<Value>>()?,
         variants => variants::all(summary, by_pairing),
         failures => failures::forfeits(summary, &games),
@@ -64,7 +67,9 @@ pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis, found: &Answer)
     let page = context! {
         title => escape::line(&file.map(|name| name.to_string_lossy()).collect::<String>()),
         scope => counted(analysis.contents.offered, "game"),
-        answers => vec![answer(found)?],
+        analysis => answer(found)?,
+        answers => none.clone(),
+        warnings => none.clone(),
         notes => none.clone(),
         variants => none.clone(),
         failures => none.clone(),

@@ -49,6 +49,7 @@ fn standing(summary: &Summary, variant: &VariantSummary, standing: &Standing) ->
         name => escape::line(summary.name(player)),
         short => summary.label(player),
         interpreted => script.as_ref().is_some_and(|script| !script.compiled),
+        failed_calls => results.calls[0].failed_share().map(percent),
         counts => [results.games(), results.wins, results.draws, results.losses].map(grouped),
         score => percent(results.score()),
         elo => variant.elo_cells(standing),

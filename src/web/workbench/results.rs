@@ -48,8 +48,9 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
         _ => (&players[0], None, &[][..]),
     };
     let trained = matches!(summary.manifest.job, Some(Job::Train(_))).then_some(&players[0].who);
+    let warnings = summary.manifest.warnings.iter().map(|warning| format!("Warning: {warning}"));
     Ok(json!({
-        "notes": summary.notes(),
+        "notes": warnings.chain(summary.notes()).collect::<Value>(),
         "verdicts": if is_plain { verdicts(&summary) } else { Vec::new() },
         "chart": chart.as_ref().map(svg).transpose()?,
         "answers": answers.iter().map(|each| answer(each, ideas)).collect::<Result<Value>>()?,

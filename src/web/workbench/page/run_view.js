@@ -83,7 +83,7 @@ export class RunView {
 function closingNotes(said, findings) {
   const warnings = said.filter((note) => note.startsWith("Warning"));
   const log = element("details", { className: "faint" }, element("summary", {}, "Progress log"), ...paragraphs(said));
-  return [...paragraphs([...warnings, ...findings], "faint"), ...(said.length > warnings.length ? [log] : [])];
+  return [...paragraphs([...new Set([...warnings, ...findings])], "faint"), ...(said.length > warnings.length ? [log] : [])];
 }
 
 function commandRow(command) {
