@@ -64,7 +64,7 @@ impl<'a> Tokens<'a> {
     /// Skips the rest of a line of words, or as much of it as stands before a game.
     ///
     /// A lost letter between figures may have been the dash of a move, which must not be skipped.
-    pub fn skip_heading(&mut self) -> Result<(), Syntax> {
+    pub fn skip_heading(&mut self) -> Result<(), SyntaxError> {
         let heading = self.take(heading_length(self.rest));
         let is_spoilt_move = |word: &&str| {
             word.split_once(LOST_LETTER).is_some_and(|(from, to)| {
@@ -74,7 +74,7 @@ impl<'a> Tokens<'a> {
             })
         };
         let spoilt = heading.split_whitespace().find(is_spoilt_move);
-        spoilt.map_or(Ok(()), |word| Err(Syntax::LostLetter(word.into())))
+        spoilt.map_or(Ok(()), |word| Err(SyntaxError::LostLetter(word.into())))
     }
 
     fn rest_of_line(&mut self) -> &'a str {
@@ -157,7 +157,7 @@ impl<'a> Tokens<'a> {
         let is_label = word.ends_with(':') && word.contains(char::is_alphabetic);
         let is_move = word.contains(char::is_numeric) && !is_label;
         Some(if word.contains(LOST_LETTER) && (is_move || !word.contains(char::is_alphabetic)) {
-            Token::Broken(Syntax::LostLetter(word.into()))
+            Token::Broken(SyntaxError::LostLetter(word.into()))
         } else if is_move {
             Token::Move(word)
         } else {
