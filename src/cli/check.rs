@@ -3,9 +3,10 @@ use std::path::Path;
 use anyhow::Result;
 use plylab_common::text::{Diagnostic, counted, escape, grouped, summary_of};
 use plylab_experiment::expand_glob;
-use plylab_lab::{Checked, Lab};
-use plylab_play::PlayerSpec;
-use plylab_script::Backend;
+use plylab_lab::{Checked, Findings, Lab};
+use plylab_play::remote::JavacVerdict;
+use plylab_play::{Class, PlayerSpec};
+use plylab_script::{Backend, Review};
 use serde_json::{Value, json};
 
 use super::output::{say, say_json};
@@ -27,17 +28,22 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         context.rules()?;
-        let mut players = Vec::new();
+        let (mut players, mut class) = (Vec::new(), Class::default());
         for given in &self.scripts {
-            players.extend(expand_glob(PlayerSpec::parse(given)?, Path::new(""))?);
+            players.extend(expand_glob(PlayerSpec::parse(given)?, Path::new(""), &mut class)?);
         }
-        self.watch.run(&players, None, || context.job(|lab| check(lab, &players, context)))
+        self.watch.run(&players, None, || context.job(|lab| check(lab, &players, &class, context)))
     }
 }
 
-fn check(lab: &Lab<'_>, players: &[PlayerSpec], context: &Context) -> Result<Status> {
+fn check(
+    lab: &Lab<'_>,
+    players: &[PlayerSpec],
+    class: &Class,
+    context: &Context,
+) -> Result<Status> {
     let (mut status, conditions) = (Status::Done, context.flags.conditions());
-    for checked in lab.check(players, &conditions)? {
+    for checked in lab.check(players, class, &conditions)? {
         if context.flags.json { say_json(&to_json(&checked)) } else { say(to_text(&checked)) }?;
         let own = if checked.is_script { Status::of(!checked.is_ok()) } else { Status::BadInput };
         status = status.max(own);
@@ -45,54 +51,86 @@ fn check(lab: &Lab<'_>, players: &[PlayerSpec], context: &Context) -> Result<Sta
     Ok(status)
 }
 
-fn to_json(checked @ Checked { name, entry, findings, same_as, .. }: &Checked) -> Value {
-    let (backend, review) = match findings {
-        Ok(reviewed) => reviewed,
-        Err(error) => {
+fn to_json(checked: &Checked) -> Value {
+    let Checked { name, entry, findings, same_as, .. } = checked;
+    let javac_errors = checked.javac_errors().iter().map(Diagnostic::summary);
+    let mut json = match findings {
+        Findings::DoesNotLoad(error) | Findings::NotAdmitted(error) => {
             let each = |error: &Diagnostic| error.all().iter().map(Diagnostic::summary).collect();
-            let problems = error.downcast_ref().map_or_else(|| vec![summary_of(error)], each);
-            return json!({ "script": name, "name": entry, "ok": false, "backend": null, "problems": problems });
+            let mut problems = error.downcast_ref().map_or_else(|| vec![summary_of(error)], each);
+            problems.extend(javac_errors);
+            json!({ "script": name, "name": entry, "ok": false, "backend": null, "problems": problems })
+        }
+        Findings::Reviewed(backend, review) => {
+            let found = review.failures.iter().chain(&review.warnings).map(Diagnostic::summary);
+            let problems: Vec<_> = javac_errors.chain(found).collect();
+            json!({
+                "script": name, "ok": checked.is_ok(), "backend": backend, "problems": problems,
+                "positions": review.positions, "failed": review.failed, "ns_per_call": review.nanoseconds_per_call,
+                "calls": review.calls, "handed_over": review.handed_over, "name": entry, "same_as": same_as,
+            })
         }
     };
-    let problems = review.failures.iter().chain(&review.warnings).map(Diagnostic::summary);
-    let problems: Vec<_> = problems.collect();
-    json!({
-        "script": name, "ok": checked.is_ok(), "backend": backend, "problems": problems,
-        "positions": review.positions, "failed": review.failed, "ns_per_call": review.nanoseconds_per_call,
-        "calls": review.calls, "handed_over": review.handed_over, "name": entry, "same_as": same_as,
-    })
+    if let Some(verdict) = &checked.javac {
+        json["javac"] = json!(match verdict {
+            JavacVerdict::Compiles => "passed",
+            JavacVerdict::Errors(_) => "failed",
+            JavacVerdict::Unchecked(_) => "unchecked",
+        });
+    }
+    json
 }
 
 fn to_text(checked: &Checked) -> String {
-    let name = checked
-        .entry
-        .as_ref()
-        .map_or(checked.name.clone(), |entry| format!("{entry} ({})", checked.name));
-    let name = escape::line(&name);
-    let (backend, review) = match &checked.findings {
-        Ok(reviewed) => reviewed,
-        Err(error) => return format!("{name}: does not load\nerror: {error:#}\n"),
+    let name = match &checked.entry {
+        Some(entry) => format!("{entry} ({})", checked.name),
+        None => checked.name.clone(),
     };
+    let (mut remarks, mut errors) = (Vec::new(), Vec::new());
+    let headline = match &checked.findings {
+        Findings::DoesNotLoad(error) => {
+            errors.push(format!("{error:#}"));
+            "does not load".to_owned()
+        }
+        Findings::NotAdmitted(error) => {
+            errors.push(format!("{error:#}"));
+            "cannot play in its class".to_owned()
+        }
+        Findings::Reviewed(backend, review) => {
+            remarks.extend(review.warnings.iter().map(|it| format!("warning: {}", it.summary())));
+            errors.extend(review.failures.iter().map(Diagnostic::to_string));
+            headline(*backend, review, checked.javac_errors().is_empty())
+        }
+    };
+    if !checked.same_as.is_empty() {
+        remarks.insert(0, format!("note: gives the same values as {}", checked.same_as.join(", ")));
+    }
+    if let Some(JavacVerdict::Unchecked(why)) = &checked.javac {
+        remarks.push(format!("note: whether it compiles with javac went unchecked: {why}"));
+    }
+    errors.extend(checked.javac_errors().iter().map(Diagnostic::to_string));
+    let mut lines = vec![format!("{}: {headline}", escape::line(&name))];
+    lines.extend(remarks.iter().map(|remark| format!("  {}", escape::line(remark))));
+    lines.extend(errors.iter().map(|error| format!("error: {error}\n")));
+    lines.join("\n")
+}
+
+fn headline(backend: Backend, review: &Review, is_valid: bool) -> String {
     let positions = counted(review.positions as u64, "position");
-    let verdict = match review.failed {
-        0 => format!("ok on {positions}"),
-        failed => format!("fails on {} of {positions}", grouped(failed as u64)),
+    let failures = format!("fails on {} of {positions}", grouped(review.failed as u64));
+    let mut line = match (is_valid, review.failed) {
+        (true, 0) => format!("ok on {positions}"),
+        (true, _) => failures,
+        (false, 0) => return "does not compile with javac".to_owned(),
+        (false, _) => return format!("does not compile with javac, and {failures}"),
     };
-    let how = if *backend == Backend::Compiled { "compiled" } else { "interpreted" };
-    let speed =
-        review.nanoseconds_per_call.map(|ns| format!(", {} ns a call", grouped(ns.ceil() as u64)));
-    let mut lines = vec![format!("{name}: {verdict}; {how}{}", speed.unwrap_or_default())];
+    line += if backend == Backend::Compiled { "; compiled" } else { "; interpreted" };
+    if let Some(nanoseconds) = review.nanoseconds_per_call {
+        line += &format!(", {} ns a call", grouped(nanoseconds.ceil() as u64));
+    }
     if review.handed_over > 0 {
         let (handed_over, calls) = (grouped(review.handed_over), counted(review.calls, "call"));
-        lines[0] += &format!("; {handed_over} of {calls} handed to the interpreter");
+        line += &format!("; {handed_over} of {calls} handed to the interpreter");
     }
-    if !checked.same_as.is_empty() {
-        lines.push(format!(
-            "  note: gives the same values as {}",
-            escape::line(&checked.same_as.join(", "))
-        ));
-    }
-    lines.extend(review.warnings.iter().map(|warning| format!("  warning: {}", warning.summary())));
-    lines.extend(review.failures.iter().map(|failure| format!("error: {failure}\n")));
-    lines.join("\n")
+    line
 }

@@ -9,7 +9,7 @@ use plylab_common::text::parse_whole;
 use plylab_engine::board::GameKind;
 use plylab_engine::rules::{Captures, Ending, RuleOptions};
 use plylab_lab::{Conditions, StoredPly};
-use plylab_play::Keys;
+use plylab_play::{Keys, OnError};
 use plylab_script::Backend;
 
 #[derive(Args, Clone, Debug)]
@@ -118,6 +118,9 @@ pub struct SearchFlags {
     /// Know every position of up to N pieces, from endgame tables [default: 0, or 4 for perfect]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     endgames: Option<String>,
+    /// When a script's call fails: forfeit, or use the example's value [default: example for Java, else forfeit]
+    #[arg(long, value_name = "forfeit|example")]
+    on_error: Option<OnError>,
     /// Write every search to this file, as a tree
     #[arg(long, value_name = "FILE")]
     trace: Option<String>,
@@ -125,7 +128,7 @@ pub struct SearchFlags {
 
 impl SearchFlags {
     pub fn keys(&self) -> Result<Keys> {
-        let mut keys = Keys::default();
+        let mut keys = Keys { on_error: self.on_error, ..Keys::default() };
         for (key, value) in [
             ("depth", &self.depth),
             ("nodes", &self.nodes),

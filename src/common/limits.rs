@@ -132,6 +132,10 @@ pub const SCRIPT_LOG_CHARACTERS: usize = 1_000;
 pub const JAVA_NESTING: usize = 256;
 /// The statements and expressions of a translation, with those that it has to repeat.
 pub const JAVA_PARTS: usize = 500_000;
+/// The operations in a typical call of a class's entry, so that one entry cannot hold up the rest.
+pub const ENTRY_OPERATIONS: u64 = 500_000;
+/// The wait for `javac` to give its verdict on one file.
+pub const JAVAC_TIME: Duration = Duration::from_secs(120);
 /// The files and folders in one student's folder.
 pub const SUBMISSION_FILES: usize = 10_000;
 

@@ -4,6 +4,7 @@
 //! caught; `write` gives the Rhai. What cannot keep Java's meaning is refused.
 
 mod analysis;
+mod api_rules;
 mod exception;
 mod operations;
 mod port;
@@ -14,6 +15,7 @@ mod tree;
 mod types;
 mod write;
 
+pub use api_rules::api_violations;
 pub use port::Port;
 pub use problem::Problem;
 use problem::Span;

@@ -1,9 +1,11 @@
-//! Trying a script on thousands of positions.
+//! Trying scripts on thousands of positions, and asking `javac` about those in Java.
 
 use anyhow::Result;
+use plylab_common::text::{Diagnostic, TextFile};
 use plylab_experiment::drop_libraries;
-use plylab_play::{Keys, PlayerSpec, Who, load_heuristic};
-use plylab_script::{Backend, Heuristic, Review, review};
+use plylab_play::remote::{JavacVerdict, ask_javac};
+use plylab_play::{Class, Keys, PlayerSpec, Who, load_heuristic};
+use plylab_script::{Backend, Heuristic, Review, Source, is_java, review};
 
 use super::twins::{Entry, same_values};
 use super::{Conditions, Lab};
@@ -15,60 +17,101 @@ pub struct Checked {
     pub entry: Option<String>,
     /// Whether there was a script to find fault with, rather than a slip in the request.
     pub is_script: bool,
-    /// What came of it, if it loaded.
-    pub findings: Result<(Backend, Review)>,
+    pub findings: Findings,
+    /// Only for a Java file.
+    pub javac: Option<JavacVerdict>,
     /// The other scripts, and the shipped ones, that give the same values.
     pub same_as: Vec<String>,
 }
 
+pub enum Findings {
+    DoesNotLoad(anyhow::Error),
+    /// It loads, but breaks a rule of its class.
+    NotAdmitted(anyhow::Error),
+    Reviewed(Backend, Review),
+}
+
 impl Checked {
     pub fn is_ok(&self) -> bool {
-        self.findings.as_ref().is_ok_and(|(_, review)| review.failures.is_empty())
+        matches!(&self.findings, Findings::Reviewed(_, review) if review.failures.is_empty())
+            && self.javac_errors().is_empty()
+    }
+
+    pub fn javac_errors(&self) -> &[Diagnostic] {
+        match &self.javac {
+            Some(JavacVerdict::Errors(errors)) => errors,
+            _ => &[],
+        }
     }
 }
 
 impl Lab<'_> {
-    /// Each script is checked as the iterator reaches it.
+    /// Each script is reviewed as the iterator reaches it.
     pub fn check(
         &self,
         scripts: &[PlayerSpec],
+        class: &Class,
         conditions: &Conditions,
     ) -> Result<impl Iterator<Item = Checked>> {
         let (rules, first) = (conditions.rules()?, conditions.start(self.listener)?);
-        let mut scripts: Vec<_> = scripts.iter().collect();
-        drop_libraries(&mut scripts, |script| script, self.listener);
+        let (seed, mut scripts) = (conditions.seed(), Vec::from_iter(scripts));
+        drop_libraries(&mut scripts, |script| script, class, self.listener);
         let load = |player: &&PlayerSpec| {
-            load_heuristic(player, &rules, conditions.backend, self.host.library)
+            let loaded = load_heuristic(player, &rules, conditions.backend, self.host.library);
+            let heuristic = loaded.map_err(Findings::DoesNotLoad)?;
+            class.admit(&player.who, &heuristic).map_err(Findings::NotAdmitted)?;
+            Ok(heuristic)
         };
-        let loaded: Vec<_> = scripts.iter().map(load).collect();
+        let loaded: Vec<Result<Heuristic, Findings>> = scripts.iter().map(load).collect();
         let names: Vec<_> = scripts
             .iter()
             .map(|player| player.keys.name.clone().unwrap_or(player.to_string()))
             .collect();
-        let entries = scripts.iter().zip(&names).zip(&loaded);
-        let entries = entries.map(|((player, name), loaded)| Entry {
-            name,
-            who: &player.who,
-            heuristic: loaded.as_ref().ok(),
-        });
-        let same = same_values(&entries.collect::<Vec<_>>(), self.host.library, conditions.seed());
-        let check = move |((player, loaded), same_as): ((&PlayerSpec, Result<Heuristic>), _)| {
-            let findings =
-                loaded.map(|script| (script.backend(), review(&script, first, conditions.seed())));
+        let entries: Vec<_> = (scripts.iter().zip(&names).zip(&loaded))
+            .map(|((player, name), loaded)| Entry {
+                name,
+                who: &player.who,
+                heuristic: loaded.as_ref().ok(),
+            })
+            .collect();
+        let mut verdicts = self.javac_verdicts(&entries).into_iter();
+        let mut twins = same_values(&entries, self.host.library, seed).into_iter();
+        let check = move |(player, loaded): (&PlayerSpec, Result<Heuristic, Findings>)| {
             // A student who sent the wrong thing has failed, where the request has not.
-            let is_there = matches!(&player.who, Who::File(path) if path.exists());
-            let is_script = is_there || findings.is_ok();
-            let given =
-                PlayerSpec { keys: Keys { name: None, ..player.keys.clone() }, ..player.clone() };
+            let is_script = loaded.is_ok() || matches!(&player.who, Who::File(it) if it.exists());
+            let unnamed = Keys { name: None, ..player.keys.clone() };
             Checked {
-                name: given.to_string(),
+                name: PlayerSpec { who: player.who.clone(), keys: unnamed }.to_string(),
                 entry: player.keys.name.clone(),
                 is_script,
-                findings,
-                same_as,
+                findings: match loaded {
+                    Ok(script) => {
+                        Findings::Reviewed(script.backend(), review(&script, first, seed))
+                    }
+                    Err(findings) => findings,
+                },
+                javac: verdicts.next().flatten(),
+                same_as: twins.next().unwrap_or_default(),
             }
         };
-        let each = scripts.into_iter().zip(loaded).zip(same);
+        let each = scripts.into_iter().zip(loaded);
         Ok(each.take_while(|_| !self.interrupt.is_raised()).map(check))
+    }
+
+    /// `None` for each entry that is not a readable Java file.
+    fn javac_verdicts(&self, entries: &[Entry]) -> Vec<Option<JavacVerdict>> {
+        let files: Vec<Option<TextFile>> = entries.iter().map(java_file).collect();
+        let asked: Vec<&TextFile> = files.iter().flatten().collect();
+        let mut verdicts = ask_javac(&asked, self.host, &self.interrupt).into_iter();
+        files.iter().map(|file| file.as_ref().and_then(|_| verdicts.next())).collect()
+    }
+}
+
+fn java_file(entry: &Entry) -> Option<TextFile> {
+    match (entry.who, entry.heuristic) {
+        (Who::File(path), _) if !is_java(path) => None,
+        (Who::File(_), Some(heuristic)) => Some(heuristic.script().source().file().clone()),
+        (Who::File(path), None) if path.is_file() => Some(Source::read(path).ok()?.file().clone()),
+        _ => None,
     }
 }

@@ -56,9 +56,10 @@ impl Lab<'_> {
     /// The plan, whose record keeps the warnings that came of making it.
     fn plan(&self, settings: &mut Settings) -> Result<Plan> {
         let log = WarningLog::new(self.listener);
-        drop_libraries(&mut settings.players, |entry| &entry.spec, &log);
+        let class = settings.whole_class();
+        drop_libraries(&mut settings.players, |entry| &entry.spec, &class, &log);
         let mut plan = Plan::new(settings, self.host, &log)?;
-        if settings.is_class {
+        if !class.is_empty() {
             self.point_out_twins(&plan.entrants[0], settings.seed, &log);
         }
         plan.manifest.warnings = log.into_warnings();

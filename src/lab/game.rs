@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use fs_err::OpenOptions;
-use plylab_common::text::Writer;
+use plylab_common::text::{Writer, counted};
 use plylab_engine::pdn::{self, GameResult};
 use plylab_engine::rules::Playout;
 use plylab_experiment::Outlook;
@@ -52,6 +52,13 @@ impl Lab<'_> {
         let played = play_game(setup, observer)?;
         self.warn_of(loader.traces.warnings());
         let (game, names) = (played.ok_or(Stopped)?, entrants.map(|each| each.name().to_owned()));
+        for (name, cost) in names.iter().zip(game.costs).filter(|(_, cost)| cost.fallbacks > 0) {
+            self.listener.warn(&format!(
+                "{name} failed in {}, and the example heuristic's value was used; \
+                 `plylab check` shows why",
+                counted(cost.fallbacks, "evaluation")
+            ));
+        }
         if loader.rules.properties().has_pdn && game.playout.plies() > 0 {
             self.keep(&game, &names, &out)?;
         }

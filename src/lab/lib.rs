@@ -26,7 +26,7 @@ mod workspace;
 pub use advise::Advise;
 pub use analyse::{Analyse, Analysed};
 use anyhow::Result;
-pub use check::Checked;
+pub use check::{Checked, Findings};
 pub use experiment::{Experiment, Played};
 pub use game::Game;
 pub use inspect::{PieceWorth, experiment_mistake};

@@ -35,7 +35,7 @@ impl Lab<'_> {
         if let Some(outcome) = playout.outcome() {
             bail!("there is no move to search for: {}", outcome.sentence(playout.rules().kind()));
         }
-        let mut loader = conditions.loader(self.host, Venue::Lab)?;
+        let mut loader = conditions.showing_failures().loader(self.host, Venue::Lab)?;
         loader.rules = *playout.rules();
         let entrant = loader.load(player, &|news| self.listener.tables(news))?;
         self.warn_of(entrant.warnings());

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use plylab_engine::endgames::USUAL_PIECES;
 use plylab_engine::search::{Algorithm, SearchSettings};
+use plylab_script::is_java;
 
 use super::keys::Time;
 use super::remote::USUAL_TIME;
-use super::{Keys, PlayerSpec, Searcher, Who};
+use super::{Keys, OnError, PlayerSpec, Searcher, Who};
 
 const USUAL_DEPTH: u32 = 6;
 
@@ -48,6 +49,10 @@ impl Config {
             }
             Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => {
                 Keys { time: asked.time, timeout: Some(Time(clock)), ..Keys::default() }
+            }
+            Who::File(ref path) if is_java(path) => {
+                let on_error = asked.on_error.or(Some(OnError::Example));
+                with_limits(Keys { on_error, ..asked }, clock, venue)
             }
             Who::File(_) | Who::Shipped(_) => with_limits(asked, clock, venue),
         };

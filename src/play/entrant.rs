@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plylab_common::text::Diagnostic;
-use plylab_script::Script;
+use plylab_script::{Script, empty_colour_warnings};
 
 use super::perfect::Perfect;
 use super::searcher::Searcher;
@@ -74,6 +74,13 @@ impl Entrant {
     pub fn warnings(&self) -> Vec<String> {
         let warnings = self.searcher().into_iter().flat_map(|each| each.heuristic.warnings());
         warnings.map(Diagnostic::summary).collect()
+    }
+
+    /// The mistakes of a user's script that show only when it is run, and bear on its results.
+    pub fn warnings_from_trials(&self) -> Vec<String> {
+        let own = self.searcher().filter(|_| matches!(self.spec.who, Who::File(_)));
+        let warnings = own.into_iter().flat_map(|own| empty_colour_warnings(&own.heuristic));
+        warnings.map(|warning| warning.summary()).collect()
     }
 
     /// Whether its script, keys and seed alone decide its moves.

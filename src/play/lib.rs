@@ -1,5 +1,6 @@
 //! Players, and the one loop that plays a game between two of them.
 
+mod class;
 mod config;
 mod entrant;
 mod explorer;
@@ -22,6 +23,7 @@ mod submissions;
 mod tests;
 mod traces;
 
+pub use class::Class;
 pub use config::{Config, Venue};
 pub use entrant::Entrant;
 pub use explorer::Exploration;

@@ -95,6 +95,11 @@ impl SearchPlayer {
         }
     }
 
+    /// How many calls have failed and taken the example heuristic's value, since this was last asked.
+    pub(super) fn take_fallbacks(&mut self) -> u64 {
+        self.engine.take_fallbacks()
+    }
+
     fn choose(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         // Thinking time is not spent on a move that is forced.
         if self.searcher.settings.limits.fixed_depth().is_none()
@@ -139,7 +144,7 @@ impl SearchPlayer {
 impl Player for SearchPlayer {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
         let mut answer = self.choose(turn)?;
-        answer.thought.fallbacks = self.engine.take_fallbacks();
+        answer.thought.fallbacks = self.take_fallbacks();
         if self.watched {
             script::within(self.searcher.cutoff, || {
                 self.appraise(turn.playout, &mut answer.thought)

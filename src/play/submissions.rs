@@ -38,7 +38,9 @@ pub fn submissions(folder: &Path, keys: &Keys) -> Result<Vec<PlayerSpec>> {
         playable.iter().flat_map(|student| script::companion_paths(&student.1)).collect();
     students.retain(|(path, file)| {
         let is_extra = playable.iter().any(|(other, _)| accompanies(path, other));
-        is_script(file) || !is_extra && !imported.iter().any(|import| import.starts_with(path))
+        let is_library =
+            || imported.iter().any(|import| import.starts_with(path)) && !defines_heuristic(path);
+        is_script(file) || !is_extra && !is_library()
     });
     let names = names(&students.iter().map(|student| student.0.as_path()).collect::<Vec<_>>());
     let player = |((_, file), name)| PlayerSpec {
@@ -54,6 +56,7 @@ pub fn check_playable(path: &Path) -> Result<()> {
         _ if path.is_dir() => describe_folder(path)?,
         _ if !path.exists() => return Ok(()),
         "zip" | "rar" | "7z" | "tar" | "gz" | "tgz" => "is an archive; unpack it".to_owned(),
+        "safetensors" => "is a weights file, and no script here has its name".to_owned(),
         "class" | "jar" => "is compiled Java; the .java file is needed".to_owned(),
         "pdf" | "doc" | "docx" | "odt" | "rtf" | "pages" => {
             "is a document, not a .rhai or .java file".to_owned()
@@ -95,16 +98,39 @@ fn heuristics_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let scripts: Vec<_> = files_in(folder)?.into_iter().filter(|file| is_script(file)).collect();
     let (mut found, mut texts) = (Vec::new(), Vec::new());
     for file in &scripts {
-        let text = text::read_lossy(file, limits::SCRIPT_BYTES).unwrap_or_default().text;
-        let words: Vec<_> =
-            text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let defines = |pair: &[&str]| matches!(pair, ["fn" | "int", "evaluatePosition"]);
-        if (scripts.len() == 1 || words.windows(2).any(defines)) && !texts.contains(&text) {
+        let text = text_of(file);
+        if (scripts.len() == 1 || has_evaluate_position(&text)) && !texts.contains(&text) {
             found.push(file.clone());
             texts.push(text);
         }
     }
     Ok(found)
+}
+
+/// Whether it is a script with an `evaluatePosition`, or a folder that holds one.
+pub fn defines_heuristic(path: &Path) -> bool {
+    let files = if path.is_dir() { files_in(path).unwrap_or_default() } else { vec![path.into()] };
+    files.iter().filter(|file| is_script(file)).any(|file| has_evaluate_position(&text_of(file)))
+}
+
+/// By its words, so that a script with mistakes counts too.
+fn has_evaluate_position(text: &str) -> bool {
+    let words: Vec<_> =
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.windows(2).any(|pair| matches!(pair, ["fn" | "int", "evaluatePosition"]))
+}
+
+/// A file that cannot be read is reported when it is loaded.
+fn text_of(file: &Path) -> String {
+    text::read_lossy(file, limits::SCRIPT_BYTES).unwrap_or_default().text
+}
+
+/// Whether `file` is named as a part of `entry`: `bo_tables.rhai` and `bo/tables.rhai` are, of
+/// `bo.rhai`.
+pub fn is_named_after(file: &Path, entry: &Path) -> bool {
+    let below = entry.parent().and_then(|folder| file.strip_prefix(folder).ok());
+    let rest = below.and_then(|below| below.to_str()?.strip_prefix(&stem(entry)));
+    rest.is_some_and(|rest| rest.starts_with(|c: char| !c.is_alphanumeric()))
 }
 
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {

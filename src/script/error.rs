@@ -12,15 +12,29 @@ pub struct Fault {
     pub message: String,
     pub help: Option<String>,
     pub is_own_trouble: bool,
+    /// The call met a limit on its work, memory or time.
+    pub is_too_costly: bool,
 }
 
 impl Fault {
     pub fn new(at: Position, message: impl Into<String>) -> Self {
-        Self { at, message: message.into(), help: None, is_own_trouble: false }
+        Self {
+            at,
+            message: message.into(),
+            help: None,
+            is_own_trouble: false,
+            is_too_costly: false,
+        }
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Whether another script's value may stand in. A search makes thousands of calls, so it would
+    /// never end if each ran up to a limit first.
+    pub fn is_recoverable(&self) -> bool {
+        !self.is_own_trouble && !self.is_too_costly
     }
 
     pub fn against(&self, source: &Source) -> Diagnostic {

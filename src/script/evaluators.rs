@@ -104,7 +104,7 @@ impl Evaluator for Native {
 
 /// Gives the example heuristic's value for each call that fails.
 pub struct FallingBack<E> {
-    /// Its compiled code gives an infinity for what is surely an error, to spare the interpreter.
+    /// It gives an infinity for such a call, so that no error message is built.
     pub own: E,
     pub example: Box<dyn Evaluator>,
     pub count: u64,
@@ -112,14 +112,12 @@ pub struct FallingBack<E> {
 
 impl<E: Evaluator> Evaluator for FallingBack<E> {
     fn evaluate(&mut self, position: &Position, ply: u32) -> Result<f64, Failure> {
-        match self.own.evaluate(position, ply) {
-            Ok(value) if value.is_finite() => Ok(value),
-            Err(failure) if failure.is_own_trouble => Err(failure),
-            _ => {
-                self.count += 1;
-                self.example.evaluate(position, ply)
-            }
+        let value = self.own.evaluate(position, ply)?;
+        if value.is_finite() {
+            return Ok(value);
         }
+        self.count += 1;
+        self.example.evaluate(position, ply)
     }
 
     fn rates_moves(&self) -> bool {

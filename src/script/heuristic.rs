@@ -152,9 +152,9 @@ impl Heuristic {
         }
     }
 
-    /// Whether a call that fails gives the example heuristic's value.
-    pub(super) fn falls_back(&self) -> bool {
-        self.0.fallback.is_some()
+    /// Whether the stand-in's value is used for a call that fails in this way.
+    pub(super) fn recovers_from(&self, fault: &Fault, question: &Question) -> bool {
+        self.0.fallback.is_some() && question.step.is_none() && fault.is_recoverable()
     }
 
     /// The compiled code alone, without the interpreter behind it.
@@ -183,12 +183,15 @@ impl Heuristic {
     ) -> Result<Explanation, Diagnostic> {
         let question = Question { position: *position, ply, side, step: None };
         let mut notes = Notes::default();
-        let interpreted = match (self.interpret(&question, Some(&mut notes)), &self.0.fallback) {
-            (Err(failure), Some(example)) if !failure.is_own_trouble => {
-                notes.log.push(format!("{}; the example heuristic stands in", failure.summary()));
+        let answer = self.0.interpreter.answer(&question, Some(&mut notes));
+        let interpreted = match (answer, &self.0.fallback) {
+            (Ok(value), _) => value,
+            (Err(fault), Some(example)) if fault.is_recoverable() => {
+                let failure = self.failure(&fault, &question, &[]).summary();
+                notes.log.push(format!("{failure}; the example heuristic stands in"));
                 return Ok(Explanation { log: notes.log, ..example.explain(position, ply, side)? });
             }
-            (answer, _) => answer?,
+            (Err(fault), _) => return Err(self.failure(&fault, &question, &notes.log)),
         };
         let compiled = self.machine(side).and_then(|mut machine| machine.answer(&question));
         let value = compiled.unwrap_or(interpreted);
@@ -218,14 +221,19 @@ impl Heuristic {
         self.0.reads_ply
     }
 
+    /// Like compiled code, it gives an infinity where the stand-in's value is to be used.
     pub(super) fn interpret(
         &self,
         question: &Question,
         mut notes: Option<&mut Notes>,
     ) -> Result<f64, Diagnostic> {
-        let answer = self.0.interpreter.answer(question, notes.as_deref_mut());
-        answer
-            .map_err(|fault| self.failure(&fault, question, notes.map_or(&[], |notes| &notes.log)))
+        match self.0.interpreter.answer(question, notes.as_deref_mut()) {
+            Ok(value) => Ok(value),
+            Err(fault) if self.recovers_from(&fault, question) => Ok(f64::INFINITY),
+            Err(fault) => {
+                Err(self.failure(&fault, question, notes.map_or(&[], |notes| &notes.log)))
+            }
+        }
     }
 
     /// A fault with the board that it happened on, and the command that shows it again.
@@ -233,7 +241,7 @@ impl Heuristic {
         let source = self.script().source();
         let mut failure = fault.against(source);
         if source.is_java() {
-            java::put_in_java_terms(&mut failure);
+            java::put_in_java_terms(&mut failure, fault.is_recoverable());
         }
         failure.position = Some(FailingPosition {
             fen: self.rules().fen(&question.position),

@@ -6,6 +6,7 @@ use std::path::Path;
 use plylab_common::text::{Details, Diagnostic, TextFile};
 use plylab_java::{self as java, Port, Problem};
 
+use super::error::Fault;
 use super::parameters::{Literal, Parameter, Table};
 use super::{Source, sandbox};
 
@@ -44,6 +45,12 @@ fn run(
     })
 }
 
+/// What the Java environment would refuse the file for, though it plays here.
+pub(super) fn api_warnings(source: &Source) -> Result<Vec<Diagnostic>, Fault> {
+    let problems = sandbox::on_deep_stack(|| java::api_violations(source.text()))?;
+    Ok(problems.iter().map(|problem| diagnostic(problem, source.file()).into_warning()).collect())
+}
+
 pub(super) fn warnings(port: &Port, file: &TextFile) -> Vec<Diagnostic> {
     port.warnings.iter().map(|warning| diagnostic(warning, file).into_warning()).collect()
 }
@@ -72,7 +79,7 @@ pub(super) fn relocate(port: &Port, parameters: &mut Vec<Parameter>, tables: &mu
 }
 
 /// Words the failure of a call as its author would know it.
-pub(super) fn put_in_java_terms(failure: &mut Diagnostic) {
+pub(super) fn put_in_java_terms(failure: &mut Diagnostic, is_exception: bool) {
     if let Some(exception) = failure.message.strip_prefix("the script threw: ") {
         failure.message = exception.to_owned();
     } else if failure.message.contains("`()`") {
@@ -80,8 +87,11 @@ pub(super) fn put_in_java_terms(failure: &mut Diagnostic) {
         failure.message = "NullPointerException: something here is null".to_owned();
         failure.help = None;
     }
-    let hint = "the Java environment would log this and use the example heuristic's value; \
-                here it forfeits, unless the player has the key `on_error=example`";
+    if !is_exception {
+        return;
+    }
+    let hint = "in a game the example heuristic's value is used instead, as in the Java \
+                environment, unless the player has the key `on_error=forfeit`";
     failure.help =
         Some(failure.help.as_ref().map_or(hint.to_owned(), |own| format!("{own}. Also, {hint}")));
 }

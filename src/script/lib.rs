@@ -38,7 +38,7 @@ pub use java::{is_java, port};
 pub use loaded::Script;
 pub use outline::{companion_paths, is_entry};
 pub use parameters::{Literal, Number, Parameter, Table, rewrite};
-pub use review::{Review, review, twins};
+pub use review::{Review, check_workload, empty_colour_warnings, review, twins};
 pub use sandbox::{MeteredAllocator, within};
 pub use shipped::{Library, Shipped};
 pub use source::Source;

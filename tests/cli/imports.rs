@@ -60,16 +60,15 @@ fn a_library_is_no_entry_and_an_imported_entry_is_reported() {
         "copier.rhai",
         "import \"mine\" as m; fn evaluatePosition(b) { m::evaluatePosition(b) }",
     );
-    for players in ["'**/*.rhai'", "copier.rhai lib/count.rhai mine.rhai"] {
-        let ran = lab.expect(0, &format!("match {players} --games 2 --depth 1 --out out"));
-        assert!(
-            ran.err.contains("copier.rhai imports mine.rhai, which is another entry"),
-            "{}",
-            ran.err
-        );
-        assert_eq!(lab.read("out/standings.csv").lines().count(), 3);
-        std::fs::remove_dir_all(lab.path("out")).unwrap();
-    }
+    let ran =
+        lab.expect(0, "match copier.rhai lib/count.rhai mine.rhai --games 2 --depth 1 --out out");
+    assert!(
+        ran.err.contains("copier.rhai imports mine.rhai, which is another entry"),
+        "{}",
+        ran.err
+    );
+    assert_eq!(lab.read("out/standings.csv").lines().count(), 3);
+    lab.refuses("match '**/*.rhai'", "copier.rhai imports mine.rhai, which is another entry");
     assert_eq!(lab.expect(0, "check mine.rhai lib/count.rhai --json").json_lines().len(), 1);
     assert!(lab.expect(1, "check lib/count.rhai").out.contains("does not define"));
 }

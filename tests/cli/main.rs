@@ -3,6 +3,7 @@
 mod board;
 mod bot;
 mod claims;
+mod class;
 mod encodings;
 mod endgames;
 mod experiments;

@@ -59,11 +59,11 @@ fn tune_writes_java_with_only_the_numbers_changed() {
 }
 
 #[test]
-fn an_exception_forfeits_unless_the_example_stands_in() {
+fn an_exception_is_reported_unless_the_example_stands_in() {
     let lab = Lab::new();
     lab.write("Mine.java", CARELESS);
     let failed = lab.expect(1, "check Mine.java").out;
-    assert!(failed.contains("Mine.java:17:") && failed.contains("on_error=example"), "{failed}");
+    assert!(failed.contains("Mine.java:17:") && failed.contains("on_error=forfeit"), "{failed}");
     for backend in ["compiled", "interpreter"] {
         let found = lab
             .json(&format!("eval Mine.java,on_error=example {KING_AT_HOME} --backend {backend}"));

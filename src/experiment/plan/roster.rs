@@ -7,7 +7,7 @@ use anyhow::{Error, Result, bail};
 use plylab_common::text::{Diagnostic, summary_of};
 use plylab_engine::endgames::OnProgress;
 use plylab_play::remote::is_own_trouble;
-use plylab_play::{Entrant, Host, Keys, Loader, Unnamed, name_players};
+use plylab_play::{Class, Entrant, Host, Keys, Loader, Unnamed, name_players};
 use plylab_script::Script;
 
 use crate::record::{LeftOut, Pairing};
@@ -39,17 +39,14 @@ impl Roster {
             settings.venue,
         );
         loader.human_interface.clone_from(&settings.human_interface);
-        let loaded = (0..settings.players.len())
-            .map(|player| {
-                let given = settings.players[player].script.as_ref();
-                match load(&mut loader, (player, given), combinations, &|news| {
-                    listener.tables(news)
-                }) {
-                    Err(error) if is_own_trouble(&error) => Err(error),
-                    loaded => Ok(loaded),
-                }
-            })
-            .collect::<Result<Vec<_>>>()?;
+        let (class, mut loaded) = (settings.whole_class(), Vec::new());
+        for (player, entry) in settings.players.iter().enumerate() {
+            let (given, tell) = (entry.script.as_ref(), |news| listener.tables(news));
+            match load(&mut loader, (player, given), combinations, &class, &tell) {
+                Err(error) if is_own_trouble(&error) => return Err(error),
+                entrants => loaded.push(entrants),
+            }
+        }
         let owners = settings.swept_players()?;
         let names = names(settings, &owners, &loaded)?;
         let loaded = check(settings, &owners, loaded)?;
@@ -66,6 +63,9 @@ impl Roster {
 
     fn add(&mut self, entrants: Vec<Entrant>, name: &str, listener: &dyn Listener) {
         let mut said = HashSet::new();
+        for warning in entrants[0].warnings_from_trials() {
+            listener.warn(&with_owner(name, warning));
+        }
         for (variant, mut entrant) in self.entrants.iter_mut().zip(entrants) {
             let unsaid = entrant.warnings().into_iter().filter(|text| said.insert(text.clone()));
             unsaid.for_each(|warning| listener.warn(&with_owner(name, warning)));
@@ -91,7 +91,7 @@ fn with_owner(name: &str, warning: String) -> String {
     if warning.starts_with(&format!("{stem}.")) { warning } else { format!("{name}: {warning}") }
 }
 
-/// The players that did not load, and why the others do not play without them.
+/// The players that are broken, and why the others do not play without them.
 #[derive(Debug, thiserror::Error)]
 struct BrokenPlayers {
     errors: Vec<Error>,
@@ -135,6 +135,7 @@ fn load(
     loader: &mut Loader,
     (player, given): (usize, Option<&Script>),
     combinations: &[Combination],
+    class: &Class,
     tell: OnProgress<'_>,
 ) -> Loaded {
     let mut entrants: Vec<Entrant> = Vec::new();
@@ -147,12 +148,16 @@ fn load(
             .zip(combinations)
             .filter(|(_, other)| other.rules == *rules)
             .map(|(e, _)| e);
+        let has_new_rules = earlier.clone().next().is_none();
         let loaded = earlier.clone().find_map(Entrant::script).or(given);
         let entrant = match (earlier.find(|entrant| *entrant.config() == config), loaded) {
             (Some(same), _) => same.clone(),
             (None, Some(script)) => loader.load_with_script(spec, script, tell)?,
             (None, None) => loader.load(spec, tell)?,
         };
+        if let Some(searcher) = entrant.searcher().filter(|_| has_new_rules) {
+            class.admit(&spec.who, &searcher.heuristic)?;
+        }
         entrants.push(entrant);
     }
     Ok(entrants)

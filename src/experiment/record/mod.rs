@@ -32,8 +32,8 @@ use plylab_common::limits;
 use plylab_common::text;
 use plylab_common::text::Digest;
 use plylab_engine::rules::Playout;
-use plylab_play::{Keys, PlayerSpec, Who};
-use plylab_script::is_weights;
+use plylab_play::{Keys, OnError, PlayerSpec, Who};
+use plylab_script::{is_java, is_weights};
 pub use reader::Games;
 pub use schedule::{Fixture, Pairing, Schedule};
 pub use shard::Shard;
@@ -101,7 +101,11 @@ impl Record {
         let copy =
             player.script.as_ref().with_context(|| format!("{} is not a script", player.name))?;
         copy.files().try_for_each(|(file, sha256)| self.copy(&file, sha256).map(drop))?;
-        let keys = Keys { parameters: player.parameters.clone(), ..player.keys.clone() };
+        let mut keys = Keys { parameters: player.parameters.clone(), ..player.keys.clone() };
+        // A record states `on_error` wherever a failure did not forfeit.
+        if is_java(copy.file.as_ref()) {
+            keys.on_error.get_or_insert(OnError::Forfeit);
+        }
         Ok(PlayerSpec { who: Who::File(self.folder.join(SCRIPTS_FOLDER).join(&copy.file)), keys })
     }
 

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use plylab_engine::board::Position;
 use plylab_engine::rules::{RuleOptions, Rules};
-use plylab_play::{Host, Keys, Loader, Venue};
+use plylab_play::{Host, Keys, Loader, OnError, Venue};
 use plylab_script::Backend;
 
 use super::{Settings, USUAL_SEED};
@@ -31,6 +31,13 @@ impl Conditions {
 
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or(USUAL_SEED)
+    }
+
+    /// For looking into a script, where a failure is to be shown even if a game would go on.
+    pub fn showing_failures(&self) -> Self {
+        let mut conditions = self.clone();
+        conditions.keys.on_error.get_or_insert(OnError::Forfeit);
+        conditions
     }
 
     pub fn loader(&self, host: &Host, venue: Venue) -> Result<Loader> {

@@ -10,7 +10,7 @@ use plylab_engine::rules::RuleOptions;
 use plylab_play::{Keys, PlayerSpec};
 
 use super::document::{self, Item};
-use super::{Axis, Place, Settings, parse_elo, parse_games};
+use super::{Axis, Place, Settings, globs, parse_elo, parse_games};
 use crate::OpeningSource;
 use crate::record::SprtBounds;
 
@@ -128,7 +128,7 @@ impl Settings {
                 parameter_places.insert(name, parameter.place.clone());
             }
         }
-        let specs = script.place.blame(self.expand(spec, folder))?;
+        let specs = script.place.blame(globs::expand(spec, folder, &mut self.class))?;
         script.place.blame(self.add_entries(specs, &script.place, &parameter_places))
     }
 }

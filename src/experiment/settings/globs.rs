@@ -1,10 +1,10 @@
-//! A pattern such as `submissions/*.rhai`, or a folder of submissions, as a player for each; or a pattern as a list of folders.
+//! Expands a folder of submissions, or a pattern such as `submissions/*.rhai`, into its players.
 
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glob::{MatchOptions, Pattern};
-use plylab_play::{PlayerSpec, Who, submissions};
+use plylab_play::{Class, PlayerSpec, Who, submissions};
 
 /// `*.rhai` takes `A.RHAI`, but not the `._a.rhai` that macOS leaves in archives.
 const MATCHING: MatchOptions = MatchOptions {
@@ -13,11 +13,12 @@ const MATCHING: MatchOptions = MatchOptions {
     require_literal_leading_dot: true,
 };
 
-/// The players that `spec` stands for, in the order of their paths.
-pub fn expand(spec: PlayerSpec, folder: &Path) -> Result<Vec<PlayerSpec>> {
+/// The players that `spec` stands for, in the order of their paths. Those of a folder or a pattern
+/// join `class`.
+pub fn expand(spec: PlayerSpec, folder: &Path, class: &mut Class) -> Result<Vec<PlayerSpec>> {
     let Who::File(path) = &spec.who else { return Ok(vec![spec]) };
     if path.is_dir() {
-        return submissions(path, &spec.keys);
+        return submissions(path, &spec.keys).inspect(|players| class.add(players));
     }
     // The experiment's own folder is no pattern, whatever is in its name.
     let (base, pattern) =
@@ -34,7 +35,9 @@ pub fn expand(spec: PlayerSpec, folder: &Path) -> Result<Vec<PlayerSpec>> {
         files.len()
     );
     let player = |file| PlayerSpec { who: Who::File(file), keys: spec.keys.clone() };
-    Ok(files.into_iter().map(player).collect())
+    let players: Vec<_> = files.into_iter().map(player).collect();
+    class.add(&players);
+    Ok(players)
 }
 
 /// The folders that `path` stands for. Windows' shells leave patterns to the program.

@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use plylab_play::{PlayerSpec, Who};
+use plylab_play::{Class, PlayerSpec, Who};
 use plylab_script as script;
 
 use crate::Listener;
 
-/// Drops each file that an entry imports, unless it is an entry itself, which gets a warning.
+/// Drops each file that an entry imports, unless it is an entry itself. That gets a warning, except
+/// within a class, which refuses it.
 pub fn drop_libraries<T>(
     players: &mut Vec<T>,
     spec: impl Fn(&T) -> &PlayerSpec,
+    class: &Class,
     listener: &dyn Listener,
 ) {
     let file_of = |player: &T| match &spec(player).who {
@@ -32,9 +34,12 @@ pub fn drop_libraries<T>(
             continue;
         }
         for real in imports {
+            let are_rivals = class.contains(entry) && class.contains(given[&*real]);
             let (entry, import) = (entry.display(), given[&*real].display());
             if script::is_entry(&real) {
-                listener.warn(&format!("{entry} imports {import}, which is another entry"));
+                if !are_rivals {
+                    listener.warn(&format!("{entry} imports {import}, which is another entry"));
+                }
             } else if !libraries.contains(&real) {
                 listener.note(&format!("{import} is not an entry: {entry} imports it."));
                 libraries.push(real);

@@ -21,7 +21,7 @@ pub use libraries::drop_libraries;
 use plylab_common::limits;
 use plylab_common::text::{LostLetters, parse_whole};
 use plylab_engine::rules::RuleOptions;
-use plylab_play::{HumanInterface, Keys, PlayerSpec, Venue, Who};
+use plylab_play::{Class, HumanInterface, Keys, PlayerSpec, Venue};
 use plylab_script::{Backend, Script};
 pub use sweep::{Axis, Combination};
 
@@ -55,8 +55,8 @@ pub struct Settings {
     /// The keys set for all players.
     pub search: Keys,
     pub players: Vec<Entry>,
-    /// Whether some of them came from a folder of submissions.
-    pub is_class: bool,
+    /// Those of them that came from a folder or a pattern.
+    pub class: Class,
     pub sweep: Vec<Axis>,
     pub sprt: Option<SprtBounds>,
     pub shard: Option<Shard>,
@@ -99,7 +99,7 @@ impl Settings {
             retry: false,
             search: Keys::default(),
             players: Vec::new(),
-            is_class: false,
+            class: Class::default(),
             sweep: Vec::new(),
             sprt: None,
             shard: None,
@@ -113,13 +113,18 @@ impl Settings {
 
     /// Adds a player as the command line gives it, or one for each file that a glob matches.
     pub fn add_player(&mut self, given: &str) -> Result<()> {
-        let specs = self.expand(PlayerSpec::parse(given)?, Path::new(""))?;
+        let specs = globs::expand(PlayerSpec::parse(given)?, Path::new(""), &mut self.class)?;
         self.add_specs(specs)
     }
 
-    fn expand(&mut self, spec: PlayerSpec, folder: &Path) -> Result<Vec<PlayerSpec>> {
-        self.is_class |= matches!(&spec.who, Who::File(path) if path.is_dir());
-        globs::expand(spec, folder)
+    /// The players that are held to the rules of a class. A shell expands a pattern that is not in
+    /// quotes, so a command's own list of files is a class too, if broken ones are to be skipped.
+    pub fn whole_class(&self) -> Class {
+        let mut class = self.class.clone();
+        if class.is_empty() && self.skip_broken && self.file.is_none() {
+            class.add(self.players.iter().map(|entry| &entry.spec));
+        }
+        class
     }
 
     pub fn add_specs(&mut self, specs: Vec<PlayerSpec>) -> Result<()> {

@@ -134,8 +134,12 @@ fn a_glob_takes_any_letter_case_in_order_and_no_hidden_file() {
         std::fs::write(folder.join(file), "").unwrap();
     }
     let matched = |pattern: &str| {
-        let specs =
-            globs::expand(PlayerSpec::parse_in(pattern, &folder).unwrap(), &folder).unwrap();
+        let specs = globs::expand(
+            PlayerSpec::parse_in(pattern, &folder).unwrap(),
+            &folder,
+            &mut Default::default(),
+        )
+        .unwrap();
         let name =
             |spec: &PlayerSpec| spec.who.to_string().rsplit(['/', '\\']).next().unwrap().to_owned();
         specs.iter().map(name).collect::<Vec<_>>().join(" ")

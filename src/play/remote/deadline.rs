@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 use plylab_common::clock::Moment;
 use plylab_common::limits;
-use plylab_common::text::grouped;
+use plylab_common::text::{counted, grouped};
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Playout};
 use plylab_engine::search::{Algorithm, Interrupt, Limits, SearchRequest, SearchResult};
@@ -39,7 +39,8 @@ struct Task {
 enum Report {
     Log(Vec<String>),
     Depth(Move),
-    Done(SearchResult),
+    /// With the number of calls that failed, and took the example heuristic's value.
+    Done(SearchResult, u64),
     Failed(anyhow::Error),
 }
 
@@ -91,10 +92,14 @@ impl DeadlineSearch {
                 _ if number != self.asked => {}
                 Report::Log(log) => choice.log = log,
                 Report::Depth(best) => choice.chosen = best,
-                Report::Done(SearchResult { mut line, score, depth, nodes, .. }) => {
-                    choice
-                        .log
-                        .push(format!("depth {depth}, value {score}, {} nodes", grouped(nodes)));
+                Report::Done(SearchResult { mut line, score, depth, nodes, .. }, fallbacks) => {
+                    let mut text =
+                        format!("depth {depth}, value {score}, {} nodes", grouped(nodes));
+                    if fallbacks > 0 {
+                        let failed = counted(fallbacks, "evaluation");
+                        text += &format!("; {failed} failed, and took the example's value");
+                    }
+                    choice.log.push(text);
                     return Ok(Choice { chosen: line.swap_remove(0), ..choice });
                 }
             }
@@ -133,7 +138,7 @@ impl Worker {
             ..SearchRequest::new(&task.playout, &interrupt)
         });
         tell(match found {
-            Ok(Ok(analysis)) => Report::Done(analysis),
+            Ok(Ok(analysis)) => Report::Done(analysis, player.take_fallbacks()),
             Ok(Err(failure)) => Report::Failed(failure.into()),
             Err(error) => Report::Failed(error),
         });

@@ -99,7 +99,7 @@ fn start(command: Command, interrupt: &Interrupt) -> Result<(Link, String)> {
                     return Ok((link, remark.trim().into()));
                 }
             }
-            Err(Silence::Closed) => bail!(HelperFailed(why_it_stopped(&mut link))),
+            Err(Silence::Closed) => bail!(HelperFailed(link.why_it_stopped("the Java bridge"))),
             Err(Silence::Interrupted) => bail!("interrupted"),
             Err(_) => {
                 let limit = format_duration(limits::JAVA_START);
@@ -107,12 +107,6 @@ fn start(command: Command, interrupt: &Interrupt) -> Result<(Link, String)> {
             }
         }
     }
-}
-
-fn why_it_stopped(link: &mut Link) -> String {
-    let end = link.describe_end();
-    let error = link.process().and_then(|process| process.last_error());
-    error.unwrap_or_else(|| format!("the Java bridge stopped: {end}"))
 }
 
 /// A name in a registry, which is given up when this is dropped.
@@ -130,7 +124,7 @@ impl Registration {
         loop {
             match self.link.lines.next(&Clock::start(None), interrupt) {
                 Err(Silence::Interrupted) => return Ok(()),
-                Err(Silence::Closed) => bail!(why_it_stopped(&mut self.link)),
+                Err(Silence::Closed) => bail!(self.link.why_it_stopped("the Java bridge")),
                 Ok(ref line) if let Some(note) = line.text.strip_prefix("note ") => tell(note),
                 _ => {}
             }

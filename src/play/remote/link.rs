@@ -88,6 +88,13 @@ impl Link {
         }
     }
 
+    /// The last error of one of our own helper processes, or else how it ended.
+    pub fn why_it_stopped(&mut self, helper: &str) -> String {
+        let end = self.describe_end();
+        let error = self.process().and_then(|process| process.last_error());
+        error.unwrap_or_else(|| format!("{helper} stopped: {end}"))
+    }
+
     pub fn process(&mut self) -> Option<&mut Process> {
         match &mut self.peer {
             Peer::Process(process) => Some(process),

@@ -6,6 +6,7 @@
 mod address;
 mod deadline;
 mod java;
+mod javac;
 mod jdk;
 #[cfg(windows)]
 mod job;
@@ -27,6 +28,7 @@ use std::process::ExitCode;
 
 pub use address::{Address, RmiAddress};
 pub use java::Bridge;
+pub use javac::{JavacVerdict, ask_javac};
 pub use listener::Listener;
 pub use player::RemoteFactory;
 pub use program::as_exec_player;

@@ -3,7 +3,7 @@
 
 use plylab_engine::board::{Geometry, Position, Side, Square, Squares, Word};
 use plylab_engine::rules;
-use rhai::{Array, Dynamic, Engine, EvalAltResult, Variant};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, NativeCallContext, Variant};
 
 use super::call::{Call, Question};
 use super::native::{Native, charge, failure};
@@ -24,8 +24,31 @@ struct Grid;
 #[derive(Clone, Copy)]
 struct Row(u32);
 
-#[derive(Clone, Copy, PartialEq)]
-pub struct Piece(Option<plylab_engine::board::Piece>);
+/// `board._board[row][col]`
+#[derive(Clone, Copy)]
+pub struct Piece {
+    contents: Option<plylab_engine::board::Piece>,
+    /// `None` if it is not playable.
+    square: Option<Square>,
+}
+
+impl PartialEq for Piece {
+    fn eq(&self, other: &Self) -> bool {
+        self.contents == other.contents
+    }
+}
+
+impl Piece {
+    fn is_white(self, reader: rhai::Position) -> bool {
+        match (self.contents, self.square) {
+            (Some(piece), _) => piece.side.is_top(),
+            (None, Some(square)) => Call::with(|call| {
+                call.watch.as_mut().is_some_and(|watch| watch.colour_of_empty(square, reader))
+            }),
+            (None, None) => false,
+        }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Set(Squares);
@@ -95,7 +118,8 @@ fn lines(what: &str, first: i64, count: i64) -> Native<std::ops::Range<u32>> {
 impl Row {
     fn piece(self, col: u32) -> Piece {
         let square = geometry(|geometry| geometry.square_at(self.0, col));
-        Piece(square.and_then(|square| position(|position| position.piece_on(square))))
+        let contents = square.and_then(|square| position(|position| position.piece_on(square)));
+        Piece { contents, square }
     }
 }
 
@@ -277,12 +301,14 @@ pub fn register_field<'e>(engine: &'e mut Engine, name: &str, field: Field) -> &
     };
     match field {
         Field::Grid => engine.register_fn(name, |_: &mut Board| Grid),
-        Field::Empty => engine.register_fn(name, |piece: &mut Piece| piece.0.is_none()),
+        Field::Empty => engine.register_fn(name, |piece: &mut Piece| piece.contents.is_none()),
         Field::King => {
-            engine.register_fn(name, |piece: &mut Piece| piece.0.is_some_and(|p| p.king))
+            engine.register_fn(name, |piece: &mut Piece| piece.contents.is_some_and(|p| p.king))
         }
         Field::White => engine
-            .register_fn(name, |piece: &mut Piece| piece.0.is_some_and(|p| p.side.is_top()))
+            .register_fn(name, |context: NativeCallContext, piece: &mut Piece| {
+                piece.is_white(context.call_position())
+            })
             .register_fn(name, |step: &mut Step| step.white),
         Field::Row => engine.register_fn(name, of_a_square(|g, square| g.row_of(square))),
         Field::Col => engine.register_fn(name, of_a_square(|g, square| g.col_of(square))),
@@ -308,7 +334,7 @@ pub fn show(value: &Dynamic) -> Option<String> {
         Some(format!("{} to {}", number(step.from), number(step.to)))
     } else if let Some(piece) = value.read_lock::<Piece>() {
         let rank = |king| if king { "king" } else { "man" };
-        Some(piece.0.map_or("empty".to_owned(), |p| format!("{} {}", p.side, rank(p.king))))
+        Some(piece.contents.map_or("empty".to_owned(), |p| format!("{} {}", p.side, rank(p.king))))
     } else if let Some(row) = value.read_lock::<Row>() {
         Some(format!("row {}", row.0))
     } else if value.is::<Board>() || value.is::<Grid>() {

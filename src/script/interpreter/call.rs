@@ -8,6 +8,7 @@ use plylab_engine::rules::{Rules, Step};
 use rhai::ImmutableString;
 
 use super::trail::Trail;
+use super::trial::Watch;
 use crate::api;
 
 /// What a script is asked: a position's value for `side`, or the rating of `step` in it.
@@ -73,6 +74,8 @@ pub struct Call {
     pub switched_off: Option<ImmutableString>,
     pub notes: Option<Notes>,
     pub trail: Trail,
+    /// Only in a trial.
+    pub watch: Option<Watch>,
 }
 
 thread_local! {
@@ -81,7 +84,14 @@ thread_local! {
 
 impl Call {
     pub fn new(rules: Rules, question: Option<Question>) -> Self {
-        Self { rules, question, switched_off: None, notes: None, trail: Trail::default() }
+        Self {
+            rules,
+            question,
+            switched_off: None,
+            notes: None,
+            trail: Trail::default(),
+            watch: None,
+        }
     }
 
     /// Makes this the thread's call while `job` runs.

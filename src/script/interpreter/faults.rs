@@ -53,7 +53,9 @@ impl Limit {
                 "check that the recursion has a case that ends it",
             ),
         };
-        Fault::new(at, message).with_help(help)
+        // Recursion without end is soon stopped, and in Java it throws.
+        let is_too_costly = !matches!(self, Self::CallDepth | Self::Stack);
+        Fault { is_too_costly, ..Fault::new(at, message).with_help(help) }
     }
 }
 

@@ -15,6 +15,7 @@ mod show;
 mod strings;
 mod tables;
 mod trail;
+mod trial;
 
 pub use board::Judge;
 use call::Call;
@@ -25,6 +26,7 @@ use plylab_engine::rules::Rules;
 use plylab_engine::search::{LOSE, WIN};
 use rhai::{CallFnOptions, Dynamic, Engine, Position, Scope};
 use trail::Trail;
+pub use trial::{StaleColours, Trial};
 
 use super::error::Fault;
 use super::{Number, Script, sandbox};

@@ -6,16 +6,16 @@ use crate::error::Fault;
 use crate::syntax::{self, Call, Expr, Function, FunctionId, LocalId, LoopKind, Node, Tree};
 
 pub fn find(tree: &Tree) -> Vec<Fault> {
-    let walks: Vec<Walk> =
-        tree.functions.iter().map(|function| Walk::over(tree, function)).collect();
-    let is_ignored = |id| walks.iter().any(|walk| walk.ignored.contains(&id));
+    let all_uses: Vec<ParameterUses> =
+        tree.functions.iter().map(|function| ParameterUses::of(tree, function)).collect();
+    let is_ignored = |id| all_uses.iter().any(|uses| uses.ignored.contains(&id));
     let mut found = Vec::new();
-    for (id, walk) in walks.iter().enumerate() {
-        let is_for_nothing = is_ignored(id) && !has_effects(walk.function);
-        let lost = |parameter| walk.lost_change(parameter, is_for_nothing);
-        found.extend((0..walk.function.parameters).filter_map(lost));
+    for (id, uses) in all_uses.iter().enumerate() {
+        let is_for_nothing = is_ignored(id) && !has_effects(uses.function);
+        let lost = |parameter| uses.lost_change(parameter, is_for_nothing);
+        found.extend((0..uses.function.parameters).filter_map(lost));
         found.extend(
-            walk.function.body.descendants().filter_map(|expr| walk.changed_constant(expr)),
+            uses.function.body.descendants().filter_map(|expr| uses.changed_constant(expr)),
         );
     }
     found
@@ -28,7 +28,7 @@ fn has_effects(function: &Function) -> bool {
 }
 
 /// What one function does with its parameters, in the order written.
-struct Walk<'a> {
+struct ParameterUses<'a> {
     tree: &'a Tree,
     function: &'a Function,
     /// Each change in place, with the earliest step that can follow it.
@@ -44,14 +44,20 @@ struct Walk<'a> {
     changing: Option<LocalId>,
 }
 
-impl<'a> Walk<'a> {
-    fn over(tree: &'a Tree, function: &'a Function) -> Self {
-        let (changes, ignored, step, repeats_from, changing) = Default::default();
-        let last_use = vec![None; function.parameters];
-        let mut walk =
-            Self { tree, function, changes, last_use, ignored, step, repeats_from, changing };
-        walk.visit(&function.body, true);
-        walk
+impl<'a> ParameterUses<'a> {
+    fn of(tree: &'a Tree, function: &'a Function) -> Self {
+        let mut uses = Self {
+            tree,
+            function,
+            changes: Vec::new(),
+            last_use: vec![None; function.parameters],
+            ignored: Vec::new(),
+            step: 0,
+            repeats_from: None,
+            changing: None,
+        };
+        uses.visit(&function.body, true);
+        uses
     }
 
     /// `is_used` says whether anything wants the expression's value.

@@ -1,9 +1,12 @@
 //! The classic mistakes, found from a script's values alone.
 
-use plylab_engine::board::{Piece, Square};
+use std::time::Instant;
+
+use plylab_engine::board::{Piece, Position, Side, Square, Word};
 use plylab_engine::rules::Rules;
 
-use super::*;
+use super::{Examiner, TIME_LIMIT};
+use crate::positions::{self, Sample};
 
 /// The positions that each test uses.
 const TRIALS: usize = 400;
@@ -16,7 +19,7 @@ const ROUNDING: f64 = 1e-6;
 pub fn find(examiner: &mut Examiner, passed: &[Sample]) -> Vec<String> {
     let rules = *examiner.heuristic.rules();
     let samples: Vec<Sample> = passed.iter().step_by(passed.len() / TRIALS + 1).copied().collect();
-    let mut tester = Tester { examiner, rules, samples, deadline: Instant::now() + PATIENCE };
+    let mut tester = Tester { examiner, rules, samples, deadline: Instant::now() + TIME_LIMIT };
     if let Some(warning) = tester.constant(passed) {
         return vec![warning];
     }

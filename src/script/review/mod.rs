@@ -1,25 +1,29 @@
 //! Tries a heuristic on many positions, for its failures and for the classic mistakes.
 
+mod empty_colour;
 pub(super) mod lost_changes;
 mod mistakes;
 mod twins;
+mod workload;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+pub use empty_colour::empty_colour_warnings;
 use plylab_common::text::{Diagnostic, counted};
 use plylab_engine::board::{Position, Side, Word};
 pub use twins::twins;
+pub use workload::check_workload;
 
-use super::Heuristic;
 use super::compile::Machine;
 use super::error::Fault;
 use super::interpreter::Question;
 use super::positions::{self, Sample};
+use super::{Heuristic, java};
 
 const POSITIONS: usize = 5_000;
 /// For each part of a review. A slow script is tried on fewer positions.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIME_LIMIT: Duration = Duration::from_secs(3);
 const TIMING: Duration = Duration::from_millis(30);
 const MOST_FAILURES: usize = 3;
 const MOST_LOST_CHANGES: usize = 20;
@@ -55,20 +59,27 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
         )));
     }
     let (tree, source) = (heuristic.script().tree(), heuristic.script().source());
-    let lost = lost_changes::find(tree).into_iter().take(MOST_LOST_CHANGES);
-    // A translation loses no change that the Java would have kept.
-    let lost = lost.filter(|_| !source.is_java());
-    warnings.extend(lost.map(|fault| fault.against(source).into_warning()));
-    warnings.extend(mistakes::find(&mut examiner, &passed).into_iter().map(Diagnostic::warning));
-    let deadline = Instant::now() + PATIENCE;
-    let failures = faults.into_iter().map(|(fault, question)| {
-        let (fault, question) = examiner.shrink(fault, question, deadline);
-        heuristic.failure(&fault, &question, &[])
-    });
-    let (mut failures, nanoseconds_per_call) = (Vec::from_iter(failures), time(heuristic, &passed));
-    if heuristic.falls_back() {
-        warnings.extend(failures.drain(..).map(Diagnostic::into_warning));
+    if source.is_java() {
+        warnings
+            .extend(java::api_warnings(source).unwrap_or_else(|fault| vec![fault.against(source)]));
+    } else {
+        let lost = lost_changes::find(tree).into_iter().take(MOST_LOST_CHANGES);
+        warnings.extend(lost.map(|fault| fault.against(source).into_warning()));
     }
+    warnings.extend(empty_colour_warnings(heuristic));
+    warnings.extend(mistakes::find(&mut examiner, &passed).into_iter().map(Diagnostic::warning));
+    let deadline = Instant::now() + TIME_LIMIT;
+    let mut failures = Vec::new();
+    for (fault, question) in faults {
+        let (fault, question) = examiner.shrink(fault, question, deadline);
+        let failure = heuristic.failure(&fault, &question, &[]);
+        if heuristic.recovers_from(&fault, &question) {
+            warnings.push(failure.into_warning());
+        } else {
+            failures.push(failure);
+        }
+    }
+    let nanoseconds_per_call = time(heuristic, &passed);
     let positions = passed.len() + failed;
     Review { positions, failed, failures, warnings, calls, handed_over, nanoseconds_per_call }
 }
@@ -137,7 +148,7 @@ impl<'a> Examiner<'a> {
         let (mut passed, mut failed, mut faults) = (Vec::new(), 0, Vec::<(Fault, Question)>::new());
         let (started, pieces) =
             (Instant::now(), |asked: &Question| asked.position.occupied().count());
-        for &sample in samples.iter().take_while(|_| started.elapsed() < PATIENCE) {
+        for &sample in samples.iter().take_while(|_| started.elapsed() < TIME_LIMIT) {
             let Some(found) = self.first_fault(sample) else {
                 passed.push(sample);
                 continue;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use plylab_engine::board::Side;
 
-use super::{Examiner, PATIENCE, POSITIONS};
+use super::{Examiner, POSITIONS, TIME_LIMIT};
 use crate::Heuristic;
 use crate::positions::from_all_phases;
 
@@ -18,7 +18,7 @@ pub fn twins(heuristics: &[&Heuristic], wanted: usize, seed: u64) -> Vec<Vec<usi
     let (mut groups, started) = (vec![Vec::from_iter(0..heuristics.len())], Instant::now());
     // Slow scripts are compared on fewer positions, but on enough to tell most apart.
     let has_time =
-        |&(tried, _): &(usize, _)| tried < POSITIONS / 20 || started.elapsed() < PATIENCE;
+        |&(tried, _): &(usize, _)| tried < POSITIONS / 20 || started.elapsed() < TIME_LIMIT;
     for (_, &sample) in samples.iter().enumerate().take_while(has_time) {
         let split = |group: Vec<usize>| {
             let values = |at: usize| {

@@ -22,6 +22,8 @@ const CALL_TIME: Duration =
 
 /// Copying this many bytes counts as one operation.
 pub const BYTES_PER_OPERATION: u64 = 256;
+/// The size of one item of an array.
+pub const VALUE_BYTES: u64 = 16;
 /// Half is for calls, and half for Rhai to copy the deepest value that fits in memory. Only the
 /// part that is used takes up memory.
 const DEEP_STACK_BYTES: usize = 512 << 20;
@@ -124,6 +126,12 @@ pub fn spend(operations: usize) -> Option<Breach> {
         budget.breach = budget.breach.or_else(|| budget.exceeded());
         budget.breach
     })
+}
+
+/// The running call's operations so far, plus one for each value that it has made room for.
+pub fn work_done() -> u64 {
+    let work = |budget: &Budget| budget.operations + budget.start.allocated_since() / VALUE_BYTES;
+    BUDGET.with_borrow(|budget| budget.as_ref().map_or(0, work))
 }
 
 /// Takes back operations that were ours, and not the script's.

@@ -93,3 +93,44 @@ fn a_change_that_is_thrown_away_gets_a_warning() {
         "`add` changes its own copy of `a`, and the change is thrown away"
     );
 }
+
+#[test]
+fn only_a_colour_of_an_empty_square_that_changes_the_value_is_named() {
+    let rules = rules_with("size=4");
+    for (body, lines) in [
+        ("if p.white { t += 1; }", &[4][..]),
+        ("if !p.white { t += 1; }", &[4]),
+        ("let ours = p.white == getColor();\nif ours { t += 1; }", &[4]),
+        ("if !p.empty && p.white { t += 1; }\nif p.white && s.row == 3 { t += 2; }", &[5]),
+        ("let idle = p.white;\nif p.white { t += 1; }\nif p.white { t += 3; }", &[5, 6]),
+        ("if p.white && p.empty && board.kings(true).len() == 1 { t += 1; }", &[4]),
+        ("if p.white && p.empty { throw 1; }", &[4]),
+        ("if is_ours(p) { t += 1; }", &[1]),
+        ("if !p.empty && is_ours(p) { t += 1; }", &[]),
+        ("if p.white && !p.empty { t += 1; }", &[]),
+        ("let white = p.white;\nif p.empty { continue; }\nif white { t += 1; }", &[]),
+        ("if p.white { t += 1; }\nif p.white && p.empty { t -= 1; }", &[]),
+        ("if p.white { print(s); }", &[]),
+        ("if board._board[0][0].white { t += 1; }", &[]),
+    ] {
+        let text = format!(
+            "fn is_ours(p) {{ p.white == getColor() }}
+            fn evaluatePosition(board) {{ let t = 0;
+            for s in board.block(0, 0, 4, 4) {{ let p = board._board[s.row][s.col];
+            {body} }} t }}"
+        );
+        let warnings =
+            empty_colour_warnings(&prepare(&text, &rules, &on(Backend::Interpreter)).unwrap());
+        assert_eq!(Vec::from_iter(warnings.iter().filter_map(Diagnostic::line)), lines, "{body}");
+    }
+}
+
+#[test]
+fn the_shipped_heuristics_are_far_below_the_limit_for_an_entry() {
+    for shipped in Library::for_tests().all() {
+        let rules = rules_with(&format!("game={}", shipped.kind));
+        let script = Script::load(shipped.source(), &rules).unwrap();
+        let heuristic = Heuristic::new(&script, &rules, &on(Backend::Interpreter)).unwrap();
+        check_workload(&heuristic, plylab_common::limits::ENTRY_OPERATIONS / 10).unwrap();
+    }
+}

@@ -76,7 +76,7 @@ impl Scene {
         let ((playout, conditions), mut found) = (self.set(shared, lab)?, json!({}));
         let searches = playout.legal_moves().len() as u32 + 1;
         let conditions = within(conditions, if patient { PATIENCE } else { GLANCE } / searches)?;
-        let fault = file.load(shared, lab, &conditions).and_then(|entrant| {
+        let fault = file.load(shared, lab, &conditions.showing_failures()).and_then(|entrant| {
             found = judge(lab, problems::heuristic_of(&entrant)?, &playout)?;
             if playout.outcome().is_none() {
                 let ranked =

@@ -44,7 +44,7 @@ fn check_text(shared: &Shared, lab: &Lab<'_>, file: &Edited, choices: Choices) -
         let mistake = experiment_mistake(file.name.as_ref(), text);
         return Ok(json!({ "problems": Value::from_iter(mistake.map(|it| placed(&it, file))) }));
     }
-    let conditions = shared.conditions(choices)?;
+    let conditions = shared.conditions(choices)?.showing_failures();
     let entrant = match file.load(shared, lab, &conditions) {
         Ok(entrant) => entrant,
         Err(error) => return Ok(json!({ "problems": [of_error(shared, &error, file)] })),

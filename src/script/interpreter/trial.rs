@@ -1,0 +1,71 @@
+//! A call that is made to learn about the script: its work, and what it reads of empty squares.
+
+use plylab_common::limits;
+use plylab_engine::board::{Square, Squares, Word};
+use rhai::Position;
+
+use super::Interpreter;
+use super::call::{Call, Question};
+use super::faults::{self, Limit, Stop};
+use crate::error::Fault;
+use crate::sandbox::{self, VALUE_BYTES};
+
+/// Imitates the Java environment, where a square keeps the colour of the last piece on it.
+#[derive(Clone, Default)]
+pub struct StaleColours {
+    /// The empty squares whose `white` is true.
+    pub squares: Squares,
+    /// The places in the script that see it so. Everywhere else it is false, as usual.
+    pub readers: Vec<Position>,
+}
+
+/// What a call under trial keeps track of.
+pub struct Watch {
+    stale: StaleColours,
+    readers: Vec<Position>,
+}
+
+impl Watch {
+    /// The `white` of an empty square, for the read at `reader`.
+    pub fn colour_of_empty(&mut self, square: Square, reader: Position) -> bool {
+        if !self.readers.contains(&reader) {
+            self.readers.push(reader);
+        }
+        self.stale.squares.contains(square) && self.stale.readers.contains(&reader)
+    }
+}
+
+pub struct Trial {
+    /// `None` if the call failed.
+    pub value: Option<f64>,
+    /// Its operations, plus one for each value that it built or copied.
+    pub work: u64,
+    /// The loop or function that was entered most often.
+    pub busiest: Option<Position>,
+    /// The places that read `white` of an empty playable square.
+    pub readers: Vec<Position>,
+}
+
+impl Interpreter {
+    /// The error is the system's trouble, and never the script's.
+    pub fn trial(&self, question: &Question, stale: &StaleColours) -> Result<Trial, Fault> {
+        let (((answer, work), call), breach) = sandbox::contained(|| {
+            let mut call = Call::new(self.rules, Some(*question));
+            call.switched_off = self.switched_off.clone();
+            call.watch = Some(Watch { stale: stale.clone(), readers: Vec::new() });
+            call.run(|| (self.call_entry(question), sandbox::work_done()))
+        })?;
+        let answer = faults::unless_breached(answer, breach);
+        let work = match answer {
+            // An array that would pass the limit is refused before it is built.
+            Err(Stop::Limit(Limit::Memory)) => work.max(limits::SCRIPT_MEMORY / VALUE_BYTES),
+            _ => work,
+        };
+        Ok(Trial {
+            value: answer.ok(),
+            work,
+            busiest: call.trail.busiest(),
+            readers: call.watch.map(|watch| watch.readers).unwrap_or_default(),
+        })
+    }
+}

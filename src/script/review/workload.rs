@@ -1,0 +1,53 @@
+//! Counts the work of a typical call. It is the same on a fast machine and a slow one.
+
+use plylab_common::text::{Diagnostic, grouped};
+use plylab_engine::board::Side;
+
+use crate::error::Fault;
+use crate::interpreter::{Question, StaleColours};
+use crate::{Heuristic, positions};
+
+/// The typical call is the median of this many.
+const CALLS: usize = 21;
+/// The positions that those are spread over, so that they come from several games.
+const POSITIONS: usize = 20 * CALLS;
+const SEED: u64 = 1;
+
+/// Fails if most calls take more than `limit` operations, and says where they go.
+pub fn check_workload(heuristic: &Heuristic, limit: u64) -> Result<(), Diagnostic> {
+    let source = heuristic.script().source();
+    let samples = positions::from_all_phases(heuristic.rules(), POSITIONS, SEED);
+    let calls: Vec<_> =
+        samples.iter().step_by((samples.len() / CALLS).max(1)).take(CALLS).collect();
+    let mut heavy = Vec::new();
+    for (&&(position, ply), side) in calls.iter().zip(Side::BOTH.into_iter().cycle()) {
+        let question = Question { position, ply, side, step: None };
+        let trial = heuristic.interpreter().trial(&question, &StaleColours::default());
+        let trial = trial.map_err(|fault| fault.against(source))?;
+        if trial.work > limit {
+            heavy.push(trial);
+        }
+        if 2 * heavy.len() > calls.len() {
+            let lightest = heavy.iter().min_by_key(|trial| trial.work).expect("one was just added");
+            return Err(too_heavy(heuristic, lightest.work, lightest.busiest, limit));
+        }
+    }
+    Ok(())
+}
+
+fn too_heavy(
+    heuristic: &Heuristic,
+    work: u64,
+    busiest: Option<rhai::Position>,
+    limit: u64,
+) -> Diagnostic {
+    let source = heuristic.script().source();
+    let message = format!(
+        "a typical call takes {} operations or more, and the limit for a class's entry is {}",
+        grouped(work),
+        grouped(limit)
+    );
+    let mut error = Fault::new(busiest.unwrap_or(rhai::Position::NONE), message).against(source);
+    error.help = Some("look for loops within loops, and for large arrays".into());
+    error
+}
