@@ -25,18 +25,43 @@ const FLOATS: &str = "fn worth(board, white) {
 }
 fn evaluatePosition(board) { worth(board, getColor()) - worth(board, !getColor()) }";
 
-#[test]
-fn this_version_plays_the_games_that_it_always_did() {
-    let (lab, mut digest) = (Lab::new(), Sha256::new());
-    lab.write("floats.rhai", FLOATS);
-    for players in MATCHES {
+/// Matches that rest on weights, on translation from Java and on endgame tables, with their digests
+/// since version 0.2.0.
+const FURTHER_MATCHES: [(&str, &str); 3] = [
+    ("master champion --depth 2", "6a9d13e930b62963"),
+    ("objects.java careless.java,on_error=example --depth 2", "848149d2fb34a9c5"),
+    ("example,endgames=4 material --depth 2 --size 6", "b743f105ebcabf0e"),
+];
+
+/// Of the moves of four games in each match.
+fn digest(lab: &Lab, matches: &[&str]) -> String {
+    let mut digest = Sha256::new();
+    for players in matches {
         lab.expect(0, &format!("match {players} --games 4"));
         digest.update(column(&lab.games("results/match"), "moves").join("\n"));
     }
-    let digest: String = digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    let played = (env!("CARGO_PKG_VERSION"), &digest[..16]);
+    digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[test]
+fn this_version_plays_the_games_that_it_always_did() {
+    let lab = Lab::new();
+    lab.write("floats.rhai", FLOATS);
+    let digest = digest(&lab, &MATCHES);
+    let played = (env!("CARGO_PKG_VERSION"), digest.as_str());
     assert!(
         DIGESTS.contains(&played),
         "if a move was meant to change, raise the version: {played:?}"
     );
+}
+
+#[test]
+fn master_java_and_endgame_tables_play_the_games_that_they_always_did() {
+    let lab = Lab::new();
+    lab.write("objects.java", include_str!("../data/java/heuristics/objects.java"));
+    lab.write("careless.java", include_str!("../data/java/heuristics/careless.java"));
+    for (players, pinned) in FURTHER_MATCHES {
+        let advice = "if a move was meant to change, raise the version";
+        assert_eq!(digest(&lab, &[players]), pinned, "{players}: {advice}");
+    }
 }
