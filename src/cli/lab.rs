@@ -34,6 +34,7 @@ impl Args {
         let (conditions, threads) = (context.flags.conditions(), context.flags.threads);
         // This makes the folder, if it is new.
         Workspace::open(&self.dir)?;
+        #[expect(clippy::disallowed_methods, reason = "the command owns its process")]
         env::set_current_dir(&self.dir)?;
         let workbench = Workbench::serve(context.host.clone(), self.port, conditions, threads)?;
         let (address, interrupt) = (workbench.address(), context.catch_interrupt());

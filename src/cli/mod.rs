@@ -41,6 +41,7 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use plylab_common::limits;
+use plylab_engine::endgames::Cache;
 use plylab_play::Host;
 
 use self::context::Context;
@@ -138,11 +139,14 @@ impl Status {
 
 /// Runs the `plylab` command with this process's arguments. Bots run under `supervisor`, which is
 /// the path of a program that calls this function too.
+///
+/// This is a whole program, to be called from `main` alone: it handles Ctrl-C, and `plylab lab` and
+/// `--watch` set the working directory. Nothing else in the library does.
 pub fn main(supervisor: Option<PathBuf>) -> ExitCode {
     if let Some(status) = plylab_play::remote::help_if_asked() {
         return status;
     }
-    let host = Host { library: LIBRARY, supervisor };
+    let host = Host { library: LIBRARY, endgames: Cache::for_user().into(), supervisor };
     let status = run_on_a_deep_stack(host).unwrap_or_else(|error| {
         output::complain(&error);
         Status::BadInput

@@ -60,6 +60,7 @@ impl WatchFlag {
             note("\nWatching for changes; Ctrl-C stops.");
             wait_for_change(&files, &read);
             // The current folder may have been replaced too. If it is gone, the command says so.
+            #[expect(clippy::disallowed_methods, reason = "the command owns its process")]
             let _ = env::set_current_dir(&here);
         }
     }

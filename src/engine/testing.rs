@@ -1,15 +1,24 @@
 //! What the unit tests of several folders share.
 
+use std::sync::{Arc, LazyLock};
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::de::DeserializeOwned;
 
+use crate::endgames::Cache;
 use crate::rules::{Playout, RuleOptions, Rules};
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1);
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// One cache for all the tests of a process. It has no folder, so it writes no files.
+pub fn endgame_cache() -> Arc<Cache> {
+    static CACHE: LazyLock<Arc<Cache>> = LazyLock::new(|| Arc::new(Cache::new(None)));
+    CACHE.clone()
 }
 
 /// The rows of a CSV table with a header.

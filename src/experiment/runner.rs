@@ -155,7 +155,6 @@ mod tests {
     use plylab_script::Backend;
 
     use super::*;
-    use crate::OpeningSource;
 
     /// Each pair's index and half-points, in order, until `enough` have ended.
     fn pairs(threads: u16, enough: usize) -> Vec<(usize, u8)> {
@@ -164,7 +163,7 @@ mod tests {
             Loader::new(&Host::for_tests(), rules, Keys::default(), Backend::Auto, Venue::Lab);
         let [strong, weak] = ["material,depth=3", "random"]
             .map(|player| loader.load(&PlayerSpec::parse(player).unwrap(), &drop).unwrap());
-        let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, 30).unwrap();
+        let openings = &Openings::auto(rules, rules.start(), 1, 30).unwrap();
         let duels = (10..30).map(|opening| Duel { entrants: [&strong, &weak], openings, opening });
         let mut found = Vec::new();
         let sink = |pair: FinishedPair| {

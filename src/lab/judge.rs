@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use plylab_common::text::Digest;
 use plylab_engine::endgames::usual_pieces;
 use plylab_engine::rules::Rules;
-use plylab_experiment::{OpeningSource, Openings, Runner};
+use plylab_experiment::{Openings, Runner};
 use plylab_learning::analysis::Judge;
 use plylab_learning::tuning::Sparring;
 use plylab_play::{Entrant, Keys, Loader, PlayerSpec, Venue, Who};
@@ -63,7 +63,7 @@ impl JudgeChoice<'_> {
         let (judge, quick) = (self.load(&spec, rules, lab)?, self.load(&quick, rules, lab)?);
         lab.warn_of(judge.warnings());
         let wanted = Judge::CURVE_PAIRS as usize;
-        let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, wanted)?;
+        let openings = &Openings::auto(rules, rules.start(), 1, wanted)?;
         let sparring =
             Sparring { openings, seen: 0..openings.count(), runner, listener: lab.listener };
         // A game without kings can be solved whole, on a small board.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use plylab_common::text::{Writer, counted, encode_like};
-use plylab_experiment::{OpeningSource, Openings};
+use plylab_experiment::Openings;
 use plylab_play::{Entrant, Keys, PlayerSpec, Venue, Who};
 use plylab_script::{Script, WeightsFile, is_java};
 
@@ -105,8 +105,7 @@ impl<'a> Subject<'a> {
     pub fn openings(&self, unseen: usize, seen: usize) -> Result<(Openings, usize)> {
         let Self { lab, conditions, .. } = *self;
         let (rules, start) = (conditions.rules()?, conditions.start(lab.listener)?);
-        let openings =
-            Openings::new(&OpeningSource::Auto, rules, start, conditions.seed(), unseen + seen)?;
+        let openings = Openings::auto(rules, start, conditions.seed(), unseen + seen)?;
         let count = openings.count();
         ensure!(count >= 2, "this board has too few openings to both learn from and check on");
         if count == unseen + seen {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use plylab_common::text::{counted, is_same};
-use plylab_engine::endgames::{Cache, usual_pieces};
+use plylab_engine::endgames::usual_pieces;
 use plylab_experiment::record::{Job, TrainingRecord};
 use plylab_experiment::{Folder, Settings};
 use plylab_learning::training::{Teacher, Trainer};
@@ -150,7 +150,9 @@ impl Lab<'_> {
         // Tables end most games early, and with their true results.
         let asked = request.script.keys.inherit(&conditions.keys).endgames;
         let oracle = (rules.properties().has_kings && asked.is_none()).then(|| {
-            Cache::shared().oracle(&rules, usual_pieces(&rules), &|news| self.listener.tables(news))
+            self.host
+                .endgames
+                .oracle(&rules, usual_pieces(&rules), &|news| self.listener.tables(news))
         });
         let games = request.games.unwrap_or(Training::USUAL_GAMES);
         self.listener.note(&format!("Training {weights}, over {}.", counted(games, "game")));

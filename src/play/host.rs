@@ -1,31 +1,42 @@
 //! What the program that embeds plylab must supply.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use plylab_engine::endgames::Cache;
 use plylab_script::Library;
 
-use super::remote::HelperFailed;
+use crate::remote::HelperFailed;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Host {
     /// The heuristics that can be played by name.
     pub library: Library,
+    /// Where endgame tables are found, and kept once they are built.
+    pub endgames: Arc<Cache>,
     /// The `plylab` program. Bots and Java run under a copy of it, which ends them and removes
     /// their temporary files even if this process is killed.
     pub supervisor: Option<PathBuf>,
 }
 
 impl Host {
-    /// The checkout's heuristics, and no supervisor.
+    /// The checkout's heuristics, endgame tables that stay in memory, and no supervisor.
     #[cfg(any(test, feature = "testing"))]
     pub fn for_tests() -> Self {
-        Self { library: Library::for_tests(), supervisor: None }
+        let endgames = plylab_engine::testing::endgame_cache();
+        Self { library: Library::for_tests(), endgames, supervisor: None }
     }
 
     pub(super) fn supervisor(&self) -> Result<&Path> {
-        let advice = "no program can be started without a supervisor; \
-                      set `Host::supervisor` to the path of the `plylab` command";
-        Ok(self.supervisor.as_deref().ok_or_else(|| HelperFailed(advice.into()))?)
+        let cause = match &self.supervisor {
+            Some(program) if program.is_file() => return Ok(program),
+            Some(program) => format!("the supervisor, {}, is missing", program.display()),
+            None => "there is no supervisor".to_owned(),
+        };
+        bail!(HelperFailed(format!(
+            "no program can be started, since {cause}; \
+             set `Host::supervisor` to the path of the `plylab` command"
+        )))
     }
 }

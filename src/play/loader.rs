@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use plylab_common::text::{Diagnostic, Kept, Writer, did_you_mean};
-use plylab_engine::endgames::{self, Cache, OnProgress};
+use plylab_engine::endgames::{self, OnProgress};
 use plylab_engine::rules::Rules;
 use plylab_engine::search::{Limits, SearchSettings};
 use plylab_script::{Backend, Heuristic, Number, Script, Setup};
@@ -70,7 +70,7 @@ impl Loader {
                 refuse_parameters(spec)?;
                 let pieces =
                     self.endgame_pieces(spec)?.unwrap_or(endgames::usual_pieces(&self.rules));
-                let oracle = Cache::shared().perfect(&self.rules, pieces, tell)?;
+                let oracle = self.host.endgames.perfect(&self.rules, pieces, tell)?;
                 return self.entrant(spec, Kind::Perfect(Arc::new(Perfect { oracle })));
             }
             Who::Random => Arc::new(RandomFactory),
@@ -142,7 +142,7 @@ impl Loader {
             heuristic: heuristic_of(script, &stated, &self.rules, self.backend, self.host.library)?,
             settings: search,
             oracle: pieces
-                .map(|pieces| Cache::shared().oracle(&self.rules, pieces, tell))
+                .map(|pieces| self.host.endgames.oracle(&self.rules, pieces, tell))
                 .transpose()?,
             cutoff: timeout,
             trace: trace.map(|path| self.traces.to(path)).transpose()?,

@@ -143,7 +143,24 @@ fn defaults_depend_on_the_player_and_the_venue() {
 #[test]
 fn a_host_without_a_supervisor_is_told_what_to_add() {
     let bot = PlayerSpec::parse("exec:cargo").unwrap();
-    let error = loader(Venue::Lab).load(&bot, &drop).err().unwrap();
-    assert!(format!("{error:#}").contains("set `Host::supervisor`"), "{error:#}");
-    assert!(remote::is_own_trouble(&error));
+    for (supervisor, cause) in [(None, "no supervisor"), (Some("gone"), "gone, is missing")] {
+        let host = Host { supervisor: supervisor.map(Into::into), ..Host::for_tests() };
+        let mut loader =
+            Loader::new(&host, Rules::default(), Keys::default(), Backend::Auto, Venue::Lab);
+        let error = loader.load(&bot, &drop).err().unwrap();
+        let message = format!("{error:#}");
+        assert!(message.contains(cause) && message.contains("set `Host::supervisor`"), "{message}");
+        assert!(remote::is_own_trouble(&error));
+    }
+}
+
+#[test]
+fn endgame_tables_are_kept_where_the_host_says() {
+    let folder = tempfile::tempdir().unwrap();
+    let cache = plylab_engine::endgames::Cache::new(Some(folder.path().into()));
+    let host = Host { endgames: cache.into(), ..Host::for_tests() };
+    let mut loader =
+        Loader::new(&host, Rules::default(), Keys::default(), Backend::Auto, Venue::Lab);
+    loader.load(&PlayerSpec::parse("perfect,endgames=2").unwrap(), &drop).unwrap();
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

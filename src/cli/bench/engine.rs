@@ -10,7 +10,7 @@ use plylab_engine::board::GameKind::{self, Draughts, Hexapawn};
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::Interrupt;
-use plylab_experiment::{Duel, OpeningSource, Openings, Runner};
+use plylab_experiment::{Duel, Openings, Runner};
 use plylab_play::{Entrant, Host, Keys, Loader, PlayerSpec, Venue, Who};
 use plylab_script::Backend;
 use serde::Serialize;
@@ -95,7 +95,7 @@ fn batch_rates(host: &Host, pairs: usize) -> Result<[f64; 2]> {
     let rules = Rules::default();
     let player =
         &example(host, rules, Keys { depth: Some(4), quiescence: Some(false), ..Keys::default() })?;
-    let openings = &Openings::new(&OpeningSource::Auto, rules, rules.start(), 1, pairs)?;
+    let openings = &Openings::auto(rules, rules.start(), 1, pairs)?;
     let duels = || (0..pairs).map(|opening| Duel { entrants: [player; 2], openings, opening });
     let mut best = [0.0_f64; 2];
     for _ in 0..RUNS {

@@ -1,7 +1,7 @@
 //! Finds each table: in memory, in the cache folder, or else by building it.
 
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, io};
 
 use super::file::TableFile;
@@ -37,14 +37,10 @@ impl Cache {
         Self { folder, oracles: Mutex::default() }
     }
 
-    /// The user's cache. Unit tests get one without a folder.
-    pub fn shared() -> &'static Self {
-        static SHARED: LazyLock<Cache> = LazyLock::new(|| {
-            let named = env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty());
-            let usual = || Some(dirs::cache_dir()?.join("plylab"));
-            Cache::new(named.map(PathBuf::from).or_else(usual).filter(|_| !cfg!(test)))
-        });
-        &SHARED
+    /// The cache in the folder that `PLYLAB_CACHE` names, or else in the system's folder for caches.
+    pub fn for_user() -> Self {
+        let named = env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty());
+        Self::new(named.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("plylab"))))
     }
 
     /// Knows every position of up to `pieces`.

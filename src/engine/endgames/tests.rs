@@ -9,10 +9,10 @@ use super::index::{Force, Material};
 use super::*;
 use crate::board::{Position, Side, Squares, Word};
 use crate::rules::{BitboardGame, Bitboards, Playout, Rules, with_game};
-use crate::testing::{rows, rules_with};
+use crate::testing::{endgame_cache, rows, rules_with};
 
 fn oracle(rules: &Rules, pieces: u32) -> Arc<Oracle> {
-    Cache::shared().oracle(rules, pieces, &drop).unwrap()
+    endgame_cache().oracle(rules, pieces, &drop).unwrap()
 }
 
 fn game(settings: &str, fen: &str, moves: &str) -> Playout {
@@ -123,7 +123,7 @@ fn each_board_has_as_many_pieces_as_fit() {
 #[test]
 fn the_solver_agrees_with_the_tables_and_with_independent_solvers() {
     let rules = rules_with("game=hexapawn size=4");
-    let (tables, solver) = (oracle(&rules, 5), Cache::shared().perfect(&rules, 0, &drop).unwrap());
+    let (tables, solver) = (oracle(&rules, 5), endgame_cache().perfect(&rules, 0, &drop).unwrap());
     for position in positions(&tables).step_by(7) {
         let playout = Playout::new(rules, position);
         let [known, solved] = [&tables, &solver].map(|each| {
@@ -136,7 +136,7 @@ fn the_solver_agrees_with_the_tables_and_with_independent_solvers() {
         rows::<(u8, String, u32)>(table).into_iter().filter(|row| row.0 <= 5)
     {
         let rules = rules_with(&format!("game=hexapawn size={size}"));
-        let solver = Cache::shared().perfect(&rules, 0, &drop).unwrap();
+        let solver = endgame_cache().perfect(&rules, 0, &drop).unwrap();
         let expected =
             if winner == "white" { GameValue::Win(plies) } else { GameValue::Loss(plies) };
         assert_eq!(solver.value(&Playout::new(rules, rules.start())), Some(expected));

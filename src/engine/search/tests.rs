@@ -6,9 +6,9 @@ use proptest::sample::select;
 
 use super::*;
 use crate::board::{Position, Side, Squares, Word};
-use crate::endgames::{Cache, GameValue};
+use crate::endgames::GameValue;
 use crate::rules::{Playout, Step};
-use crate::testing::{playout_under, rows, rules_with, seeded};
+use crate::testing::{endgame_cache, playout_under, rows, rules_with, seeded};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Style {
@@ -328,7 +328,7 @@ fn a_trace_stops_at_its_limit() {
 
 fn knowing(playout: &Playout, settings: SearchSettings, pieces: u32) -> SearchResult {
     let (rules, turn) = (playout.rules(), playout.position().turn);
-    let oracle = Cache::shared().oracle(rules, pieces, &drop).ok();
+    let oracle = endgame_cache().oracle(rules, pieces, &drop).ok();
     let evaluator = Box::new(TestEvaluator(Style::Noise, turn));
     let mut engine = Engine::with_oracle(rules, settings, evaluator, 1, oracle);
     engine.think(SearchRequest::new(playout, &Interrupt::default())).unwrap()
@@ -339,7 +339,7 @@ fn every_algorithm_takes_the_same_true_values_from_the_tables() {
     let mut beyond_the_depth = 0;
     for settings in ["size=5", "size=5 quiet_plies=5", "size=5 ending=competition max_plies=9"] {
         let rules = rules_with(settings);
-        let truth = Cache::shared().oracle(&rules, 4, &drop).unwrap();
+        let truth = endgame_cache().oracle(&rules, 4, &drop).unwrap();
         for (position, _) in rules.random_positions(1).take(400) {
             let playout = Playout::new(rules, position);
             let [minimax, alphabeta, fast] =

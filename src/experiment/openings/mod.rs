@@ -12,7 +12,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use plylab_common::text::{Digest, choose, counted, did_you_mean};
 use plylab_engine::board::Position;
-use plylab_engine::endgames::{Cache, usual_pieces, won_endings};
+use plylab_engine::endgames::{Cache, OnProgress, Oracle, usual_pieces, won_endings};
 use plylab_engine::pdn;
 use plylab_engine::rules::{Playout, Rules};
 use rand::SeedableRng;
@@ -22,6 +22,11 @@ use rand_chacha::ChaCha8Rng;
 /// The three-move openings, each as its moves.
 pub fn ballots() -> impl Iterator<Item = &'static str> {
     include_str!("ballots.txt").lines().filter(|line| !line.starts_with('#'))
+}
+
+fn ballots_fit(rules: &Rules, start: Position) -> bool {
+    let usual = Rules::default();
+    rules.geometry() == usual.geometry() && start == usual.start()
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -94,38 +99,43 @@ struct Opening {
 }
 
 impl Openings {
-    /// `wanted` openings from `start`, or as many as exist; at least one.
+    /// As [`Self::new`] with [`OpeningSource::Auto`].
+    pub fn auto(rules: Rules, start: Position, seed: u64, wanted: usize) -> Result<Self> {
+        let mut found = Collection::new(rules, seed, wanted);
+        found.add_auto(start);
+        found.finish()
+    }
+
+    /// `wanted` openings from `start`, or as many as exist; at least one. Endings are drawn from
+    /// the tables in `cache`, and `on_progress` hears of any that must be built.
     pub fn new(
         source: &OpeningSource,
         rules: Rules,
         start: Position,
         seed: u64,
         wanted: usize,
+        cache: &Cache,
+        on_progress: OnProgress<'_>,
     ) -> Result<Self> {
         let mut found = Collection::new(rules, seed, wanted);
-        let mut dice = ChaCha8Rng::seed_from_u64(seed);
-        let usual = Rules::default();
-        let ballots_fit = rules.geometry() == usual.geometry() && start == usual.start();
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
         match source {
-            OpeningSource::Auto => {
-                if ballots_fit {
-                    found.add_ballots(&mut dice);
-                }
-                random::add(&mut found, start, &mut dice);
-            }
+            OpeningSource::Auto => found.add_auto(start),
             OpeningSource::Ballots => {
                 ensure!(
-                    ballots_fit,
+                    ballots_fit(&rules, start),
                     "the ballots are for 8×8 draughts from the usual start; use `auto` openings"
                 );
-                found.add_ballots(&mut dice);
+                found.add_ballots(&mut rng);
             }
             OpeningSource::Start => drop(found.add(&Playout::new(rules, start))),
-            OpeningSource::Endgames => found.add_won_endings(dice)?,
+            OpeningSource::Endgames => {
+                let oracle = cache.oracle(&rules, usual_pieces(&rules), on_progress)?;
+                found.add_won_endings(&oracle, rng)?;
+            }
             OpeningSource::File(path) => found.add_file(path)?,
         }
-        ensure!(!found.openings.list.is_empty(), "the game is already over in every opening");
-        Ok(Self { sha256: found.digest.hex(), ..found.openings })
+        found.finish()
     }
 
     pub fn rules(&self) -> &Rules {
@@ -205,10 +215,23 @@ impl Collection {
         true
     }
 
-    fn add_ballots(&mut self, dice: &mut ChaCha8Rng) {
+    fn finish(self) -> Result<Openings> {
+        ensure!(!self.openings.list.is_empty(), "the game is already over in every opening");
+        Ok(Openings { sha256: self.digest.hex(), ..self.openings })
+    }
+
+    fn add_auto(&mut self, start: Position) {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        if ballots_fit(&self.openings.rules, start) {
+            self.add_ballots(&mut rng);
+        }
+        random::add(self, start, &mut rng);
+    }
+
+    fn add_ballots(&mut self, rng: &mut ChaCha8Rng) {
         let rules = self.openings.rules;
         let mut ballots: Vec<_> = ballots().collect();
-        ballots.shuffle(dice);
+        ballots.shuffle(rng);
         for ballot in ballots {
             let mut playout = Playout::new(rules, rules.start());
             for text in ballot.split(' ') {
@@ -218,10 +241,9 @@ impl Collection {
         }
     }
 
-    fn add_won_endings(&mut self, dice: ChaCha8Rng) -> Result<()> {
+    fn add_won_endings(&mut self, oracle: &Oracle, rng: ChaCha8Rng) -> Result<()> {
         let rules = self.openings.rules;
-        let oracle = Cache::shared().oracle(&rules, usual_pieces(&rules), &drop)?;
-        for position in won_endings(&oracle, rules, dice).take(self.wanted) {
+        for position in won_endings(oracle, rules, rng).take(self.wanted) {
             self.add(&Playout::new(rules, position));
         }
         ensure!(!self.openings.list.is_empty(), "no quiet ending is sure to be won in {rules}");

@@ -6,7 +6,10 @@ use super::*;
 
 fn drawn(source: OpeningSource, settings: &str, seed: u64, wanted: usize) -> Vec<Playout> {
     let rules = rules_with(settings);
-    playouts(&Openings::new(&source, rules, rules.start(), seed, wanted).unwrap())
+    playouts(
+        &Openings::new(&source, rules, rules.start(), seed, wanted, &Cache::new(None), &drop)
+            .unwrap(),
+    )
 }
 
 fn playouts(openings: &Openings) -> Vec<Playout> {
@@ -59,9 +62,7 @@ fn a_cramped_game_gives_the_few_that_exist() {
 #[test]
 fn openings_from_an_uneven_position_keep_its_balance() {
     let rules = Rules::default();
-    let from = |fen| {
-        Openings::new(&OpeningSource::Auto, rules, rules.read_fen(fen).unwrap().position, 1, 20)
-    };
+    let from = |fen| Openings::auto(rules, rules.read_fen(fen).unwrap().position, 1, 20);
     let openings = playouts(&from("B:WK32:BK1,K2,K3").unwrap());
     assert_eq!(distinct(&openings), 20);
     assert!(ends(&openings).iter().all(|end| (end.top.count(), end.bottom.count()) == (3, 1)));
@@ -75,7 +76,8 @@ fn a_file_keeps_its_order_and_loses_only_what_cannot_be_played() {
     std::fs::write(folder.path().join("book.pdn"), games).unwrap();
     let (source, rules) =
         (OpeningSource::parse("book.pdn", folder.path()).unwrap(), Rules::default());
-    let openings = Openings::new(&source, rules, rules.start(), 1, 9).unwrap();
+    let openings =
+        Openings::new(&source, rules, rules.start(), 1, 9, &Cache::new(None), &drop).unwrap();
     let lines: Vec<_> = playouts(&openings).iter().map(|p| rules.line_text(p.moves())).collect();
     assert_eq!(lines, ["9-13 22-18 10-14", "11-15"]);
     assert!(openings.faults[0].contains("game 3"), "{:?}", openings.faults);

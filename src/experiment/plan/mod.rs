@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use plylab_common::limits;
 use plylab_common::text::{counted, grouped};
 use plylab_engine::board::Position;
-use plylab_engine::endgames::{Cache, usual_pieces};
+use plylab_engine::endgames::Cache;
 use plylab_engine::rules::Rules;
 use plylab_play::{Entrant, Host, Loader};
 use roster::Roster;
@@ -41,7 +41,7 @@ impl Plan {
         let combinations = settings.combinations()?;
         check_size(settings, combinations.len())?;
         check_sprt(settings)?;
-        let openings = draw_openings(settings, &combinations, listener)?;
+        let openings = draw_openings(settings, &combinations, &host.endgames, listener)?;
         let roster = Roster::new(settings, &combinations, host, listener)?;
         check_starts(&roster, &openings)?;
         let (manifest, scripts) = describe::manifest(settings, &combinations, &roster, &openings);
@@ -131,6 +131,7 @@ fn check_starts(roster: &Roster, openings: &[Arc<Openings>]) -> Result<()> {
 fn draw_openings(
     settings: &Settings,
     combinations: &[Combination],
+    cache: &Cache,
     listener: &dyn Listener,
 ) -> Result<Vec<Arc<Openings>>> {
     let mut lists: Vec<Arc<Openings>> = Vec::new();
@@ -138,20 +139,23 @@ fn draw_openings(
         let drawn = lists.iter().zip(combinations).find(|(_, earlier)| earlier.rules == *rules);
         lists.push(match drawn {
             Some((list, _)) => list.clone(),
-            None => Arc::new(draw_list(settings, *rules, listener)?),
+            None => Arc::new(draw_list(settings, *rules, cache, listener)?),
         });
     }
     Ok(lists)
 }
 
-fn draw_list(settings: &Settings, rules: Rules, listener: &dyn Listener) -> Result<Openings> {
+fn draw_list(
+    settings: &Settings,
+    rules: Rules,
+    cache: &Cache,
+    listener: &dyn Listener,
+) -> Result<Openings> {
     const SHOWN: usize = 10;
     let (start, wanted) = (start(settings, rules, listener)?, settings.games as usize / 2);
-    if settings.openings == OpeningSource::Endgames {
-        // The list is drawn from these tables, whose building the listener must hear of.
-        Cache::shared().oracle(&rules, usual_pieces(&rules), &|news| listener.tables(news))?;
-    }
-    let openings = Openings::new(&settings.openings, rules, start, settings.seed, wanted);
+    let on_progress = &|news| listener.tables(news);
+    let openings =
+        Openings::new(&settings.openings, rules, start, settings.seed, wanted, cache, on_progress);
     let openings = settings.place_of("openings").blame(openings)?;
     for remarks in [&openings.faults, &openings.warnings] {
         remarks.iter().take(SHOWN).for_each(|remark| listener.warn(remark));
