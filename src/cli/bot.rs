@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 use plylab_engine::rules::RuleOptions;
-use plylab_play::remote::{Address, Bridge, Listener, RmiAddress, ServedPlayer, serve_stdio};
+use plylab_play::remote::{Address, BotServer, Bridge, RmiAddress, ServedPlayer, serve_stdio};
 use plylab_play::{PlayerSpec, Venue, Who};
 use serde_json::json;
 
@@ -72,9 +72,9 @@ fn listen(
     address: &Address,
     context: &Context,
 ) -> Result<Status> {
-    let listener = Listener::bind(address)?;
-    announce(name, &format!("tcp://{}", listener.address()?), "", context)?;
-    listener.serve(&served)
+    let server = BotServer::bind(address)?;
+    announce(name, &format!("tcp://{}", server.address()?), "", context)?;
+    server.serve(&served)
 }
 
 fn register(

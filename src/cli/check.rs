@@ -5,7 +5,7 @@ use plylab_common::text::{Diagnostic, counted, escape, grouped, summary_of};
 use plylab_experiment::expand_glob;
 use plylab_lab::{Checked, Findings, Lab};
 use plylab_play::remote::JavacVerdict;
-use plylab_play::{Class, PlayerSpec};
+use plylab_play::{ClassList, PlayerSpec};
 use plylab_script::{Backend, Review};
 use serde_json::{Value, json};
 
@@ -28,7 +28,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         context.rules()?;
-        let (mut players, mut class) = (Vec::new(), Class::default());
+        let (mut players, mut class) = (Vec::new(), ClassList::default());
         for given in &self.scripts {
             players.extend(expand_glob(PlayerSpec::parse(given)?, Path::new(""), &mut class)?);
         }
@@ -39,7 +39,7 @@ impl Args {
 fn check(
     lab: &Lab<'_>,
     players: &[PlayerSpec],
-    class: &Class,
+    class: &ClassList,
     context: &Context,
 ) -> Result<Status> {
     let (mut status, conditions) = (Status::Done, context.flags.conditions());

@@ -9,7 +9,7 @@ use plylab_engine::rules::{Outcome, Playout};
 use plylab_engine::search::Failure;
 use plylab_experiment::RunObserver;
 use plylab_experiment::record::{GameRecord, Record};
-use plylab_play::{Observer, Thought};
+use plylab_play::{MoveInfo, Observer};
 
 use super::output::say;
 
@@ -89,16 +89,16 @@ impl Observer for Spectator {
         self.show_board(playout);
     }
 
-    fn moved(&mut self, playout: &Playout, thought: &Thought) {
+    fn moved(&mut self, playout: &Playout, info: &MoveInfo) {
         let made = playout.rules().line_text(&playout.moves()[playout.moves().len() - 1..]);
         let mover = self.title(playout, playout.position().turn.other());
         let verdict =
-            thought.verdict.map(|(score, depth)| format!(", depth {depth}, value {score}"));
-        let (seconds, verdict) = (thought.elapsed.as_secs_f64(), verdict.unwrap_or_default());
+            info.score_and_depth.map(|(score, depth)| format!(", depth {depth}, value {score}"));
+        let (seconds, verdict) = (info.elapsed.as_secs_f64(), verdict.unwrap_or_default());
         let limit = playout.rules().ply_limit().map(|limit| format!(" of {limit}"));
         let ply = format!("Ply {}{}", playout.plies(), limit.unwrap_or_default());
         self.show(&format!("{ply}: {mover} plays {made}  [{seconds:.2} s{verdict}]"));
-        self.show_log(&thought.log);
+        self.show_log(&info.log);
         self.show_board(playout);
     }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use plylab_common::text::{Diagnostic, TextFile};
 use plylab_experiment::drop_libraries;
 use plylab_play::remote::{JavacVerdict, ask_javac};
-use plylab_play::{Class, Keys, PlayerSpec, Who, load_heuristic};
+use plylab_play::{ClassList, Keys, PlayerSpec, Who, load_heuristic};
 use plylab_script::{Backend, Heuristic, Review, Source, is_java, review};
 
 use super::twins::{Entry, same_values};
@@ -50,7 +50,7 @@ impl Lab<'_> {
     pub fn check(
         &self,
         scripts: &[PlayerSpec],
-        class: &Class,
+        class: &ClassList,
         conditions: &Conditions,
     ) -> Result<impl Iterator<Item = Checked>> {
         let (rules, first) = (conditions.rules()?, conditions.start(self.listener)?);

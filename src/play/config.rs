@@ -1,4 +1,4 @@
-//! A player's settings, with those that it inherits and every default settled.
+//! A player's settings, with inherited keys and defaults filled in.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,10 +8,10 @@ use plylab_engine::search::{Algorithm, SearchSettings};
 use plylab_script::is_java;
 
 use super::keys::Time;
-use super::remote::USUAL_TIME;
+use super::remote::DEFAULT_TIME;
 use super::{Keys, OnError, PlayerSpec, Searcher, Who};
 
-const USUAL_DEPTH: u32 = 6;
+const DEFAULT_DEPTH: u32 = 6;
 
 /// Where games are played, which decides the defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,12 +38,12 @@ impl Config {
     pub fn resolve(spec: &PlayerSpec, common: &Keys, venue: Venue) -> Self {
         let asked = Keys { name: None, ..spec.keys.inherit(common) };
         let clocked = spec.who.is_remote() || venue == Venue::Referee;
-        let clock = asked.timeout.map_or(clocked.then_some(USUAL_TIME), |timeout| timeout.0);
+        let clock = asked.timeout.map_or(clocked.then_some(DEFAULT_TIME), |timeout| timeout.0);
         let mut stated = match spec.who {
             Who::Human => Keys { timeout: spec.keys.timeout, ..Keys::default() },
             Who::Random => Keys::default(),
             Who::Perfect => {
-                // What is set for all players can add to its knowledge, but takes none away.
+                // `--endgames` for all players may give it larger tables, but never smaller ones.
                 let more = common.endgames.filter(|pieces| pieces.as_f64() > USUAL_PIECES.into());
                 Keys { endgames: spec.keys.endgames.or(more), ..Keys::default() }
             }
@@ -62,10 +62,10 @@ impl Config {
 }
 
 fn with_limits(mut keys: Keys, clock: Option<Duration>, venue: Venue) -> Keys {
-    // A player that asked for no depth and no nodes is not to lose on time.
+    // A player with no fixed depth or node count stops early enough to stay within the clock.
     let safe = clock.filter(|_| keys.depth.is_none() && keys.nodes.is_none());
     if !keys.has_limit() && (venue == Venue::Lab || clock.is_none()) {
-        keys.depth = Some(USUAL_DEPTH);
+        keys.depth = Some(DEFAULT_DEPTH);
     }
     let time = keys.limits().time.into_iter().chain(safe.map(Searcher::time_within)).min();
     let stated = |time: Option<Duration>| time.map(|time| Time(Some(time)));

@@ -16,11 +16,11 @@ pub struct Entrant {
     pub(super) name: String,
     pub(super) spec: PlayerSpec,
     pub(super) config: Config,
-    pub(super) kind: Kind,
+    pub(super) kind: PlayerKind,
 }
 
 #[derive(Clone)]
-pub(super) enum Kind {
+pub(super) enum PlayerKind {
     Scripted(Arc<Searcher>),
     Perfect(Arc<Perfect>),
     Other(Arc<dyn PlayerFactory>),
@@ -59,15 +59,15 @@ impl Entrant {
 
     pub fn searcher(&self) -> Option<&Searcher> {
         match &self.kind {
-            Kind::Scripted(searcher) => Some(searcher),
-            Kind::Perfect(_) | Kind::Other(_) => None,
+            PlayerKind::Scripted(searcher) => Some(searcher),
+            PlayerKind::Perfect(_) | PlayerKind::Other(_) => None,
         }
     }
 
     pub fn perfect(&self) -> Option<&Perfect> {
         match &self.kind {
-            Kind::Perfect(perfect) => Some(perfect),
-            Kind::Scripted(_) | Kind::Other(_) => None,
+            PlayerKind::Perfect(perfect) => Some(perfect),
+            PlayerKind::Scripted(_) | PlayerKind::Other(_) => None,
         }
     }
 
@@ -76,7 +76,7 @@ impl Entrant {
         warnings.map(Diagnostic::summary).collect()
     }
 
-    /// The mistakes of a user's script that show only when it is run, and bear on its results.
+    /// Warnings that are found by running a user's script on sample positions.
     pub fn warnings_from_trials(&self) -> Vec<String> {
         let own = self.searcher().filter(|_| matches!(self.spec.who, Who::File(_)));
         let warnings = own.into_iter().flat_map(|own| empty_colour_warnings(&own.heuristic));
@@ -101,9 +101,9 @@ impl Entrant {
 
     fn factory(&self) -> &dyn PlayerFactory {
         match &self.kind {
-            Kind::Scripted(searcher) => searcher.as_ref(),
-            Kind::Perfect(perfect) => perfect.as_ref(),
-            Kind::Other(factory) => factory.as_ref(),
+            PlayerKind::Scripted(searcher) => searcher.as_ref(),
+            PlayerKind::Perfect(perfect) => perfect.as_ref(),
+            PlayerKind::Other(factory) => factory.as_ref(),
         }
     }
 }

@@ -10,19 +10,19 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::entrant::Kind;
-use super::{Action, Answer, Entrant, Forfeit, NewGame, Player, PlayerFactory, Searcher, Turn};
+use super::entrant::PlayerKind;
+use super::{Action, Decision, Entrant, Forfeit, NewGame, Player, PlayerFactory, Searcher, Turn};
 
-/// One move in so many is random: a player's first, and each later one. Openings are level, and a
-/// script must also learn what bad positions look like.
-const FIRST_RANDOM: u32 = 3;
-const LATER_RANDOM: u32 = 40;
-/// One lost game in so many is played out, which keeps the scores of such positions honest.
-const PLAYED_OUT: u32 = 8;
+/// How often a move is random. The openings are balanced, so without these moves a script would
+/// rarely see the bad positions that it must also learn.
+const FIRST_MOVE_RANDOM_ONE_IN: u32 = 3;
+const LATER_MOVE_RANDOM_ONE_IN: u32 = 40;
+/// Some games are played to the end, to check that positions scored as lost really are.
+const NEVER_RESIGN_ONE_IN: u32 = 8;
 
 #[derive(Clone)]
 pub struct Exploration {
-    /// Sets these games apart from others with the same openings.
+    /// Makes these games differ from others with the same openings.
     pub seed: u64,
     /// The score at which to resign.
     pub hopeless: Score,
@@ -36,11 +36,11 @@ impl Exploration {
 }
 
 impl Entrant {
-    /// Nothing unless it is a script.
+    /// This player as it plays in self-play; `None` unless it is a script.
     pub fn exploring(&self, exploration: Exploration) -> Option<Self> {
         let mut searcher = self.searcher()?.clone();
         searcher.oracle = searcher.oracle.or(exploration.oracle.clone());
-        let kind = Kind::Other(Arc::new(ExplorerFactory { searcher, exploration }));
+        let kind = PlayerKind::Other(Arc::new(ExplorerFactory { searcher, exploration }));
         Some(Self { kind, ..self.clone() })
     }
 }
@@ -52,36 +52,36 @@ struct ExplorerFactory {
 
 impl PlayerFactory for ExplorerFactory {
     fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
-        let mut dice = ChaCha8Rng::seed_from_u64(game.seed);
-        dice.set_stream(self.exploration.seed);
-        let search = self.searcher.new_player(&NewGame { seed: dice.random(), ..*game })?;
+        let mut rng = ChaCha8Rng::seed_from_u64(game.seed);
+        rng.set_stream(self.exploration.seed);
+        let search = self.searcher.new_player(&NewGame { seed: rng.random(), ..*game })?;
         let hopeless =
-            Some(self.exploration.hopeless).filter(|_| !dice.random_ratio(1, PLAYED_OUT));
-        Ok(Box::new(Explorer { search, dice, hopeless, random_one_in: FIRST_RANDOM }))
+            Some(self.exploration.hopeless).filter(|_| !rng.random_ratio(1, NEVER_RESIGN_ONE_IN));
+        Ok(Box::new(Explorer { search, rng, hopeless, random_one_in: FIRST_MOVE_RANDOM_ONE_IN }))
     }
 }
 
 struct Explorer {
     search: Box<dyn Player>,
-    dice: ChaCha8Rng,
+    rng: ChaCha8Rng,
     hopeless: Option<Score>,
     random_one_in: u32,
 }
 
 impl Player for Explorer {
-    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
-        let mut answer = self.search.take_turn(turn)?;
-        let Some((score, _)) = answer.thought.verdict else { return Ok(answer) };
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
+        let mut decision = self.search.take_turn(turn)?;
+        let Some((score, _)) = decision.info.score_and_depth else { return Ok(decision) };
         let is_stalled = turn.playout.quiet_plies() >= Exploration::STALLED && !score.is_decided();
         if is_stalled || self.hopeless.is_some_and(|hopeless| score <= hopeless) {
-            answer.action = Action::Forfeit(Forfeit::new(Reason::Resigned, ""));
+            decision.action = Action::Forfeit(Forfeit::new(Reason::Resigned, ""));
         } else if self
-            .dice
-            .random_ratio(1, std::mem::replace(&mut self.random_one_in, LATER_RANDOM))
-            && let Some(drawn) = turn.playout.legal_moves().choose(&mut self.dice)
+            .rng
+            .random_ratio(1, std::mem::replace(&mut self.random_one_in, LATER_MOVE_RANDOM_ONE_IN))
+            && let Some(drawn) = turn.playout.legal_moves().choose(&mut self.rng)
         {
-            (answer.action, answer.thought.is_random) = (Action::Move(drawn.clone()), true);
+            (decision.action, decision.info.is_random) = (Action::Move(drawn.clone()), true);
         }
-        Ok(answer)
+        Ok(decision)
     }
 }

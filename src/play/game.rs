@@ -8,7 +8,7 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Outcome, Playout, Reason};
 use plylab_engine::search::{Failure, Interrupt, Score};
 
-use super::{Action, AfterGame, Entrant, Forfeit, NewGame, Player, Thought, Turn};
+use super::{Action, AfterGame, Entrant, Forfeit, MoveInfo, NewGame, Player, Turn};
 
 /// With retries allowed, this many illegal moves in one turn lose.
 const TRIES: u32 = 10;
@@ -21,7 +21,7 @@ pub trait Observer {
     }
     fn started(&mut self, _playout: &Playout, _names: [&str; 2]) {}
     /// The last move of `playout` has just been made.
-    fn moved(&mut self, _playout: &Playout, _thought: &Thought) {}
+    fn moved(&mut self, _playout: &Playout, _thought: &MoveInfo) {}
     /// What a player logged in a turn that brought no move, or before it failed to start.
     fn logged(&mut self, _playout: &Playout, _side: Side, _lines: &[String]) {}
     /// The side to move gave an illegal move, and is asked again.
@@ -53,19 +53,19 @@ pub struct GameSetup<'a> {
 
 /// What one side spent on a game.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Cost {
+pub struct SearchEffort {
     pub nodes: u64,
     pub evals: u64,
     pub fallbacks: u64,
     pub time: Duration,
 }
 
-/// What a player made of a position in which it moved.
+/// How a player scored the position in which it moved.
 #[derive(Clone, Copy, Debug)]
 pub struct Opinion {
     /// Its search's score, if it searched.
     pub score: Option<Score>,
-    /// Its move was drawn by lot.
+    /// Its move was chosen at random.
     pub is_random: bool,
 }
 
@@ -74,12 +74,12 @@ pub struct FinishedGame {
     pub playout: Playout,
     pub opening_plies: u32,
     pub outcome: Outcome,
-    /// What lay behind a forfeit; otherwise empty.
+    /// The cause of a forfeit; otherwise empty.
     pub detail: String,
     /// The whole error, where a script failed.
     pub failure: Option<Failure>,
     /// Top's, then bottom's.
-    pub costs: [Cost; 2],
+    pub costs: [SearchEffort; 2],
     /// One for each move after the opening.
     pub opinions: Vec<Opinion>,
 }
@@ -102,24 +102,24 @@ pub fn play_game(
         observer,
     };
     let end = match game.start_players(setup.seed) {
-        Ok(()) => game.play_and_review()?,
+        Ok(()) => game.play_with_undo()?,
         Err(_) if setup.interrupt.is_raised() => None,
         Err((side, error)) => {
             let forfeit: Forfeit = error.downcast()?;
             game.observer.logged(&game.playout, side, &forfeit.log);
-            Some(game.announce(End::forfeited(side, forfeit)))
+            Some(game.announce(GameEnd::forfeited(side, forfeit)))
         }
     };
     Ok(end.map(|end| game.finish(end)))
 }
 
-struct End {
+struct GameEnd {
     outcome: Outcome,
     detail: String,
     failure: Option<Failure>,
 }
 
-impl End {
+impl GameEnd {
     fn forfeited(by: Side, Forfeit { reason, detail, failure, .. }: Forfeit) -> Self {
         Self { outcome: Outcome { winner: Some(by.other()), reason }, detail, failure }
     }
@@ -130,9 +130,9 @@ fn resigner(outcome: Outcome) -> Option<Side> {
     outcome.winner.filter(|_| outcome.reason == Reason::Resigned).map(Side::other)
 }
 
-/// What a turn came to, once it is checked.
-enum Ruling {
-    Move(Move, Thought),
+/// The result of a turn, after its move and its time have been checked.
+enum TurnResult {
+    Move(Move, MoveInfo),
     Undo,
     Forfeit(Forfeit),
     Interrupted,
@@ -143,7 +143,7 @@ struct GameInPlay<'a> {
     opening_plies: u32,
     entrants: [&'a Entrant; 2],
     players: Vec<Box<dyn Player>>,
-    costs: [Cost; 2],
+    costs: [SearchEffort; 2],
     opinions: Vec<Opinion>,
     tries: u32,
     interrupt: &'a Interrupt,
@@ -162,8 +162,8 @@ impl GameInPlay<'_> {
         Ok(())
     }
 
-    /// A game that has ended stands, even if the interrupt comes while a person looks back on it.
-    fn play_and_review(&mut self) -> Result<Option<End>> {
+    /// A finished game keeps its result, even if Ctrl-C comes while a person is offered an undo.
+    fn play_with_undo(&mut self) -> Result<Option<GameEnd>> {
         while let Some(end) = self.play_out()? {
             let end = self.announce(end);
             match self.side_wishing_to_undo(end.outcome)? {
@@ -177,27 +177,27 @@ impl GameInPlay<'_> {
         Ok(None)
     }
 
-    fn play_out(&mut self) -> Result<Option<End>> {
+    fn play_out(&mut self) -> Result<Option<GameEnd>> {
         loop {
             if let Some(outcome) = self.playout.outcome() {
-                return Ok(Some(End { outcome, detail: String::new(), failure: None }));
+                return Ok(Some(GameEnd { outcome, detail: String::new(), failure: None }));
             }
             let side = self.playout.position().turn;
             match self.take_turn(side)? {
-                Ruling::Move(legal, thought) => {
-                    let score = thought.verdict.map(|(score, _)| score);
-                    self.opinions.push(Opinion { score, is_random: thought.is_random });
+                TurnResult::Move(legal, info) => {
+                    let score = info.score_and_depth.map(|(score, _)| score);
+                    self.opinions.push(Opinion { score, is_random: info.is_random });
                     self.playout.play(legal);
-                    self.observer.moved(&self.playout, &thought);
+                    self.observer.moved(&self.playout, &info);
                 }
-                Ruling::Undo => self.take_back(side),
-                Ruling::Forfeit(forfeit) => return Ok(Some(End::forfeited(side, forfeit))),
-                Ruling::Interrupted => return Ok(None),
+                TurnResult::Undo => self.take_back(side),
+                TurnResult::Forfeit(forfeit) => return Ok(Some(GameEnd::forfeited(side, forfeit))),
+                TurnResult::Interrupted => return Ok(None),
             }
         }
     }
 
-    fn take_turn(&mut self, side: Side) -> Result<Ruling> {
+    fn take_turn(&mut self, side: Side) -> Result<TurnResult> {
         let mut refusal = None;
         for _ in 0..self.tries {
             if let Some(why) = refusal.as_deref() {
@@ -208,38 +208,37 @@ impl GameInPlay<'_> {
                 refusal: refusal.as_deref(),
                 interrupt: self.interrupt,
             };
-            let answer = self.players[side.index()].take_turn(&turn)?;
-            let late = self.charge(side, &answer.thought);
-            let claimed = match (answer.action, late) {
-                _ if self.interrupt.is_raised() => return Ok(Ruling::Interrupted),
+            let decision = self.players[side.index()].take_turn(&turn)?;
+            let late = self.charge(side, &decision.info);
+            let claimed = match (decision.action, late) {
+                _ if self.interrupt.is_raised() => return Ok(TurnResult::Interrupted),
                 (Action::Forfeit(forfeit), _) | (_, Some(forfeit)) => {
-                    self.observer.logged(&self.playout, side, &answer.thought.log);
-                    return Ok(Ruling::Forfeit(forfeit));
+                    self.observer.logged(&self.playout, side, &decision.info.log);
+                    return Ok(TurnResult::Forfeit(forfeit));
                 }
-                (Action::Undo, None) => return Ok(Ruling::Undo),
+                (Action::Undo, None) => return Ok(TurnResult::Undo),
                 (Action::Move(legal), None) => Ok(legal),
                 (Action::Claim(text), None) => {
                     self.playout.rules().read_move(self.playout.position(), &text)
                 }
             };
             match claimed {
-                Ok(legal) => return Ok(Ruling::Move(legal, answer.thought)),
+                Ok(legal) => return Ok(TurnResult::Move(legal, decision.info)),
                 Err(why) => refusal = Some(why.to_string()),
             }
-            self.observer.logged(&self.playout, side, &answer.thought.log);
+            self.observer.logged(&self.playout, side, &decision.info.log);
         }
-        Ok(Ruling::Forfeit(Forfeit::new(Reason::IllegalMove, refusal.unwrap_or_default())))
+        Ok(TurnResult::Forfeit(Forfeit::new(Reason::IllegalMove, refusal.unwrap_or_default())))
     }
 
-    /// Adds a thought to its side's cost. It forfeits if it overran the clock.
-    fn charge(&mut self, side: Side, thought: &Thought) -> Option<Forfeit> {
+    /// Adds a turn's effort to its side's total. Returns a forfeit if the turn overran the clock.
+    fn charge(&mut self, side: Side, info: &MoveInfo) -> Option<Forfeit> {
         let cost = &mut self.costs[side.index()];
-        cost.nodes += thought.nodes;
-        cost.evals += thought.evals;
-        cost.fallbacks += thought.fallbacks;
-        cost.time += thought.elapsed;
-        let clock =
-            self.entrants[side.index()].timeout().filter(|&clock| thought.elapsed >= clock)?;
+        cost.nodes += info.nodes;
+        cost.evals += info.evals;
+        cost.fallbacks += info.fallbacks;
+        cost.time += info.elapsed;
+        let clock = self.entrants[side.index()].timeout().filter(|&clock| info.elapsed >= clock)?;
         Some(Forfeit::new(Reason::Timeout, format!("no move within {}", format_duration(clock))))
     }
 
@@ -255,7 +254,7 @@ impl GameInPlay<'_> {
         self.observer.undone(&self.playout);
     }
 
-    fn announce(&mut self, end: End) -> End {
+    fn announce(&mut self, end: GameEnd) -> GameEnd {
         self.observer.ended(&self.playout, end.outcome, &end.detail, end.failure.as_ref());
         end
     }
@@ -265,15 +264,15 @@ impl GameInPlay<'_> {
         // Where two people share a screen, the first to be asked answers for both.
         let first = resigner(outcome).unwrap_or(Side::Top);
         for side in [first, first.other()] {
-            if self.players[side.index()].review(&turn, outcome)? == AfterGame::Undo {
+            if self.players[side.index()].offer_undo(&turn, outcome)? == AfterGame::Undo {
                 return Ok(Some(side));
             }
         }
         Ok(None)
     }
 
-    fn finish(mut self, End { outcome, detail, failure }: End) -> FinishedGame {
-        self.players.drain(..).for_each(|player| player.hear_result(outcome));
+    fn finish(mut self, GameEnd { outcome, detail, failure }: GameEnd) -> FinishedGame {
+        self.players.drain(..).for_each(|player| player.game_over(outcome));
         let Self { playout, opening_plies, costs, opinions, .. } = self;
         FinishedGame { playout, opening_plies, outcome, detail, failure, costs, opinions }
     }

@@ -10,9 +10,9 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Playout, Reason};
 use plylab_engine::search::Interrupt;
 
-use super::lines::{Clock, Lines, Silence};
+use super::lines::{Clock, Lines, ReadError};
 use super::{
-    Action, AfterGame, Answer, Forfeit, NewGame, Player, PlayerFactory, Searcher, Thought, Turn,
+    Action, AfterGame, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, Searcher, Turn,
 };
 
 const COMMANDS: [&str; 6] = ["moves", "board", "hint", "undo", "resign", "help"];
@@ -29,12 +29,12 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    fn next(&mut self, clock: &Clock, interrupt: &Interrupt) -> Result<String, Silence> {
+    fn next(&mut self, clock: &Clock, interrupt: &Interrupt) -> Result<String, ReadError> {
         if let Some(line) = self.ahead.take() {
             return Ok(line);
         }
         self.lines = self.lines.take().or_else(|| Lines::new(io::stdin()).ok());
-        let lines = self.lines.as_ref().ok_or(Silence::Closed)?;
+        let lines = self.lines.as_ref().ok_or(ReadError::Closed)?;
         Ok(lines.next(clock, interrupt)?.text.trim().into())
     }
 }
@@ -43,7 +43,7 @@ impl Keyboard {
 pub struct HumanFactory {
     pub keyboard: Arc<Mutex<Keyboard>>,
     /// Gives hints.
-    pub adviser: Searcher,
+    pub hint_searcher: Searcher,
     pub timeout: Option<Duration>,
 }
 
@@ -72,21 +72,21 @@ struct Human {
 }
 
 impl Player for Human {
-    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
         self.introduce(turn);
         let clock = Clock::start(self.factory.timeout);
         let prompt = format!("{}> ", self.colour(turn.playout));
         let action = loop {
             match self.ask(&prompt, &clock, turn.interrupt) {
                 Ok(line) if let Some(action) = self.interpret(&line, turn)? => break action,
-                Ok(_) | Err(Silence::TooLong) => {}
-                Err(silence) => break Action::Forfeit(self.leave(silence)),
+                Ok(_) | Err(ReadError::TooLong) => {}
+                Err(error) => break Action::Forfeit(self.leave(error)),
             }
         };
-        Ok(Answer { action, thought: Thought { elapsed: clock.reading(), ..Thought::default() } })
+        Ok(Decision { action, info: MoveInfo { elapsed: clock.reading(), ..MoveInfo::default() } })
     }
 
-    fn review(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<AfterGame> {
+    fn offer_undo(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<AfterGame> {
         if !self.watched {
             self.show_board(turn.playout);
             self.say(&format!("Game over: {}.", outcome.sentence(turn.playout.rules().kind())));
@@ -146,15 +146,18 @@ impl Human {
     }
 
     fn hint(&self, turn: &Turn<'_>) -> Result<String> {
-        let found =
-            self.factory.adviser.player(self.side, 0).analyse(turn.playout, turn.interrupt)??;
+        let found = self
+            .factory
+            .hint_searcher
+            .player(self.side, 0)
+            .analyse(turn.playout, turn.interrupt)??;
         let best = turn.playout.rules().move_text(&found.line[0]);
         Ok(format!("Hint: {best} (value {} at depth {})", found.score, found.depth))
     }
 
-    fn leave(&mut self, silence: Silence) -> Forfeit {
+    fn leave(&mut self, error: ReadError) -> Forfeit {
         self.has_left = true;
-        match self.factory.timeout.filter(|_| silence == Silence::Late) {
+        match self.factory.timeout.filter(|_| error == ReadError::Late) {
             Some(limit) => {
                 Forfeit::new(Reason::Timeout, format!("no move within {}", format_duration(limit)))
             }
@@ -178,7 +181,7 @@ impl Human {
         self.say(&rules.diagram(playout.position()).to_string());
     }
 
-    fn ask(&self, prompt: &str, clock: &Clock, interrupt: &Interrupt) -> Result<String, Silence> {
+    fn ask(&self, prompt: &str, clock: &Clock, interrupt: &Interrupt) -> Result<String, ReadError> {
         let mut keyboard = self.keyboard();
         self.write(prompt);
         let line = keyboard.next(clock, interrupt);

@@ -1,6 +1,6 @@
 //! Players, and the one loop that plays a game between two of them.
 
-mod class;
+mod class_list;
 mod config;
 mod entrant;
 mod explorer;
@@ -23,7 +23,7 @@ mod submissions;
 mod tests;
 mod traces;
 
-pub use class::Class;
+pub use class_list::ClassList;
 pub use config::{Config, Venue};
 pub use entrant::Entrant;
 pub use explorer::Exploration;
@@ -34,7 +34,7 @@ pub use loader::Loader;
 pub use lookup::{load_heuristic, setup_for, terms_of};
 pub use names::{Unnamed, name_players};
 pub use player::{
-    Action, AfterGame, Answer, Forfeit, HumanInterface, NewGame, Player, PlayerFactory, Thought,
+    Action, AfterGame, Decision, Forfeit, HumanInterface, MoveInfo, NewGame, Player, PlayerFactory,
     Turn,
 };
 pub use searcher::{SearchPlayer, Searcher};

@@ -14,21 +14,21 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// Lines read ahead. A writer that gets further ahead is made to wait.
 const BACKLOG: usize = 64;
 
-pub struct Line {
+pub struct TimedLine {
     pub text: String,
     pub arrived: Moment,
 }
 
 /// Why no line came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Silence {
+pub enum ReadError {
     Closed,
     TooLong,
     Late,
     Interrupted,
 }
 
-/// Times the other end.
+/// Measures how long the other end takes to send a line.
 pub struct Clock {
     started: Moment,
     limit: Duration,
@@ -52,7 +52,7 @@ impl Clock {
     }
 }
 
-pub struct Lines(Receiver<Result<Line, Silence>>);
+pub struct Lines(Receiver<Result<TimedLine, ReadError>>);
 
 impl Lines {
     /// Reads `source` on a thread of its own, so that each line is timed as it arrives.
@@ -60,7 +60,8 @@ impl Lines {
         let (sender, receiver) = mpsc::sync_channel(BACKLOG);
         thread::Builder::new().spawn(move || {
             for text in split(source) {
-                if sender.send(text.map(|text| Line { text, arrived: Moment::now() })).is_err() {
+                if sender.send(text.map(|text| TimedLine { text, arrived: Moment::now() })).is_err()
+                {
                     break;
                 }
             }
@@ -68,33 +69,33 @@ impl Lines {
         Ok(Self(receiver))
     }
 
-    pub fn next(&self, clock: &Clock, interrupt: &Interrupt) -> Result<Line, Silence> {
+    pub fn next(&self, clock: &Clock, interrupt: &Interrupt) -> Result<TimedLine, ReadError> {
         while !interrupt.is_raised() {
             let wait = clock.limit.saturating_sub(clock.reading());
             match self.0.recv_timeout(wait.min(POLL_INTERVAL)) {
                 Ok(Ok(line)) if clock.reading_at(line.arrived) >= clock.limit => {
-                    return Err(Silence::Late);
+                    return Err(ReadError::Late);
                 }
                 Ok(line) => return line,
-                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Closed),
-                Err(RecvTimeoutError::Timeout) if wait.is_zero() => return Err(Silence::Late),
+                Err(RecvTimeoutError::Disconnected) => return Err(ReadError::Closed),
+                Err(RecvTimeoutError::Timeout) if wait.is_zero() => return Err(ReadError::Late),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
-        Err(Silence::Interrupted)
+        Err(ReadError::Interrupted)
     }
 }
 
 /// The lines of `source`, whatever their bytes, without their endings or a byte-order mark.
-/// Only so much of a line is ever held.
-pub fn split(source: impl Read) -> impl Iterator<Item = Result<String, Silence>> {
+/// A line over the length limit is an error, so memory use is bounded.
+pub fn split(source: impl Read) -> impl Iterator<Item = Result<String, ReadError>> {
     let mut source = BufReader::new(source);
     std::iter::from_fn(move || {
         let mut bytes = Vec::new();
         let room = limits::LINE_BYTES + 1;
         let count = source.by_ref().take(room as u64).read_until(b'\n', &mut bytes).ok()?;
         if count == room && !bytes.ends_with(b"\n") {
-            return Some(Err(Silence::TooLong));
+            return Some(Err(ReadError::TooLong));
         }
         let text = String::from_utf8_lossy(&bytes);
         (count > 0).then(|| Ok(text.trim_start_matches('\u{feff}').trim_end().into()))
@@ -115,7 +116,7 @@ mod tests {
     fn a_line_may_reach_the_limit_but_not_pass_it() {
         let longest = "a".repeat(limits::LINE_BYTES);
         assert_eq!(split(format!("{longest}\n").as_bytes()).next(), Some(Ok(longest)));
-        assert_eq!(split(io::repeat(b'a')).next(), Some(Err(Silence::TooLong)));
+        assert_eq!(split(io::repeat(b'a')).next(), Some(Err(ReadError::TooLong)));
     }
 
     #[test]
@@ -123,11 +124,11 @@ mod tests {
         let (started, limit) = (Moment::now(), Duration::from_millis(2));
         let (sender, receiver) = mpsc::sync_channel(2);
         for arrived in [started + limit / 2, started + limit] {
-            sender.send(Ok(Line { text: String::new(), arrived })).unwrap();
+            sender.send(Ok(TimedLine { text: String::new(), arrived })).unwrap();
         }
         thread::sleep(2 * limit);
         let (lines, clock) = (Lines(receiver), Clock::new(started, Some(limit)));
         let heard = [(); 2].map(|()| lines.next(&clock, &Interrupt::default()).err());
-        assert_eq!(heard, [None, Some(Silence::Late)]);
+        assert_eq!(heard, [None, Some(ReadError::Late)]);
     }
 }

@@ -1,4 +1,4 @@
-//! Turns players as written into entrants: defaults settled, scripts loaded and compiled.
+//! Turns a [`PlayerSpec`] into an [`Entrant`]: fills in defaults, and loads and compiles its script.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use plylab_engine::rules::Rules;
 use plylab_engine::search::{Limits, SearchSettings};
 use plylab_script::{Backend, Heuristic, Number, Script, Setup};
 
-use super::entrant::Kind;
+use super::entrant::PlayerKind;
 use super::human::{HumanFactory, Keyboard};
 use super::lookup::{heuristic_of, load_script};
 use super::names::{Unnamed, name_players};
@@ -43,7 +43,6 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(host: &Host, rules: Rules, common: Keys, backend: Backend, venue: Venue) -> Self {
-        let (traces, inputs, keyboard, routes) = Default::default();
         Self {
             rules,
             common,
@@ -51,44 +50,44 @@ impl Loader {
             host: host.clone(),
             backend,
             venue,
-            traces,
-            inputs,
-            keyboard,
-            routes,
+            traces: Traces::default(),
+            inputs: BTreeSet::new(),
+            keyboard: Arc::default(),
+            routes: Routes::default(),
         }
     }
 
-    /// Prepares a player, under its default name. `tell` hears of any endgame tables being built.
-    pub fn load(&mut self, spec: &PlayerSpec, tell: OnProgress<'_>) -> Result<Entrant> {
+    /// Prepares a player, under its default name. `on_progress` hears of any endgame tables being built.
+    pub fn load(&mut self, spec: &PlayerSpec, on_progress: OnProgress<'_>) -> Result<Entrant> {
         self.inputs.extend(spec.who.files());
         let factory: Arc<dyn PlayerFactory> = match &spec.who {
             Who::File(_) | Who::Shipped(_) => {
                 let script = load_script(&spec.who, &self.rules, self.host.library)?;
-                return self.load_with_script(spec, &script, tell);
+                return self.load_with_script(spec, &script, on_progress);
             }
             Who::Perfect => {
                 refuse_parameters(spec)?;
                 let pieces =
                     self.endgame_pieces(spec)?.unwrap_or(endgames::usual_pieces(&self.rules));
-                let oracle = self.host.endgames.perfect(&self.rules, pieces, tell)?;
-                return self.entrant(spec, Kind::Perfect(Arc::new(Perfect { oracle })));
+                let oracle = self.host.endgames.perfect(&self.rules, pieces, on_progress)?;
+                return self.entrant(spec, PlayerKind::Perfect(Arc::new(Perfect { oracle })));
             }
             Who::Random => Arc::new(RandomFactory),
             Who::Human if let Some(human_interface) = &self.human_interface => {
-                human_interface.human(self.adviser()?, self.config(spec).timeout)
+                human_interface.human(self.hint_searcher()?, self.config(spec).timeout)
             }
             Who::Human => Arc::new(HumanFactory {
                 keyboard: self.keyboard.clone(),
-                adviser: self.adviser()?,
+                hint_searcher: self.hint_searcher()?,
                 timeout: self.config(spec).timeout,
             }),
-            Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => self.reach(spec)?,
+            Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => self.connect_to_bot(spec)?,
         };
         self.load_factory(spec, factory)
     }
 
     /// The search that gives a person hints.
-    fn adviser(&self) -> Result<Searcher> {
+    fn hint_searcher(&self) -> Result<Searcher> {
         let script = load_script(&Who::Shipped("champion".into()), &self.rules, self.host.library)?;
         Ok(Searcher {
             rules: self.rules,
@@ -100,7 +99,7 @@ impl Loader {
         })
     }
 
-    fn reach(&mut self, spec: &PlayerSpec) -> Result<Arc<dyn PlayerFactory>> {
+    fn connect_to_bot(&mut self, spec: &PlayerSpec) -> Result<Arc<dyn PlayerFactory>> {
         let config = self.config(spec);
         let route = self.routes.to(&spec.who, &self.rules, &self.host);
         let factory = route.and_then(|route| RemoteFactory::new(route, &self.rules, &config));
@@ -109,9 +108,13 @@ impl Loader {
     }
 
     /// Prepares all the players of one event, each under a name of its own.
-    pub fn load_all(&mut self, specs: &[PlayerSpec], tell: OnProgress<'_>) -> Result<Vec<Entrant>> {
+    pub fn load_all(
+        &mut self,
+        specs: &[PlayerSpec],
+        on_progress: OnProgress<'_>,
+    ) -> Result<Vec<Entrant>> {
         let mut entrants =
-            specs.iter().map(|spec| self.load(spec, tell)).collect::<Result<Vec<_>>>()?;
+            specs.iter().map(|spec| self.load(spec, on_progress)).collect::<Result<Vec<_>>>()?;
         name_entrants(&mut entrants)?;
         Ok(entrants)
     }
@@ -123,7 +126,7 @@ impl Loader {
         factory: Arc<dyn PlayerFactory>,
     ) -> Result<Entrant> {
         refuse_parameters(spec)?;
-        self.entrant(spec, Kind::Other(factory))
+        self.entrant(spec, PlayerKind::Other(factory))
     }
 
     /// Prepares a script that is already loaded.
@@ -131,7 +134,7 @@ impl Loader {
         &mut self,
         spec: &PlayerSpec,
         script: &Script,
-        tell: OnProgress<'_>,
+        on_progress: OnProgress<'_>,
     ) -> Result<Entrant> {
         let spec = &PlayerSpec { who: spec.who.clone(), keys: spec.keys.for_script(script) };
         let pieces = self.endgame_pieces(spec)?.filter(|&pieces| pieces > 0);
@@ -142,12 +145,12 @@ impl Loader {
             heuristic: heuristic_of(script, &stated, &self.rules, self.backend, self.host.library)?,
             settings: search,
             oracle: pieces
-                .map(|pieces| self.host.endgames.oracle(&self.rules, pieces, tell))
+                .map(|pieces| self.host.endgames.oracle(&self.rules, pieces, on_progress))
                 .transpose()?,
             cutoff: timeout,
             trace: trace.map(|path| self.traces.to(path)).transpose()?,
         };
-        self.entrant(spec, Kind::Scripted(Arc::new(searcher)))
+        self.entrant(spec, PlayerKind::Scripted(Arc::new(searcher)))
     }
 
     fn endgame_pieces(&self, spec: &PlayerSpec) -> Result<Option<u32>> {
@@ -167,7 +170,7 @@ impl Loader {
         }
     }
 
-    fn entrant(&self, spec: &PlayerSpec, kind: Kind) -> Result<Entrant> {
+    fn entrant(&self, spec: &PlayerSpec, kind: PlayerKind) -> Result<Entrant> {
         let config = self.config(spec);
         let mut entrant = Entrant { name: String::new(), spec: spec.clone(), config, kind };
         name_entrants(std::slice::from_mut(&mut entrant))?;
@@ -178,7 +181,7 @@ impl Loader {
         Config::resolve(spec, &self.common, self.venue)
     }
 
-    /// Writes files, but none that these players were read from, nor any of `others`.
+    /// A writer that refuses to overwrite the players' own files, or any of `others`.
     pub fn writer(&self, others: &[PathBuf]) -> Writer {
         Writer::new(self.inputs.iter().chain(others).cloned())
     }

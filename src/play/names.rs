@@ -57,7 +57,7 @@ fn plain_name(&Unnamed { spec, given, ref swept }: &Unnamed<'_>) -> String {
     spec.keys.name.clone().unwrap_or(plain)
 }
 
-/// The fewest of a file's innermost folders that no namesake shares, as a prefix for its name.
+/// The shortest prefix of folders, such as `ann/src/`, that tells a file from others of its name.
 fn folders_apart<'a>(spec: &PlayerSpec, namesakes: impl Iterator<Item = &'a PlayerSpec>) -> String {
     let own = folders(spec);
     let others: Vec<_> = namesakes.map(folders).filter(|other| *other != own).collect();

@@ -11,7 +11,7 @@ use plylab_engine::search::{
     Algorithm, Engine, Evaluator, Failure, Limits, SearchRequest, SearchResult, SearchSettings,
 };
 
-use super::{Answer, NewGame, Player, PlayerFactory, Turn};
+use super::{Decision, NewGame, Player, PlayerFactory, Turn};
 
 pub struct Perfect {
     pub oracle: Arc<Oracle>,
@@ -57,7 +57,7 @@ impl Perfect {
         Ok(self.engine(playout.rules(), seed).think(request)?)
     }
 
-    /// The oracle leaves a search only the best moves, so with no heuristic the seed picks one.
+    /// The oracle filters the moves down to the best. With no heuristic, the seed picks among them.
     fn engine(&self, rules: &Rules, seed: u64) -> Engine {
         let usual = SearchSettings::new(Limits::depth(1));
         let settings =
@@ -99,7 +99,7 @@ struct PerfectPlayer {
 }
 
 impl Player for PerfectPlayer {
-    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
         // As a bot it is given positions that no plan has checked.
         self.perfect.check_board(turn.playout)?;
         Ok(self.engine.think(SearchRequest::new(turn.playout, turn.interrupt))?.into())

@@ -53,39 +53,45 @@ impl From<Failure> for Forfeit {
     }
 }
 
-/// What went into an answer.
+/// What a player reports with its move: its time, its search statistics and its log.
 #[derive(Clone, Debug, Default)]
-pub struct Thought {
+pub struct MoveInfo {
     /// Measured by the player's own code, so that no delay of the referee's is charged.
     pub elapsed: Duration,
     pub nodes: u64,
     pub evals: u64,
     /// The failed calls that the example heuristic answered.
     pub fallbacks: u64,
-    /// A search's score for the mover, and its depth.
-    pub verdict: Option<(Score, u32)>,
-    /// The move was drawn by lot, whatever the search found.
+    /// The search's score for the side to move, and the depth that it reached.
+    pub score_and_depth: Option<(Score, u32)>,
+    /// The move was chosen at random, in place of the search's.
     pub is_random: bool,
     /// Kept only in watched games.
     pub log: Vec<String>,
-    /// A script's value and terms for the position that it faced; only in watched games.
-    pub appraisal: Option<(f64, Vec<(String, f64)>)>,
+    /// The script's value and terms for the position before the move; only in watched games.
+    pub static_eval: Option<(f64, Vec<(String, f64)>)>,
 }
 
-pub struct Answer {
+/// A player's reply to its [`Turn`].
+pub struct Decision {
     pub action: Action,
-    pub thought: Thought,
+    pub info: MoveInfo,
 }
 
-impl From<SearchResult> for Answer {
+impl From<SearchResult> for Decision {
     fn from(SearchResult { mut line, score, depth, nodes, evals, elapsed }: SearchResult) -> Self {
-        let thought =
-            Thought { elapsed, nodes, evals, verdict: Some((score, depth)), ..Thought::default() };
-        Self { action: Action::Move(line.swap_remove(0)), thought }
+        let info = MoveInfo {
+            elapsed,
+            nodes,
+            evals,
+            score_and_depth: Some((score, depth)),
+            ..MoveInfo::default()
+        };
+        Self { action: Action::Move(line.swap_remove(0)), info }
     }
 }
 
-/// A player's wish once the game is over.
+/// What a player chooses once the game is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AfterGame {
     Accept,
@@ -96,15 +102,15 @@ pub enum AfterGame {
 /// One side of one game. An `Err` is the lab's own trouble, such as a full disk, and stops the
 /// run; a player's own fault is a [`Forfeit`].
 pub trait Player: Send {
-    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer>;
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision>;
 
     /// Offers to reopen a finished game.
-    fn review(&mut self, _: &Turn<'_>, _: Outcome) -> Result<AfterGame> {
+    fn offer_undo(&mut self, _: &Turn<'_>, _: Outcome) -> Result<AfterGame> {
         Ok(AfterGame::Accept)
     }
 
     /// The final result.
-    fn hear_result(self: Box<Self>, _: Outcome) {}
+    fn game_over(self: Box<Self>, _: Outcome) {}
 }
 
 /// What a player is told as a game begins.
@@ -136,5 +142,5 @@ pub trait PlayerFactory: Send + Sync {
 /// Somewhere other than the terminal for people to play.
 pub trait HumanInterface: Debug + Send + Sync {
     /// A person who has hints from `adviser`, and `clock` for each move.
-    fn human(&self, adviser: Searcher, clock: Option<Duration>) -> Arc<dyn PlayerFactory>;
+    fn human(&self, hint_searcher: Searcher, clock: Option<Duration>) -> Arc<dyn PlayerFactory>;
 }

@@ -5,7 +5,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Action, Answer, NewGame, Player, PlayerFactory, Thought, Turn};
+use super::{Action, Decision, MoveInfo, NewGame, Player, PlayerFactory, Turn};
 
 pub struct RandomFactory;
 
@@ -18,9 +18,9 @@ impl PlayerFactory for RandomFactory {
 struct RandomPlayer(ChaCha8Rng);
 
 impl Player for RandomPlayer {
-    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
         let chosen = turn.playout.legal_moves().choose(&mut self.0).cloned();
         let action = Action::Move(chosen.context("there is no legal move")?);
-        Ok(Answer { action, thought: Thought::default() })
+        Ok(Decision { action, info: MoveInfo::default() })
     }
 }

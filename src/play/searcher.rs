@@ -16,9 +16,9 @@ use plylab_engine::search::{
 use plylab_script::{self as script, Heuristic};
 
 use super::traces::SharedTrace;
-use super::{Action, Answer, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
+use super::{Action, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, Turn};
 
-/// A script with its way of searching.
+/// A script and its search settings.
 #[derive(Clone)]
 pub struct Searcher {
     pub rules: Rules,
@@ -100,21 +100,21 @@ impl SearchPlayer {
         self.engine.take_fallbacks()
     }
 
-    fn choose(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+    fn choose(&mut self, turn: &Turn<'_>) -> Result<Decision> {
         // Thinking time is not spent on a move that is forced.
         if self.searcher.settings.limits.fixed_depth().is_none()
             && let [only] = &turn.playout.legal_moves()[..]
         {
-            return Ok(Answer { action: Action::Move(only.clone()), thought: Thought::default() });
+            return Ok(Decision { action: Action::Move(only.clone()), info: MoveInfo::default() });
         }
         let started = Moment::now();
         let found =
             script::within(self.searcher.cutoff, || self.analyse(turn.playout, turn.interrupt));
         Ok(match found? {
             Ok(analysis) => analysis.into(),
-            Err(failure) => Answer {
+            Err(failure) => Decision {
                 action: Action::Forfeit(self.forfeit(failure, started.elapsed())),
-                thought: Thought { elapsed: started.elapsed(), ..Thought::default() },
+                info: MoveInfo { elapsed: started.elapsed(), ..MoveInfo::default() },
             },
         })
     }
@@ -127,29 +127,29 @@ impl SearchPlayer {
         Forfeit::new(Reason::Timeout, detail)
     }
 
-    /// Adds what the script makes of the position that it faces.
-    fn appraise(&self, playout: &Playout, thought: &mut Thought) {
+    /// Adds the script's own value, terms and log for the current position.
+    fn add_static_eval(&self, playout: &Playout, info: &mut MoveInfo) {
         let position = playout.position();
         match self.searcher.heuristic.explain(position, playout.plies(), position.turn) {
             Ok(explained) => {
-                thought.log = explained.log;
-                thought.appraisal = Some((explained.value, explained.terms));
+                info.log = explained.log;
+                info.static_eval = Some((explained.value, explained.terms));
             }
             // No search asked for this value, and being watched must not change a game.
-            Err(error) => thought.log = vec![error.summary()],
+            Err(error) => info.log = vec![error.summary()],
         }
     }
 }
 
 impl Player for SearchPlayer {
-    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
-        let mut answer = self.choose(turn)?;
-        answer.thought.fallbacks = self.take_fallbacks();
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
+        let mut decision = self.choose(turn)?;
+        decision.info.fallbacks = self.take_fallbacks();
         if self.watched {
             script::within(self.searcher.cutoff, || {
-                self.appraise(turn.playout, &mut answer.thought)
+                self.add_static_eval(turn.playout, &mut decision.info)
             });
         }
-        Ok(answer)
+        Ok(decision)
     }
 }

@@ -12,7 +12,7 @@ use plylab_script as script;
 use super::{Keys, PlayerSpec, Who};
 
 /// What archives and course sites add, in lower case.
-const LITTER: [&str; 7] =
+const IGNORED_FILES: [&str; 7] =
     ["__macosx", "thumbs.db", "desktop.ini", "index.html", "readme", "readme.md", "readme.txt"];
 
 /// A player for each student, in the order of their paths.
@@ -20,7 +20,7 @@ pub fn submissions(folder: &Path, keys: &Keys) -> Result<Vec<PlayerSpec>> {
     let sent = contents(folder)?;
     match &sent[..] {
         [] => bail!("{} is an empty folder", folder.display()),
-        // As unpacking an archive leaves it.
+        // An unpacked archive often has one extra folder around all the submissions.
         [only] if is_folder(only) && heuristics_in(only)?.len() > 1 => {
             return submissions(only, keys);
         }
@@ -86,7 +86,7 @@ fn describe_folder(folder: &Path) -> Result<String> {
     })
 }
 
-/// The file to play for what a student sent, or else the thing itself.
+/// The one heuristic in a student's folder. Anything else is returned as it is, to fail on loading.
 fn chosen(sent: &Path) -> PathBuf {
     let heuristics =
         if sent.is_dir() { heuristics_in(sent).unwrap_or_default() } else { Vec::new() };
@@ -113,7 +113,7 @@ pub fn defines_heuristic(path: &Path) -> bool {
     files.iter().filter(|file| is_script(file)).any(|file| has_evaluate_position(&text_of(file)))
 }
 
-/// By its words, so that a script with mistakes counts too.
+/// This looks at words and does not parse, so a script with syntax errors counts too.
 fn has_evaluate_position(text: &str) -> bool {
     let words: Vec<_> =
         text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -158,7 +158,7 @@ fn contents(folder: &Path) -> Result<Vec<PathBuf>> {
     paths.retain(|path| {
         let name = file_name(path).to_lowercase();
         !name.starts_with('.')
-            && !LITTER.contains(&name.as_str())
+            && !IGNORED_FILES.contains(&name.as_str())
             && (path.is_file() || path.is_dir())
     });
     paths.sort();
@@ -197,7 +197,7 @@ fn accompanies(extra: &Path, entry: &Path) -> bool {
         && (own == other || ending(extra) == "txt" && other.starts_with(&format!("{own}_")))
 }
 
-/// What differs among the paths.
+/// A name for each path: its stem, without the words that all the stems share.
 fn names(paths: &[&Path]) -> Vec<String> {
     let stems: Vec<_> = paths.iter().map(|path| stem(path)).collect();
     let is_shared = |stem: &String| stems.iter().filter(|other| *other == stem).count() > 1;

@@ -21,15 +21,15 @@ impl PlayerFactory for Recital {
 }
 
 impl Player for Recital {
-    fn take_turn(&mut self, _: &Turn<'_>) -> Result<Answer> {
+    fn take_turn(&mut self, _: &Turn<'_>) -> Result<Decision> {
         let action = match self.0.pop_front() {
             Some("undo") => Action::Undo,
             Some(text) => Action::Claim(text.into()),
             None => Action::Forfeit(Forfeit::new(Reason::Resigned, "")),
         };
-        Ok(Answer {
+        Ok(Decision {
             action,
-            thought: Thought { elapsed: Duration::from_secs(1), ..Thought::default() },
+            info: MoveInfo { elapsed: Duration::from_secs(1), ..MoveInfo::default() },
         })
     }
 }

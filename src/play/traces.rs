@@ -17,7 +17,7 @@ pub type SharedTrace = Arc<Mutex<Trace>>;
 pub struct Traces(BTreeMap<PathBuf, (SharedTrace, Once)>);
 
 impl Traces {
-    /// It goes nowhere before [`Self::begin`].
+    /// The trace for `path`. It discards its output until [`Self::begin`] opens the file.
     pub(super) fn to(&mut self, path: PathBuf) -> Result<SharedTrace> {
         let is_script = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rhai"));
         ensure!(

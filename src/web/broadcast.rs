@@ -9,7 +9,7 @@ use plylab_engine::rules::{Outcome, Playout, Rules};
 use plylab_engine::search::Failure;
 use plylab_experiment::RunObserver;
 use plylab_experiment::record::{GameRecord, LeftOut, Record};
-use plylab_play::{Observer, Thought};
+use plylab_play::{MoveInfo, Observer};
 use plylab_report::{Labels, duration, short_names};
 
 use super::event::{Event, LeftOutEntry, MoveNotes, PlayerName};
@@ -104,7 +104,7 @@ impl Observer for Broadcast<'_> {
         self.terminal.started(playout, names);
     }
 
-    fn moved(&mut self, playout: &Playout, thought: &Thought) {
+    fn moved(&mut self, playout: &Playout, thought: &MoveInfo) {
         if let Some(made) = playout.moves().last() {
             let text = playout.rules().move_text(made);
             self.log.record(Event::Moved { text, thought: notes(thought) });
@@ -143,13 +143,13 @@ impl Observer for Broadcast<'_> {
     }
 }
 
-fn notes(Thought { elapsed, verdict, appraisal, .. }: &Thought) -> MoveNotes {
+fn notes(MoveInfo { elapsed, score_and_depth, static_eval, .. }: &MoveInfo) -> MoveNotes {
     MoveNotes {
         time: duration(elapsed.as_secs_f64() * 1e3),
-        depth: verdict.map(|(_, depth)| depth),
-        expects: verdict.and_then(|(score, _)| score.value()),
-        win_in: verdict.and_then(|(score, _)| score.win_in()),
-        value: appraisal.as_ref().map(|(value, _)| *value),
-        terms: appraisal.as_ref().map(|(_, terms)| terms.clone()).unwrap_or_default(),
+        depth: score_and_depth.map(|(_, depth)| depth),
+        expects: score_and_depth.and_then(|(score, _)| score.value()),
+        win_in: score_and_depth.and_then(|(score, _)| score.win_in()),
+        value: static_eval.as_ref().map(|(value, _)| *value),
+        terms: static_eval.as_ref().map(|(_, terms)| terms.clone()).unwrap_or_default(),
     }
 }

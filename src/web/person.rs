@@ -8,8 +8,8 @@ use anyhow::Result;
 use plylab_common::clock::Moment;
 use plylab_engine::rules::{Outcome, Playout, Reason};
 use plylab_play::{
-    Action, AfterGame, Answer, Forfeit, HumanInterface, NewGame, Player, PlayerFactory, Searcher,
-    Thought, Turn,
+    Action, AfterGame, Decision, Forfeit, HumanInterface, MoveInfo, NewGame, Player, PlayerFactory,
+    Searcher, Turn,
 };
 
 use super::event::{Question, Reply};
@@ -55,7 +55,7 @@ struct Person {
 }
 
 impl Player for Person {
-    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
         let (playout, rules) = (turn.playout, turn.playout.rules());
         if self.first_turn.is_none() && self.factory.clock.is_some() {
             self.factory.log.ask(Question::Ready, turn.interrupt, None);
@@ -91,10 +91,13 @@ impl Player for Person {
         };
         self.has_resigned =
             matches!(&action, Action::Forfeit(why) if why.reason == Reason::Resigned);
-        Ok(Answer { action, thought: Thought { elapsed: started.elapsed(), ..Thought::default() } })
+        Ok(Decision {
+            action,
+            info: MoveInfo { elapsed: started.elapsed(), ..MoveInfo::default() },
+        })
     }
 
-    fn review(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<AfterGame> {
+    fn offer_undo(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<AfterGame> {
         let is_final = outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned;
         let can_undo = self.has_moved(turn.playout) || self.has_resigned;
         // Two people share the page, and one answer does for both.

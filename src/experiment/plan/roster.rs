@@ -7,7 +7,7 @@ use anyhow::{Error, Result, bail};
 use plylab_common::text::{Diagnostic, summary_of};
 use plylab_engine::endgames::OnProgress;
 use plylab_play::remote::is_own_trouble;
-use plylab_play::{Class, Entrant, Host, Keys, Loader, Unnamed, name_players};
+use plylab_play::{ClassList, Entrant, Host, Keys, Loader, Unnamed, name_players};
 use plylab_script::Script;
 
 use crate::record::{LeftOut, Pairing};
@@ -135,7 +135,7 @@ fn load(
     loader: &mut Loader,
     (player, given): (usize, Option<&Script>),
     combinations: &[Combination],
-    class: &Class,
+    class: &ClassList,
     tell: OnProgress<'_>,
 ) -> Loaded {
     let mut entrants: Vec<Entrant> = Vec::new();

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glob::{MatchOptions, Pattern};
-use plylab_play::{Class, PlayerSpec, Who, submissions};
+use plylab_play::{ClassList, PlayerSpec, Who, submissions};
 
 /// `*.rhai` takes `A.RHAI`, but not the `._a.rhai` that macOS leaves in archives.
 const MATCHING: MatchOptions = MatchOptions {
@@ -15,7 +15,7 @@ const MATCHING: MatchOptions = MatchOptions {
 
 /// The players that `spec` stands for, in the order of their paths. Those of a folder or a pattern
 /// join `class`.
-pub fn expand(spec: PlayerSpec, folder: &Path, class: &mut Class) -> Result<Vec<PlayerSpec>> {
+pub fn expand(spec: PlayerSpec, folder: &Path, class: &mut ClassList) -> Result<Vec<PlayerSpec>> {
     let Who::File(path) = &spec.who else { return Ok(vec![spec]) };
     if path.is_dir() {
         return submissions(path, &spec.keys).inspect(|players| class.add(players));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use plylab_play::{Class, PlayerSpec, Who};
+use plylab_play::{ClassList, PlayerSpec, Who};
 use plylab_script as script;
 
 use crate::Listener;
@@ -13,7 +13,7 @@ use crate::Listener;
 pub fn drop_libraries<T>(
     players: &mut Vec<T>,
     spec: impl Fn(&T) -> &PlayerSpec,
-    class: &Class,
+    class: &ClassList,
     listener: &dyn Listener,
 ) {
     let file_of = |player: &T| match &spec(player).who {

@@ -21,7 +21,7 @@ pub use libraries::drop_libraries;
 use plylab_common::limits;
 use plylab_common::text::{LostLetters, parse_whole};
 use plylab_engine::rules::RuleOptions;
-use plylab_play::{Class, HumanInterface, Keys, PlayerSpec, Venue};
+use plylab_play::{ClassList, HumanInterface, Keys, PlayerSpec, Venue};
 use plylab_script::{Backend, Script};
 pub use sweep::{Axis, Combination};
 
@@ -56,7 +56,7 @@ pub struct Settings {
     pub search: Keys,
     pub players: Vec<Entry>,
     /// Those of them that came from a folder or a pattern.
-    pub class: Class,
+    pub class: ClassList,
     pub sweep: Vec<Axis>,
     pub sprt: Option<SprtBounds>,
     pub shard: Option<Shard>,
@@ -99,7 +99,7 @@ impl Settings {
             retry: false,
             search: Keys::default(),
             players: Vec::new(),
-            class: Class::default(),
+            class: ClassList::default(),
             sweep: Vec::new(),
             sprt: None,
             shard: None,
@@ -119,7 +119,7 @@ impl Settings {
 
     /// The players that are held to the rules of a class. A shell expands a pattern that is not in
     /// quotes, so a command's own list of files is a class too, if broken ones are to be skipped.
-    pub fn whole_class(&self) -> Class {
+    pub fn whole_class(&self) -> ClassList {
         let mut class = self.class.clone();
         if class.is_empty() && self.skip_broken && self.file.is_none() {
             class.add(self.players.iter().map(|entry| &entry.spec));

@@ -19,14 +19,14 @@ impl Address {
     /// `HOST:PORT`, `[IPV6]:PORT`, or a port alone.
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.trim().trim_start_matches("tcp://").trim_end_matches('/');
-        Self::with_usual_port(text, None)
+        Self::with_default_port(text, None)
     }
 
     pub fn any_loopback_port() -> Self {
         Self { host: LOOPBACK.into(), port: 0 }
     }
 
-    fn with_usual_port(text: &str, usual: Option<u16>) -> Result<Self> {
+    fn with_default_port(text: &str, usual: Option<u16>) -> Result<Self> {
         let (host, port) = match text.rsplit_once(':') {
             Some((host, port)) if !text.ends_with(']') => (host, Some(port)),
             _ if text.parse::<u64>().is_ok() => ("", Some(text)),
@@ -68,7 +68,7 @@ impl RmiAddress {
             !name.is_empty() && !name.contains(':'),
             "`{text}` needs the name that the bot is registered by, as in localhost/first"
         );
-        let registry = Address::with_usual_port(registry, Some(REGISTRY_PORT))?;
+        let registry = Address::with_default_port(registry, Some(REGISTRY_PORT))?;
         ensure!(registry.port != 0, "a registry's port cannot be 0");
         Ok(Self { registry, name: name.into() })
     }

@@ -17,26 +17,26 @@ use plylab_engine::search::{Algorithm, Interrupt, Limits, SearchRequest, SearchR
 
 use crate::{Keys, SearchPlayer, Searcher};
 
-/// The part of the time that is kept back, for the answer to reach the referee. Each of the bot's
-/// `other_games` may be ahead of it in the queue for a core.
+/// The safety margin: time left unused so that the move reaches the referee before the deadline.
+/// It grows with `other_games`, since they compete for the same cores.
 fn margin(time: Duration, other_games: u32) -> Duration {
     let alone = (Duration::from_millis(8) + time / 32).min(Duration::from_millis(250));
     (alone + Duration::from_millis(8) * other_games).min(time / 2)
 }
 
-pub struct Choice {
+pub struct ChosenMove {
     pub chosen: Move,
     pub log: Vec<String>,
 }
 
-struct Task {
+struct SearchTask {
     number: u32,
     playout: Playout,
     time: Duration,
     deadline: Moment,
 }
 
-enum Report {
+enum SearchUpdate {
     Log(Vec<String>),
     Depth(Move),
     /// With the number of calls that failed, and took the example heuristic's value.
@@ -45,9 +45,9 @@ enum Report {
 }
 
 pub struct DeadlineSearch {
-    tasks: Sender<Task>,
+    tasks: Sender<SearchTask>,
     /// Each with the number of its task.
-    reports: Receiver<(u32, Report)>,
+    updates: Receiver<(u32, SearchUpdate)>,
     asked: u32,
     timeout: Option<Duration>,
     interrupt: Interrupt,
@@ -56,14 +56,20 @@ pub struct DeadlineSearch {
 impl DeadlineSearch {
     /// The limits of `keys` replace those of `searcher`; with none, it uses the time that it is given.
     pub fn new(searcher: &Searcher, keys: &Keys, seed: u64) -> Result<Self> {
-        let ((tasks, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
+        let ((tasks, inbox), (outbox, updates)) = (mpsc::channel(), mpsc::channel());
         let (searcher, limits, interrupt) = (searcher.clone(), keys.limits(), Interrupt::default());
-        let mut worker =
-            Worker { searcher, limits, seed, player: None, outbox, interrupt: interrupt.clone() };
+        let mut worker = SearchThread {
+            searcher,
+            limits,
+            seed,
+            player: None,
+            outbox,
+            interrupt: interrupt.clone(),
+        };
         let work = move || inbox.iter().for_each(|task| worker.perform(&task));
         thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work)?;
         let timeout = keys.clock();
-        Ok(Self { tasks, reports, asked: 0, timeout, interrupt })
+        Ok(Self { tasks, updates, asked: 0, timeout, interrupt })
     }
 
     /// A move in an unfinished game, within `time` of the moment at which it was `asked` for.
@@ -73,9 +79,9 @@ impl DeadlineSearch {
         asked: Moment,
         time: Duration,
         other_games: u32,
-    ) -> Result<Choice> {
+    ) -> Result<ChosenMove> {
         let mut moves = playout.legal_moves();
-        let mut choice = Choice { chosen: moves.swap_remove(0), log: Vec::new() };
+        let mut choice = ChosenMove { chosen: moves.swap_remove(0), log: Vec::new() };
         if moves.is_empty() {
             return Ok(choice);
         }
@@ -84,15 +90,18 @@ impl DeadlineSearch {
         let deadline = asked + (time - margin);
         let latest = deadline + margin / 8;
         self.asked += 1;
-        let _ = self.tasks.send(Task { number: self.asked, playout, time, deadline });
-        while let Ok((number, report)) = self.reports.recv_timeout(latest - Moment::now()) {
-            match report {
+        let _ = self.tasks.send(SearchTask { number: self.asked, playout, time, deadline });
+        while let Ok((number, update)) = self.updates.recv_timeout(latest - Moment::now()) {
+            match update {
                 // A script that failed after its move was played has still failed.
-                Report::Failed(error) => return Err(error),
+                SearchUpdate::Failed(error) => return Err(error),
                 _ if number != self.asked => {}
-                Report::Log(log) => choice.log = log,
-                Report::Depth(best) => choice.chosen = best,
-                Report::Done(SearchResult { mut line, score, depth, nodes, .. }, fallbacks) => {
+                SearchUpdate::Log(log) => choice.log = log,
+                SearchUpdate::Depth(best) => choice.chosen = best,
+                SearchUpdate::Done(
+                    SearchResult { mut line, score, depth, nodes, .. },
+                    fallbacks,
+                ) => {
                     let mut text =
                         format!("depth {depth}, value {score}, {} nodes", grouped(nodes));
                     if fallbacks > 0 {
@@ -100,7 +109,7 @@ impl DeadlineSearch {
                         text += &format!("; {failed} failed, and took the example's value");
                     }
                     choice.log.push(text);
-                    return Ok(Choice { chosen: line.swap_remove(0), ..choice });
+                    return Ok(ChosenMove { chosen: line.swap_remove(0), ..choice });
                 }
             }
         }
@@ -115,32 +124,32 @@ impl Drop for DeadlineSearch {
     }
 }
 
-struct Worker {
+struct SearchThread {
     searcher: Searcher,
     limits: Limits,
     seed: u64,
     /// Kept from move to move, with the side and the time that it was made for.
     player: Option<(Side, Duration, SearchPlayer)>,
-    outbox: Sender<(u32, Report)>,
+    outbox: Sender<(u32, SearchUpdate)>,
     interrupt: Interrupt,
 }
 
-impl Worker {
-    fn perform(&mut self, task: &Task) {
+impl SearchThread {
+    fn perform(&mut self, task: &SearchTask) {
         let outbox = self.outbox.clone();
-        let tell = |report| _ = outbox.send((task.number, report));
-        tell(Report::Log(self.log_of(&task.playout)));
+        let notify = |update| _ = outbox.send((task.number, update));
+        notify(SearchUpdate::Log(self.log_of(&task.playout)));
         let interrupt = self.interrupt.clone();
         let player = self.player_for(task.playout.position().turn, task.time);
         let found = player.search(SearchRequest {
             cutoff: Some(task.deadline - Moment::now()),
-            on_depth: Some(&|found| tell(Report::Depth(found.line[0].clone()))),
+            on_depth: Some(&|found| notify(SearchUpdate::Depth(found.line[0].clone()))),
             ..SearchRequest::new(&task.playout, &interrupt)
         });
-        tell(match found {
-            Ok(Ok(analysis)) => Report::Done(analysis, player.take_fallbacks()),
-            Ok(Err(failure)) => Report::Failed(failure.into()),
-            Err(error) => Report::Failed(error),
+        notify(match found {
+            Ok(Ok(analysis)) => SearchUpdate::Done(analysis, player.take_fallbacks()),
+            Ok(Err(failure)) => SearchUpdate::Failed(failure.into()),
+            Err(error) => SearchUpdate::Failed(error),
         });
     }
 

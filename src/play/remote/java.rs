@@ -12,13 +12,13 @@ use plylab_common::text::format_duration;
 use plylab_engine::rules::Rules;
 use plylab_engine::search::Interrupt;
 
+use super::connection::Connection;
 use super::jdk::{Classes, Jdk};
-use super::link::Link;
-use super::protocol::Order;
+use super::protocol::RefereeMessage;
 use super::trouble::HelperFailed;
-use super::{Address, Listener, RmiAddress, ServedPlayer};
+use super::{Address, BotServer, RmiAddress, ServedPlayer};
 use crate::Host;
-use crate::lines::{Clock, Silence};
+use crate::lines::{Clock, ReadError};
 
 const SOURCES: [(&str, &str); 4] = [
     ("Player.java", include_str!("java/Player.java")),
@@ -51,9 +51,9 @@ impl Bridge {
         Ok(Arc::new(Self { classes: jdk.compile(host, "the Java bridge", &SOURCES)? }))
     }
 
-    /// A link that plays the Java bot at `address`.
-    pub(super) fn call(&self, address: &RmiAddress, interrupt: &Interrupt) -> Result<Link> {
-        start(self.command("plylab.Client", address)?, interrupt).map(|(link, _)| link)
+    /// A connection to the Java bot at `address`.
+    pub(super) fn call(&self, address: &RmiAddress, interrupt: &Interrupt) -> Result<Connection> {
+        start(self.command("plylab.Client", address)?, interrupt).map(|(connection, _)| connection)
     }
 
     /// Registers a Java bot at `address` that takes its moves from `served`, through a loopback port.
@@ -63,14 +63,14 @@ impl Bridge {
         address: &RmiAddress,
         interrupt: &Interrupt,
     ) -> Result<Registration> {
-        let listener = Listener::bind(&Address::any_loopback_port())?;
-        let (source, time) = (listener.address()?, served.assumed_time());
+        let server = BotServer::bind(&Address::any_loopback_port())?;
+        let (source, time) = (server.address()?, served.assumed_time());
         let mut command = self.command("plylab.Server", address)?;
         command.args([source.host, source.port.to_string(), time.as_millis().to_string()]);
-        command.arg(Order::Hello(served.rules).to_string());
-        thread::Builder::new().spawn(move || listener.serve(&served))?;
-        let (link, remark) = start(command, interrupt)?;
-        Ok(Registration { link, remark, _bridge: self })
+        command.arg(RefereeMessage::Hello(served.rules).to_string());
+        thread::Builder::new().spawn(move || server.serve(&served))?;
+        let (connection, remark) = start(command, interrupt)?;
+        Ok(Registration { connection, remark, _bridge: self })
     }
 
     fn command(&self, class: &str, address: &RmiAddress) -> Result<Command> {
@@ -89,18 +89,20 @@ impl Bridge {
 }
 
 /// Starts Java, and waits for its line `ready REMARK`. No player is charged for this time.
-fn start(command: Command, interrupt: &Interrupt) -> Result<(Link, String)> {
-    let mut link = Link::to_process(command)?;
+fn start(command: Command, interrupt: &Interrupt) -> Result<(Connection, String)> {
+    let mut connection = Connection::to_process(command)?;
     let clock = Clock::start(Some(limits::JAVA_START));
     loop {
-        match link.lines.next(&clock, interrupt) {
+        match connection.lines.next(&clock, interrupt) {
             Ok(line) => {
                 if let Some(remark) = line.text.strip_prefix("ready") {
-                    return Ok((link, remark.trim().into()));
+                    return Ok((connection, remark.trim().into()));
                 }
             }
-            Err(Silence::Closed) => bail!(HelperFailed(link.why_it_stopped("the Java bridge"))),
-            Err(Silence::Interrupted) => bail!("interrupted"),
+            Err(ReadError::Closed) => {
+                bail!(HelperFailed(connection.why_it_stopped("the Java bridge")))
+            }
+            Err(ReadError::Interrupted) => bail!("interrupted"),
             Err(_) => {
                 let limit = format_duration(limits::JAVA_START);
                 bail!(HelperFailed(format!("Java did not start within {limit}")))
@@ -111,21 +113,21 @@ fn start(command: Command, interrupt: &Interrupt) -> Result<(Link, String)> {
 
 /// A name in a registry, which is given up when this is dropped.
 pub struct Registration {
-    link: Link,
+    connection: Connection,
     /// Whether the registry was running or had to be started.
     pub remark: String,
     _bridge: Arc<Bridge>,
 }
 
 impl Registration {
-    /// Returns when interrupted, or with an error if the bridge stops first. `tell` hears of any
+    /// Returns when interrupted, or with an error if the bridge stops first. `notify` hears of any
     /// change in the registry.
-    pub fn hold(&mut self, interrupt: &Interrupt, tell: fn(&str)) -> Result<()> {
+    pub fn hold(&mut self, interrupt: &Interrupt, notify: fn(&str)) -> Result<()> {
         loop {
-            match self.link.lines.next(&Clock::start(None), interrupt) {
-                Err(Silence::Interrupted) => return Ok(()),
-                Err(Silence::Closed) => bail!(self.link.why_it_stopped("the Java bridge")),
-                Ok(ref line) if let Some(note) = line.text.strip_prefix("note ") => tell(note),
+            match self.connection.lines.next(&Clock::start(None), interrupt) {
+                Err(ReadError::Interrupted) => return Ok(()),
+                Err(ReadError::Closed) => bail!(self.connection.why_it_stopped("the Java bridge")),
+                Ok(ref line) if let Some(note) = line.text.strip_prefix("note ") => notify(note),
                 _ => {}
             }
         }
@@ -134,6 +136,6 @@ impl Registration {
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        self.link.hang_up();
+        self.connection.hang_up();
     }
 }

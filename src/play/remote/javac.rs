@@ -8,10 +8,10 @@ use plylab_common::limits;
 use plylab_common::text::{Details, Diagnostic, TextFile, format_duration};
 use plylab_engine::search::Interrupt;
 
+use super::connection::Connection;
 use super::jdk::{Classes, Jdk};
-use super::link::Link;
 use crate::Host;
-use crate::lines::{Clock, Silence};
+use crate::lines::{Clock, ReadError};
 
 const SOURCES: [(&str, &str); 4] = [
     ("Check.java", include_str!("java/Check.java")),
@@ -50,15 +50,15 @@ fn collect(
 ) -> Result<()> {
     let jdk = Jdk::find().context("no JDK was found in JAVA_HOME or on the PATH")?;
     let classes = jdk.compile(host, "plylab's checker", &SOURCES)?;
-    let mut link = start(&classes, files)?;
+    let mut connection = start(&classes, files)?;
     for file in files {
-        verdicts.push(read_verdict(&mut link, file, interrupt)?);
+        verdicts.push(read_verdict(&mut connection, file, interrupt)?);
     }
-    link.hang_up();
+    connection.hang_up();
     Ok(())
 }
 
-fn start(classes: &Classes, files: &[&TextFile]) -> Result<Link> {
+fn start(classes: &Classes, files: &[&TextFile]) -> Result<Connection> {
     let mut command = classes.java();
     command.args(["-cp", ".", "plylab.Check"]).current_dir(classes.folder());
     for (number, file) in files.iter().enumerate() {
@@ -66,18 +66,22 @@ fn start(classes: &Classes, files: &[&TextFile]) -> Result<Link> {
         fs_err::write(classes.folder().join(&name), file.text.as_bytes())?;
         command.arg(name);
     }
-    Link::to_process(command)
+    Connection::to_process(command)
 }
 
-fn read_verdict(link: &mut Link, file: &TextFile, interrupt: &Interrupt) -> Result<JavacVerdict> {
+fn read_verdict(
+    connection: &mut Connection,
+    file: &TextFile,
+    interrupt: &Interrupt,
+) -> Result<JavacVerdict> {
     let (clock, mut errors) = (Clock::start(Some(limits::JAVAC_TIME)), Vec::new());
     loop {
-        let line = match link.lines.next(&clock, interrupt) {
+        let line = match connection.lines.next(&clock, interrupt) {
             Ok(line) => line.text,
-            Err(Silence::Closed) => bail!(link.why_it_stopped("Java")),
-            Err(Silence::Interrupted) => bail!("it was interrupted"),
-            Err(Silence::TooLong) => bail!("javac's answer was too long"),
-            Err(Silence::Late) => {
+            Err(ReadError::Closed) => bail!(connection.why_it_stopped("Java")),
+            Err(ReadError::Interrupted) => bail!("it was interrupted"),
+            Err(ReadError::TooLong) => bail!("javac's answer was too long"),
+            Err(ReadError::Late) => {
                 bail!("javac took over {} for one file", format_duration(limits::JAVAC_TIME))
             }
         };

@@ -4,14 +4,13 @@
 //! RMI calls, and back.
 
 mod address;
+mod connection;
 mod deadline;
 mod java;
 mod javac;
 mod jdk;
 #[cfg(windows)]
 mod job;
-mod link;
-mod listener;
 mod player;
 mod process;
 mod program;
@@ -20,6 +19,7 @@ mod route;
 mod scratch;
 mod serve;
 mod served;
+mod server;
 #[cfg(unix)]
 mod supervisor;
 mod trouble;
@@ -29,13 +29,13 @@ use std::process::ExitCode;
 pub use address::{Address, RmiAddress};
 pub use java::Bridge;
 pub use javac::{JavacVerdict, ask_javac};
-pub use listener::Listener;
 pub use player::RemoteFactory;
 pub use program::as_exec_player;
-pub use protocol::USUAL_TIME;
+pub use protocol::DEFAULT_TIME;
 pub use route::Routes;
 pub use serve::serve_stdio;
 pub use served::ServedPlayer;
+pub use server::BotServer;
 pub use trouble::{HelperFailed, is_own_trouble};
 
 /// Does the work of one of the helper processes that plylab starts, if this process is one.

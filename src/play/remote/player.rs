@@ -1,4 +1,4 @@
-//! A bot at the far end of a link, as one of the game loop's players.
+//! A remote bot, as one of the game loop's players.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,13 +10,13 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Reason, Rules};
 use plylab_engine::search::Interrupt;
 
-use super::link::Link;
+use super::connection::Connection;
 use super::process::Process;
-use super::protocol::{Order, Reply, USUAL_TIME};
+use super::protocol::{BotMessage, DEFAULT_TIME, RefereeMessage};
 use super::route::Route;
 use super::trouble::is_own_trouble;
-use crate::lines::{Clock, Silence};
-use crate::{Action, Answer, Config, Forfeit, NewGame, Player, PlayerFactory, Thought, Turn};
+use crate::lines::{Clock, ReadError};
+use crate::{Action, Config, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, Turn};
 
 pub struct RemoteFactory {
     route: Arc<Route>,
@@ -35,11 +35,15 @@ impl RemoteFactory {
     /// Greets the bot once, to learn its name and that it is there.
     pub fn new(route: Arc<Route>, rules: &Rules, config: &Config) -> Result<Self> {
         let (mut conversation, name) = Conversation::begin(&route, rules, &Interrupt::default())?;
-        conversation.link.hang_up();
+        conversation.connection.hang_up();
         let timeout = config.timeout;
-        // It is never offered more time than it would forfeit for taking.
+        // The time that the bot is told is never more than its timeout.
         let time = config.search.limits.time.into_iter().chain(timeout).min();
-        Ok(Self { route, name, control: TimeControl { time: time.unwrap_or(USUAL_TIME), timeout } })
+        Ok(Self {
+            route,
+            name,
+            control: TimeControl { time: time.unwrap_or(DEFAULT_TIME), timeout },
+        })
     }
 }
 
@@ -76,23 +80,26 @@ struct RemotePlayer {
     side: Side,
     watched: bool,
     control: TimeControl,
-    /// Stands even if a person undoes moves, since a late answer would be taken for a new one.
+    /// A forfeit is kept even after an undo, or a late reply would be read as the next move.
     forfeit: Option<Forfeit>,
 }
 
 impl Player for RemotePlayer {
-    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Answer> {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
         if let Some(forfeit) = self.forfeit.clone() {
-            return Ok(Answer { action: Action::Forfeit(forfeit), thought: Thought::default() });
+            return Ok(Decision { action: Action::Forfeit(forfeit), info: MoveInfo::default() });
         }
-        let refusal = turn.refusal.map(|why| Order::Illegal(why.into()));
-        let orders: Vec<_> =
-            refusal.into_iter().chain(Order::to_move(turn.playout, self.control.time)).collect();
-        let question = Question { orders: &orders, wanted: "move", limit: self.control.timeout };
+        let refusal = turn.refusal.map(|why| RefereeMessage::Illegal(why.into()));
+        let messages: Vec<_> = refusal
+            .into_iter()
+            .chain(RefereeMessage::to_move(turn.playout, self.control.time))
+            .collect();
+        let request =
+            BotRequest { messages: &messages, wanted: "move", limit: self.control.timeout };
         let (heard, elapsed) =
-            self.conversation.ask(&question, turn.interrupt, |reply| match reply {
-                Reply::Move(text) => Some(Some(text.clone())),
-                Reply::Resign => Some(None),
+            self.conversation.ask(&request, turn.interrupt, |reply| match reply {
+                BotMessage::Move(text) => Some(Some(text.clone())),
+                BotMessage::Resign => Some(None),
                 _ => None,
             });
         let action = match heard {
@@ -104,41 +111,41 @@ impl Player for RemotePlayer {
             Err(forfeit) => Action::Forfeit(self.forfeit.insert(forfeit).clone()),
         };
         let log = if self.watched { self.conversation.take_log() } else { Vec::new() };
-        Ok(Answer { action, thought: Thought { elapsed, log, ..Thought::default() } })
+        Ok(Decision { action, info: MoveInfo { elapsed, log, ..MoveInfo::default() } })
     }
 
-    fn hear_result(self: Box<Self>, outcome: Outcome) {
-        self.conversation.link.send(&[Order::result(outcome, self.side)]);
+    fn game_over(self: Box<Self>, outcome: Outcome) {
+        self.conversation.connection.send(&[RefereeMessage::result(outcome, self.side)]);
         let is_late = self.forfeit.is_some_and(|forfeit| forfeit.reason == Reason::Timeout);
-        self.route.close(self.conversation.link, is_late);
+        self.route.close(self.conversation.connection, is_late);
     }
 }
 
-struct Question<'a> {
-    orders: &'a [Order],
+struct BotRequest<'a> {
+    messages: &'a [RefereeMessage],
     /// The keyword of the answer, for messages.
     wanted: &'static str,
     limit: Option<Duration>,
 }
 
 struct Conversation {
-    link: Link,
-    /// What the bot has logged since the last question.
+    connection: Connection,
+    /// What the bot has logged since the last request.
     log: Vec<String>,
 }
 
 impl Conversation {
     /// Returns the bot's name too.
     fn begin(route: &Route, rules: &Rules, interrupt: &Interrupt) -> Result<(Self, String)> {
-        let mut conversation = Self { link: route.open(interrupt)?, log: Vec::new() };
-        let hello = [Order::Hello(*rules)];
-        let question =
-            Question { orders: &hello, wanted: "name", limit: Some(limits::BOT_GREETING) };
-        let (name, _) = conversation.ask(&question, interrupt, |reply| match reply {
-            Reply::Name(name) => Some(name.clone()),
+        let mut conversation = Self { connection: route.open(interrupt)?, log: Vec::new() };
+        let hello = [RefereeMessage::Hello(*rules)];
+        let request =
+            BotRequest { messages: &hello, wanted: "name", limit: Some(limits::BOT_GREETING) };
+        let (name, _) = conversation.ask(&request, interrupt, |reply| match reply {
+            BotMessage::Name(name) => Some(name.clone()),
             _ => None,
         });
-        conversation.link.process().map_or(Ok(()), Process::check_own_trouble)?;
+        conversation.connection.process().map_or(Ok(()), Process::check_own_trouble)?;
         let name = name.map_err(|forfeit| Forfeit { log: conversation.take_log(), ..forfeit })?;
         Ok((conversation, name))
     }
@@ -146,20 +153,20 @@ impl Conversation {
     /// Waits for the first reply that `answers` accepts, and says how long that took.
     fn ask<T>(
         &mut self,
-        question: &Question<'_>,
+        request: &BotRequest<'_>,
         interrupt: &Interrupt,
-        answers: impl Fn(&Reply) -> Option<T>,
+        answers: impl Fn(&BotMessage) -> Option<T>,
     ) -> (Result<T, Forfeit>, Duration) {
         self.log.clear();
-        let clock = Clock::new(self.link.send(question.orders), question.limit);
+        let clock = Clock::new(self.connection.send(request.messages), request.limit);
         let (mut lines, mut bytes, mut last) = (0, 0, None);
         let (reason, cause) = loop {
-            let line = match self.link.lines.next(&clock, interrupt) {
+            let line = match self.connection.lines.next(&clock, interrupt) {
                 Ok(line) => line,
-                Err(silence) => break self.explain(silence, question),
+                Err(error) => break self.explain(error, request),
             };
-            match Reply::parse(&line.text) {
-                Some(Reply::Log(text)) if self.log.len() < limits::BOT_LOG_LINES => {
+            match BotMessage::parse(&line.text) {
+                Some(BotMessage::Log(text)) if self.log.len() < limits::BOT_LOG_LINES => {
                     self.log.push(text)
                 }
                 Some(reply) if let Some(answer) = answers(&reply) => {
@@ -170,7 +177,7 @@ impl Conversation {
             (lines, bytes) = (lines + 1, bytes + line.text.len());
             last = Some(line.text).filter(|text| !text.is_empty()).or(last);
             if lines > limits::BOT_FLOOD_LINES || bytes > limits::BOT_FLOOD_BYTES {
-                let (lines, wanted) = (grouped(lines), question.wanted);
+                let (lines, wanted) = (grouped(lines), request.wanted);
                 break (
                     Reason::Disconnect,
                     format!("it sent a flood of {lines} lines and no {wanted}"),
@@ -180,27 +187,27 @@ impl Conversation {
         (Err(Forfeit::new(reason, self.with_last_output(cause, last))), clock.reading())
     }
 
-    fn explain(&mut self, silence: Silence, question: &Question<'_>) -> (Reason, String) {
-        match silence {
-            Silence::Late => {
-                let limit = format_duration(question.limit.unwrap_or_default());
-                (Reason::Timeout, format!("no {} within {limit}", question.wanted))
+    fn explain(&mut self, error: ReadError, request: &BotRequest<'_>) -> (Reason, String) {
+        match error {
+            ReadError::Late => {
+                let limit = format_duration(request.limit.unwrap_or_default());
+                (Reason::Timeout, format!("no {} within {limit}", request.wanted))
             }
-            Silence::TooLong => {
+            ReadError::TooLong => {
                 let most = limits::LINE_BYTES >> 20;
                 (Reason::Disconnect, format!("it sent a line of more than {most} MiB"))
             }
-            Silence::Closed => (Reason::Disconnect, self.link.describe_end()),
-            Silence::Interrupted => (Reason::Disconnect, "interrupted".into()),
+            ReadError::Closed => (Reason::Disconnect, self.connection.describe_end()),
+            ReadError::Interrupted => (Reason::Disconnect, "interrupted".into()),
         }
     }
 
     /// Adds what will most help the bot's author: its last error, or else its last line.
     fn with_last_output(&mut self, cause: String, last_line: Option<String>) -> String {
-        if let Some(explanation) = self.link.process().and_then(Process::explanation) {
+        if let Some(explanation) = self.connection.process().and_then(Process::explanation) {
             return explanation;
         }
-        let error = self.link.process().and_then(|process| process.last_error());
+        let error = self.connection.process().and_then(|process| process.last_error());
         match error.or(last_line) {
             Some(words) => format!("{cause}; it last said: {words:.400}"),
             None => cause,
@@ -208,7 +215,7 @@ impl Conversation {
     }
 
     fn take_log(&mut self) -> Vec<String> {
-        let errors = self.link.process().map(|process| process.take_stderr());
+        let errors = self.connection.process().map(|process| process.take_stderr());
         self.log.drain(..).chain(errors.into_iter().flatten()).collect()
     }
 }

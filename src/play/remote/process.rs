@@ -14,15 +14,15 @@ use plylab_common::limits;
 
 #[cfg(windows)]
 use super::job::{self as platform, ProcessTree};
-use super::protocol::{EXPLAINED, shortened};
+use super::protocol::{EXPLAINED_FAILURE, shortened};
 #[cfg(unix)]
 use super::supervisor::{self as platform, ProcessTree};
 use super::trouble::HelperFailed;
 use crate::lines::split;
 
 /// How long a process that is ending is waited for.
-pub const GRACE: Duration = Duration::from_millis(500);
-/// How often a process is asked to end, with a [`GRACE`] each time, before it is killed.
+pub const GRACE_PERIOD: Duration = Duration::from_millis(500);
+/// How often a process is asked to end, with a [`GRACE_PERIOD`] each time, before it is killed.
 const REQUESTS_TO_END: usize = 10;
 
 /// The last lines of standard error.
@@ -74,8 +74,8 @@ impl Process {
 
     /// Why its output has ended.
     pub fn describe_end(&mut self) -> String {
-        let Some(status) = self.wait(GRACE) else { return "it closed its output".into() };
-        wait_until(GRACE, || self.reader.is_finished());
+        let Some(status) = self.wait(GRACE_PERIOD) else { return "it closed its output".into() };
+        wait_until(GRACE_PERIOD, || self.reader.is_finished());
         status
             .code()
             .map_or_else(|| "it was killed".into(), |code| format!("it exited with status {code}"))
@@ -91,10 +91,10 @@ impl Process {
         }
     }
 
-    /// The cause that it gave, if it has ended as [`EXPLAINED`].
+    /// Its last error line, if it exited with the status [`EXPLAINED_FAILURE`].
     pub fn explanation(&mut self) -> Option<String> {
         let status = self.status()?.code()?;
-        self.last_error().filter(|_| status == i32::from(EXPLAINED))
+        self.last_error().filter(|_| status == i32::from(EXPLAINED_FAILURE))
     }
 
     /// The last line of standard error that is not indented, as the body of a stack trace is.
@@ -111,7 +111,7 @@ impl Drop for Process {
                 return;
             }
             self.tree.terminate();
-            self.wait(GRACE);
+            self.wait(GRACE_PERIOD);
         }
         let _ = self.tree.root.kill().and_then(|()| self.tree.root.wait());
     }

@@ -11,16 +11,16 @@ use plylab_engine::rules::{Outcome, Playout, RuleOptions, Rules};
 
 const VERSION: &str = "1";
 /// The time for a move when nobody has set one: that of the competition.
-pub const USUAL_TIME: Duration = Duration::from_secs(5);
+pub const DEFAULT_TIME: Duration = Duration::from_secs(5);
 /// The exit status of a supervisor, the Java bridge or a shell that has written the whole cause of
 /// its failure to standard error.
-pub const EXPLAINED: u8 = 127;
+pub const EXPLAINED_FAILURE: u8 = 127;
 
 /// What a referee sends.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Order {
+pub enum RefereeMessage {
     Hello(Rules),
-    History(History),
+    GameHistory(GameHistory),
     Go(Go),
     Illegal(String),
     /// `win`, `loss` or `draw`, then the reason.
@@ -28,7 +28,7 @@ pub enum Order {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct History {
+pub struct GameHistory {
     pub start: String,
     pub moves: Vec<String>,
 }
@@ -40,25 +40,25 @@ pub struct Go {
     pub time: Duration,
 }
 
-/// A line that begins as an order does, but cannot be obeyed.
+/// A `hello` or `go` line whose arguments are wrong.
 #[derive(Debug)]
-pub enum BadOrder {
+pub enum BadMessage {
     Hello(anyhow::Error),
     Go(anyhow::Error),
 }
 
-impl Order {
+impl RefereeMessage {
     /// `None` for a line to be ignored.
-    pub fn parse(line: &str) -> Option<Result<Self, BadOrder>> {
+    pub fn parse(line: &str) -> Option<Result<Self, BadMessage>> {
         let (keyword, rest) = first_word(line);
         let mut words = rest.split_whitespace();
         Some(match keyword {
-            "hello" => parse_hello(words).map(Self::Hello).map_err(BadOrder::Hello),
-            "history" => Ok(Self::History(History {
+            "hello" => parse_hello(words).map(Self::Hello).map_err(BadMessage::Hello),
+            "history" => Ok(Self::GameHistory(GameHistory {
                 start: words.next()?.into(),
                 moves: words.map(Into::into).collect(),
             })),
-            "go" => parse_go(words).map(Self::Go).map_err(BadOrder::Go),
+            "go" => parse_go(words).map(Self::Go).map_err(BadMessage::Go),
             "illegal" => Ok(Self::Illegal(rest.into())),
             "result" => Ok(Self::Result(rest.into())),
             _ => return None,
@@ -71,7 +71,7 @@ impl Order {
         let moves = playout.moves().iter().map(|made| rules.move_text(made)).collect();
         let (start, fen) = (rules.fen(playout.start()), rules.fen(playout.position()));
         let plies_left = playout.plies_left();
-        [Self::History(History { start, moves }), Self::Go(Go { fen, plies_left, time })]
+        [Self::GameHistory(GameHistory { start, moves }), Self::Go(Go { fen, plies_left, time })]
     }
 
     pub fn result(outcome: Outcome, side: Side) -> Self {
@@ -110,7 +110,7 @@ fn parse_go<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Go> {
     Ok(Go { fen, plies_left, time: Duration::from_millis(millis).min(limits::TIME) })
 }
 
-impl fmt::Display for Order {
+impl fmt::Display for RefereeMessage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Hello(rules) => {
@@ -119,7 +119,7 @@ impl fmt::Display for Order {
                 let quiet = RuleOptions::from(*rules).quiet_plies.unwrap_or_default();
                 write!(f, "hello {VERSION} {kind} {size} {ending} {quiet} {captures}")
             }
-            Self::History(History { start, moves }) => {
+            Self::GameHistory(GameHistory { start, moves }) => {
                 write!(f, "history {start}")?;
                 moves.iter().try_for_each(|made| write!(f, " {made}"))
             }
@@ -135,7 +135,7 @@ impl fmt::Display for Order {
 
 /// What a bot answers.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Reply {
+pub enum BotMessage {
     Name(String),
     Log(String),
     /// The move as it was written, for the game loop to check.
@@ -143,7 +143,7 @@ pub enum Reply {
     Resign,
 }
 
-impl Reply {
+impl BotMessage {
     /// `None` for a line to be ignored.
     pub fn parse(line: &str) -> Option<Self> {
         let (keyword, rest) = first_word(line);
@@ -157,7 +157,7 @@ impl Reply {
     }
 }
 
-impl fmt::Display for Reply {
+impl fmt::Display for BotMessage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Name(name) => write!(f, "name {}", escape::line(name)),
@@ -197,8 +197,8 @@ mod tests {
     use super::*;
     use crate::lines::split;
 
-    fn reread(order: &Order) -> Order {
-        Order::parse(&format!("{order}")).unwrap().unwrap()
+    fn reread(message: &RefereeMessage) -> RefereeMessage {
+        RefereeMessage::parse(&format!("{message}")).unwrap().unwrap()
     }
 
     #[test]
@@ -206,9 +206,9 @@ mod tests {
         let rules = rules_with("size=4 ending=competition");
         let mut playout = Playout::new(rules, rules.start());
         playout.play(rules.read_move(playout.position(), "1-3").unwrap());
-        let [history, go] = Order::to_move(&playout, USUAL_TIME);
+        let [history, go] = RefereeMessage::to_move(&playout, DEFAULT_TIME);
         assert_eq!(
-            format!("{}\n{history}\n{go}", Order::Hello(rules)),
+            format!("{}\n{history}\n{go}", RefereeMessage::Hello(rules)),
             "hello 1 draughts 4 competition 80 forced\n\
              history B:W7,8:B1,2 1-3\n\
              go W:W7,8:B2,3 99 5000"
@@ -226,10 +226,10 @@ mod tests {
             ("move my queen", "my queen"),
             ("move", ""),
         ] {
-            assert_eq!(Reply::parse(line), Some(Reply::Move(squares.into())));
+            assert_eq!(BotMessage::parse(line), Some(BotMessage::Move(squares.into())));
         }
-        assert_eq!(Reply::parse("resign now"), Some(Reply::Resign));
-        assert_eq!(Reply::parse("moves 9 13"), None);
+        assert_eq!(BotMessage::parse("resign now"), Some(BotMessage::Resign));
+        assert_eq!(BotMessage::parse("moves 9 13"), None);
     }
 
     #[test]
@@ -240,8 +240,8 @@ mod tests {
             ("hello 1 draughts 8", "QUIET_PLIES"),
             ("go B:W21:B1 - soon", "MILLISECONDS must be"),
         ] {
-            let (BadOrder::Hello(why) | BadOrder::Go(why)) =
-                Order::parse(line).unwrap().unwrap_err();
+            let (BadMessage::Hello(why) | BadMessage::Go(why)) =
+                RefereeMessage::parse(line).unwrap().unwrap_err();
             assert!(why.to_string().contains(cause), "{why}");
         }
     }
@@ -251,24 +251,24 @@ mod tests {
 
         #[test]
         fn orders_round_trip(playout in any_playout(), millis in 1..100_000_u64) {
-            let [history, go] = Order::to_move(&playout, Duration::from_millis(millis));
-            let hello = Order::Hello(*playout.rules());
+            let [history, go] = RefereeMessage::to_move(&playout, Duration::from_millis(millis));
+            let hello = RefereeMessage::Hello(*playout.rules());
             prop_assert_eq!(reread(&history), history);
-            for order in [hello, go] {
-                prop_assert_eq!(Order::parse(&format!("{order} and 1 more")).unwrap().unwrap(), order);
+            for message in [hello, go] {
+                prop_assert_eq!(RefereeMessage::parse(&format!("{message} and 1 more")).unwrap().unwrap(), message);
             }
         }
 
         #[test]
         fn replies_round_trip(text in r"[!-~é]([ -~é]*[!-~é])?", squares in "[0-9]{1,3}( [0-9]{1,3}){1,9}") {
-            for reply in [Reply::Name(text.clone()), Reply::Log(text), Reply::Move(squares), Reply::Resign] {
-                prop_assert_eq!(Reply::parse(&reply.to_string()), Some(reply));
+            for reply in [BotMessage::Name(text.clone()), BotMessage::Log(text), BotMessage::Move(squares), BotMessage::Resign] {
+                prop_assert_eq!(BotMessage::parse(&reply.to_string()), Some(reply));
             }
         }
 
         #[test]
         fn no_text_can_become_a_second_line(text in r"(.|\r|\n)*") {
-            let lines = format!("{}{}{}", Reply::Name(text.clone()), Reply::Log(text.clone()), Order::Illegal(text));
+            let lines = format!("{}{}{}", BotMessage::Name(text.clone()), BotMessage::Log(text.clone()), RefereeMessage::Illegal(text));
             prop_assert!(!lines.contains(['\r', '\n']));
         }
 
@@ -278,14 +278,14 @@ mod tests {
             noise in any::<Vec<u8>>(),
             ending in "[ \t]{0,2}\r?\n",
         ) {
-            let [history, go] = Order::to_move(&playout, USUAL_TIME);
-            let orders = [Order::Hello(*playout.rules()), history, go];
-            let replies = [Reply::Name("Zoë".into()), Reply::Move("9 13".into()), Reply::Resign];
-            let lines = orders.iter().map(Order::to_string).chain(replies.iter().map(Reply::to_string));
+            let [history, go] = RefereeMessage::to_move(&playout, DEFAULT_TIME);
+            let messages = [RefereeMessage::Hello(*playout.rules()), history, go];
+            let replies = [BotMessage::Name("Zoë".into()), BotMessage::Move("9 13".into()), BotMessage::Resign];
+            let lines = messages.iter().map(RefereeMessage::to_string).chain(replies.iter().map(BotMessage::to_string));
             let noisy = |line| [&noise, format!("\n{line}{ending}").as_bytes()].concat();
             let heard: Vec<_> = split(&lines.flat_map(noisy).collect::<Vec<_>>()[..]).flatten().collect();
-            prop_assert_eq!(Vec::from_iter(heard.iter().filter_map(|line| Order::parse(line)?.ok())), orders);
-            prop_assert_eq!(Vec::from_iter(heard.iter().filter_map(|line| Reply::parse(line))), replies);
+            prop_assert_eq!(Vec::from_iter(heard.iter().filter_map(|line| RefereeMessage::parse(line)?.ok())), messages);
+            prop_assert_eq!(Vec::from_iter(heard.iter().filter_map(|line| BotMessage::parse(line))), replies);
         }
     }
 }

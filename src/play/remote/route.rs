@@ -10,12 +10,12 @@ use plylab_common::limits;
 use plylab_engine::rules::Rules;
 use plylab_engine::search::Interrupt;
 
-use super::link::Link;
+use super::connection::Connection;
 use super::process::Process;
 use super::program::find_program;
-use super::protocol::Reply;
+use super::protocol::BotMessage;
 use super::{Address, Bridge, RmiAddress};
-use crate::lines::{Clock, Silence};
+use crate::lines::{Clock, ReadError};
 use crate::{Host, Who};
 
 /// Gives one route to all the players that name the same bot.
@@ -32,25 +32,26 @@ impl Routes {
             Bridge::check(rules)?;
         }
         if !self.known.contains_key(who) {
-            let route = Route { way: self.way_to(who, host)?, lateness: Mutex::default() };
+            let route =
+                Route { transport: self.transport_to(who, host)?, lateness: Mutex::default() };
             self.known.insert(who.clone(), Arc::new(route));
         }
         Ok(self.known[who].clone())
     }
 
-    fn way_to(&mut self, who: &Who, host: &Host) -> Result<Way> {
+    fn transport_to(&mut self, who: &Who, host: &Host) -> Result<Transport> {
         Ok(match who {
             Who::Exec { words, folder } => {
                 let supervisor = host.supervisor()?.into();
                 let folder = absolute(Path::new(".").join(folder))?;
                 let program = find_program(&words[0], &folder)?;
-                Way::Exec { supervisor, program, arguments: words[1..].into(), folder }
+                Transport::Exec { supervisor, program, arguments: words[1..].into(), folder }
             }
-            Who::Tcp(address) => Way::Tcp(Address::parse(address)?.look_up()?),
+            Who::Tcp(address) => Transport::Tcp(Address::parse(address)?.look_up()?),
             Who::Rmi(address) => {
                 let address = RmiAddress::parse_with_host(address)?;
                 let bridge = self.bridge.take().map_or_else(|| Bridge::compile(host), Ok)?;
-                Way::Rmi(address, self.bridge.insert(bridge).clone())
+                Transport::Rmi(address, self.bridge.insert(bridge).clone())
             }
             _ => bail!("it is not a bot"),
         })
@@ -58,11 +59,11 @@ impl Routes {
 }
 
 pub struct Route {
-    way: Way,
+    transport: Transport,
     lateness: Mutex<Lateness>,
 }
 
-enum Way {
+enum Transport {
     Exec {
         supervisor: PathBuf,
         program: PathBuf,
@@ -79,39 +80,40 @@ enum Way {
 enum Lateness {
     #[default]
     Free,
-    /// The link that the move will come by, and how long the next game waits for it.
-    Working(Link, Clock),
-    /// The last such move never came, so none is waited for until the bot keeps time for a game.
+    /// The connection that the move will come by, and how long the next game waits for it.
+    Working(Connection, Clock),
+    /// The last late move never came. No more are waited for, until it plays a game on time.
     Stuck,
 }
 
 impl Route {
     /// Whether one bot plays all the games, which it can only do in turn.
     pub(super) fn is_exclusive(&self) -> bool {
-        !matches!(self.way, Way::Exec { .. })
+        !matches!(self.transport, Transport::Exec { .. })
     }
 
-    pub(super) fn open(&self, interrupt: &Interrupt) -> Result<Link> {
+    pub(super) fn open(&self, interrupt: &Interrupt) -> Result<Connection> {
         self.await_late_move(interrupt);
-        match &self.way {
-            Way::Exec { supervisor, program, arguments, folder } => {
+        match &self.transport {
+            Transport::Exec { supervisor, program, arguments, folder } => {
                 let mut command = Process::command(supervisor, program);
                 command.args(arguments).current_dir(folder);
-                Link::to_process(command)
+                Connection::to_process(command)
             }
-            Way::Tcp(places) => Link::to_socket(connect(places)?),
-            Way::Rmi(address, bridge) => bridge.call(address, interrupt),
+            Transport::Tcp(places) => Connection::to_socket(connect(places)?),
+            Transport::Rmi(address, bridge) => bridge.call(address, interrupt),
         }
     }
 
-    /// Ends a game's link. `is_late` says that the bot still owes a move.
-    pub(super) fn close(&self, mut link: Link, is_late: bool) {
+    /// Ends a game's connection. `is_late` says that the bot still owes a move.
+    pub(super) fn close(&self, mut connection: Connection, is_late: bool) {
         if is_late && self.is_exclusive() && matches!(*self.lateness(), Lateness::Free) {
-            link.end_input();
-            *self.lateness() = Lateness::Working(link, Clock::start(Some(limits::BOT_LATE_MOVE)));
+            connection.end_input();
+            *self.lateness() =
+                Lateness::Working(connection, Clock::start(Some(limits::BOT_LATE_MOVE)));
             return;
         }
-        link.hang_up();
+        connection.hang_up();
         if !is_late {
             *self.lateness() = Lateness::Free;
         }
@@ -119,12 +121,12 @@ impl Route {
 
     fn await_late_move(&self, interrupt: &Interrupt) {
         let mut lateness = self.lateness();
-        let Lateness::Working(link, clock) = &*lateness else { return };
-        let is_answer = |text| matches!(text, Some(Reply::Move(_) | Reply::Resign));
+        let Lateness::Working(connection, clock) = &*lateness else { return };
+        let is_answer = |text| matches!(text, Some(BotMessage::Move(_) | BotMessage::Resign));
         *lateness = loop {
-            match link.lines.next(clock, interrupt) {
-                Ok(line) if !is_answer(Reply::parse(&line.text)) => {}
-                Err(Silence::Late) => break Lateness::Stuck,
+            match connection.lines.next(clock, interrupt) {
+                Ok(line) if !is_answer(BotMessage::parse(&line.text)) => {}
+                Err(ReadError::Late) => break Lateness::Stuck,
                 _ => break Lateness::Free,
             }
         };

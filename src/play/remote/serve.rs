@@ -11,8 +11,8 @@ use plylab_engine::rules::{Ending, Move, Playout, RuleOptions, Rules};
 use plylab_engine::search::Interrupt;
 
 use super::ServedPlayer;
-use super::deadline::{Choice, DeadlineSearch};
-use super::protocol::{BadOrder, Go, History, Order, Reply};
+use super::deadline::{ChosenMove, DeadlineSearch};
+use super::protocol::{BadMessage, BotMessage, GameHistory, Go, RefereeMessage};
 use crate::lines::{Clock, Lines};
 use crate::{Action, Entrant, NewGame, Player, Turn};
 
@@ -22,21 +22,27 @@ pub fn serve_stdio(served: &ServedPlayer) -> Result<()> {
     Ok(())
 }
 
-/// Plays one game for the referee that writes `orders` and reads `replies`. The first order must
+/// Plays one game for the referee that writes `messages` and reads `replies`. The first message must
 /// come within `timeout`.
 pub fn serve(
     served: &ServedPlayer,
-    orders: &Lines,
+    messages: &Lines,
     replies: impl Write,
     timeout: Option<Duration>,
 ) {
     let (rules, interrupt) = (served.rules, Interrupt::default());
-    let mut session =
-        Session { served, replies, rules, history: None, mover: None, replied: Moment::now() };
+    let mut session = Session {
+        served,
+        replies,
+        rules,
+        history: None,
+        move_source: None,
+        replied: Moment::now(),
+    };
     let mut clock = Clock::start(timeout);
-    while let Ok(line) = orders.next(&clock, &interrupt) {
-        let Some(order) = Order::parse(&line.text) else { continue };
-        if session.obey(order, line.arrived) == Next::Leave {
+    while let Ok(line) = messages.next(&clock, &interrupt) {
+        let Some(message) = RefereeMessage::parse(&line.text) else { continue };
+        if session.handle(message, line.arrived) == SessionState::Closed {
             break;
         }
         clock = Clock::start(Some(limits::TIME));
@@ -44,12 +50,12 @@ pub fn serve(
 }
 
 #[derive(PartialEq)]
-enum Next {
-    Listen,
-    Leave,
+enum SessionState {
+    Open,
+    Closed,
 }
 
-enum Mover {
+enum MoveSource {
     Script(DeadlineSearch),
     /// The player is made at its first turn, when its side is known.
     Other(Box<Entrant>, Option<Box<dyn Player>>),
@@ -59,87 +65,93 @@ struct Session<'a, W> {
     served: &'a ServedPlayer,
     replies: W,
     rules: Rules,
-    history: Option<History>,
-    mover: Option<Mover>,
+    history: Option<GameHistory>,
+    move_source: Option<MoveSource>,
     replied: Moment,
 }
 
 impl<W: Write> Session<'_, W> {
-    fn obey(&mut self, order: Result<Order, BadOrder>, arrived: Moment) -> Next {
-        let replies = match order {
-            Ok(Order::Hello(rules)) => match self.prepare(rules) {
-                Ok(name) => vec![Reply::Name(name)],
+    fn handle(
+        &mut self,
+        message: Result<RefereeMessage, BadMessage>,
+        arrived: Moment,
+    ) -> SessionState {
+        let replies = match message {
+            Ok(RefereeMessage::Hello(rules)) => match self.prepare(rules) {
+                Ok(name) => vec![BotMessage::Name(name)],
                 Err(error) => return self.refuse(&error),
             },
-            Err(BadOrder::Hello(error)) => return self.refuse(&error),
-            Ok(Order::History(history)) => {
+            Err(BadMessage::Hello(error)) => return self.refuse(&error),
+            Ok(RefereeMessage::GameHistory(history)) => {
                 self.history = Some(history);
-                return Next::Listen;
+                return SessionState::Open;
             }
-            // An order that was sent early is timed from when the one before was answered.
-            Ok(Order::Go(go)) => match self.choose(&go, arrived.max(self.replied)) {
+            // If `go` came early, its clock starts when the previous message was answered.
+            Ok(RefereeMessage::Go(go)) => match self.choose(&go, arrived.max(self.replied)) {
                 Ok(replies) => replies,
-                Err(error) => vec![self.report(&error), Reply::Resign],
+                Err(error) => vec![self.report(&error), BotMessage::Resign],
             },
-            Err(BadOrder::Go(error)) => vec![self.report(&error), Reply::Resign],
-            Ok(Order::Illegal(_)) => return Next::Listen,
-            Ok(Order::Result(_)) => return Next::Leave,
+            Err(BadMessage::Go(error)) => vec![self.report(&error), BotMessage::Resign],
+            Ok(RefereeMessage::Illegal(_)) => return SessionState::Open,
+            Ok(RefereeMessage::Result(_)) => return SessionState::Closed,
         };
         self.send(&replies)
     }
 
-    fn send(&mut self, replies: &[Reply]) -> Next {
+    fn send(&mut self, replies: &[BotMessage]) -> SessionState {
         let text: String = replies.iter().map(|reply| format!("{reply}\n")).collect();
         let sent = self.replies.write_all(text.as_bytes()).and_then(|()| self.replies.flush());
         self.replied = Moment::now();
-        if sent.is_ok() { Next::Listen } else { Next::Leave }
+        if sent.is_ok() { SessionState::Open } else { SessionState::Closed }
     }
 
-    fn refuse(&mut self, error: &anyhow::Error) -> Next {
+    fn refuse(&mut self, error: &anyhow::Error) -> SessionState {
         self.send(&[self.report(error)]);
-        Next::Leave
+        SessionState::Closed
     }
 
     /// Tells the bot's owner the whole of an error, and returns one line of it for the referee.
-    fn report(&self, error: &anyhow::Error) -> Reply {
-        self.served.complain(error);
-        Reply::Log(summary_of(error).lines().next().unwrap_or_default().into())
+    fn report(&self, error: &anyhow::Error) -> BotMessage {
+        self.served.report_error(error);
+        BotMessage::Log(summary_of(error).lines().next().unwrap_or_default().into())
     }
 
     /// Returns the player's name.
     fn prepare(&mut self, rules: Rules) -> Result<String> {
-        (self.rules, self.history, self.mover) = (rules, None, None);
+        (self.rules, self.history, self.move_source) = (rules, None, None);
         let entrant = self.served.entrant(&rules)?;
         let name = entrant.name().to_owned();
-        self.mover = Some(match entrant.searcher() {
-            Some(searcher) => {
-                Mover::Script(DeadlineSearch::new(searcher, &self.served.keys, self.served.seed)?)
-            }
-            None => Mover::Other(Box::new(entrant), None),
+        self.move_source = Some(match entrant.searcher() {
+            Some(searcher) => MoveSource::Script(DeadlineSearch::new(
+                searcher,
+                &self.served.keys,
+                self.served.seed,
+            )?),
+            None => MoveSource::Other(Box::new(entrant), None),
         });
         Ok(name)
     }
 
-    fn choose(&mut self, go: &Go, asked: Moment) -> Result<Vec<Reply>> {
+    fn choose(&mut self, go: &Go, asked: Moment) -> Result<Vec<BotMessage>> {
         let playout = game_so_far(&self.rules, self.history.take(), go)?;
         let other_games = self.served.games().saturating_sub(1) as u32;
-        let Choice { chosen, log } = match &mut self.mover {
-            Some(Mover::Script(searcher)) => {
+        let ChosenMove { chosen, log } = match &mut self.move_source {
+            Some(MoveSource::Script(searcher)) => {
                 searcher.choose(playout, asked, go.time, other_games)?
             }
-            Some(Mover::Other(entrant, player)) => {
+            Some(MoveSource::Other(entrant, player)) => {
                 let chosen = ask(entrant, player, &playout, self.served.seed)?;
-                let Some(chosen) = chosen else { return Ok(vec![Reply::Resign]) };
-                Choice { chosen, log: Vec::new() }
+                let Some(chosen) = chosen else { return Ok(vec![BotMessage::Resign]) };
+                ChosenMove { chosen, log: Vec::new() }
             }
             None => return self.prepare(self.rules).and_then(|_| self.choose(go, asked)),
         };
         let squares = self.rules.move_text(&chosen).replace(['-', 'x'], " ");
-        Ok(log.into_iter().map(Reply::Log).chain([Reply::Move(squares)]).collect())
+        Ok(log.into_iter().map(BotMessage::Log).chain([BotMessage::Move(squares)]).collect())
     }
 }
 
-/// The move of a player that keeps its own time; `None` if it gives up.
+/// Asks a player that is not a script, such as a person, for a move. `None` means it resigned.
 fn ask(
     entrant: &Entrant,
     player: &mut Option<Box<dyn Player>>,
@@ -167,20 +179,20 @@ fn ask(
 }
 
 /// The position of `go`, with its history if that leads there, and an ending that fits its plies.
-fn game_so_far(rules: &Rules, history: Option<History>, go: &Go) -> Result<Playout> {
+fn game_so_far(rules: &Rules, history: Option<GameHistory>, go: &Go) -> Result<Playout> {
     let position = rules.read_fen(&go.fen)?.position;
     if let Some(end) = rules.defeat(&position) {
         bail!("there is no move in {}: {}", go.fen, end.sentence(rules.kind()));
     }
     let recalled = history.and_then(|history| replay(rules, &history, go.plies_left).ok());
-    // The referee decides when a game is drawn, so one that we think over is begun afresh.
+    // Only the referee can declare a draw. If the history looks drawn to us, it is ignored.
     match recalled.filter(|game| *game.position() == position && game.outcome().is_none()) {
         Some(game) => Ok(game),
         None => Ok(Playout::new(with_ending(rules, 0, go.plies_left)?, position)),
     }
 }
 
-fn replay(rules: &Rules, history: &History, plies_left: Option<u32>) -> Result<Playout> {
+fn replay(rules: &Rules, history: &GameHistory, plies_left: Option<u32>) -> Result<Playout> {
     let start = rules.read_fen(&history.start)?.position;
     let mut position = start;
     // Whatever follows the moves is extra words.
@@ -195,7 +207,7 @@ fn replay(rules: &Rules, history: &History, plies_left: Option<u32>) -> Result<P
     Ok(playout)
 }
 
-/// `rules`, with pieces counted `plies_left` after ply `played`.
+/// `rules` with the competition's ending, `plies_left` plies after the `played` so far.
 fn with_ending(rules: &Rules, played: u32, plies_left: Option<u32>) -> Result<Rules> {
     let last_ply = plies_left.map_or(u32::MAX, |left| played.saturating_add(left.max(1)));
     let max_plies = Some(last_ply.min(limits::GAME_PLIES));
@@ -210,7 +222,7 @@ mod tests {
     /// The plies played and left, as the bot understands them.
     fn understood(moves: &str, fen: &str, plies_left: Option<u32>) -> (u32, Option<u32>) {
         let moves = moves.split(' ').map(Into::into).collect();
-        let history = History { start: "B:WK32:BK1".into(), moves };
+        let history = GameHistory { start: "B:WK32:BK1".into(), moves };
         let go = Go { fen: fen.into(), plies_left, time: Duration::ZERO };
         let playout = game_so_far(&Rules::default(), Some(history), &go).unwrap();
         assert_eq!(playout.rules().fen(playout.position()), fen);

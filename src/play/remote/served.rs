@@ -10,37 +10,38 @@ use plylab_engine::board::GameKind;
 use plylab_engine::endgames::BuildProgress;
 use plylab_engine::rules::{RuleOptions, Rules};
 
-use super::protocol::USUAL_TIME;
+use super::protocol::DEFAULT_TIME;
 use crate::{Entrant, Keys, Loader, PlayerSpec};
 
 pub struct ServedPlayer {
     spec: PlayerSpec,
-    /// The keys that the user set, with no defaults: the referee's time stands in for those.
+    /// Only the keys that the user set. Without a limit, the bot uses the referee's time.
     pub(super) keys: Keys,
     /// For a referee that sends no `hello`.
     pub(super) rules: Rules,
     pub(super) seed: u64,
-    loaded: Mutex<Loaded>,
-    tell: fn(&str),
+    loaded: Mutex<LoadedPlayers>,
+    notify: fn(&str),
     has_failed: AtomicBool,
     /// Each open connection holds a clone, which is how they are counted.
     connections: Arc<()>,
 }
 
-struct Loaded {
+struct LoadedPlayers {
     loader: Loader,
     /// At most one for each game, size and rule of capture.
     ready: Vec<(Rules, Entrant)>,
 }
 
 impl ServedPlayer {
-    /// `tell` is given whatever the bot's owner should know.
-    pub fn new(loader: Loader, spec: PlayerSpec, seed: u64, tell: fn(&str)) -> Result<Self> {
+    /// `notify` shows notes, warnings and errors to whoever runs the bot.
+    pub fn new(loader: Loader, spec: PlayerSpec, seed: u64, notify: fn(&str)) -> Result<Self> {
         ensure!(!spec.who.is_remote(), "`{}` is a bot already; give it to the referee", spec.who);
         let (keys, rules) = (spec.keys.inherit(&loader.common), loader.rules);
-        let loaded = Mutex::new(Loaded { loader, ready: Vec::new() });
-        let (has_failed, connections) = Default::default();
-        Ok(Self { spec, keys, rules, seed, loaded, tell, has_failed, connections })
+        let loaded = Mutex::new(LoadedPlayers { loader, ready: Vec::new() });
+        let has_failed = AtomicBool::new(false);
+        let connections = Arc::new(());
+        Ok(Self { spec, keys, rules, seed, loaded, notify, has_failed, connections })
     }
 
     pub(super) fn entrant(&self, rules: &Rules) -> Result<Entrant> {
@@ -52,19 +53,19 @@ impl ServedPlayer {
         }
         loaded.loader.rules = board;
         let entrant = loaded.loader.load(&self.spec, &|news| match news {
-            BuildProgress::Note(text) => (self.tell)(&text),
-            BuildProgress::Warning(text) => (self.tell)(&format!("warning: {text}")),
+            BuildProgress::Note(text) => (self.notify)(&text),
+            BuildProgress::Warning(text) => (self.notify)(&format!("warning: {text}")),
             BuildProgress::Built { .. } => {}
         })?;
-        loaded.loader.begin_traces(|kept| (self.tell)(&kept.to_string()))?;
+        loaded.loader.begin_traces(|kept| (self.notify)(&kept.to_string()))?;
         for warning in entrant.warnings() {
-            (self.tell)(&format!("warning: {warning}"));
+            (self.notify)(&format!("warning: {warning}"));
         }
         loaded.ready.push((board, entrant.clone()));
         Ok(entrant)
     }
 
-    /// The player on the first board that it can play, among those that `wanted` leaves open.
+    /// Loads the player for the first game and board that suit both its script and `wanted`.
     pub fn entrant_for_any(&self, wanted: RuleOptions) -> Result<Entrant> {
         self.entrant(&self.rules).or_else(|error| {
             let sizes = [None].into_iter().chain((3..=limits::BOARD_SIZE).map(Some));
@@ -78,10 +79,10 @@ impl ServedPlayer {
 
     /// The time for a move under a referee that cannot say, as one that uses RMI cannot.
     pub(super) fn assumed_time(&self) -> Duration {
-        self.keys.clock().unwrap_or(USUAL_TIME)
+        self.keys.clock().unwrap_or(DEFAULT_TIME)
     }
 
-    /// Room for one more connection, until it is dropped.
+    /// Reserves a slot for one connection, if any is free. Dropping the result frees the slot.
     pub(super) fn reserve_connection(&self) -> Option<Arc<()>> {
         (self.games() < limits::BOT_CONNECTIONS).then(|| self.connections.clone())
     }
@@ -96,8 +97,8 @@ impl ServedPlayer {
         self.has_failed.load(Ordering::Relaxed)
     }
 
-    pub(super) fn complain(&self, error: &anyhow::Error) {
+    pub(super) fn report_error(&self, error: &anyhow::Error) {
         self.has_failed.store(true, Ordering::Relaxed);
-        (self.tell)(&format!("error: {error:#}"));
+        (self.notify)(&format!("error: {error:#}"));
     }
 }

@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 use nix::sys::signal::{Signal, kill, killpg, raise};
 use nix::unistd::{Pid, close};
 
-use super::protocol::EXPLAINED;
+use super::protocol::EXPLAINED_FAILURE;
 use super::trouble::{HelperFailed, is_own_trouble};
 use crate::lines::POLL_INTERVAL;
 
@@ -23,8 +23,8 @@ use crate::lines::POLL_INTERVAL;
 const FLAG: &str = "--supervise";
 /// As in a shell, a signal's number is added to this to make a status.
 const SIGNALLED: i32 = 128;
-/// What a supervisor dies of when it lacks the means to run its bot. No exit status would do,
-/// since the bot could give it too.
+/// A supervisor raises this signal when the system has no resources to start the bot. An exit
+/// status could not say so, because the bot's own status is passed on and may be any number.
 const OWN_TROUBLE: Signal = Signal::SIGUSR1;
 
 /// A command that runs the supervisor itself, out of reach of the terminal's Ctrl-C.
@@ -71,7 +71,7 @@ pub fn supervise_if_asked() -> Option<ExitCode> {
         if is_own_trouble(&error) {
             let _ = raise(OWN_TROUBLE);
         }
-        EXPLAINED
+        EXPLAINED_FAILURE
     });
     Some(status.into())
 }

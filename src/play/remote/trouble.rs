@@ -1,4 +1,4 @@
-//! Tells plylab's own trouble, which stops a run, from a bot's fault, which costs it a game.
+//! Separates failures of plylab or the system, which stop a run, from a bot's, which cost it a game.
 
 use std::io;
 

@@ -8,15 +8,15 @@ use std::thread;
 use anyhow::{Context, Result};
 use plylab_common::limits;
 
-use super::process::GRACE;
-use super::protocol::Reply;
+use super::process::GRACE_PERIOD;
+use super::protocol::BotMessage;
 use super::serve::serve;
 use super::{Address, ServedPlayer};
 use crate::lines::Lines;
 
-pub struct Listener(TcpListener);
+pub struct BotServer(TcpListener);
 
-impl Listener {
+impl BotServer {
     pub fn bind(address: &Address) -> Result<Self> {
         let bound = TcpListener::bind((address.host.as_str(), address.port));
         bound.map(Self).with_context(|| format!("cannot listen on {address}"))
@@ -33,8 +33,8 @@ impl Listener {
         loop {
             let accepted = self.0.accept().and_then(|(stream, _)| accept(stream, served));
             if let Err(error) = accepted {
-                served.complain(&anyhow::Error::new(error).context("cannot take a connection"));
-                thread::sleep(GRACE);
+                served.report_error(&anyhow::Error::new(error).context("cannot take a connection"));
+                thread::sleep(GRACE_PERIOD);
             }
         }
     }
@@ -43,7 +43,7 @@ impl Listener {
 fn accept(mut stream: TcpStream, served: &Arc<ServedPlayer>) -> io::Result<()> {
     let Some(reserved) = served.reserve_connection() else {
         let busy = format!("this bot is already playing {} games", limits::BOT_CONNECTIONS);
-        let _ = stream.write_all(format!("{}\n", Reply::Log(busy)).as_bytes());
+        let _ = stream.write_all(format!("{}\n", BotMessage::Log(busy)).as_bytes());
         return Ok(());
     };
     let served = served.clone();

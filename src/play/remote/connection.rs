@@ -11,8 +11,8 @@ use anyhow::Result;
 use plylab_common::clock::Moment;
 use plylab_engine::search::Interrupt;
 
-use super::process::{GRACE, Process};
-use super::protocol::Order;
+use super::process::{GRACE_PERIOD, Process};
+use super::protocol::RefereeMessage;
 use crate::lines::{Clock, Lines};
 
 enum Peer {
@@ -23,14 +23,14 @@ enum Peer {
 /// Text to be written, and where to report the moment at which writing begins.
 type Outgoing = (String, Sender<Moment>);
 
-pub struct Link {
+pub struct Connection {
     pub lines: Lines,
     /// `None` once we have hung up.
     outbox: Option<Sender<Outgoing>>,
     peer: Peer,
 }
 
-impl Link {
+impl Connection {
     pub fn to_process(command: Command) -> Result<Self> {
         let (process, input, output) = Process::start(command)?;
         Self::new(Peer::Process(process), output, input)
@@ -58,12 +58,12 @@ impl Link {
         Ok(Self { lines: Lines::new(source)?, outbox: Some(outbox), peer })
     }
 
-    /// Returns the moment at which the orders left, from which the bot is timed.
-    pub fn send(&self, orders: &[Order]) -> Moment {
-        let text = orders.iter().map(|order| format!("{order}\n")).collect();
+    /// Returns the moment at which the messages were sent, from which the bot is timed.
+    pub fn send(&self, messages: &[RefereeMessage]) -> Moment {
+        let text = messages.iter().map(|message| format!("{message}\n")).collect();
         let (receipt, sent) = mpsc::channel();
         let _ = self.outbox.as_ref().map(|outbox| outbox.send((text, receipt)));
-        sent.recv_timeout(GRACE).unwrap_or_else(|_| Moment::now())
+        sent.recv_timeout(GRACE_PERIOD).unwrap_or_else(|_| Moment::now())
     }
 
     pub fn end_input(&mut self) {
@@ -73,10 +73,10 @@ impl Link {
     /// Ends the bot's input, and gives it a moment to finish by itself.
     pub fn hang_up(&mut self) {
         self.end_input();
-        let clock = Clock::start(Some(GRACE));
+        let clock = Clock::start(Some(GRACE_PERIOD));
         while self.lines.next(&clock, &Interrupt::default()).is_ok() {}
         if let Peer::Process(process) = &mut self.peer {
-            process.wait(GRACE.saturating_sub(clock.reading()));
+            process.wait(GRACE_PERIOD.saturating_sub(clock.reading()));
         }
     }
 
@@ -103,7 +103,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for Connection {
     fn drop(&mut self) {
         if let Peer::Socket(stream) = &self.peer {
             // This also frees the two threads, wherever they wait.

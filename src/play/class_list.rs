@@ -16,9 +16,9 @@ use super::{PlayerSpec, Who};
 
 /// The players that were given as a folder or a pattern, by their paths.
 #[derive(Clone, Debug, Default)]
-pub struct Class(BTreeSet<PathBuf>);
+pub struct ClassList(BTreeSet<PathBuf>);
 
-impl Class {
+impl ClassList {
     pub fn add<'a>(&mut self, players: impl IntoIterator<Item = &'a PlayerSpec>) {
         for player in players {
             if let Who::File(path) = &player.who {
