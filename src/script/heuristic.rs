@@ -94,6 +94,7 @@ impl Heuristic {
         let source = script.source();
         warnings.extend(source.encoding_warnings());
         warnings.extend(script.untrained());
+        warnings.extend(script.unused_tensors());
         warnings
             .extend(source.port().into_iter().flat_map(|port| java::warnings(port, source.file())));
         let prepare_stand_in =

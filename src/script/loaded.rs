@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plylab_common::text::{Diagnostic, shell};
+use plylab_common::text::{Diagnostic, quoted_list, shell};
 use plylab_engine::board::GameKind;
 use plylab_engine::rules::Rules;
 use rhai::Position;
@@ -11,7 +11,9 @@ use super::api::Builtin;
 use super::error::Fault;
 use super::link::{self, Program};
 use super::syntax::{self, Call, Expr, Node, Tree};
-use super::{Number, Parameter, Source, Table, api, java, parameters, sandbox, weights_beside};
+use super::{
+    Number, Parameter, Source, Table, WeightsFile, api, java, parameters, sandbox, weights_beside,
+};
 
 #[derive(Clone, Debug)]
 pub struct Script(Arc<Parts>);
@@ -97,6 +99,20 @@ impl Script {
         let help = shell::join(["plylab", "train", source.label(), "--write", "trained.rhai"]);
         let fault = Fault::new(table.at, why).with_help(format!("`{help}` learns them"));
         Some(fault.against(source).into_warning())
+    }
+
+    /// A warning for each weights file that holds tensors which fill no table.
+    pub fn unused_tensors(&self) -> Vec<Diagnostic> {
+        let tables: Vec<_> = self.tree().weights().map(|table| table.name.as_str()).collect();
+        let warning = |(file, names): (&WeightsFile, Vec<String>)| {
+            Diagnostic::warning(format!(
+                "{} holds {}, which no table reads; the script's tables are {}",
+                file.label,
+                quoted_list(&names),
+                quoted_list(&tables)
+            ))
+        };
+        self.source().unused_tensors(self.tree()).into_iter().map(warning).collect()
     }
 
     pub fn rates_moves(&self) -> bool {

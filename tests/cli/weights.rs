@@ -19,6 +19,17 @@ fn floats(numbers: [f32; 4]) -> Vec<u8> {
     file("T", "F32", &[2, 2], numbers.map(f32::to_le_bytes).as_flattened())
 }
 
+/// A file in which each tensor is one F32 number.
+pub fn tensors(numbers: &[(&str, f32)]) -> Vec<u8> {
+    let describe = |(place, &(name, _)): (usize, &(&str, f32))| {
+        let offsets = [4 * place, 4 * place + 4];
+        (name.to_owned(), json!({ "dtype": "F32", "shape": [1], "data_offsets": offsets }))
+    };
+    let header = Value::Object(numbers.iter().enumerate().map(describe).collect()).to_string();
+    let data: Vec<u8> = numbers.iter().flat_map(|(_, number)| number.to_le_bytes()).collect();
+    [&(header.len() as u64).to_le_bytes(), header.as_bytes(), &data].concat()
+}
+
 /// A file's header, and its numbers.
 pub fn read_floats(lab: &Lab, name: &str) -> (Value, Vec<f32>) {
     let bytes = std::fs::read(lab.path(name)).unwrap();
@@ -36,13 +47,15 @@ fn lab() -> Lab {
 }
 
 #[test]
-fn three_widths_of_float_are_read() {
+fn four_kinds_of_float_are_read() {
     let lab = lab();
     let halves = [0_u16, 0x3e00, 0xc000, 0].map(u16::to_le_bytes);
+    let bfloats = [0_u16, 0x3fc0, 0xc000, 0].map(u16::to_le_bytes);
     let doubles = [0.0, 1.5, -2.0, 0.0].map(f64::to_le_bytes);
     for bytes in [
         floats([0.0, 1.5, -2.0, 0.0]),
         file("T", "F16", &[2, 2], halves.as_flattened()),
+        file("T", "BF16", &[2, 2], bfloats.as_flattened()),
         file("T", "F64", &[2, 2], doubles.as_flattened()),
     ] {
         lab.write("mine.safetensors", bytes);
@@ -59,9 +72,9 @@ fn a_bad_file_is_refused_and_a_missing_one_is_warned_of() {
         (Vec::new(), "mine.safetensors is damaged"),
         (whole[..whole.len() - 1].into(), "mine.safetensors is damaged"),
         (b"version https://git-lfs.example/spec/v1".into(), "mine.safetensors is damaged"),
-        (file("U", "F32", &[2, 2], &[0; 16]), "has no tensor `T`"),
+        (file("U", "F32", &[2, 2], &[0; 16]), "has no tensor `T`; it has `U`"),
         (file("T", "F32", &[4], &[0; 16]), "the shape [2, 2] here, but [4]"),
-        (file("T", "I32", &[2, 2], &[0; 16]), "only F16, F32 and F64"),
+        (file("T", "I32", &[2, 2], &[0; 16]), "only BF16, F16, F32 and F64"),
         (floats([0.0, 0.0, f32::NAN, 0.0]), "place 2 is NaN"),
     ] {
         lab.write("mine.safetensors", bytes);
@@ -108,4 +121,29 @@ fn every_copy_of_a_script_gets_its_weights() {
     lab.refuses("list master --write m.txt", "ends in .rhai");
     lab.expect(0, "list material --write plain.rhai");
     assert_eq!(lab.read("plain.rhai"), lab.expect(0, "list material").out);
+}
+
+#[test]
+fn an_imports_table_goes_by_its_path_or_its_files_name_and_a_stray_tensor_is_named() {
+    let lab = Lab::new();
+    lab.write("lib/count.rhai", "const T = weights(1); fn value() { T[0] }");
+    lab.write("lib/count.safetensors", tensors(&[("T", 1.0)]));
+    let main = "import \"lib/count\" as c; fn evaluatePosition(board) { c::value() }";
+    lab.write("mine.rhai", main);
+    let eval = |name| {
+        lab.write("mine.safetensors", tensors(&[(name, 2.0)]));
+        let ran = lab.expect(0, "eval mine.rhai --json");
+        (ran.json_lines()[0]["value"].as_f64().unwrap(), ran.err)
+    };
+    for name in ["count::T", "lib/count::T"] {
+        assert_eq!(eval(name), (2.0, String::new()));
+    }
+    let (value, said) = eval("c::T");
+    assert!(value == 1.0 && said.contains("holds `c::T`, which no table reads"), "{said}");
+    lab.write("mine.safetensors", tensors(&[("count::T", 2.0), ("lib/count::T", 3.0)]));
+    lab.refuses("eval mine.rhai", "which name one table");
+
+    lab.write("other/count.rhai", "fn unused() { 0 }");
+    lab.write("mine.rhai", format!("import \"other/count\" as o; {main}"));
+    assert!(eval("count::T").1.contains("holds `count::T`, which no table reads"));
 }

@@ -23,7 +23,7 @@ pub use draft::{Draft, Kept, cannot_write, rename, save, sync};
 pub use duration::{format_duration, parse_duration, roughly};
 pub use number::{NumberError, counted, grouped, parse_whole};
 pub use shorten::shorten;
-pub use suggest::{closest, did_you_mean};
+pub use suggest::{closest, did_you_mean, quoted_list};
 pub use writer::{Writer, is_same};
 
 pub use crate::choices;

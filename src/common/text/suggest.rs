@@ -17,6 +17,18 @@ pub fn did_you_mean<T: AsRef<str>>(given: &str, names: impl IntoIterator<Item = 
     closest(given, names).map_or_else(String::new, |n| format!("; did you mean `{}`?", n.as_ref()))
 }
 
+/// Such as "`A`, `B`", or "none". A long list is cut short, and the rest counted.
+pub fn quoted_list(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 12;
+    let quoted = names.iter().take(SHOWN).map(|name| format!("`{:.80}`", name.as_ref()));
+    let list = super::escape::line(&quoted.collect::<Vec<_>>().join(", ")).into_owned();
+    match names.len() {
+        0 => "none".into(),
+        1..=SHOWN => list,
+        all => format!("{list} and {} more", super::grouped((all - SHOWN) as u64)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use plylab_common::limits;
-use plylab_common::text::{self, Digest};
+use plylab_common::text::{self, Digest, quoted_list};
 
 use super::{File, FileId, Source};
 use crate::error::Fault;
@@ -127,18 +127,25 @@ impl Source {
         Ok(())
     }
 
-    /// The files whose weights may hold a table, each with the table's name there. Training puts
-    /// every table with the main file, which therefore comes first.
-    fn homes<'n>(&self, table: &'n str) -> Vec<(FileId, &'n str)> {
-        let own = table.rsplit_once("::").and_then(|(module, name)| {
-            Some(((1..self.files.len()).find(|&id| self.module_name(id) == Some(module))?, name))
-        });
-        [(Self::MAIN, table)].into_iter().chain(own).collect()
+    /// The files whose weights may hold a table, each with the names that the table may have
+    /// there. Training puts every table with the main file, which therefore comes first.
+    fn homes<'n>(&self, table: &'n str) -> Vec<(FileId, Vec<&'n str>)> {
+        let mut homes = vec![(Self::MAIN, vec![table])];
+        let Some((module, constant)) = table.rsplit_once("::") else { return homes };
+        let modules = || (1..self.files.len()).filter_map(|id| Some((id, self.module_name(id)?)));
+        // `lib/count::T` may be written `count::T`, unless another import is called `count` too.
+        let namesakes = modules().filter(|(_, name)| last_part(name) == last_part(module));
+        if module.contains('/') && namesakes.count() == 1 {
+            homes[0].1.push(last_part(table));
+        }
+        let own = modules().find(|&(_, name)| name == module);
+        homes.extend(own.map(|(id, _)| (id, vec![constant])));
+        homes
     }
 
-    fn files_for<'n>(&self, table: &'n str) -> impl Iterator<Item = (&WeightsFile, &'n str)> {
+    fn files_for<'n>(&self, table: &'n str) -> impl Iterator<Item = (&WeightsFile, Vec<&'n str>)> {
         let homes = self.homes(table).into_iter();
-        homes.filter_map(|(file, name)| Some((self.files[file].weights.as_deref()?, name)))
+        homes.filter_map(|(file, names)| Some((self.files[file].weights.as_deref()?, names)))
     }
 
     pub(crate) fn is_trained(&self, table: &str) -> bool {
@@ -147,12 +154,34 @@ impl Source {
 
     /// A table's numbers, or nothing if it is not trained.
     pub(crate) fn learnt(&self, table: &str, shape: &[usize]) -> Result<Option<Table>> {
-        let mut found = self.files_for(table).map(|(file, name)| file.table(name, shape));
+        let mut found = self.files_for(table).map(|(file, names)| file.table(&names, shape));
         match (found.find_map(Result::transpose), self.files_for(table).last()) {
-            (None, Some((file, name))) => bail!("{} has no tensor `{name}`", file.label),
+            (None, Some((file, names))) => {
+                let others = quoted_list(&file.names()?);
+                bail!("{} has no tensor `{}`; it has {others}", file.label, names[0])
+            }
             (found, _) => found.transpose(),
         }
     }
+
+    /// Each weights file that holds tensors which are none of the tree's tables, with their names.
+    pub(crate) fn unused_tensors(&self, tree: &Tree) -> Vec<(&WeightsFile, Vec<String>)> {
+        let homes: Vec<_> = tree.weights().flat_map(|table| self.homes(&table.name)).collect();
+        let unused = |id: FileId| {
+            let weights = self.files[id].weights.as_deref()?;
+            // A damaged file is reported when its tables are read.
+            let mut names = weights.names().ok()?;
+            names.retain(|name| {
+                !homes.iter().any(|(home, known)| *home == id && known.contains(&name.as_str()))
+            });
+            (!names.is_empty()).then_some((weights, names))
+        };
+        (0..self.files.len()).filter_map(unused).collect()
+    }
+}
+
+fn last_part(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, last)| last)
 }
 
 /// The name of the file that `path` means in the file named `from`.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
-use half::f16;
+use half::{bf16, f16};
 use plylab_common::text::Digest;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
@@ -55,12 +55,26 @@ impl WeightsFile {
         Ok(Self::new(label, safetensors::serialize(views.collect::<Result<Vec<_>>>()?, None)?))
     }
 
-    /// The tensor of this name, which must have this shape; nothing if there is none.
-    pub fn table(&self, name: &str, shape: &[usize]) -> Result<Option<Table>> {
-        let label = &self.label;
-        let tensors = SafeTensors::deserialize(&self.bytes)
-            .with_context(|| format!("{label} is damaged, or is not a safetensors file"))?;
-        let Ok(tensor) = tensors.tensor(name) else { return Ok(None) };
+    fn tensors(&self) -> Result<SafeTensors<'_>> {
+        SafeTensors::deserialize(&self.bytes)
+            .with_context(|| format!("{} is damaged, or is not a safetensors file", self.label))
+    }
+
+    /// The names of its tensors, in alphabetical order.
+    pub fn names(&self) -> Result<Vec<String>> {
+        let mut names: Vec<String> = self.tensors()?.names().into_iter().map(Into::into).collect();
+        names.sort();
+        Ok(names)
+    }
+
+    /// The tensor that has one of these names, and must have this shape; nothing if there is none.
+    pub fn table(&self, names: &[&str], shape: &[usize]) -> Result<Option<Table>> {
+        let (label, tensors) = (&self.label, self.tensors()?);
+        let mut found = names.iter().filter_map(|&name| Some((name, tensors.tensor(name).ok()?)));
+        let Some((name, tensor)) = found.next() else { return Ok(None) };
+        if let Some((other, _)) = found.next() {
+            bail!("{label} has both `{name}` and `{other}`, which name one table; remove one");
+        }
         ensure!(
             tensor.shape() == shape,
             "`{name}` has the shape {shape:?} here, but {:.200} in {label}",
@@ -81,9 +95,10 @@ fn decode(tensor: &TensorView<'_>) -> Result<Vec<f64>> {
     }
     let cells = match tensor.dtype() {
         Dtype::F16 => each(tensor.data(), |bytes| f16::from_le_bytes(bytes).into()),
+        Dtype::BF16 => each(tensor.data(), |bytes| bf16::from_le_bytes(bytes).into()),
         Dtype::F32 => each(tensor.data(), |bytes| f32::from_le_bytes(bytes).into()),
         Dtype::F64 => each(tensor.data(), f64::from_le_bytes),
-        other => bail!("it holds {other} numbers, and only F16, F32 and F64 are read"),
+        other => bail!("it holds {other} numbers, and only BF16, F16, F32 and F64 are read"),
     };
     match cells.iter().position(|cell| !cell.is_finite()) {
         Some(place) => bail!("its number at place {place} is {}", cells[place]),

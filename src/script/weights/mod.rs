@@ -50,8 +50,8 @@ impl Declaration {
     pub fn untrained(&self, name: &str) -> Table {
         let mut cells = vec![0.0; self.shape.iter().product()];
         if self.spread > 0.0 {
-            let mut dice = ChaCha8Rng::seed_from_u64(Digest::of(name).number());
-            cells.fill_with(|| f64::from((self.spread * dice.random_range(-1.0..1.0)) as f32));
+            let mut rng = ChaCha8Rng::seed_from_u64(Digest::of(name).number());
+            cells.fill_with(|| f64::from((self.spread * rng.random_range(-1.0..1.0)) as f32));
         }
         Table::of_floats(self.shape.clone(), cells)
     }
