@@ -95,10 +95,24 @@ impl fmt::Display for Kept {
 
 /// Moves a file to the first free name of `NAME.1`, `NAME.2` and so on.
 pub(super) fn keep(path: &Path) -> Result<Kept> {
-    let mut places = (1_u32..).map(|number| path.with_added_extension(number.to_string()));
-    let place =
-        places.find(|place| place.symlink_metadata().is_err()).context("no name is free")?;
+    keep_as(path, free_number(&[path]))
+}
+
+/// The first number that can be added to each of these names without meeting another file.
+pub(super) fn free_number(paths: &[impl AsRef<Path>]) -> u64 {
+    let is_free = |number: &u64| {
+        paths.iter().all(|path| numbered(path.as_ref(), *number).symlink_metadata().is_err())
+    };
+    (1..).find(is_free).expect("numbers never run out")
+}
+
+pub(super) fn keep_as(path: &Path, number: u64) -> Result<Kept> {
+    let place = numbered(path, number);
     rename(path, &place).map(|()| Kept(place))
+}
+
+fn numbered(path: &Path, number: u64) -> PathBuf {
+    path.with_added_extension(number.to_string())
 }
 
 /// Waits until a file's data is on the disk, where its file system can do that.

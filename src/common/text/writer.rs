@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::draft::{Draft, Kept, cannot_write, keep};
+use super::Digest;
+use super::draft::{Draft, Kept, cannot_write, free_number, keep, keep_as};
 
 pub struct Writer {
     /// The files that the command reads.
@@ -57,6 +58,43 @@ impl Writer {
         let draft = Draft::create(&followed(path))?;
         fill(draft.file()).with_context(|| cannot_write(path))?;
         draft.publish_beside(|_| false)
+    }
+
+    /// Writes files that only make sense together, such as a script and its weights. A file with
+    /// no contents is one that the set must not have.
+    ///
+    /// If any old file would be lost, all the old ones are kept, under one number.
+    pub fn save_together(&self, files: &[(&Path, Option<&[u8]>)]) -> Result<Vec<Kept>> {
+        let (mut paths, mut drafts, mut is_loss) = (Vec::new(), Vec::new(), false);
+        for &(path, bytes) in files {
+            self.check(path)?;
+            if path.exists() && !path.is_file() {
+                // A pipe or a device, which holds nothing to keep.
+                bytes.map(|bytes| self.save(path, bytes)).transpose()?;
+                continue;
+            }
+            let path = followed(path);
+            let old = Digest::of_file(&path).ok().map(Digest::hex);
+            let is_unchanged = old.is_some() && old == bytes.map(|new| Digest::of(new).hex());
+            is_loss |= path.symlink_metadata().is_ok() && !is_unchanged;
+            if let Some(bytes) = bytes {
+                drafts.push((Draft::of(&path, bytes)?, is_unchanged));
+            }
+            paths.push(path);
+        }
+        let mut kept = Vec::new();
+        if is_loss {
+            let number = free_number(&paths);
+            for path in paths.iter().filter(|path| path.symlink_metadata().is_ok()) {
+                kept.push(keep_as(path, number).with_context(|| cannot_write(path))?);
+            }
+        }
+        for (draft, is_unchanged) in drafts {
+            if is_loss || !is_unchanged {
+                draft.publish()?;
+            }
+        }
+        Ok(kept)
     }
 
     /// Begins a file that is written as work goes on. It replaces one that is empty, or whose
