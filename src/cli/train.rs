@@ -69,5 +69,6 @@ fn show(Trained { record, check }: &Trained, written: &Path, context: &Context) 
         "elo": pairing["elo"], "elo_low": pairing["elo_low"], "elo_high": pairing["elo_high"],
         "games": record.games, "positions": record.positions, "check_games": pairing["games"],
         "tables": record.tables, "rounds": record.rounds, "written": written, "weights": weights,
+        "kept_original": record.kept_original, "share_kept": record.share_kept,
     }))
 }

@@ -69,9 +69,12 @@ fn show(Tuned { record, check }: &Tuned, written: &str, context: &Context) -> Re
     let by_name = |value: fn(&TunedNumber) -> Number| -> Map<_, _> {
         record.numbers.iter().map(|number| (number.name.clone(), json!(value(number)))).collect()
     };
+    let (before, tried) = (by_name(|number| number.before), by_name(|number| number.after));
     let pairing = &check.summary.json()["pairings"][0];
     say_json(&json!({
-        "parameters": by_name(|number| number.after), "before": by_name(|number| number.before),
+        "parameters": if record.kept_original { &before } else { &tried },
+        "before": before, "tried": tried,
+        "kept_original": record.kept_original, "left_alone": record.left_alone,
         "games": record.games,
         "elo": pairing["elo"], "elo_low": pairing["elo_low"], "elo_high": pairing["elo_high"],
         "check_games": pairing["games"], "written": written,

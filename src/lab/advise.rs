@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use plylab_experiment::record::{AdviceRecord, AdvisedIdea, Job, Pairing, WrittenScript};
-use plylab_experiment::{Folder, Settings};
-use plylab_learning::advice::{Adviser, Candidate, Idea, Revision, literal};
-use plylab_learning::tuning::Sparring;
+use plylab_learning::advice::{Advice, Adviser, Candidate, Idea, Revision, literal};
 use plylab_play::PlayerSpec;
+use plylab_report::Summary;
 use plylab_script::{Script, Source};
 
+use super::pipeline::{ClosingMatch, Decision, OpeningCounts, Pipeline};
 use super::subject::Subject;
-use super::{Conditions, Event, Experiment, Lab, Played};
+use super::{Conditions, Lab, Played};
 
 pub struct Advise {
     pub script: PlayerSpec,
@@ -22,50 +22,59 @@ pub struct Advise {
     pub out: PathBuf,
 }
 
-/// The script with several ideas added, and those ideas.
-type Stacked = (Revision, Vec<Candidate>);
+/// The script with some ideas added, as a player in the closing match.
+struct Contender<'a> {
+    name: String,
+    added: &'a [Candidate],
+    /// The idea's place among the finalists, unless these are the stacked ideas.
+    alone: Option<usize>,
+    script: Script,
+}
 
 impl Lab<'_> {
     /// The result is the games that measured the best ideas. Its record has each version's text.
     pub fn advise(&self, request: &Advise, conditions: &Conditions) -> Result<Played> {
         let subject = Subject::load(self, &request.script, conditions)?;
-        request.write.iter().try_for_each(|file| subject.check_destination(file))?;
         let script = Revision::of(subject.script.source(), |text| subject.version(text).is_ok());
-        let script = script.with_context(|| request.script.who.to_string())?;
+        let script = &script.with_context(|| request.script.who.to_string())?;
         let pairs = request.games / 2;
-        let (openings, unseen) = subject.openings(pairs as usize, Adviser::openings(pairs))?;
-        let (runner, listener) = (&self.runner()?, self.listener);
-        let sparring =
-            Sparring { openings: &openings, seen: unseen..openings.count(), runner, listener };
-        let load = &|text: &str| subject.entrant(text);
-        let adviser = Adviser::new(sparring, load, &conditions.rules()?, pairs)?;
-        let (finalists, stacked) = self.choose_ideas(adviser, &script, request)?;
-        if let (Some(file), Some((improved, _))) = (&request.write, &stacked) {
-            subject.write(file, improved.text())?;
-        }
-        let with = |each: &Candidate| {
-            (
-                format!("with {}", each.idea.name()),
-                script.with(each.idea, each.weight).text().to_owned(),
-            )
+        let openings =
+            OpeningCounts { learning: Adviser::openings(pairs), closing: pairs as usize };
+        let pipeline = Pipeline::new(&subject, request.write.as_deref(), &request.out, openings)?;
+        let adviser = Adviser {
+            original: &subject.entrant_of(&subject.script)?,
+            script,
+            load: &|text| subject.entrant(text),
+            stacks: request.write.is_some(),
+            measuring_pairs: pairs,
+            sparring: pipeline.sparring(),
         };
-        let original = ("original".to_owned(), subject.script.source().text().to_owned());
-        let written =
-            stacked.iter().map(|(all, _)| ("as written".to_owned(), all.text().to_owned()));
-        let mut settings = Settings {
-            games: 2 * unseen as u64,
+        let advice = pipeline.learn(adviser, &[])?;
+        let contenders = contenders(&advice, script, &subject)?;
+        let players =
+            contenders.iter().map(|each| (subject.named(&each.name, subject.who()), &each.script));
+        let ideas: Vec<_> = advice.finalists.iter().map(|each| advised(each, script)).collect();
+        let job = |written| Job::Advise(AdviceRecord { ideas: ideas.clone(), written });
+        let closing = ClosingMatch {
+            title: "advise",
+            note: "Measuring the best, on openings that played no part in choosing them.",
+            players: [subject.original()].into_iter().chain(players).collect(),
             pairing: Pairing::Gauntlet,
-            job: Some(Job::Advise(record(&script, &finalists, stacked.as_ref(), request))),
-            ..Settings::new("advise")
+            job: job(None),
         };
-        for (name, text) in [original].into_iter().chain(finalists.iter().map(with)).chain(written)
-        {
-            settings
-                .add_script(subject.named(&name, &request.script.who), subject.version(&text)?)?;
-        }
-        settings.apply(conditions)?;
-        listener.note("Measuring the best, on openings that played no part in choosing them.");
-        self.play(&mut Experiment::new(settings, request.out.clone()), None)
+        pipeline.close(closing, |summary| {
+            let best = best(&contenders, summary);
+            let kept_original = best.is_none() && !advice.stacked.is_empty();
+            let added = best.iter().flat_map(|best| best.added);
+            let written = request.write.as_ref().map(|file| WrittenScript {
+                file: file.display().to_string(),
+                added: added.map(|each| (each.idea.name(), literal(each.weight))).collect(),
+                alone: best.and_then(|best| best.alone),
+                kept_original,
+            });
+            let script = best.map(|best| &best.script).or(kept_original.then_some(&subject.script));
+            Decision { script, job: job(written) }
+        })
     }
 
     /// A script's text, saved or not, with one idea of some earlier advice added.
@@ -84,43 +93,42 @@ impl Lab<'_> {
         let loads = |text: &str| Script::load(source.with_text(text), &rules).is_ok();
         Ok(Revision::of(&source, loads)?.with(idea, advice.weight.as_f64()).text().into())
     }
-
-    fn choose_ideas(
-        &self,
-        mut adviser: Adviser<'_>,
-        script: &Revision,
-        request: &Advise,
-    ) -> Result<(Vec<Candidate>, Option<Stacked>)> {
-        let folder = Folder::claim(&request.out, self.listener)?;
-        request.write.iter().try_for_each(|file| folder.check_apart(file))?;
-        let finalists = adviser.finalists(script)?;
-        ensure!(!finalists.is_empty(), "no idea in the catalogue applies to this script and game");
-        let stacked =
-            request.write.as_ref().map(|_| adviser.stack(script.clone(), finalists.clone()));
-        self.listener.hear(Event::Ended);
-        Ok((finalists, stacked.transpose()?.filter(|(_, added)| !added.is_empty())))
-    }
 }
 
-fn record(
+/// Each finalist alone, and then any stacked ideas together.
+fn contenders<'a>(
+    Advice { finalists, stacked }: &'a Advice,
     script: &Revision,
-    finalists: &[Candidate],
-    stacked: Option<&Stacked>,
-    request: &Advise,
-) -> AdviceRecord {
-    let idea = |&Candidate { idea, weight, .. }: &Candidate| AdvisedIdea {
+    subject: &Subject<'_>,
+) -> Result<Vec<Contender<'a>>> {
+    let alone = finalists.iter().enumerate().map(|(place, each)| {
+        (format!("with {}", each.idea.name()), std::slice::from_ref(each), Some(place))
+    });
+    let together = (!stacked.is_empty()).then(|| ("stacked".to_owned(), &stacked[..], None));
+    let load = |(name, added, alone)| {
+        let script = subject.version(script.with_all(added).text())?;
+        Ok(Contender { name, added, alone, script })
+    };
+    alone.chain(together).map(load).collect()
+}
+
+/// The one that gained most on the original, which is the match's first player. The stacked ideas
+/// have already won matches of their own, so they need only not lose. An idea alone must be shown
+/// to help.
+fn best<'c, 'a>(contenders: &'c [Contender<'a>], summary: &Summary) -> Option<&'c Contender<'a>> {
+    let gains = (1..).zip(contenders).filter_map(|(player, contender)| {
+        let gain = summary.gain(player)?;
+        let is_proven = contender.alone.is_none() || gain.low > 0.0;
+        (is_proven && summary.rejection(player, 0).is_none()).then_some((gain.value, contender))
+    });
+    gains.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, contender)| contender)
+}
+
+fn advised(&Candidate { idea, weight, .. }: &Candidate, script: &Revision) -> AdvisedIdea {
+    AdvisedIdea {
         idea: idea.name(),
         headline: idea.headline().into(),
         weight: literal(weight),
         code: script.snippet(idea, weight),
-    };
-    let written = request.write.as_ref().map(|file| WrittenScript {
-        file: file.display().to_string(),
-        added: stacked
-            .iter()
-            .flat_map(|(_, added)| added)
-            .map(|each| (each.idea.name(), literal(each.weight)))
-            .collect(),
-    });
-    AdviceRecord { ideas: finalists.iter().map(idea).collect(), written }
+    }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use plylab_common::text::LostLetters;
 use plylab_experiment::record::Manifest;
 use plylab_experiment::{
-    Outputs, Plan, Run, RunObserver, Settings, WarningLog, drop_libraries, merge,
+    Folder, Outputs, Plan, Run, RunObserver, Settings, WarningLog, drop_libraries, merge,
 };
 use plylab_report::{self as report, Summary};
 
@@ -35,8 +35,18 @@ impl Lab<'_> {
     /// Plays and writes the report. An observer sees one game at a time.
     pub fn play(
         &self,
+        experiment: &mut Experiment,
+        observer: Option<&mut dyn RunObserver>,
+    ) -> Result<Played> {
+        self.play_then(experiment, observer, |_| Ok(()))
+    }
+
+    /// The same, but calls `before_report` once all the games are stored.
+    pub(super) fn play_then(
+        &self,
         Experiment { settings, out, own }: &mut Experiment,
         observer: Option<&mut dyn RunObserver>,
+        before_report: impl FnOnce(&Folder<'_>) -> Result<()>,
     ) -> Result<Played> {
         self.warn_of(settings.lost_letters.iter().map(LostLetters::warning));
         let (plan, listener) = (&self.plan(settings)?, self.listener);
@@ -49,6 +59,7 @@ impl Lab<'_> {
         if results.is_new || own.is_some() {
             *own = Some(plan.manifest.clone());
         }
+        before_report(&results.folder)?;
         let played = self.report(results.folder.path())?;
         Ok(Played { has_faults: played.has_faults || plan.has_bad_openings(), ..played })
     }

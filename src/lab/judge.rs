@@ -6,7 +6,7 @@ use plylab_engine::endgames::usual_pieces;
 use plylab_engine::rules::Rules;
 use plylab_experiment::{Openings, Runner};
 use plylab_learning::analysis::Judge;
-use plylab_learning::tuning::Sparring;
+use plylab_learning::pipeline::Sparring;
 use plylab_play::{Entrant, Keys, Loader, PlayerSpec, Venue, Who};
 use plylab_script::Number;
 

@@ -7,6 +7,7 @@ use plylab_common::text::{Diagnostic, Writer};
 use plylab_script::{self as script, Source};
 
 use super::Lab;
+use super::companions::save_script;
 
 impl Lab<'_> {
     /// Returns the Rhai, and saves it too if `write` names a file.
@@ -21,7 +22,8 @@ impl Lab<'_> {
                 !script::is_java(path),
                 "the translation is Rhai, so its name cannot end in .java"
             );
-            self.listener.kept(Writer::new([java.into()]).save(path, ported.rhai.as_bytes())?);
+            let writer = Writer::new([java.into()]);
+            save_script(path, ported.rhai.as_bytes(), None, &writer, self.listener)?;
         }
         Ok(ported.rhai)
     }

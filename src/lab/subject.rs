@@ -1,19 +1,18 @@
-//! A script that a job sets out to improve: its versions, and the openings that they play.
+//! A script that a job sets out to improve, and the new versions of it.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use plylab_common::text::{Writer, counted, encode_like};
-use plylab_experiment::Openings;
+use plylab_common::text::{Writer, encode_like};
 use plylab_play::{Entrant, Keys, PlayerSpec, Venue, Who};
 use plylab_script::{Script, WeightsFile, is_java};
 
-use super::companions::Lacking;
+use super::companions::Companions;
 use super::{Conditions, Lab};
 
 pub struct Subject<'a> {
-    lab: &'a Lab<'a>,
-    conditions: &'a Conditions,
+    pub lab: &'a Lab<'a>,
+    pub conditions: &'a Conditions,
     /// Without its parameters, which are written into `script`.
     player: PlayerSpec,
     pub script: Script,
@@ -28,7 +27,7 @@ impl<'a> Subject<'a> {
         Ok(subject)
     }
 
-    /// The same without any warning, and with the player as it was given.
+    /// The same, but it leaves any warnings to the caller, with the player as it was given.
     pub fn read(
         lab: &'a Lab<'a>,
         given: &PlayerSpec,
@@ -72,6 +71,15 @@ impl<'a> Subject<'a> {
         loader.load_with_script(&self.player, version, &|news| self.lab.listener.tables(news))
     }
 
+    pub fn who(&self) -> &Who {
+        &self.player.who
+    }
+
+    /// The script as it was given, as a player in a closing match.
+    pub fn original(&self) -> (PlayerSpec, &Script) {
+        (self.named("original", self.who()), &self.script)
+    }
+
     /// A player with the script's keys.
     pub fn named(&self, name: &str, who: &Who) -> PlayerSpec {
         PlayerSpec {
@@ -90,29 +98,14 @@ impl<'a> Subject<'a> {
             is_java(path) == self.script.source().is_java(),
             "the new version is {own}, so give it a name that ends in .{ending}"
         );
-        Lacking::beside(path, &self.script, &self.writer).map(drop)
+        Companions::at(path, &self.script, &self.writer).map(drop)
     }
 
     /// Writes a version in the encoding, and with the line ends, of the original.
-    pub fn write(&self, path: &Path, text: &str) -> Result<()> {
+    pub fn write(&self, path: &Path, version: &Script) -> Result<()> {
         let original =
             if let Who::File(path) = &self.player.who { fs_err::read(path)? } else { Vec::new() };
-        self.lab.listener.kept(self.writer.save(path, &encode_like(&original, text))?);
-        Lacking::beside(path, &self.script, &self.writer)?.save(&self.writer, self.lab.listener)
-    }
-
-    /// Up to `unseen + seen` openings, and how many at their start are kept for measuring the gain.
-    pub fn openings(&self, unseen: usize, seen: usize) -> Result<(Openings, usize)> {
-        let Self { lab, conditions, .. } = *self;
-        let (rules, start) = (conditions.rules()?, conditions.start(lab.listener)?);
-        let openings = Openings::auto(rules, start, conditions.seed(), unseen + seen)?;
-        let count = openings.count();
-        ensure!(count >= 2, "this board has too few openings to both learn from and check on");
-        if count == unseen + seen {
-            return Ok((openings, unseen));
-        }
-        let few = counted(count as u64, "opening");
-        lab.listener.warn(&format!("there are only {few}, so each is played more than once"));
-        Ok((openings, unseen.min(count / 2)))
+        let bytes = encode_like(&original, version.source().text());
+        Companions::at(path, version, &self.writer)?.save(&bytes, &self.writer, self.lab.listener)
     }
 }

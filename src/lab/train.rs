@@ -1,24 +1,27 @@
 //! Learning a script's `weights` tables, and then measuring the gain on fresh openings.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use plylab_common::text::{counted, is_same};
+use plylab_common::text::{Diagnostic, counted, is_same};
 use plylab_engine::endgames::usual_pieces;
 use plylab_experiment::record::{Job, TrainingRecord};
-use plylab_experiment::{Folder, Settings};
-use plylab_learning::training::{Teacher, Trainer};
-use plylab_learning::tuning::Sparring;
-use plylab_play::{Keys, PlayerSpec, Venue, Who};
-use plylab_script::{Differentiable, Script, weights_beside};
+use plylab_learning::training::{Dataset, GameSource, TrainedWeights, Trainer};
+use plylab_play::{Entrant, Keys, PlayerSpec, Venue, Who};
+use plylab_script::{Differentiable, is_weights, weights_beside};
 
+use super::pipeline::{OpeningCounts, Pipeline};
 use super::subject::Subject;
-use super::{Conditions, Experiment, Lab, Played};
+use super::{Conditions, Lab, Played};
 
 /// The search, if none is asked for. Many quick games teach more than a few good ones.
 const USUAL_NODES: u64 = 600;
 /// Games past this many share their openings, and differ by their random moves.
 const MOST_OPENINGS: u64 = 50_000;
+/// The test matches need openings even when no self-play does.
+const FEWEST_OPENINGS: u64 = 200;
+/// What messages call weights that are in no file yet.
+const WEIGHTS_LABEL: &str = "the weights";
 
 pub struct Training {
     pub script: PlayerSpec,
@@ -61,91 +64,86 @@ impl Lab<'_> {
         );
         let script =
             Differentiable::new(&given.searcher().context("it is not a script")?.heuristic)?;
-        let is_trained = subject.script.untrained().is_none();
-        let label = weights_beside(&request.write).display().to_string();
-        subject.script = subject.weighted(script.file(&label, &script.start)?)?;
-        let (record, trained, unseen) =
-            self.learn(request, &conditions, &subject, &script, is_trained)?;
-        let original = std::mem::replace(&mut subject.script, trained);
-        subject.write(&request.write, subject.script.source().text())?;
-        let (games, job) = (2 * unseen as u64, Some(Job::Train(record.clone())));
-        let mut settings = Settings { games, job, ..Settings::new("train") };
-        settings.add_specs(vec![subject.named("trained", &Who::File(request.write.clone()))])?;
-        settings.add_script(subject.named("original", &request.script.who), original)?;
-        settings.apply(&conditions)?;
-        self.listener.note(
-            "Playing the trained script against the original, on openings that training never saw.",
-        );
-        let check = self.play(&mut Experiment::new(settings, request.out.clone()), None)?;
-        Ok(Trained { record, check })
-    }
-
-    /// What was learnt, the script that knows it, and how many openings it has not seen.
-    fn learn(
-        &self,
-        request: &Training,
-        conditions: &Conditions,
-        subject: &Subject<'_>,
-        script: &Differentiable,
-        is_trained: bool,
-    ) -> Result<(TrainingRecord, Script, usize)> {
-        subject.check_destination(&request.write)?;
-        let writer = subject.writer.also_reading(&request.from);
-        request.outputs().try_for_each(|file| writer.check(&file))?;
-        request.check_export()?;
         ensure!(
             script.tables.iter().any(|table| table.is_used),
             "there is nothing to learn: `evaluatePosition` never reads `{}`",
             script.tables[0].name
         );
-        let teacher = self.teacher(request, conditions, script)?;
-        let seen = if let Teacher::SelfPlay { games, .. } = teacher { games } else { 0 };
-        let seen = seen.clamp(200, MOST_OPENINGS) as usize;
-        let (openings, unseen) = subject.openings(request.check_games as usize / 2, seen)?;
-        let weighted = |weights: &[f32]| subject.weighted(script.file("the weights", weights)?);
-        let start = subject.entrant_of(&subject.script)?;
-        let keys = Keys { without: None, on_error: None, ..start.config().stated.clone() };
-        let champion = PlayerSpec { who: Who::Shipped("champion".into()), keys };
-        let champion = conditions
-            .loader(self.host, Venue::Lab)?
-            .load(&champion, &|news| self.listener.tables(news))?;
-        let (runner, listener) = (&self.runner()?, self.listener);
-        let trainer = Trainer {
-            script,
-            load: &|weights| subject.entrant_of(&weighted(weights)?),
-            yardsticks: [&start, &champion],
-            is_trained,
-            sparring: Sparring {
-                openings: &openings,
-                seen: unseen..openings.count(),
-                runner,
-                listener,
-            },
-            seed: conditions.seed(),
-        };
-        let folder = Folder::claim(&request.out, listener)?;
-        request.outputs().try_for_each(|file| folder.check_apart(&file))?;
-        let progress = trainer.train(teacher, folder.path())?;
-        if let Some(file) = &request.export {
-            listener.kept(writer.save_with(file, |file| progress.collection.write_csv(file))?);
+        self.warn_of(subject.script.unused_tensors().iter().map(Diagnostic::summary));
+        let source = subject.script.source();
+        let has_weights_file = source.weights().is_some()
+            || source.imports().any(|file| is_weights(file.name.as_ref()));
+        let is_retraining = has_weights_file && script.start.iter().any(|&weight| weight != 0.0);
+        if source.weights().is_none() {
+            subject.script = subject.weighted(script.file(WEIGHTS_LABEL, &script.start)?)?;
         }
-        let record = progress.record(script, request.from.is_empty());
-        Ok((record, weighted(progress.descent.weights())?, unseen))
+        self.train_subject(request, &subject, &script, is_retraining)
     }
 
-    fn teacher(
+    fn train_subject(
+        &self,
+        request: &Training,
+        subject: &Subject<'_>,
+        script: &Differentiable,
+        is_retraining: bool,
+    ) -> Result<Trained> {
+        let openings = OpeningCounts {
+            learning: request.self_play_games().clamp(FEWEST_OPENINGS, MOST_OPENINGS) as usize,
+            closing: request.check_games as usize / 2,
+        };
+        let pipeline = Pipeline::new(subject, Some(&request.write), &request.out, openings)?;
+        let writer = subject.writer.also_reading(&request.from);
+        let outputs = request.outputs()?;
+        outputs.iter().try_for_each(|file| writer.check(file))?;
+        let weighted = |weights: &[f32]| subject.weighted(script.file(WEIGHTS_LABEL, weights)?);
+        let load = &|weights: &[f32]| subject.entrant_of(&weighted(weights)?);
+        let start = load(&script.start)?;
+        let trainer = Trainer {
+            script,
+            source: self.game_source(request, subject.conditions, script, is_retraining)?,
+            load,
+            baselines: [&start, &self.champion_like(&start, subject.conditions)?],
+            is_retraining,
+            sparring: pipeline.sparring(),
+            seed: subject.conditions.seed(),
+        };
+        let TrainedWeights { weights, record, dataset } = pipeline.learn(trainer, &outputs)?;
+        if let Some(file) = &request.export {
+            self.listener.kept(writer.save_with(file, |file| dataset.write_csv(file))?);
+        }
+        drop(dataset);
+        let trained =
+            if weights == script.start { subject.script.clone() } else { weighted(&weights)? };
+        let record = |kept_original| TrainingRecord { kept_original, ..record.clone() };
+        let (check, kept_original) =
+            pipeline.close_with("train", ("trained", &trained), |kept| Job::Train(record(kept)))?;
+        Ok(Trained { record: record(kept_original), check })
+    }
+
+    /// The champion, with the same search as `player`.
+    fn champion_like(&self, player: &Entrant, conditions: &Conditions) -> Result<Entrant> {
+        let keys = Keys { without: None, on_error: None, ..player.config().stated.clone() };
+        let champion = PlayerSpec { who: Who::Shipped("champion".into()), keys };
+        conditions
+            .loader(self.host, Venue::Lab)?
+            .load(&champion, &|news| self.listener.tables(news))
+    }
+
+    fn game_source(
         &self,
         request: &Training,
         conditions: &Conditions,
         script: &Differentiable,
-    ) -> Result<Teacher> {
+        is_retraining: bool,
+    ) -> Result<GameSource> {
         let (rules, weights) = (conditions.rules()?, counted(script.start.len() as u64, "weight"));
         if !request.from.is_empty() {
-            let collection =
-                self.collect(&request.from, request.games.unwrap_or(u64::MAX), conditions)?;
-            let games = counted(collection.games, "stored game");
+            let most = request.games.unwrap_or(u64::MAX);
+            let empty = Dataset::new(rules, is_retraining);
+            let dataset = self.read_dataset(&request.from, most, conditions, empty)?;
+            let games = counted(dataset.games, "stored game");
             self.listener.note(&format!("Training {weights}, on {games}."));
-            return Ok(Teacher::Stored(Box::new(collection)));
+            return Ok(GameSource::Stored(Box::new(dataset)));
         }
         // Tables end most games early, and with their true results.
         let asked = request.script.keys.inherit(&conditions.keys).endgames;
@@ -154,24 +152,25 @@ impl Lab<'_> {
                 .endgames
                 .oracle(&rules, usual_pieces(&rules), &|news| self.listener.tables(news))
         });
-        let games = request.games.unwrap_or(Training::USUAL_GAMES);
+        let games = request.self_play_games();
         self.listener.note(&format!("Training {weights}, over {}.", counted(games, "game")));
-        Ok(Teacher::SelfPlay { games, oracle: oracle.transpose()? })
+        Ok(GameSource::SelfPlay { games, oracle: oracle.transpose()? })
     }
 }
 
 impl Training {
-    fn outputs(&self) -> impl Iterator<Item = PathBuf> {
-        [self.write.clone(), weights_beside(&self.write)].into_iter().chain(self.export.clone())
+    fn self_play_games(&self) -> u64 {
+        if self.from.is_empty() { self.games.unwrap_or(Self::USUAL_GAMES) } else { 0 }
     }
 
-    fn check_export(&self) -> Result<()> {
-        let Some(export) = &self.export else { return Ok(()) };
-        let clashes = |file: &Path| is_same(file, export);
-        ensure!(
-            !self.outputs().take(2).any(|file| clashes(&file)),
-            "--export needs a file of its own"
-        );
-        Ok(())
+    /// The script, its weights and any export.
+    fn outputs(&self) -> Result<Vec<PathBuf>> {
+        let mut outputs = vec![self.write.clone(), weights_beside(&self.write)];
+        if let Some(export) = &self.export {
+            let clashes = outputs.iter().any(|file| is_same(file, export));
+            ensure!(!clashes, "--export needs a file of its own");
+            outputs.push(export.clone());
+        }
+        Ok(outputs)
     }
 }

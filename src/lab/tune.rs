@@ -4,16 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use plylab_experiment::record::{Job, TunedNumber, TuningRecord};
-use plylab_experiment::{Folder, Settings};
-use plylab_learning::tuning::{Budget, Progress, Selection, Sparring, Tunables, Tuner};
-use plylab_play::{PlayerSpec, Who};
+use plylab_learning::tuning::{Selection, Tunables, Tuner};
+use plylab_play::PlayerSpec;
 use plylab_script::{Script, Source};
 
+use super::pipeline::{OpeningCounts, Pipeline};
 use super::subject::Subject;
-use super::{Conditions, Experiment, Lab, Played};
-
-/// A longer path is thinned for the record, since a chart has no more pixels to show it in.
-const PATH_POINTS: usize = 240;
+use super::{Conditions, Lab, Played};
 
 pub struct Tuning {
     /// Its parameters are the starting values.
@@ -37,42 +34,22 @@ pub struct Tuned {
 impl Lab<'_> {
     pub fn tune(&self, request: &Tuning, conditions: &Conditions) -> Result<Tuned> {
         let subject = Subject::load(self, &request.script, conditions)?;
-        subject.check_destination(&request.write)?;
-        let tunables = &Tunables::choose(&subject.script, &request.selection)?;
-        let unseen = request.check_games.unwrap_or((request.games / 10).max(200)) as usize / 2;
-        let (openings, unseen) = subject.openings(unseen, request.games as usize / 2)?;
-        let (runner, listener) = (&self.runner()?, self.listener);
-        let tuner = Tuner {
-            tunables,
-            load: &|text| subject.entrant(text),
-            budget: Budget::new(request.games),
-            sparring: Sparring {
-                openings: &openings,
-                seen: unseen..openings.count(),
-                runner,
-                listener,
-            },
-            seed: conditions.seed(),
+        let tunables = Tunables::choose(&subject.script, &request.selection)?;
+        let check_games = request.check_games.unwrap_or((request.games / 10).max(200));
+        let openings = OpeningCounts {
+            learning: request.games as usize / 2,
+            closing: check_games as usize / 2,
         };
-        let folder = Folder::claim(&request.out, listener)?;
-        folder.check_apart(&request.write)?;
-        let progress = tuner.tune(folder)?;
-        subject.write(&request.write, &tunables.write(&progress.values))?;
-        let record = record_of(tunables, &progress);
-        let mut original = request.script.clone();
-        original.keys.name = Some("original".into());
-        let (games, job) = (2 * unseen as u64, Some(Job::Tune(record.clone())));
-        let mut settings = Settings { games, job, ..Settings::new("tune") };
-        settings
-            .add_specs(vec![subject.named("tuned", &Who::File(request.write.clone())), original])?;
-        settings.apply(conditions)?;
-        listener.note(
-            "Playing the tuned script against the original, on openings that tuning never saw.",
-        );
-        Ok(Tuned {
-            record,
-            check: self.play(&mut Experiment::new(settings, request.out.clone()), None)?,
-        })
+        let pipeline = Pipeline::new(&subject, Some(&request.write), &request.out, openings)?;
+        let load = &|text: &str| subject.entrant(text);
+        let tuner =
+            Tuner::new(tunables, load, pipeline.sparring(), request.games, conditions.seed())?;
+        let (record, text) = pipeline.learn(tuner, &[])?;
+        let record = |kept_original| TuningRecord { kept_original, ..record.clone() };
+        let tuned = ("tuned", &subject.version(&text)?);
+        let (check, kept_original) =
+            pipeline.close_with("tune", tuned, |kept| Job::Tune(record(kept)))?;
+        Ok(Tuned { record: record(kept_original), check })
     }
 
     /// A script's text, which may have been edited since it was tuned, with the tuned numbers.
@@ -94,18 +71,4 @@ impl Lab<'_> {
         }
         Ok(tunables.write(&values))
     }
-}
-
-fn record_of(tunables: &Tunables, Progress { games, values, path, .. }: &Progress) -> TuningRecord {
-    let every = path.len() / PATH_POINTS + 1;
-    let is_kept = |step: &usize| step.is_multiple_of(every) || step + 1 == path.len();
-    let points = || (0..path.len()).filter(is_kept).map(|step| &path[step]);
-    let numbers = tunables.all().iter().enumerate().map(|(place, number)| TunedNumber {
-        name: number.name.clone(),
-        before: number.start,
-        after: number.literal(values[place]),
-        path: points().map(|(_, values)| values[place]).collect(),
-    });
-    let path_games = points().map(|&(games, _)| games).collect();
-    TuningRecord { games: *games, path_games, numbers: numbers.collect() }
 }

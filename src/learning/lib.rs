@@ -2,6 +2,9 @@
 
 pub mod advice;
 pub mod analysis;
+pub mod pipeline;
+mod regression;
+pub mod samples;
 pub mod training;
 pub mod tuning;
 

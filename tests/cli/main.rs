@@ -17,6 +17,7 @@ mod library;
 mod manual;
 mod mock_bot;
 mod pinned;
+mod pipeline;
 mod play;
 mod porting;
 mod referee;

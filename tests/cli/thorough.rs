@@ -28,3 +28,15 @@ fn bench_searches_the_documented_number_of_nodes() {
     assert_eq!(Lab::new().json("bench")["nodes"], 10_248_662);
     assert!(include_str!("../../docs/performance.md").contains("10,248,662 nodes"));
 }
+
+#[test]
+#[ignore = "trains a million weights three times"]
+fn master_holds_its_level_when_it_is_trained_again() {
+    let lab = Lab::new();
+    lab.expect(0, "match champion formation --depth 2 --games 1500 --out games");
+    for source in ["--from games --games 100", "--from games", "--games 1000"] {
+        let flags = "--write new.rhai --nodes 200 --endgames 0 --check-games 400";
+        let found = lab.json(&format!("train master {source} {flags}"));
+        assert!(found["elo"].as_f64() > Some(-25.0), "{source}: {found}");
+    }
+}

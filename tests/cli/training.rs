@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use crate::lab::Lab;
-use crate::weights::read_floats;
+use crate::weights::{read_floats, tensors};
 
 /// `SCALE` stands for a number, and `FIXED` for a term.
 const COUNTER: &str = "const PIECE = weights(2);
@@ -124,6 +124,27 @@ fn it_learns_from_a_results_folder_and_from_pdn() {
         &format!("train mine.rhai --from games/games.pdn --export games/games.pdn {QUICK}"),
         "reads",
     );
+}
+
+#[test]
+fn a_badly_trained_script_still_learns() {
+    let lab = lab("1", "0");
+    let script = lab.read("mine.rhai").replace("weights(2)", "weights(1); const KING = weights(1)");
+    lab.write("mine.rhai", script.replace("PIECE[1]", "KING[0]"));
+    lab.write("mine.safetensors", tensors(&[("PIECE", 1.0), ("KING", -1.0)]));
+    let found = lab.json(&format!("train mine.rhai --games 400 {QUICK}"));
+    assert!(found["kept_original"] == false && found["elo_low"].as_f64() > Some(0.0), "{found}");
+}
+
+#[test]
+fn games_that_are_all_drawn_are_blamed_and_not_the_script() {
+    let lab = lab("1", "0");
+    let draw = "[FEN \"B:W21,22,K30:B1,2,3,4\"] 1. 1-5 21-17 2. 2-6 30-25 1/2-1/2\n";
+    for games in [3, 1_200] {
+        lab.write("draws.pdn", draw.repeat(games));
+        lab.refuses("train mine.rhai --from draws.pdn --write new.rhai", "are all drawn");
+    }
+    assert!(!lab.path("new.rhai").exists());
 }
 
 #[test]

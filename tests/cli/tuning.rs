@@ -48,24 +48,86 @@ fn a_weight_that_starts_on_either_bound_can_leave_it() {
         let flags = format!("--only KING --bound KING={bound} --games 1000 --check-games 2");
         let found = lab
             .json(&format!("tune mine.rhai --write t.rhai --depth 1 --ending competition {flags}"));
-        assert!(found["parameters"]["KING"].as_i64().unwrap().abs() > 60, "{found}");
+        assert!(found["tried"]["KING"].as_i64().unwrap().abs() > 60, "{found}");
     }
 }
 
 #[test]
-fn a_checkpoint_serves_only_its_own_run_and_an_older_one_is_left_alone() {
-    let (lab, older) = (lab(), "results/tune/tuning/0123456789abcdef.json");
-    lab.write(older, "{}");
+fn a_checkpoint_serves_only_its_own_run_and_another_versions_is_left_alone() {
+    let (lab, other) = (lab(), "results/tune/tuning/0.2.0-0123456789abcdef.json");
+    lab.write(other, "{}");
     let tune = |flags| {
         let quick = "--depth 1 --games 8 --check-games 2 --ending competition";
         lab.expect(0, &format!("tune mine.rhai --write tuned.rhai {quick} {flags}")).err
     };
-    assert!(tune("").contains("is left alone, so tuning starts again"));
+    assert!(tune("").contains("is left alone, so the work starts again"));
     assert!(tune("--threads 1 --backend interpreter").contains("Resuming"));
     for flags in ["--seed 2", "--bound KING=..0", "--only KING", "--width 2", "--size 6"] {
         assert!(!tune(flags).contains("Resuming"), "{flags}");
     }
-    assert_eq!(lab.read(older), "{}");
+    assert_eq!(lab.read(other), "{}");
+}
+
+#[test]
+fn loop_bounds_indexes_and_sizes_are_left_alone_unless_asked_for() {
+    let lab = Lab::new();
+    lab.write(
+        "mine.rhai",
+        "const KINDS = 2; const HOME = 0; const SHARE = 1;
+        const KING = 130;
+        fn side(board, white) {
+            let worths = [100 * board.men(white).len(), KING * board.kings(white).len()];
+            let total = worths[HOME] / SHARE;
+            for kind in 1..KINDS { total += worths[kind]; }
+            total
+        }
+        fn evaluatePosition(board) { side(board, getColor()) - side(board, !getColor()) }",
+    );
+    lab.write(
+        "Mine.java",
+        "public class EvaluatePosition {
+            static private boolean _color;
+            static public void changeColor(boolean color) { _color = color; }
+            static public boolean getColor() { return _color; }
+            static final int SIZE = 6;
+            static final int KING = 130;
+            static public int evaluatePosition(AIBoard board) {
+                int total = 0;
+                for (int i = 0; i < SIZE; i++)
+                    for (int j = (i + 1) % 2; j < SIZE; j += 2) {
+                        Piece p = board._board[i][j];
+                        if (!p.empty) total += (p.white == _color ? 1 : -1) * (p.king ? KING : 100);
+                    }
+                return total;
+            }
+        }",
+    );
+    let flags = "--size 6 --depth 1 --games 60 --check-games 20";
+    for (script, fragile) in [
+        ("mine.rhai --write t.rhai", &["KINDS", "HOME", "SHARE"][..]),
+        ("Mine.java,on_error=forfeit --write T.java", &["SIZE"]),
+        ("Mine.java,on_error=example --write T.java", &["SIZE"]),
+    ] {
+        let found = lab.json(&format!("tune {script} {flags}"));
+        assert_eq!(found["left_alone"].as_array().unwrap(), fragile);
+        assert!(found["parameters"].as_object().unwrap().keys().eq(["KING"]), "{found}");
+    }
+    assert!(lab.expect(0, "report results/tune").out.contains("It left `SIZE` alone"));
+    let found = lab.json(&format!("tune Mine.java --write T.java --only SIZE {flags}"));
+    assert!(found["left_alone"][0].is_null() && found["parameters"]["SIZE"] == 6, "{found}");
+    lab.write("mine.rhai", lab.read("mine.rhai").replace("130;", "130; // fixed"));
+    lab.refuses("tune mine.rhai --write t.rhai", "a nudge to `KINDS`, `HOME`, `SHARE` makes calls");
+}
+
+#[test]
+fn a_number_is_never_tuned_to_where_calls_fail() {
+    let lab = lab();
+    let guarded = "fn evaluatePosition(board) { if KING > -100 { throw \"too much\"; }";
+    lab.write("mine.rhai", lab.read("mine.rhai").replace("fn evaluatePosition(board) {", guarded));
+    let flags = "--size 6 --depth 1 --games 400 --check-games 2 --ending competition";
+    let found = lab.json(&format!("tune mine.rhai,on_error=example --write t.rhai {flags}"));
+    assert!(found["tried"]["KING"].as_i64().unwrap() <= -100, "{found}");
+    assert_ne!(found["tried"]["HOME"], 0.0);
 }
 
 #[test]

@@ -147,3 +147,25 @@ fn an_imports_table_goes_by_its_path_or_its_files_name_and_a_stray_tensor_is_nam
     lab.write("mine.rhai", format!("import \"other/count\" as o; {main}"));
     assert!(eval("count::T").1.contains("holds `count::T`, which no table reads"));
 }
+
+#[test]
+fn a_script_and_its_weights_are_set_aside_under_one_number() {
+    let lab = lab();
+    let tune = "tune mine.rhai --write t.rhai --size 6 --depth 1 --games 8 --check-games 2";
+    let bytes = |name: &str| std::fs::read(lab.path(name)).unwrap();
+    lab.expect(0, tune);
+    assert!(!lab.expect(0, tune).err.contains("is kept as"));
+    let script = bytes("t.rhai");
+
+    // Only the weights differ, and the first number is half taken.
+    lab.write("t.safetensors", "edited");
+    lab.write("t.rhai.1", "an older script");
+    lab.expect(0, tune);
+    assert_eq!([bytes("t.rhai.2"), bytes("t.safetensors.2")], [script.clone(), b"edited".into()]);
+    assert!(!lab.path("t.safetensors.1").exists());
+
+    // The new script has no weights.
+    lab.expect(0, "list material --write t.rhai");
+    assert_eq!([bytes("t.rhai.3"), bytes("t.safetensors.3")], [script, bytes("mine.safetensors")]);
+    assert!(!lab.path("t.safetensors").exists());
+}

@@ -15,7 +15,7 @@ pub enum Job {
     },
     /// The games are those of the tuned script against the original.
     Tune(TuningRecord),
-    /// The games are those of the original against each idea, and then against the written script.
+    /// The games are those of the original against each idea, and then against the ideas stacked.
     Advise(AdviceRecord),
     /// The games are those of the trained script against the original.
     Train(TrainingRecord),
@@ -36,12 +36,21 @@ pub struct TuningRecord {
     /// How many had been played at each point of the numbers' paths.
     pub path_games: Vec<u64>,
     pub numbers: Vec<TunedNumber>,
+    /// The numbers that were not tuned, since a nudge to them makes calls fail.
+    #[serde(default)]
+    pub left_alone: Vec<String>,
+    /// The round whose numbers went into the closing match, if they beat the last round's.
+    pub best_round: Option<u64>,
+    /// Whether nothing better was found, so that the file got the original's numbers.
+    #[serde(default)]
+    pub kept_original: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TunedNumber {
     pub name: String,
     pub before: Number,
+    /// In the closing match.
     pub after: Number,
     pub path: Vec<f64>,
 }
@@ -64,8 +73,15 @@ pub struct AdvisedIdea {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WrittenScript {
     pub file: String,
-    /// Each idea with its weight, in the order added. With none, the file was not written.
+    /// Each idea with its weight, in the order added.
     pub added: Vec<(String, Number)>,
+    /// The place in the record's `ideas` of the one that was added alone, if that did best.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alone: Option<usize>,
+    /// Whether the stacked ideas lost the closing match, so that the file got the original's text.
+    /// If not, and no idea was added, the file was not written.
+    #[serde(default)]
+    pub kept_original: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,6 +93,14 @@ pub struct TrainingRecord {
     pub is_self_play: bool,
     pub rounds: Vec<TrainedRound>,
     pub tables: Vec<TrainedTable>,
+    /// The round whose weights went into the closing match, if they beat the last round's.
+    pub best_round: Option<u64>,
+    /// For a script that was trained before, the share of that change which was kept, since it beat
+    /// the original in play.
+    pub share_kept: Option<f32>,
+    /// Whether nothing better was found, so that the file got the original's weights.
+    #[serde(default)]
+    pub kept_original: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,11 +112,19 @@ pub struct TrainedRound {
     /// The pairs of games in which it scored 0, ½, 1, 1½ and 2.
     pub against_start: [u64; 5],
     pub against_champion: [u64; 5],
+    /// For a script that was trained before, the share of the fit that the held-out games supported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<f32>,
 }
 
 impl fmt::Display for TrainedRound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.held_out_loss.iter().try_for_each(|loss| write!(f, "held-out loss {loss:.4}, "))?;
+        if let Some(loss) = self.held_out_loss {
+            write!(f, "held-out loss {loss:.4}, ")?;
+        }
+        if let Some(share) = self.accepted {
+            write!(f, "{:.0}% of the fit accepted, ", 100.0 * share)?;
+        }
         let [start, champion] = [self.against_start, self.against_champion]
             .map(|pairs| 100.0 * Pentanomial(pairs).score().value);
         write!(f, "{start:.0}% against its start, {champion:.0}% against champion")

@@ -2,8 +2,11 @@
 //! that measures a side so that more is better.
 
 use plylab_engine::board::GameKind;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// It is stored as its game and its file's name: `draughts/back_rank`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(into = "String")]
 pub struct Idea {
     kind: GameKind,
     stem: &'static str,
@@ -42,6 +45,20 @@ const CATALOGUE: &[Idea] = catalogue! {
         "formation", "runaways", "trapped_kings", "trading_down", "hunting", "cornering", "threats";
     hexapawn: "material", "advancement", "runaways", "formation", "mobility", "edges", "threats";
 };
+
+impl From<Idea> for String {
+    fn from(idea: Idea) -> Self {
+        format!("{}/{}", idea.kind, idea.stem)
+    }
+}
+
+impl<'de> Deserialize<'de> for Idea {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = String::deserialize(deserializer)?;
+        let found = CATALOGUE.iter().copied().find(|&idea| String::from(idea) == stored);
+        found.ok_or_else(|| serde::de::Error::custom(format!("there is no idea `{stored}`")))
+    }
+}
 
 impl Idea {
     pub fn all(kind: GameKind) -> impl Iterator<Item = Self> {

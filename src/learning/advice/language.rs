@@ -9,20 +9,20 @@ pub const MARK: &str =
     "// Added by plylab advise: the script's own value, and a term for each idea.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
+pub enum ScriptLanguage {
     Rhai,
     Java,
 }
 
 /// An idea, under names that the script does not yet use.
-pub struct Term {
+pub struct AddedTerm {
     pub idea: Idea,
     pub constant: String,
     pub function: String,
     pub weight: Number,
 }
 
-impl Language {
+impl ScriptLanguage {
     /// What the added `evaluatePosition` multiplies its total by. Java's returns an `int`, which
     /// would lose the fractions.
     pub fn magnification(self) -> f64 {
@@ -40,7 +40,7 @@ impl Language {
     }
 
     /// The weight, the comment and the function.
-    pub fn definitions(self, Term { idea, constant, function, weight }: &Term) -> String {
+    pub fn definitions(self, AddedTerm { idea, constant, function, weight }: &AddedTerm) -> String {
         let declaration = match self {
             Self::Rhai => "const",
             Self::Java => "static private final double",
@@ -51,7 +51,11 @@ impl Language {
     }
 
     /// What the term adds to the value, where `us` is the side judged for.
-    pub fn addend(self, Term { idea, constant, function, .. }: &Term, us: &str) -> String {
+    pub fn addend(
+        self,
+        AddedTerm { idea, constant, function, .. }: &AddedTerm,
+        us: &str,
+    ) -> String {
         let product = format!("{constant} * ({function}(board, {us}) - {function}(board, !{us}))");
         match self {
             Self::Rhai => format!("+ term(\"{}\", {product})", idea.name()),
@@ -60,7 +64,7 @@ impl Language {
     }
 
     /// All that someone needs to add the term by hand.
-    pub fn snippet(self, term: &Term) -> String {
+    pub fn snippet(self, term: &AddedTerm) -> String {
         let (definitions, addend) = (self.definitions(term), self.addend(term, "getColor()"));
         let usage = match self {
             Self::Rhai => format!("value {addend}"),

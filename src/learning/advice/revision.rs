@@ -5,8 +5,8 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use plylab_script::{Number, Source};
 
-use super::Idea;
-use super::language::{Language, MARK, Term};
+use super::language::{AddedTerm, MARK, ScriptLanguage};
+use super::{Candidate, Idea};
 
 const ENTRY: &str = "evaluatePosition";
 
@@ -14,14 +14,16 @@ const ENTRY: &str = "evaluatePosition";
 #[derive(Clone, Debug)]
 pub struct Revision {
     text: String,
-    language: Language,
+    language: ScriptLanguage,
 }
 
 impl Revision {
     /// `loads` says whether a text is a script, which tells the code from comments that look like it.
     pub fn of(source: &Source, loads: impl Fn(&str) -> bool) -> Result<Self> {
-        let (text, language) =
-            (source.text(), if source.is_java() { Language::Java } else { Language::Rhai });
+        let (text, language) = (
+            source.text(),
+            if source.is_java() { ScriptLanguage::Java } else { ScriptLanguage::Rhai },
+        );
         let given = Self { text: text.into(), language };
         if given.terms().is_some() {
             return Ok(given);
@@ -50,7 +52,7 @@ impl Revision {
         &self.text
     }
 
-    pub(super) fn language(&self) -> Language {
+    pub(super) fn language(&self) -> ScriptLanguage {
         self.language
     }
 
@@ -70,7 +72,11 @@ impl Revision {
         Self { text, ..*self }
     }
 
-    /// The same change, as code to paste.
+    pub fn with_all(&self, added: &[Candidate]) -> Self {
+        added.iter().fold(self.clone(), |script, each| script.with(each.idea, each.weight))
+    }
+
+    /// The change that [`Self::with`] makes, as code to paste.
     pub fn snippet(&self, idea: Idea, weight: f64) -> String {
         match self.weight_of(idea) {
             Some((constant, _, old)) => {
@@ -101,10 +107,10 @@ impl Revision {
         Some((constant, start..end, self.text[start..end].parse().ok()?))
     }
 
-    fn new_term(&self, idea: Idea, weight: f64) -> Term {
+    fn new_term(&self, idea: Idea, weight: f64) -> AddedTerm {
         let (constant, function) =
             (self.free_name(&idea.constant()), self.free_name(idea.function()));
-        Term { idea, constant, function, weight: literal(weight) }
+        AddedTerm { idea, constant, function, weight: literal(weight) }
     }
 
     fn free_name(&self, name: &str) -> String {

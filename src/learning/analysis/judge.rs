@@ -12,7 +12,8 @@ use plylab_experiment::Stopped;
 use plylab_play::{Entrant, SearchPlayer, Searcher};
 
 use super::record::Mark;
-use crate::tuning::{Sparring, fit_scale, values_of};
+use crate::pipeline::Sparring;
+use crate::regression::{fit_scale, values_of};
 
 /// A first look at a move has this share of the judge's nodes.
 const FIRST_LOOK: u64 = 15;

@@ -1,13 +1,12 @@
 //! Learning a script's `weights` tables, from self-play or from stored games.
 
-mod collection;
-mod progress;
+mod dataset;
 mod rounds;
 mod self_play;
+mod state;
 #[cfg(test)]
 mod tests;
 mod trainer;
 
-pub use collection::Collection;
-pub use progress::Progress;
-pub use trainer::{Teacher, Trainer};
+pub use dataset::Dataset;
+pub use trainer::{GameSource, TrainedWeights, Trainer};

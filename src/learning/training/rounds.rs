@@ -1,11 +1,11 @@
 //! How a budget of games is spent.
 
-/// The games that the first rounds teach from are poor, so those rounds are short.
+/// The rounds of self-play. An untrained script plays poorly, so its first rounds are short.
 #[derive(Clone, Copy)]
 pub struct Rounds {
-    games: u64,
+    pub games: u64,
     pub count: u64,
-    /// The games so far grow as the rounds do, to this power.
+    /// The games played grow as the number of rounds to this power.
     power: u32,
 }
 
@@ -17,14 +17,9 @@ impl Rounds {
         Self { games, count, power: if is_trained { 1 } else { 3 } }
     }
 
-    /// The games that have been played at the end of so many rounds.
+    /// The games that have been played at the end of this many rounds.
     pub fn games_after(self, rounds: u64) -> u64 {
         self.games * rounds.pow(self.power) / self.count.pow(self.power)
-    }
-
-    /// The pairs of games against each yardstick that show a round's strength.
-    pub fn test_pairs(self) -> u64 {
-        (self.games / (80 * self.count)).clamp(10, 200)
     }
 }
 

@@ -10,9 +10,11 @@ use plylab_engine::search::{LOSE, Score};
 use plylab_experiment::{Duel, Event, Stopped, locked};
 use plylab_play::{Entrant, Exploration, FinishedGame, Opinion};
 
-use crate::tuning::{Sample, Sparring, chance, stalled_score, top_score};
+use crate::pipeline::Sparring;
+use crate::regression::sigmoid;
+use crate::samples::{Sample, stalled_score, top_score};
 
-/// The log-odds against it at which a player resigns.
+/// A player resigns when the log-odds against it reach this.
 const HOPELESS: f32 = 3.5;
 /// The share of a label that is the position's own search. The rest is the next position's label.
 const OWN_SEARCH: f32 = 0.12;
@@ -50,8 +52,9 @@ impl SelfPlay<'_> {
     }
 }
 
-/// Works back from the end, mixing in each search: Sutton's TD(λ). What followed a random move
-/// says nothing of the position before it.
+/// Labels a game by Sutton's TD(λ): from the result backwards, each label mixes the position's own
+/// search with the next label. What follows a random move says nothing of the position before it,
+/// so there the search alone is used.
 pub(super) fn label(game: &FinishedGame, scale: Option<f32>) -> Vec<Sample> {
     let (playout, last) = (&game.playout, game.playout.position());
     let mut score = match game.outcome.reason {
@@ -67,15 +70,16 @@ pub(super) fn label(game: &FinishedGame, scale: Option<f32>) -> Vec<Sample> {
             score = proved(plies as f32);
         } else if let Some((value, scale)) = for_top.and_then(Score::value).zip(scale) {
             score +=
-                (chance(scale * value as f32) - score) * if is_random { 1.0 } else { OWN_SEARCH };
+                (sigmoid(scale * value as f32) - score) * if is_random { 1.0 } else { OWN_SEARCH };
         }
         Sample::of(playout.rules(), position, ply, score)
     };
     plies.filter_map(sample).collect()
 }
 
-/// The label of a win in so many plies, or of a loss. A slow one counts for a little less, so that
+/// The label of a win in this many plies, or of a loss if they are negative.
+/// A slow one counts for a little less, so that
 /// a script learns to make progress.
 fn proved(plies: f32) -> f32 {
-    chance(7.0_f32.copysign(plies) / (1.0 + plies.abs() / 60.0))
+    sigmoid(7.0_f32.copysign(plies) / (1.0 + plies.abs() / 60.0))
 }

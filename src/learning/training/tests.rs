@@ -40,16 +40,13 @@ fn a_label_mixes_its_search_with_what_followed_unless_the_move_was_random() {
 #[test]
 fn whole_games_are_held_out_and_the_oldest_positions_go_first() {
     let rules = Rules::default();
-    let mut collection = Collection::new(rules);
+    let mut dataset = Dataset::new(rules, false);
     for game in 0..100 {
-        let sample = crate::tuning::Sample { position: rules.start(), ply: game, score: 0.5 };
-        collection.add_game([sample; 2]);
+        let sample = crate::samples::Sample { position: rules.start(), ply: game, score: 0.5 };
+        dataset.add_game([sample; 2]);
     }
-    collection.keep_newest(120);
-    let held_out: Vec<_> = collection.held_out.spread(99).iter().map(|sample| sample.ply).collect();
+    dataset.keep_newest(120);
+    let held_out: Vec<_> = dataset.held_out.spread(99).iter().map(|sample| sample.ply).collect();
     assert_eq!(held_out, [43, 43, 63, 63, 83, 83]);
-    assert_eq!(
-        (collection.learnt.get(0).ply, collection.count(), collection.positions),
-        (40, 120, 200)
-    );
+    assert_eq!((dataset.training.get(0).ply, dataset.count(), dataset.positions), (40, 120, 200));
 }

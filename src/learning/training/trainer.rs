@@ -1,231 +1,341 @@
 //! Training, in rounds: gather positions, fit the weights to them, and test the result.
 
-use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use plylab_common::text::{counted, grouped};
 use plylab_engine::endgames::Oracle;
-use plylab_experiment::record::{TrainedRound, TrainedTable};
-use plylab_experiment::stats::Pentanomial;
+use plylab_experiment::record::{TrainedRound, TrainedTable, TrainingRecord};
 use plylab_experiment::{Event, Outlook, Stopped};
 use plylab_play::Entrant;
 use plylab_script::Differentiable;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::Dataset;
 use super::rounds::Rounds;
 use super::self_play::SelfPlay;
-use super::{Collection, Progress};
-use crate::tuning::{Checkpoint, Sparring, values_of};
+use super::state::{Model, TrainingState};
+use crate::pipeline::{
+    Checkpoint, CheckpointReader, Improver, Snapshot, Sparring, StepEnd, play_off, test_pairs,
+    wins_match,
+};
+use crate::regression::{Blend, interpolate, mean_loss, values_of};
+use crate::samples::Samples;
 
-/// The games between two chances to save.
+/// The games of self-play in one step.
 const BATCH: u64 = 1_000;
-const SAVE_EVERY: Duration = Duration::from_secs(20);
-/// The share of all the positions so far that a round learns from. The others were played worse.
+/// A round learns from this share of all the positions so far: the newest, and best played.
 const WINDOW: f64 = 0.6;
-/// What the last rounds' pulls still count for in the next.
-const FADE: f32 = 0.25;
-/// The passes in a round. Most positions are in several rounds.
+/// Each round multiplies Adagrad's squared gradients by this, so that its steps can grow again.
+const DECAY: f32 = 0.25;
+/// The passes over the samples in a round of self-play. Most samples are in several rounds.
 const PASSES: u64 = 2;
-/// The share of the usual step for weights that were learnt before, from other games.
-const TRAINED_STEP: f32 = 0.4;
-/// Stored games are learnt until the held-out loss rises, or for so many rounds.
+/// The share of the usual learning rate for a script that was trained before.
+const RETRAINING_RATE: f32 = 0.4;
+/// The shares of its change that such a script tries in play at the end, until one beats its start.
+const BACKTRACKING: [f32; 4] = [1.0, 0.5, 0.25, 0.125];
+/// Stored games are learnt until the held-out loss stops falling, or for this many rounds.
 const STORED_ROUNDS: u64 = 12;
-/// The samples on which slopes and the scale are measured, and those for a loss.
-const SURVEYED: usize = 20_000;
-const TESTED: usize = 100_000;
+/// The most samples that measure the slopes and the scale, choose a blend, and measure a loss.
+const SURVEY_SAMPLES: usize = 20_000;
+const BLEND_SAMPLES: usize = 50_000;
+const LOSS_SAMPLES: usize = 100_000;
 
-/// Where the positions come from.
-pub enum Teacher {
+/// Where the games come from.
+pub enum GameSource {
     SelfPlay { games: u64, oracle: Option<Arc<Oracle>> },
-    Stored(Box<Collection>),
+    Stored(Box<Dataset>),
 }
 
 pub struct Trainer<'a> {
     pub script: &'a Differentiable,
+    pub source: GameSource,
     /// Makes a player of the script with some weights.
     pub load: &'a (dyn Fn(&[f32]) -> Result<Entrant> + Sync),
-    /// Where it began, and the champion.
-    pub yardsticks: [&'a Entrant; 2],
+    /// The script as it began, and the champion.
+    pub baselines: [&'a Entrant; 2],
     /// Whether it begins from weights that were learnt.
-    pub is_trained: bool,
+    pub is_retraining: bool,
     pub sparring: Sparring<'a>,
     pub seed: u64,
 }
 
+pub struct TrainedWeights {
+    pub weights: Vec<f32>,
+    pub record: TrainingRecord,
+    /// The positions that the last round learnt from.
+    pub dataset: Dataset,
+}
+
 impl<'a> Trainer<'a> {
-    /// Does what is left of the work, keeping its progress in the results folder.
-    pub fn train(&self, teacher: Teacher, out: &Path) -> Result<Progress<'a>> {
-        let (checkpoint, listener) = (self.checkpoint(&teacher, out)?, self.sparring.listener);
-        let empty = || Collection::new(*self.sparring.openings.rules());
-        let read = |file: &[u8]| Progress::read(file, self.script, empty());
-        let resumed = checkpoint.load("training", listener, read)?.inspect(|progress| {
-            listener.note(&format!(
-                "Resuming, after {}.",
-                counted(progress.rounds.len() as u64, "round")
-            ));
-        });
-        let fresh = |collection| resumed.unwrap_or_else(|| Progress::new(self.script, collection));
-        let trained = match teacher {
-            Teacher::SelfPlay { games, oracle } => {
-                let rounds = Rounds::new(games, self.is_trained);
-                self.by_self_play(fresh(empty()), rounds, oracle, &checkpoint.file)
-            }
-            Teacher::Stored(collection) => {
-                self.by_stored_games(fresh(*collection), &checkpoint.file)
-            }
+    /// Nothing for stored games.
+    fn self_play_rounds(&self) -> Option<Rounds> {
+        let GameSource::SelfPlay { games, .. } = self.source else { return None };
+        Some(Rounds::new(games, self.is_retraining))
+    }
+
+    /// The games that it learns from in all.
+    fn budget(&self, state: &TrainingState<'a>) -> u64 {
+        self.self_play_rounds().map_or(state.dataset.games, |rounds| rounds.games)
+    }
+
+    /// The pairs that each round plays against each baseline.
+    fn test_pairs(&self, state: &TrainingState<'a>) -> u64 {
+        let games = self.budget(state);
+        test_pairs(games, Rounds::new(games, self.is_retraining).count)
+    }
+
+    /// The stored games, or else an empty dataset.
+    fn take_dataset(&mut self) -> Dataset {
+        let empty = Dataset::new(*self.sparring.openings.rules(), self.is_retraining);
+        match &mut self.source {
+            GameSource::SelfPlay { .. } => empty,
+            GameSource::Stored(dataset) => std::mem::replace(dataset, empty),
+        }
+    }
+
+    fn player(&self, state: &mut TrainingState<'a>) -> Result<Entrant> {
+        let load = || (self.load)(&state.model.weights(self.script));
+        let player = state.player.take().map_or_else(load, Ok)?;
+        Ok(state.player.insert(player).clone())
+    }
+
+    /// Plays a batch of self-play, but stops when the dataset has had `games`.
+    fn gather(&self, state: &mut TrainingState<'a>, games: u64) -> Result<()> {
+        let oracle = match &self.source {
+            GameSource::SelfPlay { oracle, .. } => oracle.clone(),
+            GameSource::Stored(_) => None,
         };
-        if trained.as_ref().is_err_and(|error| error.is::<Stopped>()) {
-            listener.note("Interrupted. The same command resumes.");
+        let (player, scale) = (&self.player(state)?, state.model.scale());
+        let self_play = SelfPlay { player, scale, oracle, sparring: &self.sparring };
+        let dataset = &mut state.dataset;
+        for game in self_play.play(dataset.games..games.min(dataset.games + BATCH))? {
+            dataset.add_game(game);
         }
-        listener.hear(Event::Ended);
-        trained
+        dataset.keep_newest(dataset.room());
+        Ok(())
     }
 
-    fn checkpoint(&self, teacher: &Teacher, out: &Path) -> Result<Checkpoint> {
-        let (Sparring { openings, seen, .. }, start) = (&self.sparring, self.yardsticks[0]);
-        let key = json!({
-            "rules": openings.rules(),
-            "script": start.script().map(|script| script.source().digest()),
-            "is_trained": self.is_trained,
-            "player": start.config().stated,
-            "teacher": match teacher {
-                Teacher::SelfPlay { games, .. } => games.to_string(),
-                Teacher::Stored(collection) => collection.digest(),
-            },
-            "seed": self.seed,
-            "openings": (openings.sha256(), seen.start),
+    fn learn_from_self_play(&self, state: &mut TrainingState<'a>) -> Result<()> {
+        let dataset = &mut state.dataset;
+        dataset.keep_newest((dataset.positions as f64 * WINDOW).ceil() as usize);
+        let mut model = state.model.clone();
+        model.descent.decay(DECAY);
+        self.fit(&mut model, state, PASSES)?;
+        self.close_round(model, state)
+    }
+
+    fn learn_from_stored_games(&self, state: &mut TrainingState<'a>) -> Result<()> {
+        let mut model = state.model.clone();
+        self.fit(&mut model, state, 1)?;
+        let before = state.rounds.last().and_then(|round| round.held_out_loss);
+        let is_no_better = before.is_some_and(|before| {
+            self.loss(&model, &state.dataset.held_out).is_none_or(|now| now >= before)
         });
-        Checkpoint::new(out, &key, "training")
-    }
-
-    fn by_self_play(
-        &self,
-        mut progress: Progress<'a>,
-        rounds: Rounds,
-        oracle: Option<Arc<Oracle>>,
-        file: &Path,
-    ) -> Result<Progress<'a>> {
-        let (done, pairs) = (progress.rounds.len() as u64, rounds.test_pairs());
-        let left = rounds.games_after(rounds.count) - progress.collection.games;
-        self.begin(left + 4 * pairs * (rounds.count - done));
-        let mut player = (self.load)(progress.descent.weights())?;
-        for round in done + 1..=rounds.count {
-            let (scale, oracle, sparring) =
-                (progress.descent.scale, oracle.clone(), &self.sparring);
-            let self_play = SelfPlay { player: &player, scale, oracle, sparring };
-            gather(&mut progress, &self_play, rounds.games_after(round), file)?;
-            let collection = &mut progress.collection;
-            collection.keep_newest((collection.positions as f64 * WINDOW).ceil() as usize);
-            progress.descent.fade(FADE);
-            self.fit(&mut progress, &player, PASSES)?;
-            player = self.close_round(&mut progress, pairs)?;
-            progress.save(file)?;
+        let has_stayed = model.blend.is_some_and(|blend| blend.share == 0.0);
+        if !state.rounds.is_empty() && (is_no_better || has_stayed) {
+            state.is_done = true;
+            return Ok(());
         }
-        Ok(progress)
+        self.close_round(model, state)?;
+        state.is_done = state.rounds.len() as u64 == STORED_ROUNDS;
+        Ok(())
     }
 
-    fn by_stored_games(&self, mut progress: Progress<'a>, file: &Path) -> Result<Progress<'a>> {
-        let pairs = Rounds::new(progress.collection.games, true).test_pairs();
-        self.begin(4 * pairs * (STORED_ROUNDS - progress.rounds.len() as u64));
-        let mut player = (self.load)(progress.descent.weights())?;
-        while !progress.is_done {
-            let before = progress.descent.clone();
-            self.fit(&mut progress, &player, 1)?;
-            let least = progress.rounds.last().and_then(|round| round.held_out_loss);
-            if least.is_some() && self.losses(&progress)[1] >= least {
-                (progress.descent, progress.is_done) = (before, true);
-            } else {
-                player = self.close_round(&mut progress, pairs)?;
-                progress.is_done = progress.rounds.len() as u64 == STORED_ROUNDS;
-            }
-            progress.save(file)?;
-        }
-        Ok(progress)
-    }
-
-    fn begin(&self, games: u64) {
-        self.sparring.listener.hear(Event::Began { games, outlook: Outlook::Unknown });
-    }
-
-    /// `player` has the present weights.
-    fn fit(&self, progress: &mut Progress<'a>, player: &Entrant, passes: u64) -> Result<()> {
-        let Progress { collection, descent, rounds, .. } = progress;
-        let (samples, runner) = (collection.learnt.spread(SURVEYED), self.sparring.runner);
+    /// Moves `model`, which is a copy of the state's, to fit the state's dataset.
+    fn fit(&self, model: &mut Model<'a>, state: &mut TrainingState<'a>, passes: u64) -> Result<()> {
+        let samples = state.dataset.training.spread(SURVEY_SAMPLES);
         ensure!(!samples.is_empty(), "the games have no positions to learn from");
+        self.check_games(&state.dataset)?;
+        let player = match model.blend {
+            Some(_) => (self.load)(model.descent.weights())?,
+            None => self.player(state)?,
+        };
         let heuristic = &player.searcher().context("only a script can be trained")?.heuristic;
         let values = values_of(heuristic, &samples)?;
-        let alike = (samples.len() as f64 / collection.games as f64).max(1.0);
-        let share = if self.is_trained { TRAINED_STEP } else { 1.0 };
-        let mut dice = ChaCha8Rng::seed_from_u64(self.seed);
-        dice.set_stream(rounds.len() as u64);
+        let (dataset, runner) = (&state.dataset, self.sparring.runner);
+        let samples_a_game = (samples.len() as f64 / dataset.games as f64).max(1.0);
+        let rate = if self.is_retraining { RETRAINING_RATE } else { 1.0 };
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        rng.set_stream(state.rounds.len() as u64);
         runner.install(|| {
-            descent.prepare(&samples, values, alike);
-            (0..passes).for_each(|_| {
-                descent.pass(&collection.learnt, share, &mut dice, runner.interrupt())
-            });
+            model.descent.prepare(&samples, values, samples_a_game);
+            for _ in 0..passes {
+                model.descent.pass(&dataset.training, rate, &mut rng, runner.interrupt());
+            }
+            if self.is_retraining {
+                let held_out = dataset.held_out.spread(BLEND_SAMPLES);
+                let games = dataset.games_in(dataset.held_out.count());
+                let fitted = model.descent.weights();
+                model.blend = Some(Blend::choose(self.script, fitted, &held_out, games));
+            }
         });
         if runner.interrupt().is_raised() { Err(Stopped.into()) } else { Ok(()) }
     }
 
-    /// On the positions that are learnt from, and on those held out.
-    fn losses(&self, Progress { collection, descent, .. }: &Progress<'a>) -> [Option<f64>; 2] {
-        [&collection.learnt, &collection.held_out]
-            .map(|part| self.sparring.runner.install(|| descent.loss(&part.spread(TESTED))))
+    /// Refuses games that are all drawn, once there have been enough of them to tell.
+    fn check_games(&self, dataset: &Dataset) -> Result<()> {
+        let (enough, remedy) = match self.source {
+            // A strong script may well draw a few games with itself. It then keeps its weights.
+            GameSource::SelfPlay { .. } if self.is_retraining => (BATCH, "allow longer games"),
+            GameSource::SelfPlay { games, .. } => {
+                (BATCH.min(games), "play more games, or allow longer ones")
+            }
+            GameSource::Stored(_) => (0, "add games that were won or lost"),
+        };
+        ensure!(
+            dataset.games < enough || !dataset.is_all_drawn(),
+            "the games to learn from are all drawn, so they do not show which positions are \
+             better; {remedy}"
+        );
+        Ok(())
     }
 
-    /// The first games may be too few to reach a table that only endings use.
-    fn check_learning(&self, progress: &Progress<'a>) -> Result<()> {
-        let tables = progress.tables(self.script);
+    /// Refuses a script none of whose tables has a gradient. The first games may be too few to
+    /// reach a table that only endings use.
+    fn check_tables(&self, model: &Model<'a>, state: &TrainingState<'a>) -> Result<()> {
+        let tables = model.tables(self.script);
         let faults: Vec<_> = tables.iter().filter_map(TrainedTable::fault).collect();
         ensure!(
-            faults.len() < tables.len() || progress.collection.games < BATCH,
+            faults.len() < tables.len() || state.dataset.games < BATCH,
             "there is nothing to learn: {}",
             faults.join("; ")
         );
         Ok(())
     }
 
-    /// Tests the new weights, and gives their player.
-    fn close_round(&self, progress: &mut Progress<'a>, pairs: u64) -> Result<Entrant> {
-        self.check_learning(progress)?;
-        let player = (self.load)(progress.descent.weights())?;
-        let test = |yardstick| Ok(self.sparring.play([&player, yardstick], 0, pairs, 0)?.0);
-        let [start, champion]: [Result<Pentanomial>; 2] = self.yardsticks.map(test);
-        let ([loss, held_out_loss], games) = (self.losses(progress), progress.collection.games);
-        let (against_start, against_champion) = (start?.0, champion?.0);
-        let round = TrainedRound { games, loss, held_out_loss, against_start, against_champion };
-        let number = progress.rounds.len() + 1;
-        self.sparring
-            .listener
-            .note(&format!("Round {number}, after {} games: {round}.", grouped(games)));
-        progress.rounds.push(round);
-        Ok(player)
+    fn loss(&self, model: &Model<'a>, samples: &Samples) -> Option<f64> {
+        let (weights, scale) = (model.weights(self.script), model.scale()?);
+        let samples = samples.spread(LOSS_SAMPLES);
+        self.sparring.runner.install(|| mean_loss(self.script, &weights, scale, &samples))
+    }
+
+    /// Tests the new model against the baselines, and makes it the state's.
+    fn close_round(&self, model: Model<'a>, state: &mut TrainingState<'a>) -> Result<()> {
+        self.check_tables(&model, state)?;
+        let weights = model.weights(self.script);
+        let player = (self.load)(&weights)?;
+        let test = |baseline| self.sparring.play([&player, baseline], 0, self.test_pairs(state), 0);
+        let (against_start, _) = test(self.baselines[0])?;
+        let (against_champion, _) = test(self.baselines[1])?;
+        let round = TrainedRound {
+            games: state.dataset.games,
+            loss: self.loss(&model, &state.dataset.training),
+            held_out_loss: self.loss(&model, &state.dataset.held_out),
+            against_start: against_start.0,
+            against_champion: against_champion.0,
+            accepted: model.blend.map(|blend| blend.share),
+        };
+        let (number, games) = (state.rounds.len() as u64 + 1, grouped(round.games));
+        self.sparring.listener.note(&format!("Round {number}, after {games} games: {round}."));
+        let score = against_start.score().value.midpoint(against_champion.score().value);
+        Snapshot { round: number, score, numbers: weights.to_vec() }.keep_if_best(&mut state.best);
+        state.rounds.push(round);
+        state.model = model;
+        state.player = Some(player);
+        Ok(())
+    }
+
+    /// The largest share of the way from the start to `weights` that beats the start, or else 0.
+    ///
+    /// Weights can predict the games better and still play worse, above all when the games are
+    /// those of weaker players. So the length of the step is settled by play.
+    fn backtrack(&self, weights: &[f32], budget: u64) -> Result<f32> {
+        if weights == self.script.start {
+            return Ok(0.0);
+        }
+        for share in BACKTRACKING {
+            let player = (self.load)(&interpolate(&self.script.start, weights, share))?;
+            let note = format!("Trying {}% of the change against the original.", 100.0 * share);
+            if wins_match([&player, self.baselines[0]], &self.sparring, budget, &note)? {
+                return Ok(share);
+            }
+        }
+        Ok(0.0)
     }
 }
 
-/// Plays on until the collection has had so many games.
-fn gather(
-    progress: &mut Progress<'_>,
-    self_play: &SelfPlay<'_>,
-    games: u64,
-    file: &Path,
-) -> Result<()> {
-    let mut next_save = Instant::now() + SAVE_EVERY;
-    while progress.collection.games < games {
-        let collection = &mut progress.collection;
-        let batch = self_play.play(collection.games..games.min(collection.games + BATCH));
-        let added = batch.map(|games| games.into_iter().for_each(|game| collection.add_game(game)));
-        collection.keep_newest(collection.room());
-        if added.is_err() || Instant::now() > next_save {
-            let began = Instant::now();
-            progress.save(file)?;
-            next_save = Instant::now() + SAVE_EVERY.max(50 * began.elapsed());
-        }
-        added?;
+impl<'a> Improver for Trainer<'a> {
+    type State = TrainingState<'a>;
+    type Outcome = TrainedWeights;
+
+    fn key(&self) -> Value {
+        json!({
+            "matches": self.sparring.key(self.baselines[0]),
+            "is_retraining": self.is_retraining,
+            "source": match &self.source {
+                GameSource::SelfPlay { games, .. } => json!({ "self_play": games }),
+                GameSource::Stored(dataset) => json!({ "stored": dataset.digest() }),
+            },
+            "seed": self.seed,
+        })
     }
-    Ok(())
+
+    fn start(&mut self) -> Result<Self::State> {
+        Ok(TrainingState::new(self.script, self.take_dataset()))
+    }
+
+    fn read(&mut self, stored: CheckpointReader<'_>) -> Result<Self::State> {
+        TrainingState::read(stored, self.script, self.take_dataset())
+    }
+
+    fn save(&self, state: &Self::State, checkpoint: &Checkpoint) -> Result<()> {
+        state.save(checkpoint)
+    }
+
+    fn position(&self, state: &Self::State) -> String {
+        format!("after {}", counted(state.rounds.len() as u64, "round"))
+    }
+
+    fn announce(&self, state: &Self::State) {
+        let rounds = self.self_play_rounds().map_or(STORED_ROUNDS, |rounds| rounds.count);
+        let tests = 4 * self.test_pairs(state) * rounds.saturating_sub(state.rounds.len() as u64);
+        let games = self.budget(state).saturating_sub(state.dataset.games) + tests;
+        self.sparring.listener.hear(Event::Began { games, outlook: Outlook::Unknown });
+    }
+
+    fn is_finished(&self, state: &Self::State) -> bool {
+        let done = state.rounds.len() as u64;
+        self.self_play_rounds().map_or(state.is_done, |rounds| done >= rounds.count)
+    }
+
+    fn step(&self, state: &mut Self::State) -> Result<StepEnd> {
+        let Some(rounds) = self.self_play_rounds() else {
+            return self.learn_from_stored_games(state).map(|()| StepEnd::EndOfRound);
+        };
+        let games = rounds.games_after(state.rounds.len() as u64 + 1);
+        if state.dataset.games < games {
+            self.gather(state, games).map(|()| StepEnd::MidRound)
+        } else {
+            self.learn_from_self_play(state).map(|()| StepEnd::EndOfRound)
+        }
+    }
+
+    fn finish(&self, state: Self::State) -> Result<TrainedWeights> {
+        let budget = self.budget(&state);
+        let TrainingState { dataset, model, rounds, best, .. } = state;
+        let last = model.weights(self.script);
+        let earlier = play_off(best, &last, self.load, &self.sparring, budget)?;
+        let best_round = earlier.as_ref().map(|earlier| earlier.round);
+        let mut weights = earlier.map_or_else(|| last.to_vec(), |earlier| earlier.numbers);
+        let mut share_kept = None;
+        if self.is_retraining {
+            let share = self.backtrack(&weights, budget)?;
+            weights = interpolate(&self.script.start, &weights, share);
+            share_kept = Some(share);
+        }
+        let record = TrainingRecord {
+            games: dataset.games,
+            positions: dataset.positions,
+            is_self_play: self.self_play_rounds().is_some(),
+            rounds,
+            tables: model.tables(self.script),
+            best_round,
+            share_kept,
+            kept_original: false,
+        };
+        Ok(TrainedWeights { weights, record, dataset })
+    }
 }

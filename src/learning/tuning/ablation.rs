@@ -3,9 +3,10 @@
 use anyhow::{Result, ensure};
 use plylab_common::text::escape;
 use plylab_engine::board::Position;
-use plylab_engine::search::{LOSE, WIN};
 use plylab_play::{PlayerSpec, terms_of};
-use plylab_script::{Heuristic, Script};
+use plylab_script::Heuristic;
+
+use crate::regression::is_verdict;
 
 /// The positions on which a script is tried with a term switched off.
 const TRIALS: usize = 4_000;
@@ -40,12 +41,4 @@ pub fn tripped_share(whole: &Heuristic, ablated: &Heuristic) -> Option<f64> {
     };
     let tripped = whole.rules().random_positions(1).take(TRIALS).filter(trips).count();
     (tripped > 0).then_some(tripped as f64 / TRIALS as f64)
-}
-
-/// Whether a value is the API's `WIN` or `LOSE`, or the script's own constant of either name.
-pub(super) fn is_verdict(script: &Script, value: f64) -> bool {
-    let own =
-        script.parameters().iter().filter(|each| ["WIN", "LOSE"].contains(&each.name.as_str()));
-    let mut verdicts = own.map(|each| each.literal.value.as_f64()).chain([WIN as f64, LOSE as f64]);
-    verdicts.any(|verdict| verdict.abs() == value.abs())
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use plylab_common::limits;
-use plylab_common::text::did_you_mean;
+use plylab_common::text::{did_you_mean, quoted_list};
 use plylab_script::{Literal, Number, Script, rewrite};
 
 /// What the user chose to tune.
@@ -54,6 +54,8 @@ pub struct Tunable {
     pub name: String,
     pub start: Number,
     place: Literal,
+    /// Whether `--only` names it.
+    is_asked_for: bool,
     low: f64,
     high: f64,
 }
@@ -69,6 +71,12 @@ impl Tunable {
 
     pub fn bounded(&self, value: f64) -> f64 {
         value.clamp(self.low, self.high)
+    }
+
+    /// The change by which its effect is measured. It is large, so that the script's own rounding
+    /// does not hide it.
+    pub fn nudge(&self, value: f64) -> f64 {
+        (value.abs() / 4.0).max(if self.is_whole() { 8.0 } else { 1e-3 })
     }
 
     /// The nearest literal of the declared type. A float that has moved keeps four figures.
@@ -89,27 +97,56 @@ pub struct Tunables {
     text: String,
     /// In the order written.
     tunables: Vec<Tunable>,
+    left_alone: Vec<String>,
 }
 
 impl Tunables {
     pub fn choose(script: &Script, selection: &Selection) -> Result<Self> {
-        let groups = groups(script);
+        let constants = constants(script);
         let bounded = selection.bounds.iter().map(|bound| &bound.name);
-        selection.only.iter().chain(bounded).try_for_each(|name| check_name(name, &groups))?;
+        selection.only.iter().chain(bounded).try_for_each(|name| check_name(name, &constants))?;
         let mut tunables = Vec::new();
-        for group in &groups {
-            let bound = selection.bounds.iter().rfind(|bound| group.is_named(&bound.name));
+        for constant in &constants {
+            let bound = selection.bounds.iter().rfind(|bound| constant.is_named(&bound.name));
             let by_default =
-                if group.is_table { selection.tables } else { selection.only.is_empty() };
-            if by_default || selection.only.iter().any(|name| group.is_named(name)) {
-                tunables.extend(group.tunables(bound)?);
-            } else if bound.is_some_and(|bound| bound.name == group.name) {
-                bail!("`{}` is bounded but not tuned; add it to --only", group.name);
+                if constant.is_table { selection.tables } else { selection.only.is_empty() };
+            let is_asked_for = selection.only.iter().any(|name| constant.is_named(name));
+            if by_default || is_asked_for {
+                tunables.extend(constant.tunables(bound, is_asked_for)?);
+            } else if bound.is_some_and(|bound| bound.name == constant.name) {
+                bail!("`{}` is bounded but not tuned; add it to --only", constant.name);
             }
         }
         check_count(tunables.len(), script)?;
         tunables.sort_by_key(|tunable| tunable.place.span.start);
-        Ok(Self { text: script.source().text().into(), tunables })
+        Ok(Self { text: script.source().text().into(), tunables, left_alone: Vec::new() })
+    }
+
+    /// Stops tuning the numbers that are marked as `fragile`, except those that `--only` names.
+    pub fn leave_alone(&mut self, fragile: &[bool]) -> Result<()> {
+        for (tunable, &is_fragile) in std::mem::take(&mut self.tunables).into_iter().zip(fragile) {
+            if is_fragile && !tunable.is_asked_for {
+                self.left_alone.push(tunable.name);
+            } else {
+                self.tunables.push(tunable);
+            }
+        }
+        ensure!(
+            !self.tunables.is_empty(),
+            "there is no parameter to tune, since a nudge to {} makes calls fail; name the \
+             script's weights, as in `const KING = 130;`, or ask for a number with --only",
+            quoted_list(&self.left_alone)
+        );
+        Ok(())
+    }
+
+    pub fn left_alone(&self) -> &[String] {
+        &self.left_alone
+    }
+
+    /// The script as it was given.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn all(&self) -> &[Tunable] {
@@ -144,19 +181,19 @@ impl Tunables {
 }
 
 /// A parameter, or a table.
-struct Group<'a> {
+struct Constant<'a> {
     name: &'a str,
     literals: &'a [Literal],
     is_table: bool,
 }
 
-fn groups(script: &Script) -> Vec<Group<'_>> {
-    let parameters = script.parameters().iter().map(|parameter| Group {
+fn constants(script: &Script) -> Vec<Constant<'_>> {
+    let parameters = script.parameters().iter().map(|parameter| Constant {
         name: &parameter.name,
         literals: std::slice::from_ref(&parameter.literal),
         is_table: false,
     });
-    let tables = script.tables().iter().map(|table| Group {
+    let tables = script.tables().iter().map(|table| Constant {
         name: &table.name,
         literals: &table.entries,
         is_table: true,
@@ -164,18 +201,19 @@ fn groups(script: &Script) -> Vec<Group<'_>> {
     parameters.chain(tables).collect()
 }
 
-impl Group<'_> {
+impl Constant<'_> {
     /// A map's name stands for all that is in it.
     fn is_named(&self, name: &str) -> bool {
         self.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 
+    /// The numbers in it that may be tuned, with their places.
     fn free(&self) -> impl Iterator<Item = (usize, &Literal)> {
         let is_verdict = ["WIN", "LOSE"].contains(&self.name);
         self.literals.iter().enumerate().filter(move |(_, literal)| !literal.fixed && !is_verdict)
     }
 
-    fn tunables(&self, bound: Option<&Bound>) -> Result<Vec<Tunable>> {
+    fn tunables(&self, bound: Option<&Bound>, is_asked_for: bool) -> Result<Vec<Tunable>> {
         let (low, high) = bound.map_or((f64::MIN, f64::MAX), |bound| (bound.low, bound.high));
         let tunable = |(place, literal): (usize, &Literal)| {
             let name =
@@ -183,20 +221,27 @@ impl Group<'_> {
             let whole = matches!(literal.value, Number::Int(_));
             let (low, high) = if whole { (low.ceil(), high.floor()) } else { (low, high) };
             ensure!(low <= high, "`{name}` is an integer, and its bounds hold none");
-            Ok(Tunable { name, start: literal.value, place: literal.clone(), low, high })
+            Ok(Tunable {
+                name,
+                start: literal.value,
+                place: literal.clone(),
+                is_asked_for,
+                low,
+                high,
+            })
         };
         self.free().map(tunable).collect()
     }
 }
 
-fn check_name(name: &str, groups: &[Group<'_>]) -> Result<()> {
-    let mut named = groups.iter().filter(|group| group.is_named(name)).peekable();
+fn check_name(name: &str, constants: &[Constant<'_>]) -> Result<()> {
+    let mut named = constants.iter().filter(|constant| constant.is_named(name)).peekable();
     if named.peek().is_none() {
-        let hint = did_you_mean(name, groups.iter().map(|group| group.name));
+        let hint = did_you_mean(name, constants.iter().map(|constant| constant.name));
         bail!("the script has no parameter or table `{name}`{hint}");
     }
     ensure!(
-        named.any(|group| group.free().next().is_some()),
+        named.any(|constant| constant.free().next().is_some()),
         "`{name}` is not tuned: it is WIN, LOSE or marked `// fixed`"
     );
     Ok(())

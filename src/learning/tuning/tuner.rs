@@ -1,48 +1,52 @@
 //! Tuning by play, in rounds.
 //!
 //! Each round plays batches of SPSA. Their games also feed a regression, which proposes values of
-//! its own; a match decides whether those replace SPSA's. The regression makes long strides and
-//! handles hundreds of weights. SPSA answers to nothing but results, and moves what is no weight.
+//! its own, and a match decides whether those replace SPSA's. The regression takes long steps and
+//! handles hundreds of weights. SPSA needs only game results, so it can tune thresholds as well.
 
-use std::path::Path;
-use std::time::{Duration, Instant};
-
-use anyhow::Result;
-use plylab_common::text::{counted, grouped, save};
-use plylab_experiment::{Event, Folder, Outlook, Stopped};
+use anyhow::{Context, Result, ensure};
+use plylab_common::text::{counted, grouped, quoted_list};
+use plylab_engine::board::Position;
+use plylab_experiment::record::TuningRecord;
+use plylab_experiment::{Event, Outlook};
 use plylab_play::Entrant;
 use plylab_script::Heuristic;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use serde_json::{Value, json};
 
-use super::checkpoint::Checkpoint;
-use super::gradients::Gradients;
-use super::progress::{Key, Progress};
-use super::regression;
-use super::samples::Sample;
-use super::sparring::Sparring;
-use super::spsa::Perturbation;
+use super::differences;
+use super::probe::Probe;
+use super::spsa::{Perturbation, step_sizes};
+use super::state::TuningState;
 use super::tunables::Tunables;
+use crate::pipeline::{
+    Checkpoint, CheckpointReader, Improver, LoadText, Snapshot, Sparring, StepEnd, play_off,
+    test_pairs,
+};
+use crate::regression::{self, Gradients, values_of};
+use crate::samples::Sample;
 
 const BATCH_PAIRS: u64 = 64;
 /// The most slopes held at once, over all tunables and samples.
 const MOST_SLOPES: usize = 60_000_000;
 const MOST_SAMPLES: usize = 600_000;
 const SAMPLES_A_GAME: usize = 20;
-const SAVE_EVERY: Duration = Duration::from_secs(5);
+/// The positions from random games that size the first steps, and that each version is probed on.
+const RANDOM_POSITIONS: usize = 2_000;
 
-/// How a budget of games is spent.
+/// How a budget of games is divided.
 #[derive(Clone, Copy, Debug)]
-pub struct Budget {
+struct TuningPlan {
     rounds: u64,
     batches: u64,
     batch_pairs: u64,
-    /// The match at the end of a round.
+    /// The match between the regression's values and SPSA's, at the end of a round.
     trial_pairs: u64,
 }
 
-impl Budget {
-    pub fn new(games: u64) -> Self {
+impl TuningPlan {
+    fn new(games: u64) -> Self {
         let rounds = (games / 1_000).clamp(1, 6);
         let pairs = games / 2 / rounds;
         let learning = pairs - pairs / 6;
@@ -51,162 +55,213 @@ impl Budget {
         Self { rounds, batches, batch_pairs, trial_pairs: pairs - batches * batch_pairs }
     }
 
-    pub fn pairs(self) -> u64 {
-        self.rounds * (self.batches * self.batch_pairs + self.trial_pairs)
+    fn games(self) -> u64 {
+        2 * self.rounds * (self.batches * self.batch_pairs + self.trial_pairs)
+    }
+
+    /// Each round's match against the original, which is played on top of the budget.
+    fn test_pairs(self) -> u64 {
+        if self.rounds > 1 { test_pairs(self.games(), self.rounds) } else { 0 }
     }
 }
 
 pub struct Tuner<'a> {
-    pub tunables: &'a Tunables,
-    /// Makes a player of a version of the script's text.
-    pub load: &'a (dyn Fn(&str) -> Result<Entrant> + Sync),
-    pub budget: Budget,
-    pub sparring: Sparring<'a>,
-    pub seed: u64,
+    tunables: Tunables,
+    original: Entrant,
+    load: LoadText<'a>,
+    probe: Probe<'a>,
+    positions: Vec<(Position, u32)>,
+    plan: TuningPlan,
+    sparring: Sparring<'a>,
+    seed: u64,
 }
 
-impl Tuner<'_> {
-    /// Plays what is left of the budget, keeping its progress in the results folder.
-    pub fn tune(&self, folder: Folder<'_>) -> Result<Progress> {
-        let (checkpoint, games) = (self.checkpoint(folder.path())?, 2 * self.budget.pairs());
-        let listing = self.tunables.listing();
-        self.sparring.listener.note(&format!("Tuning, over {}: {listing}", counted(games, "game")));
-        let (mut progress, mut samples) = self.resume(&checkpoint)?;
-        let games = games.saturating_sub(progress.games);
-        self.sparring.listener.hear(Event::Began { games, outlook: Outlook::Unknown });
-        let mut next_save = Instant::now() + SAVE_EVERY;
-        while progress.round < self.budget.rounds {
-            let step = match progress.batch < self.budget.batches {
-                true => self.play_batch(&mut progress, &mut samples),
-                false => self.close_round(&mut progress, &mut samples),
-            };
-            if step.is_err() || progress.batch == 0 || Instant::now() > next_save {
-                let began = Instant::now();
-                save(&checkpoint.file, &progress.json(self.sparring.openings.rules(), &samples)?)?;
-                next_save = Instant::now() + SAVE_EVERY.max(50 * began.elapsed());
-            }
-            step?;
+impl<'a> Tuner<'a> {
+    /// Leaves out the numbers that cannot be moved safely, and says what it will tune.
+    pub fn new(
+        mut tunables: Tunables,
+        load: LoadText<'a>,
+        sparring: Sparring<'a>,
+        games: u64,
+        seed: u64,
+    ) -> Result<Self> {
+        let original = load(tunables.text())?;
+        let heuristic = &original.searcher().context("only a script can be tuned")?.heuristic;
+        let positions: Vec<_> =
+            heuristic.rules().random_positions(seed).take(RANDOM_POSITIONS).collect();
+        let probe = Probe::new(heuristic, &positions, load);
+        ensure!(
+            probe.player(&tunables.write(&tunables.starts())).is_some(),
+            "the script fails once its numbers are moved into the ranges that --bound gives"
+        );
+        let fragile = sparring.runner.install(|| probe.fragile(&tunables));
+        tunables.leave_alone(&fragile)?;
+        if !tunables.left_alone().is_empty() {
+            let names = quoted_list(tunables.left_alone());
+            sparring.listener.note(&format!("Left alone, since a nudge makes calls fail: {names}"));
         }
-        self.sparring.listener.hear(Event::Ended);
-        Ok(progress)
+        let plan = TuningPlan::new(games);
+        let games = counted(plan.games(), "game");
+        sparring.listener.note(&format!("Tuning, over {games}: {}", tunables.listing()));
+        Ok(Self { tunables, original, load, probe, positions, plan, sparring, seed })
     }
 
-    fn checkpoint(&self, out: &Path) -> Result<Checkpoint> {
-        let script = &self.tunables.write(&self.tunables.starts());
-        let (player, tunables) = ((self.load)(script)?, self.tunables.all().iter());
-        let key = Key {
-            rules: *self.sparring.openings.rules(),
-            script: player.script().map(|script| script.source().digest()),
-            player: &player.config().stated,
-            tunables: tunables.map(|each| (each.name.as_str(), each.bounds())).collect(),
-            games: 2 * self.budget.pairs(),
-            seed: self.seed,
-            openings: (self.sparring.openings.sha256(), self.sparring.seen.start),
-        };
-        Checkpoint::new(out, &key, "json")
-    }
-
-    fn resume(&self, checkpoint: &Checkpoint) -> Result<(Progress, Vec<Sample>)> {
-        let rules = self.sparring.openings.rules();
-        let read = |json: &[u8]| Progress::read(json, rules, self.tunables);
-        if let Some((progress, samples)) =
-            checkpoint.load("tuning", self.sparring.listener, read)?
-        {
-            let (played, planned) =
-                (grouped(progress.games), counted(2 * self.budget.pairs(), "game"));
-            self.sparring.listener.note(&format!("Resuming, with {played} of {planned} played."));
-            return Ok((progress, samples));
-        }
-        let mut progress = Progress { values: self.tunables.starts(), ..Progress::default() };
-        progress.record(0);
-        let positions = rules.random_positions(self.seed).take(2_000);
-        let samples: Vec<_> =
-            positions.map(|(position, ply)| Sample { position, ply, score: 0.5 }).collect();
-        progress.steps =
-            self.gradients(&progress.values, &samples).steps(self.tunables, &progress.values);
-        Ok((progress, Vec::new()))
-    }
-
-    fn play_batch(&self, progress: &mut Progress, samples: &mut Vec<Sample>) -> Result<()> {
-        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
-        random.set_stream(progress.games);
-        let perturbation = Perturbation::draw(self.tunables, &progress.steps, &mut random);
-        let rivals = perturbation.rivals(&progress.values);
-        let (score, found) = self.play(&rivals, progress.games, self.budget.batch_pairs)?;
-        let share = progress.games as f64 / (2 * self.budget.pairs()) as f64;
-        perturbation.follow(self.tunables, &mut progress.values, score, share);
-        samples.extend(found);
-        progress.batch += 1;
-        progress.record(2 * self.budget.batch_pairs);
+    fn play_batch(&self, state: &mut TuningState) -> Result<()> {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        rng.set_stream(state.games);
+        let perturbation = Perturbation::draw(&self.tunables, &state.steps, &mut rng);
+        let [plus, minus] = perturbation.plus_and_minus(&state.values);
+        let (plus, minus) = self
+            .sparring
+            .runner
+            .install(|| rayon::join(|| self.repair(state, &plus), || self.repair(state, &minus)));
+        let (score, samples) = self.play([&plus?.1, &minus?.1], state, self.plan.batch_pairs)?;
+        let mut moved = state.values.clone();
+        let progress = state.games as f64 / self.plan.games() as f64;
+        perturbation.update(&self.tunables, &mut moved, score, progress);
+        state.values = self.repair(state, &moved)?.0;
+        state.samples.extend(samples);
+        state.batch += 1;
+        state.advance(2 * self.plan.batch_pairs);
         Ok(())
     }
 
-    fn close_round(&self, progress: &mut Progress, samples: &mut Vec<Sample>) -> Result<()> {
-        let mut gradients = self.gradients(&progress.values, samples);
-        let changes = self.sparring.runner.install(|| regression::fit(&gradients, samples));
+    fn close_round(&self, state: &mut TuningState) -> Result<()> {
+        let mut gradients = self.gradients(&state.values, &state.samples);
+        let fitted = self.repair(state, &self.fit(state, &gradients))?;
+        let present = self.repair(state, &state.values)?;
+        let (trial, _) = self.play([&fitted.1, &present.1], state, self.plan.trial_pairs)?;
+        let (values, player) = if trial > 0.5 { fitted } else { present };
+        let (test, _) =
+            self.sparring.play([&player, &self.original], 0, self.plan.test_pairs(), 0)?;
+
+        // The old slopes are kept: they change little, and are far slower to measure than values.
+        let heuristic = self.heuristic(&values);
+        if let Some(new) = heuristic.and_then(|it| values_of(&it, &state.samples).ok()) {
+            gradients.values = new;
+        }
+        state.steps = step_sizes(&gradients, &self.tunables, &values);
+        state.samples.clear();
+        state.round += 1;
+        state.batch = 0;
+        Snapshot { round: state.round, score: test.score().value, numbers: values.clone() }
+            .keep_if_best(&mut state.best);
+        state.values = values;
+        state.advance(2 * self.plan.trial_pairs);
+        Ok(())
+    }
+
+    /// The values that the regression proposes.
+    fn fit(&self, state: &TuningState, gradients: &Gradients) -> Vec<f64> {
+        let changes = self.sparring.runner.install(|| regression::fit(gradients, &state.samples));
         // Later rounds go part of the way, and so average out the luck of each round's games.
-        let share = (2.0 / (progress.round + 1) as f64).min(1.0);
-        let moved = self.tunables.all().iter().zip(&progress.values).zip(changes);
-        let fitted: Vec<_> = moved
+        let share = (2.0 / (state.round + 1) as f64).min(1.0);
+        let numbers = self.tunables.all().iter().zip(&state.values).zip(changes);
+        numbers
             .map(|((tunable, value), change)| {
                 tunable.bounded(tunable.literal(*value).as_f64() + share * change)
             })
-            .collect();
-        let rivals = [fitted, progress.values.clone()];
-        let (score, _) = self.play(&rivals, progress.games, self.budget.trial_pairs)?;
-        if score > 0.5 {
-            progress.values.clone_from(&rivals[0]);
-        }
-        gradients.revalue(self.heuristic(&progress.values), samples);
-        progress.steps = gradients.steps(self.tunables, &progress.values);
-        samples.clear();
-        (progress.round, progress.batch) = (progress.round + 1, 0);
-        progress.record(2 * self.budget.trial_pairs);
-        Ok(())
+            .collect()
     }
 
     fn gradients(&self, values: &[f64], samples: &[Sample]) -> Gradients {
         let build = |values: &[f64]| self.heuristic(values);
-        self.sparring.runner.install(|| Gradients::take(self.tunables, values, samples, build))
+        self.sparring
+            .runner
+            .install(|| differences::gradients(&self.tunables, values, samples, build))
     }
 
+    /// Nothing for values with which calls fail.
     fn heuristic(&self, values: &[f64]) -> Option<Heuristic> {
-        Some(self.entrant(values).ok()?.searcher()?.heuristic.clone())
+        Some(self.probe.player(&self.tunables.write(values))?.searcher()?.heuristic.clone())
     }
 
-    fn entrant(&self, values: &[f64]) -> Result<Entrant> {
-        (self.load)(&self.tunables.write(values))
+    /// Goes from the present values to the `wanted` ones, as far as no call fails.
+    fn repair(&self, state: &TuningState, wanted: &[f64]) -> Result<(Vec<f64>, Entrant)> {
+        self.probe.repair(&self.tunables, &state.values, wanted).context(
+            "the script fails with the numbers reached so far; give another --out to start again",
+        )
     }
 
-    /// The first rival's score, and samples from the games. Values with which the script fails
-    /// lose, as any failing script does.
+    /// The first player's score, and samples from the games.
     fn play(
         &self,
-        rivals: &[Vec<f64>; 2],
-        games_before: u64,
+        players: [&Entrant; 2],
+        state: &TuningState,
         pairs: u64,
     ) -> Result<(f64, Vec<Sample>)> {
-        let built = self
-            .sparring
-            .runner
-            .install(|| rayon::join(|| self.entrant(&rivals[0]), || self.entrant(&rivals[1])));
-        let entrants = match &built {
-            (Ok(first), Ok(second)) => [first, second],
-            (first, second) => {
-                let score = (f64::from(first.is_ok()) + f64::from(second.is_err())) / 2.0;
-                return Ok((score, Vec::new()));
-            }
-        };
         let room = MOST_SAMPLES.min(MOST_SLOPES / self.tunables.all().len());
-        let each = room / (2 * self.budget.batches * self.budget.batch_pairs) as usize;
-        let played =
-            self.sparring.play(entrants, games_before / 2, pairs, each.clamp(1, SAMPLES_A_GAME));
-        let (results, samples) = played.inspect_err(|error| {
-            if error.is::<Stopped>() {
-                self.sparring.listener.note("Interrupted. The same command resumes.");
-            }
-        })?;
+        let games_a_round = 2 * self.plan.batches * self.plan.batch_pairs;
+        let samples_a_game = (room / games_a_round as usize).clamp(1, SAMPLES_A_GAME);
+        let (results, samples) =
+            self.sparring.play(players, state.games / 2, pairs, samples_a_game)?;
         Ok((results.score().value, samples))
+    }
+}
+
+impl Improver for Tuner<'_> {
+    type State = TuningState;
+    /// The record, and the tuned script's text.
+    type Outcome = (TuningRecord, String);
+
+    fn key(&self) -> Value {
+        let tunables = self.tunables.all().iter().map(|each| (&each.name, each.bounds()));
+        json!({
+            "matches": self.sparring.key(&self.original),
+            "tunables": tunables.collect::<Vec<_>>(),
+            "games": self.plan.games(),
+            "seed": self.seed,
+        })
+    }
+
+    fn start(&mut self) -> Result<TuningState> {
+        let values = self.tunables.starts();
+        let unlabelled = |&(position, ply): &(Position, u32)| Sample { position, ply, score: 0.5 };
+        let samples: Vec<_> = self.positions.iter().map(unlabelled).collect();
+        let steps = step_sizes(&self.gradients(&values, &samples), &self.tunables, &values);
+        let mut state = TuningState { values, steps, ..TuningState::default() };
+        state.advance(0);
+        Ok(state)
+    }
+
+    fn read(&mut self, stored: CheckpointReader<'_>) -> Result<TuningState> {
+        TuningState::read(&stored, self.sparring.openings.rules(), &self.tunables)
+    }
+
+    fn save(&self, state: &TuningState, checkpoint: &Checkpoint) -> Result<()> {
+        checkpoint.save_with_samples(state, &state.samples, self.sparring.openings.rules())
+    }
+
+    fn position(&self, state: &TuningState) -> String {
+        format!("with {} of {} played", grouped(state.games), counted(self.plan.games(), "game"))
+    }
+
+    fn announce(&self, state: &TuningState) {
+        let tests = 2 * self.plan.test_pairs() * self.plan.rounds.saturating_sub(state.round);
+        let games = self.plan.games().saturating_sub(state.games) + tests;
+        self.sparring.listener.hear(Event::Began { games, outlook: Outlook::Unknown });
+    }
+
+    fn is_finished(&self, state: &TuningState) -> bool {
+        state.round >= self.plan.rounds
+    }
+
+    fn step(&self, state: &mut TuningState) -> Result<StepEnd> {
+        if state.batch < self.plan.batches {
+            self.play_batch(state).map(|()| StepEnd::MidRound)
+        } else {
+            self.close_round(state).map(|()| StepEnd::EndOfRound)
+        }
+    }
+
+    fn finish(&self, mut state: TuningState) -> Result<Self::Outcome> {
+        let load = |values: &[f64]| (self.load)(&self.tunables.write(values));
+        let best = state.best.take();
+        let earlier = play_off(best, &state.values, load, &self.sparring, self.plan.games())?;
+        let values = earlier.as_ref().map_or(&state.values, |earlier| &earlier.numbers);
+        let best_round = earlier.as_ref().map(|earlier| earlier.round);
+        let record = TuningRecord { best_round, ..state.record(&self.tunables, values) };
+        Ok((record, self.tunables.write(values)))
     }
 }
 
@@ -217,7 +272,7 @@ mod tests {
     #[test]
     fn the_rounds_keep_to_the_budget() {
         for games in [2, 4, 30, 998, 2_002, 30_000, 1_000_000] {
-            let played = 2 * Budget::new(games).pairs();
+            let played = TuningPlan::new(games).games();
             assert!(played <= games && played + 12 > games, "{played} of {games}");
         }
     }

@@ -5,14 +5,28 @@ use plylab_experiment::record::{AdviceRecord, AdvisedIdea, WrittenScript};
 use plylab_experiment::stats::Estimate;
 use serde_json::{Value, json};
 
+use super::closing::nothing_better;
 use super::content::{Answer, Exhibit, Table};
 use crate::chart::{self, Caption};
 use crate::format::{interval, is_off_scale, lead, rounded};
 use crate::summary::Summary;
 
-/// The lead of the player at `place` over the original.
-fn gain(summary: &Summary, place: usize) -> Option<Estimate> {
-    Some(summary.variants.first()?.between(place, 0)?.elo())
+impl Summary {
+    /// In the games of `advise`, the lead of the player at `place` over the original.
+    pub fn gain(&self, place: usize) -> Option<Estimate> {
+        Some(self.variants.first()?.between(place, 0)?.elo())
+    }
+}
+
+/// The place of the player with the stacked ideas, if there is one: after each idea alone.
+fn stacked(advice: &AdviceRecord) -> usize {
+    advice.ideas.len() + 1
+}
+
+/// The gain of the version that was written, if it has any idea added.
+fn written_gain(summary: &Summary, advice: &AdviceRecord) -> Option<Estimate> {
+    let written = advice.written.as_ref().filter(|written| !written.added.is_empty())?;
+    summary.gain(written.alone.map_or(stacked(advice), |place| place.saturating_add(1)))
 }
 
 fn helps(elo: Estimate) -> bool {
@@ -22,7 +36,7 @@ fn helps(elo: Estimate) -> bool {
 /// The best first.
 fn measured<'a>(summary: &Summary, advice: &'a AdviceRecord) -> Vec<(&'a AdvisedIdea, Estimate)> {
     let ideas =
-        (1..).zip(&advice.ideas).filter_map(|(place, idea)| Some((idea, gain(summary, place)?)));
+        (1..).zip(&advice.ideas).filter_map(|(place, idea)| Some((idea, summary.gain(place)?)));
     let mut ideas: Vec<_> = ideas.collect();
     ideas.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
     ideas
@@ -54,12 +68,12 @@ pub fn answer(summary: &Summary, advice: &AdviceRecord) -> Answer {
         title: "What to add".into(),
         subtitle: format!("{method} Error bars are 95% intervals."),
     };
-    let whole = gain(summary, advice.ideas.len() + 1);
+    let whole = summary.gain(stacked(advice));
     let bars = ideas
         .iter()
         .map(|&(idea, elo)| (idea.idea.clone(), elo))
-        .chain(whole.map(|elo| ("as written".into(), elo)));
-    let written = advice.written.as_ref().map(|written| describe(written, whole));
+        .chain(whole.map(|elo| (summary.label(stacked(advice)).into(), elo)));
+    let written = advice.written.as_ref().map(|written| describe(written, summary, advice));
     Answer {
         title: caption.title.clone(),
         sentences: [method, finding.into()].into_iter().chain(written).collect(),
@@ -94,18 +108,25 @@ fn exhibit(&(idea, elo): &(&AdvisedIdea, Estimate)) -> Exhibit {
     Exhibit { heading, code: idea.code.clone(), ..Exhibit::default() }
 }
 
-fn describe(WrittenScript { file, added }: &WrittenScript, gain: Option<Estimate>) -> String {
+fn describe(written: &WrittenScript, summary: &Summary, advice: &AdviceRecord) -> String {
+    let file = &written.file;
     let mut ideas: Vec<&str> = Vec::new();
-    for (idea, _) in added {
+    for (idea, _) in &written.added {
         ideas.extend((!ideas.contains(&idea.as_str())).then_some(idea.as_str()));
     }
-    match gain {
-        Some(elo) => format!(
-            "{file} adds {}, each tested on top of the last: {}.",
-            ideas.join(", "),
-            elo_text(elo)
+    let ideas = ideas.join(", ");
+    match written_gain(summary, advice).map(elo_text) {
+        Some(gain) if written.alone.is_some() => {
+            format!("{file} adds {ideas} alone, which did best in these games: {gain}.")
+        }
+        Some(gain) => format!("{file} adds {ideas}, each tested on top of the last: {gain}."),
+        None if written.kept_original => {
+            let finding = nothing_better(summary, stacked(advice), 0);
+            format!("{finding}, so {file} is a copy of the original.")
+        }
+        None => format!(
+            "Nothing better was found: no idea helped enough to add, so {file} was not written."
         ),
-        None => format!("No idea helped enough to add, so {file} was not written."),
     }
 }
 
@@ -121,7 +142,8 @@ pub fn add_to_json(json: &mut Value, summary: &Summary, advice: &AdviceRecord) {
         let ideas = measured(summary, advice).into_iter().filter(|&(_, elo)| helps(elo) == wanted);
         ideas.map(|(idea, elo)| with_gain(json!(idea), elo)).collect()
     };
-    let written = advice.written.as_ref().zip(gain(summary, advice.ideas.len() + 1));
+    let written = advice.written.as_ref().zip(written_gain(summary, advice));
     let written = written.map(|(written, elo)| with_gain(json!(written), elo));
     (json["advice"], json["tried"], json["written"]) = (list(true), list(false), written.into());
+    json["kept_original"] = advice.written.as_ref().is_some_and(|it| it.kept_original).into();
 }

@@ -5,6 +5,7 @@
 mod ablation;
 pub mod advice;
 mod analysis;
+mod closing;
 mod content;
 mod conversion;
 mod telling;
@@ -14,7 +15,6 @@ mod tuning;
 pub use ablation::{Term, terms, tripped_warning};
 pub use analysis::answer as analysis_answer;
 pub use content::{Answer, Exhibit, Picture, Table};
-use plylab_common::text::counted;
 use plylab_experiment::record::Job;
 pub use telling::command as repeating_command;
 
@@ -41,12 +41,4 @@ impl Summary {
         };
         of_job.into_iter().chain(conversion::answer(self)).collect()
     }
-}
-
-/// How the result of some `work` did against the original.
-fn closing_match(summary: &Summary, work: &str) -> Option<String> {
-    let verdict = summary.variants.first()?.verdict([0, 1])?;
-    let openings = counted(verdict.results.pairs(), "opening");
-    let verdict = verdict.sentences([summary.name(0), summary.name(1)]);
-    Some(format!("The result played the original on {openings} that {work} never saw. {verdict}"))
 }

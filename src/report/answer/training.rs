@@ -4,26 +4,44 @@ use plylab_common::text::{counted, grouped};
 use plylab_experiment::record::{TrainedRound, TrainedTable, TrainingRecord};
 use plylab_experiment::stats::Pentanomial;
 
-use super::closing_match;
+use super::closing::Closing;
 use super::content::{Answer, Table};
 use crate::chart::{self, Caption, Chart, Panel, Series};
 use crate::summary::Summary;
 
 pub fn answer(summary: &Summary, training: &TrainingRecord) -> Answer {
     let TrainingRecord { games, positions, tables, .. } = training;
-    let learnt = format!(
-        "Training moved {} of {}, from {} in {}.",
+    let kept_original = training.kept_original;
+    let closing = Closing {
+        work: "training",
+        numbers: "weights",
+        best_round: training.best_round,
+        kept_original,
+    };
+    let mut learnt = format!(
+        "Training {} {} of {}, from {} in {}.",
+        if kept_original { "tried new values for" } else { "moved" },
         grouped(tables.iter().map(|table| table.moved).fold(0, u64::saturating_add)),
         counted(tables.iter().map(size).fold(0, u64::saturating_add), "weight"),
         counted(*positions, "position"),
         counted(*games, if training.is_self_play { "self-play game" } else { "stored game" }),
     );
+    if let Some(share) = training.share_kept.filter(|&share| 0.0 < share && share < 1.0) {
+        learnt += &format!(
+            " The whole change was not shown to beat the original, so it was cut to {}%.",
+            100.0 * share
+        );
+    }
     Answer {
-        title: "What training learnt".into(),
-        sentences: [learnt].into_iter().chain(closing_match(summary, "training")).collect(),
+        title: if kept_original { "What training tried" } else { "What training learnt" }.into(),
+        sentences: closing.sentences(summary, learnt),
         warnings: tables.iter().filter_map(TrainedTable::fault).collect(),
         table: Table {
-            header: &["table", "weights", "moved"],
+            header: if kept_original {
+                &["table", "weights", "tried"]
+            } else {
+                &["table", "weights", "moved"]
+            },
             rows: tables.iter().map(row).collect(),
         },
         charts: vec![("strength", strength(training)), ("loss", loss(training))],

@@ -1,9 +1,9 @@
 //! What `tune` found: the numbers that it changed, their paths, and the gain.
 
-use plylab_common::text::{counted, grouped};
+use plylab_common::text::{counted, grouped, quoted_list};
 use plylab_experiment::record::{TunedNumber, TuningRecord};
 
-use super::closing_match;
+use super::closing::Closing;
 use super::content::{Answer, Table};
 use crate::chart::{self, Caption, Chart, Panel};
 use crate::labels::short_names;
@@ -12,18 +12,37 @@ use crate::summary::Summary;
 pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
     let numbers = &tuning.numbers;
     let changed = numbers.iter().filter(|number| number.before != number.after).count();
+    let kept_original = tuning.kept_original;
     let changes = format!(
-        "Tuning changed {} of {}, over {}.",
+        "Tuning {} {} of {}, over {}.",
+        if kept_original { "tried new values for" } else { "changed" },
         grouped(changed as u64),
         counted(numbers.len() as u64, "number"),
         counted(tuning.games, "game")
     );
+    let closing = Closing {
+        work: "tuning",
+        numbers: "numbers",
+        best_round: tuning.best_round,
+        kept_original,
+    };
+    let mut sentences = closing.sentences(summary, changes);
+    if !tuning.left_alone.is_empty() {
+        sentences.push(format!(
+            "It left {} alone, since a nudge makes calls fail; `--only` tunes such a number anyway.",
+            quoted_list(&tuning.left_alone)
+        ));
+    }
     Answer {
-        title: "What tuning changed".into(),
-        sentences: [changes].into_iter().chain(closing_match(summary, "tuning")).collect(),
+        title: if kept_original { "What tuning tried" } else { "What tuning changed" }.into(),
+        sentences,
         warnings: Vec::new(),
         table: Table {
-            header: &["parameter", "was", "now", ""],
+            header: if kept_original {
+                &["parameter", "kept", "tried", ""]
+            } else {
+                &["parameter", "was", "now", ""]
+            },
             rows: numbers.iter().map(row).collect(),
         },
         charts: vec![("parameters", paths(tuning))],

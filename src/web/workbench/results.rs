@@ -42,12 +42,19 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
     let chart =
         (is_plain && !summary.variants.is_empty()).then(|| report::charts(&summary).remove(0).1);
     let players = &summary.manifest.variants[0].players;
+    // A new version is offered only once the closing match is over, and has not gone against it.
+    let is_over = folder.join(PAGE_FILE).is_file();
     let (script, tuned, ideas) = match &summary.manifest.job {
-        Some(Job::Tune(tuning)) => (&players[1], Some(without_paths(tuning)), &[][..]),
+        Some(Job::Tune(tuning)) => {
+            let is_offered = is_over && !tuning.kept_original;
+            (&players[1], is_offered.then(|| without_paths(tuning)), &[][..])
+        }
         Some(Job::Advise(advice)) => (&players[0], None, &advice.ideas[..]),
         _ => (&players[0], None, &[][..]),
     };
-    let trained = matches!(summary.manifest.job, Some(Job::Train(_))).then_some(&players[0].who);
+    let trained =
+        matches!(&summary.manifest.job, Some(Job::Train(it)) if is_over && !it.kept_original)
+            .then_some(&players[0].who);
     let warnings = summary.manifest.warnings.iter().map(|warning| format!("Warning: {warning}"));
     Ok(json!({
         "notes": warnings.chain(summary.notes()).collect::<Value>(),
@@ -55,7 +62,7 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
         "chart": chart.as_ref().map(svg).transpose()?,
         "answers": answers.iter().map(|each| answer(each, ideas)).collect::<Result<Value>>()?,
         "commands": desk::commands(folder).lines().collect::<Value>(),
-        "report": folder.join(PAGE_FILE).is_file().then(|| shared.secrets.report_key(name)),
+        "report": is_over.then(|| shared.secrets.report_key(name)),
         "script": shared.workspace.name_of(script.who.as_ref()), "tuned": tuned,
         "trained": trained.and_then(|who| shared.workspace.name_of(who.as_ref())), "is_plain": is_plain,
     }))

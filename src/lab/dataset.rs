@@ -5,68 +5,68 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use plylab_common::text::{counted, grouped, shell};
 use plylab_learning::analysis::Game;
-use plylab_learning::training::Collection;
-use plylab_learning::tuning::top_score;
+use plylab_learning::samples::top_score;
+use plylab_learning::training::Dataset;
 
 use super::archive::Archive;
 use super::{Conditions, Lab};
 
 impl Lab<'_> {
-    /// Up to `most` games from results folders and PDN files. Those of no use are told of.
-    pub(super) fn collect(
+    /// Adds up to `most` games from results folders and PDN files, and warns of any it passes over.
+    pub(super) fn read_dataset(
         &self,
         from: &[PathBuf],
         most: u64,
         conditions: &Conditions,
-    ) -> Result<Collection> {
-        let mut collection = Collection::new(conditions.rules()?);
+        mut dataset: Dataset,
+    ) -> Result<Dataset> {
         for path in from {
-            self.collect_from(path, most, conditions, &mut collection)?;
+            self.add_archive(path, most, conditions, &mut dataset)?;
         }
-        if collection.count() >= collection.room() {
-            let (games, room) =
-                (counted(collection.games, "game"), grouped(collection.room() as u64));
+        if dataset.count() >= dataset.room() {
+            let (games, room) = (counted(dataset.games, "game"), grouped(dataset.room() as u64));
             self.listener
                 .warn(&format!("only the first {games} are used, since {room} positions fit"));
         }
-        Ok(collection)
+        Ok(dataset)
     }
 
-    fn collect_from(
+    fn add_archive(
         &self,
         path: &Path,
         most: u64,
         conditions: &Conditions,
-        collection: &mut Collection,
+        dataset: &mut Dataset,
     ) -> Result<()> {
-        let (archive, before) = (Archive::open(path, conditions, self.listener)?, collection.games);
-        let (mut unfit, mut first_fault) = (0, None);
+        let (archive, before) = (Archive::open(path, conditions, self.listener)?, dataset.games);
+        let (mut skipped, mut first_fault) = (0, None);
         for entry in archive.entries() {
-            if collection.games >= most || collection.count() >= collection.room() {
+            if dataset.games >= most || dataset.count() >= dataset.room() {
                 return Ok(());
             }
-            if let Err(fault) = entry.and_then(|entry| add(&entry.game, collection)) {
-                unfit += 1;
+            if let Err(fault) = entry.and_then(|entry| add(&entry.game, dataset)) {
+                skipped += 1;
                 first_fault.get_or_insert(fault);
             }
         }
         let name = path.display();
-        match (first_fault, collection.games > before) {
+        match (first_fault, dataset.games > before) {
             (None, true) => {}
             (None, false) => bail!("{name} has no games"),
             (Some(fault), false) => bail!("{name} has no game to learn from: {fault:#}"),
             (Some(fault), true) => {
-                let unfit = counted(unfit, "game");
-                self.listener.warn(&format!("passed over {unfit} of {name}; the first: {fault:#}"));
+                let skipped = counted(skipped, "game");
+                self.listener
+                    .warn(&format!("passed over {skipped} of {name}; the first: {fault:#}"));
             }
         }
         Ok(())
     }
 }
 
-fn add(game: &Game, collection: &mut Collection) -> Result<()> {
+fn add(game: &Game, dataset: &mut Dataset) -> Result<()> {
     let Game { number, rules, .. } = game;
-    if rules.geometry() != collection.rules.geometry() {
+    if rules.geometry() != dataset.rules.geometry() {
         let flags = Some(shell::join(rules.flags())).filter(|flags| !flags.is_empty());
         bail!("game {number} is of {rules}, which needs {}", flags.unwrap_or("no flags".into()));
     }
@@ -74,6 +74,6 @@ fn add(game: &Game, collection: &mut Collection) -> Result<()> {
     let playout = game.playout()?;
     let on_the_board = playout.outcome().filter(|outcome| outcome.winner.is_some() || score == 0.5);
     let score = on_the_board.map_or(score as f32, |outcome| top_score(outcome, playout.position()));
-    collection.add_stored(&playout, game.opening_plies, score);
+    dataset.add_stored(&playout, game.opening_plies, score);
     Ok(())
 }

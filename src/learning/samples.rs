@@ -1,4 +1,4 @@
-//! Positions to learn from, each with what came of it.
+//! Positions to learn from, each labelled with a score.
 
 use std::cmp::Ordering;
 
@@ -46,7 +46,7 @@ pub fn stalled_score(last: &Position) -> f32 {
     }
 }
 
-/// Many samples, oldest first, in as few words as their board needs.
+/// Many samples, oldest first, packed into as few 64-bit words as their board needs.
 pub struct Samples {
     limbs: usize,
     /// Each has its top, bottom and kings, and then a word for its score, ply and turn.

@@ -6,8 +6,9 @@ use anyhow::Result;
 use plylab_experiment::stats::Pentanomial;
 use plylab_experiment::{Duel, Event, Listener, Openings, Runner, Stopped};
 use plylab_play::{Entrant, FinishedGame};
+use serde_json::{Value, json};
 
-use super::samples::{Sample, top_score};
+use crate::samples::{Sample, top_score};
 
 pub struct Sparring<'a> {
     pub openings: &'a Openings,
@@ -18,14 +19,24 @@ pub struct Sparring<'a> {
 }
 
 impl Sparring<'_> {
-    /// Plays `pairs` openings from the `first` on. It gives the first entrant's results, and up to
-    /// `each` samples from every game.
+    /// Everything that decides the games of the script `original` here, for a checkpoint's key.
+    pub fn key(&self, original: &Entrant) -> Value {
+        json!({
+            "rules": self.openings.rules(),
+            "script": original.script().map(|script| script.source().digest()),
+            "player": original.config().stated,
+            "openings": (self.openings.sha256(), self.seen.start, self.openings.seed(0)),
+        })
+    }
+
+    /// Plays `pairs` openings from both sides, beginning with the one numbered `first`. It gives
+    /// the first entrant's results, and samples from the games.
     pub fn play(
         &self,
         entrants: [&Entrant; 2],
         first: u64,
         pairs: u64,
-        each: usize,
+        samples_a_game: usize,
     ) -> Result<(Pentanomial, Vec<Sample>)> {
         let Self { openings, seen, runner, listener } = self;
         let opening = |pair: u64| seen.start + (first + pair) as usize % seen.len();
@@ -35,7 +46,7 @@ impl Sparring<'_> {
             results.add(pair.score());
             for game in &pair.games {
                 listener.hear(Event::Played { names: ["a trial version"; 2], game });
-                samples[pair.index].extend(sample(game, each));
+                samples[pair.index].extend(sample(game, samples_a_game));
             }
             Ok(ControlFlow::Continue(()))
         })?;
@@ -47,7 +58,7 @@ impl Sparring<'_> {
     }
 }
 
-/// Evenly spaced samples of a game that the board decided.
+/// Evenly spaced samples of a game. A forfeited game gives none.
 fn sample(game: &FinishedGame, wanted: usize) -> Vec<Sample> {
     if wanted == 0 || game.outcome.reason.is_forfeit() {
         return Vec::new();

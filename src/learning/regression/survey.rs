@@ -1,4 +1,4 @@
-//! How a script's value answers to its weights, measured over some samples.
+//! How much a script's value depends on each of its weights, measured over some samples.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -6,14 +6,15 @@ use std::sync::Arc;
 use plylab_engine::board::Side;
 use plylab_script::Differentiable;
 
-use crate::tuning::gradients::Gradient;
-use crate::tuning::samples::Sample;
+use super::gradients::Gradient;
+use crate::samples::Sample;
 
 /// A weight is stepped as if its slope were at least this share of its table's usual one. In a
 /// network a small slope soon grows.
 const LEAST_SLOPE: f32 = 0.25;
-/// A weight is common if one sample in so many uses it, and it is among so many of the most used.
+/// A weight is common if at least one sample in this many uses it.
 const COMMON_ONE_IN: usize = 10;
+/// Of the common weights, only this many of the most used are kept.
 const MOST_COMMON: usize = 48;
 
 pub struct Survey {
@@ -21,18 +22,19 @@ pub struct Survey {
     pub slopes: Vec<f32>,
     /// The largest of the tables' usual slopes.
     pub largest: Option<f32>,
-    /// The uses of weights in a usual sample.
+    /// How many weights a sample uses, on average.
     pub uses: f32,
+    /// The weights that most samples use.
     pub common: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Seen {
+struct WeightUsage {
     squares: f64,
     count: u32,
 }
 
-impl Seen {
+impl WeightUsage {
     fn slope(&self) -> Option<f64> {
         (self.count > 0).then(|| (self.squares / f64::from(self.count)).sqrt())
     }
@@ -40,18 +42,20 @@ impl Seen {
 
 impl Survey {
     pub fn take(script: &Differentiable, weights: &Arc<Vec<f32>>, samples: &[Sample]) -> Self {
-        let mut seen = vec![Seen::default(); weights.len()];
+        let mut usage = vec![WeightUsage::default(); weights.len()];
         script.slopes().at(weights, |slopes| {
             for (sample, &side) in samples.iter().zip(Side::BOTH.iter().cycle()) {
                 slopes.take((&sample.position, sample.ply), side, |weight, slope| {
-                    seen[weight as usize].squares += f64::from(slope).powi(2);
-                    seen[weight as usize].count += 1;
+                    usage[weight as usize].squares += f64::from(slope).powi(2);
+                    usage[weight as usize].count += 1;
                 });
             }
         });
-        let tables = script.tables.iter().map(|table| &seen[table.span.clone()]);
-        let usual: Vec<_> =
-            tables.clone().map(|it| geometric_mean(it.iter().filter_map(Seen::slope))).collect();
+        let tables = script.tables.iter().map(|table| &usage[table.span.clone()]);
+        let usual: Vec<_> = tables
+            .clone()
+            .map(|it| geometric_mean(it.iter().filter_map(WeightUsage::slope)))
+            .collect();
         let largest = usual.iter().flatten().copied().reduce(f32::max);
         let slopes = tables.zip(usual).flat_map(|(table, usual)| {
             let usual = usual.or(largest).unwrap_or(1.0);
@@ -59,8 +63,8 @@ impl Survey {
                 it.slope().map_or(usual, |own| (own as f32).max(LEAST_SLOPE * usual))
             })
         });
-        let uses = seen.iter().map(|it| f64::from(it.count)).sum::<f64>() / samples.len() as f64;
-        let common = most_used(&seen, samples.len());
+        let uses = usage.iter().map(|it| f64::from(it.count)).sum::<f64>() / samples.len() as f64;
+        let common = most_used(&usage, samples.len());
         Self { slopes: slopes.collect(), largest, uses: (uses as f32).max(1.0), common }
     }
 
@@ -86,10 +90,11 @@ impl Survey {
 }
 
 /// In the weights' own order.
-fn most_used(seen: &[Seen], samples: usize) -> Vec<u32> {
-    let is_common = |&weight: &u32| seen[weight as usize].count as usize * COMMON_ONE_IN >= samples;
-    let mut common: Vec<_> = (0..seen.len() as u32).filter(is_common).collect();
-    common.sort_by_key(|&weight| Reverse(seen[weight as usize].count));
+fn most_used(usage: &[WeightUsage], samples: usize) -> Vec<u32> {
+    let is_common =
+        |&weight: &u32| usage[weight as usize].count as usize * COMMON_ONE_IN >= samples;
+    let mut common: Vec<_> = (0..usage.len() as u32).filter(is_common).collect();
+    common.sort_by_key(|&weight| Reverse(usage[weight as usize].count));
     common.truncate(MOST_COMMON);
     common.sort_unstable();
     common

@@ -1,0 +1,149 @@
+//! What `tune`, `train` and `advise` share: checkpoints, and never writing a worse script.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::lab::Lab;
+use crate::running::{Running, wait_until};
+use crate::weights::{read_floats, tensors};
+
+const SMALL: &str = "--size 6 --depth 1";
+
+const SOUND: &str = "const MAN = 100;
+fn side(board, white) { MAN * board.men(white).len() + 130 * board.kings(white).len() }
+fn evaluatePosition(board) { side(board, getColor()) - side(board, !getColor()) }";
+
+/// The terminal and the page both say it, also when they are made again from the record.
+#[track_caller]
+fn assert_says(lab: &Lab, folder: &str, words: &str) {
+    let page = format!("{folder}/report.html");
+    assert!(lab.read(&page).contains(words));
+    std::fs::remove_file(lab.path(&page)).unwrap();
+    let said = lab.expect(0, &format!("report {folder}")).out;
+    assert!(said.contains(words) && lab.read(&page).contains(words), "{said}");
+}
+
+#[test]
+fn tuned_numbers_that_lose_the_closing_match_are_not_written() {
+    let lab = Lab::new();
+    lab.write("mine.rhai", SOUND);
+    let flags = format!("--bound MAN=-200..-100 --games 20 --check-games 40 {SMALL}");
+    let found = lab.json(&format!("tune mine.rhai --write tuned.rhai {flags}"));
+    assert!(found["kept_original"] == true && found["elo"].as_f64() < Some(0.0), "{found}");
+    assert!(found["parameters"]["MAN"] == 100 && found["tried"]["MAN"].as_i64() < Some(0));
+    assert_eq!(lab.read("tuned.rhai"), SOUND);
+    assert_says(&lab, "results/tune", "Nothing better was found: the new version scored less");
+}
+
+/// A script that rightly wants more pieces, and games in which the side with fewer always wins.
+fn misleading_lab(worth: &str) -> Lab {
+    let lab = Lab::new();
+    let lead = "board.pieces(getColor()).len() - board.pieces(!getColor()).len()";
+    lab.write(
+        "mine.rhai",
+        format!("const T = weights(1); fn evaluatePosition(board) {{ ({worth}) * ({lead}) }}"),
+    );
+    let upset = "[FEN \"B:W21,22,23,24:B1,2\"] 1. 1-5 21-17 2. 2-6 24-20 1-0\n";
+    let level = "[FEN \"B:W21,22:B1,2\"] 1. 1-5 21-17 1/2-1/2\n";
+    lab.write("upsets.pdn", format!("{}{level}", upset.repeat(200)));
+    lab
+}
+
+const MISLED: &str =
+    "train mine.rhai --write new.rhai --from upsets.pdn --depth 1 --check-games 40";
+
+#[test]
+fn trained_weights_that_lose_the_closing_match_are_not_written() {
+    let lab = misleading_lab("0.01 + T[0]");
+    let found = lab.json(MISLED);
+    assert!(read_floats(&lab, "results/train/scripts/trained.safetensors").1[0] < -0.01, "{found}");
+    assert_eq!(found["kept_original"], true);
+    assert_eq!(read_floats(&lab, "new.safetensors").1, [0.0]);
+    assert_says(&lab, "results/train", "Nothing better was found: the new version scored less");
+}
+
+#[test]
+fn a_trained_script_takes_no_step_that_predicts_better_but_plays_worse() {
+    let (lab, original) = (misleading_lab("T[0]"), tensors(&[("T", 0.01)]));
+    lab.write("mine.safetensors", &original);
+    let found = lab.json(MISLED);
+    assert!(found["rounds"][0]["accepted"].as_f64() > Some(0.0), "{found}");
+    assert!(found["share_kept"].as_f64() < Some(1.0) && found["elo"] == 0.0, "{found}");
+    assert_eq!(std::fs::read(lab.path("new.safetensors")).unwrap(), original);
+    assert_says(&lab, "results/train", "Nothing better was found: the games supported no change");
+}
+
+#[test]
+fn advice_writes_whichever_version_did_best_and_never_one_that_lost() {
+    let lab = Lab::new();
+    lab.write("mine.rhai", SOUND);
+    // So few games often stack ideas that were only lucky.
+    for seed in 1..=40 {
+        let flags = format!("--games 6 --seed {seed} --out r{seed} --max-plies 30 {SMALL}");
+        let found = lab.json(&format!("advise mine.rhai --write {seed}.rhai {flags}"));
+        if found["kept_original"] == true {
+            assert_eq!(lab.read(&format!("{seed}.rhai")), lab.read("mine.rhai"));
+            assert_says(&lab, &format!("r{seed}"), "Nothing better was found");
+            return;
+        } else if found["written"].is_null() {
+            assert!(!lab.path(&format!("{seed}.rhai")).exists());
+        } else {
+            let best = found["advice"][0]["elo"].as_f64().unwrap_or(-0.1);
+            assert!(found["written"]["elo"].as_f64() >= Some(best), "{found}");
+        }
+    }
+    panic!("no stacked script lost its closing match");
+}
+
+#[test]
+fn advice_that_is_cut_short_resumes_and_comes_out_the_same() {
+    let lab = Lab::new();
+    lab.write("mine.rhai", SOUND.replace("100", "-100"));
+    let advise = format!("advise mine.rhai --write new.rhai --games 20 --max-plies 30 {SMALL}");
+    let is_saved = || {
+        lab.path("cut/tuning").exists()
+            && lab.listing("cut/tuning").iter().any(|name| name.ends_with(".checkpoint"))
+    };
+    let running = Running::start(&mut lab.command(&format!("{advise} --out cut")));
+    wait_until("there is a checkpoint", is_saved);
+    drop(running);
+    let resumed = lab.expect(0, &format!("{advise} --out cut --json"));
+    assert!(resumed.err.contains("Resuming") && !resumed.err.contains("against itself"));
+    let resumed: Value = serde_json::from_str(&resumed.out).unwrap();
+    let whole = lab.json(&format!("{advise} --out whole"));
+    assert!(whole["written"].is_object(), "{whole}");
+    for key in ["advice", "tried", "written"] {
+        assert_eq!(resumed[key], whole[key]);
+    }
+}
+
+#[test]
+fn folders_of_version_0_2_open_and_their_seeds_give_the_same_numbers() {
+    let lab = Lab::new();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/improved-0.2");
+    let mut waiting = vec![stored.clone()];
+    while let Some(path) = waiting.pop() {
+        if path.is_dir() {
+            waiting.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else {
+            let name = path.strip_prefix(&stored).unwrap().to_str().unwrap();
+            lab.write(name, std::fs::read(&path).unwrap());
+        }
+    }
+    for (folder, words) in [
+        ("tune", "Tuning changed 1 of 1 number, over 200 games."),
+        ("train", "Training moved 2 of 2 weights, from 476 positions"),
+        ("advise", "better.rhai adds"),
+    ] {
+        let said = lab.expect(0, &format!("report {folder}")).out;
+        assert!(said.contains(words), "{said}");
+    }
+
+    let tune = format!("tune plain.rhai --write t.rhai --games 200 --check-games 4 {SMALL}");
+    assert_eq!(lab.json(&format!("{tune} --out tune"))["parameters"]["KING"], 63);
+    let weights = read_floats(&lab, "train/scripts/trained.safetensors");
+    let train = format!("train learner.rhai --write l.rhai --games 20 --check-games 4 {SMALL}");
+    lab.expect(0, &format!("{train} --endgames 0 --out train"));
+    assert_eq!(read_floats(&lab, "l.safetensors"), weights);
+}
