@@ -78,9 +78,14 @@ impl Jvm {
 
     /// For each heuristic and position, its values for the top side and the bottom one, unless it throws.
     pub fn values(&self, rules: &Rules, positions: &[Position]) -> Vec<Vec<Option<i32>>> {
-        // Without its intrinsics, `Math` is `StrictMath`.
-        let strict =
-            ["-XX:+UnlockDiagnosticVMOptions", "-XX:-UseLibmIntrinsic", "-XX:TieredStopAtLevel=1"];
+        // Without its intrinsics, `Math` is `StrictMath`. No option here is for one processor only.
+        let strict = [
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-InlineIntrinsics",
+            "-XX:-InlineMathNatives",
+            "-XX:TieredStopAtLevel=1",
+        ];
         let output = self.run(&strict, &self.packages, rules, positions);
         output
             .lines()
