@@ -92,6 +92,8 @@ pub const SCRIPT_TOTAL_BYTES: u64 = 4 << 20;
 pub const SCRIPT_LINES: usize = 60_000;
 /// Blocks and expressions inside one another.
 pub const SCRIPT_NESTING: usize = 256;
+/// The operators or `if`s of a flat chain, such as a sum or `if … else if …`, in Rhai or in Java.
+pub const CHAIN_LINKS: usize = 2_000;
 /// A script's functions, its constants, and the variables of one function.
 pub const SCRIPT_NAMES: usize = 2_000;
 /// Arrays and maps inside one another in a top-level constant.

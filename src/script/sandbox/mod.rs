@@ -184,7 +184,9 @@ pub fn bare_engine() -> Engine {
     let mut engine = Engine::new_raw();
     // The optimiser would overwrite a function's parameter that shares a constant's name.
     engine.set_optimization_level(OptimizationLevel::None);
-    engine.set_max_expr_depths(limits::SCRIPT_NESTING, limits::SCRIPT_NESTING);
+    // Rhai counts each link of a chain as a level, and a block as several. The reader is exact.
+    let levels = limits::CHAIN_LINKS + 4 * limits::SCRIPT_NESTING;
+    engine.set_max_expr_depths(levels, levels);
     engine.set_max_call_levels(limits::SCRIPT_CALL_DEPTH);
     engine.set_max_functions(limits::SCRIPT_NAMES);
     engine.on_progress(|_| spend(1).map(rhai::Dynamic::from));

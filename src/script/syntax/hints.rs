@@ -1,7 +1,7 @@
 //! Words for what a script may not say, and for what it should say instead.
 
 use plylab_common::limits;
-use plylab_common::text::{closest, counted};
+use plylab_common::text::{closest, counted, grouped};
 use rhai::{Position, Stmt};
 
 use crate::api::ClosureForm;
@@ -50,7 +50,9 @@ pub fn reserved(word: &str, at: Position) -> Fault {
 }
 
 pub fn too_deep(at: Position) -> Fault {
-    Fault::new(at, format!("nesting deeper than the limit of {} levels", limits::SCRIPT_NESTING))
+    let (levels, links) = (limits::SCRIPT_NESTING, grouped(limits::CHAIN_LINKS as u64));
+    let chain = format!("a chain of more than {links} operators or `if`s");
+    Fault::new(at, format!("nesting deeper than {levels} levels, or {chain}"))
         .with_help("split the expression with `let`, or move a part into a function")
 }
 

@@ -181,6 +181,7 @@ impl Reader<'_> {
                     ClosureForm { parameters: rest.len(), binds_this: is_method, example: "" };
                 self.callable(first, &call.name, &[form])?
             }
+            Callee::Operator if rest.len() == 1 => self.left_operand(first)?,
             _ => self.expr(first)?,
         };
         Ok([first].into_iter().chain(self.each(rest)?).collect())

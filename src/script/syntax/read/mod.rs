@@ -67,7 +67,9 @@ pub struct Reader<'a> {
     open: Vec<OpenClosure>,
     /// The variables whose closures are being read.
     binding: Vec<Name>,
+    /// The blocks and expressions around this place, and the links of chains that lead to it.
     depth: usize,
+    links: usize,
 }
 
 struct OpenClosure {
@@ -99,6 +101,7 @@ impl<'a> Reader<'a> {
             open,
             binding,
             depth,
+            links: 0,
         }
     }
 
@@ -220,6 +223,26 @@ impl<'a> Reader<'a> {
             if self.depth > limits::SCRIPT_NESTING { Err(hints::too_deep(at)) } else { read(self) };
         self.depth -= 1;
         result
+    }
+
+    /// For the next link of a flat chain, such as `a + b + c` or `if … else if …`. Rhai's parser
+    /// nests those, but their author does not.
+    fn linked<T>(&mut self, at: Position, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
+        self.links += 1;
+        let result =
+            if self.links >= limits::CHAIN_LINKS { Err(hints::too_deep(at)) } else { read(self) };
+        self.links -= 1;
+        result
+    }
+
+    fn left_operand(&mut self, operand: &rhai::Expr) -> Read {
+        let at = operand.position();
+        match operand {
+            rhai::Expr::FnCall(call, _) if call.is_operator_call() => {
+                Ok(Expr { at, node: self.linked(at, |reader| reader.node(operand, at))? })
+            }
+            _ => self.expr(operand),
+        }
     }
 
     fn boxed(&mut self, expr: &rhai::Expr) -> Read<Box<Expr>> {

@@ -17,7 +17,13 @@ impl Reader<'_> {
     }
 
     pub(super) fn block(&mut self, block: &StmtBlock) -> Read<Box<Expr>> {
-        self.body(block.statements(), block.position()).map(Box::new)
+        let at = block.position();
+        self.nested(at, |reader| reader.body(block.statements(), at)).map(Box::new)
+    }
+
+    fn else_block(&mut self, block: &StmtBlock) -> Read<Box<Expr>> {
+        let statements @ [Stmt::If(_, at)] = block.statements() else { return self.block(block) };
+        self.linked(*at, |reader| reader.body(statements, block.position())).map(Box::new)
     }
 
     fn or_unit(&mut self, value: Option<&rhai::Expr>, at: Position) -> Read<Box<Expr>> {
@@ -52,7 +58,7 @@ impl Reader<'_> {
             Stmt::If(flow, _) => Node::If {
                 condition: self.boxed(&flow.expr)?,
                 then: self.block(&flow.body)?,
-                otherwise: self.block(&flow.branch)?,
+                otherwise: self.else_block(&flow.branch)?,
             },
             Stmt::Switch(parts, _) => Node::Switch(Box::new(self.switch(&parts.0, &parts.1)?)),
             Stmt::While(flow, _) => {
