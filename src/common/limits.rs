@@ -134,6 +134,11 @@ pub const SCRIPT_LOG_CHARACTERS: usize = 1_000;
 pub const JAVA_NESTING: usize = 256;
 /// The statements and expressions of a translation, with those that it has to repeat.
 pub const JAVA_PARTS: usize = 500_000;
+/// The trial for static fields that carry a value: its calls, the interpreter's operations in all
+/// of them, and the memory that the fields may come to hold.
+pub const JAVA_TRIAL_CALLS: usize = 1_200;
+pub const JAVA_TRIAL_OPERATIONS: u64 = 20_000_000;
+pub const JAVA_TRIAL_BYTES: u64 = 128 << 20;
 /// The operations in a typical call of a class's entry, so that one entry cannot hold up the rest.
 pub const ENTRY_OPERATIONS: u64 = 500_000;
 /// The wait for `javac` to give its verdict on one file.

@@ -4,7 +4,7 @@
 pub struct Exception(pub &'static str);
 
 /// Each class with its subclasses.
-const FAMILIES: [(&str, &[&str]); 6] = [
+const FAMILIES: [(&str, &[&str]); 7] = [
     ("Throwable", &["Exception", "Error"]),
     ("Error", &["AssertionError"]),
     ("Exception", &["RuntimeException"]),
@@ -24,7 +24,21 @@ const FAMILIES: [(&str, &[&str]); 6] = [
             "UnsupportedOperationException",
         ],
     ),
-    ("IllegalArgumentException", &["NumberFormatException"]),
+    ("IllegalArgumentException", &["IllegalFormatException", "NumberFormatException"]),
+    (
+        "IllegalFormatException",
+        &[
+            "DuplicateFormatFlagsException",
+            "FormatFlagsConversionMismatchException",
+            "IllegalFormatConversionException",
+            "IllegalFormatFlagsException",
+            "IllegalFormatPrecisionException",
+            "IllegalFormatWidthException",
+            "MissingFormatArgumentException",
+            "MissingFormatWidthException",
+            "UnknownFormatConversionException",
+        ],
+    ),
     ("IndexOutOfBoundsException", &["ArrayIndexOutOfBoundsException"]),
 ];
 
@@ -32,6 +46,16 @@ impl Exception {
     pub const ANY: Self = Self("Throwable");
     pub const ARITHMETIC: Self = Self("ArithmeticException");
     pub const ARRAY_INDEX: Self = Self("ArrayIndexOutOfBoundsException");
+    pub const FORMAT: Self = Self("IllegalFormatException");
+    pub const FORMAT_CONVERSION: Self = Self("IllegalFormatConversionException");
+    pub const FORMAT_DUPLICATE_FLAGS: Self = Self("DuplicateFormatFlagsException");
+    pub const FORMAT_FLAGS: Self = Self("IllegalFormatFlagsException");
+    pub const FORMAT_FLAGS_MISMATCH: Self = Self("FormatFlagsConversionMismatchException");
+    pub const FORMAT_MISSING_ARGUMENT: Self = Self("MissingFormatArgumentException");
+    pub const FORMAT_MISSING_WIDTH: Self = Self("MissingFormatWidthException");
+    pub const FORMAT_PRECISION: Self = Self("IllegalFormatPrecisionException");
+    pub const FORMAT_UNKNOWN_CONVERSION: Self = Self("UnknownFormatConversionException");
+    pub const FORMAT_WIDTH: Self = Self("IllegalFormatWidthException");
     pub const LIST_INDEX: Self = Self("IndexOutOfBoundsException");
     pub const MODIFICATION: Self = Self("ConcurrentModificationException");
     pub const NEGATIVE_SIZE: Self = Self("NegativeArraySizeException");

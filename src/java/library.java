@@ -304,6 +304,21 @@ class Queue {
     }
 }
 
+// Only these can be an ArrayDeque, whose `add` rejects null.
+class Deque {
+    <T> void addAll(Deque<T> deque, Collection<T> more) {
+        int count = more.size();
+        for (int i = 0; i < count; i++) deque.add(more.get(i));
+    }
+
+    // new ArrayDeque<>(list)
+    static <T> ArrayDeque<T> copy(Collection<T> list) {
+        ArrayDeque<T> copy = new ArrayDeque<T>();
+        for (T item : list) copy.add(item);
+        return copy;
+    }
+}
+
 class List {
     native <T> T set(List<T> list, int index, T item);
 
@@ -346,6 +361,21 @@ class Set {
 class Collections {
     static native <T> void sort(List<T> list);
     static native <T> void reverse(List<T> list);
+    static native <T> void sortUnchecked(List<T> list);
+    static native <T> void sortUnchecked(T[] array);
+
+    // These stand in for `sort` where an item may be null.
+    static <T> void sortNullable(List<T> list) {
+        if (list.size() < 2) return;
+        for (T item : list) if (item == null) throw new NullPointerException();
+        sortUnchecked(list);
+    }
+
+    static <T> void sortNullable(T[] array) {
+        if (array.length < 2) return;
+        for (T item : array) if (item == null) throw new NullPointerException();
+        sortUnchecked(array);
+    }
 
     static <T> T max(Queue<T> list) {
         T most = list.getLast();

@@ -2,30 +2,63 @@
 
 use std::ops::Range;
 
-use super::problem::{Problem, Span};
+use super::problem::Span;
 
 #[derive(Debug)]
 pub struct Port {
     pub rhai: String,
     /// The lines that come from the Java; the helpers follow them.
     pub own_lines: usize,
-    pub warnings: Vec<Problem>,
+    /// The static fields that every call builds afresh, the largest first.
+    pub rebuilt: Vec<RebuiltStatic>,
+    /// The static state that a call can change. With none, no value can carry between calls.
+    pub written: Vec<WrittenStatic>,
     /// Bytes of the Rhai with the Java that they stand for, each after those inside it.
     pub(super) places: Vec<(Range<usize>, Span)>,
     pub(super) numerals: Vec<Numeral>,
     pub(super) unused: Vec<Span>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct RebuiltStatic {
+    pub name: String,
+    /// Its declaration.
+    pub span: Span,
+    /// An upper bound on the numbers that it holds, which is 1 for a plain number.
+    pub values: f64,
+}
+
+/// A part of the record of static fields that a call can change: a field, or a pool of the shared
+/// objects that one refers to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WrittenStatic {
+    /// Its name in the record.
+    pub key: String,
+    /// The Java field, with its declaration and a place that writes it.
+    pub name: String,
+    pub declaration: Span,
+    pub write: Span,
+    /// Whether it is an integer that calls only ever add a fixed amount to.
+    pub is_counter: bool,
+    /// Whether it can refer to a board, or to rows of one.
+    pub holds_board: bool,
+}
+
 /// A number that a constant is declared with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Numeral {
     /// Its bytes in the Java, with its sign and its suffix.
-    pub span: Range<usize>,
+    pub span: Span,
     /// What another number needs after it, to be of the same type.
     pub suffix: &'static str,
 }
 
 impl Port {
+    /// The function that gives the record of static fields as the first call finds it.
+    pub const START: &str = "statics_at_start";
+    /// Java's `evaluatePosition`, as a method of that record.
+    pub const EVALUATE: &str = "evaluate";
+
     /// The Java that a byte of the Rhai comes from.
     pub fn origin(&self, offset: usize) -> Option<Range<usize>> {
         self.places.iter().find(|(rhai, _)| rhai.contains(&offset)).map(|(_, java)| java.range())
@@ -38,5 +71,15 @@ impl Port {
         let start = self.places.get(place).filter(|(rhai, _)| rhai.start == offset)?.1.start;
         let found = self.numerals.binary_search_by_key(&start, |numeral| numeral.span.start);
         found.ok().map(|found| &self.numerals[found])
+    }
+
+    /// Every place in the Java that a caller can ask about.
+    pub(super) fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        let places = self.places.iter_mut().map(|(_, java)| java);
+        let numerals = self.numerals.iter_mut().map(|numeral| &mut numeral.span);
+        let rebuilt = self.rebuilt.iter_mut().map(|field| &mut field.span);
+        let written =
+            self.written.iter_mut().flat_map(|field| [&mut field.declaration, &mut field.write]);
+        places.chain(numerals).chain(rebuilt).chain(written)
     }
 }

@@ -1,6 +1,7 @@
 //! Java's syntax tree, as tree-sitter gives it.
 
 use plylab_common::limits;
+use plylab_common::text::grouped;
 use tree_sitter::{Node, Parser, Tree};
 
 use super::problem::{Problem, Span};
@@ -43,6 +44,25 @@ impl<'a> Parsed<'a> {
 
     pub fn root(&self) -> Syntax<'_> {
         Syntax { node: self.tree.root_node(), text: self.text }
+    }
+}
+
+/// How far down the tree some syntax lies. The grammar nests a chain, but its author does not.
+#[derive(Clone, Copy, Default)]
+struct Depth {
+    nesting: usize,
+    links: usize,
+}
+
+impl Depth {
+    fn excess(self) -> Option<String> {
+        if self.nesting > limits::JAVA_NESTING {
+            return Some(format!("this nests deeper than {} levels", limits::JAVA_NESTING));
+        }
+        (self.links >= limits::CHAIN_LINKS).then(|| {
+            let most = grouped(limits::CHAIN_LINKS as u64);
+            format!("this chain has more than {most} operators, calls or `if`s")
+        })
     }
 }
 
@@ -121,19 +141,36 @@ impl<'a> Syntax<'a> {
         matches!(self.kind(), "line_comment" | "block_comment")
     }
 
-    /// Itself and all in it, unless they nest too deeply for the rest of the translation.
+    /// Itself and all in it, unless they lie too deep for the rest of the translation.
     fn descendants(self) -> Result<Vec<Self>, Vec<Problem>> {
-        let (mut all, mut waiting) = (Vec::new(), vec![(self, 0)]);
+        let (mut all, mut waiting) = (Vec::new(), vec![(self, Depth::default())]);
         while let Some((syntax, depth)) = waiting.pop() {
-            if depth > limits::JAVA_NESTING {
-                let message = format!("this nests deeper than {} levels", limits::JAVA_NESTING);
+            if let Some(message) = depth.excess() {
                 let help = "move some of it into a method or a variable";
                 return Err(vec![Problem::new(syntax.span(), message).with_help(help)]);
             }
             all.push(syntax);
-            waiting.extend(syntax.tokens().into_iter().map(|child| (child, depth + 1)));
+            let link = syntax.next_link().map(|link| link.node);
+            for child in syntax.tokens() {
+                let depth = match link == Some(child.node) {
+                    true => Depth { links: depth.links + 1, ..depth },
+                    false => Depth { nesting: depth.nesting + 1, ..depth },
+                };
+                waiting.push((child, depth));
+            }
         }
         Ok(all)
+    }
+
+    /// The part that continues a flat chain, such as `a + b + c` or `if … else if …`.
+    fn next_link(self) -> Option<Self> {
+        let field = match self.node.kind() {
+            "binary_expression" => "left",
+            "if_statement" | "ternary_expression" => "alternative",
+            "method_invocation" => "object",
+            _ => return None,
+        };
+        self.optional(field).filter(|part| part.node.kind() == self.node.kind())
     }
 
     /// Bytes to show the parser in place of the text's own, where its grammar is wrong.

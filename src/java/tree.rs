@@ -257,6 +257,16 @@ impl Program {
         self.functions.iter().flat_map(|function| function.body.descendants())
     }
 
+    /// The types of the fields or the items of a `ty`.
+    pub fn part_types(&self, ty: Type) -> Vec<Type> {
+        match self.types.shape(ty) {
+            Some(Shape::Object(class)) => {
+                self.classes[class].fields.iter().map(|&field| self.fields[field].ty).collect()
+            }
+            _ => Vec::from_iter(self.types.item(ty)),
+        }
+    }
+
     /// A type as Java writes it.
     pub fn type_name(&self, ty: Type) -> String {
         let primitive = super::types::PRIMITIVES.iter().find(|p| p.0 == self.types.unboxed(ty));

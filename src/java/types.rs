@@ -3,7 +3,7 @@
 //! Each mention of a reference type gets a *region*. Regions merge when a reference can pass from
 //! one to the other, so two references can be the same object only if they share a region.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub type ClassId = usize;
 
@@ -102,12 +102,26 @@ pub enum Mark {
     Fixed,
 }
 
+/// What the class of a collection does with `null`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NullPolicy {
+    Allowed,
+    /// An `ArrayDeque` throws when it is added.
+    NoItems,
+    /// A `List.of(…)` throws even when it is looked for.
+    NoItemsOrSearches,
+}
+
 #[derive(Default)]
 pub struct Types {
     shapes: Vec<Shape>,
     /// For each region, one that it has merged into, or itself.
     merged: Vec<usize>,
     marks: Vec<BTreeSet<Mark>>,
+    /// For each mention, the mentions whose values it is given. Unlike merging, this has a direction.
+    sources: BTreeMap<Region, BTreeSet<Region>>,
+    /// For each mention that makes a collection, the policy of its class.
+    policies: BTreeMap<Region, NullPolicy>,
 }
 
 impl Types {
@@ -172,6 +186,35 @@ impl Types {
         self.region(ty).is_some_and(|region| self.marks[region.0].contains(&mark))
     }
 
+    pub fn may_be_null(&self, ty: Type) -> bool {
+        ty == Type::Null || self.has(ty, Mark::Null)
+    }
+
+    /// Notes the class of the new collection whose type is `ty`.
+    pub fn set_null_policy(&mut self, ty: Type, policy: NullPolicy) {
+        if let Type::Reference(mention) = ty {
+            self.policies.insert(mention, policy);
+        }
+    }
+
+    /// Those of all the collections that a value of type `ty` can be.
+    pub fn null_policies(&self, ty: Type) -> BTreeSet<NullPolicy> {
+        let Type::Reference(mention) = ty else { return BTreeSet::new() };
+        let (mut seen, mut waiting) = (BTreeSet::new(), vec![mention]);
+        while let Some(mention) = waiting.pop() {
+            if seen.insert(mention) {
+                waiting.extend(self.sources.get(&mention).into_iter().flatten());
+            }
+        }
+        seen.iter().filter_map(|mention| self.policies.get(mention).copied()).collect()
+    }
+
+    fn add_source(&mut self, from: Type, to: Type) {
+        if let (Type::Reference(from), Type::Reference(to)) = (from, to) {
+            self.sources.entry(to).or_default().insert(from);
+        }
+    }
+
     /// Whether Java converts `from` to `to` without a cast or a box.
     pub fn widens(&self, from: Type, to: Type) -> bool {
         match (from, to) {
@@ -202,6 +245,7 @@ impl Types {
             self.mark(to, Mark::Null);
         }
         let Some((one, other)) = self.region(from).zip(self.region(to)) else { return };
+        self.add_source(from, to);
         let (kept, lost) = (one.min(other).0, one.max(other).0);
         let marks = std::mem::take(&mut self.marks[lost]);
         self.marks[kept].extend(marks);
@@ -211,6 +255,8 @@ impl Types {
                 self.shapes[own.0] = Shape::Collection(kind, item);
             }
             (_, Some(Shape::Array(from) | Shape::Collection(_, from)), Some(to)) => {
+                // An item that is stored through either reference is seen through the other.
+                self.add_source(to, from);
                 self.flow(from, to);
             }
             _ => {}

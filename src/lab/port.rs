@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use plylab_common::text::{Diagnostic, Writer};
+use plylab_common::text::Writer;
+use plylab_engine::rules::Rules;
 use plylab_script::{self as script, Source};
 
 use super::Lab;
@@ -15,16 +16,15 @@ impl Lab<'_> {
         let source = Source::read(java)?;
         ensure!(source.is_java(), "{} is not Java; give a file that ends in .java", java.display());
         source.check_rewritable()?;
-        let ported = script::port(&source)?;
-        self.warn_of(ported.warnings.iter().map(Diagnostic::summary));
+        let rhai = script::port(&source, &Rules::default())?;
         if let Some(path) = write {
             ensure!(
                 !script::is_java(path),
                 "the translation is Rhai, so its name cannot end in .java"
             );
             let writer = Writer::new([java.into()]);
-            save_script(path, ported.rhai.as_bytes(), None, &writer, self.listener)?;
+            save_script(path, rhai.as_bytes(), None, &writer, self.listener)?;
         }
-        Ok(ported.rhai)
+        Ok(rhai)
     }
 }

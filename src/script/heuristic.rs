@@ -67,9 +67,8 @@ impl Heuristic {
                 .map_err(|fault| fault.against(script.source()).about_key(name))
         });
         let parameters = parameters.collect::<Result<Vec<_>, _>>()?;
-        // Which of Java's operations can overflow depends on the numbers.
         let script = &match script.source().is_java() && !parameters.is_empty() {
-            true => Script::load(script.source().with_text(&script.text_with(&parameters)), rules)?,
+            true => java::with_numbers(script, &parameters, rules)?,
             false => script.clone(),
         };
         let refused = |fault: Fault| fault.against(script.source());
@@ -91,12 +90,9 @@ impl Heuristic {
                 }
             },
         };
-        let source = script.source();
-        warnings.extend(source.encoding_warnings());
+        warnings.extend(script.source().encoding_warnings());
         warnings.extend(script.untrained());
         warnings.extend(script.unused_tensors());
-        warnings
-            .extend(source.port().into_iter().flat_map(|port| java::warnings(port, source.file())));
         let prepare_stand_in =
             |source| Self::new(&Script::load(source, rules)?, rules, &Setup::default());
         Ok(Self(Arc::new(Prepared {

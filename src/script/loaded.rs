@@ -28,7 +28,14 @@ struct Parts {
 }
 
 impl Script {
-    pub fn load(mut source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
+    pub fn load(source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
+        let script = Self::parse(source, rules)?;
+        java::refuse_carried_values(&script, rules, java::Trial::Full)?;
+        Ok(script)
+    }
+
+    /// All of loading that runs none of the script.
+    pub(super) fn parse(mut source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
         sandbox::require_allocator()?;
         let translated = source.translate();
         source.check_encoding(translated)?;

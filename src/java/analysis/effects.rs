@@ -136,7 +136,9 @@ impl<'p> Flow<'p> {
             (&Op::Static(id), _) => vec![Root::Static(id)],
             (Op::Field(_) | Op::Index, [container, ..]) => self.holders(container),
             (Op::Choose, [_, one, other]) => [self.roots(one), self.roots(other)].concat(),
-            (Op::Assign { .. }, [place, _]) | (Op::After, [_, place]) => self.roots(place),
+            (Op::Assign { .. }, [place, _]) | (Op::After, [_, place]) | (Op::NonNull, [place]) => {
+                self.roots(place)
+            }
             _ => Vec::new(),
         }
     }
@@ -168,6 +170,12 @@ impl<'p> Flow<'p> {
     }
 
     /// The effects of `node` itself, apart from those of its parts.
+    pub fn own_effects(&self, node: &Node) -> Effects {
+        let mut effects = BTreeSet::new();
+        self.note(node, &mut effects);
+        Effects(effects)
+    }
+
     fn note(&self, node: &Node, effects: &mut BTreeSet<Effect>) {
         let types = &self.program.types;
         let looked_into =

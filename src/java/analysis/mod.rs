@@ -1,12 +1,12 @@
 //! What must be known of a program to write it in Rhai with the same meaning.
 
-mod carried;
 mod checks;
 mod counter;
 mod effects;
 mod interval;
 mod ranges;
 mod sharing;
+mod state;
 mod statics;
 mod throws;
 
@@ -22,15 +22,22 @@ pub use throws::{Handling, Throws};
 use super::problem::Problem;
 use super::tree::Program;
 
+/// How long the static fields keep their values.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lifetime {
+    OneCall,
+    ManyCalls,
+}
+
 pub struct Analysis<'p> {
     pub flow: Flow<'p>,
     pub statics: Statics<'p>,
     pub ranges: Ranges,
     pub throws: Throws,
-    pub warnings: Vec<Problem>,
+    pub lifetime: Lifetime,
 }
 
-pub fn analyse(program: &Program) -> Result<Analysis<'_>, Vec<Problem>> {
+pub fn analyse(program: &Program, lifetime: Lifetime) -> Result<Analysis<'_>, Vec<Problem>> {
     // A pool is part of the static state, and using that state can call for more pools.
     let mut pooled = BTreeSet::new();
     let (flow, statics) = loop {
@@ -42,11 +49,14 @@ pub fn analyse(program: &Program) -> Result<Analysis<'_>, Vec<Problem>> {
         }
         pooled.extend(shared);
     };
-    let ranges = Ranges::new(&flow, &statics);
+    let mut ranges = Ranges::new(&flow, &statics, Lifetime::OneCall);
     let problems = checks::problems(&flow, &statics, &ranges);
     if !problems.is_empty() {
         return Err(problems);
     }
-    let (throws, warnings) = (Throws::new(&flow, &ranges), carried::warnings(&flow));
-    Ok(Analysis { flow, statics, ranges, throws, warnings })
+    if lifetime != Lifetime::OneCall {
+        ranges = Ranges::new(&flow, &statics, lifetime);
+    }
+    let throws = Throws::new(&flow, &ranges);
+    Ok(Analysis { flow, statics, ranges, throws, lifetime })
 }

@@ -11,7 +11,7 @@ use std::ops::Range;
 use super::effects::{Effect, Effects, Flow, Root};
 use super::statics::Statics;
 use crate::tree::*;
-use crate::types::{Region, Shape, Type};
+use crate::types::{Region, Type};
 
 /// Where a value is copied to.
 #[derive(Clone, Copy, PartialEq)]
@@ -171,16 +171,7 @@ impl<'f, 'p> Sharing<'f, 'p> {
 
     /// The types of the containers that are copied along with one of type `ty`.
     fn inside(&self, ty: Type, found: &mut BTreeSet<Region>) {
-        let program = self.flow.program;
-        let parts = match program.types.shape(ty) {
-            Some(Shape::Object(class)) => program.classes[class]
-                .fields
-                .iter()
-                .map(|&field| program.fields[field].ty)
-                .collect(),
-            _ => Vec::from_iter(program.types.item(ty)),
-        };
-        for part in parts {
+        for part in self.flow.program.part_types(ty) {
             if self.flow.copied(part).is_some_and(|region| found.insert(region)) {
                 self.inside(part, found);
             }

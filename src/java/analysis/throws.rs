@@ -9,7 +9,6 @@ use super::effects::Flow;
 use super::ranges::Ranges;
 use crate::exception::Exception;
 use crate::tree::*;
-use crate::types::Mark;
 
 /// What becomes of an exception that some code throws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +71,7 @@ fn thrown_by(node: &Node, program: &Program, ranges: &Ranges) -> [Option<Excepti
     let (types, first) = (&program.types, node.parts.first());
     let is_followed = node.container().or(node.asked()).is_some()
         || matches!(node.op, Op::NonNull | Op::Each(..));
-    let is_null = is_followed && first.is_some_and(|first| types.has(first.ty, Mark::Null));
+    let is_null = is_followed && first.is_some_and(|first| types.may_be_null(first.ty));
     let other = match (&node.op, &node.parts[..]) {
         (Op::Index, [array, _]) if types.is_array(array.ty) => Some(Exception::ARRAY_INDEX),
         (Op::Index, _) => Some(Exception::LIST_INDEX),

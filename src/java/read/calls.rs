@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
         span: Span,
         class: ClassId,
         name: &str,
-        arguments: Vec<Node>,
+        mut arguments: Vec<Node>,
     ) -> Read {
         let Declared { is_library, ty, name: owner, .. } = self.classes[class];
         let mut candidates = self.members_named(class, Kind::Method, name);
@@ -70,12 +70,31 @@ impl<'a> Reader<'a> {
             ("values", []) if self.shape(ty) == Some(Shape::Enum(class)) => {
                 self.enum_values(span, class)
             }
-            ("format" | "printf", [_, ..]) if is_library => self.formatted(span, owner, arguments),
+            ("format" | "printf", [_, ..]) if is_library => {
+                let format = arguments.remove(0);
+                let text = self.formatted(span, format, arguments)?;
+                match owner {
+                    "String" => Ok(text),
+                    _ => self.native(span, "print", Type::Void, vec![text]),
+                }
+            }
             _ => {
                 let name = &format!("{owner}.{name}");
                 self.choose(Call { span, name, object: None, arguments }, &candidates)
             }
         }
+    }
+
+    /// A static method of the library's that the translation calls by itself.
+    pub(super) fn library_method(
+        &mut self,
+        span: Span,
+        class: &str,
+        name: &str,
+        arguments: Vec<Node>,
+    ) -> Read {
+        let class = self.library_class(class).expect("the library has this class");
+        self.class_method(span, class, name, arguments)
     }
 
     pub(super) fn method(
@@ -93,7 +112,7 @@ impl<'a> Reader<'a> {
             Some(Shape::Array(_)) => library(&["Arrays"]),
             Some(Shape::Collection(kind, _)) => library(match kind {
                 Collection::List => &["List", "Queue", "Collection"],
-                Collection::Queue => &["Queue", "Collection"],
+                Collection::Queue => &["Deque", "Queue", "Collection"],
                 Collection::Stack => &["Stack", "List", "Collection"],
                 Collection::Set => &["Set", "Collection"],
                 Collection::StringBuilder => &["StringBuilder"],
@@ -108,6 +127,7 @@ impl<'a> Reader<'a> {
         if candidates.is_empty() {
             return self.given_method(span, object, name, arguments);
         }
+        let arguments = self.collection_arguments(span, object.ty, name, arguments);
         let name = &format!("{owner}.{name}");
         self.choose(Call { span, name, object: Some(object), arguments }, &candidates)
     }

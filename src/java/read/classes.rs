@@ -156,7 +156,10 @@ impl<'a> Reader<'a> {
             let parameter = |index| parameters.as_ref()?.get(index).copied();
             let name = parameter(0).and_then(|first: Syntax<'a>| first.optional("name"));
             match (member.kind, member.name, name.map(Syntax::text)) {
-                (Kind::Field, COLOUR, _) => {}
+                (Kind::Field, COLOUR, _) => {
+                    let is_boolean = member.declaration.field("type").text() == "boolean";
+                    self.colour_declaration = is_boolean.then_some(member);
+                }
                 (Kind::Method, "getColor", None) if body == "{return_color;}" => {}
                 (Kind::Method, "changeColor", Some(name)) if parameter(1).is_none() => {
                     if body != format!("{{{COLOUR}={name};}}") {

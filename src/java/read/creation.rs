@@ -2,7 +2,7 @@
 
 use super::names::simple_name;
 use super::*;
-use crate::types::{Collection, Mark};
+use crate::types::{Collection, Mark, NullPolicy};
 
 impl<'a> Reader<'a> {
     /// An array or a list of type `ty`.
@@ -56,6 +56,9 @@ impl<'a> Reader<'a> {
             }
             return self.expression(outer).map(|outer| self.after(outer, object));
         }
+        let is_deque = simple_name(syntax.field("type")) == "ArrayDeque";
+        let policy = if is_deque { NullPolicy::NoItems } else { NullPolicy::Allowed };
+        self.program.types.set_null_policy(ty, policy);
         let mut arguments = self.expressions(&list.children())?;
         let (only, rest) = (arguments.pop(), arguments);
         match (self.shape(ty), only) {
@@ -78,11 +81,13 @@ impl<'a> Reader<'a> {
             let empty = self.items(span, ty, Vec::new())?;
             return Ok(self.after(given, empty));
         }
-        match (kind, self.library_class("Collection")) {
-            (Collection::StringBuilder, _) => self.items(span, ty, vec![given]),
-            (Collection::List | Collection::Queue, Some(class)) => {
-                self.class_method(span, class, "copy", vec![given])
+        match kind {
+            Collection::StringBuilder => {
+                let text = self.required(given);
+                self.items(span, ty, vec![text])
             }
+            Collection::List => self.library_method(span, "Collection", "copy", vec![given]),
+            Collection::Queue => self.library_method(span, "Deque", "copy", vec![given]),
             _ => self.refuse(span, "this collection must start empty", "then call `addAll`"),
         }
     }

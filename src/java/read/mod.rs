@@ -5,23 +5,27 @@
 
 mod calls;
 mod classes;
+mod colour;
 mod conversions;
 mod creation;
 mod exceptions;
 mod fields;
+mod formats;
 mod functions;
 mod literals;
 mod names;
 mod natives;
+mod nulls;
 mod operators;
 mod refusals;
 mod statements;
 mod switches;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use classes::{Declared, Member};
 use functions::Signature;
+use nulls::NullHostileUse;
 use plylab_common::limits;
 use plylab_common::text::grouped;
 use statements::Target;
@@ -45,7 +49,24 @@ pub fn read<'a>(
     wanted: &[Span],
 ) -> (Option<Program>, Vec<Problem>) {
     let mut reader = Reader::default();
-    (reader.file(file, library, wanted).ok().map(|()| reader.program), reader.problems)
+    let mut outcome = reader.file(file, library, wanted);
+    let findings = Findings {
+        reads_colour_while_loading: colour::is_read_while_loading(&reader.program),
+        null_checks: reader.null_checks(),
+    };
+    if reader.problems.is_empty() && findings != Findings::default() {
+        reader = Reader { findings, ..Reader::default() };
+        outcome = reader.file(file, library, wanted);
+    }
+    (outcome.ok().map(|()| reader.program), reader.problems)
+}
+
+/// What is known only when the whole file has been read. If there is any, it is read again.
+#[derive(Default, PartialEq)]
+struct Findings {
+    reads_colour_while_loading: bool,
+    /// The places where a null can reach a method that rejects it.
+    null_checks: BTreeSet<Span>,
 }
 
 #[derive(Default)]
@@ -62,6 +83,11 @@ struct Reader<'a> {
     initialisers: Vec<(ClassId, Node)>,
     context: Context<'a>,
     labels: Label,
+    findings: Findings,
+    null_hostile_uses: Vec<NullHostileUse>,
+    /// The file's `_color`, and the static field that it becomes if it is read while loading.
+    colour_declaration: Option<Member<'a>>,
+    colour_static: Option<StaticId>,
 }
 
 /// What has a name and a type already, and is yet to be read.
@@ -100,6 +126,9 @@ impl<'a> Reader<'a> {
             span: Span::default(),
         });
         let main = self.declare_file(file, library)?;
+        if self.findings.reads_colour_while_loading {
+            self.declare_colour(main)?;
+        }
         self.program.entry = self.entry(main)?;
         self.require_members(wanted);
         while let Some((context, task)) = self.waiting.pop_front() {
@@ -114,6 +143,7 @@ impl<'a> Reader<'a> {
                 }
             };
         }
+        self.set_colour_on_entry();
         self.initialisers.sort_by_key(|(class, node)| (*class == main, *class, node.span));
         (self.program.loading, self.program.functions[INITIALISER].body.parts) =
             self.initialisers.drain(..).unzip();

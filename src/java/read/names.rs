@@ -179,11 +179,7 @@ impl<'a> Reader<'a> {
         self.classes[class].name == MAIN
     }
 
-    pub(super) fn colour(&mut self, span: Span) -> Node {
-        self.node(span, Type::Bool, Op::Native(Native::Colour), Vec::new())
-    }
-
-    fn static_field(&mut self, span: Span, id: StaticId) -> Node {
+    pub(super) fn static_field(&mut self, span: Span, id: StaticId) -> Node {
         self.node(span, self.program.statics[id].ty, Op::Static(id), Vec::new())
     }
 

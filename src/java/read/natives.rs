@@ -2,7 +2,7 @@
 //! every enum, record, string and exception.
 
 use super::*;
-use crate::types::{Collection, Mark};
+use crate::types::{Collection, Mark, NullPolicy};
 
 /// Java's name for each function of floats, and Rhai's.
 #[rustfmt::skip]
@@ -33,7 +33,7 @@ fn operation(name: &str) -> Option<Native> {
         "insertUnchecked" => Native::Insert,
         "removeUnchecked" => Native::Remove,
         "clear" => Native::Clear,
-        "sort" => Native::Sort,
+        "sort" | "sortUnchecked" => Native::Sort,
         "reverse" => Native::Reverse,
         _ => Native::Maths(MATHS.iter().find(|function| function.0 == name)?.1),
     })
@@ -61,6 +61,12 @@ impl<'a> Reader<'a> {
                 return Ok(self.node(span, ty, Op::Assign { gives_old: true }, vec![place, value]));
             }
             ("append", _) => return self.append(span, parts),
+            ("sort", _) => {
+                let item = self.program.types.item(parts[0].ty).unwrap_or(Type::Void);
+                if self.needs_null_check(span, item) {
+                    return self.library_method(span, "Collections", "sortNullable", parts);
+                }
+            }
             _ => {}
         }
         match operation(name) {
@@ -116,6 +122,7 @@ impl<'a> Reader<'a> {
                 self.native(span, "print", Type::Void, vec![text])
             }
             (Some(Shape::Exception), "getMessage", 0) | (Some(_), "toString", 0) => {
+                let object = self.required(object);
                 self.concat(span, vec![object])
             }
             (Some(Shape::Object(class)), "getColor", 0) if self.is_main(class) => {
@@ -129,41 +136,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `String.format` and `System.out.printf`, which here ignore widths and precisions.
-    pub(super) fn formatted(&mut self, span: Span, class: &str, mut arguments: Vec<Node>) -> Read {
-        let Op::Text(format) = arguments.remove(0).op else {
-            return self.refuse(
-                span,
-                "the format must be a string literal",
-                "join strings with `+`",
-            );
-        };
-        let format = format.replace("%%", "\0").replace("%n", "\n");
-        let (mut parts, mut arguments) = (Vec::new(), arguments.into_iter());
-        for (index, mut piece) in format.split('%').enumerate() {
-            if index > 0 {
-                let Some(argument) = arguments.next() else {
-                    return self.refuse(span, "the format needs more arguments", "");
-                };
-                parts.push(argument);
-                piece = piece.split_once(|c: char| c.is_ascii_alphabetic()).unwrap_or_default().1;
-            }
-            parts.extend((!piece.is_empty()).then(|| self.text(span, &piece.replace('\0', "%"))));
-        }
-        parts.extend(arguments);
-        let text = self.concat(span, parts)?;
-        if class == "String" {
-            Ok(text)
-        } else {
-            self.native(span, "print", Type::Void, vec![text])
-        }
-    }
-
     /// `Arrays.asList(…)` or `List.of(…)`, if the call is one of those.
     pub(super) fn list_of(&mut self, call: Syntax<'a>) -> Option<Read> {
         let name = [names::simple_name(call.optional("object")?), call.field("name").text()];
         [["Arrays", "asList"], ["List", "of"]].contains(&name).then(|| {
-            let (span, items) =
+            let (span, mut items) =
                 (self.at(call), self.expressions(&call.field("arguments").children())?);
             let item = match self.common_type(&items.iter().collect::<Vec<_>>()) {
                 ty if ty.is_primitive() => self.program.types.add(Shape::Boxed(ty)),
@@ -175,6 +152,12 @@ impl<'a> Reader<'a> {
             };
             let ty =
                 self.program.types.marked(Shape::Collection(Collection::List, item), Mark::Fixed);
+            let mut policy = NullPolicy::Allowed;
+            if name == ["List", "of"] {
+                policy = NullPolicy::NoItemsOrSearches;
+                items = items.into_iter().map(|item| self.required(item)).collect();
+            }
+            self.program.types.set_null_policy(ty, policy);
             self.items(span, ty, items)
         })
     }

@@ -48,7 +48,7 @@ const ADVICE: [(&str, &str); 10] = [
 ];
 
 /// A kind of syntax or of use, how a message names it, and what to write instead.
-const FORMS: [(&str, &str, &str); 16] = [
+const FORMS: [(&str, &str, &str); 17] = [
     ("lambda_expression", "a lambda", "write a loop, or a method"),
     ("method_reference", "a method reference", "write a loop that calls the method"),
     ("anonymous class", "an anonymous class", "write a loop, or a method"),
@@ -68,6 +68,11 @@ const FORMS: [(&str, &str, &str); 16] = [
         "to compare, write `==`; to try a move, copy the board to an `int[][]`",
     ),
     ("new board", "making a board or a piece", "copy what you need to an `int[][]`"),
+    (
+        "null policy",
+        "giving what may be null to collections that differ in whether they take it",
+        "use one class of collection here: `ArrayDeque` and `List.of` throw, and the others do not",
+    ),
     ("set order", "a loop over a set", "Java does not fix its order, so use an `ArrayList`"),
 ];
 

@@ -56,6 +56,20 @@ impl Code {
         if self.level > level { self.text.clone() } else { format!("({})", self.text) }
     }
 
+    /// How deeply its brackets nest.
+    pub fn nesting(&self) -> usize {
+        let (mut depth, mut deepest) = (0_usize, 0);
+        for byte in self.text.bytes() {
+            match byte {
+                b'(' => depth += 1,
+                b')' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            deepest = deepest.max(depth);
+        }
+        deepest
+    }
+
     /// For operators that Rhai ranks otherwise than Java does.
     pub fn bracketed(&self, symbol: &str, right: &Self) -> Self {
         Self::new(

@@ -2,7 +2,7 @@
 
 use super::code::{braces, enclosed, short_braces};
 use super::*;
-use crate::analysis::Interval;
+use crate::analysis::{Interval, Lifetime};
 use crate::port::Numeral;
 use crate::problem::Span;
 use crate::types::{Shape, Type};
@@ -158,12 +158,17 @@ impl<'a> Writer<'a> {
         if receiver(self.analysis, id) != Receiver::Statics {
             return function;
         }
+        let record = self.record(!self.analysis.statics.loading.is_empty());
         let lines = [
             "// Java's static fields, which start afresh at each call.".to_owned(),
-            format!("let statics = {};", self.record(!self.analysis.statics.loading.is_empty())),
+            format!("let statics = {record};"),
             format!("statics.{}(board)", self.names.functions[id]),
         ];
-        format!("{function}\n\nfn evaluatePosition(board) {}", braces(&lines))
+        let mut text = format!("{function}\n\nfn evaluatePosition(board) {}", braces(&lines));
+        if self.analysis.lifetime == Lifetime::ManyCalls {
+            text += &format!("\n\nfn {}() {}", Port::START, braces(&[record]));
+        }
+        text
     }
 
     /// The record of static fields and pools: as declared, or as a call needs it once they have loaded.
@@ -256,7 +261,7 @@ impl<'a> Writer<'a> {
                 Type::LONG => "L",
                 _ => "",
             };
-            Numeral { span: node.span.range(), suffix }
+            Numeral { span: node.span, suffix }
         };
         let mut numerals: Vec<_> = literals.map(numeral).collect();
         numerals.sort_by_key(|numeral| numeral.span.start);

@@ -2,7 +2,7 @@
 
 use super::code::braces;
 use super::*;
-use crate::analysis::{Counter, Effect, Root};
+use crate::analysis::{Counter, Effect};
 use crate::types::Type;
 
 /// One of Rhai's loops.

@@ -20,7 +20,7 @@ use comments::Comments;
 use helpers::Helper;
 use names::{Names, Namespace};
 
-use super::analysis::{Analysis, Effects, Flow, Handling, Ranges, Storage};
+use super::analysis::{Analysis, Effects, Flow, Handling, Ranges, Root, Storage};
 use super::exception::Exception;
 use super::port::Port;
 use super::syntax::Parsed;
@@ -50,7 +50,12 @@ pub fn write(file: &Parsed, analysis: &Analysis) -> Port {
     Port {
         rhai,
         own_lines: own.lines().count(),
-        warnings: analysis.warnings.clone(),
+        rebuilt: analysis.rebuilt_statics(),
+        written: analysis.written_statics(|root| match root {
+            Root::Static(id) => writer.names.statics[id].clone(),
+            Root::Pool(region) => writer.names.pools[&region].clone(),
+            Root::Local(_) => unreachable!("a local variable is not in the record"),
+        }),
         places,
         numerals: writer.numerals(),
         unused: program.unused.iter().map(|member| member.1).collect(),
@@ -158,7 +163,7 @@ impl Writer<'_> {
     }
 
     fn may_be_null(&self, node: &Node) -> bool {
-        self.types.has(node.ty, Mark::Null)
+        self.types.may_be_null(node.ty)
     }
 
     /// Whether the author starts a new line between two nodes.

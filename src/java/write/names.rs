@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::helpers::Helper;
 use crate::analysis::Analysis;
+use crate::port::Port;
 use crate::tree::*;
 use crate::types::{Region, Type};
 
@@ -80,7 +81,8 @@ fn functions(analysis: &Analysis) -> Vec<String> {
         _ => None,
     });
     let helpers = Helper::ALL.map(Helper::name);
-    let taken: BTreeSet<_> = natives.chain(helpers).chain(FUNCTIONS.split_whitespace()).collect();
+    let taken: BTreeSet<_> =
+        natives.chain(helpers).chain(FUNCTIONS.split_whitespace()).chain([Port::START]).collect();
     let mut spaces: BTreeMap<usize, Namespace> = BTreeMap::new();
     let each = |(id, function): (FunctionId, &Function)| {
         let receiver = super::receiver(analysis, id);
@@ -89,7 +91,7 @@ fn functions(analysis: &Analysis) -> Vec<String> {
         let space =
             spaces.entry(count).or_insert_with(|| Namespace::without(taken.iter().copied()));
         match receiver {
-            super::Receiver::Statics if id == program.entry => space.claim("evaluate"),
+            super::Receiver::Statics if id == program.entry => space.claim(Port::EVALUATE),
             _ if id == program.entry => function.name.clone(),
             _ => space.claim(&function.name),
         }

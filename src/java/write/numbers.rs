@@ -3,6 +3,8 @@
 use super::*;
 use crate::types::{Numeric, Type};
 
+const LINKS_IN_A_PART: usize = 32;
+
 /// The few digits that give a `float` literal once rounded, if they are not exact.
 pub fn short_float(node: &Node) -> Option<String> {
     let Op::Float(exact) = node.op else { return None };
@@ -61,8 +63,14 @@ impl Writer<'_> {
                 }
                 self.wrapped(node, Code::new(Level::Unary, format!("-{}", operand.at(Level::Atom))))
             }
-            (&Op::Binary(operator), _) => self.binary(node, operator),
-            (&Op::Compare(comparison), _) => self.comparison(node, comparison),
+            (&Op::Binary(operator), _) => {
+                let code = self.binary(node, operator);
+                self.flattened(node, code)
+            }
+            (&Op::Compare(comparison), _) => {
+                let code = self.comparison(node, comparison);
+                self.flattened(node, code)
+            }
             (Op::Native(Native::Power), [_, exponent]) => {
                 let [x, y] = self.pair(node);
                 let is_finite = self.ranges.of(exponent).fits(Type::DOUBLE);
@@ -76,6 +84,19 @@ impl Writer<'_> {
                 self.wrapped(node, result)
             }
             _ => unreachable!("statements are not values"),
+        }
+    }
+
+    /// A flat chain in Java can nest in Rhai, as `float32(float32(a + b) + c)` does. So a long one
+    /// is cut into parts, each kept in a variable.
+    fn flattened(&mut self, node: &Node, code: Code) -> Code {
+        let is_link = |node: &&Node| matches!(node.op, Op::Binary(_) | Op::Compare(_));
+        let leftwards = std::iter::successors(Some(node), |node| node.parts.first());
+        let is_due = leftwards.filter(is_link).count().is_multiple_of(LINKS_IN_A_PART);
+        if is_due && code.nesting() >= LINKS_IN_A_PART / 2 {
+            self.keep("part", &code)
+        } else {
+            code
         }
     }
 

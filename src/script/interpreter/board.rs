@@ -19,10 +19,10 @@ pub struct Judge;
 
 /// `board._board`
 #[derive(Clone, Copy)]
-struct Grid;
+pub struct Grid;
 
 #[derive(Clone, Copy)]
-struct Row(u32);
+pub struct Row(u32);
 
 /// `board._board[row][col]`
 #[derive(Clone, Copy)]

@@ -82,8 +82,12 @@ impl Budget {
         }
     }
 
+    fn work(&self) -> u64 {
+        self.operations + self.start.allocated_since() / BYTES_PER_OPERATION
+    }
+
     fn exceeded(&mut self) -> Option<Breach> {
-        let work = self.operations + self.start.allocated_since() / BYTES_PER_OPERATION;
+        let work = self.work();
         let (held, stack) = (self.start.held_since(), self.stack_start.abs_diff(stack_position()));
         if !self.has_deep_stack && (held > SHALLOW_VALUE_BYTES || stack > SHALLOW_STACK_BYTES) {
             Some(Breach::NeedsDeepStack)
@@ -207,6 +211,26 @@ pub fn contained<T: Send>(job: impl Fn() -> T + Sync) -> Result<(T, Option<Breac
         (_, Some(Breach::NeedsDeepStack)) => on_deep_stack(|| attempt(true)).flatten(),
         finished => Ok(finished),
     }
+}
+
+/// What some calls have used between them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    /// As [`limits::SCRIPT_OPERATIONS`] counts them.
+    pub operations: u64,
+    /// What they allocated and left behind.
+    pub bytes_held: u64,
+}
+
+/// As [`contained`], for a job that changes something and so must run only once. The caller must be
+/// [`on_deep_stack`]. What the job uses is added to `usage`.
+pub fn metered<T>(usage: &mut Usage, job: impl FnOnce() -> T) -> (T, Option<Breach>) {
+    BUDGET.set(Some(Budget::new(true, None)));
+    let result = job();
+    let budget = BUDGET.take().expect("calls do not nest");
+    usage.operations += budget.work();
+    usage.bytes_held += budget.start.held_since();
+    (result, budget.breach)
 }
 
 /// Runs `job` where no nesting within the limits can overflow the stack.

@@ -142,14 +142,21 @@ impl Source {
         java::is_java(Path::new(self.label()))
     }
 
-    /// Translates the main file, if it is Java.
+    /// Translates the main file, if it is Java and has no translation yet.
     pub(crate) fn translate(&mut self) -> Result<(), Diagnostic> {
-        if self.is_java() {
-            let (port, main) = (java::translate(self)?, &mut self.files[Self::MAIN]);
-            main.lines = 1 + port.rhai.matches('\n').count();
-            main.port = Some(Arc::new(port));
+        if self.is_java() && self.port().is_none() {
+            *self = self.with_port(java::translate(self)?);
         }
         Ok(())
+    }
+
+    /// The same Java, with `port` as its translation.
+    pub(crate) fn with_port(&self, port: Port) -> Self {
+        let mut translated = self.clone();
+        let main = &mut translated.files[Self::MAIN];
+        main.lines = 1 + port.rhai.matches('\n').count();
+        main.port = Some(Arc::new(port));
+        translated
     }
 
     pub(crate) fn port(&self) -> Option<&Port> {

@@ -71,7 +71,7 @@ impl Run<'_, '_> {
     }
 
     /// The changes that `code` makes, which are not yet counted.
-    fn apart(&mut self, code: impl FnOnce(&mut Self)) -> Changes {
+    pub(super) fn apart(&mut self, code: impl FnOnce(&mut Self)) -> Changes {
         let outer = std::mem::take(&mut self.frame.changes);
         code(self);
         std::mem::replace(&mut self.frame.changes, outer)

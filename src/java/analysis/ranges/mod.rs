@@ -7,15 +7,16 @@
 mod control;
 mod values;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use plylab_common::limits;
 
+use super::Lifetime;
 use super::effects::{Effect, Flow};
 use super::interval::Interval;
 use super::statics::{Statics, Storage};
 use crate::tree::*;
-use crate::types::{Region, Type};
+use crate::types::{Region, Shape, Type};
 
 /// The nodes to run before giving up, and taking every number to be anything.
 const MOST_STEPS: usize = 2_000_000;
@@ -23,10 +24,14 @@ const MOST_STEPS: usize = 2_000_000;
 const PATIENCE: usize = 4;
 /// A call that repeats anything more often than this meets the limit on operations.
 const MOST_TURNS: f64 = limits::SCRIPT_OPERATIONS as f64;
+/// More calls than one JVM makes.
+const MOST_CALLS: f64 = 1e18;
 
 pub struct Ranges {
     /// For each node, unless the program was too much to follow.
     known: Option<Vec<Seen>>,
+    /// The bounds of everything but the local variables.
+    cells: BTreeMap<Cell, Interval>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,11 +42,11 @@ struct Seen {
 }
 
 impl Ranges {
-    pub fn new(flow: &Flow, statics: &Statics) -> Self {
+    pub fn new(flow: &Flow, statics: &Statics, lifetime: Lifetime) -> Self {
         let mut run = Run::new(flow);
         for round in 0.. {
             let before = run.cells.clone();
-            run.whole_call(statics);
+            run.whole_call(statics, lifetime);
             if run.steps > MOST_STEPS || run.cells == before {
                 break;
             }
@@ -49,7 +54,7 @@ impl Ranges {
                 *range = before.get(cell).map_or(*range, |before| before.widened(*range));
             }
         }
-        Self { known: (run.steps <= MOST_STEPS).then_some(run.seen) }
+        Self { known: (run.steps <= MOST_STEPS).then_some(run.seen), cells: run.cells }
     }
 
     pub fn of(&self, node: &Node) -> Interval {
@@ -63,6 +68,42 @@ impl Ranges {
     /// Whether the exact result of an operation or a conversion may not fit its type.
     pub fn overflows(&self, node: &Node) -> bool {
         self.known.as_ref().is_none_or(|known| known[node.id].overflows)
+    }
+
+    /// An upper bound on the numbers that a static field holds.
+    pub fn size_of_static(&self, program: &Program, id: StaticId) -> f64 {
+        self.size(program, Cell::Static(id), program.statics[id].ty, &mut BTreeSet::new())
+    }
+
+    /// `counted` has the fields so far, each of which counts once, since a class can contain itself.
+    fn size(
+        &self,
+        program: &Program,
+        cell: Cell,
+        ty: Type,
+        counted: &mut BTreeSet<FieldId>,
+    ) -> f64 {
+        let longest = |cell| self.cells.get(&cell).map_or(0.0, |range| range.high.max(0.0));
+        let size = match program.types.shape(ty).zip(program.types.region(ty)) {
+            Some((Shape::Array(item), region)) => {
+                longest(cell) * self.size(program, Cell::Items(region), item, counted)
+            }
+            Some((Shape::Collection(_, item), region)) => {
+                longest(Cell::Length(region))
+                    * self.size(program, Cell::Items(region), item, counted)
+            }
+            Some((Shape::Object(class), _)) => {
+                let each = |&field: &FieldId| match counted.insert(field) {
+                    true => {
+                        self.size(program, Cell::Field(field), program.fields[field].ty, counted)
+                    }
+                    false => 1.0,
+                };
+                program.classes[class].fields.iter().map(each).sum()
+            }
+            _ => 1.0,
+        };
+        size.max(1.0)
     }
 }
 
@@ -149,7 +190,7 @@ impl<'f, 'p> Run<'f, 'p> {
         Self { flow, seen, cells, frame, active, calls, steps: 0 }
     }
 
-    fn whole_call(&mut self, statics: &Statics) {
+    fn whole_call(&mut self, statics: &Statics, lifetime: Lifetime) {
         self.calls.clear();
         self.frame = Frame { state: Some(BTreeMap::new()), ..Frame::default() };
         for (id, storage) in statics.storage.iter().enumerate() {
@@ -158,7 +199,8 @@ impl<'f, 'p> Run<'f, 'p> {
             }
         }
         self.call(INITIALISER, Vec::new());
-        self.call(self.flow.program.entry, vec![Interval::ZERO]);
+        let call = self.apart(|run| _ = run.call(run.flow.program.entry, vec![Interval::ZERO]));
+        self.frame.changes.add(&call, if lifetime == Lifetime::OneCall { 1.0 } else { MOST_CALLS });
         for (cell, range) in &mut self.cells {
             *range = range.hull(self.frame.changes.applied(*cell, Interval::EMPTY));
         }

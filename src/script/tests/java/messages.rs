@@ -19,7 +19,7 @@ fn value(heuristic: &Heuristic) -> Result<f64, Diagnostic> {
 }
 
 fn ported(text: &str) -> String {
-    port(&Source::new("Test.java", text)).unwrap().rhai
+    port(&Source::new("Test.java", text), &Rules::default()).unwrap()
 }
 
 #[test]
@@ -52,6 +52,17 @@ fn what_would_differ_from_java_is_refused() {
         ("record P(int x) {}", "return List.of(new P(1)).indexOf(new P(1));", "searching for"),
         ("static int n; static class A { static int m = n++; }", "return A.m;", "another class's"),
         ("static void changeColor(boolean c) { _color = !c; }", "return 0;", "only set `_color`"),
+        ("// C:\\users", "return 0;", "four hexadecimal digits"),
+        (
+            "static class A { static boolean me = getColor(); }",
+            "return A.me ? 1 : 0;",
+            "another class's",
+        ),
+        (
+            "static void add(Queue<Integer> q) { q.add(null); }",
+            "add(new ArrayDeque<>()); add(new LinkedList<>()); return 0;",
+            "differ in whether they take it",
+        ),
         ("", &format!("return {}1;", "- ".repeat(300)), "nests deeper"),
         (
             "",
@@ -87,17 +98,27 @@ fn a_failure_is_shown_in_the_java() {
 }
 
 #[test]
-fn only_a_field_that_would_carry_a_value_gets_a_warning() {
-    let members = "static int calls, size; static int[] rows = new int[8], seen = new int[8];";
-    let body = "size = board.getSize(); Arrays.fill(rows, 0); rows[1]++; seen[1]++; return ++calls + size;";
-    let heuristic = loaded(members, body).unwrap();
-    let names: Vec<_> = heuristic
-        .warnings()
-        .iter()
-        .filter_map(|warning| warning.message.split('`').nth(1))
-        .collect();
-    assert_eq!(names, ["seen", "calls"]);
-    assert_eq!([value(&heuristic), value(&heuristic)], [Ok(9.0), Ok(9.0)]);
+fn places_after_a_unicode_escape_are_those_of_the_file() {
+    let members = "// \\u00f3 \\u000a static final int K = \\u0031;";
+    let heuristic = loaded(members, "return K / (board.getSize() - 8);").unwrap();
+    let error = value(&heuristic).unwrap_err();
+    assert_eq!(&heuristic.script().source().text()[error.span.clone().unwrap()][..3], "K /");
+    let tuned = heuristic.script().text_with(&[("K".into(), Number::Int(7))]);
+    assert!(tuned.contains("// \\u00f3 \\u000a static final int K = 7;"), "{tuned}");
+    assert_eq!(loaded(members, "return nothing;").err().unwrap().line(), Some(4));
+}
+
+#[test]
+fn a_carriage_return_ends_a_comment() {
+    assert_eq!(value(&loaded("", "int v = 1; // note\rv = 2;\nreturn v;").unwrap()), Ok(2.0));
+}
+
+#[test]
+fn a_port_leaves_out_an_unused_member_that_would_not_load() {
+    let members = "static int[] huge = new int[1 << 28]; static int twice(int x) { return 2 * x; }";
+    let rhai = ported(&class(members, "return 3;"));
+    assert!(rhai.contains("`huge` is left out") && rhai.contains("fn twice"), "{rhai}");
+    assert_eq!(value(&prepare(&rhai, &Rules::default(), &Setup::default()).unwrap()), Ok(3.0));
 }
 
 #[test]

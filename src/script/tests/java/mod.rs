@@ -2,9 +2,11 @@
 //!
 //! For more random classes: `PLYLAB_PROGRAMS=0..5000 cargo test --lib random_java -- --nocapture`
 
+mod chains;
 mod jvm;
 mod messages;
 mod programs;
+mod statics;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -82,39 +84,88 @@ fn heuristics_give_the_values_of_a_jvm() {
             let heuristic = load(text, &rules, &on(Backend::Compiled))
                 .unwrap_or_else(|error| panic!("{name}: {error}"));
             compare(name, &heuristic, &positions, &wanted, 101);
-            let rhai = port(heuristic.script().source()).unwrap().rhai;
+            let rhai = port(heuristic.script().source(), &rules).unwrap();
             let ported = prepare(&rhai, &rules, &on(Backend::Interpreter)).unwrap();
             compare(name, &ported, &positions[..5], &wanted[..10], 11);
         }
     }
 }
 
-/// Each paragraph of the file is some members, among them an `f` that is given the count of pieces.
-#[test]
-fn corners_of_the_language_give_the_values_of_a_jvm() {
-    let class = |members: &str| {
-        format!(
-            "package checkers; import java.util.*; public class EvaluatePosition {{\n{members}
-            static boolean _color;
-            static void changeColor(boolean color) {{ _color = color; }}
-            static boolean getColor() {{ return _color; }}
-            static int evaluatePosition(AIBoard board) {{
-                int n = 0;
-                for (Piece[] row : board._board) for (Piece piece : row) if (!piece.empty) n++;
-                return f(n);
-            }} }}"
-        )
-    };
-    let corners = include_str!("../../../../tests/data/java/corners.txt").replace('\r', "");
-    let texts: Vec<_> = corners.split("\n\n").map(class).collect();
-    let Some(jvm) = Jvm::compile(&texts, "corners of Java on a JVM") else { return };
+/// A class whose `members` start on line 2. Among them is an `f` that is given the count of pieces.
+fn class_with_f(members: &str) -> String {
+    format!(
+        "package checkers; import java.util.*; public class EvaluatePosition {{\n{members}
+        static boolean _color;
+        static void changeColor(boolean color) {{ _color = color; }}
+        static boolean getColor() {{ return _color; }}
+        static int evaluatePosition(AIBoard board) {{
+            int n = 0;
+            for (Piece[] row : board._board) for (Piece piece : row) if (!piece.empty) n++;
+            return {};
+        }} }}",
+        if members.contains("f(int n, AIBoard board)") { "f(n, board)" } else { "f(n)" }
+    )
+}
+
+/// A class for each paragraph of a file of members.
+fn classes_in(paragraphs: &str) -> Vec<String> {
+    paragraphs.replace('\r', "").split("\n\n").map(class_with_f).collect()
+}
+
+/// Each class must load and compile, and it and its port must give the values of a JVM.
+fn compare_with_a_jvm(texts: &[String], what: &str) {
+    let Some(jvm) = Jvm::compile(texts, what) else { return };
     let rules = Rules::default();
     let positions = positions(&rules, 40);
     for (text, wanted) in texts.iter().zip(jvm.values(&rules, &positions)) {
         let heuristic =
             load(text, &rules, &on(Backend::Compiled)).unwrap_or_else(|error| panic!("{error}"));
         compare(text, &heuristic, &positions, &wanted, 7);
+        let rhai = port(heuristic.script().source(), &rules).unwrap();
+        let ported = prepare(&rhai, &rules, &on(Backend::Interpreter)).unwrap();
+        compare(&rhai, &ported, &positions[..2], &wanted[..4], 11);
     }
+}
+
+#[test]
+fn corners_of_the_language_give_the_values_of_a_jvm() {
+    let texts = classes_in(include_str!("../../../../tests/data/java/corners.txt"));
+    compare_with_a_jvm(&texts, "corners of Java on a JVM");
+}
+
+#[test]
+fn a_format_throws_what_a_jvm_throws() {
+    let specifiers = "d s S b c x o f e g a h tY tq D i .2d .2f .f -d -5d 0d 05d -05d +d +x ,d ,e \
+                      ,s #d #x #s 05s --5d (f (a 2$d 1$s 0$d <s n 5n % -% 5% .1c d%d s%<d";
+    let arguments = ["n", "1.5", "2L", "'c'", "\"text\"", "(Double) null", "(Double) 0.5"];
+    let exceptions = [
+        "DuplicateFormatFlags",
+        "FormatFlagsConversionMismatch",
+        "IllegalFormatConversion",
+        "IllegalFormatFlags",
+        "IllegalFormatPrecision",
+        "IllegalFormatWidth",
+        "MissingFormatArgument",
+        "MissingFormatWidth",
+        "UnknownFormatConversion",
+        "IllegalFormat",
+    ];
+    let catch = |(code, name)| format!("catch ({name}Exception e) {{ return {code}; }}");
+    let catches: String = (1..).zip(exceptions).map(catch).collect();
+    let class = |specifier: &str| {
+        let case = |(index, argument)| {
+            format!("case {index}: String.format(\"%{specifier}\", {argument}); break;\n")
+        };
+        let cases: String = arguments.iter().enumerate().map(case).collect();
+        class_with_f(&format!(
+            "static int g(int n) {{ try {{ switch (n) {{ {cases} }} }} {catches} return 0; }}
+            static int f(int n) {{ int all = 0;
+                for (int i = 0; i < 7; i++) all = 11 * all + g(i);
+                return all; }}"
+        ))
+    };
+    let texts: Vec<_> = specifiers.split_whitespace().chain([""]).map(class).collect();
+    compare_with_a_jvm(&texts, "formats on a JVM");
 }
 
 #[test]

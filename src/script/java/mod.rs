@@ -1,14 +1,19 @@
 //! A script that is written in Java. It runs as its translation, and is shown as it was written.
 
+mod carried;
+
 use std::ops::Range;
 use std::path::Path;
 
+pub(super) use carried::{Trial, refuse_carried_values};
 use plylab_common::text::{Details, Diagnostic, TextFile};
-use plylab_java::{self as java, Port, Problem};
+use plylab_engine::rules::Rules;
+use plylab_java::{Port, Problem};
 
 use super::error::Fault;
-use super::parameters::{Literal, Parameter, Table};
-use super::{Source, sandbox};
+use super::interpreter::Interpreter;
+use super::parameters::{Literal, Number, Parameter, Table};
+use super::{Script, Source, sandbox};
 
 /// By its name. Some course sites, and Notepad, add `.txt`.
 pub fn is_java(path: &Path) -> bool {
@@ -16,25 +21,37 @@ pub fn is_java(path: &Path) -> bool {
     name.strip_suffix(".txt").unwrap_or(&name).ends_with(".java")
 }
 
-pub struct Ported {
-    pub rhai: String,
-    pub warnings: Vec<Diagnostic>,
-}
-
 /// The Rhai for its author to go on with, which has the methods that nothing calls too.
-pub fn port(source: &Source) -> Result<Ported, Diagnostic> {
-    let port = run(java::translate_all, source)?;
-    Ok(Ported { warnings: warnings(&port, source.file()), rhai: port.rhai })
+pub fn port(source: &Source, rules: &Rules) -> Result<String, Diagnostic> {
+    let load = |source: Source| {
+        let script = Script::load(source, rules)?;
+        let constants = Interpreter::new(&script, rules, &[], None);
+        constants.map(drop).map_err(|fault| fault.against(script.source()))
+    };
+    load(source.clone())?;
+    let loads = |rhai: &str| load(Source::new("port.rhai", rhai)).is_ok();
+    Ok(translated(source, |text| plylab_java::translate_all(text, loads))?.rhai)
 }
 
 /// The Rhai to run.
 pub(super) fn translate(source: &Source) -> Result<Port, Diagnostic> {
-    run(java::translate, source)
+    translated(source, plylab_java::translate)
 }
 
-fn run(
-    translate: fn(&str) -> Result<Port, Vec<Problem>>,
+/// `script` with other numbers. It is translated again, since they decide what can overflow.
+pub(super) fn with_numbers(
+    script: &Script,
+    numbers: &[(String, Number)],
+    rules: &Rules,
+) -> Result<Script, Diagnostic> {
+    let changed = Script::parse(script.source().with_text(&script.text_with(numbers)), rules)?;
+    refuse_carried_values(&changed, rules, Trial::Brief)?;
+    Ok(changed)
+}
+
+fn translated(
     source: &Source,
+    translate: impl FnOnce(&str) -> Result<Port, Vec<Problem>> + Send,
 ) -> Result<Port, Diagnostic> {
     let translated = sandbox::on_deep_stack(|| translate(source.text()));
     translated.map_err(|fault| fault.against(source))?.map_err(|problems| {
@@ -47,12 +64,8 @@ fn run(
 
 /// What the Java environment would refuse the file for, though it plays here.
 pub(super) fn api_warnings(source: &Source) -> Result<Vec<Diagnostic>, Fault> {
-    let problems = sandbox::on_deep_stack(|| java::api_violations(source.text()))?;
+    let problems = sandbox::on_deep_stack(|| plylab_java::api_violations(source.text()))?;
     Ok(problems.iter().map(|problem| diagnostic(problem, source.file()).into_warning()).collect())
-}
-
-pub(super) fn warnings(port: &Port, file: &TextFile) -> Vec<Diagnostic> {
-    port.warnings.iter().map(|warning| diagnostic(warning, file).into_warning()).collect()
 }
 
 fn diagnostic(problem: &Problem, file: &TextFile) -> Diagnostic {
@@ -71,7 +84,7 @@ pub(super) fn relocate(port: &Port, parameters: &mut Vec<Parameter>, tables: &mu
     let relocate = |literal: &mut Literal| {
         let numeral = port.numeral(literal.span.start);
         numeral
-            .map(|numeral| (literal.span, literal.suffix) = (numeral.span.clone(), numeral.suffix))
+            .map(|numeral| (literal.span, literal.suffix) = (numeral.span.range(), numeral.suffix))
             .is_some()
     };
     parameters.retain_mut(|parameter| relocate(&mut parameter.literal));

@@ -1,0 +1,103 @@
+//! The static state of a heuristic: what each call builds afresh, and where a call changes it.
+
+use std::collections::BTreeSet;
+
+use super::Analysis;
+use super::effects::{Flow, Root};
+use super::statics::Storage;
+use crate::port::{RebuiltStatic, WrittenStatic};
+use crate::tree::{Node, Op, Operator, Program, Role, StaticId};
+use crate::types::{Mark, Shape, Type};
+
+impl Analysis<'_> {
+    /// The fields of the record that each call starts with.
+    fn record_fields(&self) -> impl Iterator<Item = StaticId> {
+        let storage = &self.statics.storage;
+        (0..storage.len()).filter(|&id| storage[id] == Storage::State)
+    }
+
+    /// The largest come first.
+    pub fn rebuilt_statics(&self) -> Vec<RebuiltStatic> {
+        let program = self.flow.program;
+        let describe = |id: StaticId| RebuiltStatic {
+            name: program.statics[id].name.clone(),
+            span: program.statics[id].span,
+            values: self.ranges.size_of_static(program, id),
+        };
+        let mut rebuilt: Vec<_> = self.record_fields().map(describe).collect();
+        rebuilt.sort_by(|one, other| other.values.total_cmp(&one.values));
+        rebuilt
+    }
+
+    /// `key` gives the name of a static field or a pool in the record.
+    pub fn written_statics(&self, key: impl Fn(Root) -> String) -> Vec<WrittenStatic> {
+        let (flow, program) = (&self.flow, self.flow.program);
+        let (mut written, mut pools) = (Vec::new(), Vec::new());
+        for id in 0..program.statics.len() {
+            let field = &program.statics[id];
+            let inside = types_inside(program, field.ty);
+            let describe = |root: Root| {
+                let writes = writes(flow, root);
+                // A pool also holds objects that have nothing to do with this field.
+                let rank = |write: &&&Node| (!write.contains(&Op::Static(id)), write.span);
+                Some(WrittenStatic {
+                    key: key(root),
+                    name: field.name.clone(),
+                    declaration: field.span,
+                    write: writes.iter().min_by_key(rank)?.span,
+                    is_counter: field.ty.is_integer() && writes.iter().all(|write| is_step(write)),
+                    holds_board: inside.iter().any(|&ty| {
+                        program.types.shape(ty) == Some(Shape::Board)
+                            || program.types.has(ty, Mark::Board)
+                    }),
+                })
+            };
+            written.extend(describe(Root::Static(id)));
+            let regions = inside.iter().filter_map(|&ty| flow.pool(ty));
+            pools.extend(regions.filter_map(|region| describe(Root::Pool(region))));
+        }
+        let mut seen = BTreeSet::new();
+        written.extend(pools.into_iter().filter(|pool| seen.insert(pool.key.clone())));
+        written
+    }
+}
+
+/// `ty`, and the type of everything that a value of it can refer to.
+fn types_inside(program: &Program, ty: Type) -> Vec<Type> {
+    let (mut found, mut waiting) = (Vec::new(), vec![ty]);
+    while let Some(ty) = waiting.pop() {
+        if !found.contains(&ty) {
+            found.push(ty);
+            waiting.extend(program.part_types(ty));
+        }
+    }
+    found
+}
+
+/// The author's code that writes `root` during a call of `evaluatePosition`.
+fn writes<'p>(flow: &Flow<'p>, root: Root) -> Vec<&'p Node> {
+    let program = flow.program;
+    let summary = &flow.summaries[program.entry];
+    if !summary.writes(root) {
+        return Vec::new();
+    }
+    let is_authors = |function: usize| program.functions[function].role != Role::Library;
+    let writes_itself = |node: &&Node| match node.op {
+        Op::Call(callee) if is_authors(callee) && flow.summaries[callee].writes(root) => false,
+        _ => flow.own_effects(node).writes(root),
+    };
+    let functions = summary.calls().chain([program.entry]).filter(|&id| is_authors(id));
+    let nodes = functions.flat_map(|id| program.functions[id].body.descendants());
+    nodes.filter(writes_itself).collect()
+}
+
+/// Whether `write` is like `n++` or `n -= 2`.
+fn is_step(write: &Node) -> bool {
+    let (Op::Assign { .. }, [place, sum]) = (&write.op, &write.parts[..]) else { return false };
+    match (&sum.op, &sum.parts[..]) {
+        (Op::Binary(Operator::Add | Operator::Subtract), [old, step]) => {
+            (old.op == Op::Old || old.op == place.op) && step.is_literal()
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,269 @@
+//! Refuses a Java file whose static fields carry a value from one call into a later result.
+//!
+//! plylab starts every call afresh, so such a file would not play here as it does on a JVM. Reading
+//! the code cannot tell it from a cache or a scratch buffer. So the file is asked a fixed list of
+//! questions in both ways, and the answers are compared.
+
+use plylab_common::limits;
+use plylab_common::text::Diagnostic;
+use plylab_engine::board::{Piece, Position, Side, Word};
+use plylab_engine::rules::Rules;
+use plylab_java::{Problem, WrittenStatic};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::{diagnostic, translated};
+use crate::compile::Machine;
+use crate::interpreter::{KeepingInterpreter, Outcome, Question, Statics};
+use crate::{Heuristic, Script, Setup, positions, sandbox};
+
+const SEED: u64 = 1;
+/// A brief trial has this many times fewer calls and operations.
+const BRIEF_SHARE: usize = 20;
+/// Compiled code is taken to be this many times faster than the interpreter.
+const COMPILED_SPEED_UP: u64 = 100;
+/// A match makes millions of calls, so counters are wound on to just before each of these.
+const MILESTONES: [i64; 5] = [10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+const CALLS_AT_A_MILESTONE: usize = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trial {
+    Full,
+    /// For a file that has passed the full one with other numbers. Tuning loads thousands of these.
+    Brief,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Ask(Question),
+    /// Moves each counter on to where it would be after this many calls.
+    WindOn(i64),
+}
+
+/// A question whose answer depends on the calls before it.
+struct Difference {
+    question: Question,
+    kept: Outcome,
+    fresh: Outcome,
+    /// The steps that came before.
+    earlier: usize,
+}
+
+pub fn refuse_carried_values(
+    script: &Script,
+    rules: &Rules,
+    trial: Trial,
+) -> Result<(), Diagnostic> {
+    let source = script.source();
+    if source.port().is_none_or(|port| port.written.is_empty()) {
+        return Ok(());
+    }
+    let port = translated(source, plylab_java::translate_keeping_statics)?;
+    let fields = port.written.clone();
+    let keeping = Script::parse(source.with_port(port), rules)?;
+    let played = match trial {
+        Trial::Full => Some(Heuristic::new(script, rules, &Setup::default())?),
+        Trial::Brief => None,
+    };
+    let share = if trial == Trial::Full { 1 } else { BRIEF_SHARE };
+    let steps = steps(rules, limits::JAVA_TRIAL_CALLS / share, &fields);
+    let found = sandbox::on_deep_stack(|| {
+        let mut runner = Runner {
+            interpreter: KeepingInterpreter::new(&keeping, rules)?,
+            machines: Side::BOTH.map(|side| played.as_ref()?.machine(side)),
+            fields: &fields,
+        };
+        let difference = runner.compare(&steps, limits::JAVA_TRIAL_OPERATIONS / share as u64);
+        Ok(difference.map(|difference| (runner.culprit(&steps, &difference), difference)))
+    });
+    match found.flatten().map_err(|fault| fault.against(source))? {
+        Some((field, difference)) => {
+            Err(diagnostic(&refusal(field, &difference, script, rules), source.file()))
+        }
+        None => Ok(()),
+    }
+}
+
+fn steps(rules: &Rules, calls: usize, fields: &[WrittenStatic]) -> Vec<Step> {
+    let mut samples = positions::from_all_phases(rules, calls / 4, SEED);
+    // A slow file gets through only the first few, so those must be of every stage too.
+    samples.shuffle(&mut ChaCha8Rng::seed_from_u64(SEED));
+    let sides = Side::BOTH.into_iter().cycle();
+    let around = |(&(position, _), side)| questions_around(rules, position, side);
+    let questions = samples.iter().zip(sides).flat_map(around).map(Step::Ask).cycle();
+    let mut steps: Vec<_> = questions.clone().take(calls).collect();
+    if fields.iter().any(|field| field.is_counter) {
+        for milestone in MILESTONES {
+            steps.push(Step::WindOn(milestone - CALLS_AT_A_MILESTONE as i64 / 2));
+            steps.extend(questions.clone().take(CALLS_AT_A_MILESTONE));
+        }
+    }
+    steps
+}
+
+/// A position, its near neighbours and the position again. A cache whose key leaves out the colour,
+/// the side to move or the kings confuses two of them.
+fn questions_around(rules: &Rules, position: Position, side: Side) -> Vec<Question> {
+    let moved = rules.moves(&position).first().map(|legal| rules.after(&position, legal));
+    let mut passed = position;
+    passed.turn = position.turn.other();
+    let man = position.men(side).squares().next().filter(|_| rules.kind().properties().has_kings);
+    let crowned = man.map(|square| {
+        let mut crowned = position;
+        crowned.put(square, Some(Piece { side, king: true }));
+        crowned
+    });
+    let neighbours = [moved, Some(passed), crowned].into_iter().flatten();
+    let neighbours = neighbours.filter(|position| positions::is_open(rules, position));
+    let asked = [position].into_iter().chain(neighbours).chain([position]);
+    let asked = asked.map(|position| (position, side)).chain([(position, side.other())]);
+    asked.map(|(position, side)| Question { position, ply: 0, side, step: None }).collect()
+}
+
+/// The static fields as a JVM would have them.
+struct History {
+    statics: Statics,
+    /// The counters' first values.
+    counters: Vec<(String, i64)>,
+    calls: i64,
+}
+
+impl History {
+    /// Says whether any counter moved. One that some calls leave alone may be the size of a cache,
+    /// so it stays.
+    fn wind_on(&mut self, calls: i64) -> bool {
+        let mut has_moved = false;
+        for (key, first) in &self.counters {
+            let Some(value) = self.statics.get_mut(key.as_str()) else { continue };
+            let step = value.as_int().map_or(0, |now| now.wrapping_sub(*first)) / self.calls.max(1);
+            let later = step.checked_mul(calls).and_then(|gain| gain.checked_add(*first));
+            if let Some(later) = later.filter(|&later| step != 0 && i32::try_from(later).is_ok()) {
+                *value = later.into();
+                has_moved = true;
+            }
+        }
+        self.calls = calls;
+        has_moved
+    }
+}
+
+/// Its methods give nothing if a call meets a limit on scripts, which play will report.
+struct Runner<'a> {
+    interpreter: KeepingInterpreter,
+    /// The compiled code that plays, for each side.
+    machines: [Option<Machine>; 2],
+    fields: &'a [WrittenStatic],
+}
+
+impl<'a> Runner<'a> {
+    fn history(&mut self) -> Option<History> {
+        let statics = self.interpreter.start()?;
+        let counters = self.fields.iter().filter(|field| field.is_counter).filter_map(|field| {
+            Some((field.key.clone(), statics.get(field.key.as_str())?.as_int().ok()?))
+        });
+        Some(History { counters: counters.collect(), statics, calls: 0 })
+    }
+
+    fn ask_keeping(&mut self, history: &mut History, question: &Question) -> Option<Outcome> {
+        history.calls += 1;
+        self.interpreter.ask(&mut history.statics, question)
+    }
+
+    fn ask_afresh(&mut self, question: &Question) -> Option<Outcome> {
+        let machine = self.machines[question.side.index()].as_mut();
+        if let Some(value) = machine.and_then(|machine| machine.answer(question)) {
+            return Some(Outcome::Value(value));
+        }
+        let held = self.interpreter.usage.bytes_held;
+        let mut statics = self.interpreter.start()?;
+        let outcome = self.interpreter.ask(&mut statics, question);
+        // These statics are dropped now.
+        self.interpreter.usage.bytes_held = held;
+        outcome
+    }
+
+    /// The first difference, unless the steps or the `operations` run out before it.
+    fn compare(&mut self, steps: &[Step], operations: u64) -> Option<Difference> {
+        let mut history = self.history()?;
+        let (mut first_call, mut is_wound_on) = (None, false);
+        for (earlier, &step) in steps.iter().enumerate() {
+            let question = match step {
+                Step::Ask(question) => question,
+                Step::WindOn(calls) => {
+                    is_wound_on |= history.wind_on(calls);
+                    continue;
+                }
+            };
+            let kept = self.ask_keeping(&mut history, &question)?;
+            // Compiled code counts nothing, but each of its calls does about what the first did.
+            let first_call = *first_call.get_or_insert(self.interpreter.usage.operations);
+            let fresh = self.ask_afresh(&question)?;
+            // A counter that was wound on may index past what the real one would have reached.
+            if kept != fresh && !(is_wound_on && kept == Outcome::Exception) {
+                return Some(Difference { question, kept, fresh, earlier });
+            }
+            let usage = self.interpreter.usage;
+            let compiled = first_call / COMPILED_SPEED_UP * earlier as u64;
+            if usage.operations + compiled > operations
+                || usage.bytes_held > limits::JAVA_TRIAL_BYTES
+            {
+                break;
+            }
+        }
+        None
+    }
+
+    /// The field that is most clearly to blame for `difference`.
+    fn culprit(&mut self, steps: &[Step], difference: &Difference) -> &'a WrittenStatic {
+        let fields = self.fields;
+        let both = self.replay(&steps[..difference.earlier]).zip(self.interpreter.start());
+        let Some((kept, fresh)) = both else { return &fields[0] };
+        let mut ask_with = |statics: &Statics, field: &WrittenStatic, from: &Statics| {
+            let mut mixed = statics.clone();
+            mixed.extend(
+                from.get_key_value(field.key.as_str()).map(|(k, v)| (k.clone(), v.clone())),
+            );
+            self.interpreter.ask(&mut mixed, &difference.question)
+        };
+        let innocence = |field: &&WrittenStatic| {
+            let (reset, alone) = (ask_with(&kept, field, &fresh), ask_with(&fresh, field, &kept));
+            let is_enough_to_reset = reset == Some(difference.fresh);
+            let signs = [reset != Some(difference.kept), alone != Some(difference.fresh)];
+            (!is_enough_to_reset, signs.iter().filter(|&&sign| !sign).count())
+        };
+        fields.iter().min_by_key(innocence).unwrap_or(&fields[0])
+    }
+
+    fn replay(&mut self, steps: &[Step]) -> Option<Statics> {
+        let mut history = self.history()?;
+        for step in steps {
+            match *step {
+                Step::Ask(question) => _ = self.ask_keeping(&mut history, &question)?,
+                Step::WindOn(calls) => _ = history.wind_on(calls),
+            }
+        }
+        Some(history.statics)
+    }
+}
+
+fn refusal(
+    field: &WrittenStatic,
+    difference: &Difference,
+    script: &Script,
+    rules: &Rules,
+) -> Problem {
+    let (name, Question { position, side, .. }) = (&field.name, difference.question);
+    let line = 1 + script.source().text()[..field.declaration.start].matches('\n').count();
+    let [kept, fresh] = [difference.kept, difference.fresh].map(|outcome| match outcome {
+        Outcome::Value(value) => format!("gives {value}"),
+        Outcome::Exception => "throws".to_owned(),
+    });
+    let message = format!("the static `{name}` carries a value from one call into a later result");
+    Problem::new(field.write, message).with_help(format!(
+        "for the {side} side in {}, a first call {fresh}, but a later one {kept}. A value must \
+         depend on the position alone: start `{name}` (line {line}) afresh in every call, or make \
+         it a local variable",
+        rules.fen(&position)
+    ))
+}
