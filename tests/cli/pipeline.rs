@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::lab::Lab;
 use crate::running::{Running, wait_until};
@@ -74,26 +74,27 @@ fn a_trained_script_takes_no_step_that_predicts_better_but_plays_worse() {
     assert_says(&lab, "results/train", "Nothing better was found: the games supported no change");
 }
 
+/// Edits the checkpoint of a finished `advise`, as if luck had stacked an idea that does harm.
+fn stack_a_harmful_idea(lab: &Lab, folder: &str) {
+    let file = format!("{folder}/tuning/{}", lab.listing(&format!("{folder}/tuning"))[0]);
+    let bytes = std::fs::read(lab.path(&file)).unwrap();
+    let mut state: Value = serde_json::from_slice(&bytes[..bytes.len() - 4]).unwrap();
+    state["stacked"] =
+        json!([{ "idea": "draughts/material", "weight": -500.0, "pairs": [0, 0, 0, 0, 1] }]);
+    let line = format!("{state}\n").into_bytes();
+    lab.write(&file, [&line[..], &crc32fast::hash(&line).to_le_bytes()].concat());
+}
+
 #[test]
-fn advice_writes_whichever_version_did_best_and_never_one_that_lost() {
+fn stacked_ideas_that_lose_the_closing_match_are_not_written() {
     let lab = Lab::new();
     lab.write("mine.rhai", SOUND);
-    // So few games often stack ideas that were only lucky.
-    for seed in 1..=40 {
-        let flags = format!("--games 6 --seed {seed} --out r{seed} --max-plies 30 {SMALL}");
-        let found = lab.json(&format!("advise mine.rhai --write {seed}.rhai {flags}"));
-        if found["kept_original"] == true {
-            assert_eq!(lab.read(&format!("{seed}.rhai")), lab.read("mine.rhai"));
-            assert_says(&lab, &format!("r{seed}"), "Nothing better was found");
-            return;
-        } else if found["written"].is_null() {
-            assert!(!lab.path(&format!("{seed}.rhai")).exists());
-        } else {
-            let best = found["advice"][0]["elo"].as_f64().unwrap_or(-0.1);
-            assert!(found["written"]["elo"].as_f64() >= Some(best), "{found}");
-        }
-    }
-    panic!("no stacked script lost its closing match");
+    let advise = format!("advise mine.rhai --write new.rhai --games 6 --max-plies 30 {SMALL}");
+    assert!(lab.json(&advise)["written"].is_null() && !lab.path("new.rhai").exists());
+    stack_a_harmful_idea(&lab, "results/advise");
+    assert_eq!(lab.json(&advise)["kept_original"], true);
+    assert_eq!(lab.read("new.rhai"), SOUND);
+    assert_says(&lab, "results/advise", "Nothing better was found: the new version scored less");
 }
 
 #[test]
@@ -116,6 +117,13 @@ fn advice_that_is_cut_short_resumes_and_comes_out_the_same() {
     for key in ["advice", "tried", "written"] {
         assert_eq!(resumed[key], whole[key]);
     }
+
+    // If the stacked ideas fail, the best idea alone takes their place.
+    stack_a_harmful_idea(&lab, "whole");
+    let found = lab.json(&format!("{advise} --out whole"));
+    let (written, best) = (&found["written"], &found["advice"][0]);
+    assert!(written["alone"].is_u64() && written["elo"] == best["elo"], "{found}");
+    assert!(lab.read("new.rhai").contains(&format!("term({}", written["added"][0][0])));
 }
 
 #[test]
