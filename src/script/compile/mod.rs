@@ -14,9 +14,9 @@ pub mod tape;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use cranelift_jit::JITModule;
+use emit::Executable;
 use plylab_common::limits;
 use plylab_engine::board::{Position, Side, Squares};
 use plylab_engine::rules::{Rules, Step};
@@ -54,20 +54,7 @@ pub struct Compiled {
     entries: Vec<Entry>,
     tables: Arc<Tables>,
     rules: Rules,
-    _code: Code,
-}
-
-/// Owns the executable memory. The lock is never taken; it only makes sharing safe.
-struct Code(Mutex<Option<JITModule>>);
-
-impl Drop for Code {
-    fn drop(&mut self) {
-        if let Some(module) = self.0.get_mut().ok().and_then(Option::take) {
-            // SAFETY: entries are only called through a `Machine`, and each of those keeps the
-            // `Compiled` that owns this alive, so none is running or can run again.
-            unsafe { module.free_memory() };
-        }
-    }
+    _code: Executable,
 }
 
 impl Compiled {
@@ -85,14 +72,12 @@ impl Compiled {
         if pressure > limits::COMPILED_PRESSURE {
             return Err(too_large(rhai::Position::NONE));
         }
-        let mut module = emit::new_module(pressure).map_err(unable)?;
-        let addresses = emit::emit(&program, tables.heap(), subject.mode, &mut module);
-        let code = Code(Mutex::new(Some(module)));
+        let code = emit::emit(&program, tables.heap(), subject.mode, pressure).map_err(unable)?;
         // SAFETY: each address is a finished function with `Entry`'s signature and calling
         // convention. It reads only the position, the context and these tables, which a `Machine`
         // keeps alive and unchanged; every index into them is checked in the IR.
         let callable = |address| unsafe { std::mem::transmute::<*const u8, Entry>(address) };
-        let entries = addresses.map_err(unable)?.into_iter().map(callable).collect();
+        let entries = program.entries.iter().map(|&id| callable(code.address(id))).collect();
         Ok(Self { entries, tables: Arc::new(tables), rules: *subject.rules, _code: code })
     }
 }

@@ -228,9 +228,9 @@ impl Emitter<'_> {
     }
 
     fn call(&mut self, function: FunctionId, arguments: &[Operand], results: &[Temp]) {
-        let callee = self.module.declare_func_in_func(self.ids[function], self.builder.func);
-        let signature = self.builder.func.dfg.ext_funcs[callee].signature;
-        let parameters = self.builder.func.dfg.signatures[signature].params[3..].to_vec();
+        let signature = &self.signatures[function];
+        let callee = executable::import(self.builder.func, function, signature);
+        let parameters = &signature.params[3..];
         let mut values = vec![self.context, self.position, self.builder.use_var(self.fuel)];
         values.extend(arguments.iter().zip(parameters).map(|(&a, p)| self.typed(a, p.value_type)));
         let call = self.builder.ins().call(callee, &values);

@@ -1,6 +1,7 @@
 //! The third stage: the simplified IR to machine code, through Cranelift.
 
 mod arrays;
+mod executable;
 mod flow;
 mod operations;
 mod vectors;
@@ -11,11 +12,11 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
 use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, MemFlagsData, Signature, Value};
-use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
+use cranelift_codegen::isa::{CallConv, OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{FuncId, Module};
+pub use executable::Executable;
+use executable::MachineCode;
 use plylab_common::limits;
 
 use super::Mode;
@@ -31,14 +32,7 @@ const STACK_BYTES: i64 = 192 << 10;
 /// seconds, and most values are in memory anyway.
 const HIGH_PRESSURE: usize = 1_500_000;
 
-/// An empty module for this processor; the error is why Cranelift cannot run here.
-pub fn new_module(pressure: usize) -> Result<JITModule, String> {
-    Ok(JITModule::new(JITBuilder::with_isa(
-        host(pressure)?,
-        cranelift_module::default_libcall_names(),
-    )))
-}
-
+/// This processor; the error is why Cranelift cannot run here.
 fn host(pressure: usize) -> Result<OwnedTargetIsa, String> {
     let mut flags = settings::builder();
     for (name, value) in [
@@ -62,14 +56,15 @@ fn host(pressure: usize) -> Result<OwnedTargetIsa, String> {
     if isa.pointer_type() == I64 { Ok(isa) } else { Err("this is not a 64-bit system".to_owned()) }
 }
 
-/// Defines every function, and gives the address of each entry.
+/// Makes machine code of every function. `pressure` is their total [`Lifetimes::pressure`].
 pub fn emit(
     program: &Program,
     tables: Heap,
     mode: Mode,
-    module: &mut JITModule,
-) -> Result<Vec<*const u8>, String> {
-    let native = module.isa().default_call_conv();
+    pressure: usize,
+) -> Result<Executable, String> {
+    let isa = host(pressure)?;
+    let native = isa.default_call_conv();
     let signatures: Vec<Signature> = (program.functions.iter().enumerate())
         .map(|(id, function)| {
             if program.entries.contains(&id) {
@@ -79,20 +74,18 @@ pub fn emit(
             }
         })
         .collect();
-    let declare =
-        |signature| module.declare_anonymous_function(signature).map_err(|e| e.to_string());
-    let ids: Vec<FuncId> = signatures.iter().map(declare).collect::<Result<_, _>>()?;
-    let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
-    for (id, signature) in signatures.into_iter().enumerate() {
-        context.func.signature = signature;
+    let (mut context, mut scratch) =
+        (cranelift_codegen::Context::new(), FunctionBuilderContext::new());
+    let mut functions = Vec::new();
+    for (id, function) in program.functions.iter().enumerate() {
+        context.func.signature = signatures[id].clone();
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        let (function, is_entry) = (&program.functions[id], program.entries.contains(&id));
-        Emitter::new(builder, module, &ids, function, tables, mode, is_entry).function();
-        module.define_function(ids[id], &mut context).map_err(|error| format!("{error:?}"))?;
-        module.clear_context(&mut context);
+        let is_entry = program.entries.contains(&id);
+        Emitter::new(builder, &*isa, &signatures, function, tables, mode, is_entry).function();
+        functions.push(MachineCode::compile(&mut context, &*isa, id)?);
+        context.clear();
     }
-    module.finalize_definitions().map_err(|error| error.to_string())?;
-    Ok(program.entries.iter().map(|&id| module.get_finalized_function(ids[id])).collect())
+    Executable::load(isa, &functions)
 }
 
 /// The context, the position and the ply, to a value or NaN.
@@ -139,8 +132,8 @@ fn used_as_floats(function: &Function) -> Vec<bool> {
 
 struct Emitter<'e> {
     builder: FunctionBuilder<'e>,
-    module: &'e mut JITModule,
-    ids: &'e [FuncId],
+    isa: &'e dyn TargetIsa,
+    signatures: &'e [Signature],
     function: &'e Function,
     tables: Heap<'e>,
     mode: Mode,
@@ -163,8 +156,8 @@ struct Emitter<'e> {
 impl<'e> Emitter<'e> {
     fn new(
         mut builder: FunctionBuilder<'e>,
-        module: &'e mut JITModule,
-        ids: &'e [FuncId],
+        isa: &'e dyn TargetIsa,
+        signatures: &'e [Signature],
         function: &'e Function,
         tables: Heap<'e>,
         mode: Mode,
@@ -183,8 +176,8 @@ impl<'e> Emitter<'e> {
         Self {
             ply: is_entry.then(|| builder.ins().uextend(I64, given[2])),
             builder,
-            module,
-            ids,
+            isa,
+            signatures,
             function,
             tables,
             mode,
@@ -219,7 +212,7 @@ impl<'e> Emitter<'e> {
         let failure: Vec<_> =
             returns.iter().map(|r| self.typed(Operand::Const(-1), r.value_type)).collect();
         self.builder.ins().return_(&failure);
-        self.builder.finalize(self.module.target_config());
+        self.builder.finalize(self.isa.frontend_config());
     }
 
     /// Readies as much of the context as the call will use, and gives the statements to run.
@@ -322,7 +315,7 @@ impl<'e> Emitter<'e> {
         arguments: &[Value],
         result: clif::Type,
     ) -> Value {
-        let mut signature = Signature::new(self.module.isa().default_call_conv());
+        let mut signature = Signature::new(self.isa.default_call_conv());
         let types = arguments.iter().map(|&argument| self.builder.func.dfg.value_type(argument));
         signature.params.extend(types.map(AbiParam::new));
         signature.returns.push(AbiParam::new(result));

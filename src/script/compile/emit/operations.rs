@@ -105,7 +105,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn on_floats(&mut self, op: Op, x: Value, y: Value) -> Value {
-        let (ins, can_round) = (self.builder.ins(), self.module.isa().has_round());
+        let (ins, can_round) = (self.builder.ins(), self.isa.has_round());
         match op {
             Op::ToInt => ins.fcvt_to_sint_sat(I64, x),
             Op::FloatRound32 => {
