@@ -1,13 +1,10 @@
 //! Compiled code against the interpreter, on random programs and positions.
 //!
-//! Each commit tries its own seeds. To repeat a run, or make a longer one:
+//! The seeds are fixed, so that a failure is the fault of the change under test. To try others:
 //! `PLYLAB_PROGRAMS=0..100000 cargo test --lib agreement -- --nocapture`
 
 use std::ops::Range;
 use std::path::Path;
-use std::process::Command;
-
-use sha2::{Digest, Sha256};
 
 use super::*;
 use crate::positions::from_all_phases;
@@ -97,17 +94,11 @@ fn compare(
     Ok(())
 }
 
-/// Outside a git checkout the seeds follow from the version alone.
+/// The first `count` seeds, unless `PLYLAB_PROGRAMS` gives a range.
 pub fn seeds(count: u64) -> Range<u64> {
-    if let Ok(given) = std::env::var("PLYLAB_PROGRAMS") {
-        let (first, end) = given.split_once("..").expect("PLYLAB_PROGRAMS is a range");
-        return first.parse().unwrap()..end.parse().unwrap();
-    }
-    let git = Command::new("git").args(["rev-parse", "HEAD"]).output();
-    let commit = git.map(|output| output.stdout).unwrap_or_default();
-    let digest = Sha256::digest([env!("CARGO_PKG_VERSION").as_bytes(), &commit].concat());
-    let first = u32::from_le_bytes(digest[..4].try_into().unwrap()).into();
-    first..first + count
+    let Ok(given) = std::env::var("PLYLAB_PROGRAMS") else { return 0..count };
+    let (first, end) = given.split_once("..").expect("PLYLAB_PROGRAMS is a range");
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 #[test]
