@@ -48,14 +48,26 @@ fn square(x: f64) -> f64 {
     x * x
 }
 
-/// How far `x` is above `y`, on the scale by which Rhai compares floats with an epsilon.
-pub fn excess(x: f64, y: f64) -> f64 {
-    (x - y) / if x * y == 0.0 { 1.0 } else { x.abs().max(y.abs()) }
+/// The `==` of scripts on floats. As in Rhai, finite ones may differ by a relative epsilon.
+pub fn nearly_equal(x: f64, y: f64) -> bool {
+    let scale = if x * y == 0.0 { 1.0 } else { x.abs().max(y.abs()) };
+    x == y || ((x - y) / scale).abs() <= f64::EPSILON
 }
 
-/// Rhai's `==` on floats.
-pub fn nearly_equal(x: f64, y: f64) -> bool {
-    excess(x, y).abs() <= f64::EPSILON
+type Comparison = fn(&f64, &f64) -> bool;
+
+/// Each comparison with its exact meaning, which it has if either side is an infinity or NaN.
+pub const COMPARISONS: [(&str, Comparison); 6] = [
+    ("==", f64::eq),
+    ("!=", f64::ne),
+    ("<", f64::lt),
+    ("<=", f64::le),
+    (">", f64::gt),
+    (">=", f64::ge),
+];
+
+pub fn is_comparison(symbol: &str) -> bool {
+    COMPARISONS.iter().any(|comparison| comparison.0 == symbol)
 }
 
 /// Drops the fraction. As in Rhai, NaN gives 0 and only floats beyond every integer fail.

@@ -6,11 +6,16 @@ use super::call::Call;
 use super::native::Native;
 use super::tables;
 use crate::link::Hook;
-use crate::{Number, Script, sandbox};
+use crate::{Number, Script, maths, sandbox};
 
 /// The right side of `**`.
 #[derive(Clone)]
 struct Exponent(Dynamic);
+
+/// An infinity or NaN that is about to be compared. Rhai would divide the difference by the larger
+/// side, and so call every such comparison false.
+#[derive(Clone)]
+struct NonFinite(f64);
 
 pub fn register(engine: &mut Engine, script: &Script) {
     let script = script.clone();
@@ -35,6 +40,26 @@ pub fn register(engine: &mut Engine, script: &Script) {
     Hook::Exponent
         .register(engine, |context, input| Ok(Dynamic::from(Exponent(evaluate(context, input)?))));
     engine.register_fn("**", power);
+    Hook::Compared.register(engine, |context, input| {
+        let value = evaluate(context, input)?;
+        Ok(match value.as_float() {
+            Ok(x) if !x.is_finite() => Dynamic::from(NonFinite(x)),
+            _ => value,
+        })
+    });
+    for (symbol, holds) in maths::COMPARISONS {
+        // What is not a number is unequal to every float, and in no order with it, as NaN is.
+        let number = |other: Dynamic| Number::of(&other).map_or(f64::NAN, Number::as_f64);
+        let compare = move |x: f64, y: f64| {
+            // Rhai counts an operation for a native call, and none for its own comparisons.
+            sandbox::refund(1);
+            holds(&x, &y)
+        };
+        engine
+            .register_fn(symbol, move |x: NonFinite, y: NonFinite| compare(x.0, y.0))
+            .register_fn(symbol, move |x: NonFinite, y: Dynamic| compare(x.0, number(y)))
+            .register_fn(symbol, move |x: Dynamic, y: NonFinite| compare(number(x), y.0));
+    }
 }
 
 fn literal(number: &Expression) -> usize {

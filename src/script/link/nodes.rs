@@ -25,6 +25,8 @@ pub enum Hook {
     WhollyThawed,
     /// The input's value, in a type that keeps Rhai from using its own `**`.
     Exponent,
+    /// One side of a comparison. An infinity or NaN gets a type that keeps Rhai from comparing it.
+    Compared,
 }
 
 impl Hook {
@@ -35,6 +37,7 @@ impl Hook {
             Self::Thawed => "plylab_thawed",
             Self::WhollyThawed => "plylab_wholly_thawed",
             Self::Exponent => "plylab_exponent",
+            Self::Compared => "plylab_compared",
         }
     }
 

@@ -10,6 +10,7 @@ use rhai::{
 use super::items::Care;
 use super::nodes::{Hook, block, constant_name, copy, native_call, variable};
 use crate::api::Builtin;
+use crate::maths;
 use crate::syntax::{self, Callee, Global, Name, Tree, Written};
 
 /// How to call a function or a closure.
@@ -143,6 +144,10 @@ impl<'a> Rewriter<'a> {
                 call.hashes = FnCallHashes::from_hash(*hash);
             }
             Some(Callee::Operator) if call.name == "**" => Hook::Exponent.wrap(&mut call.args[1]),
+            Some(Callee::Operator) if maths::is_comparison(&call.name) => {
+                let sides = call.args.iter_mut().filter(|side| may_be_non_finite(side));
+                sides.for_each(|side| Hook::Compared.wrap(side));
+            }
             // Unlike any other call, `call(f, x)` would pass a captured variable by reference.
             Some(Callee::Builtin(Builtin::Call)) if object == 0 => {
                 call.args.iter_mut().skip(1).for_each(copy)
@@ -166,6 +171,13 @@ impl Stub {
             [pointer].into_iter().chain(captures.iter().map(|name| variable(name.clone(), at)));
         let curry = Stmt::FnCall(native_call("curry", arguments.collect()), at);
         block([Stmt::Share(Box::new(shared.collect())), curry], at)
+    }
+}
+
+fn may_be_non_finite(expr: &Expr) -> bool {
+    match expr {
+        Expr::FloatConstant(value, _) => !value.is_finite(),
+        _ => !expr.is_constant(),
     }
 }
 

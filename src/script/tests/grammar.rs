@@ -3,9 +3,9 @@
 /// In a template, `$i` stands for an expression of the type with that letter: **i**nteger,
 /// **f**loat, either **n**umber, **b**oolean, **a**rray of numbers, **m**atrix, **p**iece, **s**et,
 /// s**q**uare, **r**ow, **t**ext, rec**o**rd, **l**ist of records, **d**ictionary whose keys come and
-/// go, or **x** for an index on the board. `$I` stands for a variable. `$_` is some statements, `$!`
-/// some that often fail, and `$;` a way out of a loop. From `@` on, names such as `n_v` are in scope
-/// as variables of that type; `§` does the same at the start of a closure.
+/// go, **e**xtreme number, or **x** for an index on the board. `$I` stands for a variable. `$_` is
+/// some statements, `$!` some that often fail, and `$;` a way out of a loop. From `@` on, names such
+/// as `n_v` are in scope as variables of that type; `§` does the same at the start of a closure.
 pub struct Grammar {
     pub letter: char,
     pub leaves: &'static str,
@@ -15,7 +15,7 @@ pub struct Grammar {
 pub const TYPES: &str = "iiiiffnbbaampsqrtxooold";
 
 /// Alternatives are separated by ` ¦ ` or by a new line.
-pub const GRAMMAR: [Grammar; 15] = [
+pub const GRAMMAR: [Grammar; 16] = [
     Grammar {
         letter: 'i',
         leaves: "0 ¦ 1 ¦ 2 ¦ 3 ¦ -1 ¦ 5 ¦ 7 ¦ -12 ¦ 64 ¦ 100 ¦ K ¦ board.getPly() ¦ board.getSize()
@@ -72,6 +72,13 @@ pub const GRAMMAR: [Grammar; 15] = [
             ($a.filter(|| this > 1).reduce(|t, v, i| (t ?? 0) + v * i) ?? 5) ¦ $l.reduce(|t| t + this.weight, 0)",
     },
     Grammar {
+        letter: 'e',
+        leaves: "INFINITY ¦ -INFINITY ¦ (1.0 / 0.0) ¦ (0.0 / 0.0) ¦ 1.7e308 ¦ 0 ¦ 0.0 ¦ 3
+            (board.getPly() / 0.0) ¦ ((9 - board.getPly()) / 0.0)",
+        branches: "$n ¦ ($n / 0.0) ¦ (-$e) ¦ ($e + $e) ¦ min($e, $e) ¦ max($e, $e) ¦ same($e)
+            (if $b { $e } else { $e }) ¦ clamp($e, -INFINITY, 2) ¦ [$e, $e][$x % 2]",
+    },
+    Grammar {
         letter: 'b',
         leaves: "true ¦ false ¦ getColor() ¦ !getColor() ¦ board.getMovesWhite() ¦ (board.getPly() > 20)",
         branches: "($i < $i) ¦ ($i <= $i) ¦ ($i == $i) ¦ ($x != $x) ¦ ($x > $x) ¦ ($n >= $n) ¦ ($n < $n)
@@ -84,7 +91,9 @@ pub const GRAMMAR: [Grammar; 15] = [
             ($p in [$p, $p]) ¦ ($s in [$s, 1]) ¦ $a.is_empty ¦ ($f > 0) ¦ (0.0 >= $f) ¦ ($f == 0) ¦ ($f != 0.0)
             ($o == $o) ¦ ($d != $d) ¦ ($t in $d) ¦ ($o in $l) ¦ ($l == $l) ¦ ($d in [$d, $o, 1]) ¦ $d.is_empty()
             ($o.missing == ()) ¦ $a.some(|n_v| {§ $b }) ¦ $l.all(|o_v, x_i| o_v.count > x_i) ¦ ($a == GRID[$x])
-            (type_of($o) == type_of($a))",
+            (type_of($o) == type_of($a)) ¦ ($e < $e) ¦ ($e <= $e) ¦ ($e > $e) ¦ ($e >= $e) ¦ ($e == $e)
+            ($e != $e) ¦ ($e > 0) ¦ (0.0 >= $e) ¦ ($e != 0) ¦ ($e != $a) ¦ ($e in [$e, $e]) ¦ ([$e] == [$e])
+            (#{ far: $e } != #{ far: $e }) ¦ (switch $e { 3.0 => $b, 0..9 => true, _ => false })",
     },
     Grammar {
         letter: 'a',
@@ -223,6 +232,7 @@ pub const FAULTS: &str = "($i / $i) ¦ $a[$i] ¦ board._board[$i][$x].king ¦ bo
 pub const PRELUDE: &str = "import \"lib\" as lib;
 const K = 4;
 const W = 0.75;
+const INFINITY = 1.0 / 0.0;
 const TABLE = [3, -1, 4, 1, -5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 300];
 const MIXED = [1, 0.5, -2, 3.25, 0, 0.0, 7, 8, 1.5, 2, 3, 4, 5, 6, 7, -0.125];
 const GRID = { let g = []; for i in 0..16 { let r = []; for j in 0..16 { r.push((i * 7 + j * j) % 11 - 3); } g.push(r); } g };

@@ -63,6 +63,58 @@ fn numbers_and_arrays_mean_what_they_do_in_rhai() {
 }
 
 #[test]
+fn infinities_and_nan_are_compared_exactly() {
+    let (infinity, rules) = (f64::INFINITY, Rules::default());
+    let extremes = [("INF", infinity), ("(-1.0 / 0.0)", -infinity), ("(0.0 / 0.0)", f64::NAN)];
+    let finite = [("0", 0.0), ("0.0", 0.0), ("-7", -7.0), ("2.5", 2.5), ("1.7e308", 1.7e308)];
+    let pairs = extremes.iter().flat_map(|a| extremes.iter().chain(&finite).map(move |b| (a, b)));
+    for (&(a, x), &(b, y)) in pairs.flat_map(|(a, b)| [(a, b), (b, a)]) {
+        let exact = [x == y, x != y, x < y, x <= y, x > y, x >= y];
+        let wanted = exact.iter().fold(0, |bits, &holds| 2 * bits + i32::from(holds));
+        let all = |a, b| ["==", "!=", "<", "<=", ">", ">="].map(|op| format!("{a} {op} {b}"));
+        let [folded, running] = [all(a, b), all("x", "y")].map(|all| all.join(", "));
+        // The ply keeps `x` and `y` from being known while compiling.
+        let text = format!(
+            "const INF = 1.0 / 0.0; const AT_TOP = [{folded}];
+             fn bits(all) {{ all.reduce(|t, holds| 2 * t + if holds {{ 1 }} else {{ 0 }}, 0) }}
+             fn evaluatePosition(board) {{
+                 let one = board.getPly(); let x = {a} * one; let y = {b} * one;
+                 bits(AT_TOP) + 64 * bits([{folded}]) + 4096 * bits([{running}]) }}"
+        );
+        let heuristic = prepare(&text, &rules, &on(Backend::Compiled)).expect(&text);
+        let question = Question { position: rules.start(), ply: 1, side: Side::Top, step: None };
+        let wanted = f64::from(wanted * (1 + 64 + 4096));
+        assert_eq!(heuristic.interpret(&question, None).unwrap(), wanted, "{a} and {b}");
+        let compiled = heuristic.machine(Side::Top).unwrap().answer(&question);
+        assert_eq!(compiled, Some(wanted), "compiled {a} and {b}");
+    }
+}
+
+#[test]
+fn whatever_compares_numbers_knows_an_infinity() {
+    assert_values(
+        "const INF = 1.0 / 0.0; fn n(b) { if b { 1 } else { 0 } }",
+        &[
+            (
+                "let nearest = 1.0 / 0.0;
+                 for s in board.men(false) { let d = s.row; if d < nearest { nearest = d; } } nearest",
+                4.0,
+            ),
+            ("min(INF, 3) + 10 * max(-INF, 2) + 100 * clamp(INF, -INF, 1)", 123.0),
+            ("let a = [INF, 2.0, -INF]; a.sort(); a.index_of(INF) + 10 * a.index_of(2)", 12.0),
+            ("let a = [INF, 2, -INF]; a.sort(|x, y| x < y); a.index_of(INF) + a[1]", 4.0),
+            ("let a = [INF, INF, -INF]; a.dedup(); a.len() + 10 * n(-INF in a) + n(5 in a)", 12.0),
+            ("n([1, INF] == [1, INF]) + 2 * n([INF] != [-INF]) + 4 * n([INF] == [1e308])", 3.0),
+            ("n(#{ a: INF } == #{ a: INF }) + 2 * n([#{ a: INF }] == [#{ a: INF }])", 3.0),
+            ("n(INF != ()) + 2 * n(\"a\" == INF) + 4 * n(INF > true) + 8 * n([1] != INF)", 9.0),
+            ("switch INF { 0..9223372036854775807 => 1, _ => 2 }", 2.0),
+            ("let t = 0; for x in range(0.0, INF, 1.0) { if x > 2 { break; } t += 1; } t", 3.0),
+            ("n(1e999 > 5) + 2 * n(0.1 + 0.2 <= 0.3) + 4 * n(0.1 + 0.2 > 0.3)", 3.0),
+        ],
+    );
+}
+
+#[test]
 fn records_closures_and_try_are_compiled_with_their_meaning() {
     assert_values(
         "const W = #{ man: 100, rows: [1, 2] }; fn grow(by) { this.n += by; this.n }

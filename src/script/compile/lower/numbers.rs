@@ -137,34 +137,45 @@ impl Body<'_, '_> {
         )
     }
 
-    /// As `maths::excess`. A NaN makes every comparison false, whichever operand is the scale.
+    /// Finite floats are compared with Rhai's tolerance, and any others exactly.
     fn compare_floats(&mut self, symbol: &str, x: Operand, y: Operand) -> Value {
         let (x, y) = if symbol.starts_with('<') { (y, x) } else { (x, y) };
-        let (excess, is_defined) = self.excess(x, y);
-        let (gap, epsilon) = (self.op(Op::FloatAbs, &[excess]), Operand::float(f64::EPSILON));
+        let (epsilon, below) = (Operand::float(f64::EPSILON), Operand::float(-f64::EPSILON));
+        let difference = self.op(Op::FloatSub, &[x, y]);
+        // Beside zero the scale is 1, which saves a division and is right for an infinity too.
+        let is_scaled = x != FALSE && y != FALSE;
+        // Once scaled, it is NaN unless both are finite, and the exact comparison then decides.
+        let excess = if is_scaled { self.scaled(difference, x, y) } else { difference };
         let holds = match symbol {
-            "==" => self.op(Op::FloatAtMost, &[gap, epsilon]),
-            "!=" => self.op(Op::FloatLess, &[epsilon, gap]),
+            "<" | ">" if is_scaled => {
+                let is_close = self.op(Op::FloatAtMost, &[excess, epsilon]);
+                let both = [self.op(Op::FloatLess, &[y, x]), self.not(is_close)];
+                self.op(Op::And, &both)
+            }
             "<" | ">" => self.op(Op::FloatLess, &[epsilon, excess]),
-            _ => self.op(Op::FloatLess, &[Operand::float(-f64::EPSILON), excess]),
+            "<=" | ">=" => {
+                let nearly = self.op(Op::FloatLess, &[below, excess]);
+                let exactly = if is_scaled { self.op(Op::FloatAtMost, &[y, x]) } else { FALSE };
+                self.op(Op::Or, &[nearly, exactly])
+            }
+            _ => {
+                let gap = self.op(Op::FloatAbs, &[excess]);
+                let nearly = self.op(Op::FloatAtMost, &[gap, epsilon]);
+                let exactly = if is_scaled { self.op(Op::FloatEqual, &[x, y]) } else { FALSE };
+                self.op(Op::Or, &[nearly, exactly])
+            }
         };
-        Value::bool(self.op(Op::And, &[holds, is_defined]))
+        Value::bool(if symbol == "!=" { self.not(holds) } else { holds })
     }
 
-    /// The excess, and a flag that is false where it should have been NaN.
-    fn excess(&mut self, x: Operand, y: Operand) -> (Operand, Operand) {
-        let difference = self.op(Op::FloatSub, &[x, y]);
-        // Beside zero the scale is 1, which saves a division.
-        if x == FALSE || y == FALSE {
-            let size = self.op(Op::FloatAbs, &[difference]);
-            return (difference, self.op(Op::FloatLess, &[size, Operand::float(f64::INFINITY)]));
-        }
+    /// `difference` on the scale by which Rhai compares `x` and `y`.
+    fn scaled(&mut self, difference: Operand, x: Operand, y: Operand) -> Operand {
         let product = self.op(Op::FloatMul, &[x, y]);
         let sizes = [self.op(Op::FloatAbs, &[x]), self.op(Op::FloatAbs, &[y])];
         let larger = self.float_extreme(Op::Max, sizes[0], sizes[1]);
         let is_zero = self.op(Op::FloatEqual, &[product, Operand::float(0.0)]);
         let scale = self.op(Op::Select, &[is_zero, Operand::float(1.0), larger]);
-        (self.op(Op::FloatDiv, &[difference, scale]), TRUE)
+        self.op(Op::FloatDiv, &[difference, scale])
     }
 
     pub(super) fn float_extreme(&mut self, which: Op, x: Operand, y: Operand) -> Operand {
