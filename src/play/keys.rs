@@ -10,7 +10,7 @@ use plylab_common::text::{
     choices, did_you_mean, format_duration, parse_duration, parse_switch, parse_whole,
 };
 use plylab_engine::search::{Algorithm, Limits};
-use plylab_script::{Number, Script};
+use plylab_script::{Number, Script, is_reserved_key};
 use serde::{Deserialize, Serialize};
 
 choices! {
@@ -100,6 +100,14 @@ impl Keys {
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let (key, value) = (key.trim(), value.trim());
+        match self.set_key(key, value) {
+            // A number that the key cannot take may be meant for a script's own parameter.
+            Err(error) if !is_reserved_key(key) => self.set_parameter(key, value).or(Err(error)),
+            result => result,
+        }
+    }
+
+    fn set_key(&mut self, key: &str, value: &str) -> Result<()> {
         ensure!(!value.is_empty(), "`{key}` has no value");
         let within = || format!("bad {key}");
         match key {
@@ -119,10 +127,7 @@ impl Keys {
                 self.endgames = Some(value.replace('_', "").parse().ok().with_context(why)?);
             }
             "without" => self.without = Some(value.into()),
-            // A number is for a script's own parameter of this name.
-            "on_error" if value.parse::<Number>().is_err() => {
-                self.on_error = Some(value.parse::<OnError>().with_context(within)?)
-            }
+            "on_error" => self.on_error = Some(value.parse::<OnError>().with_context(within)?),
             "trace" => self.trace = Some(value.into()),
             _ => self.set_parameter(key, value)?,
         }
@@ -140,13 +145,26 @@ impl Keys {
         Ok(())
     }
 
-    /// A script's own parameter called `endgames` keeps that name.
+    /// A key that is not reserved goes to the script's own parameter of that name, if it has one.
     pub fn for_script(&self, script: &Script) -> Self {
         let mut keys = self.clone();
-        if script.parameters().iter().any(|parameter| parameter.name == "endgames") {
-            keys.parameters.extend(keys.endgames.take().map(|value| ("endgames".into(), value)));
+        let may_yield = |key: &&str| !is_reserved_key(key) && !self.parameters.contains_key(*key);
+        for key in Self::NAMES.into_iter().filter(may_yield) {
+            let number = self.get(key).and_then(|value| value.parse().ok());
+            if let (Some(number), Some(_)) = (number, script.parameter(key)) {
+                keys.unset(key);
+                keys.parameters.insert(key.into(), number);
+            }
         }
         keys
+    }
+
+    /// For each key that takes a number and is not reserved.
+    fn unset(&mut self, key: &str) {
+        match key {
+            "endgames" => self.endgames = None,
+            _ => unreachable!("`{key}` takes no number, or is reserved"),
+        }
     }
 
     pub fn limits(&self) -> Limits {
@@ -221,4 +239,24 @@ fn checked_name(name: &str) -> Result<String> {
     let most = limits::NAME_CHARS;
     ensure!(name.chars().count() <= most, "a name can have at most {most} characters");
     Ok(name.into())
+}
+
+#[test]
+fn a_key_yields_to_a_scripts_own_parameter_unless_it_is_reserved() {
+    let script = |constant: &str| {
+        let text = format!("const {constant} = 1; fn evaluatePosition(board) {{ 0 }}");
+        Script::load(plylab_script::Source::new("test.rhai", &text), &Default::default()).unwrap()
+    };
+    for key in Keys::NAMES {
+        let mut keys = Keys::default();
+        if keys.set(key, "3").is_err() {
+            assert!(is_reserved_key(key), "{key}");
+            continue;
+        }
+        let mut yielded = Keys::default();
+        yielded.set_parameter(key, "3").unwrap();
+        let wanted = if is_reserved_key(key) { &keys } else { &yielded };
+        assert_eq!(&keys.for_script(&script(key)), wanted, "{key}");
+        assert_eq!(keys.for_script(&script("OTHER")), keys, "{key}");
+    }
 }

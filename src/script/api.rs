@@ -1,7 +1,8 @@
 //! Every name that a script may use. Anything else is refused when the script is loaded.
 //!
 //! Both backends match on [`Builtin`] and [`Field`] with no catch-all, so a name that is added
-//! here does not build until each of them gives it a meaning.
+//! here does not build until each of them gives it a meaning. A script's own function of that
+//! name will come first: see [`crate::reserved`].
 
 use std::ops::RangeInclusive;
 
@@ -182,14 +183,6 @@ builtins! {
     }
 }
 
-/// A type of the API that has methods which no function of a script can capture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owner {
-    Board,
-    Set,
-    Judge,
-}
-
 impl Builtin {
     /// `arguments` counts a method's object.
     pub fn named(name: &str, arguments: usize) -> Option<Self> {
@@ -207,20 +200,6 @@ impl Builtin {
             Self::Read(Read::Len | Read::IsEmpty)
             | Self::Numeric(IsZero | IsOdd | IsEven | IsNan | IsFinite | IsInfinite) => true,
             _ => ["floor", "ceiling", "round", "int", "fraction"].contains(&self.name()),
-        }
-    }
-
-    /// The type on which this method is the API's, even if the script has one of the same name.
-    pub fn owner(self) -> Option<Owner> {
-        match self {
-            // Scripts that are older than these methods may have their own.
-            Self::Board(Board::Block) | Self::Set(Set::Turned | Set::Pattern) => None,
-            Self::Board(_) => Some(Owner::Board),
-            Self::Set(_) | Self::Read(Read::Len | Read::IsEmpty | Read::Contains) => {
-                Some(Owner::Set)
-            }
-            Self::General(General::UpdateLog) => Some(Owner::Judge),
-            _ => None,
         }
     }
 

@@ -15,6 +15,7 @@ use rewrite::{Rewriter, Stub};
 use rhai::{AST, Expr, FnPtr, Module, Position, ScriptFuncDef, Stmt};
 
 use super::api::Builtin;
+use super::reserved;
 use super::syntax::{Callee, Definition, FunctionId, Name, Tree, Written};
 
 #[derive(Debug)]
@@ -78,7 +79,7 @@ impl Linker {
         stub.params = captures.iter().cloned().chain(parameters).collect();
         if let Some((own, builtin)) = guarding {
             stub.name = own.pointer.fn_name().into();
-            stub.this_type = builtin.owner().map(|owner| format!("{owner:?}").into());
+            stub.this_type = reserved::receiver(builtin).map(|ty| format!("{ty:?}").into());
         }
         self.bodies.push(Body { name: stub.name.clone(), at, code: nodes::block(body, at) });
         Stub { pointer, hash: self.library.set_script_fn(stub), captures }

@@ -8,9 +8,8 @@ use super::module::{Alias, Module, Signature};
 use super::tree::{Access, Callee, Expr, Node, Tree};
 use crate::api::{Builtin, EVALUATE, Field, RATE_MOVE};
 use crate::error::Fault;
+use crate::reserved::{self, KEYWORDS};
 
-/// Rhai runs these itself, whatever a script defines.
-const KEYWORDS: [&str; 7] = ["eval", "Fn", "call", "curry", "is_def_var", "is_def_fn", "is_shared"];
 /// Rhai functions that would reach beyond the position.
 const IMPURE: [&str; 8] =
     ["sleep", "timestamp", "exit", "rand", "random", "rand_float", "open_file", "read_file"];
@@ -27,7 +26,7 @@ pub fn check(tree: &Tree) -> Result<(), Fault> {
 }
 
 pub fn check_definition(name: &str, at: Position) -> Result<(), Fault> {
-    let is_rhais = KEYWORDS.contains(&name) || ["print", "debug", "type_of"].contains(&name);
+    let is_rhais = KEYWORDS.contains(&name) || reserved::FUNCTIONS.contains(&name);
     if is_rhais { Err(hints::reserved(name, at)) } else { Ok(()) }
 }
 
@@ -73,7 +72,7 @@ pub fn callee(
 ) -> Result<Callee, Fault> {
     let (name, given) = call;
     match (module.function(call).map(|own| own.id), Builtin::named(name, object + given)) {
-        (Some(own), Some(builtin)) if object == 1 && builtin.owner().is_some() => {
+        (Some(own), Some(builtin)) if object == 1 && reserved::receiver(builtin).is_some() => {
             Ok(Callee::Either { own, builtin })
         }
         (Some(own), _) => Ok(Callee::Own(own)),

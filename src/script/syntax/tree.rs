@@ -156,7 +156,7 @@ pub enum Callee {
     Operator,
     Builtin(Builtin),
     Own(FunctionId),
-    /// A method that is the API's on the type that [`Builtin::owner`] names, and else the script's.
+    /// A method that is the API's on the type for which it is reserved, and otherwise the script's.
     Either {
         own: FunctionId,
         builtin: Builtin,

@@ -164,7 +164,7 @@ fn value_of(text: &str, parameters: &[(&str, f64)]) -> Result<f64, Diagnostic> {
 }
 
 #[test]
-fn an_older_script_keeps_its_own_meanings_of_the_newer_names() {
+fn a_scripts_own_function_comes_before_one_that_is_not_reserved() {
     let text = "fn sum() { 1 } fn turned() { 20 } fn block(a, b, c, d) { 300 } fn map(x) { x }
         fn clamp(x, a, b) { 50000 } fn evaluatePosition(board) { let pattern = [7];
         pattern.sum() + board.vacant().turned() + board.block(0, 0, 1, 1) + pattern.map(4000) + clamp(1, 2, 3) }";

@@ -1,6 +1,6 @@
 //! Chains of indexes, fields and methods.
 
-use api::{Each, Field, Owner};
+use api::{Each, Field};
 
 use super::changes::Purpose;
 use super::records::Key;
@@ -120,10 +120,12 @@ impl Body<'_, '_> {
         match call.callee {
             Callee::Own(source) => self.call_method(source, object, &step.operands),
             Callee::Either { own, builtin } => {
-                let kind = match builtin.owner().expect("only such a method can be either") {
-                    Owner::Board => Kind::Board,
-                    Owner::Set => Kind::Set,
-                    Owner::Judge => Kind::Judge,
+                let kind = match crate::reserved::receiver(builtin)
+                    .expect("only such a method can be either")
+                {
+                    crate::reserved::Receiver::Board => Kind::Board,
+                    crate::reserved::Receiver::Set => Kind::Set,
+                    crate::reserved::Receiver::Judge => Kind::Judge,
                 };
                 self.code.charge(4 * fuel::CALL);
                 let (apis, other) =
