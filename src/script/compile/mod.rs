@@ -93,12 +93,12 @@ fn simplified(subject: &Subject) -> Result<(ir::Program, Tables), Fault> {
     Ok((program, tables))
 }
 
-/// Prints the IR if `PLYLAB_PRINT_IR` is set, and in tests verifies it.
+/// Prints the IR if `PLYLAB_PRINT_IR` is set, and verifies it in tests and when fuzzing.
 fn after_pass(pass: &str, program: &ir::Program, limbs: usize) {
     if std::env::var_os("PLYLAB_PRINT_IR").is_some() {
         eprintln!("After {pass}:\n{program}");
     }
-    if cfg!(test) {
+    if cfg!(any(test, fuzzing)) {
         ir::verify(program, limbs).unwrap_or_else(|why| panic!("after {pass}, in {why}"));
     }
 }

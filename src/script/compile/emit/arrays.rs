@@ -72,7 +72,7 @@ impl Emitter<'_> {
 
     pub(super) fn check_bounds(&mut self, op: Op, array: Operand, index: Value) {
         // Not in release tests, among which are benchmarks.
-        if cfg!(all(test, debug_assertions)) {
+        if cfg!(any(all(test, debug_assertions), fuzzing)) {
             let check = if op == Op::Entry { Routine::CheckEntry } else { Routine::CheckBounds };
             let array = self.int(array);
             self.routine(check, [array, index, index]);

@@ -41,7 +41,7 @@ fn host(pressure: usize) -> Result<OwnedTargetIsa, String> {
             "regalloc_algorithm",
             if pressure > HIGH_PRESSURE { "single_pass" } else { "backtracking" },
         ),
-        ("enable_verifier", if cfg!(test) { "true" } else { "false" }),
+        ("enable_verifier", if cfg!(any(test, fuzzing)) { "true" } else { "false" }),
         ("enable_probestack", "true"),
         ("probestack_strategy", "inline"),
         ("enable_multi_ret_implicit_sret", "true"),

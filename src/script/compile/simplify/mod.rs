@@ -200,7 +200,7 @@ impl<'w, 'a> Simplifier<'w, 'a> {
         let mut function = Function { parameters, results, temps, cells, body, recursive: false };
         let limbs = self.work.geometry.limbs();
         for (name, pass) in PASSES {
-            if cfg!(test) && self.work.steps <= MOST_STEPS {
+            if cfg!(any(test, fuzzing)) && self.work.steps <= MOST_STEPS {
                 let verdict = verify_function(&function, None, limbs);
                 verdict.unwrap_or_else(|why| panic!("before {name}: {why}"));
             }
