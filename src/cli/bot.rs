@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 use plylab_engine::rules::RuleOptions;
+use plylab_lab::jobs::SearchOptions;
 use plylab_play::remote::{Address, BotServer, Bridge, RmiAddress, ServedPlayer, serve_stdio};
 use plylab_play::{PlayerSpec, Venue, Who};
 use serde_json::json;
 
-use super::flags::SearchFlags;
 use super::output::{note, say_json};
 use super::{Context, Status};
 
@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     way: Way,
     #[command(flatten)]
-    search: SearchFlags,
+    search: SearchOptions,
 }
 
 #[derive(clap::Args)]
@@ -45,7 +45,7 @@ impl Args {
             !(self.way.stdio && spec.who == Who::Human),
             "a person needs standard input for typing; use --listen or --rmi"
         );
-        let (rules, mut wanted) = (context.rules()?, context.flags.rule_options());
+        let (rules, mut wanted) = (context.rules()?, context.flags.options.rule_options());
         if self.way.rmi.is_some() {
             Bridge::check(&rules)?;
             wanted = RuleOptions::from(rules);

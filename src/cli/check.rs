@@ -42,7 +42,7 @@ fn check(
     class: &ClassList,
     context: &Context,
 ) -> Result<Status> {
-    let (mut status, conditions) = (Status::Done, context.flags.conditions());
+    let (mut status, conditions) = (Status::Done, context.flags.options.conditions());
     for checked in lab.check(players, class, &conditions)? {
         if context.flags.json { say_json(&to_json(&checked)) } else { say(to_text(&checked)) }?;
         let own = if checked.is_script { Status::of(!checked.is_ok()) } else { Status::BadInput };

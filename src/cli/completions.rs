@@ -1,9 +1,8 @@
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::output::say;
-use super::{Cli, Status};
+use super::{Status, definition};
 
 /// Print a script that completes plylab's commands in a shell
 #[derive(clap::Args)]
@@ -18,7 +17,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "plylab", &mut script);
+        clap_complete::generate(self.shell, &mut definition(), "plylab", &mut script);
         say(String::from_utf8_lossy(&script))?;
         Ok(Status::Done)
     }

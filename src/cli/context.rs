@@ -7,13 +7,13 @@ use anyhow::{Context as _, Result};
 use plylab_engine::board::Position;
 use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::Interrupt;
+use plylab_lab::jobs::SearchOptions;
 use plylab_lab::{Conditions, Lab, Line, Stopped};
 use plylab_play::Host;
 
 use super::Status;
-use super::flags::{SearchFlags, SharedFlags};
-use super::output::warn;
-use super::progress::Progress;
+use super::flags::SharedFlags;
+use super::progress::TerminalProgress;
 
 pub struct Context {
     pub host: Host,
@@ -53,7 +53,12 @@ impl Context {
         let (threads, interrupt) = (self.flags.threads, self.interrupt.clone());
         let heed =
             |heeds| if heeds { drop(self.catch_interrupt()) } else { self.release_interrupt() };
-        match job(&Lab { host: &self.host, threads, interrupt, listener: &Progress::new(&heed) }) {
+        match job(&Lab {
+            host: &self.host,
+            threads,
+            interrupt,
+            listener: &TerminalProgress::new(&heed),
+        }) {
             Err(error) if error.is::<Stopped>() => Ok(Status::Interrupted),
             Ok(_) if self.interrupt.is_raised() => Ok(Status::Interrupted),
             done => done,
@@ -62,20 +67,7 @@ impl Context {
 
     /// Warns of flags that change nothing.
     pub fn rules(&self) -> Result<Rules> {
-        let options = self.flags.rule_options();
-        let rules = Rules::new(options)?;
-        let has_options = options.captures.is_some()
-            || options.ending.is_some()
-            || options.max_plies.or(options.quiet_plies).is_some();
-        if has_options && !rules.properties().has_rule_options {
-            let kind = rules.kind();
-            warn(format!(
-                "{kind} has one ending and no forced captures, so those flags change nothing"
-            ));
-        } else if options.max_plies.is_some() && rules.ply_limit().is_none() {
-            warn("--max-plies counts only with --ending competition");
-        }
-        Ok(rules)
+        self.flags.options.rules(&TerminalProgress::new(&|_| ()))
     }
 
     /// The position of `--fen`, or else the start.
@@ -84,13 +76,13 @@ impl Context {
     }
 
     pub fn playout(&self, line: &Line) -> Result<Playout> {
-        let (interrupt, listener) = (self.interrupt.clone(), &Progress::new(&|_| ()));
+        let (interrupt, listener) = (self.interrupt.clone(), &TerminalProgress::new(&|_| ()));
         Lab { host: &self.host, threads: None, interrupt, listener }
-            .playout(line, &self.flags.conditions())
+            .playout(line, &self.flags.options.conditions())
     }
 
     /// The shared flags, with the keys for all players.
-    pub fn conditions(&self, search: &SearchFlags) -> Result<Conditions> {
-        Ok(Conditions { keys: search.keys()?, ..self.flags.conditions() })
+    pub fn conditions(&self, search: &SearchOptions) -> Result<Conditions> {
+        Ok(Conditions { keys: search.keys()?, ..self.flags.options.conditions() })
     }
 }

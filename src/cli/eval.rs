@@ -57,7 +57,7 @@ impl Args {
             stored: self.stored.at(self.ply),
             moves: self.moves.clone().unwrap_or_default(),
         };
-        let has_position = context.flags.fen.is_some() || !line.moves.is_empty();
+        let has_position = context.flags.options.fen.is_some() || !line.moves.is_empty();
         ensure!(self.fens.is_none() || !has_position, "give --fen or --moves, or --fens, not both");
         context.rules()?;
         let playout = context.playout(&line)?;
@@ -66,7 +66,7 @@ impl Args {
             let heuristic = load_heuristic(
                 &player,
                 playout.rules(),
-                context.flags.backend,
+                context.flags.options.backend,
                 context.host.library,
             )?;
             heuristic.warnings().iter().for_each(|warning| warn(warning.summary()));

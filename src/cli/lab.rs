@@ -31,7 +31,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         context.rules().and(context.position())?;
-        let (conditions, threads) = (context.flags.conditions(), context.flags.threads);
+        let (conditions, threads) = (context.flags.options.conditions(), context.flags.threads);
         // This makes the folder, if it is new.
         Workspace::open(&self.dir)?;
         #[expect(clippy::disallowed_methods, reason = "the command owns its process")]

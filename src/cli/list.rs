@@ -27,7 +27,7 @@ impl Args {
             let shipped = context.host.library.named(kind, name)?;
             return self.write.map_or_else(|| print(shipped), |file| copy(shipped, &file, context));
         }
-        let wanted = context.flags.rule_options().game;
+        let wanted = context.flags.options.rule_options().game;
         let shipped =
             context.host.library.all().filter(|each| wanted.is_none_or(|kind| kind == each.kind));
         if context.flags.json {
@@ -57,7 +57,7 @@ fn print(Shipped { name, text, weights, .. }: Shipped) -> Result<Status> {
 
 fn copy(shipped: Shipped, file: &Path, context: &Context) -> Result<Status> {
     context.job(|lab| {
-        lab.copy_shipped(shipped.name, file, &context.flags.conditions())?;
+        lab.copy_shipped(shipped.name, file, &context.flags.options.conditions())?;
         let weights = shipped.weights.map(|_| weights_beside(file).display().to_string());
         match (context.flags.json, &weights) {
             (true, _) => {

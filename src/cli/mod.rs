@@ -1,37 +1,28 @@
-//! The command line: a file a command, which reads flags, calls down and prints.
+//! The command line. The jobs all share `job.rs`. Every other command has a file, which reads its
+//! flags, calls down and prints.
 
-mod ablate;
-mod advise;
-mod analyse;
 mod bench;
 mod bot;
 mod check;
 mod completions;
 mod context;
 mod eval;
-mod experiment;
 mod flags;
 mod help;
 mod init;
+mod job;
 mod lab;
 mod list;
-mod r#match;
-mod merge;
 mod moves;
 mod output;
 mod perft;
 mod play;
 mod port;
 mod progress;
-mod referee;
 mod replay;
-mod report;
-mod run;
 mod search;
 mod spectator;
 mod summary;
-mod train;
-mod tune;
 mod watch;
 mod web;
 
@@ -39,9 +30,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use plylab_common::limits;
 use plylab_engine::endgames::Cache;
+use plylab_lab::jobs::JobRequest;
 use plylab_play::Host;
 
 use self::context::Context;
@@ -62,27 +54,24 @@ struct Cli {
     flags: SharedFlags,
 }
 
+/// The whole command line, for parsing, help and completions.
+fn definition() -> clap::Command {
+    job::with_terminal_flags(Cli::command())
+}
+
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Job(Box<JobRequest>),
     Lab(lab::Args),
     Init(init::Args),
     List(list::Args),
     Check(check::Args),
     Eval(eval::Args),
     Port(port::Args),
-    Match(r#match::Args),
-    Run(run::Args),
-    Merge(merge::Args),
     Moves(moves::Args),
     Perft(perft::Args),
     Search(search::Args),
-    Report(report::Args),
-    Analyse(analyse::Args),
-    Advise(advise::Args),
-    Ablate(ablate::Args),
-    Tune(tune::Args),
-    Train(train::Args),
-    Referee(referee::Args),
     Play(play::Args),
     Bot(bot::Args),
     Replay(replay::Args),
@@ -91,13 +80,9 @@ enum Command {
 }
 
 impl Command {
-    fn run(self, context: &Context) -> Result<Status> {
+    fn run(self, matches: &ArgMatches, context: &Context) -> Result<Status> {
         match self {
-            Self::Ablate(args) => args.run(context),
-            Self::Advise(args) => args.run(context),
-            Self::Analyse(args) => args.run(context),
-            Self::Tune(args) => args.run(context),
-            Self::Train(args) => args.run(context),
+            Self::Job(job) => job::run(*job, matches, context),
             Self::Lab(args) => args.run(context),
             Self::Init(args) => args.run(context),
             Self::Bench(args) => args.run(context),
@@ -105,14 +90,9 @@ impl Command {
             Self::Check(args) => args.run(context),
             Self::Eval(args) => args.run(context),
             Self::Port(args) => args.run(context),
-            Self::Match(args) => args.run(context),
-            Self::Run(args) => args.run(context),
-            Self::Merge(args) => args.run(context),
             Self::Moves(args) => args.run(context),
             Self::Perft(args) => args.run(context),
             Self::Search(args) => args.run(context),
-            Self::Report(args) => args.run(context),
-            Self::Referee(args) => args.run(context),
             Self::Play(args) => args.run(context),
             Self::Bot(args) => args.run(context),
             Self::Replay(args) => args.run(context),
@@ -156,9 +136,10 @@ pub fn main(supervisor: Option<PathBuf>) -> ExitCode {
 
 fn run_on_a_deep_stack(host: Host) -> Result<Status> {
     let run = || {
-        let matches = help::grouped(Cli::command()).get_matches();
+        let matches = help::grouped(definition()).get_matches();
         let Cli { command, flags } = Cli::from_arg_matches(&matches)?;
-        command.run(&Context::new(host, flags)?)
+        let (_, own_matches) = matches.subcommand().context("no command was given")?;
+        command.run(own_matches, &Context::new(host, flags)?)
     };
     let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(run);
     thread

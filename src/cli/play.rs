@@ -5,11 +5,11 @@ use plylab_common::text::choose;
 use plylab_engine::board::{GameKind, Side};
 use plylab_engine::rules::Reason;
 use plylab_experiment::RunObserver;
+use plylab_lab::jobs::SearchOptions;
 use plylab_lab::{Game, Lab};
 use plylab_play::{FinishedGame, PlayerSpec, Unobserved};
 use serde_json::json;
 
-use super::flags::SearchFlags;
 use super::output::{note, say_json};
 use super::spectator::Spectator;
 use super::web::WebFlags;
@@ -36,7 +36,7 @@ pub struct Args {
     #[command(flatten)]
     web: WebFlags,
     #[command(flatten)]
-    search: SearchFlags,
+    search: SearchOptions,
 }
 
 impl Args {

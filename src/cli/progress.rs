@@ -12,7 +12,7 @@ use plylab_play::FinishedGame;
 
 use super::output::{note, warn};
 
-pub struct Progress<'a> {
+pub struct TerminalProgress<'a> {
     bar: ProgressBar,
     /// Is told whether the job heeds its interrupt, which is when Ctrl-C should raise it.
     heeds_interrupt: &'a (dyn Fn(bool) + Sync),
@@ -20,7 +20,7 @@ pub struct Progress<'a> {
     failed: Mutex<HashSet<String>>,
 }
 
-impl<'a> Progress<'a> {
+impl<'a> TerminalProgress<'a> {
     pub fn new(heeds_interrupt: &'a (dyn Fn(bool) + Sync)) -> Self {
         Self { bar: ProgressBar::hidden(), heeds_interrupt, failed: Mutex::default() }
     }
@@ -72,7 +72,7 @@ impl<'a> Progress<'a> {
     }
 }
 
-impl Listener for Progress<'_> {
+impl Listener for TerminalProgress<'_> {
     fn hear(&self, event: Event<'_>) {
         match event {
             Event::Note(text) => self.bar.suspend(|| note(text)),
@@ -86,7 +86,7 @@ impl Listener for Progress<'_> {
     }
 }
 
-impl Drop for Progress<'_> {
+impl Drop for TerminalProgress<'_> {
     fn drop(&mut self) {
         self.end();
     }

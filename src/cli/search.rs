@@ -4,11 +4,12 @@ use anyhow::Result;
 use plylab_common::text::grouped;
 use plylab_engine::rules::Rules;
 use plylab_engine::search::SearchResult;
+use plylab_lab::jobs::SearchOptions;
 use plylab_lab::{Line, Search, Searched};
 use plylab_play::PlayerSpec;
 use serde_json::{Value, json};
 
-use super::flags::{SearchFlags, StoredFlags};
+use super::flags::StoredFlags;
 use super::output::{json_number, note, say, say_json, table};
 use super::{Context, Status};
 
@@ -33,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "N", requires = "from")]
     ply: Option<u32>,
     #[command(flatten)]
-    search: SearchFlags,
+    search: SearchOptions,
 }
 
 impl Args {

@@ -1,24 +1,18 @@
-//! Prints a run's results, for every command that plays or reports one.
+//! A run's results as text, for every command that plays or reports one.
 
-use anyhow::Result;
 use plylab_common::text::{counted, escape, grouped};
 use plylab_experiment::record::PAGE_FILE;
 use plylab_report::{Answer, Exhibit, Picture, Summary, Table, VariantSummary, percent};
 
-use super::Context;
-use super::output::{say, say_json, table};
+use super::output::table;
 
 /// In a round robin of more pairings, only neighbours in the standings get their verdict here.
 const MOST_VERDICTS: usize = 28;
 /// The page has the rest.
 const MOST_WARNINGS: usize = 5;
 
-pub fn print(summary: &Summary, context: &Context) -> Result<()> {
-    if context.flags.json {
-        say_json(&summary.json())
-    } else {
-        say(paragraphs(summary).join("\n\n"))
-    }
+pub fn text(summary: &Summary) -> String {
+    paragraphs(summary).join("\n\n")
 }
 
 fn paragraphs(summary: &Summary) -> Vec<String> {

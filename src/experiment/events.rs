@@ -12,6 +12,9 @@ use plylab_play::{FinishedGame, Observer, Unobserved};
 
 use super::record::Record;
 
+/// As JSON it is such as `{"event": "note", "data": "Resuming."}`.
+#[derive(serde::Serialize)]
+#[serde(tag = "event", content = "data", rename_all = "lowercase")]
 pub enum Event<'a> {
     Note(&'a str),
     Warning(&'a str),
@@ -28,6 +31,7 @@ pub enum Event<'a> {
     /// A game is over and kept. The names are the top player's and the bottom one's.
     Played {
         names: [&'a str; 2],
+        #[serde(skip)]
         game: &'a FinishedGame,
     },
     /// A game has been analysed.
@@ -36,7 +40,8 @@ pub enum Event<'a> {
     Ended,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Outlook {
     Takes(Duration),
     Unknown,

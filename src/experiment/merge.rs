@@ -23,7 +23,10 @@ pub fn merge<'a>(
     let mut seen = HashSet::new();
     let warnings = shards.iter().flat_map(|shard| &shard.manifest.warnings);
     let warnings = warnings.filter(|warning| seen.insert(*warning)).cloned().collect();
-    let manifest = Manifest { shard: None, warnings, ..shards[0].manifest.clone() };
+    let mut manifest = Manifest { shard: None, warnings, ..shards[0].manifest.clone() };
+    if let Some(request) = &mut manifest.request {
+        request.shift_remove("shard");
+    }
     let scripts = scripts_of(&shards[0])?;
     let folder = Folder::claim(out, listener)?;
     let is_repeat = |stored: &Manifest| {
@@ -126,7 +129,7 @@ fn none_missing(shards: &BTreeMap<u64, &Record>, count: u64) -> Result<()> {
     }
 }
 
-fn scripts_of(shard: &Record) -> Result<Scripts> {
+pub(crate) fn scripts_of(shard: &Record) -> Result<Scripts> {
     let copies = shard.manifest.players().filter_map(|player| player.script.as_ref());
     let files: BTreeMap<_, _> = copies.flat_map(ScriptCopy::files).collect();
     let read =

@@ -6,7 +6,7 @@ use anyhow::Result;
 use plylab_common::text::LostLetters;
 use plylab_experiment::record::Manifest;
 use plylab_experiment::{
-    Folder, Outputs, Plan, Run, RunObserver, Settings, WarningLog, drop_libraries, merge,
+    Folder, Outputs, Plan, Run, RunObserver, Settings, WarningLog, drop_libraries,
 };
 use plylab_report::{self as report, Summary};
 
@@ -16,7 +16,7 @@ pub struct Experiment {
     pub settings: Settings,
     pub out: PathBuf,
     /// The results that this request last made, which playing it again replaces.
-    own: Option<Manifest>,
+    pub(crate) own: Option<Manifest>,
 }
 
 pub struct Played {
@@ -82,10 +82,5 @@ impl Lab<'_> {
         let outputs = Outputs { folder, listener: self.listener };
         let summary = self.runner()?.install(|| report::write(outputs))?;
         Ok(Played { has_faults: summary.anything_failed(), summary })
-    }
-
-    /// Joins the shards of a run in `out`, and writes the report.
-    pub fn merge(&self, shards: &[PathBuf], out: &Path) -> Result<Played> {
-        self.report(merge(shards, out, self.listener)?.path())
     }
 }

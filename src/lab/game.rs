@@ -1,11 +1,9 @@
 //! One game, usually a person's.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use fs_err::OpenOptions;
 use plylab_common::text::{Writer, counted};
 use plylab_engine::pdn::{self, GameResult};
 use plylab_engine::rules::Playout;
@@ -69,8 +67,7 @@ impl Lab<'_> {
         let (mut text, file) = (String::new(), out.join(PDN_FILE));
         let tags = [("Event", "play"), ("Black", black), ("White", white)];
         pdn::write(&mut text, &tags, &game.playout, GameResult::of(game.outcome.winner), &[]);
-        fs_err::create_dir_all(out)?;
-        OpenOptions::new().create(true).append(true).open(&file)?.write_all(text.as_bytes())?;
+        Writer::append(&file, text.as_bytes())?;
         self.listener.note(&format!("The game was added to {}.", file.display()));
         Ok(())
     }

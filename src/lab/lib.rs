@@ -1,9 +1,8 @@
-//! Whole jobs, for every front end. Each takes a plain request, tells its progress to a
-//! [`Listener`], and returns a plain result, or [`Stopped`] if it is interrupted. None prints.
+//! What the front ends share. A [`Lab`] takes a plain request, tells its progress to a [`Listener`],
+//! and returns a plain result, or [`Stopped`] if it is interrupted. It never prints.
+//!
+//! The requests that work on a results folder are the [`jobs`].
 
-mod ablate;
-mod advise;
-mod analyse;
 mod archive;
 mod check;
 mod companions;
@@ -12,6 +11,7 @@ mod experiment;
 mod game;
 mod history;
 mod inspect;
+pub mod jobs;
 mod judge;
 mod pipeline;
 mod port;
@@ -19,13 +19,9 @@ mod search;
 mod starter;
 mod stored;
 mod subject;
-mod train;
-mod tune;
 mod twins;
 mod workspace;
 
-pub use advise::Advise;
-pub use analyse::{Analyse, Analysed};
 use anyhow::Result;
 pub use check::{Checked, Findings};
 pub use experiment::{Experiment, Played};
@@ -38,8 +34,6 @@ use plylab_play::Host;
 pub use search::{Search, Searched};
 pub use starter::{starter_experiment, starter_script, write_starter};
 pub use stored::{Line, StoredPly};
-pub use train::{Trained, Training};
-pub use tune::{Tuned, Tuning};
 pub use workspace::{Language, ListedRun, Workspace};
 
 pub struct Lab<'a> {

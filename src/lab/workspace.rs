@@ -1,17 +1,14 @@
 //! A folder of scripts, experiments and results, which no name and no link can lead out of.
 
 use std::collections::VecDeque;
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, ensure};
 use plylab_common::limits;
-use plylab_common::text::{self, Draft, LostLetters, cannot_write, encode_like, grouped, is_same};
-use plylab_experiment::Settings;
+use plylab_common::text::{self, LostLetters, Writer, encode_like, grouped, is_same};
 use plylab_experiment::record::{MANIFEST_FILE, Record};
-use plylab_play::Who;
 use plylab_script::{self as script, Library, weights_beside};
 use serde::Serialize;
 
@@ -130,17 +127,6 @@ impl Workspace {
         self.list().files.into_iter().find(imports_it).map(|file| file.name)
     }
 
-    /// Refuses an experiment that would read or write outside the folder.
-    pub fn confine_experiment(&self, settings: &Settings) -> Result<()> {
-        let specs = || settings.players.iter().map(|entry| &entry.spec);
-        let scripts = specs().filter(|spec| matches!(spec.who, Who::File(_)));
-        let keys = specs().map(|spec| &spec.keys).chain([&settings.search]);
-        let mut paths = (scripts.flat_map(|spec| spec.who.files()))
-            .chain(keys.filter_map(|keys| keys.trace.clone()))
-            .chain(settings.files());
-        paths.try_for_each(|path| self.confine(&path).map(drop))
-    }
-
     /// Refuses a results folder that holds a link out, since jobs read and write all through it.
     pub fn confine_results(&self, folder: &Path) -> Result<PathBuf> {
         let real = self.confine(folder)?;
@@ -207,19 +193,13 @@ impl Workspace {
         let old = if now.is_some() { fs_err::read(&real)? } else { Vec::new() };
         let bytes = encode_like(&old, text);
         check_contents(name, text, bytes.len(), language)?;
-        let draft = Draft::of(&real, &bytes)?;
-        if let Ok(permissions) = real.metadata().map(|old| old.permissions()) {
-            ensure!(!permissions.readonly(), "{name} is read-only; save a copy of it");
-            draft.file().set_permissions(permissions).with_context(|| cannot_write(&real))?;
-        }
-        draft.publish().map(|()| Saving::Saved)
+        Writer::replace(&real, &bytes).map(|()| Saving::Saved)
     }
 
     /// Makes a file under the first free name of `mine.rhai`, `mine-2.rhai` and so on, and gives it.
     pub fn create(&self, name: &str, text: &str, weights: Option<&[u8]>) -> Result<String> {
-        let (real, language) = self.locate(name)?;
+        let (_, language) = self.locate(name)?;
         check_contents(name, text, text.len(), language)?;
-        real.parent().map_or(Ok(()), fs_err::create_dir_all)?;
         let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
         let numbered = (2_u32..).map(|number| format!("{stem}-{number}.{ending}"));
         let files_of = |name: &str| {
@@ -237,8 +217,7 @@ impl Workspace {
             .find(is_free)
             .context("no name is free")?;
         for (path, bytes) in files_of(&free) {
-            let written = File::create_new(path).and_then(|mut file| file.write_all(bytes));
-            written.with_context(|| cannot_write(free.as_ref()))?;
+            Writer::create(&path, bytes)?;
         }
         Ok(free)
     }

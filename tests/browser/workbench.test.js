@@ -316,7 +316,7 @@ test("an experiment's program is shown, and runs only once it is allowed", async
   const { lab, page } = await openBench(t, { "a.rhai": COUNT, "a.toml": experiment });
   await press(page, "a.toml");
   await press(page, /Run experiment/);
-  await sees(page, "#outsiders", "bot");
+  await sees(page, "#external-bots", "bot");
   await screenshot(page, "workbench-confirm");
   await press(page, "Cancel");
   assert.ok(!fs.existsSync(lab.path("bench/results")));

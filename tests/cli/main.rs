@@ -21,6 +21,7 @@ mod pipeline;
 mod play;
 mod porting;
 mod referee;
+mod repeating;
 mod replay;
 mod report;
 mod running;

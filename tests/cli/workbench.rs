@@ -47,9 +47,8 @@ impl Bench {
     }
 
     fn start(&self, job: Value, allowed: &Value) -> Result<Value, String> {
-        self.call(
-            json!({ "call": "start", "job": job, "choices": { "depth": 1 }, "allowed": allowed }),
-        )
+        let choices = json!({ "depth": 1 });
+        self.call(json!({ "call": "start", "job": job, "choices": choices, "allowed": allowed }))
     }
 
     /// The status of a job that has run to its end.
@@ -73,7 +72,7 @@ impl Drop for Bench {
 }
 
 fn short_match() -> Value {
-    json!({ "job": "match", "file": "heuristics/mine.rhai", "opponents": ["example"], "games": "4" })
+    json!({ "job": "match", "players": ["heuristics/mine.rhai", "example"], "games": 4 })
 }
 
 #[test]
@@ -123,8 +122,22 @@ fn nothing_outside_the_folder_is_read_written_or_played() {
         bench.call(json!({ "call": "create", "name": name, "text": "" })),
         bench.call(json!({ "call": "history", "name": name, "choices": choices })),
         bench.call(json!({ "call": "run", "name": "../outside" })),
-        bench.start(json!({ "job": "ablate", "file": name, "games": "2" }), &json!([])),
     ];
+    let of_jobs = [
+        json!({ "job": "ablate", "script": name }),
+        json!({ "job": "ablate", "script": "formation", "openings": name }),
+        json!({ "job": "ablate", "script": "formation", "out": "../new" }),
+        json!({ "job": "ablate", "script": "formation", "trace": "../trace.txt" }),
+        json!({ "job": "match", "players": ["example,trace=../trace.txt", "random"] }),
+        json!({ "job": "referee", "players": [name, "random"] }),
+        json!({ "job": "tune", "script": "formation", "write": "../new.rhai" }),
+        json!({ "job": "advise", "script": "formation", "write": "../new.rhai" }),
+        json!({ "job": "train", "script": "patterns", "write": "a.rhai", "from": "../outside" }),
+        json!({ "job": "train", "script": "patterns", "write": "a.rhai", "export": "../a.csv" }),
+        json!({ "job": "analyse", "from": "../outside" }),
+        json!({ "job": "analyse", "from": "games.pdn", "judge": name }),
+    ]
+    .map(|job| bench.start(job, &json!([])));
     let of_experiments = [
         "[[player]]\nscript = '../*.rhai'",
         "openings = '../other.rhai'",
@@ -134,18 +147,19 @@ fn nothing_outside_the_folder_is_read_written_or_played() {
         lab.write("bench/a.toml", format!("{lines}\n[[player]]\nscript = 'example'"));
         bench.start(json!({ "job": "run", "file": "a.toml" }), &json!([]))
     });
-    for refusal in refusals.into_iter().chain(of_experiments) {
+    for refusal in refusals.into_iter().chain(of_jobs).chain(of_experiments) {
         assert!(refusal.as_ref().is_err_and(|why| why.contains("leads out")), "{refusal:?}");
     }
 }
 
 #[test]
-fn a_program_is_named_only_by_an_experiment_and_runs_only_once_allowed() {
+fn a_program_runs_only_once_allowed() {
     let lab = Lab::new();
     let bench = Bench::open(&lab);
     let mut job = short_match();
-    job["opponents"] = json!(["exec:plylab-absent-bot"]);
-    assert!(bench.start(job, &json!([])).unwrap_err().contains("is not a script"));
+    job["players"][1] = "exec:plylab-absent-bot".into();
+    let asked = bench.start(job, &json!([])).unwrap();
+    assert_eq!((asked["confirm"].as_array().unwrap().len(), &asked["job"]), (1, &Value::Null));
     let players = "[[player]]\nscript = 'exec:plylab-absent-bot'\n[[player]]\nscript = 'example'";
     lab.write("bench/a.toml", players);
     let job = json!({ "job": "run", "file": "a.toml" });
@@ -162,22 +176,32 @@ fn each_jobs_command_plays_the_same_games() {
     let starter = lab.read("bench/experiments/starter.toml");
     lab.write("bench/my games.toml", starter.replace("312", "2").replace("../", ""));
     let mut gauntlet = short_match();
-    gauntlet["opponents"] = json!(["example", "material"]);
-    for job in [
+    gauntlet["players"] = json!(["heuristics/mine.rhai", "example", "material"]);
+    gauntlet["pairing"] = "gauntlet".into();
+    let script = "heuristics/mine.rhai";
+    let jobs = [
         gauntlet,
         json!({ "job": "run", "file": "my games.toml" }),
-        json!({ "job": "ablate", "file": "formation", "games": "2" }),
-        json!({ "job": "advise", "file": "heuristics/mine.rhai", "games": "4" }),
-        json!({ "job": "tune", "file": "heuristics/mine.rhai", "games": "8" }),
-    ] {
-        let run = bench.finish(job)["run"].as_str().unwrap().to_owned();
-        let command = lab.read(&format!("bench/{run}/commands.txt"));
-        let arguments = command.strip_prefix("plylab ").unwrap().replace(&run, "again");
-        let repeated = lab.command(&arguments).current_dir(lab.path("bench")).output().unwrap();
+        json!({ "job": "ablate", "script": "formation", "games": "2" }),
+        json!({ "job": "advise", "script": script, "games": "4" }),
+        json!({ "job": "tune", "script": script, "write": "a.rhai", "games": 8, "check_games": 4 }),
+    ];
+    let assert_same_games = |run: &str, command: &str, out: &str| {
+        let arguments = command.strip_prefix("plylab ").unwrap();
+        let repeated = lab.command(arguments).current_dir(lab.path("bench")).output().unwrap();
         assert!(repeated.status.success(), "{command}");
-        let [first, second] =
-            [&run, "again"].map(|out| lab.read(&format!("bench/{out}/pairings.csv")));
+        let [first, second] = [run, out].map(|folder| lab.games(&format!("bench/{folder}")));
         assert_eq!(first, second, "{command}");
+    };
+    let runs = jobs.map(|job| {
+        let status = bench.finish(job);
+        let [run, command] = ["run", "command"].map(|key| status[key].as_str().unwrap());
+        assert_same_games(run, &command.replace(run, "again"), "again");
+        run.to_owned()
+    });
+    std::fs::remove_dir_all(lab.path("bench/heuristics")).unwrap();
+    for run in [&runs[0], &runs[3]] {
+        assert_same_games(run, &lab.read(&format!("bench/{run}/commands.txt")), "results/repeat");
     }
 }
 

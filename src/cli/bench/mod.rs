@@ -44,7 +44,7 @@ impl Args {
             scripts::measure_given(
                 &given,
                 &context.rules()?,
-                context.flags.backend,
+                context.flags.options.backend,
                 context.host.library,
             )?
         };

@@ -1,7 +1,8 @@
-//! The one way to write a file that the user names. It never loses the file that is there.
+//! The one way to write a user's file. It never loses the file that is there, and a write that fails
+//! leaves no part of a new one.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -108,10 +109,44 @@ impl Writer {
         };
         let kept = (path.is_file() && may_go().is_none()).then(|| keep(&followed(path)));
         let begin = |kept| {
-            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            make_folder_of(path)?;
             Ok((File::create(path)?, kept))
         };
         kept.transpose().and_then(begin).with_context(|| cannot_write(path))
+    }
+
+    /// Makes a file, and its folder if need be. It is an error if the name is taken.
+    pub fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+        // The empty file holds the name against anyone else who wants it.
+        let reserved = make_folder_of(path).and_then(|()| File::create_new(path));
+        drop(reserved.with_context(|| cannot_write(path))?);
+        Draft::of(path, bytes).and_then(Draft::publish).inspect_err(|_| {
+            let _ = fs::remove_file(path);
+        })
+    }
+
+    /// Saves the user's own edit in place of a file, whose permissions it keeps.
+    pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+        let draft = Draft::of(&followed(path), bytes)?;
+        if let Ok(permissions) = path.metadata().map(|old| old.permissions()) {
+            ensure!(!permissions.readonly(), "{} is read-only; save a copy of it", path.display());
+            draft.file().set_permissions(permissions).with_context(|| cannot_write(path))?;
+        }
+        draft.publish()
+    }
+
+    /// Adds all of `bytes` to the end of a file, or none of them.
+    pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
+        let append = || {
+            make_folder_of(path)?;
+            let mut file = File::options().create(true).append(true).open(path)?;
+            let length = file.metadata()?.len();
+            file.write_all(bytes).inspect_err(|_| {
+                // Windows cannot shorten a file that is open only for appending.
+                let _ = File::options().write(true).open(path).and_then(|it| it.set_len(length));
+            })
+        };
+        append().with_context(|| cannot_write(path))
     }
 }
 
@@ -128,4 +163,27 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
 /// A link stays a link, and the file that it leads to is the one written.
 fn followed(path: &Path) -> PathBuf {
     path.canonicalize().ok().filter(|_| path.is_symlink()).unwrap_or_else(|| path.into())
+}
+
+fn make_folder_of(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn creating_takes_no_other_files_place_and_leaves_nothing_if_it_fails() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, blocked] = ["new/a.rhai", "b.rhai"].map(|name| folder.path().join(name));
+        Writer::create(&file, b"first").unwrap();
+        assert!(Writer::create(&file, b"second").is_err());
+        Writer::append(&file, b" and more").unwrap();
+        assert_eq!(fs::read(&file).unwrap(), b"first and more");
+        // A folder in the draft's place fails the write, after the name has been taken.
+        fs::create_dir(blocked.with_added_extension("plylab-part")).unwrap();
+        assert!(Writer::create(&blocked, b"text").is_err());
+        assert!(!blocked.exists());
+    }
 }

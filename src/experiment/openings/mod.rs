@@ -138,6 +138,20 @@ impl Openings {
         found.finish()
     }
 
+    /// These openings, in this order.
+    pub(crate) fn listed<'a>(
+        rules: Rules,
+        seed: u64,
+        playouts: impl Iterator<Item = &'a Playout>,
+    ) -> Result<Self> {
+        let mut found = Collection::new(rules, seed, usize::MAX);
+        for playout in playouts {
+            found.add(playout);
+        }
+        ensure!(!found.openings.list.is_empty(), "there are no openings");
+        Ok(Self { sha256: found.digest.hex(), ..found.openings })
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.rules
     }

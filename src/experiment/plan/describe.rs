@@ -58,12 +58,16 @@ pub fn manifest(
         left_out: roster.left_out.clone(),
         warnings: Vec::new(),
         job: settings.job.clone(),
+        request: settings.request.clone(),
     };
     (manifest, scripts)
 }
 
 fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecord {
-    let (who, Config { stated, trace, .. }) = (entrant.spec().who.to_string(), entrant.config());
+    let (who, Config { stated, trace, search, .. }) =
+        (entrant.spec().who.to_string(), entrant.config());
+    // A trace changes the default algorithm, and is not recorded itself.
+    let algorithm = stated.algorithm.or(trace.as_ref().map(|_| search.algorithm));
     let script = entrant.searcher().map(|searcher| copy(searcher, entrant.name(), scripts));
     let program = script.as_ref().map_or(who.clone(), ScriptCopy::identity);
     // Games that are traced or refereed are played to be seen, so an earlier one will not do.
@@ -71,7 +75,7 @@ fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecor
     let fingerprint = Digest::of(&format!("{program} {}", stated.words().join(" "))).hex();
     PlayerRecord {
         name: entrant.name().into(),
-        keys: Keys { parameters: Default::default(), ..stated.clone() },
+        keys: Keys { algorithm, parameters: Default::default(), ..stated.clone() },
         parameters: stated.parameters.clone(),
         fingerprint: reusable.then_some(fingerprint),
         who,

@@ -3,6 +3,7 @@
 //! Every mistake in them shows here, before any game is played or any file written.
 
 mod describe;
+mod repeat;
 mod roster;
 
 use std::collections::HashSet;

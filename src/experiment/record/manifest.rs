@@ -9,6 +9,7 @@ use plylab_engine::rules::Rules;
 use plylab_play::Keys;
 use plylab_script::{Number, weights_beside};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::{Job, Pairing, Schedule, Shard};
 
@@ -38,6 +39,9 @@ pub struct Manifest {
     pub warnings: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub job: Option<Job>,
+    /// The request that made this folder, less its `out`, as the job's own JSON.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<Map<String, Value>>,
 }
 
 /// The two Elo leads of the first player that a sequential test decides between.

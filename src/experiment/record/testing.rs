@@ -45,6 +45,7 @@ pub fn manifest(names: &[&str], openings: usize) -> Manifest {
         left_out: Vec::new(),
         warnings: Vec::new(),
         job: None,
+        request: None,
     }
 }
 

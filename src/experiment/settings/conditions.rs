@@ -5,6 +5,7 @@ use plylab_engine::board::Position;
 use plylab_engine::rules::{RuleOptions, Rules};
 use plylab_play::{Host, Keys, Loader, OnError, Venue};
 use plylab_script::Backend;
+use serde_json::{Map, Value};
 
 use super::{Settings, USUAL_SEED};
 use crate::Listener;
@@ -18,6 +19,8 @@ pub struct Conditions {
     pub backend: Backend,
     /// The keys set for all players.
     pub keys: Keys,
+    /// The request that these came from, for the record of any games that it plays.
+    pub request: Option<Map<String, Value>>,
 }
 
 impl Conditions {
@@ -57,7 +60,7 @@ impl Settings {
     /// Lays the conditions over whatever a file said.
     pub fn apply(
         &mut self,
-        Conditions { rules, fen, seed, backend, keys }: &Conditions,
+        Conditions { rules, fen, seed, backend, keys, request }: &Conditions,
     ) -> Result<()> {
         let given = rules.pairs().chain(keys.pairs()).map(|(key, _)| key);
         for key in given.chain(fen.as_ref().map(|_| "fen")) {
@@ -67,6 +70,7 @@ impl Settings {
             self.places.remove(key);
         }
         (self.rules, self.search) = (rules.or(self.rules), keys.inherit(&self.search));
+        self.request.clone_from(request);
         self.fen = fen.clone().or(self.fen.take());
         (self.seed, self.backend) = (seed.unwrap_or(self.seed), *backend);
         Ok(())

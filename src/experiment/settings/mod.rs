@@ -23,6 +23,7 @@ use plylab_common::text::{LostLetters, parse_whole};
 use plylab_engine::rules::RuleOptions;
 use plylab_play::{ClassList, HumanInterface, Keys, PlayerSpec, Venue};
 use plylab_script::{Backend, Script};
+use serde_json::{Map, Value};
 pub use sweep::{Axis, Combination};
 
 use super::OpeningSource;
@@ -64,6 +65,8 @@ pub struct Settings {
     pub venue: Venue,
     /// What the job that asks for these games has found so far, for the record.
     pub job: Option<Job>,
+    /// That job's request, for the record.
+    pub request: Option<Map<String, Value>>,
     /// Where people play, if not in the terminal.
     pub human_interface: Option<Arc<dyn HumanInterface>>,
     /// Where the file's top-level keys are, for mistakes that show only later.
@@ -106,6 +109,7 @@ impl Settings {
             backend: Backend::Auto,
             venue: Venue::Lab,
             job: None,
+            request: None,
             human_interface: None,
             places: BTreeMap::new(),
         }

@@ -1,11 +1,9 @@
 //! A first script, and an experiment that plays it.
 
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use plylab_common::text::cannot_write;
+use anyhow::{Result, bail};
+use plylab_common::text::Writer;
 use plylab_engine::board::GameKind;
 use plylab_engine::rules::Rules;
 
@@ -30,7 +28,7 @@ pub fn write_starter(into: &Path, rules: &Rules) -> Result<[PathBuf; 2]> {
         bail!("{} already exists, so nothing was written; choose another folder", taken.display());
     }
     for (path, text) in paths.iter().zip([starter_script(rules), &starter_experiment(rules)?]) {
-        create(path, text).with_context(|| cannot_write(path))?;
+        Writer::create(path, text.as_bytes())?;
     }
     Ok(paths)
 }
@@ -41,9 +39,4 @@ fn rule_lines(rules: &Rules) -> Result<String> {
     let mut chosen = toml::Table::try_from(rules)?;
     chosen.retain(|key, value| matches!(key, "game" | "size") || usual.get(key) != Some(value));
     Ok(chosen.to_string())
-}
-
-fn create(path: &Path, text: &str) -> std::io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::create_new(path)?.write_all(text.as_bytes())
 }

@@ -10,13 +10,12 @@ use plylab_experiment::record::{AdvisedIdea, TunedNumber};
 use plylab_lab::{Lab, starter_experiment, starter_script};
 use plylab_script::Shipped;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::board::Scene;
-use super::jobs::Request;
 use super::problems::Edited;
 use super::shared::{Choices, Shared};
-use super::{problems, reference, results};
+use super::{jobs, problems, reference, results};
 
 #[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "lowercase")]
@@ -60,10 +59,10 @@ pub enum Call {
         file: Edited,
         scene: Scene,
     },
-    /// `allowed` holds the programs and addresses that the user has just agreed to.
+    /// `job` is a request as JSON. `allowed` holds the programs and addresses that the user has just agreed to.
     Start {
-        job: Request,
-        choices: Choices,
+        job: Map<String, Value>,
+        choices: Option<Choices>,
         allowed: Vec<String>,
     },
     Stop,
@@ -94,10 +93,10 @@ pub enum Call {
 impl Call {
     pub fn answer(self, shared: &Shared, interrupt: Interrupt) -> Result<Value> {
         let lab = &Lab { host: &shared.host, threads: shared.threads, interrupt, listener: &() };
-        let Shared { workspace, desk, .. } = shared;
+        let Shared { workspace, runner, .. } = shared;
         Ok(match self {
             Self::Hello => hello(shared)?,
-            Self::Poll => json!({ "job": desk.status(), "listing": workspace.list() }),
+            Self::Poll => json!({ "job": runner.status(), "listing": workspace.list() }),
             Self::Read { name } => json!(workspace.read(&name)?),
             Self::Save { name, text, base } => {
                 json!(workspace.save(&name, &text, base.as_deref())?)
@@ -118,11 +117,11 @@ impl Call {
             Self::Inspect { file, scene, patient } => scene.inspect(shared, lab, &file, patient)?,
             Self::Move { file, scene } => scene.choose_move(shared, lab, &file)?,
             Self::Start { job, choices, allowed } => {
-                let job = job.prepare(shared, choices)?;
-                let confirm = desk.start(job, allowed, shared.host.clone(), shared.threads)?;
-                json!({ "confirm": confirm, "job": desk.status() })
+                let job = jobs::prepare(shared, job, choices)?;
+                let confirm = runner.start(job, allowed, shared.host.clone(), shared.threads)?;
+                json!({ "confirm": confirm, "job": runner.status() })
             }
-            Self::Stop => json!(desk.stop()),
+            Self::Stop => json!(runner.stop()),
             Self::Apply { name, text, advice, choices } => {
                 workspace.locate(&name)?;
                 json!(lab.with_advice(

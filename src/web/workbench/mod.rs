@@ -5,12 +5,12 @@
 
 mod board;
 mod calls;
-mod desk;
 mod jobs;
 mod problems;
 mod reference;
 mod results;
 mod routes;
+mod runner;
 mod secrets;
 mod shared;
 
@@ -18,9 +18,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use desk::Desk;
 use plylab_lab::{Conditions, Workspace, write_starter};
 use plylab_play::Host;
+use runner::JobRunner;
 use secrets::Secrets;
 use shared::Shared;
 
@@ -53,8 +53,8 @@ impl Workbench {
         if workspace.is_empty()? {
             write_starter(folder, &rules)?;
         }
-        let (secrets, desk) = (Secrets::new()?, Desk::default());
-        let shared = Arc::new(Shared { host, workspace, conditions, threads, secrets, desk });
+        let (secrets, runner) = (Secrets::new()?, JobRunner::default());
+        let shared = Arc::new(Shared { host, workspace, conditions, threads, secrets, runner });
         Ok(Self { server: Server::start(listener, routes::all(shared.clone()))?, shared })
     }
 
@@ -69,6 +69,6 @@ impl Workbench {
 
     /// Stops any job, and waits while it keeps what it has finished.
     pub fn close(self) {
-        self.shared.desk.close();
+        self.shared.runner.close();
     }
 }

@@ -5,14 +5,14 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use plylab_common::limits;
 use plylab_experiment::record::{
-    AdvisedIdea, Job, MANIFEST_FILE, PAGE_FILE, TunedNumber, TuningRecord,
+    AdvisedIdea, Job, MANIFEST_FILE, PAGE_FILE, PlayerRecord, Record, TunedNumber, TuningRecord,
 };
+use plylab_lab::jobs::{Request, repeat_command};
 use plylab_lab::{Lab, ListedRun};
 use plylab_report::chart::Chart;
 use plylab_report::{self as report, Answer, Exhibit, Labels, Picture, Summary, Table};
 use serde_json::{Value, json};
 
-use super::desk;
 use super::shared::{Choices, Shared};
 
 /// The report has any more.
@@ -61,11 +61,25 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
         "verdicts": if is_plain { verdicts(&summary) } else { Vec::new() },
         "chart": chart.as_ref().map(svg).transpose()?,
         "answers": answers.iter().map(|each| answer(each, ideas)).collect::<Result<Value>>()?,
-        "commands": desk::commands(folder).lines().collect::<Value>(),
+        "commands": commands(&Record { folder: folder.into(), manifest: summary.manifest.clone() }),
+        "players": players.iter().map(|player| player_file(shared, player)).collect::<Value>(),
         "report": is_over.then(|| shared.secrets.report_key(name)),
         "script": shared.workspace.name_of(script.who.as_ref()), "tuned": tuned,
         "trained": trained.and_then(|who| shared.workspace.name_of(who.as_ref())), "is_plain": is_plain,
     }))
+}
+
+/// The command that was given, and the one that plays the same games again.
+fn commands(record: &Record) -> Vec<String> {
+    // A request that this version cannot read must not hide the results.
+    let request = Request::stored_in(record).ok().flatten();
+    let given = request.and_then(|request| request.command_line().ok());
+    given.into_iter().chain(repeat_command(record).ok().flatten()).collect()
+}
+
+fn player_file(shared: &Shared, PlayerRecord { name, who, .. }: &PlayerRecord) -> Value {
+    let file = shared.workspace.name_of(who.as_ref());
+    json!({ "name": name, "script": file.as_ref().unwrap_or(who) })
 }
 
 /// The page sends these back, so they are kept small.

@@ -5,7 +5,7 @@ use plylab_engine::rules::RuleOptions;
 use plylab_lab::{Conditions, Workspace};
 use plylab_play::{Host, PlayerSpec, Who};
 
-use super::desk::Desk;
+use super::runner::JobRunner;
 use super::secrets::Secrets;
 
 pub struct Shared {
@@ -15,7 +15,7 @@ pub struct Shared {
     pub conditions: Conditions,
     pub threads: Option<u16>,
     pub secrets: Secrets,
-    pub desk: Desk,
+    pub runner: JobRunner,
 }
 
 /// The game and the depth that are chosen on the page.
@@ -23,14 +23,15 @@ pub struct Shared {
 pub struct Choices {
     #[serde(flatten)]
     rules: RuleOptions,
-    depth: u32,
+    /// Left out for a job that chooses its own search.
+    depth: Option<u32>,
 }
 
 impl Shared {
     pub fn conditions(&self, Choices { rules, depth }: Choices) -> Result<Conditions> {
         let mut conditions = Conditions { fen: None, ..self.conditions.clone() };
         conditions.rules = rules.or(conditions.rules);
-        conditions.keys.set("depth", &depth.to_string())?;
+        depth.iter().try_for_each(|depth| conditions.keys.set("depth", &depth.to_string()))?;
         Ok(conditions)
     }
 

@@ -32,7 +32,7 @@ export class Jobs {
     for (const form of byId("orders").querySelectorAll("form")) {
       form.onsubmit = (event) => {
         event.preventDefault();
-        this.start({ job: form.dataset.job, file: byId("script").value, ...Object.fromEntries(new FormData(form)) });
+        this.start(form);
       };
     }
     byId("script").onchange = () => this.offerPlayers();
@@ -79,14 +79,34 @@ export class Jobs {
     byId("orders").querySelector(`[data-job="${job}"]`).requestSubmit();
   }
 
-  /** Saves first, since jobs read the files. */
-  async start(fields) {
+  /** A form's fields are its job's keys. `data-script` is the key that the chosen script goes under. */
+  async #request(form) {
+    const { job, script: key, writes } = form.dataset;
+    const [request, script] = [{ job, ...Object.fromEntries(new FormData(form)) }, byId("script").value];
+    if (key === "players") {
+      const { opponents } = this;
+      if (opponents.length === 0) throw new Error("Choose at least one opponent.");
+      return { ...request, players: [script, ...opponents], pairing: opponents.length > 1 ? "gauntlet" : null };
+    }
+    if (key === "player") {
+      const run = await ask("run", { name: request.from });
+      return { ...request, player: run?.players.find((player) => player.script === script)?.name };
+    }
+    if (key) request[key] = script;
+    if (writes) request.write = script.includes(".") ? script.replace(/\.[^.]+$/, `-${writes}$&`) : `${script}-${writes}.rhai`;
+    return request;
+  }
+
+  /** Saves first, since jobs read the files. `data-choices` limits what a job takes from the top of the page. */
+  async start(form) {
+    const job = await this.#request(form);
     await this.#page.saveAll();
-    const request = { job: { ...fields, opponents: this.opponents }, choices: this.#page.choices };
+    const all = this.#page.choices;
+    const choices = { all, game: { ...all, depth: null }, none: null }[form.dataset.choices ?? "all"];
     for (let allowed = []; ; ) {
-      const { confirm, job } = await ask("start", { ...request, allowed });
-      if (confirm.length === 0) return this.#hearJob(job, true);
-      byId("outsiders").textContent = confirm.join("\n");
+      const { confirm, job: status } = await ask("start", { job, choices, allowed });
+      if (confirm.length === 0) return this.#hearJob(status, true);
+      byId("external-bots").textContent = confirm.join("\n");
       if (!(await agrees(byId("confirm")))) return undefined;
       allowed = confirm;
     }

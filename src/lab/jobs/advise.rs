@@ -3,23 +3,53 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use plylab_experiment::parse_games;
 use plylab_experiment::record::{AdviceRecord, AdvisedIdea, Job, Pairing, WrittenScript};
 use plylab_learning::advice::{Advice, Adviser, Candidate, Idea, Revision, literal};
 use plylab_play::PlayerSpec;
 use plylab_report::Summary;
 use plylab_script::{Script, Source};
+use serde::Serialize;
 
-use super::pipeline::{ClosingMatch, Decision, OpeningCounts, Pipeline};
-use super::subject::Subject;
-use super::{Conditions, Lab, Played};
+use super::{Access, JobContext, SearchOptions};
+use crate::pipeline::{ClosingMatch, Decision, OpeningCounts, Pipeline};
+use crate::subject::Subject;
+use crate::{Conditions, Lab, Played};
 
-pub struct Advise {
-    pub script: PlayerSpec,
-    /// The games that measure each idea. The search for ideas grows with them.
-    pub games: u64,
-    /// Where to write the script with the ideas that help.
+/// Find what to add to a script, by fitting well-known ideas to it and playing them
+#[derive(Clone, Debug, clap::Args, Serialize)]
+#[command(after_help = "Examples:\n  plylab advise mine.rhai --depth 4\n  \
+    plylab advise EvaluatePosition.java --write better/EvaluatePosition.java")]
+pub struct AdviseRequest {
+    /// A script or a shipped heuristic, with any keys
+    pub script: String,
+    /// Write the script with every idea that helps on top of the others
+    #[arg(long, value_name = "FILE")]
     pub write: Option<PathBuf>,
+    /// Games that measure each of the best ideas; the search for them grows in step
+    #[arg(long, value_name = "N", value_parser = parse_games, default_value = "1000")]
+    pub games: u64,
+    /// The results folder
+    #[arg(long, value_name = "DIR", default_value = "results/advise")]
     pub out: PathBuf,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub search: SearchOptions,
+}
+
+impl super::Job for AdviseRequest {
+    /// The games that measured the best ideas. Their record has each version's text.
+    type Output = Played;
+
+    fn access(&self) -> Result<Access> {
+        let writes = Vec::from_iter(self.write.clone());
+        let access = Access { writes, ..Access::new(&self.out, &self.search) };
+        Ok(access.with_players([PlayerSpec::parse(&self.script)?]))
+    }
+
+    fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
+        context.lab.advise(self, &context.conditions(&self.search)?)
+    }
 }
 
 /// The script with some ideas added, as a player in the closing match.
@@ -32,11 +62,11 @@ struct Contender<'a> {
 }
 
 impl Lab<'_> {
-    /// The result is the games that measured the best ideas. Its record has each version's text.
-    pub fn advise(&self, request: &Advise, conditions: &Conditions) -> Result<Played> {
-        let subject = Subject::load(self, &request.script, conditions)?;
+    fn advise(&self, request: &AdviseRequest, conditions: &Conditions) -> Result<Played> {
+        let player = PlayerSpec::parse(&request.script)?;
+        let subject = Subject::load(self, &player, conditions)?;
         let script = Revision::of(subject.script.source(), |text| subject.version(text).is_ok());
-        let script = &script.with_context(|| request.script.who.to_string())?;
+        let script = &script.with_context(|| player.who.to_string())?;
         let pairs = request.games / 2;
         let openings =
             OpeningCounts { learning: Adviser::openings(pairs), closing: pairs as usize };

@@ -1,19 +1,24 @@
 //! Learning a script's `weights` tables, and then measuring the gain on fresh openings.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use plylab_common::text::{Diagnostic, counted, is_same};
 use plylab_engine::endgames::usual_pieces;
-use plylab_experiment::record::{Job, TrainingRecord};
+use plylab_experiment::parse_games;
+use plylab_experiment::record::{Job, TrainedRound, TrainedTable, TrainingRecord};
 use plylab_learning::training::{Dataset, GameSource, TrainedWeights, Trainer};
 use plylab_play::{Entrant, Keys, PlayerSpec, Venue, Who};
 use plylab_script::{Differentiable, is_weights, weights_beside};
+use serde::Serialize;
 
-use super::pipeline::{OpeningCounts, Pipeline};
-use super::subject::Subject;
-use super::{Conditions, Lab, Played};
+use super::{Access, ClosingScore, JobContext, JobOutput, Overview, SearchOptions};
+use crate::pipeline::{OpeningCounts, Pipeline};
+use crate::subject::Subject;
+use crate::{Conditions, Lab, Played};
 
+/// The games of self-play, if no number is asked for.
+const USUAL_GAMES: u64 = 50_000;
 /// The search, if none is asked for. Many quick games teach more than a few good ones.
 const USUAL_NODES: u64 = 600;
 /// Games past this many share their openings, and differ by their random moves.
@@ -23,44 +28,111 @@ const FEWEST_OPENINGS: u64 = 200;
 /// What messages call weights that are in no file yet.
 const WEIGHTS_LABEL: &str = "the weights";
 
-pub struct Training {
-    pub script: PlayerSpec,
-    /// The games of self-play, or the most to take of the stored ones.
-    pub games: Option<u64>,
-    /// Results folders and PDN files to learn from, in place of self-play.
-    pub from: Vec<PathBuf>,
-    /// The games against the original.
-    pub check_games: u64,
-    /// Where the trained script goes, with its weights beside it.
+/// Learn a script's `weights` tables by self-play, and measure the gain on fresh openings
+#[derive(Clone, Debug, clap::Args, Serialize)]
+#[command(after_help = "It searches 600 nodes a move, unless a limit is given.\n\n\
+    Examples:\n  plylab train patterns --write trained.rhai\n  \
+    plylab train mine.rhai --write trained.rhai --from results/class --from masters.pdn")]
+pub struct TrainRequest {
+    /// A script or a shipped heuristic, with any keys
+    pub script: String,
+    /// Where to write the trained script; its weights go beside it
+    #[arg(long, value_name = "FILE")]
     pub write: PathBuf,
-    /// Where to write the labelled positions.
+    /// Games to learn from [default: 50,000 of self-play, or all the stored ones]
+    #[arg(long, value_name = "N", value_parser = parse_games)]
+    pub games: Option<u64>,
+    /// Learn from a results folder or a PDN file, and not by self-play; may be repeated
+    #[arg(long, value_name = "DIR|PDN")]
+    pub from: Vec<PathBuf>,
+    /// Write the labelled positions to this CSV file
+    #[arg(long, value_name = "FILE")]
     pub export: Option<PathBuf>,
+    /// Games against the original at the end
+    #[arg(long, value_name = "N", value_parser = parse_games, default_value = "1000")]
+    pub check_games: u64,
+    /// The results folder
+    #[arg(long, value_name = "DIR", default_value = "results/train")]
     pub out: PathBuf,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub search: SearchOptions,
 }
 
-impl Training {
-    pub const USUAL_GAMES: u64 = 50_000;
-    pub const USUAL_CHECK_GAMES: u64 = 1_000;
-}
-
+#[derive(Serialize)]
 pub struct Trained {
-    pub record: TrainingRecord,
-    /// The match of the trained script against the original.
-    pub check: Played,
+    #[serde(flatten)]
+    pub score: ClosingScore,
+    /// The games that it learnt from, and their positions.
+    pub games: u64,
+    pub positions: u64,
+    pub tables: Vec<TrainedTable>,
+    pub rounds: Vec<TrainedRound>,
+    /// The script's file, and the file of its weights.
+    pub written: String,
+    pub weights: String,
+    /// Whether nothing better was found, so that the file got the original's weights.
+    pub kept_original: bool,
+    /// For a script that was trained before, the share of the fitted change that was kept.
+    pub share_kept: Option<f32>,
+    #[serde(skip)]
+    pub closing_match: Played,
+}
+
+impl super::Job for TrainRequest {
+    type Output = Trained;
+
+    fn access(&self) -> Result<Access> {
+        let writes = [self.write.clone()].into_iter().chain(self.export.clone()).collect();
+        let reads = self.from.clone();
+        let access = Access { reads, writes, ..Access::new(&self.out, &self.search) };
+        Ok(access.with_players([self.player()?]))
+    }
+
+    fn run(&self, context: &mut JobContext<'_>) -> Result<Trained> {
+        context.lab.train(self, &context.conditions(&self.search)?)
+    }
+}
+
+impl Trained {
+    fn new(record: TrainingRecord, closing_match: Played, written: &Path) -> Self {
+        Self {
+            score: ClosingScore::of(&closing_match),
+            games: record.games,
+            positions: record.positions,
+            tables: record.tables,
+            rounds: record.rounds,
+            written: written.display().to_string(),
+            weights: weights_beside(written).display().to_string(),
+            kept_original: record.kept_original,
+            share_kept: record.share_kept,
+            closing_match,
+        }
+    }
+}
+
+impl JobOutput for Trained {
+    fn overview(&self) -> Overview<'_> {
+        Overview {
+            files: vec![("Script", format!("{}, with {}", self.written, self.weights))],
+            warnings_beside_json: self.tables.iter().filter_map(TrainedTable::fault).collect(),
+            ..self.closing_match.overview()
+        }
+    }
 }
 
 impl Lab<'_> {
-    pub fn train(&self, request: &Training, conditions: &Conditions) -> Result<Trained> {
-        let mut conditions = conditions.clone();
-        if !conditions.keys.has_limit() && !request.script.keys.has_limit() {
+    fn train(&self, request: &TrainRequest, conditions: &Conditions) -> Result<Trained> {
+        let (player, mut conditions) = (request.player()?, conditions.clone());
+        if !conditions.keys.has_limit() && !player.keys.has_limit() {
             conditions.keys.nodes = Some(USUAL_NODES);
         }
-        let (mut subject, given) = Subject::read(self, &request.script, &conditions)?;
+        let (mut subject, given) = Subject::read(self, &player, &conditions)?;
         ensure!(
             subject.script.has_weights(),
             "{} has no `weights(...)` to learn; `plylab list patterns` shows a script that has, \
              and `plylab tune` improves plain numbers",
-            request.script.who
+            player.who
         );
         let script =
             Differentiable::new(&given.searcher().context("it is not a script")?.heuristic)?;
@@ -82,7 +154,7 @@ impl Lab<'_> {
 
     fn train_subject(
         &self,
-        request: &Training,
+        request: &TrainRequest,
         subject: &Subject<'_>,
         script: &Differentiable,
         is_retraining: bool,
@@ -117,7 +189,7 @@ impl Lab<'_> {
         let record = |kept_original| TrainingRecord { kept_original, ..record.clone() };
         let (check, kept_original) =
             pipeline.close_with("train", ("trained", &trained), |kept| Job::Train(record(kept)))?;
-        Ok(Trained { record: record(kept_original), check })
+        Ok(Trained::new(record(kept_original), check, &request.write))
     }
 
     /// The champion, with the same search as `player`.
@@ -131,7 +203,7 @@ impl Lab<'_> {
 
     fn game_source(
         &self,
-        request: &Training,
+        request: &TrainRequest,
         conditions: &Conditions,
         script: &Differentiable,
         is_retraining: bool,
@@ -146,7 +218,7 @@ impl Lab<'_> {
             return Ok(GameSource::Stored(Box::new(dataset)));
         }
         // Tables end most games early, and with their true results.
-        let asked = request.script.keys.inherit(&conditions.keys).endgames;
+        let asked = request.player()?.keys.inherit(&conditions.keys).endgames;
         let oracle = (rules.properties().has_kings && asked.is_none()).then(|| {
             self.host
                 .endgames
@@ -158,9 +230,13 @@ impl Lab<'_> {
     }
 }
 
-impl Training {
+impl TrainRequest {
+    fn player(&self) -> Result<PlayerSpec> {
+        PlayerSpec::parse(&self.script)
+    }
+
     fn self_play_games(&self) -> u64 {
-        if self.from.is_empty() { self.games.unwrap_or(Self::USUAL_GAMES) } else { 0 }
+        if self.from.is_empty() { self.games.unwrap_or(USUAL_GAMES) } else { 0 }
     }
 
     /// The script, its weights and any export.

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use plylab_common::text::{counted, did_you_mean, grouped};
+use plylab_common::limits;
+use plylab_common::text::{counted, did_you_mean, grouped, parse_whole};
 use plylab_engine::board::Side;
 use plylab_engine::rules::Rules;
+use plylab_experiment::record::{ANALYSIS_FILE, PAGE_FILE};
 use plylab_experiment::{Folder, Outlook, Outputs};
 use plylab_learning::analysis::{
     Amount, Analysis, Author, Contents, Game, Judge, Offer, SideResult, Store, review, select,
@@ -14,23 +16,44 @@ use plylab_learning::analysis::{
 use plylab_play::PlayerSpec;
 use plylab_report::{self as report, Answer};
 use rayon::prelude::*;
+use serde::Serialize;
 
-use super::archive::{Archive, Entry};
-use super::judge::JudgeChoice;
-use super::{Conditions, Event, Lab, Stopped};
+use super::{Access, Job, JobContext, JobOutput, Overview, SearchOptions};
+use crate::archive::{Archive, Entry};
+use crate::judge::JudgeChoice;
+use crate::{Conditions, Event, Lab, Stopped};
 
 /// The nodes a move that the players of a PDN file are taken to be worth.
 const UNKNOWN_PLAYERS: u64 = 8_000;
 
-pub struct Analyse {
-    /// A results folder or a PDN file.
+/// Find the moves that lost games, and why they were made
+#[derive(Clone, Debug, clap::Args, Serialize)]
+#[command(alias = "analyze")]
+#[command(after_help = "Examples:\n  plylab analyse results/match --player mine\n  \
+    plylab analyse games.pdn --all --judge champion,nodes=1000000\n\n\
+    Here the search options are the judge's.")]
+pub struct AnalyseRequest {
+    /// A results folder, or a PDN file
+    #[arg(value_name = "DIR|PDN")]
     pub from: PathBuf,
-    /// Where the analysis of a PDN file goes.
-    pub out: PathBuf,
-    /// Whose moves to judge; by default everybody's.
+    /// Judge only this player's moves
+    #[arg(long, value_name = "NAME")]
     pub player: Option<String>,
-    pub judge: Option<PlayerSpec>,
-    pub amount: Amount,
+    /// A script or a shipped heuristic, with any keys [default: the strongest shipped one]
+    #[arg(long, value_name = "PLAYER")]
+    pub judge: Option<String>,
+    /// How many games, sampled from every kind of result [default: as many as take about 20 s]
+    #[arg(long, value_name = "N", value_parser = |n: &str| parse_whole("games", n, 1..=limits::GAMES))]
+    pub games: Option<u64>,
+    /// Every game
+    #[arg(long, conflicts_with = "games")]
+    pub all: bool,
+    /// The folder for the analysis of a PDN file [default: results/analyse]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub search: SearchOptions,
 }
 
 pub struct Analysed {
@@ -41,25 +64,73 @@ pub struct Analysed {
     pub has_faults: bool,
 }
 
+impl Job for AnalyseRequest {
+    type Output = Analysed;
+
+    fn access(&self) -> Result<Access> {
+        let reads = vec![self.from.clone()];
+        let access = Access { reads, ..Access::new(self.results_folder()?, &self.search) };
+        Ok(access.with_players(self.judge()?))
+    }
+
+    fn run(&self, context: &mut JobContext<'_>) -> Result<Analysed> {
+        context.lab.analyse(self, &context.conditions(&self.search)?)
+    }
+}
+
+impl AnalyseRequest {
+    fn judge(&self) -> Result<Option<PlayerSpec>> {
+        self.judge.as_deref().map(PlayerSpec::parse).transpose()
+    }
+
+    fn amount(&self) -> Amount {
+        if self.all { Amount::All } else { self.games.map_or(Amount::Sample, Amount::Games) }
+    }
+
+    fn results_folder(&self) -> Result<&Path> {
+        match (self.from.is_dir(), &self.out) {
+            (true, None) => Ok(&self.from),
+            (true, Some(_)) => bail!("a results folder holds its own analysis; leave out --out"),
+            (false, out) => Ok(out.as_deref().unwrap_or(Path::new("results/analyse"))),
+        }
+    }
+}
+
+impl JobOutput for Analysed {
+    fn overview(&self) -> Overview<'_> {
+        let file = |name| self.folder.join(name).display().to_string();
+        Overview {
+            answer: Some(&self.answer),
+            files: vec![("Moves", file(ANALYSIS_FILE)), ("Report", file(PAGE_FILE))],
+            has_faults: self.has_faults,
+            ..Overview::default()
+        }
+    }
+}
+
+impl Serialize for Analysed {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        report::analysis_json(&self.analysis, &self.folder).serialize(serializer)
+    }
+}
+
 /// One side of one game to review, and its script if it had one.
 type Task = (Game, Side, Option<Author>);
 
 impl Lab<'_> {
     /// The conditions' keys are the judge's.
-    pub fn analyse(&self, request: &Analyse, conditions: &Conditions) -> Result<Analysed> {
+    fn analyse(&self, request: &AnalyseRequest, conditions: &Conditions) -> Result<Analysed> {
+        let (out, given_judge) = (request.results_folder()?, request.judge()?);
         let archive = Archive::open(&request.from, conditions, self.listener)?;
         let player = request.player.as_deref().map(|given| stored_name(given, &archive));
         let census = self.census(&archive, player)?;
-        let choice = JudgeChoice {
-            given: request.judge.as_ref(),
-            strongest: census.strongest(),
-            conditions,
-        };
+        let choice =
+            JudgeChoice { given: given_judge.as_ref(), strongest: census.strongest(), conditions };
         let (judge, key) = (choice.spec(&census.rules)?, choice.key(&census.rules, self)?);
         let offered = census.offers.len() as u64;
         let chosen = select(
             census.priced(Judge::cost(judge.keys.limits())),
-            request.amount,
+            request.amount(),
             conditions.seed(),
         );
         let sides = |offer: &Offer| {
@@ -73,7 +144,7 @@ impl Lab<'_> {
             results: census.results.clone(),
             chosen: chosen.iter().flat_map(sides).collect(),
         };
-        let folder = self.claim_for(&archive, &request.out)?;
+        let folder = self.claim_for(&archive, out)?;
         let store = Store::open(folder.path(), &contents)?;
         let tasks = self.tasks(&archive, &contents, &store, conditions)?;
         self.announce(&contents, chosen.len(), tasks.len());
@@ -82,7 +153,7 @@ impl Lab<'_> {
     }
 
     /// Writes the derived files of a folder that holds an analysis, with or without a run.
-    pub fn report_analysis(&self, folder: &Path) -> Result<Analysed> {
+    pub(super) fn report_analysis(&self, folder: &Path) -> Result<Analysed> {
         let analysis = Analysis::open(folder)?.context("the folder holds no analysis")?;
         match analysis.contents.pdn {
             Some(_) => {
@@ -95,8 +166,7 @@ impl Lab<'_> {
     }
 
     fn claim_for(&self, archive: &Archive, out: &Path) -> Result<Folder<'_>> {
-        let folder =
-            Folder::claim(archive.record().map_or(out, |record| &record.folder), self.listener)?;
+        let folder = Folder::claim(out, self.listener)?;
         ensure!(
             archive.record().is_some() || folder.record()?.is_none(),
             "{} holds the results of a run; choose another folder with --out",

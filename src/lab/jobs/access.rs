@@ -1,0 +1,63 @@
+//! What a job would touch, so that a front end can refuse it or ask first.
+
+use std::path::{Path, PathBuf};
+
+use plylab_experiment::Settings;
+use plylab_play::{PlayerSpec, Who};
+
+use super::SearchOptions;
+
+#[derive(Clone, Debug, Default)]
+pub struct Access {
+    /// With folders and patterns expanded.
+    pub players: Vec<PlayerSpec>,
+    /// The other files and results folders that it reads.
+    pub reads: Vec<PathBuf>,
+    /// The files that it writes, outside its results folder. Traces are apart.
+    pub writes: Vec<PathBuf>,
+    /// The traces that are not set by one player's own key.
+    pub traces: Vec<PathBuf>,
+    /// The results folder that it writes.
+    pub results: PathBuf,
+}
+
+impl Access {
+    pub(super) fn new(results: &Path, search: &SearchOptions) -> Self {
+        let traces = Vec::from_iter(search.trace_file());
+        Self { results: results.into(), traces, ..Self::default() }
+    }
+
+    pub(super) fn with_players(mut self, players: impl IntoIterator<Item = PlayerSpec>) -> Self {
+        self.players.extend(players);
+        self
+    }
+
+    pub(super) fn with_experiment(mut self, settings: &Settings) -> Self {
+        self.reads.extend(settings.files());
+        self.traces.extend(settings.search.trace.clone());
+        self.with_players(settings.players.iter().map(|entry| entry.spec.clone()))
+    }
+
+    /// The programs that it starts, and the addresses that it calls.
+    pub fn external_bots(&self) -> impl Iterator<Item = &Who> {
+        self.players.iter().map(|player| &player.who).filter(|who| who.is_remote())
+    }
+
+    /// Every script, file and folder, apart from the results folder.
+    pub fn paths(&self) -> Vec<&Path> {
+        let scripts = self.players.iter().filter_map(|player| match &player.who {
+            Who::File(path) => Some(path),
+            _ => None,
+        });
+        let own_traces = self.players.iter().filter_map(|player| player.keys.trace.as_ref());
+        let others = self.reads.iter().chain(&self.writes).chain(&self.traces);
+        scripts.chain(own_traces).chain(others).map(PathBuf::as_path).collect()
+    }
+
+    /// Whether `other` has no path and no bot that this lacks.
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        let paths = self.paths();
+        other.paths().iter().all(|path| paths.contains(path))
+            && other.external_bots().all(|bot| self.external_bots().any(|known| known == bot))
+    }
+}

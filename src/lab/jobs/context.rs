@@ -1,0 +1,96 @@
+//! Running a request, and what a job is given to do its work with.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use plylab_experiment::record::Manifest;
+use plylab_experiment::{Conditions, RunObserver, Settings};
+use plylab_play::HumanInterface;
+use serde_json::{Map, Value};
+
+use super::{Access, GameOptions, JobResult, Request, SearchOptions};
+use crate::{Experiment, Lab, Played};
+
+/// What a front end adds to a request. None of it changes a game, so none of it is stored.
+#[derive(Default)]
+pub struct Session {
+    /// Where people play, if not in the terminal.
+    pub human_interface: Option<Arc<dyn HumanInterface>>,
+    /// What the user has agreed to. An experiment that has since been edited to need more is refused.
+    pub approved: Option<Access>,
+    /// The results that this session last made. Its next run replaces them, as `--watch` needs.
+    last_results: Option<Manifest>,
+}
+
+pub struct JobContext<'a> {
+    pub(super) lab: &'a Lab<'a>,
+    pub(super) options: &'a GameOptions,
+    /// The request as `run.json` stores it.
+    pub(super) request: Option<Map<String, Value>>,
+    session: &'a mut Session,
+    observer: Option<&'a mut dyn RunObserver>,
+}
+
+impl Lab<'_> {
+    /// Does a job. The error is [`crate::Stopped`] if it is interrupted.
+    pub fn run(&self, request: &Request) -> Result<JobResult> {
+        self.run_in(&mut Session::default(), request, None)
+    }
+
+    /// The same within a session. An observer is shown an experiment's games, one at a time.
+    pub fn run_in(
+        &self,
+        session: &mut Session,
+        request: &Request,
+        observer: Option<&mut dyn RunObserver>,
+    ) -> Result<JobResult> {
+        // JSON cannot hold a path that is not Unicode. Such a job is done, but its request not stored.
+        let mut stored = request.to_json().ok();
+        if let Some(fields) = &mut stored {
+            // A request that was built in code has not met its flags' checks yet.
+            Request::from_json(fields)?;
+            // A results folder may be moved or renamed.
+            fields.shift_remove("out");
+        }
+        request.job.run(&mut JobContext {
+            lab: self,
+            options: &request.options,
+            request: stored,
+            session,
+            observer: observer.map(|observer| observer as &mut dyn RunObserver),
+        })
+    }
+}
+
+impl JobContext<'_> {
+    /// The game and the search that were asked for.
+    pub(super) fn conditions(&self, search: &SearchOptions) -> Result<Conditions> {
+        self.options.rules(self.lab.listener)?;
+        self.overrides(search)
+    }
+
+    /// The same for a job that has rules of its own, so the options need not make sense alone.
+    pub(super) fn overrides(&self, search: &SearchOptions) -> Result<Conditions> {
+        let (keys, request) = (search.keys()?, self.request.clone());
+        Ok(Conditions { keys, request, ..self.options.conditions() })
+    }
+
+    /// Plays an experiment into a results folder, and writes the report.
+    pub(super) fn play(&mut self, mut settings: Settings, out: &Path) -> Result<Played> {
+        let session = &mut *self.session;
+        if let Some(approved) = &session.approved {
+            ensure!(
+                approved.covers(&Access::default().with_experiment(&settings)),
+                "the experiment changed just as it began; start it again"
+            );
+        }
+        settings.human_interface.clone_from(&session.human_interface);
+        let mut experiment = Experiment::new(settings, out.into());
+        experiment.own = session.last_results.take();
+        let observer = self.observer.as_mut().map(|it| &mut **it as &mut dyn RunObserver);
+        let played = self.lab.play(&mut experiment, observer);
+        session.last_results = experiment.own;
+        played
+    }
+}

@@ -1,0 +1,51 @@
+//! An experiment that is given as a list of players.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use plylab_experiment::Settings;
+use serde::Serialize;
+
+use super::{Access, ExperimentOptions, Job, JobContext};
+use crate::Played;
+
+/// Play heuristics against each other, and say which is stronger
+#[derive(Clone, Debug, clap::Args, Serialize)]
+#[command(after_help = "Examples:\n  plylab match mine.rhai example --depth 4 --games 1000\n  \
+    plylab match new.rhai old.rhai --sprt 0,20 --games 20000\n  \
+    plylab match \"submissions/*.rhai\" --skip-broken --depth 6 --timeout 1s")]
+pub struct MatchRequest {
+    /// Scripts, shipped heuristics, bots or globs, with any keys: mine.rhai,depth=8,KING=3
+    #[arg(required = true, value_name = "PLAYER")]
+    pub players: Vec<String>,
+    /// The results folder
+    #[arg(long, value_name = "DIR", default_value = "results/match")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub experiment: ExperimentOptions,
+}
+
+impl MatchRequest {
+    fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::new("match");
+        self.players.iter().try_for_each(|player| settings.add_player(player))?;
+        self.experiment.apply(&mut settings)?;
+        Ok(settings)
+    }
+}
+
+impl Job for MatchRequest {
+    type Output = Played;
+
+    fn access(&self) -> Result<Access> {
+        Ok(Access::new(&self.out, &self.experiment.search).with_experiment(&self.settings()?))
+    }
+
+    fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
+        let conditions = context.conditions(&self.experiment.search)?;
+        let mut settings = self.settings()?;
+        settings.apply(&conditions)?;
+        context.play(settings, &self.out)
+    }
+}

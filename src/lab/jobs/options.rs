@@ -1,0 +1,213 @@
+//! The options that several jobs share.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use plylab_common::limits;
+use plylab_common::text::parse_whole;
+use plylab_engine::board::GameKind;
+use plylab_engine::rules::{Captures, Ending, RuleOptions, Rules};
+use plylab_engine::search::Algorithm;
+use plylab_experiment::record::Pairing;
+use plylab_experiment::{Conditions, Listener, OpeningSource, Settings, parse_games, parse_sprt};
+use plylab_play::{Keys, OnError};
+use plylab_script::{Backend, Number};
+use serde::Serialize;
+
+/// The game, its start, and what else holds for every command.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize)]
+#[command(next_help_heading = "Shared options")]
+pub struct GameOptions {
+    /// draughts (or checkers), or hexapawn [default: draughts]
+    #[arg(long, global = true)]
+    pub game: Option<GameKind>,
+    /// Side of the board, up to 16 [default: 8, or 6 in hexapawn]
+    #[arg(long, global = true, value_name = "N", value_parser = |n: &str| parse_whole("size", n, 3..=limits::BOARD_SIZE))]
+    pub size: Option<u8>,
+    /// Rows of men a side in draughts [default: all but the middle two or three]
+    #[arg(long, global = true, value_name = "N", value_parser = |n: &str| parse_whole("rows", n, 1..=limits::ROWS))]
+    pub rows: Option<u8>,
+    /// forced or optional [default: forced]
+    #[arg(long, global = true, value_name = "RULE")]
+    pub captures: Option<Captures>,
+    /// standard (draws by repetition) or competition (a piece count) [default: standard]
+    #[arg(long, global = true)]
+    pub ending: Option<Ending>,
+    /// The ply at which the competition ending counts pieces [default: 100]
+    #[arg(long, global = true, value_name = "N", value_parser = plies)]
+    pub max_plies: Option<u32>,
+    /// Plies with no capture and no man's move that draw [default: 80]
+    #[arg(long, global = true, value_name = "N", value_parser = plies)]
+    pub quiet_plies: Option<u32>,
+    /// Start from this position, such as B:W21,22,K5:B1-12
+    #[arg(long, global = true)]
+    pub fen: Option<String>,
+    /// Fixes the openings and how ties are broken [default: 1]
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// auto, compiled (refuse a script that does not compile) or interpreter
+    #[arg(long, global = true, default_value = "auto")]
+    pub backend: Backend,
+}
+
+fn plies(given: &str) -> Result<u32> {
+    Ok(parse_whole("plies", given, 1..=limits::GAME_PLIES)?)
+}
+
+impl GameOptions {
+    pub fn rule_options(&self) -> RuleOptions {
+        let Self { game, size, rows, captures, ending, max_plies, quiet_plies, .. } = *self;
+        RuleOptions { game, size, rows, captures, ending, max_plies, quiet_plies }
+    }
+
+    /// The rules, with a warning of any option that changes nothing in them.
+    pub fn rules(&self, listener: &dyn Listener) -> Result<Rules> {
+        let rules = Rules::new(self.rule_options())?;
+        let has_options = self.captures.is_some()
+            || self.ending.is_some()
+            || self.max_plies.or(self.quiet_plies).is_some();
+        if has_options && !rules.properties().has_rule_options {
+            let kind = rules.kind();
+            listener.warn(&format!(
+                "{kind} has one ending and no forced captures, so those flags change nothing"
+            ));
+        } else if self.max_plies.is_some() && rules.ply_limit().is_none() {
+            listener.warn("--max-plies counts only with --ending competition");
+        }
+        Ok(rules)
+    }
+
+    pub fn conditions(&self) -> Conditions {
+        Conditions {
+            rules: self.rule_options(),
+            fen: self.fen.clone(),
+            seed: self.seed,
+            backend: self.backend,
+            ..Conditions::default()
+        }
+    }
+}
+
+/// Player keys, set for all players.
+#[derive(Clone, Debug, Default, clap::Args, Serialize)]
+#[command(next_help_heading = "Search options (for all players)")]
+pub struct SearchOptions {
+    /// Plies to look ahead [default: 6, if there is no other limit]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = key("depth", |keys| keys.depth))]
+    pub depth: Option<u32>,
+    /// Positions to visit for each move
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = key("nodes", |keys| keys.nodes))]
+    pub nodes: Option<u64>,
+    /// How long to think about each move, such as 50ms or 5s
+    #[arg(long, value_parser = key("time", |keys| keys.get("time")))]
+    pub time: Option<String>,
+    /// The clock: a move that takes longer forfeits; or none
+    #[arg(long, value_name = "TIME", value_parser = key("timeout", |keys| keys.get("timeout")))]
+    pub timeout: Option<String>,
+    /// Search at most this many moves in each position
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = key("width", |keys| keys.width))]
+    pub width: Option<u32>,
+    /// minimax, alphabeta or fast [default: fast, or alphabeta with a trace]
+    #[arg(long, value_name = "NAME", value_parser = key("algorithm", |keys| keys.algorithm))]
+    pub algorithm: Option<Algorithm>,
+    /// Play on past the depth while a capture is forced [default: true]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true", value_parser = key("quiescence", |keys| keys.quiescence))]
+    pub quiescence: Option<bool>,
+    /// Break ties by the seed; false takes the first best move [default: true]
+    #[arg(long, value_name = "BOOL", value_parser = key("shuffle", |keys| keys.shuffle))]
+    pub shuffle: Option<bool>,
+    /// Know every position of up to N pieces, from endgame tables [default: 0, or 4 for perfect]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = key("endgames", |keys| keys.endgames))]
+    pub endgames: Option<Number>,
+    /// When a script's call fails: forfeit, or use the example's value [default: example for Java, else forfeit]
+    #[arg(long, value_name = "forfeit|example")]
+    pub on_error: Option<OnError>,
+    /// Write every search to this file, as a tree
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<String>,
+}
+
+/// Reads a flag's value as the player key of the same name is read.
+fn key<T>(
+    name: &'static str,
+    get: fn(&Keys) -> Option<T>,
+) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |given| {
+        let mut keys = Keys::default();
+        keys.set(name, given).map_err(|error| format!("{error:#}"))?;
+        get(&keys).ok_or_else(|| format!("it is no value for {name}"))
+    }
+}
+
+impl SearchOptions {
+    pub fn keys(&self) -> Result<Keys> {
+        let (mut keys, fields) = (Keys::default(), serde_json::to_value(self)?);
+        for (key, value) in fields.as_object().into_iter().flatten() {
+            match value.as_str() {
+                Some(text) => keys.set(key, text)?,
+                None if value.is_null() => {}
+                None => keys.set(key, &value.to_string())?,
+            }
+        }
+        Ok(keys)
+    }
+
+    pub fn trace_file(&self) -> Option<PathBuf> {
+        self.trace.as_deref().map(|file| file.trim().into())
+    }
+}
+
+/// Under `run`, each of these overrides the file.
+#[derive(Clone, Debug, Default, clap::Args, Serialize)]
+pub struct ExperimentOptions {
+    /// Games in each pairing; even, since each opening is played from both sides [default: 312]
+    #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
+    pub games: Option<u64>,
+    /// auto, ballots, start, endgames, or a file of PDN games or FENs [default: auto]
+    #[arg(long, value_name = "X")]
+    pub openings: Option<String>,
+    /// round-robin, or gauntlet: the first player against each other one [default: round-robin]
+    #[arg(long, value_name = "X")]
+    pub pairing: Option<Pairing>,
+    /// Leave out, and list, players that do not load
+    #[arg(long)]
+    pub skip_broken: bool,
+    /// Stop once it is decided whether the first player leads by ELO0 or by ELO1
+    #[arg(long, value_name = "ELO0,ELO1", value_parser = checked_by(parse_sprt), allow_hyphen_values = true)]
+    pub sprt: Option<String>,
+    /// Play every game, even those that earlier results already have
+    #[arg(long)]
+    pub fresh: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub search: SearchOptions,
+}
+
+impl ExperimentOptions {
+    /// Lays all but the search options over `settings`.
+    pub(super) fn apply(&self, settings: &mut Settings) -> Result<()> {
+        if let Some(openings) = &self.openings {
+            settings.openings = OpeningSource::parse(openings, Path::new(""))?;
+            settings.places.remove("openings");
+        }
+        if let Some(games) = self.games {
+            settings.games = games;
+            settings.places.remove("games");
+        }
+        if let Some(bounds) = &self.sprt {
+            settings.sprt = Some(parse_sprt(bounds)?);
+            settings.places.remove("sprt");
+        }
+        settings.pairing = self.pairing.unwrap_or(settings.pairing);
+        settings.afresh = self.fresh;
+        settings.skip_broken |= self.skip_broken;
+        Ok(())
+    }
+}
+
+/// For a value with a syntax of its own, such as `2/8`. The request keeps it as it was typed.
+pub(super) fn checked_by<T>(
+    parse: fn(&str) -> Result<T>,
+) -> impl Fn(&str) -> Result<String> + Clone {
+    move |given| parse(given).map(|_| given.to_owned())
+}

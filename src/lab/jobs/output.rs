@@ -1,0 +1,64 @@
+//! What every job's result offers, so that a front end can show any of them.
+
+use plylab_report::{Answer, Summary};
+use serde::{Serialize, Serializer};
+
+use crate::Played;
+
+/// A job's result. As JSON it is what `--json` prints.
+pub trait JobOutput: Serialize {
+    fn overview(&self) -> Overview<'_>;
+}
+
+/// The parts of a result that a person is shown, in this order.
+#[derive(Default)]
+pub struct Overview<'a> {
+    /// The games that it played.
+    pub summary: Option<&'a Summary>,
+    /// A finding that is no part of such a summary.
+    pub answer: Option<&'a Answer>,
+    /// Where to look next: a short label, and a file.
+    pub files: Vec<(&'static str, String)>,
+    /// Warnings that the summary states, but the JSON does not.
+    pub warnings_beside_json: Vec<String>,
+    /// Whether a script, a bot or an input game failed.
+    pub has_faults: bool,
+}
+
+impl JobOutput for Played {
+    fn overview(&self) -> Overview<'_> {
+        Overview {
+            summary: Some(&self.summary),
+            has_faults: self.has_faults,
+            ..Overview::default()
+        }
+    }
+}
+
+impl Serialize for Played {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.summary.json().serialize(serializer)
+    }
+}
+
+/// A new version's lead over the original in their closing match, with its 95% interval.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct ClosingScore {
+    pub elo: Option<f64>,
+    pub elo_low: Option<f64>,
+    pub elo_high: Option<f64>,
+    pub check_games: u64,
+}
+
+impl ClosingScore {
+    /// The figures are those of `pairings.csv`, rounded as they are there.
+    pub(super) fn of(closing_match: &Played) -> Self {
+        let pairing = &closing_match.summary.json()["pairings"][0];
+        Self {
+            elo: pairing["elo"].as_f64(),
+            elo_low: pairing["elo_low"].as_f64(),
+            elo_high: pairing["elo_high"].as_f64(),
+            check_games: pairing["games"].as_u64().unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Playing a results folder's games again, from its own copies of the scripts.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use plylab_common::text::{Digest, counted, grouped, is_same};
+use plylab_experiment::record::{GameRecord, Record};
+use plylab_experiment::{Plan, Run};
+use serde::Serialize;
+
+use super::{Access, GameOptions, Job, JobContext, Request};
+use crate::Played;
+
+/// Play a results folder's games again, with the scripts as they were then
+#[derive(Clone, Debug, clap::Args, Serialize)]
+#[command(after_help = "Example:\n  plylab repeat results/match --out results/again\n\n\
+    For tune, train and advise, those games are the closing match.")]
+pub struct RepeatRequest {
+    /// The results folder to repeat
+    #[arg(value_name = "DIR")]
+    pub from: PathBuf,
+    /// The folder for the new results
+    #[arg(long, value_name = "DIR", default_value = "results/repeat")]
+    pub out: PathBuf,
+}
+
+impl Job for RepeatRequest {
+    type Output = Played;
+
+    fn access(&self) -> Result<Access> {
+        let reads = vec![self.from.clone()];
+        Ok(Access { reads, results: self.out.clone(), ..Access::default() })
+    }
+
+    fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
+        let (lab, backend) = (context.lab, context.options.backend);
+        ensure!(
+            *context.options == GameOptions { backend, ..GameOptions::default() },
+            "a run is repeated with its own rules, start and seed; leave those flags out"
+        );
+        let stored = Record::open(&self.from)?;
+        ensure!(
+            !is_same(&self.from, &self.out),
+            "{} is the folder to repeat; choose another with --out",
+            self.out.display()
+        );
+        // The request is only shown, so one that this version cannot read is no obstacle.
+        if let Ok(Some(request)) = Request::stored_in(&stored) {
+            lab.listener.note(&format!("These results came from: {}", request.command_line()?));
+        }
+        let mut plan = Plan::repeating(&stored, backend, lab.host, lab.listener)?;
+        plan.manifest.request = context.request.clone();
+        let (runner, listener) = (&lab.runner()?, lab.listener);
+        let run = Run { plan: &plan, runner, listener, afresh: true, disposable: None };
+        let results = run.play(&self.out, None)?;
+        let played = lab.report(results.folder.path())?;
+        match comparison(&stored, &Record::open(&self.out)?) {
+            Ok(sentence) => listener.note(&sentence),
+            Err(error) => listener.warn(&format!("the games cannot be compared: {error:#}")),
+        }
+        Ok(played)
+    }
+}
+
+/// Says how many of the stored games came out the same.
+fn comparison(stored: &Record, repeated: &Record) -> Result<String> {
+    let digest = |GameRecord { start, moves, outcome, .. }: &GameRecord| {
+        Digest::of(&format!("{start} {moves} {outcome:?}")).number()
+    };
+    let mut before = HashMap::new();
+    for game in stored.games()? {
+        let game = game?;
+        before.insert(game.fixture.game, digest(&game));
+    }
+    let mut same = 0;
+    for game in repeated.games()? {
+        let game = game?;
+        same += u64::from(before.get(&game.fixture.game) == Some(&digest(&game)));
+    }
+    let (all, folder) = (counted(before.len() as u64, "game"), stored.folder.display());
+    Ok(format!("{} of the {all} in {folder} came out the same, move for move.", grouped(same)))
+}
+
+/// The command that plays a folder's games again. A folder does not hold bots or people, so for
+/// their games it is the command that was given, if that is known.
+pub fn repeat_command(record: &Record) -> Result<Option<String>> {
+    let request = if Plan::can_repeat(&record.manifest) {
+        Some(Request::from_arguments(["repeat", "--", &record.folder.to_string_lossy()])?)
+    } else {
+        Request::stored_in(record)?
+    };
+    request.map(|request| request.command_line()).transpose()
+}

@@ -1,0 +1,55 @@
+//! Rebuilding what is derived from a results folder's record.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use plylab_experiment::record::MANIFEST_FILE;
+use plylab_learning::analysis::Analysis;
+use serde::Serialize;
+
+use super::{Access, Analysed, Job, JobContext, JobOutput, Overview};
+use crate::Played;
+
+/// Rebuild a results folder's tables, charts, PDN and page from its stored games
+#[derive(Clone, Debug, clap::Args, Serialize)]
+#[command(after_help = "Example:\n  plylab report results/quickstart")]
+pub struct ReportRequest {
+    /// A folder that holds run.json and games.csv
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Reported {
+    Run(Box<Played>),
+    /// The folder holds the analysis of a PDN file, and no run.
+    Analysis(Box<Analysed>),
+}
+
+impl Job for ReportRequest {
+    type Output = Reported;
+
+    fn access(&self) -> Result<Access> {
+        let reads = vec![self.folder.clone()];
+        Ok(Access { reads, results: self.folder.clone(), ..Access::default() })
+    }
+
+    fn run(&self, &mut JobContext { lab, .. }: &mut JobContext<'_>) -> Result<Reported> {
+        let folder = &self.folder;
+        Ok(if Analysis::is_in(folder) && !folder.join(MANIFEST_FILE).exists() {
+            Reported::Analysis(Box::new(lab.report_analysis(folder)?))
+        } else {
+            Reported::Run(Box::new(lab.report(folder)?))
+        })
+    }
+}
+
+impl JobOutput for Reported {
+    fn overview(&self) -> Overview<'_> {
+        match self {
+            Self::Run(played) => played.overview(),
+            Self::Analysis(analysed) => analysed.overview(),
+        }
+    }
+}
