@@ -19,14 +19,14 @@ pub struct Args {
     /// A script or a shipped heuristic; with no limit of its own it uses all the time it is given
     player: String,
     #[command(flatten)]
-    way: Way,
+    transport: Transport,
     #[command(flatten)]
     search: SearchOptions,
 }
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
-struct Way {
+struct Transport {
     /// Play one game on standard input and output
     #[arg(long)]
     stdio: bool,
@@ -42,11 +42,11 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let spec = PlayerSpec::parse(&self.player)?;
         ensure!(
-            !(self.way.stdio && spec.who == Who::Human),
+            !(self.transport.stdio && spec.who == Who::Human),
             "a person needs standard input for typing; use --listen or --rmi"
         );
         let (rules, mut wanted) = (context.rules()?, context.flags.options.rule_options());
-        if self.way.rmi.is_some() {
+        if self.transport.rmi.is_some() {
             Bridge::check(&rules)?;
             wanted = RuleOptions::from(rules);
         }
@@ -55,7 +55,7 @@ impl Args {
         let served =
             Arc::new(ServedPlayer::new(loader, spec, conditions.seed(), |text| note(text))?);
         let name = served.entrant_for_any(wanted)?.name().to_owned();
-        match (&self.way.listen, &self.way.rmi) {
+        match (&self.transport.listen, &self.transport.rmi) {
             (Some(address), _) => listen(served, &name, address, context),
             (_, Some(address)) => register(served, &name, address, context),
             _ => {

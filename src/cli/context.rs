@@ -19,16 +19,16 @@ pub struct Context {
     pub host: Host,
     pub flags: SharedFlags,
     interrupt: Interrupt,
-    winds_down: Arc<AtomicBool>,
+    is_catching: Arc<AtomicBool>,
 }
 
 impl Context {
     pub fn new(host: Host, flags: SharedFlags) -> Result<Self> {
         let context =
-            Self { host, flags, interrupt: Interrupt::default(), winds_down: Arc::default() };
-        let (interrupt, winds_down) = (context.interrupt.clone(), context.winds_down.clone());
+            Self { host, flags, interrupt: Interrupt::default(), is_catching: Arc::default() };
+        let (interrupt, is_catching) = (context.interrupt.clone(), context.is_catching.clone());
         let on_ctrl_c = move || {
-            if !winds_down.swap(false, Ordering::SeqCst) {
+            if !is_catching.swap(false, Ordering::SeqCst) {
                 std::process::exit(Status::Interrupted as i32);
             }
             interrupt.raise();
@@ -37,27 +37,28 @@ impl Context {
         Ok(context)
     }
 
-    /// From now on Ctrl-C raises this, so that the command can wind down. A second one exits.
+    /// From now on Ctrl-C raises this, so that the command can stop cleanly. A second one exits.
     pub fn catch_interrupt(&self) -> Interrupt {
-        self.winds_down.store(!self.interrupt.is_raised(), Ordering::SeqCst);
+        self.is_catching.store(!self.interrupt.is_raised(), Ordering::SeqCst);
         self.interrupt.clone()
     }
 
     /// From now on Ctrl-C exits at once again.
     pub fn release_interrupt(&self) {
-        self.winds_down.store(false, Ordering::SeqCst);
+        self.is_catching.store(false, Ordering::SeqCst);
     }
 
     /// Does a job in the lab, with its progress on standard error.
     pub fn job(&self, job: impl FnOnce(&Lab<'_>) -> Result<Status>) -> Result<Status> {
         let (threads, interrupt) = (self.flags.threads, self.interrupt.clone());
-        let heed =
-            |heeds| if heeds { drop(self.catch_interrupt()) } else { self.release_interrupt() };
+        let set_catching = |is_on| {
+            if is_on { drop(self.catch_interrupt()) } else { self.release_interrupt() }
+        };
         match job(&Lab {
             host: &self.host,
             threads,
             interrupt,
-            listener: &TerminalProgress::new(&heed),
+            listener: &TerminalProgress::new(&set_catching),
         }) {
             Err(error) if error.is::<Stopped>() => Ok(Status::Interrupted),
             Ok(_) if self.interrupt.is_raised() => Ok(Status::Interrupted),

@@ -41,7 +41,7 @@ pub struct Args {
     watch: WatchFlag,
 }
 
-struct Judgement {
+struct Evaluation {
     side: Side,
     explanation: Explanation,
     /// Each legal move with its rating, under `--moves`.
@@ -124,28 +124,32 @@ impl Args {
         context: &Context,
     ) -> Result<Status> {
         let (rules, fen) = (heuristic.rules(), heuristic.rules().fen(position));
-        match self.judge(heuristic, position) {
+        match self.evaluate(heuristic, position) {
             Err(error) => return fail(&fen, &error.summary(), &error.to_string(), context),
-            Ok(judgement) if context.flags.json => say_json(&judgement.json(&fen, self.rates()))?,
-            Ok(judgement) => {
+            Ok(evaluation) if context.flags.json => say_json(&evaluation.json(&fen, self.rates()))?,
+            Ok(evaluation) => {
                 say(format_args!(
                     "{}\n{fen}\n\n{}",
                     rules.diagram(position),
-                    judgement.text(heuristic)
+                    evaluation.text(heuristic)
                 ))?;
             }
         }
         Ok(Status::Done)
     }
 
-    fn judge(&self, heuristic: &Heuristic, position: &Position) -> Result<Judgement, Diagnostic> {
+    fn evaluate(
+        &self,
+        heuristic: &Heuristic,
+        position: &Position,
+    ) -> Result<Evaluation, Diagnostic> {
         let (rules, side) = (heuristic.rules(), self.side.unwrap_or(position.turn));
         let ply = self.ply.unwrap_or_default();
         let moves = if self.rates() { rules.moves(position) } else { Vec::new() };
         let rate =
             |legal| Ok((rules.move_text(legal), heuristic.rate(position, ply, side, legal)?));
         let ratings = moves.iter().map(rate).collect::<Result<_, Diagnostic>>()?;
-        Ok(Judgement { side, explanation: heuristic.explain(position, ply, side)?, ratings })
+        Ok(Evaluation { side, explanation: heuristic.explain(position, ply, side)?, ratings })
     }
 }
 
@@ -157,7 +161,7 @@ fn fail(fen: &str, summary: &str, report: &str, context: &Context) -> Result<Sta
     Ok(Status::Faulty)
 }
 
-impl Judgement {
+impl Evaluation {
     fn json(&self, fen: &str, with_ratings: bool) -> Value {
         let Explanation { value, terms, log } = &self.explanation;
         let by_name = |pairs: &[(String, f64)]| -> Map<String, Value> {

@@ -128,7 +128,7 @@ pub fn main(supervisor: Option<PathBuf>) -> ExitCode {
     }
     let host = Host { library: LIBRARY, endgames: Cache::for_user().into(), supervisor };
     let status = run_on_a_deep_stack(host).unwrap_or_else(|error| {
-        output::complain(&error);
+        output::print_error(&error);
         Status::BadInput
     });
     ExitCode::from(status as u8)

@@ -38,7 +38,7 @@ pub fn warn(text: impl Display) {
 }
 
 /// Reports an error with its causes.
-pub fn complain(error: &anyhow::Error) {
+pub fn print_error(error: &anyhow::Error) {
     note(format_args!("error: {error:#}"));
 }
 

@@ -6,7 +6,7 @@ use plylab_engine::board::{GameKind, Side};
 use plylab_engine::rules::Reason;
 use plylab_experiment::RunObserver;
 use plylab_lab::jobs::SearchOptions;
-use plylab_lab::{Game, Lab};
+use plylab_lab::{Lab, SingleGame};
 use plylab_play::{FinishedGame, PlayerSpec, Unobserved};
 use serde_json::json;
 
@@ -49,7 +49,7 @@ impl Args {
         players.rotate_left(self.own_side(context.rules()?.kind())?.index());
         let (human_interface, out) = (board.map(LiveBoard::human_interface), self.out.clone());
         let (game, conditions) =
-            (Game { players, human_interface, out }, context.conditions(&self.search)?);
+            (SingleGame { players, human_interface, out }, context.conditions(&self.search)?);
         let terminal: &mut dyn RunObserver =
             if context.flags.json { &mut Unobserved } else { &mut Spectator::default() };
         let (game, names) = match board {

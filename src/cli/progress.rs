@@ -14,19 +14,19 @@ use super::output::{note, warn};
 
 pub struct TerminalProgress<'a> {
     bar: ProgressBar,
-    /// Is told whether the job heeds its interrupt, which is when Ctrl-C should raise it.
-    heeds_interrupt: &'a (dyn Fn(bool) + Sync),
+    /// Called with `true` while the job can stop cleanly. At other times Ctrl-C should just exit.
+    set_catching_interrupt: &'a (dyn Fn(bool) + Sync),
     /// The scripts whose first failure has been shown.
     failed: Mutex<HashSet<String>>,
 }
 
 impl<'a> TerminalProgress<'a> {
-    pub fn new(heeds_interrupt: &'a (dyn Fn(bool) + Sync)) -> Self {
-        Self { bar: ProgressBar::hidden(), heeds_interrupt, failed: Mutex::default() }
+    pub fn new(set_catching_interrupt: &'a (dyn Fn(bool) + Sync)) -> Self {
+        Self { bar: ProgressBar::hidden(), set_catching_interrupt, failed: Mutex::default() }
     }
 
     fn begin(&self, games: u64, outlook: Outlook) {
-        (self.heeds_interrupt)(true);
+        (self.set_catching_interrupt)(true);
         self.bar.set_style(match outlook {
             Outlook::Takes(time) => style(time),
             Outlook::Unknown => style(Duration::ZERO),
@@ -68,7 +68,7 @@ impl<'a> TerminalProgress<'a> {
 
     fn end(&self) {
         self.bar.finish_and_clear();
-        (self.heeds_interrupt)(false);
+        (self.set_catching_interrupt)(false);
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Spectator {
 
 impl Spectator {
     fn show(&self, text: &str) {
-        // A game is not stopped for want of a screen; the summary will report that.
+        // The game goes on if the output fails. Printing the summary will report that error.
         let _ = say(text);
     }
 

@@ -12,7 +12,7 @@ use plylab_play::{PlayerSpec, Who};
 use plylab_script as script;
 
 use super::Status;
-use super::output::{complain, note};
+use super::output::{note, print_error};
 
 /// Editors save in several steps, so a file is read once two polls agree.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -51,11 +51,11 @@ impl WatchFlag {
         loop {
             let imports = files[..scripts].iter().flat_map(|file| script::companion_paths(file));
             let files: Vec<_> = files.iter().cloned().chain(imports).collect();
-            let read = versions(&files);
+            let read = stamps(&files);
             match command() {
                 Ok(Status::Interrupted) => return Ok(Status::Interrupted),
                 Ok(_) => {}
-                Err(error) => complain(&error),
+                Err(error) => print_error(&error),
             }
             note("\nWatching for changes; Ctrl-C stops.");
             wait_for_change(&files, &read);
@@ -67,21 +67,21 @@ impl WatchFlag {
 }
 
 /// When a file was written, and its length; `None` while it is missing.
-type Version = Option<(SystemTime, u64)>;
+type FileStamp = Option<(SystemTime, u64)>;
 
-fn versions(files: &[PathBuf]) -> Vec<Version> {
-    let version = |file: &PathBuf| {
+fn stamps(files: &[PathBuf]) -> Vec<FileStamp> {
+    let stamp = |file: &PathBuf| {
         let metadata = file.metadata().ok()?;
         Some((metadata.modified().ok()?, metadata.len()))
     };
-    files.iter().map(version).collect()
+    files.iter().map(stamp).collect()
 }
 
-fn wait_for_change(files: &[PathBuf], read: &[Version]) {
+fn wait_for_change(files: &[PathBuf], read: &[FileStamp]) {
     let mut last = read.to_vec();
     loop {
         thread::sleep(POLL_INTERVAL);
-        let now = versions(files);
+        let now = stamps(files);
         if now == last && now != read {
             return;
         }

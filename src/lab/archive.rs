@@ -24,7 +24,7 @@ pub enum Archive {
     },
 }
 
-pub struct Entry {
+pub struct ArchivedGame {
     pub game: Game,
     /// Top's and bottom's, where a script played.
     pub sides: [Option<ScriptSide>; 2],
@@ -62,7 +62,7 @@ impl Archive {
         if let Self::Results(record) = self { Some(record) } else { None }
     }
 
-    pub fn entries(&self) -> Box<dyn Iterator<Item = Result<Entry>> + '_> {
+    pub fn entries(&self) -> Box<dyn Iterator<Item = Result<ArchivedGame>> + '_> {
         match self {
             Self::Results(record) => {
                 Box::new(record.games_or_fault().map(|game| Ok(recorded(game?, record))))
@@ -105,7 +105,7 @@ impl Archive {
     }
 }
 
-fn recorded(stored: GameRecord, record: &Record) -> Entry {
+fn recorded(stored: GameRecord, record: &Record) -> ArchivedGame {
     let GameRecord { fixture, start, opening_plies, moves, plies, outcome, costs, .. } = stored;
     let variant = &record.manifest.variants[fixture.variant];
     let script = |side: Side| {
@@ -124,10 +124,10 @@ fn recorded(stored: GameRecord, record: &Record) -> Entry {
         moves,
         score: Some(score).filter(|_| !outcome.reason.is_forfeit()),
     };
-    Entry { game, sides: Side::BOTH.map(script) }
+    ArchivedGame { game, sides: Side::BOTH.map(script) }
 }
 
-fn written(written: &pdn::PdnGame) -> Entry {
+fn written(written: &pdn::PdnGame) -> ArchivedGame {
     let (playout, rules) = (&written.playout, *written.playout.rules());
     let result = match playout.outcome() {
         Some(outcome) if written.result == GameResult::Unknown => GameResult::of(outcome.winner),
@@ -146,5 +146,5 @@ fn written(written: &pdn::PdnGame) -> Entry {
             GameResult::BothLost | GameResult::Unknown => None,
         },
     };
-    Entry { game, sides: [None; 2] }
+    ArchivedGame { game, sides: [None; 2] }
 }

@@ -7,7 +7,7 @@ use plylab_play::remote::{JavacVerdict, ask_javac};
 use plylab_play::{ClassList, Keys, PlayerSpec, Who, load_heuristic};
 use plylab_script::{Backend, Heuristic, Review, Source, is_java, review};
 
-use super::twins::{Entry, same_values};
+use super::twins::{NamedHeuristic, same_values};
 use super::{Conditions, Lab};
 
 pub struct Checked {
@@ -68,7 +68,7 @@ impl Lab<'_> {
             .map(|player| player.keys.name.clone().unwrap_or(player.to_string()))
             .collect();
         let entries: Vec<_> = (scripts.iter().zip(&names).zip(&loaded))
-            .map(|((player, name), loaded)| Entry {
+            .map(|((player, name), loaded)| NamedHeuristic {
                 name,
                 who: &player.who,
                 heuristic: loaded.as_ref().ok(),
@@ -99,7 +99,7 @@ impl Lab<'_> {
     }
 
     /// `None` for each entry that is not a readable Java file.
-    fn javac_verdicts(&self, entries: &[Entry]) -> Vec<Option<JavacVerdict>> {
+    fn javac_verdicts(&self, entries: &[NamedHeuristic]) -> Vec<Option<JavacVerdict>> {
         let files: Vec<Option<TextFile>> = entries.iter().map(java_file).collect();
         let asked: Vec<&TextFile> = files.iter().flatten().collect();
         let mut verdicts = ask_javac(&asked, self.host, &self.interrupt).into_iter();
@@ -107,7 +107,7 @@ impl Lab<'_> {
     }
 }
 
-fn java_file(entry: &Entry) -> Option<TextFile> {
+fn java_file(entry: &NamedHeuristic) -> Option<TextFile> {
     match (entry.who, entry.heuristic) {
         (Who::File(path), _) if !is_java(path) => None,
         (Who::File(_), Some(heuristic)) => Some(heuristic.script().source().file().clone()),

@@ -15,7 +15,7 @@ use plylab_play::{
 
 use super::{Conditions, Event, Lab, Stopped};
 
-pub struct Game {
+pub struct SingleGame {
     /// Top, then bottom.
     pub players: [PlayerSpec; 2],
     /// Where people play, if not in the terminal.
@@ -28,7 +28,7 @@ impl Lab<'_> {
     /// The finished game, with its players' names.
     pub fn game(
         &self,
-        Game { players, human_interface, out }: Game,
+        SingleGame { players, human_interface, out }: SingleGame,
         conditions: &Conditions,
         observer: &mut dyn Observer,
     ) -> Result<(FinishedGame, [String; 2])> {

@@ -42,7 +42,7 @@ impl JudgeChoice<'_> {
         Ok(PlayerSpec { who, keys })
     }
 
-    /// A digest of all that decides its opinions.
+    /// A digest of everything that affects its verdicts, so that stored ones can be reused.
     pub fn key(&self, rules: &Rules, lab: &Lab<'_>) -> Result<u64> {
         let judge = self.load(&self.spec(rules)?, *rules, lab)?;
         let script = judge.script().context("the judge must be a script or a shipped heuristic")?;

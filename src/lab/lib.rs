@@ -25,7 +25,7 @@ mod workspace;
 use anyhow::Result;
 pub use check::{Checked, Findings};
 pub use experiment::{Experiment, Played};
-pub use game::Game;
+pub use game::SingleGame;
 pub use inspect::{PieceWorth, experiment_mistake};
 use plylab_engine::search::Interrupt;
 use plylab_experiment::Runner;

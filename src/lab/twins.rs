@@ -5,7 +5,7 @@ use plylab_script::{Heuristic, Library, Script, Setup, Shipped, twins};
 
 use super::{Lab, Listener};
 
-pub struct Entry<'a> {
+pub struct NamedHeuristic<'a> {
     pub name: &'a str,
     pub who: &'a Who,
     /// If it loaded.
@@ -14,7 +14,7 @@ pub struct Entry<'a> {
 
 impl Lab<'_> {
     pub(super) fn point_out_twins(&self, entrants: &[Entrant], seed: u64, listener: &dyn Listener) {
-        let entry = |entrant| Entry {
+        let entry = |entrant| NamedHeuristic {
             name: Entrant::name(entrant),
             who: &entrant.spec().who,
             heuristic: entrant.searcher().map(|searcher| &searcher.heuristic),
@@ -35,7 +35,7 @@ impl Lab<'_> {
 }
 
 /// For each entry, the other files and the shipped heuristics that give the same values.
-pub fn same_values(entries: &[Entry], library: Library, seed: u64) -> Vec<Vec<String>> {
+pub fn same_values(entries: &[NamedHeuristic], library: Library, seed: u64) -> Vec<Vec<String>> {
     let mut same = vec![Vec::new(); entries.len()];
     let is_file = |&place: &usize| matches!(entries[place].who, Who::File(_));
     let files = (0..entries.len())

@@ -12,7 +12,7 @@ use plylab_experiment::record::{GameRecord, LeftOut, Record};
 use plylab_play::{MoveInfo, Observer};
 use plylab_report::{Labels, duration, short_names};
 
-use super::event::{Event, LeftOutEntry, MoveNotes, PlayerName};
+use super::event::{BoardEvent, LeftOutEntry, MoveNotes, PlayerName};
 use super::log::EventLog;
 
 pub struct Broadcast<'a> {
@@ -34,7 +34,7 @@ impl<'a> Broadcast<'a> {
         let [top, bottom] = [0, 1].map(|side| {
             PlayerName::new(names[side], self.short.get(names[side]).unwrap_or(&alone[side]))
         });
-        self.log.record(Event::Started {
+        self.log.record(BoardEvent::Started {
             number: self.number,
             title: rules.to_string(),
             kind: rules.kind(),
@@ -49,13 +49,13 @@ impl<'a> Broadcast<'a> {
 
     fn end(&self, Outcome { winner, reason }: Outcome, detail: &str) {
         let (result, detail) = (winner.map_or("draw", Side::name), escape::line(detail).into());
-        self.log.record(Event::Ended { result, reason, forfeit: reason.is_forfeit(), detail });
+        self.log.record(BoardEvent::Ended { result, reason, forfeit: reason.is_forfeit(), detail });
     }
 
     fn write(&self, side: Side, ply: u32, lines: &[String]) {
         if !lines.is_empty() {
             let lines = lines.iter().map(|line| escape::terminal(line.trim_end()).into()).collect();
-            self.log.record(Event::Logged { side: side.name(), ply, lines });
+            self.log.record(BoardEvent::Logged { side: side.name(), ply, lines });
         }
     }
 
@@ -82,7 +82,7 @@ impl RunObserver for Broadcast<'_> {
             why: escape::line(&entry.why).into(),
             error: escape::terminal(entry.in_full()).into(),
         };
-        self.log.record(Event::Entered {
+        self.log.record(BoardEvent::Entered {
             players: names().map(|(name, short)| PlayerName::new(name, short)).collect(),
             planned: manifest.planned_games(),
             left_out: manifest.left_out.iter().zip(&labels.left_out).map(left_out).collect(),
@@ -107,7 +107,7 @@ impl Observer for Broadcast<'_> {
     fn moved(&mut self, playout: &Playout, thought: &MoveInfo) {
         if let Some(made) = playout.moves().last() {
             let text = playout.rules().move_text(made);
-            self.log.record(Event::Moved { text, thought: notes(thought) });
+            self.log.record(BoardEvent::Moved { text, thought: notes(thought) });
             self.write(playout.position().turn.other(), playout.plies(), &thought.log);
         }
         self.terminal.moved(playout, thought);
@@ -125,7 +125,7 @@ impl Observer for Broadcast<'_> {
     }
 
     fn undone(&mut self, playout: &Playout) {
-        self.log.record(Event::Undone { plies: playout.plies() });
+        self.log.record(BoardEvent::Undone { plies: playout.plies() });
         self.terminal.undone(playout);
     }
 

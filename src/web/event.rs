@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
-pub enum Event {
+pub enum BoardEvent {
     /// A competition begins.
     Entered {
         players: Vec<PlayerName>,

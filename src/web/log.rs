@@ -9,7 +9,7 @@ use plylab_engine::search::Interrupt;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::event::{Event, Question, Reply};
+use super::event::{BoardEvent, Question, Reply};
 
 /// How often a wait looks at Ctrl-C and the clock.
 const POLL: Duration = Duration::from_millis(25);
@@ -20,14 +20,14 @@ const CLOSING_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct EventLog {
-    state: watch::Sender<State>,
+    state: watch::Sender<LogState>,
     /// One more than the most events that a page has been sent; 0 until a page asks.
     delivered: AtomicUsize,
 }
 
 #[derive(Default)]
-struct State {
-    events: Vec<Event>,
+struct LogState {
+    events: Vec<BoardEvent>,
     open: Option<OpenQuestion>,
 }
 
@@ -44,21 +44,21 @@ pub enum Refusal {
     NotAllowed,
 }
 
-impl State {
+impl LogState {
     fn is_closed(&self) -> bool {
-        matches!(self.events.last(), Some(Event::Closed { .. }))
+        matches!(self.events.last(), Some(BoardEvent::Closed { .. }))
     }
 }
 
 impl EventLog {
-    pub fn record(&self, event: Event) {
+    pub fn record(&self, event: BoardEvent) {
         self.state.send_modify(|state| state.events.push(event));
     }
 
     /// Waits until there are more events than `seen`, or the program is ending.
     pub async fn wait_for_news(&self, seen: usize) {
         self.delivered.fetch_max(1, Ordering::SeqCst);
-        let has_news = |state: &State| state.events.len() != seen || state.is_closed();
+        let has_news = |state: &LogState| state.events.len() != seen || state.is_closed();
         let _ = self.state.subscribe().wait_for(has_news).await;
     }
 
@@ -75,7 +75,7 @@ impl EventLog {
         if self.state.borrow().is_closed() {
             return;
         }
-        self.record(Event::Closed { error });
+        self.record(BoardEvent::Closed { error });
         let (total, deadline) = (self.state.borrow().events.len(), Moment::now() + CLOSING_WAIT);
         while (1..=total).contains(&self.delivered.load(Ordering::SeqCst))
             && Moment::now() < deadline
@@ -94,7 +94,7 @@ impl EventLog {
         let (replies, inbox) = mpsc::channel();
         self.state.send_modify(|state| {
             let id = state.events.len();
-            state.events.push(Event::Asked { id, question: question.clone() });
+            state.events.push(BoardEvent::Asked { id, question: question.clone() });
             state.open = Some(OpenQuestion { id, question, replies });
         });
         let mut reply = None;
@@ -106,7 +106,7 @@ impl EventLog {
         }
         self.state.send_modify(|state| {
             state.open = None;
-            state.events.push(Event::Answered);
+            state.events.push(BoardEvent::Answered);
         });
         reply
     }
@@ -114,7 +114,10 @@ impl EventLog {
     /// Whether nothing has happened since a finished game was left to stand.
     pub fn was_just_reviewed(&self) -> bool {
         let events = &self.state.borrow().events;
-        matches!(events[..], [.., Event::Asked { question: Question::Review, .. }, Event::Answered])
+        matches!(
+            events[..],
+            [.., BoardEvent::Asked { question: Question::Review, .. }, BoardEvent::Answered]
+        )
     }
 
     pub fn answer(&self, id: usize, reply: Reply) -> Result<(), Refusal> {

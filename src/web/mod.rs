@@ -20,7 +20,7 @@ use anyhow::Result;
 use broadcast::Broadcast;
 use event::Question;
 use log::EventLog;
-use person::Page;
+use person::PageInterface;
 use plylab_common::text::escape;
 use plylab_engine::search::Interrupt;
 use plylab_experiment::RunObserver;
@@ -51,7 +51,7 @@ impl LiveBoard {
 
     /// Lets people move on the page.
     pub fn human_interface(&self) -> Arc<dyn HumanInterface> {
-        Arc::new(Page(self.log.clone()))
+        Arc::new(PageInterface(self.log.clone()))
     }
 
     /// Whether a person has already said that they are done with the last game.

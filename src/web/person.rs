@@ -15,15 +15,15 @@ use plylab_play::{
 use super::event::{Question, Reply};
 use super::log::EventLog;
 
-pub struct Page(pub Arc<EventLog>);
+pub struct PageInterface(pub Arc<EventLog>);
 
-impl fmt::Debug for Page {
+impl fmt::Debug for PageInterface {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the live board")
     }
 }
 
-impl HumanInterface for Page {
+impl HumanInterface for PageInterface {
     fn human(&self, adviser: Searcher, clock: Option<Duration>) -> Arc<dyn PlayerFactory> {
         Arc::new(PersonFactory { log: self.0.clone(), adviser, clock })
     }

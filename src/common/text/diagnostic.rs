@@ -38,7 +38,7 @@ pub struct Details {
     /// The player's key or parameter whose value is at fault.
     pub key: Option<String>,
     pub position: Option<FailingPosition>,
-    /// The system failed us, so the file is not to blame and no game may be lost by it.
+    /// The error is the system's or plylab's, not the file's, so it must not forfeit a game.
     pub is_own_trouble: bool,
     /// The file's further errors, where they are all found at once.
     pub others: Vec<Diagnostic>,

@@ -1,4 +1,7 @@
-//! Writing a file so that a crash or a full disk leaves the old one as it was.
+//! Atomic writes: a crash or a full disk leaves the old file as it was.
+//!
+//! This is only the mechanism. A user's file goes through [`super::Writer`], which decides what
+//! happens to the file that is there.
 
 use std::fmt;
 use std::fs::{self, File};

@@ -19,11 +19,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Access, Job, JobContext, JobOutput, Overview, SearchOptions};
-use crate::archive::{Archive, Entry};
+use crate::archive::{Archive, ArchivedGame};
 use crate::judge::JudgeChoice;
 use crate::{Conditions, Event, Lab, Stopped};
 
-/// The nodes a move that the players of a PDN file are taken to be worth.
+/// The players of a PDN file are assumed to be as strong as a search of this many nodes a move.
 const UNKNOWN_PLAYERS: u64 = 8_000;
 
 /// Find the moves that lost games, and why they were made
@@ -115,7 +115,7 @@ impl Serialize for Analysed {
 }
 
 /// One side of one game to review, and its script if it had one.
-type Task = (Game, Side, Option<Author>);
+type ReviewTask = (Game, Side, Option<Author>);
 
 impl Lab<'_> {
     /// The conditions' keys are the judge's.
@@ -123,13 +123,13 @@ impl Lab<'_> {
         let (out, given_judge) = (request.results_folder()?, request.judge()?);
         let archive = Archive::open(&request.from, conditions, self.listener)?;
         let player = request.player.as_deref().map(|given| stored_name(given, &archive));
-        let census = self.census(&archive, player)?;
+        let survey = self.survey(&archive, player)?;
         let choice =
-            JudgeChoice { given: given_judge.as_ref(), strongest: census.strongest(), conditions };
-        let (judge, key) = (choice.spec(&census.rules)?, choice.key(&census.rules, self)?);
-        let offered = census.offers.len() as u64;
+            JudgeChoice { given: given_judge.as_ref(), strongest: survey.strongest(), conditions };
+        let (judge, key) = (choice.spec(&survey.rules)?, choice.key(&survey.rules, self)?);
+        let offered = survey.offers.len() as u64;
         let chosen = select(
-            census.priced(Judge::cost(judge.keys.limits())),
+            survey.priced(Judge::cost(judge.keys.limits())),
             request.amount(),
             conditions.seed(),
         );
@@ -141,7 +141,7 @@ impl Lab<'_> {
             key,
             pdn: archive.record().is_none().then(|| request.from.clone()),
             offered,
-            results: census.results.clone(),
+            results: survey.results.clone(),
             chosen: chosen.iter().flat_map(sides).collect(),
         };
         let folder = self.claim_for(&archive, out)?;
@@ -149,7 +149,7 @@ impl Lab<'_> {
         let tasks = self.tasks(&archive, &contents, &store, conditions)?;
         self.announce(&contents, chosen.len(), tasks.len());
         self.review_all(&tasks, &choice, &store)?;
-        Ok(Analysed { has_faults: census.has_faults, ..self.report_analysis(folder.path())? })
+        Ok(Analysed { has_faults: survey.has_faults, ..self.report_analysis(folder.path())? })
     }
 
     /// Writes the derived files of a folder that holds an analysis, with or without a run.
@@ -176,20 +176,20 @@ impl Lab<'_> {
     }
 
     /// Reads every game once, without keeping it.
-    fn census(&self, archive: &Archive, wanted: Option<&str>) -> Result<Census> {
-        let mut census = Census::default();
+    fn survey(&self, archive: &Archive, wanted: Option<&str>) -> Result<GameSurvey> {
+        let mut survey = GameSurvey::default();
         for entry in archive.entries() {
             match entry {
-                Ok(entry) => census.add(&entry, wanted),
+                Ok(entry) => survey.add(&entry, wanted),
                 Err(fault) if archive.record().is_some() => return Err(fault),
                 Err(fault) => {
                     self.listener.warn(&format!("{fault:#}"));
-                    census.has_faults = true;
+                    survey.has_faults = true;
                 }
             }
         }
-        if let Some(wanted) = wanted.filter(|wanted| !census.players.contains_key(*wanted)) {
-            let mut names: Vec<_> = census.players.into_keys().collect();
+        if let Some(wanted) = wanted.filter(|wanted| !survey.players.contains_key(*wanted)) {
+            let mut names: Vec<_> = survey.players.into_keys().collect();
             names.sort();
             match did_you_mean(wanted, &names) {
                 hint if hint.is_empty() => {
@@ -198,8 +198,8 @@ impl Lab<'_> {
                 hint => bail!("no player is named `{wanted}`{hint}"),
             }
         }
-        ensure!(!census.offers.is_empty(), "{} has no moves to analyse", archive.path().display());
-        Ok(census)
+        ensure!(!survey.offers.is_empty(), "{} has no moves to analyse", archive.path().display());
+        Ok(survey)
     }
 
     /// What the store lacks, in the order chosen.
@@ -209,10 +209,10 @@ impl Lab<'_> {
         contents: &Contents,
         store: &Store,
         conditions: &Conditions,
-    ) -> Result<Vec<Task>> {
+    ) -> Result<Vec<ReviewTask>> {
         let order: HashMap<_, _> = contents.chosen.iter().copied().zip(0..).collect();
         let (mut tasks, mut loaded) = (Vec::new(), HashMap::new());
-        for Entry { game, sides } in archive.entries().flatten() {
+        for ArchivedGame { game, sides } in archive.entries().flatten() {
             let is_wanted =
                 |side| order.contains_key(&(game.number, side)) && !store.has(&game, side);
             for side in Side::BOTH.into_iter().filter(|&side| is_wanted(side)) {
@@ -248,7 +248,12 @@ impl Lab<'_> {
         }
     }
 
-    fn review_all(&self, tasks: &[Task], choice: &JudgeChoice<'_>, store: &Store) -> Result<()> {
+    fn review_all(
+        &self,
+        tasks: &[ReviewTask],
+        choice: &JudgeChoice<'_>,
+        store: &Store,
+    ) -> Result<()> {
         let (runner, mut judges) = (self.runner()?, Vec::<(Rules, Judge)>::new());
         for (Game { rules, .. }, ..) in tasks {
             if judges.iter().all(|(known, _)| known != rules) {
@@ -257,7 +262,7 @@ impl Lab<'_> {
         }
         let games: Vec<_> = tasks.chunk_by(|a, b| a.0.number == b.0.number).collect();
         self.listener.hear(Event::Began { games: games.len() as u64, outlook: Outlook::Unknown });
-        let review_game = |sides: &[Task]| {
+        let review_game = |sides: &[ReviewTask]| {
             for (game, side, author) in sides {
                 let (_, judge) =
                     judges.iter().find(|(rules, _)| *rules == game.rules).expect("made above");
@@ -288,7 +293,7 @@ fn stored_name<'a>(given: &'a str, archive: &'a Archive) -> &'a str {
 
 /// What must be known of all the games before any is chosen.
 #[derive(Default)]
-struct Census {
+struct GameSurvey {
     /// Each with the cost of questioning its scripts, and its count of moves to judge.
     offers: Vec<(Offer, u32)>,
     /// By name: its place, and the nodes and the moves of its searches.
@@ -300,8 +305,8 @@ struct Census {
     has_faults: bool,
 }
 
-impl Census {
-    fn add(&mut self, Entry { game, sides }: &Entry, wanted: Option<&str>) {
+impl GameSurvey {
+    fn add(&mut self, ArchivedGame { game, sides }: &ArchivedGame, wanted: Option<&str>) {
         let mut offer = Offer { number: game.number, sides: Vec::new(), cost: 0.0 };
         for ((side, name), script) in Side::BOTH.into_iter().zip(&game.players).zip(sides) {
             let place = self.players.len();

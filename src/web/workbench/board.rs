@@ -11,16 +11,16 @@ use plylab_script::Heuristic;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::problems::{self, Edited};
-use super::shared::{Choices, Shared};
+use super::problems::{self, EditedFile};
+use super::state::{Choices, ServerState};
 
-/// For ranking all the moves while the user types, and for doing so again if that was too short.
-const GLANCE: Duration = Duration::from_millis(80);
-const PATIENCE: Duration = Duration::from_secs(5);
+/// The time for ranking all the moves while the user types, and for a second try if that was too short.
+const QUICK_SEARCH: Duration = Duration::from_millis(80);
+const FULL_SEARCH: Duration = Duration::from_secs(5);
 
 /// A position, as the moves that led to it.
 #[derive(Deserialize)]
-pub struct Scene {
+pub struct BoardState {
     choices: Choices,
     /// The usual start, if none is given.
     start: Option<String>,
@@ -28,9 +28,9 @@ pub struct Scene {
 }
 
 #[derive(Default)]
-struct Warnings(Mutex<Vec<String>>);
+struct WarningList(Mutex<Vec<String>>);
 
-impl Listener for Warnings {
+impl Listener for WarningList {
     fn hear(&self, event: Event<'_>) {
         if let (Event::Warning(text), Ok(mut warnings)) = (event, self.0.lock()) {
             warnings.push(text.into());
@@ -38,22 +38,22 @@ impl Listener for Warnings {
     }
 }
 
-impl Scene {
-    fn set(&self, shared: &Shared, lab: &Lab<'_>) -> Result<(Playout, Conditions)> {
-        let conditions = Conditions { fen: self.start.clone(), ..shared.conditions(self.choices)? };
+impl BoardState {
+    fn set(&self, server: &ServerState, lab: &Lab<'_>) -> Result<(Playout, Conditions)> {
+        let conditions = Conditions { fen: self.start.clone(), ..server.conditions(self.choices)? };
         let line = Line { moves: self.moves.join(" "), ..Line::default() };
         Ok((lab.playout(&line, &conditions)?, conditions))
     }
 
-    pub fn position(&self, shared: &Shared) -> Result<Value> {
-        let warnings = Warnings::default();
+    pub fn position(&self, server: &ServerState) -> Result<Value> {
+        let warnings = WarningList::default();
         let lab = Lab {
-            host: &shared.host,
+            host: &server.host,
             threads: None,
             interrupt: Default::default(),
             listener: &warnings,
         };
-        let (playout, _) = self.set(shared, &lab)?;
+        let (playout, _) = self.set(server, &lab)?;
         let (rules, outcome) = (playout.rules(), playout.outcome());
         let legal = if outcome.is_some() { Vec::new() } else { playout.legal_moves() };
         Ok(json!({
@@ -65,18 +65,21 @@ impl Scene {
         }))
     }
 
-    /// A script's fault is an answer like any other, with whatever was found before it.
+    /// If the script fails, the answer has its error under `problem`, and whatever was found before.
     pub fn inspect(
         &self,
-        shared: &Shared,
+        server: &ServerState,
         lab: &Lab<'_>,
-        file: &Edited,
+        file: &EditedFile,
         patient: bool,
     ) -> Result<Value> {
-        let ((playout, conditions), mut found) = (self.set(shared, lab)?, json!({}));
+        let ((playout, conditions), mut found) = (self.set(server, lab)?, json!({}));
         let searches = playout.legal_moves().len() as u32 + 1;
-        let conditions = within(conditions, if patient { PATIENCE } else { GLANCE } / searches)?;
-        let fault = file.load(shared, lab, &conditions.showing_failures()).and_then(|entrant| {
+        let conditions = with_time_limit(
+            conditions,
+            if patient { FULL_SEARCH } else { QUICK_SEARCH } / searches,
+        )?;
+        let fault = file.load(server, lab, &conditions.showing_failures()).and_then(|entrant| {
             found = judge(lab, problems::heuristic_of(&entrant)?, &playout)?;
             if playout.outcome().is_none() {
                 let ranked =
@@ -86,25 +89,30 @@ impl Scene {
             }
             Ok(())
         });
-        found["problem"] = json!(fault.err().map(|error| problems::of_error(shared, &error, file)));
+        found["problem"] = json!(fault.err().map(|error| problems::of_error(server, &error, file)));
         Ok(found)
     }
 
-    pub fn choose_move(&self, shared: &Shared, lab: &Lab<'_>, file: &Edited) -> Result<Value> {
-        let (playout, conditions) = self.set(shared, lab)?;
-        let conditions = within(conditions, PATIENCE)?;
-        let chosen = file.load(shared, lab, &conditions).and_then(|entrant| {
+    pub fn choose_move(
+        &self,
+        server: &ServerState,
+        lab: &Lab<'_>,
+        file: &EditedFile,
+    ) -> Result<Value> {
+        let (playout, conditions) = self.set(server, lab)?;
+        let conditions = with_time_limit(conditions, FULL_SEARCH)?;
+        let chosen = file.load(server, lab, &conditions).and_then(|entrant| {
             Ok(lab.search_with(&entrant, &playout, false, None, conditions.seed())??.best)
         });
         Ok(match chosen {
             Ok(found) => searched(&found, playout.rules()),
-            Err(error) => json!({ "problem": problems::of_error(shared, &error, file) }),
+            Err(error) => json!({ "problem": problems::of_error(server, &error, file) }),
         })
     }
 }
 
 /// Stops each search after this long, if it has not reached its depth.
-fn within(mut conditions: Conditions, time: Duration) -> Result<Conditions> {
+fn with_time_limit(mut conditions: Conditions, time: Duration) -> Result<Conditions> {
     conditions.keys.set("time", &format!("{}ms", time.as_millis().max(1)))?;
     Ok(conditions)
 }

@@ -12,9 +12,9 @@ use plylab_script::Shipped;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::board::Scene;
-use super::problems::Edited;
-use super::shared::{Choices, Shared};
+use super::board::BoardState;
+use super::problems::EditedFile;
+use super::state::{Choices, ServerState};
 use super::{jobs, problems, reference, results};
 
 #[derive(Deserialize)]
@@ -43,21 +43,21 @@ pub enum Call {
         choices: Choices,
     },
     Check {
-        file: Edited,
+        file: EditedFile,
         choices: Choices,
     },
     Position {
-        scene: Scene,
+        scene: BoardState,
     },
     /// A `patient` one gives the search time to reach its depth.
     Inspect {
-        file: Edited,
-        scene: Scene,
+        file: EditedFile,
+        scene: BoardState,
         patient: bool,
     },
     Move {
-        file: Edited,
-        scene: Scene,
+        file: EditedFile,
+        scene: BoardState,
     },
     /// `job` is a request as JSON. `allowed` holds the programs and addresses that the user has just agreed to.
     Start {
@@ -91,11 +91,11 @@ pub enum Call {
 }
 
 impl Call {
-    pub fn answer(self, shared: &Shared, interrupt: Interrupt) -> Result<Value> {
-        let lab = &Lab { host: &shared.host, threads: shared.threads, interrupt, listener: &() };
-        let Shared { workspace, runner, .. } = shared;
+    pub fn answer(self, server: &ServerState, interrupt: Interrupt) -> Result<Value> {
+        let lab = &Lab { host: &server.host, threads: server.threads, interrupt, listener: &() };
+        let ServerState { workspace, runner, .. } = server;
         Ok(match self {
-            Self::Hello => hello(shared)?,
+            Self::Hello => hello(server)?,
             Self::Poll => json!({ "job": runner.status(), "listing": workspace.list() }),
             Self::Read { name } => json!(workspace.read(&name)?),
             Self::Save { name, text, base } => {
@@ -104,21 +104,21 @@ impl Call {
             Self::Create { name, text, original } => {
                 original.iter().try_for_each(|original| workspace.check_rewritable(original))?;
                 let weights = original
-                    .map(|original| workspace.weights_of(&original, shared.host.library))
+                    .map(|original| workspace.weights_of(&original, server.host.library))
                     .transpose()?;
                 json!(workspace.create(&name, &text, weights.flatten().as_deref())?)
             }
             Self::Starter { choices } => {
-                let rules = shared.conditions(choices)?.rules()?;
+                let rules = server.conditions(choices)?.rules()?;
                 json!({ "rhai": starter_script(&rules), "toml": starter_experiment(&rules)? })
             }
-            Self::Check { file, choices } => problems::check(shared, lab, &file, choices)?,
-            Self::Position { scene } => scene.position(shared)?,
-            Self::Inspect { file, scene, patient } => scene.inspect(shared, lab, &file, patient)?,
-            Self::Move { file, scene } => scene.choose_move(shared, lab, &file)?,
+            Self::Check { file, choices } => problems::check(server, lab, &file, choices)?,
+            Self::Position { scene } => scene.position(server)?,
+            Self::Inspect { file, scene, patient } => scene.inspect(server, lab, &file, patient)?,
+            Self::Move { file, scene } => scene.choose_move(server, lab, &file)?,
             Self::Start { job, choices, allowed } => {
-                let job = jobs::prepare(shared, job, choices)?;
-                let confirm = runner.start(job, allowed, shared.host.clone(), shared.threads)?;
+                let job = jobs::prepare(server, job, choices)?;
+                let confirm = runner.start(job, allowed, server.host.clone(), server.threads)?;
                 json!({ "confirm": confirm, "job": runner.status() })
             }
             Self::Stop => json!(runner.stop()),
@@ -128,22 +128,22 @@ impl Call {
                     name.as_ref(),
                     &text,
                     &advice,
-                    &shared.conditions(choices)?
+                    &server.conditions(choices)?
                 )?)
             }
             Self::Retune { name, text, numbers, choices } => {
                 workspace.locate(&name)?;
-                let conditions = shared.conditions(choices)?;
+                let conditions = server.conditions(choices)?;
                 json!(lab.with_tuned(name.as_ref(), &text, &numbers, &conditions)?)
             }
-            Self::Runs => results::list(shared),
-            Self::Run { name } => results::run(shared, &name)?,
-            Self::History { name, choices } => results::history(shared, lab, &name, choices)?,
+            Self::Runs => results::list(server),
+            Self::Run { name } => results::run(server, &name)?,
+            Self::History { name, choices } => results::history(server, lab, &name, choices)?,
         })
     }
 }
 
-fn hello(Shared { host, workspace, conditions, .. }: &Shared) -> Result<Value> {
+fn hello(ServerState { host, workspace, conditions, .. }: &ServerState) -> Result<Value> {
     let game = |kind: GameKind| {
         let (least, usual) = (kind.properties().least_size, kind.properties().usual_size);
         json!({ "name": kind, "least": least, "usual": usual, "most": limits::BOARD_SIZE })

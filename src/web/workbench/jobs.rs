@@ -10,17 +10,17 @@ use plylab_play::Who;
 use serde_json::{Map, Value};
 
 use super::runner::ConfinedJob;
-use super::shared::{Choices, Shared};
+use super::state::{Choices, ServerState};
 
 /// `fields` is a [`Request`] as JSON. A job whose file has its own game and depth gets no `choices`.
 pub fn prepare(
-    shared: &Shared,
+    server: &ServerState,
     mut fields: Map<String, Value>,
     choices: Option<Choices>,
 ) -> Result<ConfinedJob> {
-    let Conditions { seed, backend, .. } = shared.conditions;
+    let Conditions { seed, backend, .. } = server.conditions;
     let conditions = match choices {
-        Some(choices) => shared.conditions(choices)?,
+        Some(choices) => server.conditions(choices)?,
         None => Conditions { seed, backend, ..Conditions::default() },
     };
     for (key, value) in as_fields(&conditions)? {
@@ -30,11 +30,11 @@ pub fn prepare(
     let mut access = request.job.access()?;
     // An analysis goes into the results folder that it reads.
     if !fields.contains_key("out") && !access.reads.contains(&access.results) {
-        fields.insert("out".into(), folder_for(&request, &shared.workspace)?.into());
+        fields.insert("out".into(), folder_for(&request, &server.workspace)?.into());
         request = Request::from_json(&fields)?;
         access = request.job.access()?;
     }
-    confine(&access, &shared.workspace)?;
+    confine(&access, &server.workspace)?;
     Ok(ConfinedJob { request, access })
 }
 

@@ -12,7 +12,7 @@ mod results;
 mod routes;
 mod runner;
 mod secrets;
-mod shared;
+mod state;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ use plylab_lab::{Conditions, Workspace, write_starter};
 use plylab_play::Host;
 use runner::JobRunner;
 use secrets::Secrets;
-use shared::Shared;
+use state::ServerState;
 
 use super::server::{self, Server};
 
@@ -31,7 +31,7 @@ const USUAL_PORT: u16 = 8364;
 
 /// Serves until it is dropped.
 pub struct Workbench {
-    shared: Arc<Shared>,
+    shared: Arc<ServerState>,
     server: Server,
 }
 
@@ -54,7 +54,8 @@ impl Workbench {
             write_starter(folder, &rules)?;
         }
         let (secrets, runner) = (Secrets::new()?, JobRunner::default());
-        let shared = Arc::new(Shared { host, workspace, conditions, threads, secrets, runner });
+        let shared =
+            Arc::new(ServerState { host, workspace, conditions, threads, secrets, runner });
         Ok(Self { server: Server::start(listener, routes::all(shared.clone()))?, shared })
     }
 

@@ -8,18 +8,23 @@ use plylab_script::{Heuristic, review};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::shared::{Choices, Shared};
+use super::state::{Choices, ServerState};
 
 #[derive(Deserialize)]
-pub struct Edited {
+pub struct EditedFile {
     name: String,
     /// What the editor holds, if the file is open.
     text: Option<String>,
 }
 
-impl Edited {
-    pub fn load(&self, shared: &Shared, lab: &Lab<'_>, conditions: &Conditions) -> Result<Entrant> {
-        lab.entrant(&shared.player(&self.name)?, self.text.as_deref(), conditions)
+impl EditedFile {
+    pub fn load(
+        &self,
+        server: &ServerState,
+        lab: &Lab<'_>,
+        conditions: &Conditions,
+    ) -> Result<Entrant> {
+        lab.entrant(&server.player(&self.name)?, self.text.as_deref(), conditions)
     }
 }
 
@@ -27,31 +32,43 @@ pub fn heuristic_of(entrant: &Entrant) -> Result<&Heuristic> {
     Ok(&entrant.searcher().context("that player is not a script")?.heuristic)
 }
 
-pub fn check(shared: &Shared, lab: &Lab<'_>, file: &Edited, choices: Choices) -> Result<Value> {
-    let mut found = check_text(shared, lab, file, choices)?;
+pub fn check(
+    server: &ServerState,
+    lab: &Lab<'_>,
+    file: &EditedFile,
+    choices: Choices,
+) -> Result<Value> {
+    let mut found = check_text(server, lab, file, choices)?;
     // The editor's text no longer shows that the file was in another encoding.
-    if let Some(lost) = shared.workspace.lost_letters(&file.name).filter(|_| file.text.is_some())
+    if let Some(lost) = server.workspace.lost_letters(&file.name).filter(|_| file.text.is_some())
         && let Some(problems) = found["problems"].as_array_mut()
     {
-        problems.push(placed(&Diagnostic::warning(lost.warning()), file));
+        problems.push(problem_json(&Diagnostic::warning(lost.warning()), file));
     }
     Ok(found)
 }
 
-fn check_text(shared: &Shared, lab: &Lab<'_>, file: &Edited, choices: Choices) -> Result<Value> {
+fn check_text(
+    server: &ServerState,
+    lab: &Lab<'_>,
+    file: &EditedFile,
+    choices: Choices,
+) -> Result<Value> {
     if let (Some(Language::Toml), Some(text)) = (Language::of(file.name.as_ref()), &file.text) {
-        shared.workspace.locate(&file.name)?;
+        server.workspace.locate(&file.name)?;
         let mistake = experiment_mistake(file.name.as_ref(), text);
-        return Ok(json!({ "problems": Value::from_iter(mistake.map(|it| placed(&it, file))) }));
+        return Ok(
+            json!({ "problems": Value::from_iter(mistake.map(|it| problem_json(&it, file))) }),
+        );
     }
-    let conditions = shared.conditions(choices)?.showing_failures();
-    let entrant = match file.load(shared, lab, &conditions) {
+    let conditions = server.conditions(choices)?.showing_failures();
+    let entrant = match file.load(server, lab, &conditions) {
         Ok(entrant) => entrant,
-        Err(error) => return Ok(json!({ "problems": [of_error(shared, &error, file)] })),
+        Err(error) => return Ok(json!({ "problems": [of_error(server, &error, file)] })),
     };
     let heuristic = heuristic_of(&entrant)?;
     let review = review(heuristic, heuristic.rules().start(), conditions.seed());
-    let problems = review.failures.iter().chain(&review.warnings).map(|it| placed(it, file));
+    let problems = review.failures.iter().chain(&review.warnings).map(|it| problem_json(it, file));
     Ok(json!({
         "problems": problems.collect::<Value>(), "backend": heuristic.backend(),
         "positions": review.positions, "failed": review.failed, "ns": review.nanoseconds_per_call,
@@ -59,21 +76,21 @@ fn check_text(shared: &Shared, lab: &Lab<'_>, file: &Edited, choices: Choices) -
 }
 
 /// A file that is only there to be imported is not at fault for lacking `evaluatePosition`.
-pub fn of_error(shared: &Shared, error: &anyhow::Error, file: &Edited) -> Value {
+pub fn of_error(server: &ServerState, error: &anyhow::Error, file: &EditedFile) -> Value {
     let Some(diagnostic) = error.downcast_ref::<Diagnostic>() else {
-        return placed(&Diagnostic::error(format!("{error:#}")), file);
+        return problem_json(&Diagnostic::error(format!("{error:#}")), file);
     };
-    match diagnostic.span.is_none().then(|| shared.workspace.importer_of(&file.name)).flatten() {
+    match diagnostic.span.is_none().then(|| server.workspace.importer_of(&file.name)).flatten() {
         Some(importer) => {
             let message = format!("{importer} imports this file. Save it, and try it there.");
             json!({ "severity": "fine", "message": message })
         }
-        None => placed(diagnostic, file),
+        None => problem_json(diagnostic, file),
     }
 }
 
 /// Its span counts UTF-16 units, as a browser does. One in an imported file has only a name.
-fn placed(diagnostic: &Diagnostic, edited: &Edited) -> Value {
+fn problem_json(diagnostic: &Diagnostic, edited: &EditedFile) -> Value {
     let (own, other) = match &diagnostic.file {
         Some(file) if Some(&*file.text) != edited.text.as_deref() => (None, Some(&*file.label)),
         file => (file.as_ref(), None),

@@ -13,13 +13,13 @@ use plylab_report::chart::Chart;
 use plylab_report::{self as report, Answer, Exhibit, Labels, Picture, Summary, Table};
 use serde_json::{Value, json};
 
-use super::shared::{Choices, Shared};
+use super::state::{Choices, ServerState};
 
-/// The report has any more.
+/// The report shows the rest.
 const MOST_VERDICTS: usize = 8;
 
 /// The latest runs. One that cannot be opened has only its name, and says why when it is chosen.
-pub fn list(Shared { workspace, .. }: &Shared) -> Value {
+pub fn list(ServerState { workspace, .. }: &ServerState) -> Value {
     let describe = |ListedRun { name, time }| {
         let manifest = workspace.record(&name).ok().map(|record| record.manifest);
         let (title, players) =
@@ -30,9 +30,9 @@ pub fn list(Shared { workspace, .. }: &Shared) -> Value {
 }
 
 /// A run as far as it has got, or null if it has no record yet.
-pub fn run(shared: &Shared, name: &str) -> Result<Value> {
+pub fn run(server: &ServerState, name: &str) -> Result<Value> {
     let folder = Path::new(name);
-    shared.workspace.confine_results(folder)?;
+    server.workspace.confine_results(folder)?;
     if !folder.join(MANIFEST_FILE).exists() {
         return Ok(Value::Null);
     }
@@ -62,10 +62,10 @@ pub fn run(shared: &Shared, name: &str) -> Result<Value> {
         "chart": chart.as_ref().map(svg).transpose()?,
         "answers": answers.iter().map(|each| answer(each, ideas)).collect::<Result<Value>>()?,
         "commands": commands(&Record { folder: folder.into(), manifest: summary.manifest.clone() }),
-        "players": players.iter().map(|player| player_file(shared, player)).collect::<Value>(),
-        "report": is_over.then(|| shared.secrets.report_key(name)),
-        "script": shared.workspace.name_of(script.who.as_ref()), "tuned": tuned,
-        "trained": trained.and_then(|who| shared.workspace.name_of(who.as_ref())), "is_plain": is_plain,
+        "players": players.iter().map(|player| player_file(server, player)).collect::<Value>(),
+        "report": is_over.then(|| server.secrets.report_key(name)),
+        "script": server.workspace.name_of(script.who.as_ref()), "tuned": tuned,
+        "trained": trained.and_then(|who| server.workspace.name_of(who.as_ref())), "is_plain": is_plain,
     }))
 }
 
@@ -77,8 +77,8 @@ fn commands(record: &Record) -> Vec<String> {
     given.into_iter().chain(repeat_command(record).ok().flatten()).collect()
 }
 
-fn player_file(shared: &Shared, PlayerRecord { name, who, .. }: &PlayerRecord) -> Value {
-    let file = shared.workspace.name_of(who.as_ref());
+fn player_file(server: &ServerState, PlayerRecord { name, who, .. }: &PlayerRecord) -> Value {
+    let file = server.workspace.name_of(who.as_ref());
     json!({ "name": name, "script": file.as_ref().unwrap_or(who) })
 }
 
@@ -134,15 +134,15 @@ fn svg(chart: &Chart) -> Result<String> {
     chart.wide.svg()
 }
 
-pub fn history(shared: &Shared, lab: &Lab<'_>, name: &str, choices: Choices) -> Result<Value> {
-    let history = lab.history(&shared.workspace, name, &shared.conditions(choices)?)?;
+pub fn history(server: &ServerState, lab: &Lab<'_>, name: &str, choices: Choices) -> Result<Value> {
+    let history = lab.history(&server.workspace, name, &server.conditions(choices)?)?;
     // The narrow form leaves room for the table of versions beside it.
     let chart = history.chart().and_then(|chart| chart.narrow);
     Ok(json!({ "chart": chart.map(|figure| figure.svg()).transpose()?, "history": history }))
 }
 
-pub fn page(shared: &Shared, run: &str) -> Result<Vec<u8>> {
-    let file = shared.workspace.confine_results(run.as_ref())?.join(PAGE_FILE);
+pub fn page(server: &ServerState, run: &str) -> Result<Vec<u8>> {
+    let file = server.workspace.confine_results(run.as_ref())?.join(PAGE_FILE);
     ensure!(file.is_file(), "{run} has no {PAGE_FILE}");
     Ok(fs_err::read(file)?)
 }

@@ -15,7 +15,7 @@ use tokio::task::spawn_blocking;
 
 use super::calls::Call;
 use super::results;
-use super::shared::Shared;
+use super::state::ServerState;
 use crate::web::server;
 
 /// A report runs as if on a site of its own, from which nothing can be fetched.
@@ -50,13 +50,13 @@ const SCRIPT: &str = concat!(
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Given {
+struct Credentials {
     token: String,
     key: String,
     run: String,
 }
 
-pub fn all(shared: Arc<Shared>) -> Router {
+pub fn all(shared: Arc<ServerState>) -> Router {
     let page = include_str!("page/workbench.html").replace("{token}", shared.secrets.token());
     Router::new()
         .route("/", get(axum::response::Html(page)))
@@ -80,24 +80,30 @@ fn refusal(error: anyhow::Error) -> Response {
 }
 
 async fn ask_for_token(
-    State(shared): State<Arc<Shared>>,
+    State(shared): State<Arc<ServerState>>,
     request: Request,
     next: Next,
 ) -> Response {
-    match Query::<Given>::try_from_uri(request.uri()) {
+    match Query::<Credentials>::try_from_uri(request.uri()) {
         Ok(given) if shared.secrets.is_token(&given.token) => next.run(request).await,
         _ => forbidden(),
     }
 }
 
-async fn enter(State(shared): State<Arc<Shared>>, Query(given): Query<Given>) -> Response {
+async fn enter(
+    State(shared): State<Arc<ServerState>>,
+    Query(given): Query<Credentials>,
+) -> Response {
     if !shared.secrets.admits(&given.key) {
         return forbidden();
     }
     Redirect::to(&shared.secrets.page()).into_response()
 }
 
-async fn report(State(shared): State<Arc<Shared>>, Query(given): Query<Given>) -> Response {
+async fn report(
+    State(shared): State<Arc<ServerState>>,
+    Query(given): Query<Credentials>,
+) -> Response {
     if !shared.secrets.opens_report(&given.key, &given.run) {
         return forbidden();
     }
@@ -105,26 +111,26 @@ async fn report(State(shared): State<Arc<Shared>>, Query(given): Query<Given>) -
         (header::CONTENT_TYPE, "text/html; charset=utf-8"),
         (header::CONTENT_SECURITY_POLICY, REPORT_POLICY),
     ];
-    aside(move || results::page(&shared, &given.run).map(|page| (headers, page))).await
+    on_worker_thread(move || results::page(&shared, &given.run).map(|page| (headers, page))).await
 }
 
 /// Raises an interrupt when the page gives up on its request, and so drops the handler.
-struct Waiting(Interrupt);
+struct InterruptOnDrop(Interrupt);
 
-impl Drop for Waiting {
+impl Drop for InterruptOnDrop {
     fn drop(&mut self) {
         self.0.raise();
     }
 }
 
-async fn call(State(shared): State<Arc<Shared>>, Json(call): Json<Call>) -> Response {
-    let waiting = Waiting(Interrupt::default());
-    let interrupt = waiting.0.clone();
-    aside(move || call.answer(&shared, interrupt).map(Json)).await
+async fn call(State(shared): State<Arc<ServerState>>, Json(call): Json<Call>) -> Response {
+    let guard = InterruptOnDrop(Interrupt::default());
+    let interrupt = guard.0.clone();
+    on_worker_thread(move || call.answer(&shared, interrupt).map(Json)).await
 }
 
 /// Works on another thread, so that a slow script holds up no other request.
-async fn aside<T: IntoResponse + Send + 'static>(
+async fn on_worker_thread<T: IntoResponse + Send + 'static>(
     work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
 ) -> Response {
     let done = spawn_blocking(work).await.map_err(anyhow::Error::from).flatten();

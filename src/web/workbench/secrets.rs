@@ -1,4 +1,4 @@
-//! The token that every request must carry, and the lesser keys that follow from it.
+//! The token that every request must carry, and the keys of narrower use that are derived from it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -54,7 +54,7 @@ impl Secrets {
     }
 }
 
-/// The time taken to compare digests tells nothing of how much of a guess was right.
+/// Compares digests, so that the time it takes does not reveal how much of a guess was right.
 fn is_equal(given: &str, secret: &str) -> bool {
     Digest::of(given).hex() == Digest::of(secret).hex()
 }

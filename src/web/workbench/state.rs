@@ -8,7 +8,7 @@ use plylab_play::{Host, PlayerSpec, Who};
 use super::runner::JobRunner;
 use super::secrets::Secrets;
 
-pub struct Shared {
+pub struct ServerState {
     pub host: Host,
     pub workspace: Workspace,
     /// Those of the command line, which the page's choices are laid over.
@@ -27,7 +27,7 @@ pub struct Choices {
     depth: Option<u32>,
 }
 
-impl Shared {
+impl ServerState {
     pub fn conditions(&self, Choices { rules, depth }: Choices) -> Result<Conditions> {
         let mut conditions = Conditions { fen: None, ..self.conditions.clone() };
         conditions.rules = rules.or(conditions.rules);
