@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use plylab_common::text::counted;
-use plylab_experiment::record::{Job, Manifest, Pairing};
+use plylab_experiment::record::{JobRecord, Manifest, Pairing};
 use plylab_experiment::{Folder, Openings, Runner, Settings};
 use plylab_learning::pipeline::{Improver, Sparring, improve};
 use plylab_play::{PlayerSpec, Who};
@@ -44,14 +44,14 @@ pub struct ClosingMatch<'a> {
     pub players: Vec<(PlayerSpec, &'a Script)>,
     pub pairing: Pairing,
     /// What the record holds until the match is over.
-    pub job: Job,
+    pub job: JobRecord,
 }
 
 /// What a job makes of its closing match.
 pub struct Decision<'a> {
     /// The version to write, if any.
     pub script: Option<&'a Script>,
-    pub job: Job,
+    pub job: JobRecord,
 }
 
 impl<'a> Pipeline<'a> {
@@ -132,7 +132,7 @@ impl<'a> Pipeline<'a> {
         &self,
         title: &str,
         (name, version): (&str, &Script),
-        job: impl Fn(bool) -> Job,
+        job: impl Fn(bool) -> JobRecord,
     ) -> Result<(Played, bool)> {
         let subject = self.subject;
         let who = self.write.map_or_else(|| subject.who().clone(), |file| Who::File(file.into()));

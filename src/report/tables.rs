@@ -3,7 +3,7 @@
 use anyhow::Result;
 use plylab_common::text::escape;
 use plylab_experiment::Outputs;
-use plylab_experiment::record::{Job, PAIRINGS_FILE, STANDINGS_FILE, WON_ENDINGS_FILE};
+use plylab_experiment::record::{JobRecord, PAIRINGS_FILE, STANDINGS_FILE, WON_ENDINGS_FILE};
 use plylab_experiment::stats::Estimate;
 use serde_json::{Value, json};
 
@@ -88,7 +88,7 @@ impl Summary {
             "notes": self.notes(),
             "warnings": self.manifest.warnings,
         });
-        if let Some(Job::Advise(found)) = &self.manifest.job {
+        if let Some(JobRecord::Advise(found)) = &self.manifest.job {
             advice::add_to_json(&mut json, self, found);
         }
         if let Some(analysis) = &self.analysis {

@@ -9,7 +9,7 @@ use crate::stats::Pentanomial;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
-pub enum Job {
+pub enum JobRecord {
     Ablate {
         tripped: Vec<TrippedTest>,
     },

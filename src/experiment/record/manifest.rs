@@ -11,7 +11,7 @@ use plylab_script::{Number, weights_beside};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Job, Pairing, Schedule, Shard};
+use super::{JobRecord, Pairing, Schedule, Shard};
 
 /// The results format that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
@@ -38,7 +38,7 @@ pub struct Manifest {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub job: Option<Job>,
+    pub job: Option<JobRecord>,
     /// The request that made this folder, less its `out`, as the job's own JSON.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Map<String, Value>>,

@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 pub use game::{Cost, GameRecord};
 pub use job::{
-    AdviceRecord, AdvisedIdea, Job, TrainedRound, TrainedTable, TrainingRecord, TrippedTest,
+    AdviceRecord, AdvisedIdea, JobRecord, TrainedRound, TrainedTable, TrainingRecord, TrippedTest,
     TunedNumber, TuningRecord, WrittenScript,
 };
 pub use manifest::{

@@ -27,7 +27,7 @@ use serde_json::{Map, Value};
 pub use sweep::{Axis, Combination};
 
 use super::OpeningSource;
-use super::record::{Job, Pairing, Shard, SprtBounds};
+use super::record::{JobRecord, Pairing, Shard, SprtBounds};
 
 /// Each of the 156 ballots from both sides.
 const USUAL_GAMES: u64 = 312;
@@ -64,7 +64,7 @@ pub struct Settings {
     pub backend: Backend,
     pub venue: Venue,
     /// What the job that asks for these games has found so far, for the record.
-    pub job: Option<Job>,
+    pub job: Option<JobRecord>,
     /// That job's request, for the record.
     pub request: Option<Map<String, Value>>,
     /// Where people play, if not in the terminal.

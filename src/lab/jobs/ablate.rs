@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use plylab_experiment::record::{self, Pairing, TrippedTest};
+use plylab_experiment::record::{JobRecord, Pairing, TrippedTest};
 use plylab_experiment::{OpeningSource, Settings, parse_games};
 use plylab_learning::tuning::{ablated_players, tripped_share};
 use plylab_play::{PlayerSpec, load_heuristic};
@@ -73,7 +73,7 @@ impl Job for AblateRequest {
             }
         }
         lab.warn_of(tripped.iter().map(plylab_report::tripped_warning));
-        settings.job = Some(record::Job::Ablate { tripped });
+        settings.job = Some(JobRecord::Ablate { tripped });
         settings.add_specs(players)?;
         settings.apply(&conditions)?;
         context.play(settings, &self.out)

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use plylab_experiment::parse_games;
-use plylab_experiment::record::{AdviceRecord, AdvisedIdea, Job, Pairing, WrittenScript};
+use plylab_experiment::record::{AdviceRecord, AdvisedIdea, JobRecord, Pairing, WrittenScript};
 use plylab_learning::advice::{Advice, Adviser, Candidate, Idea, Revision, literal};
 use plylab_play::PlayerSpec;
 use plylab_report::Summary;
 use plylab_script::{Script, Source};
 use serde::Serialize;
 
-use super::{Access, JobContext, SearchOptions};
+use super::{Access, Job, JobContext, SearchOptions};
 use crate::pipeline::{ClosingMatch, Decision, OpeningCounts, Pipeline};
 use crate::subject::Subject;
 use crate::{Conditions, Lab, Played};
@@ -37,7 +37,7 @@ pub struct AdviseRequest {
     pub search: SearchOptions,
 }
 
-impl super::Job for AdviseRequest {
+impl Job for AdviseRequest {
     /// The games that measured the best ideas. Their record has each version's text.
     type Output = Played;
 
@@ -84,7 +84,7 @@ impl Lab<'_> {
         let players =
             contenders.iter().map(|each| (subject.named(&each.name, subject.who()), &each.script));
         let ideas: Vec<_> = advice.finalists.iter().map(|each| advised(each, script)).collect();
-        let job = |written| Job::Advise(AdviceRecord { ideas: ideas.clone(), written });
+        let job = |written| JobRecord::Advise(AdviceRecord { ideas: ideas.clone(), written });
         let closing = ClosingMatch {
             title: "advise",
             note: "Measuring the best, on openings that played no part in choosing them.",

@@ -6,13 +6,13 @@ use anyhow::{Context, Result, ensure};
 use plylab_common::text::{Diagnostic, counted, is_same};
 use plylab_engine::endgames::usual_pieces;
 use plylab_experiment::parse_games;
-use plylab_experiment::record::{Job, TrainedRound, TrainedTable, TrainingRecord};
+use plylab_experiment::record::{JobRecord, TrainedRound, TrainedTable, TrainingRecord};
 use plylab_learning::training::{Dataset, GameSource, TrainedWeights, Trainer};
 use plylab_play::{Entrant, Keys, PlayerSpec, Venue, Who};
 use plylab_script::{Differentiable, is_weights, weights_beside};
 use serde::Serialize;
 
-use super::{Access, ClosingScore, JobContext, JobOutput, Overview, SearchOptions};
+use super::{Access, ClosingScore, Job, JobContext, JobOutput, Overview, SearchOptions};
 use crate::pipeline::{OpeningCounts, Pipeline};
 use crate::subject::Subject;
 use crate::{Conditions, Lab, Played};
@@ -79,7 +79,7 @@ pub struct Trained {
     pub closing_match: Played,
 }
 
-impl super::Job for TrainRequest {
+impl Job for TrainRequest {
     type Output = Trained;
 
     fn access(&self) -> Result<Access> {
@@ -188,7 +188,9 @@ impl Lab<'_> {
             if weights == script.start { subject.script.clone() } else { weighted(&weights)? };
         let record = |kept_original| TrainingRecord { kept_original, ..record.clone() };
         let (check, kept_original) =
-            pipeline.close_with("train", ("trained", &trained), |kept| Job::Train(record(kept)))?;
+            pipeline.close_with("train", ("trained", &trained), |kept| {
+                JobRecord::Train(record(kept))
+            })?;
         Ok(Trained::new(record(kept_original), check, &request.write))
     }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use plylab_experiment::parse_games;
-use plylab_experiment::record::{CHARTS_FOLDER, Job, TunedNumber, TuningRecord};
+use plylab_experiment::record::{CHARTS_FOLDER, JobRecord, TunedNumber, TuningRecord};
 use plylab_learning::tuning::{Bound, Selection, Tunables, Tuner};
 use plylab_play::PlayerSpec;
 use plylab_script::{Number, Script, Source};
@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::options::checked_by;
-use super::{Access, ClosingScore, JobContext, JobOutput, Overview, SearchOptions};
+use super::{Access, ClosingScore, Job, JobContext, JobOutput, Overview, SearchOptions};
 use crate::pipeline::{OpeningCounts, Pipeline};
 use crate::subject::Subject;
 use crate::{Conditions, Lab, Played};
@@ -71,7 +71,7 @@ pub struct Tuned {
     pub closing_match: Played,
 }
 
-impl super::Job for TuneRequest {
+impl Job for TuneRequest {
     type Output = Tuned;
 
     fn access(&self) -> Result<Access> {
@@ -138,7 +138,7 @@ impl Lab<'_> {
         let record = |kept_original| TuningRecord { kept_original, ..record.clone() };
         let tuned = ("tuned", &subject.version(&text)?);
         let (check, kept_original) =
-            pipeline.close_with("tune", tuned, |kept| Job::Tune(record(kept)))?;
+            pipeline.close_with("tune", tuned, |kept| JobRecord::Tune(record(kept)))?;
         Ok(Tuned::new(&record(kept_original), check, &request.write))
     }
 

@@ -1,7 +1,7 @@
 //! What `ablate` found: the worth of each term.
 
 use plylab_common::text::counted;
-use plylab_experiment::record::{Job, Pairing, TrippedTest};
+use plylab_experiment::record::{JobRecord, Pairing, TrippedTest};
 
 use super::content::{Answer, Table};
 use crate::chart::{self, Caption};
@@ -25,7 +25,7 @@ pub fn terms(summary: &Summary) -> Vec<Term<'_>> {
     };
     let players = &summary.manifest.variants[variant.index].players;
     let tripped = match &summary.manifest.job {
-        Some(Job::Ablate { tripped }) => &tripped[..],
+        Some(JobRecord::Ablate { tripped }) => &tripped[..],
         _ => &[],
     };
     let term = |player: usize| {

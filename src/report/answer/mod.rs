@@ -1,6 +1,6 @@
 //! What a job set out to find, worked out from its record. The page and the summary lead with it.
 //!
-//! A new job stores what its games do not show as a [`Job`], and gets a file here and a line below.
+//! A new job stores what its games do not show as a [`JobRecord`], and gets a file here and a line below.
 
 mod ablation;
 pub mod advice;
@@ -15,7 +15,7 @@ mod tuning;
 pub use ablation::{Term, terms, tripped_warning};
 pub use analysis::answer as analysis_answer;
 pub use content::{Answer, Exhibit, Picture, Table};
-use plylab_experiment::record::Job;
+use plylab_experiment::record::JobRecord;
 pub use telling::command as repeating_command;
 
 use super::summary::Summary;
@@ -33,11 +33,11 @@ impl Summary {
     /// Those that the games were played for.
     pub(super) fn job_answers(&self) -> Vec<Answer> {
         let of_job = match &self.manifest.job {
-            Some(Job::Tune(tuning)) => Some(tuning::answer(self, tuning)),
-            Some(Job::Train(training)) => Some(training::answer(self, training)),
-            Some(Job::Advise(found)) => Some(advice::answer(self, found)),
+            Some(JobRecord::Tune(tuning)) => Some(tuning::answer(self, tuning)),
+            Some(JobRecord::Train(training)) => Some(training::answer(self, training)),
+            Some(JobRecord::Advise(found)) => Some(advice::answer(self, found)),
             // Any gauntlet against copies that lack a term is an ablation.
-            Some(Job::Ablate { .. }) | None => ablation::answer(self),
+            Some(JobRecord::Ablate { .. }) | None => ablation::answer(self),
         };
         of_job.into_iter().chain(conversion::answer(self)).collect()
     }

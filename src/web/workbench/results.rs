@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use plylab_common::limits;
 use plylab_experiment::record::{
-    AdvisedIdea, Job, MANIFEST_FILE, PAGE_FILE, PlayerRecord, Record, TunedNumber, TuningRecord,
+    AdvisedIdea, JobRecord, MANIFEST_FILE, PAGE_FILE, PlayerRecord, Record, TunedNumber,
+    TuningRecord,
 };
 use plylab_lab::jobs::{Request, repeat_command};
 use plylab_lab::{Lab, ListedRun};
@@ -45,15 +46,15 @@ pub fn run(server: &ServerState, name: &str) -> Result<Value> {
     // A new version is offered only once the closing match is over, and has not gone against it.
     let is_over = folder.join(PAGE_FILE).is_file();
     let (script, tuned, ideas) = match &summary.manifest.job {
-        Some(Job::Tune(tuning)) => {
+        Some(JobRecord::Tune(tuning)) => {
             let is_offered = is_over && !tuning.kept_original;
             (&players[1], is_offered.then(|| without_paths(tuning)), &[][..])
         }
-        Some(Job::Advise(advice)) => (&players[0], None, &advice.ideas[..]),
+        Some(JobRecord::Advise(advice)) => (&players[0], None, &advice.ideas[..]),
         _ => (&players[0], None, &[][..]),
     };
     let trained =
-        matches!(&summary.manifest.job, Some(Job::Train(it)) if is_over && !it.kept_original)
+        matches!(&summary.manifest.job, Some(JobRecord::Train(it)) if is_over && !it.kept_original)
             .then_some(&players[0].who);
     let warnings = summary.manifest.warnings.iter().map(|warning| format!("Warning: {warning}"));
     Ok(json!({
