@@ -99,6 +99,9 @@ fn a_traced_run_and_a_closing_match_repeat() {
     assert_repeats(&lab, "tuned");
     assert_eq!(request(&lab, "tuned")["write"], "new.rhai");
     assert_eq!(lab.listing(""), ["traced", "traced-again", "tuned", "tuned-again"]);
+    let unfinished: String = lab.read("tuned/games.csv").split_inclusive('\n').take(3).collect();
+    lab.write("tuned/games.csv", unfinished);
+    lab.refuses("repeat tuned", "is unfinished");
 }
 
 #[test]

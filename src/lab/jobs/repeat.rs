@@ -45,6 +45,13 @@ impl Job for RepeatRequest {
             "{} is the folder to repeat; choose another with --out",
             self.out.display()
         );
+        // What `tune` and the like say of their closing match is decided only at its end.
+        ensure!(
+            stored.manifest.job.is_none()
+                || stored.games()?.count() as u64 == stored.manifest.planned_games(),
+            "the job in {} is unfinished; give its own command again to finish it",
+            self.from.display()
+        );
         // The request is only shown, so one that this version cannot read is no obstacle.
         if let Ok(Some(request)) = Request::stored_in(&stored) {
             lab.listener.note(&format!("These results came from: {}", request.command_line()?));
