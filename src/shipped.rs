@@ -1,6 +1,6 @@
 //! The heuristics that are embedded in the program.
 
-use plylab_engine::board::GameKind;
+use plylab_engine::rules::GameKind;
 use plylab_script::{Library, Shipped};
 
 macro_rules! shipped {

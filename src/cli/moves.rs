@@ -13,16 +13,16 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let rules = context.rules()?;
         let position = context.position()?;
-        let (fen, defeat) = (rules.fen(&position), rules.defeat(&position));
+        let (fen, outcome) = (rules.fen(&position), rules.outcome(&position));
         let moves: Vec<_> =
             rules.moves(&position).iter().map(|legal| rules.move_text(legal)).collect();
         if context.flags.json {
             let (winner, reason) =
-                (defeat.and_then(|end| end.winner), defeat.map(|end| end.reason));
+                (outcome.and_then(|end| end.winner), outcome.map(|end| end.reason));
             say_json(&json!({ "fen": fen, "moves": moves, "winner": winner, "reason": reason }))?;
         } else {
             say(format_args!("{}\nFEN    {fen}", rules.diagram(&position)))?;
-            say(match defeat {
+            say(match outcome {
                 Some(end) => format!("No moves: {}", end.sentence(rules.kind())),
                 None => format!("moves  {}", moves.join(" ")),
             })?;

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use plylab_common::text::choose;
-use plylab_engine::board::{GameKind, Side};
-use plylab_engine::rules::Reason;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{GameKind, Reason};
 use plylab_experiment::RunObserver;
 use plylab_lab::jobs::SearchOptions;
 use plylab_lab::{Lab, SingleGame};
@@ -61,9 +61,12 @@ impl Args {
 
     fn own_side(&self, kind: GameKind) -> Result<Side> {
         let black = Side::from_top(kind.colour(Side::Top) == "Black");
-        let sides: [(Side, &[&str]); 4] = [
-            (Side::Top, &["top", "first"]),
-            (Side::Bottom, &["bottom", "second"]),
+        let first = kind.properties().first_mover;
+        let sides: [(Side, &[&str]); 6] = [
+            (Side::Top, &["top"]),
+            (Side::Bottom, &["bottom"]),
+            (first, &["first"]),
+            (first.other(), &["second"]),
             (black, &["black"]),
             (black.other(), &["white"]),
         ];

@@ -79,7 +79,7 @@ fn as_json(game: &Result<PdnGame, GameError>) -> Value {
             "white": game.tag("White"),
             "plies": playout.plies(),
             "fen": playout.rules().fen(playout.position()),
-            "result": result.to_string(),
+            "result": result.text(playout.rules()),
             "winner": result.winner(),
         }),
         Err(error) => json!({ "game": error.number, "ply": error.ply, "error": error.to_string() }),
@@ -106,7 +106,7 @@ fn show(game: &PdnGame, boards: bool) -> Result<()> {
     say(format_args!(
         "FEN     {}\nResult  {}{} after {}\n",
         rules.fen(playout.position()),
-        game.result,
+        game.result.text(rules),
         winner.unwrap_or_default(),
         counted(playout.plies().into(), "ply")
     ))

@@ -24,8 +24,6 @@ pub const STACK_BYTES: usize = 256 << 20;
 pub const ENDGAME_BYTES: u64 = 200_000_000;
 /// The pieces in an endgame table, however small the board.
 pub const ENDGAME_PIECES: u32 = 8;
-/// The largest board of hexapawn that `perfect` solves.
-pub const SOLVED_SIZE: u8 = 6;
 
 // Experiments
 

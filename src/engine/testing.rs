@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use serde::de::DeserializeOwned;
 
 use crate::endgames::Cache;
-use crate::rules::{Playout, RuleOptions, Rules};
+use crate::rules::{GameKind, Playout, RuleOptions, Rules};
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -53,10 +53,30 @@ pub fn playout_under(rules: impl Strategy<Value = Rules>) -> impl Strategy<Value
     })
 }
 
-/// A random unfinished game of either kind, on any board.
+/// The rules of any game, on any of its boards.
+pub fn any_rules() -> impl Strategy<Value = Rules> {
+    let games = prop::sample::select(GameKind::ALL);
+    (games, any::<prop::sample::Index>(), any::<bool>()).prop_map(|(game, size, is_optional)| {
+        let size = *size.get(&game.properties().sizes.all().collect::<Vec<_>>());
+        let is_optional = is_optional && game.properties().has_rule_options;
+        let captures = if is_optional { "optional" } else { "forced" };
+        rules_with(&format!("game={game} size={size} captures={captures}"))
+    })
+}
+
+/// A random unfinished game of any kind, on any board.
 pub fn any_playout() -> impl Strategy<Value = Playout> {
-    let games = prop::sample::select(&["game=draughts", "captures=optional", "game=hexapawn"][..]);
-    playout_under(
-        (games, 4..=16).prop_map(|(game, size)| rules_with(&format!("{game} size={size}"))),
-    )
+    playout_under(any_rules())
+}
+
+/// The game after some moves from a FEN, or from the start if that is empty.
+pub fn played(settings: &str, fen: &str, moves: &str) -> Playout {
+    let rules = rules_with(settings);
+    let start = if fen.is_empty() { rules.start() } else { rules.read_fen(fen).unwrap().position };
+    let mut playout = Playout::new(rules, start);
+    for text in moves.split_whitespace() {
+        assert_eq!(playout.outcome(), None, "before {text}");
+        playout.play(rules.read_move(playout.position(), text).unwrap());
+    }
+    playout
 }

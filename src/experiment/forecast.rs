@@ -166,7 +166,7 @@ fn pace(entrant: &Entrant, opening: &Playout, interrupt: &Interrupt) -> Pace {
 
 /// About how many moves a side makes in a game.
 fn moves_each(rules: &Rules) -> f64 {
-    let usual = rules.properties().moves_per_cell * f64::from(rules.geometry().size().pow(2));
+    let usual = rules.properties().moves_per_cell * f64::from(rules.geometry().size().cells());
     rules.ply_limit().map_or(usual, |plies| usual.min(f64::from(plies) / 2.0))
 }
 

@@ -66,7 +66,7 @@ impl Lab<'_> {
 
 fn add(game: &Game, dataset: &mut Dataset) -> Result<()> {
     let Game { number, rules, .. } = game;
-    if rules.geometry() != dataset.rules.geometry() {
+    if !rules.has_same_board(&dataset.rules) {
         let flags = Some(shell::join(rules.flags())).filter(|flags| !flags.is_empty());
         bail!("game {number} is of {rules}, which needs {}", flags.unwrap_or("no flags".into()));
     }

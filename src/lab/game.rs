@@ -57,7 +57,7 @@ impl Lab<'_> {
                 counted(cost.fallbacks, "evaluation")
             ));
         }
-        if loader.rules.properties().has_pdn && game.playout.plies() > 0 {
+        if loader.rules.properties().has_pdn() && game.playout.plies() > 0 {
             self.keep(&game, &names, &out)?;
         }
         Ok((game, names))

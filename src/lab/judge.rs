@@ -25,8 +25,7 @@ pub struct JudgeChoice<'a> {
 impl JudgeChoice<'_> {
     /// The judge with the keys that it is to search with.
     pub fn spec(&self, rules: &Rules) -> Result<PlayerSpec> {
-        let name =
-            if rules.geometry() == Rules::default().geometry() { "master" } else { "champion" };
+        let name = if rules.has_same_board(&Rules::default()) { "master" } else { "champion" };
         let usual = || PlayerSpec { who: Who::Shipped(name.into()), keys: Keys::default() };
         // The usual judge is perfect wherever that can be known.
         let given = self.given.filter(|given| given.who != Who::Perfect);

@@ -160,10 +160,15 @@ impl Loader {
             Some(Number::Int(pieces)) if (0..=most().into()).contains(&pieces) => {
                 Ok(Some(pieces as u32))
             }
+            Some(_) if !self.rules.properties().has_endgame_tables => {
+                let why = endgames::EndgameError::NoTables(self.rules.kind());
+                bail!(Diagnostic::error(why.to_string()).about_key("endgames"))
+            }
             Some(other) => {
                 let why = format!(
-                    "endgames must be from 0 to {}, the most pieces whose tables fit on {size}×{size}, not {other}",
-                    most()
+                    "endgames must be from 0 to {}, the most pieces whose tables fit on {}, not {other}",
+                    most(),
+                    size.dimensions()
                 );
                 bail!(Diagnostic::error(why).about_key("endgames"))
             }

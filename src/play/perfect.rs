@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use plylab_common::limits;
 use plylab_engine::board::{Position, Word};
 use plylab_engine::endgames::{Oracle, most_pieces};
+use plylab_engine::games::Solvable;
 use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::{
     Algorithm, Engine, Evaluator, Failure, Limits, SearchRequest, SearchResult, SearchSettings,
@@ -34,12 +34,11 @@ impl Perfect {
             "perfect cannot play the competition ending, since the endgame tables know nothing \
              of counting pieces at a fixed ply; give --ending standard"
         );
-        let (pieces, known) = (position.occupied().count(), self.oracle.pieces());
-        if pieces > known {
-            let (fen, advice) = (rules.fen(position), advice(rules, pieces));
-            bail!(
-                "perfect knows positions of up to {known} pieces, but {fen} has {pieces}; {advice}"
-            );
+        let known = self.oracle.coverage();
+        if !known.contains(rules.geometry(), position) {
+            let count = known.count(rules.geometry(), position);
+            let (fen, advice) = (rules.fen(position), advice(rules, position));
+            bail!("perfect knows {known}, but {fen} has {count}; {advice}");
         }
         Ok(())
     }
@@ -66,13 +65,19 @@ impl Perfect {
     }
 }
 
-fn advice(rules: &Rules, pieces: u32) -> String {
-    let mut advice = match pieces <= most_pieces(rules) {
-        true => format!("give perfect,endgames={pieces}"),
-        false => "start from an ending, with --openings endgames or --fen".into(),
+fn advice(rules: &Rules, position: &Position) -> String {
+    let (properties, pieces) = (rules.properties(), position.occupied().count());
+    let mut advice = if !properties.has_endgame_tables {
+        "start from an ending, with --fen".into()
+    } else if pieces <= most_pieces(rules) {
+        format!("give perfect,endgames={pieces}")
+    } else {
+        "start from an ending, with --openings endgames or --fen".into()
     };
-    if !rules.properties().has_kings && rules.geometry().size() > limits::SOLVED_SIZE.into() {
-        advice += &format!(", or give a --size of up to {}, which it solves", limits::SOLVED_SIZE);
+    if let Solvable::SmallBoards { squares, .. } = properties.solvable
+        && rules.geometry().square_count() > squares
+    {
+        advice += &format!(", or give a --size of up to {}, which it solves", squares.isqrt());
     }
     advice
 }

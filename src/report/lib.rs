@@ -97,7 +97,7 @@ fn read_games(
     analysis: Option<&Analysis>,
 ) -> Result<(Tally, GameSample)> {
     let manifest = &record.manifest;
-    let has_pdn = manifest.variants.iter().any(|variant| variant.rules.properties().has_pdn);
+    let has_pdn = manifest.variants.iter().any(|variant| variant.rules.properties().has_pdn());
     let pdn = has_pdn.then(|| outputs.draft(PDN_FILE)).transpose()?;
     let (mut tally, mut sample) = (Tally::new(manifest), GameSample::default());
     let on_show = analysis.map(Analysis::on_show).unwrap_or_default();

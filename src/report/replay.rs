@@ -26,7 +26,7 @@ impl Replay {
         let pdn = playout
             .rules()
             .properties()
-            .has_pdn
+            .has_pdn()
             .then(|| as_pdn(game, &record.manifest, &playout, reviews));
         let path = GamePath::of(&playout, game.opening_plies);
         Ok(Self { pdn: pdn.unwrap_or_default(), moves_chosen, path })

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use plylab_common::text::{Diagnostic, quoted_list, shell};
-use plylab_engine::board::GameKind;
-use plylab_engine::rules::Rules;
+use plylab_engine::rules::{GameKind, Rules};
 use rhai::Position;
 
 use super::api::Builtin;

@@ -29,9 +29,8 @@ pub fn from_all_phases(rules: &Rules, count: usize, seed: u64) -> Vec<Sample> {
 
 /// Whether a game can be in this position and go on.
 pub fn is_open(rules: &Rules, position: &Position) -> bool {
-    let is_possible = |side: Side| {
-        let uncrowned = position.men(side) & rules.geometry().far_row(side);
-        uncrowned.is_empty() && !position.pieces(side).is_empty()
-    };
-    Side::BOTH.into_iter().all(is_possible) && rules.mobility(position, position.turn) > 0
+    let has_pieces = Side::BOTH.iter().all(|&side| !position.pieces(side).is_empty());
+    (has_pieces || rules.properties().places_pieces())
+        && rules.is_possible(position)
+        && rules.outcome(position).is_none()
 }

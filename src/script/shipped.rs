@@ -1,7 +1,7 @@
 //! The heuristics that come with the program. The host embeds them, and hands them down.
 
 use plylab_common::text::did_you_mean;
-use plylab_engine::board::GameKind;
+use plylab_engine::rules::GameKind;
 
 use super::{Source, WeightsFile};
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use plylab_engine::board::GameKind;
+use plylab_engine::rules::GameKind;
 
 use super::{Library, Shipped, weights_beside};
 

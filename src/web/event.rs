@@ -1,8 +1,8 @@
 //! What the page is told, and what it may answer.
 
 use plylab_common::text::escape;
-use plylab_engine::board::GameKind;
-use plylab_engine::rules::Reason;
+use plylab_engine::board::BoardSize;
+use plylab_engine::rules::{GameKind, Reason};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize)]
@@ -18,7 +18,7 @@ pub enum BoardEvent {
         number: u64,
         title: String,
         kind: GameKind,
-        size: u32,
+        size: BoardSize,
         start: String,
         moves: Vec<String>,
         /// How many of those moves were given.

@@ -9,6 +9,7 @@ mod endgames;
 mod experiments;
 mod files;
 mod folders;
+mod games;
 mod imports;
 mod improving;
 mod java;

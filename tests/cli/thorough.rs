@@ -11,13 +11,16 @@ fn every_perft_row_holds() {
     for (game, table) in [
         ("draughts", include_str!("../data/draughts_perft.csv")),
         ("hexapawn", include_str!("../data/hexapawn_perft.csv")),
+        ("", include_str!("../data/other_perft.csv")),
     ] {
         for row in csv::Reader::from_reader(table.as_bytes()).deserialize() {
             let row: HashMap<String, String> = row.unwrap();
+            let game = row.get("game").map_or(game, String::as_str);
+            let leaves = row.get("leaves").unwrap_or_else(|| &row["nodes"]);
             let fen = row.get("fen").map_or(String::new(), |fen| format!("--fen {fen}"));
             let command =
                 format!("perft {} --game {game} --size {} {fen}", row["depth"], row["size"]);
-            assert_eq!(lab.json(&command)["nodes"].to_string(), row["nodes"], "{command}");
+            assert_eq!(lab.json(&command)["nodes"].to_string(), *leaves, "{command}");
         }
     }
 }

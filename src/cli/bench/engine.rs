@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use plylab_common::text::grouped;
-use plylab_engine::board::GameKind::{self, Draughts, Hexapawn};
-use plylab_engine::board::Side;
+use plylab_engine::board::{BoardSize, Side};
+use plylab_engine::rules::GameKind::{self, Draughts, Hexapawn};
 use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::Interrupt;
 use plylab_experiment::{Duel, Openings, Runner};
@@ -55,7 +55,7 @@ pub fn measure(host: &Host) -> Result<Figures> {
 fn measure_on(host: &Host, boards: &[(GameKind, u8, u32, u32)], pairs: usize) -> Result<Figures> {
     let (mut perft, mut search) = (Vec::new(), Vec::new());
     for &(kind, size, perft_depth, search_depth) in boards {
-        let rules = Rules::usual(kind, size);
+        let rules = Rules::usual(kind, BoardSize::square(size));
         perft.push(rate(&rules, perft_depth, || Ok(rules.perft(&rules.start(), perft_depth)))?);
         let player = example(host, rules, Keys { depth: Some(search_depth), ..Keys::default() })?;
         search.push(rate(&rules, search_depth, || search_nodes(&player))?);

@@ -1,19 +1,17 @@
-//! Geometry, sets of squares, positions and their notation.
+//! Boards, sets of squares and positions. Nothing here knows any game.
 
-mod diagram;
-mod fen;
 mod geometry;
-mod kind;
 mod position;
 mod side;
+mod size;
+mod square;
 mod squares;
 mod word;
 
-pub use diagram::Diagram;
-pub use fen::{FenError, read_fen, write_fen};
-pub use geometry::{Geometry, Square};
-pub use kind::{GameKind, Properties};
+pub use geometry::{Corner, Geometry};
 pub use position::{Piece, Position};
 pub use side::Side;
+pub use size::{BoardSize, SizeError};
+pub use square::Square;
 pub use squares::Squares;
 pub use word::Word;

@@ -1,7 +1,7 @@
 use plylab_common::text::choices;
 
 choices! {
-    /// A player's end of the board. The top side moves first.
+    /// A player, named by its end of the board. Each game says which is White, and which moves first.
     #[repr(u8)]
     pub enum Side {
         Top = "top",

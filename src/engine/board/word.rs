@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::panic::RefUnwindSafe;
 
 use super::{Square, Squares};
 
@@ -10,6 +11,8 @@ pub trait Word:
     + Eq
     + Debug
     + Send
+    + Sync
+    + RefUnwindSafe
     + 'static
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
@@ -29,6 +32,7 @@ pub trait Word:
     fn narrow(squares: Squares) -> Self;
     /// Overwrites the low bits of `squares`.
     fn store(self, squares: &mut Squares);
+    /// Its 64-bit parts, the least significant first.
     fn limbs(self) -> impl Iterator<Item = u64>;
 
     #[inline(always)]
@@ -39,6 +43,12 @@ pub trait Word:
     #[inline(always)]
     fn contains(self, square: Square) -> bool {
         !(self & Self::of(square)).is_empty()
+    }
+
+    /// Every bit moved up by `bits`, or down if that is negative.
+    #[inline(always)]
+    fn shifted(self, bits: i32) -> Self {
+        if bits >= 0 { self << bits.unsigned_abs() } else { self >> bits.unsigned_abs() }
     }
 
     /// This word if `keep`, else nothing; without a branch.

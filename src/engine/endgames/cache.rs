@@ -6,9 +6,9 @@ use std::{env, io};
 
 use super::file::TableFile;
 use super::index::{TableIndex, most_pieces};
-use super::solver::Solver;
 use super::tables::EndgameTables;
-use super::{EndgameError, Oracle, retrograde};
+use super::{Coverage, EndgameError, Oracle, retrograde};
+use crate::games::Solvable;
 use crate::rules::Rules;
 
 const FOLDER_VARIABLE: &str = "PLYLAB_CACHE";
@@ -30,11 +30,13 @@ pub struct Cache {
     folder: Option<PathBuf>,
     /// Those made so far, which players share, each with the file of its largest table.
     oracles: Mutex<Vec<(TableFile, Arc<Oracle>)>>,
+    /// The solvers made so far, one for each board, so that each keeps what it has proved.
+    solvers: Mutex<Vec<(Rules, Arc<Oracle>)>>,
 }
 
 impl Cache {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, oracles: Mutex::default() }
+        Self { folder, oracles: Mutex::default(), solvers: Mutex::default() }
     }
 
     /// The cache in the folder that `PLYLAB_CACHE` names, or else in the system's folder for caches.
@@ -50,6 +52,9 @@ impl Cache {
         pieces: u32,
         tell: OnProgress<'_>,
     ) -> Result<Arc<Oracle>, EndgameError> {
+        if !rules.properties().has_endgame_tables {
+            return Err(EndgameError::NoTables(rules.kind()));
+        }
         let most = most_pieces(rules);
         if pieces > most {
             return Err(EndgameError::TooMany { size: rules.geometry().size(), pieces, most });
@@ -60,22 +65,39 @@ impl Cache {
         }
         // No lock is held meanwhile, since a thread that waits for the building may take up
         // other work that asks too.
-        let oracle = Arc::new(Oracle::new(self.tables(rules, pieces, tell)?, None));
+        let oracle = Arc::new(Oracle::of_tables(self.tables(rules, pieces, tell)?));
         self.oracles().push((largest, oracle.clone()));
         Ok(oracle)
     }
 
-    /// Knows the whole of a board that is quick to solve, and otherwise up to `pieces`.
+    /// Knows the positions that are quick to solve, if this board has any, and otherwise those of
+    /// up to `pieces`.
     pub fn perfect(
         &self,
         rules: &Rules,
         pieces: u32,
         tell: OnProgress<'_>,
     ) -> Result<Arc<Oracle>, EndgameError> {
-        match Solver::shared(rules.geometry()) {
-            None => self.oracle(rules, pieces, tell),
-            solver => Ok(Arc::new(Oracle::new(self.tables(rules, 1, tell)?, solver))),
+        let properties = rules.properties();
+        match (self.solver(rules), properties.solvable) {
+            (Some(solver), _) => Ok(solver),
+            (None, Solvable::SmallBoards { squares, .. }) if !properties.has_endgame_tables => {
+                Err(EndgameError::TooLargeToSolve { kind: rules.kind(), squares })
+            }
+            (None, _) => self.oracle(rules, pieces, tell),
         }
+    }
+
+    /// Knows the positions that are quick to solve, if this board has any. It builds no tables.
+    pub fn solver(&self, rules: &Rules) -> Option<Arc<Oracle>> {
+        let coverage = Coverage::of_solver(rules)?;
+        let mut solvers = self.solvers.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, known)) = solvers.iter().find(|(board, _)| board.has_same_board(rules)) {
+            return Some(known.clone());
+        }
+        let oracle = Arc::new(Oracle::of_solver(rules, coverage)?);
+        solvers.push((*rules, oracle.clone()));
+        Some(oracle)
     }
 
     fn tables(
@@ -91,7 +113,7 @@ impl Cache {
         if bytes > 0 {
             tell(BuildProgress::Note(self.announcement(pieces, bytes)));
         }
-        let mut tables = EndgameTables::new(TableIndex::new(rules.geometry(), pieces as usize));
+        let mut tables = EndgameTables::new(TableIndex::new(rules, pieces as usize));
         let (mut built, mut saved) = (0, Ok(()));
         for (table, file) in found {
             if let Some(table) = table {

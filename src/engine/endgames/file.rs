@@ -21,11 +21,11 @@ pub struct TableFile {
 impl TableFile {
     pub fn new(rules: &Rules, pieces: u32) -> Self {
         let (size, pieces) = (rules.geometry().size(), pieces as usize);
-        let mut board = format!("{}-{size}x{size}", rules.kind());
+        let mut board = format!("{}-{}x{}", rules.kind(), size.columns, size.rows);
         if rules.properties().has_rule_options {
             board += &format!("-{}", rules.captures());
         }
-        Self { board, pieces, size: table_size(rules.geometry(), pieces) }
+        Self { board, pieces, size: table_size(rules, pieces) }
     }
 
     fn name(&self) -> String {

@@ -10,8 +10,9 @@ use std::ops::Range;
 
 use plylab_common::limits;
 
-use crate::board::{Geometry, Side, Square, Squares, Word};
-use crate::rules::{Bitboards, Rules};
+use crate::board::{Side, Square, Squares, Word};
+use crate::games::Bitboards;
+use crate::rules::Rules;
 
 /// One side's pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,9 +62,10 @@ impl Material {
 }
 
 /// How many squares a man, and a king, can stand on.
-fn room(geometry: &Geometry) -> [usize; 2] {
+fn room(rules: &Rules) -> [usize; 2] {
+    let geometry = rules.geometry();
     let squares = geometry.square_count();
-    let kings = if geometry.kind().properties().has_kings { squares } else { 0 };
+    let kings = if rules.properties().has_kings { squares } else { 0 };
     [(squares - geometry.far_row(Side::Top).count()) as usize, kings as usize]
 }
 
@@ -72,15 +74,18 @@ fn binomial(of: usize, chosen: usize) -> u64 {
 }
 
 /// The slots, which are a byte each, of the table for exactly this many pieces.
-pub fn table_size(geometry: &Geometry, pieces: usize) -> u64 {
-    let ways = |count| binomial(room(geometry).iter().sum(), count);
+pub fn table_size(rules: &Rules, pieces: usize) -> u64 {
+    let ways = |count| binomial(room(rules).iter().sum(), count);
     (1..pieces).map(|movers| ways(movers) * ways(pieces - movers)).sum()
 }
 
-/// The most pieces whose tables fit the limit on this board.
+/// The most pieces whose tables fit the limit on this board; 0 in a game that has no tables.
 pub fn most_pieces(rules: &Rules) -> u32 {
+    if !rules.properties().has_endgame_tables {
+        return 0;
+    }
     let fits = |&pieces: &u32| {
-        let sizes = (0..=pieces as usize).map(|pieces| table_size(rules.geometry(), pieces));
+        let sizes = (0..=pieces as usize).map(|pieces| table_size(rules, pieces));
         sizes.sum::<u64>() <= limits::ENDGAME_BYTES
     };
     (1..=limits::ENDGAME_PIECES).take_while(fits).count() as u32
@@ -109,16 +114,16 @@ pub struct TableIndex {
 
 impl TableIndex {
     /// For up to `pieces`, which is at most [`most_pieces`].
-    pub fn new(geometry: &Geometry, pieces: usize) -> Self {
+    pub fn new(rules: &Rules, pieces: usize) -> Self {
         let binomials = (0..pieces).map(|k| std::array::from_fn(|n| binomial(n, k) as u32));
         let mut index = Self {
-            room: room(geometry),
+            room: room(rules),
             places: [[0; 256]; 2],
             binomials: binomials.collect(),
             sets: Default::default(),
             starts: vec![0; BASE.pow(4)],
         };
-        let mut squares: Vec<Square> = geometry.playable().squares().collect();
+        let mut squares: Vec<Square> = rules.geometry().playable().squares().collect();
         for side in [0, 1] {
             for (place, square) in squares.iter().enumerate() {
                 index.places[side][square.bit() as usize] = place as u8;

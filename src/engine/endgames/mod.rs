@@ -1,8 +1,9 @@
-//! Perfect play: endgame tables for both games, and a solver for small hexapawn.
+//! Perfect play: endgame tables, and a solver for positions that can be searched to the end.
 //!
 //! The [`Cache`] gives an [`Oracle`], which says what a game in progress is worth.
 
 mod cache;
+mod coverage;
 mod error;
 mod file;
 mod index;
@@ -17,6 +18,7 @@ mod tests;
 mod value;
 
 pub use cache::{BuildProgress, Cache, OnProgress};
+pub use coverage::Coverage;
 pub use error::EndgameError;
 pub use index::{USUAL_PIECES, most_pieces, usual_pieces};
 pub use oracle::{BestMoves, MoveCounter, Oracle};

@@ -1,22 +1,26 @@
 //! What is known of a game in progress, given that it can also end by a count of moves.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use plylab_common::clock::Moment;
 
-use super::GameValue;
+use super::index::TableIndex;
 use super::quiet::{ProofCache, QuietProof};
-use super::solver::Solver;
+use super::solver::{Solver, new_solver};
 use super::tables::EndgameTables;
 use super::value::Prospect;
+use super::{Coverage, GameValue};
 use crate::board::{Position, Word};
-use crate::rules::{BitboardGame, Bitboards, Move, Playout, with_game};
+use crate::games::{BitboardGame, Bitboards, GameVisitor};
+use crate::rules::{Move, Playout, Rules};
 
-/// Knows the positions of few pieces, or all of a small board. It serves any game on its board
-/// with its rule of capture, whatever the ending.
+/// Knows the true result of some positions, from endgame tables or from a solver. It serves any
+/// game on its board with its rule of capture, whatever the ending.
 pub struct Oracle {
     pub(super) tables: EndgameTables,
-    solver: Option<&'static Solver>,
+    solver: Option<Arc<dyn Solver>>,
+    coverage: Coverage,
     memo: ProofCache,
 }
 
@@ -51,13 +55,19 @@ impl MoveCounter {
 }
 
 impl Oracle {
-    pub(super) fn new(tables: EndgameTables, solver: Option<&'static Solver>) -> Self {
-        Self { tables, solver, memo: ProofCache::default() }
+    pub(super) fn of_tables(tables: EndgameTables) -> Self {
+        let coverage = Coverage::Pieces(tables.pieces());
+        Self { tables, solver: None, coverage, memo: ProofCache::default() }
     }
 
-    /// The most pieces in a position that it knows.
-    pub fn pieces(&self) -> u32 {
-        self.solver.map_or(self.tables.pieces(), Solver::pieces)
+    pub(super) fn of_solver(rules: &Rules, coverage: Coverage) -> Option<Self> {
+        let no_tables = EndgameTables::new(TableIndex::new(rules, 1));
+        Some(Self { solver: Some(new_solver(rules)?), coverage, ..Self::of_tables(no_tables) })
+    }
+
+    /// The positions that it knows.
+    pub fn coverage(&self) -> Coverage {
+        self.coverage
     }
 
     /// The game's result for the side to move, if it is proven.
@@ -65,7 +75,7 @@ impl Oracle {
         final_value(playout).or_else(|| self.best(playout, playout.legal_moves(), None)?.value)
     }
 
-    /// The best of some legal moves, in their order, if the position has few enough pieces.
+    /// The best of some legal moves, in their order, if it knows the position.
     /// Nothing that takes a search to prove is proved after the deadline.
     pub fn best(
         &self,
@@ -73,10 +83,12 @@ impl Oracle {
         mut moves: Vec<Move>,
         deadline: Option<Moment>,
     ) -> Option<BestMoves> {
-        if moves.is_empty() || playout.position().occupied().count() > self.pieces() {
+        if moves.is_empty()
+            || !self.coverage.contains(playout.rules().geometry(), playout.position())
+        {
             return None;
         }
-        if let Some(solver) = self.solver {
+        if let Some(solver) = &self.solver {
             let value = solver.keep_best(playout.position(), &mut moves);
             return Some(BestMoves { moves, value: Some(value) });
         }
@@ -133,7 +145,9 @@ impl Oracle {
     fn prospect_of_last_move(&self, playout: &Playout, deadline: Option<Moment>) -> Prospect {
         let (rules, position, count) =
             (playout.rules(), playout.position(), MoveCounter::of(playout));
-        let probe = |position: &Position, count| with_game!(rules, game => self.probe(&game, &Bitboards::new(position), count, deadline));
+        let probe = |position: &Position, count| {
+            rules.dispatch(Probe { oracle: self, position, count, deadline })
+        };
         let uncounted =
             |position: &Position| probe(position, MoveCounter::None).unwrap_or(GameValue::Draw);
         match (final_value(playout), probe(position, count), count) {
@@ -145,6 +159,26 @@ impl Oracle {
                 Prospect::proven(value)
             }
             (None, ..) => Prospect::unproven(uncounted(position)),
+        }
+    }
+}
+
+/// Runs [`Oracle::probe`] on a plain position.
+struct Probe<'a> {
+    oracle: &'a Oracle,
+    position: &'a Position,
+    count: MoveCounter,
+    deadline: Option<Moment>,
+}
+
+impl GameVisitor for Probe<'_> {
+    type Output = Option<GameValue>;
+
+    fn visit<G: BitboardGame>(self, game: G) -> Self::Output {
+        if const { G::PROPERTIES.has_endgame_tables } {
+            self.oracle.probe(&game, &Bitboards::new(self.position), self.count, self.deadline)
+        } else {
+            None
         }
     }
 }

@@ -11,7 +11,7 @@ use plylab_common::clock::Moment;
 use super::GameValue;
 use super::index::Material;
 use super::tables::EndgameTables;
-use crate::rules::{BitboardGame, Bitboards};
+use crate::games::{BitboardGame, Bitboards};
 
 /// The positions remembered before all are forgotten, which take about 35 MB.
 const MOST_REMEMBERED: usize = 1 << 20;
@@ -92,7 +92,7 @@ impl<G: BitboardGame> QuietProof<'_, G> {
         for step in moves {
             let child = self.game.play(board, step);
             let after = self.tables.value(self.game, &child);
-            let room = if board.is_quiet(step) { room - 1 } else { self.quiet_limit };
+            let room = if self.game.is_quiet(board, step) { room - 1 } else { self.quiet_limit };
             let counts = !is_winner || after.for_last_mover() == value;
             if counts && self.fits(&child, after, room)? == is_winner {
                 return Some(is_winner);

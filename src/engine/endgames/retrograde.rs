@@ -14,7 +14,8 @@ use super::index::{Material, table_size};
 use super::tables::EndgameTables;
 use super::{EndgameError, GameValue};
 use crate::board::{Side, Word};
-use crate::rules::{BitboardGame, Bitboards, Rules, Step, with_game};
+use crate::games::{BitboardGame, Bitboards, GameVisitor, Step};
+use crate::rules::Rules;
 
 /// The positions that a thread takes at a time.
 const CHUNK: usize = 1 << 12;
@@ -26,7 +27,7 @@ pub fn extend(
     progress: &dyn Fn(u64),
 ) -> Result<(), EndgameError> {
     let pieces = tables.by_pieces.len();
-    let size = table_size(rules.geometry(), pieces) as usize;
+    let size = table_size(rules, pieces) as usize;
     tables.by_pieces.push(Arc::new(Vec::with_capacity(size)));
     for material in tables.index.pairs(pieces) {
         let cells = SlicePair::new(tables, rules, material).solve(progress)?;
@@ -69,9 +70,9 @@ impl<'a> SlicePair<'a> {
             let by_exit = exits.par_chunks(CHUNK).map(|exits| {
                 exits.iter().copied().filter(|&slot| self.resolve_move(slot, plies)).collect()
             });
-            let by_step = solved.par_chunks(CHUNK).map(|solved: &[u32]| {
-                with_game!(self.rules, game => self.step_back(&game, solved, plies))
-            });
+            let by_step = solved
+                .par_chunks(CHUNK)
+                .map(|solved: &[u32]| self.rules.dispatch(StepBack { pair: &self, solved, plies }));
             solved = by_exit.chain(by_step).collect::<Vec<Vec<u32>>>().concat();
             if plies > GameValue::LONGEST && !solved.is_empty() {
                 return Err(EndgameError::TooLong);
@@ -87,7 +88,7 @@ impl<'a> SlicePair<'a> {
         let starts: Vec<u32> = self.slots.clone().step_by(CHUNK).collect();
         let found = starts.par_iter().map(|&start| {
             let slots = start..self.slots.end.min(start + CHUNK as u32);
-            with_game!(self.rules, game => self.count_moves(&game, slots))
+            self.rules.dispatch(CountMoves { pair: self, slots })
         });
         let mut by_plies = vec![Vec::new(); GameValue::LONGEST as usize + 2];
         for (plies, slot) in found.collect::<Vec<_>>().into_iter().flatten() {
@@ -166,6 +167,43 @@ impl<'a> SlicePair<'a> {
     #[inline(always)]
     fn board<W: Word>(&self, slot: u32) -> Option<Bitboards<W>> {
         self.tables.index.board(self.material_of(slot), slot, Side::Top)
+    }
+}
+
+/// Runs [`SlicePair::count_moves`], which is compiled only for the games that have tables.
+struct CountMoves<'a> {
+    pair: &'a SlicePair<'a>,
+    slots: Range<u32>,
+}
+
+impl GameVisitor for CountMoves<'_> {
+    type Output = Vec<(u32, u32)>;
+
+    fn visit<G: BitboardGame>(self, game: G) -> Self::Output {
+        if const { G::PROPERTIES.has_endgame_tables } {
+            self.pair.count_moves(&game, self.slots)
+        } else {
+            unreachable!("the cache builds no tables for this game")
+        }
+    }
+}
+
+/// Runs [`SlicePair::step_back`], in the same way.
+struct StepBack<'a> {
+    pair: &'a SlicePair<'a>,
+    solved: &'a [u32],
+    plies: u32,
+}
+
+impl GameVisitor for StepBack<'_> {
+    type Output = Vec<u32>;
+
+    fn visit<G: BitboardGame>(self, game: G) -> Self::Output {
+        if const { G::PROPERTIES.has_endgame_tables } {
+            self.pair.step_back(&game, self.solved, self.plies)
+        } else {
+            unreachable!("the cache builds no tables for this game")
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::GameValue;
 use super::index::{Material, TableIndex};
 use crate::board::Word;
-use crate::rules::{BitboardGame, Bitboards};
+use crate::games::{BitboardGame, Bitboards};
 
 /// The values of all positions of few pieces, as if no game ended by a count of moves.
 pub struct EndgameTables {

@@ -8,20 +8,12 @@ use rand_chacha::ChaCha8Rng;
 use super::index::{Force, Material};
 use super::*;
 use crate::board::{Position, Side, Squares, Word};
-use crate::rules::{BitboardGame, Bitboards, Playout, Rules, with_game};
-use crate::testing::{endgame_cache, rows, rules_with};
+use crate::games::{BitboardGame, Bitboards, GameVisitor};
+use crate::rules::{Playout, Rules};
+use crate::testing::{endgame_cache, played, rows, rules_with};
 
 fn oracle(rules: &Rules, pieces: u32) -> Arc<Oracle> {
     endgame_cache().oracle(rules, pieces, &drop).unwrap()
-}
-
-fn game(settings: &str, fen: &str, moves: &str) -> Playout {
-    let rules = rules_with(settings);
-    let mut playout = Playout::new(rules, rules.read_fen(fen).unwrap().position);
-    for text in moves.split_whitespace() {
-        playout.play(rules.read_move(playout.position(), text).unwrap());
-    }
-    playout
 }
 
 fn boards<W: Word>(
@@ -34,7 +26,8 @@ fn boards<W: Word>(
 }
 
 fn materials(oracle: &Oracle) -> impl Iterator<Item = Material> {
-    let pairs = (2..=oracle.pieces()).flat_map(|pieces| oracle.tables.index.pairs(pieces as usize));
+    let pairs =
+        (2..=oracle.tables.pieces()).flat_map(|pieces| oracle.tables.index.pairs(pieces as usize));
     pairs.flat_map(Material::both_ways)
 }
 
@@ -66,7 +59,7 @@ fn every_ending_of_up_to_four_pieces_is_as_an_independent_solver_has_it() {
         }
         assert_eq!((counts.iter().sum(), counts), (all, [losses, draws, wins]), "{material:?}");
         assert_eq!(longest, [loss, None, Some(win)], "{material:?}");
-        assert_eq!(oracle.value(&game("", &fen, "")), Some(GameValue::Win(win)), "{fen}");
+        assert_eq!(oracle.value(&played("", &fen, "")), Some(GameValue::Win(win)), "{fen}");
     }
 }
 
@@ -74,8 +67,19 @@ fn every_ending_of_up_to_four_pieces_is_as_an_independent_solver_has_it() {
 /// and the longest win. The tables are built with the top side to move, so this takes the other.
 fn check_against_successors(settings: &str, pieces: u32) -> (u64, u32) {
     let rules = rules_with(settings);
-    let (oracle, mut count, mut longest) = (oracle(&rules, pieces), 0, 0);
-    with_game!(rules, game => {
+    rules.dispatch(CheckSuccessors { rules, oracle: oracle(&rules, pieces) })
+}
+
+struct CheckSuccessors {
+    rules: Rules,
+    oracle: Arc<Oracle>,
+}
+
+impl GameVisitor for CheckSuccessors {
+    type Output = (u64, u32);
+
+    fn visit<G: BitboardGame>(self, game: G) -> (u64, u32) {
+        let (Self { rules, oracle }, mut count, mut longest) = (self, 0, 0);
         let (value_of, mut moves) = (|board| oracle.tables.value(&game, &board), Vec::new());
         for board in materials(&oracle).flat_map(|each| boards(&oracle, each, Side::Bottom)) {
             moves.clear();
@@ -83,10 +87,11 @@ fn check_against_successors(settings: &str, pieces: u32) -> (u64, u32) {
             let after = moves.iter().map(|&step| value_of(game.play(&board, step)));
             let best = after.map(GameValue::for_last_mover).max().unwrap_or(GameValue::Loss(0));
             assert_eq!(value_of(board), best, "{rules}: {}", rules.fen(&board.position()));
-            (count, longest) = (count + 1, longest.max(best.plies().filter(|_| best.is_win()).unwrap_or(0)));
+            count += 1;
+            longest = longest.max(best.plies().filter(|_| best.is_win()).unwrap_or(0));
         }
-    });
-    (count, longest)
+        (count, longest)
+    }
 }
 
 #[test]
@@ -101,6 +106,8 @@ fn each_value_is_the_best_of_its_successors_on_other_boards() {
         ("size=16", 2),
         ("game=hexapawn size=4", 5),
         ("game=hexapawn size=9", 2),
+        ("game=international size=6", 3),
+        ("game=international", 2),
     ] {
         assert!(check_against_successors(settings, pieces).0 > 1000);
     }
@@ -141,6 +148,71 @@ fn the_solver_agrees_with_the_tables_and_with_independent_solvers() {
             if winner == "white" { GameValue::Win(plies) } else { GameValue::Loss(plies) };
         assert_eq!(solver.value(&Playout::new(rules, rules.start())), Some(expected));
     }
+}
+
+/// A position's value by plain minimax to the end, in a game whose positions do not repeat.
+fn by_minimax(rules: &Rules, at: Position, memo: &mut HashMap<Position, GameValue>) -> GameValue {
+    if let Some(&known) = memo.get(&at) {
+        return known;
+    }
+    let value = match rules.outcome(&at).map(|outcome| outcome.winner) {
+        Some(None) => GameValue::Draw,
+        Some(Some(winner)) if winner == at.turn => GameValue::Win(0),
+        Some(Some(_)) => GameValue::Loss(0),
+        None => {
+            let after = |legal| by_minimax(rules, rules.after(&at, &legal), memo).for_last_mover();
+            rules.moves(&at).into_iter().map(after).max().unwrap()
+        }
+    };
+    *memo.entry(at).or_insert(value)
+}
+
+#[test]
+fn the_solver_keeps_just_the_moves_that_minimax_does() {
+    for (settings, most_empty) in [
+        ("game=othello size=4", 9),
+        ("game=othello", 7),
+        ("game=connect4 size=4x4", 12),
+        ("game=connect4 size=5x4", 10),
+        ("game=connect4", 12),
+        ("game=breakthrough size=3x4", 12),
+        ("game=breakthrough size=4x3", 12),
+    ] {
+        let (rules, mut memo) = (rules_with(settings), HashMap::new());
+        let solver = Cache::new(None).solver(&rules).unwrap();
+        let is_late =
+            |at: &Position| Coverage::EmptySquares(most_empty).contains(rules.geometry(), at);
+        for at in rules.random_positions(1).map(|(at, _)| at).filter(is_late).take(30) {
+            let value = by_minimax(&rules, at, &mut memo);
+            let mut moves = rules.moves(&at);
+            let best = solver.best(&Playout::new(rules, at), moves.clone(), None).unwrap();
+            moves.retain(|legal| memo[&rules.after(&at, legal)].for_last_mover() == value);
+            assert_eq!((best.value, best.moves), (Some(value), moves), "{}", rules.fen(&at));
+        }
+    }
+}
+
+#[test]
+fn small_boards_have_their_known_results() {
+    let value = |settings| {
+        let start = played(settings, "", "");
+        Cache::new(None).solver(start.rules())?.value(&start)
+    };
+    assert!(matches!(value("game=othello size=4"), Some(GameValue::Loss(_))));
+    assert_eq!(value("game=connect4 size=4x4"), Some(GameValue::Draw));
+    assert_eq!(value("game=connect4 size=5x4"), Some(GameValue::Draw));
+    for too_large in ["game=othello size=6", "game=connect4", "game=breakthrough size=5"] {
+        assert_eq!(value(too_large), None);
+    }
+}
+
+#[test]
+fn what_a_game_lacks_is_refused_by_name() {
+    let cache = Cache::new(None);
+    let tables = cache.oracle(&rules_with("game=othello"), 2, &drop).err().unwrap();
+    assert_eq!(tables.to_string(), "othello has no endgame tables");
+    let perfect = cache.perfect(&rules_with("game=breakthrough"), 0, &drop).err().unwrap();
+    assert!(perfect.to_string().ends_with("only on boards of up to 20 squares"), "{perfect}");
 }
 
 /// Who wins by the real rules, as 1, 0 or -1 for the mover. Its memo knows nothing of repetition,
@@ -193,7 +265,8 @@ fn whatever_is_proven_is_so_in_a_game_that_counts_moves() {
 #[test]
 fn a_win_holds_exactly_while_the_count_leaves_room_for_it() {
     // Two kings take 33 plies to catch one, with nothing to restart the count before the end.
-    let value = |settings| oracle(&Rules::default(), 3).value(&game(settings, "B:WK16:BK3,K4", ""));
+    let value =
+        |settings| oracle(&Rules::default(), 3).value(&played(settings, "B:WK16:BK3,K4", ""));
     assert_eq!(value("quiet_plies=33"), Some(GameValue::Win(33)));
     assert_eq!(value("quiet_plies=32"), None);
     assert_eq!(value("ending=competition max_plies=34"), Some(GameValue::Win(33)));
@@ -203,7 +276,7 @@ fn a_win_holds_exactly_while_the_count_leaves_room_for_it() {
 #[test]
 fn a_win_is_withheld_if_its_way_has_been_repeated() {
     let (oracle, fen) = (oracle(&Rules::default(), 3), "B:WK16:BK3,K4");
-    let mut playout = game("", fen, "");
+    let mut playout = played("", fen, "");
     let mut line = Vec::new();
     oracle.extend_line(&playout, &mut line);
     line[..4].iter().for_each(|legal| playout.play(legal.clone()));
@@ -215,9 +288,9 @@ fn a_win_is_withheld_if_its_way_has_been_repeated() {
     let back = forth.clone().map(|text| text.rsplit('-').collect::<Vec<_>>().join("-"));
     let start = rules.fen(playout.position());
     let once = back.join(" ");
-    assert_eq!(oracle.value(&game("", &start, &once)), Some(GameValue::Win(31)));
+    assert_eq!(oracle.value(&played("", &start, &once)), Some(GameValue::Win(31)));
     assert_eq!(
-        oracle.value(&game("", &start, &format!("{once} {} {once}", forth.join(" ")))),
+        oracle.value(&played("", &start, &format!("{once} {} {once}", forth.join(" ")))),
         None
     );
 }

@@ -6,6 +6,7 @@ use plylab_common::limits;
 
 use super::GameResult;
 use super::game_type::{self, GameTypeError};
+use super::result::ResultMark;
 use super::split::GameTexts;
 use super::text::{GameText, Tag};
 use super::tokens::SyntaxError;
@@ -90,7 +91,7 @@ impl PdnGame {
             line: written.line,
             tags: written.tags.iter().map(|tag| (tag.name.into(), tag.value.clone())).collect(),
             playout: Playout::new(rules, rules.start()),
-            result: written.end,
+            result: written.end.under(&rules),
             warnings: Vec::new(),
         };
         if let Some(Tag { line, value, .. }) = written.tag("FEN") {
@@ -125,11 +126,12 @@ impl PdnGame {
             self.warn(line, &format!("the star in `{starred}*` {doubt}"));
         }
         let Some(Tag { line, value, .. }) = written.tag("Result") else { return };
-        match GameResult::read(value) {
+        let rules = *self.playout.rules();
+        match ResultMark::read(value).map(|mark| mark.under(&rules)) {
             Some(GameResult::Unknown) => {}
             Some(tagged) => {
-                if ![tagged, GameResult::Unknown].contains(&written.end) {
-                    let end = written.end;
+                if ![tagged, GameResult::Unknown].contains(&self.result) {
+                    let [tagged, end] = [tagged, self.result].map(|result| result.text(&rules));
                     self.warn(*line, &format!("the tag's {tagged} is used, not the closing {end}"));
                 }
                 self.result = tagged;

@@ -1,8 +1,7 @@
-//! How a game ended, in PDN's words. In English draughts the first figure is Black's.
-
-use std::fmt;
+//! How a game ended, and how PDN writes that.
 
 use crate::board::Side;
+use crate::rules::Rules;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum GameResult {
@@ -14,21 +13,6 @@ pub enum GameResult {
 }
 
 impl GameResult {
-    /// Every spelling, the standard one of each result first.
-    pub(super) const SPELLINGS: [(&str, Self); 11] = [
-        ("1-0", Self::Won(Side::Top)),
-        ("0-1", Self::Won(Side::Bottom)),
-        ("1/2-1/2", Self::Drawn),
-        ("0-0", Self::BothLost),
-        ("*", Self::Unknown),
-        ("2-0", Self::Won(Side::Top)),
-        ("0-2", Self::Won(Side::Bottom)),
-        ("1-1", Self::Drawn),
-        ("½-½", Self::Drawn),
-        ("0.5-0.5", Self::Drawn),
-        ("1/2", Self::Drawn),
-    ];
-
     /// The result of a finished game.
     pub fn of(winner: Option<Side>) -> Self {
         winner.map_or(Self::Drawn, Self::Won)
@@ -38,15 +22,55 @@ impl GameResult {
         if let Self::Won(side) = self { Some(side) } else { None }
     }
 
-    pub(super) fn read(text: &str) -> Option<Self> {
-        let tidy = text.replace(char::is_whitespace, "").replace(['–', '—', ':'], "-");
-        Self::SPELLINGS.iter().find(|(spelling, _)| *spelling == tidy).map(|&(_, result)| result)
+    /// As this game's PDN writes it. The first figure is that of the side that usually moves first.
+    pub fn text(self, rules: &Rules) -> &'static str {
+        let two_points = super::game_type::of(rules).is_some_and(|kind| kind.two_points);
+        let first = rules.properties().first_mover;
+        match (self, two_points) {
+            (Self::Won(side), false) if side == first => "1-0",
+            (Self::Won(side), true) if side == first => "2-0",
+            (Self::Won(_), false) => "0-1",
+            (Self::Won(_), true) => "0-2",
+            (Self::Drawn, false) => "1/2-1/2",
+            (Self::Drawn, true) => "1-1",
+            (Self::BothLost, _) => "0-0",
+            (Self::Unknown, _) => "*",
+        }
     }
 }
 
-impl fmt::Display for GameResult {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let standard = Self::SPELLINGS.iter().find(|(_, result)| result == self);
-        f.write_str(standard.map_or("*", |(spelling, _)| spelling))
+/// A result as it is written, before the game, and so the side that moves first, is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ResultMark {
+    FirstWon,
+    SecondWon,
+    Drawn,
+    BothLost,
+    #[default]
+    Unknown,
+}
+
+impl ResultMark {
+    pub fn read(text: &str) -> Option<Self> {
+        let tidy = text.replace(char::is_whitespace, "").replace(['–', '—', ':'], "-");
+        Some(match tidy.as_str() {
+            "1-0" | "2-0" => Self::FirstWon,
+            "0-1" | "0-2" => Self::SecondWon,
+            "1/2-1/2" | "1-1" | "½-½" | "0.5-0.5" | "1/2" => Self::Drawn,
+            "0-0" => Self::BothLost,
+            "*" => Self::Unknown,
+            _ => return None,
+        })
+    }
+
+    pub fn under(self, rules: &Rules) -> GameResult {
+        let first = rules.properties().first_mover;
+        match self {
+            Self::FirstWon => GameResult::Won(first),
+            Self::SecondWon => GameResult::Won(first.other()),
+            Self::Drawn => GameResult::Drawn,
+            Self::BothLost => GameResult::BothLost,
+            Self::Unknown => GameResult::Unknown,
+        }
     }
 }

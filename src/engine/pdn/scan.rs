@@ -1,6 +1,6 @@
 //! Recognises, and measures, what a text begins with.
 
-use super::GameResult;
+use super::result::ResultMark;
 use super::tag::split_tag;
 
 const JOINTS: [char; 7] = ['-', '–', '—', 'x', 'X', '×', ':'];
@@ -14,7 +14,9 @@ pub fn digits(text: &str) -> usize {
 /// The length of the squares and joints that `text` begins with, if they could be a move.
 pub fn move_length(text: &str) -> Option<usize> {
     fn after_square(text: &str) -> Option<&str> {
-        Some(&text[digits(text)..]).filter(|rest| rest.len() < text.len())
+        let is_name = matches!(text.as_bytes(), [b'a'..=b'h', b'1'..=b'8', ..]);
+        let length = if is_name { 1 + digits(&text[1..]) } else { digits(text) };
+        (length > 0).then(|| &text[length..])
     }
     fn after_step(text: &str) -> Option<&str> {
         after_square(text.trim_start_matches(' ').strip_prefix(JOINTS)?.trim_start_matches(' '))
@@ -40,7 +42,7 @@ fn is_run_of_moves(text: &str) -> bool {
         let (first, next) = text.split_at(length);
         let next = next.trim_start_matches([' ', '\t', ',', '!', '?']);
         let is_other =
-            digits(first) > 3 || first.contains(':') || GameResult::read(first).is_some();
+            digits(first) > 3 || first.contains(':') || ResultMark::read(first).is_some();
         !is_other
             && (next.is_empty() || next.starts_with(['*', '\n']) || move_length(next).is_some())
     })

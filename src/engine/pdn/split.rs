@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::text::{GameText, Tag};
 use super::tokens::{SyntaxError, Token, Tokens};
-use crate::rules::Rules;
+use crate::rules::{PASS, Rules};
 
 /// More than any game has; it keeps looking tags up cheap.
 const MOST_TAGS: usize = 200;
@@ -64,6 +64,9 @@ impl<'a> GameTexts<'a> {
                 return false;
             }
             Token::End(_) => {}
+            Token::Prose(word) if self.rules.properties().has_passes && is_pass(word) => {
+                game.moves.push((line, word));
+            }
             Token::Prose(word) => {
                 game.prose.get_or_insert((line, word));
                 if game.moves.is_empty() {
@@ -122,6 +125,10 @@ impl<'a> GameTexts<'a> {
             *token = Token::Move(word);
         }
     }
+}
+
+fn is_pass(word: &str) -> bool {
+    word.eq_ignore_ascii_case(PASS)
 }
 
 /// Whether `token` belongs to the next game, though nothing has ended this one.

@@ -3,10 +3,18 @@ use proptest::prelude::*;
 use super::*;
 use crate::board::Side;
 use crate::rules::{Playout, Rules};
-use crate::testing::{playout_under, rules_with, seeded};
+use crate::testing::{any_rules, played, playout_under, rules_with, seeded};
 
 /// Two paths lead Black's man from 2 to 18.
 const TWO_PATHS: &str = "B:W6,7,14,15,32:B2";
+
+const RESULTS: [GameResult; 5] = [
+    GameResult::Won(Side::Top),
+    GameResult::Won(Side::Bottom),
+    GameResult::Drawn,
+    GameResult::BothLost,
+    GameResult::Unknown,
+];
 
 /// Each game's moves, or its error.
 fn outline(text: &str) -> Vec<String> {
@@ -173,7 +181,7 @@ fn a_bad_game_is_named_and_its_neighbours_load() {
         ("9-13 ) *", "game 2 (line 3): ) closes nothing"),
         ("[Site \"open\n9-13", "game 2 (line 3): `[Site \"open` is not a tag"),
         ("[FEN \"B:W33:B1\"] *", "game 2 (line 3): bad FEN"),
-        ("[GameType \"20\"] 32-28", "game 2 (line 3): its GameType is `20`"),
+        ("[GameType \"25\"] c3-d4", "game 2 (line 3): its GameType is `25`"),
         ("[GameType \"21,B,8,10,N1,0\"] *", "does not give a square board"),
         ("[GameType \"21,B,20,20,N1,0\"] *", "size must be from 4 to 16"),
     ] {
@@ -211,6 +219,44 @@ fn other_boards_get_their_size_in_the_game_type() {
 }
 
 #[test]
+fn international_games_are_written_as_their_types_ask() {
+    let white_won = GameResult::Won(Side::Bottom);
+    for (size, fen, moves, expected) in [
+        (10, "", "32-28 19-23 28x19", "2-0\"]\n[GameType \"20\"]\n\n1. 32-28 19-23 2. 28x19 *"),
+        (8, "", "22-18 11-15 18x11", "1-0\"]\n[GameType \"26\"]\n\n1. c3-d4 f6-e5 2. d4xf6 *"),
+        (8, "B:WK29:B4", "4-8", "[FEN \"B:WKa1:Bh8\"]\n\n1... h8-g7 *"),
+        (12, "", "", "2-0\"]\n[GameType \"27\"]\n\n*"),
+        (
+            6,
+            "",
+            "",
+            "[GameType \"20,W,6,6,N2,0\"]\n[FEN \"W:W13,14,15,16,17,18:B1,2,3,4,5,6\"]\n\n*",
+        ),
+    ] {
+        let playout = played(&format!("game=international size={size}"), fen, moves);
+        let pdn = written(&playout, white_won);
+        assert!(pdn.trim_end().ends_with(expected), "{pdn}");
+        let game = only(&pdn);
+        assert_eq!((game.playout.rules(), game.result), (playout.rules(), white_won));
+        assert_eq!(game.playout.positions(), playout.positions());
+    }
+}
+
+#[test]
+fn a_plain_list_of_moves_is_read_in_any_game() {
+    for (settings, text, moves) in [
+        ("game=international size=8", "1.c3d4 f6 - e5 2. d4:f6*", "22-18 11-15 18x11"),
+        ("game=connect4", "1. 4 4 2. 3 1-0", "4 4 3"),
+        ("game=othello size=4", "W:W2:B1\nPass C1", "pass c1"),
+        ("game=breakthrough size=4x6", "5-9 17-13", "5-9 17-13"),
+    ] {
+        let rules = rules_with(settings);
+        let game = read(text, rules).next().unwrap().unwrap();
+        assert_eq!(rules.line_text(game.playout.moves()), moves);
+    }
+}
+
+#[test]
 fn openings_leave_out_the_games_that_do_not_fit() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("book.pdn");
@@ -232,10 +278,9 @@ proptest! {
 
     #[test]
     fn a_written_game_reads_back(
-        playout in playout_under((4..=16, prop::sample::select(&["forced", "optional"][..]))
-            .prop_map(|(size, captures)| rules_with(&format!("size={size} captures={captures}")))),
+        playout in playout_under(any_rules().prop_filter("has PDN", |rules| rules.properties().has_pdn())),
         name in "a[\\]\\[\"“”\\\\{}%é a-c]{0,12}z",
-        (_, result) in prop::sample::select(&GameResult::SPELLINGS[..]),
+        result in prop::sample::select(&RESULTS[..]),
     ) {
         let mut pdn = String::new();
         write(&mut pdn, &[("Black", &name)], &playout, result, &[]);

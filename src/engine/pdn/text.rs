@@ -1,6 +1,6 @@
 //! One game as it is written, before its moves are played.
 
-use super::GameResult;
+use super::result::ResultMark;
 use super::tokens::SyntaxError;
 
 #[derive(Debug, Default)]
@@ -9,7 +9,7 @@ pub struct GameText<'a> {
     pub tags: Vec<Tag<'a>>,
     /// Each move with its line.
     pub moves: Vec<(usize, &'a str)>,
-    pub end: GameResult,
+    pub end: ResultMark,
     /// The first words outside any comment, with their line.
     pub prose: Option<(usize, &'a str)>,
     /// The first move whose star may have been meant to end the game, with its line.

@@ -2,7 +2,7 @@
 
 use plylab_common::text::LOST_LETTER;
 
-use super::GameResult;
+use super::result::ResultMark;
 use super::scan::{
     comment_length, digits, heading_length, is_fen, line_length, move_length, split_setup,
     variation_length,
@@ -23,7 +23,7 @@ pub enum Token<'a> {
     MoveNumber(&'a str),
     /// Whatever stands where a move would; it may not be one.
     Move(&'a str),
-    End(GameResult),
+    End(ResultMark),
     /// A move with a star on it, which ends a game in the standard, and in older files marks the
     /// only good move.
     Starred(&'a str),
@@ -100,7 +100,7 @@ impl<'a> Tokens<'a> {
             '{' => return self.skip(comment_length(self.rest), SyntaxError::OpenComment),
             '(' => return self.skip(variation_length(self.rest), SyntaxError::OpenVariation),
             '[' => return Some(self.tag()),
-            '*' => return Some(self.after(1, Token::End(GameResult::Unknown))),
+            '*' => return Some(self.after(1, Token::End(ResultMark::Unknown))),
             ')' | '}' | ']' => {
                 return Some(self.after(1, Token::Broken(SyntaxError::Unopened(first))));
             }
@@ -132,7 +132,7 @@ impl<'a> Tokens<'a> {
     fn result(&mut self) -> Option<Token<'a>> {
         let word = self.rest.chars().take(LONGEST_RESULT + 1).take_while(|&c| !ends_word(c));
         let length = word.map(char::len_utf8).sum();
-        let result = GameResult::read(self.rest[..length].trim_end_matches('.'))?;
+        let result = ResultMark::read(self.rest[..length].trim_end_matches('.'))?;
         Some(self.after(length, Token::End(result)))
     }
 
@@ -151,7 +151,7 @@ impl<'a> Tokens<'a> {
             let text = self.take(length);
             let is_starred = self.take_while(|c| "!?*".contains(c)).contains('*');
             let token = if is_starred { Token::Starred(text) } else { Token::Move(text) };
-            return Some(GameResult::read(text).map_or(token, Token::End));
+            return Some(ResultMark::read(text).map_or(token, Token::End));
         }
         let word = self.take_while(|c| !ends_word(c));
         let is_label = word.ends_with(':') && word.contains(char::is_alphabetic);

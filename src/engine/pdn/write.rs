@@ -5,7 +5,7 @@ use std::fmt::Write;
 use plylab_common::text::escape;
 
 use super::{GameResult, game_type};
-use crate::board::Position;
+use crate::board::{Corner, Position, Square};
 use crate::rules::{Captures, Move, Playout, Rules};
 
 const LINE_WIDTH: usize = 78;
@@ -23,15 +23,17 @@ pub fn write(
     for (name, value) in tags {
         write_tag(pdn, name, value);
     }
-    write_tag(pdn, "Result", &result.to_string());
-    write_tag(pdn, "GameType", &game_type::write(rules));
+    write_tag(pdn, "Result", result.text(rules));
+    if let Some(game_type) = game_type::write(rules) {
+        write_tag(pdn, "GameType", &game_type);
+    }
     if rules.captures() != Captures::Forced {
         write_tag(pdn, "Captures", rules.captures().name());
     }
-    // Other programs know only the usual start of the usual board.
-    let usual = Rules::default();
-    if rules.geometry() != usual.geometry() || *playout.start() != usual.start() {
-        write_tag(pdn, "FEN", &rules.fen(playout.start()));
+    // Other programs know only the usual start of the standard's boards.
+    let usual_start = Rules::usual(rules.kind(), rules.geometry().size()).start();
+    if !game_type::is_standard(rules) || *playout.start() != usual_start {
+        write_tag(pdn, "FEN", &rules.fen_with_names(playout.start(), a1(rules)));
     }
     pdn.push('\n');
     write_moves(pdn, playout, notes);
@@ -46,7 +48,7 @@ fn write_tag(pdn: &mut String, name: &str, value: &str) {
 }
 
 fn write_moves(pdn: &mut String, playout: &Playout, notes: &[(u32, String)]) {
-    let first = playout.start().turn.index();
+    let first = usize::from(playout.start().turn != playout.rules().properties().first_mover);
     let mut line_start = pdn.len();
     for (ply, (before, made)) in (first..).zip(playout.positions().iter().zip(playout.moves())) {
         let start = pdn.len();
@@ -67,10 +69,15 @@ fn write_moves(pdn: &mut String, playout: &Playout, notes: &[(u32, String)]) {
 
 /// A move by its end points, unless another legal move has the same ones.
 fn short_text(rules: &Rules, before: &Position, made: &Move) -> String {
-    let &[from, _, .., to] = made.path() else { return rules.move_text(made) };
+    let text = |path: &[Square]| rules.path_text(path, made.is_capture(), a1(rules));
+    let &[from, _, .., to] = made.path() else { return text(made.path()) };
     let shares_ends = |other: &&Move| other.path()[0] == from && other.path().last() == Some(&to);
-    if rules.moves(before).iter().filter(shares_ends).count() > 1 {
-        return rules.move_text(made);
-    }
-    format!("{}x{}", rules.geometry().number(from), rules.geometry().number(to))
+    let ends = [from, to];
+    let is_ambiguous = rules.moves(before).iter().filter(shares_ends).count() > 1;
+    text(if is_ambiguous { made.path() } else { &ends })
+}
+
+/// Where `a1` is, if this game's PDN writes squares by name.
+fn a1(rules: &Rules) -> Option<Corner> {
+    rules.properties().a1.filter(|_| game_type::of(rules).is_some_and(|kind| kind.names_squares))
 }

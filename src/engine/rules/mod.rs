@@ -1,27 +1,29 @@
-//! Draughts and hexapawn: their moves and their endings.
+//! One choice of game, board and ending, and everything that is asked of it outside a search.
 //!
-//! Searches use the [`BitboardGame`] trait, on the narrowest bitboard that fits. Everything else uses
-//! [`Rules`] and [`Playout`], on plain positions.
+//! Searches use a game's [`crate::games::BitboardGame`], on the narrowest word that fits.
+//! Everything else uses [`Rules`] and [`Playout`], on plain positions.
 
-mod draughts;
-mod game;
-mod hexapawn;
+mod diagram;
+mod fen;
 mod moves;
+mod notation;
 mod options;
 mod perft;
+mod plain;
 mod playout;
 mod random;
 mod ruleset;
-mod shape;
+#[cfg(test)]
+mod special_rules;
 #[cfg(test)]
 mod tests;
 
-pub use draughts::Draughts;
-pub(crate) use game::with_game;
-pub use game::{BitboardGame, Bitboards, MoveSink, Step};
-pub use hexapawn::Hexapawn;
-pub use moves::{Move, MoveError};
-pub use options::{Captures, Ending, RuleOptions, RulesError};
-pub use playout::{Outcome, Playout, Reason};
-pub use ruleset::{BadFen, Rules};
-pub use shape::{AnyShape, StandardShape};
+pub use diagram::Diagram;
+pub use fen::{BadFen, ReadPosition};
+pub use moves::Move;
+pub use notation::{MoveError, PASS, is_move_word};
+pub use options::{Ending, RuleOptions, RulesError};
+pub use playout::Playout;
+pub use ruleset::Rules;
+
+pub use crate::games::{Captures, GameKind, Outcome, Properties, Reason, Step};

@@ -4,16 +4,8 @@ use plylab_common::limits;
 use plylab_common::text::{ChoiceError, NumberError, choices, did_you_mean, parse_whole};
 use serde::{Deserialize, Serialize};
 
-use crate::board::GameKind;
-
-choices! {
-    #[derive(Default)]
-    pub enum Captures {
-        #[default]
-        Forced = "forced",
-        Optional = "optional",
-    }
-}
+use crate::board::{BoardSize, SizeError};
+use crate::games::{Captures, GameKind, Sizes};
 
 choices! {
     #[derive(Default)]
@@ -30,23 +22,35 @@ choices! {
 pub enum RulesError {
     #[error("`{0}` is not a game setting{hint}", hint = did_you_mean(.0, RuleOptions::KEYS))]
     UnknownKey(String),
-    #[error("size must be from {least} to {} in {kind}, not {size}", limits::BOARD_SIZE)]
-    Size { kind: GameKind, least: u8, size: u8 },
+    #[error("size must be {} in {kind}, not {size}", allowed(&kind.properties().sizes, *size))]
+    Size { kind: GameKind, size: BoardSize },
     #[error("rows must be from 1 to {most} in {kind} of size {size}, not {rows}")]
-    Rows { kind: GameKind, size: u8, most: u8, rows: u8 },
+    Rows { kind: GameKind, size: BoardSize, most: u8, rows: u8 },
+    #[error("{0} does not start with rows of men, so `rows` cannot be set")]
+    NoRows(GameKind),
     #[error("{0} must be from 1 to {most}, not {1}", most = limits::GAME_PLIES)]
     Plies(&'static str, u32),
     #[error(transparent)]
     Number(#[from] NumberError),
     #[error(transparent)]
     Choice(#[from] ChoiceError),
+    #[error(transparent)]
+    UnreadableSize(#[from] SizeError),
+}
+
+/// What a size must be, for one that is not.
+fn allowed(sizes: &Sizes, given: BoardSize) -> String {
+    let square = if sizes.oblong || given.is_square() { "" } else { "square, and " };
+    let even = if sizes.even_only { "an even number " } else { "" };
+    let each_way = if sizes.oblong { " each way" } else { "" };
+    format!("{square}{even}from {} to {}{each_way}", sizes.sides.start(), sizes.sides.end())
 }
 
 /// Unset options take their defaults in `Rules::new`, which also checks them together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RuleOptions {
     pub game: Option<GameKind>,
-    pub size: Option<u8>,
+    pub size: Option<BoardSize>,
     pub rows: Option<u8>,
     pub captures: Option<Captures>,
     pub ending: Option<Ending>,
@@ -63,7 +67,7 @@ impl RuleOptions {
         let plies = |key| parse_whole(key, value, 1..=limits::GAME_PLIES);
         match key {
             "game" => self.game = Some(value.parse()?),
-            "size" => self.size = Some(parse_whole("size", value, 3..=limits::BOARD_SIZE)?),
+            "size" => self.size = Some(value.parse()?),
             "rows" => self.rows = Some(parse_whole("rows", value, 1..=limits::ROWS)?),
             "captures" => self.captures = Some(value.parse()?),
             "ending" => self.ending = Some(value.parse()?),

@@ -1,16 +1,9 @@
 //! Counts move sequences: the usual test of a move generator, and of its speed.
 
-use super::{BitboardGame, Bitboards, MoveSink, Rules, Step, with_game};
-use crate::board::Position;
+use crate::games::{BitboardGame, Bitboards, MoveSink, Step};
 
-impl Rules {
-    /// How many sequences of exactly `depth` moves there are, ignoring draws and ply limits.
-    pub fn perft(&self, position: &Position, depth: u32) -> u64 {
-        with_game!(self, game => fastest_perft(&game, &Bitboards::new(position), depth))
-    }
-}
-
-fn fastest_perft<G: BitboardGame>(game: &G, board: &Bitboards<G::Word>, depth: u32) -> u64 {
+/// How many sequences of exactly `depth` moves there are.
+pub fn perft<G: BitboardGame>(game: &G, board: &Bitboards<G::Word>, depth: u32) -> u64 {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("popcnt")
         && is_x86_feature_detected!("bmi1")

@@ -1,69 +1,10 @@
 //! A game in progress, and how it ends.
 
-use std::cmp::Ordering;
+use super::{Move, Rules};
+use crate::board::{Position, Squares};
+use crate::games::{Bitboards, Outcome, Reason};
 
-use plylab_common::text::choices;
-
-use super::{Bitboards, Move, Rules};
-use crate::board::{GameKind, Position, Side, Squares, Word};
-
-choices! {
-    pub enum Reason {
-        NoPieces = "no-pieces",
-        Blocked = "blocked",
-        FarRow = "far-row",
-        Repetition = "repetition",
-        Quiet = "quiet",
-        PieceCount = "piece-count",
-        ScriptError = "script-error",
-        IllegalMove = "illegal-move",
-        Timeout = "timeout",
-        Disconnect = "disconnect",
-        Resigned = "resigned",
-    }
-}
-
-impl Reason {
-    /// Whether a player gave the game up, rather than the board deciding it.
-    pub fn is_forfeit(self) -> bool {
-        use Reason::*;
-        matches!(self, ScriptError | IllegalMove | Timeout | Disconnect | Resigned)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outcome {
-    /// `None` is a draw.
-    pub winner: Option<Side>,
-    pub reason: Reason,
-}
-
-impl Outcome {
-    /// "Black wins (blocked)", or "draw (repetition)".
-    pub fn sentence(self, kind: GameKind) -> String {
-        let result =
-            self.winner.map_or("draw".into(), |side| format!("{} wins", kind.colour(side)));
-        format!("{result} ({})", self.reason)
-    }
-}
-
-impl Rules {
-    /// The end of the game if the side to move has no move, whatever the ending.
-    pub fn defeat(&self, position: &Position) -> Option<Outcome> {
-        let winner = position.turn.other();
-        let reason = if self.mobility(position, position.turn) > 0 {
-            return None;
-        } else if !self.properties().has_kings && !self.arrived(position, winner).is_empty() {
-            Reason::FarRow
-        } else if position.pieces(position.turn).is_empty() {
-            Reason::NoPieces
-        } else {
-            Reason::Blocked
-        };
-        Some(Outcome { winner: Some(winner), reason })
-    }
-}
-
+/// The moves of a game so far, and every position that they led through.
 #[derive(Clone, Debug)]
 pub struct Playout {
     rules: Rules,
@@ -124,7 +65,7 @@ impl Playout {
 
     /// Makes one of [`Self::legal_moves`].
     pub fn play(&mut self, legal: Move) {
-        self.quiet = if is_quiet(self.position(), &legal) { self.quiet + 1 } else { 0 };
+        self.quiet = if self.rules.is_quiet(self.position(), &legal) { self.quiet + 1 } else { 0 };
         self.positions.push(self.rules.after(self.position(), &legal));
         self.moves.push(legal);
     }
@@ -134,27 +75,20 @@ impl Playout {
         let undone = self.moves.pop()?;
         self.positions.pop();
         let history = self.positions.iter().zip(&self.moves).rev();
-        self.quiet = history.take_while(|(before, made)| is_quiet(before, made)).count() as u32;
+        self.quiet =
+            history.take_while(|(before, made)| self.rules.is_quiet(before, made)).count() as u32;
         Some(undone)
     }
 
+    /// How the game has ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        let defeat = self.rules.defeat(self.position());
-        let wiped_out = defeat.is_some_and(|defeat| defeat.reason == Reason::NoPieces);
+        let no_move = self.rules.outcome(self.position());
+        let wiped_out = no_move.is_some_and(|outcome| outcome.reason == Reason::NoPieces);
         if self.plies_left() == Some(0) && !wiped_out {
-            return Some(self.count_pieces());
+            let winner = Bitboards::<Squares>::new(self.position()).leader();
+            return Some(Outcome { winner, reason: Reason::PieceCount });
         }
-        defeat.or_else(|| Some(Outcome { winner: None, reason: self.draw()? }))
-    }
-
-    fn count_pieces(&self) -> Outcome {
-        let position = self.position();
-        let winner = match position.top.count().cmp(&position.bottom.count()) {
-            Ordering::Greater => Some(Side::Top),
-            Ordering::Less => Some(Side::Bottom),
-            Ordering::Equal => None,
-        };
-        Outcome { winner, reason: Reason::PieceCount }
+        no_move.or_else(|| Some(Outcome { winner: None, reason: self.draw()? }))
     }
 
     fn draw(&self) -> Option<Reason> {
@@ -165,8 +99,4 @@ impl Playout {
         }
         (self.quiet >= quiet_limit).then_some(Reason::Quiet)
     }
-}
-
-fn is_quiet(before: &Position, made: &Move) -> bool {
-    Bitboards::<Squares>::new(before).is_quiet(made.step())
 }

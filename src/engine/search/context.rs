@@ -1,17 +1,19 @@
 //! What every algorithm does at a node: see whether the game is over, evaluate, list the moves.
+//!
+//! The context knows only the word that positions are held in, and is given the game where it
+//! needs one. So what is not inlined into a search is compiled once for each word, not each game.
 
-use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::budget::{Halt, SearchBudget};
 use super::eval_cache::EvalCache;
 use super::repetition::{PositionStack, SHORTEST_CYCLE};
-use super::transposition::TranspositionTable;
 use super::{Evaluator, Failure, Interrupt, Score, SearchSettings};
 use crate::board::{Position, Side, Word};
 use crate::endgames::{MoveCounter, Oracle};
-use crate::rules::{BitboardGame, Bitboards, Playout, Step};
+use crate::games::{BitboardGame, Bitboards, Step};
+use crate::rules::Playout;
 
 #[derive(Clone, Copy)]
 pub struct Node<W> {
@@ -20,6 +22,34 @@ pub struct Node<W> {
     pub height: u32,
     /// Plies since the last capture or man's move.
     pub quiet: u32,
+}
+
+impl<W: Word> Node<W> {
+    #[inline(always)]
+    pub fn child(&self, game: &impl BitboardGame<Word = W>, step: Step<W>) -> Self {
+        Self {
+            board: game.play(&self.board, step),
+            height: self.height + 1,
+            quiet: (self.quiet + 1) * u32::from(game.is_quiet(&self.board, step)),
+        }
+    }
+
+    /// The mover's score for a game that ends here.
+    #[inline(always)]
+    fn final_score(&self, winner: Option<Side>) -> Score {
+        match winner {
+            Some(winner) if winner == self.board.turn => Score::winning_in(self.height),
+            Some(_) => -Score::winning_in(self.height),
+            None => Score::DRAW,
+        }
+    }
+
+    /// Out of line, or the optimiser counts the pieces at every node in case they are needed.
+    #[cold]
+    #[inline(never)]
+    fn score_by_piece_count(self) -> Score {
+        self.final_score(self.board.leader())
+    }
 }
 
 /// When a game ends though there are moves, with `u32::MAX` for never.
@@ -34,8 +64,7 @@ pub struct Endings {
     draw_from: u32,
 }
 
-pub struct SearchContext<G: BitboardGame> {
-    pub game: G,
+pub struct SearchContext<W> {
     pub settings: SearchSettings,
     pub evaluator: Box<dyn Evaluator>,
     pub oracle: Option<Arc<Oracle>>,
@@ -46,25 +75,24 @@ pub struct SearchContext<G: BitboardGame> {
     pub root_side: Side,
     pub root_ply: u32,
     /// The moves of every node on the current path, one list after another.
-    pub moves: Vec<Step<G::Word>>,
-    stack: PositionStack<G::Word>,
+    pub moves: Vec<Step<W>>,
+    stack: PositionStack<W>,
     eval_cache: Option<EvalCache>,
-    /// The expected line from each height.
-    lines: Vec<Vec<Step<G::Word>>>,
-    /// Handed to the evaluator; only the words in use are rewritten.
+    /// The principal variation from each height: the line that best play is expected to take.
+    lines: Vec<Vec<Step<W>>>,
+    /// The position that the evaluator is given. Only the words in use are rewritten.
     leaf: Position,
-    rated: Vec<(Score, Step<G::Word>)>,
+    /// The moves being sorted, each after its key.
+    keyed: Vec<(i64, Step<W>)>,
 }
 
-impl<W: Word, G: BitboardGame<Word = W>> SearchContext<G> {
+impl<W: Word> SearchContext<W> {
     pub fn new(
-        game: G,
         settings: SearchSettings,
         evaluator: Box<dyn Evaluator>,
         oracle: Option<Arc<Oracle>>,
     ) -> Self {
         Self {
-            game,
             settings,
             eval_cache: (evaluator.is_costly() && !evaluator.reads_ply()).then(EvalCache::new),
             evaluator,
@@ -79,7 +107,7 @@ impl<W: Word, G: BitboardGame<Word = W>> SearchContext<G> {
             stack: PositionStack::new(),
             lines: Vec::new(),
             leaf: Position::empty(Side::Top),
-            rated: Vec::new(),
+            keyed: Vec::new(),
         }
     }
 
@@ -109,35 +137,17 @@ impl<W: Word, G: BitboardGame<Word = W>> SearchContext<G> {
         Node { board: Bitboards::new(position), height: 0, quiet: playout.quiet_plies() }
     }
 
-    #[inline(always)]
-    pub fn child(&self, node: &Node<W>, step: Step<W>) -> Node<W> {
-        Node {
-            board: self.game.play(&node.board, step),
-            height: node.height + 1,
-            quiet: (node.quiet + 1) * u32::from(node.board.is_quiet(step)),
-        }
-    }
-
     /// The mover's score, if the game is over at this node.
     #[inline(always)]
-    pub fn result(&self, node: &Node<W>) -> Option<Score> {
-        if node.height >= self.endings.count_at {
-            Some(Self::count_pieces(node.board.mover, node.board.enemy, node.height))
-        } else if !self.game.has_move(&node.board) {
-            Some(-Score::winning_in(node.height))
-        } else {
+    pub fn result<G: BitboardGame<Word = W>>(&self, game: &G, node: &Node<W>) -> Option<Score> {
+        if const { G::PROPERTIES.has_rule_options } && node.height >= self.endings.count_at {
+            Some(node.score_by_piece_count())
+        } else if !game.has_move(&node.board) {
+            Some(node.final_score(game.outcome(&node.board).winner))
+        } else if const { G::PROPERTIES.positions_repeat } {
             (node.quiet >= self.endings.draw_from && self.is_drawn(node)).then_some(Score::DRAW)
-        }
-    }
-
-    /// Out of line, or the optimiser counts ahead of need at every node.
-    #[cold]
-    #[inline(never)]
-    fn count_pieces(mover: W, enemy: W, height: u32) -> Score {
-        match mover.count().cmp(&enemy.count()) {
-            Ordering::Greater => Score::winning_in(height),
-            Ordering::Less => -Score::winning_in(height),
-            Ordering::Equal => Score::DRAW,
+        } else {
+            None
         }
     }
 
@@ -150,50 +160,68 @@ impl<W: Word, G: BitboardGame<Word = W>> SearchContext<G> {
     /// The mover's score, if the endgame tables prove it. They are asked only where the quiet count
     /// has just restarted, so that the answer cannot depend on the path.
     #[inline(always)]
-    pub fn known(&self, node: &Node<W>) -> Option<Score> {
-        let oracle = self.oracle.as_ref()?;
-        (node.quiet == 0 && node.height > 0).then(|| self.probe(oracle, node.board, node.height))?
+    pub fn table_score<G: BitboardGame<Word = W>>(
+        &self,
+        game: &G,
+        node: &Node<W>,
+    ) -> Option<Score> {
+        if const { G::PROPERTIES.has_endgame_tables } {
+            let oracle = self.oracle.as_ref()?;
+            (node.quiet == 0 && node.height > 0)
+                .then(|| self.probe(game, oracle, node.board, node.height))?
+        } else {
+            None
+        }
     }
 
     #[inline(never)]
-    fn probe(&self, oracle: &Oracle, board: Bitboards<W>, height: u32) -> Option<Score> {
-        let count = match (self.endings.count_at, self.endings.quiet_limit) {
+    fn probe(
+        &self,
+        game: &impl BitboardGame<Word = W>,
+        oracle: &Oracle,
+        board: Bitboards<W>,
+        height: u32,
+    ) -> Option<Score> {
+        let counter = match (self.endings.count_at, self.endings.quiet_limit) {
             (u32::MAX, limit) => MoveCounter::Quiet { plies: 0, limit },
             (count_at, _) => MoveCounter::PliesLeft(count_at - height),
         };
-        let value = oracle.probe(&self.game, &board, count, self.budget.deadline())?;
+        let value = oracle.probe(game, &board, counter, self.budget.deadline())?;
         Some(Score::from(value).sooner(-i64::from(height)))
     }
 
     /// Whether quiescence searches on from a node with no depth left.
     #[inline(always)]
-    pub fn needs_quiescence(&self, node: &Node<W>) -> bool {
-        self.settings.quiescence && self.game.must_capture(&node.board)
+    pub fn needs_quiescence(&self, game: &impl BitboardGame<Word = W>, node: &Node<W>) -> bool {
+        self.settings.quiescence && game.must_capture(&node.board)
     }
 
     /// The mover's score by the heuristic, which always judges for the root's side.
     #[inline(always)]
     pub fn evaluate(&mut self, node: &Node<W>) -> Result<Score, Halt> {
         self.evals += 1;
-        if self.eval_cache.is_some() { self.recall(node) } else { self.ask(node) }
+        if self.eval_cache.is_some() {
+            self.evaluate_cached(node)
+        } else {
+            self.call_evaluator(node)
+        }
     }
 
     #[inline(never)]
-    fn recall(&mut self, node: &Node<W>) -> Result<Score, Halt> {
-        let key = TranspositionTable::key(&node.board, 0);
-        if let Some(&mut (known, score)) =
-            self.eval_cache.as_mut().map(|eval_cache| eval_cache.slot(key))
-            && known == key
-        {
+    fn evaluate_cached(&mut self, node: &Node<W>) -> Result<Score, Halt> {
+        let key = node.board.hash(0);
+        if let Some(score) = self.eval_cache.as_ref().and_then(|cache| cache.get(key)) {
             return Ok(score);
         }
-        let score = self.ask(node)?;
-        self.eval_cache.iter_mut().for_each(|eval_cache| *eval_cache.slot(key) = (key, score));
+        let score = self.call_evaluator(node)?;
+        if let Some(cache) = &mut self.eval_cache {
+            cache.insert(key, score);
+        }
         Ok(score)
     }
 
     #[inline(always)]
-    fn ask(&mut self, node: &Node<W>) -> Result<Score, Halt> {
+    fn call_evaluator(&mut self, node: &Node<W>) -> Result<Score, Halt> {
         node.board.store(&mut self.leaf);
         match self.evaluator.evaluate(&self.leaf, self.root_ply + node.height) {
             Ok(value) => Ok(self.for_mover(node, Score::from_value(value))),
@@ -213,47 +241,70 @@ impl<W: Word, G: BitboardGame<Word = W>> SearchContext<G> {
         Halt
     }
 
-    /// Makes a node part of the current path, before its children are searched.
+    /// Makes a node part of the current path, so that a position below it can repeat it.
     #[inline(always)]
-    pub fn pass_through(&mut self, node: &Node<W>) {
-        self.stack.pass_through(node.height, &node.board);
+    pub fn add_to_path<G: BitboardGame>(&mut self, node: &Node<W>) {
+        if const { G::PROPERTIES.positions_repeat } {
+            self.stack.set(node.height, &node.board);
+        }
     }
 
-    /// Passes through a node, and pushes its moves in no particular order.
+    /// Adds a node to the path, and pushes its moves in no particular order.
     #[inline(always)]
-    pub fn push_moves(&mut self, node: &Node<W>) -> Range<usize> {
-        self.pass_through(node);
+    pub fn push_moves<G: BitboardGame<Word = W>>(
+        &mut self,
+        game: &G,
+        node: &Node<W>,
+    ) -> Range<usize> {
+        self.add_to_path::<G>(node);
         let start = self.moves.len();
-        self.game.generate(&node.board, &mut self.moves);
+        game.generate(&node.board, &mut self.moves);
         start..self.moves.len()
     }
 
     /// Puts the moves just pushed in their static order, and returns those that the width keeps.
-    pub fn rank_moves(&mut self, node: &Node<W>, all: Range<usize>) -> Result<Range<usize>, Halt> {
-        self.moves[all.clone()].sort_by_key(|&step| self.game.rank(&node.board, step));
+    pub fn rank_moves(
+        &mut self,
+        game: &impl BitboardGame<Word = W>,
+        node: &Node<W>,
+        all: Range<usize>,
+    ) -> Result<Range<usize>, Halt> {
+        let ranked = |&step: &Step<W>| (game.rank(&node.board, step).into(), step);
+        self.keyed.clear();
+        self.keyed.extend(self.moves[all.clone()].iter().map(ranked));
+        self.sort_moves(all.start);
         let Some(width) = self.settings.width.filter(|&width| width < all.len()) else {
             return Ok(all);
         };
         if self.evaluator.rates_moves() {
-            self.sort_by_rating(node, all.clone())?;
+            self.rate_moves(node, &|step| node.board.enemy ^ game.play(&node.board, step).mover)?;
+            self.sort_moves(all.start);
         }
         Ok(all.start..all.start + width)
     }
 
-    fn sort_by_rating(&mut self, node: &Node<W>, all: Range<usize>) -> Result<(), Halt> {
+    /// Keys the moves being sorted by the evaluator's ratings, so that the highest comes first.
+    fn rate_moves(&mut self, node: &Node<W>, victims: &dyn Fn(Step<W>) -> W) -> Result<(), Halt> {
         node.board.store(&mut self.leaf);
-        self.rated.clear();
-        for place in all.clone() {
+        for place in 0..self.keyed.len() {
             self.budget.poll_clock()?;
-            let step = self.moves[place];
-            match self.evaluator.rate_move(&self.leaf, self.root_ply + node.height, step.widen()) {
-                Ok(rating) => self.rated.push((Score::from_value(rating), step)),
+            let (_, step) = self.keyed[place];
+            let rated = Step { captured: victims(step), ..step }.widen();
+            match self.evaluator.rate_move(&self.leaf, self.root_ply + node.height, rated) {
+                Ok(rating) => self.keyed[place].0 = (-Score::from_value(rating)).to_bits() as i64,
                 Err(failure) => return Err(self.fail(failure)),
             }
         }
-        self.rated.sort_by_key(|&(rating, _)| Reverse(rating));
-        self.moves.splice(all, self.rated.iter().map(|&(_, step)| step));
         Ok(())
+    }
+
+    /// Sorts the keyed moves, keeping the order of ties, and writes them back from `start`.
+    #[inline(never)]
+    fn sort_moves(&mut self, start: usize) {
+        self.keyed.sort_by_key(|&(key, _)| key);
+        for (place, &(_, step)) in self.moves[start..].iter_mut().zip(&self.keyed) {
+            *place = step;
+        }
     }
 
     pub fn line(&self, height: u32) -> &[Step<W>] {

@@ -9,14 +9,15 @@ use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
+use super::algorithms::{Algorithms, RootSearch};
 use super::budget::{Halt, SearchBudget};
 use super::context::{Node, SearchContext};
-use super::fast::{PvSearch, SearchMemory};
-use super::textbook::TextbookSearch;
+use super::fast::SearchMemory;
 use super::{Algorithm, Evaluator, Failure, Interrupt, Score, SearchSettings, Trace};
 use crate::board::Word;
 use crate::endgames::{BestMoves, GameValue, Oracle};
-use crate::rules::{BitboardGame, Move, Playout, Rules, Step, with_game};
+use crate::games::{BitboardGame, GameVisitor, Step};
+use crate::rules::{Move, Playout, Rules};
 
 pub struct SearchRequest<'a> {
     /// The game so far, with the evaluator's side to move.
@@ -89,11 +90,7 @@ impl Engine {
         seed: u64,
         oracle: Option<Arc<Oracle>>,
     ) -> Self {
-        let (rng, memory) = (ChaCha8Rng::seed_from_u64(seed), None);
-        with_game!(rules, game => {
-            let context = SearchContext::new(game, settings, evaluator, oracle);
-            Self(Box::new(Searcher { context, memory, rng, root_moves: Vec::new(), line: Vec::new() }))
-        })
+        rules.dispatch(NewEngine { settings, evaluator, oracle, seed })
     }
 
     pub fn think(&mut self, request: SearchRequest<'_>) -> Result<SearchResult, SearchError> {
@@ -106,19 +103,49 @@ impl Engine {
     }
 }
 
+struct NewEngine {
+    settings: SearchSettings,
+    evaluator: Box<dyn Evaluator>,
+    oracle: Option<Arc<Oracle>>,
+    seed: u64,
+}
+
+impl GameVisitor for NewEngine {
+    type Output = Engine;
+
+    fn visit<G: BitboardGame>(self, game: G) -> Engine {
+        self.with_algorithms(Box::new(game))
+    }
+}
+
+impl NewEngine {
+    fn with_algorithms<W: Word>(self, algorithms: Box<dyn Algorithms<W>>) -> Engine {
+        Engine(Box::new(Searcher {
+            algorithms,
+            context: SearchContext::new(self.settings, self.evaluator, self.oracle),
+            memory: None,
+            rng: ChaCha8Rng::seed_from_u64(self.seed),
+            root_moves: Vec::new(),
+            line: Vec::new(),
+        }))
+    }
+}
+
+/// A [`Searcher`] of any word.
 trait AnySearcher {
     fn think(&mut self, request: SearchRequest<'_>) -> Result<SearchResult, SearchError>;
     fn take_fallbacks(&mut self) -> u64;
 }
 
-struct Searcher<G: BitboardGame> {
-    context: SearchContext<G>,
+struct Searcher<W> {
+    algorithms: Box<dyn Algorithms<W>>,
+    context: SearchContext<W>,
     memory: Option<SearchMemory>,
     rng: ChaCha8Rng,
     /// Those that the width keeps, in the order that breaks ties, then the rest.
-    root_moves: Vec<Step<G::Word>>,
+    root_moves: Vec<Step<W>>,
     /// The expected line, as of the last score proved.
-    line: Vec<Step<G::Word>>,
+    line: Vec<Step<W>>,
 }
 
 /// How far one search has come.
@@ -128,7 +155,7 @@ struct Deepening {
     score: Option<Score>,
 }
 
-impl<W: Word, G: BitboardGame<Word = W>> AnySearcher for Searcher<G> {
+impl<W: Word> AnySearcher for Searcher<W> {
     fn take_fallbacks(&mut self) -> u64 {
         self.context.evaluator.take_fallbacks()
     }
@@ -156,14 +183,14 @@ impl<W: Word, G: BitboardGame<Word = W>> AnySearcher for Searcher<G> {
     }
 }
 
-impl<W: Word, G: BitboardGame<Word = W>> Searcher<G> {
+impl<W: Word> Searcher<W> {
     fn begin(&mut self, request: &mut SearchRequest<'_>) -> Result<Node<W>, SearchError> {
         let SearchSettings { limits, .. } = self.context.settings;
         let time = [limits.time, request.cutoff].into_iter().flatten().min();
         let budget = SearchBudget::new(limits.nodes, time, request.interrupt.clone());
         let repeats = if self.is_exact() || request.draw_at == DrawAt::Third { 2 } else { 1 };
         let root = self.context.begin(request.playout, budget, self.last_depth(), repeats);
-        if !self.context.game.has_move(&root.board) {
+        if request.playout.rules().outcome(request.playout.position()).is_some() {
             return Err(SearchError::NoMove);
         }
         if let Some(trace) = &mut request.trace {
@@ -204,7 +231,7 @@ impl<W: Word, G: BitboardGame<Word = W>> Searcher<G> {
         let (depth, score) = (value.plies().unwrap_or(0), Some(value.into()));
         let found = self.result(request.playout, &Deepening { depth, score, ..deepening });
         if let Some(trace) = request.trace {
-            trace.remark(0, "known from the endgame tables");
+            trace.remark(0, "known from the endgame tables, or solved");
             trace.result(depth, found.score, &found.line, 0, 0);
         }
         found
@@ -212,11 +239,10 @@ impl<W: Word, G: BitboardGame<Word = W>> Searcher<G> {
 
     /// Lists the root's moves, and returns how many are to be searched.
     fn list_root(&mut self, root: &Node<W>, candidates: &[Move]) -> Result<usize, Halt> {
-        let all = self.context.push_moves(root);
-        let kept = self.context.rank_moves(root, all).map(|kept| kept.len());
+        let kept = self.algorithms.list_root(&mut self.context, root).map(|kept| kept.len());
         self.root_moves.clone_from(&self.context.moves);
         if !candidates.is_empty() {
-            self.root_moves.retain(|&step| candidates.iter().any(|legal| legal.step() == step));
+            self.root_moves.retain(|&step| candidates.iter().any(|legal| legal.is(step)));
         }
         self.line.clear();
         self.line.push(self.root_moves[0]);
@@ -240,6 +266,8 @@ impl<W: Word, G: BitboardGame<Word = W>> Searcher<G> {
         if algorithm == Algorithm::Fast {
             self.memory.get_or_insert_with(|| SearchMemory::new(&limits)).begin(exact);
         }
+        let most_plies = request.playout.rules().most_plies(request.playout.position());
+        let game_ends_by = most_plies.unwrap_or(u32::MAX).min(self.context.endings.count_at);
         for depth in self.depths() {
             match algorithm {
                 Algorithm::Fast => self.search_fast(root, kept, depth, deepening)?,
@@ -254,7 +282,7 @@ impl<W: Word, G: BitboardGame<Word = W>> Searcher<G> {
                 trace.result(depth, score, &line, self.context.budget.nodes(), self.context.evals);
             }
             // A deeper search cannot change a result that lies within this depth.
-            if score.is_decided_within(depth) || depth >= self.context.endings.count_at {
+            if score.is_decided_within(depth) || depth >= game_ends_by {
                 break;
             }
         }
@@ -263,7 +291,7 @@ impl<W: Word, G: BitboardGame<Word = W>> Searcher<G> {
     }
 
     /// The depths to search in turn.
-    fn depths(&self) -> impl Iterator<Item = u32> + use<W, G> {
+    fn depths(&self) -> impl Iterator<Item = u32> + use<W> {
         let SearchSettings { algorithm, limits, .. } = self.context.settings;
         let (first, stride) = match limits.fixed_depth() {
             Some(depth) if algorithm != Algorithm::Fast => (depth, 1),
@@ -280,13 +308,13 @@ impl<W: Word, G: BitboardGame<Word = W>> Searcher<G> {
         depth: u32,
         deepening: &mut Deepening,
     ) -> Result<(), Halt> {
-        let (exact, moves) = (self.is_exact(), &self.root_moves[..kept]);
-        let expected = moves.iter().position(|&step| step == self.line[0]);
+        let moves = &self.root_moves;
+        let expected = moves[..kept].iter().position(|&step| step == self.line[0]);
         let first = expected.filter(|_| deepening.score.is_some()).unwrap_or(0);
         let memory = self.memory.as_mut().expect("made before the first depth");
         let mut best = None;
-        let finished = PvSearch::new(&mut self.context, memory, exact)
-            .search(root, moves, first, depth, &mut best);
+        let search = RootSearch { context: &mut self.context, root, moves, kept, depth };
+        let finished = self.algorithms.fast(search, memory, first, &mut best);
         // The last depth's best move is searched first, so an unfinished depth can be trusted.
         if let Some(best) = best {
             self.accept(best.score, deepening);
@@ -302,10 +330,9 @@ impl<W: Word, G: BitboardGame<Word = W>> Searcher<G> {
         request: &mut SearchRequest<'_>,
         deepening: &mut Deepening,
     ) -> Result<(), Halt> {
-        let (context, trace) = (&mut self.context, request.trace.as_deref_mut());
-        let mut textbook =
-            TextbookSearch { context, trace, root_moves: &self.root_moves, root_kept: kept };
-        let score = textbook.search(root, depth)?;
+        let moves = &self.root_moves;
+        let search = RootSearch { context: &mut self.context, root, moves, kept, depth };
+        let score = self.algorithms.textbook(search, request.trace.as_deref_mut())?;
         self.accept(score, deepening);
         Ok(())
     }

@@ -1,10 +1,11 @@
-//! The values that a costly heuristic gave lately. A search meets most leaves more than once.
+//! A cache of a costly heuristic's recent values. A search meets most leaves more than once.
 
 use super::Score;
 
-/// Few enough to stay in the processor's cache.
+/// The cache has 2 to this power of entries: few enough to stay in the processor's own cache.
 const BITS: u32 = 15;
 
+/// Each entry is a position's hash and its value. A newer position replaces an older one.
 pub struct EvalCache(Box<[(u64, Score)]>);
 
 impl EvalCache {
@@ -12,9 +13,19 @@ impl EvalCache {
         Self(vec![(0, Score::DRAW); 1 << BITS].into())
     }
 
-    /// The place for a position with this key, which holds its value if it has the same key.
     #[inline(always)]
-    pub fn slot(&mut self, key: u64) -> &mut (u64, Score) {
-        &mut self.0[(key >> (64 - BITS)) as usize]
+    pub fn get(&self, key: u64) -> Option<Score> {
+        let (stored, score) = self.0[index(key)];
+        (stored == key).then_some(score)
     }
+
+    #[inline(always)]
+    pub fn insert(&mut self, key: u64, score: Score) {
+        self.0[index(key)] = (key, score);
+    }
+}
+
+#[inline(always)]
+fn index(key: u64) -> usize {
+    (key >> (64 - BITS)) as usize
 }

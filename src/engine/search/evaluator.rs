@@ -1,7 +1,7 @@
 //! All that a search knows of a heuristic.
 
 use crate::board::{Position, Squares};
-use crate::rules::Step;
+use crate::games::Step;
 
 /// The highest value of an unfinished position.
 pub const WIN: i64 = 1_073_741_823;

@@ -10,7 +10,7 @@ use super::reductions::Reductions;
 use super::transposition::{Bound, TableEntry, TranspositionTable};
 use super::{Limits, Score};
 use crate::board::Word;
-use crate::rules::{BitboardGame, Step};
+use crate::games::{BitboardGame, Step};
 
 /// Nearer the leaves than this, searching again is cheaper than the table.
 const TABLE_DEPTH: u32 = 2;
@@ -21,6 +21,8 @@ pub struct SearchMemory {
     history: HistoryTable,
     /// Changes every key, and so empties the table.
     epoch: u64,
+    /// Whether the present search must give minimax's value at the same depth.
+    exact: bool,
 }
 
 impl SearchMemory {
@@ -29,6 +31,7 @@ impl SearchMemory {
             table: TranspositionTable::for_limits(limits),
             history: HistoryTable::new(),
             epoch: 0,
+            exact: true,
         }
     }
 
@@ -36,6 +39,7 @@ impl SearchMemory {
     pub fn begin(&mut self, exact: bool) {
         self.table.next_generation();
         self.epoch += u64::from(exact);
+        self.exact = exact;
     }
 }
 
@@ -47,7 +51,8 @@ pub struct BestRootMove {
 }
 
 pub struct PvSearch<'a, G: BitboardGame> {
-    context: &'a mut SearchContext<G>,
+    game: G,
+    context: &'a mut SearchContext<G::Word>,
     memory: &'a mut SearchMemory,
     /// Whether the value must be minimax's at the same depth.
     exact: bool,
@@ -56,13 +61,9 @@ pub struct PvSearch<'a, G: BitboardGame> {
 }
 
 impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
-    pub fn new(
-        context: &'a mut SearchContext<G>,
-        memory: &'a mut SearchMemory,
-        exact: bool,
-    ) -> Self {
+    pub fn new(game: G, context: &'a mut SearchContext<W>, memory: &'a mut SearchMemory) -> Self {
         let ply_matters = context.evaluator.reads_ply() || context.endings.count_at != u32::MAX;
-        Self { context, memory, exact, reductions: None, ply_matters }
+        Self { game, exact: memory.exact, context, memory, reductions: None, ply_matters }
     }
 
     /// Searches the root's moves, `first` first, updating `best` as better ones are proved.
@@ -76,10 +77,9 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         best: &mut Option<BestRootMove>,
     ) -> Result<(), Halt> {
         self.context.budget.enter_node()?;
-        self.reductions =
-            (G::MATERIAL_DECIDES && !self.exact).then(|| Reductions::new(&root.board));
+        self.reductions = (!self.exact).then(|| Reductions::new(&root.board));
         for index in [first].into_iter().chain((0..moves.len()).filter(|&index| index != first)) {
-            let child = self.context.child(root, moves[index]);
+            let child = root.child(&self.game, moves[index]);
             let alpha = match *best {
                 None => -Score::INFINITY,
                 Some(best) if index < best.index => best.score.previous(),
@@ -126,8 +126,12 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     #[inline(always)]
     fn leaf_score(&mut self, node: &Node<W>, depth: u32) -> Result<Option<Score>, Halt> {
         self.context.budget.enter_node()?;
-        match self.context.result(node).or_else(|| self.context.known(node)) {
-            None if depth == 0 && !self.context.needs_quiescence(node) => {
+        match self
+            .context
+            .result(&self.game, node)
+            .or_else(|| self.context.table_score(&self.game, node))
+        {
+            None if depth == 0 && !self.context.needs_quiescence(&self.game, node) => {
                 self.context.evaluate(node).map(Some)
             }
             result => Ok(result),
@@ -151,7 +155,7 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         let below = depth.saturating_sub(1);
         for place in moves.clone() {
             let step = self.pick(place..moves.end, hint);
-            let child = self.context.child(node, step);
+            let child = node.child(&self.game, step);
             let mut score = Score::INFINITY;
             if place > moves.start && below > 0 {
                 score = self.null_window(&child, below, alpha)?;
@@ -210,10 +214,9 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     #[inline(always)]
     fn probcut_prediction(&mut self, node: &Node<W>, beta: Score) -> Result<Option<bool>, Halt> {
         let swing = self
-            .reductions
+            .reductions()
             .map_or(Ordering::Equal, |reductions| reductions.material_swing(&node.board));
-        if swing.is_eq() || beta.is_decided() || !self.context.game.jumpers(&node.board).is_empty()
-        {
+        if swing.is_eq() || beta.is_decided() || !self.game.jumpers(&node.board).is_empty() {
             return Ok(None);
         }
         let reaches_beta = self.context.evaluate(node)? >= beta;
@@ -251,9 +254,9 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
             } else {
                 self.context.moves[place]
             };
-            let child = self.context.child(node, step);
+            let child = node.child(&self.game, step);
             let mut reduction = self
-                .reductions
+                .reductions()
                 .map_or(0, |_| Reductions::for_late_move(&step, place - moves.start, depth));
             // A reduced move that reaches beta is searched again at the full depth.
             let score = loop {
@@ -275,19 +278,24 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         Ok((best, hint))
     }
 
+    /// Only a game in which material decides is reduced, and the others compile to no test.
+    #[inline(always)]
+    fn reductions(&self) -> Option<Reductions> {
+        self.reductions.filter(|_| const { G::PROPERTIES.material_decides })
+    }
+
     /// Whether the moves to search are simply all the plain steps.
     #[inline(always)]
     fn only_steps(&self, node: &Node<W>) -> bool {
-        self.context.settings.width.is_none() && self.context.game.jumpers(&node.board).is_empty()
+        self.context.settings.width.is_none() && self.game.jumpers(&node.board).is_empty()
     }
 
     /// A node one ply above the leaves, where listing and ordering cost more than they save.
     fn frontier_node(&mut self, node: &Node<W>, beta: Score) -> Result<Score, Halt> {
-        self.context.pass_through(node);
+        self.context.add_to_path::<G>(node);
         let mut best = -Score::INFINITY;
-        for step in self.context.game.steps(&node.board) {
-            best =
-                best.max(self.null_window(&self.context.child(node, step), 0, beta.previous())?);
+        for step in self.game.steps(&node.board) {
+            best = best.max(self.null_window(&node.child(&self.game, step), 0, beta.previous())?);
             if best >= beta {
                 break;
             }
@@ -297,9 +305,9 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
 
     #[inline(always)]
     fn list_moves(&mut self, node: &Node<W>) -> Result<Range<usize>, Halt> {
-        let all = self.context.push_moves(node);
+        let all = self.context.push_moves(&self.game, node);
         match self.context.settings.width {
-            Some(width) if width < all.len() => self.context.rank_moves(node, all),
+            Some(width) if width < all.len() => self.context.rank_moves(&self.game, node, all),
             _ => Ok(all),
         }
     }
@@ -317,10 +325,7 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         let ply = if self.ply_matters { self.context.root_ply + node.height } else { 0 };
         let quiet =
             if node.quiet + depth >= self.context.endings.quiet_limit { node.quiet + 1 } else { 0 };
-        TranspositionTable::key(
-            &node.board,
-            self.memory.epoch << 42 | u64::from(ply) << 18 | u64::from(quiet),
-        )
+        node.board.hash(self.memory.epoch << 42 | u64::from(ply) << 18 | u64::from(quiet))
     }
 
     /// An entry's score, if it says on which side of `beta` a search of `depth` would fall.
@@ -335,10 +340,11 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         let score = entry.score.sooner(-i64::from(node.height));
         let needed = if score >= beta { Bound::AtLeast } else { Bound::AtMost };
         let deep_enough = entry.depth == depth || (entry.depth > depth && !self.exact);
-        // A forced end within the depth is found at every such depth.
+        // A forced end within the depth is found at every such depth, unless a repetition on
+        // another path could draw first.
         let proved = entry.score.is_decided_within(depth)
             && (score > Score::DRAW) == (needed == Bound::AtLeast)
-            && node.board.kings.is_empty();
+            && !self.game.may_repeat(&node.board);
         let answers = entry.bound == needed || entry.bound == Bound::Exact;
         (answers && (deep_enough || proved)).then_some(score)
     }

@@ -1,5 +1,6 @@
 //! Finding a move: minimax, alpha-beta and the fast search.
 
+mod algorithms;
 mod budget;
 mod context;
 mod engine;

@@ -1,7 +1,7 @@
 //! Guesses at the best move, from the moves that caused cutoffs elsewhere.
 
 use crate::board::Word;
-use crate::rules::Step;
+use crate::games::Step;
 
 /// A move's two ends in a few bits. A collision can only spoil the move order.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use crate::board::{Side, Word};
-use crate::rules::{Bitboards, Step};
+use crate::games::{Bitboards, Step};
 
 #[derive(Clone, Copy)]
 pub struct Reductions {

@@ -1,7 +1,7 @@
 //! The positions that a search can meet again: the game's own, then those on its current path.
 
 use crate::board::{Position, Word};
-use crate::rules::Bitboards;
+use crate::games::Bitboards;
 
 /// The fewest plies in which a position can come round again.
 pub const SHORTEST_CYCLE: u32 = 4;
@@ -10,7 +10,8 @@ const TALLIES: usize = 1024;
 pub struct PositionStack<W> {
     boards: Vec<Bitboards<W>>,
     root: usize,
-    /// How many of the boards before the root have each digest. It spares most nodes a scan.
+    /// How many of the boards before the root have each hash. Where that is none, as it usually
+    /// is, the game's own positions need not be scanned.
     tallies: Box<[u8; TALLIES]>,
 }
 
@@ -26,21 +27,22 @@ impl<W: Word> PositionStack<W> {
         self.root = positions.len() - 1;
         self.tallies.fill(0);
         for board in &self.boards[..self.root] {
-            let tally = &mut self.tallies[digest(board)];
+            let tally = &mut self.tallies[small_hash(board)];
             *tally = tally.saturating_add(1);
         }
         self.boards.resize(self.root + heights, self.boards[self.root]);
     }
 
+    /// Records the board at this height of the current path.
     #[inline(always)]
-    pub fn pass_through(&mut self, height: u32, board: &Bitboards<W>) {
+    pub fn set(&mut self, height: u32, board: &Bitboards<W>) {
         self.boards[self.root + height as usize] = *board;
     }
 
     /// Whether a board at `height` occurred `times` times in the `quiet` plies before it.
     #[inline(always)]
     pub fn has_occurred(&self, board: &Bitboards<W>, height: u32, quiet: u32, times: u32) -> bool {
-        let at_most_in_game = u32::from(self.tallies[digest(board)]);
+        let at_most_in_game = u32::from(self.tallies[small_hash(board)]);
         let plies_back = if at_most_in_game == 0 { quiet.min(height) } else { quiet };
         at_most_in_game + height / SHORTEST_CYCLE >= times
             && self.occurrences(board, height, plies_back) >= times
@@ -54,7 +56,7 @@ impl<W: Word> PositionStack<W> {
 }
 
 #[inline(always)]
-fn digest<W: Word>(board: &Bitboards<W>) -> usize {
+fn small_hash<W: Word>(board: &Bitboards<W>) -> usize {
     let limbs = board.mover.limbs().zip(board.enemy.limbs());
     let sum =
         limbs.fold(0, |sum: u64, (mover, enemy)| sum.rotate_left(7) ^ mover ^ enemy.rotate_left(1));

@@ -45,7 +45,7 @@ impl Evaluator for TestEvaluator {
     }
 
     fn rate_move(&mut self, _: &Position, _: u32, step: Step<Squares>) -> Result<f64, Failure> {
-        Ok(f64::from(step.to.bit() % 3))
+        Ok(f64::from(step.to.bit() % 3 + step.captured.count()))
     }
 
     fn reads_ply(&self) -> bool {
@@ -93,8 +93,8 @@ fn by_the_rules(
             .map_or(Score::DRAW, |winner| if winner == evaluator.1 { win } else { -win });
     }
     let moves = playout.legal_moves();
-    let pawns = playout.rules().ending().is_none();
-    if depth == 0 && (pawns || !moves.iter().all(|legal| legal.is_capture())) {
+    let has_no_forced_captures = playout.rules().ending().is_none();
+    if depth == 0 && (has_no_forced_captures || !moves.iter().all(|legal| legal.is_capture())) {
         return Score::from_value(evaluator.evaluate(playout.position(), playout.plies()).unwrap());
     }
     let maximising = playout.position().turn == evaluator.1;
@@ -121,6 +121,14 @@ fn games() -> impl Strategy<Value = Playout> {
         "game=hexapawn size=4",
         "game=hexapawn size=5",
         "game=hexapawn size=9",
+        "game=international",
+        "game=international size=6",
+        "game=breakthrough rows=1",
+        "game=breakthrough size=4x6",
+        "game=othello",
+        "game=othello size=4",
+        "game=connect4",
+        "game=connect4 size=5x4",
     ];
     playout_under(select(SETTINGS).prop_map(rules_with))
 }
@@ -130,7 +138,7 @@ fn styles() -> impl Strategy<Value = Style> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn minimax_plays_by_the_rules(mut playout in games(), style in styles(), depth in 1..=3_u32) {
@@ -149,7 +157,8 @@ proptest! {
     ) {
         // A fresh start has no repetitions within seven plies.
         let playout = if playout.quiet_plies() > 0 { Playout::new(*playout.rules(), *playout.position()) } else { playout };
-        let depth = if playout.rules().geometry().size() > 6 && width.is_none() { depth.min(4) } else { depth };
+        let is_wide = playout.rules().geometry().columns() > 6 || playout.legal_moves().len() > 8;
+        let depth = if is_wide && width.is_none() { depth.min(3 + u32::from(playout.legal_moves().len() < 15)) } else { depth };
         let [minimax, alphabeta, fast] = [Algorithm::Minimax, Algorithm::AlphaBeta, Algorithm::Fast]
             .map(|algorithm| analyse(&playout, SearchSettings { width, quiescence, ..at_depth(algorithm, depth) }, style));
         prop_assert_eq!((minimax.score, &minimax.line), (alphabeta.score, &alphabeta.line));
@@ -263,13 +272,12 @@ fn a_failing_script_or_a_finished_game_gives_no_move() {
     assert!(matches!(over, Err(SearchError::NoMove)));
 }
 
-fn traced(limit: u64) -> String {
+fn traced(start: &Playout, limit: u64) -> String {
     let mut file = tempfile::tempfile().unwrap();
     let mut trace = Trace::new(file.try_clone().unwrap(), limit);
     let settings =
         SearchSettings { width: Some(2), shuffle: false, ..at_depth(Algorithm::AlphaBeta, 2) };
-    think(&game("game=hexapawn size=3", None), settings, Style::Material, 1, Some(&mut trace))
-        .unwrap();
+    think(start, settings, Style::Material, 1, Some(&mut trace)).unwrap();
     trace.flush().unwrap();
     let mut text = String::new();
     file.rewind().and_then(|()| file.read_to_string(&mut text)).unwrap();
@@ -278,7 +286,7 @@ fn traced(limit: u64) -> String {
 
 #[test]
 fn a_trace_matches_one_made_by_hand() {
-    let text = traced(1 << 20);
+    let text = traced(&game("game=hexapawn size=3", None), 1 << 20);
     let events: Vec<_> = text.lines().skip(2).filter(|line| !line.contains('|')).collect();
     let expected = "\
 enter level 0: MAX, White to move, alpha -inf, beta +inf, board W:W1,2,3:B7,8,9
@@ -319,9 +327,25 @@ depth 2: value -1, line 1-4 8x4, 6 nodes, 3 boards evaluated";
 }
 
 #[test]
+fn a_trace_names_placements_and_passes() {
+    let text = traced(&game("game=othello size=4", Some("W:W2:B1")), 1 << 20);
+    assert!(text.contains("try pass\n") && text.contains("    try c1\n"), "{text}");
+    assert!(text.contains("depth 2: value loss in 2, line pass c1,"), "{text}");
+    let text = traced(&game("game=connect4", None), 1 << 20);
+    assert!(text.contains("moves generated: 1 2 3 4 5 6 7\ndropped by width 2: 3 4"), "{text}");
+}
+
+#[test]
+fn deepening_stops_when_the_board_must_be_full() {
+    let found =
+        analyse(&game("game=connect4 size=4", None), within_nodes(u64::MAX, None), Style::Noise);
+    assert_eq!((found.score, found.depth), (Score::DRAW, 16));
+}
+
+#[test]
 fn a_trace_stops_at_its_limit() {
     for limit in (200..1500).step_by(37) {
-        let text = traced(limit);
+        let text = traced(&game("game=hexapawn size=3", None), limit);
         assert!(text.len() as u64 <= limit && text.ends_with("the search went on\n"), "{text}");
     }
 }

@@ -7,10 +7,11 @@ use super::context::{Node, SearchContext};
 use super::trace::{Comparison, Role, Trace, Window};
 use super::{Algorithm, Score};
 use crate::board::{Squares, Word};
-use crate::rules::{BitboardGame, Step};
+use crate::games::{BitboardGame, Step};
 
 pub struct TextbookSearch<'a, G: BitboardGame> {
-    pub context: &'a mut SearchContext<G>,
+    pub game: G,
+    pub context: &'a mut SearchContext<G::Word>,
     pub trace: Option<&'a mut Trace>,
     /// The root's moves, which are listed once for all depths, and how many the width keeps.
     pub root_moves: &'a [Step<G::Word>],
@@ -28,13 +29,13 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
         let (role, shown) = (self.role(node), self.prunes().then_some(window));
         self.note(|trace, _| trace.enter(node.height, role, shown, &node.board.position()));
 
-        let value = if let Some(result) = self.context.result(node) {
+        let value = if let Some(result) = self.context.result(&self.game, node) {
             self.note(|trace, _| trace.remark(node.height, "the game is over"));
             self.context.for_mover(node, result)
-        } else if let Some(known) = self.context.known(node) {
+        } else if let Some(known) = self.context.table_score(&self.game, node) {
             self.note(|trace, _| trace.remark(node.height, "known from the endgame tables"));
             self.context.for_mover(node, known)
-        } else if depth == 0 && !self.context.needs_quiescence(node) {
+        } else if depth == 0 && !self.context.needs_quiescence(&self.game, node) {
             let evaluated = self.context.evaluate(node);
             self.note_log(node);
             self.note(|trace, _| trace.remark(node.height, "depth reached: evaluated"));
@@ -69,7 +70,7 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
         for (index, place) in moves.clone().enumerate() {
             let step = self.context.moves[place];
             self.note(|trace, _| trace.try_move(node.height, index));
-            let child = self.context.child(node, step);
+            let child = node.child(&self.game, step);
             let value = self.value(&child, depth.saturating_sub(1), window)?;
 
             let improves = best.is_none_or(|best| role.prefers(value, best));
@@ -98,8 +99,8 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
             self.context.moves.extend(self.root_moves);
             start..start + self.root_kept
         } else {
-            let all = self.context.push_moves(node);
-            self.context.rank_moves(node, all)?
+            let all = self.context.push_moves(&self.game, node);
+            self.context.rank_moves(&self.game, node, all)?
         };
         self.note_log(node);
         self.note(|trace, context| {
@@ -118,7 +119,7 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
     }
 
     #[inline(always)]
-    fn note(&mut self, write: impl FnOnce(&mut Trace, &SearchContext<G>)) {
+    fn note(&mut self, write: impl FnOnce(&mut Trace, &SearchContext<W>)) {
         if let Some(trace) = self.trace.as_mut().filter(|trace| trace.is_open()) {
             write(trace, self.context);
         }

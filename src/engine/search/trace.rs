@@ -145,7 +145,7 @@ impl Trace {
         // Each name is used once, since two paths can make the same step.
         let mut unnamed = self.rules.moves(position);
         let mut name = |step: &Step<Squares>| {
-            let place = unnamed.iter().position(|legal| legal.step() == *step)?;
+            let place = unnamed.iter().position(|legal| legal.is(*step))?;
             Some(self.rules.move_text(&unnamed.remove(place)))
         };
         let mut names: Vec<String> = all.iter().filter_map(&mut name).collect();

@@ -2,8 +2,6 @@
 
 use super::ordering::MoveKey;
 use super::{Limits, Score};
-use crate::board::Word;
-use crate::rules::Bitboards;
 
 /// How a stored score stands to the true one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,15 +59,6 @@ impl TranspositionTable {
         self.age = field(self.age + 1, 0, DEPTH - AGE);
     }
 
-    /// A position's key. `context` is whatever else its score depends on.
-    #[inline(always)]
-    pub fn key<W: Word>(board: &Bitboards<W>, context: u64) -> u64 {
-        let limbs = board.mover.limbs().zip(board.enemy.limbs()).zip(board.kings.limbs());
-        limbs.fold(2 * context + board.turn.index() as u64, |key, ((mover, enemy), kings)| {
-            mix(mix(mix(mix(key) ^ mover) ^ enemy) ^ kings)
-        })
-    }
-
     #[inline(always)]
     fn place(&self, key: u64, depth: u32) -> usize {
         let least_shift = if depth < DEEP { 64 - CACHED_BITS } else { 0 };
@@ -112,13 +101,6 @@ impl TranspositionTable {
 #[inline(always)]
 fn holds(slot: &Slot, key: u64) -> bool {
     (slot[0] ^ (key << CHECK)) >> CHECK == 0
-}
-
-/// Folds the two halves of a wide product, so that every bit affects every other.
-#[inline(always)]
-fn mix(bits: u64) -> u64 {
-    let product = u128::from(bits ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
 }
 
 const _: () = assert!(plylab_common::limits::DEPTH < 1 << (BEST - DEPTH));

@@ -26,7 +26,7 @@ pub fn ballots() -> impl Iterator<Item = &'static str> {
 
 fn ballots_fit(rules: &Rules, start: Position) -> bool {
     let usual = Rules::default();
-    rules.geometry() == usual.geometry() && start == usual.start()
+    rules.has_same_board(&usual) && start == usual.start()
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -119,7 +119,7 @@ fn check_starts(roster: &Roster, openings: &[Arc<Openings>]) -> Result<()> {
     let mut checked = HashSet::new();
     for (entrants, openings) in roster.entrants.iter().zip(openings) {
         for perfect in entrants.iter().filter_map(Entrant::perfect) {
-            if checked.insert((Arc::as_ptr(openings), perfect.oracle.pieces())) {
+            if checked.insert((Arc::as_ptr(openings), perfect.oracle.coverage())) {
                 (0..openings.count())
                     .try_for_each(|index| perfect.check_start(&openings.playout(index)))?;
             }

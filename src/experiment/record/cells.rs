@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::ByteRecord;
 use plylab_common::text::{LOST_LETTER, choose, escape};
 use plylab_engine::board::Side;
-use plylab_engine::rules::Outcome;
+use plylab_engine::rules::{Outcome, is_move_word};
 
 use super::game::{COLUMNS, FALLBACKS};
 use super::{Cost, Fixture, GameRecord, MANIFEST_FILE, Manifest, Schedule};
@@ -104,7 +104,7 @@ impl Cells<'_> {
 
     fn moves(&self, plies: u32) -> Result<String> {
         let moves = self.text("moves");
-        let notation = moves.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'x' | b' '));
+        let notation = moves.split_ascii_whitespace().all(is_move_word);
         // A lone move such as 9-13 comes back from a spreadsheet as a date.
         let dated = !moves.contains(' ') && moves.matches('-').count() > 1;
         ensure!(notation && !dated, "`moves` is `{moves:.80}`, which is not a list of moves");

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use plylab_common::limits;
 use plylab_common::text::parse_whole;
-use plylab_engine::board::GameKind;
-use plylab_engine::rules::{Captures, Ending, RuleOptions, Rules};
+use plylab_engine::board::BoardSize;
+use plylab_engine::rules::{Captures, Ending, GameKind, RuleOptions, Rules};
 use plylab_engine::search::Algorithm;
 use plylab_experiment::record::Pairing;
 use plylab_experiment::{Conditions, Listener, OpeningSource, Settings, parse_games, parse_sprt};
@@ -18,13 +18,13 @@ use serde::Serialize;
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize)]
 #[command(next_help_heading = "Shared options")]
 pub struct GameOptions {
-    /// draughts (or checkers), or hexapawn [default: draughts]
+    /// draughts (or checkers), hexapawn, international, breakthrough, othello or connect4 [default: draughts]
     #[arg(long, global = true)]
     pub game: Option<GameKind>,
-    /// Side of the board, up to 16 [default: 8, or 6 in hexapawn]
-    #[arg(long, global = true, value_name = "N", value_parser = |n: &str| parse_whole("size", n, 3..=limits::BOARD_SIZE))]
-    pub size: Option<u8>,
-    /// Rows of men a side in draughts [default: all but the middle two or three]
+    /// Side of the board, or columns and rows as in 7x6 [default: the game's usual board]
+    #[arg(long, global = true, value_name = "N")]
+    pub size: Option<BoardSize>,
+    /// Rows of men a side [default: all but the middle two or three in draughts, 2 in breakthrough]
     #[arg(long, global = true, value_name = "N", value_parser = |n: &str| parse_whole("rows", n, 1..=limits::ROWS))]
     pub rows: Option<u8>,
     /// forced or optional [default: forced]
@@ -36,7 +36,7 @@ pub struct GameOptions {
     /// The ply at which the competition ending counts pieces [default: 100]
     #[arg(long, global = true, value_name = "N", value_parser = plies)]
     pub max_plies: Option<u32>,
-    /// Plies with no capture and no man's move that draw [default: 80]
+    /// Plies with no capture and no man's move that draw [default: 80, or 50 in international]
     #[arg(long, global = true, value_name = "N", value_parser = plies)]
     pub quiet_plies: Option<u32>,
     /// Start from this position, such as B:W21,22,K5:B1-12

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use plylab_common::text::Writer;
-use plylab_engine::board::GameKind;
-use plylab_engine::rules::Rules;
+use plylab_engine::rules::{GameKind, Rules};
 
 const SCRIPT: [&str; 2] = ["heuristics", "mine.rhai"];
 const EXPERIMENT: [&str; 2] = ["experiments", "starter.toml"];
 
-pub fn starter_script(rules: &Rules) -> &'static str {
+pub fn starter_script(rules: &Rules) -> Result<&'static str> {
     match rules.kind() {
-        GameKind::Draughts => include_str!("draughts.rhai"),
-        GameKind::Hexapawn => include_str!("hexapawn.rhai"),
+        GameKind::Draughts => Ok(include_str!("draughts.rhai")),
+        GameKind::Hexapawn => Ok(include_str!("hexapawn.rhai")),
+        other => bail!("there is no starter script for {other}"),
     }
 }
 
@@ -27,7 +27,7 @@ pub fn write_starter(into: &Path, rules: &Rules) -> Result<[PathBuf; 2]> {
     if let Some(taken) = paths.iter().find(|path| path.exists()) {
         bail!("{} already exists, so nothing was written; choose another folder", taken.display());
     }
-    for (path, text) in paths.iter().zip([starter_script(rules), &starter_experiment(rules)?]) {
+    for (path, text) in paths.iter().zip([starter_script(rules)?, &starter_experiment(rules)?]) {
         Writer::create(path, text.as_bytes())?;
     }
     Ok(paths)
@@ -35,7 +35,7 @@ pub fn write_starter(into: &Path, rules: &Rules) -> Result<[PathBuf; 2]> {
 
 /// The game and its size, and any other rule that is not the usual one.
 fn rule_lines(rules: &Rules) -> Result<String> {
-    let usual = toml::Table::try_from(Rules::usual(rules.kind(), rules.geometry().size() as u8))?;
+    let usual = toml::Table::try_from(Rules::usual(rules.kind(), rules.geometry().size()))?;
     let mut chosen = toml::Table::try_from(rules)?;
     chosen.retain(|key, value| matches!(key, "game" | "size") || usual.get(key) != Some(value));
     Ok(chosen.to_string())

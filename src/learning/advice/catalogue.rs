@@ -1,7 +1,7 @@
 //! The ideas in `ideas/`. Each is a comment, whose first line is the advice, and one function
 //! that measures a side so that more is better.
 
-use plylab_engine::board::GameKind;
+use plylab_engine::rules::GameKind;
 use serde::{Deserialize, Serialize};
 
 /// It is stored as its game and its file's name: `draughts/back_rank`.

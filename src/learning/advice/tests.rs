@@ -1,5 +1,5 @@
-use plylab_engine::board::{GameKind, Side};
-use plylab_engine::rules::Rules;
+use plylab_engine::board::Side;
+use plylab_engine::rules::{GameKind, Rules};
 use plylab_engine::testing::rules_with;
 use plylab_script::{Backend, Heuristic, Script, Setup, Source};
 

@@ -77,7 +77,7 @@ impl Stage {
     /// By the pieces left; or by the ply, in a game that ends before many are taken.
     pub fn of(rules: &Rules, position: &Position, ply: u32) -> Self {
         let [left, all] = [position, &rules.start()].map(|each| each.occupied().count());
-        let size = rules.geometry().size();
+        let size = rules.geometry().rows();
         let (is_early, is_late) = match rules.properties().has_kings {
             true => (6 * left >= 5 * all, 3 * left <= all),
             false => (2 * ply < 3 * size, ply >= 3 * size),

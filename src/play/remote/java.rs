@@ -38,7 +38,7 @@ pub struct Bridge {
 impl Bridge {
     /// `referee.Player` has a board of 32 squares, and no way to name another game.
     pub fn check(rules: &Rules) -> Result<()> {
-        let fits = rules.geometry() == Rules::default().geometry();
+        let fits = rules.has_same_board(&Rules::default());
         ensure!(fits, "Java RMI bots play only 8×8 draughts, not {rules}");
         Ok(())
     }

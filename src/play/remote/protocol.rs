@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use plylab_common::limits;
 use plylab_common::text::{escape, parse_whole};
 use plylab_engine::board::Side;
-use plylab_engine::rules::{Outcome, Playout, RuleOptions, Rules};
+use plylab_engine::rules::{Outcome, Playout, RuleOptions, Rules, is_move_word};
 
 const VERSION: &str = "1";
 /// The time for a move when nobody has set one: that of the competition.
@@ -178,12 +178,16 @@ fn first_word(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
 }
 
-/// The move in `9 18 25 depth 7` or `9x18x25 +3`. Text with no move in it is left whole.
+/// The move in `9 18 25 depth 7`, `9x18x25 +3` or `d3 depth 7`. Text with no move in it is left whole.
 fn without_extra_words(text: &str) -> String {
     let is_square = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
     let squares: Vec<&str> = text.split_whitespace().take_while(is_square).collect();
+    let (first, rest) = first_word(text);
+    // As in `9 - 13`, where the first word is only the start of the move.
+    let goes_on = rest.starts_with(['-', '–', 'x', 'X', '×', ':', ',']);
     match squares.len() {
-        0 if text.starts_with(|c: char| c.is_ascii_digit()) => first_word(text).0.into(),
+        0 if first.starts_with(|c: char| c.is_ascii_digit()) => first.into(),
+        0 | 1 if is_move_word(&first.to_ascii_lowercase()) && !goes_on => first.into(),
         0 | 1 => text.into(),
         _ => squares.join(" "),
     }
@@ -223,6 +227,9 @@ mod tests {
             ("move 9 13 -0.5", "9 13"),
             ("move 9x18x25 7", "9x18x25"),
             ("move 9 - 13", "9 - 13"),
+            ("move d3 depth 7", "d3"),
+            ("move 4 depth 7", "4"),
+            ("move pass now", "pass"),
             ("move my queen", "my queen"),
             ("move", ""),
         ] {

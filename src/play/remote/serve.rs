@@ -181,7 +181,7 @@ fn ask(
 /// The position of `go`, with its history if that leads there, and an ending that fits its plies.
 fn game_so_far(rules: &Rules, history: Option<GameHistory>, go: &Go) -> Result<Playout> {
     let position = rules.read_fen(&go.fen)?.position;
-    if let Some(end) = rules.defeat(&position) {
+    if let Some(end) = rules.outcome(&position) {
         bail!("there is no move in {}: {}", go.fen, end.sentence(rules.kind()));
     }
     let recalled = history.and_then(|history| replay(rules, &history, go.plies_left).ok());

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use plylab_common::limits;
-use plylab_engine::board::GameKind;
+use plylab_engine::board::BoardSize;
 use plylab_engine::endgames::BuildProgress;
-use plylab_engine::rules::{RuleOptions, Rules};
+use plylab_engine::rules::{GameKind, RuleOptions, Rules};
 
 use super::protocol::DEFAULT_TIME;
 use crate::{Entrant, Keys, Loader, PlayerSpec};
@@ -68,10 +68,14 @@ impl ServedPlayer {
     /// Loads the player for the first game and board that suit both its script and `wanted`.
     pub fn entrant_for_any(&self, wanted: RuleOptions) -> Result<Entrant> {
         self.entrant(&self.rules).or_else(|error| {
-            let sizes = [None].into_iter().chain((3..=limits::BOARD_SIZE).map(Some));
-            let games = [GameKind::Hexapawn, GameKind::Draughts].map(Some);
-            let boards =
-                sizes.flat_map(|size| games.map(|game| RuleOptions { game, size, ..wanted }));
+            let sizes =
+                [None].into_iter().chain((3..=limits::BOARD_SIZE).map(BoardSize::square).map(Some));
+            // A script that does not fit the default game is most likely written for another.
+            let others = GameKind::ALL.iter().copied().filter(|&kind| kind != GameKind::default());
+            let games = others.chain([GameKind::default()]).map(Some);
+            let boards = sizes.flat_map(|size| {
+                games.clone().map(move |game| RuleOptions { game, size, ..wanted })
+            });
             let mut boards = boards.filter_map(|board| Rules::new(wanted.or(board)).ok());
             boards.find_map(|rules| self.entrant(&rules).ok()).ok_or(error)
         })

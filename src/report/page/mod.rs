@@ -118,7 +118,7 @@ fn table(Table { header, rows }: &Table) -> Value {
 fn exhibit(exhibit: &Exhibit) -> Value {
     let picture = |Picture { caption, rules, fen, arrows }: &Picture| {
         let [worse, better] = arrows.clone().unwrap_or_default();
-        let (kind, size) = (rules.kind().name(), rules.geometry().size());
+        let (kind, size) = (rules.kind().name(), rules.geometry().size().to_string());
         context! { caption => caption.as_str(), fen => fen.as_str(), kind, size, worse, better }
     };
     context! {

@@ -1,7 +1,7 @@
 //! The board, its pieces and sets of squares, as a script sees them. All are small read-only
 //! handles on the thread's call.
 
-use plylab_engine::board::{Geometry, Position, Side, Square, Squares, Word};
+use plylab_engine::board::{BoardSize, Geometry, Position, Side, Square, Squares, Word};
 use plylab_engine::rules;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, NativeCallContext, Variant};
 
@@ -76,41 +76,64 @@ fn position<T>(read: impl FnOnce(&Position) -> T) -> T {
     Call::with(|call| read(&call.question().position))
 }
 
-fn size() -> i64 {
-    geometry(Geometry::size).into()
+/// The board's side. An oblong board has no one size.
+pub fn size() -> Native<i64> {
+    match geometry(Geometry::size) {
+        size if size.is_square() => Ok(size.rows.into()),
+        size => failure(format!("`getSize` needs a square board, but this one is {size}")),
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Axis {
+    Rows,
+    Columns,
+}
+
+impl Axis {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Rows => "row",
+            Self::Columns => "column",
+        }
+    }
+
+    fn length(self) -> i64 {
+        match self {
+            Self::Rows => geometry(Geometry::rows).into(),
+            Self::Columns => geometry(Geometry::columns).into(),
+        }
+    }
 }
 
 fn off_the_board(what: &str, index: i64, range: std::ops::RangeInclusive<i64>) -> EvalAltResult {
-    let (size, first, last) = (size(), range.start(), range.end());
+    let (BoardSize { columns, rows }, first, last) =
+        (geometry(Geometry::size), range.start(), range.end());
     let message = format!(
-        "{what} {index} is off the {size}x{size} board, whose {what}s are {first} to {last}"
+        "{what} {index} is off the {columns}x{rows} board, whose {what}s are {first} to {last}"
     );
     EvalAltResult::ErrorIndexNotFound(message.into(), rhai::Position::NONE)
 }
 
 /// A row's or a column's index, if it is on the board.
-fn line(what: &str, index: i64) -> Native<u32> {
-    let range = 0..=size() - 1;
+fn line(axis: Axis, index: i64) -> Native<u32> {
+    let range = 0..=axis.length() - 1;
     if range.contains(&index) {
         Ok(index as u32)
     } else {
-        Err(off_the_board(what, index, range).into())
+        Err(off_the_board(axis.noun(), index, range).into())
     }
 }
 
 /// The rows or the columns of a block, if all of them are on the board.
-fn lines(what: &str, first: i64, count: i64) -> Native<std::ops::Range<u32>> {
+fn lines(axis: Axis, first: i64, count: i64) -> Native<std::ops::Range<u32>> {
     if count < 0 {
-        return failure(format!("a block cannot have {count} {what}s"));
+        return failure(format!("a block cannot have {count} {}s", axis.noun()));
     }
     let end = first.saturating_add(count);
-    if first < 0 || end > size() {
-        return Err(off_the_board(
-            what,
-            if first < 0 { first } else { first.max(end - 1) },
-            0..=size() - 1,
-        )
-        .into());
+    if first < 0 || end > axis.length() {
+        let outside = if first < 0 { first } else { first.max(end - 1) };
+        return Err(off_the_board(axis.noun(), outside, 0..=axis.length() - 1).into());
     }
     Ok(first as u32..end as u32)
 }
@@ -128,7 +151,7 @@ impl IntoIterator for Grid {
     type IntoIter = std::iter::Map<std::ops::Range<u32>, fn(u32) -> Row>;
 
     fn into_iter(self) -> Self::IntoIter {
-        (0..size() as u32).map(Row)
+        (0..geometry(Geometry::rows)).map(Row)
     }
 }
 
@@ -137,7 +160,7 @@ impl IntoIterator for Row {
     type IntoIter = std::vec::IntoIter<Piece>;
 
     fn into_iter(self) -> Self::IntoIter {
-        (0..size() as u32).map(|col| self.piece(col)).collect::<Vec<_>>().into_iter()
+        (0..geometry(Geometry::columns)).map(|col| self.piece(col)).collect::<Vec<_>>().into_iter()
     }
 }
 
@@ -161,14 +184,14 @@ impl Set {
 
     fn turned(&mut self) -> Self {
         geometry(|g| {
-            let last = g.size() - 1;
-            let to = |from| g.square_at(last - g.row_of(from), last - g.col_of(from));
+            let (last_row, last_col) = (g.rows() - 1, g.columns() - 1);
+            let to = |from| g.square_at(last_row - g.row_of(from), last_col - g.col_of(from));
             Self(self.0.squares().filter_map(to).collect())
         })
     }
 
     fn block(row: i64, col: i64, rows: i64, cols: i64) -> Native<Self> {
-        let (rows, cols) = (lines("row", row, rows)?, lines("column", col, cols)?);
+        let (rows, cols) = (lines(Axis::Rows, row, rows)?, lines(Axis::Columns, col, cols)?);
         let places = rows.flat_map(|row| cols.clone().map(move |col| (row, col)));
         Ok(Self(geometry(|g| places.filter_map(|(row, col)| g.square_at(row, col)).collect())))
     }
@@ -211,9 +234,9 @@ pub fn register_types(engine: &mut Engine) {
     engine.register_type_with_name::<Grid>("Grid").register_type_with_name::<Row>("Row");
     engine.register_type_with_name::<Piece>("Piece").register_type_with_name::<Set>("Set");
     engine.register_type_with_name::<Square>("Square").register_type_with_name::<Step>("Step");
-    engine.register_indexer_get(|_: &mut Grid, row: i64| line("row", row).map(Row));
+    engine.register_indexer_get(|_: &mut Grid, row: i64| line(Axis::Rows, row).map(Row));
     engine.register_indexer_get(|row: &mut Row, col: i64| {
-        line("column", col).map(|col| row.piece(col))
+        line(Axis::Columns, col).map(|col| row.piece(col))
     });
     engine.register_iterator::<Grid>().register_iterator::<Row>().register_iterator::<Set>();
     engine.register_fn("&", |a: Set, b: Set| Set(a.0 & b.0));
@@ -253,10 +276,10 @@ pub fn register_method<'e>(
             Call::with(|s| s.rules.mobility(&s.question().position, Side::from_top(white)) as i64)
         }),
         Row => engine.register_fn(name, |_: &mut Board, row| {
-            line("row", row).map(|row| Set(geometry(|geometry| geometry.row(row))))
+            line(Axis::Rows, row).map(|row| Set(geometry(|geometry| geometry.row(row))))
         }),
         Column => engine.register_fn(name, |_: &mut Board, col| {
-            line("column", col).map(|col| Set(geometry(|geometry| geometry.column(col))))
+            line(Axis::Columns, col).map(|col| Set(geometry(|geometry| geometry.column(col))))
         }),
         Squares => engine
             .register_fn(name, |_: &mut Board, numbers: Array| Set::numbered(&numbers))
@@ -287,8 +310,8 @@ pub fn register_reader<'e>(engine: &'e mut Engine, name: &str, function: Read) -
     match function {
         Read::Len => engine
             .register_fn(name, |set: &mut Set| i64::from(set.0.count()))
-            .register_fn(name, |_: &mut Grid| size())
-            .register_fn(name, |_: &mut Row| size()),
+            .register_fn(name, |_: &mut Grid| Axis::Rows.length())
+            .register_fn(name, |_: &mut Row| Axis::Columns.length()),
         Read::IsEmpty => engine.register_fn(name, |set: &mut Set| set.0.is_empty()),
         Read::Contains => engine.register_fn(name, |set: &mut Set, s: Square| set.0.contains(s)),
         _ => engine,

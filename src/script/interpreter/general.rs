@@ -17,7 +17,7 @@ pub fn register_log(engine: &mut Engine) {
 pub fn register<'e>(engine: &'e mut Engine, name: &str, function: General) -> &'e mut Engine {
     use General::*;
     match function {
-        GetSize => engine.register_fn(name, || Call::with(|s| i64::from(s.geometry().size()))),
+        GetSize => engine.register_fn(name, super::board::size),
         GetColor => engine.register_fn(name, || match Call::with(|s| s.question.map(|q| q.side)) {
             Some(side) => Ok(side.is_top()),
             None => failure("a top-level constant cannot depend on `getColor()`".to_owned()),

@@ -55,7 +55,8 @@ impl Tester<'_, '_> {
         let mut gains = Vec::new();
         for (index, (position, ply)) in self.samples.clone().into_iter().enumerate() {
             let pieces = position.occupied();
-            let Some(square) = pieces.squares().nth(index * 7 % pieces.count() as usize) else {
+            let Some(square) = pieces.squares().nth(index * 7 % pieces.count().max(1) as usize)
+            else {
                 continue;
             };
             let mut without = position;
@@ -181,10 +182,10 @@ impl Mirror {
     /// The image with the colours swapped, if its pieces land on playable squares.
     fn of(self, rules: &Rules, position: &Position) -> Option<Position> {
         let (geometry, mut image) = (rules.geometry(), Position::empty(position.turn.other()));
-        let last = geometry.size() - 1;
+        let (last_row, last_col) = (geometry.rows() - 1, geometry.columns() - 1);
         for square in position.occupied().squares() {
-            let (row, col) = (last - geometry.row_of(square), geometry.col_of(square));
-            let col = if self == Self::HalfTurn { last - col } else { col };
+            let (row, col) = (last_row - geometry.row_of(square), geometry.col_of(square));
+            let col = if self == Self::HalfTurn { last_col - col } else { col };
             let piece =
                 position.piece_on(square).map(|piece| Piece { side: piece.side.other(), ..piece });
             image.put(geometry.square_at(row, col)?, piece);

@@ -9,7 +9,7 @@ use std::path::Path;
 use super::*;
 use crate::positions::from_all_phases;
 
-const BOARDS: [&str; 10] = [
+const BOARDS: [&str; 15] = [
     "",
     "",
     "captures=optional",
@@ -20,6 +20,11 @@ const BOARDS: [&str; 10] = [
     "game=hexapawn size=3",
     "game=hexapawn size=6",
     "game=hexapawn size=9",
+    "game=international",
+    "game=breakthrough size=6x11",
+    "game=othello",
+    "game=connect4",
+    "game=breakthrough",
 ];
 const PROGRAMS: u64 = 400;
 const POSITIONS_EACH: usize = 4;

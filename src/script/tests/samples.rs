@@ -45,7 +45,7 @@ fn samples_compile_and_agree_on_every_board() {
                     "{name} {settings}"
                 );
                 // `tables` is written for 8×8, and reads past the edge of a smaller board.
-                let fits = name != "tables" || rules.geometry().size() >= 8;
+                let fits = name != "tables" || rules.geometry().rows() >= 8;
                 assert_eq!(compiled.is_some(), fits, "{name} {settings}");
             }
         }

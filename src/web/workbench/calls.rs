@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use plylab_common::limits;
-use plylab_engine::board::GameKind;
+use plylab_engine::rules::GameKind;
 use plylab_engine::search::Interrupt;
 use plylab_experiment::record::{AdvisedIdea, TunedNumber};
 use plylab_lab::{Lab, starter_experiment, starter_script};
@@ -110,7 +109,7 @@ impl Call {
             }
             Self::Starter { choices } => {
                 let rules = server.conditions(choices)?.rules()?;
-                json!({ "rhai": starter_script(&rules), "toml": starter_experiment(&rules)? })
+                json!({ "rhai": starter_script(&rules)?, "toml": starter_experiment(&rules)? })
             }
             Self::Check { file, choices } => problems::check(server, lab, &file, choices)?,
             Self::Position { scene } => scene.position(server)?,
@@ -145,8 +144,9 @@ impl Call {
 
 fn hello(ServerState { host, workspace, conditions, .. }: &ServerState) -> Result<Value> {
     let game = |kind: GameKind| {
-        let (least, usual) = (kind.properties().least_size, kind.properties().usual_size);
-        json!({ "name": kind, "least": least, "usual": usual, "most": limits::BOARD_SIZE })
+        let sizes = &kind.properties().sizes;
+        let (least, most) = (sizes.sides.start(), sizes.sides.end());
+        json!({ "name": kind, "least": least, "usual": sizes.usual, "most": most })
     };
     let shipped = |each: Shipped| {
         json!({

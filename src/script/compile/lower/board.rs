@@ -1,7 +1,8 @@
 //! The board, as operations on the limbs of bitboards.
 
 use api::Field;
-use plylab_engine::board::{Geometry, Properties, Side, Squares, Word};
+use plylab_engine::board::{Geometry, Side, Squares, Word};
+use plylab_engine::games::{Formula, Properties, SetOp};
 
 use super::sets::Limbs;
 use super::*;
@@ -11,8 +12,17 @@ impl<'a> Body<'_, 'a> {
         self.lowering.subject.rules.geometry()
     }
 
-    pub(super) fn size(&self) -> Operand {
-        Operand::Const(self.geometry().size().into())
+    pub(super) fn rows(&self) -> Operand {
+        Operand::Const(self.geometry().rows().into())
+    }
+
+    pub(super) fn columns(&self) -> Operand {
+        Operand::Const(self.geometry().columns().into())
+    }
+
+    /// `getSize`, which fails on an oblong board.
+    pub(super) fn size(&mut self) -> Value {
+        if self.geometry().size().is_square() { Value::int(self.rows()) } else { self.fail() }
     }
 
     pub(super) fn stride(&self) -> i64 {
@@ -20,13 +30,13 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn game(&self) -> &'static Properties {
-        self.geometry().kind().properties()
+        self.lowering.subject.rules.properties()
     }
 
-    /// The index of a row or a column, failing if it is off the board.
-    pub(super) fn line(&mut self, index: &Value) -> Operand {
+    /// The index of a row or a column, failing unless it is below their count.
+    pub(super) fn line(&mut self, index: &Value, count: Operand) -> Operand {
         let index = self.int(index);
-        self.check(Op::Below, &[index, self.size()]);
+        self.check(Op::Below, &[index, count]);
         index
     }
 
@@ -84,7 +94,7 @@ impl<'a> Body<'_, 'a> {
         // Numbers follow reading order. A bit that is not a square is never asked about.
         let number =
             |bit| geometry.playable().squares().filter(|square| square.bit() <= bit).count().max(1);
-        let bits = 0..geometry.size() * geometry.stride();
+        let bits = 0..geometry.rows() * geometry.stride();
         let numbers: Vec<_> =
             bits.map(|bit| Value::int(Operand::Const(number(bit) as i64))).collect();
         let table = self.constant_array(&numbers)?;
@@ -98,9 +108,9 @@ impl<'a> Body<'_, 'a> {
     pub(super) fn board_method(&mut self, method: api::Board, arguments: &[Value]) -> Lowered {
         use api::Board::*;
         let geometry = self.geometry();
-        let lines = 0..geometry.size();
+        let (all_rows, all_columns) = (0..geometry.rows(), 0..geometry.columns());
         let set = match method {
-            GetSize => return Ok(Value::int(self.size())),
+            GetSize => return Ok(self.size()),
             GetMovesWhite => return Ok(Value::bool(self.input(Input::TopMoves))),
             GetPly => return Ok(Value::int(self.input(Input::Ply))),
             Squares => return self.numbered(&arguments[0]),
@@ -111,17 +121,17 @@ impl<'a> Body<'_, 'a> {
             }
             Vacant => self.vacant(),
             Row => {
-                let row = self.line(&arguments[0]);
-                self.look_up(lines.map(|row| geometry.row(row)), row)?
+                let row = self.line(&arguments[0], self.rows());
+                self.look_up(all_rows.map(|row| geometry.row(row)), row)?
             }
             Column => {
-                let col = self.line(&arguments[0]);
-                self.look_up(lines.map(|col| geometry.column(col)), col)?
+                let col = self.line(&arguments[0], self.columns());
+                self.look_up(all_columns.map(|col| geometry.column(col)), col)?
             }
             Block => {
                 let [row, col, rows, cols] = [0, 1, 2, 3].map(|index| self.int(&arguments[index]));
-                let across = self.band(row, rows, |row| geometry.row(row))?;
-                let down = self.band(col, cols, |col| geometry.column(col))?;
+                let across = self.band(row, rows, geometry.rows(), |row| geometry.row(row))?;
+                let down = self.band(col, cols, geometry.columns(), |col| geometry.column(col))?;
                 self.on_sets("&", &across, &down)
             }
             Pieces | Men | Kings => {
@@ -137,14 +147,14 @@ impl<'a> Body<'_, 'a> {
         Ok(Value::new(Kind::Set, &set))
     }
 
-    /// The squares of `count` rows or columns, failing if they leave the board.
+    /// The squares of `count` rows or columns, failing unless they lie among the first `size`.
     fn band(
         &mut self,
         first: Operand,
         count: Operand,
+        size: u32,
         line: impl Fn(u32) -> Squares,
     ) -> Lowered<Limbs> {
-        let size = self.geometry().size();
         let end = self.op(Op::Add, &[first, count]);
         for number in [first, count, end] {
             self.check(Op::Below, &[number, Operand::Const((size + 1).into())]);
@@ -190,63 +200,33 @@ impl<'a> Body<'_, 'a> {
         Ok(self.code.get(&mut found, self.limbs))
     }
 
-    /// The pieces among `movers` that have one of `targets` this far away.
-    fn facing(&mut self, movers: &Limbs, targets: &Limbs, rows: i64, cols: i64) -> Lowered<Limbs> {
-        // In draughts a diagonal step off the edge lands on no playable square, so needs no mask.
-        let origins = match self.game().dark_squares_only {
-            true => self.slide(targets, Operand::Const(-rows * self.stride() - cols)),
-            false => self.shift(targets, Operand::Const(-rows), Operand::Const(-cols))?,
-        };
-        Ok(self.on_sets("&", movers, &origins))
-    }
-
-    /// `jumpers` or `mobility`, for one side.
+    /// `jumpers` or `mobility` for one side, by the formulas that the rules state.
     fn moves(&mut self, method: api::Board, side: Side) -> Lowered {
-        let [white, black] = [side, side.other()].map(|side| Operand::Const(side.is_top().into()));
-        let (own, enemies, vacant) = (self.pieces(white), self.pieces(black), self.vacant());
-        let (ahead, kings) = (if side.is_top() { 1 } else { -1 }, self.plane(Plane::Kings));
-        let kings = self.on_sets("&", &own, &kings);
-        let (mut jumpers, mut steps) = (self.fixed_set(Squares::EMPTY), Operands::new());
-        for (movers, rows, cols) in
-            [(&own, ahead, -1), (&own, ahead, 1), (&kings, -ahead, -1), (&kings, -ahead, 1)]
-        {
-            let victims = if self.game().jumps {
-                self.facing(&enemies, &vacant, rows, cols)?
-            } else {
-                enemies.clone()
-            };
-            let takers = self.facing(movers, &victims, rows, cols)?;
-            jumpers = self.on_sets("|", &jumpers, &takers);
-            steps.extend(if self.game().jumps {
-                self.facing(movers, &vacant, rows, cols)?
-            } else {
-                takers
-            });
-        }
+        let formulas = self.lowering.subject.rules.formulas(side);
         if method == api::Board::Jumpers {
-            return Ok(Value::new(Kind::Set, &jumpers));
+            return Ok(Value::new(Kind::Set, &self.formulas([&formulas.jumpers])[0]));
         }
-        // The rules themselves count multiple jumps, and know when hexapawn is over.
-        let unusual = if self.game().jumps {
-            jumpers
-        } else {
-            steps.extend(self.facing(&own, &vacant, ahead, 0)?);
-            self.arrived()
-        };
-        let is_usual = self.is_empty_set(&unusual);
+        let movers = formulas.moves.iter().map(|set| &set.movers);
+        let sets = self.formulas([&formulas.exceptions].into_iter().chain(movers));
+        let is_usual = self.is_empty_set(&sets[0]);
+        let movers: Vec<Operand> = sets[1..].iter().flatten().copied().collect();
+        let white = Operand::Const(side.is_top().into());
         self.either(
             is_usual,
-            |body| Ok(Value::int(body.count_squares(&steps))),
+            |body| Ok(Value::int(body.count_squares(&movers))),
             |body| Ok(Value::int(body.op(Op::Routine(Routine::Mobility), &[white]))),
         )
     }
 
-    /// The pawns on their far row.
-    fn arrived(&mut self) -> Limbs {
-        let [top, bottom] = Side::BOTH.map(|side| {
-            let pawns = self.pieces(Operand::Const(side.is_top().into()));
-            self.on_sets("&", &pawns, &self.fixed_set(self.geometry().far_row(side)))
-        });
-        self.on_sets("|", &top, &bottom)
+    fn formulas<'f>(&mut self, formulas: impl IntoIterator<Item = &'f Formula>) -> Vec<Limbs> {
+        Formula::evaluate(formulas, |op| match op {
+            SetOp::Pieces(side) => self.pieces(Operand::Const(side.is_top().into())),
+            SetOp::Kings => self.plane(Plane::Kings),
+            SetOp::Vacant => self.vacant(),
+            SetOp::Fixed(squares) => self.fixed_set(squares),
+            SetOp::Slide(set, distance) => self.slide(&set, Operand::Const(distance.into())),
+            SetOp::And(left, right) => self.on_sets("&", &left, &right),
+            SetOp::Or(left, right) => self.on_sets("|", &left, &right),
+        })
     }
 }

@@ -49,7 +49,7 @@ impl Body<'_, '_> {
 
     fn general(&mut self, function: General, arguments: &[Value]) -> Lowered {
         Ok(match function {
-            General::GetSize => Value::int(self.size()),
+            General::GetSize => self.size(),
             General::GetColor => Value::bool(self.op(Op::Input(Input::Colour), &[])),
             General::Term => {
                 let (side, value) = arguments[1..].split_at(arguments.len() - 2);
@@ -77,7 +77,8 @@ impl Body<'_, '_> {
             (Some(Kind::Array), _) => self.read_array(function, object, arguments)?,
             (Some(Kind::Record), _) => self.read_record(function, object, arguments)?,
             (Some(Kind::Set), _) => self.read_set(function, &object.words, arguments),
-            (Some(Kind::Grid | Kind::Row), Read::Len) => Value::int(self.size()),
+            (Some(Kind::Grid), Read::Len) => Value::int(self.rows()),
+            (Some(Kind::Row), Read::Len) => Value::int(self.columns()),
             (Some(Kind::Range), Read::Contains) => {
                 let value = self.uncaught(|body| body.int(&arguments[0]));
                 let above = self.op(Op::AtMost, &[object.word(0), value]);

@@ -180,9 +180,9 @@ impl Body<'_, '_> {
                 self.item(object, place)?
             }
             Some(Kind::Record) => self.key(index).and_then(|key| self.read_field(object, &key))?,
-            Some(Kind::Grid) => Value::new(Kind::Row, &[self.line(index)]),
+            Some(Kind::Grid) => Value::new(Kind::Row, &[self.line(index, self.rows())]),
             Some(Kind::Row) => {
-                let col = self.line(index);
+                let col = self.line(index, self.columns());
                 self.piece_at(object.word(0), col)
             }
             Some(Kind::Int) if !index.ty.may_be(Kind::Range) => {

@@ -150,16 +150,16 @@ impl Body<'_, '_> {
         }
         let fill = |body: &mut Self, item| fill(body, item, None);
         let step = if items.kind() == Some(Kind::Range) { TRUE } else { items.word(2) };
-        let (bounds, across) = ([items.word(0), items.word(1), step], [FALSE, self.size(), TRUE]);
+        let bounds = [items.word(0), items.word(1), step];
         match items.kind() {
             Some(Kind::Range | Kind::Steps) => {
                 self.count(bounds, |body, counter| fill(body, Value::int(counter)))
             }
             Some(Kind::FloatSteps) => self.count_in_floats(bounds, fill),
-            Some(Kind::Grid) => {
-                self.count(across, |body, row| fill(body, Value::new(Kind::Row, &[row])))
-            }
-            Some(Kind::Row) => self.count(across, |body, col| {
+            Some(Kind::Grid) => self.count([FALSE, self.rows(), TRUE], |body, row| {
+                fill(body, Value::new(Kind::Row, &[row]))
+            }),
+            Some(Kind::Row) => self.count([FALSE, self.columns(), TRUE], |body, col| {
                 let piece = body.piece_at(items.word(0), col);
                 fill(body, piece)
             }),

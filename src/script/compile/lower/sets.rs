@@ -47,7 +47,8 @@ impl Body<'_, '_> {
     fn turned(&mut self, set: &Limbs) -> Limbs {
         let reversed: Limbs =
             set.iter().rev().map(|&limb| self.op(Op::ReverseBits, &[limb])).collect();
-        let last_bit = (i64::from(self.geometry().size()) - 1) * (self.stride() + 1);
+        let (rows, columns) = (self.geometry().rows(), self.geometry().columns());
+        let last_bit = i64::from(rows - 1) * self.stride() + i64::from(columns - 1);
         self.slide(&reversed, Operand::Const(last_bit + 1 - 64 * self.limbs as i64))
     }
 
@@ -131,15 +132,16 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn shift(&mut self, set: &Limbs, rows: Operand, cols: Operand) -> Lowered<Limbs> {
-        let (geometry, size) = (self.geometry(), i64::from(self.geometry().size()));
-        let (rows, cols) = (self.between(rows, -size, size), self.between(cols, -size, size));
+        let (geometry, size) = (self.geometry(), i64::from(self.geometry().columns()));
+        let height = i64::from(geometry.rows());
+        let (rows, cols) = (self.between(rows, -height, height), self.between(cols, -size, size));
         // The squares that a shift can reach without wrapping round an edge.
         let reachable = |cols: i64| {
             let columns =
                 (cols.max(0)..size.min(size + cols)).map(|col| geometry.column(col as u32));
             columns.fold(Squares::EMPTY, |all, column| all | column)
         };
-        let index = self.op(Op::Add, &[cols, self.size()]);
+        let index = self.op(Op::Add, &[cols, self.columns()]);
         let (reachable, distance) =
             (self.look_up((-size..=size).map(reachable), index)?, self.bit_at(rows, cols));
         let moved = self.slide(set, distance);

@@ -76,7 +76,7 @@ impl Simplifier<'_, '_> {
         if let Some(&known) = self.computed.get(&key) {
             return self.settled(known);
         }
-        let last_square = self.work.geometry.size() * self.work.geometry.stride() - 1;
+        let last_square = self.work.geometry.rows() * self.work.geometry.stride() - 1;
         let from_table = self.table_range(op, &ranges);
         let range = from_table.unwrap_or_else(|| Range::after(op, &ranges, last_square.into()));
         let op = unchecked(op, &ranges).unwrap_or(op);

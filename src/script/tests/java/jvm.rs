@@ -103,7 +103,7 @@ impl Jvm {
 }
 
 fn board(rules: &Rules, position: &Position) -> String {
-    let (geometry, size) = (rules.geometry(), rules.geometry().size());
+    let (geometry, size) = (rules.geometry(), rules.geometry().rows());
     let letter = |cell: u32| match geometry
         .square_at(cell / size, cell % size)
         .and_then(|on| position.piece_on(on))

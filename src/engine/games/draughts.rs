@@ -1,15 +1,57 @@
-//! English draughts on bitboards.
+//! English draughts: men move and jump forwards, kings both ways, and any capture may be chosen.
 //!
 //! A diagonal step is a shift by the stride plus or minus one. One that leaves the board lands on
 //! a bit that is not playable, so masking with the vacant or enemy squares is the only edge test.
 
-use super::shape::Shape;
-use super::{BitboardGame, Bitboards, Captures, MoveSink, Step};
-use crate::board::{Side, Square, Word};
+use plylab_common::limits;
+
+use super::bitboards::ForEach;
+use super::{
+    AnyGrid, BitboardGame, Bitboards, Captures, FixedGrid, Formula, FormulaBoard, GameVisitor,
+    Grid, MoveFormulas, MoveSink, PdnType, Properties, Sizes, Start, Step,
+};
+use crate::board::{Geometry, Side, Square, Squares, Word};
+
+pub const PROPERTIES: Properties = Properties {
+    sizes: Sizes::square(4..=limits::BOARD_SIZE, 8),
+    dark_squares_only: true,
+    start: Start::Rows { usual: |rows| (rows - 2) / 2, most: |rows| (rows - 1) / 2 },
+    white: Side::Bottom,
+    has_kings: true,
+    has_rule_options: true,
+    positions_repeat: true,
+    material_decides: true,
+    moves_per_cell: 0.7,
+    pdn_types: &[PdnType { number: 21, size: 8, names_squares: false, two_points: false }],
+    has_endgame_tables: true,
+    formulas,
+    ..Properties::PLAIN
+};
+
+pub fn dispatch<V: GameVisitor>(geometry: &Geometry, captures: Captures, visitor: V) -> V::Output {
+    match (FixedGrid::<u64, 8, 8, true>::of(geometry), geometry.limbs()) {
+        (Some(grid), _) => visitor.visit(Draughts { grid, captures }),
+        (None, 1) => visitor.visit(Draughts { grid: AnyGrid::<u64>::new(geometry), captures }),
+        (None, 2) => visitor.visit(Draughts { grid: AnyGrid::<u128>::new(geometry), captures }),
+        (None, _) => visitor.visit(Draughts { grid: AnyGrid::<Squares>::new(geometry), captures }),
+    }
+}
+
+fn formulas(board: &FormulaBoard<'_>) -> MoveFormulas {
+    let (own, kings, ahead) = (&board.own, &board.own_kings, board.ahead);
+    let headings =
+        [(own, (ahead, -1)), (own, (ahead, 1)), (kings, (-ahead, -1)), (kings, (-ahead, 1))];
+    let jumpers = Formula::union(headings.map(|(pieces, way)| board.jumping(pieces, way)));
+    MoveFormulas {
+        moves: headings.map(|(pieces, way)| board.moves(pieces, &board.vacant, way)).into(),
+        exceptions: jumpers.clone(),
+        jumpers,
+    }
+}
 
 #[derive(Clone, Copy)]
-pub struct Draughts<S> {
-    shape: S,
+struct Draughts<G> {
+    grid: G,
     captures: Captures,
 }
 
@@ -22,27 +64,10 @@ struct Jump<W> {
     vacant: W,
 }
 
-struct Tally(u64);
-
-impl<W> MoveSink<W> for Tally {
-    fn add(&mut self, _: Step<W>) {
-        self.0 += 1;
-    }
-}
-
-impl<W: Word, S: Shape<Word = W>> Draughts<S> {
-    pub fn new(shape: S, captures: Captures) -> Self {
-        Self { shape, captures }
-    }
-
+impl<W: Word, G: Grid<Word = W>> Draughts<G> {
     #[inline(always)]
     fn diagonals(&self) -> [u32; 2] {
-        [self.shape.stride() - 1, self.shape.stride() + 1]
-    }
-
-    #[inline(always)]
-    fn vacant(&self, board: &Bitboards<W>) -> W {
-        self.shape.playable() ^ board.mover ^ board.enemy
+        [self.grid.stride() - 1, self.grid.stride() + 1]
     }
 
     /// The mover's pieces that may go down the board, and those that may go up.
@@ -56,15 +81,16 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     #[inline(always)]
     fn can_step(&self, board: &Bitboards<W>) -> bool {
         let ((down, up), [short, long]) = (Self::headings(board), self.diagonals());
-        !(((down << short) | (down << long) | (up >> short) | (up >> long)) & self.vacant(board))
-            .is_empty()
+        !(((down << short) | (down << long) | (up >> short) | (up >> long))
+            & self.grid.vacant(board))
+        .is_empty()
     }
 
     /// Where plain steps can land: forwards, then backwards. A step to the right is marked on the
     /// unplayable square before its end, so that one word, and one loop, holds both diagonals.
     #[inline(always)]
     fn step_marks(&self, board: &Bitboards<W>) -> [W; 2] {
-        let ((down, up), vacant) = (Self::headings(board), self.vacant(board));
+        let ((down, up), vacant) = (Self::headings(board), self.grid.vacant(board));
         let [short, long] = self.diagonals();
         let below = ((down << short) & vacant) | (((down << long) & vacant) >> 1);
         let above = ((up >> long) & vacant) | (((up >> short) & vacant) >> 1);
@@ -91,7 +117,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
                 up: up.contains(from),
                 enemies: board.enemy,
                 // A king may come round to the square that it left.
-                vacant: self.vacant(board) | W::of(from),
+                vacant: self.grid.vacant(board) | W::of(from),
             };
             self.jump_from(&jump, from, W::EMPTY, sink);
         }
@@ -100,7 +126,7 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     /// The moves of a side with no kings, counted without a loop unless a jump can go on.
     #[inline(always)]
     fn count_for_men(&self, board: &Bitboards<W>, ahead: impl Fn(W, u32) -> W) -> Option<u64> {
-        let ([short, long], vacant) = (self.diagonals(), self.vacant(board));
+        let ([short, long], vacant) = (self.diagonals(), self.grid.vacant(board));
         let stepped = |by| (ahead(board.mover, by) & vacant).count();
         let landed = |men, by| ahead(ahead(men, by) & board.enemy, by) & vacant;
         let (one, other) = (landed(board.mover, short), landed(board.mover, long));
@@ -113,15 +139,15 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     #[inline(always)]
     fn count_by_paths(&self, board: &Bitboards<W>) -> u64 {
         let jumpers = self.jumpers(board);
-        let mut jumps = Tally(0);
+        let mut jumps = 0;
         if !jumpers.is_empty() {
-            self.add_jumps(board, jumpers, &mut jumps);
+            self.add_jumps(board, jumpers, &mut ForEach(|_| jumps += 1));
             if self.captures == Captures::Forced {
-                return jumps.0;
+                return jumps;
             }
         }
         let [forwards, backwards] = self.step_marks(board);
-        jumps.0 + u64::from(forwards.count() + backwards.count())
+        jumps + u64::from(forwards.count() + backwards.count())
     }
 
     /// Out of line, so that the first jump, which is the usual case, can be inlined.
@@ -154,9 +180,9 @@ impl<W: Word, S: Shape<Word = W>> Draughts<S> {
     }
 }
 
-impl<W: Word, S: Shape<Word = W>> BitboardGame for Draughts<S> {
+impl<W: Word, G: Grid<Word = W>> BitboardGame for Draughts<G> {
     type Word = W;
-    const MATERIAL_DECIDES: bool = true;
+    const PROPERTIES: &'static Properties = &PROPERTIES;
 
     #[inline(always)]
     fn has_move(&self, board: &Bitboards<W>) -> bool {
@@ -184,9 +210,9 @@ impl<W: Word, S: Shape<Word = W>> BitboardGame for Draughts<S> {
     }
 
     #[inline(always)]
-    fn steps(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> + use<W, S> {
+    fn steps(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> + use<W, G> {
         let [mut marks, mut backwards] = self.step_marks(board);
-        let (playable, stride) = (self.shape.playable(), self.shape.stride() as i32);
+        let (playable, stride) = (self.grid.playable(), self.grid.stride() as i32);
         let mut row_back = if board.turn.is_top() { -stride } else { stride };
         std::iter::from_fn(
             #[inline(always)]
@@ -210,7 +236,7 @@ impl<W: Word, S: Shape<Word = W>> BitboardGame for Draughts<S> {
     #[inline(always)]
     fn back_steps(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> {
         // The enemy's men go backwards if they go the mover's way.
-        self.steps(&Bitboards { mover: board.enemy, enemy: board.mover, ..*board })
+        self.steps(&Bitboards { turn: board.turn, ..board.passed() })
     }
 
     #[inline(always)]
@@ -228,24 +254,16 @@ impl<W: Word, S: Shape<Word = W>> BitboardGame for Draughts<S> {
 
     #[inline(always)]
     fn play(&self, board: &Bitboards<W>, step: Step<W>) -> Bitboards<W> {
-        let (from, to) = (W::of(step.from), W::of(step.to));
-        let was_king = !(board.kings & from).is_empty();
-        let crown = to.only_if(was_king) | (to & self.shape.far_row(board.turn));
-        Bitboards {
-            mover: board.enemy ^ step.captured,
-            enemy: board.mover ^ from ^ to,
-            kings: (board.kings & !(from | step.captured)) | crown,
-            turn: board.turn.other(),
-        }
+        board.after_crowning_step(step, self.goal(board.turn))
     }
 
     #[inline(always)]
     fn jumpers(&self, board: &Bitboards<W>) -> W {
-        self.able_to_jump(Self::headings(board), board.enemy, self.vacant(board))
+        self.able_to_jump(Self::headings(board), board.enemy, self.grid.vacant(board))
     }
 
     #[inline(always)]
-    fn far_row(&self, side: Side) -> W {
-        self.shape.far_row(side)
+    fn goal(&self, side: Side) -> W {
+        self.grid.far_row(side)
     }
 }
