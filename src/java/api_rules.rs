@@ -1,5 +1,6 @@
 //! What the Java environment demands of a file, beyond compiling, before it lets it play.
 
+use super::escapes::Unescaped;
 use super::problem::{Problem, Span};
 use super::syntax::{Parsed, Syntax};
 
@@ -39,8 +40,12 @@ const EVALUATE: Required = Required {
 pub fn api_violations(text: &str) -> Vec<Problem> {
     let mut problems = Vec::from_iter(forbidden_text(text));
     // Translation reports a file that does not parse.
-    if let Ok(file) = Parsed::new(text) {
-        problems.extend(required_members(file.root()));
+    if let Ok(unescaped) = Unescaped::new(text)
+        && let Ok(file) = Parsed::new(&unescaped.text)
+    {
+        let in_file =
+            |problem: Problem| Problem { span: unescaped.in_file(problem.span), ..problem };
+        problems.extend(required_members(file.root()).into_iter().map(in_file));
     }
     problems
 }

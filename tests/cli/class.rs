@@ -9,9 +9,9 @@ use crate::stored::{COUNTER, column};
 const COUNTING: &str = include_str!("../data/java/heuristics/counting.java");
 const EMPTY_COLOUR: &str = include_str!("../data/java/mistakes/EmptyColour.java");
 const OFF_BOARD: &str = include_str!("../data/java/mistakes/OffBoard.java");
-const MEMO: &str = include_str!("../data/class-slow/memo.java");
+pub const MEMO: &str = include_str!("../data/class-slow/memo.java");
 /// A small board keeps `check` and the games short.
-const QUICK: &str = "--game hexapawn --size 3";
+pub const QUICK: &str = "--game hexapawn --size 3";
 
 fn importing(path: &str) -> String {
     format!("import \"{path}\" as other;\nfn evaluatePosition(board) {{ other::worth(board) }}")
@@ -25,7 +25,7 @@ fn java_with(members: &str) -> String {
 }
 
 /// The players that a match left out, each with its reason.
-fn left_out(lab: &Lab, players: &str) -> Vec<String> {
+pub fn left_out(lab: &Lab, players: &str) -> Vec<String> {
     lab.run(&format!("match {players} --skip-broken --depth 1 --games 2 {QUICK} --out r"));
     let manifest: Value = serde_json::from_str(&lab.read("r/run.json")).unwrap();
     assert!(!lab.games("r").is_empty());
@@ -35,7 +35,7 @@ fn left_out(lab: &Lab, players: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_each_has(found: &[String], wanted: &[&[&str]]) {
+pub fn assert_each_has(found: &[String], wanted: &[&[&str]]) {
     assert_eq!(found.len(), wanted.len(), "{found:#?}");
     for (text, parts) in found.iter().zip(wanted) {
         assert!(parts.iter().all(|part| text.contains(part)), "{parts:?} in {text}");
@@ -111,29 +111,14 @@ fn an_entry_without_its_own_weights_is_broken() {
 }
 
 #[test]
-fn an_entry_whose_typical_call_is_too_much_work_is_broken() {
+fn a_huge_static_breaks_its_entry_and_is_named() {
     let lab = Lab::new();
-    let looping = |when: &str| {
-        format!(
-            "fn evaluatePosition(b) {{ let t = 0;\nif {when} {{ for i in 0..499000 {{ t += i; }} }} t }}"
-        )
-    };
-    lab.write("class/loops.rhai", looping("true"));
-    lab.write("class/memo.java", MEMO);
-    lab.write("class/seldom.rhai", looping("b.getPly() == 0"));
+    lab.write("class/huge.java", MEMO.replace("1 << 20", "1 << 22"));
+    lab.write("class/small.java", MEMO.replace("1 << 20", "4"));
     assert_each_has(
         &left_out(&lab, "class example"),
-        &[
-            &["loops.rhai line 2", "the limit for a class's entry"],
-            &["memo.java", "the limit for a class's entry"],
-        ],
+        &[&["huge.java line 7", "the static `cache` is built again at each call"]],
     );
-    let players = "[[player]]\nscript = 'class'\n[[player]]\nscript = 'reference.rhai'";
-    lab.write("reference.rhai", looping("true"));
-    lab.write("e.toml", format!("games = 2\nskip_broken = true\n[search]\ndepth = 1\n{players}"));
-    let said = lab.run(&format!("run e.toml {QUICK} --out e")).err;
-    assert!(said.contains("memo is left out"), "{said}");
-    assert_eq!(column(&lab.games("e"), "top"), ["seldom", "reference"]);
 }
 
 #[test]
@@ -143,7 +128,8 @@ fn java_plays_on_after_an_exception_and_forfeited_games_are_not_carried_over() {
     let play = "match OffBoard.java material --size 6 --depth 1 --games 2 --out r";
     lab.expect(1, &format!("{play} --on-error forfeit"));
     assert_eq!(column(&lab.games("r"), "reason"), ["script-error"; 2]);
-    lab.expect(0, play);
+    let said = lab.expect(0, play).out;
+    assert!(said.contains("failed (100") && said.contains("took the example's value"), "{said}");
     let games = lab.games("r");
     assert!(games[0]["top_evals"] != "0" && games[0]["top_fallbacks"] == games[0]["top_evals"]);
     lab.expect(0, "match example material --size 6 --depth 1 --games 2 --out same");
@@ -249,6 +235,7 @@ fn check_points_out_what_the_java_environment_would_refuse() {
         ),
         (COUNTING.replace("private boolean", "boolean"), "line 7: ", "`_color` has been changed"),
         (COUNTING.replace("public int eval", "int eval"), "line 13: ", "`evaluatePosition` has"),
+        (COUNTING.replace("private boolean", "b\\u006folean"), "line 7: ", "`_color` has been"),
         (COUNTING.replace("package checkers;", ""), "", "not in the package `checkers`"),
     ];
     for (number, (text, ..)) in cases.iter().enumerate() {

@@ -48,6 +48,16 @@ fn too_heavy(
         grouped(limit)
     );
     let mut error = Fault::new(busiest.unwrap_or(rhai::Position::NONE), message).against(source);
-    error.help = Some("look for loops within loops, and for large arrays".into());
+    let largest = source.port().and_then(|port| port.rebuilt.first());
+    // A static that is small beside the work is not its cause.
+    match largest.filter(|field| field.values >= work as f64 / 100.0) {
+        Some(field) => {
+            error.span = Some(field.span.range());
+            error.message += &format!(": the static `{}` is built again at each call", field.name);
+            let help = "statics keep no values between calls, so make it smaller or do without it";
+            error.help = Some(help.into());
+        }
+        None => error.help = Some("look for loops within loops, and for large arrays".into()),
+    }
     error
 }
