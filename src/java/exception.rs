@@ -4,7 +4,7 @@
 pub struct Exception(pub &'static str);
 
 /// Each class with its subclasses.
-const FAMILIES: [(&str, &[&str]); 7] = [
+const HIERARCHY: [(&str, &[&str]); 7] = [
     ("Throwable", &["Exception", "Error"]),
     ("Error", &["AssertionError"]),
     ("Exception", &["RuntimeException"]),
@@ -62,12 +62,12 @@ impl Exception {
     pub const NULL: Self = Self("NullPointerException");
 
     pub fn named(name: &str) -> Option<Self> {
-        let mut names = FAMILIES.iter().flat_map(|family| family.1).chain([&Self::ANY.0]);
+        let mut names = HIERARCHY.iter().flat_map(|family| family.1).chain([&Self::ANY.0]);
         names.find(|known| **known == name).map(|name| Self(name))
     }
 
     pub fn is_a(self, class: Self) -> bool {
-        let parent = FAMILIES.iter().find(|family| family.1.contains(&self.0));
+        let parent = HIERARCHY.iter().find(|family| family.1.contains(&self.0));
         self == class || parent.is_some_and(|parent| Self(parent.0).is_a(class))
     }
 }

@@ -11,6 +11,7 @@ mod format;
 mod operations;
 mod port;
 mod problem;
+mod program;
 mod read;
 mod syntax;
 mod tree;
@@ -20,14 +21,14 @@ mod write;
 use analysis::Lifetime;
 pub use api_rules::api_violations;
 use escapes::Unescaped;
-pub use port::{Port, WrittenStatic};
+pub use port::{PersistentStatic, Port, RebuiltStatic};
 pub use problem::Problem;
 use problem::Span;
 use syntax::Parsed;
 
 const LIBRARY: &str = include_str!("library.java");
 /// The most unused members to try one at a time, when they cannot all be translated.
-const MOST_TRIED: usize = 64;
+const MAX_MEMBERS_TRIED: usize = 64;
 
 /// Translates what `evaluatePosition` can reach. The problems come in the order of the text.
 pub fn translate(text: &str) -> Result<Port, Vec<Problem>> {
@@ -51,7 +52,7 @@ pub fn translate_all(text: &str, loads: impl Fn(&str) -> bool) -> Result<Port, V
         if let Some(whole) = with(&unused) {
             return Ok(whole);
         }
-        for member in unused.into_iter().take(MOST_TRIED) {
+        for member in unused.into_iter().take(MAX_MEMBERS_TRIED) {
             if let Some(fuller) = with(&[&wanted[..], &[member]].concat()) {
                 wanted.push(member);
                 port = fuller;

@@ -43,46 +43,54 @@ impl Operator {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
     Equal,
-    Unequal,
+    NotEqual,
     Less,
-    AtMost,
+    LessOrEqual,
     Greater,
-    AtLeast,
+    GreaterOrEqual,
 }
 
 impl Comparison {
     #[rustfmt::skip]
     pub const SYMBOLS: [(Self, &str); 6] = [
-        (Self::Equal, "=="), (Self::Unequal, "!="), (Self::Less, "<"), (Self::AtMost, "<="),
-        (Self::Greater, ">"), (Self::AtLeast, ">="),
+        (Self::Equal, "=="), (Self::NotEqual, "!="), (Self::Less, "<"),
+        (Self::LessOrEqual, "<="), (Self::Greater, ">"), (Self::GreaterOrEqual, ">="),
     ];
 
     pub fn symbol(self) -> &'static str {
         Self::SYMBOLS[self as usize].1
     }
 
-    /// What holds between integers when this does not.
-    pub fn opposite(self) -> Self {
-        use Comparison::*;
-        [Unequal, Equal, AtLeast, Greater, AtMost, Less][self as usize]
+    /// The comparison that holds between two integers when this one does not.
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Greater => Self::LessOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+        }
     }
 
-    /// The same with its operands exchanged.
-    pub fn reversed(self) -> Self {
-        use Comparison::*;
-        [Equal, Unequal, Greater, AtLeast, Less, AtMost][self as usize]
+    /// The same comparison with its operands exchanged: `a < b` is `b > a`.
+    pub fn swapped(self) -> Self {
+        match self {
+            Self::Equal | Self::NotEqual => self,
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+        }
     }
 }
 
-/// What Rhai or plylab's API does directly. A method's object is its first part.
+/// A function that Rhai or plylab's API provides.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Native {
+pub enum Builtin {
     Colour,
-    Size,
-    MovesWhite,
-    Grid,
-    /// A field of a piece.
-    Piece(&'static str),
+    BoardSize,
+    /// A function that writes to the log, by its name in Rhai.
     Log(&'static str),
     Abs,
     Min,
@@ -90,6 +98,31 @@ pub enum Native {
     Power,
     /// A function of floats, by its name in Rhai.
     Maths(&'static str),
+}
+
+impl Builtin {
+    /// Its name in Rhai.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Log(name) | Self::Maths(name) => name,
+            Self::Colour => "getColor",
+            Self::BoardSize => "getSize",
+            Self::Abs => "abs",
+            Self::Min => "min",
+            Self::Max => "max",
+            Self::Power => "**",
+        }
+    }
+}
+
+/// A method or a property that Rhai or plylab's API provides, of a board, a piece or a list.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    BoardSize,
+    MovesWhite,
+    Grid,
+    /// A field of a piece.
+    Piece(&'static str),
     Length,
     IsEmpty,
     Contains,
@@ -102,19 +135,14 @@ pub enum Native {
     Reverse,
 }
 
-impl Native {
+impl Method {
     /// Its name in Rhai.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Piece(name) | Self::Log(name) | Self::Maths(name) => name,
-            Self::Colour => "getColor",
-            Self::Size => "getSize",
+            Self::Piece(name) => name,
+            Self::BoardSize => "getSize",
             Self::MovesWhite => "getMovesWhite",
             Self::Grid => "_board",
-            Self::Abs => "abs",
-            Self::Min => "min",
-            Self::Max => "max",
-            Self::Power => "**",
             Self::Length => "len",
             Self::IsEmpty => "is_empty",
             Self::Contains => "contains",
@@ -128,13 +156,15 @@ impl Native {
         }
     }
 
-    pub fn changes_list(self) -> bool {
-        use Native::*;
-        matches!(self, Push | Insert | Remove | Clear | Sort | Reverse)
+    /// Whether its object is a board or a piece, and not an array or a list.
+    pub fn is_of_board(self) -> bool {
+        matches!(self, Self::BoardSize | Self::MovesWhite | Self::Grid | Self::Piece(_))
     }
 
-    pub fn is_of_list(self) -> bool {
-        use Native::*;
-        self.changes_list() || matches!(self, Length | IsEmpty | Contains | IndexOf)
+    pub fn changes_list(self) -> bool {
+        matches!(
+            self,
+            Self::Push | Self::Insert | Self::Remove | Self::Clear | Self::Sort | Self::Reverse
+        )
     }
 }

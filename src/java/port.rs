@@ -11,9 +11,11 @@ pub struct Port {
     pub own_lines: usize,
     /// The static fields that every call builds afresh, the largest first.
     pub rebuilt: Vec<RebuiltStatic>,
-    /// The static state that a call can change. With none, no value can carry between calls.
-    pub written: Vec<WrittenStatic>,
-    /// Bytes of the Rhai with the Java that they stand for, each after those inside it.
+    /// The static state that one call can change and a later call can read. If there is none, no
+    /// value can carry between calls.
+    pub persistent: Vec<PersistentStatic>,
+    /// The source map: ranges of the Rhai, each with the Java that it comes from. Inner ranges are
+    /// first.
     pub(super) places: Vec<(Range<usize>, Span)>,
     pub(super) numerals: Vec<Numeral>,
     pub(super) unused: Vec<Span>,
@@ -28,11 +30,11 @@ pub struct RebuiltStatic {
     pub values: f64,
 }
 
-/// A part of the record of static fields that a call can change: a field, or a pool of the shared
-/// objects that one refers to.
+/// Static state that can outlive a call: a field, or a pool of the shared objects that a field
+/// refers to.
 #[derive(Clone, Debug, PartialEq)]
-pub struct WrittenStatic {
-    /// Its name in the record.
+pub struct PersistentStatic {
+    /// Its name in the Rhai record that holds the static fields.
     pub key: String,
     /// The Java field, with its declaration and a place that writes it.
     pub name: String,
@@ -49,7 +51,7 @@ pub struct WrittenStatic {
 pub struct Numeral {
     /// Its bytes in the Java, with its sign and its suffix.
     pub span: Span,
-    /// What another number needs after it, to be of the same type.
+    /// The suffix that a new number needs to keep the type, such as `f`.
     pub suffix: &'static str,
 }
 
@@ -78,8 +80,8 @@ impl Port {
         let places = self.places.iter_mut().map(|(_, java)| java);
         let numerals = self.numerals.iter_mut().map(|numeral| &mut numeral.span);
         let rebuilt = self.rebuilt.iter_mut().map(|field| &mut field.span);
-        let written =
-            self.written.iter_mut().flat_map(|field| [&mut field.declaration, &mut field.write]);
-        places.chain(numerals).chain(rebuilt).chain(written)
+        let persistent =
+            self.persistent.iter_mut().flat_map(|field| [&mut field.declaration, &mut field.write]);
+        places.chain(numerals).chain(rebuilt).chain(persistent)
     }
 }

@@ -6,8 +6,8 @@ use tree_sitter::{Node, Parser, Tree};
 
 use super::problem::{Problem, Span};
 
-/// One repair can reveal the need for another. What is left after these is refused.
-const MOST_PARSES: usize = 4;
+/// The text is parsed again after each round of repairs, since one can reveal the need for another.
+const MAX_PARSES: usize = 4;
 
 pub struct Parsed<'a> {
     tree: Tree,
@@ -21,7 +21,7 @@ impl<'a> Parsed<'a> {
         parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar suits it");
         // Code that is copied from a web page is indented with no-break spaces, of two bytes each.
         let (mut seen, mut tree) = (text.replace('\u{a0}', "  ").into_bytes(), None);
-        for _ in 0..MOST_PARSES {
+        for _ in 0..MAX_PARSES {
             let parsed =
                 tree.insert(parser.parse(&seen, None).expect("nothing cancels the parser"));
             let all = Syntax { node: parsed.root_node(), text }.descendants()?;
@@ -141,10 +141,10 @@ impl<'a> Syntax<'a> {
         matches!(self.kind(), "line_comment" | "block_comment")
     }
 
-    /// Itself and all in it, unless they lie too deep for the rest of the translation.
+    /// Itself and everything in it. Nesting that could overflow the stack later is refused here.
     fn descendants(self) -> Result<Vec<Self>, Vec<Problem>> {
-        let (mut all, mut waiting) = (Vec::new(), vec![(self, Depth::default())]);
-        while let Some((syntax, depth)) = waiting.pop() {
+        let (mut all, mut pending) = (Vec::new(), vec![(self, Depth::default())]);
+        while let Some((syntax, depth)) = pending.pop() {
             if let Some(message) = depth.excess() {
                 let help = "move some of it into a method or a variable";
                 return Err(vec![Problem::new(syntax.span(), message).with_help(help)]);
@@ -156,7 +156,7 @@ impl<'a> Syntax<'a> {
                     true => Depth { links: depth.links + 1, ..depth },
                     false => Depth { nesting: depth.nesting + 1, ..depth },
                 };
-                waiting.push((child, depth));
+                pending.push((child, depth));
             }
         }
         Ok(all)
@@ -173,7 +173,8 @@ impl<'a> Syntax<'a> {
         self.optional(field).filter(|part| part.node.kind() == self.node.kind())
     }
 
-    /// Bytes to show the parser in place of the text's own, where its grammar is wrong.
+    /// Works around tree-sitter's grammar where it is wrong. Gives the offsets of two bytes, and
+    /// what the parser should see there instead.
     fn repair(self) -> Option<[(usize, u8); 2]> {
         match self.node.kind() {
             // It reads `-x++` as `(-x)++`. A field binds as tightly as `++` should.

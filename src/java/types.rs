@@ -1,7 +1,8 @@
 //! Java's types.
 //!
-//! Each mention of a reference type gets a *region*. Regions merge when a reference can pass from
-//! one to the other, so two references can be the same object only if they share a region.
+//! They also carry an alias analysis (Steensgaard's, by union-find). Each mention of a reference
+//! type in the file gets a *region*. Two regions merge when a reference can pass from one to the
+//! other, so two references can be the same object only if they share a region.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,16 +19,22 @@ pub enum Numeric {
     Double,
 }
 
-/// Each primitive type with its name, and the name of its box.
-pub const PRIMITIVES: [(Type, &str, &str); 8] = [
-    (Type::Bool, "boolean", "Boolean"),
-    (Type::Number(Numeric::Byte), "byte", "Byte"),
-    (Type::Number(Numeric::Short), "short", "Short"),
-    (Type::CHAR, "char", "Character"),
-    (Type::INT, "int", "Integer"),
-    (Type::LONG, "long", "Long"),
-    (Type::FLOAT, "float", "Float"),
-    (Type::DOUBLE, "double", "Double"),
+pub struct Primitive {
+    pub ty: Type,
+    pub name: &'static str,
+    /// The class that wraps it, such as `Integer`.
+    pub box_name: &'static str,
+}
+
+pub const PRIMITIVES: [Primitive; 8] = [
+    Primitive { ty: Type::Bool, name: "boolean", box_name: "Boolean" },
+    Primitive { ty: Type::Number(Numeric::Byte), name: "byte", box_name: "Byte" },
+    Primitive { ty: Type::Number(Numeric::Short), name: "short", box_name: "Short" },
+    Primitive { ty: Type::CHAR, name: "char", box_name: "Character" },
+    Primitive { ty: Type::INT, name: "int", box_name: "Integer" },
+    Primitive { ty: Type::LONG, name: "long", box_name: "Long" },
+    Primitive { ty: Type::FLOAT, name: "float", box_name: "Float" },
+    Primitive { ty: Type::DOUBLE, name: "double", box_name: "Double" },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +45,7 @@ pub enum Type {
     Void,
     Bool,
     Number(Numeric),
-    /// Of `null`, and of the items of a `new ArrayList<>()` that has yet to be assigned.
+    /// The type of `null`, and of the items of a `new ArrayList<>()` that is not yet assigned.
     Null,
     Reference(Region),
 }
@@ -63,7 +70,8 @@ impl Type {
     }
 }
 
-/// Collections differ only in their methods, which the library's class of this name has.
+/// Every collection is a Rhai array. They differ only in their methods, which are in
+/// `library.java`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Collection {
     List,
@@ -78,13 +86,13 @@ pub enum Shape {
     Array(Type),
     Collection(Collection, Type),
     Object(ClassId),
-    /// Held as its ordinal.
+    /// An enum constant is represented by its ordinal.
     Enum(ClassId),
     Boxed(Type),
     Text,
     Board,
     Piece,
-    /// Only a `catch` has one.
+    /// Only the variable of a `catch` has this shape.
     Exception,
 }
 
@@ -118,7 +126,8 @@ pub struct Types {
     /// For each region, one that it has merged into, or itself.
     merged: Vec<usize>,
     marks: Vec<BTreeSet<Mark>>,
-    /// For each mention, the mentions whose values it is given. Unlike merging, this has a direction.
+    /// For each mention, the mentions whose values it is given. Unlike merging, this has a
+    /// direction.
     sources: BTreeMap<Region, BTreeSet<Region>>,
     /// For each mention that makes a collection, the policy of its class.
     policies: BTreeMap<Region, NullPolicy>,
@@ -151,7 +160,7 @@ impl Types {
         Some(Region(index))
     }
 
-    /// The region of an array, a collection or an object: of what can change.
+    /// The region, if `ty` is mutable: an array, a collection or an object.
     pub fn container(&self, ty: Type) -> Option<Region> {
         let changes = self.item(ty).is_some() || matches!(self.shape(ty), Some(Shape::Object(_)));
         self.region(ty).filter(|_| changes)
@@ -197,13 +206,13 @@ impl Types {
         }
     }
 
-    /// Those of all the collections that a value of type `ty` can be.
+    /// The policies of all the collections that a value of type `ty` can be.
     pub fn null_policies(&self, ty: Type) -> BTreeSet<NullPolicy> {
         let Type::Reference(mention) = ty else { return BTreeSet::new() };
-        let (mut seen, mut waiting) = (BTreeSet::new(), vec![mention]);
-        while let Some(mention) = waiting.pop() {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![mention]);
+        while let Some(mention) = pending.pop() {
             if seen.insert(mention) {
-                waiting.extend(self.sources.get(&mention).into_iter().flatten());
+                pending.extend(self.sources.get(&mention).into_iter().flatten());
             }
         }
         seen.iter().filter_map(|mention| self.policies.get(mention).copied()).collect()
@@ -239,7 +248,7 @@ impl Types {
         }
     }
 
-    /// Notes that a value of type `from` is kept as a `to`.
+    /// Notes that a value of type `from` is stored in a variable, field or item of type `to`.
     pub fn flow(&mut self, from: Type, to: Type) {
         if from == Type::Null {
             self.mark(to, Mark::Null);

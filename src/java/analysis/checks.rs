@@ -1,10 +1,12 @@
 //! The refusals that depend on where values flow.
 
-use super::effects::{Effect, Flow};
+use super::effects::{DataFlow, Effect};
 use super::ranges::Ranges;
 use super::statics::{Statics, Storage};
+use crate::operations::Method;
 use crate::problem::Problem;
-use crate::tree::*;
+use crate::program::{MAIN, Program};
+use crate::tree::{Kind, Node, StaticId};
 use crate::types::{Mark, Shape, Type};
 
 /// What cannot be translated, and what to write instead.
@@ -13,7 +15,7 @@ type Refusal = (&'static str, &'static str);
 const BUILT_STRING: Refusal =
     ("comparing a string that is put together", "strings are for the log; use numbers or an enum");
 
-pub fn problems(flow: &Flow, statics: &Statics, ranges: &Ranges) -> Vec<Problem> {
+pub fn problems(flow: &DataFlow, statics: &Statics, ranges: &Ranges) -> Vec<Problem> {
     let nodes =
         flow.program.all_nodes().filter_map(|node| Some((node, refusal(node, flow, ranges)?)));
     let each = |(node, (what, help)): (&Node, Refusal)| {
@@ -22,24 +24,25 @@ pub fn problems(flow: &Flow, statics: &Statics, ranges: &Ranges) -> Vec<Problem>
     nodes.chain(loading_out_of_order(flow, statics)).map(each).collect()
 }
 
-fn refusal(node: &Node, flow: &Flow, ranges: &Ranges) -> Option<Refusal> {
+fn refusal(node: &Node, flow: &DataFlow, ranges: &Ranges) -> Option<Refusal> {
     let types = &flow.program.types;
-    let changes = |mark| node.changed().is_some_and(|container| types.has(container.ty, mark));
-    match (&node.op, &node.parts[..]) {
+    let changes =
+        |mark| node.changed_container().is_some_and(|changed| types.has(changed.ty, mark));
+    match &node.kind {
         _ if changes(Mark::Board) => {
             Some(("changing the board", "copy it to an `int[][]`, and change that"))
         }
         _ if changes(Mark::Fixed) => {
             Some(("changing a list of fixed items", "copy it first, with `new ArrayList<>(…)`"))
         }
-        (Op::Compare(_), [one, other]) if ![one.ty, other.ty].contains(&Type::Null) => {
+        Kind::Compare { left, right, .. } if ![left.ty, right.ty].contains(&Type::Null) => {
             // Java keeps one box for each of these numbers.
-            let is_small = |node| ranges.of(node).is_within(-128.0, 127.0);
-            let is_cached = !types.has(one.ty, Mark::Built);
-            match types.shape(one.ty)? {
+            let is_small = |node: &Node| ranges.of(node).is_within(-128.0, 127.0);
+            let is_cached = !types.has(left.ty, Mark::Built);
+            match types.shape(left.ty)? {
                 Shape::Boxed(Type::Bool) if is_cached => None,
                 Shape::Boxed(ty)
-                    if is_cached && ty.is_integer() && (is_small(one) || is_small(other)) =>
+                    if is_cached && ty.is_integer() && (is_small(left) || is_small(right)) =>
                 {
                     None
                 }
@@ -47,11 +50,11 @@ fn refusal(node: &Node, flow: &Flow, ranges: &Ranges) -> Option<Refusal> {
                     "`==` between boxed numbers",
                     "it compares the boxes; use `equals` or `intValue()`",
                 )),
-                _ => identity(one.ty, flow.program),
+                _ => identity(left.ty, flow.program),
             }
         }
-        (Op::Switch, [subject, ..]) => identity(subject.ty, flow.program),
-        (Op::Native(Native::Contains | Native::IndexOf), [list, _]) => {
+        Kind::Switch { subject, .. } => identity(subject.ty, flow.program),
+        Kind::Method { method: Method::Contains | Method::IndexOf, object: list, .. } => {
             let item = types.item(list.ty)?;
             let has_equals = match types.shape(item)? {
                 Shape::Object(class) => flow.program.classes[class].has_equals,
@@ -62,13 +65,13 @@ fn refusal(node: &Node, flow: &Flow, ranges: &Ranges) -> Option<Refusal> {
                 ("searching for such an item", "write a loop that compares what matters");
             has_equals.then_some(searching).or_else(|| identity(item, flow.program))
         }
-        (Op::Native(Native::Sort), [list]) => {
+        Kind::Method { method: Method::Sort, object: list, .. } => {
             let is_of_numbers = matches!(types.unboxed(types.item(list.ty)?), Type::Number(_));
             (!is_of_numbers)
                 .then_some(("sorting anything but numbers", "sort with a loop of your own"))
         }
-        (Op::Each(..), [list, body]) => {
-            let (effects, region) = (flow.effects(body), flow.pool(list.ty)?);
+        Kind::ForEach { collection, body, .. } => {
+            let (effects, region) = (flow.effects(body), flow.pool(collection.ty)?);
             (effects.has(Effect::Grows(region)) && effects.has(Effect::Shrinks(region))).then_some(
                 ("adding to a list and removing from it in a loop over it", "loop by index"),
             )
@@ -77,7 +80,7 @@ fn refusal(node: &Node, flow: &Flow, ranges: &Ranges) -> Option<Refusal> {
     }
 }
 
-/// Why two values of this type cannot be told to be the same one.
+/// The refusal, if the translation cannot tell whether two values of this type are the same object.
 fn identity(ty: Type, program: &Program) -> Option<Refusal> {
     let types = &program.types;
     if types.has(ty, Mark::Board)
@@ -92,9 +95,9 @@ fn identity(ty: Type, program: &Program) -> Option<Refusal> {
 }
 
 /// Java loads a class when it is first used. Here the others load first, and then the main one.
-fn loading_out_of_order<'p>(flow: &Flow<'p>, statics: &Statics) -> Vec<(&'p Node, Refusal)> {
+fn loading_out_of_order<'p>(flow: &DataFlow<'p>, statics: &Statics) -> Vec<(&'p Node, Refusal)> {
     let program = flow.program;
-    let statements = program.functions[INITIALISER].body.parts.iter().zip(&program.loading);
+    let statements = program.initialisers().iter().zip(&program.loading);
     let reaches_out = |&(statement, &class): &(&Node, &usize)| {
         let is_foreign = |id: StaticId| {
             program.statics[id].class != class && statics.storage[id] != Storage::Constant

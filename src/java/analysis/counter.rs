@@ -1,8 +1,9 @@
-//! Loops that count: a variable moves by a fixed step towards a bound.
+//! Counted loops, in which a variable moves by a fixed step towards a bound.
 
-use crate::tree::*;
+use crate::operations::{Comparison, Operator};
+use crate::tree::{ForLoop, Jump, Kind, LocalId, Node};
 
-pub struct Counter<'p> {
+pub struct CountedLoop<'p> {
     pub local: LocalId,
     pub step: i64,
     /// The variable's next value.
@@ -13,48 +14,50 @@ pub struct Counter<'p> {
 }
 
 /// The variable that `statement` adds a literal to, with that number and the sum.
-fn step(statement: &Node) -> Option<(LocalId, i64, &Node)> {
+fn increment(statement: &Node) -> Option<(LocalId, i64, &Node)> {
     let (local, sum) = statement.assigned_local().filter(|_| statement.ty.is_integer())?;
-    let [old, Node { op: Op::Int(size), .. }] = &sum.parts[..] else { return None };
-    let step = match sum.op {
-        Op::Binary(Operator::Add) => *size,
-        Op::Binary(Operator::Subtract) => size.checked_neg()?,
+    let Kind::Binary { operator, left, right } = &sum.kind else { return None };
+    let step = match (operator, &right.kind) {
+        (Operator::Add, Kind::Int(size)) => *size,
+        (Operator::Subtract, Kind::Int(size)) => size.checked_neg()?,
         _ => return None,
     };
-    (old.op == Op::Old || old.op == Op::Local(local)).then_some((local, step, sum))
+    (left.kind == Kind::OldValue || left.kind == Kind::Local(local)).then_some((local, step, sum))
 }
 
-impl<'p> Counter<'p> {
-    pub fn of(repeat: &'p Node) -> Option<Self> {
-        let (&Op::For(label), [_, test, body, update]) = (&repeat.op, &repeat.parts[..]) else {
-            return None;
-        };
-        let is_run_whole = body.op == Op::Block && !body.contains(&Op::Jump(Jump::Continue(label)));
-        let every_turn = update.parts.iter().chain(body.parts.iter().filter(|_| is_run_whole));
-        every_turn.filter_map(step).find_map(|(local, step, next)| {
-            let turn = repeat.parts[1..].iter().flat_map(Node::descendants);
+impl<'p> CountedLoop<'p> {
+    pub fn of(for_loop: &'p ForLoop) -> Option<Self> {
+        let ForLoop { label, condition, body, update, .. } = for_loop;
+        let skips_nothing = matches!(body.kind, Kind::Block(_))
+            && !body.contains(&Kind::Jump(Jump::Continue(*label)));
+        let always_run =
+            update.statements().iter().chain(body.statements().iter().filter(|_| skips_nothing));
+        always_run.filter_map(increment).find_map(|(local, step, next)| {
+            let iteration = [condition, body, update].into_iter().flat_map(Node::descendants);
             let assignments =
-                turn.filter_map(Node::assigned_local).filter(|found| found.0 == local);
-            let (comparison, bound) = Self::bound(test, local, step)?;
+                iteration.filter_map(Node::assigned_local).filter(|&(other, _)| other == local);
+            let (comparison, bound) = Self::bound(condition, local, step)?;
             (assignments.count() == 1).then_some(Self { local, step, next, comparison, bound })
         })
     }
 
-    fn bound(test: &'p Node, local: LocalId, step: i64) -> Option<(Comparison, &'p Node)> {
-        let (comparison, bound) = match (&test.op, &test.parts[..]) {
-            (Op::And, parts) => {
-                return parts.iter().find_map(|part| Self::bound(part, local, step));
+    fn bound(condition: &'p Node, local: LocalId, step: i64) -> Option<(Comparison, &'p Node)> {
+        let (comparison, bound) = match &condition.kind {
+            Kind::And { left, right } => {
+                return Self::bound(left, local, step).or_else(|| Self::bound(right, local, step));
             }
-            (&Op::Compare(how), [left, right]) if left.op == Op::Local(local) => (how, right),
-            (&Op::Compare(how), [left, right]) if right.op == Op::Local(local) => {
-                (how.reversed(), left)
+            Kind::Compare { comparison, left, right } if left.kind == Kind::Local(local) => {
+                (*comparison, right)
+            }
+            Kind::Compare { comparison, left, right } if right.kind == Kind::Local(local) => {
+                (comparison.swapped(), left)
             }
             _ => return None,
         };
         let ends = match comparison {
-            Comparison::Less | Comparison::AtMost => step > 0,
-            Comparison::Greater | Comparison::AtLeast => step < 0,
-            Comparison::Equal | Comparison::Unequal => false,
+            Comparison::Less | Comparison::LessOrEqual => step > 0,
+            Comparison::Greater | Comparison::GreaterOrEqual => step < 0,
+            Comparison::Equal | Comparison::NotEqual => false,
         };
         ends.then_some((comparison, bound))
     }

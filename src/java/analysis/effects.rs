@@ -1,11 +1,13 @@
-//! What a piece of code may read and change, with the methods that it calls.
+//! Effect analysis: what a piece of code may read and change, including the methods that it calls.
 
 use std::collections::BTreeSet;
 
-use crate::tree::*;
+use crate::operations::{Builtin, Method};
+use crate::program::Program;
+use crate::tree::{FunctionId, Kind, LocalId, Node, StaticId};
 use crate::types::{Region, Type};
 
-/// What holds a value, however deep inside it the value lies.
+/// The variable or pool that a value lives in. The root of `grid[r][c].count` is `grid`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Root {
     Local(LocalId),
@@ -63,12 +65,12 @@ impl Effects {
     }
 
     /// Whether it matters when, or how often, the code runs.
-    pub fn acts(&self) -> bool {
+    pub fn has_side_effects(&self) -> bool {
         self.iter().any(|e| matches!(e, Effect::Assigns(_) | Effect::Changes(_) | Effect::Logs))
     }
 
     /// Whether it may change the value of code with the effects `other`.
-    pub fn disturbs(&self, other: &Self) -> bool {
+    pub fn may_change(&self, other: &Self) -> bool {
         other.iter().filter_map(Effect::root).any(|root| self.writes(root))
     }
 
@@ -91,15 +93,16 @@ impl Effects {
     }
 }
 
-/// The effects of a program in which the `pooled` regions hold references, and the rest values.
-pub struct Flow<'p> {
+/// The effects of a program, given which regions are `pooled`. A value of a pooled region is an
+/// index into its pool. Any other value is copied when it is assigned.
+pub struct DataFlow<'p> {
     pub program: &'p Program,
     pub pooled: BTreeSet<Region>,
-    /// What a caller sees of each function.
+    /// For each function, the effects that its caller can see.
     pub summaries: Vec<Effects>,
 }
 
-impl<'p> Flow<'p> {
+impl<'p> DataFlow<'p> {
     pub fn new(program: &'p Program, pooled: BTreeSet<Region>) -> Self {
         let summaries = vec![Effects::default(); program.functions.len()];
         let mut flow = Self { program, pooled, summaries };
@@ -129,26 +132,30 @@ impl<'p> Flow<'p> {
         self.program.types.container(ty).filter(|region| !self.pooled.contains(region))
     }
 
-    /// What may hold the value of `node`. Nothing does if it is new.
+    /// Where the value of `node` may live. A value that was just made has no root.
     pub fn roots(&self, node: &Node) -> Vec<Root> {
-        match (&node.op, &node.parts[..]) {
-            (&Op::Local(id), _) => vec![Root::Local(id)],
-            (&Op::Static(id), _) => vec![Root::Static(id)],
-            (Op::Field(_) | Op::Index, [container, ..]) => self.holders(container),
-            (Op::Choose, [_, one, other]) => [self.roots(one), self.roots(other)].concat(),
-            (Op::Assign { .. }, [place, _]) | (Op::After, [_, place]) | (Op::NonNull, [place]) => {
-                self.roots(place)
+        match &node.kind {
+            Kind::Local(id) => vec![Root::Local(*id)],
+            Kind::Static(id) => vec![Root::Static(*id)],
+            Kind::Field { object: container, .. } | Kind::Index { array: container, .. } => {
+                self.holders(container)
             }
+            Kind::Conditional { then, otherwise, .. } => {
+                [self.roots(then), self.roots(otherwise)].concat()
+            }
+            Kind::Assign { target: value, .. }
+            | Kind::Sequence { value, .. }
+            | Kind::NonNull(value) => self.roots(value),
             _ => Vec::new(),
         }
     }
 
-    /// What may hold the contents of `container`.
+    /// Where the contents of `container` may live.
     pub fn holders(&self, container: &Node) -> Vec<Root> {
         self.pool(container.ty).map_or_else(|| self.roots(container), |pool| vec![Root::Pool(pool)])
     }
 
-    /// The places among its parameters of those that `function` changes.
+    /// The indexes of the parameters whose contents `function` changes.
     pub fn changed_parameters(&self, function: FunctionId) -> Vec<usize> {
         let parameters = &self.program.functions[function].parameters;
         let is_changed = |&place: &usize| {
@@ -169,7 +176,7 @@ impl<'p> Flow<'p> {
         self.effects_of([node])
     }
 
-    /// The effects of `node` itself, apart from those of its parts.
+    /// The effects of `node` itself, apart from those of its children.
     pub fn own_effects(&self, node: &Node) -> Effects {
         let mut effects = BTreeSet::new();
         self.note(node, &mut effects);
@@ -178,36 +185,41 @@ impl<'p> Flow<'p> {
 
     fn note(&self, node: &Node, effects: &mut BTreeSet<Effect>) {
         let types = &self.program.types;
-        let looked_into =
-            node.container().or(matches!(node.op, Op::Each(..)).then(|| &node.parts[0]));
+        let looked_into = match &node.kind {
+            Kind::ForEach { collection, .. } => Some(&**collection),
+            _ => node.container(),
+        };
         let pool = looked_into.and_then(|container| self.pool(container.ty));
         effects.extend(pool.map(|pool| Effect::Reads(Root::Pool(pool))));
-        let changed = node.changed().into_iter().flat_map(|container| self.holders(container));
-        effects.extend(changed.map(Effect::Changes));
-        let list = || types.region(node.parts[0].ty);
-        match node.op {
-            Op::Local(_) | Op::Static(_) => {
+        if let Some(container) = node.changed_container() {
+            effects.extend(self.holders(container).into_iter().map(Effect::Changes));
+        }
+        let allocations = |depth| {
+            let made = std::iter::successors(Some(node.ty), |&ty| types.item(ty)).take(depth);
+            made.filter_map(|ty| self.pool(ty)).map(Effect::Allocates)
+        };
+        match &node.kind {
+            Kind::Local(_) | Kind::Static(_) => {
                 effects.extend(self.roots(node).pop().map(Effect::Reads))
             }
-            Op::Assign { .. } if node.changed().is_none() => {
-                effects.extend(self.roots(node).pop().map(Effect::Assigns));
+            Kind::Assign { target, .. } if target.container().is_none() => {
+                effects.extend(self.roots(target).pop().map(Effect::Assigns));
             }
-            Op::NewArray | Op::Items | Op::Record(_) => {
-                let depth = if node.op == Op::NewArray { node.parts.len() - 1 } else { 1 };
-                let made = std::iter::successors(Some(node.ty), |&ty| types.item(ty)).take(depth);
-                effects.extend(made.filter_map(|ty| self.pool(ty)).map(Effect::Allocates));
+            Kind::NewArray { lengths, .. } => effects.extend(allocations(lengths.len())),
+            Kind::Items(_) | Kind::Record { .. } => effects.extend(allocations(1)),
+            Kind::Method { method: Method::Push | Method::Insert, object, .. } => {
+                effects.extend(types.region(object.ty).map(Effect::Grows))
             }
-            Op::Native(Native::Push | Native::Insert) => effects.extend(list().map(Effect::Grows)),
-            Op::Native(Native::Remove | Native::Clear) => {
-                effects.extend(list().map(Effect::Shrinks))
+            Kind::Method { method: Method::Remove | Method::Clear, object, .. } => {
+                effects.extend(types.region(object.ty).map(Effect::Shrinks))
             }
-            Op::Native(Native::Log(_)) => effects.extend([Effect::Logs]),
-            Op::Call(function) => {
+            Kind::Builtin { function: Builtin::Log(_), .. } => effects.extend([Effect::Logs]),
+            &Kind::Call { function, ref arguments } => {
                 let is_local = |effect: &Effect| matches!(effect.root(), Some(Root::Local(_)));
                 effects.insert(Effect::Calls(function));
                 effects.extend(self.summaries[function].iter().filter(|effect| !is_local(effect)));
                 for place in self.changed_parameters(function) {
-                    effects.extend(self.roots(&node.parts[place]).into_iter().map(Effect::Changes));
+                    effects.extend(self.roots(&arguments[place]).into_iter().map(Effect::Changes));
                 }
             }
             _ => {}

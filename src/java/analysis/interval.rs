@@ -1,6 +1,6 @@
-//! Arithmetic on the bounds of a number.
+//! Interval arithmetic: the bounds of a result, from the bounds of the operands.
 
-use crate::tree::{Comparison, Native, Operator};
+use crate::operations::{Builtin, Comparison, Operator};
 use crate::types::{Numeric, Type};
 
 /// Beyond this a float cannot count exactly, so a `long` is taken to be anything.
@@ -21,7 +21,7 @@ impl Default for Interval {
 
 impl Interval {
     pub const ANY: Self = Self::new(f64::NEG_INFINITY, f64::INFINITY);
-    /// Of code that never runs.
+    /// The value of code that never runs.
     pub const EMPTY: Self = Self::new(f64::INFINITY, f64::NEG_INFINITY);
     pub const ZERO: Self = Self::only(0.0);
 
@@ -80,7 +80,7 @@ impl Interval {
                 let low = if is_exact(self.low) { self.low } else { all.low };
                 Self::new(low, if is_exact(self.high) { self.high } else { all.high })
             }
-            _ => self.overlap(Self::of(ty)),
+            _ => self.intersection(Self::of(ty)),
         }
     }
 
@@ -88,18 +88,18 @@ impl Interval {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
 
-    pub fn overlap(self, other: Self) -> Self {
+    pub fn intersection(self, other: Self) -> Self {
         let both = Self::new(self.low.max(other.low), self.high.min(other.high));
         if both.is_empty() { Self::EMPTY } else { both }
     }
 
-    /// Without the bounds that `next` goes beyond.
+    /// Widening: drops each bound that `next` goes beyond, so that the analysis of a loop ends.
     pub fn widened(self, next: Self) -> Self {
         let low = if next.low < self.low { f64::NEG_INFINITY } else { self.low };
         Self::new(low, if next.high > self.high { f64::INFINITY } else { self.high })
     }
 
-    /// The results of a function that never falls.
+    /// The results of a function that never decreases.
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
         if self.is_empty() { self } else { Self::new(function(self.low), function(self.high)) }
     }
@@ -131,7 +131,7 @@ impl Interval {
 
     fn abs(self) -> Self {
         self.hull(self.negated())
-            .overlap(Self::new(self.low.max(-self.high).max(0.0), f64::INFINITY))
+            .intersection(Self::new(self.low.max(-self.high).max(0.0), f64::INFINITY))
     }
 
     /// The result before it is wrapped or rounded to `ty`.
@@ -147,13 +147,13 @@ impl Interval {
             Operator::Divide if ty.is_floating() => self.corners(other, |x, y| x / y),
             Operator::Divide => {
                 let sides = [Self::new(f64::MIN, -1.0), Self::new(1.0, f64::MAX)];
-                let each =
-                    sides.map(|side| self.corners(other.overlap(side), |x, y| (x / y).trunc()));
+                let each = sides
+                    .map(|side| self.corners(other.intersection(side), |x, y| (x / y).trunc()));
                 each[0].hull(each[1])
             }
             Operator::Remainder => {
                 let most = other.size() - if ty.is_integer() { 1.0 } else { 0.0 };
-                self.hull(Self::ZERO).overlap(Self::new(-most, most))
+                self.hull(Self::ZERO).intersection(Self::new(-most, most))
             }
             _ if operator.is_bitwise() => self.bitwise(operator, other, ty),
             _ => self.shifted(operator, other, ty),
@@ -184,49 +184,49 @@ impl Interval {
     }
 
     /// The result of a function of numbers, before it is wrapped.
-    pub fn native(self, function: Native, other: Self) -> Self {
+    pub fn builtin(self, function: Builtin, other: Self) -> Self {
         // Functions that are not exactly rounded may stray a little.
         let loosely = |bounds: Self| bounds.map(|x| x * 0.999).hull(bounds.map(|x| x * 1.001));
         match function {
             _ if self.is_empty() || self == Self::ANY => self,
             _ if other == Self::ANY => other,
-            Native::Abs => self.abs(),
-            Native::Min => self.corners(other, f64::min),
-            Native::Max => self.corners(other, f64::max),
-            Native::Power if self.low > 0.0 => loosely(self.corners(other, libm::pow)),
-            Native::Power
+            Builtin::Abs => self.abs(),
+            Builtin::Min => self.corners(other, f64::min),
+            Builtin::Max => self.corners(other, f64::max),
+            Builtin::Power if self.low > 0.0 => loosely(self.corners(other, libm::pow)),
+            Builtin::Power
                 if other.low == other.high && other.low >= 0.0 && other.low.fract() == 0.0 =>
             {
                 let most = libm::pow(self.size(), other.low).max(1.0) * 1.001;
                 Self::new(if other.low % 2.0 == 0.0 { 0.0 } else { -most }, most)
             }
-            Native::Maths("floor") => self.map(f64::floor),
-            Native::Maths("ceiling") => self.map(f64::ceil),
-            Native::Maths("sqrt") if self.low >= 0.0 => self.map(f64::sqrt),
-            Native::Maths("exp") => loosely(self.map(libm::exp)),
-            Native::Maths("ln") if self.low > 0.0 => loosely(self.map(libm::log)),
-            Native::Maths("sin" | "cos" | "tanh") => Self::new(-1.0, 1.0),
-            Native::Maths("hypot") => self.abs().plus(other.abs()).hull(Self::ZERO),
+            Builtin::Maths("floor") => self.map(f64::floor),
+            Builtin::Maths("ceiling") => self.map(f64::ceil),
+            Builtin::Maths("sqrt") if self.low >= 0.0 => self.map(f64::sqrt),
+            Builtin::Maths("exp") => loosely(self.map(libm::exp)),
+            Builtin::Maths("ln") if self.low > 0.0 => loosely(self.map(libm::log)),
+            Builtin::Maths("sin" | "cos" | "tanh") => Self::new(-1.0, 1.0),
+            Builtin::Maths("hypot") => self.abs().plus(other.abs()).hull(Self::ZERO),
             _ => Self::ANY,
         }
     }
 
-    /// The integers that can compare so with some integer of `self`.
+    /// The integers `x` for which `x comparison y` can hold, with `y` in `self` and `x` in `known`.
     pub fn allowing(self, comparison: Comparison, known: Self) -> Self {
         let (below, above) = (f64::NEG_INFINITY, f64::INFINITY);
         match comparison {
             Comparison::Equal => self,
             Comparison::Less => Self::new(below, self.high - 1.0),
-            Comparison::AtMost => Self::new(below, self.high),
+            Comparison::LessOrEqual => Self::new(below, self.high),
             Comparison::Greater => Self::new(self.low + 1.0, above),
-            Comparison::AtLeast => Self::new(self.low, above),
-            Comparison::Unequal if self == Self::only(known.low) => {
+            Comparison::GreaterOrEqual => Self::new(self.low, above),
+            Comparison::NotEqual if self == Self::only(known.low) => {
                 Self::new(known.low + 1.0, above)
             }
-            Comparison::Unequal if self == Self::only(known.high) => {
+            Comparison::NotEqual if self == Self::only(known.high) => {
                 Self::new(below, known.high - 1.0)
             }
-            Comparison::Unequal => Self::ANY,
+            Comparison::NotEqual => Self::ANY,
         }
     }
 }

@@ -4,6 +4,7 @@ mod checks;
 mod counter;
 mod effects;
 mod interval;
+mod liveness;
 mod ranges;
 mod sharing;
 mod state;
@@ -12,25 +13,18 @@ mod throws;
 
 use std::collections::BTreeSet;
 
-pub use counter::Counter;
-pub use effects::{Effect, Effects, Flow, Root};
+pub use counter::CountedLoop;
+pub use effects::{DataFlow, Effect, Effects, Root};
 pub use interval::Interval;
 pub use ranges::Ranges;
-pub use statics::{Statics, Storage};
+pub use statics::{Lifetime, Statics, Storage};
 pub use throws::{Handling, Throws};
 
 use super::problem::Problem;
-use super::tree::Program;
-
-/// How long the static fields keep their values.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Lifetime {
-    OneCall,
-    ManyCalls,
-}
+use super::program::Program;
 
 pub struct Analysis<'p> {
-    pub flow: Flow<'p>,
+    pub flow: DataFlow<'p>,
     pub statics: Statics<'p>,
     pub ranges: Ranges,
     pub throws: Throws,
@@ -41,7 +35,7 @@ pub fn analyse(program: &Program, lifetime: Lifetime) -> Result<Analysis<'_>, Ve
     // A pool is part of the static state, and using that state can call for more pools.
     let mut pooled = BTreeSet::new();
     let (flow, statics) = loop {
-        let flow = Flow::new(program, pooled.clone());
+        let flow = DataFlow::new(program, pooled.clone());
         let statics = Statics::new(&flow);
         let shared = sharing::shared_regions(&flow, &statics);
         if shared.is_subset(&pooled) {

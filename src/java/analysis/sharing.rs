@@ -8,9 +8,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::effects::{Effect, Effects, Flow, Root};
+use super::effects::{DataFlow, Effect, Effects, Root};
 use super::statics::Statics;
-use crate::tree::*;
+use crate::operations::Method;
+use crate::program::Role;
+use crate::tree::{FunctionId, Kind, LocalId, Node};
 use crate::types::{Region, Type};
 
 /// Where a value is copied to.
@@ -24,19 +26,25 @@ enum Destination {
     Loop(LocalId),
 }
 
+/// A place where Rhai copies a value, and Java would copy only a reference.
 struct Transfer<'p> {
     value: &'p Node,
     to: Destination,
+    /// The assignment, call or other node that makes the copy.
     by: &'p Node,
 }
 
-pub fn shared_regions(flow: &Flow, statics: &Statics) -> BTreeSet<Region> {
+pub fn shared_regions(flow: &DataFlow, statics: &Statics) -> BTreeSet<Region> {
     let sharing = Sharing::new(flow);
     let is_harmful = |copy: &&Transfer| match copy.to {
-        Destination::Argument(function, place) => !sharing.is_lent(copy, function, place, statics),
+        Destination::Argument(function, place) => {
+            !sharing.can_be_borrowed(copy, function, place, statics)
+        }
         Destination::Loop(_) => sharing.changes_any(&flow.effects(copy.by), copy.value),
         _ => {
-            !sharing.is_moved(copy) && !sharing.is_viewed(copy) && !sharing.is_frozen(copy.value.ty)
+            !sharing.is_moved(copy)
+                && !sharing.is_read_only_alias(copy)
+                && !sharing.is_immutable(copy.value.ty)
         }
     };
     let copied = sharing.transfers.iter().filter(is_harmful).map(|copy| copy.value.ty);
@@ -46,7 +54,7 @@ pub fn shared_regions(flow: &Flow, statics: &Statics) -> BTreeSet<Region> {
 }
 
 struct Sharing<'f, 'p> {
-    flow: &'f Flow<'p>,
+    flow: &'f DataFlow<'p>,
     parents: Vec<Option<&'p Node>>,
     /// When each node starts and ends, counting nodes in the order written.
     times: Vec<Range<usize>>,
@@ -58,46 +66,62 @@ struct Sharing<'f, 'p> {
     changing: BTreeSet<Region>,
 }
 
+/// The values that `by` itself copies.
 fn transfers(by: &Node) -> Vec<Transfer<'_>> {
-    let each = |(place, value)| {
-        let to = match (&by.op, place) {
-            (Op::Let(_), 0) | (Op::Assign { .. }, 1) => by
-                .assigned_local()
-                .map_or(Destination::Container, |(local, _)| Destination::Variable(local)),
-            (Op::Items | Op::Record(_), _) | (Op::Native(Native::Push | Native::Insert), 1..) => {
-                Destination::Container
-            }
-            (&Op::Call(function), _) => Destination::Argument(function, place),
-            (Op::Return, _) => Destination::Result,
-            (&Op::Each(_, item), 0) => Destination::Loop(item),
-            _ => return None,
-        };
-        Some(Transfer { value, to, by })
-    };
-    by.parts.iter().enumerate().filter_map(each).collect()
+    let copy = |value, to| Transfer { value, to, by };
+    if let Some((local, value)) = by.assigned_local() {
+        return vec![copy(value, Destination::Variable(local))];
+    }
+    match &by.kind {
+        Kind::Assign { value, .. } => vec![copy(value, Destination::Container)],
+        Kind::Items(values)
+        | Kind::Record { fields: values, .. }
+        | Kind::Method { method: Method::Push | Method::Insert, arguments: values, .. } => {
+            values.iter().map(|value| copy(value, Destination::Container)).collect()
+        }
+        Kind::Call { function, arguments } => {
+            let pass = |(place, value)| copy(value, Destination::Argument(*function, place));
+            arguments.iter().enumerate().map(pass).collect()
+        }
+        Kind::Return(Some(value)) => vec![copy(value, Destination::Result)],
+        Kind::ForEach { item, collection, .. } => vec![copy(collection, Destination::Loop(*item))],
+        _ => Vec::new(),
+    }
 }
 
 impl<'f, 'p> Sharing<'f, 'p> {
-    fn new(flow: &'f Flow<'p>) -> Self {
+    fn new(flow: &'f DataFlow<'p>) -> Self {
         let program = flow.program;
-        let (mentions, transfers, changing) = Default::default();
-        let (parents, times) = (vec![None; program.nodes], vec![0..0; program.nodes]);
-        let mut sharing = Self { flow, parents, times, mentions, transfers, changing };
-        program.functions.iter().fold(0, |time, function| sharing.survey(&function.body, time));
+        let mut sharing = Self {
+            flow,
+            parents: vec![None; program.nodes],
+            times: vec![0..0; program.nodes],
+            mentions: BTreeMap::new(),
+            transfers: Vec::new(),
+            changing: BTreeSet::new(),
+        };
+        program
+            .functions
+            .iter()
+            .fold(0, |time, function| sharing.index_nodes(&function.body, time));
         let changed = program.all_nodes().filter(|&node| !sharing.is_building(node));
-        sharing.changing = changed.filter_map(|node| flow.copied(node.changed()?.ty)).collect();
+        sharing.changing =
+            changed.filter_map(|node| flow.copied(node.changed_container()?.ty)).collect();
         sharing
     }
 
-    fn survey(&mut self, node: &'p Node, start: usize) -> usize {
-        if let Op::Local(local) | Op::Let(local) = node.op {
+    fn index_nodes(&mut self, node: &'p Node, start: usize) -> usize {
+        if let Kind::Local(local) | Kind::Let { local, .. } = node.kind {
             self.mentions.entry(local).or_default().push(node);
         }
         let is_container =
             |copy: &Transfer| self.flow.program.types.container(copy.value.ty).is_some();
         self.transfers.extend(transfers(node).into_iter().filter(is_container));
-        node.parts.iter().for_each(|part| self.parents[part.id] = Some(node));
-        let end = node.parts.iter().fold(start + 1, |time, part| self.survey(part, time));
+        let mut end = start + 1;
+        for child in node.children() {
+            self.parents[child.id] = Some(node);
+            end = self.index_nodes(child, end);
+        }
         self.times[node.id] = start..end;
         end
     }
@@ -108,7 +132,7 @@ impl<'f, 'p> Sharing<'f, 'p> {
 
     fn declarations(&self, local: LocalId) -> impl Iterator<Item = &'p Node> {
         let mentions = self.mentions.get(&local).into_iter().flatten().copied();
-        mentions.filter(move |node| node.op == Op::Let(local))
+        mentions.filter(|node| matches!(node.kind, Kind::Let { .. }))
     }
 
     fn values_of(&self, local: LocalId) -> impl Iterator<Item = &'p Node> {
@@ -123,14 +147,18 @@ impl<'f, 'p> Sharing<'f, 'p> {
         let declared = self.declarations(local).map(|node| self.times[node.id].start);
         let declared = declared.filter(|&time| time < start).last().unwrap_or(0);
         self.ancestors(node).fold(self.times[node.id].clone(), |period, outer| {
-            let (whole, first) = (&self.times[outer.id], &self.times[outer.parts[0].id]);
-            match outer.op {
-                Op::For(_) | Op::Each(..) if declared < first.end && start >= first.end => {
-                    whole.clone()
+            let whole = &self.times[outer.id];
+            // The head of a loop runs once, and what follows it many times.
+            let is_repeated_after =
+                |head: &Node| (declared + 1..=start).contains(&self.times[head.id].end);
+            match &outer.kind {
+                Kind::For(for_loop) if is_repeated_after(&for_loop.init) => whole.clone(),
+                Kind::ForEach { collection, .. } if is_repeated_after(collection) => whole.clone(),
+                Kind::DoWhile { .. } if declared < whole.start => whole.clone(),
+                Kind::Call { .. } => period.start..whole.end,
+                Kind::ForEach { collection, .. } if start < self.times[collection.id].end => {
+                    period.start..whole.end
                 }
-                Op::Do(_) if declared < whole.start => whole.clone(),
-                Op::Call(_) => period.start..whole.end,
-                Op::Each(..) if start < first.end => period.start..whole.end,
                 _ => period,
             }
         })
@@ -153,16 +181,20 @@ impl<'f, 'p> Sharing<'f, 'p> {
 
     /// Whether `change` is to an object that has just been made, and not yet copied.
     fn is_building(&self, change: &'p Node) -> bool {
-        let Some(&Node { op: Op::Local(local), .. }) = change.changed() else { return false };
-        let is_new = |value: &Node| match value.op {
-            Op::Call(function) => match self.flow.program.functions[function].role {
+        let Some(&Node { kind: Kind::Local(local), .. }) = change.changed_container() else {
+            return false;
+        };
+        let is_new = |value: &Node| match value.kind {
+            Kind::Call { function, .. } => match self.flow.program.functions[function].role {
                 Role::Constructor(this) => {
                     self.escapes(this).all(|copy| copy.to == Destination::Result)
-                        && self.values_of(this).all(|value| matches!(value.op, Op::Record(_)))
+                        && self
+                            .values_of(this)
+                            .all(|value| matches!(value.kind, Kind::Record { .. }))
                 }
                 _ => false,
             },
-            _ => matches!(value.op, Op::NewArray | Op::Items | Op::Record(_)),
+            _ => value.is_allocation(),
         };
         let end = self.period(change, local).end;
         self.holds_only(local, is_new)
@@ -178,20 +210,24 @@ impl<'f, 'p> Sharing<'f, 'p> {
         }
     }
 
-    fn is_frozen(&self, ty: Type) -> bool {
+    /// Whether nothing in a value of this type changes once it has been built.
+    fn is_immutable(&self, ty: Type) -> bool {
         let mut regions = BTreeSet::from_iter(self.flow.copied(ty));
         self.inside(ty, &mut regions);
         regions.is_disjoint(&self.changing)
     }
 
+    /// Whether the original is never used again.
     fn is_moved(&self, copy: &Transfer<'p>) -> bool {
-        let Op::Local(local) = copy.value.op else { return self.flow.roots(copy.value).is_empty() };
+        let Kind::Local(local) = copy.value.kind else {
+            return self.flow.roots(copy.value).is_empty();
+        };
         let (time, root) = (self.times[copy.value.id].start, Root::Local(local));
         let is_over = |&mention: &&'p Node| match self.period(mention, local) {
             period if mention.id == copy.value.id => period.start == time,
             period => period.end <= time,
         };
-        let is_viewed_by = |other: &Transfer| {
+        let is_aliased_by = |other: &Transfer| {
             let may_last = match other.to {
                 Destination::Loop(item) => {
                     self.flow.copied(self.flow.program.locals[item].ty).is_some()
@@ -205,7 +241,7 @@ impl<'f, 'p> Sharing<'f, 'p> {
         self.holds_only(local, |value| self.flow.roots(value).is_empty())
             && (copy.to == Destination::Result
                 || self.mentions[&local].iter().all(is_over)
-                    && !self.transfers.iter().any(is_viewed_by))
+                    && !self.transfers.iter().any(is_aliased_by))
     }
 
     /// What `value` may be part of, also by way of variables that are copies themselves.
@@ -225,26 +261,29 @@ impl<'f, 'p> Sharing<'f, 'p> {
         self.flow.roots(value).into_iter().any(|root| effects.has(Effect::Changes(root)))
     }
 
+    /// The code in which the variable of `declaration` is in scope.
+    fn scope(&self, declaration: &'p Node) -> Vec<&'p Node> {
+        let mut ancestors = self.ancestors(declaration);
+        let Some(block) = ancestors.next() else { return Vec::new() };
+        let is_head_of = |outer: &&Node| match &outer.kind {
+            Kind::For(for_loop) => for_loop.init.id == block.id,
+            Kind::Sequence { first, .. } => first.id == block.id,
+            _ => false,
+        };
+        match ancestors.next().filter(is_head_of) {
+            Some(outer) => outer.children(),
+            None => {
+                block.children().into_iter().skip_while(|node| node.id != declaration.id).collect()
+            }
+        }
+    }
+
     /// Whether neither the variable nor the original changes while the variable is in scope.
-    fn is_viewed(&self, copy: &Transfer<'p>) -> bool {
+    fn is_read_only_alias(&self, copy: &Transfer<'p>) -> bool {
         let Destination::Variable(local) = copy.to else { return false };
         let mut roots = BTreeSet::from([Root::Local(local)]);
         self.sources(copy.value, &mut roots);
-        let scope = |declaration: &'p Node| {
-            let mut around = self.ancestors(declaration);
-            match (around.next(), around.next()) {
-                (Some(block), Some(outer))
-                    if matches!(outer.op, Op::For(_) | Op::After)
-                        && outer.parts[0].id == block.id =>
-                {
-                    &outer.parts[..]
-                }
-                (block, _) => {
-                    let all = block.map_or(&[][..], |block| &block.parts);
-                    &all[all.iter().position(|node| node.id == declaration.id).unwrap_or(0)..]
-                }
-            }
-        };
+        let scope = |declaration| self.scope(declaration);
         let effects = match self.declarations(local).next() {
             Some(_) => self.flow.effects_of(self.declarations(local).flat_map(scope)),
             None => self.flow.effects_of(self.ancestors(copy.value).last()),
@@ -262,7 +301,7 @@ impl<'f, 'p> Sharing<'f, 'p> {
     }
 
     /// Whether an argument can be a copy, or else be changed in place as `this`.
-    fn is_lent(
+    fn can_be_borrowed(
         &self,
         copy: &Transfer,
         function: FunctionId,
@@ -278,18 +317,21 @@ impl<'f, 'p> Sharing<'f, 'p> {
         changed.len() == 1
             && !statics.is_needed_by(summary)
             && !summary.has(Effect::Assigns(parameter))
-            && self.stays_put(copy.value, &copy.by.parts[place + 1..])
+            && self.is_stable(copy.value, &copy.by.children()[place + 1..])
     }
 
-    /// Whether Rhai, which finds `container` only after running `later`, finds what Java did.
-    fn stays_put(&self, container: &Node, later: &[Node]) -> bool {
-        let (effects, roots) = (self.flow.effects_of(later), self.flow.roots(container));
-        match container.op {
-            Op::Local(_) | Op::Static(_) => !effects.has(Effect::Assigns(roots[0])),
-            Op::Field(_) | Op::Index => {
-                let outer = &container.parts[0];
+    /// Whether `container` names the same object before and after the code `later` runs. Java looks
+    /// it up before, and Rhai after.
+    fn is_stable(&self, container: &Node, later: &[&Node]) -> bool {
+        let effects = self.flow.effects_of(later.iter().copied());
+        let roots = self.flow.roots(container);
+        match &container.kind {
+            Kind::Local(_) | Kind::Static(_) => {
+                !roots.iter().any(|&root| effects.has(Effect::Assigns(root)))
+            }
+            Kind::Field { object: outer, .. } | Kind::Index { array: outer, .. } => {
                 !roots.iter().any(|&root| effects.writes(root))
-                    && (self.flow.pool(outer.ty).is_some() || self.stays_put(outer, &[]))
+                    && (self.flow.pool(outer.ty).is_some() || self.is_stable(outer, &[]))
             }
             _ => roots.is_empty(),
         }
@@ -302,20 +344,25 @@ impl<'f, 'p> Sharing<'f, 'p> {
             self.inside(ty, &mut inside);
             self.flow.copied(ty).is_some_and(|region| inside.contains(&region))
         };
-        let later = match (&node.op, &node.parts[..]) {
-            (Op::Compare(_), [one, other]) if other.ty != Type::Null => return Some(one.ty),
-            (Op::Native(Native::Contains | Native::IndexOf), [list, _]) => {
-                return self.flow.program.types.item(list.ty);
+        // What runs between Java's finding the container and its using it.
+        let later: Vec<&Node> = match &node.kind {
+            Kind::Compare { left, right, .. } if right.ty != Type::Null => return Some(left.ty),
+            Kind::Method { method: Method::Contains | Method::IndexOf, object, .. } => {
+                return self.flow.program.types.item(object.ty);
             }
-            (Op::Record(_), _) => return Some(node.ty).filter(|&ty| is_recursive(ty)),
-            (Op::Assign { .. }, [place, value]) if !place.parts.is_empty() => {
-                [&place.parts[1..], std::slice::from_ref(value)].concat()
-            }
-            (_, [_, rest @ ..]) if node.container().is_some() => rest.to_vec(),
-            _ => return None,
+            Kind::Record { .. } => return Some(node.ty).filter(|&ty| is_recursive(ty)),
+            Kind::Assign { target, value, .. } => match &target.kind {
+                Kind::Index { index, .. } => vec![index, value],
+                _ => vec![value],
+            },
+            Kind::Index { index, .. } => vec![index],
+            Kind::Method { arguments, .. } => arguments.iter().collect(),
+            _ => Vec::new(),
         };
-        let container = node.changed().or(node.container())?;
-        let is_only_read = node.changed().is_none() && !self.flow.effects_of(&later).acts();
-        (!is_only_read && !self.stays_put(container, &later)).then_some(container.ty)
+        let changed = node.changed_container();
+        let container = changed.or(node.container())?;
+        let is_only_read =
+            changed.is_none() && !self.flow.effects_of(later.iter().copied()).has_side_effects();
+        (!is_only_read && !self.is_stable(container, &later)).then_some(container.ty)
     }
 }

@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::Analysis;
-use super::effects::{Flow, Root};
+use super::effects::{DataFlow, Root};
+use super::liveness::live_on_entry;
 use super::statics::Storage;
-use crate::port::{RebuiltStatic, WrittenStatic};
-use crate::tree::{Node, Op, Operator, Program, Role, StaticId};
+use crate::operations::Operator;
+use crate::port::{PersistentStatic, RebuiltStatic};
+use crate::program::{Program, Role};
+use crate::tree::{Kind, Node, StaticId};
 use crate::types::{Mark, Shape, Type};
 
 impl Analysis<'_> {
@@ -29,18 +32,19 @@ impl Analysis<'_> {
         rebuilt
     }
 
-    /// `key` gives the name of a static field or a pool in the record.
-    pub fn written_statics(&self, key: impl Fn(Root) -> String) -> Vec<WrittenStatic> {
+    /// The state that one call can change and a later one can read. `key` gives the name of a
+    /// static field or a pool in the record.
+    pub fn persistent_statics(&self, key: impl Fn(Root) -> String) -> Vec<PersistentStatic> {
         let (flow, program) = (&self.flow, self.flow.program);
         let (mut written, mut pools) = (Vec::new(), Vec::new());
-        for id in 0..program.statics.len() {
+        for id in live_on_entry(flow) {
             let field = &program.statics[id];
             let inside = types_inside(program, field.ty);
             let describe = |root: Root| {
                 let writes = writes(flow, root);
                 // A pool also holds objects that have nothing to do with this field.
-                let rank = |write: &&&Node| (!write.contains(&Op::Static(id)), write.span);
-                Some(WrittenStatic {
+                let rank = |write: &&&Node| (!write.contains(&Kind::Static(id)), write.span);
+                Some(PersistentStatic {
                     key: key(root),
                     name: field.name.clone(),
                     declaration: field.span,
@@ -64,26 +68,30 @@ impl Analysis<'_> {
 
 /// `ty`, and the type of everything that a value of it can refer to.
 fn types_inside(program: &Program, ty: Type) -> Vec<Type> {
-    let (mut found, mut waiting) = (Vec::new(), vec![ty]);
-    while let Some(ty) = waiting.pop() {
+    let (mut found, mut pending) = (Vec::new(), vec![ty]);
+    while let Some(ty) = pending.pop() {
         if !found.contains(&ty) {
             found.push(ty);
-            waiting.extend(program.part_types(ty));
+            pending.extend(program.part_types(ty));
         }
     }
     found
 }
 
 /// The author's code that writes `root` during a call of `evaluatePosition`.
-fn writes<'p>(flow: &Flow<'p>, root: Root) -> Vec<&'p Node> {
+fn writes<'p>(flow: &DataFlow<'p>, root: Root) -> Vec<&'p Node> {
     let program = flow.program;
     let summary = &flow.summaries[program.entry];
     if !summary.writes(root) {
         return Vec::new();
     }
     let is_authors = |function: usize| program.functions[function].role != Role::Library;
-    let writes_itself = |node: &&Node| match node.op {
-        Op::Call(callee) if is_authors(callee) && flow.summaries[callee].writes(root) => false,
+    let writes_itself = |node: &&Node| match node.kind {
+        Kind::Call { function: callee, .. }
+            if is_authors(callee) && flow.summaries[callee].writes(root) =>
+        {
+            false
+        }
         _ => flow.own_effects(node).writes(root),
     };
     let functions = summary.calls().chain([program.entry]).filter(|&id| is_authors(id));
@@ -93,10 +101,10 @@ fn writes<'p>(flow: &Flow<'p>, root: Root) -> Vec<&'p Node> {
 
 /// Whether `write` is like `n++` or `n -= 2`.
 fn is_step(write: &Node) -> bool {
-    let (Op::Assign { .. }, [place, sum]) = (&write.op, &write.parts[..]) else { return false };
-    match (&sum.op, &sum.parts[..]) {
-        (Op::Binary(Operator::Add | Operator::Subtract), [old, step]) => {
-            (old.op == Op::Old || old.op == place.op) && step.is_literal()
+    let Kind::Assign { target, value, .. } = &write.kind else { return false };
+    match &value.kind {
+        Kind::Binary { operator: Operator::Add | Operator::Subtract, left, right } => {
+            (left.kind == Kind::OldValue || left == target) && right.is_literal()
         }
         _ => false,
     }

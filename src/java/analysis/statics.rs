@@ -1,21 +1,29 @@
 //! Where each static field lives: Rhai has constants, but no variables outside a function.
 
-use super::effects::{Effect, Effects, Flow, Root};
-use crate::tree::*;
+use super::effects::{DataFlow, Effect, Effects, Root};
+use crate::program::{INITIALISER, Program};
+use crate::tree::{Kind, Node, StaticId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Storage {
     /// A `const`, with the value that it is declared with.
     Constant,
-    /// A `const` too, but taken from the record once the class has loaded.
-    Settled,
+    /// A `const` too, but code that runs as the class loads works out its value.
+    Computed,
     /// A field of the record that each call starts with, and passes on as `this`.
     State,
 }
 
+/// How long the static fields keep their values.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lifetime {
+    OneCall,
+    ManyCalls,
+}
+
 pub struct Statics<'p> {
     pub storage: Vec<Storage>,
-    /// The value of each constant, and any value that a field of the record can be written with.
+    /// Each field's first value, if that needs nothing but constants.
     pub values: Vec<Option<&'p Node>>,
     /// The rest of what runs as the classes load.
     pub loading: Vec<&'p Node>,
@@ -23,20 +31,19 @@ pub struct Statics<'p> {
 
 /// The field that a statement of the initialiser declares, with its value.
 fn declared(statement: &Node) -> Option<(StaticId, &Node)> {
-    match (&statement.op, &statement.parts[..]) {
-        (Op::Assign { .. }, [Node { op: Op::Static(id), .. }, value]) => Some((*id, value)),
-        _ => None,
-    }
+    let Kind::Assign { target, value, .. } = &statement.kind else { return None };
+    let Kind::Static(id) = target.kind else { return None };
+    Some((id, value))
 }
 
 impl<'p> Statics<'p> {
-    pub fn new(flow: &Flow<'p>) -> Self {
+    pub fn new(flow: &DataFlow<'p>) -> Self {
         let (program, count) = (flow.program, flow.program.statics.len());
-        let statements = &program.functions[INITIALISER].body.parts;
+        let statements = program.initialisers();
         let loads =
             |statement| flow.effects(declared(statement).map_or(statement, |found| found.1));
         let effects: Vec<_> = statements.iter().map(loads).collect();
-        let (in_loading, in_play) = helpers(flow);
+        let (in_loading, in_play) = effects_by_phase(flow);
         let mut statics = Self {
             storage: vec![Storage::State; count],
             values: vec![None; count],
@@ -68,7 +75,7 @@ impl<'p> Statics<'p> {
             let is_needed =
                 in_play.writes(Root::Static(id)) || in_loading.touches(Root::Static(id));
             if statics.storage[id] == Storage::State && !is_needed {
-                statics.storage[id] = Storage::Settled;
+                statics.storage[id] = Storage::Computed;
             }
         }
         statics
@@ -86,7 +93,7 @@ impl<'p> Statics<'p> {
 }
 
 /// The effects of the functions that run as the classes load, and of those that run later.
-fn helpers(flow: &Flow) -> (Effects, Effects) {
+fn effects_by_phase(flow: &DataFlow) -> (Effects, Effects) {
     let (entry, summaries) = (flow.program.entry, &flow.summaries);
     let is_loading = |id| summaries[INITIALISER].has(Effect::Calls(id));
     let (mut in_loading, mut in_play) = (Effects::default(), summaries[entry].clone());
@@ -99,13 +106,11 @@ fn helpers(flow: &Flow) -> (Effects, Effects) {
 
 /// The statements of the initialiser that give a field the only value that it is seen to have.
 fn unchanging(program: &Program, effects: &[Effects], everywhere: &Effects) -> Vec<usize> {
-    let statements = &program.functions[INITIALISER].body.parts;
+    let statements = program.initialisers();
     let is_unchanging = |&at: &usize| {
         let Some((id, value)) = declared(&statements[at]) else { return false };
-        // Java works out such a value before anything runs.
-        let is_plain = |node: &Node| {
-            !matches!(node.op, Op::Call(_) | Op::Native(_) | Op::Items | Op::NewArray)
-        };
+        // A compile-time constant has its value before anything runs.
+        let is_plain = |node: &Node| !node.is_call() && !node.is_allocation();
         let is_early = program.statics[id].is_final && value.descendants().all(is_plain);
         let is_seen_unset = (0..=at).any(|earlier| {
             program.loading[earlier] == program.loading[at]

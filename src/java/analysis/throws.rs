@@ -5,10 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::effects::Flow;
+use super::effects::DataFlow;
 use super::ranges::Ranges;
 use crate::exception::Exception;
-use crate::tree::*;
+use crate::program::Program;
+use crate::tree::{Catch, Kind, Node};
 
 /// What becomes of an exception that some code throws.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,71 +21,86 @@ pub enum Handling {
     ByClass,
 }
 
+/// What the body of one `try` can throw.
+pub struct Caught {
+    /// For each `catch`, the exceptions that reach it.
+    pub by_catch: Vec<Vec<Exception>>,
+    pub handling: Handling,
+}
+
+impl Caught {
+    fn new(thrown: &BTreeSet<Exception>, catches: &[Catch]) -> Self {
+        let mut by_catch = vec![Vec::new(); catches.len()];
+        for &exception in thrown {
+            let takes_it = |catch: &Catch| catch.classes.iter().any(|&class| exception.is_a(class));
+            if let Some(first) = catches.iter().position(takes_it) {
+                by_catch[first].push(exception);
+            }
+        }
+        let one_takes_all = by_catch.iter().any(|reaching| reaching.len() == thrown.len());
+        Self {
+            by_catch,
+            handling: if one_takes_all { Handling::Caught } else { Handling::ByClass },
+        }
+    }
+}
+
 pub struct Throws {
-    /// For each `try`, by its node, the exceptions of its body.
-    thrown: BTreeMap<usize, BTreeSet<Exception>>,
+    /// By the id of each `try`.
+    pub tries: BTreeMap<usize, Caught>,
     /// For each function, the most that any `try` around a call of it needs.
     pub handling: Vec<Handling>,
 }
 
 impl Throws {
-    pub fn new(flow: &Flow, ranges: &Ranges) -> Self {
+    pub fn new(flow: &DataFlow, ranges: &Ranges) -> Self {
         let program = flow.program;
-        let own = |body: &Node| -> BTreeSet<Exception> {
-            body.descendants().flat_map(|node| thrown_by(node, program, ranges)).flatten().collect()
+        let thrown_in = |body: &Node| -> BTreeSet<Exception> {
+            body.descendants().flat_map(|node| thrown_by(node, program, ranges)).collect()
         };
         let by_function: Vec<_> =
-            program.functions.iter().map(|function| own(&function.body)).collect();
-        let handling = vec![Handling::Uncaught; program.functions.len()];
-        let mut throws = Self { thrown: BTreeMap::new(), handling };
-        for node in program.all_nodes().filter(|node| node.op == Op::Try) {
-            let (effects, mut thrown) = (flow.effects(&node.parts[0]), own(&node.parts[0]));
+            program.functions.iter().map(|function| thrown_in(&function.body)).collect();
+        let mut tries = BTreeMap::new();
+        let mut handling = vec![Handling::Uncaught; program.functions.len()];
+        for node in program.all_nodes() {
+            let Kind::Try { body, catches } = &node.kind else { continue };
+            let (effects, mut thrown) = (flow.effects(body), thrown_in(body));
             thrown.extend(effects.calls().flat_map(|function| &by_function[function]));
-            throws.thrown.insert(node.id, thrown);
+            let caught = Caught::new(&thrown, catches);
             for function in effects.calls() {
-                throws.handling[function] = throws.handling[function].max(throws.of(node));
+                handling[function] = handling[function].max(caught.handling);
             }
+            tries.insert(node.id, caught);
         }
-        throws
-    }
-
-    /// What the handler at `place` of a `try` can be given, or with none, what no handler takes.
-    pub fn reaching(&self, node: &Node, place: Option<usize>) -> Vec<Exception> {
-        let handler = |exception: Exception| {
-            node.parts.iter().position(|part| match &part.op {
-                Op::Catch(classes, _) => classes.iter().any(|&class| exception.is_a(class)),
-                _ => false,
-            })
-        };
-        self.thrown[&node.id].iter().copied().filter(|&thrown| handler(thrown) == place).collect()
-    }
-
-    /// Of a `try`.
-    pub fn of(&self, node: &Node) -> Handling {
-        let takes_all =
-            |place| self.reaching(node, Some(place)).len() == self.thrown[&node.id].len();
-        if (1..node.parts.len()).any(takes_all) { Handling::Caught } else { Handling::ByClass }
+        Self { tries, handling }
     }
 }
 
-fn thrown_by(node: &Node, program: &Program, ranges: &Ranges) -> [Option<Exception>; 2] {
-    let (types, first) = (&program.types, node.parts.first());
-    let is_followed = node.container().or(node.asked()).is_some()
-        || matches!(node.op, Op::NonNull | Op::Each(..));
-    let is_null = is_followed && first.is_some_and(|first| types.may_be_null(first.ty));
-    let other = match (&node.op, &node.parts[..]) {
-        (Op::Index, [array, _]) if types.is_array(array.ty) => Some(Exception::ARRAY_INDEX),
-        (Op::Index, _) => Some(Exception::LIST_INDEX),
-        (Op::Each(..), [list, _]) if !types.is_array(list.ty) => Some(Exception::MODIFICATION),
-        (Op::Binary(operator), [_, divisor]) if operator.divides() && node.ty.is_integer() => {
-            ranges.of(divisor).has(0.0).then_some(Exception::ARITHMETIC)
+/// The exceptions that `node` itself can throw, apart from its children and the functions it calls.
+fn thrown_by(node: &Node, program: &Program, ranges: &Ranges) -> Vec<Exception> {
+    let types = &program.types;
+    let dereferenced = match &node.kind {
+        Kind::Method { object: value, .. }
+        | Kind::NonNull(value)
+        | Kind::ForEach { collection: value, .. } => Some(&**value),
+        _ => node.container(),
+    };
+    let null = dereferenced.filter(|value| types.may_be_null(value.ty)).map(|_| Exception::NULL);
+    let other = match &node.kind {
+        Kind::Index { array, .. } if types.is_array(array.ty) => Some(Exception::ARRAY_INDEX),
+        Kind::Index { .. } => Some(Exception::LIST_INDEX),
+        Kind::ForEach { collection, .. } if !types.is_array(collection.ty) => {
+            Some(Exception::MODIFICATION)
         }
-        (Op::NewArray, [lengths @ .., _]) => lengths
+        Kind::Binary { operator, right, .. } if operator.divides() && node.ty.is_integer() => {
+            ranges.of(right).has(0.0).then_some(Exception::ARITHMETIC)
+        }
+        Kind::NewArray { lengths, .. } => lengths
             .iter()
             .any(|length| ranges.of(length).low < 0.0)
             .then_some(Exception::NEGATIVE_SIZE),
-        (&Op::Throw(exception), _) => Some(exception),
+        Kind::Throw { exception, .. } => Some(*exception),
         _ => None,
     };
-    [is_null.then_some(Exception::NULL), other]
+    null.into_iter().chain(other).collect()
 }

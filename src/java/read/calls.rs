@@ -1,23 +1,28 @@
-//! Calls: finding the method that Java would choose.
+//! Method calls and overload resolution.
 
-use super::classes::Kind;
-use super::functions::{is_variadic, parameters};
-use super::names::Owner;
-use super::*;
-use crate::types::{Collection, Mark};
+use super::Reader;
+use super::context::Read;
+use super::declarations::{
+    ClassDeclaration, Member, MemberKind, Signature, is_variadic, parameters,
+};
+use super::names::Qualifier;
+use crate::problem::Span;
+use crate::syntax::Syntax;
+use crate::tree::{Kind, Node};
+use crate::types::{ClassId, Collection, Mark, Shape, Type};
 
-/// Java prefers a method that fits in an earlier way.
+/// The three phases of Java's overload resolution. A method that fits in an earlier one wins.
 #[derive(Clone, Copy, PartialEq)]
 enum Fit {
     Widening,
     Boxing,
-    Spreading,
+    Varargs,
 }
 
 /// A call whose method is yet to be chosen.
 pub struct Call<'n> {
     pub span: Span,
-    /// As a message should give it.
+    /// Its name in a message, such as `Math.abs`.
     pub name: &'n str,
     pub object: Option<Node>,
     pub arguments: Vec<Node>,
@@ -30,14 +35,14 @@ impl<'a> Reader<'a> {
         if let Some(list) = self.list_of(syntax) {
             return list;
         }
-        let owner = syntax.optional("object").map(|object| self.owner(object)).transpose();
+        let owner = syntax.optional("object").map(|object| self.qualifier(object)).transpose();
         let (arguments, owner) = (self.expressions(&listed), owner?);
         match owner {
-            Some(Owner::Value(object)) => self.method(span, object, name, arguments?),
-            Some(Owner::Class(class)) => self.class_method(span, class, name, arguments?),
+            Some(Qualifier::Value(object)) => self.method(span, object, name, arguments?),
+            Some(Qualifier::Class(class)) => self.class_method(span, class, name, arguments?),
             None => {
                 let has_it = |&class: &ClassId| {
-                    !self.members_named(class, Kind::Method, name).is_empty()
+                    !self.members_named(class, MemberKind::Method, name).is_empty()
                         || name == "getColor" && self.is_main(class)
                 };
                 let class = self.classes_in_scope().into_iter().find(has_it);
@@ -61,8 +66,8 @@ impl<'a> Reader<'a> {
         name: &str,
         mut arguments: Vec<Node>,
     ) -> Read {
-        let Declared { is_library, ty, name: owner, .. } = self.classes[class];
-        let mut candidates = self.members_named(class, Kind::Method, name);
+        let ClassDeclaration { is_library, ty, name: owner, .. } = self.classes[class];
+        let mut candidates = self.members_named(class, MemberKind::Method, name);
         candidates.retain(|member| member.is_static || !is_library);
         let takes_none = candidates.iter().any(|&member| parameters(member).is_empty());
         match (name, &arguments[..]) {
@@ -120,12 +125,12 @@ impl<'a> Reader<'a> {
             _ => library(&[&owner]),
         };
         let members =
-            classes.iter().flat_map(|&class| self.members_named(class, Kind::Method, name));
+            classes.iter().flat_map(|&class| self.members_named(class, MemberKind::Method, name));
         let candidates: Vec<_> = members
             .filter(|member| !member.is_static || !self.classes[member.class].is_library)
             .collect();
         if candidates.is_empty() {
-            return self.given_method(span, object, name, arguments);
+            return self.implicit_method(span, object, name, arguments);
         }
         let arguments = self.collection_arguments(span, object.ty, name, arguments);
         let name = &format!("{owner}.{name}");
@@ -140,7 +145,7 @@ impl<'a> Reader<'a> {
     ) -> Read {
         let arguments = self.expressions(&list.map(Syntax::children).unwrap_or_default())?;
         let name = &format!("new {}", self.classes[class].name);
-        let candidates = self.members_of(class, Kind::Constructor);
+        let candidates = self.members_of(class, MemberKind::Constructor);
         self.choose(Call { span, name, object: None, arguments }, &candidates)
     }
 
@@ -162,10 +167,10 @@ impl<'a> Reader<'a> {
                 offers.push((member, signature.parameters[skipped..].to_vec(), signature));
             }
         }
-        for fit in [Fit::Widening, Fit::Boxing, Fit::Spreading] {
+        for fit in [Fit::Widening, Fit::Boxing, Fit::Varargs] {
             let fitting: Vec<_> = offers
                 .iter()
-                .filter(|(_, _, signature)| fit != Fit::Spreading || signature.is_variadic)
+                .filter(|(_, _, signature)| fit != Fit::Varargs || signature.is_variadic)
                 .filter_map(|(member, own, _)| {
                     Some((*member, self.fit(&call.arguments, own, fit)?))
                 })
@@ -186,7 +191,7 @@ impl<'a> Reader<'a> {
     /// The type that each argument would get, if they all fit.
     fn fit(&self, arguments: &[Node], parameters: &[Type], fit: Fit) -> Option<Vec<Type>> {
         let mut types = parameters.to_vec();
-        if fit == Fit::Spreading {
+        if fit == Fit::Varargs {
             let item = self.program.types.item(types.pop()?)?;
             types.resize(arguments.len().max(types.len()), item);
         }
@@ -201,7 +206,7 @@ impl<'a> Reader<'a> {
     fn call(&mut self, call: Call, member: Member<'a>, item: Option<Type>, fit: Fit) -> Read {
         let Call { span, mut object, mut arguments, .. } = call;
         let Signature { parameters, result, .. } = self.signature(member, item, span)?;
-        if let Some(&array) = parameters.last().filter(|_| fit == Fit::Spreading) {
+        if let Some(&array) = parameters.last().filter(|_| fit == Fit::Varargs) {
             let rest = arguments.split_off(parameters.len() - 1);
             arguments.push(self.items(span, array, rest)?);
         }
@@ -210,32 +215,32 @@ impl<'a> Reader<'a> {
             arguments.splice(..0, object.take());
         }
         let each = |(argument, ty)| match ty {
-            Type::Void => self.shown(argument),
+            Type::Void => self.printable(argument),
             _ => Ok(self.convert(argument, ty)),
         };
-        let mut parts =
+        let mut arguments =
             arguments.into_iter().zip(parameters).map(each).collect::<Read<Vec<_>>>()?;
         if is_library && member.syntax.has_modifier("native") {
-            return self.native(span, member.name, result, parts);
+            return self.native(span, member.name, result, arguments);
         }
-        if !is_library && !member.is_static && member.kind == Kind::Method {
+        if !is_library && !member.is_static && member.kind == MemberKind::Method {
             let object = object.take().map_or_else(|| self.implied_object(span, member), Ok)?;
             if object.ty != self.classes[member.class].ty {
                 let message = "an enum's constructor cannot call its methods";
                 return self.refuse(span, message, "make the method static");
             }
-            parts.insert(0, object);
+            arguments.insert(0, object);
         }
         let function = self.require_function(member, item, span)?;
-        let call = self.node(span, result, Op::Call(function), parts);
+        let call = self.node(span, result, Kind::Call { function, arguments });
         Ok(if let Some(ignored) = object { self.after(ignored, call) } else { call })
     }
 
     fn enum_values(&mut self, span: Span, class: ClassId) -> Read {
-        let constants = self.members_of(class, Kind::EnumConstant).into_iter();
+        let constants = self.members_of(class, MemberKind::EnumConstant).into_iter();
         let values = constants.filter_map(|constant| self.member_value(span, class, constant.name));
         let values = values.collect::<Read<_>>()?;
         let ty = self.program.types.marked(Shape::Array(self.classes[class].ty), Mark::Made);
-        Ok(self.node(span, ty, Op::Items, values))
+        Ok(self.node(span, ty, Kind::Items(values)))
     }
 }

@@ -1,88 +1,18 @@
-//! The classes of a file, and their members.
+//! Finding the classes of a file, and looking up their members.
 
-use super::*;
+use std::collections::HashMap;
 
-pub const COLOUR: &str = "_color";
-
-pub struct Declared<'a> {
-    pub syntax: Syntax<'a>,
-    pub name: &'a str,
-    pub is_library: bool,
-    pub outer: Option<ClassId>,
-    pub ty: Type,
-    /// The type of the object that holds its fields, which for an enum is not `ty`.
-    pub record: Type,
-    pub members: Vec<Member<'a>>,
-    /// The static fields that have been asked for.
-    pub statics: HashMap<String, Read<StaticId>>,
-    /// Whether its fields have their types.
-    pub layout: Option<Read<()>>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Member<'a> {
-    pub class: ClassId,
-    pub kind: Kind,
-    pub name: &'a str,
-    pub is_static: bool,
-    /// Of a field, its declarator.
-    pub syntax: Syntax<'a>,
-    /// What has the modifiers and the type.
-    pub declaration: Syntax<'a>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Field,
-    EnumConstant,
-    Method,
-    Constructor,
-    Initialiser,
-}
-
-impl Declared<'_> {
-    pub fn is_record(&self) -> bool {
-        self.syntax.kind() == "record_declaration"
-    }
-}
-
-fn is_class(syntax: Syntax) -> bool {
-    let kind = syntax.kind().strip_suffix("_declaration");
-    matches!(kind, Some("class" | "enum" | "record" | "interface" | "annotation_type"))
-}
-
-/// The members that one declaration in a class's body gives.
-fn members<'a>(class: ClassId, declaration: Syntax<'a>) -> Vec<Member<'a>> {
-    let member = |kind, syntax: Syntax<'a>, is_static| Member {
-        class,
-        kind,
-        name: syntax.optional("name").map_or("", Syntax::text),
-        is_static: is_static || declaration.has_modifier("static"),
-        syntax,
-        declaration,
-    };
-    match declaration.kind() {
-        "field_declaration" | "constant_declaration" => {
-            let is_static = declaration.kind() == "constant_declaration";
-            let declarators = declaration.fields("declarator").into_iter();
-            declarators.map(|declarator| member(Kind::Field, declarator, is_static)).collect()
-        }
-        "formal_parameter" => vec![member(Kind::Field, declaration, false)],
-        "enum_constant" => vec![member(Kind::EnumConstant, declaration, true)],
-        "method_declaration" => vec![member(Kind::Method, declaration, false)],
-        "constructor_declaration" => vec![member(Kind::Constructor, declaration, false)],
-        "block" => vec![member(Kind::Initialiser, declaration, false)],
-        "static_initializer" => vec![member(Kind::Initialiser, declaration.children()[0], true)],
-        "class_body"
-        | "enum_body"
-        | "enum_body_declarations"
-        | "interface_body"
-        | "formal_parameters" => {
-            declaration.children().into_iter().flat_map(|inner| members(class, inner)).collect()
-        }
-        _ => Vec::new(),
-    }
-}
+use super::context::{Context, Read};
+use super::declarations::{
+    COLOUR, ClassDeclaration, Member, MemberKind, Signature, is_class, members,
+};
+use super::literals::is_number;
+use super::{Reader, Task};
+use crate::problem::Span;
+use crate::program::{Class, MAIN};
+use crate::syntax::Syntax;
+use crate::tree::FunctionId;
+use crate::types::{ClassId, Shape};
 
 impl<'a> Reader<'a> {
     /// Returns the class that the environment calls.
@@ -134,16 +64,23 @@ impl<'a> Reader<'a> {
         let parts = syntax.optional("parameters").into_iter().chain([syntax.field("body")]);
         let mut members: Vec<_> = parts.flat_map(|part| members(id, part)).collect();
         let is_record = syntax.kind() == "record_declaration";
-        if is_record || members.iter().all(|member| member.kind != Kind::Constructor) {
-            let (kind, declaration) = (Kind::Constructor, syntax);
+        if is_record || members.iter().all(|member| member.kind != MemberKind::Constructor) {
+            let (kind, declaration) = (MemberKind::Constructor, syntax);
             members.push(Member { class: id, kind, name, is_static: false, syntax, declaration });
         }
         let has_equals = is_record || members.iter().any(|member| member.name == "equals");
         self.program.classes.push(Class { name: name.to_owned(), fields: Vec::new(), has_equals });
-        let (statics, layout) = Default::default();
-        let declared =
-            Declared { syntax, name, is_library, outer, ty, record, members, statics, layout };
-        self.classes.push(declared);
+        self.classes.push(ClassDeclaration {
+            syntax,
+            name,
+            is_library,
+            outer,
+            ty,
+            record,
+            members,
+            statics: HashMap::new(),
+            layout: None,
+        });
         id
     }
 
@@ -156,12 +93,12 @@ impl<'a> Reader<'a> {
             let parameter = |index| parameters.as_ref()?.get(index).copied();
             let name = parameter(0).and_then(|first: Syntax<'a>| first.optional("name"));
             match (member.kind, member.name, name.map(Syntax::text)) {
-                (Kind::Field, COLOUR, _) => {
+                (MemberKind::Field, COLOUR, _) => {
                     let is_boolean = member.declaration.field("type").text() == "boolean";
                     self.colour_declaration = is_boolean.then_some(member);
                 }
-                (Kind::Method, "getColor", None) if body == "{return_color;}" => {}
-                (Kind::Method, "changeColor", Some(name)) if parameter(1).is_none() => {
+                (MemberKind::Method, "getColor", None) if body == "{return_color;}" => {}
+                (MemberKind::Method, "changeColor", Some(name)) if parameter(1).is_none() => {
                     if body != format!("{{{COLOUR}={name};}}") {
                         let message = "`changeColor` must only set `_color`";
                         let help = "do the rest in `evaluatePosition`, from `getColor()`";
@@ -179,11 +116,13 @@ impl<'a> Reader<'a> {
     }
 
     fn entry_of(&self, main: ClassId) -> Option<Member<'a>> {
-        self.members_named(main, Kind::Method, "evaluatePosition").into_iter().find(|member| {
-            let parameters = member.syntax.field("parameters").children();
-            let ty = parameters.first().and_then(|first| first.optional("type"));
-            parameters.len() == 1 && ty.is_some_and(|ty| ty.text().ends_with("Board"))
-        })
+        self.members_named(main, MemberKind::Method, "evaluatePosition").into_iter().find(
+            |member| {
+                let parameters = member.syntax.field("parameters").children();
+                let ty = parameters.first().and_then(|first| first.optional("type"));
+                parameters.len() == 1 && ty.is_some_and(|ty| ty.text().ends_with("Board"))
+            },
+        )
     }
 
     pub(super) fn entry(&mut self, main: ClassId) -> Read<FunctionId> {
@@ -203,31 +142,35 @@ impl<'a> Reader<'a> {
         own.flat_map(|class| class.members.clone()).collect()
     }
 
-    /// Asks for `wanted`, for the numbers, and for whatever runs as a class is loaded.
+    /// Queues the members to read even if nothing uses them: `wanted`, the numbers that may be
+    /// tuned, and whatever has side effects as its class loads.
     pub(super) fn require_members(&mut self, wanted: &[Span]) {
         for member in self.own_members() {
             let span = member.syntax.span();
             let is_wanted = wanted.contains(&span);
             match member.kind {
-                Kind::Initialiser if member.is_static => {
+                MemberKind::Initialiser if member.is_static => {
                     let context = Context { class: member.class, ..Context::default() };
-                    self.waiting.push_back((context, Task::StaticBlock(member.syntax)));
+                    self.pending.push_back((context, Task::StaticBlock(member.syntax)));
                 }
-                Kind::Field if member.is_static => {
+                MemberKind::Field if member.is_static => {
                     let value = member.syntax.optional("value");
-                    let is_number = value.is_some_and(literals::is_number);
-                    if is_wanted || is_number || value.is_some_and(|value| self.may_act(value)) {
+                    let is_number = value.is_some_and(is_number);
+                    if is_wanted
+                        || is_number
+                        || value.is_some_and(|value| self.may_have_side_effects(value))
+                    {
                         let _ = self.require_static(member);
                     }
                 }
-                Kind::Method if is_wanted => drop(self.require_function(member, None, span)),
+                MemberKind::Method if is_wanted => drop(self.require_function(member, None, span)),
                 _ => {}
             }
         }
     }
 
     /// Whether working out a value may run the file's own code, or assign to something.
-    fn may_act(&self, value: Syntax) -> bool {
+    fn may_have_side_effects(&self, value: Syntax) -> bool {
         let is_own = |field| {
             let name = value.field(field).text();
             let mut own = self.classes.iter().filter(|class| !class.is_library);
@@ -237,17 +180,17 @@ impl<'a> Reader<'a> {
             "assignment_expression" | "update_expression" => true,
             "method_invocation" if is_own("name") => true,
             "object_creation_expression" if is_own("type") => true,
-            _ => value.children().into_iter().any(|part| self.may_act(part)),
+            _ => value.children().into_iter().any(|part| self.may_have_side_effects(part)),
         }
     }
 
     pub(super) fn unused_members(&self) -> Vec<(String, Span)> {
         let is_unused = |member: &Member| match member.kind {
-            Kind::Method => !self
+            MemberKind::Method => !self
                 .signatures
                 .get(&(member.class, member.syntax.span(), String::new()))
                 .is_some_and(Signature::is_called),
-            Kind::Field => {
+            MemberKind::Field => {
                 member.is_static && !self.classes[member.class].statics.contains_key(member.name)
             }
             _ => false,
@@ -258,7 +201,7 @@ impl<'a> Reader<'a> {
 
     /// The file's own class hides the library's, except from the library.
     pub(super) fn class_named(&self, name: &str) -> Option<ClassId> {
-        let own = |class: &Declared| !class.is_library && self.context.site.is_none();
+        let own = |class: &ClassDeclaration| !class.is_library && self.context.site.is_none();
         let own = self.classes.iter().position(|class| class.name == name && own(class));
         own.or_else(|| self.library_class(name))
     }
@@ -272,12 +215,17 @@ impl<'a> Reader<'a> {
         self.classes.iter().position(|class| class.name == name && class.is_library)
     }
 
-    pub(super) fn members_named(&self, class: ClassId, kind: Kind, name: &str) -> Vec<Member<'a>> {
+    pub(super) fn members_named(
+        &self,
+        class: ClassId,
+        kind: MemberKind,
+        name: &str,
+    ) -> Vec<Member<'a>> {
         let members = self.classes[class].members.iter().copied();
         members.filter(|member| member.kind == kind && member.name == name).collect()
     }
 
-    pub(super) fn members_of(&self, class: ClassId, kind: Kind) -> Vec<Member<'a>> {
+    pub(super) fn members_of(&self, class: ClassId, kind: MemberKind) -> Vec<Member<'a>> {
         self.classes[class].members.iter().copied().filter(|member| member.kind == kind).collect()
     }
 }

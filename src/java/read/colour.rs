@@ -6,32 +6,41 @@
 
 use std::collections::BTreeSet;
 
-use super::classes::COLOUR;
-use super::{Read, Reader};
+use super::Reader;
+use super::context::Read;
+use super::declarations::COLOUR;
+use super::nodes::prepend;
+use crate::operations::Builtin;
 use crate::problem::Span;
-use crate::tree::{INITIALISER, Native, Node, Op, Program};
+use crate::program::INITIALISER;
+use crate::tree::{Kind, Node};
 use crate::types::{ClassId, Type};
 
-pub fn is_read_while_loading(program: &Program) -> bool {
-    let (mut seen, mut waiting) = (BTreeSet::new(), vec![INITIALISER]);
-    while let Some(function) = waiting.pop() {
-        for node in program.functions[function].body.descendants() {
-            match node.op {
-                Op::Native(Native::Colour) => return true,
-                Op::Call(callee) if seen.insert(callee) => waiting.push(callee),
-                _ => {}
+impl Reader<'_> {
+    pub(super) fn reads_colour_while_loading(&self) -> bool {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![INITIALISER]);
+        while let Some(caller) = pending.pop() {
+            for node in self.program.functions[caller].body.descendants() {
+                match node.kind {
+                    Kind::Builtin { function: Builtin::Colour, .. } => return true,
+                    Kind::Call { function, .. } if seen.insert(function) => pending.push(function),
+                    _ => {}
+                }
             }
         }
+        false
     }
-    false
-}
 
-impl Reader<'_> {
     pub(super) fn colour(&mut self, span: Span) -> Node {
         match self.colour_static {
             Some(id) => self.static_field(span, id),
-            None => self.node(span, Type::Bool, Op::Native(Native::Colour), Vec::new()),
+            None => self.builtin_colour(span),
         }
+    }
+
+    fn builtin_colour(&mut self, span: Span) -> Node {
+        let call = Kind::Builtin { function: Builtin::Colour, arguments: Vec::new() };
+        self.node(span, Type::Bool, call)
     }
 
     /// Makes `_color` a static field of the class `main`.
@@ -50,8 +59,8 @@ impl Reader<'_> {
         let body = self.program.functions[self.program.entry].body.span;
         let span = Span { end: body.start, ..body };
         let place = self.static_field(span, id);
-        let colour = self.node(span, Type::Bool, Op::Native(Native::Colour), Vec::new());
+        let colour = self.builtin_colour(span);
         let assignment = self.assign(span, place, colour);
-        self.program.functions[self.program.entry].body.parts.insert(0, assignment);
+        prepend(&mut self.program.functions[self.program.entry].body, assignment);
     }
 }

@@ -1,10 +1,14 @@
 //! Java's conversions: promotion, assignment, casts, boxes and text.
 
-use super::classes::Kind;
-use super::*;
-use crate::types::{Collection, Mark, Numeric};
+use super::Reader;
+use super::context::Read;
+use super::declarations::MemberKind;
+use crate::problem::Span;
+use crate::syntax::Syntax;
+use crate::tree::{Kind, Node};
+use crate::types::{ClassId, Collection, Mark, Numeric, Shape, Type};
 
-/// The type in which two numbers are combined.
+/// Binary numeric promotion: the type in which two numbers are combined.
 pub fn promoted(one: Type, other: Type) -> Option<Type> {
     match (one, other) {
         (Type::Number(one), Type::Number(other)) => {
@@ -15,7 +19,7 @@ pub fn promoted(one: Type, other: Type) -> Option<Type> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn a_type(&self, ty: Type) -> String {
+    pub(super) fn describe_type(&self, ty: Type) -> String {
         match ty {
             Type::Void => "nothing".to_owned(),
             Type::Null => "`null`".to_owned(),
@@ -28,7 +32,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn non_null(&mut self, value: Node) -> Node {
-        self.node(value.span, self.unboxed(value.ty), Op::NonNull, vec![value])
+        self.node(value.span, self.unboxed(value.ty), Kind::NonNull(value.into()))
     }
 
     /// Whether an argument of type `from` suits a parameter of type `to`, perhaps by way of a box.
@@ -39,17 +43,17 @@ impl<'a> Reader<'a> {
             || from.is_primitive() && from == self.unboxed(to)
     }
 
-    /// `value` as assignment converts it.
+    /// Assignment conversion: `value` as a `to`, if Java allows that without a cast.
     pub(super) fn assigned(&mut self, value: Node, to: Type) -> Read {
         let is_small = |ty| matches!(ty, Type::Number(number) if number <= Numeric::Int);
-        let is_constant = |node: &Node| !matches!(node.op, Op::Call(_) | Op::Native(_) | Op::Index);
+        let is_constant = |node: &Node| !node.is_call() && !matches!(node.kind, Kind::Index { .. });
         let narrows = is_small(value.ty) && is_small(self.unboxed(to));
         if to != Type::Void && self.suits(value.ty, to)
             || narrows && value.descendants().all(is_constant)
         {
             return Ok(self.convert(value, to));
         }
-        let (found, wanted) = (self.a_type(value.ty), self.program.type_name(to));
+        let (found, wanted) = (self.describe_type(value.ty), self.program.type_name(to));
         let is_castable = promoted(value.ty, to).is_some();
         let help = if is_castable { format!("cast it: `({wanted}) …`") } else { String::new() };
         self.refuse(value.span, format!("this is {found}, where `{wanted}` is needed"), &help)
@@ -65,16 +69,18 @@ impl<'a> Reader<'a> {
             value = self.non_null(value);
         } else if to != primitive {
             let value = self.convert(value, primitive);
-            return self.node(value.span, to, Op::Convert, vec![value]);
+            return self.node(value.span, to, Kind::Convert(value.into()));
         }
-        match value.op {
+        match value.kind {
             _ if value.ty == to => value,
-            Op::Int(n) if to == Type::FLOAT => {
-                Node { ty: to, op: Op::Float((n as f32).into()), ..value }
+            Kind::Int(n) if to == Type::FLOAT => {
+                Node { ty: to, kind: Kind::Float((n as f32).into()), ..value }
             }
-            Op::Int(n) if to == Type::DOUBLE => Node { ty: to, op: Op::Float(n as f64), ..value },
-            Op::Int(n) if to == Type::LONG || (0..128).contains(&n) => Node { ty: to, ..value },
-            _ => self.node(value.span, to, Op::Convert, vec![value]),
+            Kind::Int(n) if to == Type::DOUBLE => {
+                Node { ty: to, kind: Kind::Float(n as f64), ..value }
+            }
+            Kind::Int(n) if to == Type::LONG || (0..128).contains(&n) => Node { ty: to, ..value },
+            _ => self.node(value.span, to, Kind::Convert(value.into())),
         }
     }
 
@@ -88,19 +94,19 @@ impl<'a> Reader<'a> {
     }
 
     /// A value that Rhai writes as Java would write `value`, or nearly so.
-    pub(super) fn shown(&mut self, value: Node) -> Read {
+    pub(super) fn printable(&mut self, value: Node) -> Read {
         let span = value.span;
-        match (self.shape(value.ty), &value.op) {
+        match (self.shape(value.ty), &value.kind) {
             _ if value.ty == Type::Void => self.refuse(span, "this gives no value to show", ""),
-            (_, &Op::Int(unit)) if value.ty == Type::CHAR => {
+            (_, &Kind::Int(unit)) if value.ty == Type::CHAR => {
                 Ok(self.text(span, &String::from_utf16_lossy(&[unit as u16])))
             }
-            (_, Op::Null) => Ok(self.text(span, "null")),
-            (Some(Shape::Exception), &Op::Local(caught)) => {
+            (_, Kind::Null) => Ok(self.text(span, "null")),
+            (Some(Shape::Exception), &Kind::Local(caught)) => {
                 Ok(self.text(span, &format!("the exception {}", self.program.locals[caught].name)))
             }
             (Some(Shape::Object(class) | Shape::Enum(class)), _)
-                if !self.members_named(class, Kind::Method, "toString").is_empty() =>
+                if !self.members_named(class, MemberKind::Method, "toString").is_empty() =>
             {
                 self.method(span, value, "toString", Vec::new())
             }
@@ -116,20 +122,22 @@ impl<'a> Reader<'a> {
         let (span, types) = (constant.span, &mut self.program.types);
         let text = types.add(Shape::Text);
         let ty = types.marked(Shape::Array(text), Mark::Made);
-        let constants = self.members_of(class, Kind::EnumConstant);
+        let constants = self.members_of(class, MemberKind::EnumConstant);
         let names = constants.iter().map(|constant| self.text(span, constant.name)).collect();
-        let parts = vec![self.node(span, ty, Op::Items, names), self.ordinal(constant)];
-        self.node(span, text, Op::Index, parts)
+        let (names, ordinal) = (self.node(span, ty, Kind::Items(names)), self.ordinal(constant));
+        self.index(span, text, names, ordinal)
     }
 
     /// The string that shows `parts` one after another.
     pub(super) fn concat(&mut self, span: Span, parts: Vec<Node>) -> Read {
         let mut shown = Vec::new();
         for part in parts {
-            let is_leading_concat = shown.is_empty() && part.op == Op::Concat;
-            if is_leading_concat { shown = part.parts } else { shown.push(self.shown(part)?) }
+            match part.kind {
+                Kind::Concat(leading) if shown.is_empty() => shown = leading,
+                _ => shown.push(self.printable(part)?),
+            }
         }
         let ty = self.program.types.marked(Shape::Text, Mark::Built);
-        Ok(self.node(span, ty, Op::Concat, shown))
+        Ok(self.node(span, ty, Kind::Concat(shown)))
     }
 }

@@ -1,8 +1,13 @@
 //! `new`: arrays, collections and objects.
 
+use super::Reader;
+use super::context::Read;
 use super::names::simple_name;
-use super::*;
-use crate::types::{Collection, Mark, NullPolicy};
+use super::unsupported::Unsupported;
+use crate::problem::Span;
+use crate::syntax::Syntax;
+use crate::tree::{Kind, Node};
+use crate::types::{Collection, Mark, NullPolicy, Shape, Type};
 
 impl<'a> Reader<'a> {
     /// An array or a list of type `ty`.
@@ -11,7 +16,7 @@ impl<'a> Reader<'a> {
         let items =
             items.into_iter().map(|value| self.assigned(value, item)).collect::<Read<_>>()?;
         self.program.types.mark(ty, Mark::Made);
-        Ok(self.node(span, ty, Op::Items, items))
+        Ok(self.node(span, ty, Kind::Items(items)))
     }
 
     pub(super) fn array_items(&mut self, syntax: Syntax<'a>, ty: Type) -> Read {
@@ -29,22 +34,23 @@ impl<'a> Reader<'a> {
         if let Some(items) = syntax.optional("value") {
             return self.array_items(items, item);
         }
-        let (mut ty, mut parts) = (item, Vec::new());
+        let (mut ty, mut lengths) = (item, Vec::new());
         for length in syntax.children().into_iter().filter(|part| part.kind() == "dimensions_expr")
         {
             let length = length.children().pop().unwrap_or(length);
-            parts.push(self.expression_of(length, Type::INT)?);
+            lengths.push(self.expression_of(length, Type::INT)?);
             ty = self.program.types.marked(Shape::Array(ty), Mark::Made);
         }
         self.program.types.mark(item, Mark::Null);
-        parts.push(self.zero(span, item));
-        Ok(self.node(span, ty, Op::NewArray, parts))
+        let fill = self.zero(span, item).into();
+        Ok(self.node(span, ty, Kind::NewArray { lengths, fill }))
     }
 
     pub(super) fn new_object(&mut self, syntax: Syntax<'a>) -> Read {
         let (span, list) = (self.at(syntax), syntax.field("arguments"));
         if let Some(body) = syntax.child("class_body") {
-            return self.untranslatable(Span { end: body.span().start, ..span }, "anonymous class");
+            let head = Span { end: body.span().start, ..span };
+            return self.unsupported(head, Unsupported::AnonymousClass);
         }
         let ty = self.named_type(syntax.field("type"))?;
         if let Some(Shape::Object(class)) = self.shape(ty) {
@@ -62,7 +68,7 @@ impl<'a> Reader<'a> {
         let mut arguments = self.expressions(&list.children())?;
         let (only, rest) = (arguments.pop(), arguments);
         match (self.shape(ty), only) {
-            (Some(Shape::Board | Shape::Piece), _) => self.untranslatable(span, "new board"),
+            (Some(Shape::Board | Shape::Piece), _) => self.unsupported(span, Unsupported::NewBoard),
             (Some(Shape::Collection(..)), None) => self.items(span, ty, Vec::new()),
             (Some(Shape::Collection(kind, _)), Some(only)) if rest.is_empty() => {
                 self.new_collection(span, ty, kind, only)
@@ -75,7 +81,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// From a capacity, or from what it should hold.
+    /// `given` is either a capacity or what the collection starts with.
     fn new_collection(&mut self, span: Span, ty: Type, kind: Collection, given: Node) -> Read {
         if given.ty == Type::INT {
             let empty = self.items(span, ty, Vec::new())?;

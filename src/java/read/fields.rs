@@ -1,8 +1,14 @@
 //! The fields of a class, each given its type when it is first used.
 
-use super::classes::Kind;
-use super::*;
-use crate::types::Mark;
+use super::context::{Context, Read};
+use super::declarations::{Member, MemberKind};
+use super::unsupported::Unsupported;
+use super::{Reader, Task};
+use crate::problem::Span;
+use crate::program::{Static, Variable};
+use crate::syntax::Syntax;
+use crate::tree::{Node, StaticId};
+use crate::types::{ClassId, Mark, Type};
 
 impl<'a> Reader<'a> {
     /// Gives a class's instance fields their types, and returns the class's own.
@@ -23,17 +29,20 @@ impl<'a> Reader<'a> {
             syntax.kind() == "interface_declaration" || syntax.has_modifier("abstract");
         let beyond = syntax.optional("superclass").or(syntax.optional("type_parameters"));
         if let Some(beyond) = beyond.or(is_abstract.then(|| syntax.field("name"))) {
-            let form = if beyond.kind() == "identifier" { "interface" } else { beyond.kind() };
-            return self.untranslatable(beyond.span(), form);
+            let what = match beyond.kind() {
+                "identifier" => Unsupported::Interface,
+                kind => Unsupported::of_syntax(kind),
+            };
+            return self.unsupported(beyond.span(), what);
         }
-        let fields = self.members_of(class, Kind::Field).into_iter().filter(|f| !f.is_static);
+        let fields = self.members_of(class, MemberKind::Field).into_iter().filter(|f| !f.is_static);
         let each = |field: Member<'a>| {
             let ty = self.declared_type(field.declaration, field.syntax)?;
             self.program.classes[class].fields.push(self.program.fields.len());
             self.program.fields.push(Variable {
                 name: field.name.to_owned(),
                 ty,
-                is_written: true,
+                is_authors: true,
             });
             Ok(())
         };
@@ -47,7 +56,7 @@ impl<'a> Reader<'a> {
         }
         let context = Context { class, ..Context::default() };
         let outer = std::mem::replace(&mut self.context, context.clone());
-        let is_constant = member.kind == Kind::EnumConstant;
+        let is_constant = member.kind == MemberKind::EnumConstant;
         let ty = if is_constant {
             self.require_class(class)
         } else {
@@ -57,7 +66,7 @@ impl<'a> Reader<'a> {
         let is_final = is_constant || declaration.has_modifier("final");
         let id = ty.map(|ty| self.new_static(class, name, ty, syntax.span(), is_final));
         self.classes[class].statics.insert(name.to_owned(), id);
-        self.waiting.push_back((context, Task::Static(id?, syntax)));
+        self.pending.push_back((context, Task::Static(id?, syntax)));
         id
     }
 
@@ -77,7 +86,7 @@ impl<'a> Reader<'a> {
         let (ty, span) = (self.program.statics[id].ty, syntax.span());
         let value = match (syntax.kind(), syntax.optional("value")) {
             ("enum_constant", _) => {
-                let constants = self.members_of(self.context.class, Kind::EnumConstant);
+                let constants = self.members_of(self.context.class, MemberKind::EnumConstant);
                 let ordinal = constants.iter().take_while(|other| other.syntax.span() != span);
                 Node { ty, ..self.int(span, ordinal.count() as i64) }
             }
@@ -88,7 +97,7 @@ impl<'a> Reader<'a> {
                 return Ok(());
             }
         };
-        let place = self.node(span, ty, Op::Static(id), Vec::new());
+        let place = self.static_field(span, id);
         let assignment = self.assign(span, place, value);
         self.initialisers.push((self.context.class, assignment));
         Ok(())

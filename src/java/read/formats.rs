@@ -1,16 +1,19 @@
-//! Calls of `String.format` and `printf`. They throw as Java's do, but ignore widths and precisions.
+//! Calls of `String.format` and `printf`. They throw as Java's do, but ignore widths and
+//! precisions.
 
-use super::{Read, Reader};
+use super::Reader;
+use super::context::Read;
 use crate::exception::Exception;
 use crate::format::{self, FormatError, Piece};
+use crate::operations::Comparison;
 use crate::problem::Span;
-use crate::tree::{Comparison, Node, Op};
+use crate::tree::{Kind, Node};
 use crate::types::{Shape, Type};
 
 impl Reader<'_> {
     /// The string that `format` makes of `arguments`.
     pub(super) fn formatted(&mut self, span: Span, format: Node, arguments: Vec<Node>) -> Read {
-        let Op::Text(format) = format.op else {
+        let Kind::Text(format) = format.kind else {
             let help = "join strings with `+`";
             return self.refuse(span, "the format must be a string literal", help);
         };
@@ -39,8 +42,7 @@ impl Reader<'_> {
         if steps.is_empty() {
             return Ok(text);
         }
-        let steps = self.block(span, steps);
-        Ok(self.node(span, text.ty, Op::After, vec![steps, text]))
+        Ok(self.sequence(span, steps, text))
     }
 
     /// Whether the format is as most are: it takes every argument once, in order, and rejects none.
@@ -57,11 +59,11 @@ impl Reader<'_> {
 
     /// Something that gives `value` any number of times, once `steps` have run.
     fn in_variable(&mut self, value: Node, steps: &mut Vec<Node>) -> Node {
-        if value.is_literal() || matches!(value.op, Op::Local(_)) {
+        if value.is_literal() || matches!(value.kind, Kind::Local(_)) {
             return value;
         }
         let (span, local) = (value.span, self.new_local("argument", value.ty));
-        steps.push(self.command(span, Op::Let(local), vec![value]));
+        steps.push(self.let_node(span, local, Some(value)));
         self.local(span, local)
     }
 
@@ -98,13 +100,12 @@ impl Reader<'_> {
         }
         let span = statement.span;
         let (value, null) = (self.copy(argument)?, self.zero(span, Type::Null));
-        let test = self.compare(span, Comparison::Unequal, value, null)?;
-        let otherwise = self.block(span, Vec::new());
-        Ok(self.command(span, Op::If, vec![test, statement, otherwise]))
+        let test = self.compare(span, Comparison::NotEqual, value, null)?;
+        Ok(self.if_node(span, test, statement))
     }
 
     fn format_error(&mut self, span: Span, exception: Exception, message: &str) -> Node {
-        let message = self.text(span, message);
-        self.command(span, Op::Throw(exception), vec![message])
+        let message = Some(self.text(span, message).into());
+        self.void(span, Kind::Throw { exception, message })
     }
 }

@@ -1,32 +1,15 @@
 //! Methods and constructors: their signatures and their bodies.
 
-use super::classes::Kind;
-use super::*;
-use crate::types::Mark;
-
-#[derive(Clone)]
-pub struct Signature {
-    /// Without the object of an instance method, unless that is the library's.
-    pub parameters: Vec<Type>,
-    pub result: Type,
-    /// Whether the last parameter takes any number of arguments.
-    pub is_variadic: bool,
-    function: Option<FunctionId>,
-}
-
-impl Signature {
-    pub fn is_called(&self) -> bool {
-        self.function.is_some()
-    }
-}
-
-pub fn parameters(member: Member) -> Vec<Syntax> {
-    member.syntax.optional("parameters").map(Syntax::children).unwrap_or_default()
-}
-
-pub fn is_variadic(member: Member) -> bool {
-    parameters(member).last().is_some_and(|last| last.kind() == "spread_parameter")
-}
+use super::context::{Context, Read};
+use super::declarations::{Member, MemberKind, Signature, is_variadic, parameters};
+use super::nodes::prepend;
+use super::unsupported::Unsupported;
+use super::{Reader, Task};
+use crate::problem::Span;
+use crate::program::{Function, Role};
+use crate::syntax::Syntax;
+use crate::tree::{FunctionId, Kind, LocalId, Node};
+use crate::types::{ClassId, Mark, Shape, Type};
 
 fn declarator(parameter: Syntax) -> Syntax {
     parameter.child("variable_declarator").unwrap_or(parameter)
@@ -69,10 +52,10 @@ impl<'a> Reader<'a> {
     fn read_signature(&mut self, member: Member<'a>) -> Read<Signature> {
         let generic = member.syntax.optional("type_parameters");
         if let Some(generic) = generic.filter(|_| self.context.site.is_none()) {
-            return self.untranslatable(generic.span(), generic.kind());
+            return self.unsupported(generic.span(), Unsupported::of_syntax(generic.kind()));
         }
         let result = match member.kind {
-            Kind::Constructor => {
+            MemberKind::Constructor => {
                 self.require_class(member.class).map(|_| self.classes[member.class].record)
             }
             _ => self.declared_type(member.syntax, member.syntax),
@@ -84,7 +67,7 @@ impl<'a> Reader<'a> {
                 let item = self.named_type(ty.unwrap_or(parameter))?;
                 Ok(self.program.types.add(Shape::Array(item)))
             }
-            kind => self.untranslatable(parameter.span(), kind),
+            kind => self.unsupported(parameter.span(), Unsupported::of_syntax(kind)),
         };
         let parameters: Vec<_> = parameters(member).into_iter().map(each).collect();
         let parameters = parameters.into_iter().collect::<Read<_>>()?;
@@ -112,7 +95,7 @@ impl<'a> Reader<'a> {
             _ if context.site.is_some() => {
                 (format!("{}_{}", class.to_lowercase(), member.name), Role::Library)
             }
-            Kind::Constructor => {
+            MemberKind::Constructor => {
                 let this = *context.this.insert(self.new_local("self", signature.result));
                 (format!("new_{class}"), Role::Constructor(this))
             }
@@ -127,7 +110,7 @@ impl<'a> Reader<'a> {
             context.this.filter(|_| role == Role::Instance).into_iter().collect();
         for (parameter, &ty) in parameters(member).into_iter().zip(&signature.parameters) {
             let name = declarator(parameter).field("name").text();
-            let local = self.written_local(name, ty);
+            let local = self.authors_local(name, ty);
             context.variables.push((name, Ok(local)));
             locals.push(local);
         }
@@ -141,7 +124,7 @@ impl<'a> Reader<'a> {
             body,
             span,
         });
-        self.waiting.push_back((context, Task::Function(id, member)));
+        self.pending.push_back((context, Task::Function(id, member)));
         signature.function = Some(id);
         self.signatures.insert(self.key(member, item), signature);
         Ok(id)
@@ -157,7 +140,7 @@ impl<'a> Reader<'a> {
         };
         if let Some(this) = self.context.this.filter(|_| role == Role::Instance) {
             let this = self.local(name, this);
-            body.parts.insert(0, self.non_null(this));
+            prepend(&mut body, self.non_null(this));
         }
         if result != Type::Void && body.completes() && self.problems.len() == problems {
             return self.refuse(name, "this method can end without returning a value", "");
@@ -199,20 +182,18 @@ impl<'a> Reader<'a> {
         self.set_in_literal(&mut object, this, &mut statements);
         let end = Span { start: span.end, ..span };
         if !statements.is_empty() {
-            statements.insert(
-                0,
-                self.command(Span { end: span.start, ..span }, Op::Let(this), vec![object]),
-            );
+            let start = Span { end: span.start, ..span };
+            statements.insert(0, self.let_node(start, this, Some(object)));
             object = self.local(end, this);
         }
-        statements.push(self.command(end, Op::Return, vec![object]));
+        statements.push(self.void(end, Kind::Return(Some(object.into()))));
         Ok(self.block(span, statements))
     }
 
     fn blank_object(&mut self, span: Span, class: ClassId) -> Node {
         let fields = self.program.classes[class].fields.clone().into_iter();
         let values = fields.map(|field| self.zero(span, self.program.fields[field].ty)).collect();
-        self.node(span, self.classes[class].record, Op::Record(class), values)
+        self.node(span, self.classes[class].record, Kind::Record { class, fields: values })
     }
 
     fn instance_initialisers(&mut self, class: ClassId) -> Vec<Node> {
@@ -220,8 +201,8 @@ impl<'a> Reader<'a> {
         let parameters = std::mem::take(&mut self.context.variables);
         let members = self.classes[class].members.clone().into_iter().filter(|m| !m.is_static);
         let each = |member: Member<'a>| match (member.kind, member.syntax.optional("value")) {
-            (Kind::Initialiser, _) => Some(self.statement(member.syntax)),
-            (Kind::Field, Some(value)) => {
+            (MemberKind::Initialiser, _) => Some(self.statement(member.syntax)),
+            (MemberKind::Field, Some(value)) => {
                 let span = member.syntax.span();
                 let place =
                     self.this(span).and_then(|this| self.field(span, this, member.name)).ok()?;
@@ -237,24 +218,26 @@ impl<'a> Reader<'a> {
 
     /// Moves leading statements such as `this.row = row` into the object's literal.
     fn set_in_literal(&mut self, object: &mut Node, this: LocalId, statements: &mut Vec<Node>) {
-        let Op::Record(class) = object.op else { return };
-        let fields = &self.program.classes[class].fields;
+        let Kind::Record { class, fields: values } = &mut object.kind else { return };
+        let fields = &self.program.classes[*class].fields;
+        // A literal works out its values in the order of the fields, so that order must not show.
         let mut next = 0;
-        while let Some(Node { op: Op::Assign { .. }, parts, .. }) = statements.first()
-            && let (Op::Field(field), [owner]) = (&parts[0].op, &parts[0].parts[..])
+        while let Some(Kind::Assign { target, value, .. }) =
+            statements.first().map(|first| &first.kind)
+            && let Kind::Field { object: owner, field } = &target.kind
+            && owner.kind == Kind::Local(this)
             && let Some(place) = fields.iter().position(|known| known == field)
-            && owner.op == Op::Local(this)
-            && (place >= next
-                || matches!(parts[1].op, Op::Local(_)) && object.parts[place].is_literal())
-            && !parts[1].descendants().any(|node| node.assigned_local().is_some())
-            && !parts[1].contains(&Op::Local(this))
-            && !parts[1].reads_old()
+            && (place >= next || matches!(value.kind, Kind::Local(_)) && values[place].is_literal())
+            && !value.descendants().any(|node| node.assigned_local().is_some())
+            && !value.contains(&Kind::Local(this))
+            && !value.reads_old()
         {
-            object.parts[place] = statements.remove(0).parts.remove(1);
+            values[place] = Node::clone(value);
+            statements.remove(0);
             next = next.max(place + 1);
         }
-        for (value, &field) in object.parts.iter().zip(fields) {
-            if value.op == Op::Null {
+        for (value, &field) in values.iter().zip(fields) {
+            if value.kind == Kind::Null {
                 self.program.types.mark(self.program.fields[field].ty, Mark::Null);
             }
         }

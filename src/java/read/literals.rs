@@ -1,7 +1,12 @@
 //! Numbers, characters and strings as Java writes them.
 
-use super::*;
-use crate::types::Mark;
+use super::Reader;
+use super::context::Read;
+use super::unsupported::Unsupported;
+use crate::problem::Span;
+use crate::syntax::Syntax;
+use crate::tree::{Kind, Node};
+use crate::types::{Mark, Shape, Type};
 
 /// Whether it is a number literal, perhaps with a minus sign.
 pub fn is_number(syntax: Syntax) -> bool {
@@ -11,7 +16,7 @@ pub fn is_number(syntax: Syntax) -> bool {
 }
 
 /// `digits` has no sign and no underscores, and is in lower case.
-fn integer(digits: &str, is_negated: bool) -> Option<(Type, Op)> {
+fn integer(digits: &str, is_negated: bool) -> Option<(Type, Kind)> {
     let (digits, is_long) = digits.strip_suffix('l').map_or((digits, false), |rest| (rest, true));
     let (digits, radix) = match digits.split_at_checked(2) {
         Some(("0x", rest)) => (rest, 16),
@@ -24,17 +29,17 @@ fn integer(digits: &str, is_negated: bool) -> Option<(Type, Op)> {
     let limit = if radix == 10 { (1 << (bits - 1)) + u128::from(is_negated) } else { 1 << bits };
     let value = if is_negated { (size as i64).wrapping_neg() } else { size as i64 };
     (size < limit).then_some(match is_long {
-        true => (Type::LONG, Op::Int(value)),
-        false => (Type::INT, Op::Int((value as i32).into())),
+        true => (Type::LONG, Kind::Int(value)),
+        false => (Type::INT, Kind::Int((value as i32).into())),
     })
 }
 
-fn floating(digits: &str, is_negated: bool) -> Option<(Type, Op)> {
+fn floating(digits: &str, is_negated: bool) -> Option<(Type, Kind)> {
     let (ty, size) = match digits.strip_suffix('f') {
         Some(digits) => (Type::FLOAT, digits.parse::<f32>().ok()?.into()),
         None => (Type::DOUBLE, digits.trim_end_matches('d').parse::<f64>().ok()?),
     };
-    size.is_finite().then_some((ty, Op::Float(if is_negated { -size } else { size })))
+    size.is_finite().then_some((ty, Kind::Float(if is_negated { -size } else { size })))
 }
 
 /// What stands between the quotes of a character or a string.
@@ -62,10 +67,10 @@ impl<'a> Reader<'a> {
         let (span, written) = (self.at(syntax), syntax.text());
         let literal = match syntax.kind() {
             _ if is_number(syntax) => return self.number(syntax),
-            "true" | "false" => Some((Type::Bool, Op::Bool(written == "true"))),
-            "null_literal" => Some((Type::Null, Op::Null)),
+            "true" | "false" => Some((Type::Bool, Kind::Bool(written == "true"))),
+            "null_literal" => Some((Type::Null, Kind::Null)),
             "character_literal" => match unescaped(&written[1..written.len() - 1]).as_deref() {
-                Some(&[unit]) => Some((Type::CHAR, Op::Int(unit.into()))),
+                Some(&[unit]) => Some((Type::CHAR, Kind::Int(unit.into()))),
                 _ => None,
             },
             "string_literal" => {
@@ -76,12 +81,12 @@ impl<'a> Reader<'a> {
                     self.program.types.mark(ty, Mark::Built);
                 }
                 let units = unescaped(&written[quotes..written.len() - quotes]);
-                units.map(|units| (ty, Op::Text(String::from_utf16_lossy(&units))))
+                units.map(|units| (ty, Kind::Text(String::from_utf16_lossy(&units))))
             }
-            kind => return self.untranslatable(span, kind),
+            kind => return self.unsupported(span, Unsupported::of_syntax(kind)),
         };
         match literal {
-            Some((ty, op)) => Ok(self.node(span, ty, op, Vec::new())),
+            Some((ty, kind)) => Ok(self.node(span, ty, kind)),
             None => self.refuse(span, "this is not a valid literal", ""),
         }
     }
@@ -90,23 +95,23 @@ impl<'a> Reader<'a> {
         let (span, operand) = (self.at(syntax), syntax.optional("operand"));
         let digits = operand.unwrap_or(syntax);
         let read = if digits.kind().ends_with("integer_literal") { integer } else { floating };
-        let Some((ty, op)) =
+        let Some((ty, kind)) =
             read(&digits.text().to_lowercase().replace('_', ""), operand.is_some())
         else {
             return self.refuse(span, "this number does not fit its type", "");
         };
         self.program.numerals.extend(self.context.site.is_none().then_some(span));
-        Ok(self.node(span, ty, op, Vec::new()))
+        Ok(self.node(span, ty, kind))
     }
 
     /// What a field or an array's item starts as.
     pub(super) fn zero(&mut self, span: Span, ty: Type) -> Node {
-        let op = match ty {
-            Type::Bool => Op::Bool(false),
-            _ if ty.is_integer() => Op::Int(0),
-            _ if ty.is_floating() => Op::Float(0.0),
-            _ => Op::Null,
+        let kind = match ty {
+            Type::Bool => Kind::Bool(false),
+            _ if ty.is_integer() => Kind::Int(0),
+            _ if ty.is_floating() => Kind::Float(0.0),
+            _ => Kind::Null,
         };
-        self.node(span, if ty.is_primitive() { ty } else { Type::Null }, op, Vec::new())
+        self.node(span, if ty.is_primitive() { ty } else { Type::Null }, kind)
     }
 }

@@ -6,8 +6,10 @@
 mod calls;
 mod classes;
 mod colour;
+mod context;
 mod conversions;
 mod creation;
+mod declarations;
 mod exceptions;
 mod fields;
 mod formats;
@@ -15,34 +17,27 @@ mod functions;
 mod literals;
 mod names;
 mod natives;
+mod nodes;
 mod nulls;
 mod operators;
 mod refusals;
 mod statements;
 mod switches;
+mod unsupported;
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use classes::{Declared, Member};
-use functions::Signature;
-use nulls::NullHostileUse;
-use plylab_common::limits;
-use plylab_common::text::grouped;
-use statements::Target;
+use context::{Context, NullRejectingUse, Read, Refused};
+use declarations::{ClassDeclaration, Member, Signature};
 
-use super::problem::{Problem, Span};
-use super::syntax::Syntax;
-use super::tree::*;
-use super::types::{ClassId, Shape, Type};
+use crate::problem::{Problem, Span};
+use crate::program::{Function, INITIALISER, Program, Role};
+use crate::syntax::Syntax;
+use crate::tree::{FunctionId, Kind, Label, Node, StaticId};
+use crate::types::{ClassId, Shape, Type};
 
-/// The reason is among the reader's problems.
-#[derive(Clone, Copy)]
-struct Refused;
-
-type Read<T = Node> = Result<T, Refused>;
-
-/// The program, without what was refused, unless there is no `evaluatePosition` to start from.
-/// `wanted` are members to read even if nothing uses them.
+/// Gives the program, less whatever was refused, and the problems. There is no program if the file
+/// has no `evaluatePosition`. `wanted` are members to read even if nothing uses them.
 pub fn read<'a>(
     file: Syntax<'a>,
     library: Syntax<'a>,
@@ -51,7 +46,7 @@ pub fn read<'a>(
     let mut reader = Reader::default();
     let mut outcome = reader.file(file, library, wanted);
     let findings = Findings {
-        reads_colour_while_loading: colour::is_read_while_loading(&reader.program),
+        reads_colour_while_loading: reader.reads_colour_while_loading(),
         null_checks: reader.null_checks(),
     };
     if reader.problems.is_empty() && findings != Findings::default() {
@@ -61,7 +56,8 @@ pub fn read<'a>(
     (outcome.ok().map(|()| reader.program), reader.problems)
 }
 
-/// What is known only when the whole file has been read. If there is any, it is read again.
+/// Facts that are known only once the whole file has been read. If there are any, the file is read
+/// a second time with them.
 #[derive(Default, PartialEq)]
 struct Findings {
     reads_colour_while_loading: bool,
@@ -73,45 +69,29 @@ struct Findings {
 struct Reader<'a> {
     program: Program,
     problems: Vec<Problem>,
-    classes: Vec<Declared<'a>>,
+    classes: Vec<ClassDeclaration<'a>>,
     /// The classes whose static members can be named alone.
     imported: Vec<ClassId>,
     /// Each method that is called, by its class, its place and what `T` stands for.
     signatures: HashMap<(ClassId, Span, String), Signature>,
-    waiting: VecDeque<(Context<'a>, Task<'a>)>,
-    /// What sets each class's static fields, with its place.
+    pending: VecDeque<(Context<'a>, Task<'a>)>,
+    /// The statements that initialise static fields, each with its class.
     initialisers: Vec<(ClassId, Node)>,
     context: Context<'a>,
     labels: Label,
     findings: Findings,
-    null_hostile_uses: Vec<NullHostileUse>,
+    null_rejecting_uses: Vec<NullRejectingUse>,
     /// The file's `_color`, and the static field that it becomes if it is read while loading.
     colour_declaration: Option<Member<'a>>,
     colour_static: Option<StaticId>,
 }
 
-/// What has a name and a type already, and is yet to be read.
+/// A member whose name and type are known, and whose code is still to be read.
 enum Task<'a> {
     Function(FunctionId, Member<'a>),
     /// A static field, and its declarator or its enum constant.
     Static(StaticId, Syntax<'a>),
     StaticBlock(Syntax<'a>),
-}
-
-/// Where the reader is.
-#[derive(Clone, Default)]
-struct Context<'a> {
-    class: ClassId,
-    function: FunctionId,
-    this: Option<LocalId>,
-    /// Innermost last.
-    variables: Vec<(&'a str, Read<LocalId>)>,
-    /// What a jump can leave, innermost last.
-    targets: Vec<Target<'a>>,
-    /// In the library: the call that led here.
-    site: Option<Span>,
-    /// In the library: what `T` stands for.
-    item: Option<Type>,
 }
 
 impl<'a> Reader<'a> {
@@ -131,7 +111,7 @@ impl<'a> Reader<'a> {
         }
         self.program.entry = self.entry(main)?;
         self.require_members(wanted);
-        while let Some((context, task)) = self.waiting.pop_front() {
+        while let Some((context, task)) = self.pending.pop_front() {
             self.context = context;
             let _ = match task {
                 Task::Function(id, member) => self.function(id, member),
@@ -145,8 +125,9 @@ impl<'a> Reader<'a> {
         }
         self.set_colour_on_entry();
         self.initialisers.sort_by_key(|(class, node)| (*class == main, *class, node.span));
-        (self.program.loading, self.program.functions[INITIALISER].body.parts) =
-            self.initialisers.drain(..).unzip();
+        let (classes, statements) = self.initialisers.drain(..).unzip();
+        self.program.loading = classes;
+        self.program.functions[INITIALISER].body.kind = Kind::Block(statements);
         self.program.unused = self.unused_members();
         Ok(())
     }
@@ -160,64 +141,6 @@ impl<'a> Reader<'a> {
         let problem = Problem::new(span, message);
         self.problems.push(if help.is_empty() { problem } else { problem.with_help(help) });
         Err(Refused)
-    }
-
-    fn node(&mut self, span: Span, ty: Type, op: Op, parts: Vec<Node>) -> Node {
-        self.program.nodes += 1;
-        Node { id: self.program.nodes - 1, span, ty, op, parts }
-    }
-
-    fn command(&mut self, span: Span, op: Op, parts: Vec<Node>) -> Node {
-        self.node(span, Type::Void, op, parts)
-    }
-
-    fn block(&mut self, span: Span, statements: Vec<Node>) -> Node {
-        self.command(span, Op::Block, statements)
-    }
-
-    /// For code that the translation has to repeat.
-    fn copy(&mut self, node: &Node) -> Read {
-        if self.program.nodes > limits::JAVA_PARTS {
-            let most = grouped(limits::JAVA_PARTS as u64);
-            let help = "cases that fall through, and `finally` blocks, are repeated; use methods";
-            return self.refuse(node.span, format!("this translates to over {most} parts"), help);
-        }
-        let parts = node.parts.iter().map(|part| self.copy(part)).collect::<Read<_>>()?;
-        Ok(self.node(node.span, node.ty, node.op.clone(), parts))
-    }
-
-    fn int(&mut self, span: Span, value: i64) -> Node {
-        self.node(span, Type::INT, Op::Int(value), Vec::new())
-    }
-
-    fn text(&mut self, span: Span, text: &str) -> Node {
-        let ty = self.program.types.add(Shape::Text);
-        self.node(span, ty, Op::Text(text.to_owned()), Vec::new())
-    }
-
-    fn local(&mut self, span: Span, id: LocalId) -> Node {
-        self.node(span, self.program.locals[id].ty, Op::Local(id), Vec::new())
-    }
-
-    /// A variable that the translation needs.
-    fn new_local(&mut self, name: &str, ty: Type) -> LocalId {
-        self.program.locals.push(Variable { name: name.to_owned(), ty, is_written: false });
-        self.program.locals.len() - 1
-    }
-
-    fn written_local(&mut self, name: &str, ty: Type) -> LocalId {
-        let local = self.new_local(name, ty);
-        self.program.locals[local].is_written = true;
-        local
-    }
-
-    fn new_label(&mut self) -> Label {
-        self.labels += 1;
-        self.labels
-    }
-
-    fn assign(&mut self, span: Span, place: Node, value: Node) -> Node {
-        self.node(span, place.ty, Op::Assign { gives_old: false }, vec![place, value])
     }
 
     fn shape(&self, ty: Type) -> Option<Shape> {

@@ -1,12 +1,19 @@
-//! What the names of types, variables and fields stand for.
+//! Name resolution: what the names of types, variables and fields stand for.
 
-use super::classes::{COLOUR, Kind};
-use super::*;
+use super::context::{Context, Read};
+use super::declarations::{COLOUR, ClassDeclaration, Member, MemberKind};
+use super::unsupported::Unsupported;
+use super::{Reader, Task};
 use crate::exception::Exception;
-use crate::types::{Collection, Mark, PRIMITIVES};
+use crate::operations::Method;
+use crate::problem::Span;
+use crate::program::MAIN;
+use crate::syntax::Syntax;
+use crate::tree::{Kind, LocalId, Node, StaticId};
+use crate::types::{ClassId, Collection, Mark, PRIMITIVES, Shape, Type};
 
 /// What can stand before a dot.
-pub enum Owner {
+pub enum Qualifier {
     Value(Node),
     Class(ClassId),
 }
@@ -53,11 +60,12 @@ impl<'a> Reader<'a> {
         {
             return self.require_class(class);
         }
-        let primitive = PRIMITIVES.iter().find(|known| name == known.1 || name == known.2);
+        let primitive =
+            PRIMITIVES.iter().find(|known| name == known.name || name == known.box_name);
         let types = &mut self.program.types;
         let shape = match (name, primitive, self.context.item, collection(name)) {
-            (_, Some(&(ty, primitive, _)), ..) if name == primitive => return Ok(ty),
-            (_, Some(&(ty, ..)), ..) => Shape::Boxed(ty),
+            (_, Some(primitive), ..) if name == primitive.name => return Ok(primitive.ty),
+            (_, Some(primitive), ..) => Shape::Boxed(primitive.ty),
             ("void", ..) => return Ok(Type::Void),
             ("T", _, Some(item), _) => return Ok(item),
             ("Shown", ..) if self.context.site.is_some() => return Ok(Type::Void),
@@ -68,7 +76,9 @@ impl<'a> Reader<'a> {
             }
             ("AIBoard" | "Board", ..) => Shape::Board,
             ("Piece", ..) => Shape::Piece,
-            _ if Exception::named(name).is_some() => return self.untranslatable(span, "exception"),
+            _ if Exception::named(name).is_some() => {
+                return self.unsupported(span, Unsupported::StoredException);
+            }
             _ => return self.unknown(span, name),
         };
         Ok(self.program.types.add(shape))
@@ -108,13 +118,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn variable(&mut self, syntax: Syntax<'a>) -> Read {
-        match self.owner(syntax)? {
-            Owner::Value(value) => Ok(value),
-            Owner::Class(_) => self.refuse(self.at(syntax), "this is a class, not a value", ""),
+        match self.qualifier(syntax)? {
+            Qualifier::Value(value) => Ok(value),
+            Qualifier::Class(_) => self.refuse(self.at(syntax), "this is a class, not a value", ""),
         }
     }
 
-    pub(super) fn owner(&mut self, syntax: Syntax<'a>) -> Read<Owner> {
+    pub(super) fn qualifier(&mut self, syntax: Syntax<'a>) -> Read<Qualifier> {
         let span = self.at(syntax);
         match syntax.kind() {
             "identifier" => self.identifier(span, syntax.text()),
@@ -126,16 +136,18 @@ impl<'a> Reader<'a> {
                 {
                     return self.class(span, name);
                 }
-                match self.owner(object)? {
-                    Owner::Value(object) => self.field(span, object, name).map(Owner::Value),
-                    Owner::Class(class) => match self.member_value(span, class, name) {
-                        Some(value) => value.map(Owner::Value),
+                match self.qualifier(object)? {
+                    Qualifier::Value(object) => {
+                        self.field(span, object, name).map(Qualifier::Value)
+                    }
+                    Qualifier::Class(class) => match self.member_value(span, class, name) {
+                        Some(value) => value.map(Qualifier::Value),
                         None if self.class_named(name).is_some() => self.class(span, name),
                         None => self.unknown(span, &format!("{}.{name}", self.classes[class].name)),
                     },
                 }
             }
-            _ => self.expression(syntax).map(Owner::Value),
+            _ => self.expression(syntax).map(Qualifier::Value),
         }
     }
 
@@ -143,25 +155,26 @@ impl<'a> Reader<'a> {
         self.context.variables.iter().rfind(|variable| variable.0 == name).map(|found| found.1)
     }
 
-    fn identifier(&mut self, span: Span, name: &str) -> Read<Owner> {
+    fn identifier(&mut self, span: Span, name: &str) -> Read<Qualifier> {
         if let Some(local) = self.local_named(name) {
-            return Ok(Owner::Value(self.local(span, local?)));
+            return Ok(Qualifier::Value(self.local(span, local?)));
         }
         let mut classes = self.classes_in_scope().into_iter();
         match classes.find_map(|class| self.member_value(span, class, name)) {
-            Some(value) => value.map(Owner::Value),
+            Some(value) => value.map(Qualifier::Value),
             None => self.class(span, name),
         }
     }
 
-    fn class(&mut self, span: Span, name: &str) -> Read<Owner> {
-        self.class_named(name).map_or_else(|| self.unknown(span, name), |id| Ok(Owner::Class(id)))
+    fn class(&mut self, span: Span, name: &str) -> Read<Qualifier> {
+        self.class_named(name)
+            .map_or_else(|| self.unknown(span, name), |id| Ok(Qualifier::Class(id)))
     }
 
     /// The field or enum constant `name` of `class`, if it has one.
     pub(super) fn member_value(&mut self, span: Span, class: ClassId, name: &str) -> Option<Read> {
-        let members =
-            [Kind::Field, Kind::EnumConstant].map(|kind| self.members_named(class, kind, name));
+        let members = [MemberKind::Field, MemberKind::EnumConstant]
+            .map(|kind| self.members_named(class, kind, name));
         let Some(&member) = members.concat().first() else {
             let is_colour = name == COLOUR && self.is_main(class);
             return is_colour.then(|| Ok(self.colour(span)));
@@ -179,10 +192,6 @@ impl<'a> Reader<'a> {
         self.classes[class].name == MAIN
     }
 
-    pub(super) fn static_field(&mut self, span: Span, id: StaticId) -> Node {
-        self.node(span, self.program.statics[id].ty, Op::Static(id), Vec::new())
-    }
-
     fn library_constant(&mut self, span: Span, member: Member<'a>) -> Read {
         let site = self.context.site.replace(span);
         let ty = self.declared_type(member.declaration, member.syntax);
@@ -192,19 +201,19 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn field(&mut self, span: Span, object: Node, name: &str) -> Read {
-        let (ty, native) = match (self.shape(object.ty), name) {
+        let (ty, method) = match (self.shape(object.ty), name) {
             (Some(Shape::Object(class) | Shape::Enum(class)), _) => {
                 return self.own_field(span, object, class, name);
             }
-            (Some(Shape::Array(_)), "length") => (Type::INT, Native::Length),
-            (Some(Shape::Board), "_board") => (self.grid_type(), Native::Grid),
-            (Some(Shape::Board), "_size") => (Type::INT, Native::Size),
-            (Some(Shape::Board), "_movesWhite") => (Type::Bool, Native::MovesWhite),
-            (Some(Shape::Piece), "empty") => (Type::Bool, Native::Piece("empty")),
-            (Some(Shape::Piece), "king") => (Type::Bool, Native::Piece("king")),
-            (Some(Shape::Piece), "white") => (Type::Bool, Native::Piece("white")),
+            (Some(Shape::Array(_)), "length") => (Type::INT, Method::Length),
+            (Some(Shape::Board), "_board") => (self.grid_type(), Method::Grid),
+            (Some(Shape::Board), "_size") => (Type::INT, Method::BoardSize),
+            (Some(Shape::Board), "_movesWhite") => (Type::Bool, Method::MovesWhite),
+            (Some(Shape::Piece), "empty") => (Type::Bool, Method::Piece("empty")),
+            (Some(Shape::Piece), "king") => (Type::Bool, Method::Piece("king")),
+            (Some(Shape::Piece), "white") => (Type::Bool, Method::Piece("white")),
             (Some(Shape::Piece), "WHITE" | "BLACK") => {
-                let value = self.node(span, Type::Bool, Op::Bool(name == "WHITE"), Vec::new());
+                let value = self.node(span, Type::Bool, Kind::Bool(name == "WHITE"));
                 return Ok(self.after(object, value));
             }
             _ => {
@@ -212,7 +221,11 @@ impl<'a> Reader<'a> {
                     .unknown(span, &format!("{}.{name}", self.program.type_name(object.ty)));
             }
         };
-        Ok(self.node(span, ty, Op::Native(native), vec![object]))
+        Ok(self.node(
+            span,
+            ty,
+            Kind::Method { method, object: object.into(), arguments: Vec::new() },
+        ))
     }
 
     pub(super) fn grid_type(&mut self) -> Type {
@@ -220,14 +233,6 @@ impl<'a> Reader<'a> {
         let piece = types.add(Shape::Piece);
         let row = types.marked(Shape::Array(piece), Mark::Board);
         types.marked(Shape::Array(row), Mark::Board)
-    }
-
-    /// `value`, once `ignored` has been worked out.
-    pub(super) fn after(&mut self, ignored: Node, value: Node) -> Node {
-        if ignored.parts.is_empty() && !matches!(ignored.op, Op::Call(_)) {
-            return value;
-        }
-        self.node(value.span, value.ty, Op::After, vec![ignored, value])
     }
 
     fn own_field(&mut self, span: Span, mut object: Node, class: ClassId, name: &str) -> Read {
@@ -241,10 +246,14 @@ impl<'a> Reader<'a> {
         };
         if self.shape(object.ty) == Some(Shape::Enum(class)) {
             let table = self.enum_table(class);
-            let parts = vec![self.static_field(span, table), self.ordinal(object)];
-            object = self.node(span, self.classes[class].record, Op::Index, parts);
+            let (table, ordinal) = (self.static_field(span, table), self.ordinal(object));
+            object = self.index(span, self.classes[class].record, table, ordinal);
         }
-        Ok(self.node(span, self.program.fields[field].ty, Op::Field(field), vec![object]))
+        Ok(self.node(
+            span,
+            self.program.fields[field].ty,
+            Kind::Field { object: object.into(), field },
+        ))
     }
 
     pub(super) fn ordinal(&mut self, constant: Node) -> Node {
@@ -253,34 +262,34 @@ impl<'a> Reader<'a> {
 
     /// A static array of the objects that hold the fields of an enum's constants.
     fn enum_table(&mut self, class: ClassId) -> StaticId {
-        let Declared { name, syntax, record, .. } = self.classes[class];
+        let ClassDeclaration { name, syntax, record, .. } = self.classes[class];
         if let Some(&Ok(id)) = self.classes[class].statics.get("") {
             return id;
         }
         let ty = self.program.types.marked(Shape::Array(record), Mark::Made);
         let id = self.new_static(class, name, ty, syntax.field("name").span(), true);
         self.classes[class].statics.insert(String::new(), Ok(id));
-        self.waiting.push_back((Context { class, ..Context::default() }, Task::Static(id, syntax)));
+        self.pending.push_back((Context { class, ..Context::default() }, Task::Static(id, syntax)));
         id
     }
 
     pub(super) fn enum_records(&mut self, span: Span, ty: Type) -> Read {
         let class = self.context.class;
-        let constants = self.members_of(class, Kind::EnumConstant);
+        let constants = self.members_of(class, MemberKind::EnumConstant);
         let each = |constant: Member<'a>| {
             self.construct(constant.syntax.span(), class, constant.syntax.optional("arguments"))
         };
         let records = constants.into_iter().map(each).collect::<Read<_>>()?;
-        Ok(self.node(span, ty, Op::Items, records))
+        Ok(self.node(span, ty, Kind::Items(records)))
     }
 
     pub(super) fn array_access(&mut self, syntax: Syntax<'a>) -> Read {
         let (array, index) = self.pair(syntax, ["array", "index"])?;
         let Some(Shape::Array(item)) = self.shape(array.ty) else {
-            let message = format!("this is {}, not an array", self.a_type(array.ty));
+            let message = format!("this is {}, not an array", self.describe_type(array.ty));
             return self.refuse(array.span, message, "");
         };
         let index = self.assigned(index, Type::INT)?;
-        Ok(self.node(self.at(syntax), item, Op::Index, vec![array, index]))
+        Ok(self.index(self.at(syntax), item, array, index))
     }
 }

@@ -1,8 +1,14 @@
 //! The methods that have no body in Java: the library's native ones, and those that Java gives to
 //! every enum, record, string and exception.
 
-use super::*;
-use crate::types::{Collection, Mark, NullPolicy};
+use super::Reader;
+use super::context::Read;
+use super::names::simple_name;
+use crate::operations::{Builtin, Comparison, Method, Operator};
+use crate::problem::Span;
+use crate::syntax::Syntax;
+use crate::tree::{Kind, Node};
+use crate::types::{Collection, Mark, NullPolicy, Shape, Type};
 
 /// Java's name for each function of floats, and Rhai's.
 #[rustfmt::skip]
@@ -14,90 +20,117 @@ const MATHS: [(&str, &str); 20] = [
     ("isFinite", "is_finite"),
 ];
 
-fn operation(name: &str) -> Option<Native> {
+fn builtin(name: &str) -> Option<Builtin> {
     Some(match name {
-        "getSize" | "getBoardSize" => Native::Size,
-        "getMovesWhite" => Native::MovesWhite,
-        "getBoard" => Native::Grid,
-        "updateLog" => Native::Log("Judge.updateLog"),
-        "print" | "println" => Native::Log("print"),
-        "abs" => Native::Abs,
-        "min" => Native::Min,
-        "max" => Native::Max,
-        "pow" => Native::Power,
-        "size" => Native::Length,
-        "isEmpty" | "empty" => Native::IsEmpty,
-        "contains" => Native::Contains,
-        "indexOf" => Native::IndexOf,
-        "add" | "addLast" | "offer" | "push" | "append" => Native::Push,
-        "insertUnchecked" => Native::Insert,
-        "removeUnchecked" => Native::Remove,
-        "clear" => Native::Clear,
-        "sort" | "sortUnchecked" => Native::Sort,
-        "reverse" => Native::Reverse,
-        _ => Native::Maths(MATHS.iter().find(|function| function.0 == name)?.1),
+        "getBoardSize" => Builtin::BoardSize,
+        "updateLog" => Builtin::Log("Judge.updateLog"),
+        "print" | "println" => Builtin::Log("print"),
+        "abs" => Builtin::Abs,
+        "min" => Builtin::Min,
+        "max" => Builtin::Max,
+        "pow" => Builtin::Power,
+        _ => MATHS.iter().find(|(java, _)| *java == name).map(|(_, rhai)| Builtin::Maths(rhai))?,
     })
 }
 
+fn builtin_method(name: &str) -> Option<Method> {
+    Some(match name {
+        "getSize" => Method::BoardSize,
+        "getMovesWhite" => Method::MovesWhite,
+        "getBoard" => Method::Grid,
+        "size" => Method::Length,
+        "isEmpty" | "empty" => Method::IsEmpty,
+        "contains" => Method::Contains,
+        "indexOf" => Method::IndexOf,
+        "add" | "addLast" | "offer" | "push" => Method::Push,
+        "insertUnchecked" => Method::Insert,
+        "removeUnchecked" => Method::Remove,
+        "clear" => Method::Clear,
+        "sort" | "sortUnchecked" => Method::Sort,
+        "reverse" => Method::Reverse,
+        _ => return None,
+    })
+}
+
+fn exactly<const N: usize>(arguments: Vec<Node>) -> [Node; N] {
+    arguments.try_into().expect("they match the method's parameters in the library")
+}
+
 impl<'a> Reader<'a> {
+    /// A call of one of the library's native methods, whose result has the type `ty`. An instance
+    /// method's object is the first argument.
     pub(super) fn native(
         &mut self,
         span: Span,
         name: &str,
         mut ty: Type,
-        mut parts: Vec<Node>,
+        mut arguments: Vec<Node>,
     ) -> Read {
-        match (name, parts.len()) {
+        match (name, &arguments[..]) {
             ("lineSeparator", _) => return Ok(self.text(span, "\n")),
-            ("println", 0) => parts.push(self.text(span, "")),
-            ("print" | "println", 1) if parts[0].ty == Type::CHAR => {
-                parts = vec![self.concat(span, parts)?]
+            ("println", []) => arguments.push(self.text(span, "")),
+            ("print" | "println", [value]) if value.ty == Type::CHAR => {
+                arguments = vec![self.concat(span, arguments)?]
             }
             ("getBoard", _) => ty = self.grid_type(),
-            ("get", _) => return Ok(self.node(span, ty, Op::Index, parts)),
-            ("set", _) => {
-                let value = parts.remove(2);
-                let place = self.node(span, ty, Op::Index, parts);
-                return Ok(self.node(span, ty, Op::Assign { gives_old: true }, vec![place, value]));
+            ("get", _) => {
+                let [list, index] = exactly(arguments);
+                return Ok(self.index(span, ty, list, index));
             }
-            ("append", _) => return self.append(span, parts),
-            ("sort", _) => {
-                let item = self.program.types.item(parts[0].ty).unwrap_or(Type::Void);
+            ("set", _) => {
+                let [list, index, value] = exactly(arguments);
+                let target = self.index(span, ty, list, index).into();
+                let set = Kind::Assign { target, value: value.into(), gives_old: true };
+                return Ok(self.node(span, ty, set));
+            }
+            ("append", _) => {
+                let [builder, value] = exactly(arguments);
+                return self.append(span, builder, value);
+            }
+            ("sort", [list]) => {
+                let item = self.program.types.item(list.ty).unwrap_or(Type::Void);
                 if self.needs_null_check(span, item) {
-                    return self.library_method(span, "Collections", "sortNullable", parts);
+                    return self.library_method(span, "Collections", "sortNullable", arguments);
                 }
             }
             _ => {}
         }
-        match operation(name) {
-            Some(native) => Ok(self.node(span, ty, Op::Native(native), parts)),
-            // The rest, such as `valueOf` and `toString`, only convert their argument.
-            None if self.program.types.is_text(ty) => self.concat(span, parts),
-            None => Ok(self.convert(parts.remove(0), ty)),
+        if let Some(function) = builtin(name) {
+            return Ok(self.node(span, ty, Kind::Builtin { function, arguments }));
         }
+        if let Some(method) = builtin_method(name) {
+            let object = arguments.remove(0).into();
+            return Ok(self.node(span, ty, Kind::Method { method, object, arguments }));
+        }
+        // The rest, such as `valueOf` and `toString`, only convert their argument.
+        if self.program.types.is_text(ty) {
+            return self.concat(span, arguments);
+        }
+        let [value] = exactly(arguments);
+        Ok(self.convert(value, ty))
     }
 
     /// A `StringBuilder` is a list of strings. `append` gives it back, so that calls can follow.
-    fn append(&mut self, span: Span, mut parts: Vec<Node>) -> Read {
-        let text = self.concat(span, parts.split_off(1))?;
-        let mut builder = parts.remove(0);
+    fn append(&mut self, span: Span, mut builder: Node, value: Node) -> Read {
+        let text = self.concat(span, vec![value])?;
         let mut statements = Vec::new();
-        if builder.op == Op::After {
-            statements.push(builder.parts.remove(0));
-            builder = builder.parts.remove(0);
+        if let Kind::Sequence { first, value } = builder.kind {
+            statements.push(*first);
+            builder = *value;
         }
-        if !matches!(builder.op, Op::Local(_) | Op::Static(_)) {
+        if !matches!(builder.kind, Kind::Local(_) | Kind::Static(_)) {
             let local = self.new_local("builder", builder.ty);
-            statements.push(self.command(span, Op::Let(local), vec![builder]));
+            statements.push(self.let_node(span, local, Some(builder)));
             builder = self.local(span, local);
         }
-        let parts = vec![self.copy(&builder)?, text];
-        statements.push(self.command(span, Op::Native(Native::Push), parts));
-        let statements = self.block(span, statements);
-        Ok(self.node(span, builder.ty, Op::After, vec![statements, builder]))
+        let object = self.copy(&builder)?.into();
+        let push = Kind::Method { method: Method::Push, object, arguments: vec![text] };
+        statements.push(self.void(span, push));
+        Ok(self.sequence(span, statements, builder))
     }
 
-    pub(super) fn given_method(
+    /// A method that Java provides without a declaration, such as `ordinal` or `toString`.
+    pub(super) fn implicit_method(
         &mut self,
         span: Span,
         object: Node,
@@ -118,7 +151,7 @@ impl<'a> Reader<'a> {
                 self.compare(span, Comparison::Equal, object, arguments.remove(0))
             }
             (Some(Shape::Exception), "printStackTrace", 0) => {
-                let text = self.shown(object)?;
+                let text = self.printable(object)?;
                 self.native(span, "print", Type::Void, vec![text])
             }
             (Some(Shape::Exception), "getMessage", 0) | (Some(_), "toString", 0) => {
@@ -138,7 +171,7 @@ impl<'a> Reader<'a> {
 
     /// `Arrays.asList(…)` or `List.of(…)`, if the call is one of those.
     pub(super) fn list_of(&mut self, call: Syntax<'a>) -> Option<Read> {
-        let name = [names::simple_name(call.optional("object")?), call.field("name").text()];
+        let name = [simple_name(call.optional("object")?), call.field("name").text()];
         [["Arrays", "asList"], ["List", "of"]].contains(&name).then(|| {
             let (span, mut items) =
                 (self.at(call), self.expressions(&call.field("arguments").children())?);

@@ -6,28 +6,23 @@
 
 use std::collections::BTreeSet;
 
-use super::{Read, Reader};
+use super::Reader;
+use super::context::{NullRejectingUse, Read};
+use super::unsupported::Unsupported;
 use crate::problem::Span;
-use crate::tree::{Node, Op, Role};
+use crate::program::Role;
+use crate::tree::{Kind, Node};
 use crate::types::{Collection, NullPolicy, Shape, Type};
-
-/// A use of a value that must not be null.
-pub struct NullHostileUse {
-    span: Span,
-    value: Type,
-    /// A collection that rejects the null only if it has this policy.
-    collection: Option<(Type, NullPolicy)>,
-}
 
 impl Reader<'_> {
     /// Notes that the code at `span` rejects a null of type `value`, and says whether to check.
     pub(super) fn needs_null_check(&mut self, span: Span, value: Type) -> bool {
-        self.note_use(NullHostileUse { span, value, collection: None })
+        self.note_use(NullRejectingUse { span, value, collection: None })
     }
 
-    fn note_use(&mut self, hostile: NullHostileUse) -> bool {
-        let is_needed = self.findings.null_checks.contains(&hostile.span);
-        self.null_hostile_uses.push(hostile);
+    fn note_use(&mut self, rejecting: NullRejectingUse) -> bool {
+        let is_needed = self.findings.null_checks.contains(&rejecting.span);
+        self.null_rejecting_uses.push(rejecting);
         is_needed
     }
 
@@ -55,8 +50,8 @@ impl Reader<'_> {
         };
         let check = |value: Node| {
             let collection = Some((object, policy));
-            let hostile = NullHostileUse { span, value: value.ty, collection };
-            if !self.is_new(&value) && self.note_use(hostile) {
+            let rejecting = NullRejectingUse { span, value: value.ty, collection };
+            if !self.is_new(&value) && self.note_use(rejecting) {
                 self.null_check(value)
             } else {
                 value
@@ -67,29 +62,34 @@ impl Reader<'_> {
 
     /// Unlike `non_null`, this leaves a box as it is.
     fn null_check(&mut self, value: Node) -> Node {
-        self.node(value.span, value.ty, Op::NonNull, vec![value])
+        self.node(value.span, value.ty, Kind::NonNull(value.into()))
     }
 
     /// Whether `value` is made on the spot, and so is not null.
     fn is_new(&self, value: &Node) -> bool {
-        match value.op {
-            Op::Text(_) | Op::Concat | Op::Convert | Op::NewArray | Op::Items => true,
-            Op::Call(id) => matches!(self.program.functions[id].role, Role::Constructor(_)),
-            _ => false,
+        match value.kind {
+            Kind::Text(_) | Kind::Concat(_) | Kind::Convert(_) => true,
+            Kind::Call { function, .. } => {
+                matches!(self.program.functions[function].role, Role::Constructor(_))
+            }
+            _ => value.is_allocation(),
         }
     }
 
     /// The uses that a null can reach, now that the whole file has been read.
     pub(super) fn null_checks(&mut self) -> BTreeSet<Span> {
         let mut needed = BTreeSet::new();
-        for NullHostileUse { span, value, collection } in
-            std::mem::take(&mut self.null_hostile_uses)
+        for NullRejectingUse { span, value, collection } in
+            std::mem::take(&mut self.null_rejecting_uses)
         {
             let types = &self.program.types;
             let (may_reject, may_accept) = match collection {
-                Some((collection, hostile)) => {
+                Some((collection, rejecting)) => {
                     let policies = types.null_policies(collection);
-                    (policies.contains(&hostile), policies.iter().any(|&other| other != hostile))
+                    (
+                        policies.contains(&rejecting),
+                        policies.iter().any(|&other| other != rejecting),
+                    )
                 }
                 None => (true, false),
             };
@@ -98,7 +98,7 @@ impl Reader<'_> {
             }
             needed.insert(span);
             if may_accept {
-                let _: Read = self.untranslatable(span, "null policy");
+                let _: Read = self.unsupported(span, Unsupported::MixedNullPolicies);
             }
         }
         needed

@@ -1,8 +1,15 @@
 //! Operators and assignments.
 
+use super::Reader;
+use super::context::Read;
 use super::conversions::promoted;
-use super::*;
-use crate::types::Numeric;
+use super::literals::is_number;
+use super::unsupported::Unsupported;
+use crate::operations::{Builtin, Comparison, Method, Operator};
+use crate::problem::Span;
+use crate::syntax::Syntax;
+use crate::tree::{Kind, Node};
+use crate::types::{Numeric, Shape, Type};
 
 fn find<T: Copy>(symbols: &[(T, &str)], symbol: &str) -> Option<T> {
     symbols.iter().find(|known| known.1 == symbol).map(|known| known.0)
@@ -15,13 +22,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn unary(&mut self, syntax: Syntax<'a>) -> Read {
-        if literals::is_number(syntax) {
+        if is_number(syntax) {
             return self.literal(syntax);
         }
         let (span, symbol) = (self.at(syntax), syntax.field("operator").text());
         if symbol == "!" {
             let operand = self.expression_of(syntax.field("operand"), Type::Bool)?;
-            return Ok(self.node(span, Type::Bool, Op::Not, vec![operand]));
+            return Ok(self.node(span, Type::Bool, Kind::Not(operand.into())));
         }
         let operand = self.expression(syntax.field("operand"))?;
         let Some(ty) = promoted(self.unboxed(operand.ty), Type::INT) else {
@@ -30,7 +37,7 @@ impl<'a> Reader<'a> {
         let operand = self.convert(operand, ty);
         match symbol {
             "+" => Ok(operand),
-            "-" => Ok(self.node(span, ty, Op::Negate, vec![operand])),
+            "-" => Ok(self.node(span, ty, Kind::Negate(operand.into()))),
             _ => {
                 let ones = self.int(span, -1);
                 self.arithmetic(span, Operator::Xor, operand, ones)
@@ -46,8 +53,11 @@ impl<'a> Reader<'a> {
         } else if let Some(comparison) = find(&Comparison::SYMBOLS, symbol) {
             return self.compare(span, comparison, left, right);
         }
-        let parts = vec![self.assigned(left, Type::Bool)?, self.assigned(right, Type::Bool)?];
-        Ok(self.node(span, Type::Bool, if symbol == "&&" { Op::And } else { Op::Or }, parts))
+        let left = self.assigned(left, Type::Bool)?.into();
+        let right = self.assigned(right, Type::Bool)?.into();
+        let kind =
+            if symbol == "&&" { Kind::And { left, right } } else { Kind::Or { left, right } };
+        Ok(self.node(span, Type::Bool, kind))
     }
 
     pub(super) fn arithmetic(
@@ -72,8 +82,8 @@ impl<'a> Reader<'a> {
         let Some((one, other)) = operands else {
             return self.cannot_take(span, operator.symbol(), &[&left, &right]);
         };
-        let parts = vec![self.convert(left, one), self.convert(right, other)];
-        Ok(self.node(span, one, Op::Binary(operator), parts))
+        let (left, right) = (self.convert(left, one).into(), self.convert(right, other).into());
+        Ok(self.node(span, one, Kind::Binary { operator, left, right }))
     }
 
     pub(super) fn compare(
@@ -83,10 +93,10 @@ impl<'a> Reader<'a> {
         left: Node,
         right: Node,
     ) -> Read {
-        let is_equality = matches!(comparison, Comparison::Equal | Comparison::Unequal);
+        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let (one, other) = (self.unboxed(left.ty), self.unboxed(right.ty));
         let types = &self.program.types;
-        let parts = if is_equality && !left.ty.is_primitive() && !right.ty.is_primitive() {
+        let (left, right) = if is_equality && !left.ty.is_primitive() && !right.ty.is_primitive() {
             if one == Type::Void
                 || !types.widens(left.ty, right.ty) && !types.widens(right.ty, left.ty)
             {
@@ -94,23 +104,28 @@ impl<'a> Reader<'a> {
             } else if left.ty != Type::Null && right.ty != Type::Null {
                 self.program.types.flow(left.ty, right.ty);
             }
-            vec![left, right]
+            (left, right)
         } else {
             let are_flags = is_equality && [one, other] == [Type::Bool; 2];
             let Some(ty) = promoted(one, other).or(are_flags.then_some(one)) else {
                 return self.cannot_take(span, comparison.symbol(), &[&left, &right]);
             };
-            vec![self.convert(left, ty), self.convert(right, ty)]
+            (self.convert(left, ty), self.convert(right, ty))
         };
-        Ok(self.node(span, Type::Bool, Op::Compare(comparison), parts))
+        let kind = Kind::Compare { comparison, left: left.into(), right: right.into() };
+        Ok(self.node(span, Type::Bool, kind))
     }
 
     pub(super) fn ternary(&mut self, syntax: Syntax<'a>) -> Read {
         let condition = self.expression_of(syntax.field("condition"), Type::Bool);
         let (then, otherwise) = self.pair(syntax, ["consequence", "alternative"])?;
         let ty = self.common_type(&[&then, &otherwise]);
-        let parts = vec![condition?, self.assigned(then, ty)?, self.assigned(otherwise, ty)?];
-        Ok(self.node(self.at(syntax), ty, Op::Choose, parts))
+        let kind = Kind::Conditional {
+            condition: condition?.into(),
+            then: self.assigned(then, ty)?.into(),
+            otherwise: self.assigned(otherwise, ty)?.into(),
+        };
+        Ok(self.node(self.at(syntax), ty, kind))
     }
 
     /// The type of a choice among `values`.
@@ -119,9 +134,9 @@ impl<'a> Reader<'a> {
             values.iter().copied().filter(|value| value.ty != Type::Null).collect();
         let has_null = known.len() < values.len();
         // A small literal takes the narrower type of the others.
-        let is_narrow = |value: &&Node| matches!(self.unboxed(value.ty), Type::Number(number) if number < Numeric::Int);
-        if known.iter().any(is_narrow) {
-            known.retain(|value| value.ty != Type::INT || !matches!(value.op, Op::Int(0..128)));
+        let is_narrow = |ty| matches!(ty, Type::Number(number) if number < Numeric::Int);
+        if known.iter().any(|value| is_narrow(self.unboxed(value.ty))) {
+            known.retain(|value| value.ty != Type::INT || !matches!(value.kind, Kind::Int(0..128)));
         }
         let join = |one: Type, other: Type| match (self.unboxed(one), self.unboxed(other)) {
             _ if self.program.types.widens(other, one) => one,
@@ -137,10 +152,14 @@ impl<'a> Reader<'a> {
 
     fn place(&mut self, syntax: Syntax<'a>) -> Read {
         let place = self.expression(syntax)?;
-        match place.op {
-            Op::Local(_) | Op::Static(_) | Op::Field(_) | Op::Index => Ok(place),
-            Op::Native(Native::Colour) => self.untranslatable(place.span, "colour"),
-            Op::Native(Native::Piece(_) | Native::Grid) => self.untranslatable(place.span, "board"),
+        match place.kind {
+            Kind::Local(_) | Kind::Static(_) | Kind::Field { .. } | Kind::Index { .. } => Ok(place),
+            Kind::Builtin { function: Builtin::Colour, .. } => {
+                self.unsupported(place.span, Unsupported::ChangingColour)
+            }
+            Kind::Method { method: Method::Piece(_) | Method::Grid, .. } => {
+                self.unsupported(place.span, Unsupported::ChangingBoard)
+            }
             _ => self.refuse(place.span, "this cannot be assigned to", ""),
         }
     }
@@ -150,7 +169,8 @@ impl<'a> Reader<'a> {
         let (value, place) = (self.expression(syntax.field("right"))?, place?);
         let symbol = syntax.field("operator").text().trim_end_matches('=');
         if let Some(operator) = find(&Operator::SYMBOLS, symbol) {
-            return self.compound(span, place, operator, value);
+            let value = self.compound_value(span, &place, operator, value)?;
+            return Ok(self.assign(span, place, value));
         }
         let value = self.assigned(value, place.ty)?;
         Ok(self.assign(span, place, value))
@@ -162,17 +182,24 @@ impl<'a> Reader<'a> {
         let rises = syntax.text().starts_with("++") || syntax.text().ends_with("++");
         let operator = if rises { Operator::Add } else { Operator::Subtract };
         let (place, one) = (self.place(operand)?, self.int(span, 1));
-        let op = Op::Assign { gives_old: syntax.is_postfix() };
-        Ok(Node { op, ..self.compound(span, place, operator, one)? })
+        let (ty, gives_old) = (place.ty, syntax.is_postfix());
+        let value = self.compound_value(span, &place, operator, one)?.into();
+        Ok(self.node(span, ty, Kind::Assign { target: place.into(), value, gives_old }))
     }
 
-    fn compound(&mut self, span: Span, place: Node, operator: Operator, operand: Node) -> Read {
-        let old = self.node(place.span, place.ty, Op::Old, Vec::new());
+    /// The value that `place op= operand` assigns. Java casts it back to the type of `place`.
+    fn compound_value(
+        &mut self,
+        span: Span,
+        place: &Node,
+        operator: Operator,
+        operand: Node,
+    ) -> Read {
+        let old = self.node(place.span, place.ty, Kind::OldValue);
         let value = self.arithmetic(span, operator, old, operand)?;
-        let value = match promoted(value.ty, self.unboxed(place.ty)) {
-            Some(_) => self.convert(value, place.ty),
-            None => self.assigned(value, place.ty)?,
-        };
-        Ok(self.assign(span, place, value))
+        match promoted(value.ty, self.unboxed(place.ty)) {
+            Some(_) => Ok(self.convert(value, place.ty)),
+            None => self.assigned(value, place.ty),
+        }
     }
 }

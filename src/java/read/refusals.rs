@@ -1,11 +1,17 @@
-//! What cannot be translated, and what to write in its place.
+//! The messages for what cannot be translated, with advice on Java's best-known classes.
 
 use plylab_common::text::closest;
 
-use super::*;
+use super::Reader;
+use super::context::Read;
+use super::unsupported::Unsupported;
+use crate::problem::Span;
 
 const BOARD: &str = "a heuristic sees `_board`, `getSize()` and `getMovesWhite()`, \
                      and each piece's `empty`, `king` and `white`";
+const NO_REFLECTION: &str =
+    "a heuristic cannot reach beyond its own code: call the method or read the field directly";
+const USE_A_LOOP: &str = "use an array or an `ArrayList`, and a `for` loop";
 
 /// Classes and methods, with what to write instead.
 const ADVICE: [(&str, &str); 10] = [
@@ -31,7 +37,7 @@ const ADVICE: [(&str, &str); 10] = [
     ),
     (
         "Class Method Field Runtime ProcessBuilder System.exit System.getProperty System.getenv",
-        "a heuristic cannot reach beyond its own code: call the method or read the field directly",
+        NO_REFLECTION,
     ),
     (
         "Map HashMap TreeMap LinkedHashMap Hashtable EnumMap",
@@ -40,59 +46,29 @@ const ADVICE: [(&str, &str); 10] = [
     (
         "Iterator ListIterator Comparator Stream IntStream Optional PriorityQueue TreeSet \
          Arrays.stream",
-        "use an array or an `ArrayList`, and a `for` loop",
+        USE_A_LOOP,
     ),
     ("BigInteger BigDecimal", "use `long` or `double`"),
     ("Object Number", "name the type itself, such as `int` or a class of your own"),
     ("Point Pair", "declare a small class of your own, with a field for each part"),
 ];
 
-/// A kind of syntax or of use, how a message names it, and what to write instead.
-const FORMS: [(&str, &str, &str); 17] = [
-    ("lambda_expression", "a lambda", "write a loop, or a method"),
-    ("method_reference", "a method reference", "write a loop that calls the method"),
-    ("anonymous class", "an anonymous class", "write a loop, or a method"),
-    ("instanceof_expression", "`instanceof`", "keep the kind of an object in a field"),
-    ("superclass", "inheritance", "use one class, with a field that says which kind it is"),
-    ("interface", "an interface or abstract class", "use one class, and `switch` on a field"),
-    ("type_parameters", "a type parameter", "name the type itself"),
-    ("class_literal", "reflection", "call the method or read the field directly"),
-    ("synchronized_statement", "`synchronized`", "leave it out: each call has its own fields"),
-    ("try_with_resources_statement", "opening a resource", "use `Judge.updateLog` for output"),
-    ("hex_floating_point_literal", "a hexadecimal float", "write it in decimal"),
-    ("exception", "keeping an exception", "write `throw new …(…)`, or throw the one just caught"),
-    ("colour", "changing `_color`", "copy `getColor()` to a variable, and change that"),
-    (
-        "board",
-        "changing the board",
-        "to compare, write `==`; to try a move, copy the board to an `int[][]`",
-    ),
-    ("new board", "making a board or a piece", "copy what you need to an `int[][]`"),
-    (
-        "null policy",
-        "giving what may be null to collections that differ in whether they take it",
-        "use one class of collection here: `ArrayDeque` and `List.of` throw, and the others do not",
-    ),
-    ("set order", "a loop over a set", "Java does not fix its order, so use an `ArrayList`"),
-];
-
 impl Reader<'_> {
-    pub(super) fn untranslatable<T>(&mut self, span: Span, form: &str) -> Read<T> {
-        let known = FORMS.iter().find(|known| known.0 == form);
-        let (_, what, help) = known.unwrap_or(&("", "this kind of Java", ""));
-        self.refuse(span, format!("{what} cannot be translated"), help)
+    pub(super) fn unsupported<T>(&mut self, span: Span, what: Unsupported) -> Read<T> {
+        let (name, advice) = what.name_and_advice();
+        self.refuse(span, format!("{name} cannot be translated"), advice)
     }
 
-    /// For a class, a variable, or `Class.member`.
+    /// Refuses a name that is not known: that of a class, a variable, or `Class.member`.
     pub(super) fn unknown<T>(&mut self, span: Span, name: &str) -> Read<T> {
         let (owner, member) = name.split_once('.').unwrap_or(("", name));
         let advice = ADVICE.iter().find(|advice| advice.0.split(' ').any(|known| known == name));
         let class = self.class_named(owner).map(|class| &self.classes[class]);
         let help = match (advice, owner, member) {
             (Some(advice), ..) => advice.1,
-            (_, _, "getClass") => ADVICE[4].1,
-            (_, _, "stream" | "iterator" | "forEach" | "removeIf" | "sort") => ADVICE[6].1,
-            (_, _, "changeColor") => return self.untranslatable(span, "colour"),
+            (_, _, "getClass") => NO_REFLECTION,
+            (_, _, "stream" | "iterator" | "forEach" | "removeIf" | "sort") => USE_A_LOOP,
+            (_, _, "changeColor") => return self.unsupported(span, Unsupported::ChangingColour),
             (_, "AIBoard" | "Piece" | "Judge", _) => BOARD,
             (_, "String", _) => "strings are for the log; use numbers, characters or an enum",
             _ if owner.is_empty() || class.is_some_and(|class| !class.is_library) => {

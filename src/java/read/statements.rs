@@ -1,23 +1,13 @@
 //! Statements, other than `switch` and `try`.
 
-use super::*;
-use crate::types::Collection;
-
-/// A statement that a jump can leave.
-#[derive(Clone, Copy)]
-pub struct Target<'a> {
-    pub label: Label,
-    pub kind: TargetKind<'a>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum TargetKind<'a> {
-    Loop,
-    Switch,
-    /// A `switch` that gives a value, with the variable that takes it.
-    Yield(LocalId),
-    Named(&'a str),
-}
+use super::Reader;
+use super::context::{JumpTarget, Read, Refused, TargetKind};
+use super::unsupported::Unsupported;
+use crate::problem::Span;
+use crate::program::Role;
+use crate::syntax::Syntax;
+use crate::tree::{ForLoop, Jump, Kind, Label, LocalId, Node};
+use crate::types::{Collection, Shape, Type};
 
 impl<'a> Reader<'a> {
     /// A statement that is refused becomes an empty one.
@@ -57,8 +47,8 @@ impl<'a> Reader<'a> {
             "enhanced_for_statement" => self.scoped(|reader| reader.each_loop(syntax)),
             "do_statement" => {
                 let (label, body) = self.loop_body(syntax);
-                let test = self.expression_of(syntax.field("condition"), Type::Bool)?;
-                Ok(self.command(span, Op::Do(label), vec![body, test]))
+                let condition = self.expression_of(syntax.field("condition"), Type::Bool)?.into();
+                Ok(self.void(span, Kind::DoWhile { label, body: body.into(), condition }))
             }
             "labeled_statement" => self.labelled(syntax),
             "break_statement" | "continue_statement" => self.jump(syntax),
@@ -70,7 +60,7 @@ impl<'a> Reader<'a> {
             // The environment runs without assertions, and local classes are declared already.
             ";" | "assert_statement" | "class_declaration" | "record_declaration"
             | "enum_declaration" => Ok(self.block(span, Vec::new())),
-            kind => self.untranslatable(span, kind),
+            kind => self.unsupported(span, Unsupported::of_syntax(kind)),
         }
     }
 
@@ -96,14 +86,13 @@ impl<'a> Reader<'a> {
                     (local, value.map(|value| self.expression_of(value, ty?)))
                 }
             };
-            let value = value.transpose().ok()?.into_iter().collect();
-            Some(self.command(span, Op::Let(local.ok()?), value))
+            Some(self.let_node(span, local.ok()?, value.transpose().ok()?))
         };
         syntax.fields("declarator").into_iter().filter_map(each).collect()
     }
 
     pub(super) fn declare_local(&mut self, name: &'a str, ty: Read<Type>) -> Read<LocalId> {
-        let local = ty.map(|ty| self.written_local(name, ty));
+        let local = ty.map(|ty| self.authors_local(name, ty));
         self.context.variables.push((name, local));
         local
     }
@@ -116,12 +105,13 @@ impl<'a> Reader<'a> {
             Some(otherwise) => self.statement(otherwise),
             None => self.block(Span { start: span.end, ..span }, Vec::new()),
         };
-        Ok(self.command(span, Op::If, vec![condition?, then, otherwise]))
+        let (then, otherwise) = (then.into(), otherwise.into());
+        Ok(self.void(span, Kind::If { condition: condition?.into(), then, otherwise }))
     }
 
     pub(super) fn enter(&mut self, kind: TargetKind<'a>) -> Label {
         let label = self.new_label();
-        self.context.targets.push(Target { label, kind });
+        self.context.targets.push(JumpTarget { label, kind });
         label
     }
 
@@ -133,18 +123,19 @@ impl<'a> Reader<'a> {
     fn for_loop(&mut self, syntax: Syntax<'a>) -> Read {
         let span = self.at(syntax);
         let head = Span { end: span.start, ..span };
-        let start = match syntax.child("local_variable_declaration") {
+        let init = match syntax.child("local_variable_declaration") {
             Some(declaration) => Ok(self.declaration(declaration)),
             None => self.expressions(&syntax.fields("init")),
         };
-        let test = match syntax.optional("condition") {
-            Some(test) => self.expression_of(test, Type::Bool),
-            None => Ok(self.node(head, Type::Bool, Op::Bool(true), Vec::new())),
+        let condition = match syntax.optional("condition") {
+            Some(condition) => self.expression_of(condition, Type::Bool),
+            None => Ok(self.node(head, Type::Bool, Kind::Bool(true))),
         };
         let update = self.expressions(&syntax.fields("update"));
         let (label, body) = self.loop_body(syntax);
-        let parts = vec![self.block(head, start?), test?, body, self.block(head, update?)];
-        Ok(self.command(span, Op::For(label), parts))
+        let (init, update) = (self.block(head, init?), self.block(head, update?));
+        let for_loop = ForLoop { label, init, condition: condition?, body, update };
+        Ok(self.void(span, Kind::For(for_loop.into())))
     }
 
     fn each_loop(&mut self, syntax: Syntax<'a>) -> Read {
@@ -164,17 +155,18 @@ impl<'a> Reader<'a> {
         let given = self.new_local(name, item);
         let value = self.local(self.at(syntax.field("name")), given);
         let value = self.assigned(value, ty?)?;
-        if value.op != Op::Local(given) {
-            let converted = self.command(value.span, Op::Let(local), vec![value]);
+        if value.kind != Kind::Local(given) {
+            let converted = self.let_node(value.span, local, Some(value));
             (local, body) = (given, self.block(body.span, vec![converted, body]));
         }
-        Ok(self.command(span, Op::Each(label, local), vec![collection?, body]))
+        let (collection, body) = (collection?.into(), body.into());
+        Ok(self.void(span, Kind::ForEach { label, item: local, collection, body }))
     }
 
     fn item_of(&mut self, collection: &Node) -> Read<Type> {
         match self.shape(collection.ty) {
             Some(Shape::Collection(Collection::Set, _)) => {
-                self.untranslatable(collection.span, "set order")
+                self.unsupported(collection.span, Unsupported::LoopOverSet)
             }
             Some(Shape::Array(item) | Shape::Collection(_, item)) => Ok(item),
             _ => self.refuse(collection.span, "`for` needs an array or a list", ""),
@@ -185,18 +177,18 @@ impl<'a> Reader<'a> {
         let parts = syntax.children();
         let label = self.enter(TargetKind::Named(parts[0].text()));
         let body = self.statement(syntax.child(";").unwrap_or_else(|| parts[1]));
-        Ok(self.leavable(label, body))
+        Ok(self.breakable(label, body))
     }
 
     /// `body` as a statement that `break` can leave by `label`.
-    pub(super) fn leavable(&mut self, label: Label, mut body: Node) -> Node {
-        let leave = Op::Jump(Jump::Break(label));
-        if let Op::For(own) | Op::Do(own) | Op::Each(own, _) = body.op {
+    pub(super) fn breakable(&mut self, label: Label, mut body: Node) -> Node {
+        let leave = Kind::Jump(Jump::Break(label));
+        if let Some(own) = body.loop_label() {
             retarget(&mut body, &leave, own);
         }
         drop_last(&mut body, &leave);
         if body.contains(&leave) {
-            self.command(body.span, Op::Labelled(label), vec![body])
+            self.void(body.span, Kind::Labelled { label, body: body.into() })
         } else {
             body
         }
@@ -205,47 +197,56 @@ impl<'a> Reader<'a> {
     fn jump(&mut self, syntax: Syntax<'a>) -> Read {
         let (span, is_break) = (self.at(syntax), syntax.kind() == "break_statement");
         let mut targets = self.context.targets.iter();
-        let is_loop = |target: &&Target| target.kind == TargetKind::Loop;
+        let is_loop = |target: &&JumpTarget| target.kind == TargetKind::Loop;
         let target = match syntax.child("identifier").map(|name| TargetKind::Named(name.text())) {
             Some(name) if is_break => targets.rfind(|target| target.kind == name),
             Some(name) => targets.skip_while(|target| target.kind != name).find(is_loop),
             None => targets
                 .rfind(|target| is_loop(target) || is_break && target.kind == TargetKind::Switch),
         };
-        let Some(&Target { label, .. }) = target else {
+        let Some(&JumpTarget { label, .. }) = target else {
             return self.refuse(span, "there is nothing here to leave", "");
         };
         let jump = if is_break { Jump::Break(label) } else { Jump::Continue(label) };
-        Ok(self.command(span, Op::Jump(jump), Vec::new()))
+        Ok(self.void(span, Kind::Jump(jump)))
     }
 
     fn return_statement(&mut self, syntax: Syntax<'a>) -> Read {
         let (span, function) = (self.at(syntax), &self.program.functions[self.context.function]);
         let value = match (syntax.children().pop(), function.role, function.result) {
-            (None, Role::Constructor(this), _) => vec![self.local(span, this)],
-            (None, _, Type::Void) => Vec::new(),
+            (None, Role::Constructor(this), _) => Some(self.local(span, this)),
+            (None, _, Type::Void) => None,
             (None, ..) => return self.refuse(span, "this must return a value", ""),
-            (Some(value), _, result) => vec![self.expression_of(value, result)?],
+            (Some(value), _, result) => Some(self.expression_of(value, result)?),
         };
-        Ok(self.command(span, Op::Return, value))
+        Ok(self.void(span, Kind::Return(value.map(Box::new))))
     }
 }
 
 /// Makes each `jump` a `break` of the loop with the label `own`.
-fn retarget(node: &mut Node, jump: &Op, own: Label) {
-    if node.op == *jump {
-        node.op = Op::Jump(Jump::Break(own));
+fn retarget(node: &mut Node, jump: &Kind, own: Label) {
+    if node.kind == *jump {
+        node.kind = Kind::Jump(Jump::Break(own));
     }
-    node.parts.iter_mut().for_each(|part| retarget(part, jump, own));
+    node.children_mut().into_iter().for_each(|child| retarget(child, jump, own));
 }
 
 /// Removes `jump` wherever nothing would follow it anyway.
-fn drop_last(statement: &mut Node, jump: &Op) {
-    let last = match (&statement.op, &mut statement.parts[..]) {
-        (op, _) if op == jump => return statement.op = Op::Block,
-        (Op::Block, [.., last]) | (Op::Case, [last, ..]) => std::slice::from_mut(last),
-        (Op::If | Op::Switch, [_, branches @ ..]) => branches,
-        _ => return,
-    };
-    last.iter_mut().for_each(|last| drop_last(last, jump));
+fn drop_last(statement: &mut Node, jump: &Kind) {
+    match &mut statement.kind {
+        kind if kind == jump => *kind = Kind::Block(Vec::new()),
+        Kind::Block(statements) => {
+            if let Some(last) = statements.last_mut() {
+                drop_last(last, jump);
+            }
+        }
+        Kind::If { then, otherwise, .. } => {
+            drop_last(then, jump);
+            drop_last(otherwise, jump);
+        }
+        Kind::Switch { cases, .. } => {
+            cases.iter_mut().for_each(|case| drop_last(&mut case.body, jump));
+        }
+        _ => {}
+    }
 }

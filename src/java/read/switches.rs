@@ -1,7 +1,11 @@
 //! `switch`, in its old and new forms, as cases that do not fall through.
 
-use super::statements::TargetKind;
-use super::*;
+use super::Reader;
+use super::context::{Read, TargetKind};
+use crate::problem::Span;
+use crate::syntax::Syntax;
+use crate::tree::{Case, Kind, Label, LocalId, Node};
+use crate::types::{Shape, Type};
 
 /// The labels and the statements of one group or rule.
 struct Arm {
@@ -24,20 +28,22 @@ impl<'a> Reader<'a> {
             yields.filter(|yielded| yielded.0 == chosen).map(|yielded| yielded.1).collect();
         self.program.locals[chosen].ty = self.common_type(&values);
         self.convert_yields(&mut switch, chosen)?;
-        let declaration =
-            self.command(Span { end: span.start, ..span }, Op::Let(chosen), Vec::new());
-        let parts = vec![self.block(span, vec![declaration, switch]), self.local(span, chosen)];
-        Ok(self.node(span, parts[1].ty, Op::After, parts))
+        let declaration = self.let_node(Span { end: span.start, ..span }, chosen, None);
+        let value = self.local(span, chosen);
+        Ok(self.sequence(span, vec![declaration, switch], value))
     }
 
-    /// The value's type is known only when every case has been read.
+    /// Converts each value that is yielded to the type of `chosen`, which is known only when every
+    /// case has been read.
     fn convert_yields(&mut self, node: &mut Node, chosen: LocalId) -> Read<()> {
-        if node.assigned_local().is_some_and(|(local, _)| local == chosen) {
-            let (ty, value) = (self.program.locals[chosen].ty, node.parts.remove(1));
-            (node.ty, node.parts[0].ty) = (ty, ty);
-            node.parts.push(self.assigned(value, ty)?);
+        if let Kind::Assign { target, value, .. } = &mut node.kind
+            && target.kind == Kind::Local(chosen)
+        {
+            let ty = self.program.locals[chosen].ty;
+            (node.ty, target.ty) = (ty, ty);
+            **value = self.assigned(Node::clone(value), ty)?;
         }
-        node.parts.iter_mut().try_for_each(|part| self.convert_yields(part, chosen))
+        node.children_mut().into_iter().try_for_each(|child| self.convert_yields(child, chosen))
     }
 
     pub(super) fn yield_value(&mut self, span: Span, value: Syntax<'a>) -> Read {
@@ -49,7 +55,7 @@ impl<'a> Reader<'a> {
             return self.refuse(span, "`yield` needs a `switch` that gives a value", "");
         };
         let (place, value) = (self.local(span, chosen), self.expression(value)?);
-        let leave = self.command(span, Op::Jump(Jump::Break(label)), Vec::new());
+        let leave = self.break_node(span, label);
         let statements = vec![self.assign(span, place, value), leave];
         Ok(self.block(span, statements))
     }
@@ -69,9 +75,9 @@ impl<'a> Reader<'a> {
         if !is_choice && !subject.ty.is_integer() {
             return self.refuse(subject.span, "`switch` needs an integer, an enum or a string", "");
         }
-        let parts = [vec![subject], self.cases(arms)?].concat();
-        let switch = self.command(self.at(syntax), Op::Switch, parts);
-        Ok(self.leavable(label, switch))
+        let switch = Kind::Switch { subject: subject.into(), cases: self.cases(arms)? };
+        let switch = self.void(self.at(syntax), switch);
+        Ok(self.breakable(label, switch))
     }
 
     fn arm(
@@ -93,7 +99,7 @@ impl<'a> Reader<'a> {
             _ => self.statements(&body),
         };
         if group.kind() == "switch_rule" && statements.iter().all(Node::completes) {
-            statements.push(self.command(span, Op::Jump(Jump::Break(label)), Vec::new()));
+            statements.push(self.break_node(span, label));
         }
         let is_default = labels.iter().any(|label| label.child("default").is_some());
         let labels = labels.into_iter().flat_map(Syntax::children);
@@ -109,7 +115,7 @@ impl<'a> Reader<'a> {
         constant.unwrap_or_else(|| self.expression_of(label, ty))
     }
 
-    fn cases(&mut self, arms: Vec<Arm>) -> Read<Vec<Node>> {
+    fn cases(&mut self, arms: Vec<Arm>) -> Read<Vec<Case>> {
         let (mut cases, mut default) = (Vec::new(), None);
         let (mut labels, mut is_default) = (Vec::new(), false);
         for (index, arm) in arms.iter().enumerate() {
@@ -119,13 +125,11 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let body = self.run_from(&arms, index)?;
-            let mut case = self.command(arm.span, Op::Case, vec![body]);
             let labels = std::mem::take(&mut labels);
             if std::mem::take(&mut is_default) {
-                default = Some(case);
+                default = Some(Case { span: arm.span, labels: Vec::new(), body });
             } else {
-                case.parts.extend(labels);
-                cases.push(case);
+                cases.push(Case { span: arm.span, labels, body });
             }
         }
         Ok(cases.into_iter().chain(default).collect())
@@ -142,10 +146,10 @@ impl<'a> Reader<'a> {
         }
         // A variable that an earlier arm declares is in scope in this one.
         for earlier in arms[..first].iter().flat_map(|arm| &arm.statements) {
-            if let Op::Let(local) = earlier.op
-                && run.iter().any(|statement| statement.contains(&Op::Local(local)))
+            if let Kind::Let { local, .. } = earlier.kind
+                && run.iter().any(|statement| statement.contains(&Kind::Local(local)))
             {
-                run.insert(0, self.command(earlier.span, Op::Let(local), Vec::new()));
+                run.insert(0, self.let_node(earlier.span, local, None));
             }
         }
         Ok(self.block(arms[first].span, run))

@@ -5,18 +5,18 @@ use std::ops::Range;
 
 use crate::problem::Span;
 
-// Control characters, which no name has, and which strings and comments do not keep.
+// The marks are control characters. No name has one, and strings and comments are cleared of them.
 const OPEN: char = '\u{1}';
 const TEXT: char = '\u{2}';
 const CLOSE: char = '\u{3}';
 /// Comes before a comment that belongs at the end of the line.
-pub const REMARK: char = '\u{4}';
+pub const TRAILING_COMMENT: char = '\u{4}';
 
-/// How tightly an expression holds together.
+/// How tightly an expression binds, from the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Level {
-    /// An `if`, or an operator that Rhai ranks otherwise than Java does.
-    Loose,
+pub enum Precedence {
+    /// An `if`, or an operator whose precedence differs between Rhai and Java.
+    Lowest,
     Or,
     And,
     Comparison,
@@ -29,16 +29,16 @@ pub enum Level {
 #[derive(Clone)]
 pub struct Code {
     pub text: String,
-    pub level: Level,
+    pub precedence: Precedence,
 }
 
 impl Code {
-    pub fn new(level: Level, text: String) -> Self {
-        Self { text, level }
+    pub fn new(precedence: Precedence, text: String) -> Self {
+        Self { text, precedence }
     }
 
     pub fn atom(text: impl Into<String>) -> Self {
-        Self::new(Level::Atom, text.into())
+        Self::new(Precedence::Atom, text.into())
     }
 
     pub fn call(name: &str, arguments: &[Self]) -> Self {
@@ -46,14 +46,14 @@ impl Code {
         Self::atom(format!("{name}({})", arguments.join(", ")))
     }
 
-    /// In brackets, unless it holds together at least as tightly as `level`.
-    pub fn at(&self, level: Level) -> String {
-        if self.level >= level { self.text.clone() } else { format!("({})", self.text) }
+    /// In brackets, unless it binds at least as tightly as `precedence`.
+    pub fn at(&self, precedence: Precedence) -> String {
+        if self.precedence >= precedence { self.text.clone() } else { format!("({})", self.text) }
     }
 
-    /// In brackets, unless it holds together more tightly than `level`.
-    pub fn above(&self, level: Level) -> String {
-        if self.level > level { self.text.clone() } else { format!("({})", self.text) }
+    /// In brackets, unless it binds more tightly than `precedence`.
+    pub fn above(&self, precedence: Precedence) -> String {
+        if self.precedence > precedence { self.text.clone() } else { format!("({})", self.text) }
     }
 
     /// How deeply its brackets nest.
@@ -70,11 +70,12 @@ impl Code {
         deepest
     }
 
-    /// For operators that Rhai ranks otherwise than Java does.
+    /// `self symbol right`, with brackets that make it safe for an operator whose precedence
+    /// differs between Rhai and Java.
     pub fn bracketed(&self, symbol: &str, right: &Self) -> Self {
         Self::new(
-            Level::Loose,
-            format!("{} {symbol} {}", self.at(Level::Unary), right.at(Level::Unary)),
+            Precedence::Lowest,
+            format!("{} {symbol} {}", self.at(Precedence::Unary), right.at(Precedence::Unary)),
         )
     }
 }
@@ -99,14 +100,14 @@ pub fn indented(text: &str) -> String {
     text.split('\n').map(each).collect::<Vec<_>>().join("\n")
 }
 
-/// Lines between two brackets. A remark that comes first stays beside the opening one.
+/// Lines between two brackets. A trailing comment that comes first stays beside the opening one.
 pub fn enclosed([open, close]: [&str; 2], lines: &[String]) -> String {
-    let remarks = lines.iter().take_while(|line| line.starts_with(REMARK)).count();
-    let (remarks, lines) = (lines[..remarks].concat(), lines[remarks..].join("\n"));
+    let comments = lines.iter().take_while(|line| line.starts_with(TRAILING_COMMENT)).count();
+    let (comments, lines) = (lines[..comments].concat(), lines[comments..].join("\n"));
     match lines.trim_matches('\n') {
-        "" if remarks.is_empty() => format!("{open}{close}"),
-        "" => format!("{open}{remarks}\n{close}"),
-        lines => format!("{open}{remarks}\n{}\n{close}", indented(lines)),
+        "" if comments.is_empty() => format!("{open}{close}"),
+        "" => format!("{open}{comments}\n{close}"),
+        lines => format!("{open}{comments}\n{}\n{close}", indented(lines)),
     }
 }
 
@@ -117,9 +118,9 @@ pub fn braces(lines: &[String]) -> String {
 /// As [`braces`], but on one line if there is just one.
 pub fn short_braces(lines: &[String]) -> String {
     match lines {
-        [only] if !only.contains('\n') && !only.starts_with([REMARK, '/']) => {
-            let (code, remark) = only.split_at(only.find(REMARK).unwrap_or(only.len()));
-            format!("{{ {code} }}{remark}")
+        [only] if !only.contains('\n') && !only.starts_with([TRAILING_COMMENT, '/']) => {
+            let (code, comment) = only.split_at(only.find(TRAILING_COMMENT).unwrap_or(only.len()));
+            format!("{{ {code} }}{comment}")
         }
         _ => braces(lines),
     }
@@ -144,7 +145,7 @@ pub fn unmarked(marked: &str) -> (String, Vec<(Range<usize>, Span)>) {
                 open.push((text.len(), Span { start: number(' '), end: number(TEXT) }));
             }
             CLOSE => places.extend(open.pop().map(|(start, span)| (start..text.len(), span))),
-            REMARK => text.push(' '),
+            TRAILING_COMMENT => text.push(' '),
             _ => text.push(next),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::code::REMARK;
+use super::code::TRAILING_COMMENT;
 use crate::problem::Span;
 
 pub struct Comments<'t> {
@@ -37,10 +37,10 @@ impl<'t> Comments<'t> {
             let mut own = as_line_comments(&self.text[span.range()]);
             let follows_code = !self.space_before(span.start).contains('\n') && span.start > 0;
             if follows_code && own.len() == 1 {
-                let remark = format!("{REMARK}{}", own.remove(0));
+                let comment = format!("{TRAILING_COMMENT}{}", own.remove(0));
                 match lines.last_mut() {
-                    Some(last) => last.push_str(&remark),
-                    None => lines.push(remark),
+                    Some(last) => last.push_str(&comment),
+                    None => lines.push(comment),
                 }
             }
             self.keep_blank(span.start, lines);
@@ -61,7 +61,7 @@ impl<'t> Comments<'t> {
         }
     }
 
-    pub fn is_broken(&self, range: Range<usize>) -> bool {
+    pub fn has_line_break(&self, range: Range<usize>) -> bool {
         self.text.get(range).is_some_and(|between| between.contains('\n'))
     }
 }

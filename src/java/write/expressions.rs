@@ -1,100 +1,125 @@
 //! Expressions. An assignment inside one becomes a statement before it.
 
-use super::code::{braces, quoted};
-use super::*;
+use super::Writer;
+use super::code::{Code, Precedence, braces, quoted};
+use super::helpers::Helper;
+use super::receiver::{Receiver, receiver};
+use crate::analysis::Effects;
+use crate::operations::{Builtin, Method};
+use crate::tree::{FunctionId, Kind, Node};
 use crate::types::Type;
 
 impl Writer<'_> {
     pub(super) fn expression(&mut self, node: &Node) -> Code {
         let code = self.unmarked(node);
-        Code::new(code.level, self.marked(node, &code.text))
+        Code::new(code.precedence, self.marked(node, &code.text))
     }
 
-    /// An expression that takes its statements with it, for where it may not run just once.
-    pub(super) fn contained(&mut self, node: &Node) -> Code {
-        let (mut lines, value) = self.apart(|writer| writer.expression(node));
+    /// An expression with any statements that it needs in a block of its own. This is for a place
+    /// that may be skipped or repeated, such as a loop's condition.
+    pub(super) fn self_contained(&mut self, node: &Node) -> Code {
+        let (mut lines, value) = self.capture(|writer| writer.expression(node));
         if lines.is_empty() {
             return value;
         }
         lines.push(value.text);
-        Code::new(Level::Loose, braces(&lines))
+        Code::new(Precedence::Lowest, braces(&lines))
     }
 
-    /// Values from left to right, each as it is before those after it are worked out.
+    /// Operands, in Java's order of left to right. An early one goes in a temporary variable if a
+    /// later one could change it.
     pub(super) fn operands<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>) -> Vec<Code> {
         let nodes: Vec<_> = nodes.into_iter().collect();
         let written: Vec<_> =
-            nodes.iter().map(|node| self.apart(|writer| writer.expression(node))).collect();
+            nodes.iter().map(|node| self.capture(|writer| writer.expression(node))).collect();
         let assigns =
-            |node: &Node| node.descendants().any(|part| matches!(part.op, Op::Assign { .. }));
+            |node: &Node| node.descendants().any(|part| matches!(part.kind, Kind::Assign { .. }));
         let last_busy =
             (1..nodes.len()).rfind(|&at| !written[at].0.is_empty() || assigns(nodes[at]));
         let later =
             self.flow.effects_of(nodes.iter().skip(1).copied().filter(|_| last_busy.is_some()));
         let each = |(at, (lines, code)): (usize, (Vec<String>, Code))| {
-            self.body.lines.extend(lines);
-            let is_overtaken = Some(at) < last_busy && !self.can_wait(nodes[at], &later);
-            if is_overtaken { self.keep("value", &code) } else { code }
+            self.current.lines.extend(lines);
+            let is_overtaken = Some(at) < last_busy && !self.can_defer(nodes[at], &later);
+            if is_overtaken { self.temporary("value", &code) } else { code }
         };
         written.into_iter().enumerate().map(each).collect()
     }
 
-    /// Two operands with a symbol between them, on a new line if the author's is.
+    /// `texts` are the left operand, the symbol and the right operand. The symbol starts a new line
+    /// if the author has a line break between the two `operands`.
     pub(super) fn infix(
         &self,
-        node: &Node,
-        level: Level,
-        [left, symbol, right]: [&str; 3],
+        [left, right]: [&Node; 2],
+        precedence: Precedence,
+        texts: [&str; 3],
     ) -> Code {
-        let space = if self.is_broken(&node.parts[0], &node.parts[1]) { "\n    " } else { " " };
-        Code::new(level, format!("{left}{space}{symbol} {right}"))
+        let space = if self.has_line_break(left, right) { "\n    " } else { " " };
+        let [left, symbol, right] = texts;
+        Code::new(precedence, format!("{left}{space}{symbol} {right}"))
     }
 
     fn unmarked(&mut self, node: &Node) -> Code {
-        match (&node.op, &node.parts[..]) {
-            (Op::Bool(value), _) => Code::atom(value.to_string()),
-            (Op::Text(text), _) => Code::atom(quoted(text)),
-            (Op::Null, _) => Code::atom("()"),
-            (Op::Old, _) => Code::atom(&self.body.old),
-            (&Op::Static(id), _) if self.is_rounded(id) => {
+        match &node.kind {
+            Kind::Bool(value) => Code::atom(value.to_string()),
+            Kind::Text(text) => Code::atom(quoted(text)),
+            Kind::Null => Code::atom("()"),
+            Kind::OldValue => Code::atom(&self.current.old),
+            Kind::Static(id) if self.is_rounded(*id) => {
                 Code::call("float32", &[Code::atom(self.variable(node))])
             }
-            (Op::Local(_) | Op::Static(_) | Op::Field(_) | Op::Index, _) => {
+            Kind::Local(_) | Kind::Static(_) | Kind::Field { .. } | Kind::Index { .. } => {
                 self.path(node, &Effects::default(), false)
             }
-            (&Op::Assign { gives_old }, [place, value]) => self.assign(place, value, gives_old),
-            (Op::Not, [operand]) => {
-                Code::new(Level::Unary, format!("!{}", self.expression(operand).at(Level::Atom)))
+            Kind::Assign { target, value, gives_old } => self.assign(target, value, *gives_old),
+            Kind::Not(operand) => {
+                let operand = self.expression(operand).at(Precedence::Atom);
+                Code::new(Precedence::Unary, format!("!{operand}"))
             }
-            (Op::And | Op::Or, [left, right]) => {
-                let (level, symbol) =
-                    if node.op == Op::And { (Level::And, "&&") } else { (Level::Or, "||") };
-                let (left, right) =
-                    (self.expression(left).at(level), self.contained(right).at(level));
-                self.infix(node, level, [&left, symbol, &right])
+            Kind::And { left, right } => self.short_circuit(left, "&&", right, Precedence::And),
+            Kind::Or { left, right } => self.short_circuit(left, "||", right, Precedence::Or),
+            Kind::Conditional { condition, then, otherwise } => {
+                let condition = self.expression(condition).at(Precedence::Or);
+                let (then, rest) = (self.self_contained(then), self.self_contained(otherwise));
+                // A conditional is written as an `if`, or else as a block that ends in one.
+                let rest = match otherwise.kind {
+                    Kind::Conditional { .. } => rest.text,
+                    _ => format!("{{ {rest} }}"),
+                };
+                Code::new(Precedence::Lowest, format!("if {condition} {{ {then} }} else {rest}"))
             }
-            (Op::Choose, [test, then, otherwise]) => {
-                let test = self.expression(test).at(Level::Or);
-                let (then, rest) = (self.contained(then), self.contained(otherwise));
-                // A choice is written as an `if`, or else as a block that ends in one.
-                let rest =
-                    if otherwise.op == Op::Choose { rest.text } else { format!("{{ {rest} }}") };
-                Code::new(Level::Loose, format!("if {test} {{ {then} }} else {rest}"))
-            }
-            (Op::NonNull, [value]) => {
+            Kind::NonNull(value) => {
                 let code = self.expression(value);
                 if self.may_be_null(value) { self.not_null(value, code) } else { code }
             }
-            (Op::After, [first, value]) => {
+            Kind::Sequence { first, value } => {
                 self.statement(first);
                 self.expression(value)
             }
-            (Op::Concat, parts) => self.concat(parts),
-            (&Op::Call(function), arguments) => self.call(function, arguments),
-            (&Op::Native(native), _) => self.native(node, native),
-            (Op::NewArray | Op::Items | Op::Record(_), _) => self.new_container(node),
+            Kind::Concat(parts) => self.concat(parts),
+            Kind::Call { function, arguments } => self.call(*function, arguments),
+            Kind::Builtin {
+                function: function @ (Builtin::Colour | Builtin::BoardSize | Builtin::Log(_)),
+                arguments,
+            } => Code::call(function.name(), &self.operands(arguments)),
+            Kind::Method { method, object, arguments } => self.method(*method, object, arguments),
+            Kind::NewArray { lengths, fill } => self.new_array(node, lengths, fill),
+            Kind::Items(items) => self.new_list(node, items),
+            Kind::Record { class, fields } => self.new_object(node.ty, *class, fields),
             _ => self.arithmetic(node),
         }
+    }
+
+    fn short_circuit(
+        &mut self,
+        left: &Node,
+        symbol: &str,
+        right: &Node,
+        precedence: Precedence,
+    ) -> Code {
+        let first = self.expression(left).at(precedence);
+        let second = self.self_contained(right).at(precedence);
+        self.infix([left, right], precedence, [&first, symbol, &second])
     }
 
     fn concat(&mut self, parts: &[Node]) -> Code {
@@ -102,14 +127,17 @@ impl Writer<'_> {
         let each = |(part, code): (&Node, Code)| match self.types.unboxed(part.ty) {
             Type::CHAR => self.helper(Helper::Letter, &[code]).text,
             _ if self.flow.pool(part.ty).is_some() => quoted(&self.program.type_name(part.ty)),
-            _ => code.above(Level::Sum),
+            _ => code.above(Precedence::Sum),
         };
         let mut texts: Vec<_> = parts.iter().zip(codes).map(each).collect();
         let is_text = |part: &Node| self.types.is_text(part.ty) && !self.may_be_null(part);
         if !parts.iter().take(2).any(is_text) {
             texts.insert(0, quoted(""));
         }
-        Code::new(if texts.len() > 1 { Level::Sum } else { Level::Atom }, texts.join(" + "))
+        Code::new(
+            if texts.len() > 1 { Precedence::Sum } else { Precedence::Atom },
+            texts.join(" + "),
+        )
     }
 
     fn call(&mut self, function: FunctionId, arguments: &[Node]) -> Code {
@@ -123,7 +151,7 @@ impl Writer<'_> {
         };
         let (before, after) = (&arguments[..place], &arguments[place + 1..]);
         let each = |(at, argument)| {
-            self.settled(argument, &self.flow.effects_of(&arguments[at + 1..]), false)
+            self.value_before(argument, &self.flow.effects_of(&arguments[at + 1..]), false)
         };
         let mut codes: Vec<_> = before.iter().enumerate().map(each).collect();
         let is_changed = !self.flow.changed_parameters(function).is_empty();
@@ -132,30 +160,20 @@ impl Writer<'_> {
         Code::call(&format!("{object}.{name}"), &codes)
     }
 
-    fn native(&mut self, node: &Node, native: Native) -> Code {
-        let Some(object) = node.container().or(node.asked()) else {
-            return match native {
-                Native::Colour | Native::Size | Native::Log(_) => {
-                    Code::call(native.name(), &self.operands(&node.parts))
-                }
-                _ => self.arithmetic(node),
-            };
-        };
-        let rest = &node.parts[1..];
-        let object = self.container(object, &self.flow.effects_of(rest), native.changes_list());
+    fn method(&mut self, method: Method, object: &Node, arguments: &[Node]) -> Code {
+        let later = self.flow.effects_of(arguments);
+        let object = self.container(object, &later, method.changes_list());
         let arguments = match object.checks.is_empty() {
-            true => self.operands(rest),
-            false => rest
-                .iter()
-                .map(|part| self.settled(part, &self.flow.effects_of(rest), false))
-                .collect(),
+            true => self.operands(arguments),
+            false => {
+                arguments.iter().map(|value| self.value_before(value, &later, false)).collect()
+            }
         };
-        self.body.lines.extend(object.checks);
-        let name = format!("{}.{}", object.code, native.name());
-        if matches!(native, Native::Grid | Native::Piece(_)) {
-            Code::atom(name)
-        } else {
-            Code::call(&name, &arguments)
+        self.current.lines.extend(object.checks);
+        let name = format!("{}.{}", object.code, method.name());
+        match method {
+            Method::Grid | Method::Piece(_) => Code::atom(name),
+            _ => Code::call(&name, &arguments),
         }
     }
 }

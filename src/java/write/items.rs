@@ -1,10 +1,19 @@
-//! The top level of a port: constants, functions, and the record of static fields.
+//! The top precedence of a port: constants, functions, and the record of static fields.
 
-use super::code::{braces, enclosed, short_braces};
-use super::*;
-use crate::analysis::{Interval, Lifetime};
-use crate::port::Numeral;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Writer;
+use super::code::{self, Code, braces, enclosed, short_braces};
+use super::names::Namespace;
+use super::numbers::short_float;
+use super::receiver::{Receiver, receiver};
+use super::state::FunctionState;
+use super::statements::zero;
+use crate::analysis::{Interval, Lifetime, Storage};
+use crate::port::{Numeral, Port};
 use crate::problem::Span;
+use crate::program::{INITIALISER, Role, Static};
+use crate::tree::{FunctionId, Kind, LocalId, Node, StaticId};
 use crate::types::{Shape, Type};
 
 /// The constants that plylab gives every script.
@@ -47,7 +56,7 @@ impl<'a> Writer<'a> {
         self.comments.write(0..self.java.len(), &mut lines);
         lines.dedup_by(|one, other| one.is_empty() && other.is_empty());
         let library = library.into_iter().map(|id| self.function(id)).collect();
-        (lines.join("\n").trim_matches(['\n', code::REMARK]).to_owned(), library)
+        (lines.join("\n").trim_matches(['\n', code::TRAILING_COMMENT]).to_owned(), library)
     }
 
     fn constants(&self) -> impl Iterator<Item = StaticId> + use<'a> {
@@ -105,22 +114,23 @@ impl<'a> Writer<'a> {
     /// Starts a function or a constant, and names the variables of `code`.
     fn begin(&mut self, start: Option<usize>, parameters: &[LocalId], code: &[&Node]) {
         let nodes = || code.iter().flat_map(|node| node.descendants());
-        let constants = nodes().filter_map(|node| match node.op {
-            Op::Static(id) if self.analysis.statics.storage[id] != Storage::State => {
+        let constants = nodes().filter_map(|node| match node.kind {
+            Kind::Static(id) if self.analysis.statics.storage[id] != Storage::State => {
                 Some(&*self.names.statics[id])
             }
             _ => None,
         });
         let mut space = Namespace::without(constants.chain(["Judge"]));
-        let declared = nodes().filter_map(|node| match node.op {
-            Op::Let(local) | Op::Each(_, local) | Op::Catch(_, local) => Some(local),
-            _ => None,
+        let declared = nodes().flat_map(|node| match &node.kind {
+            Kind::Let { local, .. } | Kind::ForEach { item: local, .. } => vec![*local],
+            Kind::Try { catches, .. } => catches.iter().map(|catch| catch.local).collect(),
+            _ => Vec::new(),
         });
         let (written, added): (BTreeSet<_>, BTreeSet<_>) = parameters
             .iter()
             .copied()
             .chain(declared)
-            .partition(|&id| self.program.locals[id].is_written);
+            .partition(|&id| self.program.locals[id].is_authors);
         // Java's own scopes keep apart two variables of one name.
         let (mut locals, mut claimed) = (BTreeMap::new(), BTreeMap::new());
         for id in written {
@@ -128,7 +138,8 @@ impl<'a> Writer<'a> {
             locals.insert(id, claimed.entry(name).or_insert_with(|| space.claim(name)).clone());
         }
         locals.extend(added.into_iter().map(|id| (id, space.claim(&self.program.locals[id].name))));
-        self.body = Body { start, space, locals, ..Body::default() };
+        self.current =
+            FunctionState { start, namespace: space, locals, ..FunctionState::default() };
     }
 
     fn function(&mut self, id: FunctionId) -> String {
@@ -139,15 +150,15 @@ impl<'a> Writer<'a> {
             &parameters,
             &[&function.body],
         );
-        self.body.handling = self.analysis.throws.handling[id];
+        self.current.handling = self.analysis.throws.handling[id];
         if let Receiver::Parameter(place) = receiver(self.analysis, id) {
-            self.body.locals.insert(parameters.remove(place), "this".to_owned());
+            self.current.locals.insert(parameters.remove(place), "this".to_owned());
         }
         let parameters: Vec<_> =
-            parameters.iter().map(|id| Code::atom(&self.body.locals[id])).collect();
+            parameters.iter().map(|id| Code::atom(&self.current.locals[id])).collect();
         let signature = Code::call(&self.names.functions[id], &parameters);
-        let lines = self.apart(|writer| writer.last_statement(&function.body)).0;
-        let is_short = self.body.start.is_none() || !self.comments.is_broken(span.range());
+        let lines = self.capture(|writer| writer.last_statement(&function.body)).0;
+        let is_short = self.current.start.is_none() || !self.comments.has_line_break(span.range());
         let body = if is_short { short_braces(&lines) } else { braces(&lines) };
         self.marked(&function.body, &format!("fn {signature} {body}"))
     }
@@ -171,13 +182,14 @@ impl<'a> Writer<'a> {
         text
     }
 
-    /// The record of static fields and pools: as declared, or as a call needs it once they have loaded.
+    /// The record of static fields and pools. Its values are those declared, or, if `is_loaded`,
+    /// those that the static initialisers left.
     fn record(&mut self, is_loaded: bool) -> String {
         let (statics, mut fields) = (&self.analysis.statics, Vec::new());
         for (id, &storage) in statics.storage.iter().enumerate() {
             let name = self.names.statics[id].clone();
             match (storage, is_loaded) {
-                (Storage::Constant, _) | (Storage::Settled, true) => {}
+                (Storage::Constant, _) | (Storage::Computed, true) => {}
                 (_, true) => fields.push(format!("{name}: {}.{name},", self.names.loaded)),
                 (_, false) => {
                     fields.push(format!("{name}: {},", self.first_value(id)));
@@ -196,18 +208,18 @@ impl<'a> Writer<'a> {
     fn first_value(&mut self, id: StaticId) -> Code {
         let Static { ty, span, .. } = self.program.statics[id];
         let Some(value) = self.analysis.statics.values[id] else {
-            return Code::atom(statements::zero(ty));
+            return Code::atom(zero(ty));
         };
         self.begin(Some(span.start), &[], &[value]);
-        self.contained(value)
+        self.self_contained(value)
     }
 
     fn loaded(&mut self) -> String {
         let (record, loading) = (self.record(false), &self.analysis.statics.loading);
         self.begin(None, &[], loading);
-        self.body.is_initialiser = true;
+        self.current.is_initialiser = true;
         for statement in loading {
-            self.body.start = Some(statement.span.start);
+            self.current.start = Some(statement.span.start);
             self.statement(statement);
         }
         let (name, load) = (&self.names.loaded, &self.names.functions[INITIALISER]);
@@ -216,12 +228,12 @@ impl<'a> Writer<'a> {
             format!("statics.{load}();"),
             "statics".to_owned(),
         ];
-        format!("fn {load}() {}\n\nconst {name} = {};", braces(&self.body.lines), braces(&steps))
+        format!("fn {load}() {}\n\nconst {name} = {};", braces(&self.current.lines), braces(&steps))
     }
 
     fn constant(&mut self, id: StaticId) -> String {
         let (name, span) = (self.names.statics[id].clone(), self.program.statics[id].span);
-        let is_settled = self.analysis.statics.storage[id] == Storage::Settled;
+        let is_settled = self.analysis.statics.storage[id] == Storage::Computed;
         let Some(value) = self.analysis.statics.values[id].filter(|_| !is_settled) else {
             return format!("const {name} = {}.{name};", self.names.loaded);
         };
@@ -234,14 +246,17 @@ impl<'a> Writer<'a> {
             self.comments.drop_with(span);
             return String::new();
         }
-        let code = match numbers::short_float(value) {
+        let code = match short_float(value) {
             // Each use rounds it, so that it stays a parameter.
             Some(short) => code::marked(value.span, &short),
             None => self.first_value(id).text,
         };
         let is_label = |node: &Node| {
-            node.op == Op::Case
-                && node.parts[1..].iter().any(|label| label.contains(&Op::Static(id)))
+            let Kind::Switch { cases, .. } = &node.kind else { return false };
+            cases
+                .iter()
+                .flat_map(|case| &case.labels)
+                .any(|label| label.contains(&Kind::Static(id)))
         };
         let is_fixed = matches!(self.types.shape(value.ty), Some(Shape::Enum(_)))
             || self.program.all_nodes().any(is_label);

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::helpers::Helper;
+use super::receiver::{Receiver, receiver};
 use crate::analysis::Analysis;
 use crate::port::Port;
-use crate::tree::*;
+use crate::program::Function;
+use crate::tree::{FunctionId, Kind};
 use crate::types::{Region, Type};
 
 /// Functions that a port may call, or that plylab would call.
@@ -76,8 +78,9 @@ impl Names {
 /// Rhai tells functions apart by their names and how many arguments they take.
 fn functions(analysis: &Analysis) -> Vec<String> {
     let program = analysis.flow.program;
-    let natives = program.all_nodes().filter_map(|node| match node.op {
-        Op::Native(native) => Some(native.name()),
+    let natives = program.all_nodes().filter_map(|node| match node.kind {
+        Kind::Builtin { function, .. } => Some(function.name()),
+        Kind::Method { method, .. } => Some(method.name()),
         _ => None,
     });
     let helpers = Helper::ALL.map(Helper::name);
@@ -85,13 +88,13 @@ fn functions(analysis: &Analysis) -> Vec<String> {
         natives.chain(helpers).chain(FUNCTIONS.split_whitespace()).chain([Port::START]).collect();
     let mut spaces: BTreeMap<usize, Namespace> = BTreeMap::new();
     let each = |(id, function): (FunctionId, &Function)| {
-        let receiver = super::receiver(analysis, id);
-        let count = function.parameters.len()
-            - usize::from(matches!(receiver, super::Receiver::Parameter(_)));
+        let receiver = receiver(analysis, id);
+        let count =
+            function.parameters.len() - usize::from(matches!(receiver, Receiver::Parameter(_)));
         let space =
             spaces.entry(count).or_insert_with(|| Namespace::without(taken.iter().copied()));
         match receiver {
-            super::Receiver::Statics if id == program.entry => space.claim(Port::EVALUATE),
+            Receiver::Statics if id == program.entry => space.claim(Port::EVALUATE),
             _ if id == program.entry => function.name.clone(),
             _ => space.claim(&function.name),
         }

@@ -1,13 +1,30 @@
 //! Java's arithmetic in Rhai's, which has 64-bit integers and floats and nothing else.
 
-use super::*;
+use super::Writer;
+use super::code::{Code, Precedence};
+use super::helpers::Helper;
+use crate::analysis::{Effects, Storage};
+use crate::exception::Exception;
+use crate::operations::{Builtin, Comparison, Operator};
+use crate::tree::{Kind, Node, StaticId};
 use crate::types::{Numeric, Type};
 
+/// A long chain that nests in Rhai is cut after each this many operators.
 const LINKS_IN_A_PART: usize = 32;
 
-/// The few digits that give a `float` literal once rounded, if they are not exact.
+/// A [`Kind::Binary`] node, with its fields.
+#[derive(Clone, Copy)]
+pub struct Binary<'n> {
+    pub node: &'n Node,
+    pub operator: Operator,
+    pub left: &'n Node,
+    pub right: &'n Node,
+}
+
+/// A `float` literal as its author would write it, such as `0.1`, if that is exact only once it has
+/// been rounded to a `float`.
 pub fn short_float(node: &Node) -> Option<String> {
-    let Op::Float(exact) = node.op else { return None };
+    let Kind::Float(exact) = node.kind else { return None };
     let short = format!("{:?}", exact as f32);
     let read: f64 = short.parse().ok()?;
     (node.ty == Type::FLOAT && read != exact && f64::from(read as f32) == exact).then_some(short)
@@ -15,7 +32,7 @@ pub fn short_float(node: &Node) -> Option<String> {
 
 fn literal(text: String) -> Code {
     // A number cannot stand before a dot without brackets.
-    Code::new(Level::Unary, text)
+    Code::new(Precedence::Unary, text)
 }
 
 fn call(name: &str, argument: Code) -> Code {
@@ -35,138 +52,163 @@ impl Writer<'_> {
     }
 
     /// Whether Rhai's own operator gives the same result as Java's, and throws when it must.
-    pub(super) fn is_plain(&self, node: &Node, operator: Operator) -> bool {
+    pub(super) fn is_plain(&self, Binary { node, operator, left, right }: Binary) -> bool {
         match node.ty {
             Type::Bool | Type::DOUBLE => true,
             Type::FLOAT => operator == Operator::Remainder,
             _ if operator.is_shift() || operator.divides() && self.names_exceptions() => false,
             Type::LONG if operator.divides() => {
-                self.ranges.of(&node.parts[0]).fits(Type::LONG)
-                    || !self.ranges.of(&node.parts[1]).has(-1.0)
+                self.ranges.of(left).fits(Type::LONG) || !self.ranges.of(right).has(-1.0)
             }
             _ => operator.is_bitwise() || !self.ranges.overflows(node),
         }
     }
 
     pub(super) fn arithmetic(&mut self, node: &Node) -> Code {
-        match (&node.op, &node.parts[..]) {
-            (&Op::Int(value), _) => self.integer(node, value),
-            (Op::Float(value), _) => match short_float(node) {
+        match &node.kind {
+            Kind::Int(value) => self.integer(node, *value),
+            Kind::Float(value) => match short_float(node) {
                 Some(short) => call("float32", literal(short)),
                 None => literal(format!("{value:?}")),
             },
-            (Op::Convert, [value]) => self.conversion(node, value),
-            (Op::Negate, [operand]) => {
+            Kind::Convert(value) => self.conversion(node, value),
+            Kind::Negate(operand) => {
                 let operand = self.expression(operand);
                 if node.ty == Type::LONG && self.ranges.overflows(node) {
                     return Code::call("wrapping_mul", &[operand, minus_one()]);
                 }
-                self.wrapped(node, Code::new(Level::Unary, format!("-{}", operand.at(Level::Atom))))
+                let exact = format!("-{}", operand.at(Precedence::Atom));
+                self.wrapped(node, Code::new(Precedence::Unary, exact))
             }
-            (&Op::Binary(operator), _) => {
-                let code = self.binary(node, operator);
+            Kind::Binary { operator, left, right } => {
+                let code = self.binary(Binary { node, operator: *operator, left, right });
                 self.flattened(node, code)
             }
-            (&Op::Compare(comparison), _) => {
-                let code = self.comparison(node, comparison);
+            Kind::Compare { comparison, left, right } => {
+                let code = self.comparison(*comparison, left, right);
                 self.flattened(node, code)
             }
-            (Op::Native(Native::Power), [_, exponent]) => {
-                let [x, y] = self.pair(node);
-                let is_finite = self.ranges.of(exponent).fits(Type::DOUBLE);
-                if is_finite { x.bracketed("**", &y) } else { self.helper(Helper::Power, &[x, y]) }
-            }
-            (&Op::Native(native), parts) => {
-                if matches!(native, Native::Maths(_)) {
-                    self.body.unconverted.extend(parts.iter().map(|part| part.id));
-                }
-                let result = Code::call(native.name(), &self.operands(parts));
-                self.wrapped(node, result)
-            }
+            Kind::Builtin { function, arguments } => self.maths(node, *function, arguments),
             _ => unreachable!("statements are not values"),
         }
+    }
+
+    fn maths(&mut self, node: &Node, function: Builtin, arguments: &[Node]) -> Code {
+        if let (Builtin::Power, [base, exponent]) = (function, arguments) {
+            let [x, y] = self.pair(base, exponent);
+            let is_finite = self.ranges.of(exponent).fits(Type::DOUBLE);
+            return if is_finite {
+                x.bracketed("**", &y)
+            } else {
+                self.helper(Helper::Power, &[x, y])
+            };
+        }
+        if matches!(function, Builtin::Maths(_)) {
+            self.current.unconverted.extend(arguments.iter().map(|argument| argument.id));
+        }
+        let result = Code::call(function.name(), &self.operands(arguments));
+        self.wrapped(node, result)
     }
 
     /// A flat chain in Java can nest in Rhai, as `float32(float32(a + b) + c)` does. So a long one
     /// is cut into parts, each kept in a variable.
     fn flattened(&mut self, node: &Node, code: Code) -> Code {
-        let is_link = |node: &&Node| matches!(node.op, Op::Binary(_) | Op::Compare(_));
-        let leftwards = std::iter::successors(Some(node), |node| node.parts.first());
+        let is_link =
+            |node: &&Node| matches!(node.kind, Kind::Binary { .. } | Kind::Compare { .. });
+        let leftwards = std::iter::successors(Some(node), |node| match &node.kind {
+            Kind::Binary { left, .. } | Kind::Compare { left, .. } | Kind::Convert(left) => {
+                Some(&**left)
+            }
+            _ => None,
+        });
         let is_due = leftwards.filter(is_link).count().is_multiple_of(LINKS_IN_A_PART);
         if is_due && code.nesting() >= LINKS_IN_A_PART / 2 {
-            self.keep("part", &code)
+            self.temporary("part", &code)
         } else {
             code
         }
     }
 
     fn integer(&self, node: &Node, value: i64) -> Code {
-        let written = if self.body.start.is_some() { &self.java[node.span.range()] } else { "" };
+        let written = if self.current.start.is_some() { &self.java[node.span.range()] } else { "" };
         match value {
-            i64::MIN => Code::new(Level::Sum, format!("{} - 1", i64::MIN + 1)),
+            i64::MIN => Code::new(Precedence::Sum, format!("{} - 1", i64::MIN + 1)),
             0.. if written.starts_with("0x") => literal(format!("0x{value:X}")),
             32..127 if written.starts_with('\'') => literal(format!("{value} /* {written} */")),
             _ => literal(value.to_string()),
         }
     }
 
-    /// `exact` as an `int`, if the node is one.
+    /// `exact`, wrapped to 32 bits if `node` is an `int` that can overflow.
     fn wrapped(&self, node: &Node, exact: Code) -> Code {
         let wraps = node.ty == Type::INT && self.ranges.overflows(node);
-        if wraps && !self.body.unwrapped.contains(&node.id) { call("int32", exact) } else { exact }
-    }
-
-    /// Both operands. Rhai makes a float of an integer that meets one.
-    fn pair(&mut self, node: &Node) -> [Code; 2] {
-        let is_converted = |part: &&Node| part.op == Op::Convert && part.parts[0].ty.is_integer();
-        if node.op != Op::Native(Native::Power) {
-            self.body.unconverted.extend(node.parts.iter().rfind(is_converted).map(|part| part.id));
+        if wraps && !self.current.unwrapped.contains(&node.id) {
+            call("int32", exact)
+        } else {
+            exact
         }
-        self.operands(&node.parts).try_into().ok().expect("an operator has two operands")
     }
 
-    fn comparison(&mut self, node: &Node, comparison: Comparison) -> Code {
-        let ([left, right], symbol) = (self.pair(node), comparison.symbol());
-        if node.parts[0].ty.is_floating() {
-            let order = self.helper(Helper::FloatOrder, &[left, right]);
-            return Code::new(Level::Comparison, format!("{order} {symbol} 0"));
+    fn pair(&mut self, left: &Node, right: &Node) -> [Code; 2] {
+        self.operands([left, right]).try_into().ok().expect("each operand gives one piece of code")
+    }
+
+    /// Two operands, of which one needs no `to_float()`: Rhai converts an integer that meets a
+    /// float.
+    fn promoted_pair(&mut self, left: &Node, right: &Node) -> [Code; 2] {
+        let is_from_integer = |operand: &&Node| matches!(&operand.kind, Kind::Convert(value) if value.ty.is_integer());
+        let converted = [right, left].into_iter().find(is_from_integer);
+        self.current.unconverted.extend(converted.map(|operand| operand.id));
+        self.pair(left, right)
+    }
+
+    fn comparison(&mut self, comparison: Comparison, left: &Node, right: &Node) -> Code {
+        let (operands, symbol) = (self.promoted_pair(left, right), comparison.symbol());
+        if left.ty.is_floating() {
+            let order = self.helper(Helper::FloatOrder, &operands);
+            return Code::new(Precedence::Comparison, format!("{order} {symbol} 0"));
         }
-        let [left, right] = [left, right].map(|side| side.above(Level::Comparison));
-        self.infix(node, Level::Comparison, [&left, symbol, &right])
+        let [first, second] = operands.map(|operand| operand.above(Precedence::Comparison));
+        self.infix([left, right], Precedence::Comparison, [&first, symbol, &second])
     }
 
-    fn binary(&mut self, node: &Node, operator: Operator) -> Code {
-        let is_sum =
-            |node: &&Node| matches!(node.op, Op::Binary(Operator::Add | Operator::Subtract));
+    fn binary(&mut self, binary: Binary) -> Code {
+        let Binary { node, operator, left, right } = binary;
+        let is_sum = |node: &&Node| {
+            matches!(node.kind, Kind::Binary { operator: Operator::Add | Operator::Subtract, .. })
+        };
         if is_sum(&node) && node.ty == Type::INT && self.ranges.overflows(node) {
-            self.body.unwrapped.extend(node.parts.iter().filter(is_sum).map(|part| part.id));
+            self.current
+                .unwrapped
+                .extend([left, right].into_iter().filter(is_sum).map(|sum| sum.id));
         }
         if operator.divides() && node.ty.is_integer() && self.names_exceptions() {
-            return self.checked_division(node, operator);
+            return self.checked_division(binary);
         }
-        let [left, right] = self.pair(node);
-        self.operation(node, operator, left, right)
+        let [left, right] = self.promoted_pair(left, right);
+        self.operation(binary, left, right)
     }
 
-    fn checked_division(&mut self, node: &Node, operator: Operator) -> Code {
-        let left = self.settled(&node.parts[0], &self.flow.effects(&node.parts[1]), false);
-        let right = self.settled(&node.parts[1], &Effects::default(), true);
-        if self.ranges.of(&node.parts[1]).has(0.0) {
-            let is_zero = format!("{} == 0", right.above(Level::Comparison));
-            self.line(self.check(node, &is_zero, Exception::ARITHMETIC));
+    fn checked_division(&mut self, division: Binary) -> Code {
+        let dividend = self.value_before(division.left, &self.flow.effects(division.right), false);
+        let divisor = self.value_before(division.right, &Effects::default(), true);
+        if self.ranges.of(division.right).has(0.0) {
+            let is_zero = format!("{} == 0", divisor.above(Precedence::Comparison));
+            self.line(self.check(division.node, &is_zero, Exception::ARITHMETIC));
         }
-        self.operation(node, operator, left, right)
+        self.operation(division, dividend, divisor)
     }
 
-    fn operation(&mut self, node: &Node, operator: Operator, left: Code, right: Code) -> Code {
-        let is_wide = node.ty == Type::LONG && !self.is_plain(node, operator);
-        let level = if matches!(operator, Operator::Add | Operator::Subtract) {
-            Level::Sum
+    fn operation(&mut self, binary: Binary, left: Code, right: Code) -> Code {
+        let Binary { node, operator, .. } = binary;
+        let is_wide = node.ty == Type::LONG && !self.is_plain(binary);
+        let precedence = if matches!(operator, Operator::Add | Operator::Subtract) {
+            Precedence::Sum
         } else {
-            Level::Product
+            Precedence::Product
         };
         match operator {
-            _ if operator.is_shift() => self.shift(node, operator, left, right),
+            _ if operator.is_shift() => self.shift(binary, left, right),
             _ if operator.is_bitwise() => left.bracketed(operator.symbol(), &right),
             Operator::Add if is_wide => Code::call("wrapping_add", &[left, right]),
             Operator::Subtract if is_wide => Code::call(
@@ -178,9 +220,9 @@ impl Writer<'_> {
             Operator::Remainder if is_wide => self.helper(Helper::LongRemainder, &[left, right]),
             _ => {
                 let exact = self.infix(
-                    node,
-                    level,
-                    [&left.at(level), operator.symbol(), &right.above(level)],
+                    [binary.left, binary.right],
+                    precedence,
+                    [&left.at(precedence), operator.symbol(), &right.above(precedence)],
                 );
                 let is_rounded = node.ty == Type::FLOAT && operator != Operator::Remainder;
                 if is_rounded { call("float32", exact) } else { self.wrapped(node, exact) }
@@ -188,18 +230,13 @@ impl Writer<'_> {
         }
     }
 
-    fn shift(
-        &mut self,
-        node: &Node,
-        operator: Operator,
-        mut value: Code,
-        mut places: Code,
-    ) -> Code {
+    fn shift(&mut self, shift: Binary, mut value: Code, mut places: Code) -> Code {
+        let Binary { node, operator, left, right } = shift;
         let most = if node.ty == Type::LONG { 63 } else { 31 };
-        if !self.ranges.of(&node.parts[1]).is_within(0.0, most.into()) {
+        if !self.ranges.of(right).is_within(0.0, most.into()) {
             places = places.bracketed("&", &literal(most.to_string()));
         }
-        if operator == Operator::UnsignedShift && self.ranges.of(&node.parts[0]).low < 0.0 {
+        if operator == Operator::UnsignedShift && self.ranges.of(left).low < 0.0 {
             if node.ty == Type::LONG {
                 return self.helper(Helper::UnsignedShift, &[value, places]);
             }
@@ -212,11 +249,12 @@ impl Writer<'_> {
         let (mut code, overflows) = (self.expression(value), self.ranges.overflows(node));
         let Type::Number(to) = node.ty else { return code };
         let is_exact_float = value.ty.is_integer() && self.ranges.of(value).is_within(-16e6, 16e6);
-        let method = |name: &str| Code::atom(format!("{}.{name}()", code.at(Level::Atom)));
+        let method = |name: &str| Code::atom(format!("{}.{name}()", code.at(Precedence::Atom)));
         match to {
             Numeric::Float if !is_exact_float => return call("float32", code),
             Numeric::Float | Numeric::Double => {
-                let is_float = value.ty.is_floating() || self.body.unconverted.contains(&node.id);
+                let is_float =
+                    value.ty.is_floating() || self.current.unconverted.contains(&node.id);
                 return if is_float { code } else { method("to_float") };
             }
             _ if value.ty.is_floating() && !overflows => return method("to_int"),

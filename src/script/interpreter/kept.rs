@@ -47,7 +47,7 @@ impl KeepingInterpreter {
             .register_get("_board", |board: &mut EarlierBoard| board.rows.clone())
             .register_fn("getSize", |board: &mut EarlierBoard| board.rows.len() as i64)
             .register_fn("getMovesWhite", |board: &mut EarlierBoard| board.moves_white);
-        let written = script.source().port().into_iter().flat_map(|port| &port.written);
+        let written = script.source().port().into_iter().flat_map(|port| &port.persistent);
         let board_holders =
             written.filter(|field| field.holds_board).map(|field| field.key.clone()).collect();
         Ok(Self { interpreter, board_holders, usage: Usage::default() })

@@ -8,7 +8,7 @@ use plylab_common::limits;
 use plylab_common::text::Diagnostic;
 use plylab_engine::board::{Piece, Position, Side, Word};
 use plylab_engine::rules::Rules;
-use plylab_java::{Problem, WrittenStatic};
+use plylab_java::{PersistentStatic, Problem};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -56,11 +56,11 @@ pub fn refuse_carried_values(
     trial: Trial,
 ) -> Result<(), Diagnostic> {
     let source = script.source();
-    if source.port().is_none_or(|port| port.written.is_empty()) {
+    if source.port().is_none_or(|port| port.persistent.is_empty()) {
         return Ok(());
     }
     let port = translated(source, plylab_java::translate_keeping_statics)?;
-    let fields = port.written.clone();
+    let fields = port.persistent.clone();
     let keeping = Script::parse(source.with_port(port), rules)?;
     let played = match trial {
         Trial::Full => Some(Heuristic::new(script, rules, &Setup::default())?),
@@ -85,7 +85,7 @@ pub fn refuse_carried_values(
     }
 }
 
-fn steps(rules: &Rules, calls: usize, fields: &[WrittenStatic]) -> Vec<Step> {
+fn steps(rules: &Rules, calls: usize, fields: &[PersistentStatic]) -> Vec<Step> {
     let mut samples = positions::from_all_phases(rules, calls / 4, SEED);
     // A slow file gets through only the first few, so those must be of every stage too.
     samples.shuffle(&mut ChaCha8Rng::seed_from_u64(SEED));
@@ -153,7 +153,7 @@ struct Runner<'a> {
     interpreter: KeepingInterpreter,
     /// The compiled code that plays, for each side.
     machines: [Option<Machine>; 2],
-    fields: &'a [WrittenStatic],
+    fields: &'a [PersistentStatic],
 }
 
 impl<'a> Runner<'a> {
@@ -215,18 +215,18 @@ impl<'a> Runner<'a> {
     }
 
     /// The field that is most clearly to blame for `difference`.
-    fn culprit(&mut self, steps: &[Step], difference: &Difference) -> &'a WrittenStatic {
+    fn culprit(&mut self, steps: &[Step], difference: &Difference) -> &'a PersistentStatic {
         let fields = self.fields;
         let both = self.replay(&steps[..difference.earlier]).zip(self.interpreter.start());
         let Some((kept, fresh)) = both else { return &fields[0] };
-        let mut ask_with = |statics: &Statics, field: &WrittenStatic, from: &Statics| {
+        let mut ask_with = |statics: &Statics, field: &PersistentStatic, from: &Statics| {
             let mut mixed = statics.clone();
             mixed.extend(
                 from.get_key_value(field.key.as_str()).map(|(k, v)| (k.clone(), v.clone())),
             );
             self.interpreter.ask(&mut mixed, &difference.question)
         };
-        let innocence = |field: &&WrittenStatic| {
+        let innocence = |field: &&PersistentStatic| {
             let (reset, alone) = (ask_with(&kept, field, &fresh), ask_with(&fresh, field, &kept));
             let is_enough_to_reset = reset == Some(difference.fresh);
             let signs = [reset != Some(difference.kept), alone != Some(difference.fresh)];
@@ -248,7 +248,7 @@ impl<'a> Runner<'a> {
 }
 
 fn refusal(
-    field: &WrittenStatic,
+    field: &PersistentStatic,
     difference: &Difference,
     script: &Script,
     rules: &Rules,

@@ -1,70 +1,103 @@
 //! The value of each kind of expression, and what it stores.
 
-use super::*;
-use crate::types::Mark;
+use plylab_common::limits;
+
+use super::{Location, RangeInterpreter};
+use crate::analysis::interval::Interval;
+use crate::operations::{Builtin, Method, Operator};
+use crate::tree::{Kind, Node};
+use crate::types::{Mark, Type};
 
 const SIZES: Interval = Interval::new(1.0, limits::BOARD_SIZE as f64);
 
-impl Run<'_, '_> {
+impl RangeInterpreter<'_, '_> {
     pub(super) fn value(&mut self, node: &Node) -> Interval {
-        if let (&Op::Assign { gives_old }, [place, value]) = (&node.op, &node.parts[..]) {
-            return self.assign(place, value, gives_old);
+        match &node.kind {
+            Kind::Int(value) => Interval::only(*value as f64),
+            Kind::Float(value) => Interval::only(*value),
+            Kind::Null => Interval::EMPTY,
+            Kind::OldValue => self.frame.old,
+            Kind::Local(id) => self.get(Location::Local(*id)),
+            Kind::Static(id) => self.get(Location::Static(*id)),
+            Kind::Field { object, field } => {
+                self.run(object);
+                self.get(Location::Field(*field))
+            }
+            Kind::Index { array, index } => {
+                self.run(array);
+                self.run(index);
+                self.item(array.ty)
+            }
+            Kind::Assign { target, value, gives_old } => self.assign(target, value, *gives_old),
+            Kind::NonNull(value) => self.run(value),
+            Kind::Sequence { first, value } => {
+                self.run(first);
+                self.run(value)
+            }
+            Kind::Negate(operand) => {
+                let exact = self.run(operand).negated();
+                self.fitted(node, exact)
+            }
+            &Kind::Binary { operator, ref left, ref right } if node.ty != Type::Bool => {
+                let (lefts, rights) = (self.run(left), self.run(right));
+                let mut exact = lefts.binary(operator, rights, node.ty);
+                if operator == Operator::Multiply && lefts != Interval::ANY && are_same(left, right)
+                {
+                    exact = exact.intersection(Interval::new(0.0, f64::INFINITY));
+                }
+                self.fitted(node, exact)
+            }
+            Kind::Convert(value) => match self.run(value) {
+                exact if node.ty.is_integer() => self.fitted(node, exact.map(f64::trunc)),
+                exact if node.ty.is_floating() => self.fitted(node, exact),
+                boxed => boxed,
+            },
+            Kind::Call { function, arguments } => {
+                let arguments = self.run_all(arguments);
+                self.call(*function, arguments)
+            }
+            Kind::Builtin { function, arguments } => {
+                match (*function, &self.run_all(arguments)[..]) {
+                    (Builtin::BoardSize, _) => SIZES,
+                    (Builtin::Log(_), _) => Interval::ANY,
+                    (function, &[x]) => self.fitted(node, x.builtin(function, Interval::ZERO)),
+                    (function, &[x, y]) => self.fitted(node, x.builtin(function, y)),
+                    _ => Interval::ANY,
+                }
+            }
+            Kind::Method { method, object, arguments } => self.method(*method, object, arguments),
+            _ => self.store(node),
         }
-        let parts: Vec<_> = node.parts.iter().map(|part| self.run(part)).collect();
-        let [first, second] =
-            [0, 1].map(|place| parts.get(place).copied().unwrap_or(Interval::ZERO));
-        let exact = match node.op {
-            Op::Int(value) => return Interval::only(value as f64),
-            Op::Float(value) => return Interval::only(value),
-            Op::Null => return Interval::EMPTY,
-            Op::Old => return self.frame.old,
-            Op::NonNull => return first,
-            Op::After => return second,
-            Op::Index => return self.item(node.parts[0].ty),
-            Op::Local(_) | Op::Static(_) | Op::Field(_) => {
-                return self.cell(node).map(|cell| self.get(cell)).unwrap_or_default();
-            }
-            Op::Call(function) => return self.call(function, parts),
-            Op::Negate => first.negated(),
-            Op::Binary(Operator::Multiply) if is_square(node) && first != Interval::ANY => first
-                .binary(Operator::Multiply, second, node.ty)
-                .overlap(Interval::new(0.0, f64::INFINITY)),
-            Op::Binary(operator) if node.ty != Type::Bool => {
-                first.binary(operator, second, node.ty)
-            }
-            Op::Convert if node.ty.is_integer() => first.map(f64::trunc),
-            Op::Convert if node.ty.is_floating() => first,
-            Op::Convert => return first,
-            Op::Native(
-                native @ (Native::Abs
-                | Native::Min
-                | Native::Max
-                | Native::Power
-                | Native::Maths(_)),
-            ) => first.native(native, second),
-            Op::Native(native) => return self.native(node, native, &parts),
-            _ => return self.store(node, &parts),
-        };
+    }
+
+    fn run_all<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>) -> Vec<Interval> {
+        nodes.into_iter().map(|node| self.run(node)).collect()
+    }
+
+    /// The value of `node`, given its `exact` result. Notes whether that can overflow its type.
+    fn fitted(&mut self, node: &Node, exact: Interval) -> Interval {
         if !exact.fits(node.ty) {
-            self.seen[node.id].overflows = true;
+            self.ranges[node.id].overflows = true;
             return Interval::ANY;
         }
         if node.ty == Type::FLOAT { exact.map(|x| (x as f32).into()) } else { exact }
     }
 
-    fn cell(&self, place: &Node) -> Option<Cell> {
-        match place.op {
-            Op::Local(id) => Some(Cell::Local(id)),
-            Op::Static(id) => Some(Cell::Static(id)),
-            Op::Field(id) => Some(Cell::Field(id)),
-            Op::Index => self.flow.program.types.region(place.parts[0].ty).map(Cell::Items),
+    fn location(&self, place: &Node) -> Option<Location> {
+        match &place.kind {
+            Kind::Local(id) => Some(Location::Local(*id)),
+            Kind::Static(id) => Some(Location::Static(*id)),
+            Kind::Field { field, .. } => Some(Location::Field(*field)),
+            Kind::Index { array, .. } => {
+                self.flow.program.types.region(array.ty).map(Location::Items)
+            }
             _ => None,
         }
     }
 
     pub(super) fn item(&self, container: Type) -> Interval {
         let types = &self.flow.program.types;
-        let stored = types.region(container).map(|region| self.get(Cell::Items(region)));
+        let stored = types.region(container).map(|region| self.get(Location::Items(region)));
         stored.unwrap_or_default().hull(if types.has(container, Mark::Board) {
             SIZES
         } else {
@@ -72,61 +105,64 @@ impl Run<'_, '_> {
         })
     }
 
-    /// `value` is the container's own.
+    /// The length of `container`, whose own interval is `value`.
     pub(super) fn length(&self, container: &Node, value: Interval) -> Interval {
         let types = &self.flow.program.types;
         match types.region(container.ty).filter(|_| !types.is_array(container.ty)) {
-            Some(list) => self.get(Cell::Length(list)).hull(Interval::ZERO),
+            Some(list) => self.get(Location::Length(list)).hull(Interval::ZERO),
             None => value,
         }
     }
 
-    fn native(&mut self, node: &Node, native: Native, parts: &[Interval]) -> Interval {
-        let list = node.parts.first().and_then(|list| self.flow.program.types.region(list.ty));
-        match (native, list, parts) {
-            (Native::Size | Native::Grid, ..) => SIZES,
-            (Native::Length, ..) => self.length(&node.parts[0], parts[0]),
-            (Native::IndexOf, ..) => {
-                self.length(&node.parts[0], parts[0]).hull(Interval::only(-1.0))
-            }
-            (Native::Remove, ..) => self.item(node.parts[0].ty),
-            (Native::Push | Native::Insert, Some(list), &[.., item]) => {
-                self.set(Cell::Items(list), item);
-                self.gain(Cell::Length(list), Interval::only(1.0));
+    fn method(&mut self, method: Method, object: &Node, arguments: &[Node]) -> Interval {
+        let value = self.run(object);
+        let last_argument = self.run_all(arguments).pop();
+        match method {
+            Method::BoardSize | Method::Grid => SIZES,
+            Method::Length => self.length(object, value),
+            Method::IndexOf => self.length(object, value).hull(Interval::only(-1.0)),
+            Method::Remove => self.item(object.ty),
+            Method::Push | Method::Insert => {
+                if let Some((list, item)) =
+                    self.flow.program.types.region(object.ty).zip(last_argument)
+                {
+                    self.set(Location::Items(list), item);
+                    self.gain(Location::Length(list), Interval::only(1.0));
+                }
                 Interval::ANY
             }
             _ => Interval::ANY,
         }
     }
 
-    /// Declarations, and new containers.
-    fn store(&mut self, node: &Node, parts: &[Interval]) -> Interval {
+    /// Runs any other node. Of these, a declaration or a new container stores its children's
+    /// values.
+    fn store(&mut self, node: &Node) -> Interval {
         let program = self.flow.program;
-        match (&node.op, program.types.region(node.ty)) {
-            (&Op::Let(local), _) => {
-                self.set(Cell::Local(local), parts.first().copied().unwrap_or_default())
+        let values = self.run_all(node.children());
+        match (&node.kind, program.types.region(node.ty), &values[..]) {
+            (Kind::Let { local, .. }, ..) => {
+                self.set(Location::Local(*local), values.first().copied().unwrap_or_default())
             }
-            (&Op::Record(class), _) => {
-                let fields = program.classes[class].fields.iter().zip(parts);
-                fields.for_each(|(&field, &value)| self.set(Cell::Field(field), value));
+            (Kind::Record { class, .. }, ..) => {
+                for (&field, &value) in program.classes[*class].fields.iter().zip(&values) {
+                    self.set(Location::Field(field), value);
+                }
             }
-            (Op::Items, Some(region)) => {
-                let length = Interval::only(parts.len() as f64);
-                self.set(
-                    Cell::Items(region),
-                    parts.iter().copied().fold(Interval::EMPTY, Interval::hull),
-                );
-                self.set(Cell::Length(region), length);
+            (Kind::Items(_), Some(region), items) => {
+                let length = Interval::only(items.len() as f64);
+                let any_item = items.iter().copied().fold(Interval::EMPTY, Interval::hull);
+                self.set(Location::Items(region), any_item);
+                self.set(Location::Length(region), length);
                 return length;
             }
-            (Op::NewArray, _) => {
+            // The items of each dimension are the arrays of the next, and at last the fill.
+            (Kind::NewArray { .. }, _, [length, items @ ..]) => {
                 let arrays = std::iter::successors(Some(node.ty), |&ty| program.types.item(ty));
-                for (region, &item) in
-                    arrays.filter_map(|ty| program.types.region(ty)).zip(&parts[1..])
-                {
-                    self.set(Cell::Items(region), item);
+                for (region, &item) in arrays.filter_map(|ty| program.types.region(ty)).zip(items) {
+                    self.set(Location::Items(region), item);
                 }
-                return parts[0];
+                return *length;
             }
             _ => {}
         }
@@ -138,64 +174,63 @@ impl Run<'_, '_> {
         let outer = std::mem::replace(&mut self.frame.old, old);
         let new = self.run(value);
         self.frame.old = outer;
-        let Some(cell) = self.cell(place) else { return new };
-        match (self.increase(value, cell), cell) {
+        let Some(location) = self.location(place) else { return new };
+        match (self.increase(value, location), location) {
             (Some(gain), _) => {
-                self.gain(cell, gain);
-                if let (Cell::Local(local), Some(state)) = (cell, &mut self.frame.state) {
+                self.gain(location, gain);
+                if let (Location::Local(local), Some(state)) = (location, &mut self.frame.state) {
                     state.insert(local, new);
                 }
             }
-            (None, _) => self.set(cell, new),
+            (None, _) => self.set(location, new),
         }
         if gives_old { old } else { new }
     }
 
-    /// How far `value` is above something that `cell` has held, if it is such a sum.
-    fn increase(&self, value: &Node, cell: Cell) -> Option<Interval> {
-        if value.op == Op::Old || self.cell(value) == Some(cell) {
+    /// How far `value` is above something that `location` has held, if it is such a sum.
+    fn increase(&self, value: &Node, location: Location) -> Option<Interval> {
+        if value.kind == Kind::OldValue || self.location(value) == Some(location) {
             return Some(Interval::ZERO);
-        } else if self.seen[value.id].overflows {
+        } else if self.ranges[value.id].overflows {
             return None;
         }
         // Rounding moves a sum by no more than what was added.
         let rounded =
             |gain: Interval| if value.ty.is_floating() { gain.map(|x| 2.0 * x) } else { gain };
-        let sum = |old, added: Interval| {
-            Some(self.increase(old, cell)?.plus(rounded(added).hull(Interval::ZERO)))
+        let sum = |old: &Node, added: Interval| {
+            Some(self.increase(old, location)?.plus(rounded(added).hull(Interval::ZERO)))
         };
-        match (&value.op, &value.parts[..]) {
-            (Op::Binary(Operator::Add), [left, right]) => {
+        match &value.kind {
+            Kind::Binary { operator: Operator::Add, left, right } => {
                 sum(left, self.latest(right)).or_else(|| sum(right, self.latest(left)))
             }
-            (Op::Binary(Operator::Subtract), [left, right]) => {
+            Kind::Binary { operator: Operator::Subtract, left, right } => {
                 sum(left, self.latest(right).negated())
             }
-            (Op::Convert, [inner]) if value.ty.is_integer() && inner.ty.is_floating() => {
-                Some(self.increase(inner, cell)?.map(f64::round).plus(Interval::new(-1.0, 1.0)))
+            Kind::Convert(inner) if value.ty.is_integer() && inner.ty.is_floating() => {
+                Some(self.increase(inner, location)?.map(f64::round).plus(Interval::new(-1.0, 1.0)))
             }
-            (Op::Convert, [inner]) if value.ty == Type::FLOAT => {
+            Kind::Convert(inner) if value.ty == Type::FLOAT => {
                 let is_exact = inner.ty.is_floating() || self.latest(inner).is_within(-1e7, 1e7);
-                self.increase(inner, cell).filter(|_| is_exact).map(rounded)
+                self.increase(inner, location).filter(|_| is_exact).map(rounded)
             }
-            (Op::Convert | Op::NonNull, [inner])
+            Kind::Convert(inner) | Kind::NonNull(inner)
                 if self.latest(inner).fits(self.unboxed(inner.ty)) =>
             {
-                self.increase(inner, cell)
+                self.increase(inner, location)
             }
             _ => None,
         }
     }
 }
 
-/// Whether a product's two factors are the same expression, and so of one value.
-fn is_square(product: &Node) -> bool {
-    let [one, other] = [0, 1].map(|place| product.parts[place].descendants());
-    let is_steady = |node: &Node| {
-        !matches!(node.op, Op::Call(_) | Op::Assign { .. } | Op::Native(Native::Remove))
+/// Whether two operands are sure to have the same value, so that their product is not negative.
+fn are_same(left: &Node, right: &Node) -> bool {
+    let may_vary = |node: &Node| {
+        matches!(
+            node.kind,
+            Kind::Call { .. } | Kind::Assign { .. } | Kind::Method { method: Method::Remove, .. }
+        )
     };
-    let shape = |node: &Node| {
-        (node.op.clone(), node.ty.is_primitive().then_some(node.ty), node.parts.len())
-    };
-    product.descendants().all(is_steady) && one.map(shape).eq(other.map(shape))
+    left == right && !left.descendants().any(may_vary)
 }
