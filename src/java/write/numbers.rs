@@ -156,7 +156,10 @@ impl Writer<'_> {
     /// Two operands, of which one needs no `to_float()`: Rhai converts an integer that meets a
     /// float.
     fn promoted_pair(&mut self, left: &Node, right: &Node) -> [Code; 2] {
-        let is_from_integer = |operand: &&Node| matches!(&operand.kind, Kind::Convert(value) if value.ty.is_integer());
+        let is_from_integer = |operand: &&Node| match &operand.kind {
+            Kind::Convert(value) => value.ty.is_integer(),
+            _ => false,
+        };
         let converted = [right, left].into_iter().find(is_from_integer);
         self.current.unconverted.extend(converted.map(|operand| operand.id));
         self.pair(left, right)

@@ -1,29 +1,31 @@
 //! Refuses a Java file whose static fields carry a value from one call into a later result.
 //!
 //! plylab starts every call afresh, so such a file would not play here as it does on a JVM. Reading
-//! the code cannot tell it from a cache or a scratch buffer. So the file is asked a fixed list of
-//! questions in both ways, and the answers are compared.
+//! the code finds the fields that could carry a value, but cannot tell a cache or a scratch buffer
+//! from one that matters. So a file that has any is put to a trial: it is called on a fixed list of
+//! positions both with its statics kept and afresh, and the results are compared.
 
 use plylab_common::limits;
 use plylab_common::text::Diagnostic;
 use plylab_engine::board::{Piece, Position, Side, Word};
 use plylab_engine::rules::Rules;
 use plylab_java::{PersistentStatic, Problem};
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{diagnostic, translated};
 use crate::compile::Machine;
-use crate::interpreter::{KeepingInterpreter, Outcome, Question, Statics};
+use crate::interpreter::{Outcome, Question, StatefulInterpreter, Statics};
 use crate::{Heuristic, Script, Setup, positions, sandbox};
 
 const SEED: u64 = 1;
 /// A brief trial has this many times fewer calls and operations.
 const BRIEF_SHARE: usize = 20;
-/// Compiled code is taken to be this many times faster than the interpreter.
-const COMPILED_SPEED_UP: u64 = 100;
-/// A match makes millions of calls, so counters are wound on to just before each of these.
+/// A compiled call counts no operations, so it is charged the first call's, divided by this. It is
+/// low because a call that is costly mostly builds large arrays, which compiling helps least.
+const COMPILED_SPEED_UP: u64 = 10;
+/// A match makes millions of calls, so counters are fast-forwarded to just before each of these.
 const MILESTONES: [i64; 5] = [10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 const CALLS_AT_A_MILESTONE: usize = 8;
 
@@ -38,7 +40,7 @@ pub enum Trial {
 enum Step {
     Ask(Question),
     /// Moves each counter on to where it would be after this many calls.
-    WindOn(i64),
+    FastForward(i64),
 }
 
 /// A question whose answer depends on the calls before it.
@@ -69,8 +71,8 @@ pub fn refuse_carried_values(
     let share = if trial == Trial::Full { 1 } else { BRIEF_SHARE };
     let steps = steps(rules, limits::JAVA_TRIAL_CALLS / share, &fields);
     let found = sandbox::on_deep_stack(|| {
-        let mut runner = Runner {
-            interpreter: KeepingInterpreter::new(&keeping, rules)?,
+        let mut runner = TrialRunner {
+            interpreter: StatefulInterpreter::new(&keeping, rules)?,
             machines: Side::BOTH.map(|side| played.as_ref()?.machine(side)),
             fields: &fields,
         };
@@ -86,16 +88,28 @@ pub fn refuse_carried_values(
 }
 
 fn steps(rules: &Rules, calls: usize, fields: &[PersistentStatic]) -> Vec<Step> {
-    let mut samples = positions::from_all_phases(rules, calls / 4, SEED);
+    let mut rng = ChaCha8Rng::seed_from_u64(SEED);
+    let mut samples = positions::from_all_phases(rules, calls / 2, SEED);
     // A slow file gets through only the first few, so those must be of every stage too.
-    samples.shuffle(&mut ChaCha8Rng::seed_from_u64(SEED));
-    let sides = Side::BOTH.into_iter().cycle();
-    let around = |(&(position, _), side)| questions_around(rules, position, side);
-    let questions = samples.iter().zip(sides).flat_map(around).map(Step::Ask).cycle();
+    samples.shuffle(&mut rng);
+    let mut questions = Vec::new();
+    for (index, (position, _)) in samples.into_iter().enumerate() {
+        let side = if rng.random() { Side::Top } else { Side::Bottom };
+        match index % 4 {
+            0 => questions.extend(questions_around(rules, position, side)),
+            // Random games seldom have many kings.
+            1 => {
+                let share = rng.random();
+                questions.push(question(crowned(rules, position, || rng.random_bool(share)), side));
+            }
+            _ => questions.push(question(position, side)),
+        }
+    }
+    let questions = questions.into_iter().map(Step::Ask).cycle();
     let mut steps: Vec<_> = questions.clone().take(calls).collect();
     if fields.iter().any(|field| field.is_counter) {
         for milestone in MILESTONES {
-            steps.push(Step::WindOn(milestone - CALLS_AT_A_MILESTONE as i64 / 2));
+            steps.push(Step::FastForward(milestone - CALLS_AT_A_MILESTONE as i64 / 2));
             steps.extend(questions.clone().take(CALLS_AT_A_MILESTONE));
         }
     }
@@ -108,31 +122,42 @@ fn questions_around(rules: &Rules, position: Position, side: Side) -> Vec<Questi
     let moved = rules.moves(&position).first().map(|legal| rules.after(&position, legal));
     let mut passed = position;
     passed.turn = position.turn.other();
-    let man = position.men(side).squares().next().filter(|_| rules.kind().properties().has_kings);
-    let crowned = man.map(|square| {
-        let mut crowned = position;
-        crowned.put(square, Some(Piece { side, king: true }));
-        crowned
-    });
-    let neighbours = [moved, Some(passed), crowned].into_iter().flatten();
+    let mut is_first = true;
+    let with_a_king = crowned(rules, position, || std::mem::take(&mut is_first));
+    let neighbours = moved.into_iter().chain([passed, with_a_king]);
     let neighbours = neighbours.filter(|position| positions::is_open(rules, position));
     let asked = [position].into_iter().chain(neighbours).chain([position]);
-    let asked = asked.map(|position| (position, side)).chain([(position, side.other())]);
-    asked.map(|(position, side)| Question { position, ply: 0, side, step: None }).collect()
+    asked.map(|asked| question(asked, side)).chain([question(position, side.other())]).collect()
+}
+
+fn question(position: Position, side: Side) -> Question {
+    Question { position, ply: 0, side, step: None }
+}
+
+/// `position`, with a king in place of each man for which `is_chosen` says so.
+fn crowned(rules: &Rules, mut position: Position, mut is_chosen: impl FnMut() -> bool) -> Position {
+    if rules.kind().properties().has_kings {
+        for side in Side::BOTH {
+            for square in position.men(side).squares().filter(|_| is_chosen()) {
+                position.put(square, Some(Piece { side, king: true }));
+            }
+        }
+    }
+    position
 }
 
 /// The static fields as a JVM would have them.
-struct History {
+struct JvmState {
     statics: Statics,
     /// The counters' first values.
     counters: Vec<(String, i64)>,
     calls: i64,
 }
 
-impl History {
-    /// Says whether any counter moved. One that some calls leave alone may be the size of a cache,
-    /// so it stays.
-    fn wind_on(&mut self, calls: i64) -> bool {
+impl JvmState {
+    /// Gives each counter the value that it would have after `calls` calls, and says whether any
+    /// moved. A counter that gains less than 1 a call may be the size of a cache, so it stays.
+    fn fast_forward(&mut self, calls: i64) -> bool {
         let mut has_moved = false;
         for (key, first) in &self.counters {
             let Some(value) = self.statics.get_mut(key.as_str()) else { continue };
@@ -148,26 +173,26 @@ impl History {
     }
 }
 
-/// Its methods give nothing if a call meets a limit on scripts, which play will report.
-struct Runner<'a> {
-    interpreter: KeepingInterpreter,
+/// Its methods give `None` if a call meets a limit on scripts, which play will report.
+struct TrialRunner<'a> {
+    interpreter: StatefulInterpreter,
     /// The compiled code that plays, for each side.
     machines: [Option<Machine>; 2],
     fields: &'a [PersistentStatic],
 }
 
-impl<'a> Runner<'a> {
-    fn history(&mut self) -> Option<History> {
+impl<'a> TrialRunner<'a> {
+    fn first_state(&mut self) -> Option<JvmState> {
         let statics = self.interpreter.start()?;
         let counters = self.fields.iter().filter(|field| field.is_counter).filter_map(|field| {
             Some((field.key.clone(), statics.get(field.key.as_str())?.as_int().ok()?))
         });
-        Some(History { counters: counters.collect(), statics, calls: 0 })
+        Some(JvmState { counters: counters.collect(), statics, calls: 0 })
     }
 
-    fn ask_keeping(&mut self, history: &mut History, question: &Question) -> Option<Outcome> {
-        history.calls += 1;
-        self.interpreter.ask(&mut history.statics, question)
+    fn ask_keeping(&mut self, state: &mut JvmState, question: &Question) -> Option<Outcome> {
+        state.calls += 1;
+        self.interpreter.ask(&mut state.statics, question)
     }
 
     fn ask_afresh(&mut self, question: &Question) -> Option<Outcome> {
@@ -185,22 +210,21 @@ impl<'a> Runner<'a> {
 
     /// The first difference, unless the steps or the `operations` run out before it.
     fn compare(&mut self, steps: &[Step], operations: u64) -> Option<Difference> {
-        let mut history = self.history()?;
-        let (mut first_call, mut is_wound_on) = (None, false);
+        let mut state = self.first_state()?;
+        let (mut first_call, mut has_skipped_calls) = (None, false);
         for (earlier, &step) in steps.iter().enumerate() {
             let question = match step {
                 Step::Ask(question) => question,
-                Step::WindOn(calls) => {
-                    is_wound_on |= history.wind_on(calls);
+                Step::FastForward(calls) => {
+                    has_skipped_calls |= state.fast_forward(calls);
                     continue;
                 }
             };
-            let kept = self.ask_keeping(&mut history, &question)?;
-            // Compiled code counts nothing, but each of its calls does about what the first did.
+            let kept = self.ask_keeping(&mut state, &question)?;
             let first_call = *first_call.get_or_insert(self.interpreter.usage.operations);
             let fresh = self.ask_afresh(&question)?;
-            // A counter that was wound on may index past what the real one would have reached.
-            if kept != fresh && !(is_wound_on && kept == Outcome::Exception) {
+            // A counter that was fast-forwarded may index past what the real one would have reached.
+            if kept != fresh && !(has_skipped_calls && kept == Outcome::Exception) {
                 return Some(Difference { question, kept, fresh, earlier });
             }
             let usage = self.interpreter.usage;
@@ -214,7 +238,8 @@ impl<'a> Runner<'a> {
         None
     }
 
-    /// The field that is most clearly to blame for `difference`.
+    /// The field that is most clearly to blame for `difference`. Each is tried in two ways: reset
+    /// while the others keep their values, and kept while the others are reset.
     fn culprit(&mut self, steps: &[Step], difference: &Difference) -> &'a PersistentStatic {
         let fields = self.fields;
         let both = self.replay(&steps[..difference.earlier]).zip(self.interpreter.start());
@@ -226,24 +251,26 @@ impl<'a> Runner<'a> {
             );
             self.interpreter.ask(&mut mixed, &difference.question)
         };
-        let innocence = |field: &&PersistentStatic| {
+        // The lowest rank is the strongest evidence.
+        let rank = |field: &&PersistentStatic| {
             let (reset, alone) = (ask_with(&kept, field, &fresh), ask_with(&fresh, field, &kept));
-            let is_enough_to_reset = reset == Some(difference.fresh);
-            let signs = [reset != Some(difference.kept), alone != Some(difference.fresh)];
-            (!is_enough_to_reset, signs.iter().filter(|&&sign| !sign).count())
+            let reset_cures = reset == Some(difference.fresh);
+            let reset_matters = reset != Some(difference.kept);
+            let matters_alone = alone != Some(difference.fresh);
+            (!reset_cures, u8::from(!reset_matters) + u8::from(!matters_alone))
         };
-        fields.iter().min_by_key(innocence).unwrap_or(&fields[0])
+        fields.iter().min_by_key(rank).unwrap_or(&fields[0])
     }
 
     fn replay(&mut self, steps: &[Step]) -> Option<Statics> {
-        let mut history = self.history()?;
+        let mut state = self.first_state()?;
         for step in steps {
             match *step {
-                Step::Ask(question) => _ = self.ask_keeping(&mut history, &question)?,
-                Step::WindOn(calls) => _ = history.wind_on(calls),
+                Step::Ask(question) => _ = self.ask_keeping(&mut state, &question)?,
+                Step::FastForward(calls) => _ = state.fast_forward(calls),
             }
         }
-        Some(history.statics)
+        Some(state.statics)
     }
 }
 

@@ -15,13 +15,13 @@ use super::interpreter::Interpreter;
 use super::parameters::{Literal, Number, Parameter, Table};
 use super::{Script, Source, sandbox};
 
-/// By its name. Some course sites, and Notepad, add `.txt`.
+/// Whether a file is Java, by its name. Some course sites, and Notepad, add `.txt`.
 pub fn is_java(path: &Path) -> bool {
     let name = path.to_string_lossy().to_lowercase();
     name.strip_suffix(".txt").unwrap_or(&name).ends_with(".java")
 }
 
-/// The Rhai for its author to go on with, which has the methods that nothing calls too.
+/// The Rhai for its author to go on with. Unlike the Rhai that plays, it has unused methods too.
 pub fn port(source: &Source, rules: &Rules) -> Result<String, Diagnostic> {
     let load = |source: Source| {
         let script = Script::load(source, rules)?;
@@ -74,7 +74,7 @@ fn diagnostic(problem: &Problem, file: &TextFile) -> Diagnostic {
     Details { file: Some(file.clone()), span, message, help, ..Details::default() }.into()
 }
 
-/// A caret under a whole statement or method would hide where it starts.
+/// The part of `span` on its first line. Underlining a whole method would hide where it starts.
 pub(super) fn first_line(span: Range<usize>, file: &TextFile) -> Range<usize> {
     span.start..span.start + file.text[span].lines().next().map_or(0, str::len)
 }

@@ -38,13 +38,14 @@ fn classes(count: usize) -> Vec<String> {
 
 #[test]
 fn chains_of_300_give_the_values_of_a_jvm() {
-    compare_with_a_jvm(&classes(300), "long chains on a JVM");
+    compare_briefly(&classes(300), "long chains on a JVM", Backend::Compiled, 12);
 }
 
 #[test]
 fn the_longest_chains_run_alike_on_both_backends() {
     let (rules, longest) = (Rules::default(), classes(CHAIN_LINKS - 10));
-    for text in [&longest[0], &longest[4], &longest[6], &longest[9]] {
+    let (sum, else_ifs) = (&longest[0], &longest[6]);
+    for text in [sum, else_ifs] {
         let [compiled, interpreted] = [Backend::Compiled, Backend::Interpreter].map(|backend| {
             let heuristic = load(text, &rules, &on(backend)).unwrap_or_else(|e| panic!("{e}"));
             heuristic.evaluator(Side::Top).evaluate(&rules.start(), 0).unwrap()

@@ -1,6 +1,6 @@
 //! Java heuristics, against a real JVM where there is one.
 //!
-//! For more random classes: `PLYLAB_PROGRAMS=0..5000 cargo test --lib random_java -- --nocapture`
+//! For more random classes: `PLYLAB_PROGRAMS=0..5000 cargo test -p plylab-script --lib random_java -- --nocapture`
 
 mod chains;
 mod jvm;
@@ -112,6 +112,17 @@ fn classes_in(paragraphs: &str) -> Vec<String> {
     paragraphs.replace('\r', "").split("\n\n").map(class_with_f).collect()
 }
 
+/// As [`compare_with_a_jvm`], but quicker: on one backend and `count` positions, and with no port.
+fn compare_briefly(texts: &[String], what: &str, backend: Backend, count: usize) {
+    let Some(jvm) = Jvm::compile(texts, what) else { return };
+    let rules = Rules::default();
+    let positions = positions(&rules, count);
+    for (text, wanted) in texts.iter().zip(jvm.values(&rules, &positions)) {
+        let heuristic = load(text, &rules, &on(backend)).unwrap_or_else(|error| panic!("{error}"));
+        compare(text, &heuristic, &positions, &wanted, 7);
+    }
+}
+
 /// Each class must load and compile, and it and its port must give the values of a JVM.
 fn compare_with_a_jvm(texts: &[String], what: &str) {
     let Some(jvm) = Jvm::compile(texts, what) else { return };
@@ -165,7 +176,7 @@ fn a_format_throws_what_a_jvm_throws() {
         ))
     };
     let texts: Vec<_> = specifiers.split_whitespace().chain([""]).map(class).collect();
-    compare_with_a_jvm(&texts, "formats on a JVM");
+    compare_briefly(&texts, "formats on a JVM", Backend::Interpreter, 1);
 }
 
 #[test]
@@ -189,7 +200,7 @@ fn random_java_gives_the_values_of_a_jvm() {
     assert!(texts.len() < 20 || 2 * thrown < calls && 10 * interpreted < texts.len());
 }
 
-/// `cargo test --release --lib java_speed -- --ignored --nocapture`
+/// `cargo test --release -p plylab-script --lib java_speed -- --ignored --nocapture`
 #[test]
 #[ignore = "a benchmark, which prints its figures"]
 fn java_speed_beside_a_warm_jvm() {

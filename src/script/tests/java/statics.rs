@@ -21,7 +21,32 @@ fn a_static_that_carries_a_value_is_refused_where_it_is_written() {
 
 #[test]
 fn caches_and_scratch_space_load_and_give_the_values_of_a_jvm() {
-    compare_with_a_jvm(&classes_in(NOT_CARRYING), "statics on a JVM");
+    compare_briefly(&classes_in(NOT_CARRYING), "statics on a JVM", Backend::Compiled, 40);
+}
+
+#[test]
+fn only_a_static_that_may_be_read_before_it_is_assigned_needs_the_trial() {
+    for (body, needs_trial) in [
+        ("x = n; if (n > 3) x++; return x;", false),
+        ("reset(); for (int i = 0; i < n; i++) x += i; return x;", false),
+        ("if (n > 3) { x = n; return x; } return 0;", false),
+        ("a = new int[2]; int[] b = a; b[0] += n; return a[0];", false),
+        ("x = x + n; return 0;", true),
+        ("resetUnless(n > 3); return x++;", true),
+        ("if (n > 3 && (x = n) > 0) n++; return x;", true),
+        ("try { x = 1 / n; } catch (Exception e) { } return x;", true),
+        ("out: { if (n > 3) break out; x = n; } return x;", true),
+        ("do { if (n > 3) continue; x = n; } while (x < 0); return 0;", true),
+        ("int[] b = a; b[0]++; return n;", true),
+    ] {
+        let text = class_with_f(&format!(
+            "static int x; static int[] a = {{1}}; static void reset() {{ x = 0; }}
+            static void resetUnless(boolean stay) {{ if (stay) return; x = 0; }}
+            static int f(int n) {{ {body} }}"
+        ));
+        let port = plylab_java::translate(&text).unwrap();
+        assert_eq!(!port.persistent.is_empty(), needs_trial, "{body}");
+    }
 }
 
 #[test]

@@ -22,8 +22,8 @@ pub enum Outcome {
     Exception,
 }
 
-/// It must be used on a deep stack. A call that meets a limit gives nothing.
-pub struct KeepingInterpreter {
+/// It must be used on a deep stack. A call that meets a limit gives `None`.
+pub struct StatefulInterpreter {
     interpreter: Interpreter,
     /// The fields that can refer to a board.
     board_holders: Vec<String>,
@@ -38,7 +38,7 @@ struct EarlierBoard {
     moves_white: bool,
 }
 
-impl KeepingInterpreter {
+impl StatefulInterpreter {
     /// `script` comes from [`plylab_java::translate_keeping_statics`].
     pub fn new(script: &Script, rules: &Rules) -> Result<Self, Fault> {
         let mut interpreter = Interpreter::new(script, rules, &[], None)?;
