@@ -210,3 +210,18 @@ fn extrapolate(counts: &[f64], depth: u32) -> f64 {
     };
     counts[counts.len() - 1] * growth.powi(depth as i32 - counts.len() as i32)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_is_given_once_at_the_pace_of_the_first_games() {
+        let (before, pause) = (Moment::now(), Duration::from_millis(20));
+        let mut stopwatch = Stopwatch::start(80, 2, 1);
+        std::thread::sleep(pause);
+        let estimates: Vec<_> = (0..80).filter_map(|_| stopwatch.count_game()).collect();
+        let [(76, time)] = estimates[..] else { panic!("{estimates:?}") };
+        assert!((18 * pause..20 * before.elapsed()).contains(&time), "{time:?}");
+    }
+}

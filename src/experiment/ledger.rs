@@ -68,7 +68,7 @@ struct SequentialTest {
     /// The games that came before their turn, by number.
     waiting: HashMap<u64, (Outcome, GamePath)>,
     repeats: Repeats,
-    /// Of the pairs read so far. Its count of repeats may be out of date, and so too low.
+    /// The pairs read so far. Their repeats are counted only now and then, so may be too few.
     evidence: Evidence,
     is_decided: bool,
 }
@@ -97,7 +97,8 @@ impl SequentialTest {
             self.repeats.add(self.evidence.pairs.pairs() as usize, [top_path, bottom_path]);
             let pair = PairScore(score(as_top, Side::Top), score(as_bottom, Side::Bottom));
             self.evidence.pairs.add(pair);
-            // Counting repeats is slow, and can only hold a verdict back, so it waits for one.
+            // Counting repeats is slow, and more of them can only delay a verdict. So they are
+            // counted again only when the test would otherwise stop.
             if self.sprt.verdict(self.evidence).is_some() {
                 self.evidence.repeats = self.repeats.count();
                 self.is_decided = self.sprt.verdict(self.evidence).is_some();

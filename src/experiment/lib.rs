@@ -14,8 +14,7 @@ mod run;
 mod runner;
 mod settings;
 pub mod stats;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
+mod sync;
 
 pub use events::{Event, Listener, Outlook, RunObserver, Stopped, WarningLog};
 pub use folder::{Folder, Outputs, TUNING_FOLDER};
@@ -30,11 +29,7 @@ pub use settings::{
     Conditions, Place, Settings, drop_libraries, expand_folders, expand_glob, parse_games,
     parse_sprt,
 };
-
-/// A panic on another thread ends the program anyway, so poison needs no handling.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use sync::locked;
 
 #[cfg(test)]
 #[global_allocator]

@@ -78,7 +78,7 @@ fn open(folder: &Path, out: &Path) -> Result<Opened> {
     Ok((record, shard.with_context(|| format!("{name} is a whole run, not a shard"))?))
 }
 
-/// A shard of the experiment that most of them belong to, so that the odd one out is blamed.
+/// A shard of the experiment that most shards belong to. Any that differs from it gets the error.
 fn commonest(opened: &[Opened]) -> Option<&Opened> {
     let mut groups: Vec<(&Opened, usize)> = Vec::new();
     for candidate in opened {

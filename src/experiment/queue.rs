@@ -12,11 +12,11 @@ const LOOK_AHEAD: usize = 1024;
 pub type Needs = [Option<String>; 2];
 
 pub struct Queue<I: Iterator> {
-    state: Mutex<State<I>>,
+    state: Mutex<QueueState<I>>,
     freed: Condvar,
 }
 
-struct State<I: Iterator> {
+struct QueueState<I: Iterator> {
     /// `None` once the queue is closed.
     jobs: Option<std::iter::Fuse<I>>,
     waiting: VecDeque<I::Item>,
@@ -31,7 +31,8 @@ pub struct Booking<'q, I: Iterator> {
 
 impl<J, I: Iterator<Item = (J, Needs)>> Queue<I> {
     pub fn new(jobs: I) -> Self {
-        let state = State { jobs: Some(jobs.fuse()), waiting: VecDeque::new(), busy: Vec::new() };
+        let state =
+            QueueState { jobs: Some(jobs.fuse()), waiting: VecDeque::new(), busy: Vec::new() };
         Self { state: Mutex::new(state), freed: Condvar::new() }
     }
 
@@ -59,7 +60,7 @@ impl<J, I: Iterator<Item = (J, Needs)>> Queue<I> {
     }
 }
 
-impl<J, I: Iterator<Item = (J, Needs)>> State<I> {
+impl<J, I: Iterator<Item = (J, Needs)>> QueueState<I> {
     fn first_free(&mut self) -> Option<I::Item> {
         let is_free =
             |(_, needs): &I::Item| needs.iter().flatten().all(|need| !self.busy.contains(need));

@@ -30,7 +30,7 @@ impl GamePath {
 /// The games of one pairing, kept to be compared with each other.
 #[derive(Clone)]
 pub struct Repeats {
-    /// By the side that the pairing's first player had.
+    /// The games with the first player on top, and those with it at the bottom.
     paths: [Vec<GamePath>; 2],
     /// How many of the first openings are compared, which bounds the memory.
     compared_openings: usize,

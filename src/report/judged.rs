@@ -1,18 +1,11 @@
-//! An analysis as `analysis.csv`, as JSON, and as the marks in `games.pdn`.
-
-use std::collections::BTreeMap;
-use std::path::Path;
+//! An analysis's judged moves, as the rows of `analysis.csv` and as the marks in `games.pdn`.
 
 use anyhow::Result;
 use plylab_common::text::escape;
 use plylab_experiment::Outputs;
 use plylab_experiment::record::ANALYSIS_FILE;
-use plylab_learning::analysis::{
-    Analysis, Coverage, Findings, JudgedMove, MoveCounts, Review, Telling,
-};
-use serde_json::{Value, json};
+use plylab_learning::analysis::{Analysis, GameReview, JudgedMove};
 
-use super::answer::repeating_command;
 use crate::format::hundredths;
 
 const COLUMNS: [&str; 15] = [
@@ -52,7 +45,7 @@ pub fn write_csv(outputs: Outputs<'_>, analysis: &Analysis) -> Result<()> {
 }
 
 /// The judged moves of one game, as they were played.
-pub fn in_order(reviews: &[Review]) -> Vec<(&Review, &JudgedMove)> {
+pub fn in_order(reviews: &[GameReview]) -> Vec<(&GameReview, &JudgedMove)> {
     let each =
         reviews.iter().flat_map(|review| review.moves.iter().map(move |judged| (review, judged)));
     let mut moves: Vec<_> = each.collect();
@@ -61,7 +54,7 @@ pub fn in_order(reviews: &[Review]) -> Vec<(&Review, &JudgedMove)> {
 }
 
 /// What follows each marked move in PDN, by ply.
-pub fn annotations(reviews: &[Review]) -> Vec<(u32, String)> {
+pub fn annotations(reviews: &[GameReview]) -> Vec<(u32, String)> {
     let annotation = |(_, judged): (_, &JudgedMove)| {
         let [before, after] = [judged.before, judged.after].map(|score| hundredths(score, 0));
         let (mark, best) = (judged.mark()?.symbol(), &judged.best);
@@ -72,56 +65,4 @@ pub fn annotations(reviews: &[Review]) -> Vec<(u32, String)> {
         ))
     };
     in_order(reviews).into_iter().filter_map(annotation).collect()
-}
-
-/// What `analyse --json` prints.
-pub fn json(analysis: &Analysis, folder: &Path) -> Value {
-    let position = |each: Telling<'_>| {
-        let Telling { review, point, judged } = each;
-        json!({
-            "game": review.game.number, "ply": point.ply, "player": review.player(),
-            "fen": each.fen(), "move": each.made(), "best": judged.best,
-            "before": judged.before, "after": judged.after, "decided": point.turn, "cause": judged.cause,
-            "term": each.term_to_blame().map(|(term, _)| term), "outlooks": point.outlooks,
-            "deeper": judged.deeper,
-            "command": repeating_command(&each, analysis, folder),
-        })
-    };
-    json!({
-        "folder": folder.to_string_lossy(),
-        "judge": analysis.contents.judge,
-        "games": analysis.by_game().count(),
-        "offered": analysis.contents.offered,
-        "players": analysis.findings().iter().map(player_json).collect::<Value>(),
-        "positions": analysis.telling().into_iter().map(position).collect::<Value>(),
-    })
-}
-
-fn player_json(findings: &Findings<'_>) -> Value {
-    let mut json = counts_json(&findings.counts);
-    json["player"] = findings.player.into();
-    json["games"] = findings.games.into();
-    json["offered"] = findings.offered.into();
-    json["estimated"] = (findings.coverage == Coverage::Estimated).into();
-    json["sampled"] = counts_json(&findings.sampled);
-    json
-}
-
-fn counts_json(counts: &MoveCounts) -> Value {
-    fn whole(count: f64) -> u64 {
-        count.round() as u64
-    }
-    fn by_kind(counts: &BTreeMap<impl ToString, f64>) -> Value {
-        counts.iter().map(|(kind, &count)| (kind.to_string(), whole(count))).collect()
-    }
-    json!({
-        "moves": whole(counts.moves),
-        "marks": by_kind(&counts.marks),
-        "mistakes": whole(counts.mistakes),
-        "moves_by_stage": by_kind(&counts.moves_by_stage),
-        "mistakes_by_stage": by_kind(&counts.mistakes_by_stage),
-        "mistakes_by_cause": by_kind(&counts.mistakes_by_cause),
-        "won_endings": whole(counts.won_endings),
-        "won_endings_let_go": whole(counts.won_endings_let_go),
-    })
 }

@@ -1,5 +1,6 @@
 //! From a run's record to its tables, charts, PDN and page.
 
+mod analysis_json;
 mod answer;
 mod causes;
 pub mod chart;
@@ -26,10 +27,10 @@ mod won_endings;
 
 use std::path::Path;
 
+pub use analysis_json::analysis_json;
 pub use answer::{Answer, Exhibit, Picture, Table, analysis_answer, tripped_warning};
 use anyhow::Result;
 pub use format::{duration, percent};
-pub use judged::json as analysis_json;
 pub use labels::{Labels, short_names};
 pub use plots::all as charts;
 use plylab_experiment::Outputs;
@@ -39,7 +40,7 @@ use rayon::prelude::*;
 use replay::Replay;
 use sample::GameSample;
 pub use summary::{Summary, VariantSummary};
-use tally::Tally;
+use tally::RunTally;
 
 /// Games are replayed in parallel, in batches of about this many plies.
 const BATCH_PLIES: u32 = 200_000;
@@ -82,7 +83,7 @@ fn save_chart(outputs: Outputs<'_>, name: &str, chart: &chart::Chart) -> Result<
 /// The results so far. Nothing is written, so a run may be going on in the folder.
 pub fn read(folder: &Path) -> Result<Summary> {
     let record = Record::open(folder)?;
-    let mut tally = Tally::new(&record.manifest);
+    let mut tally = RunTally::new(&record.manifest);
     for game in record.games()? {
         let game = game?;
         tally.add(&game, Replay::of(&game, &record, &[])?, &record.manifest);
@@ -95,11 +96,11 @@ fn read_games(
     outputs: Outputs<'_>,
     record: &Record,
     analysis: Option<&Analysis>,
-) -> Result<(Tally, GameSample)> {
+) -> Result<(RunTally, GameSample)> {
     let manifest = &record.manifest;
     let has_pdn = manifest.variants.iter().any(|variant| variant.rules.properties().has_pdn());
     let pdn = has_pdn.then(|| outputs.draft(PDN_FILE)).transpose()?;
-    let (mut tally, mut sample) = (Tally::new(manifest), GameSample::default());
+    let (mut tally, mut sample) = (RunTally::new(manifest), GameSample::default());
     let on_show = analysis.map(Analysis::on_show).unwrap_or_default();
     let replay = |game: &GameRecord| {
         let reviews = analysis.map(|analysis| analysis.of_game(game.fixture.game, &game.moves));

@@ -5,7 +5,7 @@ use plylab_engine::pdn::{self, GameResult};
 use plylab_engine::rules::Playout;
 use plylab_experiment::GamePath;
 use plylab_experiment::record::{GameRecord, Manifest, Record};
-use plylab_learning::analysis::Review;
+use plylab_learning::analysis::GameReview;
 
 use super::judged::annotations;
 
@@ -18,7 +18,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn of(game: &GameRecord, record: &Record, reviews: &[Review]) -> Result<Self> {
+    pub fn of(game: &GameRecord, record: &Record, reviews: &[GameReview]) -> Result<Self> {
         let playout = record.replay(game)?;
         let played = playout.positions().get(game.opening_plies as usize..).unwrap_or_default();
         let mut moves_chosen = [0; 2];
@@ -33,7 +33,12 @@ impl Replay {
     }
 }
 
-fn as_pdn(game: &GameRecord, manifest: &Manifest, playout: &Playout, reviews: &[Review]) -> String {
+fn as_pdn(
+    game: &GameRecord,
+    manifest: &Manifest,
+    playout: &Playout,
+    reviews: &[GameReview],
+) -> String {
     let variant = &manifest.variants[game.fixture.variant];
     let [black, white] = game.fixture.players.map(|player| variant.players[player].name.as_str());
     let round = game.fixture.game.to_string();

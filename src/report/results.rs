@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use plylab_common::text::counted;
 use plylab_engine::rules::Reason;
-use plylab_experiment::record::Cost;
+use plylab_experiment::record::RecordedCost;
 use plylab_experiment::stats::{Estimate, Evidence, GameScore, PairScore};
 
 /// The ways to lose through a fault, which resigning is not.
@@ -51,7 +51,7 @@ pub struct Calls {
 }
 
 impl Calls {
-    pub fn of(cost: Cost) -> Self {
+    pub fn of(cost: RecordedCost) -> Self {
         Self { all: cost.evals, failed: cost.fallbacks }
     }
 
@@ -70,7 +70,7 @@ impl AddAssign for Calls {
 
 /// Whole pairs of games, seen from one player.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Results {
+pub struct MatchResults {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
@@ -84,7 +84,7 @@ pub struct Results {
     pub mirrored: u64,
 }
 
-impl Results {
+impl MatchResults {
     pub fn games(self) -> u64 {
         self.wins + self.draws + self.losses
     }
@@ -130,7 +130,7 @@ impl Results {
     }
 }
 
-impl AddAssign for Results {
+impl AddAssign for MatchResults {
     fn add_assign(&mut self, other: Self) {
         self.wins += other.wins;
         self.draws += other.draws;

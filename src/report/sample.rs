@@ -10,17 +10,18 @@ use plylab_engine::board::Side;
 use plylab_experiment::record::GameRecord;
 
 /// The variant, the pairing, whether its first player won, and whether by forfeit.
-type Kind = (usize, usize, Option<bool>, bool);
+type ResultKind = (usize, usize, Option<bool>, bool);
 
 /// The variant, the top and the bottom player, the result, and whether it was a forfeit.
-type Class = (usize, [usize; 2], &'static str, bool);
+type FilterKey = (usize, [usize; 2], &'static str, bool);
 
 #[derive(Default)]
 pub struct GameSample {
     /// How many games of each class were offered.
-    pub totals: BTreeMap<Class, u64>,
-    seen: HashMap<Kind, u64>,
-    /// By how many of its kind came before it, then by number.
+    pub totals: BTreeMap<FilterKey, u64>,
+    seen: HashMap<ResultKind, u64>,
+    /// Ordered by how many games of the same kind came before, and then by number. The last is
+    /// dropped first.
     kept: BTreeMap<(u64, u64), GameRecord>,
     plies: u64,
 }

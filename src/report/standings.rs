@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use plylab_experiment::record::{Manifest, Pairing};
 use plylab_experiment::stats::Estimate;
 
-use super::results::Results;
+use super::results::MatchResults;
 use super::tally::{Effort, VariantTally};
 
 #[derive(Clone, Debug)]
 pub struct Standing {
     /// Its place in the list of players.
     pub player: usize,
-    pub results: Results,
+    pub results: MatchResults,
     pub score: Estimate,
     pub elo: Estimate,
     pub effort: Effort,
@@ -22,7 +22,7 @@ pub struct Standing {
 /// more wins, fewer forfeits, and last the order in which they were listed.
 pub fn rank(tally: &VariantTally, manifest: &Manifest) -> Vec<Standing> {
     let meetings = || {
-        let both_ways = |(&[a, b], &results): (&[usize; 2], &Results)| {
+        let both_ways = |(&[a, b], &results): (&[usize; 2], &MatchResults)| {
             [(a, b, results), (b, a, results.reversed())]
         };
         tally.pairings.iter().flat_map(both_ways)
@@ -30,7 +30,7 @@ pub fn rank(tally: &VariantTally, manifest: &Manifest) -> Vec<Standing> {
     let (shares, ratings) = (tally.crosstable.scores(), tally.crosstable.ratings(manifest.seed));
     let standing = |(player, &effort): (usize, &Effort)| {
         let (score, elo) = (shares[player], ratings[player]);
-        Standing { player, results: Results::default(), score, elo, effort }
+        Standing { player, results: MatchResults::default(), score, elo, effort }
     };
     let mut standings: Vec<_> = tally.efforts.iter().enumerate().map(standing).collect();
     for (player, _, results) in meetings() {

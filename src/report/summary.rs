@@ -12,10 +12,10 @@ use rayon::prelude::*;
 
 use super::format::{interval, lead, signed};
 use super::labels::Labels;
-use super::results::Results;
+use super::results::MatchResults;
 use super::standings::{self, Standing};
-use super::supply::Supply;
-use super::tally::{Ended, Failures, Tally};
+use super::supply::OpeningSupply;
+use super::tally::{EndingTotals, Failures, RunTally};
 use super::verdict::{SprtState, Verdict};
 use super::won_endings::WonEndings;
 
@@ -42,20 +42,20 @@ pub struct VariantSummary {
     pub index: usize,
     pub name: String,
     /// By the two players, seen from the one listed earlier.
-    pub pairings: BTreeMap<[usize; 2], Results>,
+    pub pairings: BTreeMap<[usize; 2], MatchResults>,
     /// Best first.
     pub standings: Vec<Standing>,
-    pub endings: BTreeMap<Reason, Ended>,
+    pub endings: BTreeMap<Reason, EndingTotals>,
     /// The player from which Elo is shown, where all the others met that one alone.
     pub reference: Option<usize>,
     /// For each player, the first of which it is a copy, or else itself.
     originals: Vec<usize>,
-    supply: Supply,
+    supply: OpeningSupply,
 }
 
 impl VariantSummary {
     /// What `player` scored against `opponent`, if they met.
-    pub fn between(&self, player: usize, opponent: usize) -> Option<Results> {
+    pub fn between(&self, player: usize, opponent: usize) -> Option<MatchResults> {
         let reversed = || self.pairings.get(&[opponent, player]).map(|results| results.reversed());
         self.pairings.get(&[player, opponent]).copied().or_else(reversed)
     }
@@ -88,7 +88,7 @@ impl VariantSummary {
 impl Summary {
     pub(super) fn new(
         Record { folder, manifest }: Record,
-        tally: Tally,
+        tally: RunTally,
         analysis: Option<Analysis>,
     ) -> Self {
         let variants: Vec<_> = (tally.variants.into_par_iter().enumerate())
@@ -108,7 +108,7 @@ impl Summary {
                     endings: variant.endings,
                     reference,
                     originals: originals(&manifest.variants[index]),
-                    supply: Supply::of(&manifest.variants[index], &manifest),
+                    supply: OpeningSupply::of(&manifest.variants[index], &manifest),
                 }
             })
             .collect();

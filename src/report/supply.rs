@@ -7,7 +7,7 @@ use plylab_experiment::record::{Manifest, Variant};
 const ROOMY_SQUARES: u32 = 18;
 
 #[derive(Debug)]
-pub enum Supply {
+pub enum OpeningSupply {
     Plenty,
     /// This many in all, those played among them.
     Only(u64),
@@ -15,7 +15,7 @@ pub enum Supply {
     Unknown(String),
 }
 
-impl Supply {
+impl OpeningSupply {
     pub fn of(Variant { rules, openings, .. }: &Variant, manifest: &Manifest) -> Self {
         let count = openings.count as u64;
         match openings.source.as_str() {

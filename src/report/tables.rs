@@ -7,10 +7,10 @@ use plylab_experiment::record::{JobRecord, PAIRINGS_FILE, STANDINGS_FILE, WON_EN
 use plylab_experiment::stats::Estimate;
 use serde_json::{Value, json};
 
-use super::answer::{Term, advice, terms};
+use super::analysis_json::analysis_json;
+use super::answer::{TermWorth, advice, terms};
 use super::format::rounded;
-use super::judged;
-use super::results::Results;
+use super::results::MatchResults;
 use super::standings::Standing;
 use super::summary::Summary;
 
@@ -23,14 +23,14 @@ const STANDINGS: &str = "variant,rank,player,games,wins,draws,losses,score,\
 const WON_ENDINGS: &str = "variant,player,games,wins,draws,losses,share,share_low,share_high";
 const TERMS: &str = "name,elo,elo_low,elo_high,finding";
 
-enum Cell {
+enum ReportCell {
     Text(String),
     Count(u64),
     /// A number and its decimals.
     Fixed(f64, usize),
 }
 
-impl Cell {
+impl ReportCell {
     fn share(share: f64) -> Self {
         Self::Fixed(share, 4)
     }
@@ -39,7 +39,7 @@ impl Cell {
         [value, low, high].map(|elo| Self::Fixed(elo, 2))
     }
 
-    fn results(results: Results) -> impl Iterator<Item = Self> {
+    fn results(results: MatchResults) -> impl Iterator<Item = Self> {
         let counts = [results.games(), results.wins, results.draws, results.losses];
         counts.map(Self::Count).into_iter().chain([Self::share(results.score())])
     }
@@ -92,77 +92,77 @@ impl Summary {
             advice::add_to_json(&mut json, self, found);
         }
         if let Some(analysis) = &self.analysis {
-            json["analysis"] = judged::json(analysis, &self.folder);
+            json["analysis"] = analysis_json(analysis, &self.folder);
         }
         json
     }
 }
 
-fn csv(header: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Result<Vec<u8>> {
+fn csv(header: &str, rows: impl Iterator<Item = Vec<ReportCell>>) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header.split(','))?;
     for row in rows {
-        writer.write_record(row.into_iter().map(Cell::csv))?;
+        writer.write_record(row.into_iter().map(ReportCell::csv))?;
     }
     Ok(writer.into_inner()?)
 }
 
-fn term(term: &Term<'_>) -> Vec<Cell> {
-    let elo = Cell::elo(term.verdict.results.elo());
-    [Cell::Text(term.name.into())]
+fn term(term: &TermWorth<'_>) -> Vec<ReportCell> {
+    let elo = ReportCell::elo(term.verdict.results.elo());
+    [ReportCell::Text(term.name.into())]
         .into_iter()
         .chain(elo)
-        .chain([Cell::Text(term.finding())])
+        .chain([ReportCell::Text(term.finding())])
         .collect()
 }
 
-fn objects(header: &str, rows: impl Iterator<Item = Vec<Cell>>) -> Vec<Value> {
-    rows.map(|row| header.split(',').zip(row.into_iter().map(Cell::json)).collect()).collect()
+fn objects(header: &str, rows: impl Iterator<Item = Vec<ReportCell>>) -> Vec<Value> {
+    rows.map(|row| header.split(',').zip(row.into_iter().map(ReportCell::json)).collect()).collect()
 }
 
-fn pairings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
+fn pairings(summary: &Summary) -> impl Iterator<Item = Vec<ReportCell>> {
     summary.variants.iter().flat_map(move |variant| {
         variant.pairings.iter().map(move |(&players, &results)| {
-            let mut row = vec![Cell::Text(variant.name.clone())];
-            row.extend(players.map(|player| Cell::Text(summary.name(player).into())));
-            row.extend(Cell::results(results));
-            row.extend(results.evidence.pairs.0.map(Cell::Count));
-            row.extend(Cell::elo(results.elo()));
-            row.push(Cell::share(results.evidence.los()));
+            let mut row = vec![ReportCell::Text(variant.name.clone())];
+            row.extend(players.map(|player| ReportCell::Text(summary.name(player).into())));
+            row.extend(ReportCell::results(results));
+            row.extend(results.evidence.pairs.0.map(ReportCell::Count));
+            row.extend(ReportCell::elo(results.elo()));
+            row.push(ReportCell::share(results.evidence.los()));
             let names = players.map(|player| summary.name(player));
             row.extend(
-                variant.verdict(players).map(|verdict| Cell::Text(verdict.sentences(names))),
+                variant.verdict(players).map(|verdict| ReportCell::Text(verdict.sentences(names))),
             );
-            row.push(Cell::Count(results.evidence.distinct_games()));
-            row.extend(results.calls.map(|calls| Cell::Count(calls.failed)));
+            row.push(ReportCell::Count(results.evidence.distinct_games()));
+            row.extend(results.calls.map(|calls| ReportCell::Count(calls.failed)));
             row
         })
     })
 }
 
-fn standings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
+fn standings(summary: &Summary) -> impl Iterator<Item = Vec<ReportCell>> {
     summary.variants.iter().flat_map(move |variant| {
         (1..).zip(&variant.standings).map(move |(rank, standing)| {
             let &Standing { player, results, score, elo, effort } = standing;
-            let mut row = vec![Cell::Text(variant.name.clone()), Cell::Count(rank)];
-            row.push(Cell::Text(summary.name(player).into()));
-            row.extend(Cell::results(results));
-            row.extend(Cell::elo(elo));
-            row.push(Cell::Count(effort.forfeits));
-            row.extend([score.low, score.high].map(Cell::share));
-            row.push(Cell::Count(results.calls[0].failed));
+            let mut row = vec![ReportCell::Text(variant.name.clone()), ReportCell::Count(rank)];
+            row.push(ReportCell::Text(summary.name(player).into()));
+            row.extend(ReportCell::results(results));
+            row.extend(ReportCell::elo(elo));
+            row.push(ReportCell::Count(effort.forfeits));
+            row.extend([score.low, score.high].map(ReportCell::share));
+            row.push(ReportCell::Count(results.calls[0].failed));
             row
         })
     })
 }
 
-fn won_endings(summary: &Summary) -> impl Iterator<Item = Vec<Cell>> {
+fn won_endings(summary: &Summary) -> impl Iterator<Item = Vec<ReportCell>> {
     summary.won_endings.conversions.iter().map(move |(&(variant, player), &conversion)| {
         let names = [&summary.manifest.variants[variant].name, summary.name(player)];
-        let mut row = Vec::from(names.map(|name| Cell::Text(name.into())));
-        row.extend(conversion.counts().map(Cell::Count));
+        let mut row = Vec::from(names.map(|name| ReportCell::Text(name.into())));
+        row.extend(conversion.counts().map(ReportCell::Count));
         let Estimate { value, low, high } = conversion.share();
-        row.extend([value, low, high].map(Cell::share));
+        row.extend([value, low, high].map(ReportCell::share));
         row
     })
 }

@@ -10,10 +10,10 @@ use plylab_experiment::stats::{Crosstable, PairScore};
 use plylab_experiment::{GamePath, Repeats, score, stable_hash};
 
 use super::replay::Replay;
-use super::results::{Calls, Faults, Results};
+use super::results::{Calls, Faults, MatchResults};
 use super::won_endings::WonEndings;
 
-/// What one player's moves took.
+/// The time and the nodes that one player's moves took.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Effort {
     moves: f64,
@@ -40,13 +40,13 @@ impl Effort {
 
 /// The games that ended for one reason.
 #[derive(Clone, Debug, Default)]
-pub struct Ended {
+pub struct EndingTotals {
     /// How many games had each number of plies.
     pub lengths: BTreeMap<u32, u64>,
     pub ms: f64,
 }
 
-impl Ended {
+impl EndingTotals {
     pub fn games(&self) -> u64 {
         self.lengths.values().sum()
     }
@@ -62,17 +62,17 @@ impl Ended {
     }
 }
 
-/// The games that one player lost through a fault, and the faults that lost it none.
+/// One player's faults: the games that it lost through them, and its calls that failed.
 #[derive(Clone, Debug, Default)]
 pub struct Failures {
     pub faults: Faults,
     pub calls: Calls,
     /// The first few of those games.
-    pub listed: Vec<Failure>,
+    pub listed: Vec<ForfeitedGame>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Failure {
+pub struct ForfeitedGame {
     pub fixture: Fixture,
     pub reason: Reason,
     pub detail: String,
@@ -80,39 +80,39 @@ pub struct Failure {
 
 pub struct VariantTally {
     /// By the two players, seen from the one listed earlier.
-    pub pairings: BTreeMap<[usize; 2], Results>,
+    pub pairings: BTreeMap<[usize; 2], MatchResults>,
     pub crosstable: Crosstable,
     pub efforts: Vec<Effort>,
-    pub endings: BTreeMap<Reason, Ended>,
+    pub endings: BTreeMap<Reason, EndingTotals>,
 }
 
-pub struct Tally {
+pub struct RunTally {
     pub games: u64,
     pub variants: Vec<VariantTally>,
     /// By player.
     pub failures: Vec<Failures>,
     /// The games whose pair is not yet whole, by the number of that pair.
-    pub unpaired: HashMap<u64, Half>,
+    pub unpaired: HashMap<u64, UnpairedGame>,
     pub won_endings: WonEndings,
     /// By variant and pairing.
     repeats: BTreeMap<(usize, [usize; 2]), Repeats>,
-    /// What each of those begins as.
+    /// The empty value that each of those starts from.
     no_repeats: Repeats,
 }
 
 /// One game of a pair.
-pub struct Half {
-    /// That of the pairing's first player.
+pub struct UnpairedGame {
+    /// The side that the pairing's first player had.
     side: Side,
     outcome: Outcome,
-    /// A hash of them.
+    /// A hash of the moves.
     moves: u64,
     path: GamePath,
     /// The first player's, then the other's.
     calls: [Calls; 2],
 }
 
-impl Tally {
+impl RunTally {
     pub fn new(manifest: &Manifest) -> Self {
         let players = manifest.names().len();
         let empty = |_| VariantTally {
@@ -168,8 +168,13 @@ impl Tally {
     fn add_score(&mut self, game: &GameRecord, path: GamePath) {
         let (fixture, side) = (game.fixture, game.fixture.first_side());
         let calls = [side, side.other()].map(|side| Calls::of(game.costs[side.index()]));
-        let half =
-            Half { side, outcome: game.outcome, moves: stable_hash(&game.moves), path, calls };
+        let half = UnpairedGame {
+            side,
+            outcome: game.outcome,
+            moves: stable_hash(&game.moves),
+            path,
+            calls,
+        };
         let Some(earlier) = self.unpaired.remove(&fixture.pair()) else {
             self.unpaired.insert(fixture.pair(), half);
             return;
@@ -185,7 +190,7 @@ impl Tally {
         results.add(pair);
         results.mirrored +=
             u64::from((as_top.moves, as_top.outcome) == (as_bottom.moves, as_bottom.outcome));
-        for &Half { side, outcome, calls, .. } in &halves {
+        for &UnpairedGame { side, outcome, calls, .. } in &halves {
             results.faults[usize::from(outcome.winner == Some(side))] += Faults::of(outcome.reason);
             results.calls.iter_mut().zip(calls).for_each(|(sum, more)| *sum += more);
         }
@@ -201,7 +206,7 @@ impl Tally {
         let failures = &mut self.failures[loser];
         failures.faults += Faults::of(reason);
         if reason != Reason::Resigned && failures.listed.len() < share {
-            failures.listed.push(Failure { fixture, reason, detail: game.detail.clone() });
+            failures.listed.push(ForfeitedGame { fixture, reason, detail: game.detail.clone() });
         }
     }
 }

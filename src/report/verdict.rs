@@ -4,16 +4,16 @@ use plylab_common::text::{counted, grouped};
 use plylab_experiment::stats::{Hypothesis, MoreGames, Sprt};
 
 use super::format::{interval, is_capped, is_off_scale, percent, signed, unsigned};
-use super::results::{Calls, Results};
-use super::supply::Supply;
+use super::results::{Calls, MatchResults};
+use super::supply::OpeningSupply;
 
 /// What the games between two players show.
 #[derive(Clone, Copy)]
 pub struct Verdict<'a> {
-    pub results: Results,
+    pub results: MatchResults,
     /// Whether they have the same script and settings.
     pub are_copies: bool,
-    pub supply: &'a Supply,
+    pub supply: &'a OpeningSupply,
 }
 
 /// Where a sequential test stands.
@@ -22,7 +22,7 @@ pub struct SprtState {
     pub test: Sprt,
     pub llr: f64,
     pub verdict: Option<Hypothesis>,
-    pub results: Results,
+    pub results: MatchResults,
     pub are_copies: bool,
 }
 
@@ -111,11 +111,11 @@ impl Verdict<'_> {
         let would = if gap.is_some() { "could" } else { "would" };
         let spare = |all: u64| all.saturating_sub(self.results.pairs());
         let shortage = match *self.supply {
-            Supply::Only(all) if spare(all) == 0 => "but the openings are used up".into(),
-            Supply::Only(all) if spare(all) < games / 2 => {
+            OpeningSupply::Only(all) if spare(all) == 0 => "but the openings are used up".into(),
+            OpeningSupply::Only(all) if spare(all) < games / 2 => {
                 format!("but there is room for only {}", counted(2 * spare(all), "game"))
             }
-            Supply::Unknown(ref source) => format!("and {source} may not have so many"),
+            OpeningSupply::Unknown(ref source) => format!("and {source} may not have so many"),
             _ => return format!(" About {} more games {would} {goal}.", grouped(games)),
         };
         format!(" It would take about {} to {goal}, {shortage}.", counted(games / 2, "new opening"))
@@ -123,7 +123,7 @@ impl Verdict<'_> {
 }
 
 /// How the players' faults bear on a result, in sentences that each have a space before them.
-fn faults(names: [&str; 2], results: Results) -> String {
+fn faults(names: [&str; 2], results: MatchResults) -> String {
     let failed_calls = names.into_iter().zip(results.calls).filter_map(|(name, calls)| {
         let (Calls { all, failed }, share) = (calls, percent(calls.failed_share()?));
         Some(format!(
@@ -136,8 +136,8 @@ fn faults(names: [&str; 2], results: Results) -> String {
 }
 
 /// A sentence for each player that won games through the other's faults, with a space before it.
-fn forfeits([player, opponent]: [&str; 2], results: Results) -> String {
-    let sentence = |(winner, loser, Results { wins, faults: [_, faults], .. })| {
+fn forfeits([player, opponent]: [&str; 2], results: MatchResults) -> String {
+    let sentence = |(winner, loser, MatchResults { wins, faults: [_, faults], .. })| {
         let (games, kinds) = (faults.games(), faults.listing());
         let wins = counted(wins, "win");
         (games > 0).then(|| {

@@ -28,7 +28,8 @@ impl Conversion {
     }
 }
 
-/// Where `perfect` is a player, only games against it count, and its own wins go without saying.
+/// If `perfect` is a player, only games against it count. Its own won endings are left out, since
+/// it wins them all.
 #[derive(Debug)]
 pub struct WonEndings {
     /// By variant, then player.

@@ -74,6 +74,15 @@ fn judgement_is_the_cause_only_where_the_script_keeps_the_move_at_the_depths_nam
     assert!(page.contains("at depths 2, 3, 4 and 5 it still rates no move higher"));
     assert!(page.contains("another poor move"));
     assert!(page.contains("<ul class=\"verdicts\">"), "the match keeps its verdict");
+    assert_sentence_names_the_tables_worst_stage(&lab.expect(0, "report r").out);
+}
+
+fn assert_sentence_names_the_tables_worst_stage(summary: &str) {
+    let row = summary.lines().find(|line| line.starts_with("f  ")).expect(summary);
+    let rates = row.split_whitespace().skip(4).map(|cell| cell.parse::<f64>().unwrap());
+    let stages = ["opening", "middle game", "ending"].into_iter().zip(rates);
+    let (stage, rate) = stages.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+    assert!(summary.contains(&format!("most often in the {stage} ({rate:.1})")), "{summary}");
 }
 
 #[test]

@@ -10,8 +10,8 @@ use crate::ledger::Ledger;
 use crate::record::{Fixture, GameRecord, Manifest, PlayerRecord, Record, Schedule};
 use crate::{Openings, Plan};
 
-/// For an old variant and its top and bottom players: the new games of the first opening that
-/// would be played alike, as would those of every other.
+/// Maps an old variant, with its top and bottom players, to the new games that have the same rules
+/// and players. Only the first opening's games are listed; the other openings follow the same map.
 type Matches = HashMap<(usize, [usize; 2]), Vec<Fixture>>;
 
 /// Copies to the journal what `earlier` has of the games that the ledger lacks.

@@ -17,7 +17,8 @@ use super::{Folder, Outputs};
 use crate::locked;
 use crate::record::{GAMES_FILE, GameRecord, Manifest};
 
-/// A row outlives this process at once, and a power cut after about this long.
+/// How often the file is forced to disk. A crash of plylab loses no row; a power cut loses the rows
+/// of about this long.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
 /// How often the file's length is compared with what was written.
 const CHECK_EVERY: Duration = Duration::from_millis(100);
@@ -26,21 +27,21 @@ pub struct Journal<'a> {
     path: PathBuf,
     manifest: &'a Manifest,
     outputs: Outputs<'a>,
-    state: Mutex<State>,
+    state: Mutex<JournalState>,
 }
 
-struct State {
+struct JournalState {
     spare: File,
-    rows: Rows,
+    rows: RowIndex,
     /// Closed while it is replaced, as Windows demands.
     file: Option<File>,
-    /// Of all that we have written to the file.
+    /// A digest of all that we have written to the file.
     digest: Digest,
     checked: Instant,
     synced: Instant,
 }
 
-struct Rows {
+struct RowIndex {
     /// Where each game's row is in the spare copy, by game number less one; empty if it has none.
     places: Vec<Range<u64>>,
     end: u64,
@@ -57,7 +58,7 @@ impl<'a> Journal<'a> {
     ) -> Result<Self> {
         let (path, now) = (folder.path.join(GAMES_FILE), Instant::now());
         let spare = tempfile::tempfile_in(&folder.path).with_context(|| cannot_write(&path))?;
-        let mut rows = Rows::new(manifest.schedule().games());
+        let mut rows = RowIndex::new(manifest.schedule().games());
         for game in games {
             let game = game?;
             let added = rows.add([&spare], game.fixture.game, &game.row(manifest));
@@ -65,7 +66,7 @@ impl<'a> Journal<'a> {
         }
         let digest = Digest::default();
         let state =
-            Mutex::new(State { spare, rows, file: None, digest, checked: now, synced: now });
+            Mutex::new(JournalState { spare, rows, file: None, digest, checked: now, synced: now });
         let journal = Self { path, manifest, outputs: folder.outputs(), state };
         journal.rewrite(&mut locked(&journal.state), u64::MAX, |_, _| true)?;
         Ok(journal)
@@ -74,8 +75,8 @@ impl<'a> Journal<'a> {
     pub fn add(&self, game: &GameRecord) -> Result<()> {
         let (row, failed) = (game.row(self.manifest), || cannot_write(&self.path));
         let mut state = locked(&self.state);
-        self.mend(&mut state)?;
-        let State { spare, rows, file, digest, synced, .. } = &mut *state;
+        self.restore_if_edited(&mut state)?;
+        let JournalState { spare, rows, file, digest, synced, .. } = &mut *state;
         let file = file.as_ref().with_context(failed)?;
         rows.add([file, spare], game.fixture.game, &row).with_context(failed)?;
         digest.add(&row);
@@ -96,7 +97,7 @@ impl<'a> Journal<'a> {
 
     /// Makes the file again if another program has changed its length. Any other change is found
     /// by its digest, at the finish.
-    fn mend(&self, state: &mut State) -> Result<()> {
+    fn restore_if_edited(&self, state: &mut JournalState) -> Result<()> {
         if state.checked.elapsed() < CHECK_EVERY || state.rows.failed.is_some() {
             return Ok(());
         }
@@ -108,10 +109,11 @@ impl<'a> Journal<'a> {
         self.rewrite(state, u64::MAX, |_, _| false)
     }
 
-    /// `may_go` is given the digests of the file that is there, and of what we wrote to it.
+    /// Writes the file again from the spare copy. `may_go` says whether the old file can be deleted,
+    /// given its digest and the digest of what we wrote to it; if not, it is kept beside the new.
     fn rewrite(
         &self,
-        state: &mut State,
+        state: &mut JournalState,
         last_game: u64,
         may_go: fn(&str, &str) -> bool,
     ) -> Result<()> {
@@ -126,7 +128,7 @@ impl<'a> Journal<'a> {
     }
 }
 
-impl Rows {
+impl RowIndex {
     fn new(games: u64) -> Self {
         Self { places: vec![0..0; games as usize], end: 0, failed: None }
     }
@@ -173,7 +175,7 @@ mod tests {
 
     #[test]
     fn nothing_is_written_after_half_a_row() {
-        let (mut rows, mut full_disk, mut freed) = (Rows::new(2), [0; 3], Vec::new());
+        let (mut rows, mut full_disk, mut freed) = (RowIndex::new(2), [0; 3], Vec::new());
         assert!(rows.add([&mut full_disk[..]], 1, b"whole\n").is_err());
         assert!(rows.add([&mut freed], 2, b"whole\n").is_err());
         assert!(freed.is_empty());

@@ -38,7 +38,8 @@ const RESULTS: [&str; 11] = [
     DIGESTS_FILE,
     GAMES_FILE,
 ];
-/// What leaves a folder as good as empty: our own beginnings, and what other programs strew.
+/// A folder that holds only these counts as empty: files that a run makes before its record, and
+/// files that other programs leave everywhere.
 const LITTER: [&str; 7] = [
     LOCK_FILE,
     TUNING_FOLDER,
@@ -55,7 +56,7 @@ pub type Scripts = std::collections::BTreeMap<String, Vec<u8>>;
 pub struct Folder<'a> {
     path: PathBuf,
     listener: &'a dyn Listener,
-    /// The system lets go of it however this process ends.
+    /// The operating system releases the lock however this process ends.
     _lock: File,
 }
 

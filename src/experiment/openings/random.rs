@@ -5,44 +5,45 @@ use plylab_engine::rules::Playout;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::Collection;
+use super::builder::OpeningsBuilder;
 
 /// The fewest plies in an opening, where the board allows.
 const USUAL_PLIES: u32 = 6;
-/// How far the first walk goes. Each miss allows one ply more.
+/// The most plies that the first random walk may take. Each walk that finds nothing allows the
+/// next one ply more.
 const FIRST_REACH: u32 = 10;
 const FURTHEST_REACH: u32 = 40;
-/// The misses in a row after which there are taken to be no more openings.
+/// After this many walks in a row find nothing new, the board is taken to have no more openings.
 const PATIENCE: u32 = 500;
 
-/// Fills the collection. Only when the long openings run out does it take shorter ones.
-pub fn add(found: &mut Collection, start: Position, dice: &mut ChaCha8Rng) {
+/// Fills the list. Only when the long openings run out does it take shorter ones.
+pub fn add(builder: &mut OpeningsBuilder, start: Position, dice: &mut ChaCha8Rng) {
     for least_plies in [USUAL_PLIES, 1] {
         let mut misses = 0;
-        while !found.is_full() && misses < PATIENCE {
+        while !builder.is_full() && misses < PATIENCE {
             let reach = FURTHEST_REACH.min(FIRST_REACH + misses);
-            misses = if walk(found, start, least_plies, reach, dice) { 0 } else { misses + 1 };
+            misses = if walk(builder, start, least_plies, reach, dice) { 0 } else { misses + 1 };
         }
     }
-    let unmoved = Playout::new(found.openings.rules, start);
-    if is_level(&unmoved) || found.openings.list.is_empty() {
-        found.add(&unmoved);
+    let unmoved = Playout::new(builder.openings.rules, start);
+    if is_level(&unmoved) || builder.openings.list.is_empty() {
+        builder.add(&unmoved);
     }
 }
 
 /// Plays random moves as far as the first level position that is new, if one is in reach.
 fn walk(
-    found: &mut Collection,
+    builder: &mut OpeningsBuilder,
     start: Position,
     least_plies: u32,
     reach: u32,
     dice: &mut ChaCha8Rng,
 ) -> bool {
-    let mut playout = Playout::new(found.openings.rules, start);
+    let mut playout = Playout::new(builder.openings.rules, start);
     while playout.plies() < reach && playout.outcome().is_none() {
         let mut moves = playout.legal_moves();
         playout.play(moves.swap_remove(dice.random_range(0..moves.len())));
-        if playout.plies() >= least_plies && is_level(&playout) && found.add(&playout) {
+        if playout.plies() >= least_plies && is_level(&playout) && builder.add(&playout) {
             return true;
         }
     }

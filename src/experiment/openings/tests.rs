@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use plylab_engine::board::Word;
 use plylab_engine::rules::Move;
 use plylab_engine::testing::rules_with;

@@ -70,7 +70,7 @@ fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecor
     let algorithm = stated.algorithm.or(trace.as_ref().map(|_| search.algorithm));
     let script = entrant.searcher().map(|searcher| copy(searcher, entrant.name(), scripts));
     let program = script.as_ref().map_or(who.clone(), ScriptCopy::identity);
-    // Games that are traced or refereed are played to be seen, so an earlier one will not do.
+    // A traced or refereed game is played in order to be watched, so it is never carried over.
     let reusable = entrant.is_reproducible() && trace.is_none() && venue == Venue::Lab;
     let fingerprint = Digest::of(&format!("{program} {}", stated.words().join(" "))).hex();
     PlayerRecord {

@@ -46,7 +46,7 @@ impl Plan {
         let roster = Roster::new(settings, &combinations, host, listener)?;
         check_starts(&roster, &openings)?;
         let (manifest, scripts) = describe::manifest(settings, &combinations, &roster, &openings);
-        warn_of_twins(&manifest, listener);
+        warn_of_idle_sweep(&manifest, listener);
         warn_of_idle_limit(settings, &combinations, listener);
         let (schedule, Roster { entrants, loader, .. }) = (manifest.schedule(), roster);
         Ok(Self {
@@ -189,15 +189,15 @@ fn start(settings: &Settings, rules: Rules, listener: &dyn Listener) -> Result<P
     place.blame(settings::start(rules, fen, listener))
 }
 
-/// A swept key that every player overrides would give a flat line, and no hint why.
-fn warn_of_twins(manifest: &Manifest, listener: &dyn Listener) {
+/// Warns of a swept key that every player overrides, which would give a flat line on the chart.
+fn warn_of_idle_sweep(manifest: &Manifest, listener: &dyn Listener) {
     let mut stride = manifest.variants.len();
     for axis in &manifest.sweep {
         stride /= axis.values.len();
         let along = |step: usize| &manifest.variants[step * stride];
-        let is_twin =
+        let is_unchanged =
             |step| (along(step).rules, &along(step).players) == (along(0).rules, &along(0).players);
-        if axis.values.len() > 1 && (1..axis.values.len()).all(is_twin) {
+        if axis.values.len() > 1 && (1..axis.values.len()).all(is_unchanged) {
             listener.warn(&format!(
                 "sweeping `{}` changes nothing, since no player takes it; \
                  one with a limit of its own inherits none",

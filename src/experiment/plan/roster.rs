@@ -85,7 +85,8 @@ impl Roster {
     }
 }
 
-/// A script's warning begins with its file's name, which in a class may be everybody's.
+/// Names the player in a warning. The file name that it begins with may not be enough, since every
+/// entry of a class can have the same one.
 fn with_owner(name: &str, warning: String) -> String {
     let stem = name.split(' ').next().unwrap_or(name);
     if warning.starts_with(&format!("{stem}.")) { warning } else { format!("{name}: {warning}") }

@@ -1,4 +1,4 @@
-//! One row's cells as a game. A spreadsheet may have been at them, so each is checked.
+//! Reads one row of `games.csv` as a game. A spreadsheet may have changed it, so each cell is checked.
 
 use std::borrow::Cow;
 
@@ -9,18 +9,18 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, is_move_word};
 
 use super::game::{COLUMNS, FALLBACKS};
-use super::{Cost, Fixture, GameRecord, MANIFEST_FILE, Manifest, Schedule};
+use super::{Fixture, GameRecord, MANIFEST_FILE, Manifest, RecordedCost, Schedule};
 
 /// Where each of our columns is in a file.
-pub struct Layout {
+pub struct ColumnLayout {
     places: Vec<(&'static str, usize)>,
     width: usize,
     /// The name of a column that somebody added.
-    pub stranger: Option<String>,
+    pub added_column: Option<String>,
     delimiter: u8,
 }
 
-impl Layout {
+impl ColumnLayout {
     pub fn new(header: &ByteRecord, delimiter: u8) -> Result<Self> {
         let mut places = Vec::new();
         for column in COLUMNS.into_iter().chain(FALLBACKS) {
@@ -35,17 +35,23 @@ impl Layout {
             ensure!(found.next().is_none(), "the header has two columns named `{column}`");
         }
         let others = (0..header.len()).filter(|&place| places.iter().all(|ours| ours.1 != place));
-        let stranger = others.map(|place| decoded(&header[place])).find(|name| !name.is_empty());
-        Ok(Self { places, width: header.len(), stranger: stranger.map(Into::into), delimiter })
+        let added_column =
+            others.map(|place| decoded(&header[place])).find(|name| !name.is_empty());
+        Ok(Self {
+            places,
+            width: header.len(),
+            added_column: added_column.map(Into::into),
+            delimiter,
+        })
     }
 }
 
-pub struct Cells<'a> {
+pub struct RowCells<'a> {
     pub row: &'a ByteRecord,
-    pub layout: &'a Layout,
+    pub layout: &'a ColumnLayout,
 }
 
-impl Cells<'_> {
+impl RowCells<'_> {
     pub fn game(&self, manifest: &Manifest, schedule: &Schedule) -> Result<GameRecord> {
         let (found, width) = (self.row.len(), self.layout.width);
         ensure!(
@@ -122,9 +128,9 @@ impl Cells<'_> {
         })
     }
 
-    fn cost(&self, [nodes, evals, ms, fallbacks]: [&str; 4]) -> Result<Cost> {
+    fn cost(&self, [nodes, evals, ms, fallbacks]: [&str; 4]) -> Result<RecordedCost> {
         let fallbacks = self.place(fallbacks).map_or(Ok(0), |_| self.whole(fallbacks))?;
-        Ok(Cost {
+        Ok(RecordedCost {
             nodes: self.whole(nodes)?,
             evals: self.whole(evals)?,
             fallbacks,

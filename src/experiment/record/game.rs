@@ -42,7 +42,7 @@ fn counts_fallbacks(manifest: &Manifest) -> bool {
 
 /// What one side's moves took, over a whole game.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Cost {
+pub struct RecordedCost {
     pub nodes: u64,
     pub evals: u64,
     /// The evaluations that failed, and that the example heuristic answered.
@@ -63,7 +63,7 @@ pub struct GameRecord {
     /// What went wrong in a forfeit, on one line.
     pub detail: String,
     /// The top side's, then the bottom's.
-    pub costs: [Cost; 2],
+    pub costs: [RecordedCost; 2],
 }
 
 impl GameRecord {

@@ -5,6 +5,7 @@
 
 mod cells;
 mod compare;
+mod files;
 mod game;
 mod job;
 mod manifest;
@@ -19,7 +20,11 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-pub use game::{Cost, GameRecord};
+pub use files::{
+    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, PAGE_FILE,
+    PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER, STANDINGS_FILE, WON_ENDINGS_FILE,
+};
+pub use game::{GameRecord, RecordedCost};
 pub use job::{
     AdviceRecord, AdvisedIdea, JobRecord, TrainedRound, TrainedTable, TrainingRecord, TrippedTest,
     TunedNumber, TuningRecord, WrittenScript,
@@ -34,24 +39,9 @@ use plylab_common::text::Digest;
 use plylab_engine::rules::Playout;
 use plylab_play::{Keys, OnError, PlayerSpec, Who};
 use plylab_script::{is_java, is_weights};
-pub use reader::Games;
+pub use reader::GameReader;
 pub use schedule::{Fixture, Pairing, Schedule};
 pub use shard::Shard;
-
-pub const MANIFEST_FILE: &str = "run.json";
-pub const GAMES_FILE: &str = "games.csv";
-pub const SCRIPTS_FOLDER: &str = "scripts";
-/// What `analyse` found, if it was run.
-pub const ANALYSIS_FOLDER: &str = "analysis";
-
-// What is derived from the record.
-pub const PAIRINGS_FILE: &str = "pairings.csv";
-pub const STANDINGS_FILE: &str = "standings.csv";
-pub const ANALYSIS_FILE: &str = "analysis.csv";
-pub const PDN_FILE: &str = "games.pdn";
-pub const WON_ENDINGS_FILE: &str = "won_endings.csv";
-pub const CHARTS_FOLDER: &str = "charts";
-pub const PAGE_FILE: &str = "report.html";
 
 /// A results folder, open for reading.
 #[derive(Clone, Debug)]
@@ -78,8 +68,8 @@ impl Record {
     /// Streams the stored games, each at most once.
     ///
     /// A finished run's come in order. An unfinished run's may not, and may lack half of a pair.
-    pub fn games(&self) -> Result<Games<'_>> {
-        Games::open(&self.folder.join(GAMES_FILE), &self.manifest)
+    pub fn games(&self) -> Result<GameReader<'_>> {
+        GameReader::open(&self.folder.join(GAMES_FILE), &self.manifest)
     }
 
     /// The stored games, led by the error if the file cannot be opened.

@@ -9,26 +9,27 @@ use csv::ByteRecord;
 use plylab_common::limits;
 use plylab_common::text::{self, LostLetters};
 
-use super::cells::{Cells, Layout};
+use super::cells::{ColumnLayout, RowCells};
 use super::{GameRecord, Manifest, Schedule};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// The games of one file. A last line that a crash cut short is passed over.
-pub struct Games<'a> {
+pub struct GameReader<'a> {
     path: PathBuf,
     manifest: &'a Manifest,
     schedule: Schedule,
-    rows: Rows,
-    layout: Option<Layout>,
+    rows: CsvRows,
+    layout: Option<ColumnLayout>,
     seen: Vec<bool>,
     torn: bool,
     lost_letters: Option<LostLetters>,
 }
 
-impl<'a> Games<'a> {
+impl<'a> GameReader<'a> {
     pub(super) fn open(path: &Path, manifest: &'a Manifest) -> Result<Self> {
-        let rows = Rows::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let rows =
+            CsvRows::open(path).with_context(|| format!("cannot read {}", path.display()))?;
         let schedule = manifest.schedule();
         let seen = vec![false; schedule.games() as usize];
         Ok(Self {
@@ -45,7 +46,7 @@ impl<'a> Games<'a> {
 
     /// A column that is not ours, among the rows read so far.
     pub fn added_column(&self) -> Option<&str> {
-        self.layout.as_ref()?.stranger.as_deref()
+        self.layout.as_ref()?.added_column.as_deref()
     }
 
     /// What the rows read so far have lost, if a spreadsheet saved them in another encoding.
@@ -90,10 +91,10 @@ impl<'a> Games<'a> {
             if self.rows.row.as_slice() == b"sep=" {
                 return Ok(None);
             }
-            self.layout = Some(Layout::new(&self.rows.row, self.rows.delimiter)?);
+            self.layout = Some(ColumnLayout::new(&self.rows.row, self.rows.delimiter)?);
             return Ok(None);
         };
-        let game = Cells { row: &self.rows.row, layout }.game(self.manifest, &self.schedule)?;
+        let game = RowCells { row: &self.rows.row, layout }.game(self.manifest, &self.schedule)?;
         let number = game.fixture.game;
         let repeated = std::mem::replace(&mut self.seen[number as usize - 1], true);
         ensure!(!repeated, "game {number} is listed twice");
@@ -101,7 +102,7 @@ impl<'a> Games<'a> {
     }
 }
 
-impl Iterator for Games<'_> {
+impl Iterator for GameReader<'_> {
     type Item = Result<GameRecord>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -110,7 +111,7 @@ impl Iterator for Games<'_> {
 }
 
 /// The rows that are not blank.
-struct Rows {
+struct CsvRows {
     reader: csv::Reader<Box<dyn Read + Send>>,
     delimiter: u8,
     /// The file's length, if its last line has no end.
@@ -118,7 +119,7 @@ struct Rows {
     row: ByteRecord,
 }
 
-impl Rows {
+impl CsvRows {
     fn open(path: &Path) -> Result<Self> {
         let mut file = match File::open(path) {
             // The run was killed before its first game.

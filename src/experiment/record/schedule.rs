@@ -26,7 +26,7 @@ impl Pairing {
     }
 }
 
-/// One game's place in the schedule. Its indexes count from 0.
+/// One scheduled game: who plays whom, from which opening. Its indexes count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fixture {
     /// The game's number, counting from 1.

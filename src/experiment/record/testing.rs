@@ -6,7 +6,10 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Reason, Rules};
 use tempfile::TempDir;
 
-use super::*;
+use super::{
+    FORMAT, Fixture, GAMES_FILE, GameRecord, MANIFEST_FILE, Manifest, OpeningList, Pairing,
+    PlayerRecord, RecordedCost, Variant,
+};
 
 /// A round robin of 8×8 draughts with no sweep.
 pub fn manifest(names: &[&str], openings: usize) -> Manifest {
@@ -60,7 +63,10 @@ pub fn game(fixture: Fixture) -> GameRecord {
         plies: 3,
         outcome: Outcome { winner: Some(Side::Top), reason: Reason::Resigned },
         detail: "=gave \"up\"".into(),
-        costs: [Cost { nodes: 12, evals: 7, fallbacks: 0, ms: 0.25 }, Cost::default()],
+        costs: [
+            RecordedCost { nodes: 12, evals: 7, fallbacks: 0, ms: 0.25 },
+            RecordedCost::default(),
+        ],
     }
 }
 

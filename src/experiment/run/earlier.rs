@@ -5,44 +5,36 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use plylab_common::text::counted;
 
-use super::Run;
+use super::{FolderState, Run};
 use crate::folder::{Folder, Journal, Outputs, carry_over};
 use crate::ledger::Ledger;
 use crate::record::{GAMES_FILE, Manifest, Record};
 
-/// What a run finds in its folder.
-pub enum Found {
-    Nothing,
-    /// Results that must make way.
-    Other(Manifest),
-    /// The same experiment, with games to play or to put in order.
-    Unfinished(Record, Ledger),
-    Finished(Manifest),
-}
-
 impl Run<'_> {
-    pub(super) fn look_in(&self, folder: &Folder<'_>) -> Result<Found> {
+    pub(super) fn inspect(&self, folder: &Folder<'_>) -> Result<FolderState> {
         let manifest = &self.plan.manifest;
-        let Some(stored) = folder.record()? else { return Ok(Found::Nothing) };
+        let Some(stored) = folder.record()? else { return Ok(FolderState::Empty) };
         if stored.manifest.shard != manifest.shard || stored.manifest.difference(manifest).is_some()
         {
-            return Ok(Found::Other(stored.manifest));
+            return Ok(FolderState::Other(stored.manifest));
         }
         let (ledger, is_final) =
-            take_stock(&stored).context("cannot resume; mend the file, or give another --out")?;
-        // Games that may go another way are worth playing again, but not for one shard of many.
+            read_ledger(&stored).context("cannot resume; mend the file, or give another --out")?;
+        // Games that depend on a clock or a bot may differ next time, so a finished run of them is
+        // played again. A finished shard is kept, so that a cluster's job can safely be rerun.
         let is_stale = !manifest.is_reproducible() && manifest.shard.is_none();
         Ok(match is_final {
-            false => Found::Unfinished(stored, ledger),
+            false => FolderState::Unfinished(stored, Box::new(ledger)),
             true if (is_stale || self.afresh) && folder.has_report() => {
-                Found::Other(stored.manifest)
+                FolderState::Other(stored.manifest)
             }
-            true => Found::Finished(stored.manifest),
+            true => FolderState::Finished(stored.manifest),
         })
     }
 
-    /// Sets the stored results aside, and returns where if they are not to be kept there.
-    pub(super) fn make_way(
+    /// Moves the stored results aside. If they are to be deleted once their games have been
+    /// carried over, it returns where they now are.
+    pub(super) fn set_aside_earlier(
         &self,
         folder: &Folder<'_>,
         stored: &Manifest,
@@ -58,13 +50,14 @@ impl Run<'_> {
         Ok(None)
     }
 
-    /// Even a resumed run looks back, since it may have been stopped while it did so.
+    /// Copies in the games of earlier results that would come out the same. A resumed run does
+    /// this too, since it may have been stopped halfway through.
     pub(super) fn carry(
         &self,
         folder: &Folder<'_>,
         journal: &Journal<'_>,
         ledger: &mut Ledger,
-        doomed: Option<&Path>,
+        to_delete: Option<&Path>,
     ) -> Result<()> {
         for earlier in folder.earlier().filter_map(|place| Record::open(&place).ok()) {
             if self.afresh || ledger.is_finished() {
@@ -76,7 +69,7 @@ impl Run<'_> {
             }
             if ledger.played() > before {
                 let games = counted(ledger.played() - before, "unchanged game");
-                let is_kept = doomed != Some(&earlier.folder);
+                let is_kept = to_delete != Some(&earlier.folder);
                 let from = is_kept.then(|| format!(" from {}", earlier.folder.display()));
                 self.listener.note(&format!("Carried over {games}{}.", from.unwrap_or_default()));
             }
@@ -86,7 +79,7 @@ impl Run<'_> {
 }
 
 /// The games stored, and whether `games.csv` is in its final form.
-fn take_stock(stored: &Record) -> Result<(Ledger, bool)> {
+fn read_ledger(stored: &Record) -> Result<(Ledger, bool)> {
     let (mut ledger, mut games) = (Ledger::new(&stored.manifest), stored.games()?);
     let (mut in_order, mut last) = (true, 0);
     for game in &mut games {

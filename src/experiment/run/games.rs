@@ -12,7 +12,7 @@ use super::Run;
 use crate::folder::Journal;
 use crate::forecast::{Forecast, Stopwatch};
 use crate::ledger::Ledger;
-use crate::record::{Cost, Fixture, GameRecord};
+use crate::record::{Fixture, GameRecord, RecordedCost};
 use crate::{Event, Outlook, RunObserver, locked};
 
 /// The length of a shorter run is announced only in a competition.
@@ -121,7 +121,7 @@ fn record_of(fixture: Fixture, game: &FinishedGame) -> GameRecord {
         plies: playout.plies(),
         outcome: game.outcome,
         detail: game.detail.clone(),
-        costs: (game.costs).map(|cost| Cost {
+        costs: (game.costs).map(|cost| RecordedCost {
             nodes: cost.nodes,
             evals: cost.evals,
             fallbacks: cost.fallbacks,

@@ -6,7 +6,6 @@ mod games;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use earlier::Found;
 use plylab_common::text::{counted, grouped};
 
 use super::folder::{Folder, Journal};
@@ -27,9 +26,19 @@ pub struct Run<'a> {
     pub disposable: Option<&'a Manifest>,
 }
 
+/// What a run finds in its folder.
+enum FolderState {
+    Empty,
+    /// Results that must be moved aside before this run can begin.
+    Other(Manifest),
+    /// The same experiment, with games to play or to put in order.
+    Unfinished(Record, Box<Ledger>),
+    Finished(Manifest),
+}
+
 /// A finished record.
-pub struct Results<'a> {
-    /// Still held, so that the derived files can be written undisturbed.
+pub struct FinishedRun<'a> {
+    /// Still locked, so that the derived files can be written undisturbed.
     pub folder: Folder<'a>,
     /// Whether this run began it, rather than finding it there.
     pub is_new: bool,
@@ -41,23 +50,23 @@ impl<'a> Run<'a> {
         &self,
         out: &Path,
         mut observer: Option<&mut dyn RunObserver>,
-    ) -> Result<Results<'a>> {
+    ) -> Result<FinishedRun<'a>> {
         let Plan { loader, inputs, .. } = self.plan;
         loader.traces.files().try_for_each(|trace| loader.writer(inputs).check(trace))?;
         let folder = Folder::claim(out, self.listener)?;
         loader.traces.files().try_for_each(|trace| folder.check_apart(trace))?;
-        let found = self.look_in(&folder)?;
-        let is_new = matches!(found, Found::Nothing | Found::Other(_));
+        let found = self.inspect(&folder)?;
+        let is_new = matches!(found, FolderState::Empty | FolderState::Other(_));
         let mut tell_observer =
             || observer.as_mut().map_or(Ok(()), |it| it.began(&Record::open(out)?));
         let (journal, ledger) = match found {
-            Found::Nothing => self.begin(&folder, None)?,
-            Found::Other(stored) => self.begin(&folder, Some(&stored))?,
-            Found::Unfinished(stored, ledger) => self.resume(&folder, &stored, ledger)?,
-            Found::Finished(stored) => {
+            FolderState::Empty => self.begin(&folder, None)?,
+            FolderState::Other(stored) => self.begin(&folder, Some(&stored))?,
+            FolderState::Unfinished(stored, ledger) => self.resume(&folder, &stored, *ledger)?,
+            FolderState::Finished(stored) => {
                 self.keep(&folder, stored)?;
                 tell_observer()?;
-                return Ok(Results { folder, is_new });
+                return Ok(FinishedRun { folder, is_new });
             }
         };
         loader.begin_traces(|kept| self.listener.kept(Some(kept)))?;
@@ -65,12 +74,12 @@ impl<'a> Run<'a> {
         let ledger = self.play_the_rest(&journal, ledger, observer).context(RESUMABLE)?;
         journal.finish(ledger.last_game()).context(RESUMABLE)?;
         if !ledger.is_finished() {
-            let (games, out) = (self.share(&ledger), out.display());
+            let (games, out) = (self.games_so_far(&ledger), out.display());
             self.listener
                 .note(&format!("Interrupted, with {games} in {out}. The same command resumes."));
             return Err(Stopped.into());
         }
-        Ok(Results { folder, is_new })
+        Ok(FinishedRun { folder, is_new })
     }
 
     fn begin<'f>(
@@ -79,11 +88,11 @@ impl<'a> Run<'a> {
         other: Option<&Manifest>,
     ) -> Result<(Journal<'f>, Ledger)> {
         let Plan { manifest, scripts, .. } = self.plan;
-        let doomed = other.map_or(Ok(None), |other| self.make_way(folder, other))?;
+        let to_delete = other.map_or(Ok(None), |other| self.set_aside_earlier(folder, other))?;
         folder.describe(manifest, scripts)?;
         let (journal, mut ledger) = (Journal::begin(folder, manifest, [])?, Ledger::new(manifest));
-        self.carry(folder, &journal, &mut ledger, doomed.as_deref()).context(RESUMABLE)?;
-        doomed.map_or(Ok(()), fs_err::remove_dir_all)?;
+        self.carry(folder, &journal, &mut ledger, to_delete.as_deref()).context(RESUMABLE)?;
+        to_delete.map_or(Ok(()), fs_err::remove_dir_all)?;
         Ok((journal, ledger))
     }
 
@@ -94,15 +103,15 @@ impl<'a> Run<'a> {
         mut ledger: Ledger,
     ) -> Result<(Journal<'f>, Ledger)> {
         let Plan { manifest, scripts, .. } = self.plan;
-        self.listener.note(&format!("Resuming, with {} played.", self.share(&ledger)));
+        self.listener.note(&format!("Resuming, with {} played.", self.games_so_far(&ledger)));
         folder.describe(manifest, scripts)?;
         let journal = Journal::begin(folder, manifest, stored.games()?).context(RESUMABLE)?;
         self.carry(folder, &journal, &mut ledger, None).context(RESUMABLE)?;
         Ok((journal, ledger))
     }
 
-    /// The record goes on saying how its games were played; only the job, the warnings and who
-    /// is left out may be news.
+    /// Keeps a finished run as it was played. Only the job, the warnings and the list of entries
+    /// left out are brought up to date.
     fn keep(&self, folder: &Folder<'_>, stored: Manifest) -> Result<()> {
         let Plan { manifest, scripts, .. } = self.plan;
         let name = folder.path().display();
@@ -114,7 +123,7 @@ impl<'a> Run<'a> {
     }
 
     /// Such as "10 of 312 games".
-    fn share(&self, ledger: &Ledger) -> String {
+    fn games_so_far(&self, ledger: &Ledger) -> String {
         let planned = counted(self.plan.manifest.planned_games(), "game");
         format!("{} of {planned}", grouped(ledger.played()))
     }

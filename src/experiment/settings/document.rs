@@ -9,16 +9,16 @@ use toml::de::{DeTable, DeValue};
 
 /// Where in an experiment file something was set; by default, nowhere.
 #[derive(Clone, Debug, Default)]
-pub struct Place(Option<Line>);
+pub struct Place(Option<SourceLine>);
 
 /// The context of an error that a line is to blame for.
 #[derive(Clone, Debug)]
-struct Line {
+struct SourceLine {
     file: PathBuf,
     number: usize,
 }
 
-impl fmt::Display for Line {
+impl fmt::Display for SourceLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, line {}", self.file.display(), self.number)
     }
@@ -36,7 +36,7 @@ impl Place {
 
     /// The line that an error was last blamed on, counting from 1.
     pub fn line_of(error: &anyhow::Error) -> Option<usize> {
-        error.downcast_ref::<Line>().map(|line| line.number)
+        error.downcast_ref::<SourceLine>().map(|line| line.number)
     }
 
     pub fn refuse<T>(&self, why: impl fmt::Display) -> Result<T> {
@@ -45,25 +45,25 @@ impl Place {
 }
 
 /// A key with its value.
-pub struct Item {
+pub struct TomlItem {
     pub key: String,
     pub place: Place,
-    value: Value,
+    value: ItemValue,
 }
 
-enum Value {
+enum ItemValue {
     /// A string, number or switch, as the command line would give it.
     Plain(String),
-    List(Vec<Item>),
-    Table(Vec<Item>),
+    List(Vec<TomlItem>),
+    Table(Vec<TomlItem>),
 }
 
-impl Item {
+impl TomlItem {
     pub fn text(&self) -> Result<&str> {
         match &self.value {
-            Value::Plain(text) => Ok(text),
-            Value::List(_) => self.wanted("one value, not a list; lists belong under [sweep]"),
-            Value::Table(_) => self.wanted(&format!("one value, as in {} = ...", self.key)),
+            ItemValue::Plain(text) => Ok(text),
+            ItemValue::List(_) => self.wanted("one value, not a list; lists belong under [sweep]"),
+            ItemValue::Table(_) => self.wanted(&format!("one value, as in {} = ...", self.key)),
         }
     }
 
@@ -75,12 +75,12 @@ impl Item {
         self.place.blame(read(self.text()?))
     }
 
-    pub fn list(&self) -> Option<&[Item]> {
-        if let Value::List(items) = &self.value { Some(items) } else { None }
+    pub fn list(&self) -> Option<&[TomlItem]> {
+        if let ItemValue::List(items) = &self.value { Some(items) } else { None }
     }
 
-    pub fn table(&self) -> Option<&[Item]> {
-        if let Value::Table(items) = &self.value { Some(items) } else { None }
+    pub fn table(&self) -> Option<&[TomlItem]> {
+        if let ItemValue::Table(items) = &self.value { Some(items) } else { None }
     }
 
     /// A table's values at any depth, by their dotted keys, since `W.man = 90` is a table too.
@@ -98,7 +98,7 @@ impl Item {
     }
 
     /// The keys under a `[heading]`.
-    pub fn section(&self) -> Result<&[Item]> {
+    pub fn section(&self) -> Result<&[TomlItem]> {
         self.table().map_or_else(|| self.wanted(&format!("a table, headed [{}]", self.key)), Ok)
     }
 
@@ -123,7 +123,7 @@ struct Document<'a> {
 }
 
 /// The top-level items, in the file's order.
-pub fn parse(path: &Path, text: &str) -> Result<Vec<Item>> {
+pub fn parse(path: &Path, text: &str) -> Result<Vec<TomlItem>> {
     let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
     let document = Document { path, text, line_starts: line_starts.collect() };
     match DeTable::parse(text) {
@@ -138,31 +138,31 @@ impl Document<'_> {
     }
 
     fn place(&self, offset: usize) -> Place {
-        Place(Some(Line { file: self.path.into(), number: self.line_at(offset) }))
+        Place(Some(SourceLine { file: self.path.into(), number: self.line_at(offset) }))
     }
 
-    fn items(&self, table: &DeTable<'_>) -> Vec<Item> {
+    fn items(&self, table: &DeTable<'_>) -> Vec<TomlItem> {
         (table.iter())
             .map(|(key, value)| self.item(key.get_ref(), key.span().start, value.get_ref()))
             .collect()
     }
 
-    fn item(&self, key: &str, offset: usize, value: &DeValue<'_>) -> Item {
+    fn item(&self, key: &str, offset: usize, value: &DeValue<'_>) -> TomlItem {
         let value = match value {
-            DeValue::String(text) => Value::Plain(text.to_string()),
-            DeValue::Integer(number) => Value::Plain(
+            DeValue::String(text) => ItemValue::Plain(text.to_string()),
+            DeValue::Integer(number) => ItemValue::Plain(
                 i128::from_str_radix(number.as_str(), number.radix())
                     .map_or_else(|_| number.to_string(), |number| number.to_string()),
             ),
-            DeValue::Float(number) => Value::Plain(number.as_str().into()),
-            DeValue::Boolean(switch) => Value::Plain(switch.to_string()),
-            DeValue::Datetime(date) => Value::Plain(date.to_string()),
-            DeValue::Array(values) => Value::List(
+            DeValue::Float(number) => ItemValue::Plain(number.as_str().into()),
+            DeValue::Boolean(switch) => ItemValue::Plain(switch.to_string()),
+            DeValue::Datetime(date) => ItemValue::Plain(date.to_string()),
+            DeValue::Array(values) => ItemValue::List(
                 values.iter().map(|v| self.item(key, v.span().start, v.get_ref())).collect(),
             ),
-            DeValue::Table(table) => Value::Table(self.items(table)),
+            DeValue::Table(table) => ItemValue::Table(self.items(table)),
         };
-        Item { key: key.into(), place: self.place(offset), value }
+        TomlItem { key: key.into(), place: self.place(offset), value }
     }
 
     fn explain<T>(&self, error: &toml::de::Error) -> Result<T> {

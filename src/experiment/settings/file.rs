@@ -9,7 +9,7 @@ use plylab_common::text::{self, Decoded, LOST_LETTER, parse_switch, parse_whole}
 use plylab_engine::rules::RuleOptions;
 use plylab_play::{Keys, PlayerSpec};
 
-use super::document::{self, Item};
+use super::document::{self, TomlItem};
 use super::{Axis, Place, Settings, globs, parse_elo, parse_games};
 use crate::OpeningSource;
 use crate::record::SprtBounds;
@@ -69,7 +69,7 @@ impl Settings {
         Ok(settings)
     }
 
-    fn set(&mut self, item: &Item, folder: &Path) -> Result<()> {
+    fn set(&mut self, item: &TomlItem, folder: &Path) -> Result<()> {
         match item.key.as_str() {
             "games" => self.games = item.read(parse_games)?,
             "seed" => self.seed = item.read(|seed| parse_whole("seed", seed, 0..=u64::MAX))?,
@@ -101,7 +101,7 @@ impl Settings {
         Ok(())
     }
 
-    fn add_player_table(&mut self, player: &Item, folder: &Path) -> Result<()> {
+    fn add_player_table(&mut self, player: &TomlItem, folder: &Path) -> Result<()> {
         let Some(items) = player.table() else {
             return player.wanted("a table, headed [[player]]");
         };
@@ -138,14 +138,14 @@ fn top_level_keys() -> Vec<&'static str> {
 }
 
 /// Refuses a key in a table. Often it is a top-level key that was written too low in the file.
-fn misplaced<T>(item: &Item, table: &str, known: &[&str], advice: &str) -> Result<T> {
+fn misplaced<T>(item: &TomlItem, table: &str, known: &[&str], advice: &str) -> Result<T> {
     if top_level_keys().contains(&item.key.as_str()) {
         return item.wanted(&format!("at the top of the file, above any table, not in {table}"));
     }
     item.unknown(&format!(" in {table}"), known, advice)
 }
 
-fn set_key(keys: &mut Keys, item: &Item, folder: &Path) -> Result<()> {
+fn set_key(keys: &mut Keys, item: &TomlItem, folder: &Path) -> Result<()> {
     item.read(|value| keys.set(&item.key, value))?;
     if item.key == "trace" {
         keys.trace = keys.trace.take().map(|file| folder.join(file));
@@ -153,7 +153,7 @@ fn set_key(keys: &mut Keys, item: &Item, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn search_keys(items: &[Item], folder: &Path) -> Result<Keys> {
+fn search_keys(items: &[TomlItem], folder: &Path) -> Result<Keys> {
     let known: Vec<_> = Keys::NAMES.into_iter().filter(|&key| key != "name").collect();
     let mut keys = Keys::default();
     for item in items {
@@ -165,7 +165,7 @@ fn search_keys(items: &[Item], folder: &Path) -> Result<Keys> {
     Ok(keys)
 }
 
-fn sprt_bounds(table: &Item) -> Result<SprtBounds> {
+fn sprt_bounds(table: &TomlItem) -> Result<SprtBounds> {
     let (mut elo0, mut elo1) = (None, None);
     for item in table.section()? {
         match item.key.as_str() {

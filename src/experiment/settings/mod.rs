@@ -1,5 +1,6 @@
 //! What a user asks for, in a file or on the command line.
 
+mod combinations;
 mod conditions;
 mod document;
 mod file;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+pub use combinations::Combination;
 pub use conditions::{Conditions, start};
 pub use document::Place;
 pub use globs::{expand as expand_glob, expand_folders};
@@ -24,7 +26,7 @@ use plylab_engine::rules::RuleOptions;
 use plylab_play::{ClassList, HumanInterface, Keys, PlayerSpec, Venue};
 use plylab_script::{Backend, Script};
 use serde_json::{Map, Value};
-pub use sweep::{Axis, Combination};
+pub use sweep::Axis;
 
 use super::OpeningSource;
 use super::record::{JobRecord, Pairing, Shard, SprtBounds};
@@ -132,8 +134,7 @@ impl Settings {
     }
 
     pub fn add_specs(&mut self, specs: Vec<PlayerSpec>) -> Result<()> {
-        let (place, parameter_places) = Default::default();
-        self.add_entries(specs, &place, &parameter_places)
+        self.add_entries(specs, &Place::default(), &BTreeMap::new())
     }
 
     pub fn add_script(&mut self, spec: PlayerSpec, script: Script) -> Result<()> {

@@ -1,35 +1,25 @@
-//! A sweep: the keys that vary, and the settings at each combination of their values.
+//! A sweep: the keys that vary, and the values that each takes.
 
 use anyhow::{Result, bail};
 use plylab_common::limits;
 use plylab_common::text::{did_you_mean, grouped};
-use plylab_engine::rules::{RuleOptions, Rules};
-use plylab_play::{Keys, PlayerSpec, Unnamed, name_players};
+use plylab_engine::rules::RuleOptions;
+use plylab_play::Keys;
 
-use super::document::Item;
-use super::{Place, Settings};
+use super::document::{Place, TomlItem};
 use crate::record::SweepAxis;
 
 #[derive(Clone, Debug)]
 pub struct Axis {
     /// The one player whose key or parameter this is, by name.
-    player: Option<String>,
-    key: String,
-    values: Vec<String>,
+    pub(super) player: Option<String>,
+    pub(super) key: String,
+    pub(super) values: Vec<String>,
     pub place: Place,
 }
 
-/// The settings of one variant.
-pub struct Combination {
-    /// The value on each axis.
-    pub values: Vec<String>,
-    pub rules: Rules,
-    pub search: Keys,
-    pub players: Vec<PlayerSpec>,
-}
-
 impl Axis {
-    pub(super) fn read_all(items: &[Item], players: &[String]) -> Result<Vec<Self>> {
+    pub(super) fn read_all(items: &[TomlItem], players: &[String]) -> Result<Vec<Self>> {
         let mut axes = Vec::new();
         for item in items {
             // Without its quotes, `mine.KING` is a table named `mine`.
@@ -46,7 +36,7 @@ impl Axis {
         Ok(axes)
     }
 
-    fn read(player: Option<&str>, key: &str, item: &Item) -> Result<Self> {
+    fn read(player: Option<&str>, key: &str, item: &TomlItem) -> Result<Self> {
         let player_keys = Keys::NAMES.into_iter().filter(|key| !["name", "trace"].contains(key));
         let known: Vec<_> = RuleOptions::KEYS.into_iter().chain(player_keys).collect();
         let is_known = known.contains(&key);
@@ -99,7 +89,7 @@ impl Axis {
         Ok(tidy.map_or_else(|| given.trim().into(), |(_, value)| value))
     }
 
-    fn is_rule(&self) -> bool {
+    pub(super) fn is_rule(&self) -> bool {
         self.player.is_none() && RuleOptions::KEYS.contains(&self.key.as_str())
     }
 
@@ -117,67 +107,14 @@ impl Axis {
     }
 }
 
-impl Settings {
-    /// Every combination of the swept values, the last key changing fastest; one without a sweep.
-    pub fn combinations(&self) -> Result<Vec<Combination>> {
-        let owners = self.swept_players()?;
-        let mut points = vec![Vec::new()];
-        for axis in &self.sweep {
-            let extend = |point: &Vec<String>, value| [point, std::slice::from_ref(value)].concat();
-            points = (points.iter())
-                .flat_map(|point| axis.values.iter().map(move |value| extend(point, value)))
-                .collect();
-        }
-        points.into_iter().map(|values| self.combination(values, &owners)).collect()
-    }
-
-    fn combination(&self, values: Vec<String>, owners: &[Option<usize>]) -> Result<Combination> {
-        let (mut rules, mut search) = (self.rules, self.search.clone());
-        let mut players: Vec<_> = self.players.iter().map(|entry| entry.spec.clone()).collect();
-        for ((axis, value), owner) in self.sweep.iter().zip(&values).zip(owners) {
-            match *owner {
-                Some(player) => players[player].keys.set(&axis.key, value)?,
-                None if axis.is_rule() => rules.set(&axis.key, value)?,
-                None => search.set(&axis.key, value)?,
-            }
-        }
-        Ok(Combination { values, rules: self.checked_rules(rules)?, search, players })
-    }
-
-    /// Only a size, or the rows on a board of that size, can be wrong with the other settings.
-    fn checked_rules(&self, options: RuleOptions) -> Result<Rules> {
-        let culprit =
-            if Rules::new(RuleOptions { rows: None, ..options }).is_ok() { "rows" } else { "size" };
-        let swept = self.sweep.iter().find(|axis| axis.name() == culprit);
-        swept
-            .map_or_else(|| self.place_of(culprit), |axis| axis.place.clone())
-            .blame(Rules::new(options))
-    }
-
-    pub(super) fn player_names(&self) -> Result<Vec<String>> {
-        let specs: Vec<_> =
-            self.players.iter().map(|entry| Unnamed::new(&entry.spec, None)).collect();
-        self.place_of("player").blame(name_players(&specs))
-    }
-
-    /// For each axis, the one player that it concerns.
-    pub fn swept_players(&self) -> Result<Vec<Option<usize>>> {
-        let names = self.player_names()?;
-        let owner = |axis: &Axis| {
-            axis.player.as_ref().map(|name| axis.place.blame(find(name, &names))).transpose()
-        };
-        self.sweep.iter().map(owner).collect()
-    }
-}
-
 /// A player's name may hold dots, and so may a parameter's: `mine.v2.W.man`.
 fn split<'a>(key: &'a str, players: &[String]) -> Option<(&'a str, &'a str)> {
     let mut ways = key.rmatch_indices('.').map(|(dot, _)| (&key[..dot], &key[dot + 1..]));
-    ways.find(|(player, _)| find(player, players).is_ok()).or_else(|| key.rsplit_once('.'))
+    ways.find(|(player, _)| find_player(player, players).is_ok()).or_else(|| key.rsplit_once('.'))
 }
 
-/// A default name ends in the player's keys, which may be left off if that is no other's name.
-fn find(wanted: &str, names: &[String]) -> Result<usize> {
+/// Finds a player by name. `mine` finds `mine depth=4` too, unless it could mean several players.
+pub fn find_player(wanted: &str, names: &[String]) -> Result<usize> {
     if let Some(exact) = names.iter().position(|name| name == wanted) {
         return Ok(exact);
     }

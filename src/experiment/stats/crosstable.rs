@@ -11,18 +11,18 @@ use super::pentanomial::PairScore;
 
 /// Beyond this many, openings are pooled in buckets, which bounds memory and time.
 const BUCKETS: usize = 1024;
-/// A margin of fewer pairs than this is too small to trust: the "rule of three".
+/// An interval narrower than this many pairs' points on each side is too narrow to trust: the "rule of three".
 const LEAST_SPREAD: f64 = 3.0;
 
 /// Every pair of games in a tournament. Players and openings are numbered from 0.
 #[derive(Clone, Debug)]
 pub struct Crosstable {
     pub(super) players: usize,
-    pub(super) pairings: BTreeMap<(usize, usize), Pairing>,
+    pub(super) pairings: BTreeMap<(usize, usize), PairingTotals>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Pairing {
+pub(super) struct PairingTotals {
     pub evidence: Evidence,
     /// The pairs and half points in each bucket of openings.
     pub buckets: Vec<[u32; 2]>,
@@ -52,9 +52,9 @@ impl Crosstable {
 
     /// Each player's share of the points against all opponents, with its interval.
     pub fn scores(&self) -> Vec<Estimate> {
-        let mut totals = vec![Pairing::default(); self.players];
+        let mut totals = vec![PairingTotals::default(); self.players];
         let mut opponents = vec![0; self.players];
-        for (&(player, opponent), Pairing { evidence, buckets }) in &self.pairings {
+        for (&(player, opponent), PairingTotals { evidence, buckets }) in &self.pairings {
             totals[player].merge(*evidence, buckets.iter().copied());
             let conceded =
                 buckets.iter().map(|&[pairs, half_points]| [pairs, 4 * pairs - half_points]);
@@ -63,14 +63,14 @@ impl Crosstable {
             opponents[opponent] += 1;
         }
         // With one opponent, the score is that match's, and so is its interval.
-        let score = |(total, opponents): (&Pairing, u32)| {
+        let score = |(total, opponents): (&PairingTotals, u32)| {
             if opponents > 1 { total.score() } else { total.evidence.score() }
         };
         totals.iter().zip(opponents).map(score).collect()
     }
 }
 
-impl Pairing {
+impl PairingTotals {
     fn merge(&mut self, evidence: Evidence, buckets: impl ExactSizeIterator<Item = [u32; 2]>) {
         self.evidence += evidence;
         self.buckets.resize(self.buckets.len().max(buckets.len()), [0, 0]);

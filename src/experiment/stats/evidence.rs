@@ -7,7 +7,7 @@ use super::elo::{Estimate, SCORE_MARGIN, Z_95, elo, expected_score};
 use super::pentanomial::{PAIR_SCORES, Pentanomial};
 use super::roots::bisect;
 
-/// Stands in for a count of zero, so that no outcome has probability zero.
+/// Used in place of a count of zero, so that no outcome has probability zero.
 const UNSEEN: f64 = 0.001;
 /// The fewest pairs for which the normal approximation is trusted.
 pub(super) const NORMAL_FROM: u64 = 100;
@@ -112,7 +112,7 @@ impl Evidence {
         }
     }
 
-    /// A match so many times as long, with the same proportions.
+    /// A match `scale` times as long, with the same proportions.
     fn scaled(self, scale: f64) -> Self {
         let times = |count: u64| (count as f64 * scale).round() as u64;
         Self { pairs: Pentanomial(self.pairs.0.map(times)), repeats: times(self.repeats) }
@@ -124,14 +124,14 @@ impl Evidence {
         self.pairs.0.map(|count| share * if count == 0 { UNSEEN } else { count as f64 })
     }
 
-    fn weights(self) -> Weights {
-        Weights(self.effective_counts())
+    fn weights(self) -> WeightedCounts {
+        WeightedCounts(self.effective_counts())
     }
 
     /// The 95% interval of the score.
     fn interval(self) -> (f64, f64) {
         let (low, high) = self.unbounded_interval();
-        // Elo stops at the margin, so both ends must not lie beyond it.
+        // Scores beyond the margin all give the same Elo. Keeping one end inside it keeps the ends apart.
         (low.clamp(0.0, 1.0 - 2.0 * SCORE_MARGIN), high.clamp(2.0 * SCORE_MARGIN, 1.0))
     }
 
@@ -170,9 +170,9 @@ impl Pentanomial {
 
 /// Counts of pairs that need not be whole.
 #[derive(Clone, Copy)]
-struct Weights([f64; 5]);
+struct WeightedCounts([f64; 5]);
 
-impl Weights {
+impl WeightedCounts {
     fn sum(self, of: impl Fn(f64) -> f64) -> f64 {
         self.0.iter().zip(PAIR_SCORES).map(|(weight, score)| weight * of(score)).sum()
     }

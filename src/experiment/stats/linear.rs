@@ -1,6 +1,6 @@
 //! Symmetric systems of linear equations, by conjugate gradients.
 
-/// The `x` for which `times(x)` is `target`. `times` multiplies by a matrix that is symmetric and
+/// Solves for the `x` for which `times(x)` is `target`. `times` multiplies by a matrix that is symmetric and
 /// has no negative eigenvalue, and whose `diagonal` is positive.
 pub fn solve_symmetric(
     times: impl Fn(&[f64]) -> Vec<f64>,

@@ -5,15 +5,16 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::bradley_terry::{Meeting, fit};
-use super::crosstable::{Crosstable, Pairing, t_factor};
+use super::crosstable::{Crosstable, PairingTotals, t_factor};
 use super::elo::{Estimate, MAX_ELO, expected_score};
 use super::evidence::{Evidence, NORMAL_FROM};
 use super::roots::bisect;
 
-/// The bootstrap's budget of additions, which sets the number of resamples within `RESAMPLES`.
+/// About how many additions the bootstrap may take. A larger tournament gets fewer resamples, within
+/// the range `RESAMPLES`.
 const WORK: usize = 200_000_000;
 const RESAMPLES: (usize, usize) = (200, 1000);
-/// What fitting one meeting costs, against 1 for adding up one bucket.
+/// How many additions it takes, roughly, to fit one pairing.
 const FIT_WORK: usize = 200;
 
 impl Crosstable {
@@ -33,7 +34,7 @@ impl Crosstable {
 /// The players who played, numbered afresh, and their pairings.
 struct Tournament<'a> {
     players: Vec<usize>,
-    pairings: Vec<(usize, usize, &'a Pairing)>,
+    pairings: Vec<(usize, usize, &'a PairingTotals)>,
     buckets: usize,
 }
 
@@ -61,10 +62,10 @@ impl<'a> Tournament<'a> {
         ratings.into_iter().map(Estimate::with_some_width).collect()
     }
 
-    /// Two players are each half of their match's lead from the mean, and have half its interval.
-    /// A clean sweep has no finite lead to halve.
+    /// With two players, each rating is half of the match's lead, and has half of its interval.
+    /// This gives `None` if one player won every game, since that lead is infinite.
     fn of_one_match(&self, best: &[f64]) -> Option<Vec<Estimate>> {
-        let [(_, _, Pairing { evidence, .. })] = self.pairings[..] else { return None };
+        let [(_, _, PairingTotals { evidence, .. })] = self.pairings[..] else { return None };
         let rating = |(player, &value): (usize, &f64)| {
             let lead = self.evidence_of(player).elo();
             let (low, high) = (value.min(lead.low / 2.0), value.max(lead.high / 2.0));
@@ -92,7 +93,7 @@ impl<'a> Tournament<'a> {
 
     /// The tournament in which each bucket of openings was played so many times.
     fn meetings(&self, times: &[u32]) -> Vec<Meeting> {
-        let meeting = |&(player, opponent, pairing): &(usize, usize, &Pairing)| {
+        let meeting = |&(player, opponent, pairing): &(usize, usize, &PairingTotals)| {
             let total = |column: usize| {
                 let buckets = pairing.buckets.iter().zip(times);
                 buckets
@@ -110,10 +111,10 @@ impl<'a> Tournament<'a> {
         let resamples =
             if self.buckets > 1 { (WORK / work).clamp(RESAMPLES.0, RESAMPLES.1) } else { 1 };
         let refit = |resample: usize| {
-            let mut random = ChaCha8Rng::seed_from_u64(seed);
-            random.set_stream(resample as u64);
+            let mut rng = ChaCha8Rng::seed_from_u64(seed);
+            rng.set_stream(resample as u64);
             let mut times = vec![0; self.buckets];
-            (0..self.buckets).for_each(|_| times[random.random_range(0..self.buckets)] += 1);
+            (0..self.buckets).for_each(|_| times[rng.random_range(0..self.buckets)] += 1);
             fit(self.meetings(&times), best)
         };
         let fits: Vec<Vec<f64>> = (0..resamples).into_par_iter().map(refit).collect();
@@ -158,7 +159,8 @@ impl<'a> Tournament<'a> {
     }
 }
 
-/// The rating that expects the score of an Elo `lead` from opponents of these ratings and weights.
+/// A performance rating: the one that would give, against these opponents, the score that an Elo
+/// `lead` stands for. Each opponent is a rating and a number of pairs.
 fn performance(lead: f64, opposition: &[(f64, f64)]) -> f64 {
     let reach = opposition.iter().fold(0.0, |far, (rating, _)| rating.abs().max(far)) + MAX_ELO;
     let score = expected_score(lead);

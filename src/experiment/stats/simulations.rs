@@ -28,8 +28,8 @@ impl Odds {
         elo(self.0.iter().zip(PAIR_SCORES).map(|(chance, score)| chance * score).sum())
     }
 
-    fn play(self, random: &mut ChaCha8Rng) -> PairScore {
-        let mut left: f64 = random.random();
+    fn play(self, rng: &mut ChaCha8Rng) -> PairScore {
+        let mut left: f64 = rng.random();
         let kind = self.0.iter().position(|chance| {
             left -= chance;
             left < 0.0
@@ -45,14 +45,14 @@ fn covers(estimate: Estimate, truth: f64) -> bool {
 
 /// How often, in percent, a seeded trial comes out true.
 fn rate(trials: usize, mut trial: impl FnMut(&mut ChaCha8Rng) -> bool) -> f64 {
-    let mut random = ChaCha8Rng::seed_from_u64(1);
-    100.0 * (0..trials).filter(|_| trial(&mut random)).count() as f64 / trials as f64
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    100.0 * (0..trials).filter(|_| trial(&mut rng)).count() as f64 / trials as f64
 }
 
 fn coverage(odds: Odds, pairs: usize) -> f64 {
-    rate(4000, |random| {
+    rate(4000, |rng| {
         let mut counts = Evidence::default();
-        (0..pairs).for_each(|_| counts.pairs.add(odds.play(random)));
+        (0..pairs).for_each(|_| counts.pairs.add(odds.play(rng)));
         covers(counts.elo(), odds.elo())
     })
 }
@@ -89,10 +89,10 @@ fn sprt_keeps_its_error_rates() {
         let test = Sprt { elo0, elo1 };
         let wrong = [(elo0, Hypothesis::H1), (elo1, Hypothesis::H0)].map(|(truth, mistake)| {
             let odds = Odds::with_lead(truth, drawishness);
-            rate(1000, |random| {
+            rate(1000, |rng| {
                 let mut counts = Evidence::default();
                 let verdict = std::iter::repeat(()).find_map(|()| {
-                    counts.pairs.add(odds.play(random));
+                    counts.pairs.add(odds.play(rng));
                     test.verdict(counts)
                 });
                 verdict == Some(mistake)
@@ -109,9 +109,9 @@ fn rating_intervals_cover_the_truth() {
     let (close, runaway) = ([60.0, 0.0, -60.0], [600.0, -250.0, -350.0]);
     for (truth, openings) in [(close, 1), (close, 10), (runaway, 10), (close, 100)] {
         let mut covered = Vec::new();
-        let found = rate(450, |random| {
+        let found = rate(450, |rng| {
             if covered.is_empty() {
-                let ratings = tournament(truth, openings, random).ratings(1);
+                let ratings = tournament(truth, openings, rng).ratings(1);
                 covered.extend(ratings.into_iter().zip(truth).map(|(seen, elo)| covers(seen, elo)));
             }
             covered.pop() == Some(true)
@@ -125,26 +125,26 @@ fn rating_intervals_cover_the_truth() {
 #[test]
 fn intervals_cover_the_truth_when_an_opening_goes_the_same_way_against_everyone() {
     for openings in [2, 3, 5, 10, 20] {
-        let table = |random: &mut ChaCha8Rng| {
+        let table = |rng: &mut ChaCha8Rng| {
             let mut table = Crosstable::new(13);
             for opening in 0..openings {
-                let (usual, other) = (EVEN.play(random), EVEN.play(random));
+                let (usual, other) = (EVEN.play(rng), EVEN.play(rng));
                 (1..13).for_each(|b| table.add(0, b, opening, if b < 10 { usual } else { other }));
             }
             table
         };
-        let scores = rate(1000, |random| covers(table(random).scores()[0], 0.5));
-        let ratings = rate(400, |random| covers(table(random).ratings(1)[0], 0.0));
+        let scores = rate(1000, |rng| covers(table(rng).scores()[0], 0.5));
+        let ratings = rate(400, |rng| covers(table(rng).ratings(1)[0], 0.0));
         println!("near copies, {openings} openings: scores {scores:.1}, ratings {ratings:.1}");
         assert!(scores >= 93.0 && ratings >= 93.0, "{openings}: {scores} and {ratings}");
     }
 }
 
-fn tournament(truth: [f64; 3], openings: usize, random: &mut ChaCha8Rng) -> Crosstable {
+fn tournament(truth: [f64; 3], openings: usize, rng: &mut ChaCha8Rng) -> Crosstable {
     let mut table = Crosstable::new(truth.len());
     for (a, b) in [(0, 1), (0, 2), (1, 2)] {
         let odds = Odds::with_lead(truth[a] - truth[b], 0.4);
-        (0..openings).for_each(|opening| table.add(a, b, opening, odds.play(random)));
+        (0..openings).for_each(|opening| table.add(a, b, opening, odds.play(rng)));
     }
     table
 }

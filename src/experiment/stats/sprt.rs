@@ -55,7 +55,8 @@ impl Sprt {
     }
 }
 
-/// The log-likelihood that is lost by insisting that the expected score is `score`.
+/// How much less likely the counts are, in logs, under the best distribution whose mean is `score`
+/// than under the best of all. `theta` is the Lagrange multiplier that enforces that mean.
 fn likelihood_loss(counts: [f64; 5], score: f64) -> f64 {
     let offsets = PAIR_SCORES.map(|pair| pair - score);
     let terms = || counts.iter().zip(&offsets);

@@ -1,4 +1,4 @@
-//! The script that made a move, asked what it saw.
+//! Finds the cause of a poor move, by searching its position again with the script that made it.
 
 use anyhow::Result;
 use plylab_common::limits;
@@ -7,8 +7,8 @@ use plylab_engine::search::{Failure, Interrupt, Limits, SearchRequest, SearchRes
 use plylab_play::Searcher;
 use plylab_script::Backend;
 
-use super::judge::{Judging, search};
-use super::record::{Cause, DeeperSearch, JudgedMove, Outlook};
+use super::judge::{JudgeSession, search};
+use super::record::{Cause, DeeperSearch, ExpectedLine, JudgedMove};
 
 /// The most plies further that a script looks, to tell its horizon from its judgement.
 const DEEPER: u32 = 4;
@@ -19,15 +19,17 @@ const MOST_NODES: u64 = 2_000_000;
 /// About how many compiled nodes an interpreted one costs.
 const INTERPRETED_COST: u64 = 200;
 
+/// The script that played one side of a game, with the search settings that it had.
 #[derive(Clone)]
 pub struct Author {
     searcher: Searcher,
-    /// Names it on a command line, from the results folder.
+    /// How to name it on a command line, relative to the results folder.
     pub(super) script: String,
 }
 
 impl Author {
-    /// A player who went by the clock is given the nodes that it reached, so that it repeats.
+    /// A time limit is replaced by the nodes that the player reached in that time, so that the
+    /// analysis gives the same result on every run.
     pub fn new(mut searcher: Searcher, script: String, nodes_a_move: u64) -> Self {
         let limits = &mut searcher.settings.limits;
         if limits.time.take().is_some() && limits.fixed_depth().is_none() {
@@ -36,7 +38,7 @@ impl Author {
         Self { searcher: Searcher { cutoff: None, trace: None, ..searcher }, script }
     }
 
-    /// About how many compiled nodes it takes to question a player who searched these.
+    /// About how many compiled nodes it takes to analyse a player who searched `nodes` in a game.
     pub fn cost(nodes: u64, is_compiled: bool) -> f64 {
         5.0 * nodes as f64 * if is_compiled { 1.0 } else { INTERPRETED_COST as f64 }
     }
@@ -62,7 +64,7 @@ impl Author {
         &self,
         (playout, made): (&Playout, &Move),
         judged: &mut JudgedMove,
-        judging: &mut Judging<'_>,
+        judging: &mut JudgeSession<'_>,
         interrupt: &Interrupt,
     ) -> Result<()> {
         let searches = self.search_deeper(playout, made, interrupt)?;
@@ -124,7 +126,7 @@ impl Author {
         playout: &Playout,
         legal: &Move,
         interrupt: &Interrupt,
-    ) -> Result<Option<Outlook>> {
+    ) -> Result<Option<ExpectedLine>> {
         let Some(SearchResult { line, .. }) = self.think(playout, Some(legal), interrupt)? else {
             return Ok(None);
         };
@@ -132,7 +134,7 @@ impl Author {
         let end =
             line.iter().fold(*playout.position(), |position, made| rules.after(&position, made));
         let seen = self.searcher.heuristic.explain(&end, playout.plies() + line.len() as u32, side);
-        Ok(seen.ok().map(|seen| Outlook {
+        Ok(seen.ok().map(|seen| ExpectedLine {
             line: rules.line_text(&line),
             fen: rules.fen(&end),
             value: seen.value,

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use plylab_common::limits;
 
-use super::record::{Cause, JudgedMove, Mark, Outlook, Review, SideResult, Stage, TurningPoint};
+use super::record::{
+    Cause, ExpectedLine, GameReview, JudgedMove, Mark, SideResult, Stage, TurningPoint,
+};
 use super::review::HOPELESS;
 use super::store::Analysis;
 
-/// The positions that an analysis holds up as examples.
+/// How many positions an analysis shows as examples.
 const TELLING: usize = 5;
 
 /// Which of a player's games its figures speak for.
@@ -42,11 +44,11 @@ impl<'a> Findings<'a> {
     /// Each review is weighted by how many of the player's `results` of its kind it stands for.
     fn new(
         player: &'a str,
-        reviews: &[&Review],
+        reviews: &[&GameReview],
         results: Option<&BTreeMap<SideResult, u64>>,
         is_whole_run: bool,
     ) -> Self {
-        let result_of = |review: &Review| review.game.result_of(review.side);
+        let result_of = |review: &GameReview| review.game.result_of(review.side);
         let mut analysed = BTreeMap::<SideResult, u64>::new();
         reviews.iter().for_each(|review| *analysed.entry(result_of(review)).or_default() += 1);
         let strata = results.filter(|results| results.keys().eq(analysed.keys()));
@@ -114,7 +116,7 @@ impl MoveCounts {
         100.0 * count / self.moves.max(1.0)
     }
 
-    fn add(&mut self, review: &Review, weight: f64) {
+    fn add(&mut self, review: &GameReview, weight: f64) {
         for judged in &review.moves {
             self.moves += weight;
             *self.moves_by_stage.entry(judged.stage).or_default() += weight;
@@ -144,14 +146,14 @@ impl MoveCounts {
 
 /// A move that decided a game.
 #[derive(Clone, Copy)]
-pub struct Telling<'a> {
-    pub review: &'a Review,
+pub struct TellingPosition<'a> {
+    pub review: &'a GameReview,
     pub point: &'a TurningPoint,
     pub judged: &'a JudgedMove,
 }
 
-impl<'a> Telling<'a> {
-    fn worst_in(review: &'a Review) -> Option<Self> {
+impl<'a> TellingPosition<'a> {
+    fn worst_in(review: &'a GameReview) -> Option<Self> {
         let telling =
             |point: &'a TurningPoint| Some(Self { review, point, judged: review.at(point.ply)? });
         let all = review.turning_points.iter().filter_map(telling);
@@ -169,7 +171,7 @@ impl<'a> Telling<'a> {
     }
 
     /// In a mistake of judgement, what the script expected from its own move and from the judge's.
-    pub fn misjudged_lines(&self) -> Option<&[Outlook; 2]> {
+    pub fn misjudged_lines(&self) -> Option<&[ExpectedLine; 2]> {
         self.point.outlooks.as_ref().filter(|_| self.judged.cause == Some(Cause::Judgement))
     }
 
@@ -185,7 +187,7 @@ impl<'a> Telling<'a> {
 }
 
 /// Every term of either, in the order first met.
-pub fn term_names(outlooks: [&Outlook; 2]) -> Vec<&str> {
+pub fn term_names(outlooks: [&ExpectedLine; 2]) -> Vec<&str> {
     let mut names = Vec::new();
     for (name, _) in outlooks.into_iter().flat_map(|outlook| &outlook.terms) {
         if !names.contains(&name.as_str()) {
@@ -198,7 +200,7 @@ pub fn term_names(outlooks: [&Outlook; 2]) -> Vec<&str> {
 impl Analysis {
     /// The player who errs most first.
     pub fn findings(&self) -> Vec<Findings<'_>> {
-        let mut players = BTreeMap::<&str, Vec<&Review>>::new();
+        let mut players = BTreeMap::<&str, Vec<&GameReview>>::new();
         self.reviews
             .iter()
             .for_each(|review| players.entry(review.player()).or_default().push(review));
@@ -224,15 +226,15 @@ impl Analysis {
         telling.chain(all.take(limits::PAGE_ANALYSED_GAMES)).collect()
     }
 
-    /// The deciding moves that threw away most, each from a different position. Each player and
-    /// cause has its turn, and judgement comes first, since that is what a script can mend.
-    pub fn telling(&self) -> Vec<Telling<'_>> {
-        let mut all: Vec<_> = self.reviews.iter().filter_map(Telling::worst_in).collect();
+    /// The deciding moves that threw away most, each from a different position. Players and causes
+    /// take turns, for variety. Judgement gets more turns, since that is what a script can mend.
+    pub fn telling(&self) -> Vec<TellingPosition<'_>> {
+        let mut all: Vec<_> = self.reviews.iter().filter_map(TellingPosition::worst_in).collect();
         all.sort_by(|a, b| b.judged.loss().total_cmp(&a.judged.loss()));
         let mut positions = HashSet::new();
         all.retain(|each| positions.insert(each.fen()));
         let mut seen = BTreeMap::new();
-        let turn = |each: &Telling<'_>| {
+        let turn = |each: &TellingPosition<'_>| {
             let count =
                 seen.entry((each.review.player().to_owned(), each.judged.cause)).or_insert(0);
             *count += if each.judged.cause == Some(Cause::Judgement) { 2 } else { 3 };

@@ -30,7 +30,7 @@ pub struct Judge {
 }
 
 /// The judge's opinion of one move, for the mover.
-pub struct Verdict {
+pub struct Assessment {
     pub best: Move,
     pub before: Expectation,
     pub after: Expectation,
@@ -83,10 +83,10 @@ impl Judge {
         }
     }
 
-    pub(super) fn judging<'a>(&'a self, side: Side, interrupt: &'a Interrupt) -> Judging<'a> {
+    pub(super) fn judging<'a>(&'a self, side: Side, interrupt: &'a Interrupt) -> JudgeSession<'a> {
         let player = |searcher: &Searcher| searcher.player(side, 0);
         let (full, first_look) = (player(&self.searcher), self.first_look.as_ref().map(player));
-        Judging { judge: self, full, first_look, has_seen_repeats: false, interrupt }
+        JudgeSession { judge: self, full, first_look, has_seen_repeats: false, interrupt }
     }
 
     /// The best of some moves and their worth, if that is proven.
@@ -130,7 +130,7 @@ impl Judge {
 }
 
 /// The judge at work on one side of one game.
-pub struct Judging<'a> {
+pub struct JudgeSession<'a> {
     judge: &'a Judge,
     full: SearchPlayer,
     first_look: Option<SearchPlayer>,
@@ -139,15 +139,15 @@ pub struct Judging<'a> {
     interrupt: &'a Interrupt,
 }
 
-impl Judging<'_> {
-    pub fn verdict(&mut self, playout: &Playout, made: &Move) -> Result<Verdict> {
+impl JudgeSession<'_> {
+    pub fn assess(&mut self, playout: &Playout, made: &Move) -> Result<Assessment> {
         self.turn_to(playout);
         let (judge, interrupt) = (self.judge, self.interrupt);
         if let Some((moves, before)) = judge.prove(playout, playout.legal_moves())
             && let Some((_, after)) = judge.prove(playout, vec![made.clone()])
         {
             let best = if moves.contains(made) { made } else { &moves[0] };
-            return Ok(Verdict { best: best.clone(), before, after });
+            return Ok(Assessment { best: best.clone(), before, after });
         }
         let compare = |player: &mut SearchPlayer| {
             let mut rate = |only| {
@@ -158,8 +158,8 @@ impl Judging<'_> {
             let (before, best) = rate(None)?;
             let after = if best == *made { before } else { rate(Some(made))?.0 };
             anyhow::Ok(match after.score >= before.score && best != *made {
-                true => Verdict { best: made.clone(), before: after, after },
-                false => Verdict { best, before, after },
+                true => Assessment { best: made.clone(), before: after, after },
+                false => Assessment { best, before, after },
             })
         };
         if let Some(first) = self.first_look.as_mut().map(compare).transpose()?

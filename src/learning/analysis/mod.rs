@@ -11,10 +11,11 @@ mod store;
 mod tests;
 
 pub use cause::Author;
-pub use findings::{Coverage, Findings, MoveCounts, Telling, term_names};
+pub use findings::{Coverage, Findings, MoveCounts, TellingPosition, term_names};
 pub use judge::Judge;
 pub use record::{
-    Cause, DeeperSearch, Game, JudgedMove, Mark, Outlook, Review, SideResult, Stage, Turn,
+    Cause, Consequence, DeeperSearch, ExpectedLine, Game, GameReview, JudgedMove, Mark, SideResult,
+    Stage,
 };
 pub use review::review;
 pub use selection::{Amount, Offer, select};

@@ -93,7 +93,7 @@ impl Stage {
 }
 
 choices! {
-    pub enum Turn {
+    pub enum Consequence {
         /// The move that lost the game.
         Lost = "lost",
         /// The move after which a won position was not won.
@@ -146,7 +146,7 @@ impl Game {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Review {
+pub struct GameReview {
     pub game: Game,
     pub side: Side,
     /// How to name the side's script on a command line, from the results folder.
@@ -155,7 +155,7 @@ pub struct Review {
     pub turning_points: Vec<TurningPoint>,
 }
 
-impl Review {
+impl GameReview {
     pub fn player(&self) -> &str {
         &self.game.players[self.side.index()]
     }
@@ -165,7 +165,7 @@ impl Review {
     }
 
     /// What the move decided, if anything. Losing outweighs letting a win go.
-    pub fn turn_at(&self, ply: u32) -> Option<Turn> {
+    pub fn turn_at(&self, ply: u32) -> Option<Consequence> {
         self.turning_points.iter().filter(|point| point.ply == ply).map(|point| point.turn).min()
     }
 }
@@ -225,10 +225,10 @@ impl JudgedMove {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TurningPoint {
-    pub turn: Turn,
+    pub turn: Consequence,
     pub ply: u32,
     /// What the script expected from its own move, and from the judge's.
-    pub outlooks: Option<[Outlook; 2]>,
+    pub outlooks: Option<[ExpectedLine; 2]>,
     /// The depth at which the script avoids the move, in an analysis that was stored without
     /// [`JudgedMove::deeper`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -237,14 +237,14 @@ pub struct TurningPoint {
 
 /// The end of the line that a script expects, as the script sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outlook {
+pub struct ExpectedLine {
     pub line: String,
     pub fen: String,
     pub value: f64,
     pub terms: Vec<(String, f64)>,
 }
 
-impl Outlook {
+impl ExpectedLine {
     pub fn term(&self, name: &str) -> f64 {
         self.terms.iter().find(|(known, _)| known == name).map_or(0.0, |&(_, total)| total)
     }

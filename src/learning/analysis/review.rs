@@ -8,12 +8,14 @@ use plylab_engine::rules::{Move, Playout};
 use plylab_engine::search::Interrupt;
 
 use super::cause::Author;
-use super::judge::{Judge, Judging, Verdict};
-use super::record::{Game, JudgedMove, Outlook, Review, Stage, Turn, TurningPoint, WON};
+use super::judge::{Assessment, Judge, JudgeSession};
+use super::record::{
+    Consequence, ExpectedLine, Game, GameReview, JudgedMove, Stage, TurningPoint, WON,
+};
 
-/// Down to this expected score, a game can still be held.
+/// A player who expects at least this score can still hope to draw.
 const HELD: f64 = 0.35;
-/// Once the score has fallen this far below a level, later moves decide nothing.
+/// A fall from a level ends once the score is this far below it. Later moves decide nothing.
 const FALL: f64 = 0.12;
 /// Below this the game was lost already, as it may be from its opening.
 pub(super) const HOPELESS: f64 = HELD - FALL;
@@ -26,7 +28,7 @@ pub fn review(
     side: Side,
     (judge, author): (&Judge, Option<&Author>),
     interrupt: &Interrupt,
-) -> Result<Review> {
+) -> Result<GameReview> {
     let whole = game.playout()?;
     let mut reviewer = Reviewer { judging: judge.judging(side, interrupt), author, interrupt };
     let (mut playout, mut moves) = (whole.clone(), Vec::new());
@@ -57,7 +59,7 @@ pub fn review(
         }
     }
     let script = author.map(|author| author.script.clone());
-    Ok(Review { game: game.clone(), side, script, moves, turning_points })
+    Ok(GameReview { game: game.clone(), side, script, moves, turning_points })
 }
 
 fn until(whole: &Playout, plies: u32) -> Playout {
@@ -68,7 +70,10 @@ fn until(whole: &Playout, plies: u32) -> Playout {
 
 /// The worst move of the last fall from a position that could be held, in a lost game, and from a
 /// won position, in a game that was not won.
-pub(super) fn deciding_moves(moves: &[JudgedMove], score: Option<f64>) -> Vec<(Turn, usize)> {
+pub(super) fn deciding_moves(
+    moves: &[JudgedMove],
+    score: Option<f64>,
+) -> Vec<(Consequence, usize)> {
     let worst_in = |places: Range<usize>| {
         // Of equal losses the earliest counts.
         let worst = places.rev().max_by(|&a, &b| moves[a].loss().total_cmp(&moves[b].loss()));
@@ -85,19 +90,19 @@ pub(super) fn deciding_moves(moves: &[JudgedMove], score: Option<f64>) -> Vec<(T
     let lost = score
         .filter(|&score| score == 0.0)
         .and_then(|_| fall_from(HELD).or_else(|| worst_in(0..moves.len())));
-    let turns = [(Turn::LetGo, let_go), (Turn::Lost, lost)];
+    let turns = [(Consequence::LetGo, let_go), (Consequence::Lost, lost)];
     turns.into_iter().filter_map(|(turn, place)| Some((turn, place?))).collect()
 }
 
 struct Reviewer<'a> {
-    judging: Judging<'a>,
+    judging: JudgeSession<'a>,
     author: Option<&'a Author>,
     interrupt: &'a Interrupt,
 }
 
 impl Reviewer<'_> {
     fn judge(&mut self, playout: &Playout, made: &Move) -> Result<JudgedMove> {
-        let Verdict { best, before, after } = self.judging.verdict(playout, made)?;
+        let Assessment { best, before, after } = self.judging.assess(playout, made)?;
         let own = self.author.map(|author| author.think(playout, None, self.interrupt));
         Ok(JudgedMove {
             ply: playout.plies() + 1,
@@ -117,7 +122,7 @@ impl Reviewer<'_> {
         playout: &Playout,
         made: &Move,
         judged: &JudgedMove,
-    ) -> Result<Option<[Outlook; 2]>> {
+    ) -> Result<Option<[ExpectedLine; 2]>> {
         let Some(author) = self.author else { return Ok(None) };
         let best = playout.rules().read_move(playout.position(), &judged.best)?;
         let [own, judges] =

@@ -16,16 +16,16 @@ use plylab_engine::board::Side;
 use plylab_experiment::record::ANALYSIS_FOLDER;
 use serde::{Deserialize, Serialize};
 
-use super::record::{Game, Review, SideResult};
+use super::record::{Game, GameReview, SideResult};
 
 const LATEST_FILE: &str = "latest.json";
 
-/// What was last asked for.
+/// Which games the latest analysis is about, and who judged them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Contents {
     /// The judge, as on a command line.
     pub judge: String,
-    /// Of all that decides the judge's opinions. It names the file of reviews.
+    /// A digest of all that decides the judge's opinions. It names the file of reviews.
     pub key: u64,
     /// The PDN file that the games are from, if they are not this folder's.
     pub pdn: Option<PathBuf>,
@@ -41,7 +41,7 @@ pub struct Contents {
 pub struct Analysis {
     pub contents: Contents,
     /// By game, and then side. Those not yet made are missing.
-    pub reviews: Vec<Review>,
+    pub reviews: Vec<GameReview>,
 }
 
 impl Analysis {
@@ -71,19 +71,19 @@ impl Analysis {
     }
 
     /// The reviews of each game.
-    pub fn by_game(&self) -> impl Iterator<Item = &[Review]> {
+    pub fn by_game(&self) -> impl Iterator<Item = &[GameReview]> {
         self.reviews.chunk_by(|a, b| a.game.number == b.game.number)
     }
 
     /// None if the game has since been played again, and gone another way.
-    pub fn of_game(&self, number: u64, moves: &str) -> &[Review] {
+    pub fn of_game(&self, number: u64, moves: &str) -> &[GameReview] {
         let rest = &self.reviews[self.reviews.partition_point(|each| each.game.number < number)..];
         &rest[..rest.partition_point(|each| each.game.number == number && each.game.moves == moves)]
     }
 }
 
-/// Upholds what the report relies on, so that an edited file cannot make it panic.
-fn check(review: &Review) -> Result<()> {
+/// Checks what the report relies on, so that an edited file cannot make it panic.
+fn check(review: &GameReview) -> Result<()> {
     let plies = 1..=review.game.moves.split_ascii_whitespace().count() as u32;
     let is_whole = review.moves.iter().all(|judged| plies.contains(&judged.ply))
         && review.turning_points.iter().all(|point| review.at(point.ply).is_some());
@@ -94,7 +94,7 @@ fn check(review: &Review) -> Result<()> {
 /// A judge's reviews, open for adding to.
 pub struct Store {
     file: Mutex<File>,
-    stored: BTreeMap<(u64, Side), Review>,
+    stored: BTreeMap<(u64, Side), GameReview>,
 }
 
 impl Store {
@@ -112,7 +112,7 @@ impl Store {
         self.stored.get(&(game.number, side)).is_some_and(|review| review.game == *game)
     }
 
-    pub fn add(&self, review: &Review) -> Result<()> {
+    pub fn add(&self, review: &GameReview) -> Result<()> {
         // It starts a new line, in case a crash cut the last one short.
         let line = format!("\n{}", serde_json::to_string(review)?);
         Ok(self.file.lock().unwrap_or_else(PoisonError::into_inner).write_all(line.as_bytes())?)
@@ -124,10 +124,10 @@ fn reviews_file(folder: &Path, key: u64) -> PathBuf {
 }
 
 /// A line that was cut short is passed over, and its game is reviewed again.
-fn read(path: &Path) -> Result<BTreeMap<(u64, Side), Review>> {
+fn read(path: &Path) -> Result<BTreeMap<(u64, Side), GameReview>> {
     let mut reviews = BTreeMap::new();
     for line in BufReader::new(File::open(path)?).split(b'\n') {
-        if let Ok(review) = serde_json::from_slice::<Review>(&line?) {
+        if let Ok(review) = serde_json::from_slice::<GameReview>(&line?) {
             reviews.insert((review.game.number, review.side), review);
         }
     }

@@ -34,14 +34,14 @@ fn marks_begin_at_five_ten_and_fifteen_points() {
 fn the_deciding_move_is_the_one_that_was_never_made_good() {
     let deciding = |scores: &[(u8, u8)], score| deciding_moves(&moves(scores), score);
     let recovered = [(50, 5), (50, 50), (48, 20), (20, 15), (10, 0)];
-    assert_eq!(deciding(&recovered, Some(0.0)), [(Turn::Lost, 2)]);
+    assert_eq!(deciding(&recovered, Some(0.0)), [(Consequence::Lost, 2)]);
     assert_eq!(deciding(&recovered, Some(0.5)), []);
     assert_eq!(deciding(&recovered, None), []);
     let thrown = [(90, 50), (95, 95), (95, 60), (55, 10), (5, 0)];
-    assert_eq!(deciding(&thrown, Some(0.0)), [(Turn::LetGo, 2), (Turn::Lost, 3)]);
+    assert_eq!(deciding(&thrown, Some(0.0)), [(Consequence::LetGo, 2), (Consequence::Lost, 3)]);
     assert_eq!(deciding(&thrown, Some(1.0)), []);
-    assert_eq!(deciding(&[(50, 38), (38, 37), (30, 29)], Some(0.0)), [(Turn::Lost, 0)]);
-    assert_eq!(deciding(&[(40, 34), (20, 18), (15, 0)], Some(0.0)), [(Turn::Lost, 0)]);
+    assert_eq!(deciding(&[(50, 38), (38, 37), (30, 29)], Some(0.0)), [(Consequence::Lost, 0)]);
+    assert_eq!(deciding(&[(40, 34), (20, 18), (15, 0)], Some(0.0)), [(Consequence::Lost, 0)]);
     assert_eq!(deciding(&[(0, 0), (0, 0)], Some(0.0)), []);
 }
 
@@ -55,7 +55,7 @@ fn score_of(number: u64) -> f64 {
 }
 
 /// A game in which the top side had a won ending, and blundered unless it won.
-fn review_of(number: u64) -> Review {
+fn review_of(number: u64) -> GameReview {
     let (rules, score) = (Rules::default(), score_of(number));
     let game = Game {
         number,
@@ -68,8 +68,8 @@ fn review_of(number: u64) -> Review {
     };
     let mut moves = moves(&[(90, if score < 1.0 { 40 } else { 90 }), (90, 90)]);
     moves[0].stage = Stage::Ending;
-    let point = TurningPoint { turn: Turn::LetGo, ply: 1, outlooks: None, avoided_at: None };
-    Review { game, side: Side::Top, script: None, moves, turning_points: vec![point] }
+    let point = TurningPoint { turn: Consequence::LetGo, ply: 1, outlooks: None, avoided_at: None };
+    GameReview { game, side: Side::Top, script: None, moves, turning_points: vec![point] }
 }
 
 fn sample(amount: Amount) -> Analysis {

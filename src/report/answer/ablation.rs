@@ -7,11 +7,11 @@ use super::content::{Answer, Table};
 use crate::chart::{self, Caption};
 use crate::format::{interval, lead, percent};
 use crate::labels::short_names;
-use crate::results::Results;
+use crate::results::MatchResults;
 use crate::summary::Summary;
 use crate::verdict::Verdict;
 
-pub struct Term<'a> {
+pub struct TermWorth<'a> {
     pub name: &'a str,
     /// Of the whole script against its copy without the term.
     pub verdict: Verdict<'a>,
@@ -19,7 +19,7 @@ pub struct Term<'a> {
 }
 
 /// In a gauntlet against copies that each lack a term: each of those, the most valuable first.
-pub fn terms(summary: &Summary) -> Vec<Term<'_>> {
+pub fn terms(summary: &Summary) -> Vec<TermWorth<'_>> {
     let ([variant], Pairing::Gauntlet) = (&summary.variants[..], summary.manifest.pairing) else {
         return Vec::new();
     };
@@ -31,16 +31,16 @@ pub fn terms(summary: &Summary) -> Vec<Term<'_>> {
     let term = |player: usize| {
         let name = players[player].keys.without.as_deref()?;
         let tripped = tripped.iter().find(|test| test.term == name);
-        let term = Term { name, verdict: variant.verdict([0, player])?, tripped };
+        let term = TermWorth { name, verdict: variant.verdict([0, player])?, tripped };
         (players[player].who == players[0].who).then_some(term)
     };
     let mut terms: Vec<_> = (1..players.len()).filter_map(term).collect();
-    let worth = |term: &Term<'_>| term.verdict.results.elo().value;
+    let worth = |term: &TermWorth<'_>| term.verdict.results.elo().value;
     terms.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     terms
 }
 
-impl Term<'_> {
+impl TermWorth<'_> {
     pub fn finding(&self) -> String {
         let results = self.verdict.results;
         let finding = match (self.verdict.is_clear(), results.wins > results.losses) {
@@ -62,7 +62,7 @@ impl Term<'_> {
 
     /// Whether its figure may measure something other than the term.
     fn is_suspect(&self) -> bool {
-        let Results { faults, calls, .. } = self.verdict.results;
+        let MatchResults { faults, calls, .. } = self.verdict.results;
         self.tripped.is_some()
             || faults.iter().any(|faults| faults.games() > 0)
             || calls.iter().any(|calls| calls.failed > 0)
@@ -81,7 +81,7 @@ pub fn tripped_warning(test: &TrippedTest) -> String {
 pub fn answer(summary: &Summary) -> Option<Answer> {
     let terms = Some(terms(summary)).filter(|terms| !terms.is_empty())?;
     let title = format!("What each term of {} is worth", summary.label(0));
-    let row = |term: &Term<'_>| {
+    let row = |term: &TermWorth<'_>| {
         let elo = term.verdict.results.elo();
         vec![term.name.into(), lead(elo), interval(elo), term.finding()]
     };
@@ -101,16 +101,16 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
     })
 }
 
-fn chart_of(terms: &[Term<'_>], title: &str, summary: &Summary) -> chart::Chart {
+fn chart_of(terms: &[TermWorth<'_>], title: &str, summary: &Summary) -> chart::Chart {
     let mut subtitle = format!(
         "{}. The script played itself with one term switched off. Error bars are 95% intervals.",
         summary.scope()
     );
-    if terms.iter().any(Term::is_suspect) {
+    if terms.iter().any(TermWorth::is_suspect) {
         subtitle += " * Its figure may also measure a fault in the script.";
     }
     let names = short_names(&terms.iter().map(|term| term.name).collect::<Vec<_>>());
-    let bar = |(name, term): (String, &Term<'_>)| {
+    let bar = |(name, term): (String, &TermWorth<'_>)| {
         (name + if term.is_suspect() { " *" } else { "" }, term.verdict.results.elo())
     };
     let (caption, bars) = (Caption { title: title.into(), subtitle }, names.into_iter().zip(terms));

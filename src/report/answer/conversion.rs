@@ -40,8 +40,8 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
         warnings: Vec::from_iter((!endings.is_against_perfect()).then(|| imperfect.into())),
         table: Table { header, rows: named.map(row).collect() },
         charts: vec![("won-endings", chart)],
-        // Perfect play wins every ending that it is given, so Elo against it adds nothing.
         exhibits: Vec::new(),
+        // Perfect play wins every ending that it is given, so Elo against it adds nothing.
         replaces_standings: endings.is_against_perfect(),
     })
 }

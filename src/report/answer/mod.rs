@@ -12,7 +12,7 @@ mod telling;
 mod training;
 mod tuning;
 
-pub use ablation::{Term, terms, tripped_warning};
+pub use ablation::{TermWorth, terms, tripped_warning};
 pub use analysis::answer as analysis_answer;
 pub use content::{Answer, Exhibit, Picture, Table};
 use plylab_experiment::record::JobRecord;

@@ -3,18 +3,18 @@
 use std::path::Path;
 
 use plylab_common::text::shell;
-use plylab_learning::analysis::{Analysis, Outlook, Telling, Turn, term_names};
+use plylab_learning::analysis::{Analysis, Consequence, ExpectedLine, TellingPosition, term_names};
 
 use super::content::{Exhibit, Picture, Table};
 use crate::causes;
 use crate::format::{hundredths, value};
 
-pub fn exhibit(telling: &Telling<'_>, analysis: &Analysis, folder: &Path) -> Exhibit {
-    let Telling { review, point, judged } = telling;
+pub fn exhibit(telling: &TellingPosition<'_>, analysis: &Analysis, folder: &Path) -> Exhibit {
+    let TellingPosition { review, point, judged } = telling;
     let (name, made, best, game) = (review.player(), telling.made(), &judged.best, &review.game);
     let outcome = match point.turn {
-        Turn::Lost => "loses the game",
-        Turn::LetGo => "lets the win go",
+        Consequence::Lost => "loses the game",
+        Consequence::LetGo => "lets the win go",
     };
     let [before, after] = [judged.before, judged.after].map(|score| hundredths(score, 0));
     let basis = if judged.exact { "With perfect play" } else { "By the judge's estimate" };
@@ -50,7 +50,7 @@ pub fn exhibit(telling: &Telling<'_>, analysis: &Analysis, folder: &Path) -> Exh
 }
 
 /// How the script weighed the two lines, at its own depth.
-fn misjudgement(telling: &Telling<'_>) -> Option<String> {
+fn misjudgement(telling: &TellingPosition<'_>) -> Option<String> {
     let [own, judges] = telling.misjudged_lines()?;
     let [own_value, other_value] = [own.value, judges.value].map(value);
     if own.value == judges.value {
@@ -67,7 +67,7 @@ fn misjudgement(telling: &Telling<'_>) -> Option<String> {
     ))
 }
 
-fn terms(outlooks: &[Outlook; 2]) -> Table {
+fn terms(outlooks: &[ExpectedLine; 2]) -> Table {
     let row = |name: &str, [own, judges]: [f64; 2]| {
         vec![
             name.into(),
@@ -85,7 +85,7 @@ fn terms(outlooks: &[Outlook; 2]) -> Table {
 }
 
 /// Ranks the moves as the script does, or as the judge does if there is no script.
-pub fn command(telling: &Telling<'_>, analysis: &Analysis, folder: &Path) -> String {
+pub fn command(telling: &TellingPosition<'_>, analysis: &Analysis, folder: &Path) -> String {
     let (contents, game) = (&analysis.contents, &telling.review.game);
     let script =
         telling.review.script.as_ref().map(|script| folder.join(script).display().to_string());

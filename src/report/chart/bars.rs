@@ -6,8 +6,8 @@ use plylab_common::text::grouped;
 use plylab_experiment::stats::Estimate;
 
 use super::axis::Axis;
-use super::figure::{Figure, Mark};
-use super::layout::{Caption, Chart, Layout, Marker, Panel, Width};
+use super::figure::{Figure, Primitive};
+use super::layout::{Caption, Chart, ChartLayout, Marker, Panel, Width};
 use super::palette::{BLUE, FADED_INK, GREY, INK, ORANGE, PAPER, SKY};
 use super::pen::Pen;
 use crate::format::{interval, is_capped, is_off_scale, lead, percent};
@@ -20,11 +20,15 @@ const MOST_BARS: usize = 240;
 /// A player's wins, draws and losses.
 pub type Outcomes = [u64; 3];
 
-type Rows<T> = Vec<(String, T)>;
+type NamedValues<T> = Vec<(String, T)>;
 
 /// Each player's share of the points, with its interval.
-pub fn win_rates(caption: &Caption, axis_title: &str, panels: &[Panel<Rows<Estimate>>]) -> Chart {
-    let layout = Layout { caption, legend: Vec::new(), most_plots: most_plots(panels) };
+pub fn win_rates(
+    caption: &Caption,
+    axis_title: &str,
+    panels: &[Panel<NamedValues<Estimate>>],
+) -> Chart {
+    let layout = ChartLayout { caption, legend: Vec::new(), most_plots: most_plots(panels) };
     layout.with(panels, |rows, width| {
         let axis = Axis::percent(axis_length(panels, width, 0.0));
         let mut plot = Bars::new(rows, axis, width, axis_title);
@@ -39,7 +43,7 @@ pub fn win_rates(caption: &Caption, axis_title: &str, panels: &[Panel<Rows<Estim
 }
 
 /// Named Elo differences about zero, with their intervals. Grey bars could be zero.
-pub fn elo_bars(caption: &Caption, axis_title: &str, bars: Rows<Estimate>) -> Chart {
+pub fn elo_bars(caption: &Caption, axis_title: &str, bars: NamedValues<Estimate>) -> Chart {
     let legend = [(SKY, "Above zero"), (GREY, "Could be zero"), (ORANGE, "Below zero")];
     let ends =
         |elo: Estimate| [elo.low, elo.high].map(|end| Some(end).filter(|&end| !is_capped(end)));
@@ -49,32 +53,37 @@ pub fn elo_bars(caption: &Caption, axis_title: &str, bars: Rows<Estimate>) -> Ch
         false => elo.value,
     };
     let panels = [Panel { heading: String::new(), data: bars }];
-    Layout { caption, legend: square_legend(legend), most_plots: 1 }.with(&panels, |rows, width| {
-        let shown =
-            rows.iter().flat_map(|&(_, elo)| ends(elo).into_iter().flatten().chain([reach(elo)]));
-        // The tenth more leaves room for an arrow.
-        let span = shown.map(|elo| 1.1 * elo).chain([0.0]);
-        let mut plot = Bars::new(
-            rows,
-            Axis::around(span, axis_length(&panels, width, 0.0)),
-            width,
-            axis_title,
-        );
-        plot.level(0.0);
-        for (row, &(_, elo)) in rows.iter().enumerate() {
-            let sign = if elo.value > 0.0 { SKY } else { ORANGE };
-            let colour = if elo.excludes_zero() { sign } else { GREY };
-            plot.bar(row, [reach(elo).min(0.0), reach(elo).max(0.0)], colour);
-            plot.error_bar(row, ends(elo));
-        }
-        plot.with_figures(rows.iter().map(|&(_, elo)| [lead(elo), interval(elo)]))
-    })
+    ChartLayout { caption, legend: square_legend(legend), most_plots: 1 }.with(
+        &panels,
+        |rows, width| {
+            let shown = rows
+                .iter()
+                .flat_map(|&(_, elo)| ends(elo).into_iter().flatten().chain([reach(elo)]));
+            // The tenth more leaves room for an arrow.
+            let span = shown.map(|elo| 1.1 * elo).chain([0.0]);
+            let mut plot = Bars::new(
+                rows,
+                Axis::around(span, axis_length(&panels, width, 0.0)),
+                width,
+                axis_title,
+            );
+            plot.level(0.0);
+            for (row, &(_, elo)) in rows.iter().enumerate() {
+                let sign = if elo.value > 0.0 { SKY } else { ORANGE };
+                let colour = if elo.excludes_zero() { sign } else { GREY };
+                plot.bar(row, [reach(elo).min(0.0), reach(elo).max(0.0)], colour);
+                plot.error_bar(row, ends(elo));
+            }
+            plot.with_figures(rows.iter().map(|&(_, elo)| [lead(elo), interval(elo)]))
+        },
+    )
 }
 
 /// Each player's wins, draws and losses, stacked.
-pub fn outcomes(caption: &Caption, panels: &[Panel<Rows<Outcomes>>]) -> Chart {
+pub fn outcomes(caption: &Caption, panels: &[Panel<NamedValues<Outcomes>>]) -> Chart {
     let legend = [(BLUE, "Wins"), (GREY, "Draws"), (ORANGE, "Losses")];
-    let layout = Layout { caption, legend: square_legend(legend), most_plots: most_plots(panels) };
+    let layout =
+        ChartLayout { caption, legend: square_legend(legend), most_plots: most_plots(panels) };
     layout.with(panels, |rows, width| {
         let axis = Axis::percent(axis_length(panels, width, 100.0));
         let mut plot = Bars::new(rows, axis, width, "Share of games");
@@ -97,12 +106,17 @@ pub fn outcomes(caption: &Caption, panels: &[Panel<Rows<Outcomes>>]) -> Chart {
 }
 
 /// Named amounts, each made of up to three parts.
-pub fn stacks(caption: &Caption, axis_title: &str, parts: &[&str], bars: Rows<Vec<f64>>) -> Chart {
+pub fn stacks(
+    caption: &Caption,
+    axis_title: &str,
+    parts: &[&str],
+    bars: NamedValues<Vec<f64>>,
+) -> Chart {
     let colours = if parts.len() > 2 { &[SKY, BLUE, ORANGE][..] } else { &[BLUE, ORANGE] };
     let legend =
         colours.iter().zip(parts).map(|(&colour, &name)| (Marker::square(colour), name.into()));
     let panels = [Panel { heading: String::new(), data: bars }];
-    Layout { caption, legend: legend.collect(), most_plots: 1 }.with(&panels, |rows, width| {
+    ChartLayout { caption, legend: legend.collect(), most_plots: 1 }.with(&panels, |rows, width| {
         let totals = rows.iter().map(|(_, parts)| parts.iter().sum::<f64>());
         let axis =
             Axis::around(totals.clone().chain([0.0, 1.0]), axis_length(&panels, width, 50.0));
@@ -128,7 +142,7 @@ fn axis_length<T>(panels: &[Panel<T>], width: Width, spare: f64) -> f64 {
     }
 }
 
-fn most_plots<T>(panels: &[Panel<Rows<T>>]) -> usize {
+fn most_plots<T>(panels: &[Panel<NamedValues<T>>]) -> usize {
     MOST_BARS / panels.first().map_or(0, |panel| panel.data.len()).max(5)
 }
 
@@ -147,7 +161,7 @@ struct Bars {
 
 impl Bars {
     /// Draws the names, the grid and the axis.
-    fn new<T>(rows: &Rows<T>, axis: Axis, width: Width, axis_title: &str) -> Self {
+    fn new<T>(rows: &NamedValues<T>, axis: Axis, width: Width, axis_title: &str) -> Self {
         let names = rows.iter().map(|(name, _)| Pen::LABEL.width(name)).collect();
         let mut plot = Self { figure: Figure::default(), axis, width, names };
         let (length, height) = (plot.axis.length, plot.height());
@@ -186,7 +200,8 @@ impl Bars {
     fn bar(&mut self, row: usize, ends: [f64; 2], colour: RGBColor) {
         let ([left, right], y) = (ends.map(|end| self.axis.at(end)), self.middle(row));
         if right > left {
-            self.figure.add(Mark::Block(colour), [(left, y - HALF_BAR), (right, y + HALF_BAR)]);
+            self.figure
+                .add(Primitive::Block(colour), [(left, y - HALF_BAR), (right, y + HALF_BAR)]);
         }
     }
 

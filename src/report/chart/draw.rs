@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{Pos, VPos};
 
-use super::figure::{Figure, Mark, Point, Shape};
+use super::figure::{Element, Figure, Point, Primitive};
 use super::palette::PAPER;
 use super::pen::Pen;
 
@@ -65,27 +65,27 @@ impl Figure {
         let scale = if let Format::Raster { scale } = format { scale } else { 1.0 };
         let length = |length: f64| (length * scale).round().max(1.0) as u32;
         area.fill(&PAPER)?;
-        for shape @ Shape { mark, points } in &self.shapes {
+        for element @ Element { primitive, points } in &self.elements {
             let at: Vec<_> = points.iter().map(|&point| self.pixel(point, scale)).collect();
-            match (mark, format) {
-                (Mark::Block(colour), _) => {
+            match (primitive, format) {
+                (Primitive::Block(colour), _) => {
                     area.draw(&Rectangle::new([at[0], at[1]], colour.filled()))
                 }
-                (Mark::Line { colour, width }, _) => {
+                (Primitive::Line { colour, width }, _) => {
                     area.draw(&PathElement::new(at, colour.stroke_width(length(*width))))
                 }
-                (Mark::Polygon(colour), _) => area.draw(&Polygon::new(at, colour.filled())),
-                (Mark::Dot { colour, radius }, _) => {
+                (Primitive::Polygon(colour), _) => area.draw(&Polygon::new(at, colour.filled())),
+                (Primitive::Dot { colour, radius }, _) => {
                     area.draw(&Circle::new(at[0], length(*radius), colour.filled()))
                 }
-                (Mark::Text { text, pen, align }, Format::Vector) => {
+                (Primitive::Text { text, pen, align }, Format::Vector) => {
                     let size = pen.em * SVG_FONT_SIZE_PER_EM;
                     let font = FontDesc::new(FontFamily::SansSerif, size, pen.style);
                     let style = font.color(&pen.colour).pos(Pos::new(*align, VPos::Center));
                     area.draw_text(text, &style, (at[0].0, at[0].1 + 1))
                 }
-                (Mark::Text { text, pen, .. }, Format::Raster { .. }) => {
-                    let ((left, _), _) = shape.bounds();
+                (Primitive::Text { text, pen, .. }, Format::Raster { .. }) => {
+                    let ((left, _), _) = element.bounds();
                     let (x, y) = self.pixel((left, points[0].1 + pen.em * BASELINE), scale);
                     let pixels =
                         Pen { em: pen.em * scale, ..*pen }.rasterise(text, (x.into(), y.into()));

@@ -10,7 +10,7 @@ use super::pen::Pen;
 pub type Point = (f64, f64);
 
 #[derive(Clone)]
-pub enum Mark {
+pub enum Primitive {
     /// A filled rectangle between two corners.
     Block(RGBColor),
     Line {
@@ -32,16 +32,16 @@ pub enum Mark {
 }
 
 #[derive(Clone)]
-pub struct Shape {
-    pub mark: Mark,
+pub struct Element {
+    pub primitive: Primitive,
     pub points: Vec<Point>,
 }
 
-impl Shape {
+impl Element {
     /// The top left and bottom right corners of all that it covers.
     pub fn bounds(&self) -> (Point, Point) {
-        let (left, right, reach) = match &self.mark {
-            Mark::Text { text, pen, align } => {
+        let (left, right, reach) = match &self.primitive {
+            Primitive::Text { text, pen, align } => {
                 let width = pen.width(text);
                 let left = match align {
                     HPos::Left => 0.0,
@@ -50,7 +50,7 @@ impl Shape {
                 };
                 (left, width - left, pen.em * 0.6)
             }
-            Mark::Dot { radius, .. } => (*radius, *radius, *radius),
+            Primitive::Dot { radius, .. } => (*radius, *radius, *radius),
             _ => (0.0, 0.0, 0.0),
         };
         let corners = |&(x, y): &Point| ((x - left, y - reach), (x + right, y + reach));
@@ -64,7 +64,7 @@ fn enclose((a, b): (Point, Point), (c, d): (Point, Point)) -> (Point, Point) {
 
 #[derive(Clone, Default)]
 pub struct Figure {
-    pub(super) shapes: Vec<Shape>,
+    pub(super) elements: Vec<Element>,
     /// Always holds the origin.
     pub(super) bounds: (Point, Point),
     /// The blank space around it in a file.
@@ -72,27 +72,26 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub(super) fn add(&mut self, mark: Mark, points: impl Into<Vec<Point>>) {
-        let shape = Shape { mark, points: points.into() };
-        self.bounds = enclose(self.bounds, shape.bounds());
-        self.shapes.push(shape);
+    pub(super) fn add(&mut self, primitive: Primitive, points: impl Into<Vec<Point>>) {
+        let element = Element { primitive, points: points.into() };
+        self.bounds = enclose(self.bounds, element.bounds());
+        self.elements.push(element);
     }
 
     pub(super) fn line(&mut self, points: impl Into<Vec<Point>>, colour: RGBColor, width: f64) {
-        self.add(Mark::Line { colour, width }, points);
+        self.add(Primitive::Line { colour, width }, points);
     }
 
     pub(super) fn text(&mut self, text: impl AsRef<str>, at: Point, pen: Pen, align: HPos) {
-        self.add(Mark::Text { text: escape::line(text.as_ref()).into(), pen, align }, [at]);
+        self.add(Primitive::Text { text: escape::line(text.as_ref()).into(), pen, align }, [at]);
     }
 
     /// Adds another figure, with its origin at a point.
     pub(super) fn place(&mut self, other: Self, origin: Point) {
         let moved = |(x, y): Point| (x + origin.0, y + origin.1);
         self.bounds = enclose(self.bounds, (moved(other.bounds.0), moved(other.bounds.1)));
-        self.shapes.extend(other.shapes.into_iter().map(|Shape { mark, points }| Shape {
-            mark,
-            points: points.into_iter().map(moved).collect(),
+        self.elements.extend(other.elements.into_iter().map(|Element { primitive, points }| {
+            Element { primitive, points: points.into_iter().map(moved).collect() }
         }));
     }
 

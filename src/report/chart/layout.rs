@@ -4,7 +4,7 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 use plylab_common::text::grouped;
 
-use super::figure::{Figure, Mark, Point};
+use super::figure::{Figure, Point, Primitive};
 use super::pen::Pen;
 
 /// A grid of plots is kept within this width where it can be.
@@ -52,7 +52,7 @@ impl Marker {
 
     pub fn draw(self, figure: &mut Figure, (x, y): Point) {
         let corners: &[Point] = match self.shape % 5 {
-            0 => return figure.add(Mark::Dot { colour: self.colour, radius: 5.0 }, [(x, y)]),
+            0 => return figure.add(Primitive::Dot { colour: self.colour, radius: 5.0 }, [(x, y)]),
             1 => &[(-5.0, -5.0), (5.0, -5.0), (5.0, 5.0), (-5.0, 5.0)],
             2 => &[(0.0, -7.0), (6.0, 4.0), (-6.0, 4.0)],
             3 => &[(0.0, -6.0), (6.0, 0.0), (0.0, 6.0), (-6.0, 0.0)],
@@ -60,19 +60,19 @@ impl Marker {
         };
         let corners: Vec<Point> =
             corners.iter().map(|(right, down)| (x + right, y + down)).collect();
-        figure.add(Mark::Polygon(self.colour), corners);
+        figure.add(Primitive::Polygon(self.colour), corners);
     }
 }
 
 /// Everything around the plots.
-pub struct Layout<'a> {
+pub struct ChartLayout<'a> {
     pub caption: &'a Caption,
     pub legend: Vec<(Marker, String)>,
     /// The most plots that stay readable. The subtitle says if any were left out.
     pub most_plots: usize,
 }
 
-impl Layout<'_> {
+impl ChartLayout<'_> {
     pub fn with<T>(&self, panels: &[Panel<T>], plot: impl Fn(&T, Width) -> Figure) -> Chart {
         let at = |width| self.figure(panels, width, |data| plot(data, width));
         Chart { wide: at(Width::Wide), narrow: Some(at(Width::Narrow)) }

@@ -5,7 +5,7 @@ use plylab_experiment::stats::Estimate;
 
 use super::axis::{Axis, label_stride};
 use super::figure::{Figure, Point};
-use super::layout::{Caption, Chart, Layout, Marker, Panel, Width};
+use super::layout::{Caption, Chart, ChartLayout, Marker, Panel, Width};
 use super::palette::{FADED_INK, SERIES};
 use super::pen::Pen;
 
@@ -32,7 +32,7 @@ pub fn sweep(
     let players = panels.first().map_or(&[][..], |panel| &panel.data);
     if players.len() > SERIES.len() {
         let apart: Vec<_> = panels.iter().flat_map(one_panel_a_player).collect();
-        let layout = Layout { caption, legend: Vec::new(), most_plots: MOST_PLOTS };
+        let layout = ChartLayout { caption, legend: Vec::new(), most_plots: MOST_PLOTS };
         return layout.with(&apart, |series, width| {
             sweep_plot(key, values, series, fit((175.0, 120.0), width))
         });
@@ -40,7 +40,7 @@ pub fn sweep(
     let size = if panels.len() > 1 { (270.0, 190.0) } else { (680.0, 360.0) };
     let names =
         players.iter().enumerate().map(|(index, series)| (marker(index), series.name.clone()));
-    Layout { caption, legend: names.collect(), most_plots: MOST_PLOTS }
+    ChartLayout { caption, legend: names.collect(), most_plots: MOST_PLOTS }
         .with(panels, |series, width| sweep_plot(key, values, series, fit(size, width)))
 }
 
@@ -50,7 +50,7 @@ pub fn tracks(caption: &Caption, x_title: &str, panels: &[Panel<Track>]) -> Char
     let plot = |track: &Track, width| {
         track_plot(x_title, &[track], track.iter().map(|point| point.1), fit(size, width))
     };
-    Layout { caption, legend: Vec::new(), most_plots: 2 * MOST_PLOTS }.with(panels, plot)
+    ChartLayout { caption, legend: Vec::new(), most_plots: 2 * MOST_PLOTS }.with(panels, plot)
 }
 
 /// Tracks to compare, on one scale from zero.
@@ -61,7 +61,7 @@ pub fn curves(caption: &Caption, x_title: &str, named: &[Panel<Track>]) -> Chart
         let shown = tracks.iter().copied().flatten().map(|point| point.1);
         track_plot(x_title, tracks, shown.chain([0.0]), fit((560.0, 280.0), width))
     };
-    Layout { caption, legend: legend.collect(), most_plots: 1 }
+    ChartLayout { caption, legend: legend.collect(), most_plots: 1 }
         .with(&[Panel { heading: String::new(), data }], plot)
 }
 

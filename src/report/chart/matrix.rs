@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use plotters::style::text_anchor::HPos;
 
-use super::figure::{Figure, Mark};
-use super::layout::{Caption, Chart, Layout, Marker, Panel, Width};
+use super::figure::{Figure, Primitive};
+use super::layout::{Caption, Chart, ChartLayout, Marker, Panel, Width};
 use super::palette::{GRID, heat};
 use super::pen::Pen;
 use crate::format::hundredths;
@@ -27,7 +27,8 @@ pub fn head_to_head(caption: &Caption, panels: &[Panel<Matrix>]) -> Chart {
     let legend = [0.0, 0.25, 0.5, 0.75, 1.0]
         .map(|score| (Marker::square(heat(score)), format!("{}%", 100.0 * score)));
     let players = panels.first().map_or(0, |panel| panel.data.names.len()).max(9);
-    let layout = Layout { caption, legend: legend.into(), most_plots: MOST_CELLS / players.pow(2) };
+    let layout =
+        ChartLayout { caption, legend: legend.into(), most_plots: MOST_CELLS / players.pow(2) };
     let fits_phone = panels.iter().all(|panel| panel.data.names.len() <= MOST_ON_PHONE);
     let at = |width| layout.figure(panels, width, |matrix| plot(matrix, width));
     Chart { wide: at(Width::Wide), narrow: fits_phone.then(|| at(Width::Narrow)) }
@@ -65,10 +66,14 @@ fn plot(matrix: &Matrix, room: Width) -> Figure {
 fn cell(plot: &mut Figure, (x, y): (f64, f64), (width, height): (f64, f64), score: Option<f64>) {
     let centre = (x + width / 2.0, y + height / 2.0);
     let Some(score) = score else {
-        return plot.add(Mark::Dot { colour: GRID, radius: (height / 4.0).min(2.0) }, [centre]);
+        return plot
+            .add(Primitive::Dot { colour: GRID, radius: (height / 4.0).min(2.0) }, [centre]);
     };
     let gap = (height / 20.0).min(1.0);
-    plot.add(Mark::Block(heat(score)), [(x + gap, y + gap), (x + width - gap, y + height - gap)]);
+    plot.add(
+        Primitive::Block(heat(score)),
+        [(x + gap, y + gap), (x + width - gap, y + height - gap)],
+    );
     if width >= 28.0 {
         let unit = if width >= 50.0 { "%" } else { "" };
         plot.text(

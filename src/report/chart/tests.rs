@@ -1,6 +1,6 @@
 use plylab_experiment::stats::Estimate;
 
-use super::figure::{Figure, Mark, Point};
+use super::figure::{Figure, Point, Primitive};
 use super::*;
 
 fn caption() -> Caption {
@@ -71,8 +71,10 @@ fn no_two_labels_touch_however_many_and_long_the_names() {
     for (count, stem, variants) in [(2, "a", 1), (2, &long, 4), (7, "material", 3), (30, &long, 1)]
     {
         for (chart, figure) in every_figure(&names(count, stem), variants) {
-            let texts =
-                figure.shapes.iter().filter(|shape| matches!(shape.mark, Mark::Text { .. }));
+            let texts = figure
+                .elements
+                .iter()
+                .filter(|shape| matches!(shape.primitive, Primitive::Text { .. }));
             let boxes: Vec<(Point, Point)> = texts.map(|shape| shape.bounds()).collect();
             for (index, (a, b)) in boxes.iter().enumerate() {
                 let apart =

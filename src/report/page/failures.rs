@@ -5,11 +5,11 @@ use plylab_common::text::{counted, escape, grouped};
 use plylab_experiment::record::{GameRecord, LeftOut};
 
 use crate::summary::Summary;
-use crate::tally::{Failure, Failures};
+use crate::tally::{Failures, ForfeitedGame};
 
 /// Each player that lost games through a fault, the most first.
 pub fn forfeits(summary: &Summary, embedded: &[&GameRecord]) -> Value {
-    let failure = |Failure { fixture, reason, detail }: &Failure| {
+    let failure = |ForfeitedGame { fixture, reason, detail }: &ForfeitedGame| {
         context! {
             game => fixture.game,
             embedded => embedded.binary_search_by_key(&fixture.game, |game| game.fixture.game).is_ok(),

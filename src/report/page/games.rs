@@ -5,7 +5,7 @@ use plylab_common::text::escape;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Reason, Rules};
 use plylab_experiment::record::{GameRecord, Variant};
-use plylab_learning::analysis::{Analysis, Game, JudgedMove, Review};
+use plylab_learning::analysis::{Analysis, Game, GameReview, JudgedMove};
 use serde_json::{Value, json};
 
 use crate::causes;
@@ -56,7 +56,7 @@ pub fn json(
 pub fn of_analysis(analysis: &Analysis) -> String {
     let shown = analysis.on_show();
     let (mut names, mut boards) = (Vec::new(), Vec::new());
-    let game = |reviews: &[Review]| {
+    let game = |reviews: &[GameReview]| {
         let Game { number, players, rules, start, moves, score, .. } = &reviews[0].game;
         let result = score.map(|score| ["bottom", "draw", "top"][(2.0 * score) as usize % 3]);
         let players = players.each_ref().map(|name| place_of(name.clone(), &mut names));
@@ -89,8 +89,8 @@ fn embedded(json: &Value) -> String {
 }
 
 /// Null without a judged move.
-fn judged(reviews: &[Review]) -> Value {
-    let each = |(review, judged): (&Review, &JudgedMove)| {
+fn judged(reviews: &[GameReview]) -> Value {
+    let each = |(review, judged): (&GameReview, &JudgedMove)| {
         let JudgedMove { ply, best, before, after, value, .. } = judged;
         json!({
             "ply": ply, "side": review.side, "best": best, "before": before, "after": after,
@@ -103,7 +103,7 @@ fn judged(reviews: &[Review]) -> Value {
 }
 
 fn game(game: &GameRecord, rules: &Rules) -> Result<Value> {
-    // The viewer reads only FENs as we write them, and a spreadsheet may have been at these.
+    // The viewer reads only FENs as we write them, and a spreadsheet may have changed these.
     let tidy = |fen| rules.read_fen(fen).map(|read| rules.fen(&read.position));
     // A script fails somewhere in its search, and its error ends with that position.
     let failed_on =

@@ -10,10 +10,10 @@ use plylab_engine::rules::Reason;
 use super::leader;
 use crate::chart::heat;
 use crate::format::{duration, percent};
-use crate::results::Results;
+use crate::results::MatchResults;
 use crate::standings::Standing;
 use crate::summary::{Summary, VariantSummary};
-use crate::tally::Ended;
+use crate::tally::EndingTotals;
 use crate::verdict::Verdict;
 
 /// About how many columns the chart of game lengths has.
@@ -63,7 +63,7 @@ fn standing(summary: &Summary, variant: &VariantSummary, standing: &Standing) ->
 fn verdicts(summary: &Summary, variant: &VariantSummary) -> Value {
     let verdict = |(players, verdict): ([usize; 2], Verdict<'_>)| {
         let sentences = verdict.sentences(players.map(|player| summary.label(player)));
-        let Results { wins, draws, losses, .. } = verdict.results;
+        let MatchResults { wins, draws, losses, .. } = verdict.results;
         let counts = [wins, draws, losses].map(grouped).join("–");
         context! { players, counts, sentences, clear => verdict.is_clear() }
     };
@@ -78,7 +78,7 @@ fn crosstable(variant: &VariantSummary) -> Value {
     let most = players().map(opponents).max().unwrap_or(0);
     let columns: Vec<_> =
         players().enumerate().filter(|&(_, p)| opponents(p) >= most.min(2)).collect();
-    let cell = |results: Results| {
+    let cell = |results: MatchResults| {
         let RGBColor(red, green, blue) = heat(results.score());
         let counts = [results.wins, results.draws, results.losses].map(grouped).join("–");
         context! { counts, score => percent(results.score()), colour => format!("#{red:02x}{green:02x}{blue:02x}") }
@@ -95,11 +95,11 @@ fn crosstable(variant: &VariantSummary) -> Value {
     }
 }
 
-fn endings(endings: &BTreeMap<Reason, Ended>) -> Value {
-    let all: u64 = endings.values().map(Ended::games).sum();
+fn endings(endings: &BTreeMap<Reason, EndingTotals>) -> Value {
+    let all: u64 = endings.values().map(EndingTotals::games).sum();
     let mut endings: Vec<_> = endings.iter().collect();
     endings.sort_by_key(|(_, ended)| std::cmp::Reverse(ended.games()));
-    let row = |(reason, ended): (&Reason, &Ended)| {
+    let row = |(reason, ended): (&Reason, &EndingTotals)| {
         context! {
             reason => reason.name(),
             games => grouped(ended.games()),
@@ -111,7 +111,7 @@ fn endings(endings: &BTreeMap<Reason, Ended>) -> Value {
     endings.into_iter().map(row).collect()
 }
 
-fn lengths(endings: &BTreeMap<Reason, Ended>) -> Value {
+fn lengths(endings: &BTreeMap<Reason, EndingTotals>) -> Value {
     let lengths = || endings.values().flat_map(|ended| &ended.lengths);
     let longest = lengths().map(|(&plies, _)| plies).max().unwrap_or(0);
     // An even width keeps the two sides' wins in the same columns.

@@ -1,0 +1,59 @@
+//! A list of openings, stored compactly.
+
+use std::sync::Arc;
+
+use plylab_engine::board::Position;
+use plylab_engine::rules::{Playout, Rules};
+
+/// Unfinished openings, no two of which end in the same position.
+///
+/// For the same seed a longer list begins with the shorter one.
+#[derive(Debug)]
+pub struct Openings {
+    pub(super) rules: Rules,
+    pub(super) list: Vec<Opening>,
+    pub(super) sha256: String,
+    /// What was passed over, and why.
+    pub warnings: Vec<String>,
+    /// The games of a file that could not be read.
+    pub faults: Vec<String>,
+}
+
+/// One opening. It is kept small, since a run may have millions.
+#[derive(Debug)]
+pub struct Opening {
+    pub start: Arc<Position>,
+    /// Each move's place among the legal ones.
+    pub picks: Box<[u32]>,
+    pub seed: u64,
+}
+
+impl Openings {
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn count(&self) -> usize {
+        self.list.len()
+    }
+
+    /// The game as it stands after an opening.
+    pub fn playout(&self, index: usize) -> Playout {
+        let opening = &self.list[index];
+        let mut playout = Playout::new(self.rules, *opening.start);
+        for &pick in &opening.picks {
+            playout.play(playout.legal_moves().swap_remove(pick as usize));
+        }
+        playout
+    }
+
+    /// The seed of an opening's games. It follows the opening, not its place in the list.
+    pub fn seed(&self, index: usize) -> u64 {
+        self.list[index].seed
+    }
+
+    /// A digest of the whole list.
+    pub fn sha256(&self) -> &str {
+        &self.sha256
+    }
+}

@@ -1,0 +1,16 @@
+//! The names of the files in a results folder.
+
+pub const MANIFEST_FILE: &str = "run.json";
+pub const GAMES_FILE: &str = "games.csv";
+pub const SCRIPTS_FOLDER: &str = "scripts";
+/// What `analyse` found, if it was run.
+pub const ANALYSIS_FOLDER: &str = "analysis";
+
+// What is derived from the record.
+pub const PAIRINGS_FILE: &str = "pairings.csv";
+pub const STANDINGS_FILE: &str = "standings.csv";
+pub const ANALYSIS_FILE: &str = "analysis.csv";
+pub const PDN_FILE: &str = "games.pdn";
+pub const WON_ENDINGS_FILE: &str = "won_endings.csv";
+pub const CHARTS_FOLDER: &str = "charts";
+pub const PAGE_FILE: &str = "report.html";
