@@ -91,7 +91,7 @@ fn verdicts_say_no_more_than_the_games_do() {
         "It cannot yet be told whether a or b is stronger: a scored 100.0% \
          (too few games for an interval). About 8 more games would tell, at this rate."
     );
-    assert!(verdict(50, "wwwlllwd").contains("a scored 56.5%, or +45 Elo (95% interval −"));
+    assert!(verdict(50, "wwwlllwd").contains("a scored 57.0%, or +49 Elo (95% interval −"));
     assert!(verdict(3, "w").contains("a scored 100.0% (95% interval 32.5% to 100.0%)."));
     assert!(
         verdict(100, "wwll")

@@ -307,8 +307,11 @@ pub(super) mod tests {
             prop_assert!(-1200.0 < low && low <= value && value <= high && high < 1200.0);
             prop_assert!(high - low >= 0.02);
             prop_assert!((0.0..=1.0).contains(&counts.los()));
-            prop_assert_eq!(counts.los() > 0.975, low > 0.0);
-            prop_assert_eq!(counts.los() < 0.025, high < 0.0);
+            // A narrower interval has been widened, so that it shows with two decimals.
+            if high - low > 0.04 {
+                prop_assert_eq!(counts.los() > 0.975, low > 0.0);
+                prop_assert_eq!(counts.los() < 0.025, high < 0.0);
+            }
             prop_assert!(counts.more_games().games >= 2);
         }
     }
