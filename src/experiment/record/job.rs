@@ -5,7 +5,7 @@ use std::fmt;
 use plylab_script::Number;
 use serde::{Deserialize, Serialize};
 
-use crate::stats::Pentanomial;
+use crate::stats::{Evidence, Pentanomial};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
@@ -112,9 +112,20 @@ pub struct TrainedRound {
     /// The pairs of games in which it scored 0, ½, 1, 1½ and 2.
     pub against_start: [u64; 5],
     pub against_champion: [u64; 5],
+    /// How many games of each of those two matches only repeat others.
+    #[serde(default)]
+    pub repeats: [u64; 2],
     /// For a script that was trained before, the share of the fit that the held-out games supported.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accepted: Option<f32>,
+}
+
+impl TrainedRound {
+    /// Its match against its start, and then its match against `champion`.
+    pub fn matches(&self) -> [Evidence; 2] {
+        let pairs = [self.against_start, self.against_champion].map(Pentanomial);
+        [0, 1].map(|test| Evidence { pairs: pairs[test], repeats: self.repeats[test] })
+    }
 }
 
 impl fmt::Display for TrainedRound {
@@ -125,8 +136,7 @@ impl fmt::Display for TrainedRound {
         if let Some(share) = self.accepted {
             write!(f, "{:.0}% of the fit accepted, ", 100.0 * share)?;
         }
-        let [start, champion] = [self.against_start, self.against_champion]
-            .map(|pairs| 100.0 * Pentanomial(pairs).score().value);
+        let [start, champion] = self.matches().map(|test| 100.0 * test.score().value);
         write!(f, "{start:.0}% against its start, {champion:.0}% against champion")
     }
 }

@@ -157,17 +157,6 @@ impl AddAssign for Evidence {
     }
 }
 
-/// The figures of a match whose games were not compared for repeats.
-impl Pentanomial {
-    pub fn score(self) -> Estimate {
-        Evidence::distinct(self).score()
-    }
-
-    pub fn los(self) -> f64 {
-        Evidence::distinct(self).los()
-    }
-}
-
 /// Counts of pairs that need not be whole.
 #[derive(Clone, Copy)]
 struct WeightedCounts([f64; 5]);

@@ -6,7 +6,7 @@
 
 use anyhow::{Context, Result, ensure};
 use plylab_common::text::counted;
-use plylab_experiment::stats::Pentanomial;
+use plylab_experiment::stats::Evidence;
 use plylab_experiment::{Event, Outlook};
 use plylab_play::Entrant;
 use rayon::prelude::*;
@@ -96,8 +96,8 @@ impl AdviceState {
         if self.round == 0 { FIRST_SCREENING } else { LATER_SCREENING }
     }
 
-    fn add_games(&mut self, results: Pentanomial, samples: Vec<Sample>) {
-        self.games += 2 * results.pairs();
+    fn add_games(&mut self, results: Evidence, samples: Vec<Sample>) {
+        self.games += results.games();
         self.samples.extend(samples);
         self.samples.drain(..self.samples.len().saturating_sub(MOST_SAMPLES));
     }
@@ -145,7 +145,7 @@ impl Adviser<'_> {
         let players: Result<Vec<_>> = self.sparring.runner.install(|| group.map(player).collect());
         for (place, player) in (next..).zip(players?) {
             let (results, samples) = self.play([&player, &opponent], state, pairs)?;
-            state.candidates[place].add_results(results);
+            state.candidates[place].add_results(results.pairs);
             state.add_games(results, samples);
             state.phase = AdvicePhase::Screen { stage, next: place + 1 };
         }
@@ -205,7 +205,7 @@ impl Adviser<'_> {
         players: [&Entrant; 2],
         state: &AdviceState,
         pairs: u64,
-    ) -> Result<(Pentanomial, Vec<Sample>)> {
+    ) -> Result<(Evidence, Vec<Sample>)> {
         self.sparring.play(players, state.openings, self.scaled(pairs), SAMPLES_A_GAME)
     }
 

@@ -37,7 +37,7 @@ impl Candidate {
     }
 
     pub(super) fn score(&self) -> f64 {
-        Pentanomial(self.pairs).score().value
+        Pentanomial(self.pairs).mean()
     }
 }
 

@@ -224,8 +224,9 @@ impl<'a> Trainer<'a> {
             games: state.dataset.games,
             loss: self.loss(&model, &state.dataset.training),
             held_out_loss: self.loss(&model, &state.dataset.held_out),
-            against_start: against_start.0,
-            against_champion: against_champion.0,
+            against_start: against_start.pairs.0,
+            against_champion: against_champion.pairs.0,
+            repeats: [against_start.repeats, against_champion.repeats],
             accepted: model.blend.map(|blend| blend.share),
         };
         let (number, games) = (state.rounds.len() as u64 + 1, grouped(round.games));

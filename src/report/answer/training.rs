@@ -2,7 +2,6 @@
 
 use plylab_common::text::{counted, grouped};
 use plylab_experiment::record::{TrainedRound, TrainedTable, TrainingRecord};
-use plylab_experiment::stats::Pentanomial;
 
 use super::closing::Closing;
 use super::content::{Answer, Table};
@@ -63,14 +62,11 @@ fn strength(TrainingRecord { rounds, is_self_play, .. }: &TrainingRecord) -> Cha
         title: "Strength after each round".into(),
         subtitle: "Short matches at the same search, with 95% intervals.".into(),
     };
-    let series = |name: &str, pairs: fn(&TrainedRound) -> [u64; 5]| Series {
+    let series = |name: &str, test: usize| Series {
         name: name.into(),
-        scores: rounds.iter().map(|round| Some(Pentanomial(pairs(round)).score())).collect(),
+        scores: rounds.iter().map(|round| Some(round.matches()[test].score())).collect(),
     };
-    let data = vec![
-        series("against its start", |round| round.against_start),
-        series("against champion", |round| round.against_champion),
-    ];
+    let data = vec![series("against its start", 0), series("against champion", 1)];
     let (key, values): (_, Vec<_>) = match is_self_play {
         true => ("Games played", rounds.iter().map(|round| grouped(round.games)).collect()),
         false => ("Round", (1..=rounds.len() as u64).map(grouped).collect()),
