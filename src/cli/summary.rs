@@ -2,7 +2,7 @@
 
 use plylab_common::text::{counted, escape, grouped};
 use plylab_experiment::record::PAGE_FILE;
-use plylab_report::{Answer, Exhibit, Picture, Summary, Table, VariantSummary, percent};
+use plylab_report::{Answer, AnswerTable, Exhibit, Picture, Summary, VariantSummary, percent};
 
 use super::output::table;
 
@@ -61,7 +61,10 @@ fn exhibit(exhibit: &Exhibit, in_full: bool) -> String {
         let last_two = &exhibit.pictures[exhibit.pictures.len().saturating_sub(2)..];
         parts.push(side_by_side(last_two));
         parts.extend(
-            exhibit.table.iter().map(|Table { header, rows }| table(header, rows.clone()) + "\n\n"),
+            exhibit
+                .table
+                .iter()
+                .map(|AnswerTable { header, rows }| table(header, rows.clone()) + "\n\n"),
         );
     }
     parts.push(exhibit.code.clone());

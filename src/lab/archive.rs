@@ -9,7 +9,7 @@ use plylab_engine::board::Side;
 use plylab_engine::pdn::{self, GameResult};
 use plylab_engine::rules::Rules;
 use plylab_experiment::record::{GameRecord, Record};
-use plylab_learning::analysis::Game;
+use plylab_learning::analysis::StoredGame;
 use plylab_play::{Keys, Loader, Searcher, Venue};
 
 use super::{Conditions, Lab, Listener};
@@ -25,7 +25,7 @@ pub enum Archive {
 }
 
 pub struct ArchivedGame {
-    pub game: Game,
+    pub game: StoredGame,
     /// Top's and bottom's, where a script played.
     pub sides: [Option<ScriptSide>; 2],
 }
@@ -75,7 +75,7 @@ impl Archive {
     }
 
     /// By its number in `games.csv`, or its place in the file.
-    pub fn game(&self, number: u64) -> Result<Game> {
+    pub fn game(&self, number: u64) -> Result<StoredGame> {
         let found = match self {
             Self::Results(_) => self
                 .entries()
@@ -115,7 +115,7 @@ fn recorded(stored: GameRecord, record: &Record) -> ArchivedGame {
         Some(ScriptSide { variant: fixture.variant, player, nodes, moves, is_compiled })
     };
     let score = outcome.winner.map_or(0.5, |winner| winner.is_top().into());
-    let game = Game {
+    let game = StoredGame {
         number: fixture.game,
         players: fixture.players.map(|player| variant.players[player].name.clone()),
         rules: variant.rules,
@@ -133,7 +133,7 @@ fn written(written: &pdn::PdnGame) -> ArchivedGame {
         Some(outcome) if written.result == GameResult::Unknown => GameResult::of(outcome.winner),
         _ => written.result,
     };
-    let game = Game {
+    let game = StoredGame {
         number: written.number as u64,
         players: ["Black", "White"].map(|colour| written.tag(colour).unwrap_or(colour).into()),
         rules,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use plylab_common::text::{counted, grouped, shell};
-use plylab_learning::analysis::Game;
+use plylab_learning::analysis::StoredGame;
 use plylab_learning::samples::top_score;
 use plylab_learning::training::Dataset;
 
@@ -64,8 +64,8 @@ impl Lab<'_> {
     }
 }
 
-fn add(game: &Game, dataset: &mut Dataset) -> Result<()> {
-    let Game { number, rules, .. } = game;
+fn add(game: &StoredGame, dataset: &mut Dataset) -> Result<()> {
+    let StoredGame { number, rules, .. } = game;
     if !rules.has_same_board(&dataset.rules) {
         let flags = Some(shell::join(rules.flags())).filter(|flags| !flags.is_empty());
         bail!("game {number} is of {rules}, which needs {}", flags.unwrap_or("no flags".into()));

@@ -28,7 +28,7 @@ mod won_endings;
 use std::path::Path;
 
 pub use analysis_json::analysis_json;
-pub use answer::{Answer, Exhibit, Picture, Table, analysis_answer, tripped_warning};
+pub use answer::{Answer, AnswerTable, Exhibit, Picture, analysis_answer, tripped_warning};
 use anyhow::Result;
 pub use format::{duration, percent};
 pub use labels::{Labels, short_names};

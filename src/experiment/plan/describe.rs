@@ -10,7 +10,7 @@ use plylab_script::{Backend, Source, is_weights, weights_beside};
 use super::roster::Roster;
 use crate::folder::Scripts;
 use crate::record::{FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
-use crate::settings::{Axis, Combination};
+use crate::settings::{Combination, SweptKey};
 use crate::{OpeningSource, Openings, Settings};
 
 pub fn manifest(
@@ -53,7 +53,7 @@ pub fn manifest(
         pairing: settings.pairing,
         sprt: settings.sprt,
         shard: settings.shard,
-        sweep: settings.sweep.iter().map(Axis::record).collect(),
+        sweep: settings.sweep.iter().map(SweptKey::record).collect(),
         variants,
         left_out: roster.left_out.clone(),
         warnings: Vec::new(),

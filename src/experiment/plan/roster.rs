@@ -11,7 +11,7 @@ use plylab_play::{ClassList, Entrant, Host, Keys, Loader, Unnamed, name_players}
 use plylab_script::Script;
 
 use crate::record::{LeftOut, Pairing};
-use crate::settings::{Combination, Entry, Place};
+use crate::settings::{Combination, Place, PlayerEntry};
 use crate::{Listener, Settings};
 
 /// One player as it is in each variant, or why it cannot play.
@@ -74,7 +74,13 @@ impl Roster {
         }
     }
 
-    fn leave_out(&mut self, entry: &Entry, name: String, error: &Error, listener: &dyn Listener) {
+    fn leave_out(
+        &mut self,
+        entry: &PlayerEntry,
+        name: String,
+        error: &Error,
+        listener: &dyn Listener,
+    ) {
         listener.warn_unrecorded(&format!("{name} is left out: {error:#}"));
         self.left_out.push(LeftOut {
             name,
@@ -182,7 +188,7 @@ fn culprit<'a>(
     player: usize,
     error: &Error,
 ) -> &'a Place {
-    let Entry { place, parameter_places, .. } = &settings.players[player];
+    let PlayerEntry { place, parameter_places, .. } = &settings.players[player];
     let key = error.downcast_ref::<Diagnostic>().and_then(|error| error.key.as_deref());
     let mut axes = settings.sweep.iter().zip(owners);
     let swept = axes.find(|&(axis, &owner)| owner == Some(player) && Some(axis.key()) == key);

@@ -5,7 +5,7 @@ use plylab_engine::rules::{RuleOptions, Rules};
 use plylab_play::{Keys, PlayerSpec, Unnamed, name_players};
 
 use super::Settings;
-use super::sweep::{Axis, find_player};
+use super::sweep::{SweptKey, find_player};
 
 /// The settings of one variant.
 pub struct Combination {
@@ -63,7 +63,7 @@ impl Settings {
     /// For each swept key, the one player that it belongs to, if it is not for everyone.
     pub fn swept_players(&self) -> Result<Vec<Option<usize>>> {
         let names = self.player_names()?;
-        let owner = |axis: &Axis| {
+        let owner = |axis: &SweptKey| {
             axis.player.as_ref().map(|name| axis.place.blame(find_player(name, &names))).transpose()
         };
         self.sweep.iter().map(owner).collect()

@@ -10,7 +10,7 @@ use plylab_engine::rules::RuleOptions;
 use plylab_play::{Keys, PlayerSpec};
 
 use super::document::{self, TomlItem};
-use super::{Axis, Place, Settings, globs, parse_elo, parse_games};
+use super::{Place, Settings, SweptKey, globs, parse_elo, parse_games};
 use crate::OpeningSource;
 use crate::record::SprtBounds;
 
@@ -84,7 +84,7 @@ impl Settings {
             }
             "sweep" => {
                 self.sweep =
-                    Axis::read_all(item.section()?, &self.player_names().unwrap_or_default())?
+                    SweptKey::read_all(item.section()?, &self.player_names().unwrap_or_default())?
             }
             "sprt" => self.sprt = Some(sprt_bounds(item)?),
             key if RuleOptions::KEYS.contains(&key) => {

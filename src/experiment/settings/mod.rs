@@ -26,7 +26,7 @@ use plylab_engine::rules::RuleOptions;
 use plylab_play::{ClassList, HumanInterface, Keys, PlayerSpec, Venue};
 use plylab_script::{Backend, Script};
 use serde_json::{Map, Value};
-pub use sweep::Axis;
+pub use sweep::SweptKey;
 
 use super::OpeningSource;
 use super::record::{JobRecord, Pairing, Shard, SprtBounds};
@@ -57,10 +57,10 @@ pub struct Settings {
     pub retry: bool,
     /// The keys set for all players.
     pub search: Keys,
-    pub players: Vec<Entry>,
+    pub players: Vec<PlayerEntry>,
     /// Those of them that came from a folder or a pattern.
     pub class: ClassList,
-    pub sweep: Vec<Axis>,
+    pub sweep: Vec<SweptKey>,
     pub sprt: Option<SprtBounds>,
     pub shard: Option<Shard>,
     pub backend: Backend,
@@ -77,7 +77,7 @@ pub struct Settings {
 
 /// A player, and where it was asked for.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct PlayerEntry {
     pub spec: PlayerSpec,
     /// A version of its script that is in no file.
     pub script: Option<Script>,
@@ -151,7 +151,7 @@ impl Settings {
     ) -> Result<()> {
         let most = limits::PLAYERS;
         ensure!(self.players.len() + specs.len() <= most, "there can be at most {most} players");
-        self.players.extend(specs.into_iter().map(|spec| Entry {
+        self.players.extend(specs.into_iter().map(|spec| PlayerEntry {
             spec,
             script: None,
             place: place.clone(),

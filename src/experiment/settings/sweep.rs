@@ -10,7 +10,7 @@ use super::document::{Place, TomlItem};
 use crate::record::SweepAxis;
 
 #[derive(Clone, Debug)]
-pub struct Axis {
+pub struct SweptKey {
     /// The one player whose key or parameter this is, by name.
     pub(super) player: Option<String>,
     pub(super) key: String,
@@ -18,7 +18,7 @@ pub struct Axis {
     pub place: Place,
 }
 
-impl Axis {
+impl SweptKey {
     pub(super) fn read_all(items: &[TomlItem], players: &[String]) -> Result<Vec<Self>> {
         let mut axes = Vec::new();
         for item in items {

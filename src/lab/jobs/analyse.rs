@@ -11,7 +11,8 @@ use plylab_engine::rules::Rules;
 use plylab_experiment::record::{ANALYSIS_FILE, PAGE_FILE};
 use plylab_experiment::{Folder, Outlook, Outputs};
 use plylab_learning::analysis::{
-    Amount, Analysis, Author, Contents, Game, Judge, Offer, SideResult, Store, review, select,
+    Analysis, AnalysisIndex, CandidateGame, Judge, PlayedScript, ReviewStore, SampleSize,
+    SideResult, StoredGame, review, select,
 };
 use plylab_play::PlayerSpec;
 use plylab_report::{self as report, Answer};
@@ -83,8 +84,12 @@ impl AnalyseRequest {
         self.judge.as_deref().map(PlayerSpec::parse).transpose()
     }
 
-    fn amount(&self) -> Amount {
-        if self.all { Amount::All } else { self.games.map_or(Amount::Sample, Amount::Games) }
+    fn amount(&self) -> SampleSize {
+        if self.all {
+            SampleSize::All
+        } else {
+            self.games.map_or(SampleSize::Sample, SampleSize::Games)
+        }
     }
 
     fn results_folder(&self) -> Result<&Path> {
@@ -115,7 +120,7 @@ impl Serialize for Analysed {
 }
 
 /// One side of one game to review, and its script if it had one.
-type ReviewTask = (Game, Side, Option<Author>);
+type ReviewTask = (StoredGame, Side, Option<PlayedScript>);
 
 impl Lab<'_> {
     /// The conditions' keys are the judge's.
@@ -133,10 +138,10 @@ impl Lab<'_> {
             request.amount(),
             conditions.seed(),
         );
-        let sides = |offer: &Offer| {
+        let sides = |offer: &CandidateGame| {
             offer.sides.iter().map(|&(side, ..)| (offer.number, side)).collect::<Vec<_>>()
         };
-        let contents = Contents {
+        let contents = AnalysisIndex {
             judge: judge.to_string(),
             key,
             pdn: archive.record().is_none().then(|| request.from.clone()),
@@ -145,7 +150,7 @@ impl Lab<'_> {
             chosen: chosen.iter().flat_map(sides).collect(),
         };
         let folder = self.claim_for(&archive, out)?;
-        let store = Store::open(folder.path(), &contents)?;
+        let store = ReviewStore::open(folder.path(), &contents)?;
         let tasks = self.tasks(&archive, &contents, &store, conditions)?;
         self.announce(&contents, chosen.len(), tasks.len());
         self.review_all(&tasks, &choice, &store)?;
@@ -206,8 +211,8 @@ impl Lab<'_> {
     fn tasks(
         &self,
         archive: &Archive,
-        contents: &Contents,
-        store: &Store,
+        contents: &AnalysisIndex,
+        store: &ReviewStore,
         conditions: &Conditions,
     ) -> Result<Vec<ReviewTask>> {
         let order: HashMap<_, _> = contents.chosen.iter().copied().zip(0..).collect();
@@ -216,7 +221,7 @@ impl Lab<'_> {
             let is_wanted =
                 |side| order.contains_key(&(game.number, side)) && !store.has(&game, side);
             for side in Side::BOTH.into_iter().filter(|&side| is_wanted(side)) {
-                let author = sides[side.index()].and_then(|script| {
+                let played_script = sides[side.index()].and_then(|script| {
                     let load = || {
                         archive.script(script, conditions, self).inspect_err(|why| {
                             self.listener
@@ -227,16 +232,16 @@ impl Lab<'_> {
                         .entry((script.variant, script.player))
                         .or_insert_with(|| load().ok());
                     let (searcher, name) = loaded.clone()?;
-                    Some(Author::new(searcher, name, script.nodes / script.moves.max(1)))
+                    Some(PlayedScript::new(searcher, name, script.nodes / script.moves.max(1)))
                 });
-                tasks.push((game.clone(), side, author));
+                tasks.push((game.clone(), side, played_script));
             }
         }
         tasks.sort_by_key(|(game, side, _)| order[&(game.number, *side)]);
         Ok(tasks)
     }
 
-    fn announce(&self, contents: &Contents, games: usize, tasks: usize) {
+    fn announce(&self, contents: &AnalysisIndex, games: usize, tasks: usize) {
         let (games, offered) = (grouped(games as u64), counted(contents.offered, "game"));
         self.listener.note(&format!(
             "Analysing {games} of {offered}, with {} as the judge.",
@@ -252,10 +257,10 @@ impl Lab<'_> {
         &self,
         tasks: &[ReviewTask],
         choice: &JudgeChoice<'_>,
-        store: &Store,
+        store: &ReviewStore,
     ) -> Result<()> {
         let (runner, mut judges) = (self.runner()?, Vec::<(Rules, Judge)>::new());
-        for (Game { rules, .. }, ..) in tasks {
+        for (StoredGame { rules, .. }, ..) in tasks {
             if judges.iter().all(|(known, _)| known != rules) {
                 judges.push((*rules, choice.prepare(*rules, &runner, self)?));
             }
@@ -263,10 +268,15 @@ impl Lab<'_> {
         let games: Vec<_> = tasks.chunk_by(|a, b| a.0.number == b.0.number).collect();
         self.listener.hear(Event::Began { games: games.len() as u64, outlook: Outlook::Unknown });
         let review_game = |sides: &[ReviewTask]| {
-            for (game, side, author) in sides {
+            for (game, side, played_script) in sides {
                 let (_, judge) =
                     judges.iter().find(|(rules, _)| *rules == game.rules).expect("made above");
-                store.add(&review(game, *side, (judge, author.as_ref()), &self.interrupt)?)?;
+                store.add(&review(
+                    game,
+                    *side,
+                    (judge, played_script.as_ref()),
+                    &self.interrupt,
+                )?)?;
             }
             self.listener.hear(Event::Analysed);
             anyhow::Ok(())
@@ -295,7 +305,7 @@ fn stored_name<'a>(given: &'a str, archive: &'a Archive) -> &'a str {
 #[derive(Default)]
 struct GameSurvey {
     /// Each with the cost of questioning its scripts, and its count of moves to judge.
-    offers: Vec<(Offer, u32)>,
+    offers: Vec<(CandidateGame, u32)>,
     /// By name: its place, and the nodes and the moves of its searches.
     players: HashMap<String, (usize, u64, u64)>,
     /// By name, how the games on offer ended for each player that is judged.
@@ -307,7 +317,7 @@ struct GameSurvey {
 
 impl GameSurvey {
     fn add(&mut self, ArchivedGame { game, sides }: &ArchivedGame, wanted: Option<&str>) {
-        let mut offer = Offer { number: game.number, sides: Vec::new(), cost: 0.0 };
+        let mut offer = CandidateGame { number: game.number, sides: Vec::new(), cost: 0.0 };
         for ((side, name), script) in Side::BOTH.into_iter().zip(&game.players).zip(sides) {
             let place = self.players.len();
             let (place, nodes, moves) = self.players.entry(name.clone()).or_insert((place, 0, 0));
@@ -316,8 +326,8 @@ impl GameSurvey {
             });
             if wanted.is_none_or(|wanted| wanted == name) {
                 offer.sides.push((side, (*place, game.result_of(side))));
-                offer.cost +=
-                    script.map_or(0.0, |script| Author::cost(script.nodes, script.is_compiled));
+                offer.cost += script
+                    .map_or(0.0, |script| PlayedScript::cost(script.nodes, script.is_compiled));
             }
         }
         let chosen = game.moves.split_ascii_whitespace().count() as u32 - game.opening_plies;
@@ -339,8 +349,8 @@ impl GameSurvey {
         averages.max().unwrap_or(UNKNOWN_PLAYERS)
     }
 
-    fn priced(&self, nodes_a_move: f64) -> Vec<Offer> {
-        let priced = |(offer, moves): &(Offer, u32)| Offer {
+    fn priced(&self, nodes_a_move: f64) -> Vec<CandidateGame> {
+        let priced = |(offer, moves): &(CandidateGame, u32)| CandidateGame {
             cost: offer.cost + nodes_a_move * f64::from(*moves),
             ..offer.clone()
         };

@@ -21,13 +21,13 @@ const INTERPRETED_COST: u64 = 200;
 
 /// The script that played one side of a game, with the search settings that it had.
 #[derive(Clone)]
-pub struct Author {
+pub struct PlayedScript {
     searcher: Searcher,
     /// How to name it on a command line, relative to the results folder.
     pub(super) script: String,
 }
 
-impl Author {
+impl PlayedScript {
     /// A time limit is replaced by the nodes that the player reached in that time, so that the
     /// analysis gives the same result on every run.
     pub fn new(mut searcher: Searcher, script: String, nodes_a_move: u64) -> Self {

@@ -10,13 +10,13 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub use cause::Author;
+pub use cause::PlayedScript;
 pub use findings::{Coverage, Findings, MoveCounts, TellingPosition, term_names};
 pub use judge::Judge;
 pub use record::{
-    Cause, Consequence, DeeperSearch, ExpectedLine, Game, GameReview, JudgedMove, Mark, SideResult,
-    Stage,
+    Cause, Consequence, DeeperSearch, ExpectedLine, GameReview, JudgedMove, Mark, SideResult,
+    Stage, StoredGame,
 };
 pub use review::review;
-pub use selection::{Amount, Offer, select};
-pub use store::{Analysis, Contents, Store};
+pub use selection::{CandidateGame, SampleSize, select};
+pub use store::{Analysis, AnalysisIndex, ReviewStore};

@@ -103,7 +103,7 @@ choices! {
 
 /// A game from a results folder or a PDN file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Game {
+pub struct StoredGame {
     pub number: u64,
     /// Top, then bottom.
     pub players: [String; 2],
@@ -117,7 +117,7 @@ pub struct Game {
     pub score: Option<f64>,
 }
 
-impl Game {
+impl StoredGame {
     pub fn playout(&self) -> Result<Playout> {
         let mut playout = Playout::new(self.rules, self.rules.read_fen(&self.start)?.position);
         for text in self.moves.split_ascii_whitespace() {
@@ -147,7 +147,7 @@ impl Game {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameReview {
-    pub game: Game,
+    pub game: StoredGame,
     pub side: Side,
     /// How to name the side's script on a command line, from the results folder.
     pub script: Option<String>,

@@ -7,10 +7,10 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Playout};
 use plylab_engine::search::Interrupt;
 
-use super::cause::Author;
+use super::cause::PlayedScript;
 use super::judge::{Assessment, Judge, JudgeSession};
 use super::record::{
-    Consequence, ExpectedLine, Game, GameReview, JudgedMove, Stage, TurningPoint, WON,
+    Consequence, ExpectedLine, GameReview, JudgedMove, Stage, StoredGame, TurningPoint, WON,
 };
 
 /// A player who expects at least this score can still hope to draw.
@@ -22,15 +22,16 @@ pub(super) const HOPELESS: f64 = HELD - FALL;
 /// A judge can see the harm late, so this many of a side's moves before a fall may be blamed too.
 const LOOK_BACK: usize = 3;
 
-/// `author` is the side's own script, if it had one.
+/// `played_script` is the side's own script, if it had one.
 pub fn review(
-    game: &Game,
+    game: &StoredGame,
     side: Side,
-    (judge, author): (&Judge, Option<&Author>),
+    (judge, played_script): (&Judge, Option<&PlayedScript>),
     interrupt: &Interrupt,
 ) -> Result<GameReview> {
     let whole = game.playout()?;
-    let mut reviewer = Reviewer { judging: judge.judging(side, interrupt), author, interrupt };
+    let mut reviewer =
+        Reviewer { judging: judge.judging(side, interrupt), played_script, interrupt };
     let (mut playout, mut moves) = (whole.clone(), Vec::new());
     // Backwards, so that the judge's table already knows what each move led to.
     while playout.plies() > game.opening_plies
@@ -50,15 +51,15 @@ pub fn review(
         }
         let (before, made) =
             (until(&whole, judged.ply - 1), &whole.moves()[judged.ply as usize - 1]);
-        if let Some(author) = author {
-            author.find_cause((&before, made), judged, &mut reviewer.judging, interrupt)?;
+        if let Some(played_script) = played_script {
+            played_script.find_cause((&before, made), judged, &mut reviewer.judging, interrupt)?;
         }
         for &(turn, _) in turns {
             let outlooks = reviewer.outlooks(&before, made, judged)?;
             turning_points.push(TurningPoint { turn, ply: judged.ply, outlooks, avoided_at: None });
         }
     }
-    let script = author.map(|author| author.script.clone());
+    let script = played_script.map(|played_script| played_script.script.clone());
     Ok(GameReview { game: game.clone(), side, script, moves, turning_points })
 }
 
@@ -96,14 +97,16 @@ pub(super) fn deciding_moves(
 
 struct Reviewer<'a> {
     judging: JudgeSession<'a>,
-    author: Option<&'a Author>,
+    played_script: Option<&'a PlayedScript>,
     interrupt: &'a Interrupt,
 }
 
 impl Reviewer<'_> {
     fn judge(&mut self, playout: &Playout, made: &Move) -> Result<JudgedMove> {
         let Assessment { best, before, after } = self.judging.assess(playout, made)?;
-        let own = self.author.map(|author| author.think(playout, None, self.interrupt));
+        let own = self
+            .played_script
+            .map(|played_script| played_script.think(playout, None, self.interrupt));
         Ok(JudgedMove {
             ply: playout.plies() + 1,
             stage: Stage::of(playout.rules(), playout.position(), playout.plies()),
@@ -123,10 +126,10 @@ impl Reviewer<'_> {
         made: &Move,
         judged: &JudgedMove,
     ) -> Result<Option<[ExpectedLine; 2]>> {
-        let Some(author) = self.author else { return Ok(None) };
+        let Some(played_script) = self.played_script else { return Ok(None) };
         let best = playout.rules().read_move(playout.position(), &judged.best)?;
         let [own, judges] =
-            [made, &best].map(|legal| author.outlook(playout, legal, self.interrupt));
+            [made, &best].map(|legal| played_script.outlook(playout, legal, self.interrupt));
         Ok(own?.zip(judges?).map(Into::into))
     }
 }

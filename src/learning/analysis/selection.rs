@@ -15,7 +15,7 @@ const OVERRUN: f64 = 4.0;
 const FEWEST_GAMES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Amount {
+pub enum SampleSize {
     /// As many games as take about 20 s.
     Sample,
     Games(u64),
@@ -27,7 +27,7 @@ pub type Stratum = (usize, SideResult);
 
 /// A game that could be analysed.
 #[derive(Clone)]
-pub struct Offer {
+pub struct CandidateGame {
     pub number: u64,
     /// The sides to be judged.
     pub sides: Vec<(Side, Stratum)>,
@@ -38,19 +38,19 @@ pub struct Offer {
 /// A stratified random sample, in the order to analyse it. A longer one begins with a shorter one.
 ///
 /// First comes a game from every stratum, and then each stratum in proportion to its size.
-pub fn select(mut offers: Vec<Offer>, amount: Amount, seed: u64) -> Vec<Offer> {
+pub fn select(mut offers: Vec<CandidateGame>, amount: SampleSize, seed: u64) -> Vec<CandidateGame> {
     offers.sort_by_cached_key(|offer| Digest::of(&format!("{seed} {}", offer.number)).number());
     let mut ranked: Vec<_> = priorities(&offers).into_iter().zip(offers).collect();
-    let worst = |offer: &Offer| offer.sides.iter().map(|&(_, (_, result))| result).min();
+    let worst = |offer: &CandidateGame| offer.sides.iter().map(|&(_, (_, result))| result).min();
     ranked.sort_by(|(a, first), (b, second)| a.total_cmp(b).then(worst(first).cmp(&worst(second))));
     let (mut chosen, mut spent) = (Vec::new(), 0.0);
     for (priority, offer) in ranked {
         spent += offer.cost;
         let budget = if priority == 0.0 { OVERRUN * SAMPLE_NODES } else { SAMPLE_NODES };
         let fits = match amount {
-            Amount::Sample => chosen.len() < FEWEST_GAMES || spent <= budget,
-            Amount::Games(games) => (chosen.len() as u64) < games,
-            Amount::All => true,
+            SampleSize::Sample => chosen.len() < FEWEST_GAMES || spent <= budget,
+            SampleSize::Games(games) => (chosen.len() as u64) < games,
+            SampleSize::All => true,
         };
         if !fits {
             break;
@@ -61,13 +61,13 @@ pub fn select(mut offers: Vec<Offer>, amount: Amount, seed: u64) -> Vec<Offer> {
 }
 
 /// For each game, the share of its stratum that comes before it. The lowest is taken first.
-fn priorities(offers: &[Offer]) -> Vec<f64> {
+fn priorities(offers: &[CandidateGame]) -> Vec<f64> {
     let mut sizes = HashMap::<Stratum, f64>::new();
     for &(_, stratum) in offers.iter().flat_map(|offer| &offer.sides) {
         *sizes.entry(stratum).or_default() += 1.0;
     }
     let mut seen = HashMap::<Stratum, f64>::new();
-    let priority = |offer: &Offer| {
+    let priority = |offer: &CandidateGame| {
         let shares = offer.sides.iter().map(|&(_, stratum)| {
             let before = seen.entry(stratum).or_default();
             *before += 1.0;
@@ -80,7 +80,7 @@ fn priorities(offers: &[Offer]) -> Vec<f64> {
 
 /// One player's losses and draws teach it the most, so they are sampled more densely. Where both
 /// sides are judged, one's loss is the other's win.
-fn emphasis(offer: &Offer) -> f64 {
+fn emphasis(offer: &CandidateGame) -> f64 {
     match offer.sides[..] {
         [(_, (_, SideResult::Loss))] => 3.0,
         [(_, (_, SideResult::Draw))] => 2.0,

@@ -16,13 +16,13 @@ use plylab_engine::board::Side;
 use plylab_experiment::record::ANALYSIS_FOLDER;
 use serde::{Deserialize, Serialize};
 
-use super::record::{Game, GameReview, SideResult};
+use super::record::{GameReview, SideResult, StoredGame};
 
 const LATEST_FILE: &str = "latest.json";
 
 /// Which games the latest analysis is about, and who judged them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Contents {
+pub struct AnalysisIndex {
     /// The judge, as on a command line.
     pub judge: String,
     /// A digest of all that decides the judge's opinions. It names the file of reviews.
@@ -39,7 +39,7 @@ pub struct Contents {
 
 #[derive(Debug)]
 pub struct Analysis {
-    pub contents: Contents,
+    pub contents: AnalysisIndex,
     /// By game, and then side. Those not yet made are missing.
     pub reviews: Vec<GameReview>,
 }
@@ -52,7 +52,7 @@ impl Analysis {
     pub fn open(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(ANALYSIS_FOLDER).join(LATEST_FILE);
         let open = || {
-            let contents: Contents =
+            let contents: AnalysisIndex =
                 serde_json::from_str(&text::read(&path, limits::MANIFEST_BYTES)?)?;
             let mut stored = read(&reviews_file(folder, contents.key))?;
             let mut reviews: Vec<_> =
@@ -92,13 +92,13 @@ fn check(review: &GameReview) -> Result<()> {
 }
 
 /// A judge's reviews, open for adding to.
-pub struct Store {
+pub struct ReviewStore {
     file: Mutex<File>,
     stored: BTreeMap<(u64, Side), GameReview>,
 }
 
-impl Store {
-    pub fn open(folder: &Path, contents: &Contents) -> Result<Self> {
+impl ReviewStore {
+    pub fn open(folder: &Path, contents: &AnalysisIndex) -> Result<Self> {
         text::save(
             &folder.join(ANALYSIS_FOLDER).join(LATEST_FILE),
             &serde_json::to_vec(contents)?,
@@ -108,7 +108,7 @@ impl Store {
         Ok(Self { file, stored: read(&path)? })
     }
 
-    pub fn has(&self, game: &Game, side: Side) -> bool {
+    pub fn has(&self, game: &StoredGame, side: Side) -> bool {
         self.stored.get(&(game.number, side)).is_some_and(|review| review.game == *game)
     }
 

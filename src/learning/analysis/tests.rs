@@ -57,7 +57,7 @@ fn score_of(number: u64) -> f64 {
 /// A game in which the top side had a won ending, and blundered unless it won.
 fn review_of(number: u64) -> GameReview {
     let (rules, score) = (Rules::default(), score_of(number));
-    let game = Game {
+    let game = StoredGame {
         number,
         players: ["a", "b"].map(String::from),
         rules,
@@ -72,14 +72,14 @@ fn review_of(number: u64) -> GameReview {
     GameReview { game, side: Side::Top, script: None, moves, turning_points: vec![point] }
 }
 
-fn sample(amount: Amount) -> Analysis {
+fn sample(amount: SampleSize) -> Analysis {
     let offer = |number| {
         let stratum = (0, review_of(number).game.result_of(Side::Top));
-        Offer { number, sides: vec![(Side::Top, stratum)], cost: 1e9 }
+        CandidateGame { number, sides: vec![(Side::Top, stratum)], cost: 1e9 }
     };
     let offers = select((1..=312).map(offer).collect(), amount, 1);
     let results = [(SideResult::Loss, 21), (SideResult::Draw, 60), (SideResult::Win, 231)];
-    let contents = Contents {
+    let contents = AnalysisIndex {
         judge: String::new(),
         key: 0,
         pdn: None,
@@ -92,20 +92,21 @@ fn sample(amount: Amount) -> Analysis {
 
 #[test]
 fn a_sample_of_any_size_estimates_the_whole_run() {
-    for amount in [Amount::Sample, Amount::Games(3), Amount::Games(21), Amount::All] {
+    for amount in [SampleSize::Sample, SampleSize::Games(3), SampleSize::Games(21), SampleSize::All]
+    {
         let analysis = sample(amount);
         let [Findings { counts, coverage, .. }] = &analysis.findings()[..] else { panic!() };
         let figures =
             [counts.won_endings, counts.won_endings_let_go, counts.moves, counts.mistakes];
         assert_eq!(figures.map(f64::round), [312.0, 81.0, 624.0, 81.0], "{amount:?}");
-        let expected = if amount == Amount::All { Coverage::All } else { Coverage::Estimated };
+        let expected = if amount == SampleSize::All { Coverage::All } else { Coverage::Estimated };
         assert_eq!(*coverage, expected);
     }
 }
 
 #[test]
 fn a_sample_that_lacks_a_kind_of_result_speaks_only_for_itself() {
-    let analysis = sample(Amount::Games(2));
+    let analysis = sample(SampleSize::Games(2));
     let [Findings { counts, coverage, .. }] = &analysis.findings()[..] else { panic!() };
     assert_eq!((*coverage, counts.won_endings_let_go), (Coverage::SampleOnly, 2.0));
 }
@@ -115,9 +116,9 @@ fn a_class_is_sampled_until_every_player_has_each_kind_of_result() {
     let offer = |number: u64| {
         let (top, bottom) = (number as usize % 10, (number as usize / 10 + 1) % 10);
         let sides = [(top, SideResult::Win), (bottom, SideResult::Loss)];
-        Offer { number, sides: Side::BOTH.into_iter().zip(sides).collect(), cost: 2.5e7 }
+        CandidateGame { number, sides: Side::BOTH.into_iter().zip(sides).collect(), cost: 2.5e7 }
     };
-    let chosen = select((0..500).map(offer).collect(), Amount::Sample, 1);
+    let chosen = select((0..500).map(offer).collect(), SampleSize::Sample, 1);
     let strata: std::collections::HashSet<_> =
         chosen.iter().flat_map(|offer| &offer.sides).map(|&(_, stratum)| stratum).collect();
     assert!(strata.len() == 20 && chosen.len() <= 20, "{strata:?} in {}", chosen.len());
@@ -125,5 +126,5 @@ fn a_class_is_sampled_until_every_player_has_each_kind_of_result() {
 
 #[test]
 fn a_position_is_telling_only_once() {
-    assert_eq!(sample(Amount::All).telling().len(), 1);
+    assert_eq!(sample(SampleSize::All).telling().len(), 1);
 }

@@ -3,7 +3,7 @@
 use plylab_common::text::counted;
 use plylab_experiment::record::{JobRecord, Pairing, TrippedTest};
 
-use super::content::{Answer, Table};
+use super::content::{Answer, AnswerTable};
 use crate::chart::{self, Caption};
 use crate::format::{interval, lead, percent};
 use crate::labels::short_names;
@@ -93,7 +93,7 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
     Some(Answer {
         sentences: vec![method],
         warnings: terms.iter().filter_map(|term| term.tripped.map(tripped_warning)).collect(),
-        table: Table { header, rows: terms.iter().map(row).collect() },
+        table: AnswerTable { header, rows: terms.iter().map(row).collect() },
         charts: vec![("terms", chart_of(&terms, &title, summary))],
         exhibits: Vec::new(),
         replaces_standings: terms.len() + 1 == summary.manifest.names().len(),

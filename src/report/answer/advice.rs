@@ -6,7 +6,7 @@ use plylab_experiment::stats::Estimate;
 use serde_json::{Value, json};
 
 use super::closing::nothing_better;
-use super::content::{Answer, Exhibit, Table};
+use super::content::{Answer, AnswerTable, Exhibit};
 use crate::chart::{self, Caption};
 use crate::format::{interval, is_off_scale, lead, rounded};
 use crate::summary::Summary;
@@ -78,7 +78,7 @@ pub fn answer(summary: &Summary, advice: &AdviceRecord) -> Answer {
         title: caption.title.clone(),
         sentences: [method, finding.into()].into_iter().chain(written).collect(),
         warnings: Vec::new(),
-        table: Table {
+        table: AnswerTable {
             header: &["idea", "weight", "Elo", "95% interval", "finding"],
             rows: ideas.iter().map(row).collect(),
         },

@@ -5,7 +5,7 @@ use std::path::Path;
 use plylab_common::text::{counted, grouped};
 use plylab_learning::analysis::{Analysis, Cause, Coverage, Findings, Mark, MoveCounts, Stage};
 
-use super::content::{Answer, Table};
+use super::content::{Answer, AnswerTable};
 use super::telling::exhibit;
 use crate::causes;
 use crate::chart::{self, Caption, Chart};
@@ -41,7 +41,7 @@ pub fn answer(analysis: &Analysis, folder: &Path) -> Answer {
     Answer {
         title: "Why games were lost".into(),
         warnings: warnings(analysis, &players),
-        table: Table { header: &HEADER, rows: players.iter().map(row).collect() },
+        table: AnswerTable { header: &HEADER, rows: players.iter().map(row).collect() },
         charts: charts(&players[..players.len().min(MOST_CHARTED)], &method),
         sentences: findings.chain([KEY.into(), method]).collect(),
         exhibits: telling.iter().map(|each| exhibit(each, analysis, folder)).collect(),

@@ -10,7 +10,7 @@ pub struct Answer {
     pub sentences: Vec<String>,
     /// What the reader must know before acting on it.
     pub warnings: Vec<String>,
-    pub table: Table,
+    pub table: AnswerTable,
     /// Each with the name of its files in `charts/`.
     pub charts: Vec<(&'static str, Chart)>,
     pub exhibits: Vec<Exhibit>,
@@ -18,7 +18,7 @@ pub struct Answer {
     pub replaces_standings: bool,
 }
 
-pub struct Table {
+pub struct AnswerTable {
     pub header: &'static [&'static str],
     /// The first cell of each is a name.
     pub rows: Vec<Vec<String>>,
@@ -30,7 +30,7 @@ pub struct Exhibit {
     pub heading: String,
     pub sentences: Vec<String>,
     pub pictures: Vec<Picture>,
-    pub table: Option<Table>,
+    pub table: Option<AnswerTable>,
     /// Code or a command, to be copied.
     pub code: String,
     /// A game's number, and a ply in it.

@@ -2,7 +2,7 @@
 
 use plylab_common::text::{counted, grouped};
 
-use super::content::{Answer, Table};
+use super::content::{Answer, AnswerTable};
 use crate::chart::Caption;
 use crate::format::percent;
 use crate::plots;
@@ -38,7 +38,7 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
         title,
         sentences,
         warnings: Vec::from_iter((!endings.is_against_perfect()).then(|| imperfect.into())),
-        table: Table { header, rows: named.map(row).collect() },
+        table: AnswerTable { header, rows: named.map(row).collect() },
         charts: vec![("won-endings", chart)],
         exhibits: Vec::new(),
         // Perfect play wins every ending that it is given, so Elo against it adds nothing.

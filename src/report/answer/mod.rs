@@ -14,7 +14,7 @@ mod tuning;
 
 pub use ablation::{TermWorth, terms, tripped_warning};
 pub use analysis::answer as analysis_answer;
-pub use content::{Answer, Exhibit, Picture, Table};
+pub use content::{Answer, AnswerTable, Exhibit, Picture};
 use plylab_experiment::record::JobRecord;
 pub use telling::command as repeating_command;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use plylab_common::text::shell;
 use plylab_learning::analysis::{Analysis, Consequence, ExpectedLine, TellingPosition, term_names};
 
-use super::content::{Exhibit, Picture, Table};
+use super::content::{AnswerTable, Exhibit, Picture};
 use crate::causes;
 use crate::format::{hundredths, value};
 
@@ -67,7 +67,7 @@ fn misjudgement(telling: &TellingPosition<'_>) -> Option<String> {
     ))
 }
 
-fn terms(outlooks: &[ExpectedLine; 2]) -> Table {
+fn terms(outlooks: &[ExpectedLine; 2]) -> AnswerTable {
     let row = |name: &str, [own, judges]: [f64; 2]| {
         vec![
             name.into(),
@@ -81,7 +81,7 @@ fn terms(outlooks: &[ExpectedLine; 2]) -> Table {
         .into_iter()
         .map(|name| row(name, [own.term(name), judges.term(name)]));
     let rows = terms.chain([row("value", [own.value, judges.value])]).collect();
-    Table { header: &["term", "its move", "judge's move", "difference"], rows }
+    AnswerTable { header: &["term", "its move", "judge's move", "difference"], rows }
 }
 
 /// Ranks the moves as the script does, or as the judge does if there is no script.

@@ -4,7 +4,7 @@ use plylab_common::text::{counted, grouped};
 use plylab_experiment::record::{TrainedRound, TrainedTable, TrainingRecord};
 
 use super::closing::Closing;
-use super::content::{Answer, Table};
+use super::content::{Answer, AnswerTable};
 use crate::chart::{self, Caption, Chart, Panel, Series};
 use crate::summary::Summary;
 
@@ -35,7 +35,7 @@ pub fn answer(summary: &Summary, training: &TrainingRecord) -> Answer {
         title: if kept_original { "What training tried" } else { "What training learnt" }.into(),
         sentences: closing.sentences(summary, learnt),
         warnings: tables.iter().filter_map(TrainedTable::fault).collect(),
-        table: Table {
+        table: AnswerTable {
             header: if kept_original {
                 &["table", "weights", "tried"]
             } else {

@@ -4,7 +4,7 @@ use plylab_common::text::{counted, grouped, quoted_list};
 use plylab_experiment::record::{TunedNumber, TuningRecord};
 
 use super::closing::Closing;
-use super::content::{Answer, Table};
+use super::content::{Answer, AnswerTable};
 use crate::chart::{self, Caption, Chart, Panel};
 use crate::labels::short_names;
 use crate::summary::Summary;
@@ -37,7 +37,7 @@ pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
         title: if kept_original { "What tuning tried" } else { "What tuning changed" }.into(),
         sentences,
         warnings: Vec::new(),
-        table: Table {
+        table: AnswerTable {
             header: if kept_original {
                 &["parameter", "kept", "tried", ""]
             } else {

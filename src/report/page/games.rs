@@ -5,7 +5,7 @@ use plylab_common::text::escape;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Reason, Rules};
 use plylab_experiment::record::{GameRecord, Variant};
-use plylab_learning::analysis::{Analysis, Game, GameReview, JudgedMove};
+use plylab_learning::analysis::{Analysis, GameReview, JudgedMove, StoredGame};
 use serde_json::{Value, json};
 
 use crate::causes;
@@ -57,7 +57,7 @@ pub fn of_analysis(analysis: &Analysis) -> String {
     let shown = analysis.on_show();
     let (mut names, mut boards) = (Vec::new(), Vec::new());
     let game = |reviews: &[GameReview]| {
-        let Game { number, players, rules, start, moves, score, .. } = &reviews[0].game;
+        let StoredGame { number, players, rules, start, moves, score, .. } = &reviews[0].game;
         let result = score.map(|score| ["bottom", "draw", "top"][(2.0 * score) as usize % 3]);
         let players = players.each_ref().map(|name| place_of(name.clone(), &mut names));
         let board = json!({ "label": "", "kind": rules.kind(), "size": rules.geometry().size() });

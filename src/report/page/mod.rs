@@ -14,7 +14,7 @@ use plylab_experiment::Outputs;
 use plylab_experiment::record::PAGE_FILE;
 use plylab_learning::analysis::Analysis;
 
-use super::answer::{Answer, Exhibit, Picture, Table};
+use super::answer::{Answer, AnswerTable, Exhibit, Picture};
 use super::chart::Chart;
 use super::sample::GameSample;
 use super::summary::Summary;
@@ -110,7 +110,7 @@ fn answer(answer: &Answer) -> Result<Value> {
     })
 }
 
-fn table(Table { header, rows }: &Table) -> Value {
+fn table(AnswerTable { header, rows }: &AnswerTable) -> Value {
     let rows: Value = rows.iter().map(|row| lines(row)).collect();
     context! { header => header.iter().copied().collect::<Value>(), rows }
 }

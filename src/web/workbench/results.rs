@@ -11,7 +11,7 @@ use plylab_experiment::record::{
 use plylab_lab::jobs::{Request, repeat_command};
 use plylab_lab::{Lab, ListedRun};
 use plylab_report::chart::Chart;
-use plylab_report::{self as report, Answer, Exhibit, Labels, Picture, Summary, Table};
+use plylab_report::{self as report, Answer, AnswerTable, Exhibit, Labels, Picture, Summary};
 use serde_json::{Value, json};
 
 use super::state::{Choices, ServerState};
@@ -127,7 +127,7 @@ fn exhibit(exhibit: &Exhibit, ideas: &[AdvisedIdea]) -> Value {
     })
 }
 
-fn cells(Table { header, rows }: &Table) -> Value {
+fn cells(AnswerTable { header, rows }: &AnswerTable) -> Value {
     json!({ "header": header, "rows": rows })
 }
 
