@@ -1,10 +1,53 @@
-//! A lab for game heuristics. The interface is the `plylab` command; see the README.
+//! A lab for game heuristics, as a library.
+//!
+//! | to | use |
+//! |---|---|
+//! | list and play moves | [`Board`] |
+//! | load a Rhai or Java heuristic, ask it about a position, or search with it | [`Heuristic`] |
+//! | play a match or an experiment file | [`Experiment`] |
+//! | read a results folder | [`Results`] |
+//!
+//! Games, players, options and positions are written as they are for the `plylab` command.
+//!
+//! # What your program supplies
+//!
+//! The library never chooses an allocator, changes the working directory, or starts your program
+//! again. So there are two things for you to do, and an error tells you if one is missing.
+//!
+//! - To load any heuristic, install [`MeteredAllocator`], which limits a script's memory.
+//! - To play bots, name the `plylab` command with [`Experiment::supervisor`].
+//!
+//! ```
+//! use plylab::{Board, Experiment, Heuristic, Limit, MeteredAllocator, Results};
+//!
+//! #[global_allocator]
+//! static ALLOCATOR: MeteredAllocator = MeteredAllocator;
+//!
+//! fn main() -> Result<(), plylab::Error> {
+//!     let mut board = Board::new("draughts")?;
+//!     let champion = Heuristic::load("champion", &board)?;
+//!     let found = champion.search(&board, Limit::Depth(4))?;
+//!     board.play(&found.best_move)?;
+//!
+//! #   let scratch = tempfile::tempdir().unwrap();
+//! #   let folder = scratch.path().join("first");
+//!     let experiment = Experiment::between(["example", "random"]).option("depth", 2);
+//!     experiment.option("games", 10).out(&folder).play()?;
+//!     assert_eq!(Results::open(&folder)?.standings()[0].player, "example");
+//!     Ok(())
+//! }
+//! ```
 
-mod cli;
+#![deny(missing_docs)]
+
+mod library;
 mod shipped;
-mod web;
 
-pub use cli::main;
+pub use library::board::{Board, Move, Outcome, Piece, Side};
+pub use library::error::Error;
+pub use library::experiment::Experiment;
+pub use library::heuristic::{Heuristic, Limit, SearchResult, Value};
+pub use library::results::{Elo, Pairing, PlayedGame, Results, Standing};
 pub use plylab_script::MeteredAllocator;
 
 #[cfg(test)]

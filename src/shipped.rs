@@ -1,6 +1,10 @@
-//! The heuristics that are embedded in the program.
+//! The heuristics that are embedded, which the library and the command both pass down.
 
+use std::path::PathBuf;
+
+use plylab_engine::endgames::Cache;
 use plylab_engine::rules::GameKind;
+use plylab_play::Host;
 use plylab_script::{Library, Shipped};
 
 macro_rules! shipped {
@@ -19,13 +23,18 @@ macro_rules! shipped {
 }
 
 /// In the order of study.
-pub static LIBRARY: Library = Library::new(shipped! {
+static LIBRARY: Library = Library::new(shipped! {
     Draughts in "draughts":
         "example", "material", "advancement", "formation", "mobility", "endgame", "samuel", "champion",
         "master" with ".safetensors";
     Draughts in "untrained": "patterns", "network";
     Hexapawn in "hexapawn": "example", "material", "advancement", "passed", "champion";
 });
+
+/// These heuristics, and the user's own cache of endgame tables.
+pub fn host(supervisor: Option<PathBuf>) -> Host {
+    Host { library: LIBRARY, endgames: Cache::for_user().into(), supervisor }
+}
 
 #[cfg(test)]
 mod tests {

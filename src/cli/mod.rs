@@ -26,19 +26,16 @@ mod summary;
 mod watch;
 mod web;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-use plylab_common::limits;
-use plylab_engine::endgames::Cache;
 use plylab_lab::jobs::JobRequest;
+use plylab_lab::on_job_stack;
 use plylab_play::Host;
 
 use self::context::Context;
 use self::flags::SharedFlags;
-use crate::shipped::LIBRARY;
 
 /// A lab for game heuristics: write one as a Rhai script, and see how it plays.
 #[derive(Parser)]
@@ -117,33 +114,18 @@ impl Status {
     }
 }
 
-/// Runs the `plylab` command with this process's arguments. Bots run under `supervisor`, which is
-/// the path of a program that calls this function too.
-///
-/// This is a whole program, to be called from `main` alone: it handles Ctrl-C, and `plylab lab` and
-/// `--watch` set the working directory. Nothing else in the library does.
-pub fn main(supervisor: Option<PathBuf>) -> ExitCode {
-    if let Some(status) = plylab_play::remote::help_if_asked() {
-        return status;
-    }
-    let host = Host { library: LIBRARY, endgames: Cache::for_user().into(), supervisor };
-    let status = run_on_a_deep_stack(host).unwrap_or_else(|error| {
+/// Runs the command that this process's arguments name.
+pub fn main(host: Host) -> ExitCode {
+    let status = on_job_stack(|| run(host)).unwrap_or_else(|error| {
         output::print_error(&error);
         Status::BadInput
     });
     ExitCode::from(status as u8)
 }
 
-fn run_on_a_deep_stack(host: Host) -> Result<Status> {
-    let run = || {
-        let matches = help::grouped(definition()).get_matches();
-        let Cli { command, flags } = Cli::from_arg_matches(&matches)?;
-        let (_, own_matches) = matches.subcommand().context("no command was given")?;
-        command.run(own_matches, &Context::new(host, flags)?)
-    };
-    let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(run);
-    thread
-        .context("cannot start a thread")?
-        .join()
-        .unwrap_or_else(|bug| std::panic::resume_unwind(bug))
+fn run(host: Host) -> Result<Status> {
+    let matches = help::grouped(definition()).get_matches();
+    let Cli { command, flags } = Cli::from_arg_matches(&matches)?;
+    let (_, own_matches) = matches.subcommand().context("no command was given")?;
+    command.run(own_matches, &Context::new(host, flags)?)
 }

@@ -36,7 +36,7 @@ impl Host {
         };
         bail!(HelperFailed(format!(
             "no program can be started, since {cause}; \
-             set `Host::supervisor` to the path of the `plylab` command"
+             give the path of the `plylab` command to `Experiment::supervisor`"
         )))
     }
 }

@@ -149,7 +149,10 @@ fn a_host_without_a_supervisor_is_told_what_to_add() {
             Loader::new(&host, Rules::default(), Keys::default(), Backend::Auto, Venue::Lab);
         let error = loader.load(&bot, &drop).err().unwrap();
         let message = format!("{error:#}");
-        assert!(message.contains(cause) && message.contains("set `Host::supervisor`"), "{message}");
+        assert!(
+            message.contains(cause) && message.contains("`Experiment::supervisor`"),
+            "{message}"
+        );
         assert!(remote::is_own_trouble(&error));
     }
 }

@@ -1,0 +1,9 @@
+//! The public library. Its types wrap the inner crates' own, which stay free to change.
+
+pub mod board;
+pub mod error;
+pub mod experiment;
+pub mod heuristic;
+pub mod results;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,116 @@
+//! The library, used as outside code would use it.
+
+use std::fs;
+use std::time::Duration;
+
+use crate::{Board, Error, Experiment, Heuristic, Limit, Piece, Results, Side, Value};
+
+fn cause<T>(result: Result<T, Error>) -> String {
+    result.err().expect("it should be refused").to_string()
+}
+
+fn leaves(board: &mut Board, depth: u32) -> u64 {
+    let moves = board.legal_moves();
+    let below = |legal| {
+        board.play(&legal).unwrap();
+        let count = if depth == 1 { 1 } else { leaves(board, depth - 1) };
+        assert_eq!(board.undo(), Some(legal));
+        count
+    };
+    moves.into_iter().map(below).sum()
+}
+
+#[test]
+fn a_board_lists_plays_and_takes_back_moves() {
+    let mut board = Board::new("draughts").unwrap();
+    assert_eq!(leaves(&mut board, 4), 1469);
+    assert_eq!(board.piece_at(0, 1), Some(Piece { side: Side::Top, is_king: false }));
+    assert_eq!([board.piece_at(0, 0), board.piece_at(3, 0), board.piece_at(99, 1)], [None; 3]);
+
+    let first = board.parse_move("11-15").unwrap();
+    board.play(&first).unwrap();
+    assert_eq!(board.turn(), Side::Bottom);
+    assert!(cause(board.play(&first)).contains("11-15"));
+}
+
+#[test]
+fn a_drawn_game_has_no_more_moves() {
+    let mut board = Board::with_rules("draughts", &[("quiet_plies", "1")]).unwrap();
+    assert_eq!(board.set_fen("B:WK32:BK1").unwrap(), None);
+    board.play(&board.parse_move("1-5").unwrap()).unwrap();
+    let outcome = board.outcome().unwrap();
+    assert_eq!((outcome.winner, outcome.reason.as_str()), (None, "quiet"));
+    assert_eq!(board.legal_moves(), []);
+    assert!(cause(board.parse_move("32-27")).contains("after the end of the game"));
+}
+
+#[test]
+fn a_heuristic_gives_its_value_terms_and_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("mine.rhai");
+    let script = "const MAN = 1;
+        fn evaluatePosition(board) { term(\"men\", MAN * board.men(getColor()).len()) }";
+    fs::write(&file, script).unwrap();
+    let mut board = Board::new("draughts").unwrap();
+    let mine = Heuristic::load(&format!("{},MAN=3", file.display()), &board).unwrap();
+    assert_eq!(mine.value(&board).unwrap(), 36.0);
+    assert_eq!(mine.terms(&board).unwrap(), [("men".to_owned(), 36.0)]);
+
+    let found = mine.search(&board, Limit::Depth(1)).unwrap();
+    assert_eq!((found.value, found.depth), (Value::Estimate(36.0), 1));
+    board.set_fen("W:W32:B23,24").unwrap();
+    assert!(matches!(mine.search(&board, Limit::Nodes(5000)).unwrap().value, Value::LossIn(_)));
+}
+
+#[test]
+fn mistakes_are_errors_that_name_their_cause() {
+    let board = Board::new("draughts").unwrap();
+    let example = Heuristic::load("example", &board).unwrap();
+    let larger = Board::with_rules("draughts", &[("size", "10")]).unwrap();
+    let pair = || Experiment::between(["example", "random"]);
+    for (found, expected) in [
+        (cause(Board::new("chess")), "chess"),
+        (cause(Board::with_rules("draughts", &[("sise", "6")])), "did you mean `size`?"),
+        (cause(Heuristic::load("champian", &board)), "champion"),
+        (cause(Heuristic::load("random", &board)), "is not a script"),
+        (cause(example.value(&larger)), "loaded for other rules"),
+        (cause(example.search(&board, Limit::Depth(0))), "depth must be from 1"),
+        (cause(example.search(&board, Limit::Time(Duration::MAX))), "time must be"),
+        (cause(pair().option("dpeth", 2).play()), "did you mean `depth`?"),
+        (cause(pair().threads(0).play()), "threads must be"),
+        (cause(Results::open("no-such-folder")), "no-such-folder"),
+    ] {
+        assert!(found.contains(expected), "{found}");
+    }
+}
+
+#[test]
+fn results_read_back_as_they_were_played() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, out) = (folder.path().join("e.toml"), folder.path().join("out"));
+    let text = "games = 4\n[[player]]\nscript = 'example'\n[[player]]\nscript = 'random'";
+    fs::write(&file, text).unwrap();
+    let played = Experiment::from_file(&file).option("depth", 2).out(&out).play().unwrap();
+    let opened = Results::open(&out).unwrap();
+    assert_eq!((played.standings(), played.pairings()), (opened.standings(), opened.pairings()));
+    assert!(!opened.has_faults() && opened.folder().join("report.html").is_file());
+
+    let mut wins = 0;
+    for game in opened.games().map(Result::unwrap) {
+        let mut board = Board::new("draughts").unwrap();
+        board.set_fen(&game.start).unwrap();
+        game.moves.iter().for_each(|text| board.play(&board.parse_move(text).unwrap()).unwrap());
+        assert_eq!(board.outcome().as_ref(), Some(&game.outcome));
+        let side = if game.top == "example" { Side::Top } else { Side::Bottom };
+        wins += u64::from(game.outcome.winner == Some(side));
+    }
+    assert!(wins > 0 && wins == opened.pairings()[0].wins);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_names_no_supervisor_is_told_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let experiment = Experiment::between(["exec:cat", "random"]).out(folder.path().join("out"));
+    assert!(cause(experiment.play()).contains("`Experiment::supervisor`"));
+}
