@@ -14,7 +14,7 @@ mod job;
 mod player;
 mod process;
 mod program;
-mod protocol;
+pub mod protocol;
 mod route;
 mod scratch;
 mod serve;
