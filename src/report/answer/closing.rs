@@ -70,7 +70,7 @@ impl Closing<'_> {
             let file = &summary.manifest.variants[0].players[0].who;
             format!("{}, so {file} has the original's {numbers}.", nothing_better(summary, 0, 1))
         });
-        let earlier = self.best_round.map(|round| {
+        let earlier = self.best_round.filter(|_| !self.kept_original).map(|round| {
             format!("The {numbers} of round {round} beat the last round's, and took their place.")
         });
         let verdict = summary.variants.first().and_then(|variant| variant.verdict([0, 1]));
