@@ -8,7 +8,7 @@ use plylab_common::text::Diagnostic;
 use plylab_engine::board::{Position, Side};
 use rhai::Dynamic;
 
-use super::compile::{Compiled, Machine, Mode, Subject, tape};
+use super::compile::{Compiled, Machine, Mode, Subject, handle};
 use super::table::{Cells, Table};
 use super::{Heuristic, WeightsFile, weights};
 
@@ -40,7 +40,8 @@ impl Differentiable {
             let Cells::Floats(cells) = table.cells() else { unreachable!("weights are floats") };
             start.extend(cells.iter().map(|&cell| cell as f32));
             let (shape, span) = (table.shape().to_vec(), first..start.len());
-            let handles = Table::of_floats(shape.clone(), span.clone().map(tape::handle).collect());
+            let handles =
+                Table::of_floats(shape.clone(), span.clone().map(handle::handle).collect());
             constants.insert(name.clone(), Dynamic::from(handles));
             let is_used = weights::is_used(script.tree(), &constant.name);
             tables.push(LearntTable { name, shape, span, is_used });

@@ -63,6 +63,14 @@ impl Table {
     }
 
     /// They stay at one address for as long as any clone of the table lives.
+    /// Where the items are, unless they are all numbers of one kind. Shared rows have one address.
+    pub fn mixed_address(&self) -> Option<*const Dynamic> {
+        match self.cells() {
+            Cells::Mixed(items) if !items.is_empty() => Some(items.as_ptr()),
+            _ => None,
+        }
+    }
+
     pub fn cells(&self) -> Cells<'_> {
         match &self.store.cells {
             Column::Ints(cells) => Cells::Ints(&cells[self.span()]),

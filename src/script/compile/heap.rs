@@ -10,6 +10,8 @@
 
 use std::sync::Arc;
 
+use crate::api::Builtin;
+use crate::reserved::{self, Receiver};
 use crate::table::{Cells, Table};
 
 /// The words before an array's first column.
@@ -71,6 +73,37 @@ impl Kind {
 
     pub fn of_tag(tag: i64) -> Self {
         Self::ALL[tag as usize]
+    }
+
+    /// The kind on which a reserved method is the API's, and not the script's own.
+    pub fn reserving(method: Builtin) -> Self {
+        match reserved::receiver(method).expect("the method is reserved") {
+            Receiver::Board => Self::Board,
+            Receiver::Set => Self::Set,
+            Receiver::Judge => Self::Judge,
+        }
+    }
+
+    /// What `type_of` gives. Rhai has several types of range, which are not told apart here.
+    pub fn type_name(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Unit | Self::Absent => "()",
+            Self::Bool => "bool",
+            Self::Int => "i64",
+            Self::Float => "f64",
+            Self::Name | Self::Text => "string",
+            Self::Array => "array",
+            Self::Record | Self::Error => "map",
+            Self::Board => "Board",
+            Self::Grid => "Grid",
+            Self::Row => "Row",
+            Self::Piece => "Piece",
+            Self::Set => "Set",
+            Self::Square => "Square",
+            Self::Step => "Step",
+            Self::Judge => "Judge",
+            Self::Range | Self::Steps | Self::FloatSteps => return None,
+        })
     }
 
     /// The words of a value, besides its tag.

@@ -1,49 +1,43 @@
-//! The compiler: `lower` gives a typed IR, `simplify` specialises it, `emit` makes machine code.
+//! The compiler. `infer` finds a script's types, `lower` writes its IR, `simplify` specialises that,
+//! and `emit` makes machine code of it.
 //!
 //! Compiled code reports no errors. On overflow, a bad index or spent fuel it gives up, and the
 //! interpreter repeats the call; so it must never finish a call that the interpreter would not.
 
+mod analysis;
+mod budget;
 mod emit;
+pub mod handle;
 mod heap;
+mod infer;
 mod ir;
 mod lower;
 mod runtime;
 mod simplify;
+mod subject;
 mod tables;
 pub mod tape;
 #[cfg(test)]
 mod tests;
+mod types;
+mod usage;
 
 use std::sync::Arc;
 
+use analysis::Analysis;
+use budget::too_large;
 use emit::Executable;
 use plylab_common::limits;
 use plylab_engine::board::{Position, Side, Squares};
 use plylab_engine::rules::{Rules, Step};
 use runtime::Context;
+pub use subject::{Mode, Subject};
 use tables::Tables;
 use tape::Tape;
 
 use super::error::Fault;
-use super::interpreter::{Constants, Question};
-use super::{Script, sandbox};
-
-/// Everything that code is specialised on.
-pub struct Subject<'a> {
-    pub script: &'a Script,
-    pub rules: &'a Rules,
-    pub constants: &'a Constants,
-    pub switched_off: Option<&'a str>,
-    pub mode: Mode,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    /// If it `falls_back`, `evaluatePosition` gives an infinity for what is surely an error.
-    Play { falls_back: bool },
-    /// The tables of weights hold handles, and arithmetic is written on a [`Tape`].
-    Gradients,
-}
+use super::interpreter::Question;
+use super::sandbox;
 
 /// Gives NaN when it gives up.
 type Entry = extern "C" fn(&mut Context, &Position, u32) -> f64;
@@ -84,8 +78,9 @@ impl Compiled {
 
 fn simplified(subject: &Subject) -> Result<(ir::Program, Tables), Fault> {
     let geometry = subject.rules.geometry();
-    let mut tables = Tables::new(geometry.limbs());
-    let lowered = lower::lower(subject, &mut tables)?;
+    let analysis = Analysis::of(subject);
+    let types = infer::infer(&analysis)?;
+    let (lowered, mut tables) = lower::lower(&analysis, &types)?;
     after_pass("lowering", &lowered, geometry.limbs());
     let program = simplify::simplify(&lowered, geometry, &mut tables);
     let program = program.ok_or_else(|| too_large(rhai::Position::NONE))?;
@@ -101,10 +96,6 @@ fn after_pass(pass: &str, program: &ir::Program, limbs: usize) {
     if cfg!(any(test, fuzzing)) {
         ir::verify(program, limbs).unwrap_or_else(|why| panic!("after {pass}, in {why}"));
     }
-}
-
-fn too_large(at: rhai::Position) -> Fault {
-    Fault::new(at, "this much code would take too long to compile")
 }
 
 /// Compiled code for one side, with the memory that it works in.
@@ -159,12 +150,18 @@ impl Machine {
             Some(step) => self.rate_move(&question.position, question.ply, step),
             None => self.evaluate(&question.position, question.ply),
         };
-        assert!(!self.context.out_of_bounds, "compiled code went outside an array");
+        self.assert_in_bounds();
         answer
+    }
+
+    /// Only code that is compiled for tests or for fuzzing can set the flag.
+    fn assert_in_bounds(&self) {
+        assert!(!self.context.out_of_bounds, "compiled code went outside an array");
     }
 
     /// After a call that gave up, tries again while the heap was too small and can grow.
     pub fn retry(&mut self, question: &Question) -> Option<f64> {
+        self.assert_in_bounds();
         std::iter::from_fn(|| self.context.make_room().then(|| self.attempt(question)))
             .flatten()
             .next()

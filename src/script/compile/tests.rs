@@ -6,7 +6,7 @@ use super::ir::*;
 use super::*;
 use crate::interpreter::Interpreter;
 use crate::samples::SAMPLES;
-use crate::{Backend, Heuristic, Setup, Source};
+use crate::{Backend, Heuristic, Script, Setup, Source};
 
 fn compiled_ir(text: &str, settings: &str) -> Program {
     compiled(text, settings).0

@@ -8,6 +8,11 @@ use crate::api::{Builtin, Each};
 use crate::error::Fault;
 
 impl Call {
+    /// Whether this call, as a method, changes its object, in a function with these `locals`.
+    pub fn changes_object(&self, tree: &Tree, locals: &[Local]) -> bool {
+        self.may_change_object().is_some_and(|condition| condition.holds(tree, locals))
+    }
+
     /// When this call, as a method, changes its object.
     pub fn may_change_object(&self) -> Option<Condition> {
         match self.callee {

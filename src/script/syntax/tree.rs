@@ -242,6 +242,12 @@ impl Call {
     }
 }
 
+impl Link {
+    pub fn call(&self) -> Option<&Call> {
+        if let Access::Method(call) = &self.access { Some(call) } else { None }
+    }
+}
+
 impl Access {
     /// The index, or the method's arguments.
     pub fn operands(&self) -> &[Expr] {
@@ -312,10 +318,12 @@ impl Expr {
             Node::Chain(_, links) => (None, &links[..]),
             _ => (None, &[][..]),
         };
-        function.into_iter().chain(links.iter().filter_map(|link| match &link.access {
-            Access::Method(call) => Some(call),
-            _ => None,
-        }))
+        function.into_iter().chain(links.iter().filter_map(Link::call))
+    }
+
+    /// A chain's parts. Any other expression is a root with no links.
+    pub fn root_and_links(&self) -> (&Expr, &[Link]) {
+        if let Node::Chain(root, links) = &self.node { (root, links) } else { (self, &[]) }
     }
 
     pub fn local(&self) -> Option<LocalId> {

@@ -115,6 +115,34 @@ fn whatever_compares_numbers_knows_an_infinity() {
 }
 
 #[test]
+fn a_variable_has_every_type_that_is_ever_put_in_it() {
+    let script = "const DEBUG = false; const W = #{ key: \"b\", on: true };
+        fn halve(n, x) { if n == 0 { x } else { halve(n - 1, x / 2.0) } }
+        fn wrap(n) { if n == 0 { return #{ a: 1 }; } let r = wrap(n - 1); r.b = n; r }
+        fn twice(x) { let y = x; y += x; y }";
+    assert_values(
+        script,
+        &[
+            ("let a = 1; let b = 1; let c = 1; for i in 0..3 { a = b; b = c; c = 0.5; } a", 0.5),
+            ("let a = [(), ()]; let t = 0; for i in 0..3 { t += a[0] ?? 0; a[0] = 5; } t", 10.0),
+            ("let t = 0; t += halve(2, 1); t", 0.25),
+            ("let r = wrap(2); r.a += r.b; r.a", 3.0),
+            ("let k = \"a\"; if DEBUG { k = `${k}`; } #{ a: 4 }[k]", 4.0),
+            ("let r = #{}; r[W.key] = 2; if W.on { r.b } else { r.b.to_upper() }", 2.0),
+            (
+                "let r = #{}; let k = \"a\"; for i in 0..2 { r[k] = i; k = \"z\"; } r.z + r.len()",
+                3.0,
+            ),
+            ("let a = [#{ x: 1 }]; let b = [#{ y: 2 }]; (a + b)[1].x ?? 7", 7.0),
+            ("let t = 0; try { throw 3; } catch (e) { t = twice(e); } t", 6.0),
+            ("let kept = #{ n: 0 }; try { throw #{ n: 8 }; } catch (e) { kept = e; } kept.n", 8.0),
+            ("let a = [-3]; let t = 1; t = abs(a.pop()); t << 1", 6.0),
+            ("return 1; \"never reached\".to_upper()", 1.0),
+        ],
+    );
+}
+
+#[test]
 fn records_closures_and_try_are_compiled_with_their_meaning() {
     assert_values(
         "const W = #{ man: 100, rows: [1, 2] }; fn grow(by) { this.n += by; this.n }

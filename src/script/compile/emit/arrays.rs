@@ -1,8 +1,19 @@
 //! Operations on the heap and on views. Every index has been checked by the IR before them. Tests
 //! do not trust that, and check each again.
 
-use super::*;
+use cranelift_codegen::ir as clif;
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::MemFlagsData;
+use cranelift_codegen::ir::Value;
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::F64;
+use cranelift_codegen::ir::types::I64;
+use std::mem::offset_of;
+
+use super::{Emitter, fixed_memory};
 use crate::compile::heap::{HEADER, Level, column};
+use crate::compile::ir::{FALSE, LevelPart, Op, Operand, Routine, TRUE};
+use crate::compile::runtime::{self, Context};
 
 /// Room for the pushes that an empty array is made for.
 const FIRST_CAPACITY: usize = 16;

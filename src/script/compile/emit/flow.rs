@@ -1,6 +1,16 @@
 //! Statements and control flow.
 
-use super::*;
+use cranelift_codegen::ir as clif;
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::Value;
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::F64;
+use cranelift_codegen::ir::types::I64;
+use cranelift_frontend::Variable;
+
+use super::{Emitter, executable, type_of};
+use crate::compile::ir::{Block, FALSE, FunctionId, Lanes, Op, Operand, Stmt, Temp, Turns};
+use crate::compile::subject::Mode;
 
 impl Emitter<'_> {
     /// Goes on in a block that everything that leads to it has been written for.

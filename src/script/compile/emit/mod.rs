@@ -1,4 +1,4 @@
-//! The third stage: the simplified IR to machine code, through Cranelift.
+//! Emitting: turns the simplified IR into machine code, through Cranelift.
 
 mod arrays;
 mod executable;
@@ -19,10 +19,10 @@ pub use executable::Executable;
 use executable::MachineCode;
 use plylab_common::limits;
 
-use super::Mode;
 use super::heap::Heap;
-use super::ir::*;
-use super::runtime::{self, Context};
+use super::ir::{Cell, Class, Function, Op, Operand, Program, Stmt};
+use super::runtime::Context;
+use super::subject::Mode;
 
 /// The interpreter's own setting up counts as operations too.
 const FUEL: i64 = limits::SCRIPT_OPERATIONS as i64 - 10_000;

@@ -1,10 +1,21 @@
 //! Operations on words, floats and the position.
 
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::FloatCC;
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::F32;
+use cranelift_codegen::ir::types::F64;
+use cranelift_codegen::ir::types::I8;
+use cranelift_codegen::ir::types::I32;
+use cranelift_codegen::ir::types::I64;
 use plylab_engine::board::{Position, Side};
+use std::mem::offset_of;
 
-use super::*;
+use super::{Emitter, fixed_memory};
+use crate::compile::ir::{FALSE, Input, Op, Operand, Plane, TRUE};
+use crate::compile::runtime::{self, Context};
+use crate::compile::subject::Mode;
 use crate::maths;
 
 impl Emitter<'_> {

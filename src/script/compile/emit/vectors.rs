@@ -1,10 +1,17 @@
 //! Runs most turns of a loop several at a time, where [`Lanes`] allows. The ordinary loop follows,
 //! for the turns that are left and for any that would go wrong.
 
+use cranelift_codegen::ir::InstBuilder;
+use cranelift_codegen::ir::MemFlagsData;
+use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::FloatCC;
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::F64X2;
+use cranelift_frontend::Variable;
+use std::collections::HashMap;
 
-use super::*;
+use super::Emitter;
+use crate::compile::ir::{Block, FALSE, Lane, Lanes, Op, Operand, Stmt, TRUE, Temp};
 
 /// Two vectors of two floats, which every 64-bit processor has.
 const TURNS_AT_ONCE: i64 = 4;

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::*;
+use super::{Block, Op, Operand, Stmt, TRUE, Temp, Turns};
 
 /// How a value differs from turn to turn.
 #[derive(Clone, Copy, PartialEq)]

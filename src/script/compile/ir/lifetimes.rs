@@ -1,6 +1,6 @@
 //! Where in a simplified function each temp and variable is live.
 
-use super::*;
+use super::{Block, Cell, Function, Operand, Stmt};
 
 /// The numbers of the first and the last statement that need a value, in the order written.
 pub type Span = (usize, usize);

@@ -1,6 +1,6 @@
 //! The operations of the IR, and what they give on constants.
 
-use crate::compile::tape;
+use crate::compile::handle;
 use crate::maths;
 
 /// A bit for each square of the position.
@@ -248,7 +248,7 @@ impl Op {
             _ => {
                 let floats = [a, b].map(|bits| f64::from_bits(bits as u64));
                 // A weight that is being learnt is not a constant.
-                floats.iter().all(|&x| tape::number_of(x).is_none()).then_some(())?;
+                floats.iter().all(|&x| handle::number_of(x).is_none()).then_some(())?;
                 self.apply_to_floats(floats[0], floats[1])?
             }
         })

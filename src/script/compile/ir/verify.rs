@@ -1,7 +1,7 @@
 //! Checks the rules that every pass may rely on. Tests run it after each pass.
 
 use super::print::first_line;
-use super::*;
+use super::{Block, Cell, FALSE, Function, Label, Op, Operand, Program, Stmt, Temp, Turns};
 
 /// The error names the first statement that breaks a rule.
 pub fn verify(program: &Program, limbs: usize) -> Result<(), String> {

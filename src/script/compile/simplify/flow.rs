@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::mem::{replace, take};
 
-use super::*;
+use super::range::Range;
+use super::simplifier::{MOST_STEPS, Path, Simplifier};
+use crate::compile::ir::{Block, Cell, FALSE, Label, Op, Operand, Operands, Stmt};
 
 /// A branch whose two sides have no more operations than this becomes a `Select`.
 const MOST_SPECULATED: usize = 3;

@@ -2,7 +2,11 @@
 
 use plylab_engine::board::{Square, Squares, Word};
 
-use super::*;
+use super::fold;
+use super::range::Range;
+use super::simplifier::{Path, Simplifier, UNROLLED_SIZE};
+use super::turns::{carried_cells, counted};
+use crate::compile::ir::{Block, Cell, Class, Lanes, Op, Operand, Stmt, Temp, Turns};
 
 /// The most turns of a loop that are written out one by one.
 const MOST_UNROLLED: usize = 256;
@@ -166,13 +170,6 @@ impl<'a> Simplifier<'_, 'a> {
     }
 }
 
-/// The values of a counter, from its `from`, `to` and `step`.
-pub fn counted(bounds: &[i64]) -> impl Iterator<Item = i64> + use<> {
-    let (from, to, step) = (bounds[0], bounds[1], bounds[2]);
-    let values = std::iter::successors(Some(from), move |value| value.checked_add(step));
-    values.take_while(move |&value| if step > 0 { value < to } else { value > to })
-}
-
 fn members(limbs: &[i64]) -> impl Iterator<Item = i64> {
     let set = Squares(std::array::from_fn(|index| limbs.get(index).map_or(0, |&limb| limb as u64)));
     set.squares().map(|square| square.bit().into())
@@ -188,17 +185,4 @@ fn counter_bounds([from, to, step]: [Range; 3]) -> (Range, Option<u64>) {
         (from.low.min(to.low), from.high.max(to.high), 1)
     };
     (Range::new(low, high), (high.abs_diff(low) / least_step.unsigned_abs()).checked_add(1))
-}
-
-/// The variables from outside a loop's body that it sets.
-pub fn carried_cells(body: &Block) -> Vec<Cell> {
-    let (mut set, mut inner) = (Vec::new(), body.cells.iter().map(|c| c.0).collect::<HashSet<_>>());
-    body.walk(&mut |statement| {
-        inner.extend(statement.blocks().flat_map(|block| &block.cells).map(|cell| cell.0));
-        if let Stmt::Put(cell, _) = statement {
-            set.push(*cell);
-        }
-    });
-    set.retain(|cell| inner.insert(cell.0));
-    set
 }

@@ -6,21 +6,14 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::*;
+use super::simplifier::{Magic, Simplifier, Work};
 use crate::compile::heap::Numbers;
+use crate::compile::ir::{Op, Operand};
 
 /// The squares that one table serves.
 const MOST_SQUARES: u32 = 8;
 /// The multipliers that are tried for each size of table.
 const TRIES: usize = 1_500;
-
-#[derive(Clone, Copy)]
-pub struct Magic {
-    multiplier: u64,
-    shift: u32,
-    /// The table's level.
-    level: i64,
-}
 
 fn subsets(set: u64) -> impl Iterator<Item = u64> {
     std::iter::successors(Some(set), move |&subset| subset.checked_sub(1).map(|less| less & set))

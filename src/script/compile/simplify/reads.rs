@@ -1,7 +1,9 @@
 //! What is known of a read from an array that exists before any call.
 
-use super::*;
+use super::range::Range;
+use super::simplifier::Simplifier;
 use crate::compile::heap::Level;
+use crate::compile::ir::{LevelPart, Op, Routine};
 use crate::table::Cells;
 
 /// How many items of a table are read to bound one of them.

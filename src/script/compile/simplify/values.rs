@@ -2,17 +2,14 @@
 
 use plylab_engine::board::{Square, Word};
 
-use super::*;
+use super::range::Range;
+use super::simplifier::{Known, Path, Simplifier};
+use crate::compile::ir::{FALSE, Input, Op, Operand, Operands, Stmt, TRUE, Temp};
 
 /// How many facts a path remembers.
 const MOST_FACTS: usize = 48;
 /// How far a condition is taken apart to learn from it.
 const DEEPEST_INFERENCE: usize = 8;
-
-pub struct Known {
-    range: Range,
-    definition: Option<(Op, Operands)>,
-}
 
 impl Simplifier<'_, '_> {
     pub(super) fn temp(&mut self, range: Range) -> Temp {

@@ -2,7 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::*;
+use super::folder::Folder;
+use super::sum::{self, Bit, Source, Sum, Unknown};
+use crate::compile::ir::{FALSE, Op, Operand, Operands, Plane};
+use crate::compile::simplify::range::Range;
 use crate::compile::simplify::values::unchecked;
 
 pub type Sums = SmallVec<[Sum; 4]>;
@@ -11,10 +14,6 @@ pub type Sums = SmallVec<[Sum; 4]>;
 const ASSUMED_RANGE: Range = Range::new(-(1 << 40), 1 << 40);
 /// The operations, for each limb, that may move out of the loop because they never change in it.
 const MOST_HOISTED: usize = 120;
-
-pub fn constants(sums: &[Sum]) -> Option<SmallVec<[i64; 4]>> {
-    sums.iter().map(Sum::as_constant).collect()
-}
 
 /// The place of `item` in `list`, to which it is added if need be.
 fn place_in<T: PartialEq, N: TryFrom<usize>>(list: &mut Vec<T>, item: T) -> Option<N> {
@@ -64,7 +63,7 @@ impl Folder<'_, '_, '_> {
     }
 
     pub(super) fn evaluate(&mut self, op: Op, operands: &[Sum]) -> Option<Sum> {
-        if let Some(constants) = constants(operands) {
+        if let Some(constants) = sum::constants(operands) {
             if let Some(result) = self.outer.on_constants(op, &constants) {
                 return Some(result.into());
             } else if let (Op::Holds(plane), &[square]) = (op, &constants[..]) {
@@ -89,7 +88,9 @@ impl Folder<'_, '_, '_> {
             }
             _ => {}
         }
-        if let Some(result) = constants(&operands).and_then(|c| self.outer.on_constants(op, &c)) {
+        if let Some(result) =
+            sum::constants(&operands).and_then(|c| self.outer.on_constants(op, &c))
+        {
             return Some(result.into());
         }
         match bit_to_assume(op, &operands) {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use plylab_engine::board::{Square, Squares};
 
-use super::sum::Product;
-use super::*;
+use super::folder::Folder;
+use super::sum::{Bit, Product, Source, Sum, Unknown};
+use crate::compile::ir::{FALSE, Input, Op, Operand, Operands, Plane};
 
 /// What the terms that share a popcount have in common.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

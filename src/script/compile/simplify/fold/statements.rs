@@ -1,9 +1,13 @@
 //! Runs statements symbolically, splitting the state wherever they branch on a bit.
 
 use plylab_engine::board::Word;
+use std::collections::BTreeMap;
 
-use super::*;
-use crate::compile::simplify::loops::counted;
+use super::arithmetic;
+use super::folder::{Folder, Outcome, State};
+use super::sum::{Sum, Unknown};
+use crate::compile::ir::{Block, FunctionId, Op, Operand, Stmt, Turns};
+use crate::compile::simplify::turns::counted;
 
 /// A longer sum is set aside between turns.
 const LONGEST_CARRIED: usize = 8;

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 /// The most bits that one term tests.
 const MOST_BITS: usize = 6;
 /// Factors stay far from overflow. A larger one is a sign of a float's bits.
@@ -178,4 +180,9 @@ impl Sum {
         });
         Self::of(self.constant, reduced.collect())
     }
+}
+
+/// The values of some sums, if they are all constant.
+pub fn constants(sums: &[Sum]) -> Option<SmallVec<[i64; 4]>> {
+    sums.iter().map(Sum::as_constant).collect()
 }
