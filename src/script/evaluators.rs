@@ -8,6 +8,38 @@ use super::Heuristic;
 use super::compile::Machine;
 use super::interpreter::{Notes, Question};
 
+impl Heuristic {
+    /// Judges for `side`, and drops the log.
+    pub fn evaluator(&self, side: Side) -> Box<dyn Evaluator> {
+        let interpreted = Interpreted { heuristic: self.clone(), side, notes: None };
+        match self.machine(side) {
+            Some(machine) => self.with_fallback(side, Native { machine, interpreted }),
+            None => self.with_fallback(side, interpreted),
+        }
+    }
+
+    /// Judges for `side`, and keeps the log. Only the interpreter writes logs, so this is slow
+    /// for a script that has log calls.
+    pub fn logging_evaluator(&self, side: Side) -> Box<dyn Evaluator> {
+        if !self.logs() {
+            return self.evaluator(side);
+        }
+        self.with_fallback(
+            side,
+            Interpreted { heuristic: self.clone(), side, notes: Some(Notes::default()) },
+        )
+    }
+
+    fn with_fallback(&self, side: Side, own: impl Evaluator + 'static) -> Box<dyn Evaluator> {
+        match self.fallback() {
+            Some(example) => {
+                Box::new(FallingBack { own, example: example.evaluator(side), count: 0 })
+            }
+            None => Box::new(own),
+        }
+    }
+}
+
 pub struct Interpreted {
     pub heuristic: Heuristic,
     pub side: Side,

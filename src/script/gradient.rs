@@ -9,7 +9,7 @@ use plylab_engine::board::{Position, Side};
 use rhai::Dynamic;
 
 use super::compile::{Compiled, Machine, Mode, Subject, handle};
-use super::table::{Cells, Table};
+use super::table::{Cells, ConstantTable};
 use super::{Heuristic, WeightsFile, weights};
 
 /// A script that is compiled once, and then takes any weights.
@@ -36,12 +36,12 @@ impl Differentiable {
         let (mut tables, mut start) = (Vec::new(), Vec::new());
         for constant in script.tree().weights() {
             let (name, first) = (constant.name.to_string(), start.len());
-            let table: Table = constants[&name].clone_cast();
+            let table: ConstantTable = constants[&name].clone_cast();
             let Cells::Floats(cells) = table.cells() else { unreachable!("weights are floats") };
             start.extend(cells.iter().map(|&cell| cell as f32));
             let (shape, span) = (table.shape().to_vec(), first..start.len());
             let handles =
-                Table::of_floats(shape.clone(), span.clone().map(handle::handle).collect());
+                ConstantTable::of_floats(shape.clone(), span.clone().map(handle::handle).collect());
             constants.insert(name.clone(), Dynamic::from(handles));
             let is_used = weights::is_used(script.tree(), &constant.name);
             tables.push(LearntTable { name, shape, span, is_used });

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use plylab_common::text::{Diagnostic, FailingPosition, choices, did_you_mean, shell};
 use plylab_engine::board::{Position, Side};
 use plylab_engine::rules::{Move, Rules};
-use plylab_engine::search::Evaluator;
 
 use super::compile::{Compiled, Machine, Mode, Subject};
 use super::error::Fault;
-use super::evaluators::{FallingBack, Interpreted, Native};
 use super::interpreter::{Interpreter, Notes, Question};
-use super::{Number, Script, Source, api, java};
+use super::java::{carried, translation};
+use super::{Number, Script, Source, api};
 
 choices! {
     /// How a script is run.
@@ -68,7 +67,7 @@ impl Heuristic {
         });
         let parameters = parameters.collect::<Result<Vec<_>, _>>()?;
         let script = &match script.source().is_java() && !parameters.is_empty() {
-            true => java::with_numbers(script, &parameters, rules)?,
+            true => carried::with_numbers(script, &parameters, rules)?,
             false => script.clone(),
         };
         let refused = |fault: Fault| fault.against(script.source());
@@ -131,22 +130,9 @@ impl Heuristic {
         self.0.logs
     }
 
-    /// Judges for `side`, and drops the log.
-    pub fn evaluator(&self, side: Side) -> Box<dyn Evaluator> {
-        let interpreted = Interpreted { heuristic: self.clone(), side, notes: None };
-        match self.machine(side) {
-            Some(machine) => self.with_fallback(side, Native { machine, interpreted }),
-            None => self.with_fallback(side, interpreted),
-        }
-    }
-
-    fn with_fallback(&self, side: Side, own: impl Evaluator + 'static) -> Box<dyn Evaluator> {
-        match &self.0.fallback {
-            Some(example) => {
-                Box::new(FallingBack { own, example: example.evaluator(side), count: 0 })
-            }
-            None => Box::new(own),
-        }
+    /// What stands in for a call that fails.
+    pub(super) fn fallback(&self) -> Option<&Self> {
+        self.0.fallback.as_ref()
     }
 
     /// Whether the stand-in's value is used for a call that fails in this way.
@@ -157,18 +143,6 @@ impl Heuristic {
     /// The compiled code alone, without the interpreter behind it.
     pub(super) fn machine(&self, side: Side) -> Option<Machine> {
         self.0.compiled.as_ref().map(|compiled| Machine::new(compiled, side))
-    }
-
-    /// Judges for `side`, and keeps the log. Only the interpreter writes logs, so this is slow
-    /// for a script that has log calls.
-    pub fn logging_evaluator(&self, side: Side) -> Box<dyn Evaluator> {
-        if !self.0.logs {
-            return self.evaluator(side);
-        }
-        self.with_fallback(
-            side,
-            Interpreted { heuristic: self.clone(), side, notes: Some(Notes::default()) },
-        )
     }
 
     /// A position's value for `side`, with its terms and its log.
@@ -238,7 +212,7 @@ impl Heuristic {
         let source = self.script().source();
         let mut failure = fault.against(source);
         if source.is_java() {
-            java::put_in_java_terms(&mut failure, fault.is_recoverable());
+            translation::put_in_java_terms(&mut failure, fault.is_recoverable());
         }
         failure.position = Some(FailingPosition {
             fen: self.rules().fen(&question.position),

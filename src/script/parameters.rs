@@ -96,7 +96,7 @@ pub struct Parameter {
 
 /// The same for an array of number literals, with arrays and maps in it to any depth.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Table {
+pub struct ParameterTable {
     pub name: String,
     /// In the order written. All are fixed if the table's first line is.
     pub entries: Vec<Literal>,
@@ -114,7 +114,7 @@ pub fn rewrite<'a>(text: &str, edits: impl Iterator<Item = (&'a Literal, Number)
 }
 
 /// Finds the parameters and tables among the top-level constants.
-pub fn find(constants: &[Function], text: &str) -> (Vec<Parameter>, Vec<Table>) {
+pub fn find(constants: &[Function], text: &str) -> (Vec<Parameter>, Vec<ParameterTable>) {
     let (finder, mut found) = (Finder::new(text), Default::default());
     for constant in constants {
         finder.search(
@@ -153,7 +153,7 @@ impl<'a> Finder<'a> {
         expr: &Expr,
         path: &[Name],
         fixed: bool,
-        found: &mut (Vec<Parameter>, Vec<Table>),
+        found: &mut (Vec<Parameter>, Vec<ParameterTable>),
     ) {
         let (name, mut entries) =
             (path.iter().map(Name::as_str).collect::<Vec<_>>().join("."), Vec::new());
@@ -172,7 +172,7 @@ impl<'a> Finder<'a> {
             }
         } else if self.entries(expr, &mut entries) && !entries.is_empty() {
             entries.iter_mut().for_each(|entry| entry.fixed |= fixed);
-            found.1.push(Table { name, entries });
+            found.1.push(ParameterTable { name, entries });
         }
     }
 

@@ -11,7 +11,7 @@ use rhai::{Array, Dynamic};
 
 /// A whole table, or one of its rows at any depth. Cloning it copies no items.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct ConstantTable {
     store: Arc<Store>,
     /// How many indexes lead here from the whole table.
     level: usize,
@@ -42,7 +42,7 @@ pub enum Cells<'a> {
     Mixed(&'a [Dynamic]),
 }
 
-impl Table {
+impl ConstantTable {
     fn new(shape: Vec<usize>, cells: Column, size: Size) -> Self {
         Self { store: Arc::new(Store { shape, cells, size }), level: 0, start: 0 }
     }
@@ -112,7 +112,7 @@ impl Table {
     }
 }
 
-impl IntoIterator for Table {
+impl IntoIterator for ConstantTable {
     type Item = Dynamic;
     type IntoIter = Box<dyn Iterator<Item = Dynamic>>;
 
@@ -143,7 +143,7 @@ pub fn freeze(value: &mut Dynamic) -> Result<(), TooLarge> {
 }
 
 fn freeze_within(value: &mut Dynamic, levels: usize) -> Result<Size, TooLarge> {
-    let size = if let Some(table) = value.read_lock::<Table>() {
+    let size = if let Some(table) = value.read_lock::<ConstantTable>() {
         table.size()
     } else if value.is_array() {
         let mut items: Array = value.take().cast();
@@ -176,21 +176,20 @@ fn freeze_all<'a>(
 }
 
 /// The flattest table that holds `items`, whose own arrays are tables already.
-fn gather(items: Array, size: Size) -> Table {
+fn gather(items: Array, size: Size) -> ConstantTable {
     let ints = || items.iter().map(|item| item.as_int().ok()).collect::<Option<_>>();
     let floats = || items.iter().map(|item| item.as_float().ok()).collect::<Option<_>>();
     let length = vec![items.len()];
     match ints().map(Column::Ints).or_else(|| floats().map(Column::Floats)) {
-        Some(cells) => Table::new(length, cells, size),
-        None => {
-            stacked(&items, size).unwrap_or_else(|| Table::new(length, Column::Mixed(items), size))
-        }
+        Some(cells) => ConstantTable::new(length, cells, size),
+        None => stacked(&items, size)
+            .unwrap_or_else(|| ConstantTable::new(length, Column::Mixed(items), size)),
     }
 }
 
 /// Rows of one shape and type, as one block. A row that another constant holds is not copied.
-fn stacked(items: &[Dynamic], size: Size) -> Option<Table> {
-    let rows = items.iter().map(Dynamic::read_lock::<Table>).collect::<Option<Vec<_>>>()?;
+fn stacked(items: &[Dynamic], size: Size) -> Option<ConstantTable> {
+    let rows = items.iter().map(Dynamic::read_lock::<ConstantTable>).collect::<Option<Vec<_>>>()?;
     let shape = rows.first()?.shape();
     let mut all = match rows[0].cells() {
         Cells::Floats(_) => Column::Floats(Vec::new()),
@@ -204,5 +203,5 @@ fn stacked(items: &[Dynamic], size: Size) -> Option<Table> {
             _ => return None,
         }
     }
-    Some(Table::new([&[rows.len()], shape].concat(), all, size))
+    Some(ConstantTable::new([&[rows.len()], shape].concat(), all, size))
 }

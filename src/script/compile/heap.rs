@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use crate::api::Builtin;
 use crate::reserved::{self, Receiver};
-use crate::table::{Cells, Table};
+use crate::table::{Cells, ConstantTable};
 
 /// The words before an array's first column.
 pub const HEADER: usize = 2;
@@ -129,7 +129,7 @@ pub fn column(word: usize) -> usize {
 /// The numbers that views look at.
 #[derive(Clone)]
 pub enum Numbers {
-    Script(Table),
+    Script(ConstantTable),
     /// Those that the compiler has worked out for itself.
     Lookup(Arc<[i64]>),
 }

@@ -14,8 +14,8 @@ mod ir;
 mod lower;
 mod runtime;
 mod simplify;
+mod static_arrays;
 mod subject;
-mod tables;
 pub mod tape;
 #[cfg(test)]
 mod tests;
@@ -31,8 +31,8 @@ use plylab_common::limits;
 use plylab_engine::board::{Position, Side, Squares};
 use plylab_engine::rules::{Rules, Step};
 use runtime::Context;
+use static_arrays::StaticArrays;
 pub use subject::{Mode, Subject};
-use tables::Tables;
 use tape::Tape;
 
 use super::error::Fault;
@@ -46,7 +46,7 @@ type Entry = extern "C" fn(&mut Context, &Position, u32) -> f64;
 pub struct Compiled {
     /// For each side, `evaluatePosition` and then any `rateMove`.
     entries: Vec<Entry>,
-    tables: Arc<Tables>,
+    tables: Arc<StaticArrays>,
     rules: Rules,
     _code: Executable,
 }
@@ -76,7 +76,7 @@ impl Compiled {
     }
 }
 
-fn simplified(subject: &Subject) -> Result<(ir::Program, Tables), Fault> {
+fn simplified(subject: &Subject) -> Result<(ir::Program, StaticArrays), Fault> {
     let geometry = subject.rules.geometry();
     let analysis = Analysis::of(subject);
     let types = infer::infer(&analysis)?;

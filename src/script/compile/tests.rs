@@ -12,7 +12,7 @@ fn compiled_ir(text: &str, settings: &str) -> Program {
     compiled(text, settings).0
 }
 
-fn compiled(text: &str, settings: &str) -> (Program, Tables) {
+fn compiled(text: &str, settings: &str) -> (Program, StaticArrays) {
     let rules = &rules_with(settings);
     let script = &Script::load(Source::new("test.rhai", text), rules).unwrap();
     let interpreter = Interpreter::new(script, rules, &[], None).unwrap();
@@ -123,8 +123,8 @@ fn a_pattern_over_a_constant_region_calls_nothing() {
 }
 
 #[test]
-fn the_architecture_page_shows_what_its_example_compiles_to() {
-    let page = std::fs::read_to_string("docs/architecture.md").unwrap().replace("\r\n", "\n");
+fn the_compilers_page_shows_what_its_example_compiles_to() {
+    let page = include_str!("../../../docs/compiler.md").replace("\r\n", "\n");
     let listing = |language| page.split(language).nth(1).and_then(|rest| rest.split("```").next());
     let printed = compiled_ir(listing("```rhai\n").unwrap(), "").to_string();
     assert_eq!(printed.split("entry f1").next(), listing("```ir\n"), "\n{printed}");

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::heap::Kind;
 use super::ir::Class;
 use crate::syntax::Name;
-use crate::table::{Cells, Table};
+use crate::table::{Cells, ConstantTable};
 
 /// A shorter row of a ragged or mixed table is put in the heap, where its bounds can be seen.
 pub const SHORTEST_VIEWED_ROW: usize = 256;
@@ -56,7 +56,7 @@ impl Type {
 
     /// The type of a constant table that is read in place: one of at least `shortest` numbers, all
     /// of one kind.
-    pub fn view_of(table: &Table, shortest: usize) -> Option<Self> {
+    pub fn view_of(table: &ConstantTable, shortest: usize) -> Option<Self> {
         let number = match table.cells() {
             Cells::Ints(_) => Kind::Int,
             Cells::Floats(_) => Kind::Float,

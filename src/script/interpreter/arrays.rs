@@ -10,14 +10,14 @@ use super::tables::{self, List};
 use crate::Number;
 use crate::api::{Change, Read};
 use crate::maths::{self, nearest_place, place};
-use crate::table::Table;
+use crate::table::ConstantTable;
 
 pub fn register_operators(engine: &mut Engine) {
     engine.register_iterator::<Array>();
     register_pair::<Array, Array>(engine);
-    register_pair::<Array, Table>(engine);
-    register_pair::<Table, Array>(engine);
-    register_pair::<Table, Table>(engine);
+    register_pair::<Array, ConstantTable>(engine);
+    register_pair::<ConstantTable, Array>(engine);
+    register_pair::<ConstantTable, ConstantTable>(engine);
     engine.register_fn("+", |a: Map, b: Map| a.into_iter().chain(b).collect::<Map>());
     engine.register_fn("==", |a: Map, b: Map| maps_equal(&a, &b));
     engine.register_fn("!=", |a: Map, b: Map| !maps_equal(&a, &b));
@@ -37,7 +37,7 @@ pub fn register_reader<'e>(engine: &'e mut Engine, name: &str, function: Read) -
         (|$list:ident $(, $more:ident: $type:ty)*| $body:expr) => {
             engine
                 .register_fn(name, |array: &mut Array $(, $more: $type)*| { let $list = &*array; $body })
-                .register_fn(name, |table: Table $(, $more: $type)*| { let $list = &table; $body })
+                .register_fn(name, |table: ConstantTable $(, $more: $type)*| { let $list = &table; $body })
         };
     }
     match function {
@@ -86,7 +86,7 @@ pub fn register_changer<'e>(
         Pad => engine.register_fn(name, pad),
         Append => engine
             .register_fn(name, |a: &mut Array, more: Array| a.extend(more))
-            .register_fn(name, |a: &mut Array, more: Table| {
+            .register_fn(name, |a: &mut Array, more: ConstantTable| {
                 more.into_array().map(|more| a.extend(more))
             }),
         Insert => engine.register_fn(name, |a: &mut Array, index: i64, item: Dynamic| {
@@ -194,7 +194,7 @@ fn equal(a: &Dynamic, b: &Dynamic) -> bool {
         _ => {
             a.is_unit() && b.is_unit()
                 || a.read_lock::<Array>().is_some_and(|a| equals_list(&*a, b))
-                || a.read_lock::<Table>().is_some_and(|a| equals_list(&*a, b))
+                || a.read_lock::<ConstantTable>().is_some_and(|a| equals_list(&*a, b))
                 || both::<Map>(a, b, maps_equal)
                 || both::<bool>(a, b, PartialEq::eq)
                 || both::<char>(a, b, PartialEq::eq)
@@ -212,7 +212,7 @@ fn both<T: Clone + 'static>(a: &Dynamic, b: &Dynamic, test: fn(&T, &T) -> bool) 
 
 fn equals_list(a: &impl List, b: &Dynamic) -> bool {
     b.read_lock::<Array>().is_some_and(|b| all_equal(a, &*b))
-        || b.read_lock::<Table>().is_some_and(|b| all_equal(a, &*b))
+        || b.read_lock::<ConstantTable>().is_some_and(|b| all_equal(a, &*b))
 }
 
 fn all_equal(a: &impl List, b: &impl List) -> bool {

@@ -9,7 +9,7 @@ use super::call::{Call, Question};
 use super::native::{Native, charge, failure};
 use super::tables::List;
 use crate::api::{self, Field, Read};
-use crate::table::Table;
+use crate::table::ConstantTable;
 
 #[derive(Clone, Copy)]
 pub struct Board;
@@ -283,7 +283,7 @@ pub fn register_method<'e>(
         }),
         Squares => engine
             .register_fn(name, |_: &mut Board, numbers: Array| Set::numbered(&numbers))
-            .register_fn(name, |_: &mut Board, numbers: Table| Set::numbered(&numbers)),
+            .register_fn(name, |_: &mut Board, numbers: ConstantTable| Set::numbered(&numbers)),
         Block => engine.register_fn(name, |_: &mut Board, row, col, rows, cols| {
             Set::block(row, col, rows, cols)
         }),

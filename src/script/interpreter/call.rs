@@ -8,7 +8,7 @@ use plylab_engine::rules::{Rules, Step};
 use rhai::ImmutableString;
 
 use super::trail::Trail;
-use super::trial::Watch;
+use super::watch::Watch;
 use crate::api;
 
 /// What a script is asked: a position's value for `side`, or the rating of `step` in it.

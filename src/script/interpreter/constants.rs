@@ -17,7 +17,7 @@ use crate::weights::Declaration;
 use crate::{Number, Script, link, sandbox, table};
 
 /// The value of each top-level constant, and of the API's own, by its unique name. Every array in
-/// them is a [`table::Table`].
+/// them is a [`table::ConstantTable`].
 pub type Constants = HashMap<String, Dynamic>;
 
 pub fn evaluate(
@@ -85,7 +85,7 @@ fn fill(
     constant: &Function,
     declared: &Declaration,
     count: &mut usize,
-) -> Result<table::Table, Fault> {
+) -> Result<table::ConstantTable, Fault> {
     *count = declared.count_after(*count).map_err(|why| Fault::new(constant.at, why))?;
     let learnt = script.source().learnt(&constant.name, &declared.shape).map_err(|why| {
         Fault::new(constant.at, format!("{why:#}"))

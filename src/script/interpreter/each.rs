@@ -5,7 +5,7 @@ use rhai::{Array, Dynamic, Engine, FnPtr, NativeCallContext};
 use super::native::{Native, charge, failure};
 use super::tables::{self, List};
 use crate::api::{ClosureForm, Each};
-use crate::table::Table;
+use crate::table::ConstantTable;
 
 type Context<'a> = NativeCallContext<'a>;
 
@@ -17,7 +17,7 @@ pub fn register<'e>(engine: &'e mut Engine, name: &str, method: Each) -> &'e mut
                 .register_fn(name, move |context: Context, array: &mut Array, closure $(, $more)?| {
                     $read(&Callback::new(&context, closure, method), array $(, $more)?)
                 })
-                .register_fn(name, move |context: Context, table: Table, closure $(, $more)?| {
+                .register_fn(name, move |context: Context, table: ConstantTable, closure $(, $more)?| {
                     $read(&Callback::new(&context, closure, method), &table $(, $more)?)
                 })
         };

@@ -159,7 +159,7 @@ fn type_word(name: &str) -> String {
         "f64" => "a float",
         "bool" => "a boolean",
         "()" => "nothing, `()`",
-        "array" | "Table" => "an array",
+        "array" | "ConstantTable" => "an array",
         "Fn" => "a closure",
         "&str | ImmutableString | String" => "a string",
         _ => return format!("a {}", name.to_lowercase()),

@@ -17,6 +17,7 @@ mod strings;
 mod tables;
 mod trail;
 mod trial;
+mod watch;
 
 pub use board::Judge;
 use call::Call;
@@ -28,7 +29,8 @@ use plylab_engine::search::{LOSE, WIN};
 use rhai::{CallFnOptions, Dynamic, Engine, Position, Scope};
 pub use stateful::{Outcome, StatefulInterpreter, Statics};
 use trail::Trail;
-pub use trial::{StaleColours, Trial};
+pub use trial::Trial;
+pub use watch::StaleColours;
 
 use super::error::Fault;
 use super::{Number, Script, sandbox};

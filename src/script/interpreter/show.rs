@@ -8,7 +8,7 @@ use rhai::Dynamic;
 
 use super::board;
 use super::call::shortened;
-use crate::table::Table;
+use crate::table::ConstantTable;
 
 /// What `print` writes.
 pub fn show(value: &Dynamic) -> String {
@@ -29,7 +29,7 @@ pub fn quoted(value: &Dynamic) -> String {
 fn write_quoted(text: &mut String, value: &Dynamic) {
     if let Ok(array) = value.as_array_ref() {
         write_items(text, ["[", "]"], array.iter().map(|item| (None, item)));
-    } else if let Some(table) = value.read_lock::<Table>() {
+    } else if let Some(table) = value.read_lock::<ConstantTable>() {
         write_items(text, ["[", "]"], table.clone().into_iter().map(|item| (None, item)));
     } else if let Ok(map) = value.as_map_ref() {
         write_items(text, ["#{", "}"], map.iter().map(|(key, item)| (Some(key.as_str()), item)));

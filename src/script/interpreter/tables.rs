@@ -8,7 +8,7 @@ use super::native::{Native, charge};
 use crate::link::{THAW_LEVELS, UNCHANGED};
 use crate::maths::place;
 use crate::sandbox;
-use crate::table::Table;
+use crate::table::ConstantTable;
 
 /// An array or a table, for the functions that only read one.
 pub trait List: Variant + Clone {
@@ -35,7 +35,7 @@ impl List for Array {
     }
 }
 
-impl List for Table {
+impl List for ConstantTable {
     fn length(&self) -> usize {
         self.len()
     }
@@ -60,8 +60,8 @@ pub fn items(list: &impl List, places: impl Iterator<Item = usize>) -> Native<Ar
 
 /// Makes an array of a table. Its rows stay tables.
 pub fn thaw(value: &mut Dynamic) -> Native<()> {
-    if value.is::<Table>() {
-        *value = value.clone_cast::<Table>().into_array()?.into();
+    if value.is::<ConstantTable>() {
+        *value = value.clone_cast::<ConstantTable>().into_array()?.into();
     }
     Ok(())
 }
@@ -80,16 +80,17 @@ pub fn thaw_levels(value: &mut Dynamic, levels: usize) -> Native<()> {
 }
 
 pub fn register(engine: &mut Engine) {
-    engine.register_type_with_name::<Table>("array").register_iterator::<Table>();
-    engine.register_fn("index$get$", |table: Table, index: i64| {
+    engine.register_type_with_name::<ConstantTable>("array").register_iterator::<ConstantTable>();
+    engine.register_fn("index$get$", |table: ConstantTable, index: i64| {
         Native::Ok(table.item(checked(&table, index)?))
     });
-    engine.register_fn("index$get$", |_: Table, _: f64| {
+    engine.register_fn("index$get$", |_: ConstantTable, _: f64| {
         Native::<()>::Err(
             EvalAltResult::ErrorMismatchDataType("i64".into(), "f64".into(), Position::NONE).into(),
         )
     });
-    let [table, int, any] = [TypeId::of::<Table>(), TypeId::of::<i64>(), TypeId::of::<Dynamic>()];
+    let [table, int, any] =
+        [TypeId::of::<ConstantTable>(), TypeId::of::<i64>(), TypeId::of::<Dynamic>()];
     engine.register_raw_fn("index$set$", [table, int, any], |_, arguments| {
         let (index, item) = (arguments[1].take().cast(), arguments[2].take());
         set(arguments[0], index, item)
@@ -112,21 +113,21 @@ pub fn register_changer<'e>(
     arguments: usize,
 ) -> &'e mut Engine {
     let mut types = vec![TypeId::of::<Dynamic>(); arguments];
-    types[0] = TypeId::of::<Table>();
+    types[0] = TypeId::of::<ConstantTable>();
     engine.register_raw_fn(name, types, |context: NativeCallContext, arguments| {
         thaw(arguments[0])?;
         context.call_native_fn_raw(context.fn_name(), true, arguments)
     })
 }
 
-fn checked(table: &Table, index: i64) -> Native<usize> {
+fn checked(table: &ConstantTable, index: i64) -> Native<usize> {
     let out_of_bounds = || EvalAltResult::ErrorArrayBounds(table.len(), index, Position::NONE);
     Ok(place(table.len(), index).ok_or_else(out_of_bounds)?)
 }
 
 /// Rhai also stores back an item that a method left as it was, which is no reason to copy a table.
 fn set(list: &mut Dynamic, index: i64, item: Dynamic) -> Native<()> {
-    let table = list.clone_cast::<Table>();
+    let table = list.clone_cast::<ConstantTable>();
     let place = checked(&table, index)?;
     if !is_same(&table.item(place), &item) {
         let mut array = table.into_array()?;
@@ -138,7 +139,7 @@ fn set(list: &mut Dynamic, index: i64, item: Dynamic) -> Native<()> {
 
 /// Whether nothing can tell two values apart. It may say no of some that are the same.
 fn is_same(a: &Dynamic, b: &Dynamic) -> bool {
-    if let Some((a, b)) = a.read_lock::<Table>().zip(b.read_lock::<Table>()) {
+    if let Some((a, b)) = a.read_lock::<ConstantTable>().zip(b.read_lock::<ConstantTable>()) {
         a.is(&b)
     } else if let Some((a, b)) = a.read_lock::<Map>().zip(b.read_lock::<Map>()) {
         a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.0 == b.0 && is_same(a.1, b.1))

@@ -1,39 +1,14 @@
 //! A call that is made to learn about the script: its work, and what it reads of empty squares.
 
 use plylab_common::limits;
-use plylab_engine::board::{Square, Squares, Word};
 use rhai::Position;
 
 use super::Interpreter;
 use super::call::{Call, Question};
 use super::faults::{self, Limit, Stop};
+use super::watch::{StaleColours, Watch};
 use crate::error::Fault;
 use crate::sandbox::{self, VALUE_BYTES};
-
-/// Imitates the Java environment, where a square keeps the colour of the last piece on it.
-#[derive(Clone, Default)]
-pub struct StaleColours {
-    /// The empty squares whose `white` is true.
-    pub squares: Squares,
-    /// The places in the script that see it so. Everywhere else it is false, as usual.
-    pub readers: Vec<Position>,
-}
-
-/// What a call under trial keeps track of.
-pub struct Watch {
-    stale: StaleColours,
-    readers: Vec<Position>,
-}
-
-impl Watch {
-    /// The `white` of an empty square, for the read at `reader`.
-    pub fn colour_of_empty(&mut self, square: Square, reader: Position) -> bool {
-        if !self.readers.contains(&reader) {
-            self.readers.push(reader);
-        }
-        self.stale.squares.contains(square) && self.stale.readers.contains(&reader)
-    }
-}
 
 pub struct Trial {
     /// `None` if the call failed.

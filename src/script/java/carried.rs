@@ -14,10 +14,10 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{diagnostic, translated};
+use super::translation::{diagnostic, translated};
 use crate::compile::Machine;
 use crate::interpreter::{Outcome, Question, StatefulInterpreter, Statics};
-use crate::{Heuristic, Script, Setup, positions, sandbox};
+use crate::{Number, Script, positions, sandbox};
 
 const SEED: u64 = 1;
 /// A brief trial has this many times fewer calls and operations.
@@ -29,9 +29,9 @@ const COMPILED_SPEED_UP: u64 = 10;
 const MILESTONES: [i64; 5] = [10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 const CALLS_AT_A_MILESTONE: usize = 8;
 
-#[derive(Clone, Copy, PartialEq)]
 pub enum Trial {
-    Full,
+    /// With the file's compiled code for each side, if it has any.
+    Full(Box<[Option<Machine>; 2]>),
     /// For a file that has passed the full one with other numbers. Tuning loads thousands of these.
     Brief,
 }
@@ -52,28 +52,43 @@ struct Difference {
     earlier: usize,
 }
 
+/// Whether a script is Java with a static field that could carry a value.
+pub fn needs_trial(script: &Script) -> bool {
+    script.source().port().is_some_and(|port| !port.persistent.is_empty())
+}
+
+/// `script` with other numbers. It is translated again, since they decide what can overflow.
+pub fn with_numbers(
+    script: &Script,
+    numbers: &[(String, Number)],
+    rules: &Rules,
+) -> Result<Script, Diagnostic> {
+    let changed = Script::parse(script.source().with_text(&script.text_with(numbers)), rules)?;
+    refuse_carried_values(&changed, rules, Trial::Brief)?;
+    Ok(changed)
+}
+
 pub fn refuse_carried_values(
     script: &Script,
     rules: &Rules,
     trial: Trial,
 ) -> Result<(), Diagnostic> {
     let source = script.source();
-    if source.port().is_none_or(|port| port.persistent.is_empty()) {
+    if !needs_trial(script) {
         return Ok(());
     }
     let port = translated(source, plylab_java::translate_keeping_statics)?;
     let fields = port.persistent.clone();
     let keeping = Script::parse(source.with_port(port), rules)?;
-    let played = match trial {
-        Trial::Full => Some(Heuristic::new(script, rules, &Setup::default())?),
-        Trial::Brief => None,
+    let (machines, share) = match trial {
+        Trial::Full(machines) => (*machines, 1),
+        Trial::Brief => ([None, None], BRIEF_SHARE),
     };
-    let share = if trial == Trial::Full { 1 } else { BRIEF_SHARE };
     let steps = steps(rules, limits::JAVA_TRIAL_CALLS / share, &fields);
     let found = sandbox::on_deep_stack(|| {
         let mut runner = TrialRunner {
             interpreter: StatefulInterpreter::new(&keeping, rules)?,
-            machines: Side::BOTH.map(|side| played.as_ref()?.machine(side)),
+            machines,
             fields: &fields,
         };
         let difference = runner.compare(&steps, limits::JAVA_TRIAL_OPERATIONS / share as u64);

@@ -5,7 +5,7 @@ use std::time::Instant;
 use plylab_engine::board::{Piece, Position, Side, Square, Word};
 use plylab_engine::rules::Rules;
 
-use super::{Examiner, TIME_LIMIT};
+use super::examiner::{Examiner, TIME_LIMIT};
 use crate::positions::{self, Sample};
 
 /// The positions that each test uses.

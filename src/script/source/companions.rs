@@ -11,7 +11,7 @@ use plylab_common::text::{self, Digest, quoted_list};
 use super::{File, FileId, Source};
 use crate::error::Fault;
 use crate::syntax::{Function, Tree};
-use crate::table::Table;
+use crate::table::ConstantTable;
 use crate::weights::{WeightsFile, weights_beside};
 
 #[derive(Clone, Debug)]
@@ -153,7 +153,7 @@ impl Source {
     }
 
     /// A table's numbers, or nothing if it is not trained.
-    pub(crate) fn learnt(&self, table: &str, shape: &[usize]) -> Result<Option<Table>> {
+    pub(crate) fn learnt(&self, table: &str, shape: &[usize]) -> Result<Option<ConstantTable>> {
         let mut found = self.files_for(table).map(|(file, names)| file.table(&names, shape));
         match (found.find_map(Result::transpose), self.files_for(table).last()) {
             (None, Some((file, names))) => {

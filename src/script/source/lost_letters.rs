@@ -1,19 +1,9 @@
 //! Scripts that were not saved as UTF-8. They run if only comments and strings have lost letters.
 
-use std::sync::Arc;
-
 use anyhow::Result;
-use plylab_common::text::{Details, Diagnostic, LOST_LETTER, LostLetters};
+use plylab_common::text::{Details, Diagnostic, LOST_LETTER};
 
 use super::{File, FileId, Source};
-
-/// A file as it was saved, kept because its text lacks some of its letters.
-#[derive(Clone, Debug)]
-pub(super) struct Undecoded {
-    pub lost_letters: LostLetters,
-    /// None once the text has been edited.
-    pub bytes: Option<Arc<[u8]>>,
-}
 
 impl File {
     /// What a copy of the file holds: its text, or its own bytes if that would lose letters.

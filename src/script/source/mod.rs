@@ -11,15 +11,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use companions::ImportError;
-use lost_letters::Undecoded;
 pub use offsets::Offsets;
 use offsets::word_length;
 use plylab_common::limits;
-use plylab_common::text::{self, Decoded, Diagnostic, TextFile, grouped};
+use plylab_common::text::{self, Decoded, Diagnostic, LostLetters, TextFile, grouped};
 use plylab_java::Port;
 use rhai::Position;
 
-use super::java;
 use super::weights::WeightsFile;
 
 #[derive(Clone, Debug)]
@@ -69,10 +67,29 @@ impl File {
     fn span(&self, at: Position) -> Option<Range<usize>> {
         let start = Offsets::new(self.rhai()).of(at)?;
         match &self.port {
-            Some(port) => port.origin(start).map(|span| java::first_line(span, &self.contents)),
+            Some(port) => port.origin(start).map(|span| first_line(span, &self.contents)),
             None => Some(start..start + word_length(&self.rhai()[start..])),
         }
     }
+}
+
+/// Whether a file is Java, by its name. Some course sites, and Notepad, add `.txt`.
+pub fn is_java(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_lowercase();
+    name.strip_suffix(".txt").unwrap_or(&name).ends_with(".java")
+}
+
+/// The part of `span` on its first line. Underlining a whole method would hide where it starts.
+pub(super) fn first_line(span: Range<usize>, file: &TextFile) -> Range<usize> {
+    span.start..span.start + file.text[span].lines().next().map_or(0, str::len)
+}
+
+/// A file as it was saved, kept because its text lacks some of its letters.
+#[derive(Clone, Debug)]
+struct Undecoded {
+    lost_letters: LostLetters,
+    /// None once the text has been edited.
+    bytes: Option<Arc<[u8]>>,
 }
 
 /// A place in a [`Source`]'s files.
@@ -139,15 +156,7 @@ impl Source {
     }
 
     pub fn is_java(&self) -> bool {
-        java::is_java(Path::new(self.label()))
-    }
-
-    /// Translates the main file, if it is Java and has no translation yet.
-    pub(crate) fn translate(&mut self) -> Result<(), Diagnostic> {
-        if self.is_java() && self.port().is_none() {
-            *self = self.with_port(java::translate(self)?);
-        }
-        Ok(())
+        is_java(Path::new(self.label()))
     }
 
     /// The same Java, with `port` as its translation.

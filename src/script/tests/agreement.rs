@@ -1,7 +1,7 @@
 //! Compiled code against the interpreter, on random programs and positions.
 //!
 //! The seeds are fixed, so that a failure is the fault of the change under test. To try others:
-//! `PLYLAB_PROGRAMS=0..100000 cargo test --lib agreement -- --nocapture`
+//! `PLYLAB_PROGRAMS=0..100000 cargo test -p plylab-script --lib agreement -- --nocapture`
 
 use std::ops::Range;
 use std::path::Path;

@@ -12,7 +12,7 @@ use plylab_common::text::Digest;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use crate::table::Table;
+use crate::table::ConstantTable;
 
 const ENDING: &str = "safetensors";
 
@@ -31,7 +31,7 @@ pub struct WeightsFile {
     pub bytes: Cow<'static, [u8]>,
     pub sha256: String,
     /// Each is decoded once, for all the players that have this file.
-    tables: Mutex<HashMap<String, Table>>,
+    tables: Mutex<HashMap<String, ConstantTable>>,
 }
 
 impl WeightsFile {
@@ -68,7 +68,7 @@ impl WeightsFile {
     }
 
     /// The tensor that has one of these names, and must have this shape; nothing if there is none.
-    pub fn table(&self, names: &[&str], shape: &[usize]) -> Result<Option<Table>> {
+    pub fn table(&self, names: &[&str], shape: &[usize]) -> Result<Option<ConstantTable>> {
         let (label, tensors) = (&self.label, self.tensors()?);
         let mut found = names.iter().filter_map(|&name| Some((name, tensors.tensor(name).ok()?)));
         let Some((name, tensor)) = found.next() else { return Ok(None) };
@@ -83,7 +83,7 @@ impl WeightsFile {
         let mut known = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
         if !known.contains_key(name) {
             let cells = decode(&tensor).with_context(|| format!("bad `{name}` in {label}"))?;
-            known.insert(name.into(), Table::of_floats(shape.into(), cells));
+            known.insert(name.into(), ConstantTable::of_floats(shape.into(), cells));
         }
         Ok(known.get(name).cloned())
     }

@@ -12,7 +12,7 @@ use rhai::Dynamic;
 pub use uses::{check_placement, dependants, is_used};
 
 use super::Number;
-use super::table::Table;
+use super::table::ConstantTable;
 
 /// What a call of `weights` asks for.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ pub struct Declaration {
 impl Declaration {
     /// The error is what is wrong with the arguments.
     pub fn new(shape: Dynamic, spread: &Dynamic) -> Result<Self, String> {
-        let lengths: Vec<Dynamic> = match shape.clone().try_cast::<Table>() {
+        let lengths: Vec<Dynamic> = match shape.clone().try_cast::<ConstantTable>() {
             Some(table) => table.into_iter().take(limits::SCRIPT_TABLE_DEPTH + 1).collect(),
             None => shape.clone().try_cast().unwrap_or_else(|| vec![shape]),
         };
@@ -47,12 +47,12 @@ impl Declaration {
     }
 
     /// The table before any training. Its numbers follow from its name, and fit a file exactly.
-    pub fn untrained(&self, name: &str) -> Table {
+    pub fn untrained(&self, name: &str) -> ConstantTable {
         let mut cells = vec![0.0; self.shape.iter().product()];
         if self.spread > 0.0 {
             let mut rng = ChaCha8Rng::seed_from_u64(Digest::of(name).number());
             cells.fill_with(|| f64::from((self.spread * rng.random_range(-1.0..1.0)) as f32));
         }
-        Table::of_floats(self.shape.clone(), cells)
+        ConstantTable::of_floats(self.shape.clone(), cells)
     }
 }

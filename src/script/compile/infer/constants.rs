@@ -11,7 +11,7 @@ use crate::compile::heap::Kind;
 use crate::compile::types::{Fields, SHORTEST_VIEWED_ROW, Type};
 use crate::interpreter::Judge;
 use crate::syntax::Name;
-use crate::table::Table;
+use crate::table::ConstantTable;
 
 pub fn named(inference: &mut Inference, name: &Name) -> Inferred {
     if let Some(fact) = inference.constants.get(name) {
@@ -34,7 +34,7 @@ pub fn literal(inference: &mut Inference, value: &Dynamic) -> Inferred {
         Fact::bool(flag)
     } else if let Ok(text) = value.as_immutable_string_ref() {
         inference.string(text.clone())
-    } else if let Some(table) = value.read_lock::<Table>() {
+    } else if let Some(table) = value.read_lock::<ConstantTable>() {
         table_type(inference, &table, 1)?.into()
     } else if let Ok(map) = value.as_map_ref() {
         let mut fields = Fields::new();
@@ -54,7 +54,11 @@ pub fn literal(inference: &mut Inference, value: &Dynamic) -> Inferred {
     })
 }
 
-fn table_type(inference: &mut Inference, table: &Table, shortest_view: usize) -> Inferred<Type> {
+fn table_type(
+    inference: &mut Inference,
+    table: &ConstantTable,
+    shortest_view: usize,
+) -> Inferred<Type> {
     if let Some(view) = Type::view_of(table, shortest_view) {
         return Ok(view);
     }
@@ -66,7 +70,7 @@ fn table_type(inference: &mut Inference, table: &Table, shortest_view: usize) ->
     inference.spend(table.len() / 16)?;
     let mut items = Type::NEVER;
     for item in table.clone() {
-        items = items.or(&match item.read_lock::<Table>() {
+        items = items.or(&match item.read_lock::<ConstantTable>() {
             Some(row) => table_type(inference, &row, SHORTEST_VIEWED_ROW)?,
             None => literal(inference, &item)?.ty,
         });

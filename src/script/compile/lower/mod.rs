@@ -17,12 +17,12 @@ use super::analysis::Analysis;
 use super::budget::Budget;
 use super::infer::ProgramTypes;
 use super::ir::Program;
-use super::tables::Tables;
+use super::static_arrays::StaticArrays;
 use build::builder::{Builder, Lowered};
 
 /// Also gives the arrays that the program needs before any call. The error is why the script must
 /// be interpreted.
-pub fn lower(analysis: &Analysis, types: &ProgramTypes) -> Lowered<(Program, Tables)> {
+pub fn lower(analysis: &Analysis, types: &ProgramTypes) -> Lowered<(Program, StaticArrays)> {
     let mut pool = ConstantPool::new(analysis.subject.rules.geometry().limbs());
     let mut budget = Budget::default();
     let mut instances = Instances::default();

@@ -6,7 +6,7 @@ use plylab_engine::board::{Squares, Word};
 use plylab_engine::rules::{Rules, Step};
 
 use crate::compile::heap::{HEADER, Heap};
-use crate::compile::tables::Tables;
+use crate::compile::static_arrays::StaticArrays;
 use crate::compile::tape::Tape;
 
 const FIRST_ROOM: usize = 1 << 11;
@@ -31,12 +31,12 @@ pub struct Context {
     pub out_of_bounds: bool,
     pub tape: Tape,
     pub(super) words: Vec<i64>,
-    pub(super) tables: Arc<Tables>,
+    pub(super) tables: Arc<StaticArrays>,
     pub(super) rules: Rules,
 }
 
 impl Context {
-    pub fn new(tables: Arc<Tables>, rules: Rules) -> Self {
+    pub fn new(tables: Arc<StaticArrays>, rules: Rules) -> Self {
         let words = tables.heap().words.to_vec();
         let (base, used, room, stack_floor, ply, step, out_of_bounds) = Default::default();
         let tape = Tape::default();

@@ -22,11 +22,15 @@ use plylab_common::limits;
 use plylab_engine::board::{Geometry, Side};
 
 use super::ir::Program;
-use super::tables::Tables;
+use super::static_arrays::StaticArrays;
 use simplifier::{MOST_STEPS, Simplifier, State, Work};
 
 /// The program for the top side's entries and then the bottom side's; nothing if it is too large.
-pub fn simplify(source: &Program, geometry: &Geometry, tables: &mut Tables) -> Option<Program> {
+pub fn simplify(
+    source: &Program,
+    geometry: &Geometry,
+    tables: &mut StaticArrays,
+) -> Option<Program> {
     let mut work = Work::new(source, geometry, tables);
     let entries =
         Side::BOTH.into_iter().flat_map(|side| source.entries.iter().map(move |&id| (id, side)));

@@ -12,7 +12,7 @@ use crate::compile::ir::{
     Block, Class, FALSE, Function, FunctionId, Label, Op, Operand, Operands, Program, Stmt, Temp,
     verify_function,
 };
-use crate::compile::tables::Tables;
+use crate::compile::static_arrays::StaticArrays;
 
 /// Cranelift takes some microseconds for each operation, so code grows by choice only up to these
 /// sizes, for one function and one colour.
@@ -34,7 +34,7 @@ const PASSES: [(&str, Pass); 3] = [
 pub struct Work<'a> {
     pub source: &'a Program,
     pub geometry: &'a Geometry,
-    pub tables: &'a mut Tables,
+    pub tables: &'a mut StaticArrays,
     pub specialised: Vec<Specialised>,
     /// The bodies of loops for which folding failed slowly, and is not tried again.
     pub unfoldable: HashSet<*const Block>,
@@ -72,7 +72,7 @@ pub enum State {
 }
 
 impl<'a> Work<'a> {
-    pub fn new(source: &'a Program, geometry: &'a Geometry, tables: &'a mut Tables) -> Self {
+    pub fn new(source: &'a Program, geometry: &'a Geometry, tables: &'a mut StaticArrays) -> Self {
         Self {
             source,
             geometry,

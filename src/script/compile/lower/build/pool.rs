@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::value::Value;
-use crate::compile::tables::Tables;
+use crate::compile::static_arrays::StaticArrays;
 use crate::syntax::Name;
 
 pub struct ConstantPool {
-    pub tables: Tables,
+    pub tables: StaticArrays,
     /// The top-level constants that have been used.
     pub constants: HashMap<Name, Value>,
     /// The tables that are not of numbers alone, by the address of their items.
@@ -19,7 +19,7 @@ pub struct ConstantPool {
 impl ConstantPool {
     pub fn new(limbs: usize) -> Self {
         Self {
-            tables: Tables::new(limbs),
+            tables: StaticArrays::new(limbs),
             constants: HashMap::new(),
             mixed_tables: HashMap::new(),
             strings: Vec::new(),

@@ -13,7 +13,7 @@ use crate::compile::lower::build::value::{Ownership, Value};
 use crate::compile::types::{SHORTEST_VIEWED_ROW, Storage, Type};
 use crate::interpreter::Judge;
 use crate::syntax::Name;
-use crate::table::Table;
+use crate::table::ConstantTable;
 
 pub fn named_constant(builder: &mut Builder, name: &Name) -> Lowered {
     if let Some(value) = builder.pool.constants.get(name) {
@@ -38,7 +38,7 @@ pub fn literal_value(builder: &mut Builder, value: &Dynamic) -> Lowered {
         Value::bool(Operand::Const(flag.into()))
     } else if let Ok(text) = value.as_immutable_string_ref() {
         strings::string_literal(builder, &text)
-    } else if let Some(table) = value.read_lock::<Table>() {
+    } else if let Some(table) = value.read_lock::<ConstantTable>() {
         table_value(builder, &table, 1)?
     } else if let Ok(map) = value.as_map_ref() {
         let field = |(name, value): (&str, _)| Ok((name.into(), literal_value(builder, value)?));
@@ -66,7 +66,7 @@ pub fn literal_value(builder: &mut Builder, value: &Dynamic) -> Lowered {
 }
 
 /// A view, if the table has at least `shortest_view` numbers, all of one kind.
-fn table_value(builder: &mut Builder, table: &Table, shortest_view: usize) -> Lowered {
+fn table_value(builder: &mut Builder, table: &ConstantTable, shortest_view: usize) -> Lowered {
     if let Some(ty) = Type::view_of(table, shortest_view) {
         let view = builder.pool.tables.view(Numbers::Script(table.clone()), table.shape());
         let view = Operand::Const(view.expect("the table is of numbers"));
@@ -81,7 +81,7 @@ fn table_value(builder: &mut Builder, table: &Table, shortest_view: usize) -> Lo
     }
     builder.budget.spend(table.len() / 16);
     builder.check_size()?;
-    let item = |item: Dynamic| match item.read_lock::<Table>() {
+    let item = |item: Dynamic| match item.read_lock::<ConstantTable>() {
         Some(row) => table_value(builder, &row, SHORTEST_VIEWED_ROW),
         None => literal_value(builder, &item),
     };

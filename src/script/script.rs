@@ -8,10 +8,12 @@ use rhai::Position;
 
 use super::api::Builtin;
 use super::error::Fault;
+use super::java::translation;
 use super::link::{self, Program};
 use super::syntax::{self, Call, Expr, Node, Tree};
 use super::{
-    Number, Parameter, Source, Table, WeightsFile, api, java, parameters, sandbox, weights_beside,
+    Number, Parameter, ParameterTable, Source, WeightsFile, api, parameters, sandbox,
+    weights_beside,
 };
 
 #[derive(Clone, Debug)]
@@ -23,20 +25,14 @@ struct Parts {
     program: Program,
     tree: Tree,
     parameters: Vec<Parameter>,
-    tables: Vec<Table>,
+    tables: Vec<ParameterTable>,
 }
 
 impl Script {
-    pub fn load(source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
-        let script = Self::parse(source, rules)?;
-        java::refuse_carried_values(&script, rules, java::Trial::Full)?;
-        Ok(script)
-    }
-
     /// All of loading that runs none of the script.
     pub(super) fn parse(mut source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
         sandbox::require_allocator()?;
-        let translated = source.translate();
+        let translated = translation::translate(&mut source);
         source.check_encoding(translated)?;
         let parsed = sandbox::on_deep_stack(|| {
             syntax::parse(&mut source).map(|(tree, written)| (link::link(&tree, written), tree))
@@ -48,7 +44,7 @@ impl Script {
         let (mut parameters, mut tables) =
             parameters::find(&tree.constants, source.text_of(Source::MAIN));
         if let Some(port) = source.port() {
-            java::relocate(port, &mut parameters, &mut tables);
+            translation::relocate(port, &mut parameters, &mut tables);
         }
         Ok(Self(Arc::new(Parts { source, program, tree, parameters, tables })))
     }
@@ -74,7 +70,7 @@ impl Script {
         parameters::rewrite(self.source().text(), edits)
     }
 
-    pub fn tables(&self) -> &[Table] {
+    pub fn tables(&self) -> &[ParameterTable] {
         &self.0.tables
     }
 

@@ -7,7 +7,7 @@ use super::heap::{Heap, Kind, Level, Numbers, VIEW, column};
 use crate::table::Cells;
 
 /// Views, and the arrays with which every machine's heap starts. Equal ones are stored once.
-pub struct Tables {
+pub struct StaticArrays {
     words: Vec<i64>,
     stride: usize,
     levels: Vec<Level>,
@@ -18,10 +18,16 @@ pub struct Tables {
     views: HashMap<(usize, Vec<usize>), i64>,
 }
 
-impl Tables {
+impl StaticArrays {
     pub fn new(limbs: usize) -> Self {
-        let (words, levels, arrays, known, views) = Default::default();
-        Self { words, stride: 1 + limbs, levels, arrays, known, views }
+        Self {
+            words: Vec::new(),
+            stride: 1 + limbs,
+            levels: Vec::new(),
+            arrays: Vec::new(),
+            known: HashMap::new(),
+            views: HashMap::new(),
+        }
     }
 
     pub fn heap(&self) -> Heap<'_> {

@@ -1,0 +1,20 @@
+//! Loads a script: parses it, and makes the checks for which it has to be run.
+
+use plylab_common::text::Diagnostic;
+use plylab_engine::board::Side;
+use plylab_engine::rules::Rules;
+
+use super::java::carried::{self, Trial};
+use super::{Heuristic, Script, Setup, Source};
+
+impl Script {
+    pub fn load(source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
+        let script = Self::parse(source, rules)?;
+        if carried::needs_trial(&script) {
+            let played = Heuristic::new(&script, rules, &Setup::default())?;
+            let machines = Box::new(Side::BOTH.map(|side| played.machine(side)));
+            carried::refuse_carried_values(&script, rules, Trial::Full(machines))?;
+        }
+        Ok(script)
+    }
+}
