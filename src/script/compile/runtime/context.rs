@@ -38,17 +38,15 @@ pub struct Context {
 impl Context {
     pub fn new(tables: Arc<StaticArrays>, rules: Rules) -> Self {
         let words = tables.heap().words.to_vec();
-        let (base, used, room, stack_floor, ply, step, out_of_bounds) = Default::default();
-        let tape = Tape::default();
         let mut context = Self {
-            base,
-            used,
-            room,
-            stack_floor,
-            ply,
-            step,
-            out_of_bounds,
-            tape,
+            base: Default::default(),
+            used: 0,
+            room: 0,
+            stack_floor: 0,
+            ply: 0,
+            step: Default::default(),
+            out_of_bounds: false,
+            tape: Tape::default(),
             words,
             tables,
             rules,
