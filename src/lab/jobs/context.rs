@@ -94,3 +94,33 @@ impl JobContext<'_> {
         played
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::Event;
+
+    #[test]
+    fn a_request_built_in_code_meets_its_flags_checks() {
+        let host = &plylab_play::Host::for_tests();
+        let lab = Lab { host, threads: None, interrupt: Default::default(), listener: &() };
+        let mut request = Request::from_arguments(["match", "example", "random"]).unwrap();
+        request.options.size = Some(99);
+        let error = lab.run(&request).err().unwrap();
+        assert!(error.to_string().contains("size must be a whole number"), "{error}");
+    }
+
+    #[test]
+    fn events_are_plain_json() {
+        let events =
+            [Event::Note("Resuming."), Event::Building { done: 1, bytes: 2 }, Event::Ended];
+        let expected = json!([
+            { "event": "note", "data": "Resuming." },
+            { "event": "building", "data": { "done": 1, "bytes": 2 } },
+            { "event": "ended" },
+        ]);
+        assert_eq!(json!(events), expected);
+    }
+}
