@@ -15,7 +15,7 @@ use plylab_play::{Keys, Loader, Searcher, Venue};
 use super::{Conditions, Lab, Listener};
 
 pub enum Archive {
-    Results(Record),
+    Results(Box<Record>),
     /// The rules hold wherever a game's tags are silent.
     Pdn {
         file: PathBuf,
@@ -43,7 +43,7 @@ pub struct ScriptSide {
 impl Archive {
     pub fn open(path: &Path, conditions: &Conditions, listener: &dyn Listener) -> Result<Self> {
         if path.is_dir() {
-            return Record::open(path).map(Self::Results);
+            return Record::open(path).map(Box::new).map(Self::Results);
         }
         ensure!(path.exists(), "there is no results folder or PDN file {}", path.display());
         let Decoded { text, lost_letters } = text::read_lossy(path, limits::GAME_FILE_BYTES)?;
