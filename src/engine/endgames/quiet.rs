@@ -16,7 +16,7 @@ use crate::games::{BitboardGame, Bitboards};
 /// The positions remembered before all are forgotten, which take about 35 MB.
 const MOST_REMEMBERED: usize = 1 << 20;
 
-/// What is known of the room that a position needs: the quiet plies left before the draw.
+/// Bounds on the room that a win needs, where room is the quiet plies left before the draw.
 #[derive(Clone, Copy)]
 struct Need {
     more_than: u8,

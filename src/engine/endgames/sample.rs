@@ -10,8 +10,8 @@ use super::{GameValue, Oracle};
 use crate::board::{Position, Side, Squares, Word};
 use crate::rules::{Playout, Rules};
 
-/// After this many wins of one length that a count of moves may spoil, the length is given up.
-const PATIENCE: usize = 200;
+/// A length of win is given up after this many of its positions that a draw by move count may spoil.
+const MOST_UNPROVEN: usize = 200;
 
 /// The slots of one length of win that have not been drawn yet, by material.
 type Pool = Vec<(Material, Vec<u32>)>;
@@ -64,7 +64,7 @@ fn pools(oracle: &Oracle) -> Vec<Pool> {
 
 fn draw(oracle: &Oracle, rules: Rules, pool: &mut Pool, rng: &mut impl Rng) -> Option<Position> {
     let mut unproven = 0;
-    while !pool.is_empty() && unproven < PATIENCE {
+    while !pool.is_empty() && unproven < MOST_UNPROVEN {
         let place = rng.random_range(0..pool.len());
         let (material, slots) = &mut pool[place];
         let slot = slots.swap_remove(rng.random_range(0..slots.len()));

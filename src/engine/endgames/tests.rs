@@ -201,7 +201,7 @@ fn small_boards_have_their_known_results() {
     assert!(matches!(value("game=othello size=4"), Some(GameValue::Loss(_))));
     assert_eq!(value("game=connect4 size=4x4"), Some(GameValue::Draw));
     assert_eq!(value("game=connect4 size=5x4"), Some(GameValue::Draw));
-    for too_large in ["game=othello size=6", "game=connect4", "game=breakthrough size=5"] {
+    for too_large in ["game=othello size=6", "game=connect4", "game=breakthrough size=4x5"] {
         assert_eq!(value(too_large), None);
     }
 }
@@ -212,7 +212,7 @@ fn what_a_game_lacks_is_refused_by_name() {
     let tables = cache.oracle(&rules_with("game=othello"), 2, &drop).err().unwrap();
     assert_eq!(tables.to_string(), "othello has no endgame tables");
     let perfect = cache.perfect(&rules_with("game=breakthrough"), 0, &drop).err().unwrap();
-    assert!(perfect.to_string().ends_with("only on boards of up to 20 squares"), "{perfect}");
+    assert!(perfect.to_string().ends_with("only on boards of up to 16 squares"), "{perfect}");
 }
 
 /// Who wins by the real rules, as 1, 0 or -1 for the mover. Its memo knows nothing of repetition,

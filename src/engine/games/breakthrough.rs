@@ -12,7 +12,8 @@ pub const PROPERTIES: Properties = Properties {
     sizes: Sizes::oblong(3..=limits::BOARD_SIZE, BoardSize::square(8)),
     far_row_wins: true,
     moves_per_cell: 0.6,
-    solvable: Solvable::SmallBoards { squares: 20, rows_of_men: 2 },
+    // 4×5 already takes many seconds.
+    solvable: Solvable::SmallBoards { squares: 16, rows_of_men: 2 },
     formulas,
     ..Properties::PLAIN
 };

@@ -20,7 +20,7 @@ mod kind;
 mod outcome;
 mod properties;
 
-pub use bitboards::{Bitboards, MoveSink, Step};
+pub use bitboards::{Bitboards, ForEach, MoveSink, Step};
 pub use bounds::ScoreBounds;
 pub use formula::{Formula, FormulaBoard, MoveFormulas, MoveSet, SetOp};
 pub use game::{BitboardGame, GameVisitor, Impossible};

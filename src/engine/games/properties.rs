@@ -115,7 +115,8 @@ impl Sizes {
     }
 
     pub fn allows(&self, size: BoardSize) -> bool {
-        let fits = |side: u8| self.sides.contains(&side) && (!self.even_only || side % 2 == 0);
+        let fits =
+            |side: u8| self.sides.contains(&side) && (!self.even_only || side.is_multiple_of(2));
         fits(size.columns) && fits(size.rows) && (self.oblong || size.is_square())
     }
 

@@ -20,7 +20,7 @@ impl Interrupt {
     }
 }
 
-/// The search is unwinding, its budget spent or its script failed.
+/// The search must stop, because its budget is spent or its script has failed.
 #[derive(Debug)]
 pub struct Halt;
 

@@ -82,7 +82,7 @@ impl Engine {
         Self::with_oracle(rules, settings, evaluator, seed, None)
     }
 
-    /// A search that takes the oracle's word for the positions that it knows.
+    /// A search that uses the oracle's value for each position that the oracle knows.
     pub fn with_oracle(
         rules: &Rules,
         settings: SearchSettings,
@@ -148,7 +148,7 @@ struct Searcher<W> {
     line: Vec<Step<W>>,
 }
 
-/// How far one search has come.
+/// How far iterative deepening has come: the last depth finished, and the best score proved.
 struct Deepening {
     started: Moment,
     depth: u32,

@@ -12,14 +12,14 @@ use super::{Limits, Score};
 use crate::board::Word;
 use crate::games::{BitboardGame, Step};
 
-/// Nearer the leaves than this, searching again is cheaper than the table.
+/// With less depth left than this, searching again is cheaper than a look-up in the table.
 const TABLE_DEPTH: u32 = 2;
 
 /// What the fast search carries from one depth, and one move, to the next.
 pub struct SearchMemory {
     table: TranspositionTable,
     history: HistoryTable,
-    /// Changes every key, and so empties the table.
+    /// Part of every key, so that raising it empties the table without touching its memory.
     epoch: u64,
     /// Whether the present search must give minimax's value at the same depth.
     exact: bool,
@@ -35,7 +35,8 @@ impl SearchMemory {
         }
     }
 
-    /// An exact search empties the table, whose scores did not see the latest repetitions.
+    /// Starts a search. An exact one empties the table, since the stored scores take no account of
+    /// the positions that the game has passed through since.
     pub fn begin(&mut self, exact: bool) {
         self.table.next_generation();
         self.epoch += u64::from(exact);

@@ -32,10 +32,10 @@ impl MoveKey {
     }
 }
 
-/// Each move's record of cutoffs: Schaeffer's history heuristic.
+/// The history heuristic: a score for each move, which rises when the move causes a cutoff.
 pub struct HistoryTable(Box<[i16; MoveKey::COUNT]>);
 
-/// Records approach this, so that recent cutoffs count the most.
+/// A score moves part of the way towards this at each cutoff, so recent cutoffs count the most.
 const CEILING: i32 = 1 << 13;
 
 impl HistoryTable {
@@ -43,7 +43,7 @@ impl HistoryTable {
         Self(Box::new([0; MoveKey::COUNT]))
     }
 
-    /// Credits the last of the `tried` moves with a cutoff, at the others' expense.
+    /// Raises the score of the last of the `tried` moves, which caused a cutoff, and lowers the rest.
     #[inline(always)]
     pub fn reward<W>(&mut self, tried: &[Step<W>], depth: u32) {
         let bonus = 32 * depth.min(24) as i32;

@@ -5,12 +5,12 @@ use std::ops::Neg;
 
 use crate::endgames::GameValue;
 
-/// Ordered as the values are. A float's bits, as sign and magnitude, keep its order without
-/// rounding it, and leave room above for wins.
+/// A script's value is held as the bits of its float, negated if it is negative. That keeps the
+/// values' order without rounding them, and leaves larger integers free to stand for wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i64);
 
-/// A win at no distance. Each ply of waiting takes one off.
+/// The score of a game that is already won. A win in n plies scores n less.
 const VICTORY: i64 = 0x7000 << 48;
 /// Above every script's value and below every win.
 const DECIDED: i64 = 0x6000 << 48;

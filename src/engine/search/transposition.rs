@@ -37,7 +37,7 @@ const DEEP: u32 = 5;
 const CACHED_BITS: u32 = 14;
 
 pub struct TranspositionTable {
-    /// Each keeps the deepest entry of this search, and the latest.
+    /// Each bucket has two slots: one keeps the deepest entry of this search, and one the latest.
     buckets: Vec<[Slot; 2]>,
     index_shift: u32,
     age: u64,
