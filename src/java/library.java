@@ -9,6 +9,19 @@ class AIBoard {
     native int getSize(AIBoard board);
     native boolean getMovesWhite(AIBoard board);
     native Piece[][] getBoard(AIBoard board);
+    native int getRows(AIBoard board);
+    native int getColumns(AIBoard board);
+    native int mobility(AIBoard board, boolean white);
+    native int targetsInRow(AIBoard board, boolean white, int row);
+
+    boolean[][] targets(AIBoard board, boolean white) {
+        boolean[][] grid = new boolean[board.getRows()][board.getColumns()];
+        for (int row = 0; row < board.getRows(); row++) {
+            int bits = board.targetsInRow(white, row);
+            for (int col = 0; bits != 0; col++, bits >>= 1) grid[row][col] = (bits & 1) == 1;
+        }
+        return grid;
+    }
 }
 
 class Piece {
@@ -18,6 +31,8 @@ class Piece {
 class Judge {
     static native void updateLog(Shown text);
     static native int getBoardSize();
+    static native int getRows();
+    static native int getColumns();
 }
 
 class System {

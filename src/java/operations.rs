@@ -89,7 +89,8 @@ impl Comparison {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Builtin {
     Colour,
-    BoardSize,
+    /// A side of the board, by the name of its function in Rhai.
+    Dimension(&'static str),
     /// A function that writes to the log, by its name in Rhai.
     Log(&'static str),
     Abs,
@@ -104,9 +105,8 @@ impl Builtin {
     /// Its name in Rhai.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Log(name) | Self::Maths(name) => name,
+            Self::Dimension(name) | Self::Log(name) | Self::Maths(name) => name,
             Self::Colour => "getColor",
-            Self::BoardSize => "getSize",
             Self::Abs => "abs",
             Self::Min => "min",
             Self::Max => "max",
@@ -118,8 +118,12 @@ impl Builtin {
 /// A method or a property that Rhai or plylab's API provides, of a board, a piece or a list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
-    BoardSize,
+    /// A side of the board, by the name of its method in Rhai.
+    Dimension(&'static str),
     MovesWhite,
+    Mobility,
+    /// The targets in one row, as a bit for each column.
+    TargetsInRow,
     Grid,
     /// A field of a piece.
     Piece(&'static str),
@@ -139,8 +143,9 @@ impl Method {
     /// Its name in Rhai.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Piece(name) => name,
-            Self::BoardSize => "getSize",
+            Self::Dimension(name) | Self::Piece(name) => name,
+            Self::Mobility => "mobility",
+            Self::TargetsInRow => "targets",
             Self::MovesWhite => "getMovesWhite",
             Self::Grid => "_board",
             Self::Length => "len",
@@ -158,7 +163,15 @@ impl Method {
 
     /// Whether its object is a board or a piece, and not an array or a list.
     pub fn is_of_board(self) -> bool {
-        matches!(self, Self::BoardSize | Self::MovesWhite | Self::Grid | Self::Piece(_))
+        matches!(
+            self,
+            Self::Dimension(_)
+                | Self::MovesWhite
+                | Self::Mobility
+                | Self::TargetsInRow
+                | Self::Grid
+                | Self::Piece(_)
+        )
     }
 
     pub fn changes_list(self) -> bool {

@@ -6,6 +6,8 @@
 
 use std::ops::RangeInclusive;
 
+use plylab_engine::board::BoardSize;
+
 use super::maths;
 
 pub const EVALUATE: &str = "evaluatePosition";
@@ -17,6 +19,13 @@ pub const GIVEN: &str = "api#";
 /// Those of every function and field.
 pub fn names() -> impl Iterator<Item = &'static str> {
     Builtin::all().map(Builtin::name).chain(Field::ALL.map(|field| field.0))
+}
+
+/// The error that `getSize` gives on an oblong board.
+pub fn no_one_size(size: BoardSize) -> String {
+    format!(
+        "`getSize` needs a square board, but this one is {size}: use `getRows` and `getColumns`"
+    )
 }
 
 /// Declares each group of functions as an enum, and [`Builtin`] as any one of them. After a name
@@ -76,6 +85,8 @@ builtins! {
     /// The methods of the board.
     Board {
         GetSize = "getSize"(1),
+        GetRows = "getRows"(1),
+        GetColumns = "getColumns"(1),
         GetMovesWhite = "getMovesWhite"(1),
         GetPly = "getPly"(1),
         Men = "men"(2),
@@ -84,6 +95,7 @@ builtins! {
         Vacant = "vacant"(1),
         Jumpers = "jumpers"(2),
         Mobility = "mobility"(2),
+        Targets = "targets"(2),
         Row = "row"(2),
         Column = "column"(2),
         Squares = "squares"(2),
@@ -137,6 +149,8 @@ builtins! {
     /// The functions of the call as a whole, or of any value.
     General {
         GetSize = "getSize"(0),
+        GetRows = "getRows"(0),
+        GetColumns = "getColumns"(0),
         GetColor = "getColor"(0),
         Term = "term"(2..=3),
         UpdateLog = "updateLog"(2),

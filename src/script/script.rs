@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use plylab_common::text::{Diagnostic, quoted_list, shell};
+use plylab_engine::board::BoardSize;
 use plylab_engine::rules::{GameKind, Rules};
-use rhai::Position;
 
 use super::api::Builtin;
 use super::error::Fault;
@@ -40,6 +40,10 @@ impl Script {
         let parsed = parsed.flatten().map_err(|fault| fault.against(&source));
         let (program, tree) = source.check_encoding(parsed)?;
         check_game(&tree, rules.kind()).map_err(|fault| fault.against(&source))?;
+        if source.is_java() {
+            let size = rules.geometry().size();
+            check_java_size(&tree, size).map_err(|fault| fault.against(&source))?;
+        }
         source.read_weights(&tree).map_err(|fault| fault.against(&source))?;
         let (mut parameters, mut tables) =
             parameters::find(&tree.constants, source.text_of(Source::MAIN));
@@ -128,19 +132,43 @@ impl Script {
     }
 }
 
-/// Refuses a script whose `GAME` names the other game.
+/// Refuses a script whose `GAME` does not name the game that is being played.
 fn check_game(tree: &Tree, playing: GameKind) -> Result<(), Fault> {
     let Some(constant) = tree.constant("GAME") else { return Ok(()) };
-    let at: Position = constant.body.at;
     let named = match &constant.body.node {
-        Node::Literal(value) if value.is_string() => value.to_string().parse::<GameKind>(),
-        _ => return Err(Fault::new(at, "GAME must be \"draughts\" or \"hexapawn\"")),
+        Node::Array(items) if !items.is_empty() => items,
+        _ => std::slice::from_ref(&constant.body),
     };
-    match named.map_err(|error| Fault::new(at, format!("GAME: {error}")))? {
-        game if game == playing => Ok(()),
-        game => {
-            Err(Fault::new(at, format!("this script is for {game}, but the game is {playing}"))
-                .with_help(format!("choose the game with `--game {game}`")))
+    let games = named.iter().map(game_named).collect::<Result<Vec<_>, _>>()?;
+    if games.contains(&playing) {
+        return Ok(());
+    }
+    let names = games.iter().map(GameKind::to_string).collect::<Vec<_>>().join(" or ");
+    let message = format!("this script is for {names}, but the game is {playing}");
+    let help = format!("choose the game with `--game {}`", games[0]);
+    Err(Fault::new(constant.body.at, message).with_help(help))
+}
+
+fn game_named(name: &Expr) -> Result<GameKind, Fault> {
+    match &name.node {
+        Node::Literal(value) if value.is_string() => {
+            value.to_string().parse().map_err(|error| Fault::new(name.at, format!("GAME: {error}")))
         }
+        _ => Err(Fault::new(name.at, "GAME must be a game's name in quotes, or an array of them")
+            .with_help(format!(
+                "write, for instance, `const GAME = \"{}\";`",
+                GameKind::default()
+            ))),
+    }
+}
+
+/// Refuses Java that calls `getSize` on an oblong board. Every such call would throw, and the
+/// example heuristic would then play in its place.
+fn check_java_size(tree: &Tree, size: BoardSize) -> Result<(), Fault> {
+    let asks_size = |call: &&Call| call.builtin().is_some_and(|it| it.name() == "getSize");
+    let exprs = tree.all().flat_map(|definition| definition.body.descendants());
+    match exprs.flat_map(Expr::calls).find(asks_size) {
+        Some(call) if !size.is_square() => Err(Fault::new(call.at, api::no_one_size(size))),
+        _ => Ok(()),
     }
 }

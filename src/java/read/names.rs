@@ -207,7 +207,7 @@ impl<'a> Reader<'a> {
             }
             (Some(Shape::Array(_)), "length") => (Type::INT, Method::Length),
             (Some(Shape::Board), "_board") => (self.grid_type(), Method::Grid),
-            (Some(Shape::Board), "_size") => (Type::INT, Method::BoardSize),
+            (Some(Shape::Board), "_size") => (Type::INT, Method::Dimension("getSize")),
             (Some(Shape::Board), "_movesWhite") => (Type::Bool, Method::MovesWhite),
             (Some(Shape::Piece), "empty") => (Type::Bool, Method::Piece("empty")),
             (Some(Shape::Piece), "king") => (Type::Bool, Method::Piece("king")),

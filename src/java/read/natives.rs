@@ -22,7 +22,9 @@ const MATHS: [(&str, &str); 20] = [
 
 fn builtin(name: &str) -> Option<Builtin> {
     Some(match name {
-        "getBoardSize" => Builtin::BoardSize,
+        "getBoardSize" => Builtin::Dimension("getSize"),
+        "getRows" => Builtin::Dimension("getRows"),
+        "getColumns" => Builtin::Dimension("getColumns"),
         "updateLog" => Builtin::Log("Judge.updateLog"),
         "print" | "println" => Builtin::Log("print"),
         "abs" => Builtin::Abs,
@@ -35,7 +37,11 @@ fn builtin(name: &str) -> Option<Builtin> {
 
 fn builtin_method(name: &str) -> Option<Method> {
     Some(match name {
-        "getSize" => Method::BoardSize,
+        "getSize" => Method::Dimension("getSize"),
+        "getRows" => Method::Dimension("getRows"),
+        "getColumns" => Method::Dimension("getColumns"),
+        "mobility" => Method::Mobility,
+        "targetsInRow" => Method::TargetsInRow,
         "getMovesWhite" => Method::MovesWhite,
         "getBoard" => Method::Grid,
         "size" => Method::Length,
@@ -95,7 +101,10 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        if let Some(function) = builtin(name) {
+        // `Judge` and the board both have `getRows` and `getColumns`.
+        let is_of_board =
+            arguments.first().is_some_and(|it| self.shape(it.ty) == Some(Shape::Board));
+        if let Some(function) = builtin(name).filter(|_| !is_of_board) {
             return Ok(self.node(span, ty, Kind::Builtin { function, arguments }));
         }
         if let Some(method) = builtin_method(name) {

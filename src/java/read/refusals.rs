@@ -7,7 +7,8 @@ use super::context::Read;
 use super::unsupported::Unsupported;
 use crate::problem::Span;
 
-const BOARD: &str = "a heuristic sees `_board`, `getSize()` and `getMovesWhite()`, \
+const BOARD: &str = "a heuristic sees `_board`, `getSize()`, `getRows()`, `getColumns()`, \
+                     `getMovesWhite()`, `mobility(white)` and `targets(white)`, \
                      and each piece's `empty`, `king` and `white`";
 const NO_REFLECTION: &str =
     "a heuristic cannot reach beyond its own code: call the method or read the field directly";

@@ -99,7 +99,7 @@ impl Writer<'_> {
             Kind::Concat(parts) => self.concat(parts),
             Kind::Call { function, arguments } => self.call(*function, arguments),
             Kind::Builtin {
-                function: function @ (Builtin::Colour | Builtin::BoardSize | Builtin::Log(_)),
+                function: function @ (Builtin::Colour | Builtin::Dimension(_) | Builtin::Log(_)),
                 arguments,
             } => Code::call(function.name(), &self.operands(arguments)),
             Kind::Method { method, object, arguments } => self.method(*method, object, arguments),
@@ -173,6 +173,10 @@ impl Writer<'_> {
         let name = format!("{}.{}", object.code, method.name());
         match method {
             Method::Grid | Method::Piece(_) => Code::atom(name),
+            Method::TargetsInRow => {
+                let all: Vec<_> = [Code::atom(object.code)].into_iter().chain(arguments).collect();
+                self.helper(Helper::TargetsInRow, &all)
+            }
             _ => Code::call(&name, &arguments),
         }
     }

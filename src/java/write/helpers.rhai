@@ -67,3 +67,12 @@ fn letter(code) {
     ];
     if code >= 32 && code < 127 { letters[code - 32] } else if code == 10 { "\n" } else { "?" }
 }
+
+// Java has no sets of squares. This gives a bit for each column, the first being the lowest.
+fn targets_in_row(board, white, row) {
+    let bits = 0;
+    for s in board.targets(white) {
+        if s.row == row { bits += 1 << s.col; }
+    }
+    bits
+}

@@ -13,6 +13,7 @@ pub enum Helper {
     LongDivide,
     LongRemainder,
     Letter,
+    TargetsInRow,
 }
 
 /// Their definitions, in the same order and a blank line apart.
@@ -20,10 +21,10 @@ const DEFINITIONS: &str = include_str!("helpers.rhai");
 
 impl Helper {
     #[rustfmt::skip]
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::NotNegative, Self::NotNull, Self::NewArray, Self::AddToPool, Self::FloatOrder,
         Self::Power, Self::ToLong, Self::UnsignedShift, Self::LongDivide, Self::LongRemainder,
-        Self::Letter,
+        Self::Letter, Self::TargetsInRow,
     ];
 
     pub fn definition(self) -> &'static str {

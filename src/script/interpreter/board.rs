@@ -80,12 +80,20 @@ fn position<T>(read: impl FnOnce(&Position) -> T) -> T {
 pub fn size() -> Native<i64> {
     match geometry(Geometry::size) {
         size if size.is_square() => Ok(size.rows.into()),
-        size => failure(format!("`getSize` needs a square board, but this one is {size}")),
+        size => failure(api::no_one_size(size)),
     }
 }
 
+pub fn mobility(position: &Position, white: bool) -> i64 {
+    Call::with(|call| call.rules.mobility(position, Side::from_top(white)) as i64)
+}
+
+pub fn targets(position: &Position, white: bool) -> Set {
+    Call::with(|call| Set(call.rules.targets(position, Side::from_top(white))))
+}
+
 #[derive(Clone, Copy)]
-enum Axis {
+pub enum Axis {
     Rows,
     Columns,
 }
@@ -98,7 +106,7 @@ impl Axis {
         }
     }
 
-    fn length(self) -> i64 {
+    pub fn length(self) -> i64 {
         match self {
             Self::Rows => geometry(Geometry::rows).into(),
             Self::Columns => geometry(Geometry::columns).into(),
@@ -259,6 +267,8 @@ pub fn register_method<'e>(
     };
     match method {
         GetSize => engine.register_fn(name, |_: &mut Board| size()),
+        GetRows => engine.register_fn(name, |_: &mut Board| Axis::Rows.length()),
+        GetColumns => engine.register_fn(name, |_: &mut Board| Axis::Columns.length()),
         GetMovesWhite => engine.register_fn(name, |_: &mut Board| position(|p| p.turn.is_top())),
         GetPly => {
             engine.register_fn(name, |_: &mut Board| Call::with(|s| i64::from(s.question().ply)))
@@ -272,9 +282,12 @@ pub fn register_method<'e>(
         Jumpers => engine.register_fn(name, |_: &mut Board, white| {
             Call::with(|s| Set(s.rules.jumpers(&s.question().position, Side::from_top(white))))
         }),
-        Mobility => engine.register_fn(name, |_: &mut Board, white| {
-            Call::with(|s| s.rules.mobility(&s.question().position, Side::from_top(white)) as i64)
-        }),
+        Mobility => {
+            engine.register_fn(name, |_: &mut Board, white| mobility(&position(|p| *p), white))
+        }
+        Targets => {
+            engine.register_fn(name, |_: &mut Board, white| targets(&position(|p| *p), white))
+        }
         Row => engine.register_fn(name, |_: &mut Board, row| {
             line(Axis::Rows, row).map(|row| Set(geometry(|geometry| geometry.row(row))))
         }),

@@ -91,7 +91,7 @@ fn describe(error: &EvalAltResult, at: Position) -> Fault {
     match error {
         E::ErrorArithmetic(message, _) => fault(syntax::lower_first(message)),
         E::ErrorIndexNotFound(message, _) => fault(message.to_string()).with_help(
-            "test an index against 0 and `board.getSize()` before using it; \
+            "test an index against 0, and `board.getRows()` or `board.getColumns()`, before using it; \
              a script that assumes one board size fails on others",
         ),
         E::ErrorArrayBounds(length, index, _) => fault(format!(

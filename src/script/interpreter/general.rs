@@ -2,7 +2,7 @@
 
 use rhai::{Dynamic, Engine};
 
-use super::board::Judge;
+use super::board::{self, Axis, Judge};
 use super::call::Call;
 use super::native::{Native, failure};
 use super::show::{quoted, show};
@@ -17,7 +17,9 @@ pub fn register_log(engine: &mut Engine) {
 pub fn register<'e>(engine: &'e mut Engine, name: &str, function: General) -> &'e mut Engine {
     use General::*;
     match function {
-        GetSize => engine.register_fn(name, super::board::size),
+        GetSize => engine.register_fn(name, board::size),
+        GetRows => engine.register_fn(name, || Axis::Rows.length()),
+        GetColumns => engine.register_fn(name, || Axis::Columns.length()),
         GetColor => engine.register_fn(name, || match Call::with(|s| s.question.map(|q| q.side)) {
             Some(side) => Ok(side.is_top()),
             None => failure("a top-level constant cannot depend on `getColor()`".to_owned()),

@@ -1,12 +1,13 @@
 //! Runs a translation from Java as a JVM would, with its static fields kept from call to call.
 
+use plylab_engine::board::Position;
 use plylab_engine::rules::Rules;
 use plylab_engine::search::{LOSE, WIN};
 use plylab_java::Port;
 use rhai::{Array, CallFnOptions, Dynamic, Map, Scope};
 
 use super::Interpreter;
-use super::board::{Board, Grid, Row};
+use super::board::{self, Axis, Board, Grid, Row};
 use super::call::{Call, Question};
 use super::faults::{self, Stop};
 use crate::error::Fault;
@@ -35,7 +36,7 @@ pub struct StatefulInterpreter {
 #[derive(Clone)]
 struct EarlierBoard {
     rows: Array,
-    moves_white: bool,
+    position: Position,
 }
 
 impl StatefulInterpreter {
@@ -45,8 +46,16 @@ impl StatefulInterpreter {
         interpreter
             .engine
             .register_get("_board", |board: &mut EarlierBoard| board.rows.clone())
-            .register_fn("getSize", |board: &mut EarlierBoard| board.rows.len() as i64)
-            .register_fn("getMovesWhite", |board: &mut EarlierBoard| board.moves_white);
+            .register_fn("getSize", |_: &mut EarlierBoard| board::size())
+            .register_fn("getRows", |_: &mut EarlierBoard| Axis::Rows.length())
+            .register_fn("getColumns", |_: &mut EarlierBoard| Axis::Columns.length())
+            .register_fn("getMovesWhite", |board: &mut EarlierBoard| board.position.turn.is_top())
+            .register_fn("mobility", |earlier: &mut EarlierBoard, white| {
+                board::mobility(&earlier.position, white)
+            })
+            .register_fn("targets", |earlier: &mut EarlierBoard, white| {
+                board::targets(&earlier.position, white)
+            });
         let written = script.source().port().into_iter().flat_map(|port| &port.persistent);
         let board_holders =
             written.filter(|field| field.holds_board).map(|field| field.key.clone()).collect();
@@ -99,8 +108,8 @@ fn copy_boards(value: &mut Dynamic) {
     let copy_row = |row: Row| row.into_iter().map(Dynamic::from).collect::<Dynamic>();
     let copy_rows = || Grid.into_iter().map(copy_row).collect::<Array>();
     if value.is::<Board>() {
-        let moves_white = Call::with(|call| call.question().position.turn.is_top());
-        *value = Dynamic::from(EarlierBoard { rows: copy_rows(), moves_white });
+        let position = Call::with(|call| call.question().position);
+        *value = Dynamic::from(EarlierBoard { rows: copy_rows(), position });
     } else if value.is::<Grid>() {
         *value = copy_rows().into();
     } else if value.is::<Row>() {

@@ -14,7 +14,10 @@ const TRANSLATIONS: &[(&[&str], &str)] = &[
     (&["System", "println", "printf"], "write to the log with `print(x)` or `Judge.updateLog(x)`"),
     (&["Integer", "Double"], "the extreme values are `WIN` and `LOSE`"),
     (&["_color"], "write `getColor()`"),
-    (&["length", "size", "count"], "write `.len()`, or `board.getSize()` for the board"),
+    (
+        &["length", "size", "count"],
+        "write `.len()`, or for the board `.getRows()` or `.getColumns()`",
+    ),
     (&["add"], "write `.push(x)`"),
     (&["pow"], "write `x ** y`"),
     (&["ceil"], "write `ceiling(x)`"),

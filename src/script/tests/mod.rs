@@ -1,4 +1,5 @@
 mod agreement;
+mod boards;
 mod containment;
 mod errors;
 mod gradients;

@@ -58,7 +58,7 @@ impl RangeInterpreter<'_, '_> {
             }
             Kind::Builtin { function, arguments } => {
                 match (*function, &self.run_all(arguments)[..]) {
-                    (Builtin::BoardSize, _) => SIZES,
+                    (Builtin::Dimension(_), _) => SIZES,
                     (Builtin::Log(_), _) => Interval::ANY,
                     (function, &[x]) => self.fitted(node, x.builtin(function, Interval::ZERO)),
                     (function, &[x, y]) => self.fitted(node, x.builtin(function, y)),
@@ -118,7 +118,7 @@ impl RangeInterpreter<'_, '_> {
         let value = self.run(object);
         let last_argument = self.run_all(arguments).pop();
         match method {
-            Method::BoardSize | Method::Grid => SIZES,
+            Method::Dimension(_) | Method::Grid => SIZES,
             Method::Length => self.length(object, value),
             Method::IndexOf => self.length(object, value).hull(Interval::only(-1.0)),
             Method::Remove => self.item(object.ty),

@@ -9,4 +9,14 @@ public class AIBoard {
     public native int getSize();
 
     public native Piece[][] getBoard();
+
+    // The rest are plylab's own.
+
+    public native int getRows();
+
+    public native int getColumns();
+
+    public native int mobility(boolean white);
+
+    public native boolean[][] targets(boolean white);
 }

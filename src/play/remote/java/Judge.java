@@ -5,4 +5,10 @@ public class Judge {
     public static native void updateLog(String text);
 
     public static native int getBoardSize();
+
+    // The rest are plylab's own.
+
+    public static native int getRows();
+
+    public static native int getColumns();
 }

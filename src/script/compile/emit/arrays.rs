@@ -64,7 +64,9 @@ impl Emitter<'_> {
     fn routine(&mut self, routine: Routine, [a, b, c]: [Value; 3]) -> Value {
         let arguments = [self.context, self.position, a, b, c];
         let result = self.call_native(runtime::code_of(routine) as *const (), &arguments, I64);
-        self.require_not_negative(result);
+        if !routine.asks_the_rules() {
+            self.require_not_negative(result);
+        }
         result
     }
 

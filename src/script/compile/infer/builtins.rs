@@ -39,7 +39,7 @@ pub fn call(inference: &mut Inference, builtin: Builtin, arguments: &[Fact]) -> 
 
 fn general(inference: &mut Inference, function: General, arguments: &[Fact]) -> Inferred {
     Ok(match function {
-        General::GetSize => Kind::Int.into(),
+        General::GetSize | General::GetRows | General::GetColumns => Kind::Int.into(),
         General::GetColor => Kind::Bool.into(),
         General::Term => arguments[arguments.len() - 1].ty.among(&[Kind::Int, Kind::Float]).into(),
         General::UpdateLog | General::Print | General::Debug => Kind::Unit.into(),
@@ -77,9 +77,11 @@ fn numeric(function: Numeric, arguments: &[Fact]) -> Type {
 fn board_method(method: api::Board) -> Kind {
     use api::Board::*;
     match method {
-        GetSize | GetPly | Mobility => Kind::Int,
+        GetSize | GetRows | GetColumns | GetPly | Mobility => Kind::Int,
         GetMovesWhite => Kind::Bool,
-        Men | Kings | Pieces | Vacant | Jumpers | Row | Column | Squares | Block => Kind::Set,
+        Men | Kings | Pieces | Vacant | Jumpers | Targets | Row | Column | Squares | Block => {
+            Kind::Set
+        }
     }
 }
 

@@ -122,12 +122,17 @@ pub enum LevelPart {
     Tag,
 }
 
-/// An operation too long to write inline. Each takes up to three words and gives one, which is negative to give up. An item is passed as
-/// an array that holds it alone.
+/// An operation too long to write inline. Each takes up to three words and gives one, which is
+/// negative to give up, unless it only asks the rules. An item is passed as an array that holds it
+/// alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Routine {
     /// Whether the side is the top one.
     Mobility,
+    /// Whether the side is the top one: the first limb of its targets. The context keeps the rest.
+    Targets,
+    /// The same side, a limb's number, and the result of `Targets`, so that this runs after it.
+    TargetsLimb,
     /// An array, and whether views count in full.
     Weigh,
     /// An array, a start and a length: a copy of that part, and of all inside it but views.
@@ -153,6 +158,13 @@ pub enum Routine {
     CheckEntry,
 }
 
+impl Routine {
+    /// Whether it only asks the rules about the position, and so never gives up.
+    pub fn asks_the_rules(self) -> bool {
+        matches!(self, Self::Mobility | Self::Targets | Self::TargetsLimb)
+    }
+}
+
 impl Op {
     /// The function at this place in `maths::UNARY`.
     pub fn unary(place: usize) -> Self {
@@ -163,7 +175,7 @@ impl Op {
     pub fn is_repeatable(self) -> bool {
         use Op::*;
         match self {
-            Routine(routine) => routine == self::Routine::Mobility,
+            Routine(routine) => routine.asks_the_rules(),
             _ => !matches!(self, NewArray { .. } | Length | Item(_) | Store(_) | Push | Shorten),
         }
     }
@@ -172,10 +184,8 @@ impl Op {
     pub fn has_effect(self) -> bool {
         use Op::*;
         match self {
-            Routine(self::Routine::Mobility | self::Routine::Weigh | self::Routine::Extract) => {
-                false
-            }
-            Routine(_) => true,
+            Routine(self::Routine::Weigh | self::Routine::Extract) => false,
+            Routine(routine) => !routine.asks_the_rules(),
             _ => matches!(self, CheckedAdd | CheckedSub | CheckedMul | Store(_) | Push | Shorten),
         }
     }

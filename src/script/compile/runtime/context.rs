@@ -33,6 +33,8 @@ pub struct Context {
     pub(super) words: Vec<i64>,
     pub(super) tables: Arc<StaticArrays>,
     pub(super) rules: Rules,
+    /// Each side's targets, as they were last found.
+    pub(super) targets: [Squares; 2],
 }
 
 impl Context {
@@ -50,6 +52,7 @@ impl Context {
             words,
             tables,
             rules,
+            targets: [Squares::EMPTY; 2],
         };
         context.resize(FIRST_ROOM);
         context

@@ -36,6 +36,14 @@ pub fn code_of(routine: Routine) -> RoutineCode {
         Mobility => routine!(|cx, position, top, _, _| {
             Some(cx.rules.mobility(position, Side::from_top(top != 0)) as i64)
         }),
+        Targets => routine!(|cx, position, top, _, _| {
+            let side = Side::from_top(top != 0);
+            cx.targets[side.index()] = cx.rules.targets(position, side);
+            Some(cx.targets[side.index()].0[0] as i64)
+        }),
+        TargetsLimb => routine!(|cx, _, top, limb, _| {
+            Some(cx.targets[Side::from_top(top != 0).index()].0[limb as usize] as i64)
+        }),
         Weigh => routine!(|cx, _, a, to_read, _| Some(cx.heap().weigh(a, to_read != 0))),
         Extract => routine!(|cx, _, a, from, most| cx.extract(a, from, most)),
         Reserve => routine!(|cx, _, a, more, _| cx.reserve(a, more as usize)),

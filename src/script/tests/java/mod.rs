@@ -2,6 +2,7 @@
 //!
 //! For more random classes: `PLYLAB_PROGRAMS=0..5000 cargo test -p plylab-script --lib random_java -- --nocapture`
 
+mod boards;
 mod chains;
 mod jvm;
 mod messages;

@@ -80,14 +80,14 @@ pub fn board_method(builder: &mut Builder, method: api::Board, arguments: &[Valu
     let (all_rows, all_columns) = (0..geometry.rows(), 0..geometry.columns());
     let set = match method {
         GetSize => return Ok(builder.size()),
+        GetRows => return Ok(Value::int(builder.rows())),
+        GetColumns => return Ok(Value::int(builder.columns())),
         GetMovesWhite => return Ok(Value::bool(builder.input(Input::TopMoves))),
         GetPly => return Ok(Value::int(builder.input(Input::Ply))),
         Squares => return numbered(builder, &arguments[0]),
-        Jumpers | Mobility => {
-            let white = builder.flag(&arguments[0]);
-            let side = |side| move |builder: &mut Builder| moves(builder, method, side);
-            return builder.either(white, side(Side::Top), side(Side::Bottom));
-        }
+        Jumpers => return for_side(builder, &arguments[0], jumpers),
+        Mobility => return for_side(builder, &arguments[0], mobility),
+        Targets => return for_side(builder, &arguments[0], targets),
         Vacant => vacant_squares(builder),
         Row => {
             let row = checked_line(builder, &arguments[0], builder.rows());
@@ -170,12 +170,24 @@ fn numbered(builder: &mut Builder, numbers: &Value) -> Lowered {
     Ok(builder.code.get(&mut found))
 }
 
-/// `jumpers` or `mobility` for one side, by the formulas that the rules state.
-fn moves(builder: &mut Builder, method: api::Board, side: Side) -> Lowered {
+/// Asks a question of the side that `white` names.
+fn for_side(
+    builder: &mut Builder,
+    white: &Value,
+    ask: fn(&mut Builder, Side) -> Lowered,
+) -> Lowered {
+    let white = builder.flag(white);
+    builder.either(white, |builder| ask(builder, Side::Top), |builder| ask(builder, Side::Bottom))
+}
+
+fn jumpers(builder: &mut Builder, side: Side) -> Lowered {
     let formulas = builder.analysis.subject.rules.formulas(side);
-    if method == api::Board::Jumpers {
-        return Ok(Value::new(Kind::Set, &sets_of_formulas(builder, [&formulas.jumpers])[0]));
-    }
+    Ok(Value::new(Kind::Set, &sets_of_formulas(builder, [&formulas.jumpers])[0]))
+}
+
+/// By the rules' formulas in the positions where they hold, and otherwise by a call.
+fn mobility(builder: &mut Builder, side: Side) -> Lowered {
+    let formulas = builder.analysis.subject.rules.formulas(side);
     let movers = formulas.moves.iter().map(|set| &set.movers);
     let sets = sets_of_formulas(builder, [&formulas.exceptions].into_iter().chain(movers));
     let is_usual = sets::is_empty_set(builder, &sets[0]);
@@ -186,6 +198,24 @@ fn moves(builder: &mut Builder, method: api::Board, side: Side) -> Lowered {
         |builder| Ok(Value::int(sets::count_squares(builder, &movers))),
         |builder| Ok(Value::int(builder.op(Op::Routine(Routine::Mobility), &[white]))),
     )
+}
+
+/// Found in the same two ways as [`mobility`].
+fn targets(builder: &mut Builder, side: Side) -> Lowered {
+    let formulas = builder.analysis.subject.rules.formulas(side);
+    let sets = sets_of_formulas(builder, [&formulas.exceptions, &formulas.targets()]);
+    let is_usual = sets::is_empty_set(builder, &sets[0]);
+    let by_a_call = |builder: &mut Builder| {
+        let white = Operand::Const(side.is_top().into());
+        let first = builder.op(Op::Routine(Routine::Targets), &[white]);
+        let mut limbs = Limbs::from_slice(&[first]);
+        for limb in 1..builder.limbs as i64 {
+            let operands = [white, Operand::Const(limb), first];
+            limbs.push(builder.op(Op::Routine(Routine::TargetsLimb), &operands));
+        }
+        Ok(Value::new(Kind::Set, &limbs))
+    };
+    builder.either(is_usual, |_| Ok(Value::new(Kind::Set, &sets[1])), by_a_call)
 }
 
 fn sets_of_formulas<'f>(

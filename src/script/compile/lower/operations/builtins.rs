@@ -56,6 +56,8 @@ fn of_floats(builder: &mut Builder, op: Op, numbers: &[Value]) -> Value {
 fn general(builder: &mut Builder, function: General, arguments: &[Value]) -> Lowered {
     Ok(match function {
         General::GetSize => builder.size(),
+        General::GetRows => Value::int(builder.rows()),
+        General::GetColumns => Value::int(builder.columns()),
         General::GetColor => Value::bool(builder.op(Op::Input(Input::Colour), &[])),
         General::Term => {
             let (side, value) = arguments[1..].split_at(arguments.len() - 2);
