@@ -240,7 +240,7 @@ impl Heuristic {
 }
 
 fn slow(why: &Fault, script: &Script) -> Diagnostic {
-    let cost = "so the script is interpreted, which is about 500 times slower";
+    let cost = "so the script is interpreted, which is 500 to 30,000 times slower";
     Fault::new(why.at, format!("{}, {cost}", why.message)).against(script.source()).into_warning()
 }
 
