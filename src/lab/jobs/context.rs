@@ -107,9 +107,9 @@ mod tests {
         let host = &plylab_play::Host::for_tests();
         let lab = Lab { host, threads: None, interrupt: Default::default(), listener: &() };
         let mut request = Request::from_arguments(["match", "example", "random"]).unwrap();
-        request.options.size = Some(99);
+        request.options.quiet_plies = Some(0);
         let error = lab.run(&request).err().unwrap();
-        assert!(error.to_string().contains("size must be a whole number"), "{error}");
+        assert!(error.to_string().contains("plies must be a whole number"), "{error}");
     }
 
     #[test]
