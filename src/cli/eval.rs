@@ -145,7 +145,8 @@ impl Args {
     ) -> Result<Evaluation, Diagnostic> {
         let (rules, side) = (heuristic.rules(), self.side.unwrap_or(position.turn));
         let ply = self.ply.unwrap_or_default();
-        let moves = if self.rates() { rules.moves(position) } else { Vec::new() };
+        let mut moves = if self.rates() { rules.moves(position) } else { Vec::new() };
+        moves.retain(|legal| !legal.is_pass());
         let rate =
             |legal| Ok((rules.move_text(legal), heuristic.rate(position, ply, side, legal)?));
         let ratings = moves.iter().map(rate).collect::<Result<_, Diagnostic>>()?;

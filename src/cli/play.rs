@@ -21,16 +21,16 @@ use crate::web::LiveBoard;
 #[command(
     after_help = "Examples:\n  plylab play --web\n  plylab play mine.rhai,depth=4 --side white\n  \
     plylab play example --game hexapawn --size 4\n\n\
-    Type a move as its squares (9 13, or 9 18 25), or moves, board, hint, undo or resign."
+    At your first turn you are shown how to type a move. Or type moves, board, hint, undo or resign."
 )]
 pub struct Args {
     /// Your opponent: a script, a shipped heuristic, a bot, or human
     #[arg(default_value = "champion")]
     player: String,
-    /// Your side: top (which moves first), bottom, black or white
-    #[arg(long, default_value = "top")]
+    /// Your side: first (to move from the start), second, top, bottom, black or white
+    #[arg(long, default_value = "first")]
     side: String,
-    /// A game of draughts is added to games.pdn in this folder
+    /// The game is added to games.pdn in this folder, if it has a PDN
     #[arg(long, value_name = "DIR", default_value = "results/play")]
     out: PathBuf,
     #[command(flatten)]

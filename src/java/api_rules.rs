@@ -7,6 +7,8 @@ use super::syntax::{Parsed, Syntax};
 const REFUSED: &str = "the Java environment would refuse this file";
 /// The other lines that a message lists.
 const MOST_LINES: usize = 10;
+/// The methods that plylab adds to the environment's board and judge.
+const ADDED_METHODS: [&str; 4] = ["getRows", "getColumns", "mobility", "targets"];
 
 /// A method that the class must have, as `static public`.
 struct Required {
@@ -36,7 +38,8 @@ const EVALUATE: Required = Required {
     text: "static public int evaluatePosition(AIBoard board)",
 };
 
-/// The forbidden text, and the required members that are missing or changed.
+/// The forbidden text, the required members that are missing or changed, and any call that only
+/// plylab has.
 pub fn api_violations(text: &str) -> Vec<Problem> {
     let mut problems = Vec::from_iter(forbidden_text(text));
     // Translation reports a file that does not parse.
@@ -46,6 +49,7 @@ pub fn api_violations(text: &str) -> Vec<Problem> {
         let in_file =
             |problem: Problem| Problem { span: unescaped.in_file(problem.span), ..problem };
         problems.extend(required_members(file.root()).into_iter().map(in_file));
+        problems.extend(added_method(file.root()).map(in_file));
     }
     problems
 }
@@ -63,6 +67,20 @@ fn forbidden_text(text: &str) -> Option<Problem> {
     let message = format!("{REFUSED}, since the text `set` is here{also}");
     let help = "it is forbidden even in a comment, or inside a word such as `offset`";
     Some(Problem::new(Span { start, end: start + "set".len() }, message).with_help(help))
+}
+
+/// Types are not known here, so a name that the file declares anywhere is taken to be its own.
+fn added_method(file: Syntax) -> Option<Problem> {
+    let all = file.descendants().ok()?;
+    let declares = |part: &Syntax, name| {
+        matches!(part.kind(), "method_declaration" | "formal_parameter") && is_named(*part, name)
+    };
+    let calls = all.iter().filter(|part| part.kind() == "method_invocation");
+    let name = calls.map(|call| call.field("name")).find(|name| {
+        ADDED_METHODS.contains(&name.text()) && !all.iter().any(|part| declares(part, name.text()))
+    })?;
+    let message = format!("{REFUSED}, since only plylab has `{}`", name.text());
+    Some(Problem::new(name.span(), message).with_help("work it out from `_board` and `getSize()`"))
 }
 
 fn required_members(file: Syntax) -> Vec<Problem> {

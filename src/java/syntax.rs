@@ -142,7 +142,7 @@ impl<'a> Syntax<'a> {
     }
 
     /// Itself and everything in it. Nesting that could overflow the stack later is refused here.
-    fn descendants(self) -> Result<Vec<Self>, Vec<Problem>> {
+    pub fn descendants(self) -> Result<Vec<Self>, Vec<Problem>> {
         let (mut all, mut pending) = (Vec::new(), vec![(self, Depth::default())]);
         while let Some((syntax, depth)) = pending.pop() {
             if let Some(message) = depth.excess() {

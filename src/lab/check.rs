@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use plylab_common::text::{Diagnostic, TextFile};
+use plylab_engine::rules::Rules;
 use plylab_experiment::drop_libraries;
 use plylab_play::remote::{JavacVerdict, ask_javac};
 use plylab_play::{ClassList, Keys, PlayerSpec, Who, load_heuristic};
@@ -74,7 +75,7 @@ impl Lab<'_> {
                 heuristic: loaded.as_ref().ok(),
             })
             .collect();
-        let mut verdicts = self.javac_verdicts(&entries).into_iter();
+        let mut verdicts = self.javac_verdicts(&entries, &rules).into_iter();
         let mut twins = same_values(&entries, self.host.library, seed).into_iter();
         let check = move |(player, loaded): (&PlayerSpec, Result<Heuristic, Findings>)| {
             // A student who sent the wrong thing has failed, where the request has not.
@@ -99,10 +100,14 @@ impl Lab<'_> {
     }
 
     /// `None` for each entry that is not a readable Java file.
-    fn javac_verdicts(&self, entries: &[NamedHeuristic]) -> Vec<Option<JavacVerdict>> {
+    fn javac_verdicts(
+        &self,
+        entries: &[NamedHeuristic],
+        rules: &Rules,
+    ) -> Vec<Option<JavacVerdict>> {
         let files: Vec<Option<TextFile>> = entries.iter().map(java_file).collect();
         let asked: Vec<&TextFile> = files.iter().flatten().collect();
-        let mut verdicts = ask_javac(&asked, self.host, &self.interrupt).into_iter();
+        let mut verdicts = ask_javac(&asked, rules, self.host, &self.interrupt).into_iter();
         files.iter().map(|file| file.as_ref().and_then(|_| verdicts.next())).collect()
     }
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::Result;
 use plylab_common::text::{closest, escape, format_duration};
 use plylab_engine::board::Side;
-use plylab_engine::rules::{Outcome, Playout, Reason};
+use plylab_engine::games::MoveStyle;
+use plylab_engine::rules::{Move, Outcome, PASS, Playout, Reason};
 use plylab_engine::search::Interrupt;
 
 use super::lines::{Clock, Lines, ReadError};
@@ -16,8 +17,20 @@ use super::{
 };
 
 const COMMANDS: [&str; 6] = ["moves", "board", "hint", "undo", "resign", "help"];
-const HELP: &str =
-    "Type a move as its squares (9 13, or 9 18 25), or moves, board, hint, undo or resign.";
+
+/// How to type a move in this game, with a legal one as an example.
+fn help(playout: &Playout) -> String {
+    let (rules, moves) = (playout.rules(), playout.legal_moves());
+    let form = match rules.properties().move_style {
+        MoveStyle::FromTo => "each square that the piece stands on".to_owned(),
+        MoveStyle::Place => "its square".to_owned(),
+        MoveStyle::Drop => format!("its column, from 1 to {}", rules.geometry().columns()),
+    };
+    let example = moves.iter().find(|legal| !legal.is_pass()).map_or_else(String::new, |legal| {
+        format!(", such as {}", rules.move_text(legal).replace(['-', 'x'], " "))
+    });
+    format!("Type a move as {form}{example}. Or type moves, board, hint, undo or resign.")
+}
 
 /// Standard input, which all the people at this terminal share.
 #[derive(Default)]
@@ -114,7 +127,10 @@ impl Human {
         }
         if self.first_turn.is_none() {
             self.first_turn = Some(turn.playout.plies());
-            self.say(HELP);
+            self.say(&help(turn.playout));
+        }
+        if turn.playout.legal_moves().iter().any(Move::is_pass) {
+            self.say(&format!("You have no move, so type {PASS}."));
         }
         turn.refusal.into_iter().for_each(|why| self.say(why));
     }
@@ -126,7 +142,7 @@ impl Human {
         match line.to_lowercase().as_str() {
             "" | "moves" => self.say(&legal()),
             "board" => self.show_board(playout),
-            "help" | "?" => self.say(HELP),
+            "help" | "?" => self.say(&help(playout)),
             "hint" => self.say(&self.hint(turn)?),
             "undo" if self.has_moved(playout) => return Ok(Some(Action::Undo)),
             "undo" => self.say("You have no move to take back."),

@@ -7,6 +7,7 @@
 use std::ops::RangeInclusive;
 
 use plylab_engine::board::BoardSize;
+use plylab_engine::games::Properties;
 
 use super::maths;
 
@@ -26,6 +27,15 @@ pub fn no_one_size(size: BoardSize) -> String {
     format!(
         "`getSize` needs a square board, but this one is {size}: use `getRows` and `getColumns`"
     )
+}
+
+/// What a hint should name as the bounds of an index: calls that work on all of a game's boards.
+pub fn board_bounds(game: &Properties) -> &'static str {
+    if game.sizes.oblong {
+        "`board.getRows()` or `board.getColumns()`"
+    } else {
+        "`board.getSize()`"
+    }
 }
 
 /// Declares each group of functions as an enum, and [`Builtin`] as any one of them. After a name

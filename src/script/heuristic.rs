@@ -169,7 +169,7 @@ impl Heuristic {
         Ok(Explanation { value, terms: notes.terms, log: notes.log })
     }
 
-    /// What `rateMove` makes of a move, for a search that judges for `side`.
+    /// What `rateMove` makes of a move other than a pass, for a search that judges for `side`.
     pub fn rate(
         &self,
         position: &Position,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use plylab_engine::board::{Position, Side, Word};
 use plylab_engine::rules::Rules;
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -11,20 +12,46 @@ use rand_chacha::ChaCha8Rng;
 pub type Sample = (Position, u32);
 
 /// Up to `count` different positions that a search could ask about, the start first. They come
-/// from random games; as those seldom reach an ending on a large board, some are thinned out.
+/// from random games. As those seldom reach an ending on a large board, every fourth is made later.
 pub fn from_all_phases(rules: &Rules, count: usize, seed: u64) -> Vec<Sample> {
-    let (mut random, mut seen) = (ChaCha8Rng::seed_from_u64(seed), HashSet::new());
-    let stride = rules.start().occupied().count() as usize / 16 + 1;
+    let (mut rng, mut seen) = (ChaCha8Rng::seed_from_u64(seed), HashSet::new());
+    let fills_board = rules.properties().places_pieces();
+    let stride = match fills_board {
+        // Odd, so that both sides get to move.
+        true => (rules.geometry().square_count() as usize / 16) | 1,
+        false => rules.start().occupied().count() as usize / 16 + 1,
+    };
+    let mut long_games = prolonged(*rules, seed).step_by(stride);
     let played = rules.random_positions(seed).step_by(stride).take(8 * count).enumerate();
-    let varied = played.map(|(index, (mut position, ply))| {
-        let kept = if index % 4 == 3 { random.random::<f64>().powi(2) } else { 1.0 };
-        for square in position.occupied().squares().filter(|_| !random.random_bool(kept)) {
-            position.put(square, None);
-        }
-        (position, ply)
-    });
+    let varied =
+        played.filter_map(|(index, (position, ply))| match (index % 4 == 3, fills_board) {
+            (true, true) => long_games.next(),
+            (false, true) => Some((position, ply)),
+            (is_thinned, false) => {
+                let kept = if is_thinned { rng.random::<f64>().powi(2) } else { 1.0 };
+                Some((thinned(position, || !rng.random_bool(kept)), ply))
+            }
+        });
     let fresh = varied.filter(|(position, _)| is_open(rules, position) && seen.insert(*position));
     fresh.take(count).collect()
+}
+
+fn thinned(mut position: Position, mut is_removed: impl FnMut() -> bool) -> Position {
+    for square in position.occupied().squares().filter(|_| is_removed()) {
+        position.put(square, None);
+    }
+    position
+}
+
+/// The positions of one random game after another, in which a move ends the game only if all do.
+fn prolonged(rules: Rules, seed: u64) -> impl Iterator<Item = Sample> {
+    let (mut rng, start) = (ChaCha8Rng::seed_from_u64(!seed), (rules.start(), 0));
+    std::iter::successors(Some(start), move |(position, ply)| {
+        let mut moves = rules.moves(position);
+        moves.shuffle(&mut rng);
+        let mut later = moves.iter().map(|legal| rules.after(position, legal));
+        Some(later.find(|next| rules.outcome(next).is_none()).map_or(start, |next| (next, ply + 1)))
+    })
 }
 
 /// Whether a game can be in this position and go on.

@@ -10,6 +10,7 @@ mod experiments;
 mod files;
 mod folders;
 mod games;
+mod games_refereed;
 mod imports;
 mod improving;
 mod java;

@@ -6,7 +6,7 @@ use crate::lab::Lab;
 use crate::referee::{JUMP, games};
 
 /// The standard output of a command at which a person types `lines`.
-fn typing(lab: &Lab, arguments: &str, lines: &[&str]) -> String {
+pub fn typing(lab: &Lab, arguments: &str, lines: &[&str]) -> String {
     lab.write("keys.txt", lines.join("\r\n"));
     let ran =
         lab.command(arguments).stdin(File::open(lab.path("keys.txt")).unwrap()).output().unwrap();

@@ -24,6 +24,7 @@ pub const PROPERTIES: Properties = Properties {
     moves_per_cell: 0.7,
     pdn_types: &[PdnType { number: 21, size: 8, names_squares: false, two_points: false }],
     has_endgame_tables: true,
+    has_java_environment: true,
     formulas,
     ..Properties::PLAIN
 };

@@ -24,6 +24,7 @@ pub const PROPERTIES: Properties = Properties {
         PdnType { number: 26, size: 8, names_squares: true, two_points: false },
         PdnType { number: 27, size: 12, names_squares: false, two_points: true },
     ],
+    has_java_environment: false,
     formulas,
     ..draughts::PROPERTIES
 };

@@ -50,6 +50,8 @@ pub struct Properties {
     /// Its endings can be solved backwards into tables. That needs `BitboardGame::back_steps`.
     pub has_endgame_tables: bool,
     pub solvable: Solvable,
+    /// The Java environment and its RMI referee play it, so their rules apply.
+    pub has_java_environment: bool,
     /// What lets a compiled script find one side's moves without a call.
     pub formulas: fn(&FormulaBoard<'_>) -> MoveFormulas,
 }
@@ -78,6 +80,7 @@ impl Properties {
         pdn_types: &[],
         has_endgame_tables: false,
         solvable: Solvable::Never,
+        has_java_environment: false,
         formulas: MoveFormulas::none,
     };
 
@@ -88,6 +91,12 @@ impl Properties {
     /// Whether a move adds a piece to the board, rather than moving one.
     pub const fn places_pieces(&self) -> bool {
         !matches!(self.move_style, MoveStyle::FromTo)
+    }
+
+    /// Whether counting the pieces tells who is to move. If so, a position can never arise with
+    /// the other side to move, or with its colours swapped.
+    pub fn pieces_tell_the_turn(&self) -> bool {
+        self.places_pieces() && !self.has_passes
     }
 }
 

@@ -75,6 +75,10 @@ impl fmt::Display for Diagram<'_> {
             let numbers = self.cells(|col| self.label(row, col), number_width);
             writeln!(f, "{row:>2} |{pieces}  | {}", numbers.trim_end())?;
         }
+        // The indexes above count from 0, which would mislead whoever types a move.
+        if self.rules.properties().move_style == MoveStyle::Drop {
+            writeln!(f, "move{}", self.cells(|col| col + 1, 3))?;
+        }
         f.write_str(&self.legend())
     }
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{Access, Job, JobContext, SearchOptions};
 use crate::Played;
 
-/// Run a bot competition: two games a pairing, 5 s a move, pieces counted after 100 plies
+/// Run a bot competition: two games a pairing, 5 s a move; in draughts, a count at ply 100
 #[derive(Clone, Debug, clap::Args, Serialize)]
 #[command(
     after_help = "Examples:\n  plylab referee mine.rhai \"exec:python3 bot.py\" --timeout 1s\n  \

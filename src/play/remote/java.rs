@@ -9,7 +9,7 @@ use std::thread;
 use anyhow::{Context, Result, bail, ensure};
 use plylab_common::limits;
 use plylab_common::text::format_duration;
-use plylab_engine::rules::Rules;
+use plylab_engine::rules::{GameKind, Rules};
 use plylab_engine::search::Interrupt;
 
 use super::connection::Connection;
@@ -38,8 +38,12 @@ pub struct Bridge {
 impl Bridge {
     /// `referee.Player` has a board of 32 squares, and no way to name another game.
     pub fn check(rules: &Rules) -> Result<()> {
-        let fits = rules.has_same_board(&Rules::default());
-        ensure!(fits, "Java RMI bots play only 8×8 draughts, not {rules}");
+        let games = GameKind::ALL.iter().filter(|kind| kind.properties().has_java_environment);
+        let boards: Vec<_> =
+            games.map(|&kind| Rules::usual(kind, kind.properties().sizes.usual)).collect();
+        let fits = boards.iter().any(|board| board.has_same_board(rules));
+        let boards = boards.iter().map(Rules::to_string).collect::<Vec<_>>().join(" and ");
+        ensure!(fits, "Java RMI bots play only {boards}, not {rules}");
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, bail};
 use plylab_common::limits;
 use plylab_common::text::{Details, Diagnostic, TextFile, format_duration};
+use plylab_engine::rules::Rules;
 use plylab_engine::search::Interrupt;
 
 use super::connection::Connection;
@@ -30,10 +31,15 @@ pub enum JavacVerdict {
 }
 
 /// A verdict on each file, all from one JVM.
-pub fn ask_javac(files: &[&TextFile], host: &Host, interrupt: &Interrupt) -> Vec<JavacVerdict> {
+pub fn ask_javac(
+    files: &[&TextFile],
+    rules: &Rules,
+    host: &Host,
+    interrupt: &Interrupt,
+) -> Vec<JavacVerdict> {
     let mut verdicts = Vec::new();
     if !files.is_empty()
-        && let Err(error) = collect(files, host, interrupt, &mut verdicts)
+        && let Err(error) = collect(files, rules, host, interrupt, &mut verdicts)
     {
         let why = format!("{error:#}").lines().collect::<Vec<_>>().join(" ");
         verdicts.resize(files.len(), JavacVerdict::Unchecked(why));
@@ -44,13 +50,14 @@ pub fn ask_javac(files: &[&TextFile], host: &Host, interrupt: &Interrupt) -> Vec
 /// Whatever goes wrong, the verdicts that came before it stand.
 fn collect(
     files: &[&TextFile],
+    rules: &Rules,
     host: &Host,
     interrupt: &Interrupt,
     verdicts: &mut Vec<JavacVerdict>,
 ) -> Result<()> {
     let jdk = Jdk::find().context("no JDK was found in JAVA_HOME or on the PATH")?;
     let classes = jdk.compile(host, "plylab's checker", &SOURCES)?;
-    let mut connection = start(&classes, files)?;
+    let mut connection = start(&classes, files, rules)?;
     for file in files {
         verdicts.push(read_verdict(&mut connection, file, interrupt)?);
     }
@@ -58,8 +65,9 @@ fn collect(
     Ok(())
 }
 
-fn start(classes: &Classes, files: &[&TextFile]) -> Result<Connection> {
+fn start(classes: &Classes, files: &[&TextFile], rules: &Rules) -> Result<Connection> {
     let mut command = classes.java();
+    command.arg(format!("-DanyPackage={}", !rules.properties().has_java_environment));
     command.args(["-cp", ".", "plylab.Check"]).current_dir(classes.folder());
     for (number, file) in files.iter().enumerate() {
         let name = number.to_string();

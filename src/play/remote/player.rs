@@ -12,7 +12,7 @@ use plylab_engine::search::Interrupt;
 
 use super::connection::Connection;
 use super::process::Process;
-use super::protocol::{BotMessage, DEFAULT_TIME, RefereeMessage};
+use super::protocol::{BotMessage, DEFAULT_TIME, RefereeMessage, without_extra_words};
 use super::route::Route;
 use super::trouble::is_own_trouble;
 use crate::lines::{Clock, ReadError};
@@ -103,7 +103,9 @@ impl Player for RemotePlayer {
                 _ => None,
             });
         let action = match heard {
-            Ok(Some(text)) => Action::Claim(text),
+            Ok(Some(text)) => {
+                Action::Claim(without_extra_words(&text, turn.playout.rules().properties()))
+            }
             Ok(None) => {
                 let last_line = self.conversation.log.last().cloned().unwrap_or_default();
                 Action::Forfeit(Forfeit::new(Reason::Resigned, last_line))

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use plylab_common::limits;
 use plylab_common::text::{escape, parse_whole};
 use plylab_engine::board::Side;
-use plylab_engine::rules::{Outcome, Playout, RuleOptions, Rules, is_move_word};
+use plylab_engine::games::Properties;
+use plylab_engine::rules::{Outcome, Playout, RuleOptions, Rules};
 
 const VERSION: &str = "1";
 /// The time for a move when nobody has set one: that of the competition.
@@ -138,7 +139,7 @@ impl fmt::Display for RefereeMessage {
 pub enum BotMessage {
     Name(String),
     Log(String),
-    /// The move as it was written, for the game loop to check.
+    /// The rest of the line, in which [`without_extra_words`] finds the move.
     Move(String),
     Resign,
 }
@@ -150,7 +151,7 @@ impl BotMessage {
         Some(match keyword {
             "name" => Self::Name(rest.chars().take(limits::NAME_CHARS).collect()),
             "log" => Self::Log(shortened(rest)),
-            "move" => Self::Move(shortened(&without_extra_words(rest))),
+            "move" => Self::Move(shortened(rest)),
             "resign" => Self::Resign,
             _ => return None,
         })
@@ -178,16 +179,24 @@ fn first_word(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
 }
 
-/// The move in `9 18 25 depth 7`, `9x18x25 +3` or `d3 depth 7`. Text with no move in it is left whole.
-fn without_extra_words(text: &str) -> String {
-    let is_square = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
+/// The move in `9 18 25 depth 7`, `9x18x25 +3` or `d3 -0.5`. Text with no move in it is left whole.
+pub fn without_extra_words(text: &str, game: &Properties) -> String {
+    let first = first_word(text).0;
+    let starts_with_digit = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    // The squares of one move are all numbers, or all have a letter first, as in `c3 d4`.
+    let letters = usize::from(game.a1.is_some() && !starts_with_digit(first));
+    let is_square = |word: &&str| {
+        word.split_at_checked(letters).is_some_and(|(letter, number)| {
+            letter.bytes().all(|byte| byte.is_ascii_alphabetic())
+                && !number.is_empty()
+                && number.bytes().all(|byte| byte.is_ascii_digit())
+        })
+    };
     let squares: Vec<&str> = text.split_whitespace().take_while(is_square).collect();
-    let (first, rest) = first_word(text);
-    // As in `9 - 13`, where the first word is only the start of the move.
-    let goes_on = rest.starts_with(['-', '–', 'x', 'X', '×', ':', ',']);
     match squares.len() {
-        0 if first.starts_with(|c: char| c.is_ascii_digit()) => first.into(),
-        0 | 1 if is_move_word(&first.to_ascii_lowercase()) && !goes_on => first.into(),
+        _ if game.places_pieces() => first.into(),
+        0 if first.get(letters..).is_some_and(starts_with_digit) => first.into(),
+        // As in `9 - 13`, where the first word is only the start of the move.
         0 | 1 => text.into(),
         _ => squares.join(" "),
     }
@@ -221,19 +230,27 @@ mod tests {
 
     #[test]
     fn extra_words_are_dropped_from_a_move() {
-        for (line, squares) in [
-            ("move 9 18 25", "9 18 25"),
-            ("  move\t9  13 depth 7", "9 13"),
-            ("move 9 13 -0.5", "9 13"),
-            ("move 9x18x25 7", "9x18x25"),
-            ("move 9 - 13", "9 - 13"),
-            ("move d3 depth 7", "d3"),
-            ("move 4 depth 7", "4"),
-            ("move pass now", "pass"),
-            ("move my queen", "my queen"),
-            ("move", ""),
+        for (game, line, wanted) in [
+            ("draughts", "move 9 18 25", "9 18 25"),
+            ("draughts", "  move\t9  13 depth 7", "9 13"),
+            ("draughts", "move 9 13 -0.5", "9 13"),
+            ("draughts", "move 9x18x25 7", "9x18x25"),
+            ("draughts", "move 9 - 13", "9 - 13"),
+            ("draughts", "move my queen", "my queen"),
+            ("draughts", "move", ""),
+            ("international", "move 32 28 d7", "32 28"),
+            ("international", "move c3 d4 7", "c3 d4"),
+            ("international", "move c3xe5 depth 7", "c3xe5"),
+            ("international", "move é3 d4", "é3 d4"),
+            ("othello", "move d3 -5", "d3"),
+            ("othello", "move 20 7", "20"),
+            ("othello", "move pass now", "pass"),
+            ("connect4", "move 4 7", "4"),
+            ("connect4", "move 4 -0.5", "4"),
         ] {
-            assert_eq!(BotMessage::parse(line), Some(BotMessage::Move(squares.into())));
+            let Some(BotMessage::Move(text)) = BotMessage::parse(line) else { panic!("{line}") };
+            let game = rules_with(&format!("game={game}")).properties();
+            assert_eq!(without_extra_words(&text, game), wanted);
         }
         assert_eq!(BotMessage::parse("resign now"), Some(BotMessage::Resign));
         assert_eq!(BotMessage::parse("moves 9 13"), None);

@@ -123,6 +123,43 @@ fn a_pattern_over_a_constant_region_calls_nothing() {
 }
 
 #[test]
+fn windows_of_four_become_straight_code() {
+    let text = "fn window(board, row, col, down, right) {
+            let own = 0; let enemy = 0;
+            for k in 0..4 {
+                let p = board._board[row + k * down][col + k * right];
+                if p.empty { continue; }
+                if p.white == getColor() { own += 1; } else { enemy += 1; }
+            }
+            if enemy == 0 { [0, 1, 5, 50, 999][own] } else if own == 0 { -enemy } else { 0 }
+        }
+        fn evaluatePosition(board) {
+            let t = 0;
+            for r in 0..getRows() { for c in 0..getColumns() - 3 { t += window(board, r, c, 0, 1); } }
+            for r in 0..getRows() - 3 { for c in 0..getColumns() { t += window(board, r, c, 1, 0); } }
+            for r in 0..getRows() - 3 { for c in 0..getColumns() - 3 {
+                t += window(board, r, c, 1, 1) + window(board, r + 3, c, -1, 1); } }
+            t
+        }";
+    let branches = |s: &Stmt| matches!(s, Stmt::Loop(..) | Stmt::Call { .. } | Stmt::If(..));
+    assert!(!has(&compiled_ir(text, "game=connect4"), branches));
+}
+
+#[test]
+fn a_frontier_folds_and_asking_twice_for_targets_calls_the_rules_once() {
+    let text = "fn evaluatePosition(board) {
+        let near = board.vacant();
+        for down in -1..=1 { for right in -1..=1 { near |= board.vacant().shift(down, right); } }
+        let t = board.targets(true).len() - (near & board.pieces(true)).len();
+        for s in board.targets(true) { if s.row == 0 { t += 1; } }
+        t }";
+    assert!(popcounts(text, "game=othello").is_some());
+    let printed = compiled_ir(text, "game=othello").to_string();
+    let top_sides = printed.split("entry f1").next().unwrap();
+    assert_eq!(top_sides.matches("Routine").count(), 1, "{printed}");
+}
+
+#[test]
 fn the_compilers_page_shows_what_its_example_compiles_to() {
     let page = include_str!("../../../docs/compiler.md").replace("\r\n", "\n");
     let listing = |language| page.split(language).nth(1).and_then(|rest| rest.split("```").next());

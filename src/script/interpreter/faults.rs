@@ -4,12 +4,12 @@ use plylab_common::limits;
 use plylab_common::text::{counted, grouped};
 use rhai::{EvalAltResult, Position};
 
-use super::call::shortened;
+use super::call::{Call, shortened};
 use super::show::show;
-use crate::Script;
 use crate::error::Fault;
 use crate::sandbox::Breach;
 use crate::syntax::{self, Function};
+use crate::{Script, api};
 
 /// Why a call gave no value.
 pub enum Stop {
@@ -90,10 +90,11 @@ fn describe(error: &EvalAltResult, at: Position) -> Fault {
     let fault = |message: String| Fault::new(at, shortened(&message));
     match error {
         E::ErrorArithmetic(message, _) => fault(syntax::lower_first(message)),
-        E::ErrorIndexNotFound(message, _) => fault(message.to_string()).with_help(
-            "test an index against 0, and `board.getRows()` or `board.getColumns()`, before using it; \
+        E::ErrorIndexNotFound(message, _) => fault(message.to_string()).with_help(format!(
+            "test an index against 0 and {} before using it; \
              a script that assumes one board size fails on others",
-        ),
+            api::board_bounds(Call::with(|call| call.rules.properties()))
+        )),
         E::ErrorArrayBounds(length, index, _) => fault(format!(
             "index {index} is out of bounds for an array of {}",
             counted(*length as u64, "item")

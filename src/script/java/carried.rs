@@ -135,11 +135,11 @@ fn steps(rules: &Rules, calls: usize, fields: &[PersistentStatic]) -> Vec<Step> 
 /// the side to move or the kings confuses two of them.
 fn questions_around(rules: &Rules, position: Position, side: Side) -> Vec<Question> {
     let moved = rules.moves(&position).first().map(|legal| rules.after(&position, legal));
-    let mut passed = position;
-    passed.turn = position.turn.other();
+    let passed = Position { turn: position.turn.other(), ..position };
+    let passed = Some(passed).filter(|_| !rules.properties().pieces_tell_the_turn());
     let mut is_first = true;
     let with_a_king = crowned(rules, position, || std::mem::take(&mut is_first));
-    let neighbours = moved.into_iter().chain([passed, with_a_king]);
+    let neighbours = moved.into_iter().chain(passed).chain([with_a_king]);
     let neighbours = neighbours.filter(|position| positions::is_open(rules, position));
     let asked = [position].into_iter().chain(neighbours).chain([position]);
     asked.map(|asked| question(asked, side)).chain([question(position, side.other())]).collect()

@@ -99,7 +99,7 @@ impl Finder<'_> {
     fn blame(&mut self, reader: Place) {
         self.culprits.push(reader);
         let source = self.heuristic.script().source();
-        let help = if source.is_java() {
+        let help = if source.is_java() && self.heuristic.rules().properties().has_java_environment {
             "test `empty` first: here it is never `white`, but in the Java environment a square \
              keeps its last piece's colour, so the values there differ"
         } else {

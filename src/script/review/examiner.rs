@@ -51,7 +51,9 @@ impl<'a> Examiner<'a> {
     pub fn first_fault(&mut self, (position, ply): Sample) -> Option<(Fault, Question)> {
         let rates = self.heuristic.script().rates_moves();
         let moves = if rates { self.heuristic.rules().moves(&position) } else { Vec::new() };
-        let mut steps = [None].into_iter().chain(moves.iter().map(|legal| Some(legal.step())));
+        // A pass is always the only move, so no search asks for its rating.
+        let rated = moves.iter().filter(|legal| !legal.is_pass());
+        let mut steps = [None].into_iter().chain(rated.map(|legal| Some(legal.step())));
         steps.find_map(|step| {
             [position.turn, position.turn.other()].into_iter().find_map(|side| {
                 let question = Question { position, ply, side, step };
@@ -81,7 +83,8 @@ impl<'a> Examiner<'a> {
         (passed, failed, faults)
     }
 
-    /// Takes pieces away for as long as the script fails in the same place.
+    /// Takes pieces away for as long as the script fails in the same place. In a game that only
+    /// adds pieces, that would give positions that cannot arise, so none is taken.
     pub fn shrink(
         &mut self,
         fault: Fault,
@@ -89,6 +92,9 @@ impl<'a> Examiner<'a> {
         deadline: Instant,
     ) -> (Fault, Question) {
         let mut smallest = (fault, question);
+        if self.heuristic.rules().properties().places_pieces() {
+            return smallest;
+        }
         loop {
             let Question { position, ply, .. } = smallest.1;
             let mut squares =

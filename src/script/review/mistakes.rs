@@ -2,10 +2,13 @@
 
 use std::time::Instant;
 
-use plylab_engine::board::{Piece, Position, Side, Square, Word};
+use plylab_engine::board::{Piece, Side, Square, Word};
+use plylab_engine::games::MoveStyle;
 use plylab_engine::rules::Rules;
 
 use super::examiner::{Examiner, TIME_LIMIT};
+use super::mirror::Mirror;
+use crate::api;
 use crate::positions::{self, Sample};
 
 /// The positions that each test uses.
@@ -23,9 +26,14 @@ pub fn find(examiner: &mut Examiner, passed: &[Sample]) -> Vec<String> {
     if let Some(warning) = tester.constant(passed) {
         return vec![warning];
     }
-    let gains = tester.gains_from_a_piece();
-    let (start, mirror) = (tester.lopsided_start(&gains), tester.unfair_to_a_colour());
-    [wrong_sign(&gains), mirror, start, tester.unread_squares()].into_iter().flatten().collect()
+    let (sign, start) = if rules.properties().material_helps {
+        let gains = tester.gains_from_a_piece();
+        (wrong_sign(&gains), tester.lopsided_start(&gains))
+    } else {
+        (tester.same_for_both_sides(), tester.start_good_or_bad_for_both())
+    };
+    let (colours, columns) = (tester.unfair_to_a_colour(), tester.unfair_to_a_wing());
+    [sign, colours, columns, start, tester.unread_squares()].into_iter().flatten().collect()
 }
 
 struct Tester<'t, 'a> {
@@ -38,8 +46,17 @@ struct Tester<'t, 'a> {
 impl Tester<'_, '_> {
     /// Nothing if the script fails, the position is impossible, or time is up.
     fn value(&mut self, sample: Sample, side: Side) -> Option<f64> {
-        let can_ask = Instant::now() < self.deadline && positions::is_open(&self.rules, &sample.0);
-        can_ask.then(|| self.examiner.value(sample, side))?
+        positions::is_open(&self.rules, &sample.0).then(|| self.value_of_any(sample, side))?
+    }
+
+    fn value_of_any(&mut self, sample: Sample, side: Side) -> Option<f64> {
+        (Instant::now() < self.deadline).then(|| self.examiner.value(sample, side))?
+    }
+
+    fn smallest_first(&self) -> Vec<Sample> {
+        let mut samples = self.samples.clone();
+        samples.sort_by_key(|sample| sample.0.occupied().count());
+        samples
     }
 
     fn constant(&mut self, passed: &[Sample]) -> Option<String> {
@@ -72,11 +89,9 @@ impl Tester<'_, '_> {
     }
 
     fn lopsided_start(&mut self, gains: &[(Side, f64)]) -> Option<String> {
-        let mut sizes: Vec<f64> = gains.iter().map(|(_, gain)| gain.abs()).collect();
-        sizes.sort_by(f64::total_cmp);
-        let piece = sizes.get(sizes.len() / 2)?;
+        let piece = median_size(gains.iter().map(|gain| gain.1))?;
         Side::BOTH.into_iter().find_map(|side| {
-            let value = self.value((self.rules.start(), 0), side).filter(|value| value.abs() >= *piece)?;
+            let value = self.value((self.rules.start(), 0), side).filter(|value| value.abs() >= piece)?;
             Some(format!(
                 "the start position is worth {value} for {side}, far from 0, when a piece is worth about \
                  {piece}; 0 means as good as a draw, so subtract the opponent's score"
@@ -84,13 +99,40 @@ impl Tester<'_, '_> {
         })
     }
 
+    /// Where pieces say nothing of who is ahead, a wrong sign shows only if it is wrong for one side.
+    fn same_for_both_sides(&mut self) -> Option<String> {
+        let samples = self.samples.clone();
+        let both = |sample| self.value(sample, Side::Top).zip(self.value(sample, Side::Bottom));
+        let values: Vec<_> = samples.into_iter().filter_map(both).collect();
+        let is_blind = values.iter().all(|&(top, bottom)| top == bottom);
+        (is_blind && values.windows(2).any(|pair| pair[0] != pair[1])).then(|| {
+            "the sign looks wrong for one side: each position is worth the same to both; \
+             higher must be better for `getColor()`"
+                .to_owned()
+        })
+    }
+
+    /// A bonus for having the move is no mistake, so both sides' values must be off in one way.
+    fn start_good_or_bad_for_both(&mut self) -> Option<String> {
+        let (rules, samples) = (self.rules, self.samples.clone());
+        let changes = samples.into_iter().filter_map(|(position, ply)| {
+            let next = rules.after(&position, rules.moves(&position).first()?);
+            Some(self.value((next, ply + 1), Side::Top)? - self.value((position, ply), Side::Top)?)
+        });
+        let change = median_size(changes.filter(|&change| change != 0.0))?;
+        let [top, bottom] = Side::BOTH.map(|side| self.value((rules.start(), 0), side));
+        let (top, bottom) = top.zip(bottom)?;
+        (top.min(bottom) >= change || top.max(bottom) <= -change).then(|| {
+            format!(
+                "the start position is worth {top} for top and {bottom} for bottom, far from 0, when a \
+                 move changes the value by about {change}; 0 means as good as a draw, so subtract \
+                 the opponent's score"
+            )
+        })
+    }
+
     fn unfair_to_a_colour(&mut self) -> Option<String> {
-        let mut samples = self.samples.clone();
-        samples.sort_by_key(|sample| sample.0.occupied().count());
-        let rules = self.rules;
-        // Where a reflection fits the board as well as a half turn does, either will do.
-        let ways = [Mirror::HalfTurn, Mirror::Reflection].into_iter();
-        let ways = ways.filter(|way| way.of(&rules, &rules.start()).is_some());
+        let (samples, ways) = (self.smallest_first(), Mirror::of_sides(&self.rules).into_iter());
         let mut differences =
             ways.map(|way| samples.iter().find_map(|&sample| self.difference(sample, way)));
         let first = differences.next()?;
@@ -105,30 +147,53 @@ impl Tester<'_, '_> {
             self.value((mirror, ply), Side::Bottom)?,
             self.value((mirror, ply + 1), Side::Bottom)?,
         ];
-        let differs = |other: &f64| (value - other).abs() > ROUNDING * value.abs().max(1.0);
-        others.iter().all(differs).then(|| {
+        others.iter().all(|&other| differ(value, other)).then(|| {
             let [position, mirror] = [position, mirror].map(|position| self.rules.fen(&position));
+            let (mirrored, row) =
+                if way == Mirror::COLOURS_ONLY { ("", "") } else { ("mirrored ", " or the row") };
             format!(
-                "mirrored positions with the colours swapped differ: {position} is worth {value} for top, \
-                 but {mirror} is worth {} for bottom; check what depends on the colour or the row",
+                "{mirrored}positions with the colours swapped differ: {position} is worth {value} for top, \
+                 but {mirror} is worth {} for bottom; check what depends on the colour{row}",
                 others[0]
             )
         })
     }
 
+    /// Learnt weights are never quite even, and their author can do nothing about it.
+    fn unfair_to_a_wing(&mut self) -> Option<String> {
+        let rules = self.rules;
+        let way = Mirror::of_columns(&rules)
+            .filter(|_| !self.examiner.heuristic.script().has_weights())?;
+        self.smallest_first().into_iter().find_map(|(position, ply)| {
+            let mirror = way.of(&rules, &position)?;
+            let value = self.value((position, ply), Side::Top)?;
+            let other = self.value((mirror, ply), Side::Top).filter(|&other| differ(value, other))?;
+            let [position, mirror] = [position, mirror].map(|position| rules.fen(&position));
+            Some(format!(
+                "positions mirrored from left to right differ: {position} is worth {value} for top, \
+                 but {mirror} is worth {other}; check the loops' bounds, and any table of columns"
+            ))
+        })
+    }
+
     fn unread_squares(&mut self) -> Option<String> {
-        let geometry = *self.rules.geometry();
+        let (geometry, game) = (*self.rules.geometry(), self.rules.properties());
+        // As the board is drawn.
+        let label = |square| match game.a1.filter(|_| game.move_style == MoveStyle::Place) {
+            Some(a1) => geometry.name(square, a1),
+            None => geometry.number(square).to_string(),
+        };
         let unread = geometry.playable().squares().filter(|&square| self.is_ignored(square));
-        let numbers: Vec<String> =
-            unread.map(|square| geometry.number(square).to_string()).collect();
+        let numbers: Vec<String> = unread.map(label).collect();
         let shown = numbers[..numbers.len().min(24)].join(", ");
         let more = if numbers.len() > 24 { ", ..." } else { "" };
         (!numbers.is_empty()).then(|| {
             format!(
                 "{} of the {} playable squares are never read, or make no difference: {shown}{more}; \
-                 check the loops' bounds against `board.getSize()`",
+                 check the loops' bounds against {}",
                 numbers.len(),
-                geometry.square_count()
+                geometry.square_count(),
+                api::board_bounds(game)
             )
         })
     }
@@ -137,13 +202,21 @@ impl Tester<'_, '_> {
     fn is_ignored(&mut self, square: Square) -> bool {
         let kings = [false, self.rules.properties().has_kings];
         let pieces = Side::BOTH.map(|side| kings.map(|king| Some(Piece { side, king })));
+        // Where pieces are placed, few changes to one square give a possible position, and a square
+        // may matter only now and then. Any change of value shows that it is read, so all are tried.
+        let tries_all = self.rules.properties().places_pieces();
+        let step = if tries_all { 1 } else { self.samples.len() / TRIALS_PER_SQUARE + 1 };
         let mut comparisons = 0;
-        for index in (0..self.samples.len()).step_by(self.samples.len() / TRIALS_PER_SQUARE + 1) {
+        for index in (0..self.samples.len()).step_by(step) {
             let (mut position, ply) = self.samples[index];
             let side = Side::BOTH[index / 2 % 2];
             let values = [None].iter().chain(pieces.as_flattened()).filter_map(|&piece| {
                 position.put(square, piece);
-                self.value((position, ply), side)
+                if tries_all {
+                    self.value_of_any((position, ply), side)
+                } else {
+                    self.value((position, ply), side)
+                }
             });
             let values: Vec<f64> = values.collect();
             if values.windows(2).any(|pair| pair[0] != pair[1]) {
@@ -171,25 +244,13 @@ fn wrong_sign(gains: &[(Side, f64)]) -> Option<String> {
     ))
 }
 
-/// A way of turning the board upside down.
-#[derive(Clone, Copy, PartialEq)]
-enum Mirror {
-    HalfTurn,
-    Reflection,
+fn differ(one: f64, other: f64) -> bool {
+    (one - other).abs() > ROUNDING * one.abs().max(1.0)
 }
 
-impl Mirror {
-    /// The image with the colours swapped, if its pieces land on playable squares.
-    fn of(self, rules: &Rules, position: &Position) -> Option<Position> {
-        let (geometry, mut image) = (rules.geometry(), Position::empty(position.turn.other()));
-        let (last_row, last_col) = (geometry.rows() - 1, geometry.columns() - 1);
-        for square in position.occupied().squares() {
-            let (row, col) = (last_row - geometry.row_of(square), geometry.col_of(square));
-            let col = if self == Self::HalfTurn { last_col - col } else { col };
-            let piece =
-                position.piece_on(square).map(|piece| Piece { side: piece.side.other(), ..piece });
-            image.put(geometry.square_at(row, col)?, piece);
-        }
-        Some(image)
-    }
+/// The middle one of the sizes of some changes.
+fn median_size(changes: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let mut sizes: Vec<f64> = changes.into_iter().map(f64::abs).collect();
+    sizes.sort_by(f64::total_cmp);
+    sizes.get(sizes.len() / 2).copied()
 }

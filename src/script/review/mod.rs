@@ -3,6 +3,7 @@
 mod empty_colour;
 mod examiner;
 pub(super) mod lost_changes;
+mod mirror;
 mod mistakes;
 mod twins;
 mod workload;
@@ -56,13 +57,13 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
         )));
     }
     let (tree, source) = (heuristic.script().tree(), heuristic.script().source());
-    if source.is_java() {
+    if !source.is_java() {
+        let lost = lost_changes::find(tree).into_iter().take(MOST_LOST_CHANGES);
+        warnings.extend(lost.map(|fault| fault.against(source).into_warning()));
+    } else if heuristic.rules().properties().has_java_environment {
         warnings.extend(
             translation::api_warnings(source).unwrap_or_else(|fault| vec![fault.against(source)]),
         );
-    } else {
-        let lost = lost_changes::find(tree).into_iter().take(MOST_LOST_CHANGES);
-        warnings.extend(lost.map(|fault| fault.against(source).into_warning()));
     }
     warnings.extend(empty_colour_warnings(heuristic));
     warnings.extend(mistakes::find(&mut examiner, &passed).into_iter().map(Diagnostic::warning));

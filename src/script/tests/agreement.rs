@@ -9,7 +9,7 @@ use std::path::Path;
 use super::*;
 use crate::positions::from_all_phases;
 
-const BOARDS: [&str; 15] = [
+const BOARDS: [&str; 21] = [
     "",
     "",
     "captures=optional",
@@ -25,6 +25,12 @@ const BOARDS: [&str; 15] = [
     "game=othello",
     "game=connect4",
     "game=breakthrough",
+    "game=breakthrough size=16x5",
+    "game=international size=8",
+    "game=international size=12",
+    "game=othello size=12",
+    "game=connect4 size=4x9",
+    "game=connect4 size=10x7",
 ];
 const PROGRAMS: u64 = 400;
 const POSITIONS_EACH: usize = 4;
@@ -75,7 +81,8 @@ fn compare(
     for turn in 0..POSITIONS_EACH {
         let (position, ply) = positions[(seed as usize * 31 + turn * 17) % positions.len()];
         let (side, rates) = (Side::BOTH[turn % 2], turn > 1 && heuristic.script().rates_moves());
-        let step = rules.moves(&position).last().filter(|_| rates).map(|legal| legal.step());
+        let rated = rules.moves(&position).pop().filter(|legal| rates && !legal.is_pass());
+        let step = rated.map(|legal| legal.step());
         let question = Question { position, ply, side, step };
         let compiled = heuristic.machine(side).unwrap().answer(&question);
         match (compiled, heuristic.interpret(&question, None)) {

@@ -18,7 +18,8 @@ pub const TYPES: &str = "iiiiffnbbaampsqrtxooold";
 pub const GRAMMAR: [Grammar; 16] = [
     Grammar {
         letter: 'i',
-        leaves: "0 ¦ 1 ¦ 2 ¦ 3 ¦ -1 ¦ 5 ¦ 7 ¦ -12 ¦ 64 ¦ 100 ¦ K ¦ board.getPly() ¦ board.getSize()
+        leaves: "0 ¦ 1 ¦ 2 ¦ 3 ¦ -1 ¦ 5 ¦ 7 ¦ -12 ¦ 64 ¦ 100 ¦ K ¦ board.getPly() ¦ board.getRows()
+            board.getColumns() ¦ getRows()
             board.men(true).len() ¦ (board.getPly() - 9)",
         branches: "($i + $i) ¦ ($i - $i) ¦ ($i * $i) ¦ ($i / 3) ¦ ($i / -2) ¦ ($i % 4) ¦ ($i / ($i | 1))
             ($i % (abs($i) + 1)) ¦ ($i & $i) ¦ ($i | $i) ¦ ($i ^ $i) ¦ (($i << $i) % 999) ¦ ($i >> $i)
@@ -36,7 +37,7 @@ pub const GRAMMAR: [Grammar; 16] = [
             $q.number ¦ clamp($i, -3, $x) ¦ int32($i * 99999999) ¦ int32($f) ¦ (wrapping_mul($i, 1 << 61) % 77)
             wrapping_add($i, $i) ¦ TABLE.sum() ¦ CUBE[$x % 2][$x % 3][$x % 2] ¦ RAGGED[$x % 3].len()
             board.block(0, 0, 3, 3).pattern($s, $s) ¦ ($s & board.row($x)).pattern($s)
-            board.block(1, 0, 2, min(getSize(), 9)).pattern($s, $s, $s) ¦ board.column($x).pattern($s, $s, $s, $s)
+            board.block(1, 0, 2, min(getColumns(), 9)).pattern($s, $s, $s) ¦ board.column($x).pattern($s, $s, $s, $s)
             $a.filter(|n_v| {§ $b }).len() ¦ $l.map(|o_v| {§ $i }).sum() ¦ $O.bump($i) ¦ $o.bump(1)
             $L[0].bump($i) ¦ $O.inner.x.twice() ¦ $i.twice() ¦ ($l.find(|o_v| {§ $b })?.count ?? -1)
             { let f = |i_v| {§ $_ $i }; f.call($i) + call(f, 2) } ¦ (|| {§ $i }).call()
@@ -44,8 +45,8 @@ pub const GRAMMAR: [Grammar; 16] = [
     },
     Grammar {
         letter: 'x',
-        leaves: "0 ¦ 1 ¦ 2 ¦ (getSize() - 1) ¦ (board.getPly() % 3)",
-        branches: "(abs($i) % getSize()) ¦ (getSize() - 1 - $x) ¦ min($x + 1, getSize() - 1)
+        leaves: "0 ¦ 1 ¦ 2 ¦ (SIDE - 1) ¦ (board.getPly() % 3)",
+        branches: "(abs($i) % SIDE) ¦ (SIDE - 1 - $x) ¦ min($x + 1, SIDE - 1)
             max($x - 1, 0) ¦ $q.row ¦ $q.col ¦ (if $b { $x } else { $x })",
     },
     Grammar {
@@ -122,12 +123,12 @@ pub const GRAMMAR: [Grammar; 16] = [
     Grammar {
         letter: 's',
         leaves: "board.men(true) ¦ board.pieces(getColor()) ¦ board.kings(false) ¦ board.vacant()
-            board.squares([1, 4, 6])",
+            board.squares([1, 4, 6]) ¦ board.targets(getColor())",
         branches: "($s & $s) ¦ ($s | $s) ¦ ($s ^ $s) ¦ ($s - $s) ¦ $s.shift(1, -1) ¦ $s.shift(-1, 0)
             $s.shift($x - 2, $x - 1) ¦ $s.shift($i, $i) ¦ board.men($b) ¦ board.kings($b) ¦ board.pieces($b)
             board.jumpers($b) ¦ board.row($x) ¦ board.column($x) ¦ board.squares([$x / 2 + 1, 2])
             (if $b { $s } else { $s }) ¦ [$s, $s][-1] ¦ $s.turned() ¦ board.block($x, 1, 1, $x)
-            #{ set: $s }.set",
+            #{ set: $s }.set ¦ board.targets($b) ¦ board.column(getColumns() - 1) ¦ board.row(getRows() - 1)",
     },
     Grammar {
         letter: 'q',
@@ -192,7 +193,7 @@ pub const STATEMENTS: &str = "$I += $i; ¦ $I -= $i; ¦ $I += $i; ¦ $I = $i; ¦
 
 /// Each with the types of its variables, which are named `#0`, `#1` and are in scope from `@`.
 pub const LOOPS: [(&str, &str); 17] = [
-    ("for #0 in 0..getSize() {@ $; $_ }", "x"),
+    ("for #0 in 0..SIDE {@ $; $_ }", "x"),
     ("for #0 in $x..=$x {@ $_ $; }", "x"),
     ("for #0 in range($x, -1, -2) {@ $_ }", "x"),
     ("for #0 in range($x, $x, if $b { 1 } else { -1 }) {@ $_ }", "x"),
@@ -204,12 +205,12 @@ pub const LOOPS: [(&str, &str); 17] = [
     ("for #0 in $s {@ $I += GRID[#0.row][#0.col] * $i; if #0 in $s {@ $I += 1; } }", "q"),
     ("for #0 in board._board { for #1 in #0 {@ if #1.empty { continue; } $I += $i; } }", "rp"),
     (
-        "for #0 in 0..getSize() { for #1 in 0..getSize() { let #2 = board._board[#0][#1];@
+        "for #0 in 0..getRows() { for #1 in 0..board.getColumns() { let #2 = board._board[#0][#1];@
             if #2.empty { continue; } if #2.white == $b { $I += $i; } else { $I -= $i; } $; } }",
         "xxp",
     ),
     (
-        "for #0 in 1..getSize() { for #1 in range(#0 % 2, getSize() - 1, 2) {
+        "for #0 in 1..board.getRows() { for #1 in range(#0 % 2, getColumns() - 1, 2) {
             let #2 = board._board[#0][#1 + 1]; let #3 = board._board[#0 - 1][#1];@
             if !#2.empty && $b { $I += if #3.white { TABLE[#0] } else { $i }; } } }",
         "xxpp",
@@ -227,10 +228,12 @@ pub const FAULTS: &str = "($i / $i) ¦ $a[$i] ¦ board._board[$i][$x].king ¦ bo
     sqrt($n) ¦ ($f / 0) ¦ $b ¦ $a ¦ $s ¦ $p ¦ $f ¦ $i ¦ (if $b { $i }) ¦ $A.pop() ¦ board.row($i)
     board.squares($a) ¦ { if $b { throw $i; } $i } ¦ { $A.sort(); 1 } ¦ ladder($i * 40, 1)
     { for v in range(0, 3, $i) {} 1 } ¦ $o ¦ $d.one ¦ $o.missing.x ¦ $l[$i] ¦ clamp($n, $n, $n) ¦ $m.sum()
-    board.block($i, $x, $x, $x) ¦ $s.pattern($s, $s, $s, $s) ¦ { if $b { throw $t; } $i } ¦ $i.bump(1)";
+    board.block($i, $x, $x, $x) ¦ $s.pattern($s, $s, $s, $s) ¦ { if $b { throw $t; } $i } ¦ $i.bump(1)
+    board.getSize() ¦ getSize() ¦ board.targets($i)";
 
 pub const PRELUDE: &str = "import \"lib\" as lib;
 const K = 4;
+const SIDE = min(getRows(), getColumns());
 const W = 0.75;
 const INFINITY = 1.0 / 0.0;
 const TABLE = [3, -1, 4, 1, -5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 300];

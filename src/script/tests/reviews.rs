@@ -35,6 +35,89 @@ fn each_classic_mistake_gets_its_own_warning() {
 }
 
 #[test]
+fn each_game_gets_only_the_warnings_that_are_true_of_it() {
+    let odd_rows = "let odd = board.row(1) | board.row(3) | board.row(5);
+        let first = (board.pieces(true) & odd).len() - (board.pieces(false) - odd).len();
+        lead(board) + if getColor() { first } else { -first }";
+    let corners = "let all = board.squares([1, 8, 57, 64]);
+        (board.pieces(getColor()) & all).len() - (board.pieces(!getColor()) & all).len()";
+    let no_last_column = "let rest = board.block(0, 0, 6, 6);
+        (board.pieces(getColor()) & rest).len() - (board.pieces(!getColor()) & rest).len()";
+    let for_top = "count(board, true) - count(board, false)";
+    for (game, body, warnings) in [
+        ("othello", "-lead(board)", &[][..]),
+        (
+            "othello",
+            "lead(board) + if board.getMovesWhite() == getColor() { 50 } else { -50 }",
+            &[],
+        ),
+        ("othello", "lead(board) + 50", &["start position is worth 50 for top and 50"]),
+        ("othello", for_top, &["worth the same to both", "colours swapped differ"]),
+        (
+            "othello",
+            corners,
+            &["60 of the 64 playable squares are never read, or make no difference: b1,"],
+        ),
+        ("connect4", odd_rows, &[]),
+        ("connect4", for_top, &["worth the same to both"]),
+        (
+            "connect4",
+            no_last_column,
+            &[
+                "from left to right",
+                "7, 14, 21, 28, 35, 42; check the loops' bounds against `board.getRows()`",
+            ],
+        ),
+        ("international", "lead(board)", &[]),
+        ("breakthrough size=5x7", "lead(board)", &[]),
+        ("breakthrough size=5x7", "-lead(board)", &["prefers losing material;"]),
+    ] {
+        let found = reviewed(body, &rules_with(&format!("game={game}"))).warnings;
+        let found: Vec<_> = found.iter().map(|warning| &warning.message).collect();
+        let are_wanted = found.iter().zip(warnings).all(|(found, wanted)| found.contains(wanted));
+        assert!(are_wanted && found.len() == warnings.len(), "{game}, {body}: {found:?}");
+    }
+}
+
+#[test]
+fn where_pieces_are_placed_the_positions_can_arise_and_reach_the_end() {
+    for settings in ["game=connect4", "game=connect4 size=10", "game=othello"] {
+        let rules = rules_with(settings);
+        let samples = positions::from_all_phases(&rules, 400, 1);
+        let placed =
+            |position: &Position| position.occupied().count() - rules.start().occupied().count();
+        for (position, ply) in &samples {
+            // Each ply adds a disc, but for a few passes.
+            let passes = if rules.properties().has_passes { 8 } else { 0 };
+            assert!((placed(position)..=placed(position) + passes).contains(ply), "{settings}");
+        }
+        let fullest = samples.iter().map(|sample| sample.0.occupied().count()).max().unwrap();
+        assert!(4 * fullest > 3 * rules.geometry().square_count(), "{settings}: {fullest}");
+    }
+}
+
+#[test]
+fn a_failure_in_connect_4_is_shown_where_it_can_happen_with_a_hint_that_works() {
+    let rules = rules_with("game=connect4");
+    let body = "if count(board, true) > 2 && board._board[6][0].empty { 0 } else { lead(board) }";
+    let failure = &reviewed(body, &rules).failures[0];
+    let position = rules.read_fen(&failure.position.as_ref().unwrap().fen).unwrap().position;
+    assert_eq!((position.top.count(), position.bottom.count()), (3, 2));
+    assert!(failure.help.as_ref().unwrap().contains("`board.getRows()`"), "{failure}");
+}
+
+#[test]
+fn a_pass_is_never_rated() {
+    let text = "fn evaluatePosition(board) { 0 }
+        fn rateMove(board, step) { if step.from != step.to || step.captures == 0 { throw 1; } 0 }";
+    let rules = rules_with("game=othello size=4");
+    let must_pass = rules.read_fen("B:W1:B2").unwrap().position;
+    assert!(rules.moves(&must_pass)[0].is_pass());
+    let found = review(&prepare(text, &rules, &Setup::default()).unwrap(), must_pass, 1);
+    assert_eq!(found.failed, 0);
+}
+
+#[test]
 fn a_failure_is_shown_on_its_smallest_position() {
     let found = reviewed("lead(board) / (2 - board.kings(true).len())", &Rules::default());
     assert!(0 < found.failed && found.failed < found.positions / 2);

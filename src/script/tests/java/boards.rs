@@ -37,6 +37,32 @@ fn java_reads_the_sides_and_the_moves_of_any_board() {
 }
 
 #[test]
+fn the_java_environment_would_refuse_what_plylab_adds() {
+    let mentions = |members: &str| {
+        let problems = plylab_java::api_violations(&class_with_f(members));
+        problems.iter().any(|problem| problem.message.contains("only plylab has `getRows`"))
+    };
+    assert!(mentions("static int f(int n, AIBoard board) { return board.getRows(); }"));
+    assert!(!mentions(
+        "static int getRows() { return 8; } static int f(int n) { return getRows(); }"
+    ));
+}
+
+#[test]
+fn a_cache_need_not_note_the_turn_where_the_pieces_tell_it() {
+    let text = class_with_f(
+        "static int known = -1, value;
+        static int f(int n, AIBoard board) {
+            if (known != n) { known = n; value = board.getMovesWhite() ? n : -n; }
+            return value;
+        }",
+    );
+    let load = |settings| load(&text, &rules_with(settings), &Setup::default()).map(drop);
+    load("game=connect4 size=4").unwrap();
+    assert!(load("game=othello size=4").unwrap_err().message.contains("carries a value"));
+}
+
+#[test]
 fn java_that_asks_an_oblong_board_for_its_size_is_refused_at_its_line() {
     for call in ["board.getSize()", "Judge.getBoardSize()"] {
         let text =
