@@ -11,17 +11,27 @@ fn evidence(judged: &JudgedMove) -> Option<String> {
             _ => "searching deeper, it found no better move".into(),
         });
     };
-    let preference = |DeeperSearch { depth, prefers }: &DeeperSearch| {
+    let preference = |DeeperSearch { depth, prefers, .. }: &DeeperSearch| {
         prefers.as_ref().map(|other| format!("at depth {depth} it prefers {other}"))
     };
     Some(match (judged.cause?, preference(deepest)) {
         (Cause::Judgement, _) => {
-            format!("at {} it still rates no move higher", depths(&judged.depths_tried()))
+            format!("at {} it still chooses this move", depths(&judged.depths_tried()))
+        }
+        (Cause::Tie, _) => {
+            let mut searches = judged.deeper.iter();
+            let (depth, other) =
+                searches.find_map(|it| Some((it.depth, it.ties_with.as_ref()?)))?;
+            format!(
+                "at {} it rates no move higher, but at depth {depth} it rates {other} as high, so \
+                 chance chooses",
+                depths(&judged.depths_tried())
+            )
         }
         (Cause::Horizon, preferred) => format!("{}, a better move", preferred?),
         (Cause::Unsettled, Some(preferred)) => format!("{preferred}, another poor move"),
         (Cause::Unsettled, None) => format!(
-            "{}, but at depth {} it comes back to this move",
+            "{}, but at depth {} it again rates no move above this one",
             judged.deeper.iter().rev().find_map(preference)?,
             deepest.depth
         ),
@@ -33,6 +43,7 @@ pub fn sentence(judged: &JudgedMove) -> Option<String> {
     let cause = match judged.cause? {
         Cause::Horizon => "its horizon",
         Cause::Judgement => "its judgement",
+        Cause::Tie => "a tie",
         Cause::Unsettled => "unsettled",
     };
     Some(format!("The cause is {cause}: {}.", evidence(judged)?))

@@ -51,27 +51,34 @@ fn judgement_is_the_cause_only_where_the_script_keeps_the_move_at_the_depths_nam
     lab.expect(0, &format!("match {player},name=f samuel --size 6 --depth 1 --games 30 --out r"));
     let found = lab.json(&format!("analyse r --player f --all {JUDGE}"));
     let rows = lab.table("r/analysis.csv");
-    for cause in ["judgement", "unsettled", "horizon"] {
+    for cause in ["judgement", "tie", "unsettled", "horizon"] {
         let rows: Vec<_> = rows.iter().filter(|row| row["cause"] == cause).take(3).collect();
         assert!(!rows.is_empty(), "no mistake is of {cause}");
         for row in rows {
-            let keeps_move = |depth: &str| {
+            let best_moves = |depth: &str| -> Vec<Value> {
                 let (game, ply) = (&row["game"], row["ply"].parse::<u32>().unwrap() - 1);
                 let search = format!("search {player} --from r --number {game} --ply {ply}");
                 let ranked = lab.json(&format!("{search} --depth {depth} --all"));
-                let mut moves = ranked["moves"].as_array().unwrap().iter();
-                let made = moves.find(|each| each["move"] == row["move"]).unwrap();
-                [&made["value"], &made["win_in"]] == [&ranked["value"], &ranked["win_in"]]
+                let score = |of: &Value| [of["value"].clone(), of["win_in"].clone()];
+                let moves = ranked["moves"].as_array().unwrap().iter();
+                let best = moves.filter(|each| score(each) == score(&ranked));
+                best.map(|each| each["move"].clone()).collect()
             };
             assert_eq!(row["depths"], "2 3 4 5");
-            assert_eq!(row["depths"].split(' ').all(keeps_move), cause == "judgement", "{row:?}");
+            let best: Vec<_> = row["depths"].split(' ').map(best_moves).collect();
+            let made = Value::from(row["move"].as_str());
+            let is_kept = best.iter().all(|moves| moves.contains(&made));
+            let is_alone = best.iter().all(|moves| moves.len() == 1);
+            let expected = [cause == "judgement", cause == "tie"];
+            assert_eq!([is_kept && is_alone, is_kept && !is_alone], expected, "{row:?}");
         }
     }
     for position in found["positions"].as_array().unwrap() {
         assert!(position["cause"] == "judgement" || position["term"].is_null(), "{position}");
     }
     let page = lab.read("r/report.html");
-    assert!(page.contains("at depths 2, 3, 4 and 5 it still rates no move higher"));
+    assert!(page.contains("at depths 2, 3, 4 and 5 it still chooses this move"));
+    assert!(page.contains("as high, so chance chooses"));
     assert!(page.contains("another poor move"));
     assert!(page.contains("<ul class=\"verdicts\">"), "the match keeps its verdict");
     assert_sentence_names_the_tables_worst_stage(&lab.expect(0, "report r").out);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use plylab_common::limits;
 use plylab_engine::rules::{Move, Playout};
-use plylab_engine::search::{Failure, Interrupt, Limits, SearchRequest, SearchResult};
+use plylab_engine::search::{Failure, Interrupt, Limits, Score, SearchRequest, SearchResult};
 use plylab_play::Searcher;
 use plylab_script::Backend;
 
@@ -18,6 +18,12 @@ const GROWTH: u64 = 3;
 const MOST_NODES: u64 = 2_000_000;
 /// About how many compiled nodes an interpreted one costs.
 const INTERPRETED_COST: u64 = 200;
+
+/// A move that a deeper search rates at least as high as the one that was made.
+enum Rival {
+    Higher(Move),
+    Equal(Move),
+}
 
 /// The script that played one side of a game, with the search settings that it had.
 #[derive(Clone)]
@@ -68,29 +74,38 @@ impl PlayedScript {
         interrupt: &Interrupt,
     ) -> Result<()> {
         let searches = self.search_deeper(playout, made, interrupt)?;
-        let Some((_, deepest_choice)) = searches.last() else { return Ok(()) };
+        let Some((_, deepest)) = searches.last() else { return Ok(()) };
         let half_saved = judged.before.midpoint(judged.after);
-        judged.cause = Some(match deepest_choice {
-            Some(other) if judging.rate(playout, other)? >= half_saved => Cause::Horizon,
-            _ if searches.iter().all(|(_, other)| other.is_none()) => Cause::Judgement,
+        let mut rivals = searches.iter().filter_map(|(_, rival)| rival.as_ref());
+        judged.cause = Some(match deepest {
+            Some(Rival::Higher(other)) if judging.rate(playout, other)? >= half_saved => {
+                Cause::Horizon
+            }
+            _ if rivals.clone().next().is_none() => Cause::Judgement,
+            _ if rivals.all(|rival| matches!(rival, Rival::Equal(_))) => Cause::Tie,
             _ => Cause::Unsettled,
         });
-        let record = |(depth, other): (u32, Option<Move>)| DeeperSearch {
-            depth,
-            prefers: other.map(|other| playout.rules().move_text(&other)),
+        let record = |(depth, rival): (u32, Option<Rival>)| {
+            let text = |other: Move| Some(playout.rules().move_text(&other));
+            let (prefers, ties_with) = match rival {
+                Some(Rival::Higher(other)) => (text(other), None),
+                Some(Rival::Equal(other)) => (None, text(other)),
+                None => (None, None),
+            };
+            DeeperSearch { depth, prefers, ties_with }
         };
         judged.deeper = searches.into_iter().map(record).collect();
         Ok(())
     }
 
-    /// Each depth that it finishes beyond its own, with any move that it rates above `made`.
+    /// Each depth that it finishes beyond its own, with any rival that `made` has there.
     fn search_deeper(
         &self,
         playout: &Playout,
         made: &Move,
         interrupt: &Interrupt,
-    ) -> Result<Vec<(u32, Option<Move>)>> {
-        let mut searches = Vec::new();
+    ) -> Result<Vec<(u32, Option<Rival>)>> {
+        let mut searches: Vec<(u32, Option<Rival>)> = Vec::new();
         let Some(usual) = self.think(playout, None, interrupt)? else { return Ok(searches) };
         let is_compiled = self.searcher.heuristic.backend() == Backend::Compiled;
         let most = if is_compiled { MOST_NODES } else { MOST_NODES / INTERPRETED_COST };
@@ -107,17 +122,40 @@ impl PlayedScript {
                 |only| anyhow::Ok(deeper.think(playout, only, interrupt)?.filter(is_finished));
             let Some(mut best) = think(None)? else { break };
             let choice = best.line.swap_remove(0);
-            // Among moves of equal value the choice is by chance, so a tie keeps the move.
-            let keeps_move = choice == *made || {
+            let rival = if choice != *made {
                 let Some(played) = think(Some(made))? else { break };
-                played.score == best.score
+                Some(match played.score == best.score {
+                    true => Rival::Equal(choice),
+                    false => Rival::Higher(choice),
+                })
+            } else if searches.iter().all(|(_, rival)| rival.is_none()) {
+                // Among moves of equal value the choice is by chance, so it proves no preference.
+                deeper.equal_of(playout, made, best.score, interrupt)?.map(Rival::Equal)
+            } else {
+                None
             };
-            searches.push((depth, (!keeps_move).then_some(choice)));
+            searches.push((depth, rival));
             if GROWTH * best.nodes > most {
                 break;
             }
         }
         Ok(searches)
+    }
+
+    /// Another move that it gives the same `score` as `made`.
+    fn equal_of(
+        &self,
+        playout: &Playout,
+        made: &Move,
+        score: Score,
+        interrupt: &Interrupt,
+    ) -> Result<Option<Move>> {
+        for other in playout.legal_moves().into_iter().filter(|other| other != made) {
+            if self.think(playout, Some(&other), interrupt)?.is_some_and(|it| it.score == score) {
+                return Ok(Some(other));
+            }
+        }
+        Ok(None)
     }
 
     /// Where it expects a move to lead, and its terms there.

@@ -170,9 +170,14 @@ impl<'a> TellingPosition<'a> {
         self.review.game.fen_at(self.point.ply - 1)
     }
 
-    /// In a mistake of judgement, what the script expected from its own move and from the judge's.
+    /// What the script expected from its own move and from the judge's, where that explains the
+    /// mistake: in one of judgement, or in a tie if it values those two alike.
     pub fn misjudged_lines(&self) -> Option<&[ExpectedLine; 2]> {
-        self.point.outlooks.as_ref().filter(|_| self.judged.cause == Some(Cause::Judgement))
+        self.point.outlooks.as_ref().filter(|[own, judges]| match self.judged.cause {
+            Some(Cause::Judgement) => true,
+            Some(Cause::Tie) => own.value == judges.value,
+            _ => false,
+        })
     }
 
     /// The term that most made the script prefer its own move, and by how much.

@@ -41,15 +41,17 @@ choices! {
     pub enum Cause {
         /// At the greatest depth tried, it prefers a move that saves at least half of the loss.
         Horizon = "horizon",
-        /// At every depth tried, it still rates no move higher.
+        /// At every depth tried, it still rates the move above all others, and so chooses it.
         Judgement = "judgement",
+        /// It rates no move higher at any depth tried, but another as high, so chance chooses.
+        Tie = "tie",
         /// It prefers another poor move, or gives the move up and then comes back to it.
         Unsettled = "unsettled",
     }
 }
 
 impl Cause {
-    pub const ALL: [Self; 3] = [Self::Horizon, Self::Judgement, Self::Unsettled];
+    pub const ALL: [Self; 4] = [Self::Horizon, Self::Judgement, Self::Tie, Self::Unsettled];
 }
 
 choices! {
@@ -196,6 +198,9 @@ pub struct DeeperSearch {
     pub depth: u32,
     /// The move that it rates higher, if there is one.
     pub prefers: Option<String>,
+    /// Otherwise a move that it rates as high. Only the first tie of a position is looked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ties_with: Option<String>,
 }
 
 impl JudgedMove {

@@ -16,7 +16,7 @@ use crate::labels::short_names;
 const MOST_DESCRIBED: usize = 3;
 const MOST_CHARTED: usize = 30;
 
-const HEADER: [&str; 11] = [
+const HEADER: [&str; 12] = [
     "player",
     "games",
     "moves",
@@ -26,6 +26,7 @@ const HEADER: [&str; 11] = [
     "ending",
     "horizon",
     "judgement",
+    "tie",
     "unsettled",
     "won endings let go",
 ];
@@ -113,7 +114,10 @@ fn finding(findings: &Findings<'_>) -> String {
 }
 
 /// The one with the highest rate as the table shows it, unless that is shared.
-fn largest<T: Copy>(all: [T; 3], rate: impl Fn(T) -> Option<f64>) -> Option<(T, f64)> {
+fn largest<T: Copy, const N: usize>(
+    all: [T; N],
+    rate: impl Fn(T) -> Option<f64>,
+) -> Option<(T, f64)> {
     let rates = all.map(|each| (each, rounded(rate(each).unwrap_or(0.0), 1)));
     let is_highest =
         |&(_, own): &(T, f64)| rates.iter().filter(|other| other.1 >= own).count() == 1;
@@ -124,15 +128,18 @@ fn meaning(cause: Cause, Findings { judgement_depths, .. }: &Findings<'_>) -> St
     let depths = || judgement_depths.iter().flatten();
     match (cause, depths().min().zip(depths().max())) {
         (Cause::Horizon, _) => "searching deeper, it finds a better move".into(),
+        (Cause::Tie, _) => {
+            "searching deeper, it rates another move as high and none higher, so chance chooses"
+                .into()
+        }
         (Cause::Unsettled, _) => {
             "searching deeper, it changes its move without settling on a better one".into()
         }
         (Cause::Judgement, None) => "searching deeper, it found no better move".into(),
         (Cause::Judgement, Some((least, most))) => match Vec::from_iter(judgement_depths)[..] {
-            [always] => format!("at {} it still rates no move higher", causes::depths(always)),
+            [always] => format!("at {} it still chooses the same move", causes::depths(always)),
             _ => format!(
-                "it still rates no move higher at any of the depths tried, which lie from {least} \
-                 to {most}"
+                "it still chooses the same move at each depth tried; those lie from {least} to {most}"
             ),
         },
     }
@@ -190,7 +197,7 @@ fn charts(players: &[Findings<'_>], method: &str) -> Vec<(&'static str, Chart)> 
     });
     let by_cause: Vec<_> = by_cause.collect();
     if !by_cause.is_empty() {
-        let (axis, parts) = ("Mistakes in 100 moves", ["Horizon", "Judgement", "Unsettled"]);
+        let (axis, parts) = ("Mistakes in 100 moves", ["Horizon", "Judgement", "Tie", "Unsettled"]);
         let chart = chart::stacks(&caption("Why mistakes are made"), axis, &parts, by_cause);
         charts.push(("mistakes-by-cause", chart));
     }

@@ -112,7 +112,7 @@ pub fn stacks(
     parts: &[&str],
     bars: NamedValues<Vec<f64>>,
 ) -> Chart {
-    let colours = if parts.len() > 2 { &[SKY, BLUE, ORANGE][..] } else { &[BLUE, ORANGE] };
+    let colours = if parts.len() > 2 { &[SKY, BLUE, ORANGE, GREY][..] } else { &[BLUE, ORANGE] };
     let legend =
         colours.iter().zip(parts).map(|(&colour, &name)| (Marker::square(colour), name.into()));
     let panels = [Panel { heading: String::new(), data: bars }];
