@@ -17,7 +17,7 @@ pub mod stats;
 mod sync;
 
 pub use events::{Event, Listener, Outlook, RunObserver, Stopped, WarningLog};
-pub use folder::{Folder, Outputs, TUNING_FOLDER};
+pub use folder::{Folder, Outputs};
 pub use ledger::score;
 pub use merge::merge;
 pub use openings::{OpeningSource, Openings, ballots};

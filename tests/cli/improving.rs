@@ -144,6 +144,26 @@ fn advice_names_what_a_script_lacks_and_the_written_script_has_it() {
 }
 
 #[test]
+fn advice_claims_no_more_of_a_script_than_its_games_show() {
+    let lab = Lab::new();
+    lab.write("mine.rhai", "fn evaluatePosition(board) { 0 }");
+    let flags = "--size 6 --depth 1 --ending competition --max-plies 30";
+    lab.expect(0, &format!("advise mine.rhai --write better.rhai --games 60 {flags} --out r"));
+    // The same games, as if the weights had been negative, and one idea had been stacked.
+    let mut record: serde_json::Value = serde_json::from_str(&lab.read("r/run.json")).unwrap();
+    let advice = &mut record["job"];
+    for idea in advice["ideas"].as_array_mut().unwrap() {
+        idea["weight"] = (-1).into();
+    }
+    advice["written"]["added"] = serde_json::json!([["material", 1]]);
+    advice["written"]["alone"] = ().into();
+    lab.write("r/run.json", record.to_string());
+    let said = lab.expect(0, "report r").out;
+    assert!(said.contains("against a position, with a negative weight"), "{said}");
+    assert!(!said.contains("overdoes") && said.contains("better.rhai adds material: +"), "{said}");
+}
+
+#[test]
 fn a_position_that_comes_round_once_is_not_yet_a_draw() {
     let lab = Lab::new();
     let shuffle = "[FEN \"B:WK5:BK18,K22,K26,K28\"] 28-32 5-9 32-28 9-5 28-32";

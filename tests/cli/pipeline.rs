@@ -36,6 +36,18 @@ fn tuned_numbers_that_lose_the_closing_match_are_not_written() {
     assert_says(&lab, "results/tune", "Nothing better was found: the new version scored less");
 }
 
+#[test]
+fn tuning_that_ends_where_it_began_says_so_and_offers_no_flag_that_it_lacks() {
+    let lab = Lab::new();
+    lab.write("mine.rhai", SOUND);
+    let flags = format!("--bound MAN=100..101 --games 4 --check-games 4 {SMALL}");
+    let tune = format!("tune mine.rhai --write tuned.rhai {flags}");
+    lab.expect(0, &tune);
+    assert_says(&lab, "results/tune", "tuning ended with the numbers that it began with");
+    let again = lab.expect(0, &tune).err;
+    assert!(again.contains("already played") && !again.contains("--fresh"), "{again}");
+}
+
 /// A script that rightly wants more pieces, and games in which the side with fewer always wins.
 fn misleading_lab(worth: &str) -> Lab {
     let lab = Lab::new();
@@ -109,6 +121,7 @@ fn advice_that_is_cut_short_resumes_and_comes_out_the_same() {
     let running = Running::start(&mut lab.command(&format!("{advise} --out cut")));
     wait_until("there is a checkpoint", is_saved);
     drop(running);
+    lab.refuses("report cut", "the same command resumes it");
     let resumed = lab.expect(0, &format!("{advise} --out cut --json"));
     assert!(resumed.err.contains("Resuming") && !resumed.err.contains("against itself"));
     let resumed: Value = serde_json::from_str(&resumed.out).unwrap();

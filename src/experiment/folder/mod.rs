@@ -18,11 +18,10 @@ use plylab_common::text::{cannot_write, is_same};
 use super::Listener;
 use super::record::{
     ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, Manifest, PAGE_FILE,
-    PAIRINGS_FILE, PDN_FILE, Record, SCRIPTS_FOLDER, STANDINGS_FILE, WON_ENDINGS_FILE,
+    PAIRINGS_FILE, PDN_FILE, Record, SCRIPTS_FOLDER, STANDINGS_FILE, TUNING_FOLDER,
+    WON_ENDINGS_FILE,
 };
 
-/// Holds the progress of `tune` and `train`, which comes before there is a record.
-pub const TUNING_FOLDER: &str = "tuning";
 const LOCK_FILE: &str = ".lock";
 /// What belongs to one run, `run.json` aside. The games go last, since all else can be made again.
 const RESULTS: [&str; 11] = [

@@ -1,6 +1,8 @@
 //! The names of the files in a results folder.
 
 pub const MANIFEST_FILE: &str = "run.json";
+/// Holds the progress of `tune`, `train` and `advise`, which comes before there is a record.
+pub const TUNING_FOLDER: &str = "tuning";
 pub const GAMES_FILE: &str = "games.csv";
 pub const SCRIPTS_FOLDER: &str = "scripts";
 /// What `analyse` found, if it was run.

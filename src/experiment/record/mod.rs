@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 pub use files::{
     ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, PAGE_FILE,
-    PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER, STANDINGS_FILE, WON_ENDINGS_FILE,
+    PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER, STANDINGS_FILE, TUNING_FOLDER, WON_ENDINGS_FILE,
 };
 pub use game::{GameRecord, RecordedCost};
 pub use job::{
@@ -54,6 +54,12 @@ impl Record {
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(MANIFEST_FILE);
         ensure!(folder.exists(), "there is no folder {}", folder.display());
+        ensure!(
+            path.is_file() || !folder.join(TUNING_FOLDER).is_dir(),
+            "{} has no results yet, because its `tune`, `train` or `advise` has not reached the \
+             closing match; the same command resumes it",
+            folder.display()
+        );
         ensure!(
             path.is_file(),
             "{} is not a results folder: it has no {MANIFEST_FILE}",

@@ -10,7 +10,7 @@ use plylab_common::text::{counted, grouped};
 
 use super::folder::{Folder, Journal};
 use super::ledger::Ledger;
-use super::record::{Manifest, Record};
+use super::record::{JobRecord, Manifest, Record};
 use super::{Listener, Plan, Runner, Stopped};
 use crate::RunObserver;
 
@@ -115,8 +115,12 @@ impl<'a> Run<'a> {
     fn keep(&self, folder: &Folder<'_>, stored: Manifest) -> Result<()> {
         let Plan { manifest, scripts, .. } = self.plan;
         let name = folder.path().display();
-        self.listener
-            .note(&format!("Every game is already played, in {name}; --fresh plays them again."));
+        let again = match manifest.job {
+            None | Some(JobRecord::Ablate { .. }) => "--fresh plays them again",
+            // The commands that improve a script have no such flag.
+            Some(_) => "another --seed gives other games",
+        };
+        self.listener.note(&format!("Every game is already played, in {name}; {again}."));
         let (left_out, job) = (manifest.left_out.clone(), manifest.job.clone());
         let warnings = manifest.warnings.clone();
         folder.describe(&Manifest { left_out, warnings, job, ..stored }, scripts)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use plylab_common::text::{Digest, Draft};
 use plylab_engine::rules::Rules;
-use plylab_experiment::TUNING_FOLDER;
+use plylab_experiment::record::TUNING_FOLDER;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

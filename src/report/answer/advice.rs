@@ -102,7 +102,7 @@ fn elo_text(elo: Estimate) -> String {
 fn exhibit(&(idea, elo): &(&AdvisedIdea, Estimate)) -> Exhibit {
     let advice = match idea.weight.as_f64() {
         0.0.. => idea.headline.clone(),
-        _ => format!("Your script overdoes `{}`, so take some away", idea.idea),
+        _ => format!("Count `{}` against a position, with a negative weight", idea.idea),
     };
     let heading = format!("{advice}: {}. Add this:", elo_text(elo));
     Exhibit { heading, code: idea.code.clone(), ..Exhibit::default() }
@@ -114,11 +114,13 @@ fn describe(written: &WrittenScript, summary: &Summary, advice: &AdviceRecord) -
     for (idea, _) in &written.added {
         ideas.extend((!ideas.contains(&idea.as_str())).then_some(idea.as_str()));
     }
+    let is_one_step = written.added.len() == 1;
     let ideas = ideas.join(", ");
     match written_gain(summary, advice).map(elo_text) {
         Some(gain) if written.alone.is_some() => {
             format!("{file} adds {ideas} alone, which did best in these games: {gain}.")
         }
+        Some(gain) if is_one_step => format!("{file} adds {ideas}: {gain}."),
         Some(gain) => format!("{file} adds {ideas}, each tested on top of the last: {gain}."),
         None if written.kept_original => {
             let finding = nothing_better(summary, stacked(advice), 0);

@@ -13,13 +13,16 @@ pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
     let numbers = &tuning.numbers;
     let changed = numbers.iter().filter(|number| number.before != number.after).count();
     let kept_original = tuning.kept_original;
-    let changes = format!(
-        "Tuning {} {} of {}, over {}.",
-        if kept_original { "tried new values for" } else { "changed" },
-        grouped(changed as u64),
-        counted(numbers.len() as u64, "number"),
-        counted(tuning.games, "game")
-    );
+    let games = counted(tuning.games, "game");
+    let changes = match changed {
+        0 => format!("After {games}, tuning ended with the numbers that it began with."),
+        _ => format!(
+            "Tuning {} {} of {}, over {games}.",
+            if kept_original { "proposed new values for" } else { "changed" },
+            grouped(changed as u64),
+            counted(numbers.len() as u64, "number"),
+        ),
+    };
     let closing = Closing {
         work: "tuning",
         numbers: "numbers",
