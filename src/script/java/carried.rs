@@ -14,18 +14,21 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::drift::Drifts;
 use super::translation::{diagnostic, translated};
 use crate::compile::Machine;
 use crate::interpreter::{Outcome, Question, StatefulInterpreter, Statics};
 use crate::{Number, Script, positions, sandbox};
 
 const SEED: u64 = 1;
-/// A brief trial has this many times fewer calls and operations.
-const BRIEF_SHARE: usize = 20;
+const BRIEF_CALLS: usize = 60;
+const BRIEF_OPERATIONS: u64 = 1_000_000;
+/// Building this many bytes of values takes about as long as one operation.
+const BYTES_PER_OPERATION: u64 = 64;
 /// A compiled call counts no operations, so it is charged the first call's, divided by this. It is
 /// low because a call that is costly mostly builds large arrays, which compiling helps least.
 const COMPILED_SPEED_UP: u64 = 10;
-/// A match makes millions of calls, so counters are fast-forwarded to just before each of these.
+/// A match makes millions of calls, so steady numbers are moved on to just before each of these.
 const MILESTONES: [i64; 5] = [10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 const CALLS_AT_A_MILESTONE: usize = 8;
 
@@ -39,8 +42,14 @@ pub enum Trial {
 #[derive(Clone, Copy)]
 enum Step {
     Ask(Question),
-    /// Moves each counter on to where it would be after this many calls.
+    /// Moves each steady number on to where it would be after this many calls.
     FastForward(i64),
+}
+
+impl Step {
+    fn is_fast_forward(&self) -> bool {
+        matches!(self, Self::FastForward(_))
+    }
 }
 
 /// A question whose answer depends on the calls before it.
@@ -49,7 +58,7 @@ struct Difference {
     kept: Outcome,
     fresh: Outcome,
     /// The steps that came before.
-    earlier: usize,
+    earlier: Vec<Step>,
 }
 
 /// Whether a script is Java with a static field that could carry a value.
@@ -80,19 +89,21 @@ pub fn refuse_carried_values(
     let port = translated(source, plylab_java::translate_keeping_statics)?;
     let fields = port.persistent.clone();
     let keeping = Script::parse(source.with_port(port), rules)?;
-    let (machines, share) = match trial {
-        Trial::Full(machines) => (*machines, 1),
-        Trial::Brief => ([None, None], BRIEF_SHARE),
+    let (machines, calls, operations) = match trial {
+        Trial::Full(machines) => {
+            (*machines, limits::JAVA_TRIAL_CALLS, limits::JAVA_TRIAL_OPERATIONS)
+        }
+        Trial::Brief => ([None, None], BRIEF_CALLS, BRIEF_OPERATIONS),
     };
-    let steps = steps(rules, limits::JAVA_TRIAL_CALLS / share, &fields);
+    let questions = questions(rules, calls);
     let found = sandbox::on_deep_stack(|| {
         let mut runner = TrialRunner {
             interpreter: StatefulInterpreter::new(&keeping, rules)?,
             machines,
             fields: &fields,
         };
-        let difference = runner.compare(&steps, limits::JAVA_TRIAL_OPERATIONS / share as u64);
-        Ok(difference.map(|difference| (runner.culprit(&steps, &difference), difference)))
+        let difference = runner.compare(&questions, operations);
+        Ok(difference.map(|difference| (runner.culprit(&difference), difference)))
     });
     match found.flatten().map_err(|fault| fault.against(source))? {
         Some((field, difference)) => {
@@ -102,7 +113,7 @@ pub fn refuse_carried_values(
     }
 }
 
-fn steps(rules: &Rules, calls: usize, fields: &[PersistentStatic]) -> Vec<Step> {
+fn questions(rules: &Rules, calls: usize) -> Vec<Question> {
     let mut rng = ChaCha8Rng::seed_from_u64(SEED);
     let mut samples = positions::from_all_phases(rules, calls / 2, SEED);
     // A slow file gets through only the first few, so those must be of every stage too.
@@ -120,15 +131,7 @@ fn steps(rules: &Rules, calls: usize, fields: &[PersistentStatic]) -> Vec<Step> 
             _ => questions.push(question(position, side)),
         }
     }
-    let questions = questions.into_iter().map(Step::Ask).cycle();
-    let mut steps: Vec<_> = questions.clone().take(calls).collect();
-    if fields.iter().any(|field| field.is_counter) {
-        for milestone in MILESTONES {
-            steps.push(Step::FastForward(milestone - CALLS_AT_A_MILESTONE as i64 / 2));
-            steps.extend(questions.clone().take(CALLS_AT_A_MILESTONE));
-        }
-    }
-    steps
+    questions.into_iter().cycle().take(calls).collect()
 }
 
 /// A position, its near neighbours and the position again. A cache whose key leaves out the colour,
@@ -164,28 +167,7 @@ fn crowned(rules: &Rules, mut position: Position, mut is_chosen: impl FnMut() ->
 /// The static fields as a JVM would have them.
 struct JvmState {
     statics: Statics,
-    /// The counters' first values.
-    counters: Vec<(String, i64)>,
-    calls: i64,
-}
-
-impl JvmState {
-    /// Gives each counter the value that it would have after `calls` calls, and says whether any
-    /// moved. A counter that gains less than 1 a call may be the size of a cache, so it stays.
-    fn fast_forward(&mut self, calls: i64) -> bool {
-        let mut has_moved = false;
-        for (key, first) in &self.counters {
-            let Some(value) = self.statics.get_mut(key.as_str()) else { continue };
-            let step = value.as_int().map_or(0, |now| now.wrapping_sub(*first)) / self.calls.max(1);
-            let later = step.checked_mul(calls).and_then(|gain| gain.checked_add(*first));
-            if let Some(later) = later.filter(|&later| step != 0 && i32::try_from(later).is_ok()) {
-                *value = later.into();
-                has_moved = true;
-            }
-        }
-        self.calls = calls;
-        has_moved
-    }
+    drifts: Drifts,
 }
 
 /// Its methods give `None` if a call meets a limit on scripts, which play will report.
@@ -198,16 +180,13 @@ struct TrialRunner<'a> {
 
 impl<'a> TrialRunner<'a> {
     fn first_state(&mut self) -> Option<JvmState> {
-        let statics = self.interpreter.start()?;
-        let counters = self.fields.iter().filter(|field| field.is_counter).filter_map(|field| {
-            Some((field.key.clone(), statics.get(field.key.as_str())?.as_int().ok()?))
-        });
-        Some(JvmState { counters: counters.collect(), statics, calls: 0 })
+        Some(JvmState { statics: self.interpreter.start()?, drifts: Drifts::default() })
     }
 
     fn ask_keeping(&mut self, state: &mut JvmState, question: &Question) -> Option<Outcome> {
-        state.calls += 1;
-        self.interpreter.ask(&mut state.statics, question)
+        let outcome = self.interpreter.ask(&mut state.statics, question);
+        state.drifts.observe(&mut state.statics, self.fields);
+        outcome
     }
 
     fn ask_afresh(&mut self, question: &Question) -> Option<Outcome> {
@@ -223,41 +202,51 @@ impl<'a> TrialRunner<'a> {
         outcome
     }
 
-    /// The first difference, unless the steps or the `operations` run out before it.
-    fn compare(&mut self, steps: &[Step], operations: u64) -> Option<Difference> {
+    /// The first difference, unless the questions or the `operations` run out before it.
+    fn compare(&mut self, questions: &[Question], operations: u64) -> Option<Difference> {
         let mut state = self.first_state()?;
-        let (mut first_call, mut has_skipped_calls) = (None, false);
-        for (earlier, &step) in steps.iter().enumerate() {
-            let question = match step {
-                Step::Ask(question) => question,
-                Step::FastForward(calls) => {
-                    has_skipped_calls |= state.fast_forward(calls);
-                    continue;
-                }
+        let (mut earlier, mut first_call) = (Vec::new(), None);
+        let (mut waiting, mut milestones) = (questions.iter(), MILESTONES.into_iter());
+        let mut has_skipped_calls = false;
+        loop {
+            let Some(&question) = waiting.next() else {
+                let calls = milestones.next().filter(|_| state.drifts.any())?
+                    - CALLS_AT_A_MILESTONE as i64 / 2;
+                state.drifts.fast_forward(&mut state.statics, calls);
+                earlier.push(Step::FastForward(calls));
+                waiting = questions.get(..CALLS_AT_A_MILESTONE)?.iter();
+                has_skipped_calls = true;
+                continue;
             };
             let kept = self.ask_keeping(&mut state, &question)?;
             let first_call = *first_call.get_or_insert(self.interpreter.usage.operations);
             let fresh = self.ask_afresh(&question)?;
-            // A counter that was fast-forwarded may index past what the real one would have reached.
-            if kept != fresh && !(has_skipped_calls && kept == Outcome::Exception) {
-                return Some(Difference { question, kept, fresh, earlier });
+            if kept != fresh {
+                // A number that was moved on may index past what the real one would have reached.
+                let is_real = !has_skipped_calls || kept != Outcome::Exception;
+                return is_real.then_some(Difference { question, kept, fresh, earlier });
             }
+            earlier.push(Step::Ask(question));
             let usage = self.interpreter.usage;
-            let compiled = first_call / COMPILED_SPEED_UP * earlier as u64;
-            if usage.operations + compiled > operations
-                || usage.bytes_held > limits::JAVA_TRIAL_BYTES
-            {
-                break;
+            let compiled = first_call / COMPILED_SPEED_UP * earlier.len() as u64;
+            let spent = usage.operations + usage.bytes_built / BYTES_PER_OPERATION + compiled;
+            if spent > operations || usage.bytes_held > limits::JAVA_TRIAL_BYTES {
+                return None;
+            }
+            // Enough is saved for the calls at the milestones, up to half of the whole.
+            let late_calls = (MILESTONES.len() * CALLS_AT_A_MILESTONE + 2) as u64;
+            let saved = (spent / earlier.len() as u64 * late_calls).min(operations / 2);
+            if !has_skipped_calls && spent + saved > operations && state.drifts.any() {
+                waiting = [].iter();
             }
         }
-        None
     }
 
     /// The field that is most clearly to blame for `difference`. Each is tried in two ways: reset
     /// while the others keep their values, and kept while the others are reset.
-    fn culprit(&mut self, steps: &[Step], difference: &Difference) -> &'a PersistentStatic {
+    fn culprit(&mut self, difference: &Difference) -> &'a PersistentStatic {
         let fields = self.fields;
-        let both = self.replay(&steps[..difference.earlier]).zip(self.interpreter.start());
+        let both = self.replay(&difference.earlier).zip(self.interpreter.start());
         let Some((kept, fresh)) = both else { return &fields[0] };
         let mut ask_with = |statics: &Statics, field: &PersistentStatic, from: &Statics| {
             let mut mixed = statics.clone();
@@ -282,7 +271,7 @@ impl<'a> TrialRunner<'a> {
         for step in steps {
             match *step {
                 Step::Ask(question) => _ = self.ask_keeping(&mut state, &question)?,
-                Step::FastForward(calls) => _ = state.fast_forward(calls),
+                Step::FastForward(calls) => state.drifts.fast_forward(&mut state.statics, calls),
             }
         }
         Some(state.statics)
@@ -301,9 +290,13 @@ fn refusal(
         Outcome::Value(value) => format!("gives {value}"),
         Outcome::Exception => "throws".to_owned(),
     });
+    let later = match difference.earlier.iter().any(Step::is_fast_forward) {
+        true => "one with the values that the statics are heading for",
+        false => "a later one",
+    };
     let message = format!("the static `{name}` carries a value from one call into a later result");
     Problem::new(field.write, message).with_help(format!(
-        "for the {side} side in {}, a first call {fresh}, but a later one {kept}. A value must \
+        "for the {side} side in {}, a first call {fresh}, but {later} {kept}. A value must \
          depend on the position alone: start `{name}` (line {line}) afresh in every call, or make \
          it a local variable",
         rules.fen(&position)

@@ -218,6 +218,8 @@ pub fn contained<T: Send>(job: impl Fn() -> T + Sync) -> Result<(T, Option<Breac
 pub struct Usage {
     /// As [`limits::SCRIPT_OPERATIONS`] counts them.
     pub operations: u64,
+    /// What they allocated, whether or not they freed it again.
+    pub bytes_built: u64,
     /// What they allocated and left behind.
     pub bytes_held: u64,
 }
@@ -229,6 +231,7 @@ pub fn metered<T>(usage: &mut Usage, job: impl FnOnce() -> T) -> (T, Option<Brea
     let result = job();
     let budget = BUDGET.take().expect("calls do not nest");
     usage.operations += budget.work();
+    usage.bytes_built += budget.start.allocated_since();
     usage.bytes_held += budget.start.held_since();
     (result, budget.breach)
 }

@@ -80,3 +80,10 @@ fn the_statics_that_each_call_rebuilds_are_listed_by_size() {
     let sizes: Vec<_> = port.rebuilt.iter().map(|field| (&*field.name, field.values)).collect();
     assert_eq!(sizes, [("grid", 3000.0), ("count", 1.0)]);
 }
+
+#[test]
+fn a_refusal_says_when_the_later_values_were_projected() {
+    let text = class_with_f("static int calls; static int f(int n) { return ++calls / 50000; }");
+    let error = Script::load(Source::new("Test.java", &text), &Rules::default()).err().unwrap();
+    assert!(error.to_string().contains("that the statics are heading for gives 1"), "{error}");
+}
