@@ -288,6 +288,16 @@ class Collection {
         return index >= 0;
     }
 
+    // new ArrayList<>(capacity)
+    static void checkCapacity(int capacity) {
+        if (capacity < 0) throw new IllegalArgumentException();
+    }
+
+    // new StringBuilder(capacity)
+    static void checkTextCapacity(int capacity) {
+        if (capacity < 0) throw new NegativeArraySizeException();
+    }
+
     // new ArrayList<>(list)
     static <T> ArrayList<T> copy(Collection<T> list) {
         ArrayList<T> copy = new ArrayList<T>();
@@ -299,11 +309,17 @@ class Collection {
 class Queue {
     native <T> void offer(Queue<T> list, T item);
     native <T> void addLast(Queue<T> list, T item);
+    native <T> void offerLast(Queue<T> list, T item);
 
     <T> void addFirst(Queue<T> list, T item) { list.insertUnchecked(0, item); }
     <T> void push(Queue<T> list, T item) { list.insertUnchecked(0, item); }
     <T> T peek(Queue<T> list) { return list.isEmpty() ? null : list.get(0); }
     <T> T poll(Queue<T> list) { return list.isEmpty() ? null : list.removeUnchecked(0); }
+    <T> T peekFirst(Queue<T> list) { return list.peek(); }
+    <T> T pollFirst(Queue<T> list) { return list.poll(); }
+    <T> T peekLast(Queue<T> list) { return list.isEmpty() ? null : list.getLast(); }
+    <T> T pollLast(Queue<T> list) { return list.isEmpty() ? null : list.removeLast(); }
+    <T> void offerFirst(Queue<T> list, T item) { list.insertUnchecked(0, item); }
     <T> T pop(Queue<T> list) { return list.removeFirst(); }
     <T> T removeFirst(Queue<T> list) { return list.removeUnchecked(list.first()); }
     <T> T remove(Queue<T> list) { return list.removeFirst(); }

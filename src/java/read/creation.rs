@@ -85,7 +85,18 @@ impl<'a> Reader<'a> {
     fn new_collection(&mut self, span: Span, ty: Type, kind: Collection, given: Node) -> Read {
         if given.ty == Type::INT {
             let empty = self.items(span, ty, Vec::new())?;
-            return Ok(self.after(given, empty));
+            let check = match kind {
+                _ if matches!(given.kind, Kind::Int(0..)) => None,
+                // An `ArrayDeque` takes any capacity.
+                Collection::Queue => None,
+                Collection::StringBuilder => Some("checkTextCapacity"),
+                _ => Some("checkCapacity"),
+            };
+            let checked = match check {
+                Some(check) => self.library_method(span, "Collection", check, vec![given])?,
+                None => given,
+            };
+            return Ok(self.after(checked, empty));
         }
         match kind {
             Collection::StringBuilder => {

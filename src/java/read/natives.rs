@@ -48,7 +48,7 @@ fn builtin_method(name: &str) -> Option<Method> {
         "isEmpty" | "empty" => Method::IsEmpty,
         "contains" => Method::Contains,
         "indexOf" => Method::IndexOf,
-        "add" | "addLast" | "offer" | "push" => Method::Push,
+        "add" | "addLast" | "offer" | "offerLast" | "push" => Method::Push,
         "insertUnchecked" => Method::Insert,
         "removeUnchecked" => Method::Remove,
         "clear" => Method::Clear,

@@ -43,7 +43,7 @@ impl Reader<'_> {
         let policy = match (self.shape(object), name) {
             (
                 Some(Shape::Collection(Collection::Queue, _)),
-                "add" | "addFirst" | "addLast" | "offer" | "push",
+                "add" | "addFirst" | "addLast" | "offer" | "offerFirst" | "offerLast" | "push",
             ) => NullPolicy::NoItems,
             (Some(Shape::Collection(..)), "contains" | "indexOf") => NullPolicy::NoItemsOrSearches,
             _ => return arguments,

@@ -113,6 +113,26 @@ fn classes_in(paragraphs: &str) -> Vec<String> {
     paragraphs.replace('\r', "").split("\n\n").map(class_with_f).collect()
 }
 
+#[test]
+fn capacities_and_both_ends_of_a_deque_are_as_on_a_jvm() {
+    let texts = [
+        "int thrown = 0;
+        try { List<Integer> list = new ArrayList<>(n - 12); } catch (IllegalArgumentException e) { thrown += 1; }
+        try { Set<Integer> seen = new HashSet<>(-1); } catch (IllegalArgumentException e) { thrown += 2; }
+        try { StringBuilder text = new StringBuilder(n - 15); } catch (NegativeArraySizeException e) { thrown += 4; }
+        Deque<Integer> any = new ArrayDeque<>(n - 12);
+        return thrown;",
+        "Deque<Integer> q = new ArrayDeque<>();
+        if (q.peekFirst() != null || q.peekLast() != null || q.pollFirst() != null || q.pollLast() != null) return -1;
+        q.offerLast(n); q.offerFirst(2); q.offerLast(3);
+        try { q.offerFirst(null); } catch (NullPointerException e) { n += 100; }
+        try { q.offerLast(null); } catch (NullPointerException e) { n += 200; }
+        return n + 1000 * q.peekFirst() + 10000 * q.peekLast() + 7 * q.pollLast() + 11 * q.pollFirst() + q.peekLast();",
+    ];
+    let texts = texts.map(|body| class_with_f(&format!("static int f(int n) {{ {body} }}")));
+    compare_briefly(&texts, "capacities and deques on a JVM", Backend::Compiled, 20);
+}
+
 /// As [`compare_with_a_jvm`], but quicker: on one backend and `count` positions, and with no port.
 fn compare_briefly(texts: &[String], what: &str, backend: Backend, count: usize) {
     let Some(jvm) = Jvm::compile(texts, what) else { return };
