@@ -140,3 +140,15 @@ fn an_older_folder_whose_script_was_decoded_by_guessing_opens_whole() {
     assert!(!analysed.err.contains("warning"), "{}", analysed.err);
     assert_eq!((lab.table("old/games.csv").len(), lab.read("old/games.csv")), (4, games));
 }
+
+#[test]
+fn a_letter_whose_second_byte_ends_a_string_early_is_blamed() {
+    let lab = Lab::new();
+    // The string has one letter, in Shift JIS.
+    let java = b"public class EvaluatePosition {\n\
+        static public int evaluatePosition(AIBoard board) {\n\
+        Judge.updateLog(\"\x94\x5c\"); return 1;\n}\n}\n";
+    lab.write("Mine.java", java);
+    let said = lab.run("eval Mine.java").err;
+    assert!(said.contains("lost") && said.contains("save the file as UTF-8"), "{said}");
+}

@@ -33,10 +33,17 @@ impl Source {
             // In some encodings a letter's second byte is a backslash, which can break a string.
             let line = error.file.as_ref().zip(error.line());
             let line = line.and_then(|(file, line)| file.text.lines().nth(line - 1));
-            if line.is_some_and(|line| line.contains(LOST_LETTER)) {
-                let advice = "this line has letters that were lost; save the file as UTF-8";
+            let advice = if line.is_some_and(|line| line.contains(LOST_LETTER)) {
+                Some("this line has letters that were lost".to_owned())
+            } else {
+                // The parser may then give up far from that string.
+                let escape = error.file.as_ref().and_then(|file| line_of_lost_escape(&file.text));
+                escape.map(|line| format!("line {line} has a letter that was lost before a `\\`"))
+            };
+            if let Some(advice) = advice {
                 let help = error.help.take().map(|help| format!("{help}. Also, "));
-                error.help = Some(help.unwrap_or_default() + advice);
+                let help = help.unwrap_or_default();
+                error.help = Some(format!("{help}{advice}; save the file as UTF-8"));
             }
             error
         })
@@ -55,6 +62,11 @@ impl Source {
             ..Details::default()
         }))
     }
+}
+
+fn line_of_lost_escape(text: &str) -> Option<usize> {
+    let escape = format!("{LOST_LETTER}\\");
+    text.lines().position(|line| line.contains(&escape)).map(|index| index + 1)
 }
 
 /// Where the first lost letter is that changes what the code means. One in a character literal
