@@ -1,8 +1,6 @@
-use std::path::Path;
-
 use anyhow::Result;
 use plylab_common::text::{Diagnostic, counted, escape, grouped, summary_of};
-use plylab_experiment::expand_glob;
+use plylab_experiment::expand_arguments;
 use plylab_lab::{Checked, Findings, Lab};
 use plylab_play::remote::JavacVerdict;
 use plylab_play::{ClassList, PlayerSpec};
@@ -28,10 +26,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         context.rules()?;
-        let (mut players, mut class) = (Vec::new(), ClassList::default());
-        for given in &self.scripts {
-            players.extend(expand_glob(PlayerSpec::parse(given)?, Path::new(""), &mut class)?);
-        }
+        let mut class = ClassList::default();
+        let players = expand_arguments(&self.scripts, &mut class)?;
         self.watch.run(&players, None, || context.job(|lab| check(lab, &players, &class, context)))
     }
 }

@@ -26,7 +26,7 @@ pub use repeats::{GamePath, Repeats, stable_hash};
 pub use run::Run;
 pub use runner::{Duel, Runner};
 pub use settings::{
-    Conditions, Place, Settings, drop_libraries, expand_folders, expand_glob, parse_games,
+    Conditions, Place, Settings, drop_libraries, expand_arguments, expand_folders, parse_games,
     parse_sprt,
 };
 pub use sync::locked;

@@ -77,6 +77,31 @@ fn an_entry_may_import_a_library_but_nothing_of_a_rivals() {
 }
 
 #[test]
+fn files_that_a_shell_found_for_a_pattern_are_a_class() {
+    let lab = Lab::new();
+    let sound = format!("{HELPER} {COUNTER}");
+    for name in ["class/ann", "class/bo", "ann", "bo", "di", "ed", "deep/a/m", "deep/b/m"] {
+        lab.write(&format!("{name}.rhai"), &sound);
+    }
+    lab.write("class/cy.rhai", importing("ann"));
+    lab.write("cy.rhai", importing("ann"));
+    lab.write("deep/c/m.rhai", "const W = weights([2]); fn evaluatePosition(b) { W[0] }");
+    let class = "class/ann.rhai class/bo.rhai class/cy.rhai";
+    let rule = "may use only its own files";
+    for (files, reason) in [
+        (class, rule),
+        ("ann.rhai bo.rhai cy.rhai di.rhai ed.rhai", rule),
+        ("deep/a/m.rhai deep/b/m.rhai deep/c/m.rhai", "would play untrained"),
+    ] {
+        lab.refuses(&format!("match {files} example {QUICK}"), reason);
+        assert!(lab.expect(1, &format!("check {files} {QUICK}")).out.contains(reason));
+    }
+    // Files that were picked from a folder are someone's own.
+    lab.write("class/di.rhai", &sound);
+    lab.expect(0, &format!("match {class} --depth 1 --games 2 {QUICK}"));
+}
+
+#[test]
 fn a_rival_with_two_heuristics_is_no_library() {
     let lab = Lab::new();
     lab.write("class/ann/new.rhai", format!("{HELPER} {COUNTER}"));
@@ -191,12 +216,16 @@ fn check_asks_javac_about_each_file_alone() {
     );
     lab.write("class/e.java", java_with("static int unused() { return Helper.one(); }"));
     lab.write("class/f.rhai", COUNTER);
+    lab.write("class/g.java", COUNTING.replace("package checkers;", ""));
     let checked = lab.expect(1, "check class --size 4 --json").json_lines();
     let verdicts: Vec<_> =
         checked.iter().map(|it| (it["ok"] == true, it["javac"].as_str())).collect();
     let (failed, passed) = ((false, Some("failed")), (true, Some("passed")));
-    assert_eq!(verdicts, [failed, failed, failed, passed, failed, (true, None)]);
-    let errors = checked.iter().flat_map(problems).filter(|it| it.contains("javac"));
+    assert_eq!(verdicts, [failed, failed, failed, passed, failed, (true, None), failed]);
+    let without_package = problems(&checked[6]).join("\n");
+    assert!(without_package.contains("cannot find symbol; symbol: class AIBoard"));
+    assert!(!without_package.contains("bad source file"), "{without_package}");
+    let errors = checked[..6].iter().flat_map(problems).filter(|it| it.contains("javac"));
     assert_each_has(
         &errors.collect::<Vec<_>>(),
         &[

@@ -1,10 +1,11 @@
 //! Expands a folder of submissions, or a pattern such as `submissions/*.rhai`, into its players.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glob::{MatchOptions, Pattern};
-use plylab_play::{ClassList, PlayerSpec, Who, submissions};
+use plylab_play::{ClassList, Keys, PlayerSpec, Who, submissions};
 
 /// `*.rhai` takes `A.RHAI`, but not the `._a.rhai` that macOS leaves in archives.
 const MATCHING: MatchOptions = MatchOptions {
@@ -12,6 +13,50 @@ const MATCHING: MatchOptions = MatchOptions {
     require_literal_separator: true,
     require_literal_leading_dot: true,
 };
+
+/// The fewest files on a command line that are taken for a pattern. People often name all of their
+/// own few scripts, so more are needed in the working folder.
+const FEWEST_EXPANDED: usize = 3;
+const FEWEST_EXPANDED_HERE: usize = 5;
+
+/// The players of a command line. A shell expands a pattern before plylab sees it, so files that
+/// are all that a pattern would match join `class` too.
+pub fn expand_arguments(arguments: &[String], class: &mut ClassList) -> Result<Vec<PlayerSpec>> {
+    let mut players = Vec::new();
+    for argument in arguments {
+        players.extend(expand(PlayerSpec::parse(argument)?, Path::new(""), class)?);
+    }
+    let mut by_pattern = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for player in players.iter().filter(|player| player.keys == Keys::default()) {
+        let Who::File(path) = &player.who else { continue };
+        for pattern in patterns_for(path) {
+            by_pattern.entry(pattern).or_default().insert(path, player);
+        }
+    }
+    for ((base, pattern), given) in by_pattern {
+        let is_here = base.as_os_str().is_empty() && pattern.as_os_str() == "*";
+        if given.len() < if is_here { FEWEST_EXPANDED_HERE } else { FEWEST_EXPANDED } {
+            continue;
+        }
+        let is_missing = |file: &PathBuf| {
+            !given.contains_key(file) && given.keys().any(|it| it.extension() == file.extension())
+        };
+        if matches(base, &pattern, Path::is_file).is_ok_and(|all| !all.iter().any(is_missing)) {
+            class.add(given.into_values());
+        }
+    }
+    Ok(players)
+}
+
+/// The usual patterns that find `file`, each with the folder that it starts from.
+fn patterns_for(file: &Path) -> Vec<(&Path, PathBuf)> {
+    let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { return Vec::new() };
+    let mut patterns = vec![(folder, PathBuf::from("*"))];
+    if let Some(above) = folder.parent() {
+        patterns.extend([(above, Path::new("*").join(name)), (above, Path::new("*").join("*"))]);
+    }
+    patterns
+}
 
 /// The players that `spec` stands for, in the order of their paths. Those of a folder or a pattern
 /// join `class`.

@@ -11,14 +11,14 @@ mod sweep;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 pub use combinations::Combination;
 pub use conditions::{Conditions, start};
 pub use document::Place;
-pub use globs::{expand as expand_glob, expand_folders};
+pub use globs::{expand_arguments, expand_folders};
 pub use libraries::drop_libraries;
 use plylab_common::limits;
 use plylab_common::text::{LostLetters, parse_whole};
@@ -117,14 +117,14 @@ impl Settings {
         }
     }
 
-    /// Adds a player as the command line gives it, or one for each file that a glob matches.
-    pub fn add_player(&mut self, given: &str) -> Result<()> {
-        let specs = globs::expand(PlayerSpec::parse(given)?, Path::new(""), &mut self.class)?;
+    /// Adds the players of a command line, with one for each file that a glob matches.
+    pub fn add_players(&mut self, given: &[String]) -> Result<()> {
+        let specs = expand_arguments(given, &mut self.class)?;
         self.add_specs(specs)
     }
 
-    /// The players that are held to the rules of a class. A shell expands a pattern that is not in
-    /// quotes, so a command's own list of files is a class too, if broken ones are to be skipped.
+    /// The players that are held to the rules of a class. Any list of files on a command line is a
+    /// class too, if broken ones are to be skipped.
     pub fn whole_class(&self) -> ClassList {
         let mut class = self.class.clone();
         if class.is_empty() && self.skip_broken && self.file.is_none() {

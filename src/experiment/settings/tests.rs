@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use plylab_engine::testing::seeded;
 use proptest::prelude::*;
 

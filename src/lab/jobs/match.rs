@@ -29,7 +29,7 @@ pub struct MatchRequest {
 impl MatchRequest {
     fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::new("match");
-        self.players.iter().try_for_each(|player| settings.add_player(player))?;
+        settings.add_players(&self.players)?;
         self.experiment.apply(&mut settings)?;
         Ok(settings)
     }

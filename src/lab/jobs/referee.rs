@@ -47,7 +47,7 @@ impl RefereeRequest {
             retry: self.retry,
             ..Settings::new("referee")
         };
-        self.players.iter().try_for_each(|player| settings.add_player(player))?;
+        settings.add_players(&self.players)?;
         Ok(settings)
     }
 }

@@ -32,8 +32,9 @@ import javax.tools.ToolProvider;
 public class Check {
     /** javac recurses once for each term of a long sum. */
     private static final long STACK_BYTES = 256L << 20;
-    private static final List<String> OPTIONS =
-            Arrays.asList("-proc:none", "-implicit:none", "-nowarn", "-Xmaxerrs", "20", "-cp", ".");
+    /** With no source path, javac would take this folder's sources for part of the entry. */
+    private static final List<String> OPTIONS = Arrays.asList(
+            "-proc:none", "-implicit:none", "-nowarn", "-Xmaxerrs", "20", "-cp", ".", "-sourcepath", "none");
     private static final String API_PACKAGE = "checkers";
     private static final String[] API_FILES = {"AIBoard.java", "Piece.java", "Judge.java"};
     private static final Pattern COMMENT = Pattern.compile("(?s)/\\*.*?\\*/|//[^\\r\\n]*");
