@@ -133,9 +133,10 @@ fn written(written: &pdn::PdnGame) -> ArchivedGame {
         Some(outcome) if written.result == GameResult::Unknown => GameResult::of(outcome.winner),
         _ => written.result,
     };
+    let colours = Side::BOTH.map(|side| rules.kind().colour(side));
     let game = StoredGame {
         number: written.number as u64,
-        players: ["Black", "White"].map(|colour| written.tag(colour).unwrap_or(colour).into()),
+        players: colours.map(|colour| written.tag(colour).unwrap_or(colour).into()),
         rules,
         start: rules.fen(playout.start()),
         opening_plies: 0,

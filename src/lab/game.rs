@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use plylab_common::text::{Writer, counted};
+use plylab_engine::board::Side;
 use plylab_engine::pdn::{self, GameResult};
 use plylab_engine::rules::Playout;
 use plylab_experiment::Outlook;
@@ -63,9 +64,12 @@ impl Lab<'_> {
         Ok((game, names))
     }
 
-    fn keep(&self, game: &FinishedGame, [black, white]: &[String; 2], out: &Path) -> Result<()> {
+    fn keep(&self, game: &FinishedGame, names: &[String; 2], out: &Path) -> Result<()> {
         let (mut text, file) = (String::new(), out.join(PDN_FILE));
-        let tags = [("Event", "play"), ("Black", black), ("White", white)];
+        let kind = game.playout.rules().kind();
+        let [top, bottom] =
+            Side::BOTH.map(|side| (kind.colour(side), names[side.index()].as_str()));
+        let tags = [("Event", "play"), top, bottom];
         pdn::write(&mut text, &tags, &game.playout, GameResult::of(game.outcome.winner), &[]);
         Writer::append(&file, text.as_bytes())?;
         self.listener.note(&format!("The game was added to {}.", file.display()));

@@ -1,6 +1,7 @@
 //! Replays a stored game, to check its moves and write its PDN.
 
 use anyhow::Result;
+use plylab_engine::board::Side;
 use plylab_engine::pdn::{self, GameResult};
 use plylab_engine::rules::Playout;
 use plylab_experiment::GamePath;
@@ -10,7 +11,7 @@ use plylab_learning::analysis::GameReview;
 use super::judged::annotations;
 
 pub struct Replay {
-    /// Empty for hexapawn.
+    /// Empty in a game that has no PDN.
     pub pdn: String,
     /// How many moves the top and the bottom player made after the opening.
     pub moves_chosen: [u64; 2],
@@ -40,15 +41,20 @@ fn as_pdn(
     reviews: &[GameReview],
 ) -> String {
     let variant = &manifest.variants[game.fixture.variant];
-    let [black, white] = game.fixture.players.map(|player| variant.players[player].name.as_str());
+    let [top, bottom] = Side::BOTH.map(|side| {
+        (
+            variant.rules.kind().colour(side),
+            variant.players[game.fixture.player(side)].name.as_str(),
+        )
+    });
     let round = game.fixture.game.to_string();
     let mut tags = vec![
         ("Event", manifest.title.as_str()),
         ("Site", "?"),
         ("Date", "????.??.??"),
         ("Round", &round),
-        ("Black", black),
-        ("White", white),
+        top,
+        bottom,
         ("Section", &variant.name),
         ("Termination", game.outcome.reason.name()),
     ];

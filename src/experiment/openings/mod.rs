@@ -3,6 +3,7 @@
 mod builder;
 mod list;
 mod random;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 

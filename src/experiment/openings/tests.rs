@@ -39,7 +39,14 @@ fn the_usual_board_begins_with_the_ballots_shuffled_by_the_seed() {
 
 #[test]
 fn random_openings_are_long_level_unfinished_and_distinct() {
-    for settings in ["size=6", "rows=2", "size=11 captures=optional", "game=hexapawn size=5"] {
+    for settings in [
+        "size=6",
+        "rows=2",
+        "size=11 captures=optional",
+        "game=hexapawn size=5",
+        "game=international",
+        "game=breakthrough size=6x7",
+    ] {
         let openings = drawn(OpeningSource::Auto, settings, 7, 200);
         assert_eq!(distinct(&openings), 200, "{settings}");
         for opening in &openings {
@@ -48,6 +55,40 @@ fn random_openings_are_long_level_unfinished_and_distinct() {
             assert!(!opening.legal_moves().iter().any(Move::is_capture), "{settings}");
         }
         assert_eq!(ends(&drawn(OpeningSource::Auto, settings, 7, 30)), ends(&openings[..30]));
+    }
+}
+
+#[test]
+fn no_opening_of_a_placing_game_mirrors_another() {
+    for (settings, fen, image, images) in [
+        ("game=connect4", "W:W36:B37", "W:W42:B41", 1),
+        ("game=othello", "B:Wa1:Bb1", "B:Wh1:Bh2", 7),
+    ] {
+        let rules = rules_with(settings);
+        let [position, image] = [fen, image].map(|fen| rules.read_fen(fen).unwrap().position);
+        let found = symmetry::mirror_images(&rules, &position);
+        assert!(found.len() == images && found.contains(&image), "{settings}");
+
+        let ends = ends(&drawn(OpeningSource::Auto, settings, 7, 500));
+        let all: HashSet<_> = ends.iter().collect();
+        assert_eq!(all.len(), 500);
+        for end in &ends {
+            let images = symmetry::mirror_images(&rules, end);
+            assert!(images.iter().all(|image| image == end || !all.contains(image)), "{settings}");
+        }
+    }
+}
+
+#[test]
+fn no_opening_of_connect_4_is_won_at_once() {
+    for opening in drawn(OpeningSource::Auto, "game=connect4", 7, 500) {
+        let (rules, end) = (opening.rules(), opening.position());
+        let can_win = |position: &Position| {
+            let mut next = rules.moves(position).into_iter().map(|it| rules.after(position, &it));
+            next.any(|next| rules.outcome(&next).is_some())
+        };
+        assert!(opening.plies() >= 6 && !can_win(end));
+        assert!(rules.moves(end).iter().any(|legal| !can_win(&rules.after(end, legal))));
     }
 }
 

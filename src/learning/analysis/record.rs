@@ -76,13 +76,19 @@ choices! {
 impl Stage {
     pub const ALL: [Self; 3] = [Self::Opening, Self::Middle, Self::Ending];
 
-    /// By the pieces left; or by the ply, in a game that ends before many are taken.
+    /// By the squares filled, in a game that fills its board. By the pieces left, in one that can
+    /// go on until few are. Otherwise by the ply, since a race ends before many are taken.
     pub fn of(rules: &Rules, position: &Position, ply: u32) -> Self {
-        let [left, all] = [position, &rules.start()].map(|each| each.occupied().count());
-        let size = rules.geometry().rows();
-        let (is_early, is_late) = match rules.properties().has_kings {
-            true => (6 * left >= 5 * all, 3 * left <= all),
-            false => (2 * ply < 3 * size, ply >= 3 * size),
+        let [now, at_start] = [position, &rules.start()].map(|each| each.occupied().count());
+        let properties = rules.properties();
+        let (is_early, is_late) = if properties.places_pieces() {
+            let cells = f64::from(rules.geometry().size().cells());
+            let share_of_game = f64::from(now) / (2.0 * properties.moves_per_cell * cells);
+            (share_of_game < 1.0 / 3.0, share_of_game >= 2.0 / 3.0)
+        } else if properties.positions_repeat {
+            (6 * now >= 5 * at_start, 3 * now <= at_start)
+        } else {
+            (4 * ply < 3 * at_start, 2 * ply >= 3 * at_start)
         };
         if is_late {
             Self::Ending

@@ -128,3 +128,23 @@ fn a_class_is_sampled_until_every_player_has_each_kind_of_result() {
 fn a_position_is_telling_only_once() {
     assert_eq!(sample(SampleSize::All).telling().len(), 1);
 }
+
+#[test]
+fn the_stages_of_each_game_begin_where_the_manual_says() {
+    for (settings, middle, ending) in [
+        ("game=hexapawn", 9, 18),
+        ("game=breakthrough", 24, 48),
+        ("game=othello", 18, 39),
+        ("game=connect4", 12, 23),
+    ] {
+        let rules = plylab_engine::testing::rules_with(settings);
+        let first_ply = |stage| {
+            let positions = rules.random_positions(1).take(5_000);
+            let found =
+                positions.filter(|(position, ply)| Stage::of(&rules, position, *ply) == stage);
+            found.map(|(_, ply)| ply).min()
+        };
+        let found = Stage::ALL.map(first_ply);
+        assert_eq!(found[1..], [Some(middle), Some(ending)], "{settings}");
+    }
+}
