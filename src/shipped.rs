@@ -1,56 +1,46 @@
 //! The heuristics that are embedded, which the library and the command both pass down.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use plylab_engine::endgames::Cache;
-use plylab_engine::rules::GameKind;
 use plylab_play::Host;
-use plylab_script::{Library, Shipped};
+use plylab_script::Library;
 
-macro_rules! shipped {
-    ($($kind:ident in $folder:literal: $($name:literal $(with $ending:literal)?),+;)+) => {
-        &[$($(Shipped {
-            kind: GameKind::$kind,
-            name: $name,
-            text: include_str!(concat!("../heuristics/", $folder, "/", $name, ".rhai")),
-            weights: shipped!(@weights $($folder, $name, $ending)?),
-        },)+)+]
-    };
-    (@weights) => { None };
-    (@weights $folder:literal, $name:literal, $ending:literal) => {
-        Some(include_bytes!(concat!("../heuristics/", $folder, "/", $name, $ending)))
-    };
-}
+/// The path and the bytes of each file below `heuristics`, as `build.rs` lists them.
+static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/heuristics.rs"));
 
-/// In the order of study.
-static LIBRARY: Library = Library::new(shipped! {
-    Draughts in "draughts":
-        "example", "material", "advancement", "formation", "mobility", "endgame", "samuel", "champion",
-        "master" with ".safetensors";
-    Draughts in "untrained": "patterns", "network";
-    Hexapawn in "hexapawn": "example", "material", "advancement", "passed", "champion";
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    Library::read(|wanted| {
+        let wanted = Path::new("heuristics").join(wanted);
+        FILES.iter().find(|(path, _)| Path::new(path) == wanted).map(|&(_, bytes)| bytes)
+    })
 });
 
 /// These heuristics, and the user's own cache of endgame tables.
 pub fn host(supervisor: Option<PathBuf>) -> Host {
-    Host { library: LIBRARY, endgames: Cache::for_user().into(), supervisor }
+    Host { library: *LIBRARY, endgames: Cache::for_user().into(), supervisor }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
+    use plylab_engine::rules::GameKind;
 
-    use plylab_play::{PlayerSpec, Who};
-
-    use super::LIBRARY;
+    use super::{FILES, LIBRARY};
 
     #[test]
-    fn no_folder_hides_a_shipped_heuristic() {
-        let here = tempfile::tempdir().unwrap();
-        for shipped in LIBRARY.all() {
-            fs::create_dir_all(here.path().join(shipped.name)).unwrap();
-            let player = PlayerSpec::parse_in(shipped.name, here.path()).unwrap();
-            assert_eq!(player.who, Who::Shipped(shipped.name.into()));
+    fn every_script_is_in_an_index() {
+        let mut listed: Vec<_> = LIBRARY.all().map(|each| each.text).collect();
+        for &kind in GameKind::ALL {
+            listed.extend(LIBRARY.starter(kind));
+            for idea in LIBRARY.ideas(kind) {
+                listed.push(idea.rhai);
+                listed.extend(idea.java);
+            }
+        }
+        let is_script = |path: &str| path.ends_with(".rhai") || path.ends_with(".java");
+        for (path, bytes) in FILES.iter().filter(|(path, _)| is_script(path)) {
+            assert!(listed.iter().any(|text| text.as_bytes() == *bytes), "{path}");
         }
     }
 }

@@ -3,7 +3,7 @@
 // A search sees only a few moves ahead, so a crowning seven moves away is invisible to it. A
 // slope towards the goal gives it a direction. Squaring the progress makes it push one man home
 // before it starts another.
-const GAME = "draughts";
+const GAME = ["draughts", "international"];
 const MAN = 100; // fixed
 const KING = 140;
 const ADVANCE = 24; // what the whole journey is worth; keep it below KING - MAN

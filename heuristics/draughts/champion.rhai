@@ -1,4 +1,4 @@
-// The strongest heuristic here: what the others know and more, weighed by `plylab tune --tables`.
+// The strongest one written by hand: what the others know and more, weighed by `plylab tune --tables`.
 //
 // Two habits carry it. Each idea is asked of a whole set at once, which is quick. And where a
 // weight may depend on the square or the stage of the game, it is a table, for tuning to fill in.

@@ -2,7 +2,7 @@
 //
 // The place to start. It shows how to read the board, and it has no idea where pieces should
 // stand, so between captures it moves at random.
-const GAME = "draughts";
+const GAME = ["draughts", "international"];
 const KING = 5;
 
 fn evaluatePosition(board) {

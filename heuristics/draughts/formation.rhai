@@ -3,7 +3,7 @@
 // Men left at home stop the enemy crowning, which matters only while the enemy has men. A piece
 // in the centre has two ways forward where one on the edge has one. A region is a set: intersect
 // it with the pieces and count.
-const GAME = "draughts";
+const GAME = ["draughts", "international"];
 const MAN = 100; // fixed
 const KING = 130;
 const BACK_RANK = 12;

@@ -2,7 +2,7 @@
 //
 // Counting in hundredths leaves room for finer ideas later. Each idea is scored once for a side,
 // and the opponent's score is subtracted: that keeps a heuristic fair to both colours.
-const GAME = "draughts";
+const GAME = ["draughts", "international"];
 const MAN = 100; // fixed
 const KING = 130;
 

@@ -1,7 +1,7 @@
 // Counts pawns with sets, in hundredths.
 //
 // It plays as `example` does, in one line, and leaves room for ideas worth less than a pawn.
-const GAME = "hexapawn";
+const GAME = ["hexapawn", "breakthrough"];
 const PAWN = 100; // fixed
 
 fn evaluatePosition(board) {

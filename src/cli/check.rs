@@ -27,7 +27,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         context.rules()?;
         let mut class = ClassList::default();
-        let players = expand_arguments(&self.scripts, &mut class)?;
+        let players = expand_arguments(&self.scripts, context.host.library, &mut class)?;
         self.watch.run(&players, None, || context.job(|lab| check(lab, &players, &class, context)))
     }
 }

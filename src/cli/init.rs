@@ -10,7 +10,7 @@ use super::{Context, Status};
 
 /// Write a starter lab: a script to edit, and an experiment that plays it
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  plylab init lab\n  plylab init pawns --game hexapawn")]
+#[command(after_help = "Examples:\n  plylab init lab\n  plylab init discs --game othello")]
 pub struct Args {
     /// The folder to write it in; no file there is overwritten
     dir: PathBuf,
@@ -18,7 +18,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let paths = write_starter(&self.dir, &context.rules()?)?;
+        let paths = write_starter(&self.dir, &context.rules()?, context.host.library)?;
         let [script, experiment] = paths.map(|path| path.display().to_string());
         if context.flags.json {
             say_json(&json!({ "script": script, "experiment": experiment }))?;

@@ -25,8 +25,10 @@ pub fn run(job: JobRequest, matches: &ArgMatches, context: &Context) -> Result<S
     let session = &mut Session::default();
     match &request.job {
         JobRequest::Match(_) => {
-            let (watch, players) =
-                (WatchFlag::from_arg_matches(matches)?, request.job.access()?.players);
+            let (watch, players) = (
+                WatchFlag::from_arg_matches(matches)?,
+                request.job.access(context.host.library)?.players,
+            );
             watch.run(&players, None, || run_once(session, request, None, context))
         }
         JobRequest::Referee(_) => {
@@ -43,7 +45,8 @@ fn on_show(
     web: &WebFlags,
     context: &Context,
 ) -> Result<Status> {
-    let is_shown = request.job.access()?.players.len() == 2 && !context.flags.json;
+    let is_shown =
+        request.job.access(context.host.library)?.players.len() == 2 && !context.flags.json;
     let spectator: &mut dyn RunObserver = &mut Spectator::default();
     web.around(context, |board| {
         let Some(board) = board else {

@@ -8,7 +8,7 @@ use plylab_experiment::{Openings, Runner};
 use plylab_learning::analysis::Judge;
 use plylab_learning::pipeline::Sparring;
 use plylab_play::{Entrant, Keys, Loader, PlayerSpec, Venue, Who};
-use plylab_script::Number;
+use plylab_script::{Backend, Heuristic, Number, Script, Setup, Shipped};
 
 use super::{Conditions, Lab};
 
@@ -22,20 +22,38 @@ pub struct JudgeChoice<'a> {
     pub conditions: &'a Conditions,
 }
 
+/// Whether the game's endings go round in circles, so that only tables can tell who wins them.
+pub fn needs_tables(rules: &Rules) -> bool {
+    rules.properties().has_endgame_tables && rules.properties().positions_repeat
+}
+
+impl Lab<'_> {
+    /// The last of the game's shipped heuristics that plays on this board.
+    fn strongest(&self, rules: &Rules) -> Result<PlayerSpec> {
+        let plays = |shipped: &Shipped| {
+            let setup = Setup { backend: Backend::Interpreter, ..Setup::default() };
+            Script::load(shipped.source(), rules)
+                .is_ok_and(|script| Heuristic::new(&script, rules, &setup).is_ok())
+        };
+        let found = self.host.library.players(rules.kind()).rfind(plays);
+        let found =
+            found.with_context(|| format!("no shipped heuristic plays {rules}; give --judge"))?;
+        Ok(PlayerSpec { who: Who::Shipped(found.name.into()), keys: Keys::default() })
+    }
+}
+
 impl JudgeChoice<'_> {
     /// The judge with the keys that it is to search with.
-    pub fn spec(&self, rules: &Rules) -> Result<PlayerSpec> {
-        let name = if rules.has_same_board(&Rules::default()) { "master" } else { "champion" };
-        let usual = || PlayerSpec { who: Who::Shipped(name.into()), keys: Keys::default() };
+    pub fn spec(&self, rules: &Rules, lab: &Lab<'_>) -> Result<PlayerSpec> {
         // The usual judge is perfect wherever that can be known.
         let given = self.given.filter(|given| given.who != Who::Perfect);
-        let PlayerSpec { who, keys } = given.cloned().unwrap_or_else(usual);
+        let PlayerSpec { who, keys } = given.cloned().map_or_else(|| lab.strongest(rules), Ok)?;
         let mut keys = keys.inherit(&self.conditions.keys);
         ensure!(keys.trace.is_none(), "an analysis makes too many searches to trace");
         if !keys.has_limit() {
             keys.nodes = Some(Judge::nodes_for(self.strongest));
         }
-        if rules.properties().has_kings {
+        if needs_tables(rules) {
             keys.endgames.get_or_insert(Number::Int(usual_pieces(rules).into()));
         }
         Ok(PlayerSpec { who, keys })
@@ -43,7 +61,7 @@ impl JudgeChoice<'_> {
 
     /// A digest of everything that affects its verdicts, so that stored ones can be reused.
     pub fn key(&self, rules: &Rules, lab: &Lab<'_>) -> Result<u64> {
-        let judge = self.load(&self.spec(rules)?, *rules, lab)?;
+        let judge = self.load(&self.spec(rules, lab)?, *rules, lab)?;
         let script = judge.script().context("the judge must be a script or a shipped heuristic")?;
         let (version, keys) = (env!("CARGO_PKG_VERSION"), judge.config().stated.words().join(" "));
         Ok(Digest::of(&format!("{version} {METHOD} {keys} {}", script.source().digest())).number())
@@ -55,7 +73,7 @@ impl JudgeChoice<'_> {
     }
 
     pub fn prepare(&self, rules: Rules, runner: &Runner, lab: &Lab<'_>) -> Result<Judge> {
-        let spec = self.spec(&rules)?;
+        let spec = self.spec(&rules, lab)?;
         let mut quick = spec.clone();
         (quick.keys.depth, quick.keys.nodes) = (Some(Judge::CURVE_DEPTH), None);
         (quick.keys.time, quick.keys.timeout) = (None, None);
@@ -65,14 +83,14 @@ impl JudgeChoice<'_> {
         let openings = &Openings::auto(rules, rules.start(), 1, wanted)?;
         let sparring =
             Sparring { openings, seen: 0..openings.count(), runner, listener: lab.listener };
-        // A game without kings can be solved whole, on a small board.
+        // Some games can be solved whole on a small board, and others near their end.
         let solved = || {
             let perfect =
                 self.load(&PlayerSpec { who: Who::Perfect, keys: Keys::default() }, rules, lab);
             Some(perfect.ok()?.perfect()?.oracle.clone())
         };
         let tables = judge.searcher().and_then(|searcher| searcher.oracle.clone());
-        let oracle = if rules.properties().has_kings { tables } else { solved().or(tables) };
+        let oracle = if needs_tables(&rules) { tables } else { solved().or(tables) };
         Judge::new(&judge, &quick, oracle, &sparring)
     }
 }

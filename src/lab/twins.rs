@@ -54,11 +54,7 @@ pub fn same_values(entries: &[NamedHeuristic], library: Library, seed: u64) -> V
         );
         Some((shipped.name, heuristic.ok()?))
     };
-    let shipped: Vec<_> = library
-        .all()
-        .filter(|each| each.kind == rules.kind() && !each.is_untrained())
-        .filter_map(load)
-        .collect();
+    let shipped: Vec<_> = library.players(rules.kind()).filter_map(load).collect();
     heuristics.extend(shipped.iter().map(|(_, heuristic)| heuristic));
     let name = |member: usize| match places.get(member) {
         Some(&place) => entries[place].name.to_owned(),

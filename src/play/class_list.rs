@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use plylab_common::limits;
 use plylab_common::text::Diagnostic;
+use plylab_engine::rules::Rules;
 use plylab_script::{
     self as script, Heuristic, Script, check_workload, is_weights, weights_beside,
 };
@@ -40,7 +41,7 @@ impl ClassList {
         match who {
             Who::File(path) if self.contains(path) => {
                 self.check_authorship(path, heuristic.script())?;
-                check_weights(path, heuristic.script())?;
+                check_weights(path, heuristic.script(), heuristic.rules())?;
                 Ok(check_workload(heuristic, limits::ENTRY_OPERATIONS)?)
             }
             _ => Ok(()),
@@ -92,8 +93,8 @@ fn owns(rival: &Path, file: &Path, own: &Path) -> bool {
     (is_within || is_rivals_helper()) && defines_heuristic(rival)
 }
 
-fn check_weights(entry: &Path, script: &Script) -> Result<(), Diagnostic> {
-    let Some(untrained) = script.untrained() else { return Ok(()) };
+fn check_weights(entry: &Path, script: &Script, rules: &Rules) -> Result<(), Diagnostic> {
+    let Some(untrained) = script.untrained(rules) else { return Ok(()) };
     let mut error = Diagnostic::error(format!(
         "its weights file, {}, is missing, so it would play untrained",
         weights_beside(entry).file_name().unwrap_or_default().display()

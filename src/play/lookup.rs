@@ -53,6 +53,7 @@ pub fn heuristic_of(
 }
 
 fn find_source(who: &Who, rules: &Rules, library: Library) -> Result<Source> {
+    who.folder(Path::new(""), library).iter().try_for_each(|folder| check_playable(folder))?;
     match who {
         Who::File(path) => check_playable(path).and_then(|()| Ok(Source::read(path)?)),
         Who::Shipped(name) if Path::new(&format!("{name}.rhai")).is_file() => {

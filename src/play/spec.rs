@@ -5,29 +5,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use plylab_common::text::shell;
+use plylab_script::Library;
 
 use super::Keys;
-
-/// These mean the shipped heuristics even where a folder has the same name.
-const SHIPPED_NAMES: [&str; 12] = [
-    "example",
-    "material",
-    "advancement",
-    "formation",
-    "mobility",
-    "endgame",
-    "samuel",
-    "champion",
-    "master",
-    "patterns",
-    "network",
-    "passed",
-];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Who {
     File(PathBuf),
-    /// A name to be looked up among the shipped heuristics.
+    /// A name to be looked up among the shipped heuristics, which no folder hides. If it is none of
+    /// them, it may be a folder's.
     Shipped(String),
     Random,
     Perfect,
@@ -62,10 +48,21 @@ impl Who {
                 "random" => Self::Random,
                 "perfect" => Self::Perfect,
                 "human" => Self::Human,
-                name if path.is_dir() && !SHIPPED_NAMES.contains(&name) => Self::File(path),
+                // A folder's name must keep its capitals.
+                _ if path.is_dir() => Self::Shipped(text.into()),
                 name => Self::Shipped(name.into()),
             }
         })
+    }
+
+    /// The folder below `base` that it names, if it names one.
+    pub fn folder(&self, base: &Path, library: Library) -> Option<PathBuf> {
+        let path = match self {
+            Self::File(path) => path.clone(),
+            Self::Shipped(name) if !library.has(name) => base.join(name),
+            _ => return None,
+        };
+        path.is_dir().then_some(path)
     }
 
     /// The file that it is, or those that its command may name.
@@ -197,6 +194,19 @@ mod tests {
             (spec.who, spec.keys.words().join(" ")),
             (Who::File(file), "depth=3 KING=2".into())
         );
+    }
+
+    #[test]
+    fn no_folder_hides_a_shipped_heuristic() {
+        let (here, library) = (tempfile::tempdir().unwrap(), Library::for_tests());
+        let folder_of = |name| {
+            PlayerSpec::parse_in(name, here.path()).unwrap().who.folder(here.path(), library)
+        };
+        for name in library.all().map(|shipped| shipped.name).chain(["Class"]) {
+            std::fs::create_dir_all(here.path().join(name)).unwrap();
+            assert_eq!(folder_of(name), (name == "Class").then(|| here.path().join(name)));
+        }
+        assert!(folder_of("./example").is_some());
     }
 
     #[test]

@@ -90,7 +90,7 @@ impl Heuristic {
             },
         };
         warnings.extend(script.source().encoding_warnings());
-        warnings.extend(script.untrained());
+        warnings.extend(script.untrained(rules));
         warnings.extend(script.unused_tensors());
         let prepare_stand_in =
             |source| Self::new(&Script::load(source, rules)?, rules, &Setup::default());

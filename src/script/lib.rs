@@ -43,7 +43,7 @@ pub use reserved::is_reserved_key;
 pub use review::{Review, check_workload, empty_colour_warnings, review, twins};
 pub use sandbox::{MeteredAllocator, within};
 pub use script::Script;
-pub use shipped::{Library, Shipped};
+pub use shipped::{Library, Shipped, ShippedIdea};
 pub use source::{Source, is_java};
 pub use weights::{WeightsFile, is_weights, weights_beside};
 

@@ -96,13 +96,15 @@ impl Script {
         self.tree().weights().next().is_some()
     }
 
-    /// The warning for weights that no file fills.
-    pub fn untrained(&self) -> Option<Diagnostic> {
+    /// The warning for weights that no file fills, with the command that learns them under `rules`.
+    pub fn untrained(&self, rules: &Rules) -> Option<Diagnostic> {
         let source = self.source();
         let table = self.tree().weights().find(|table| !source.is_trained(&table.name))?;
         let file = weights_beside(source.label().as_ref());
         let why = format!("its weights are untrained, since there is no {}", file.display());
-        let help = shell::join(["plylab", "train", source.label(), "--write", "trained.rhai"]);
+        let words =
+            ["plylab", "train", source.label(), "--write", "trained.rhai"].map(String::from);
+        let help = shell::join(words.into_iter().chain(rules.flags()));
         let fault = Fault::new(table.at, why).with_help(format!("`{help}` learns them"));
         Some(fault.against(source).into_warning())
     }

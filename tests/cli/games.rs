@@ -67,3 +67,61 @@ fn perfect_plays_where_it_can_and_what_a_game_lacks_is_named() {
     lab.refuses("search any.rhai --game othello --endgames 3", "othello has no endgame tables");
     lab.refuses("moves --game othello --size 8x6", "size must be square");
 }
+
+/// Goes from `init` through every job that improves a script, on the smallest of budgets.
+fn use_the_whole_lab(game: &str, size: &str, has_pdn: bool) {
+    let lab = Lab::new();
+    let rules = format!("--game {game} --size {size}");
+    let json = |command: &str| lab.json(&format!("{command} {rules} --depth 1"));
+    lab.expect(0, &format!("init . {rules}"));
+    assert_eq!(lab.json("run experiments/starter.toml --games 2 --depth 1")["games"], 6);
+    assert!(lab.read("results/starter/report.html").contains(game));
+    assert_eq!(lab.path("results/starter/games.pdn").exists(), has_pdn);
+
+    let judge = if has_pdn { "--nodes 50 --endgames 2" } else { "--nodes 50" };
+    let analysed = lab.json(&format!("analyse results/starter --games 1 --player mine {judge}"));
+    assert!(analysed["judge"].as_str().unwrap().starts_with("champion"), "{analysed}");
+    assert!(lab.read("results/starter/analysis.csv").contains(",mine,"));
+
+    let mine = "heuristics/mine.rhai";
+    assert_eq!(json(&format!("ablate {mine} --games 2"))["terms"].as_array().unwrap().len(), 2);
+    json(&format!("tune {mine} --write tuned.rhai --games 8 --check-games 2"));
+    assert!(lab.read("tuned.rhai").contains(game));
+    let advice = json("advise example --games 8");
+    let ideas = ["advice", "tried"].map(|key| advice[key].as_array().unwrap().len());
+    assert!(ideas[0] + ideas[1] >= 4, "{advice}");
+
+    lab.write("shape.rhai", SHAPE);
+    let trained =
+        json("train shape.rhai,endgames=0 --write trained.rhai --games 20 --check-games 2");
+    assert!(trained["positions"].as_u64().unwrap() > 20, "{trained}");
+}
+
+/// A weight for each column, which any game can learn.
+const SHAPE: &str = "const COLUMNS = weights(getColumns());
+fn evaluatePosition(board) {
+    let value = 0.0;
+    for ours in board.pieces(getColor()) { value += COLUMNS[ours.col]; }
+    for theirs in board.pieces(!getColor()) { value -= COLUMNS[theirs.col]; }
+    value
+}";
+
+#[test]
+fn the_whole_lab_works_in_international_draughts() {
+    use_the_whole_lab("international", "6", true);
+}
+
+#[test]
+fn the_whole_lab_works_in_breakthrough() {
+    use_the_whole_lab("breakthrough", "5x6", false);
+}
+
+#[test]
+fn the_whole_lab_works_in_othello() {
+    use_the_whole_lab("othello", "6", false);
+}
+
+#[test]
+fn the_whole_lab_works_in_connect4() {
+    use_the_whole_lab("connect4", "7x6", false);
+}

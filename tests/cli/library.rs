@@ -5,37 +5,75 @@ use serde_json::Value;
 use crate::lab::Lab;
 use crate::manual::cloned;
 
-#[test]
-fn every_heuristic_is_embedded_and_compiles_without_a_mistake_on_small_odd_and_large_boards() {
-    let (lab, names) = cloned();
-    for (game, sizes) in [("draughts", [4, 7, 8, 16]), ("hexapawn", [3, 6, 9, 16])] {
-        let folder = format!("heuristics/{game}/");
-        let files = names.iter().filter_map(|name| name.strip_prefix(&folder));
-        let files = files.filter(|file| file.ends_with(".rhai"));
-        for file in files.clone() {
-            let listed = lab.expect(0, &format!("list {} --game {game}", &file[..file.len() - 5]));
-            assert_eq!(listed.out, lab.read(&format!("{folder}{file}")));
-        }
-        for size in sizes {
-            let flags = format!("--game {game} --size {size} --backend compiled --json");
-            let playable = files.clone().filter(|&file| size == 8 || file != "master.rhai");
-            let playable: Vec<_> = playable.map(|file| format!("{folder}{file}")).collect();
-            for found in
-                lab.expect(0, &format!("check {} {flags}", playable.join(" "))).json_lines()
-            {
-                assert_eq!(found["problems"].to_string(), "[]", "{found}");
+/// The names that `list` gives for a game.
+fn listed(lab: &Lab, game: &str) -> Vec<String> {
+    let lines = lab.expect(0, &format!("list --game {game} --json")).json_lines();
+    lines.iter().map(|line| line["name"].as_str().unwrap().to_owned()).collect()
+}
+
+/// Every heuristic of a game compiles on each board, and `check` finds no mistake in it.
+fn check_on(game: &str, sizes: &str) {
+    let lab = Lab::new();
+    for size in sizes.split(' ') {
+        let mut names = listed(&lab, game);
+        names.retain(|name| size == "8" || name != "master");
+        let flags = format!("--game {game} --size {size} --backend compiled --json");
+        let found = lab.expect(0, &format!("check {} {flags}", names.join(" "))).json_lines();
+        assert_eq!(found.len(), names.len());
+        for (name, found) in names.iter().zip(found) {
+            let problems = found["problems"].to_string();
+            if ["patterns", "network"].contains(&name.as_str()) {
+                assert!(problems.contains("its weights are untrained"), "{size}: {found}");
+                assert!(game == "draughts" || problems.contains(&format!("--game {game}")));
+            } else {
+                assert_eq!(problems, "[]", "{size}: {found}");
             }
         }
     }
 }
 
 #[test]
-fn the_untrained_lessons_compile_on_every_board() {
-    for size in [4, 5, 8, 11, 16] {
-        let found = Lab::new()
-            .expect(0, &format!("check patterns network --size {size} --backend compiled"));
-        assert_eq!(found.out.matches("its weights are untrained").count(), 2, "{}", found.out);
+fn draughts_heuristics_suit_small_odd_and_large_boards() {
+    check_on("draughts", "4 7 8 16");
+}
+
+#[test]
+fn hexapawn_heuristics_suit_small_odd_and_large_boards() {
+    check_on("hexapawn", "3 6 9 16");
+}
+
+#[test]
+fn international_heuristics_suit_small_and_large_boards() {
+    check_on("international", "6 10 12");
+}
+
+#[test]
+fn breakthrough_heuristics_suit_small_oblong_and_large_boards() {
+    check_on("breakthrough", "3 8 5x16");
+}
+
+#[test]
+fn othello_heuristics_suit_small_and_large_boards() {
+    check_on("othello", "4 8 12");
+}
+
+#[test]
+fn connect4_heuristics_suit_small_oblong_and_large_boards() {
+    check_on("connect4", "4 7x6 10x9");
+}
+
+#[test]
+fn a_game_lists_its_heuristics_in_the_order_of_study_and_prints_their_files() {
+    let (lab, _) = cloned();
+    assert_eq!(listed(&lab, "connect4"), ["example", "lines", "threats", "champion"]);
+    for (name, game, file) in [
+        ("patterns", "othello", "othello/untrained/patterns"),
+        ("formation", "international", "draughts/formation"),
+    ] {
+        let printed = lab.expect(0, &format!("list {name} --game {game}")).out;
+        assert_eq!(printed, lab.read(&format!("heuristics/{file}.rhai")));
     }
+    lab.refuses("list mobility --game connect4", "it needs --game draughts or othello");
 }
 
 #[test]

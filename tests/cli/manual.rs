@@ -73,11 +73,17 @@ fn shortened(arguments: &str) -> String {
 /// A lab with the repository's scripts and experiments, and the names of those.
 pub fn cloned() -> (Lab, Vec<String>) {
     let (lab, mut names) = (Lab::new(), Vec::new());
-    for folder in ["experiments", "heuristics/draughts", "heuristics/hexapawn"] {
-        for entry in fs::read_dir(Path::new(ROOT).join(folder)).unwrap() {
+    let mut folders = vec!["experiments".to_owned(), "heuristics".to_owned()];
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(Path::new(ROOT).join(&folder)).unwrap() {
             let name = format!("{folder}/{}", entry.unwrap().file_name().display());
-            lab.write(&name, fs::read(Path::new(ROOT).join(&name)).unwrap());
-            names.push(name);
+            let path = Path::new(ROOT).join(&name);
+            if path.is_dir() {
+                folders.push(name);
+            } else {
+                lab.write(&name, fs::read(path).unwrap());
+                names.push(name);
+            }
         }
     }
     (lab, names)

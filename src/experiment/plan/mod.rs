@@ -212,6 +212,6 @@ fn warn_of_idle_limit(settings: &Settings, combinations: &[Combination], listene
     let is_asked =
         settings.places.contains_key(key) || settings.sweep.iter().any(|axis| axis.name() == key);
     if is_asked && combinations.iter().all(|variant| variant.rules.ply_limit().is_none()) {
-        listener.warn("max_plies counts only in draughts with ending = \"competition\"");
+        listener.warn("max_plies counts only with ending = \"competition\"");
     }
 }

@@ -8,6 +8,7 @@ use plylab_common::limits;
 use plylab_common::text::{self, Decoded, LOST_LETTER, parse_switch, parse_whole};
 use plylab_engine::rules::RuleOptions;
 use plylab_play::{Keys, PlayerSpec};
+use plylab_script::Library;
 
 use super::document::{self, TomlItem};
 use super::{Place, Settings, SweptKey, globs, parse_elo, parse_games};
@@ -28,7 +29,7 @@ const OWN_KEYS: [&str; 10] = [
 ];
 
 impl Settings {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, library: Library) -> Result<Self> {
         let is_script = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("rhai"));
         let name = path.display();
         ensure!(
@@ -37,7 +38,7 @@ impl Settings {
             text::shell::join(["plylab", "match", &name.to_string(), "example"])
         );
         let Decoded { text, lost_letters } = text::read_lossy(path, limits::EXPERIMENT_BYTES)?;
-        let settings = Self::parse(path, &text).map_err(|error| {
+        let settings = Self::parse(path, &text, library).map_err(|error| {
             let line = Place::line_of(&error).and_then(|line| text.lines().nth(line - 1));
             match line.filter(|line| line.contains(LOST_LETTER)) {
                 Some(_) => anyhow!(
@@ -49,7 +50,7 @@ impl Settings {
         Ok(Self { lost_letters, ..settings })
     }
 
-    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+    pub fn parse(path: &Path, text: &str, library: Library) -> Result<Self> {
         let mut settings = Self::new(&path.file_stem().unwrap_or_default().to_string_lossy());
         settings.file = Some(path.into());
         let folder = path.parent().unwrap_or(Path::new(""));
@@ -57,7 +58,7 @@ impl Settings {
         // A sweep's keys start with the players' names.
         items.sort_by_key(|item| item.key == "sweep");
         for item in items {
-            settings.set(&item, folder)?;
+            settings.set(&item, folder, library)?;
             settings.places.insert(item.key, item.place);
         }
         ensure!(
@@ -69,7 +70,7 @@ impl Settings {
         Ok(settings)
     }
 
-    fn set(&mut self, item: &TomlItem, folder: &Path) -> Result<()> {
+    fn set(&mut self, item: &TomlItem, folder: &Path, library: Library) -> Result<()> {
         match item.key.as_str() {
             "games" => self.games = item.read(parse_games)?,
             "seed" => self.seed = item.read(|seed| parse_whole("seed", seed, 0..=u64::MAX))?,
@@ -80,7 +81,9 @@ impl Settings {
             "search" => self.search = search_keys(item.section()?, folder)?,
             "player" => {
                 let Some(players) = item.list() else { return item.wanted("headed [[player]]") };
-                players.iter().try_for_each(|player| self.add_player_table(player, folder))?;
+                players
+                    .iter()
+                    .try_for_each(|player| self.add_player_table(player, folder, library))?;
             }
             "sweep" => {
                 self.sweep =
@@ -101,7 +104,12 @@ impl Settings {
         Ok(())
     }
 
-    fn add_player_table(&mut self, player: &TomlItem, folder: &Path) -> Result<()> {
+    fn add_player_table(
+        &mut self,
+        player: &TomlItem,
+        folder: &Path,
+        library: Library,
+    ) -> Result<()> {
         let Some(items) = player.table() else {
             return player.wanted("a table, headed [[player]]");
         };
@@ -128,7 +136,7 @@ impl Settings {
                 parameter_places.insert(name, parameter.place.clone());
             }
         }
-        let specs = script.place.blame(globs::expand(spec, folder, &mut self.class))?;
+        let specs = script.place.blame(globs::expand(spec, folder, library, &mut self.class))?;
         script.place.blame(self.add_entries(specs, &script.place, &parameter_places))
     }
 }

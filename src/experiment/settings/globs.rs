@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use glob::{MatchOptions, Pattern};
 use plylab_play::{ClassList, Keys, PlayerSpec, Who, submissions};
+use plylab_script::Library;
 
 /// `*.rhai` takes `A.RHAI`, but not the `._a.rhai` that macOS leaves in archives.
 const MATCHING: MatchOptions = MatchOptions {
@@ -21,10 +22,14 @@ const FEWEST_EXPANDED_HERE: usize = 5;
 
 /// The players of a command line. A shell expands a pattern before plylab sees it, so files that
 /// are all that a pattern would match join `class` too.
-pub fn expand_arguments(arguments: &[String], class: &mut ClassList) -> Result<Vec<PlayerSpec>> {
+pub fn expand_arguments(
+    arguments: &[String],
+    library: Library,
+    class: &mut ClassList,
+) -> Result<Vec<PlayerSpec>> {
     let mut players = Vec::new();
     for argument in arguments {
-        players.extend(expand(PlayerSpec::parse(argument)?, Path::new(""), class)?);
+        players.extend(expand(PlayerSpec::parse(argument)?, Path::new(""), library, class)?);
     }
     let mut by_pattern = BTreeMap::<_, BTreeMap<_, _>>::new();
     for player in players.iter().filter(|player| player.keys == Keys::default()) {
@@ -60,11 +65,16 @@ fn patterns_for(file: &Path) -> Vec<(&Path, PathBuf)> {
 
 /// The players that `spec` stands for, in the order of their paths. Those of a folder or a pattern
 /// join `class`.
-pub fn expand(spec: PlayerSpec, folder: &Path, class: &mut ClassList) -> Result<Vec<PlayerSpec>> {
-    let Who::File(path) = &spec.who else { return Ok(vec![spec]) };
-    if path.is_dir() {
-        return submissions(path, &spec.keys).inspect(|players| class.add(players));
+pub fn expand(
+    spec: PlayerSpec,
+    folder: &Path,
+    library: Library,
+    class: &mut ClassList,
+) -> Result<Vec<PlayerSpec>> {
+    if let Some(sent) = spec.who.folder(folder, library) {
+        return submissions(&sent, &spec.keys).inspect(|players| class.add(players));
     }
+    let Who::File(path) = &spec.who else { return Ok(vec![spec]) };
     // The experiment's own folder is no pattern, whatever is in its name.
     let (base, pattern) =
         path.strip_prefix(folder).map_or((Path::new(""), &**path), |p| (folder, p));

@@ -24,7 +24,7 @@ use plylab_common::limits;
 use plylab_common::text::{LostLetters, parse_whole};
 use plylab_engine::rules::RuleOptions;
 use plylab_play::{ClassList, HumanInterface, Keys, PlayerSpec, Venue};
-use plylab_script::{Backend, Script};
+use plylab_script::{Backend, Library, Script};
 use serde_json::{Map, Value};
 pub use sweep::SweptKey;
 
@@ -118,8 +118,8 @@ impl Settings {
     }
 
     /// Adds the players of a command line, with one for each file that a glob matches.
-    pub fn add_players(&mut self, given: &[String]) -> Result<()> {
-        let specs = expand_arguments(given, &mut self.class)?;
+    pub fn add_players(&mut self, given: &[String], library: Library) -> Result<()> {
+        let specs = expand_arguments(given, library, &mut self.class)?;
         self.add_specs(specs)
     }
 

@@ -8,7 +8,7 @@ use plylab_experiment::record::{AdviceRecord, AdvisedIdea, JobRecord, Pairing, W
 use plylab_learning::advice::{Advice, Adviser, Candidate, Idea, Revision, literal};
 use plylab_play::PlayerSpec;
 use plylab_report::Summary;
-use plylab_script::{Script, Source};
+use plylab_script::{Library, Script, Source};
 use serde::Serialize;
 
 use super::{Access, Job, JobContext, SearchOptions};
@@ -41,7 +41,7 @@ impl Job for AdviseRequest {
     /// The games that measured the best ideas. Their record has each version's text.
     type Output = Played;
 
-    fn access(&self) -> Result<Access> {
+    fn access(&self, _: Library) -> Result<Access> {
         let writes = Vec::from_iter(self.write.clone());
         let access = Access { writes, ..Access::new(&self.out, &self.search) };
         Ok(access.with_players([PlayerSpec::parse(&self.script)?]))
@@ -75,6 +75,7 @@ impl Lab<'_> {
             original: &subject.entrant_of(&subject.script)?,
             script,
             load: &|text| subject.entrant(text),
+            library: self.host.library,
             stacks: request.write.is_some(),
             measuring_pairs: pairs,
             sparring: pipeline.sparring(),
@@ -117,11 +118,12 @@ impl Lab<'_> {
     ) -> Result<String> {
         let (source, rules) = (Source::at(file, text), conditions.rules()?);
         Script::load(source.clone(), &rules)?;
-        let idea = Idea::all(rules.kind()).find(|idea| idea.name() == advice.idea);
+        let idea =
+            Idea::all(self.host.library, rules.kind()).find(|idea| idea.name() == advice.idea);
         let idea =
             idea.with_context(|| format!("{} has no idea `{}`", rules.kind(), advice.idea))?;
         let loads = |text: &str| Script::load(source.with_text(text), &rules).is_ok();
-        Ok(Revision::of(&source, loads)?.with(idea, advice.weight.as_f64()).text().into())
+        Ok(Revision::of(&source, loads)?.with(&idea, advice.weight.as_f64()).text().into())
     }
 }
 
@@ -154,11 +156,11 @@ fn best<'c, 'a>(contenders: &'c [Contender<'a>], summary: &Summary) -> Option<&'
     gains.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, contender)| contender)
 }
 
-fn advised(&Candidate { idea, weight, .. }: &Candidate, script: &Revision) -> AdvisedIdea {
+fn advised(Candidate { idea, weight, .. }: &Candidate, script: &Revision) -> AdvisedIdea {
     AdvisedIdea {
         idea: idea.name(),
         headline: idea.headline().into(),
-        weight: literal(weight),
-        code: script.snippet(idea, weight),
+        weight: literal(*weight),
+        code: script.snippet(idea, *weight),
     }
 }

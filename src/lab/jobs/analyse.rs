@@ -16,6 +16,7 @@ use plylab_learning::analysis::{
 };
 use plylab_play::PlayerSpec;
 use plylab_report::{self as report, Answer};
+use plylab_script::Library;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -68,7 +69,7 @@ pub struct Analysed {
 impl Job for AnalyseRequest {
     type Output = Analysed;
 
-    fn access(&self) -> Result<Access> {
+    fn access(&self, _: Library) -> Result<Access> {
         let reads = vec![self.from.clone()];
         let access = Access { reads, ..Access::new(self.results_folder()?, &self.search) };
         Ok(access.with_players(self.judge()?))
@@ -131,7 +132,7 @@ impl Lab<'_> {
         let survey = self.survey(&archive, player)?;
         let choice =
             JudgeChoice { given: given_judge.as_ref(), strongest: survey.strongest(), conditions };
-        let (judge, key) = (choice.spec(&survey.rules)?, choice.key(&survey.rules, self)?);
+        let (judge, key) = (choice.spec(&survey.rules, self)?, choice.key(&survey.rules, self)?);
         let offered = survey.offers.len() as u64;
         let chosen = select(
             survey.priced(Judge::cost(judge.keys.limits())),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plylab_experiment::Settings;
+use plylab_script::Library;
 use serde::Serialize;
 
 use super::{Access, ExperimentOptions, Job, JobContext};
@@ -27,9 +28,9 @@ pub struct MatchRequest {
 }
 
 impl MatchRequest {
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self, library: Library) -> Result<Settings> {
         let mut settings = Settings::new("match");
-        settings.add_players(&self.players)?;
+        settings.add_players(&self.players, library)?;
         self.experiment.apply(&mut settings)?;
         Ok(settings)
     }
@@ -38,13 +39,14 @@ impl MatchRequest {
 impl Job for MatchRequest {
     type Output = Played;
 
-    fn access(&self) -> Result<Access> {
-        Ok(Access::new(&self.out, &self.experiment.search).with_experiment(&self.settings()?))
+    fn access(&self, library: Library) -> Result<Access> {
+        Ok(Access::new(&self.out, &self.experiment.search)
+            .with_experiment(&self.settings(library)?))
     }
 
     fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
         let conditions = context.conditions(&self.experiment.search)?;
-        let mut settings = self.settings()?;
+        let mut settings = self.settings(context.lab.host.library)?;
         settings.apply(&conditions)?;
         context.play(settings, &self.out)
     }

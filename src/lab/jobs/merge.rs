@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plylab_experiment::{expand_folders, merge};
+use plylab_script::Library;
 use serde::Serialize;
 
 use super::{Access, Job, JobContext};
@@ -31,7 +32,7 @@ impl MergeRequest {
 impl Job for MergeRequest {
     type Output = Played;
 
-    fn access(&self) -> Result<Access> {
+    fn access(&self, _: Library) -> Result<Access> {
         Ok(Access { reads: self.folders()?, results: self.out.clone(), ..Access::default() })
     }
 

@@ -34,6 +34,7 @@ pub use r#match::MatchRequest;
 pub use merge::MergeRequest;
 pub use options::{ExperimentOptions, GameOptions, SearchOptions};
 pub use output::{ClosingScore, JobOutput, Overview};
+use plylab_script::Library;
 pub use referee::RefereeRequest;
 pub use repeat::{RepeatRequest, repeat_command};
 pub use report::{ReportRequest, Reported};
@@ -47,8 +48,9 @@ pub use tune::{TuneRequest, Tuned};
 pub trait Job: clap::Args + Serialize {
     type Output: JobOutput;
 
-    /// What it would read, write and run. Nothing is loaded or played to find out.
-    fn access(&self) -> Result<Access>;
+    /// What it would read, write and run. Nothing is loaded or played to find out. The library
+    /// tells a shipped heuristic's name from a folder's.
+    fn access(&self, library: Library) -> Result<Access>;
 
     fn run(&self, context: &mut JobContext<'_>) -> Result<Self::Output>;
 }
@@ -88,9 +90,9 @@ macro_rules! jobs {
                 }
             }
 
-            pub fn access(&self) -> Result<Access> {
+            pub fn access(&self, library: Library) -> Result<Access> {
                 match self {
-                    $(Self::$variant(job) => job.access(),)+
+                    $(Self::$variant(job) => job.access(library),)+
                 }
             }
 

@@ -18,13 +18,12 @@ use serde::Serialize;
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize)]
 #[command(next_help_heading = "Shared options")]
 pub struct GameOptions {
-    /// draughts (or checkers), hexapawn, international, breakthrough, othello or connect4 [default: draughts]
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help = game_help())]
     pub game: Option<GameKind>,
     /// Side of the board, or columns and rows as in 7x6 [default: the game's usual board]
     #[arg(long, global = true, value_name = "N")]
     pub size: Option<BoardSize>,
-    /// Rows of men a side [default: all but the middle two or three in draughts, 2 in breakthrough]
+    /// Rows of men a side, in a game that starts with rows [default: the game's usual number]
     #[arg(long, global = true, value_name = "N", value_parser = |n: &str| parse_whole("rows", n, 1..=limits::ROWS))]
     pub rows: Option<u8>,
     /// forced or optional [default: forced]
@@ -48,6 +47,11 @@ pub struct GameOptions {
     /// auto, compiled (refuse a script that does not compile) or interpreter
     #[arg(long, global = true, default_value = "auto")]
     pub backend: Backend,
+}
+
+fn game_help() -> String {
+    let names: Vec<_> = GameKind::ALL.iter().map(|kind| kind.name()).collect();
+    format!("One of {} [default: {}]", names.join(", "), GameKind::default())
 }
 
 fn plies(given: &str) -> Result<u32> {

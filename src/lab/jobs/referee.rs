@@ -6,6 +6,7 @@ use anyhow::Result;
 use plylab_engine::rules::Ending;
 use plylab_experiment::{OpeningSource, Settings};
 use plylab_play::Venue;
+use plylab_script::Library;
 use serde::Serialize;
 
 use super::{Access, Job, JobContext, SearchOptions};
@@ -38,7 +39,7 @@ pub struct RefereeRequest {
 }
 
 impl RefereeRequest {
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self, library: Library) -> Result<Settings> {
         let mut settings = Settings {
             games: 2,
             openings: OpeningSource::Start,
@@ -47,7 +48,7 @@ impl RefereeRequest {
             retry: self.retry,
             ..Settings::new("referee")
         };
-        settings.add_players(&self.players)?;
+        settings.add_players(&self.players, library)?;
         Ok(settings)
     }
 }
@@ -55,12 +56,12 @@ impl RefereeRequest {
 impl Job for RefereeRequest {
     type Output = Played;
 
-    fn access(&self) -> Result<Access> {
-        Ok(Access::new(&self.out, &self.search).with_experiment(&self.settings()?))
+    fn access(&self, library: Library) -> Result<Access> {
+        Ok(Access::new(&self.out, &self.search).with_experiment(&self.settings(library)?))
     }
 
     fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
-        let mut settings = self.settings()?;
+        let mut settings = self.settings(context.lab.host.library)?;
         let has_endings = context.options.game.unwrap_or_default().properties().has_rule_options;
         let conditions = if has_endings && context.options.ending.is_none() {
             settings.rules.ending = Some(Ending::Competition);

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use plylab_common::text::{Digest, counted, grouped, is_same};
 use plylab_experiment::record::{GameRecord, Record};
 use plylab_experiment::{Plan, Run};
+use plylab_script::Library;
 use serde::Serialize;
 
 use super::{Access, GameOptions, Job, JobContext, Request};
@@ -28,7 +29,7 @@ pub struct RepeatRequest {
 impl Job for RepeatRequest {
     type Output = Played;
 
-    fn access(&self) -> Result<Access> {
+    fn access(&self, _: Library) -> Result<Access> {
         let reads = vec![self.from.clone()];
         Ok(Access { reads, results: self.out.clone(), ..Access::default() })
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use plylab_experiment::record::MANIFEST_FILE;
 use plylab_learning::analysis::Analysis;
+use plylab_script::Library;
 use serde::Serialize;
 
 use super::{Access, Analysed, Job, JobContext, JobOutput, Overview};
@@ -30,7 +31,7 @@ pub enum Reported {
 impl Job for ReportRequest {
     type Output = Reported;
 
-    fn access(&self) -> Result<Access> {
+    fn access(&self, _: Library) -> Result<Access> {
         let reads = vec![self.folder.clone()];
         Ok(Access { reads, results: self.folder.clone(), ..Access::default() })
     }

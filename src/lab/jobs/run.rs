@@ -6,6 +6,7 @@ use std::str::FromStr;
 use anyhow::Result;
 use plylab_experiment::Settings;
 use plylab_experiment::record::Shard;
+use plylab_script::Library;
 use serde::Serialize;
 
 use super::options::checked_by;
@@ -31,9 +32,9 @@ pub struct RunRequest {
 }
 
 impl RunRequest {
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self, library: Library) -> Result<Settings> {
         let shard = self.shard.as_deref().map(Shard::from_str).transpose()?;
-        let mut settings = Settings { shard, ..Settings::read(&self.file)? };
+        let mut settings = Settings { shard, ..Settings::read(&self.file, library)? };
         self.experiment.apply(&mut settings)?;
         Ok(settings)
     }
@@ -52,14 +53,14 @@ impl RunRequest {
 impl Job for RunRequest {
     type Output = Played;
 
-    fn access(&self) -> Result<Access> {
-        let settings = self.settings()?;
+    fn access(&self, library: Library) -> Result<Access> {
+        let settings = self.settings(library)?;
         let out = self.results_folder(&settings);
         Ok(Access::new(&out, &self.experiment.search).with_experiment(&settings))
     }
 
     fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
-        let mut settings = self.settings()?;
+        let mut settings = self.settings(context.lab.host.library)?;
         settings.apply(&context.overrides(&self.experiment.search)?)?;
         let out = self.results_folder(&settings);
         context.play(settings, &out)

@@ -9,10 +9,11 @@ use plylab_experiment::parse_games;
 use plylab_experiment::record::{JobRecord, TrainedRound, TrainedTable, TrainingRecord};
 use plylab_learning::training::{Dataset, GameSource, TrainedWeights, Trainer};
 use plylab_play::{Entrant, Keys, PlayerSpec, Venue, Who};
-use plylab_script::{Differentiable, is_weights, weights_beside};
+use plylab_script::{Differentiable, Library, is_weights, weights_beside};
 use serde::Serialize;
 
 use super::{Access, ClosingScore, Job, JobContext, JobOutput, Overview, SearchOptions};
+use crate::judge::needs_tables;
 use crate::pipeline::{OpeningCounts, Pipeline};
 use crate::subject::Subject;
 use crate::{Conditions, Lab, Played};
@@ -82,7 +83,7 @@ pub struct Trained {
 impl Job for TrainRequest {
     type Output = Trained;
 
-    fn access(&self) -> Result<Access> {
+    fn access(&self, _: Library) -> Result<Access> {
         let writes = [self.write.clone()].into_iter().chain(self.export.clone()).collect();
         let reads = self.from.clone();
         let access = Access { reads, writes, ..Access::new(&self.out, &self.search) };
@@ -221,7 +222,7 @@ impl Lab<'_> {
         }
         // Tables end most games early, and with their true results.
         let asked = request.player()?.keys.inherit(&conditions.keys).endgames;
-        let oracle = (rules.properties().has_kings && asked.is_none()).then(|| {
+        let oracle = (needs_tables(&rules) && asked.is_none()).then(|| {
             self.host
                 .endgames
                 .oracle(&rules, usual_pieces(&rules), &|news| self.listener.tables(news))

@@ -9,6 +9,7 @@ use plylab_common::text::counted;
 use plylab_experiment::stats::Evidence;
 use plylab_experiment::{Event, Outlook};
 use plylab_play::Entrant;
+use plylab_script::Library;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -43,6 +44,8 @@ pub struct Adviser<'a> {
     pub original: &'a Entrant,
     pub script: &'a Revision,
     pub load: LoadText<'a>,
+    /// Where the ideas come from.
+    pub library: Library,
     /// Whether to make one script with several ideas.
     pub stacks: bool,
     /// The pairs of games that will measure each finalist.
@@ -121,7 +124,7 @@ impl Adviser<'_> {
     fn propose(&self, state: &mut AdviceState) -> Result<()> {
         let player = (self.load)(self.script.with_all(&state.stacked).text())?;
         let heuristic = &player.searcher().context("only a script can be advised")?.heuristic;
-        let measures = Measures::new(heuristic.rules())?;
+        let measures = Measures::new(heuristic.rules(), self.library)?;
         let propose = || measures.propose(heuristic, self.script.language(), &state.samples);
         let candidates = self.sparring.runner.install(propose)?;
         ensure!(
@@ -141,7 +144,7 @@ impl Adviser<'_> {
         let script = self.script.with_all(&state.stacked);
         let opponent = (self.load)(script.text())?;
         let group = state.candidates.par_iter().skip(next).take(CANDIDATES_A_STEP);
-        let player = |each: &Candidate| (self.load)(script.with(each.idea, each.weight).text());
+        let player = |each: &Candidate| (self.load)(script.with(&each.idea, each.weight).text());
         let players: Result<Vec<_>> = self.sparring.runner.install(|| group.map(player).collect());
         for (place, player) in (next..).zip(players?) {
             let (results, samples) = self.play([&player, &opponent], state, pairs)?;
@@ -176,14 +179,14 @@ impl Adviser<'_> {
 
     /// Adds the next finalist, if it helps on top of those before it.
     fn stack(&self, state: &mut AdviceState, next: usize, has_added: bool) -> Result<()> {
-        let Some(&candidate) = state.candidates.get(next) else {
+        let Some(candidate) = state.candidates.get(next).cloned() else {
             state.round += 1;
             let goes_on = has_added && state.round <= LATER_ROUNDS;
             state.phase = if goes_on { AdvicePhase::Propose } else { AdvicePhase::Done };
             return Ok(());
         };
         let without = self.script.with_all(&state.stacked);
-        let with = without.with(candidate.idea, candidate.weight);
+        let with = without.with(&candidate.idea, candidate.weight);
         let players = [(self.load)(with.text())?, (self.load)(without.text())?];
         let (results, samples) = self.play(players.each_ref(), state, TRIAL_PAIRS)?;
         state.add_games(results, samples);

@@ -7,7 +7,7 @@
 use anyhow::{Context, Result};
 use plylab_engine::rules::Rules;
 use plylab_experiment::stats::Pentanomial;
-use plylab_script::{Heuristic, Script, Setup, Source};
+use plylab_script::{Heuristic, Library, Script, Setup, Source};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ const WEIGHTS_AN_IDEA: usize = 4;
 /// The most ideas that come out of a screening.
 const FINALISTS: usize = 5;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Candidate {
     pub idea: Idea,
     /// On the script's own scale.
@@ -45,12 +45,12 @@ impl Candidate {
 pub struct Measures(Vec<(Idea, Heuristic)>);
 
 impl Measures {
-    pub fn new(rules: &Rules) -> Result<Self> {
+    pub fn new(rules: &Rules, library: Library) -> Result<Self> {
         let measure = |idea: Idea| {
             let script = Script::load(Source::new(&idea.name(), &idea.script()), rules)?;
             Ok((idea, Heuristic::new(&script, rules, &Setup::default())?))
         };
-        Idea::all(rules.kind()).map(measure).collect::<Result<_>>().map(Self)
+        Idea::all(library, rules.kind()).map(measure).collect::<Result<_>>().map(Self)
     }
 
     /// Every idea at its fitted weight, then every idea at its second choice, and so on.
@@ -65,14 +65,14 @@ impl Measures {
         values.iter_mut().for_each(|value| *value /= language.magnification() as f32);
         let unit = typical_size(&values).unwrap_or(100.0);
         let weights = |(idea, measure): &(Idea, Heuristic)| {
-            let measures = language.function_of(*idea).and(values_of(measure, samples).ok())?;
+            let measures = language.function_of(idea).and(values_of(measure, samples).ok())?;
             let cautious = CAUTIOUS_SHARE * unit / typical_size(&measures)?;
-            Some((*idea, weights_to_try(fit_weight(&values, measures, samples), cautious)))
+            Some((idea.clone(), weights_to_try(fit_weight(&values, measures, samples), cautious)))
         };
         let choices: Vec<_> = self.0.par_iter().filter_map(weights).collect();
         let nth = |place| {
             choices.iter().filter_map(move |(idea, weights): &(Idea, Vec<f64>)| {
-                Some(Candidate { idea: *idea, weight: *weights.get(place)?, pairs: [0; 5] })
+                Some(Candidate { idea: idea.clone(), weight: *weights.get(place)?, pairs: [0; 5] })
             })
         };
         Ok((0..WEIGHTS_AN_IDEA).flat_map(nth).collect())
@@ -100,7 +100,7 @@ pub fn rank(candidates: &mut Vec<Candidate>) {
         candidates[..place].iter().filter(|each| each.idea == candidates[place].idea).count() >= 2
     };
     let mut ranked: Vec<_> =
-        (0..candidates.len()).map(|place| (is_third(place), candidates[place])).collect();
+        (0..candidates.len()).map(|place| (is_third(place), candidates[place].clone())).collect();
     ranked.sort_by_key(|&(is_third, _)| is_third);
     *candidates = ranked.into_iter().map(|(_, candidate)| candidate).collect();
 }
@@ -110,7 +110,7 @@ pub fn finalists(ranked: &[Candidate]) -> Vec<Candidate> {
     let mut finalists: Vec<Candidate> = Vec::new();
     for candidate in ranked {
         if finalists.len() < FINALISTS && finalists.iter().all(|each| each.idea != candidate.idea) {
-            finalists.push(*candidate);
+            finalists.push(candidate.clone());
         }
     }
     finalists

@@ -15,8 +15,8 @@ pub enum ScriptLanguage {
 }
 
 /// An idea, under names that the script does not yet use.
-pub struct AddedTerm {
-    pub idea: Idea,
+pub struct AddedTerm<'a> {
+    pub idea: &'a Idea,
     pub constant: String,
     pub function: String,
     pub weight: Number,
@@ -32,7 +32,7 @@ impl ScriptLanguage {
         }
     }
 
-    pub fn function_of(self, idea: Idea) -> Option<&'static str> {
+    pub fn function_of(self, idea: &Idea) -> Option<&str> {
         match self {
             Self::Rhai => Some(idea.rhai()),
             Self::Java => idea.java(),
@@ -40,20 +40,23 @@ impl ScriptLanguage {
     }
 
     /// The weight, the comment and the function.
-    pub fn definitions(self, AddedTerm { idea, constant, function, weight }: &AddedTerm) -> String {
+    pub fn definitions(
+        self,
+        AddedTerm { idea, constant, function, weight }: &AddedTerm<'_>,
+    ) -> String {
         let declaration = match self {
             Self::Rhai => "const",
             Self::Java => "static private final double",
         };
         let code =
-            self.function_of(*idea).unwrap_or_default().replacen(idea.function(), function, 1);
+            self.function_of(idea).unwrap_or_default().replacen(idea.function(), function, 1);
         format!("{declaration} {constant} = {weight};\n\n{}{code}", idea.comment())
     }
 
     /// What the term adds to the value, where `us` is the side judged for.
     pub fn addend(
         self,
-        AddedTerm { idea, constant, function, .. }: &AddedTerm,
+        AddedTerm { idea, constant, function, .. }: &AddedTerm<'_>,
         us: &str,
     ) -> String {
         let product = format!("{constant} * ({function}(board, {us}) - {function}(board, !{us}))");
@@ -64,7 +67,7 @@ impl ScriptLanguage {
     }
 
     /// All that someone needs to add the term by hand.
-    pub fn snippet(self, term: &AddedTerm) -> String {
+    pub fn snippet(self, term: &AddedTerm<'_>) -> String {
         let (definitions, addend) = (self.definitions(term), self.addend(term, "getColor()"));
         let usage = match self {
             Self::Rhai => format!("value {addend}"),

@@ -57,7 +57,7 @@ impl Revision {
     }
 
     /// With a new term, or with `weight` added to that of the idea's term.
-    pub fn with(&self, idea: Idea, weight: f64) -> Self {
+    pub fn with(&self, idea: &Idea, weight: f64) -> Self {
         let mut text = self.text.clone();
         if let Some((_, span, old)) = self.weight_of(idea) {
             text.replace_range(span, &literal(old + weight).to_string());
@@ -73,11 +73,11 @@ impl Revision {
     }
 
     pub fn with_all(&self, added: &[Candidate]) -> Self {
-        added.iter().fold(self.clone(), |script, each| script.with(each.idea, each.weight))
+        added.iter().fold(self.clone(), |script, each| script.with(&each.idea, each.weight))
     }
 
     /// The change that [`Self::with`] makes, as code to paste.
-    pub fn snippet(&self, idea: Idea, weight: f64) -> String {
+    pub fn snippet(&self, idea: &Idea, weight: f64) -> String {
         match self.weight_of(idea) {
             Some((constant, _, old)) => {
                 format!("// Change {constant} to {}.\n", literal(old + weight))
@@ -98,7 +98,7 @@ impl Revision {
     }
 
     /// The constant of an idea that was added before, with its number's place and value.
-    fn weight_of(&self, idea: Idea) -> Option<(&str, Range<usize>, f64)> {
+    fn weight_of(&self, idea: &Idea) -> Option<(&str, Range<usize>, f64)> {
         let line = self.text[self.terms()?].lines().find(|line| line.contains(idea.function()))?;
         let constant = line.split(" * ").next()?.rsplit(' ').next()?;
         let assignment = format!(" {constant} = ");
@@ -107,7 +107,7 @@ impl Revision {
         Some((constant, start..end, self.text[start..end].parse().ok()?))
     }
 
-    fn new_term(&self, idea: Idea, weight: f64) -> AddedTerm {
+    fn new_term<'a>(&self, idea: &'a Idea, weight: f64) -> AddedTerm<'a> {
         let (constant, function) =
             (self.free_name(&idea.constant()), self.free_name(idea.function()));
         AddedTerm { idea, constant, function, weight: literal(weight) }

@@ -1,7 +1,7 @@
 use plylab_engine::board::Side;
 use plylab_engine::rules::{GameKind, Rules};
 use plylab_engine::testing::rules_with;
-use plylab_script::{Backend, Heuristic, Script, Setup, Source};
+use plylab_script::{Backend, Heuristic, Library, Script, Setup, Source};
 
 use super::*;
 
@@ -44,36 +44,53 @@ fn values(label: &str, text: &str, rules: &Rules) -> Vec<f64> {
 }
 
 fn idea(name: &str) -> Idea {
-    Idea::all(GameKind::Draughts).find(|idea| idea.name() == name).unwrap()
+    ideas(GameKind::Draughts).find(|idea| idea.name() == name).unwrap()
+}
+
+fn ideas(kind: GameKind) -> impl Iterator<Item = Idea> {
+    Idea::all(Library::for_tests(), kind)
+}
+
+/// A game's smallest board, and a large one that is oblong and odd if it can be.
+fn boards(kind: GameKind) -> [Rules; 2] {
+    let sizes = &kind.properties().sizes;
+    let odd = sizes.all().filter(|size| size.rows % 2 == 1);
+    let large = odd.last().or(sizes.all().last());
+    [sizes.all().next(), large].map(|size| Rules::usual(kind, size.unwrap()))
 }
 
 #[test]
-fn every_idea_compiles_and_tells_positions_apart_on_every_kind_of_board() {
-    for settings in
-        ["size=4", "size=7", "size=16 rows=1", "game=hexapawn size=4", "game=hexapawn size=11"]
-    {
-        let rules = rules_with(settings);
-        for idea in Idea::all(rules.kind()) {
-            let found = values("idea.rhai", &idea.script(), &rules);
-            let is_cramped = settings == "size=4";
-            assert!(
-                is_cramped || found.iter().any(|&value| value != 0.0),
-                "{} on {settings}",
-                idea.name()
-            );
+fn every_idea_compiles_on_a_small_board_and_tells_positions_apart_on_a_large_one() {
+    for &kind in GameKind::ALL {
+        assert!(ideas(kind).count() >= 4, "{kind}");
+        let [small, large] = boards(kind);
+        for idea in ideas(kind) {
+            values("idea.rhai", &idea.script(), &small);
+            let found = values("idea.rhai", &idea.script(), &large);
+            assert!(found.iter().any(|&value| value != 0.0), "{} on {large}", idea.name());
         }
     }
 }
 
 #[test]
 fn each_java_twin_equals_its_idea() {
-    for idea in Idea::all(GameKind::Draughts) {
-        let java = revision("E.java", JAVA).with(idea, 0.01);
-        // The Java environment refuses any file that holds this word.
-        assert!(!java.text().contains("set"), "{}", java.text());
-        for rules in ["size=8", "size=7"].map(rules_with) {
+    let boards = [
+        "size=8",
+        "size=7",
+        "game=international",
+        "game=breakthrough size=6x7",
+        "game=othello size=6",
+        "game=connect4",
+    ];
+    for rules in boards.map(rules_with) {
+        let twins: Vec<_> = ideas(rules.kind()).filter(|idea| idea.java().is_some()).collect();
+        assert!(twins.len() >= 4, "{rules}");
+        for idea in twins {
+            let java = revision("E.java", JAVA).with(&idea, 0.01);
+            // The Java environment refuses any file that holds this word.
+            assert!(!java.text().contains("set"), "{}", java.text());
             let rhai = values("idea.rhai", &idea.script(), &rules);
-            assert_eq!(values("E.java", java.text(), &rules), rhai, "{}", idea.name());
+            assert!(values("E.java", java.text(), &rules) == rhai, "{} on {rules}", idea.name());
         }
     }
 }
@@ -81,7 +98,7 @@ fn each_java_twin_equals_its_idea() {
 #[test]
 fn terms_are_added_to_the_scripts_own_value_but_not_to_its_verdicts() {
     let rules = Rules::default();
-    let revised = revision("a.rhai", RHAI).with(idea("kings"), -0.5).with(idea("back rank"), 2.0);
+    let revised = revision("a.rhai", RHAI).with(&idea("kings"), -0.5).with(&idea("back rank"), 2.0);
     assert!(revised.text().starts_with(&RHAI.replace("\nfn evaluatePosition", "\nfn ownValue2")));
     let [kings, guards] =
         ["kings", "back rank"].map(|name| values("i.rhai", &idea(name).script(), &rules));
@@ -97,14 +114,15 @@ fn terms_are_added_to_the_scripts_own_value_but_not_to_its_verdicts() {
 #[test]
 fn a_second_revision_extends_the_first() {
     for (label, text) in [("a.rhai", RHAI), ("E.java", JAVA)] {
-        let once = revision(label, text).with(idea("kings"), 2.0);
-        let twice = revision(label, once.text()).with(idea("edges"), 1.0).with(idea("kings"), -0.5);
-        let together = revision(label, text).with(idea("kings"), 1.5).with(idea("edges"), 1.0);
+        let once = revision(label, text).with(&idea("kings"), 2.0);
+        let twice =
+            revision(label, once.text()).with(&idea("edges"), 1.0).with(&idea("kings"), -0.5);
+        let together = revision(label, text).with(&idea("kings"), 1.5).with(&idea("edges"), 1.0);
         assert_eq!(twice.text(), together.text());
         assert!(
-            once.snippet(idea("kings"), 1.0).contains("to 3."),
+            once.snippet(&idea("kings"), 1.0).contains("to 3."),
             "{}",
-            once.snippet(idea("kings"), 1.0)
+            once.snippet(&idea("kings"), 1.0)
         );
     }
 }
@@ -113,9 +131,9 @@ fn a_second_revision_extends_the_first() {
 fn a_snippet_can_be_pasted_as_it_says() {
     let (rules, script) =
         (Rules::default(), "fn evaluatePosition(board) { let value = 7; value }\n");
-    let snippet = revision("a.rhai", script).snippet(idea("centre"), 3.0);
+    let snippet = revision("a.rhai", script).snippet(&idea("centre"), 3.0);
     let usage = snippet.lines().last().unwrap().trim_start_matches("// ");
     let pasted = script.replace("; value }", &format!("; {usage} }}")) + snippet.as_str();
-    let revised = revision("a.rhai", script).with(idea("centre"), 3.0);
+    let revised = revision("a.rhai", script).with(&idea("centre"), 3.0);
     assert_eq!(values("a.rhai", &pasted, &rules), values("a.rhai", revised.text(), &rules));
 }

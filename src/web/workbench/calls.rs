@@ -108,8 +108,9 @@ impl Call {
                 json!(workspace.create(&name, &text, weights.flatten().as_deref())?)
             }
             Self::Starter { choices } => {
-                let rules = server.conditions(choices)?.rules()?;
-                json!({ "rhai": starter_script(&rules)?, "toml": starter_experiment(&rules)? })
+                let (rules, library) = (server.conditions(choices)?.rules()?, server.host.library);
+                let script = starter_script(&rules, library)?;
+                json!({ "rhai": script, "toml": starter_experiment(&rules, library)? })
             }
             Self::Check { file, choices } => problems::check(server, lab, &file, choices)?,
             Self::Position { scene } => scene.position(server)?,

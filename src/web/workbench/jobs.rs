@@ -27,12 +27,12 @@ pub fn prepare(
         fields.entry(key).or_insert(value.into());
     }
     let mut request = Request::from_json(&fields)?;
-    let mut access = request.job.access()?;
+    let mut access = request.job.access(server.host.library)?;
     // An analysis goes into the results folder that it reads.
     if !fields.contains_key("out") && !access.reads.contains(&access.results) {
         fields.insert("out".into(), folder_for(&request, &server.workspace)?.into());
         request = Request::from_json(&fields)?;
-        access = request.job.access()?;
+        access = request.job.access(server.host.library)?;
     }
     confine(&access, &server.workspace)?;
     Ok(ConfinedJob { request, access })

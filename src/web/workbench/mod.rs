@@ -51,7 +51,7 @@ impl Workbench {
         let folder = Path::new(".");
         let (rules, workspace) = (conditions.rules()?, Workspace::open(folder)?);
         if workspace.is_empty()? {
-            write_starter(folder, &rules)?;
+            write_starter(folder, &rules, host.library)?;
         }
         let (secrets, runner) = (Secrets::new()?, JobRunner::default());
         let shared =

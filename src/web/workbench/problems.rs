@@ -56,7 +56,7 @@ fn check_text(
 ) -> Result<Value> {
     if let (Some(Language::Toml), Some(text)) = (Language::of(file.name.as_ref()), &file.text) {
         server.workspace.locate(&file.name)?;
-        let mistake = experiment_mistake(file.name.as_ref(), text);
+        let mistake = experiment_mistake(file.name.as_ref(), text, server.host.library);
         return Ok(
             json!({ "problems": Value::from_iter(mistake.map(|it| problem_json(&it, file))) }),
         );

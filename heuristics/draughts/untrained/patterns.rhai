@@ -2,7 +2,7 @@
 //
 // The script gives only the shape. A window of 4×4 cells has eight squares, each of them empty,
 // the mover's or the other side's: 3⁸ patterns, and a weight for each.
-const GAME = "draughts";
+const GAME = ["draughts", "international"];
 const ACROSS = (getSize() - 1) / 2; // windows, each two cells on from the last
 const WINDOWS = weights([ACROSS, ACROSS, 6561]);
 const KINGS = weights([2, getSize() * getSize() / 2]); // by side and square

@@ -3,7 +3,7 @@
 // Each piece adds its own row of weights to a hidden layer, and the value is a weighted sum of the
 // units that end up positive. The layers start as small random numbers: from zeros, no weight
 // would have any effect on the value, and so none could learn.
-const GAME = "draughts";
+const GAME = ["draughts", "international"];
 const UNITS = 32;
 const INPUT = weights([4, (getSize() * getSize()) / 2, UNITS], 0.1); // by kind of piece and square
 const BIAS = weights(UNITS, 0.1);

@@ -2,32 +2,37 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use plylab_common::text::Writer;
-use plylab_engine::rules::{GameKind, Rules};
+use plylab_engine::rules::Rules;
+use plylab_script::Library;
 
 const SCRIPT: [&str; 2] = ["heuristics", "mine.rhai"];
 const EXPERIMENT: [&str; 2] = ["experiments", "starter.toml"];
+/// The starter plays this many of the game's first heuristics.
+const OPPONENTS: usize = 3;
 
-pub fn starter_script(rules: &Rules) -> Result<&'static str> {
-    match rules.kind() {
-        GameKind::Draughts => Ok(include_str!("draughts.rhai")),
-        GameKind::Hexapawn => Ok(include_str!("hexapawn.rhai")),
-        other => bail!("there is no starter script for {other}"),
-    }
+pub fn starter_script(rules: &Rules, library: Library) -> Result<&'static str> {
+    let kind = rules.kind();
+    library.starter(kind).with_context(|| format!("there is no starter script for {kind}"))
 }
 
-pub fn starter_experiment(rules: &Rules) -> Result<String> {
-    Ok(include_str!("experiment.toml").replace("{rules}", &rule_lines(rules)?))
+pub fn starter_experiment(rules: &Rules, library: Library) -> Result<String> {
+    let mut text = include_str!("starter.toml").replace("{rules}", &rule_lines(rules)?);
+    for opponent in library.players(rules.kind()).take(OPPONENTS) {
+        text += &format!("\n[[player]]\nscript = \"{}\"\n", opponent.name);
+    }
+    Ok(text)
 }
 
 /// Writes the script and the experiment, unless either is there, and gives their paths.
-pub fn write_starter(into: &Path, rules: &Rules) -> Result<[PathBuf; 2]> {
+pub fn write_starter(into: &Path, rules: &Rules, library: Library) -> Result<[PathBuf; 2]> {
     let paths = [SCRIPT, EXPERIMENT].map(|[folder, name]| into.join(folder).join(name));
     if let Some(taken) = paths.iter().find(|path| path.exists()) {
         bail!("{} already exists, so nothing was written; choose another folder", taken.display());
     }
-    for (path, text) in paths.iter().zip([starter_script(rules)?, &starter_experiment(rules)?]) {
+    let texts = [starter_script(rules, library)?, &starter_experiment(rules, library)?];
+    for (path, text) in paths.iter().zip(texts) {
         Writer::create(path, text.as_bytes())?;
     }
     Ok(paths)

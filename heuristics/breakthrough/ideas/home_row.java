@@ -1,0 +1,12 @@
+static private int homeRowScore(AIBoard board, boolean white) {
+    int rows = board.getRows(), cols = board.getColumns();
+    int total = 0;
+    for (int row = 0; row < rows; row++) {
+        for (int col = 0; col < cols; col++) {
+            Piece piece = board._board[row][col];
+            if (piece.empty || piece.white != white) continue;
+            if (row == (white ? 0 : rows - 1)) total++;
+        }
+    }
+    return total;
+}
