@@ -4,6 +4,7 @@ use std::net::TcpListener;
 
 use crate::lab::Lab;
 use crate::mock_bot::{bot, say};
+use crate::play::typing;
 use crate::referee::games;
 use crate::running::{Running, is_available};
 
@@ -76,7 +77,31 @@ fn rmi_is_refused_by_name() {
     }
 }
 
-/// It is in no package, has the text `set`, and throws once the board has ten pieces.
+#[test]
+fn a_person_moves_first_in_each_game_as_the_help_says() {
+    let lab = Lab::new();
+    for (game, colour) in [
+        ("international", "White"),
+        ("breakthrough", "White"),
+        ("othello", "Black"),
+        ("connect4", "White"),
+    ] {
+        let command = format!("play random --game {game}");
+        let help = typing(&lab, &command, &[]);
+        let example =
+            help.split("such as ").nth(1).and_then(|rest| rest.split('.').next()).unwrap();
+        let out = typing(&lab, &command, &[example]);
+        let played = format!("Ply 1: human ({colour}) plays {}", example.replace(' ', "-"));
+        assert!(out.contains(&played), "{out}");
+        assert_eq!(out.contains("\nmove  1  2  3  4  5  6  7\n"), game == "connect4");
+    }
+    let out = typing(&lab, &format!("play random {MUST_PASS}"), &["c1", "hint", "pass"]);
+    for said in ["so type pass", "Legal moves: pass", "Hint: pass", "White wins (disc-count)"] {
+        assert!(out.contains(said), "{said}\n{out}");
+    }
+}
+
+/// It is in no package, has the text `set`, and throws if the pieces are a multiple of three.
 const JAVA: &str = "public class EvaluatePosition {
     static private boolean _color;
     static public void changeColor(boolean color) { _color = color; }
@@ -92,16 +117,35 @@ const JAVA: &str = "public class EvaluatePosition {
                 if (targets[row][col]) score++;
             }
         }
-        return score + 0 / (offset - 10);
+        return score + 0 / (offset % 3);
     }
 }";
+
+#[test]
+fn java_plays_each_game_with_the_example_standing_in() {
+    let lab = Lab::new();
+    lab.write("Mine.java", JAVA);
+    for game in
+        ["international --size 6", "breakthrough --size 3x5", "othello --size 4", "connect4"]
+    {
+        let out = game.split(' ').next().unwrap();
+        lab.expect(
+            0,
+            &format!("match Mine.java random --game {game} --depth 2 --games 2 --out {out}"),
+        );
+        let mut rows = csv::Reader::from_path(lab.path(&format!("{out}/games.csv"))).unwrap();
+        let rows = rows.deserialize::<std::collections::HashMap<String, String>>();
+        let cells = rows.flat_map(Result::unwrap).filter(|(name, _)| name.contains("fallbacks"));
+        assert!(cells.map(|(_, count)| count.parse::<u64>().unwrap()).sum::<u64>() > 0, "{game}");
+    }
+}
 
 #[test]
 fn javac_checks_a_file_in_any_package_where_there_is_no_java_environment() {
     if !is_available(&["javac", "-version"], "`check` with javac in other games") {
         return;
     }
-    let (lab, sound) = (Lab::new(), JAVA.replace(" + 0 / (offset - 10)", ""));
+    let (lab, sound) = (Lab::new(), JAVA.replace(" + 0 / (offset % 3)", ""));
     lab.write("a.java", &sound);
     lab.write("b.java", format!("/* mine */ package four.discs;\n{sound}"));
     lab.write("c.java", format!("package checkers;\n{sound}"));
