@@ -12,6 +12,7 @@ import argparse
 import csv
 import functools
 import importlib
+import itertools
 import os
 import random
 import subprocess
@@ -69,7 +70,7 @@ def othello_lead(board: str) -> float:
 
 def connect4_lead(board: str) -> float:
     """A pair of neighbours is 1. A row is seven letters and the end of a line."""
-    pairs = [*zip(board, board[1:]), *zip(board, board[8:])]
+    pairs = [*itertools.pairwise(board), *zip(board, board[8:])]
     return pairs.count(("x", "x")) - pairs.count(("o", "o"))
 
 

@@ -8,7 +8,7 @@ const SQUARES = [
     [100, -20, 10, 5],
     [-20, -50, -2, -2],
     [10, -2, 1, 1],
-    [5, -2, 1, 0],
+    [5, -2, 1, 1],
 ];
 
 // How far a row or a column is from the nearer edge, up to the table's last entry.

@@ -1,0 +1,3 @@
+static private int mobilityScore(AIBoard board, boolean white) {
+    return board.mobility(white);
+}
