@@ -242,7 +242,7 @@ fn names_stay_text_in_every_file() {
     }
     let page = report.file("report.html");
     assert!(!page.contains("<img") && page.contains("{{ 7 * 7 }}"));
-    assert_eq!(page.matches("</script>").count(), 2);
+    assert_eq!(page.matches("</script>").count(), 3);
     assert!(report.column("pairings.csv", "player")[0].starts_with("'=cmd"));
     let pdn = report.file("games.pdn");
     let first = plylab_engine::pdn::read(&pdn, Rules::default()).next().unwrap().unwrap();

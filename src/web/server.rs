@@ -65,7 +65,7 @@ pub fn style<S: Clone + Send + Sync + 'static>(own: &str) -> MethodRouter<S> {
 
 /// The viewer's script, and then a page's own.
 pub fn script<S: Clone + Send + Sync + 'static>(own: &str) -> MethodRouter<S> {
-    file("text/javascript; charset=utf-8", [viewer::SCRIPT, own].concat())
+    file("text/javascript; charset=utf-8", own.into())
 }
 
 fn file<S: Clone + Send + Sync + 'static>(kind: &'static str, text: String) -> MethodRouter<S> {

@@ -98,7 +98,7 @@ export class Lab {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => line.text().includes("Security Policy") && faults.push(line.text()));
-    page.on("request", (request) => request.url().startsWith(url.split("?")[0]) || faults.push(request.url()));
+    page.on("request", (request) => [url.split("?")[0], "data:", "blob:"].some((own) => request.url().startsWith(own)) || faults.push(request.url()));
     this.test.after(async () => {
       await page.close();
       assert.deepEqual(faults, []);

@@ -3,16 +3,80 @@
 use anyhow::Result;
 use plylab_common::text::escape;
 use plylab_engine::board::Side;
-use plylab_engine::rules::{Reason, Rules};
-use plylab_experiment::record::{GameRecord, Variant};
-use plylab_learning::analysis::{Analysis, GameReview, JudgedMove, StoredGame};
-use serde_json::{Value, json};
+use plylab_engine::rules::{Playout, Reason, Rules};
+use plylab_experiment::record::GameRecord;
+use plylab_learning::analysis::{Analysis, GameReview, StoredGame};
+use rayon::prelude::*;
+use serde::Serialize;
 
-use crate::causes;
-use crate::judged::in_order;
+use super::move_table::{MoveTable, PackedMove};
+use super::scripts::embedded;
 use crate::labels::short_names;
 use crate::sample::GameSample;
 use crate::summary::Summary;
+use crate::viewer::{BoardView, EndingView, JudgedView, MoveView, PlayerView, PositionView};
+
+/// Games are replayed in parallel, so many at a time.
+const BATCH_GAMES: usize = 64;
+
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct EmbeddedRun {
+    players: Vec<PlayerView>,
+    boards: Vec<BoardView>,
+    variants: Vec<EmbeddedVariant>,
+    moves: Vec<PackedMove>,
+    games: Vec<EmbeddedGame>,
+    /// Counts of all the games that were played, unless there are too many pairings.
+    totals: Option<Vec<GameTotal>>,
+    /// No game has a higher number.
+    last_game: u64,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct EmbeddedVariant {
+    label: String,
+    /// A place in `boards`.
+    board: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct EmbeddedGame {
+    number: u64,
+    variant: usize,
+    /// Top, then bottom.
+    players: [usize; 2],
+    start: PositionView,
+    /// Places in the run's `moves`.
+    moves: Vec<usize>,
+    opening: u32,
+    end: Option<EndingView>,
+    detail: String,
+    /// The position that a script failed on.
+    failed_on: Option<PositionView>,
+    judged: Vec<JudgedView>,
+}
+
+/// How many games had these players and this result.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct GameTotal {
+    variant: usize,
+    players: [usize; 2],
+    #[cfg_attr(feature = "typescript", ts(type = r#""top" | "bottom" | "draw""#))]
+    result: &'static str,
+    forfeit: bool,
+    games: u64,
+}
+
+impl EmbeddedRun {
+    fn add_variant(&mut self, label: String, rules: &Rules) {
+        let board = place_of(BoardView::new(rules), &mut self.boards);
+        self.variants.push(EmbeddedVariant { label, board });
+    }
+}
 
 /// JSON that can stand inside a `<script>` element. With `totals`, the filters count every game.
 pub fn json(
@@ -20,61 +84,70 @@ pub fn json(
     games: &[&GameRecord],
     totals: Option<&GameSample>,
 ) -> Result<String> {
-    let variants = &summary.manifest.variants;
-    let variant = |(index, Variant { rules, .. }): (usize, &Variant)| {
-        let label = summary.labels.variant(index);
-        json!({ "label": label, "kind": rules.kind(), "size": rules.geometry().size() })
+    let manifest = &summary.manifest;
+    let names = manifest.names().into_iter().zip(&summary.labels.players);
+    let total = |(&(variant, players, result, forfeit), &games)| GameTotal {
+        variant,
+        players,
+        result,
+        forfeit,
+        games,
     };
-    let player =
-        |(name, short): (&str, &String)| json!({ "name": escape::line(name), "short": short });
-    let totals = totals.map(|sample| {
-        let total = |(&(variant, players, result, forfeit), games)| {
-            json!({ "variant": variant, "players": players, "result": result, "forfeit": forfeit, "games": games })
-        };
-        sample.totals.iter().map(total).collect::<Value>()
-    });
-    let on_show = summary.analysis.as_ref().map(|analysis| (analysis, analysis.on_show()));
-    let game = |each: &&GameRecord| {
-        let (mut json, number) =
-            (game(each, &variants[each.fixture.variant].rules)?, each.fixture.game);
-        if let Some((analysis, _)) = on_show.as_ref().filter(|(_, shown)| shown.contains(&number)) {
-            json["judged"] = judged(analysis.of_game(number, &each.moves));
+    let mut run = EmbeddedRun {
+        players: names.map(|(name, short)| PlayerView::new(name, short)).collect(),
+        totals: totals.map(|sample| sample.totals.iter().map(total).collect()),
+        last_game: manifest.schedule().games(),
+        ..EmbeddedRun::default()
+    };
+    for (index, variant) in manifest.variants.iter().enumerate() {
+        run.add_variant(summary.labels.variant(index).into(), &variant.rules);
+    }
+    let on_show = summary.analysis.as_ref().map(Analysis::on_show).unwrap_or_default();
+    let replay = |game: &&GameRecord| {
+        let playout = game.playout(manifest.variants[game.fixture.variant].rules)?;
+        let analysis = summary.analysis.as_ref().filter(|_| on_show.contains(&game.fixture.game));
+        let reviews = analysis.map(|analysis| analysis.of_game(game.fixture.game, &game.moves));
+        Ok((of_record(game, &playout, reviews.unwrap_or_default())?, MoveView::played(&playout)))
+    };
+    let mut table = MoveTable::default();
+    for batch in games.chunks(BATCH_GAMES) {
+        for (game, moves) in batch.par_iter().map(replay).collect::<Result<Vec<_>>>()? {
+            let moves = moves.into_iter().map(|made| table.place_of(made)).collect();
+            run.games.push(EmbeddedGame { moves, ..game });
         }
-        Ok(json)
-    };
-    let run = json!({
-        "players": summary.manifest.names().into_iter().zip(&summary.labels.players).map(player).collect::<Value>(),
-        "variants": variants.iter().enumerate().map(variant).collect::<Value>(),
-        "games": games.iter().map(game).collect::<Result<Value>>()?,
-        "totals": totals,
-        "last_game": summary.manifest.schedule().games(),
-    });
-    Ok(embedded(&run))
+    }
+    embedded(&EmbeddedRun { moves: table.pack(), ..run })
 }
 
 /// As [`json`], for the games of a PDN file. Each board that they are played on is a variant.
-pub fn of_analysis(analysis: &Analysis) -> String {
+pub fn of_analysis(analysis: &Analysis) -> Result<String> {
     let shown = analysis.on_show();
-    let (mut names, mut boards) = (Vec::new(), Vec::new());
-    let game = |reviews: &[GameReview]| {
-        let StoredGame { number, players, rules, start, moves, score, .. } = &reviews[0].game;
-        let result = score.map(|score| ["bottom", "draw", "top"][(2.0 * score) as usize % 3]);
-        let players = players.each_ref().map(|name| place_of(name.clone(), &mut names));
-        let board = json!({ "label": "", "kind": rules.kind(), "size": rules.geometry().size() });
-        json!({
-            "number": number, "variant": place_of(board, &mut boards), "players": players,
-            "start": start, "moves": moves, "opening": 0, "result": result, "detail": "",
-            "judged": judged(reviews),
-        })
-    };
-    let games: Value =
-        analysis.by_game().filter(|each| shown.contains(&each[0].game.number)).map(game).collect();
-    let player =
-        |(name, short): (&String, String)| json!({ "name": escape::line(name), "short": short });
-    let players: Value = names.iter().zip(short_names(&names)).map(player).collect();
-    embedded(
-        &json!({ "players": players, "variants": boards, "games": games, "last_game": u32::MAX }),
-    )
+    let mut run = EmbeddedRun { last_game: u32::MAX.into(), ..EmbeddedRun::default() };
+    let mut table = MoveTable::default();
+    let mut names = Vec::new();
+    for reviews in analysis.by_game().filter(|each| shown.contains(&each[0].game.number)) {
+        let stored @ StoredGame { number, players, rules, score, .. } = &reviews[0].game;
+        let playout = stored.playout()?;
+        let winner = |score: f64| (score != 0.5).then_some(Side::from_top(score > 0.5));
+        let moves = MoveView::played(&playout).into_iter();
+        run.games.push(EmbeddedGame {
+            number: *number,
+            variant: place_of(BoardView::new(rules), &mut run.boards),
+            players: players.each_ref().map(|name| place_of(name.clone(), &mut names)),
+            start: PositionView::new(rules, playout.start()),
+            moves: moves.map(|made| table.place_of(made)).collect(),
+            opening: 0,
+            end: score.map(|score| EndingView::unexplained(winner(score))),
+            detail: String::new(),
+            failed_on: None,
+            judged: JudgedView::all(&playout, reviews)?,
+        });
+    }
+    let player = |(name, short): (&String, String)| PlayerView::new(name, &short);
+    run.players = names.iter().zip(short_names(&names)).map(player).collect();
+    let variant = |board| EmbeddedVariant { label: String::new(), board };
+    run.variants = (0..run.boards.len()).map(variant).collect();
+    embedded(&EmbeddedRun { moves: table.pack(), ..run })
 }
 
 fn place_of<T: PartialEq>(item: T, list: &mut Vec<T>) -> usize {
@@ -84,41 +157,35 @@ fn place_of<T: PartialEq>(item: T, list: &mut Vec<T>) -> usize {
     })
 }
 
-fn embedded(json: &Value) -> String {
-    json.to_string().replace('<', "\\u003c")
-}
-
-/// Null without a judged move.
-fn judged(reviews: &[GameReview]) -> Value {
-    let each = |(review, judged): (&GameReview, &JudgedMove)| {
-        let JudgedMove { ply, best, before, after, value, .. } = judged;
-        json!({
-            "ply": ply, "side": review.side, "best": best, "before": before, "after": after,
-            "value": value, "mark": judged.mark(), "cause": causes::sentence(judged),
-            "decided": review.turn_at(*ply),
-        })
-    };
-    let moves: Vec<_> = in_order(reviews).into_iter().map(each).collect();
-    (!moves.is_empty()).then_some(moves).into()
-}
-
-fn game(game: &GameRecord, rules: &Rules) -> Result<Value> {
-    // The viewer reads only FENs as we write them, and a spreadsheet may have changed these.
-    let tidy = |fen| rules.read_fen(fen).map(|read| rules.fen(&read.position));
+/// All but the moves, whose places are not yet known.
+fn of_record(game: &GameRecord, playout: &Playout, reviews: &[GameReview]) -> Result<EmbeddedGame> {
+    let rules = playout.rules();
     // A script fails somewhere in its search, and its error ends with that position.
-    let failed_on =
-        game.detail.rsplit_once(", at ").filter(|_| game.outcome.reason == Reason::ScriptError);
-    Ok(json!({
-        "number": game.fixture.game,
-        "variant": game.fixture.variant,
-        "players": game.fixture.players,
-        "start": tidy(&game.start)?,
-        "moves": game.moves,
-        "opening": game.opening_plies,
-        "result": game.outcome.winner.map_or("draw", Side::name),
-        "reason": game.outcome.reason,
-        "forfeit": game.outcome.reason.is_forfeit(),
-        "detail": escape::line(&game.detail),
-        "failed_on": failed_on.and_then(|(_, fen)| tidy(fen).ok()),
-    }))
+    let failed_on = (game.detail.rsplit_once(", at "))
+        .filter(|_| game.outcome.reason == Reason::ScriptError)
+        .and_then(|(_, fen)| rules.read_fen(fen).ok());
+    Ok(EmbeddedGame {
+        number: game.fixture.game,
+        variant: game.fixture.variant,
+        players: game.fixture.players,
+        start: PositionView::new(rules, playout.start()),
+        moves: Vec::new(),
+        opening: game.opening_plies,
+        end: Some(EndingView::new(game.outcome, playout.position())),
+        detail: escape::line(&game.detail).into(),
+        failed_on: failed_on.map(|read| PositionView::new(rules, &read.position)),
+        judged: JudgedView::all(playout, reviews)?,
+    })
+}
+
+#[cfg(all(test, feature = "typescript"))]
+mod tests {
+    use crate::viewer::typescript::Declarations;
+
+    #[test]
+    fn the_stored_types_are_fresh() {
+        Declarations::importing_viewer()
+            .with::<super::EmbeddedRun>()
+            .assert_stored("page/types.d.ts");
+    }
 }

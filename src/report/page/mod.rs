@@ -3,6 +3,8 @@
 mod failures;
 mod games;
 mod leader;
+mod move_table;
+mod scripts;
 mod settings;
 mod variants;
 
@@ -18,9 +20,7 @@ use super::answer::{Answer, AnswerTable, Exhibit, Picture};
 use super::chart::Chart;
 use super::sample::GameSample;
 use super::summary::Summary;
-use super::viewer;
-
-const SCRIPT: &str = concat!(include_str!("games.js"), include_str!("sections.js"));
+use super::viewer::{self, PictureView};
 
 pub fn write(
     outputs: Outputs<'_>,
@@ -75,7 +75,7 @@ pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis, found: &Answer)
         failures => none.clone(),
         left_out => none.clone(),
         players => none,
-        run => Value::from_safe_string(games::of_analysis(analysis)),
+        run => Value::from_safe_string(games::of_analysis(analysis)?),
     };
     render(outputs, page)
 }
@@ -83,7 +83,7 @@ pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis, found: &Answer)
 fn render(outputs: Outputs<'_>, content: Value) -> Result<()> {
     let page = context! {
         style => Value::from_safe_string([viewer::STYLE, include_str!("report.css")].concat()),
-        script => Value::from_safe_string([viewer::SCRIPT, SCRIPT].concat()),
+        import_map => Value::from_safe_string(scripts::import_map()?),
         ..content
     };
     let mut templates = Environment::new();
@@ -105,7 +105,7 @@ fn answer(answer: &Answer) -> Result<Value> {
         sentences => lines(&answer.sentences),
         warnings => lines(&answer.warnings),
         table => table(&answer.table),
-        exhibits => answer.exhibits.iter().map(exhibit).collect::<Value>(),
+        exhibits => answer.exhibits.iter().map(exhibit).collect::<Result<Value>>()?,
         charts => answer.charts.iter().map(chart).collect::<Result<Value>>()?,
     })
 }
@@ -115,20 +115,16 @@ fn table(AnswerTable { header, rows }: &AnswerTable) -> Value {
     context! { header => header.iter().copied().collect::<Value>(), rows }
 }
 
-fn exhibit(exhibit: &Exhibit) -> Value {
-    let picture = |Picture { caption, rules, fen, arrows }: &Picture| {
-        let [worse, better] = arrows.clone().unwrap_or_default();
-        let (kind, size) = (rules.kind().name(), rules.geometry().size().to_string());
-        context! { caption => caption.as_str(), fen => fen.as_str(), kind, size, worse, better }
-    };
-    context! {
+fn exhibit(exhibit: &Exhibit) -> Result<Value> {
+    let picture = |picture: &Picture| Ok(serde_json::to_string(&PictureView::new(picture)?)?);
+    Ok(context! {
         heading => escape::line(&exhibit.heading),
         sentences => lines(&exhibit.sentences),
-        pictures => exhibit.pictures.iter().map(picture).collect::<Value>(),
+        pictures => exhibit.pictures.iter().map(picture).collect::<Result<Value>>()?,
         table => exhibit.table.as_ref().map(table),
         code => escape::terminal(exhibit.code.trim_end()),
         link => exhibit.link.map(|(game, ply)| format!("#game={game}&ply={ply}")),
-    }
+    })
 }
 
 fn chart((name, Chart { wide, narrow }): &(&str, Chart)) -> Result<Value> {

@@ -1,29 +1,33 @@
-/* global Board, piecesAfter */
-// The report's other moving parts: each variant's verdicts, and the folded sections.
+// The report's other moving parts: verdicts, folded sections, pictures, and the buttons that export.
 
-for (const variant of document.querySelectorAll(".variant:has(.verdict-player)")) {
-  const chooser = variant.querySelector(".verdict-player");
+import { picture } from "viewer/board.js";
+import { find, findAll } from "viewer/dom.js";
+import { chartButtons, copyButton } from "viewer/export.js";
+
+for (const variant of findAll(document, ".variant:has(.verdict-player)")) {
+  const chooser = find(variant, ".verdict-player", HTMLSelectElement);
   const names = new Map([...chooser.options].map((option) => [option.value, option.text]));
   const showVerdicts = () => {
-    for (const verdict of variant.querySelectorAll(".verdicts li")) {
-      const [players, counts] = [verdict.dataset.players.split(" "), verdict.dataset.counts.split("–")];
+    for (const verdict of findAll(variant, ".verdicts li")) {
+      const players = verdict.dataset.players?.split(" ") ?? [];
+      const counts = verdict.dataset.counts?.split("–") ?? [];
       if (players[1] === chooser.value) for (const both of [players, counts]) both.reverse();
       verdict.hidden = players[0] !== chooser.value;
       verdict.dataset.heading = `${counts.join("–")} against ${names.get(players[1])}`;
     }
   };
   chooser.addEventListener("change", showVerdicts);
-  for (const name of variant.querySelectorAll("a[data-player]")) {
+  for (const name of findAll(variant, "a[data-player]")) {
     name.addEventListener("click", () => {
-      chooser.value = name.dataset.player;
+      chooser.value = name.dataset.player ?? "";
       showVerdicts();
     });
   }
   showVerdicts();
 }
 
-for (const link of document.querySelectorAll(".problems a")) {
-  link.addEventListener("click", () => (document.querySelector(link.hash).open = true));
+for (const link of findAll(document, ".problems a", HTMLAnchorElement)) {
+  link.addEventListener("click", () => (find(document, link.hash, HTMLDetailsElement).open = true));
 }
 
 // In the workbench it takes that page's colours.
@@ -31,15 +35,26 @@ addEventListener("message", ({ data }) => document.documentElement.classList.tog
 
 // Paper cannot be unfolded.
 addEventListener("beforeprint", () => {
-  const folded = [...document.querySelectorAll("details:not([open])")];
+  const folded = findAll(document, "details:not([open])", HTMLDetailsElement);
   for (const details of folded) details.open = true;
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });
 
-for (const figure of document.querySelectorAll("figure[data-fen]")) {
-  const { kind, size, fen, worse, better } = figure.dataset;
-  const board = new Board(kind, Number(size), () => {});
-  board.set(piecesAfter(board.geometry, fen, []), []);
-  board.point({ worse, better });
-  figure.prepend(board.node);
+for (const figure of findAll(document, "figure[data-picture]")) {
+  figure.replaceWith(picture(JSON.parse(figure.dataset.picture ?? "")));
+}
+
+// A chart's first drawing is its wide one, which is saved whichever is on show.
+for (const chart of findAll(document, ".chart")) {
+  chart.append(chartButtons(chart.dataset.name ?? "chart", () => find(chart, "svg", SVGSVGElement)));
+}
+
+for (const box of findAll(document, ".scroll:has(> table)")) {
+  const holder = document.createElement("div");
+  holder.className = "table";
+  box.replaceWith(holder);
+  holder.append(
+    box,
+    copyButton(() => find(box, "table", HTMLTableElement)),
+  );
 }

@@ -122,12 +122,15 @@ fn lengths(endings: &BTreeMap<Reason, EndingTotals>) -> Value {
     let bin = |(index, &games): (u32, &u64)| {
         let (from, to) = (index * width, (index + 1) * width - 1);
         let title = format!("{from} to {to} plies: {}", counted(games, "game"));
-        context! { title, games, height => percent(games as f64 / tallest as f64) }
+        // A column of one game must still be seen.
+        let share = if games == 0 { 0.0 } else { (games as f64 / tallest as f64).max(0.01) };
+        context! { title, share }
     };
     let end = u64::from(width) * bins.len() as u64;
     context! {
         bins => (0..).zip(&bins).map(bin).collect::<Value>(),
         ticks => [0, end / 2, end].map(grouped),
+        tallest => counted(tallest, "game"),
         longest => counted(longest.into(), "ply"),
     }
 }

@@ -1,6 +1,27 @@
-/* global Board, counted, element, fenOf, piecesAfter, squaresOf */
+import { Board } from "viewer/board.js";
+import { comesFrom, element } from "viewer/dom.js";
+import { actionButton } from "viewer/export.js";
+import { Gestures } from "viewer/gestures.js";
+import { MoveInput } from "viewer/move_input.js";
+import { MoveList } from "viewer/move_list.js";
+import { counted } from "viewer/numbers.js";
+import { SIDES, fenOf, piecesOf, positionAt } from "viewer/position.js";
+import { painted } from "viewer/shapes.js";
 
-export const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+/** @import { Handler } from "viewer/gestures.js" */
+/** @import { GameView, JudgedView, MoveView, PositionView, Side } from "viewer/types.js" */
+
+/**
+ * A game, with the side that the reader plays, and what a judge made of its moves.
+ * @typedef {GameView & { you?: Side, judged?: JudgedView[] }} Game
+ */
+
+/**
+ * @typedef {object} Hooks
+ * @property {() => void} [onDraw] Hears of each position drawn.
+ * @property {(from: number) => void} [onBrowse] Hears that the reader has stepped, and from which ply.
+ * @property {(move: MoveView) => void} [onMove] Hears that the reader has made a move that was on offer.
+ */
 
 const STEPS = [
   { key: "Home", sign: "«", title: "Start", plies: -Infinity },
@@ -12,137 +33,203 @@ const STEPS = [
 /**
  * A board, its moves and the buttons that step through them: `stage`, `moves`, `controls` and `fen`,
  * for the page to place. It uses no ids and no listeners outside those, so a page may have several.
- *
- * A game is `{ kind, size, start, moves, opening, top, bottom }`, and a player `{ name, short }`.
  */
 export class Viewer {
   ply = 0;
+  /** @type {Game | null} */
   game = null;
-  board = null;
-  /** The FEN on the board, if it is not one of the game's positions. */
+  /** What is on the board. @type {PositionView | null} */
+  position = null;
+  /** The same, if it is not one of the game's positions. @type {PositionView | null} */
   otherPosition = null;
-  stage = element("div", { className: "stage" });
-  moves = element("div", { className: "moves" });
+  board = new Board();
+  #list = new MoveList((ply) => this.browse(ply));
+  stage = element("div", { className: "stage", tabIndex: -1 });
+  moves = this.#list.node;
   controls = element("div", { className: "controls" });
   fen = element("div", { className: "fen" });
-  #fen = element("input", { readOnly: true, ariaLabel: "FEN", onfocus: () => this.#fen.select() });
+  #input = new MoveInput(this.board, (move) => this.#hooks.onMove?.(move));
+  #gestures = new Gestures(this.board, this.#input);
+  #fen = element("input", { readOnly: true, ariaLabel: "FEN" });
   #counter = element("output", { className: "counter" });
-  #plates = { top: element("div", {}), bottom: element("div", {}) };
-  #buttons = [];
-  /** The moves in the list, which a game in play may have outgrown. */
-  #listed = "";
+  /** Above the board, and below it. */
+  #plates = [element("div"), element("div")];
+  #steps = STEPS.map(({ sign, title, plies }) => {
+    const onclick = () => this.browse(this.ply + plies);
+    return element("button", { title, ariaLabel: title, onclick }, sign);
+  });
+  #turn = element("button", { title: "Turn the board", ariaLabel: "Turn the board" }, "⇅");
+  /** The side at the bottom of the screen. @type {Side} */
+  #nearSide = "bottom";
   #hooks;
 
-  /**
-   * `onDraw` hears of each position drawn. `onBrowse` hears that the reader has stepped, and from
-   * which ply. `onSquare` hears of each square chosen.
-   */
-  constructor({ onDraw = () => {}, onBrowse = () => {}, onSquare = () => {} } = {}) {
-    this.#hooks = { onDraw, onBrowse, onSquare };
-    for (const { sign, title, plies } of STEPS) {
-      const onclick = () => this.browse(this.ply + plies);
-      this.#buttons.push({ plies, button: element("button", { title, ariaLabel: title, onclick }, sign) });
+  /** @param {Hooks} hooks */
+  constructor(hooks = {}) {
+    this.#hooks = hooks;
+    const field = element("div", { className: "field" }, this.board.node, this.#input.passButton);
+    this.stage.append(this.#plates[0], field, this.#plates[1]);
+    this.controls.append(...this.#steps, this.#turn, this.#counter);
+    this.#turn.addEventListener("click", () => this.turnTo(this.#nearSide === "top" ? "bottom" : "top"));
+    this.#fen.addEventListener("focus", () => this.#fen.select());
+    const copy = actionButton("Copy FEN", "Copied", () => navigator.clipboard.writeText(this.#fen.value));
+    this.fen.append(this.#fen, copy);
+    for (const part of [this.stage, this.moves, this.controls]) {
+      part.addEventListener("keydown", (event) => this.press(event));
     }
-    this.controls.append(...this.#buttons.map(({ button }) => button), this.#counter);
-    const copy = () => navigator.clipboard?.writeText(this.#fen.value).catch(() => this.#fen.focus());
-    this.fen.append(this.#fen, element("button", { onclick: copy }, "Copy FEN"));
+    // Safari does not give a clicked button the keyboard.
+    for (const button of [...this.#steps, this.#turn]) button.addEventListener("click", () => button.focus());
   }
 
-  /** Steps by ←, →, Home and End. The page passes on the keys that are meant for it. */
+  /**
+   * Shows a game at a ply. Showing the same position again leaves all that is marked on it.
+   * @param {Game} game
+   * @param {number} ply
+   */
+  show(game, ply) {
+    const [plyBefore, before] = [this.ply, this.position];
+    this.game = game;
+    this.ply = Math.max(0, Math.min(ply, game.moves.length));
+    const isRelisted = this.#list.list(game);
+    if (this.#isLent) return;
+    this.otherPosition = null;
+    const isOneOn = this.ply === plyBefore + 1 && positionAt(game, plyBefore).cells === before?.cells;
+    this.#draw(positionAt(game, this.ply), `Ply ${this.ply} of ${game.moves.length}`, isOneOn);
+    // Last, since the page may have just resized the list.
+    const isElsewhere = this.ply !== plyBefore || (isRelisted && this.position?.cells !== before?.cells);
+    this.#list.highlight(this.ply, isElsewhere);
+  }
+
+  /** @param {number} ply */
+  step(ply) {
+    if (this.game) this.show(this.game, ply);
+  }
+
+  /**
+   * Steps as the reader does.
+   * @param {number} ply
+   */
+  browse(ply) {
+    if (!this.game || this.#isLent) return;
+    const from = this.ply;
+    this.step(ply);
+    this.#hooks.onBrowse?.(from);
+  }
+
+  /**
+   * Shows a position from outside the game, until the next step.
+   * @param {PositionView} position
+   * @param {string} caption
+   */
+  showPosition(position, caption) {
+    this.otherPosition = position;
+    this.#draw(position, caption);
+    this.#list.highlight(0, false);
+  }
+
+  /**
+   * Lets the reader make one of these moves, until one is made or the position changes.
+   * @param {MoveView[]} legal
+   * @param {{ quietly?: boolean }} options `quietly` leaves the pieces that can move unmarked.
+   */
+  offer(legal, { quietly = false } = {}) {
+    if (!this.#isLent && this.#input.offer(legal, quietly)) this.#gestures.abandon();
+  }
+
+  /**
+   * Puts a side at the bottom, unless pieces drop there.
+   * @param {Side} side
+   */
+  turnTo(side) {
+    if (side === this.#nearSide) return;
+    this.#nearSide = side;
+    if (!this.position) return;
+    this.#gestures.abandon();
+    this.#draw(this.position, this.#counter.value);
+    this.#gestures.handler.refresh();
+  }
+
+  /**
+   * Gives the board's gestures to another handler, and leaves the game off the board meanwhile.
+   * Without a handler, it goes back to the game.
+   * @param {Handler} [handler]
+   */
+  lend(handler) {
+    this.#input.offer([]);
+    this.#gestures.abandon();
+    this.#gestures.handler = handler ?? this.#input;
+    if (!handler) this.step(this.ply);
+  }
+
+  /** Gives it the arrow keys. */
+  focus() {
+    this.stage.focus({ preventScroll: true });
+  }
+
+  /**
+   * Steps by ←, →, Home and End. The page may pass on keys that were pressed outside the viewer.
+   * @param {KeyboardEvent} event
+   */
   press(event) {
     const step = STEPS.find(({ key }) => key === event.key);
-    if (!step || !this.game || event.altKey || event.metaKey || event.target.matches("input, textarea")) return;
+    const isTaken = event.defaultPrevented || event.altKey || event.metaKey || comesFrom(event, "input, textarea");
+    if (!step || !this.game || isTaken) return;
     event.preventDefault();
     this.browse(this.ply + step.plies);
   }
 
-  /** Shows a game at a ply. Showing the same again takes in new moves, and leaves the list's scroll. */
-  show(game, ply) {
-    const [before, plyBefore] = [this.game, this.ply];
-    if (["kind", "size", "start"].some((key) => game[key] !== before?.[key])) {
-      this.board = new Board(game.kind, game.size, this.#hooks.onSquare);
-      this.stage.replaceChildren(this.#plates.top, this.board.node, this.#plates.bottom);
-    }
-    [this.game, this.ply, this.otherPosition] = [game, Math.max(0, Math.min(ply, game.moves.length)), null];
-    if (game !== before || game.moves.join() !== this.#listed) this.#listMoves();
-    this.#draw(game.start, game.moves.slice(0, this.ply), `Ply ${this.ply} of ${game.moves.length}`);
-    // Last, since the page may have just resized the list.
-    this.#highlightMove(game !== before || this.ply !== plyBefore);
+  get #isLent() {
+    return this.#gestures.handler !== this.#input;
   }
 
-  step(ply) {
-    this.show(this.game, ply);
-  }
-
-  /** Shows a position from outside the game, until the next step. */
-  showPosition(fen, caption) {
-    this.otherPosition = fen;
-    this.#draw(fen, [], caption);
-    this.#highlightMove(false);
-  }
-
-  /** The side to move, so many plies after the game's start or another position. */
-  turnAt(ply, fen = this.game.start) {
-    const topStarts = this.board.geometry.side(fen[0]) === "top";
-    return topStarts === (ply % 2 === 0) ? "top" : "bottom";
-  }
-
-  /** Steps as the reader does. */
-  browse(ply) {
-    const from = this.ply;
-    this.step(ply);
-    this.#hooks.onBrowse(from);
-  }
-
-  #draw(fen, moves, caption) {
-    const pieces = piecesAfter(this.board.geometry, fen, moves);
-    this.board.set(pieces, moves.length ? squaresOf(moves.at(-1)) : []);
-    for (const side of ["top", "bottom"]) this.#label(side, pieces, this.turnAt(moves.length, fen));
-    for (const { plies, button } of this.#buttons) {
-      const isThere = this.ply === (plies < 0 ? 0 : this.game.moves.length);
-      button.ariaDisabled = String(isThere && !this.otherPosition);
-    }
-    this.#counter.value = caption;
-    this.#fen.value = fenOf(this.board.geometry, pieces, this.turnAt(moves.length, fen));
-    this.#hooks.onDraw();
-  }
-
-  #label(side, pieces, turn) {
-    const [colour, { name, short }] = [this.board.geometry.colour(side), this.game[side]];
-    const count = [...pieces.values()].filter((piece) => piece.side === side).length;
-    const plate = this.#plates[side];
-    plate.className = `plate ${side}${turn === side ? " to-move" : ""}`;
-    plate.replaceChildren(
-      element("span", { className: `disc ${colour.toLowerCase()}` }),
-      element("strong", { title: name }, short),
-      element("span", { className: "faint" }, `${colour}, ${counted(count, "piece")}`),
-    );
-  }
-
-  #listMoves() {
-    const skipped = this.turnAt(0) === "top" ? 0 : 1;
-    const number = (ply) => element("span", { className: "faint" }, `${ply / 2 + 1}.`);
-    const marks = new Map(this.game.judged?.map(({ ply, mark }) => [ply, mark]));
-    const list = new DocumentFragment();
-    if (skipped) list.append(number(0), element("span", {}, "…"));
-    this.game.moves.forEach((move, index) => {
-      if ((index + skipped) % 2 === 0) list.append(number(index + skipped));
-      const onclick = () => this.browse(index + 1);
-      const given = index < this.game.opening ? { className: "given", title: "Opening" } : {};
-      // A long jump may wrap, but only between its squares.
-      const parts = move.split(/(?=x)/).map((part) => element("span", {}, part));
-      const mark = marks.get(index + 1);
-      if (mark) parts.push(element("span", { className: `mark ${mark}`, title: mark }, MARKS[mark]));
-      list.append(element("button", { onclick, tabIndex: -1, ...given }, ...parts));
+  /**
+   * @param {PositionView} position
+   * @param {string} caption
+   * @param {boolean} isOneOn Whether the position follows the one on the board.
+   */
+  #draw(position, caption, isOneOn = false) {
+    const { game, board } = this;
+    if (!game) return;
+    const move = this.otherPosition ? undefined : game.moves[this.ply - 1];
+    const canTurn = game.board.entry !== "drop";
+    const isTurned = canTurn && this.#nearSide === "top";
+    this.position = position;
+    const isNew =
+      isOneOn && move
+        ? board.advance(game.board, position, { move, isTurned })
+        : board.set(game.board, position, { move, isTurned });
+    if (isNew) this.offer([]);
+    (isTurned ? [...SIDES].reverse() : SIDES).forEach((side, place) => {
+      const hasPassed = move?.path.length === 0 && side !== position.turn;
+      fillPlate(this.#plates[place], game, position, side, hasPassed);
     });
-    this.moves.replaceChildren(list);
-    this.#listed = this.game.moves.join();
+    STEPS.forEach(({ plies }, index) => {
+      const isThere = this.ply === (plies < 0 ? 0 : game.moves.length) && !this.otherPosition;
+      this.#steps[index].ariaDisabled = String(isThere || this.#isLent);
+    });
+    this.#turn.hidden = !canTurn;
+    this.#counter.value = caption;
+    this.#fen.value = fenOf(game.board, position);
+    this.#hooks.onDraw?.();
   }
+}
 
-  #highlightMove(scroll) {
-    this.moves.querySelector(".current")?.classList.remove("current");
-    const current = this.otherPosition ? null : this.moves.querySelectorAll("button")[this.ply - 1];
-    current?.classList.add("current");
-    if (scroll) this.moves.scrollTop = current ? current.offsetTop - this.moves.clientHeight / 2 : 0;
-  }
+/**
+ * Writes a player's name, colour and number of pieces.
+ * @param {HTMLElement} plate
+ * @param {Game} game
+ * @param {PositionView} position
+ * @param {Side} side
+ * @param {boolean} hasPassed
+ */
+function fillPlate(plate, game, position, side, hasPassed) {
+  const { colour, drawn_as: drawnAs } = game.board[side];
+  const count = [...piecesOf(position).values()].filter((piece) => piece.side === side).length;
+  const pieces = counted(count, game.board.piece === "disc" ? "disc" : "piece");
+  plate.className = `plate ${side}${position.turn === side ? " to-move" : ""}`;
+  plate.replaceChildren(
+    painted(element("span", { className: "disc" }), game.board[side]),
+    element("strong", { title: game[side].name }, game[side].short),
+    element("span", { className: "alert", hidden: !hasPassed }, "passed"),
+    element("span", { className: "faint" }, `${colour}${drawnAs ? ` (${drawnAs})` : ""}, ${pieces}`),
+  );
 }

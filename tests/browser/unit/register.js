@@ -1,0 +1,3 @@
+import { register } from "node:module";
+
+register("./specifiers.js", import.meta.url);
