@@ -6,6 +6,7 @@
 
 mod api;
 mod compile;
+mod completions;
 mod error;
 mod evaluators;
 mod gradient;
@@ -33,7 +34,7 @@ mod testing;
 mod tests;
 mod weights;
 
-pub use api::names as api_names;
+pub use completions::{Completion, java_completions, rhai_completions};
 pub use gradient::{Differentiable, Slopes};
 pub use heuristic::{Backend, Explanation, Heuristic, Setup};
 pub use java::port;

@@ -33,11 +33,43 @@ pub const UNARY: [(&str, Unary, Unary); 23] = [
     ("to_degrees", f64::to_degrees, |_| 1_f64.to_degrees()),
 ];
 
+pub const UNARY_HELP: [&str; UNARY.len()] = [
+    "`sqrt(x)`: The square root.",
+    "`exp(x)`: The number e to the power `x`.",
+    "`ln(x)`: The natural logarithm.",
+    "`log(x)`: The logarithm to base 10.",
+    "`sin(x)`: The sine of an angle in radians.",
+    "`cos(x)`: The cosine of an angle in radians.",
+    "`tan(x)`: The tangent of an angle in radians.",
+    "`asin(x)`: The angle, in radians, whose sine is `x`.",
+    "`acos(x)`: The angle, in radians, whose cosine is `x`.",
+    "`atan(x)`: The angle, in radians, whose tangent is `x`.",
+    "`sinh(x)`: The hyperbolic sine.",
+    "`cosh(x)`: The hyperbolic cosine.",
+    "`tanh(x)`: The hyperbolic tangent, which squeezes any number to between -1 and 1.",
+    "`asinh(x)`: The inverse of `sinh`.",
+    "`acosh(x)`: The inverse of `cosh`.",
+    "`atanh(x)`: The inverse of `tanh`.",
+    "`floor(x)`: Rounds down.",
+    "`ceiling(x)`: Rounds up.",
+    "`round(x)`: Rounds to the nearest whole number, and a half away from zero.",
+    "`int(x)`: Rounds towards zero.",
+    "`fraction(x)`: The part after the decimal point.",
+    "`to_radians(x)`: An angle in degrees, as radians.",
+    "`to_degrees(x)`: An angle in radians, as degrees.",
+];
+
 /// Each with its derivatives in its two arguments.
 pub const BINARY: [(&str, Binary, Binary<[f64; 2]>); 3] = [
     ("log", log, |x, base| [1.0 / x, -log(x, base) / base].map(|slope| slope / libm::log(base))),
     ("atan", libm::atan2, |y, x| [x, -y].map(|slope| slope / (x * x + y * y))),
     ("hypot", libm::hypot, |x, y| [x, y].map(|side| side / libm::hypot(x, y))),
+];
+
+pub const BINARY_HELP: [&str; BINARY.len()] = [
+    "`log(x, base)`: The logarithm to any base.",
+    "`atan(y, x)`: The angle, in radians, from the x axis to a point.",
+    "`hypot(x, y)`: The straight distance across `x` and down `y`.",
 ];
 
 fn log(x: f64, base: f64) -> f64 {

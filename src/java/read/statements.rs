@@ -65,10 +65,18 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn expression_statement(&mut self, syntax: Syntax<'a>) -> Read {
-        if syntax.kind() == "switch_expression" {
-            return self.switch_statement(syntax);
+        match syntax.kind() {
+            "switch_expression" => self.switch_statement(syntax),
+            "assignment_expression"
+            | "update_expression"
+            | "method_invocation"
+            | "object_creation_expression" => self.expression(syntax),
+            _ => self.refuse(
+                self.at(syntax),
+                "this is not a statement: its value would be thrown away",
+                "if it is part of a sum, remove the `;` that cuts it off",
+            ),
         }
-        self.expression(syntax)
     }
 
     fn declaration(&mut self, syntax: Syntax<'a>) -> Vec<Node> {

@@ -7,6 +7,7 @@ use crate::error::Fault;
 use crate::parameters::{Literal, Parameter, ParameterTable};
 use crate::sandbox;
 use crate::source::{Source, first_line};
+use crate::syntax::{Dialect, UnclosedBrace};
 
 /// Translates the main file, if it is Java and has no translation yet.
 pub fn translate(source: &mut Source) -> Result<(), Diagnostic> {
@@ -22,6 +23,16 @@ pub fn translated(
 ) -> Result<Port, Diagnostic> {
     let translated = sandbox::on_deep_stack(|| translate(source.text()));
     translated.map_err(|fault| fault.against(source))?.map_err(|problems| {
+        // The parser's own guesses at a missing `}` are far from it.
+        if let Some(brace) = UnclosedBrace::find(source.text(), Dialect::Java) {
+            return Diagnostic::from(Details {
+                file: Some(source.file().clone()),
+                span: Some(brace.offset..brace.offset + 1),
+                message: UnclosedBrace::MESSAGE.to_owned(),
+                help: Some(brace.help()),
+                ..Details::default()
+            });
+        }
         let mut all = problems.iter().map(|problem| diagnostic(problem, source.file()));
         let mut first = all.next().expect("a refusal has a reason");
         first.others = all.collect();

@@ -1,5 +1,6 @@
 //! Tries a heuristic on many positions, for its failures and for the classic mistakes.
 
+pub(super) mod dropped_values;
 mod empty_colour;
 mod examiner;
 pub(super) mod lost_changes;
@@ -24,7 +25,7 @@ use super::positions::{self, Sample};
 
 const POSITIONS: usize = 5_000;
 const TIMING: Duration = Duration::from_millis(30);
-const MOST_LOST_CHANGES: usize = 20;
+const MOST_OF_A_KIND: usize = 20;
 
 pub struct Review {
     pub positions: usize,
@@ -58,8 +59,10 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
     }
     let (tree, source) = (heuristic.script().tree(), heuristic.script().source());
     if !source.is_java() {
-        let lost = lost_changes::find(tree).into_iter().take(MOST_LOST_CHANGES);
-        warnings.extend(lost.map(|fault| fault.against(source).into_warning()));
+        for found in [dropped_values::find(tree, source), lost_changes::find(tree)] {
+            let first = found.iter().take(MOST_OF_A_KIND);
+            warnings.extend(first.map(|fault| fault.against(source).into_warning()));
+        }
     } else if heuristic.rules().properties().has_java_environment {
         warnings.extend(
             translation::api_warnings(source).unwrap_or_else(|fault| vec![fault.against(source)]),

@@ -53,7 +53,10 @@ fn compile(source: &Source, file: FileId) -> Result<AST, Fault> {
         let message = format!("a script may have at most {most} characters on a line");
         return Err(Fault::new(Position::new(line as u16 + 1, 1), message));
     }
-    sandbox::bare_engine().compile(&text).map_err(|error| parse_errors::explain(&error, &text))
+    sandbox::bare_engine().compile(&text).map_err(|error| {
+        parse_errors::unclosed_brace(&error, &text, source.lines_before(file))
+            .unwrap_or_else(|| parse_errors::explain(&error, &text))
+    })
 }
 
 struct Loader<'a> {

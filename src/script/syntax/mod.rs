@@ -1,5 +1,6 @@
 //! From a script's text to a checked tree.
 
+mod braces;
 mod changes;
 mod files;
 mod hints;
@@ -11,6 +12,7 @@ mod terms;
 mod tree;
 mod written;
 
+pub use braces::{Dialect, UnclosedBrace};
 pub use changes::Condition;
 pub use files::{defines, parse};
 pub use hints::{lower_first, plain, read_only};

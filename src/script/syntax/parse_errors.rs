@@ -1,7 +1,8 @@
 //! Rhai's parse errors, with a hint where a line shows a habit from Java.
 
-use rhai::{ParseError, ParseErrorType};
+use rhai::{ParseError, ParseErrorType, Position};
 
+use super::braces::{Dialect, UnclosedBrace};
 use super::hints::{lower_first, reserved, too_deep};
 use crate::error::Fault;
 use crate::source::Offsets;
@@ -13,6 +14,18 @@ const JAVA_TYPES: [&str; 11] = [
 const JAVA_MODIFIERS: [&str; 7] =
     ["package", "import", "public", "protected", "static", "final", "class"];
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
+
+/// The missing `}` that may have caused an error, which Rhai notices only further on. `text` starts
+/// with `padding` empty lines that are not the file's.
+pub fn unclosed_brace(error: &ParseError, text: &str, padding: usize) -> Option<Fault> {
+    let own = &text[padding..];
+    let brace = UnclosedBrace::find(own, Dialect::Rhai)?;
+    let column = own[..brace.offset].chars().rev().take_while(|&c| c != '\n').count() + 1;
+    let line = u16::try_from(padding + brace.line).ok()?;
+    let at = Position::new(line, u16::try_from(column).ok()?);
+    let is_cause = at <= error.position() && *error.err_type() != ParseErrorType::ExprTooDeep;
+    is_cause.then(|| Fault::new(at, UnclosedBrace::MESSAGE).with_help(brace.help()))
+}
 
 /// A parse error, with a hint where its line shows a known habit.
 pub fn explain(error: &ParseError, text: &str) -> Fault {
@@ -44,7 +57,8 @@ pub fn explain(error: &ParseError, text: &str) -> Fault {
         }
         other => Fault::new(at, format!("syntax error: {}", lower_first(&other.to_string()))),
     };
-    match habit(code).or_else(|| missing_token(error.err_type())) {
+    let help = habit(code).or_else(|| stray_semicolon(text.split_at(offset)));
+    match help.or_else(|| missing_token(error.err_type())) {
         Some(help) => fault.with_help(help),
         None => fault,
     }
@@ -99,6 +113,15 @@ fn habit(code: &str) -> Option<&'static str> {
         ),
     ];
     habits.into_iter().find(|&(shown, _)| shown).map(|(_, help)| help)
+}
+
+/// A `;` on either side of an operator, given the text before and after an error's place.
+fn stray_semicolon((before, after): (&str, &str)) -> Option<&'static str> {
+    let before = before.trim_end().lines().last()?.split("//").next()?.trim_end();
+    let operators = ['+', '-', '*', '/', '%', '&', '|'];
+    let is_stray = (before.ends_with(';') && after.starts_with(operators))
+        || (before.ends_with(operators) && after.starts_with(';'));
+    is_stray.then_some("a `;` ends the statement: if the calculation goes on, remove the `;`")
 }
 
 fn missing_token(error: &ParseErrorType) -> Option<&'static str> {

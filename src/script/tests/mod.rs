@@ -9,6 +9,8 @@ mod java;
 mod language;
 mod meaning;
 mod programs;
+mod punctuation;
+mod recipes;
 mod reviews;
 mod samples;
 
