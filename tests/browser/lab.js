@@ -14,7 +14,7 @@ const binary = path.resolve(process.env.PLYLAB);
 // Endgame tables stay beside the build, and out of the user's cache.
 process.env.PLYLAB_CACHE ??= path.resolve(binary, "../../tmp/cache");
 const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
+export const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
 after(() => browser.close());
 
 export const PHONE = { width: 390, height: 760 };
