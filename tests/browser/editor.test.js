@@ -219,6 +219,8 @@ test("the reference shows a whole recipe first, and then the rows that match", a
   });
   assert.deepEqual(shown, ["The centre", "Why", "fn f() { 1 }", "Sets", "blocksuch as the centre"]);
   await screenshot(page, "editor-reference");
+  await page.getByRole("searchbox").fill("why");
+  assert.ok(await page.locator("pre").isVisible());
   await page.getByRole("searchbox").fill("zebra");
   await page.getByText("Nothing matches.").waitFor();
 });

@@ -54,9 +54,9 @@ pub fn all() -> Reference {
     };
     let pages = ManualPages {
         rhai: to_html(include_str!("../../../docs/scripts.md"))
-            + &to_html(include_str!("../../../docs/recipes.md")),
+            + to_html(include_str!("../../../docs/recipes.md")).as_str(),
         java: to_html(include_str!("../../../docs/recipes-java.md"))
-            + &to_html(include_str!("../../../docs/porting-java.md")),
+            + to_html(include_str!("../../../docs/porting-java.md")).as_str(),
         toml: to_html(include_str!("../../../docs/experiments.md")),
     };
     Reference { completions, pages }

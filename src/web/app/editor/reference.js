@@ -58,7 +58,9 @@ export class Reference {
         );
         const parts = items.length > 0 ? items : [block];
         for (const part of parts) part.hidden = !isWhole && !answers(part.textContent ?? "", search);
-        block.hidden = parts.every((part) => part.hidden);
+        // An example stays with the paragraph that introduces it.
+        const isIntroduced = block.matches("p:not([hidden]) + pre");
+        block.hidden = !isIntroduced && parts.every((part) => part.hidden);
       }
       heading.hidden = !isWhole && blocks.every((block) => block.hidden);
       for (const part of [heading, ...blocks]) part.classList.toggle("first", isWhole);
