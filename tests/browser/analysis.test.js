@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
+import { saved } from "./downloads.js";
 import { Lab, PHONE, button, cutOff, screenshot } from "./lab.js";
 
 const JUDGE = "--judge=champion,nodes=1500,endgames=2";
@@ -18,7 +19,10 @@ test("the viewer shows what the judge found, and each ply's FEN", async (t) => {
   await page.getByRole("link", { name: "See the game" }).first().click();
   assert.equal(await page.getByLabel("FEN").inputValue(), telling.fen);
   assert.equal(await page.locator("#stage .arrow").count(), 2);
-  assert.match(await page.textContent(".comment p"), new RegExp(`about to play ${telling.move}.*; ${telling.best} keeps`));
+  assert.match(
+    await page.textContent(".comment p"),
+    new RegExp(`about to play ${telling.move}.*; ${telling.best} keeps`),
+  );
 
   const rows = lab.rows("results/match/analysis.csv").filter((row) => Number(row.game) === telling.game);
   const marks = rows.filter((row) => row.mark).map((row) => row.mark);
@@ -26,15 +30,22 @@ test("the viewer shows what the judge found, and each ply's FEN", async (t) => {
   assert.equal(await page.locator(".graph .dot").count(), marks.length);
   assert.equal(await page.locator(".graph polyline.own").count(), 2);
 
-  const stops = rows.filter((row) => row.decided || ["mistake", "blunder"].includes(row.mark)).map((row) => row.ply - 1);
+  const stops = rows
+    .filter((row) => row.decided || ["mistake", "blunder"].includes(row.mark))
+    .map((row) => row.ply - 1);
   const visited = [];
   while (visited.length < stops.length) {
     await button(page, "Next mistake").click();
     visited.push(Number(/Ply (\d+)/.exec(await page.textContent(".counter"))[1]));
   }
-  assert.deepEqual(visited.sort((a, b) => a - b), stops);
+  assert.deepEqual(
+    visited.sort((a, b) => a - b),
+    stops,
+  );
 
-  const { fens } = JSON.parse(lab.run(0, "replay", "results/match/games.pdn", `-n${telling.game}`, "--boards", "--json"));
+  const { fens } = JSON.parse(
+    lab.run(0, "replay", "results/match/games.pdn", `-n${telling.game}`, "--boards", "--json"),
+  );
   await button(page, "Start").click();
   for (const fen of fens) {
     assert.equal(await page.getByLabel("FEN").inputValue(), fen);
@@ -42,6 +53,16 @@ test("the viewer shows what the judge found, and each ply's FEN", async (t) => {
   }
   await page.setViewportSize(PHONE);
   assert.deepEqual(await cutOff(page, ".exhibit, .exhibit pre, .graph, .comment"), []);
+  await page.locator(".graph svg").scrollIntoViewIfNeeded();
+  await button(page, "Next mistake").click();
+  for (const part of ["#stage .board", ".comment button"]) {
+    const { y, height } = await page.locator(part).boundingBox();
+    assert.ok(y >= 0 && y + height <= PHONE.height + 1, `${part} is at ${y}`);
+  }
+  await screenshot(page, "analysis-phone");
+  const graph = await saved(page, button(page.locator(".graph"), "Save SVG"));
+  assert.match(String(graph.bytes), /Expected score: \w+ wins at the top/);
+  await saved(page, button(page.locator(".graph"), "Save PNG"));
 });
 
 test("the analysis of a PDN file has a page of its own", async (t) => {

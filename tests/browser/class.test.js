@@ -34,7 +34,10 @@ test("a class's report", async (t) => {
     await page.locator(".standings .name", { hasText: "entry_11" }).click();
     const verdicts = await page.locator(".verdicts li:visible").allTextContents();
     assert.equal(verdicts.length, 27);
-    assert.ok(verdicts.every((verdict) => verdict.includes("by forfeit: entry_11 had")), verdicts.join("\n"));
+    assert.ok(
+      verdicts.every((verdict) => verdict.includes("by forfeit: entry_11 had")),
+      verdicts.join("\n"),
+    );
   });
 
   await t.test("keeps the part of each name that differs", async () => {
@@ -43,7 +46,10 @@ test("a class's report", async (t) => {
       assert.deepEqual(labels.match(/entry_\d+/g), ranked, chart);
     }
     const headings = await page.locator(".crosstable tbody th").allTextContents();
-    assert.deepEqual(headings, ranked.map((name, place) => `${place + 1} ${name}`));
+    assert.deepEqual(
+      headings,
+      ranked.map((name, place) => `${place + 1} ${name}`),
+    );
     assert.match(await page.locator("#game-list option").first().textContent(), /^1\. entry_01 \S+–\S+ entry_02$/);
     assert.deepEqual(await page.locator(".plate strong").allTextContents(), ["entry_01", "entry_02"]);
     assert.equal(await page.getAttribute(".plate.top strong", "title"), longName(1));

@@ -143,7 +143,7 @@ export function cutOff(page, selector) {
 export function piecesShown(page) {
   return page.evaluate(() => {
     const list = (colour) =>
-      [...document.querySelectorAll(`.piece.${colour}`)]
+      [...document.querySelectorAll(`.board .piece.${colour}`)]
         .sort((a, b) => a.dataset.on - b.dataset.on)
         .map((piece) => (piece.matches(".king") ? "K" : "") + piece.dataset.on);
     return `W${list("white")}:B${list("black")}`;

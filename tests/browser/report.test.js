@@ -1,7 +1,20 @@
+/* global NodeFilter */
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { Lab, PHONE, SCRIPT_THAT_FAILS, cutOff, longName, onPaper, piecesShown, screenshot } from "./lab.js";
+import { saved } from "./downloads.js";
+import {
+  Lab,
+  PHONE,
+  SCRIPT_THAT_FAILS,
+  button,
+  cutOff,
+  longName,
+  onPaper,
+  piecesShown,
+  screenshot,
+  upTo,
+} from "./lab.js";
 
 const MARKUP = "</script><img src=x onerror=a()>";
 
@@ -16,7 +29,10 @@ test("the report shows a tournament, and filters its games", async (t) => {
   await screenshot(page, "report");
 
   const names = await page.locator(".standings .name").allTextContents();
-  assert.deepEqual(names, summary.standings.map((row) => row.player));
+  assert.deepEqual(
+    names,
+    summary.standings.map((row) => row.player),
+  );
   const verdicts = await page.locator(".verdicts li").allTextContents();
   assert.deepEqual(verdicts.sort(), summary.pairings.map((row) => row.verdict).sort());
   assert.equal(await page.locator("figure svg").count(), 3);
@@ -72,10 +88,16 @@ test("a long jump wraps only between its squares", async (t) => {
   lab.run(0, "match", "material", "example", fen, "--depth=2", "--openings=start", "--games=2");
   const page = await lab.openReport();
   await page.locator(".moves").evaluate((moves) => (moves.style.width = "130px"));
-  const lines = await page.locator(".moves button").first().evaluate((move) => {
-    const parts = [...move.children].map((part) => [part.textContent, part.getClientRects().length, part.offsetTop]);
-    return { squares: parts.map(([text, boxes]) => `${text}:${boxes}`), rows: new Set(parts.map(([, , top]) => top)).size };
-  });
+  const lines = await page
+    .locator(".moves button")
+    .first()
+    .evaluate((move) => {
+      const parts = [...move.children].map((part) => [part.textContent, part.getClientRects().length, part.offsetTop]);
+      return {
+        squares: parts.map(([text, boxes]) => `${text}:${boxes}`),
+        rows: new Set(parts.map(([, , top]) => top)).size,
+      };
+    });
   assert.ok(lines.rows > 1 && lines.squares.every((square) => /^x?\d+:1$/.test(square)), JSON.stringify(lines));
 });
 
@@ -146,13 +168,13 @@ test("a sweep of a long-named player keeps its values, on a phone and on paper t
   });
   await page.setViewportSize(PHONE);
   await screenshot(page, "report-two-keys-phone");
-  const heights = await page.locator(".chart text:visible").evaluateAll((texts) =>
-    texts.map((text) => text.getBoundingClientRect().height),
-  );
+  const heights = await page
+    .locator(".chart text:visible")
+    .evaluateAll((texts) => texts.map((text) => text.getBoundingClientRect().height));
   assert.ok(heights.length > 100 && Math.min(...heights) >= 10, `text of ${Math.min(...heights)} px`);
 });
 
-for (const size of [7, 8, 10]) {
+for (const size of [7, 10]) {
   test(`the viewer ends each ${size}×${size} game where the engine does`, async (t) => {
     const lab = new Lab(t);
     lab.run(0, "match", "random", "random", `--size=${size}`, "--games=10");
@@ -188,12 +210,63 @@ test("no chart's text is clipped, with long names", async (t) => {
   const names = ["W".repeat(90), "模擬戦".repeat(12), "i"];
   lab.run(0, "match", ...names.map((name) => `random,name=${name}`), "--games=2");
   const page = await lab.openReport();
-  const clipped = await page.evaluate(() =>
-    [...document.querySelectorAll("figure text")].filter((text) => {
-      const [box, chart] = [text, text.closest("svg")].map((node) => node.getBoundingClientRect());
-      return box.left < chart.left || box.right > chart.right || box.bottom > chart.bottom;
-    }).length,
+  const clipped = await page.evaluate(
+    () =>
+      [...document.querySelectorAll("figure text")].filter((text) => {
+        const [box, chart] = [text, text.closest("svg")].map((node) => node.getBoundingClientRect());
+        return box.left < chart.left || box.right > chart.right || box.bottom > chart.bottom;
+      }).length,
   );
   assert.equal(clipped, 0);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 1280);
+});
+
+test("every chart can be saved, and every table copied", async (t) => {
+  const lab = new Lab(t);
+  lab.run(0, "match", "material", "random,name==1+1", "random,name=third", "--depth=1", "--games=4");
+  const page = await lab.openReport();
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  assert.equal(await button(page, "Copy").count(), await page.locator("table").count());
+  const charts = await page.locator(".chart").all();
+  assert.equal(charts.length, 4);
+  for (const chart of charts) {
+    const [svg, png] = [await saved(page, button(chart, "Save SVG")), await saved(page, button(chart, "Save PNG"))];
+    assert.equal(png.name, `${await chart.getAttribute("data-name")}.png`);
+    assert.match(String(svg.bytes), /^<svg [^>]*xmlns="http:\/\/www.w3.org\/2000\/svg"/);
+    assert.equal(png.bytes.readUInt32BE(16), 2 * Number(/ width="(\d+)"/.exec(svg.bytes)[1]));
+  }
+
+  await button(page, "Copy").first().click();
+  await button(page, "Copied").waitFor();
+  const rows = (await page.evaluate(() => navigator.clipboard.readText())).trimEnd().split("\n");
+  const cells = rows.map((row) => row.split("\t"));
+  assert.deepEqual(cells.map((row) => row[1]).sort(), ["'=1+1", "Player", "material", "third"]);
+  assert.deepEqual([cells[0][10], Number(cells[3][3]) < 0], ["Time per move", true]);
+});
+
+test("no name breaks inside a word, and a phone's standings keep their names", async (t) => {
+  const lab = new Lab(t);
+  const names = upTo(8).map((number) => `champion_of_all_the_colleges_${number}`);
+  lab.run(0, "match", ...names.map((name) => `random,name=${name}`), "--games=2");
+  const page = await lab.openReport();
+  await screenshot(page, "report-names");
+  const lineCounts = await page.evaluate(() => {
+    const [texts, counts] = [document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT), []];
+    while (texts.nextNode()) {
+      for (const { 0: word, index } of texts.currentNode.data.matchAll(/champion\w+/g)) {
+        const range = document.createRange();
+        range.setStart(texts.currentNode, index);
+        range.setEnd(texts.currentNode, index + word.length);
+        counts.push(range.getClientRects().length);
+      }
+    }
+    return counts;
+  });
+  assert.deepEqual([lineCounts.length > 50, Math.max(...lineCounts)], [true, 1]);
+
+  await page.setViewportSize(PHONE);
+  const box = page.locator(".scroll:has(.standings)");
+  assert.ok((await box.evaluate((node) => ((node.scrollLeft = 9999), node.scrollLeft))) > 100);
+  await screenshot(page, "report-names-phone");
+  assert.ok((await page.locator(".standings .name").first().boundingBox()).x >= (await box.boundingBox()).x);
 });

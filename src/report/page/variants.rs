@@ -20,6 +20,8 @@ use crate::verdict::Verdict;
 const LENGTH_BINS: u32 = 40;
 /// With more pairings, the verdicts are shown for one player at a time.
 const MOST_VERDICTS: usize = 10;
+/// A cross-table whose columns' names are longer than this, all told, numbers them instead.
+const HEADING_LETTERS: usize = 90;
 
 /// Verdicts and cross-tables are left out unless `by_pairing`.
 pub fn all(summary: &Summary, by_pairing: bool) -> Value {
@@ -33,7 +35,7 @@ pub fn all(summary: &Summary, by_pairing: bool) -> Value {
             standings => standings.map(|row| standing(summary, variant, row)).collect::<Value>(),
             verdicts => by_pairing.then(|| verdicts(summary, variant)),
             by_player => by_pairing && has_many,
-            crosstable => by_pairing.then(|| crosstable(variant)),
+            crosstable => by_pairing.then(|| crosstable(summary, variant)),
             endings => endings(&variant.endings),
             lengths => lengths(&variant.endings),
         }
@@ -71,7 +73,7 @@ fn verdicts(summary: &Summary, variant: &VariantSummary) -> Value {
 }
 
 /// A gauntlet's players meet only the first, so a column is kept only for those who met several.
-fn crosstable(variant: &VariantSummary) -> Value {
+fn crosstable(summary: &Summary, variant: &VariantSummary) -> Value {
     let players = || variant.standings.iter().map(|standing| standing.player);
     let opponents =
         |player| players().filter_map(move |other| variant.between(player, other)).count();
@@ -89,7 +91,9 @@ fn crosstable(variant: &VariantSummary) -> Value {
             .map(|&(_, other)| variant.between(player, other).map(cell))
             .collect::<Value>()
     };
+    let letters: usize = columns.iter().map(|&(_, p)| summary.label(p).chars().count()).sum();
     context! {
+        has_room_for_names => letters <= HEADING_LETTERS,
         columns => columns.iter().map(|&(place, _)| place).collect::<Value>(),
         rows => players().map(row).collect::<Value>(),
     }

@@ -183,7 +183,7 @@ export class Board {
     this.layout = layout;
     this.#squares = new Map(layout.squares.map((number) => [number, squareNode(layout, number)]));
     squares.replaceChildren(...this.#squares.values());
-    this.node.setAttribute("class", `board ${view.look} ${view.entry}`);
+    this.node.setAttribute("class", `board ${view.look} ${view.entry}${view.piece === "man" ? " man" : ""}`);
     this.node.setAttribute("viewBox", `${box.x} ${box.y} ${box.width} ${box.height}`);
     this.node.style.setProperty("--aspect", String(box.width / box.height));
     const ground = [...surface(layout), tints, squares];

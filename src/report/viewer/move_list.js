@@ -20,13 +20,14 @@ export class MoveList {
 
   /**
    * @param {GameView & { judged?: JudgedView[] }} game
-   * @returns {boolean} Whether the list has changed.
+   * @returns {boolean} Whether the list has changed, other than by growing.
    */
   list({ board, start, moves, opening, judged = [] }) {
     const skipped = start.turn === board.first_mover ? 0 : 1;
     const marks = new Map(judged.map(({ ply, mark }) => [ply, mark]));
     const listed = [skipped, opening, ...moves.map(({ text }) => text), ...marks].join();
     if (listed === this.#listed) return false;
+    const hasGrown = listed.startsWith(`${this.#listed},`);
     this.#listed = listed;
     this.#buttons = moves.map(({ text }, index) =>
       this.#button(text, index + 1, index < opening, marks.get(index + 1)),
@@ -37,7 +38,7 @@ export class MoveList {
       list.append(cell);
     });
     this.node.replaceChildren(list);
-    return true;
+    return !hasGrown;
   }
 
   /**

@@ -89,14 +89,13 @@ export class Viewer {
     const [plyBefore, before] = [this.ply, this.position];
     this.game = game;
     this.ply = Math.max(0, Math.min(ply, game.moves.length));
-    const isRelisted = this.#list.list(game);
+    const isAnotherGame = this.#list.list(game);
     if (this.#isLent) return;
     this.otherPosition = null;
     const isOneOn = this.ply === plyBefore + 1 && positionAt(game, plyBefore).cells === before?.cells;
     this.#draw(positionAt(game, this.ply), `Ply ${this.ply} of ${game.moves.length}`, isOneOn);
     // Last, since the page may have just resized the list.
-    const isElsewhere = this.ply !== plyBefore || (isRelisted && this.position?.cells !== before?.cells);
-    this.#list.highlight(this.ply, isElsewhere);
+    this.#list.highlight(this.ply, isAnotherGame || this.ply !== plyBefore);
   }
 
   /** @param {number} ply */
@@ -229,7 +228,7 @@ function fillPlate(plate, game, position, side, hasPassed) {
   plate.replaceChildren(
     painted(element("span", { className: "disc" }), game.board[side]),
     element("strong", { title: game[side].name }, game[side].short),
-    element("span", { className: "alert", hidden: !hasPassed }, "passed"),
+    hasPassed ? element("span", { className: "alert" }, "passed") : "",
     element("span", { className: "faint" }, `${colour}${drawnAs ? ` (${drawnAs})` : ""}, ${pieces}`),
   );
 }
