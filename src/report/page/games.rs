@@ -100,7 +100,7 @@ pub fn json(
         ..EmbeddedRun::default()
     };
     for (index, variant) in manifest.variants.iter().enumerate() {
-        run.add_variant(summary.labels.variant(index).into(), &variant.rules);
+        run.add_variant(summary.labels.variant(index), &variant.rules);
     }
     let on_show = summary.analysis.as_ref().map(Analysis::on_show).unwrap_or_default();
     let replay = |game: &&GameRecord| {
