@@ -14,7 +14,7 @@ use super::output::{note, say_json};
 use super::spectator::Spectator;
 use super::web::WebFlags;
 use super::{Context, Status};
-use crate::web::LiveBoard;
+use crate::web::{AfterTheEnd, LiveBoard};
 
 /// Play a game yourself against a heuristic or a bot
 #[derive(clap::Args)]
@@ -47,7 +47,8 @@ impl Args {
     fn play(&self, lab: &Lab<'_>, board: Option<&LiveBoard>, context: &Context) -> Result<Status> {
         let mut players = [PlayerSpec::parse("human")?, PlayerSpec::parse(&self.player)?];
         players.rotate_left(self.own_side(context.rules()?.kind())?.index());
-        let (human_interface, out) = (board.map(LiveBoard::human_interface), self.out.clone());
+        let human_interface = board.map(|board| board.human_interface(AfterTheEnd::MayUndo));
+        let out = self.out.clone();
         let (game, conditions) =
             (SingleGame { players, human_interface, out }, context.conditions(&self.search)?);
         let terminal: &mut dyn RunObserver =

@@ -32,12 +32,12 @@ impl WebFlags {
             return games(None);
         }
         let board = LiveBoard::serve(self.port.unwrap_or(0))?;
-        note(format_args!("Open http://{}/ in a browser.", board.address()));
+        note(format_args!("Open {} in a browser.", board.address()));
         let status = games(Some(&board)).inspect_err(|error| board.fail(error))?;
         if status != Status::Interrupted && !board.was_dismissed() {
             let interrupt = context.catch_interrupt();
             note(format_args!(
-                "The games stay on show at http://{}/ until Ctrl-C.",
+                "The games stay on show at {} until Ctrl-C.",
                 board.address()
             ));
             board.wait_until_closed(&interrupt);

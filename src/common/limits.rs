@@ -76,6 +76,10 @@ pub const RECORDED_WARNING_CHARS: usize = 2_000;
 pub const WORKBENCH_REQUEST_BYTES: usize = 16 << 20;
 /// The files and folders that are looked at in listing its folder.
 pub const WORKBENCH_ENTRIES: usize = 10_000;
+/// The latest deletions, which it offers to take back.
+pub const WORKBENCH_DELETIONS: usize = 50;
+/// The time for a search beside the code, after which the last depth that finished counts.
+pub const WORKBENCH_SEARCH: Duration = Duration::from_secs(5);
 /// The latest results folders, which it lists.
 pub const WORKBENCH_RUNS: usize = 200;
 

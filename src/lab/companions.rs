@@ -76,7 +76,8 @@ fn is_rhai(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rhai"))
 }
 
-fn is_copy(path: &Path, bytes: &[u8]) -> Result<bool> {
+/// Whether a file holds these bytes, apart from its line ends.
+pub fn is_copy(path: &Path, bytes: &[u8]) -> Result<bool> {
     Ok(text::read_bytes(path, limits::WEIGHTS_BYTES)? == bytes
         || text::read(path, limits::SCRIPT_BYTES)
             .is_ok_and(|text| text.replace("\r\n", "\n").as_bytes() == bytes))

@@ -3,48 +3,39 @@
 use std::path::Path;
 
 use anyhow::Result;
-use plylab_common::text::is_same;
 use plylab_engine::rules::Rules;
-use plylab_experiment::record::{PlayerRecord, Record, SCRIPTS_FOLDER};
+use plylab_experiment::record::{PlayerRecord, Record};
 use plylab_experiment::stats::Evidence;
 use plylab_play::Keys;
+use plylab_report as report;
 use plylab_report::chart::{self, Caption, Chart, Panel, Series};
-use plylab_report::{self as report, percent};
-use serde::Serialize;
 
 use super::{Conditions, Lab, Workspace};
 
 /// The chart has room for this many of the latest versions.
 const CHARTED: usize = 30;
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct History {
     /// The oldest first.
     pub versions: Vec<Version>,
     pub opponents: Vec<Opponent>,
 }
 
-#[derive(Serialize)]
 pub struct Version {
-    /// The first results folder in which it played, and when.
-    pub run: String,
+    pub number: usize,
+    /// When it first played, in milliseconds since 1970.
     pub time: u64,
-    /// Its copy there.
-    pub file: String,
-    /// Such as `62.5%`, for each of the opponents.
-    pub scores: Vec<Option<String>>,
-    #[serde(skip)]
-    identity: String,
+    /// A results folder that holds it, and its place among the players there.
+    pub folder: String,
+    pub player: usize,
     /// Its longest match against each of the opponents.
-    #[serde(skip)]
-    matches: Vec<Option<Evidence>>,
+    pub matches: Vec<Option<Evidence>>,
 }
 
-#[derive(Serialize)]
 pub struct Opponent {
     pub name: String,
     /// An opponent that has been edited, or searches otherwise, is another.
-    #[serde(skip)]
     fingerprint: String,
 }
 
@@ -57,37 +48,35 @@ impl Lab<'_> {
         conditions: &Conditions,
     ) -> Result<History> {
         let (mut history, rules) = (History::default(), conditions.rules()?);
-        let script = workspace.confine(script.as_ref())?;
-        let runs = workspace.list().runs;
-        for run in runs.iter().rev().take_while(|_| !self.interrupt.is_raised()) {
-            // A damaged folder says so when it is opened, and must not hide the others.
-            let Ok(record) = workspace.record(&run.name) else { continue };
-            let is_it = |player: &PlayerRecord| {
-                is_same(&workspace.root().join(&player.who), &script)
-                    && player.parameters.is_empty()
+        workspace.locate(script)?;
+        let records = workspace.records(workspace.list().runs);
+        let book = workspace.number_versions(&records)?;
+        for (run, record) in records.iter().rev().take_while(|_| !self.interrupt.is_raised()) {
+            let Some(record) = record else { continue };
+            let as_version = |(place, player): (usize, &PlayerRecord)| {
+                let id = book.find(workspace, player).filter(|id| id.script == script)?;
+                Some((place, id))
             };
             let players = &record.manifest.variants[0].players;
-            let Some(own) = players.iter().position(is_it) else { continue };
-            let Some(copy) = &players[own].script else { continue };
-            let known = history.versions.iter().position(|known| known.identity == copy.identity());
+            let Some((own, id)) = players.iter().enumerate().find_map(as_version) else { continue };
+            let known = history.versions.iter().position(|known| known.number == id.number);
             let version = known.unwrap_or_else(|| {
                 history.versions.push(Version {
-                    run: run.name.clone(),
-                    time: run.time,
-                    file: format!("{}/{SCRIPTS_FOLDER}/{}", run.name, copy.file),
-                    scores: Vec::new(),
-                    identity: copy.identity(),
+                    number: id.number,
+                    time: id.time,
+                    folder: run.folder.clone(),
+                    player: own,
                     matches: Vec::new(),
                 });
                 history.versions.len() - 1
             });
-            if is_comparable(&record, own, &rules, &conditions.keys) {
+            if is_comparable(record, own, &rules, &conditions.keys) {
                 history.score(version, own, &record.folder);
             }
         }
-        for Version { matches, scores, .. } in &mut history.versions {
-            matches.resize(history.opponents.len(), None);
-            scores.extend(matches.iter().map(|pairs| pairs.map(|it| percent(it.score().value))));
+        history.versions.sort_by_key(|version| version.number);
+        for version in &mut history.versions {
+            version.matches.resize(history.opponents.len(), None);
         }
         Ok(history)
     }
@@ -100,6 +89,7 @@ fn is_comparable(record: &Record, player: usize, rules: &Rules, keys: &Keys) -> 
         && variant.rules == *rules
         && variant.openings.fen.is_none()
         && variant.players[player].keys == *keys
+        && variant.players[player].parameters.is_empty()
 }
 
 impl History {
@@ -134,7 +124,7 @@ impl History {
     /// A line for each opponent, if there is any.
     pub fn chart(&self) -> Option<Chart> {
         let first = self.versions.len().saturating_sub(CHARTED);
-        let numbers: Vec<_> = (first..self.versions.len()).map(|at| (at + 1).to_string()).collect();
+        let numbers: Vec<_> = self.versions[first..].iter().map(|it| it.number.to_string()).collect();
         let series = |(place, opponent): (usize, &Opponent)| {
             let score = |version: &Version| version.matches[place].map(Evidence::score);
             let scores = self.versions[first..].iter().map(score).collect();

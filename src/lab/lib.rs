@@ -32,11 +32,14 @@ use plylab_engine::search::Interrupt;
 use plylab_experiment::Runner;
 pub use plylab_experiment::{Conditions, Event, Listener, Stopped};
 use plylab_play::Host;
-pub use search::{Search, Searched};
+pub use search::{ExactSearch, Search, Searched};
 pub use stack::on_job_stack;
-pub use starter::{starter_experiment, starter_script, write_starter};
+pub use starter::{JAVA_STARTER, starter_experiment, starter_script, write_starter};
 pub use stored::{Line, StoredPly};
-pub use workspace::{Language, ListedRun, Workspace};
+pub use workspace::{
+    Deleted, Language, ListedFile, ListedRun, Listing, Restored, Saving, StoredVersion,
+    VersionBook, VersionId, Workspace,
+};
 
 pub struct Lab<'a> {
     pub host: &'a Host,

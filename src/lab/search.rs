@@ -1,11 +1,14 @@
 //! One position, searched.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
-use plylab_engine::rules::Playout;
-use plylab_engine::search::{Failure, SearchRequest, SearchResult};
-use plylab_play::{Entrant, PlayerSpec, Venue};
+use plylab_common::clock::Moment;
+use plylab_common::limits;
+use plylab_engine::rules::{Move, Playout};
+use plylab_engine::search::{Failure, Interrupt, Limits, SearchRequest, SearchResult};
+use plylab_play::{Entrant, PlayerSpec, Searcher, Venue};
 use plylab_script as script;
 
 use super::{Conditions, Lab};
@@ -46,7 +49,7 @@ impl Lab<'_> {
     }
 
     /// As [`Self::search`], with a player that is loaded and a game that is not over.
-    pub fn search_with(
+    fn search_with(
         &self,
         entrant: &Entrant,
         playout: &Playout,
@@ -54,20 +57,64 @@ impl Lab<'_> {
         on_depth: Option<&dyn Fn(&SearchResult)>,
         seed: u64,
     ) -> Result<Result<Searched, Failure>> {
-        let search = |only, on_depth| {
+        search_each(playout, ranks_all, |only| {
+            let on_depth = on_depth.filter(|_| only.is_none());
             let request =
                 SearchRequest { only, on_depth, ..SearchRequest::new(playout, &self.interrupt) };
             analyse(entrant, request, seed)
-        };
-        let (best, legal) = (search(None, on_depth)?, playout.legal_moves());
-        let each = legal.iter().filter(|_| ranks_all).map(|only| search(Some(only), None));
-        let moves: Result<Vec<_>, _> = each.collect::<Result<_>>()?;
-        Ok(best.and_then(|best| {
-            let mut moves = moves?;
-            moves.sort_by_key(|found| (Reverse(found.score), found.line[0] != best.line[0]));
-            Ok(Searched { best, moves })
-        }))
+        })
     }
+}
+
+/// A search to a fixed depth that may take too long. A time limit would turn on the inexact search,
+/// so it searches each depth by itself, and drops the one that the time cuts short.
+pub struct ExactSearch<'a> {
+    pub searcher: &'a Searcher,
+    pub playout: &'a Playout,
+    pub ranks_all: bool,
+    pub time: Duration,
+    pub seed: u64,
+    pub interrupt: &'a Interrupt,
+}
+
+impl ExactSearch<'_> {
+    /// The deepest depth that finished, if any did, and what `plylab search` gives at that depth.
+    pub fn run(&self) -> Result<Option<(u32, Result<Searched, Failure>)>> {
+        let Self { playout, interrupt, .. } = *self;
+        let (started, mut deepest) = (Moment::now(), None);
+        let mut searcher = self.searcher.clone();
+        for depth in 1..=searcher.settings.limits.depth.unwrap_or(limits::DEPTH) {
+            searcher.settings.limits = Limits::depth(depth);
+            let found = search_each(playout, self.ranks_all, |only| {
+                let cutoff = Some(self.time.saturating_sub(started.elapsed()));
+                let request =
+                    SearchRequest { only, cutoff, ..SearchRequest::new(playout, interrupt) };
+                let mut player = searcher.player(playout.position().turn, self.seed);
+                script::within(cutoff, || player.search(request))
+            })?;
+            if started.elapsed() >= self.time || interrupt.is_raised() {
+                break;
+            }
+            deepest = Some((depth, found));
+        }
+        Ok(deepest)
+    }
+}
+
+/// Searches the position, and then, if it `ranks_all`, each legal move by itself.
+fn search_each(
+    playout: &Playout,
+    ranks_all: bool,
+    search: impl Fn(Option<&Move>) -> Result<Result<SearchResult, Failure>>,
+) -> Result<Result<Searched, Failure>> {
+    let (best, legal) = (search(None)?, playout.legal_moves());
+    let each = legal.iter().filter(|_| ranks_all).map(|only| search(Some(only)));
+    let moves: Result<Vec<_>, _> = each.collect::<Result<_>>()?;
+    Ok(best.and_then(|best| {
+        let mut moves = moves?;
+        moves.sort_by_key(|found| (Reverse(found.score), found.line[0] != best.line[0]));
+        Ok(Searched { best, moves })
+    }))
 }
 
 /// One search, whose line goes on to the end of the game where endgame tables know the way.

@@ -7,6 +7,9 @@ use plylab_common::text::Writer;
 use plylab_engine::rules::Rules;
 use plylab_script::Library;
 
+/// It counts pieces, as the Java environment's own example does, and plays any game.
+pub const JAVA_STARTER: &str = include_str!("starter.java");
+
 const SCRIPT: [&str; 2] = ["heuristics", "mine.rhai"];
 const EXPERIMENT: [&str; 2] = ["experiments", "starter.toml"];
 /// The starter plays this many of the game's first heuristics.

@@ -39,6 +39,7 @@ use plylab_learning::analysis::Analysis;
 use rayon::prelude::*;
 use replay::Replay;
 use sample::GameSample;
+pub use standings::{PlayerTotals, in_order};
 pub use summary::{Summary, VariantSummary};
 use tally::RunTally;
 

@@ -42,7 +42,7 @@ pub use outline::{companion_paths, is_entry};
 pub use parameters::{Literal, Number, Parameter, ParameterTable, rewrite};
 pub use reserved::is_reserved_key;
 pub use review::{Review, check_workload, empty_colour_warnings, review, twins};
-pub use sandbox::{MeteredAllocator, within};
+pub use sandbox::{MeteredAllocator, until, within};
 pub use script::Script;
 pub use shipped::{Library, Shipped, ShippedIdea};
 pub use source::{Source, is_java};

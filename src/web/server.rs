@@ -10,14 +10,13 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodRouter, get};
 use plylab_common::limits;
-use plylab_report::viewer;
 use tokio::sync::oneshot;
 
 /// How long the last responses are given to leave.
 const SHUTDOWN_WAIT: Duration = Duration::from_millis(500);
-const POLICY: &str = "default-src 'self'; img-src data:; frame-ancestors 'none'";
+/// For a response that sets none of its own.
+const POLICY: &str = "default-src 'none'; frame-ancestors 'none'";
 
 /// Serves until it is dropped.
 pub struct Server {
@@ -56,20 +55,6 @@ impl Drop for Server {
         self.stop.take();
         let _ = self.stopped.recv_timeout(SHUTDOWN_WAIT);
     }
-}
-
-/// The viewer's style sheet, and then a page's own.
-pub fn style<S: Clone + Send + Sync + 'static>(own: &str) -> MethodRouter<S> {
-    file("text/css; charset=utf-8", [viewer::STYLE, own].concat())
-}
-
-/// The viewer's script, and then a page's own.
-pub fn script<S: Clone + Send + Sync + 'static>(own: &str) -> MethodRouter<S> {
-    file("text/javascript; charset=utf-8", own.into())
-}
-
-fn file<S: Clone + Send + Sync + 'static>(kind: &'static str, text: String) -> MethodRouter<S> {
-    get(([(header::CONTENT_TYPE, kind)], text))
 }
 
 /// Another site's page could otherwise use ours, under either name.

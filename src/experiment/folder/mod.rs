@@ -90,6 +90,11 @@ impl<'a> Folder<'a> {
         folder.outputs().remember(None).map(|()| folder)
     }
 
+    /// Whether a job has begun to work in a folder, which it may do long before it has a record.
+    pub fn is_begun(path: &Path) -> bool {
+        [MANIFEST_FILE, DIGESTS_FILE].iter().any(|name| path.join(name).symlink_metadata().is_ok())
+    }
+
     pub fn outputs(&self) -> Outputs<'_> {
         Outputs { folder: &self.path, listener: self.listener }
     }

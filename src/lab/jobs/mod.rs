@@ -5,7 +5,7 @@
 //! `request` in `run.json` all follow from that declaration.
 //!
 //! To add a job, write a file like `ablate.rs`, and name it in this one. To offer it in the
-//! workbench, add a form to `workbench.html`.
+//! workbench, add its form to `src/web/app/jobs/forms.js`.
 
 mod ablate;
 mod access;

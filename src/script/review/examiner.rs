@@ -9,6 +9,7 @@ use crate::compile::Machine;
 use crate::error::Fault;
 use crate::interpreter::Question;
 use crate::positions::{self, Sample};
+use crate::sandbox;
 
 /// For each part of a review. A slow script is tried on fewer positions.
 pub const TIME_LIMIT: Duration = Duration::from_secs(3);
@@ -30,6 +31,10 @@ impl<'a> Examiner<'a> {
     }
 
     pub fn answer(&mut self, question: &Question) -> Result<f64, Fault> {
+        // Compiled code would not notice, and there are thousands of positions to go.
+        if sandbox::is_interrupted() {
+            return Err(Fault::new(rhai::Position::NONE, "the review was interrupted"));
+        }
         let machine = self.machines[question.side.index()].as_mut();
         let compiled =
             machine.map(|machine| machine.answer(question).filter(|value| value.is_finite()));

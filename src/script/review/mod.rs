@@ -22,6 +22,7 @@ pub use workload::check_workload;
 use super::Heuristic;
 use super::java::translation;
 use super::positions::{self, Sample};
+use super::sandbox;
 
 const POSITIONS: usize = 5_000;
 const TIMING: Duration = Duration::from_millis(30);
@@ -90,7 +91,7 @@ fn time(heuristic: &Heuristic, passed: &[Sample]) -> Option<f64> {
     let (mut evaluator, started, mut calls) = (heuristic.evaluator(Side::Top), Instant::now(), 0);
     // Batches grow, so that reading the clock costs a fast script nothing.
     let mut samples = passed.iter().cycle();
-    while !passed.is_empty() && started.elapsed() < TIMING {
+    while !passed.is_empty() && !sandbox::is_interrupted() && started.elapsed() < TIMING {
         for (position, ply) in samples.by_ref().take(calls + 1) {
             black_box(evaluator.evaluate(position, *ply).ok());
         }

@@ -12,6 +12,7 @@ use meter::Reading;
 use plylab_common::clock::Moment;
 use plylab_common::limits;
 use plylab_common::text::{Details, Diagnostic};
+use plylab_engine::search::Interrupt;
 use rhai::{Engine, OptimizationLevel, Position};
 
 use super::error::Fault;
@@ -44,7 +45,7 @@ pub enum Breach {
     Stack,
     /// A backstop for single operations that are slow, such as comparing huge strings.
     Time,
-    /// The time that was given to [`within`] has passed.
+    /// The time that was given to [`within`] has passed, or the interrupt of [`until`] is raised.
     Deadline,
     /// Not the script's fault: the call must start again on a deep stack.
     NeedsDeepStack,
@@ -66,6 +67,7 @@ struct Budget {
 thread_local! {
     static BUDGET: RefCell<Option<Budget>> = const { RefCell::new(None) };
     static DEADLINE: Cell<Option<Moment>> = const { Cell::new(None) };
+    static INTERRUPT: RefCell<Option<Interrupt>> = const { RefCell::new(None) };
 }
 
 impl Budget {
@@ -110,7 +112,7 @@ impl Budget {
     }
 
     fn overdue(&mut self, now: Moment) -> Option<Breach> {
-        if self.deadline.is_some_and(|deadline| now >= deadline) {
+        if self.deadline.is_some_and(|deadline| now >= deadline) || is_interrupted() {
             return Some(Breach::Deadline);
         }
         (now - *self.started.get_or_insert(now) > CALL_TIME).then_some(Breach::Time)
@@ -164,6 +166,20 @@ pub fn within<T>(time: Option<Duration>, job: impl FnOnce() -> T) -> T {
     let result = job();
     DEADLINE.set(outer);
     result
+}
+
+/// Runs `job`, and fails the calls of a script in it once `interrupt` is raised, even one that is
+/// under way. What `job` then gives is of no use.
+pub fn until<T>(interrupt: &Interrupt, job: impl FnOnce() -> T) -> T {
+    let outer = INTERRUPT.replace(Some(interrupt.clone()));
+    let result = job();
+    INTERRUPT.set(outer);
+    result
+}
+
+/// Whether this thread's work, under [`until`], is no longer wanted.
+pub fn is_interrupted() -> bool {
+    INTERRUPT.with_borrow(|interrupt| interrupt.as_ref().is_some_and(Interrupt::is_raised))
 }
 
 /// Without the metered allocator, nothing would limit a script's memory.
@@ -238,6 +254,11 @@ pub fn metered<T>(usage: &mut Usage, job: impl FnOnce() -> T) -> (T, Option<Brea
 
 /// Runs `job` where no nesting within the limits can overflow the stack.
 pub fn on_deep_stack<T: Send>(job: impl FnOnce() -> T + Send) -> Result<T, Fault> {
+    let interrupt = INTERRUPT.with_borrow(Clone::clone);
+    let job = || {
+        INTERRUPT.set(interrupt);
+        job()
+    };
     thread::scope(|scope| {
         let spawned = thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, job);
         let refused = |error| format!("the system refused a thread for the script: {error}");

@@ -1,135 +1,203 @@
 //! The board beside the code: its position, and what a script makes of it.
 
-use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
-use plylab_engine::rules::{Playout, Rules};
+use plylab_common::limits;
+use plylab_engine::rules::Playout;
 use plylab_engine::search::SearchResult;
-use plylab_lab::{Conditions, Event, Lab, Line, Listener, PieceWorth};
+use plylab_lab::{Conditions, ExactSearch, Lab, Line, PieceWorth};
+use plylab_report::viewer::{GameView, MoveView, PlayerView};
 use plylab_script::Heuristic;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::problems::{self, EditedFile};
-use super::state::{Choices, ServerState};
+use super::bench::Choices;
+use super::problems::{EditedFile, Problem, searcher_of};
+use crate::web::call::{Call, CallContext};
 
-/// The time for ranking all the moves while the user types, and for a second try if that was too short.
+/// The time for ranking the moves while the user types.
 const QUICK_SEARCH: Duration = Duration::from_millis(80);
-const FULL_SEARCH: Duration = Duration::from_secs(5);
 
 /// A position, as the moves that led to it.
 #[derive(Deserialize)]
-pub struct BoardState {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Scene {
     choices: Choices,
-    /// The usual start, if none is given.
+    /// A FEN, unless it is the usual start.
     start: Option<String>,
     moves: Vec<String>,
 }
 
-#[derive(Default)]
-struct WarningList(Mutex<Vec<String>>);
-
-impl Listener for WarningList {
-    fn hear(&self, event: Event<'_>) {
-        if let (Event::Warning(text), Ok(mut warnings)) = (event, self.0.lock()) {
-            warnings.push(text.into());
-        }
+impl Scene {
+    pub fn set(&self, context: &CallContext<'_>) -> Result<(Playout, Conditions)> {
+        let conditions = context.bench()?.conditions(self.choices)?;
+        let conditions = Conditions { fen: self.start.clone(), ..conditions };
+        let line = Line { moves: self.moves.join(" "), ..Line::default() };
+        Ok((context.lab()?.playout(&line, &conditions)?, conditions))
     }
 }
 
-impl BoardState {
-    fn set(&self, server: &ServerState, lab: &Lab<'_>) -> Result<(Playout, Conditions)> {
-        let conditions = Conditions { fen: self.start.clone(), ..server.conditions(self.choices)? };
-        let line = Line { moves: self.moves.join(" "), ..Line::default() };
-        Ok((lab.playout(&line, &conditions)?, conditions))
-    }
+/// A line of play to draw, and the position after `ply` of its moves.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PositionCall {
+    scene: Scene,
+    ply: u32,
+}
 
-    pub fn position(&self, server: &ServerState) -> Result<Value> {
-        let warnings = WarningList::default();
-        let lab = Lab {
-            host: &server.host,
-            threads: None,
-            interrupt: Default::default(),
-            listener: &warnings,
-        };
-        let (playout, _) = self.set(server, &lab)?;
-        let (rules, outcome) = (playout.rules(), playout.outcome());
-        let legal = if outcome.is_some() { Vec::new() } else { playout.legal_moves() };
-        Ok(json!({
-            "start": rules.fen(playout.start()),
-            "fen": rules.fen(playout.position()),
-            "legal": legal.iter().map(|legal| rules.move_text(legal)).collect::<Value>(),
-            "ending": outcome.map(|outcome| outcome.sentence(rules.kind())),
-            "warnings": warnings.0.into_inner()?,
-        }))
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ShownPosition {
+    /// Its players have no names.
+    game: GameView,
+    fen: String,
+    legal: Vec<MoveView>,
+    /// What had to be put right in the starting FEN.
+    warning: Option<String>,
+}
 
-    /// If the script fails, the answer has its error under `problem`, and whatever was found before.
-    pub fn inspect(
-        &self,
-        server: &ServerState,
-        lab: &Lab<'_>,
-        file: &EditedFile,
-        patient: bool,
-    ) -> Result<Value> {
-        let ((playout, conditions), mut found) = (self.set(server, lab)?, json!({}));
-        let searches = playout.legal_moves().len() as u32 + 1;
-        let conditions = with_time_limit(
-            conditions,
-            if patient { FULL_SEARCH } else { QUICK_SEARCH } / searches,
-        )?;
-        let fault = file.load(server, lab, &conditions.showing_failures()).and_then(|entrant| {
-            found = judge(lab, problems::heuristic_of(&entrant)?, &playout)?;
-            if playout.outcome().is_none() {
-                let ranked =
-                    lab.search_with(&entrant, &playout, true, None, conditions.seed())??;
-                found["moves"] =
-                    ranked.moves.iter().map(|it| searched(it, playout.rules())).collect();
-            }
-            Ok(())
-        });
-        found["problem"] = json!(fault.err().map(|error| problems::of_error(server, &error, file)));
-        Ok(found)
-    }
+impl Call for PositionCall {
+    type Reply = ShownPosition;
 
-    pub fn choose_move(
-        &self,
-        server: &ServerState,
-        lab: &Lab<'_>,
-        file: &EditedFile,
-    ) -> Result<Value> {
-        let (playout, conditions) = self.set(server, lab)?;
-        let conditions = with_time_limit(conditions, FULL_SEARCH)?;
-        let chosen = file.load(server, lab, &conditions).and_then(|entrant| {
-            Ok(lab.search_with(&entrant, &playout, false, None, conditions.seed())??.best)
-        });
-        Ok(match chosen {
-            Ok(found) => searched(&found, playout.rules()),
-            Err(error) => json!({ "problem": problems::of_error(server, &error, file) }),
+    fn answer(self, context: &CallContext<'_>) -> Result<ShownPosition> {
+        let (mut playout, _) = self.scene.set(context)?;
+        let rules = *playout.rules();
+        let game = GameView::new(&playout, 0, ["", ""].map(|name| PlayerView::new(name, name)));
+        while playout.plies() > self.ply {
+            playout.undo();
+        }
+        Ok(ShownPosition {
+            game,
+            fen: rules.fen(playout.position()),
+            legal: MoveView::legal(&playout),
+            warning: self.scene.start.and_then(|fen| rules.read_fen(&fen).ok()?.warning),
         })
     }
 }
 
-/// Stops each search after this long, if it has not reached its depth.
-fn with_time_limit(mut conditions: Conditions, time: Duration) -> Result<Conditions> {
-    conditions.keys.set("time", &format!("{}ms", time.as_millis().max(1)))?;
-    Ok(conditions)
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct InspectCall {
+    file: EditedFile,
+    scene: Scene,
+    /// Gives the search seconds, and not a moment, to reach its depth.
+    is_patient: bool,
 }
 
-fn judge(lab: &Lab<'_>, heuristic: &Heuristic, playout: &Playout) -> Result<Value> {
-    let (position, ply) = (playout.position(), playout.plies());
+/// If the script fails, this has its error, and whatever was found before.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Inspection {
+    appraisal: Option<Appraisal>,
+    /// None once the game is over.
+    ranking: Option<Ranking>,
+    problem: Option<Problem>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Appraisal {
+    /// The colour of the side to move, for which it judges.
+    colour: &'static str,
+    value: f64,
+    terms: Vec<(String, f64)>,
+    log: Vec<String>,
+    heat: Vec<SquareWorth>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SquareWorth {
+    square: u32,
+    /// None if the script fails without the piece.
+    worth: Option<f64>,
+}
+
+/// What `plylab search --all` gives at this depth.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Ranking {
+    /// The deepest that finished in time, which may be none: 0.
+    depth: u32,
+    moves: Vec<RankedMove>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RankedMove {
+    first: MoveView,
+    /// The rest of the expected line.
+    then: String,
+    /// None if the search saw the end.
+    value: Option<f64>,
+    win_in: Option<i64>,
+}
+
+impl Call for InspectCall {
+    type Reply = Inspection;
+
+    fn answer(self, context: &CallContext<'_>) -> Result<Inspection> {
+        let (playout, conditions) = self.scene.set(context)?;
+        let mut found = Inspection::default();
+        if let Err(error) = self.inspect(context, &playout, &conditions, &mut found) {
+            found.problem = Some(Problem::of_error(context.bench()?, &error, &self.file));
+        }
+        Ok(found)
+    }
+}
+
+impl InspectCall {
+    fn inspect(
+        &self,
+        context: &CallContext<'_>,
+        playout: &Playout,
+        conditions: &Conditions,
+        found: &mut Inspection,
+    ) -> Result<()> {
+        let entrant = self.file.load(context, &conditions.showing_failures())?;
+        let searcher = searcher_of(&entrant)?;
+        found.appraisal = Some(appraise(&context.lab()?, &searcher.heuristic, playout)?);
+        if playout.outcome().is_some() {
+            return Ok(());
+        }
+        let search = ExactSearch {
+            searcher,
+            playout,
+            ranks_all: true,
+            time: if self.is_patient { limits::WORKBENCH_SEARCH } else { QUICK_SEARCH },
+            seed: conditions.seed(),
+            interrupt: &context.interrupt,
+        };
+        found.ranking = Some(match search.run()? {
+            Some((depth, searched)) => {
+                Ranking { depth, moves: searched?.moves.iter().map(|it| ranked(it, playout)).collect() }
+            }
+            None => Ranking::default(),
+        });
+        Ok(())
+    }
+}
+
+fn appraise(lab: &Lab<'_>, heuristic: &Heuristic, playout: &Playout) -> Result<Appraisal> {
+    let (rules, position, ply) = (playout.rules(), playout.position(), playout.plies());
     let explained = heuristic.explain(position, ply, position.turn)?;
-    let piece = |PieceWorth { square, worth }| json!({ "square": playout.rules().geometry().number(square), "worth": worth });
+    let numbered =
+        |PieceWorth { square, worth }| SquareWorth { square: rules.geometry().number(square), worth };
     let heat = lab.heat_map(heuristic, position, ply, position.turn);
-    Ok(json!({
-        "side": playout.rules().kind().colour(position.turn),
-        "value": explained.value, "terms": explained.terms, "log": explained.log,
-        "heat": heat.into_iter().map(piece).collect::<Value>(),
-    }))
+    Ok(Appraisal {
+        colour: rules.kind().colour(position.turn),
+        value: explained.value,
+        terms: explained.terms,
+        log: explained.log,
+        heat: heat.into_iter().map(numbered).collect(),
+    })
 }
 
-fn searched(SearchResult { line, score, depth, .. }: &SearchResult, rules: &Rules) -> Value {
-    let line: Value = line.iter().map(|legal| rules.move_text(legal)).collect();
-    json!({ "line": line, "value": score.value(), "win_in": score.win_in(), "depth": depth })
+fn ranked(SearchResult { line, score, .. }: &SearchResult, playout: &Playout) -> RankedMove {
+    RankedMove {
+        first: MoveView::new(playout.rules(), playout.position(), &line[0]),
+        then: playout.rules().line_text(&line[1..]),
+        value: score.value(),
+        win_in: score.win_in(),
+    }
 }

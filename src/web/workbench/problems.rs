@@ -2,108 +2,170 @@
 
 use anyhow::{Context, Result};
 use plylab_common::text::{Diagnostic, Severity};
-use plylab_lab::{Conditions, Lab, Language, experiment_mistake};
-use plylab_play::Entrant;
-use plylab_script::{Heuristic, review};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use plylab_lab::{Conditions, Language, experiment_mistake};
+use plylab_play::{Entrant, Searcher};
+use plylab_script::{Backend, review};
+use serde::{Deserialize, Serialize};
 
-use super::state::{Choices, ServerState};
+use super::bench::{Bench, Choices};
+use crate::web::call::{Call, CallContext};
+use crate::web::wording::in_page_terms;
 
+/// A file of the folder, or a shipped heuristic.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct EditedFile {
-    name: String,
-    /// What the editor holds, if the file is open.
+    pub name: String,
+    /// Stands in for what the disk holds.
     text: Option<String>,
 }
 
 impl EditedFile {
-    pub fn load(
-        &self,
-        server: &ServerState,
-        lab: &Lab<'_>,
-        conditions: &Conditions,
-    ) -> Result<Entrant> {
-        lab.entrant(&server.player(&self.name)?, self.text.as_deref(), conditions)
+    pub fn load(&self, context: &CallContext<'_>, conditions: &Conditions) -> Result<Entrant> {
+        let player = context.bench()?.player(&self.name)?;
+        context.lab()?.entrant(&player, self.text.as_deref(), conditions)
     }
 }
 
-pub fn heuristic_of(entrant: &Entrant) -> Result<&Heuristic> {
-    Ok(&entrant.searcher().context("that player is not a script")?.heuristic)
+pub fn searcher_of(entrant: &Entrant) -> Result<&Searcher> {
+    entrant.searcher().context("that player is not a script")
 }
 
-pub fn check(
-    server: &ServerState,
-    lab: &Lab<'_>,
-    file: &EditedFile,
-    choices: Choices,
-) -> Result<Value> {
-    let mut found = check_text(server, lab, file, choices)?;
-    // The editor's text no longer shows that the file was in another encoding.
-    if let Some(lost) = server.workspace.lost_letters(&file.name).filter(|_| file.text.is_some())
-        && let Some(problems) = found["problems"].as_array_mut()
-    {
-        problems.push(problem_json(&Diagnostic::warning(lost.warning()), file));
-    }
-    Ok(found)
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Problem {
+    severity: ProblemSeverity,
+    message: String,
+    help: Option<String>,
+    /// The imported file that it is in, if it is not in the edited one.
+    file: Option<String>,
+    line: Option<usize>,
+    /// In the edited file. It counts UTF-16 units, as a browser does.
+    span: Option<(usize, usize)>,
+    /// The position that the script failed on, and what it had logged there.
+    fen: Option<String>,
+    log: Vec<String>,
 }
 
-fn check_text(
-    server: &ServerState,
-    lab: &Lab<'_>,
-    file: &EditedFile,
-    choices: Choices,
-) -> Result<Value> {
-    if let (Some(Language::Toml), Some(text)) = (Language::of(file.name.as_ref()), &file.text) {
-        server.workspace.locate(&file.name)?;
-        let mistake = experiment_mistake(file.name.as_ref(), text, server.host.library);
-        return Ok(
-            json!({ "problems": Value::from_iter(mistake.map(|it| problem_json(&it, file))) }),
-        );
-    }
-    let conditions = server.conditions(choices)?.showing_failures();
-    let entrant = match file.load(server, lab, &conditions) {
-        Ok(entrant) => entrant,
-        Err(error) => return Ok(json!({ "problems": [of_error(server, &error, file)] })),
-    };
-    let heuristic = heuristic_of(&entrant)?;
-    let review = review(heuristic, heuristic.rules().start(), conditions.seed());
-    let problems = review.failures.iter().chain(&review.warnings).map(|it| problem_json(it, file));
-    Ok(json!({
-        "problems": problems.collect::<Value>(), "backend": heuristic.backend(),
-        "positions": review.positions, "failed": review.failed, "ns": review.nanoseconds_per_call,
-    }))
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum ProblemSeverity {
+    Error,
+    Warning,
+    /// Only a remark.
+    Fine,
 }
 
-/// A file that is only there to be imported is not at fault for lacking `evaluatePosition`.
-pub fn of_error(server: &ServerState, error: &anyhow::Error, file: &EditedFile) -> Value {
-    let Some(diagnostic) = error.downcast_ref::<Diagnostic>() else {
-        return problem_json(&Diagnostic::error(format!("{error:#}")), file);
-    };
-    match diagnostic.span.is_none().then(|| server.workspace.importer_of(&file.name)).flatten() {
-        Some(importer) => {
-            let message = format!("{importer} imports this file. Save it, and try it there.");
-            json!({ "severity": "fine", "message": message })
+impl Problem {
+    /// A file that is only there to be imported is not at fault for lacking `evaluatePosition`.
+    pub fn of_error(bench: &Bench, error: &anyhow::Error, file: &EditedFile) -> Self {
+        let Some(diagnostic) = error.downcast_ref::<Diagnostic>() else {
+            return Self::new(&Diagnostic::error(format!("{error:#}")), file);
+        };
+        match diagnostic.span.is_none().then(|| bench.workspace.importer_of(&file.name)).flatten() {
+            Some(importer) => {
+                let message = format!("{importer} imports this file. Save it, and try it there.");
+                let remark = Self::new(&Diagnostic::warning(message), file);
+                Self { severity: ProblemSeverity::Fine, ..remark }
+            }
+            None => Self::new(diagnostic, file),
         }
-        None => problem_json(diagnostic, file),
+    }
+
+    fn new(diagnostic: &Diagnostic, edited: &EditedFile) -> Self {
+        let (own, other) = match &diagnostic.file {
+            Some(file) if Some(&*file.text) != edited.text.as_deref() => (None, Some(&*file.label)),
+            file => (file.as_ref(), None),
+        };
+        let span = own.zip(diagnostic.span.as_ref()).map(|(file, span)| {
+            let units = |end| file.text.get(..end).unwrap_or(&file.text).encode_utf16().count();
+            (units(span.start), units(span.end))
+        });
+        let position = diagnostic.position.as_ref();
+        Self {
+            severity: match diagnostic.severity {
+                Severity::Error => ProblemSeverity::Error,
+                Severity::Warning => ProblemSeverity::Warning,
+            },
+            message: in_page_terms(&diagnostic.message),
+            help: diagnostic.help.as_deref().map(in_page_terms),
+            file: other.map(String::from),
+            line: diagnostic.line(),
+            span,
+            fen: position.map(|it| it.fen.clone()),
+            log: position.map(|it| it.log.clone()).unwrap_or_default(),
+        }
     }
 }
 
-/// Its span counts UTF-16 units, as a browser does. One in an imported file has only a name.
-fn problem_json(diagnostic: &Diagnostic, edited: &EditedFile) -> Value {
-    let (own, other) = match &diagnostic.file {
-        Some(file) if Some(&*file.text) != edited.text.as_deref() => (None, Some(&*file.label)),
-        file => (file.as_ref(), None),
-    };
-    let span = own.zip(diagnostic.span.as_ref()).map(|(file, span)| {
-        [span.start, span.end]
-            .map(|end| file.text.get(..end).unwrap_or(&file.text).encode_utf16().count())
-    });
-    let position = diagnostic.position.as_ref();
-    json!({
-        "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },
-        "message": diagnostic.message, "help": diagnostic.help,
-        "file": other, "line": diagnostic.line(), "span": span,
-        "fen": position.map(|it| &it.fen), "log": position.map(|it| &it.log),
-    })
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CheckCall {
+    file: EditedFile,
+    choices: Choices,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CheckResult {
+    problems: Vec<Problem>,
+    /// Only for a script that loads.
+    trial: Option<Trial>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Trial {
+    positions: usize,
+    failed: usize,
+    is_compiled: bool,
+    nanoseconds_per_call: Option<f64>,
+}
+
+impl Call for CheckCall {
+    type Reply = CheckResult;
+
+    fn answer(self, context: &CallContext<'_>) -> Result<CheckResult> {
+        let (mut found, file) = (self.check_text(context)?, &self.file);
+        // The editor's text no longer shows that the file was in another encoding.
+        let lost = context.bench()?.workspace.lost_letters(&file.name);
+        let warning = lost.map(|lost| Problem::new(&Diagnostic::warning(lost.warning()), file));
+        found.problems.extend(warning.filter(|_| file.text.is_some()));
+        Ok(found)
+    }
+}
+
+impl CheckCall {
+    fn check_text(&self, context: &CallContext<'_>) -> Result<CheckResult> {
+        let (bench, file) = (context.bench()?, &self.file);
+        if let (Some(Language::Toml), Some(text)) = (Language::of(file.name.as_ref()), &file.text) {
+            bench.workspace.locate(&file.name)?;
+            let mistake = experiment_mistake(file.name.as_ref(), text, bench.host.library);
+            let problems = mistake.iter().map(|it| Problem::new(it, file)).collect();
+            return Ok(CheckResult { problems, trial: None });
+        }
+        let conditions = bench.conditions(self.choices)?.showing_failures();
+        let entrant = match file.load(context, &conditions) {
+            Ok(entrant) => entrant,
+            Err(error) => {
+                let others = error.downcast_ref::<Diagnostic>().into_iter().flat_map(|it| &it.others);
+                let mut problems = vec![Problem::of_error(bench, &error, file)];
+                problems.extend(others.map(|it| Problem::new(it, file)));
+                return Ok(CheckResult { problems, trial: None });
+            }
+        };
+        let heuristic = &searcher_of(&entrant)?.heuristic;
+        let review = review(heuristic, heuristic.rules().start(), conditions.seed());
+        let found = review.failures.iter().chain(&review.warnings);
+        Ok(CheckResult {
+            problems: found.map(|it| Problem::new(it, file)).collect(),
+            trial: Some(Trial {
+                positions: review.positions,
+                failed: review.failed,
+                is_compiled: heuristic.backend() == Backend::Compiled,
+                nanoseconds_per_call: review.nanoseconds_per_call,
+            }),
+        })
+    }
 }

@@ -1,76 +1,174 @@
-//! Results folders as the page shows them, with the report's own sentences and charts.
+//! One run or analysis as the page shows it, as far as it has got.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use plylab_common::limits;
-use plylab_experiment::record::{
-    AdvisedIdea, JobRecord, MANIFEST_FILE, PAGE_FILE, PlayerRecord, Record, TunedNumber,
-    TuningRecord,
-};
+use plylab_experiment::record::{JobRecord, MANIFEST_FILE, PAGE_FILE, Record};
 use plylab_lab::jobs::{Request, repeat_command};
-use plylab_lab::{Lab, ListedRun};
-use plylab_report::chart::Chart;
-use plylab_report::{self as report, Answer, AnswerTable, Exhibit, Labels, Picture, Summary};
-use serde_json::{Value, json};
+use plylab_lab::{ListedRun, StoredVersion, VersionBook};
+use plylab_learning::analysis::Analysis;
+use plylab_report::{self as report, Summary};
+use serde::{Deserialize, Serialize};
 
-use super::state::{Choices, ServerState};
+use super::answers::{ShownAnswer, ShownChart, reworded};
+use super::bench::Bench;
+use super::journal::{Journal, RunId};
+use super::resuming::{Interruption, UnfinishedRun};
+use super::runs::{RunPlayer, subject_of};
+use crate::web::call::{Call, CallContext};
 
 /// The report shows the rest.
 const MOST_VERDICTS: usize = 8;
 
-/// The latest runs. One that cannot be opened has only its name, and says why when it is chosen.
-pub fn list(ServerState { workspace, .. }: &ServerState) -> Value {
-    let describe = |ListedRun { name, time }| {
-        let manifest = workspace.record(&name).ok().map(|record| record.manifest);
-        let (title, players) =
-            manifest.map(|it| (it.title.clone(), Labels::new(&it).players)).unzip();
-        json!({ "name": name, "time": time, "title": title, "players": players })
-    };
-    workspace.list().runs.into_iter().take(limits::WORKBENCH_RUNS).map(describe).collect()
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RunCall {
+    run: RunId,
 }
 
-/// A run as far as it has got, or null if it has no record yet.
-pub fn run(server: &ServerState, name: &str) -> Result<Value> {
-    let folder = Path::new(name);
-    server.workspace.confine_results(folder)?;
-    if !folder.join(MANIFEST_FILE).exists() {
-        return Ok(Value::Null);
-    }
-    let summary = report::read(folder)?;
-    let answers = summary.answers();
-    let is_plain = !answers.iter().any(|answer| answer.replaces_standings);
-    let chart =
-        (is_plain && !summary.variants.is_empty()).then(|| report::charts(&summary).remove(0).1);
-    let players = &summary.manifest.variants[0].players;
-    // A new version is offered only once the closing match is over, and has not gone against it.
-    let is_over = folder.join(PAGE_FILE).is_file();
-    let (script, tuned, ideas) = match &summary.manifest.job {
-        Some(JobRecord::Tune(tuning)) => {
-            let is_offered = is_over && !tuning.kept_original;
-            (&players[1], is_offered.then(|| without_paths(tuning)), &[][..])
+/// All of it is empty until the job has stored something.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ShownRun {
+    interruption: Option<Interruption>,
+    verdicts: Vec<ShownVerdict>,
+    chart: Option<ShownChart>,
+    answers: Vec<ShownAnswer>,
+    warnings: Vec<String>,
+    notes: Vec<String>,
+    /// The command that was given, and the one that plays the same games again.
+    commands: Vec<String>,
+    report: Option<ReportLink>,
+    /// The script that it is about.
+    subject: Option<RunPlayer>,
+    next_step: Option<NextStep>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ReportLink {
+    /// Opens this report, and nothing else.
+    key: String,
+    /// When it was written.
+    time: u64,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ShownVerdict {
+    lead: Lead,
+    text: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Lead {
+    Ahead,
+    Behind,
+    Unclear,
+}
+
+/// What a finished run offers.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum NextStep {
+    /// To analyse these games, or ask for advice.
+    Improve,
+    UseTuned,
+    /// The trained script is the run's first player. A later run may have replaced its files.
+    OpenTrained { script: String, is_current: bool },
+}
+
+impl Call for RunCall {
+    type Reply = ShownRun;
+
+    fn answer(self, context: &CallContext<'_>) -> Result<ShownRun> {
+        let (bench, RunId { folder, is_analysis }) = (context.bench()?, self.run);
+        let (workspace, path) = (&bench.workspace, Path::new(&folder));
+        workspace.confine_results(path)?;
+        let record = path.join(MANIFEST_FILE).exists().then(|| Record::open(path)).transpose()?;
+        let (run, journal) = (workspace.listed_run(folder.clone()), Journal::read(workspace)?);
+        let unfinished = UnfinishedRun::find(bench, &journal, (&run, record.as_ref()), is_analysis);
+        let book = workspace.number_versions(&workspace.records(workspace.list().runs))?;
+        let key = context.app.secrets.report_key(&folder);
+        let mut shown = ShownRun {
+            report: run.reported.filter(|_| unfinished.is_none()).map(|time| ReportLink { key, time }),
+            interruption: unfinished.map(|unfinished| unfinished.describe(workspace)),
+            ..ShownRun::default()
+        };
+        if is_analysis {
+            shown.add_analysis(bench, &run, record.as_ref(), &book)?;
+        } else if let Some(record) = &record {
+            shown.add_games(bench, record, &book)?;
         }
-        Some(JobRecord::Advise(advice)) => (&players[0], None, &advice.ideas[..]),
-        _ => (&players[0], None, &[][..]),
-    };
-    let trained =
-        matches!(&summary.manifest.job, Some(JobRecord::Train(it)) if is_over && !it.kept_original)
-            .then_some(&players[0].who);
-    let warnings = summary.manifest.warnings.iter().map(|warning| format!("Warning: {warning}"));
-    Ok(json!({
-        "notes": warnings.chain(summary.notes()).collect::<Value>(),
-        "verdicts": if is_plain { verdicts(&summary) } else { Vec::new() },
-        "chart": chart.as_ref().map(svg).transpose()?,
-        "answers": answers.iter().map(|each| answer(each, ideas)).collect::<Result<Value>>()?,
-        "commands": commands(&Record { folder: folder.into(), manifest: summary.manifest.clone() }),
-        "players": players.iter().map(|player| player_file(server, player)).collect::<Value>(),
-        "report": is_over.then(|| server.secrets.report_key(name)),
-        "script": server.workspace.name_of(script.who.as_ref()), "tuned": tuned,
-        "trained": trained.and_then(|who| server.workspace.name_of(who.as_ref())), "is_plain": is_plain,
-    }))
+        Ok(shown)
+    }
 }
 
-/// The command that was given, and the one that plays the same games again.
+impl ShownRun {
+    fn add_games(&mut self, bench: &Bench, record: &Record, book: &VersionBook) -> Result<()> {
+        let mut summary = report::read(&record.folder)?;
+        // It has a row of its own.
+        summary.analysis = None;
+        let (manifest, answers) = (&summary.manifest, summary.answers());
+        let ideas = match &manifest.job {
+            Some(JobRecord::Advise(advice)) => &advice.ideas[..],
+            _ => &[],
+        };
+        self.answers = answers.iter().map(|it| ShownAnswer::new(it, ideas)).collect::<Result<_>>()?;
+        let is_plain = !answers.iter().any(|answer| answer.replaces_standings);
+        if is_plain && !summary.variants.is_empty() {
+            let (name, chart) = report::charts(&summary).remove(0);
+            self.chart = Some(ShownChart::new(name, &chart)?);
+            self.verdicts = verdicts(&summary);
+        }
+        (self.warnings, self.notes) = (reworded(&manifest.warnings), reworded(&summary.notes()));
+        self.commands = commands(record);
+        let script = |player| RunPlayer::of(&manifest.variants[0].players[player], book, &bench.workspace);
+        self.subject = script(subject_of(manifest));
+        // A new version is offered only once the closing match is over, and has not gone against it.
+        self.next_step = match (&manifest.job, script(0)) {
+            _ if self.report.is_none() => None,
+            (Some(JobRecord::Tune(tuning)), _) if !tuning.kept_original => Some(NextStep::UseTuned),
+            (Some(JobRecord::Train(training)), Some(RunPlayer { script, .. }))
+                if !training.kept_original =>
+            {
+                let version = StoredVersion::read(record, 0, &script)?;
+                let is_current = version.differences(&bench.workspace)?.is_empty();
+                Some(NextStep::OpenTrained { script, is_current })
+            }
+            (None, _) if is_plain => Some(NextStep::Improve),
+            _ => None,
+        };
+        Ok(())
+    }
+
+    fn add_analysis(
+        &mut self,
+        bench: &Bench,
+        run: &ListedRun,
+        record: Option<&Record>,
+        book: &VersionBook,
+    ) -> Result<()> {
+        let folder = Path::new(&run.folder);
+        let analysis = Analysis::open(folder)?.filter(|analysis| !analysis.reviews.is_empty());
+        let Some(analysis) = analysis else { return Ok(()) };
+        let mut answer = ShownAnswer::new(&report::analysis_answer(&analysis, folder), &[])?;
+        for (exhibit, telling) in answer.exhibits.iter_mut().zip(analysis.telling()) {
+            let fixture = record.and_then(|it| it.manifest.schedule().numbered(telling.review.game.number));
+            let Some((record, fixture)) = record.zip(fixture) else { continue };
+            let players = &record.manifest.variants[fixture.variant].players;
+            let player = &players[fixture.player(telling.review.side)];
+            exhibit.player = RunPlayer::of(player, book, &bench.workspace);
+            exhibit.depth = player.keys.depth;
+        }
+        self.answers.push(answer);
+        Ok(())
+    }
+}
+
 fn commands(record: &Record) -> Vec<String> {
     // A request that this version cannot read must not hide the results.
     let request = Request::stored_in(record).ok().flatten();
@@ -78,72 +176,27 @@ fn commands(record: &Record) -> Vec<String> {
     given.into_iter().chain(repeat_command(record).ok().flatten()).collect()
 }
 
-fn player_file(server: &ServerState, PlayerRecord { name, who, .. }: &PlayerRecord) -> Value {
-    let file = server.workspace.name_of(who.as_ref());
-    json!({ "name": name, "script": file.as_ref().unwrap_or(who) })
-}
-
-/// The page sends these back, so they are kept small.
-fn without_paths(tuning: &TuningRecord) -> Vec<TunedNumber> {
-    tuning.numbers.iter().map(|number| TunedNumber { path: Vec::new(), ..number.clone() }).collect()
-}
-
-/// The first player's, unless there is a sweep.
-fn verdicts(summary: &Summary) -> Vec<Value> {
+/// Those of the script that the run is about, unless there is a sweep.
+fn verdicts(summary: &Summary) -> Vec<ShownVerdict> {
     let ([variant], []) = (&summary.variants[..], &summary.manifest.sweep[..]) else {
         return Vec::new();
     };
+    let own = subject_of(&summary.manifest);
     let against = |opponent| {
-        let verdict = variant.verdict([0, opponent])?;
+        let verdict = variant.verdict([own, opponent])?;
         let lead = match (verdict.is_clear(), verdict.results.wins > verdict.results.losses) {
-            (false, _) => "unclear",
-            (true, true) => "ahead",
-            (true, false) => "behind",
+            (false, _) => Lead::Unclear,
+            (true, true) => Lead::Ahead,
+            (true, false) => Lead::Behind,
         };
-        let text = verdict.sentences([summary.label(0), summary.label(opponent)]);
-        Some(json!({ "lead": lead, "text": text }))
+        let text = verdict.sentences([summary.label(own), summary.label(opponent)]);
+        Some(ShownVerdict { lead, text })
     };
-    (1..summary.labels.players.len()).filter_map(against).take(MOST_VERDICTS).collect()
+    (0..summary.labels.players.len()).filter_map(against).take(MOST_VERDICTS).collect()
 }
 
-fn answer(answer: &Answer, ideas: &[AdvisedIdea]) -> Result<Value> {
-    let Answer { title, sentences, warnings, table, charts, exhibits, .. } = answer;
-    Ok(json!({
-        "title": title, "sentences": sentences, "warnings": warnings, "table": cells(table),
-        "charts": charts.iter().map(|(_, chart)| svg(chart)).collect::<Result<Value>>()?,
-        "exhibits": exhibits.iter().map(|each| exhibit(each, ideas)).collect::<Value>(),
-    }))
-}
-
-/// One that shows an idea's code comes with that idea, for the page to apply.
-fn exhibit(exhibit: &Exhibit, ideas: &[AdvisedIdea]) -> Value {
-    let Exhibit { heading, sentences, pictures, table, code, .. } = exhibit;
-    let picture = |Picture { caption, rules, fen, arrows }: &Picture| json!({ "caption": caption, "rules": rules, "fen": fen, "arrows": arrows });
-    json!({
-        "heading": heading, "sentences": sentences, "code": code,
-        "table": table.as_ref().map(cells),
-        "pictures": pictures.iter().map(picture).collect::<Value>(),
-        "advice": ideas.iter().find(|idea| idea.code == *code),
-    })
-}
-
-fn cells(AnswerTable { header, rows }: &AnswerTable) -> Value {
-    json!({ "header": header, "rows": rows })
-}
-
-fn svg(chart: &Chart) -> Result<String> {
-    chart.wide.svg()
-}
-
-pub fn history(server: &ServerState, lab: &Lab<'_>, name: &str, choices: Choices) -> Result<Value> {
-    let history = lab.history(&server.workspace, name, &server.conditions(choices)?)?;
-    // The narrow form leaves room for the table of versions beside it.
-    let chart = history.chart().and_then(|chart| chart.narrow);
-    Ok(json!({ "chart": chart.map(|figure| figure.svg()).transpose()?, "history": history }))
-}
-
-pub fn page(server: &ServerState, run: &str) -> Result<Vec<u8>> {
-    let file = server.workspace.confine_results(run.as_ref())?.join(PAGE_FILE);
+pub fn page(bench: &Bench, run: &str) -> Result<Vec<u8>> {
+    let file = bench.workspace.confine_results(run.as_ref())?.join(PAGE_FILE);
     ensure!(file.is_file(), "{run} has no {PAGE_FILE}");
     Ok(fs_err::read(file)?)
 }

@@ -13,9 +13,13 @@ use plylab_engine::search::Interrupt;
 use plylab_experiment::locked;
 use plylab_experiment::record::Record;
 use plylab_lab::jobs::{Access, Request, Session, repeat_command};
-use plylab_lab::{Event, Lab, Listener, Stopped};
+use plylab_lab::{Event, Lab, Listener, Stopped, Workspace};
 use plylab_play::{Host, Who};
 use serde::Serialize;
+
+use super::journal::{Journal, RunId, UnfinishedJob};
+use crate::web::news::News;
+use crate::web::wording::in_page_terms;
 
 /// In a results folder: the command that repeats it.
 const COMMANDS_FILE: &str = "commands.txt";
@@ -28,8 +32,13 @@ pub struct ConfinedJob {
     pub access: Access,
 }
 
-#[derive(Default)]
-pub struct JobRunner(Mutex<RunnerState>);
+pub struct JobRunner {
+    state: Mutex<RunnerState>,
+    host: Host,
+    threads: Option<u16>,
+    workspace: Arc<Workspace>,
+    news: News,
+}
 
 #[derive(Default)]
 struct RunnerState {
@@ -44,18 +53,21 @@ struct StartedJob {
     thread: JoinHandle<()>,
 }
 
-/// The job's thread writes it, and the page's calls read it.
-struct SharedStatus(Mutex<JobStatus>);
+/// The job's thread writes it, and the pages' streams read it.
+struct SharedStatus {
+    status: Mutex<JobStatus>,
+    news: News,
+}
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct JobStatus {
     /// Counts the jobs, so that a page can tell a new one.
     id: u64,
     name: &'static str,
     /// What would do the same in a terminal.
     command: String,
-    /// The results folder.
-    run: String,
+    run: RunId,
     state: JobState,
     /// The games that the present stage has played, and how many it has in all.
     played: u64,
@@ -63,57 +75,112 @@ pub struct JobStatus {
     /// While it waits for endgame tables, the share of them that is built.
     tables: Option<f64>,
     notes: Vec<String>,
+    warnings: Vec<String>,
     error: Option<String>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
-enum JobState {
-    #[default]
+pub enum JobState {
     Running,
+    Stopping,
     Done,
     Stopped,
     Failed,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Launch {
+    Started { job: Box<JobStatus> },
+    /// Nothing has started, since the user has yet to allow these programs and addresses.
+    Confirm { bots: Vec<String> },
+}
+
 impl JobRunner {
-    /// Starts the job, unless it has external bots that are not allowed yet. Those are returned.
-    pub fn start(
-        &self,
-        job: ConfinedJob,
-        allowed_bots: Vec<String>,
-        host: Host,
-        threads: Option<u16>,
-    ) -> Result<Vec<String>> {
-        let mut runner = locked(&self.0);
-        let latest = runner.latest.as_ref().map(|latest| locked(&latest.status.0));
-        let (id, state) =
-            latest.map_or((1, JobState::Done), |status| (status.id + 1, status.state));
-        ensure!(state != JobState::Running, "another job is running; wait for it, or stop it");
+    pub fn new(host: Host, threads: Option<u16>, workspace: Arc<Workspace>, news: News) -> Self {
+        Self { state: Mutex::default(), host, threads, workspace, news }
+    }
+
+    pub fn start(&self, job: ConfinedJob, allowed_bots: Vec<String>) -> Result<Launch> {
+        let mut runner = locked(&self.state);
+        let latest = runner.latest.as_ref().map(|latest| latest.status.get());
+        let is_busy = latest.as_ref().is_some_and(|latest| {
+            matches!(latest.state, JobState::Running | JobState::Stopping)
+        });
+        ensure!(!is_busy, "another job is running; wait for it, or stop it");
         runner.allowed_bots.extend(allowed_bots);
         let bots = job.access.external_bots().map(describe_bot);
-        let to_confirm: Vec<_> = bots.filter(|bot| !runner.allowed_bots.contains(bot)).collect();
-        if to_confirm.is_empty() {
-            runner.latest = Some(StartedJob::spawn(id, job, host, threads)?);
+        let bots: Vec<_> = bots.filter(|bot| !runner.allowed_bots.contains(bot)).collect();
+        if !bots.is_empty() {
+            return Ok(Launch::Confirm { bots });
         }
-        Ok(to_confirm)
+        let started = runner.latest.insert(self.spawn(latest.map_or(1, |it| it.id + 1), job)?);
+        self.news.announce();
+        Ok(Launch::Started { job: Box::new(started.status.get()) })
     }
 
     /// That of the latest job, if there has been one.
     pub fn status(&self) -> Option<JobStatus> {
-        locked(&self.0).latest.as_ref().map(|latest| locked(&latest.status.0).clone())
+        locked(&self.state).latest.as_ref().map(|latest| latest.status.get())
     }
 
-    /// Whether there was a job to stop.
-    pub fn stop(&self) -> bool {
-        locked(&self.0).latest.as_ref().map(|latest| latest.interrupt.raise()).is_some()
+    /// Stops the job of this id, and so never a later one that another page has begun.
+    pub fn stop(&self, id: u64) {
+        let Some(latest) = &locked(&self.state).latest else { return };
+        latest.status.change(|status| {
+            if status.id == id && status.state == JobState::Running {
+                status.state = JobState::Stopping;
+                latest.interrupt.raise();
+            }
+        });
     }
 
     /// Stops any job, and waits for it.
     pub fn close(&self) {
-        self.stop();
-        let latest = locked(&self.0).latest.take();
-        let _ = latest.map(|latest| latest.thread.join());
+        let latest = locked(&self.state).latest.take();
+        if let Some(StartedJob { interrupt, thread, .. }) = latest {
+            interrupt.raise();
+            let _ = thread.join();
+        }
+    }
+
+    fn spawn(&self, id: u64, ConfinedJob { request, access }: ConfinedJob) -> Result<StartedJob> {
+        let (entry, run) = (UnfinishedJob::begin(&request, &access)?, RunId::of(&request, &access));
+        Journal::set(&self.workspace, &run, Some(entry.clone()))?;
+        let status = JobStatus::new(id, &request, run.clone())?;
+        let status = Arc::new(SharedStatus { status: Mutex::new(status), news: self.news.clone() });
+        let interrupt = Interrupt::default();
+        let work = {
+            let (status, interrupt) = (status.clone(), interrupt.clone());
+            let (host, threads, workspace) = (self.host.clone(), self.threads, self.workspace.clone());
+            move || {
+                let lab = Lab { host: &host, threads, interrupt, listener: &*status };
+                let (state, error) = run_to_end(&lab, &request, access);
+                let entry = (state != JobState::Done).then(|| entry.ended_by(error.clone()));
+                if let Err(error) = Journal::set(&workspace, &run, entry) {
+                    status.warn(&format!("{error:#}"));
+                }
+                status.keep_command();
+                status.change(|status| (status.state, status.error) = (state, error));
+            }
+        };
+        let thread = thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work)?;
+        Ok(StartedJob { status, interrupt, thread })
+    }
+}
+
+/// How the job ended, and why if it failed.
+fn run_to_end(lab: &Lab<'_>, request: &Request, access: Access) -> (JobState, Option<String>) {
+    let mut session = Session::default();
+    session.approved = Some(access);
+    let run = AssertUnwindSafe(|| lab.run_in(&mut session, request, None).map(drop));
+    match catch_unwind(run).unwrap_or_else(|_| Err(anyhow!("the job met a fault in plylab"))) {
+        Ok(()) => (JobState::Done, None),
+        Err(error) if error.is::<Stopped>() => (JobState::Stopped, None),
+        Err(error) => (JobState::Failed, Some(in_page_terms(&format!("{error:#}")))),
     }
 }
 
@@ -127,75 +194,63 @@ fn describe_bot(who: &Who) -> String {
     }
 }
 
-impl StartedJob {
-    fn spawn(id: u64, job: ConfinedJob, host: Host, threads: Option<u16>) -> Result<Self> {
-        let ConfinedJob { request, access } = job;
-        let status = Arc::new(SharedStatus(Mutex::new(JobStatus {
+impl JobStatus {
+    fn new(id: u64, request: &Request, run: RunId) -> Result<Self> {
+        Ok(Self {
             id,
             name: request.job.name(),
             command: request.command_line()?,
-            run: access.results.to_string_lossy().into(),
-            ..JobStatus::default()
-        })));
-        let interrupt = Interrupt::default();
-        let work = {
-            let (status, interrupt) = (status.clone(), interrupt.clone());
-            move || {
-                let lab = Lab { host: &host, threads, interrupt, listener: &*status };
-                let mut session = Session::default();
-                session.approved = Some(access);
-                let run = AssertUnwindSafe(|| lab.run_in(&mut session, &request, None).map(drop));
-                let bug = |_| Err(anyhow!("the job met a fault in plylab"));
-                status.finish(catch_unwind(run).unwrap_or_else(bug));
-            }
-        };
-        let thread = thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work)?;
-        Ok(Self { status, interrupt, thread })
+            run,
+            state: JobState::Running,
+            played: 0,
+            games: 0,
+            tables: None,
+            notes: Vec::new(),
+            warnings: Vec::new(),
+            error: None,
+        })
     }
 }
 
 impl SharedStatus {
-    fn finish(&self, done: Result<()>) {
-        let mut status = locked(&self.0);
-        status.keep_command();
-        (status.state, status.error) = match done {
-            Ok(()) => (JobState::Done, None),
-            Err(error) if error.is::<Stopped>() => (JobState::Stopped, None),
-            Err(error) => (JobState::Failed, Some(format!("{error:#}"))),
-        };
+    fn get(&self) -> JobStatus {
+        locked(&self.status).clone()
+    }
+
+    fn change(&self, change: impl FnOnce(&mut JobStatus)) {
+        change(&mut locked(&self.status));
+        self.news.announce();
+    }
+
+    fn keep_command(&self) {
+        if let Err(error) = write_command(self.get().run.folder.as_ref()) {
+            self.warn(&format!("{error:#}"));
+        }
     }
 }
 
 impl Listener for SharedStatus {
     fn hear(&self, event: Event<'_>) {
-        let mut status = locked(&self.0);
-        match event {
-            Event::Note(text) => status.note(text.into()),
-            Event::Warning(text) => status.note(format!("Warning: {text}")),
-            Event::Began { games, .. } => {
-                (status.played, status.games) = (0, games);
-                status.keep_command();
-            }
+        if matches!(event, Event::Began { .. }) {
+            self.keep_command();
+        }
+        self.change(|status| match event {
+            Event::Note(text) => add_note(&mut status.notes, text),
+            Event::Warning(text) => add_note(&mut status.warnings, text),
+            Event::Began { games, .. } => (status.played, status.games) = (0, games),
             Event::Building { done, bytes } => {
                 status.tables = (done < bytes).then(|| done as f64 / bytes as f64);
             }
             Event::Played { .. } | Event::Analysed => status.played += 1,
             Event::Ended => status.games = 0,
-        }
+        });
     }
 }
 
-impl JobStatus {
-    fn note(&mut self, text: String) {
-        if self.notes.len() < MOST_NOTES && !self.notes.contains(&text) {
-            self.notes.push(text);
-        }
-    }
-
-    fn keep_command(&mut self) {
-        if let Err(error) = write_command(self.run.as_ref()) {
-            self.note(format!("Warning: {error:#}"));
-        }
+fn add_note(notes: &mut Vec<String>, text: &str) {
+    let text = in_page_terms(text);
+    if notes.len() < MOST_NOTES && !notes.contains(&text) {
+        notes.push(text);
     }
 }
 
