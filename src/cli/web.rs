@@ -36,10 +36,7 @@ impl WebFlags {
         let status = games(Some(&board)).inspect_err(|error| board.fail(error))?;
         if status != Status::Interrupted && !board.was_dismissed() {
             let interrupt = context.catch_interrupt();
-            note(format_args!(
-                "The games stay on show at {} until Ctrl-C.",
-                board.address()
-            ));
+            note(format_args!("The games stay on show at {} until Ctrl-C.", board.address()));
             board.wait_until_closed(&interrupt);
         }
         Ok(status)

@@ -124,7 +124,8 @@ impl History {
     /// A line for each opponent, if there is any.
     pub fn chart(&self) -> Option<Chart> {
         let first = self.versions.len().saturating_sub(CHARTED);
-        let numbers: Vec<_> = self.versions[first..].iter().map(|it| it.number.to_string()).collect();
+        let numbers: Vec<_> =
+            self.versions[first..].iter().map(|it| it.number.to_string()).collect();
         let series = |(place, opponent): (usize, &Opponent)| {
             let score = |version: &Version| version.matches[place].map(Evidence::score);
             let scores = self.versions[first..].iter().map(score).collect();

@@ -76,6 +76,8 @@ pub fn in_order(
     let merit =
         |player: usize| (tie_breaks[player], totals[player].wins, Reverse(totals[player].forfeits));
     let mut order: Vec<usize> = (0..totals.len()).collect();
-    order.sort_by(|&a, &b| totals[b].score.total_cmp(&totals[a].score).then(merit(b).cmp(&merit(a))));
+    order.sort_by(|&a, &b| {
+        totals[b].score.total_cmp(&totals[a].score).then(merit(b).cmp(&merit(a)))
+    });
     order
 }

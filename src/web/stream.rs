@@ -22,11 +22,19 @@ const MESSAGE_GAP: Duration = Duration::from_millis(30);
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum ServerEvent {
     /// The first of all. Calls about a game quote this id.
-    Opened { page: u64 },
-    Listing { listing: Listing },
+    Opened {
+        page: u64,
+    },
+    Listing {
+        listing: Listing,
+    },
     /// The latest job.
-    Job { job: JobStatus },
-    Games { update: Box<GamesUpdate> },
+    Job {
+        job: JobStatus,
+    },
+    Games {
+        update: Box<GamesUpdate>,
+    },
     /// The last of all: the program is ending.
     Closed,
 }

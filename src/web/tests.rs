@@ -95,7 +95,8 @@ fn a_question_takes_one_reply_that_it_allows() {
     let person = thread::spawn(move || log.ask(question, &Interrupt::default(), None));
     let mut lines = BufReader::new(send(&board, "GET /events?token=TOKEN", HOST, "")).lines();
     let id = lines.find_map(|line| {
-        let events: Vec<Value> = serde_json::from_str(line.unwrap().strip_prefix("data:")?).unwrap();
+        let events: Vec<Value> =
+            serde_json::from_str(line.unwrap().strip_prefix("data:")?).unwrap();
         events.iter().find_map(|event| event["update"]["asked"]["id"].as_u64())
     });
     let answer = |question: u64, kind: &str, text: &str| {

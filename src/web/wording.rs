@@ -78,8 +78,14 @@ mod tests {
     #[test]
     fn advice_names_controls_and_keeps_the_cause() {
         for (terminal, page) in [
-            ("choose the game with `--game hexapawn`", "choose the game in the Game menu: `hexapawn`"),
-            ("`plylab train a.rhai --write b.rhai` learns them", "Train, under Improve, learns them"),
+            (
+                "choose the game with `--game hexapawn`",
+                "choose the game in the Game menu: `hexapawn`",
+            ),
+            (
+                "`plylab train a.rhai --write b.rhai` learns them",
+                "Train, under Improve, learns them",
+            ),
             ("All is played, in r; --fresh plays them again.", "All is played, in r."),
             ("r is in use; wait, or choose another with --out", "r is in use"),
             ("3 | for (; n > 0; --depth) { }", "3 | for (; n > 0; --depth) { }"),

@@ -85,7 +85,7 @@ export class Lab {
 
   /** Starts a command that serves the live board. */
   serve(...words) {
-    return this.start([...words, "--web"], /http:\/\/127\.0\.0\.1:\d+\//);
+    return this.start([...words, "--web"], /http:\S+token=\w{64}/);
   }
 
   openReport(folder = "results/match") {
@@ -93,14 +93,15 @@ export class Lab {
   }
 
   /** Opens a page. The test fails if it throws, or asks for anything outside `url`. */
-  async open(url) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  async open(url, sharedContext = null) {
+    const context = sharedContext ?? (await browser.newContext({ viewport: { width: 1280, height: 720 } }));
+    const page = await context.newPage();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => line.text().includes("Security Policy") && faults.push(line.text()));
     page.on("request", (request) => [url.split("?")[0], "data:", "blob:"].some((own) => request.url().startsWith(own)) || faults.push(request.url()));
     this.test.after(async () => {
-      await page.close();
+      await context.close();
       assert.deepEqual(faults, []);
     });
     await page.goto(url);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import test from "node:test";
 
 import { Lab, PHONE, button, cutOff, onPaper, piecesShown, screenshot, statusIs } from "./lab.js";
@@ -18,7 +19,7 @@ async function click(page, ...squares) {
 
 /** Clicks the first move on offer, and says whether the game was still on. */
 async function playAnyMove(page) {
-  await statusIs(page, /Your move|wins|Drawn/);
+  await statusIs(page, /Your move|You win|You lose|Drawn/);
   if ((await page.locator(".movable").count()) === 0) return false;
   await page.locator(".movable").first().click();
   while ((await page.locator(".target").count()) > 0) await page.locator(".target").first().click();
@@ -34,10 +35,10 @@ test("a person plays a whole game of draughts by clicking", async (t) => {
   await statusIs(page, "Your move, Black");
   await page.locator(".movable").first().click();
   await screenshot(page, "live-draughts");
-  assert.deepEqual(await page.locator(".term th").allTextContents(), ["men", "kings", "mobility of all the pieces"]);
-  assert.match(await page.locator(".term td").last().textContent(), /^\+0\.00\d*[1-9]$/);
-  assert.deepEqual(await cutOff(page, ".term th"), []);
-  assert.match(await page.textContent("#log"), /talker.*: <b>pieces<\/b>: 12/);
+  assert.deepEqual(await page.locator(".part th").allTextContents(), ["men", "kings", "mobility of all the pieces"]);
+  assert.match(await page.locator(".part td").last().textContent(), /^\+0\.00\d*[1-9]$/);
+  assert.deepEqual(await cutOff(page, ".part th"), []);
+  assert.match(await page.textContent("#live-log"), /talker.*: <b>pieces<\/b>: 12/);
 
   const present = await piecesShown(page);
   await page.keyboard.press("Home");
@@ -58,8 +59,8 @@ test("a person plays a whole game of draughts by clicking", async (t) => {
 
   while (await playAnyMove(page));
   await screenshot(page, "live-over");
-  assert.match(await page.textContent("#status"), /^talker.* wins/);
-  assert.deepEqual(await page.locator("#score td").allTextContents(), ["1", "0"]);
+  assert.match(await page.textContent("#status"), /^You lose: Black /);
+  assert.deepEqual(await page.locator("#score b").allTextContents(), ["1", "0"]);
   await button(page, "Done").click();
   const { status, out } = await ended;
   assert.equal(status, 0);
@@ -79,7 +80,7 @@ test("a jump is clicked by its path, and can be taken back after the end", async
   await page.locator(".moves button", { hasText: "2x11x18" }).waitFor();
   await statusIs(page, "Your move");
   const resignedAt = await piecesShown(page);
-  await button(page, "Resign").click();
+  await button(page, "Resign").dblclick();
   await screenshot(page, "live-resign");
   await button(page, "Play on").click();
   await button(page, "Resign").click();
@@ -94,7 +95,7 @@ test("a jump is clicked by its path, and can be taken back after the end", async
   assert.equal(await piecesShown(page), "W6,7,14,15:B2");
   await button(page, "Hint").click();
   await statusIs(page, /Try 2x(9|11)x18/);
-  assert.equal(await page.locator(".hinted").count(), 3);
+  assert.equal(await page.locator(".arrow.hint").count(), 1);
 });
 
 test("a person plays by keyboard alone", async (t) => {
@@ -114,16 +115,36 @@ test("failed requests strand neither the board nor a move", async (t) => {
   const lab = new Lab(t);
   const page = await lab.open((await lab.serve("play", "example,depth=1")).url);
   await statusIs(page, "Your move");
-  await page.route("**/reply", (route) => route.abort(), { times: 1 });
+  await page.route("**/call?*", (route) => route.abort(), { times: 1 });
   await click(page, 9, 13);
-  await page.locator("#detail", { hasText: "try again" }).waitFor();
+  await page.locator("#detail", { hasText: "did not reach" }).waitFor();
   await statusIs(page, "Your move");
-  await page.route("**/events*", (route) => route.abort(), { times: 2 });
+  await page.route("**/events*", (route) => route.abort(), { times: 1 });
   await click(page, 9, 13);
+  await page.reload();
   await page.locator("#detail", { hasText: "still trying" }).waitFor();
-  await page.locator("#detail:empty").waitFor({ state: "attached" });
   await page.locator(".counter", { hasText: "Ply 2 of 2" }).waitFor();
   await statusIs(page, "Your move");
+});
+
+test("a finished game is saved at once, and only its last ending is kept", async (t) => {
+  const lab = new Lab(t);
+  const page = await lab.open((await lab.serve("play", "example,depth=1", "--fen=B:W6,7,32:B2,3,4", "--out=games")).url);
+  const kept = () => fs.readFileSync(lab.path("games/games.pdn"), "utf8");
+  for (const [move, squares] of [["2x9", [2, 9]], ["3x10", [3, 10]]]) {
+    await statusIs(page, "Your move");
+    await click(page, ...squares);
+    await page.locator(".moves button").nth(1).waitFor();
+    await statusIs(page, "Your move");
+    await button(page, "Resign").click();
+    await button(page, "Yes, resign").click();
+    await button(page, "Done").waitFor();
+    assert.deepEqual([kept().match(/\[Event /g).length, kept().includes(`1. ${move}`)], [1, true]);
+    await button(page, "Undo").click();
+    await statusIs(page, "Your move");
+    await button(page, "Undo").click();
+    await page.locator(".counter", { hasText: "Ply 0 of 0" }).waitFor();
+  }
 });
 
 test("the page says that a game could not be saved", async (t) => {
@@ -144,5 +165,5 @@ test("a person plays a whole game of hexapawn", async (t) => {
   const page = await lab.open(url);
   while (await playAnyMove(page));
   await screenshot(page, "live-hexapawn");
-  assert.match(await page.textContent("#status"), /^example wins/);
+  assert.match(await page.textContent("#status"), /^You lose: /);
 });

@@ -22,13 +22,13 @@ function loadBook() { throw new Error("no book"); }`;
 const bot = (trick) => `exec:node bot.cjs ${trick}`;
 const entries = (count) => upTo(count).map((number) => `random,name=${longName(number)}`);
 
-/** Each player's points on the page, and as a summary has them. */
+/** The table on the page is the summary's, in the same order. */
 async function assertScore(page, summary) {
-  const rows = await page.locator("#score tr").evaluateAll((all) =>
-    all.map((row) => [row.firstChild.title, Number(row.lastChild.textContent.replace("½", ".5"))]),
+  await page.locator("#detail", { hasText: "plylab has stopped" }).waitFor();
+  const rows = await page.locator("#score li").evaluateAll((all) =>
+    all.map(({ children: [rank, name, points] }) => [Number(rank.textContent), name.title, Number(points.textContent.replace("½", ".5"))]),
   );
-  const expected = JSON.parse(summary).standings.map(({ player, wins, draws }) => [player, wins + draws / 2]);
-  assert.deepEqual(Object.fromEntries(rows), Object.fromEntries(expected));
+  assert.deepEqual(rows, JSON.parse(summary).standings.map(({ player, wins, draws }, place) => [place + 1, player, wins + draws / 2]));
 }
 
 test("a refereed match stays on show, on the largest board", async (t) => {
@@ -37,28 +37,28 @@ test("a refereed match stays on show, on the largest board", async (t) => {
   const { url, ended } = await lab.serve("referee", "champion", "samuel", ...flags);
   const page = await lab.open(url);
   await button(page, "Stop plylab").waitFor();
-  await page.selectOption("#games", { index: 1 });
-  await page.keyboard.press("End");
+  await page.reload();
+  await button(page, "Stop plylab").waitFor();
   await screenshot(page, "live-referee");
-  assert.equal(await page.locator(".numbers text").count(), 128);
+  assert.equal(await page.locator("[data-square]").count(), 128);
   await button(page, "Stop plylab").click();
   const { status, out } = await ended;
   assert.equal(status, 0);
   await assertScore(page, out);
-  await page.locator("#detail", { hasText: "plylab has stopped" }).waitFor();
 });
 
 test("a page opened late lands on the last game, with a whole class's score", async (t) => {
   const lab = new Lab(t);
-  const { url, ended } = await lab.serve("referee", ...entries(30), "--max-plies=12", "--json");
+  const { url, ended } = await lab.serve("referee", ...entries(28), "--max-plies=16", "--json");
   while (!fs.existsSync(lab.path("results/referee/report.html"))) await new Promise((go) => setTimeout(go, 100));
   const page = await lab.open(url);
   await button(page, "Stop plylab").waitFor();
   await screenshot(page, "live-class");
-  assert.match(await page.locator("#games option:checked").textContent(), /^870\. entry_30 \S+–\S+ entry_29$/);
-  assert.deepEqual((await page.locator("#score th").allTextContents()).sort(), upTo(30).map(shortName));
-  assert.ok(await page.locator("#standings").evaluate((box) => box.scrollHeight <= box.clientHeight));
-  assert.deepEqual(await cutOff(page, "#score th, .plate strong, h1"), []);
+  assert.match(await page.locator("#games option:checked").textContent(), /^756\. entry_28 \S+–\S+ entry_27$/);
+  assert.deepEqual((await page.locator("#score .name").allTextContents()).sort(), upTo(28).map(shortName));
+  assert.ok(await page.locator("#table").evaluate((box) => box.scrollHeight <= box.clientHeight));
+  assert.ok((await page.locator("#score").evaluate((list) => parseFloat(getComputedStyle(list).fontSize))) >= 28);
+  assert.deepEqual(await cutOff(page, "#score .name, .plate strong, h1"), []);
   await page.setViewportSize(PHONE);
   await screenshot(page, "live-class-phone");
   await button(page, "Stop plylab").click();
@@ -111,9 +111,10 @@ test("a bot's author sees the log of a refused move, and the whole of a crash", 
   await page.reload();
   await statusIs(page, "crash was disconnected");
   await screenshot(page, "live-crash");
-  assert.match(await page.textContent("#log"), /crash thinks 39.*Error: no book.*at loadBook/s);
+  assert.match(await page.textContent("#live-log"), /crash thinks 39.*Error: no book.*at loadBook/s);
   await page.selectOption("#games", { label: "1. cheat 0–1 crash (forfeit)" });
-  assert.match(await page.textContent("#log"), /cheat thinks 39.*refused: .*cheat thinks 39$/s);
+  await statusIs(page, "cheat made an illegal move");
+  assert.match(await page.textContent("#live-log"), /cheat thinks 39.*refused: .*cheat thinks 39$/s);
 });
 
 test("a paused board stays where it is put", async (t) => {
@@ -122,15 +123,16 @@ test("a paused board stays where it is put", async (t) => {
   const page = await lab.open((await lab.serve("referee", "random", bot("cheat"), "human")).url);
   await statusIs(page, "Your move");
   await page.selectOption("#games", { index: 0 });
+  await page.locator(".plate", { hasText: "cheat" }).waitFor();
   await page.keyboard.press("End");
-  await page.locator("#log").evaluate((log) => (log.scrollTop = 0));
+  await page.locator("#live-log").evaluate((log) => (log.scrollTop = 0));
   const other = await lab.open(page.url());
   await other.locator(".movable").first().click();
   await other.locator(".target").first().click();
   await page.waitForTimeout(3500);
   await statusIs(page, "cheat made an illegal move");
   assert.equal(await page.textContent("#follow"), "Play");
-  assert.equal(await page.locator("#log").evaluate((log) => log.scrollTop), 0);
+  assert.equal(await page.locator("#live-log").evaluate((log) => log.scrollTop), 0);
 });
 
 for (const flags of [[], ["--skip-broken"]]) {
@@ -154,7 +156,7 @@ test("a bot plays over TCP", async (t) => {
   await button(page, "Stop plylab").waitFor();
   await page.reload();
   await button(page, "Stop plylab").click();
-  assert.match(await page.textContent("#log"), /far.*: from afar/);
+  assert.match(await page.textContent("#live-log"), /far.*: from afar/);
   const { status, out } = await ended;
   assert.equal(status, 0);
   await assertScore(page, out);

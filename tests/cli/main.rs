@@ -37,3 +37,4 @@ mod training;
 mod tuning;
 mod weights;
 mod workbench;
+mod workbench_claims;

@@ -3,21 +3,20 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::lab::Lab;
 
 /// A workbench on the folder `bench` of a lab.
-struct Bench {
+pub struct Bench {
     child: Child,
     host: String,
     token: String,
 }
 
 impl Bench {
-    fn open(lab: &Lab) -> Self {
+    pub fn open(lab: &Lab) -> Self {
         let mut command = lab.command("lab bench --port 0 --no-open");
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -39,7 +38,7 @@ impl Bench {
         self.request(&format!("GET {path}"), "Host: HOST", "")
     }
 
-    fn call(&self, call: Value) -> Result<Value, String> {
+    pub fn call(&self, call: Value) -> Result<Value, String> {
         let headers = "Host: HOST\r\nContent-Type: application/json";
         let (status, response) = self.request("POST /call?token=TOKEN", headers, &call.to_string());
         let (_, body) = response.split_once("\r\n\r\n").unwrap();
@@ -47,22 +46,31 @@ impl Bench {
     }
 
     fn start(&self, job: Value, allowed: &Value) -> Result<Value, String> {
-        let choices = json!({ "depth": 1 });
-        self.call(json!({ "call": "start", "job": job, "choices": choices, "allowed": allowed }))
+        self.call(json!({ "call": "start", "job": job, "choices": choices(1), "allowed": allowed }))
+    }
+
+    /// Opens a stream, as a page does.
+    pub fn events(&self) -> impl Iterator<Item = Value> {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let (token, host) = (&self.token, &self.host);
+        write!(stream, "GET /events?token={token} HTTP/1.0\r\nHost: {host}\r\n\r\n").unwrap();
+        let message =
+            |line: String| serde_json::from_str::<Vec<Value>>(line.strip_prefix("data:")?).ok();
+        BufReader::new(stream).lines().map(Result::unwrap).filter_map(message).flatten()
     }
 
     /// The status of a job that has run to its end.
-    fn finish(&self, job: Value) -> Value {
+    pub fn finish(&self, job: Value) -> Value {
         self.start(job, &json!([])).unwrap();
-        loop {
-            let status = self.call(json!({ "call": "poll" })).unwrap()["job"].take();
-            if status["state"] != "running" {
-                assert_eq!(status["state"], "done", "{status}");
-                return status;
-            }
-            std::thread::sleep(Duration::from_millis(20));
-        }
+        let mut statuses = self.events().map(|mut event| event["job"].take());
+        let status = statuses.find(|job| job.is_object() && job["state"] != "running").unwrap();
+        assert_eq!(status["state"], "done", "{status}");
+        status
     }
+}
+
+pub fn choices(depth: u32) -> Value {
+    json!({ "game": "draughts", "size": 8, "depth": depth })
 }
 
 impl Drop for Bench {
@@ -93,7 +101,15 @@ fn every_request_needs_the_token_and_this_machines_own_page() {
     let bench = Bench::open(&lab);
     assert!(bench.host.starts_with("127.0.0.1:"));
     assert_eq!(bench.get("/?token=TOKEN").0, 200);
-    for line in ["GET /", "GET /workbench.js", "POST /call", "GET /report", "GET /enter"] {
+    for line in [
+        "GET /",
+        "GET /events",
+        "POST /upload",
+        "GET /download",
+        "POST /call",
+        "GET /report",
+        "GET /enter",
+    ] {
         for query in ["", "?token=", "?token=0TOKEN", "?key=TOKEN"] {
             let (status, response) = bench.request(&format!("{line}{query}"), "Host: HOST", "");
             assert!(status == 403 && !response.contains(&bench.token), "{line}{query}");
@@ -116,12 +132,17 @@ fn nothing_outside_the_folder_is_read_written_or_played() {
     let bench = Bench::open(&lab);
     lab.write("other.rhai", lab.read("bench/heuristics/mine.rhai"));
     lab.expect(0, "match other.rhai example --games 2 --depth 1 --out outside");
-    let (name, choices) = ("../other.rhai", json!({ "depth": 1 }));
+    let (name, choices) = ("../other.rhai", choices(1));
+    let outside = json!({ "folder": "../outside", "is_analysis": false });
     let refusals = [
         bench.call(json!({ "call": "read", "name": name })),
-        bench.call(json!({ "call": "create", "name": name, "text": "" })),
+        bench.call(json!({ "call": "create", "name": name, "contents": { "kind": "starter" }, "choices": choices })),
+        bench.call(json!({ "call": "delete", "name": name })),
+        bench.call(json!({ "call": "rename", "name": "heuristics/mine.rhai", "new_name": name })),
+        bench.call(json!({ "call": "restore", "name": "a.rhai", "folder": "../outside", "player": 0 })),
+        bench.call(json!({ "call": "resume", "run": outside, "allowed": [] })),
         bench.call(json!({ "call": "history", "name": name, "choices": choices })),
-        bench.call(json!({ "call": "run", "name": "../outside" })),
+        bench.call(json!({ "call": "run", "run": outside })),
     ];
     let of_jobs = [
         json!({ "job": "ablate", "script": name }),
@@ -159,14 +180,14 @@ fn a_program_runs_only_once_allowed() {
     let mut job = short_match();
     job["players"][1] = "exec:plylab-absent-bot".into();
     let asked = bench.start(job, &json!([])).unwrap();
-    assert_eq!((asked["confirm"].as_array().unwrap().len(), &asked["job"]), (1, &Value::Null));
+    assert_eq!((asked["bots"].as_array().unwrap().len(), &asked["job"]), (1, &Value::Null));
     let players = "[[player]]\nscript = 'exec:plylab-absent-bot'\n[[player]]\nscript = 'example'";
     lab.write("bench/a.toml", players);
     let job = json!({ "job": "run", "file": "a.toml" });
     let asked = bench.start(job.clone(), &json!(["exec:another"])).unwrap();
-    assert!(asked["confirm"][0].as_str().unwrap().starts_with("exec:plylab-absent-bot"));
+    assert!(asked["bots"][0].as_str().unwrap().starts_with("exec:plylab-absent-bot"));
     assert_eq!(asked["job"], Value::Null);
-    assert_eq!(bench.start(job, &asked["confirm"]).unwrap()["job"]["id"], 1);
+    assert_eq!(bench.start(job, &asked["bots"]).unwrap()["job"]["id"], 1);
 }
 
 #[test]
@@ -195,7 +216,8 @@ fn each_jobs_command_plays_the_same_games() {
     };
     let runs = jobs.map(|job| {
         let status = bench.finish(job);
-        let [run, command] = ["run", "command"].map(|key| status[key].as_str().unwrap());
+        let [run, command] =
+            [&status["run"]["folder"], &status["command"]].map(|it| it.as_str().unwrap());
         assert_same_games(run, &command.replace(run, "again"), "again");
         run.to_owned()
     });
@@ -209,9 +231,9 @@ fn each_jobs_command_plays_the_same_games() {
 fn a_report_is_sandboxed_and_its_key_opens_nothing_else() {
     let lab = Lab::new();
     let bench = Bench::open(&lab);
-    let run = bench.finish(short_match())["run"].as_str().unwrap().to_owned();
-    let shown = bench.call(json!({ "call": "run", "name": run })).unwrap();
-    let key = shown["report"].as_str().unwrap();
+    let id = bench.finish(short_match())["run"].take();
+    let shown = bench.call(json!({ "call": "run", "run": id })).unwrap();
+    let [run, key] = [&id["folder"], &shown["report"]["key"]].map(|it| it.as_str().unwrap());
     let (status, page) = bench.get(&format!("/report?run={run}&key={key}"));
     assert!(status == 200 && page.contains("content-security-policy: sandbox"));
     assert_eq!(bench.get(&format!("/report?run={run}/scripts&key={key}")).0, 403);

@@ -7,9 +7,7 @@ use std::time::UNIX_EPOCH;
 
 use plylab_common::limits;
 use plylab_experiment::Folder;
-use plylab_experiment::record::{
-    ANALYSIS_FOLDER, GAMES_FILE, MANIFEST_FILE, PAGE_FILE, Record,
-};
+use plylab_experiment::record::{ANALYSIS_FOLDER, GAMES_FILE, MANIFEST_FILE, PAGE_FILE, Record};
 use serde::Serialize;
 
 use super::{Deleted, Language, Workspace, weights_name};
@@ -58,7 +56,8 @@ pub struct ListedRun {
 impl Workspace {
     /// Looks at the nearest files first, and follows no link to a folder.
     pub fn list(&self) -> Listing {
-        let (mut listing, mut seen) = (Listing { deleted: self.deleted(), ..Listing::default() }, 0);
+        let (mut listing, mut seen) =
+            (Listing { deleted: self.deleted(), ..Listing::default() }, 0);
         let mut folders = VecDeque::from([String::new()]);
         while let Some(folder) = folders.pop_front().filter(|_| !listing.is_partial) {
             for entry in fs::read_dir(self.root.join(&folder)).into_iter().flatten().flatten() {
@@ -109,7 +108,8 @@ impl Workspace {
 
     pub fn listed_run(&self, folder: String) -> ListedRun {
         let path = self.root.join(&folder);
-        let time_of = |name: &str| Some((age(&path.join(name).metadata().ok()?) / 1_000_000) as u64);
+        let time_of =
+            |name: &str| Some((age(&path.join(name).metadata().ok()?) / 1_000_000) as u64);
         let stamps = [MANIFEST_FILE, GAMES_FILE].map(|name| stamp_of(&path.join(name)));
         ListedRun {
             time: time_of(MANIFEST_FILE).or_else(|| time_of(".")).unwrap_or_default(),

@@ -49,7 +49,11 @@ impl VersionBook {
                 known.identity == identity
                     && (*script == played_as || known.former_names.contains(&played_as))
             })?;
-            Some(VersionId { script: script.clone(), number: place + 1, time: versions[place].time })
+            Some(VersionId {
+                script: script.clone(),
+                number: place + 1,
+                time: versions[place].time,
+            })
         };
         self.0.get_key_value(&played_as).into_iter().chain(&self.0).find_map(in_script)
     }
@@ -82,7 +86,8 @@ impl Workspace {
             for (place, player) in players.iter().enumerate() {
                 // The later players of one file are trials of it, such as those of `advise`.
                 let is_trial = players[..place].iter().any(|other| other.who == player.who);
-                if let (Some(copy), Some(name)) = (&player.script, self.name_of(player.who.as_ref()))
+                if let (Some(copy), Some(name)) =
+                    (&player.script, self.name_of(player.who.as_ref()))
                     && !is_trial
                     && book.find(self, player).is_none()
                 {
@@ -129,7 +134,8 @@ impl Workspace {
             return Ok(Restored { changed, replaced: None });
         }
         let replaced = self.set_aside(changed.clone(), true)?;
-        if let Err(error) = writes.iter().try_for_each(|(path, bytes)| Writer::create(path, bytes)) {
+        if let Err(error) = writes.iter().try_for_each(|(path, bytes)| Writer::create(path, bytes))
+        {
             self.recover(replaced)?;
             return Err(error);
         }
@@ -141,7 +147,8 @@ impl StoredVersion {
     /// A player of a run, as the script called `name`.
     pub fn read(record: &Record, player: usize, name: &str) -> Result<Self> {
         let player = record.manifest.variants[0].players.get(player);
-        let copy = player.and_then(|it| it.script.as_ref()).context("that player is not a script")?;
+        let copy =
+            player.and_then(|it| it.script.as_ref()).context("that player is not a script")?;
         let folder = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
         let imports = copy.imports.keys().map(|import| format!("{folder}{import}"));
         let names = [name.to_owned()].into_iter().chain(imports).chain(weights_name(name));
@@ -151,7 +158,9 @@ impl StoredVersion {
         }
         let mentions_weights = |(name, bytes): &(String, Option<Vec<u8>>)| {
             !is_weights(name.as_ref())
-                && bytes.as_deref().is_some_and(|it| String::from_utf8_lossy(it).contains("weights"))
+                && bytes
+                    .as_deref()
+                    .is_some_and(|it| String::from_utf8_lossy(it).contains("weights"))
         };
         // A weights file that was made later would change what an untrained version plays.
         if files.iter().any(mentions_weights) {

@@ -50,7 +50,8 @@ impl<'a> Broadcast<'a> {
     }
 
     fn write(&self, side: Side, ply: u32, lines: &[String]) {
-        let line = |text: &String| LogLine { side, ply, text: escape::terminal(text.trim_end()).into() };
+        let line =
+            |text: &String| LogLine { side, ply, text: escape::terminal(text.trim_end()).into() };
         self.log.record_in_game(|game| game.log.extend(lines.iter().map(line)));
     }
 

@@ -69,7 +69,9 @@ impl ShownAnswer {
             sentences: reworded(&answer.sentences),
             warnings: reworded(&answer.warnings),
             table: table(&answer.table),
-            charts: charts.map(|(name, chart)| ShownChart::new(name, chart)).collect::<Result<_>>()?,
+            charts: charts
+                .map(|(name, chart)| ShownChart::new(name, chart))
+                .collect::<Result<_>>()?,
             exhibits: exhibits.map(|each| exhibit(each, ideas)).collect::<Result<_>>()?,
         })
     }

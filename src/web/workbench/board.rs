@@ -169,9 +169,10 @@ impl InspectCall {
             interrupt: &context.interrupt,
         };
         found.ranking = Some(match search.run()? {
-            Some((depth, searched)) => {
-                Ranking { depth, moves: searched?.moves.iter().map(|it| ranked(it, playout)).collect() }
-            }
+            Some((depth, searched)) => Ranking {
+                depth,
+                moves: searched?.moves.iter().map(|it| ranked(it, playout)).collect(),
+            },
             None => Ranking::default(),
         });
         Ok(())
@@ -181,8 +182,10 @@ impl InspectCall {
 fn appraise(lab: &Lab<'_>, heuristic: &Heuristic, playout: &Playout) -> Result<Appraisal> {
     let (rules, position, ply) = (playout.rules(), playout.position(), playout.plies());
     let explained = heuristic.explain(position, ply, position.turn)?;
-    let numbered =
-        |PieceWorth { square, worth }| SquareWorth { square: rules.geometry().number(square), worth };
+    let numbered = |PieceWorth { square, worth }| SquareWorth {
+        square: rules.geometry().number(square),
+        worth,
+    };
     let heat = lab.heat_map(heuristic, position, ply, position.turn);
     Ok(Appraisal {
         colour: rules.kind().colour(position.turn),

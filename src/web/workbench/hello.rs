@@ -57,7 +57,9 @@ impl Call for HelloCall {
     type Reply = Option<WorkbenchFacts>;
 
     fn answer(self, context: &CallContext<'_>) -> Result<Self::Reply> {
-        let Ok(Bench { host, workspace, conditions, .. }) = context.bench() else { return Ok(None) };
+        let Ok(Bench { host, workspace, conditions, .. }) = context.bench() else {
+            return Ok(None);
+        };
         let (rules, asked) = (conditions.rules()?, conditions.rules);
         Ok(Some(WorkbenchFacts {
             folder: workspace.root().to_string_lossy().into(),

@@ -55,7 +55,11 @@ impl Call for HistoryCall {
             time: version.time,
             folder: version.folder,
             player: version.player,
-            scores: version.matches.iter().map(|it| it.map(|it| percent(it.score().value))).collect(),
+            scores: version
+                .matches
+                .iter()
+                .map(|it| it.map(|it| percent(it.score().value)))
+                .collect(),
         });
         Ok(ShownHistory {
             rules: conditions.rules()?.to_string(),

@@ -49,7 +49,8 @@ impl UnfinishedJob {
             Who::File(path) => Some(path),
             _ => None,
         });
-        let files = scripts.flat_map(|path| companion_paths(path).into_iter().chain([path.clone()]));
+        let files =
+            scripts.flat_map(|path| companion_paths(path).into_iter().chain([path.clone()]));
         let files = files.chain(access.reads.iter().cloned());
         Ok(Self {
             run: RunId::of(request, access),

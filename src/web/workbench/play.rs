@@ -59,7 +59,8 @@ impl Call for PlayCall {
             let mut terminal = Unobserved;
             let mut observer = Broadcast::new(&log, &mut terminal);
             observer.next_game(number);
-            if let Err(error) = plylab_script::until(interrupt, || play_game(setup, &mut observer)) {
+            if let Err(error) = plylab_script::until(interrupt, || play_game(setup, &mut observer))
+            {
                 log.fail(format!("{error:#}"));
             }
         })?;

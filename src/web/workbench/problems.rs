@@ -149,7 +149,8 @@ impl CheckCall {
         let entrant = match file.load(context, &conditions) {
             Ok(entrant) => entrant,
             Err(error) => {
-                let others = error.downcast_ref::<Diagnostic>().into_iter().flat_map(|it| &it.others);
+                let others =
+                    error.downcast_ref::<Diagnostic>().into_iter().flat_map(|it| &it.others);
                 let mut problems = vec![Problem::of_error(bench, &error, file)];
                 problems.extend(others.map(|it| Problem::new(it, file)));
                 return Ok(CheckResult { problems, trial: None });

@@ -78,7 +78,10 @@ pub enum NextStep {
     Improve,
     UseTuned,
     /// The trained script is the run's first player. A later run may have replaced its files.
-    OpenTrained { script: String, is_current: bool },
+    OpenTrained {
+        script: String,
+        is_current: bool,
+    },
 }
 
 impl Call for RunCall {
@@ -94,7 +97,10 @@ impl Call for RunCall {
         let book = workspace.number_versions(&workspace.records(workspace.list().runs))?;
         let key = context.app.secrets.report_key(&folder);
         let mut shown = ShownRun {
-            report: run.reported.filter(|_| unfinished.is_none()).map(|time| ReportLink { key, time }),
+            report: run
+                .reported
+                .filter(|_| unfinished.is_none())
+                .map(|time| ReportLink { key, time }),
             interruption: unfinished.map(|unfinished| unfinished.describe(workspace)),
             ..ShownRun::default()
         };
@@ -117,7 +123,8 @@ impl ShownRun {
             Some(JobRecord::Advise(advice)) => &advice.ideas[..],
             _ => &[],
         };
-        self.answers = answers.iter().map(|it| ShownAnswer::new(it, ideas)).collect::<Result<_>>()?;
+        self.answers =
+            answers.iter().map(|it| ShownAnswer::new(it, ideas)).collect::<Result<_>>()?;
         let is_plain = !answers.iter().any(|answer| answer.replaces_standings);
         if is_plain && !summary.variants.is_empty() {
             let (name, chart) = report::charts(&summary).remove(0);
@@ -126,7 +133,8 @@ impl ShownRun {
         }
         (self.warnings, self.notes) = (reworded(&manifest.warnings), reworded(&summary.notes()));
         self.commands = commands(record);
-        let script = |player| RunPlayer::of(&manifest.variants[0].players[player], book, &bench.workspace);
+        let script =
+            |player| RunPlayer::of(&manifest.variants[0].players[player], book, &bench.workspace);
         self.subject = script(subject_of(manifest));
         // A new version is offered only once the closing match is over, and has not gone against it.
         self.next_step = match (&manifest.job, script(0)) {
@@ -157,7 +165,8 @@ impl ShownRun {
         let Some(analysis) = analysis else { return Ok(()) };
         let mut answer = ShownAnswer::new(&report::analysis_answer(&analysis, folder), &[])?;
         for (exhibit, telling) in answer.exhibits.iter_mut().zip(analysis.telling()) {
-            let fixture = record.and_then(|it| it.manifest.schedule().numbered(telling.review.game.number));
+            let fixture =
+                record.and_then(|it| it.manifest.schedule().numbered(telling.review.game.number));
             let Some((record, fixture)) = record.zip(fixture) else { continue };
             let players = &record.manifest.variants[fixture.variant].players;
             let player = &players[fixture.player(telling.review.side)];

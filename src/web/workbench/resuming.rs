@@ -92,7 +92,8 @@ impl<'a> UnfinishedRun<'a> {
             };
         }
         let stored = self.record.filter(|record| record.manifest.job.is_none());
-        let Some((record, mut request)) = stored.and_then(|it| Some((it, it.manifest.request.clone()?)))
+        let Some((record, mut request)) =
+            stored.and_then(|it| Some((it, it.manifest.request.clone()?)))
         else {
             anyhow::bail!("It was begun in a terminal, and can be resumed only there.");
         };

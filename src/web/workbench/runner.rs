@@ -94,9 +94,13 @@ pub enum JobState {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Launch {
-    Started { job: Box<JobStatus> },
+    Started {
+        job: Box<JobStatus>,
+    },
     /// Nothing has started, since the user has yet to allow these programs and addresses.
-    Confirm { bots: Vec<String> },
+    Confirm {
+        bots: Vec<String>,
+    },
 }
 
 impl JobRunner {
@@ -107,9 +111,9 @@ impl JobRunner {
     pub fn start(&self, job: ConfinedJob, allowed_bots: Vec<String>) -> Result<Launch> {
         let mut runner = locked(&self.state);
         let latest = runner.latest.as_ref().map(|latest| latest.status.get());
-        let is_busy = latest.as_ref().is_some_and(|latest| {
-            matches!(latest.state, JobState::Running | JobState::Stopping)
-        });
+        let is_busy = latest
+            .as_ref()
+            .is_some_and(|latest| matches!(latest.state, JobState::Running | JobState::Stopping));
         ensure!(!is_busy, "another job is running; wait for it, or stop it");
         runner.allowed_bots.extend(allowed_bots);
         let bots = job.access.external_bots().map(describe_bot);
@@ -155,7 +159,8 @@ impl JobRunner {
         let interrupt = Interrupt::default();
         let work = {
             let (status, interrupt) = (status.clone(), interrupt.clone());
-            let (host, threads, workspace) = (self.host.clone(), self.threads, self.workspace.clone());
+            let (host, threads, workspace) =
+                (self.host.clone(), self.threads, self.workspace.clone());
             move || {
                 let lab = Lab { host: &host, threads, interrupt, listener: &*status };
                 let (state, error) = run_to_end(&lab, &request, access);

@@ -92,12 +92,15 @@ impl Call for RunsCall {
         let journal = Journal::read(&bench.workspace)?;
         let mut rows = Vec::new();
         for (run, record) in records.iter().take(limits::WORKBENCH_RUNS) {
-            let state = |is_analysis| {
-                match UnfinishedRun::find(bench, &journal, (run, record.as_ref()), is_analysis) {
-                    Some(run) if run.has_failed() => RunState::Failed,
-                    Some(_) => RunState::Unfinished,
-                    None => RunState::Finished,
-                }
+            let state = |is_analysis| match UnfinishedRun::find(
+                bench,
+                &journal,
+                (run, record.as_ref()),
+                is_analysis,
+            ) {
+                Some(run) if run.has_failed() => RunState::Failed,
+                Some(_) => RunState::Unfinished,
+                None => RunState::Finished,
             };
             let begun = journal.find(run, false).map(|job| &job.request);
             let request = record.as_ref().and_then(|it| it.manifest.request.as_ref()).or(begun);

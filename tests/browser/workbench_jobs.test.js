@@ -1,0 +1,190 @@
+// The workbench's jobs and runs.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import test from "node:test";
+
+import { COUNT, MINE, code, codeHolds, goTo, named, openBench, press, sees, startJob } from "./bench.js";
+import { screenshot } from "./lab.js";
+
+const LEARNER = `const W = weights(2);
+fn evaluatePosition(b) { W[0] * b.pieces(getColor()).len() + W[1] * b.pieces(!getColor()).len() }`;
+const reportSays = (page, text) => page.frameLocator("#report iframe").getByText(text).first().waitFor();
+const isDone = (page) => page.getByRole("tab", { name: "Report" }).waitFor();
+
+test("every job is stopped, outlasts a reload, and resumes", async (t) => {
+  const { page, write } = await openBench(t, {}, "--size=6");
+  write("learner.rhai", LEARNER);
+  write("experiments/long.toml", "size = 6\ngames = 2000\n[search]\ndepth = 8\n[[player]]\nscript = 'example'\n[[player]]\nscript = 'formation'");
+  await page.selectOption("#depth", "8");
+  const starts = {
+    match: () => startJob(page, "match", 2000),
+    run: async () => {
+      await page.selectOption("#run-form select", "experiments/long.toml");
+      await page.click("#run-form button");
+    },
+    analyse: async () => {
+      await goTo(page, "Improve");
+      await page.locator("#analyse-form option", { hasText: "%" }).first().waitFor({ state: "attached" });
+      await press(page, "Analyse");
+    },
+    advise: () => startJob(page, "advise", 1000),
+    ablate: () => startJob(page, "ablate", 1000),
+    tune: () => startJob(page, "tune", 2000),
+    train: async () => {
+      await page.selectOption("#script", "learner.rhai");
+      await startJob(page, "train", 2000);
+    },
+  };
+  for (const [job, start] of Object.entries(starts)) {
+    await t.test(job, async () => {
+      await start();
+      await sees(page, "#job-name", new RegExp(job === "match" ? "^match ([4-9]|\\d\\d+) /" : `^${job}( \\d|:)`));
+      const command = await page.textContent("#commands code");
+      await press(page, "Stop");
+      await sees(page, "#stopped", "Stopped.");
+      if (job === "advise") assert.doesNotMatch(await page.textContent("#stopped"), /games/);
+      await page.reload();
+      await sees(page, "#runs [aria-current=true]", "unfinished");
+      await screenshot(page, `workbench-stopped-${job}`);
+      await press(page, "Resume");
+      await sees(page, "#job-name", job);
+      assert.equal(await page.textContent("#commands code"), command);
+      if (job !== "analyse") await sees(page, "#summary", "Resuming");
+      await press(page, "Stop");
+      await sees(page, "#stopped", "Stopped.");
+    });
+  }
+});
+
+test("a run is seen in both tabs, outlasts plylab, and is not resumed with another script", async (t) => {
+  const { lab, page, url, child, ended, serve, write, read } = await openBench(t);
+  await page.selectOption("#depth", "7");
+  await startJob(page, "match", 2000);
+  await sees(page, "#summary svg", /\d% to /);
+  await screenshot(page, "workbench-running");
+  await page.reload();
+  assert.equal(await page.inputValue("#match-form [name=games]"), "2000");
+  const other = await lab.open(url, page.context());
+  await sees(other, "#job-name", "/ 2,000");
+  child.kill("SIGINT");
+  await ended;
+  await sees(page, "#offline", "does not answer");
+
+  const later = await lab.open((await serve()).url);
+  const games = lab.rows(`bench/results/${fs.readdirSync(lab.path("bench/results"))}/games.csv`).length;
+  await goTo(later, "Compare");
+  await press(later, /mine\.rhai, version 1.*v formation · depth 7 · .*%/);
+  await sees(later, "#stopped", `It has kept ${games} of its 2,000 games`);
+  await named(later, "Resume").waitFor();
+  write(MINE, `${read(MINE)}// edited\n`);
+  await sees(later, "#stopped", "mine.rhai has changed");
+  assert.equal(await named(later, "Resume").count(), 0);
+});
+
+test("the history charts each version and brings one back, and a failure is never silent", async (t) => {
+  const { page, read } = await openBench(t);
+  const first = read(MINE);
+  await page.selectOption("#depth", "1");
+  await startJob(page, "match", 4);
+  await reportSays(page, "4 games");
+  await screenshot(page, "workbench-report");
+  await page.keyboard.press("Alt+1");
+  await code(page).fill(first.replace("GUARD = 3", "GUARD = 12"));
+  await page.keyboard.press("Control+Enter");
+  await sees(page, "#runs", "version 2");
+  await isDone(page);
+  await goTo(page, "History");
+  await page.locator("#history td", { hasText: "%" }).nth(1).waitFor();
+  await screenshot(page, "workbench-history");
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save SVG")]);
+  assert.match(fs.readFileSync(await download.path(), "utf8"), /against formation/);
+  await page.getByRole("row", { name: "Version 1" }).getByRole("button").click();
+  await codeHolds(page, "GUARD = 3");
+  assert.equal(read(MINE), first);
+  await press(page, "Take it back");
+  await codeHolds(page, "GUARD = 12");
+
+  await code(page).fill("fn evaluatePosition(");
+  await goTo(page, "Compare");
+  await goTo(page, "History");
+  await page.click("#match-form button");
+  await sees(page, "#failed", "The match job failed");
+  await press(page, "Show");
+  await sees(page, ".failure", "mine.rhai");
+});
+
+test("an analysis is listed, and its mistake is put beside the script that made it", async (t) => {
+  const { lab, page, read, write } = await openBench(t, {}, "--game=hexapawn", "--size=5");
+  write("other.rhai", COUNT);
+  await page.selectOption("#depth", "1");
+  await startJob(page, "match", 8);
+  await press(page, "Why did I lose?");
+  await isDone(page);
+  await sees(page, "#runs", "analyse mine.rhai, version 1");
+  await screenshot(page, "workbench-analysis");
+  await goTo(page, "Write");
+  await press(page, "other.rhai");
+  await goTo(page, "Improve");
+  const [, game, ply] = /Game (\d+), ply (\d+)/.exec(await page.textContent(".card h3"));
+  await press(page, "Show beside the code");
+  await sees(page, "#board-note", `Game ${game}, ply ${ply}`);
+  assert.equal(await page.textContent("#file-name"), "mine.rhai");
+  await page.locator("#stage .arrow.better").waitFor({ state: "attached" });
+  const rows = read(`results/${fs.readdirSync(lab.path("bench/results"))}/analysis.csv`).split("\n");
+  assert.ok(rows.find((row) => row.startsWith(`${game},${ply},mine,`)).includes(await page.inputValue("#fen")));
+  await screenshot(page, "workbench-mistake");
+});
+
+test("an experiment's program is shown, and runs only once it is allowed", async (t) => {
+  const bot = `exec:'${process.env.PLYLAB}' bot example,depth=1 --stdio`;
+  const experiment = `games = 2\n[[player]]\nscript = "${bot}"\n[[player]]\nscript = "random"\n`;
+  const { page, has } = await openBench(t, { "a.rhai": COUNT, "a.toml": experiment });
+  await press(page, "a.toml");
+  await press(page, /Run experiment/);
+  await sees(page, "#external-bots", "bot");
+  await press(page, "Cancel");
+  assert.ok(!has("results"));
+  await press(page, /Run experiment/);
+  await press(page, "Allow and run");
+  await isDone(page);
+});
+
+test("advice and tuned numbers go into the text as it is now, and Undo takes them back", async (t) => {
+  const script = `const GAME = "hexapawn";\nconst OURS = 1.0;\nconst THEIRS = 1.0; // fixed
+fn evaluatePosition(b) { OURS * b.pieces(getColor()).len() - THEIRS * b.pieces(!getColor()).len() }\n`;
+  const { page, read } = await openBench(t, { "a.rhai": script }, "--game=hexapawn", "--size=6");
+  page.setDefaultTimeout(120_000);
+  await page.selectOption("#depth", "1");
+  await startJob(page, "advise", 40);
+  await named(page, "Add it").waitFor();
+  await screenshot(page, "workbench-advice");
+  await press(page, "Add it");
+  await sees(page, "#toast", "Undo takes it back");
+  await press(page, "Undo");
+  assert.equal(await code(page).inputValue(), script);
+  await startJob(page, "tune", 40);
+  await sees(page, "#summary svg", "OURS");
+  await isDone(page);
+  await screenshot(page, "workbench-tune");
+  await goTo(page, "Write");
+  await code(page).fill(`${script}// Since tuning.`);
+  await goTo(page, "Improve");
+  await press(page, "Use the tuned numbers");
+  await sees(page, "#toast", "the tuned numbers");
+  assert.equal(await code(page).inputValue(), `${read("a-tuned.rhai")}// Since tuning.`);
+});
+
+test("an older training run brings back its own weights", async (t) => {
+  const { lab, page } = await openBench(t, { "a.rhai": LEARNER }, "--game=hexapawn", "--size=4");
+  page.setDefaultTimeout(120_000);
+  const weights = () => fs.readFileSync(lab.path("bench/a-trained.safetensors"));
+  await startJob(page, "train", 40);
+  await named(page, "Open the trained script").waitFor();
+  await screenshot(page, "workbench-train");
+  const first = weights();
+  // As a later run would.
+  lab.write("bench/a-trained.safetensors", "other weights");
+  await press(page, "Bring back what this run trained");
+  await sees(page, "#file-name", "a-trained.rhai");
+  assert.deepEqual(weights(), first);
+});
