@@ -28,7 +28,7 @@ export const square = (page, number) => page.locator(`#stage [data-square="${num
 export const moves = (page) => page.locator("#record .moves button");
 
 export function holds(page, selector, part) {
-  return page.waitForFunction(([where, text]) => document.querySelector(where).value.includes(text), [selector, part]);
+  return page.waitForFunction(([where, text]) => document.querySelector(where)?.value.includes(text), [selector, part]);
 }
 
 export const codeHolds = (page, part) => holds(page, "#editor textarea", part);

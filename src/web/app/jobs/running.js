@@ -62,6 +62,7 @@ export function hearJob(bench, job) {
  * @param {Bench} bench
  * @param {(allowed: string[]) => Promise<Launch>} ask
  * @param {string[]} allowed The programs and addresses that the user has just agreed to.
+ * @returns {Promise<void>}
  */
 async function launch(bench, ask, allowed = []) {
   if (bench.state.isStarting) return;

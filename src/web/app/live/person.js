@@ -74,7 +74,7 @@ function buttonsOf(live) {
   if (question?.kind === "review") return [offer("Undo", reply("undo")), offer("Done", reply("accept"), "primary")];
   if (question && state.resigning === asked?.id) {
     // Pressing Resign twice, by key as well, lands on the safe answer.
-    return [offer("Yes, resign", reply("resign"), "risky"), false, offer("Play on", () => live.set({ resigning: null }))];
+    return [offer("Yes, resign", reply("resign"), "risky"), null, offer("Play on", () => live.set({ resigning: null }))];
   }
   if (awaitsPerson(state) && !question && !state.isFollowing) {
     const label = `Go to your ${asked?.question.kind === "review" ? "result" : "move"}${shown === latest ? "" : ` in game ${latest?.number}`}`;
