@@ -4,19 +4,29 @@ import fs from "node:fs";
 import { Lab } from "./lab.js";
 
 export const MINE = "heuristics/mine.rhai";
-export const COUNT = "fn evaluatePosition(board) { board.pieces(getColor()).len() - board.pieces(!getColor()).len() }\n";
+export const COUNT =
+  "fn evaluatePosition(board) { board.pieces(getColor()).len() - board.pieces(!getColor()).len() }\n";
 
 /** Opens a workbench on the folder `bench`, having written these files there. */
 export async function openBench(t, files = {}, ...flags) {
   const lab = new Lab(t);
   const write = (name, text) => lab.write(`bench/${name}`, text);
   for (const [name, text] of Object.entries(files)) write(name, text);
-  const serve = () => lab.start(["lab", "bench", "--port=0", "--no-open", "--threads=1", ...flags], /http:\S+token=\w{64}/);
+  const serve = () =>
+    lab.start(["lab", "bench", "--port=0", "--no-open", "--threads=1", ...flags], /http:\S+token=\w{64}/);
   const served = await serve();
   const page = await lab.open(served.url);
   await sees(page, "#file-name", /./);
   const has = (name) => fs.existsSync(lab.path(`bench/${name}`));
-  return { lab, page, ...served, serve, write, has, read: (name) => fs.readFileSync(lab.path(`bench/${name}`), "utf8") };
+  return {
+    lab,
+    page,
+    ...served,
+    serve,
+    write,
+    has,
+    read: (name) => fs.readFileSync(lab.path(`bench/${name}`), "utf8"),
+  };
 }
 
 export const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();

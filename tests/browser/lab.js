@@ -99,7 +99,12 @@ export class Lab {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => line.text().includes("Security Policy") && faults.push(line.text()));
-    page.on("request", (request) => [url.split("?")[0], "data:", "blob:"].some((own) => request.url().startsWith(own)) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) =>
+        [url.split("?")[0], "data:", "blob:"].some((own) => request.url().startsWith(own)) ||
+        faults.push(request.url()),
+    );
     this.test.after(async () => {
       await context.close();
       assert.deepEqual(faults, []);
@@ -126,7 +131,8 @@ export async function onPaper(page, name, check) {
   await page.setViewportSize({ width: 718, height: 1047 });
   await check();
   const margin = { top: "1cm", right: "1cm", bottom: "1cm", left: "1cm" };
-  if (process.env.SCREENSHOTS) await page.pdf({ path: path.join(process.env.SCREENSHOTS, `${name}.pdf`), format: "A4", margin });
+  if (process.env.SCREENSHOTS)
+    await page.pdf({ path: path.join(process.env.SCREENSHOTS, `${name}.pdf`), format: "A4", margin });
   await page.setViewportSize(screen);
   await page.emulateMedia({ media: "screen" });
 }

@@ -74,7 +74,7 @@ test("a jump is clicked by its path, and can be taken back after the end", async
   await statusIs(page, "you must capture");
   await click(page, 2, 18);
   assert.equal(await page.locator(".moves button").count(), 0, "two paths end on 18");
-  await click(page, 2, 11);
+  await click(page, 11);
   await screenshot(page, "live-jump");
   await click(page, 18);
   await page.locator(".moves button", { hasText: "2x11x18" }).waitFor();
@@ -105,6 +105,7 @@ test("a person plays by keyboard alone", async (t) => {
   await page.keyboard.press("Tab");
   for (const plies of [2, 4]) {
     await page.locator(".movable:focus").press("Enter");
+    await page.keyboard.press("Tab");
     await screenshot(page, "live-keyboard");
     await page.locator(".target:focus").press("Enter");
     await page.locator(".counter", { hasText: `Ply ${plies} of` }).waitFor();
@@ -129,9 +130,14 @@ test("failed requests strand neither the board nor a move", async (t) => {
 
 test("a finished game is saved at once, and only its last ending is kept", async (t) => {
   const lab = new Lab(t);
-  const page = await lab.open((await lab.serve("play", "example,depth=1", "--fen=B:W6,7,32:B2,3,4", "--out=games")).url);
+  const page = await lab.open(
+    (await lab.serve("play", "example,depth=1", "--fen=B:W6,7,32:B2,3,4", "--out=games")).url,
+  );
   const kept = () => fs.readFileSync(lab.path("games/games.pdn"), "utf8");
-  for (const [move, squares] of [["2x9", [2, 9]], ["3x10", [3, 10]]]) {
+  for (const [move, squares] of [
+    ["2x9", [2, 9]],
+    ["3x10", [3, 10]],
+  ]) {
     await statusIs(page, "Your move");
     await click(page, ...squares);
     await page.locator(".moves button").nth(1).waitFor();

@@ -25,10 +25,19 @@ const entries = (count) => upTo(count).map((number) => `random,name=${longName(n
 /** The table on the page is the summary's, in the same order. */
 async function assertScore(page, summary) {
   await page.locator("#detail", { hasText: "plylab has stopped" }).waitFor();
-  const rows = await page.locator("#score li").evaluateAll((all) =>
-    all.map(({ children: [rank, name, points] }) => [Number(rank.textContent), name.title, Number(points.textContent.replace("½", ".5"))]),
+  const rows = await page
+    .locator("#score li")
+    .evaluateAll((all) =>
+      all.map(({ children: [rank, name, points] }) => [
+        Number(rank.textContent),
+        name.title,
+        Number(points.textContent.replace("½", ".5")),
+      ]),
+    );
+  assert.deepEqual(
+    rows,
+    JSON.parse(summary).standings.map(({ player, wins, draws }, place) => [place + 1, player, wins + draws / 2]),
   );
-  assert.deepEqual(rows, JSON.parse(summary).standings.map(({ player, wins, draws }, place) => [place + 1, player, wins + draws / 2]));
 }
 
 test("a refereed match stays on show, on the largest board", async (t) => {
@@ -49,7 +58,10 @@ test("a refereed match stays on show, on the largest board", async (t) => {
 
 test("a page opened late lands on the last game, with a whole class's score", async (t) => {
   const lab = new Lab(t);
-  const { url, ended } = await lab.serve("referee", ...entries(28), "--max-plies=16", "--json");
+  const players = entries(28).map((entry, index) =>
+    index % 9 === 4 ? entry.replace("random", "material,depth=2") : entry,
+  );
+  const { url, ended } = await lab.serve("referee", ...players, "--max-plies=16", "--json");
   while (!fs.existsSync(lab.path("results/referee/report.html"))) await new Promise((go) => setTimeout(go, 100));
   const page = await lab.open(url);
   await button(page, "Stop plylab").waitFor();

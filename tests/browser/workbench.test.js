@@ -12,7 +12,9 @@ test("errors stand at their place, users' text stays text, and a loop holds noth
   await code(page).fill(`// 🙂é\nfn evaluatePosition(board) {\n    board.kngs(true).len()\n}`);
   await sees(page, "#editor", /Line 3.*kngs/);
   await screenshot(page, "workbench-error");
-  await code(page).fill(`fn evaluatePosition(b) { print("${markup}"); term("${markup}", 9 / (1 - b.kings(true).len())) }`);
+  await code(page).fill(
+    `fn evaluatePosition(b) { print("${markup}"); term("${markup}", 9 / (1 - b.kings(true).len())) }`,
+  );
   await sees(page, "#log", markup);
   await sees(page, "#terms", markup);
   await press(page, "Show the position");
@@ -63,7 +65,10 @@ test("the disk is the truth, a clash loses neither text, and unsaved text outlas
     assert.equal(read(MINE), `// theirs ${copy}`);
     await press(page, choice);
     await sees(page, "#toast", `mine-${copy}.rhai`);
-    assert.deepEqual([read(MINE), read(MINE.replace(".", `-${copy}.`))], [`// ${kept} ${copy}`, `// ${copied} ${copy}`]);
+    assert.deepEqual(
+      [read(MINE), read(MINE.replace(".", `-${copy}.`))],
+      [`// ${kept} ${copy}`, `// ${copied} ${copy}`],
+    );
     assert.equal(await code(page).inputValue(), read(MINE));
   }
 });
@@ -84,7 +89,10 @@ test("two tabs share one unsaved text, and each keeps its own choices", async (t
   assert.deepEqual([await page.inputValue("#depth"), await other.inputValue("#depth")], ["4", "2"]);
   await press(page, "Save");
   await other.locator("#save:disabled").waitFor();
-  assert.deepEqual([read("a.rhai"), await code(other).inputValue()], Array(2).fill("// from the first, and the second"));
+  assert.deepEqual(
+    [read("a.rhai"), await code(other).inputValue()],
+    Array(2).fill("// from the first, and the second"),
+  );
 });
 
 test("files are made, copied, renamed, deleted, recovered, downloaded, uploaded and dropped", async (t) => {

@@ -15,7 +15,10 @@ test("the board shows what eval and search do, and what each piece is worth", as
   assert.deepEqual(worths, ["103", "100", "200", "103"]);
   const ranked = JSON.parse(lab.run(0, "search", script, "--fen", fen, "--depth", "4", "--all", "--json")).moves;
   await sees(page, "#ranked-depth", /^at depth 4$/);
-  assert.deepEqual(await page.locator("#ranked b").allTextContents(), ranked.map(({ move }) => move));
+  assert.deepEqual(
+    await page.locator("#ranked b").allTextContents(),
+    ranked.map(({ move }) => move),
+  );
   await enterFen(page, "B:W99:B1");
   await sees(page, "#board-note.error", /99.*Size menu/);
 });
@@ -64,7 +67,10 @@ test("no click, file, depth or reload loses the moves", async (t) => {
 
 test("a game goes on through half a line, another file and a reload, and its end is told", async (t) => {
   const { page } = await openBench(t, { "a.rhai": COUNT, "a.toml": "[[player]]\nscript = 'a.rhai'" });
-  const playsOn = async () => moves(page).nth((await moves(page).count()) + 1).waitFor();
+  const playsOn = async () =>
+    moves(page)
+      .nth((await moves(page).count()) + 1)
+      .waitFor();
   await page.selectOption("#depth", "1");
   await page.selectOption("#rival", "material");
   await sees(page, "#ranked-depth", /^at depth 1$/);

@@ -14,7 +14,10 @@ const isDone = (page) => page.getByRole("tab", { name: "Report" }).waitFor();
 test("every job is stopped, outlasts a reload, and resumes", async (t) => {
   const { page, write } = await openBench(t, {}, "--size=6");
   write("learner.rhai", LEARNER);
-  write("experiments/long.toml", "size = 6\ngames = 2000\n[search]\ndepth = 8\n[[player]]\nscript = 'example'\n[[player]]\nscript = 'formation'");
+  write(
+    "experiments/long.toml",
+    "size = 6\ngames = 2000\n[search]\ndepth = 8\n[[player]]\nscript = 'example'\n[[player]]\nscript = 'formation'",
+  );
   await page.selectOption("#depth", "8");
   const starts = {
     match: () => startJob(page, "match", 2000),
@@ -119,6 +122,7 @@ test("an analysis is listed, and its mistake is put beside the script that made 
   await page.selectOption("#depth", "1");
   await startJob(page, "match", 8);
   await press(page, "Why did I lose?");
+  await page.locator(".card").first().waitFor();
   await isDone(page);
   await sees(page, "#runs", "analyse mine.rhai, version 1");
   await screenshot(page, "workbench-analysis");

@@ -17,7 +17,10 @@ test("an edit outlasts a change on disk, and the file's going", () => {
   const edited = afterEdit(saved, "a", "two");
   const [changed, gone] = ["three", null].map((text) => afterRead(edited, "a", text));
   assert.deepEqual([changed.drafts.a.text, gone.drafts.a.text], ["two", "two"]);
-  assert.deepEqual([edited, changed, gone].map((files) => hasClash(files, "a")), [false, true, false]);
+  assert.deepEqual(
+    [edited, changed, gone].map((files) => hasClash(files, "a")),
+    [false, true, false],
+  );
   assert.ok(!needsSaving(afterEdit(edited, "a", "one"), "a"));
 });
 
@@ -44,7 +47,10 @@ test("work for an old input is aborted, and a new stamp only repeats it", async 
   });
   for (const change of [{ text: "b" }, { stamp: 1 }, { stamp: 2 }]) await store.set(change);
   while (signals.length < 3) await pause(20);
-  assert.deepEqual(signals.map(([text, { aborted }]) => `${text} ${aborted}`), ["a true", "b false", "b false"]);
+  assert.deepEqual(
+    signals.map(([text, { aborted }]) => `${text} ${aborted}`),
+    ["a true", "b false", "b false"],
+  );
 });
 
 test("weights are uploaded with their script", () => {
@@ -53,13 +59,24 @@ test("weights are uploaded with their script", () => {
 });
 
 test("a run's row gives its version, opponents, depth and score", () => {
-  const row = { id: {}, job: "match", script: "h/mine.rhai", version: 2, opponents: ["a", "b"], depth: 4, score: "51.0%" };
+  const row = {
+    id: {},
+    job: "match",
+    script: "h/mine.rhai",
+    version: 2,
+    opponents: ["a", "b"],
+    depth: 4,
+    score: "51.0%",
+  };
   assert.deepEqual([runTitle(row), runFacts(row)], ["mine.rhai, version 2", "v a, b · depth 4 · 51.0%"]);
 });
 
 test("the live board keeps its own pace, but keeps no person waiting", () => {
   const game = (index, plies, end = null) => ({ index, people: [], view: { moves: Array(plies), end } });
-  const hear = (state, update) => ({ ...state, ...afterUpdate(state, { kept: 0, headings: [], asked: null, ...update }, 0) });
+  const hear = (state, update) => ({
+    ...state,
+    ...afterUpdate(state, { kept: 0, headings: [], asked: null, ...update }, 0),
+  });
   const opened = hear(FIRST_STATE, { latest: game(0, 2) });
   const behind = hear(opened, { finished: game(0, 9, {}), latest: game(5, 1) });
   assert.deepEqual([opened.ply, behind.ply, nextStep(behind, 100), nextStep(behind, 500).ply], [2, 2, null, 3]);

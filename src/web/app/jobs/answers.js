@@ -37,7 +37,11 @@ function exhibitCard(exhibit, { onPosition, onIdea, added }) {
   const { heading, sentences, pictures, table, code, idea } = exhibit;
   const isAdded = idea !== null && added.includes(idea);
   const diagram = (/** @type {ShownPicture} */ shown) =>
-    button(built(JSON.stringify(shown), () => picture(shown.view)), () => onPosition(exhibit, shown), { className: "diagram", title: "Show beside the code" });
+    button(
+      built(JSON.stringify(shown), () => picture(shown.view)),
+      () => onPosition(exhibit, shown),
+      { className: "diagram", title: "Show beside the code" },
+    );
   return h(
     "article",
     { className: "card" },
@@ -45,8 +49,11 @@ function exhibitCard(exhibit, { onPosition, onIdea, added }) {
       "header",
       {},
       h("h3", {}, prose(heading)),
-      idea && onIdea && button(isAdded ? "Added; add again" : "Add it", () => onIdea(idea), { className: isAdded ? "" : "primary" }),
-      pictures.length > 0 && button("Show beside the code", () => onPosition(exhibit, pictures[0]), { className: "primary" }),
+      idea &&
+        onIdea &&
+        button(isAdded ? "Added; add again" : "Add it", () => onIdea(idea), { className: isAdded ? "" : "primary" }),
+      pictures.length > 0 &&
+        button("Show beside the code", () => onPosition(exhibit, pictures[0]), { className: "primary" }),
     ),
     paragraphs(sentences),
     h("div", { className: "abreast" }, pictures.map(diagram), table && tableView(table.header, table.rows)),

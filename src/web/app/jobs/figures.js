@@ -24,8 +24,26 @@ export function tableView(header, rows) {
   const table = h(
     "table",
     {},
-    h("thead", {}, h("tr", {}, header.map((cell) => h("th", {}, cell)))),
-    h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell))))),
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        header.map((cell) => h("th", {}, cell)),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      rows.map((cells) =>
+        h(
+          "tr",
+          {},
+          cells.map((cell) => h("td", {}, cell)),
+        ),
+      ),
+    ),
   );
   const copy = built("copy", () => {
     /** @type {HTMLElement} */

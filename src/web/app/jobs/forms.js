@@ -41,7 +41,12 @@ export const FORMS = [
     takes: "all",
     request: ({ script, opponents, games }) => {
       if (opponents.length === 0) throw new Refusal("Tick at least one opponent, under Compare.");
-      return { job: "match", players: [script, ...opponents], games, pairing: opponents.length > 1 ? "gauntlet" : null };
+      return {
+        job: "match",
+        players: [script, ...opponents],
+        games,
+        pairing: opponents.length > 1 ? "gauntlet" : null,
+      };
     },
   },
   {

@@ -17,7 +17,8 @@ export function historyView(bench) {
   if (isShipped(name)) return say("Choose one of your own scripts to see its versions.");
   if (history?.name !== name) return [];
   const { rules, opponents, versions, chart } = history.shown;
-  if (versions.length === 0) return say(`${name} has not played yet. Each version that does is kept, and charted here.`);
+  if (versions.length === 0)
+    return say(`${name} has not played yet. Each version that does is kept, and charted here.`);
   const row = (/** @type {ShownVersion} */ { number, time, folder, player, scores }) => [
     `Version ${number}`,
     timeOrDay(time),
@@ -26,7 +27,16 @@ export function historyView(bench) {
   ];
   return [
     h("h2", {}, name),
-    h("p", { className: "faint" }, `Scores are from games of ${rules}, at depth ${history.depth}. A version is a script’s text, imports and weights.`),
-    h("div", { className: "abreast" }, chart && chartView(chart), tableView(["", "First run", ...opponents, ""], versions.map(row).reverse())),
+    h(
+      "p",
+      { className: "faint" },
+      `Scores are from games of ${rules}, at depth ${history.depth}. A version is a script’s text, imports and weights.`,
+    ),
+    h(
+      "div",
+      { className: "abreast" },
+      chart && chartView(chart),
+      tableView(["", "First run", ...opponents, ""], versions.map(row).reverse()),
+    ),
   ];
 }

@@ -16,14 +16,24 @@ export function ordersView(bench) {
   const { state } = bench;
   const forms = FORMS.filter(({ view }) => view === state.view);
   const rows = state.runs.filter(({ job }) => viewOf(job) === state.view);
-  const scripts = menu(scriptsOf(state), filledIn(state, forms[0]).script, (script) => bench.set({ script }), { id: "script" });
+  const scripts = menu(scriptsOf(state), filledIn(state, forms[0]).script, (script) => bench.set({ script }), {
+    id: "script",
+  });
   return h(
     "aside",
     { id: "orders" },
     h("label", { id: "subject" }, "Script", scripts),
-    h("div", {}, forms.map((form) => formView(bench, form))),
+    h(
+      "div",
+      {},
+      forms.map((form) => formView(bench, form)),
+    ),
     h("div", { className: "heading" }, h("h2", {}, "Earlier runs")),
-    h("div", { id: "runs", className: "list" }, rows.length > 0 ? rows.map((row) => runItem(bench, row)) : h("p", {}, "None yet")),
+    h(
+      "div",
+      { id: "runs", className: "list" },
+      rows.length > 0 ? rows.map((row) => runItem(bench, row)) : h("p", {}, "None yet"),
+    ),
   );
 }
 
@@ -59,7 +69,11 @@ function formView(bench, form) {
     event.preventDefault();
     start(bench, job);
   };
-  const submit = h("button", { className: picks === "opponents" ? "primary" : "", disabled: isBusy(state) || Boolean(obstacle) }, action);
+  const submit = h(
+    "button",
+    { className: picks === "opponents" ? "primary" : "", disabled: isBusy(state) || Boolean(obstacle) },
+    action,
+  );
   return h(
     "form",
     { id: `${job}-form`, ariaLabel: title, onsubmit },
@@ -78,10 +92,22 @@ function opponentBoxes(bench, { script, opponents }) {
   const { state } = bench;
   const box = (/** @type {string} */ name) => {
     const [checked, others] = [opponents.includes(name), tickedOf(state).filter((each) => each !== name)];
-    const onclick = () => bench.set({ opponents: { ...state.opponents, [state.game]: checked ? others : [...others, name] } });
-    return h("label", { title: name, className: isShipped(name) ? "" : "own" }, h("input", { type: "checkbox", checked, onclick }), h("span", {}, baseName(name)));
+    const onclick = () =>
+      bench.set({ opponents: { ...state.opponents, [state.game]: checked ? others : [...others, name] } });
+    return h(
+      "label",
+      { title: name, className: isShipped(name) ? "" : "own" },
+      h("input", { type: "checkbox", checked, onclick }),
+      h("span", {}, baseName(name)),
+    );
   };
-  return h("div", { id: "opponents" }, playersOf(state).filter((name) => name !== script).map(box));
+  return h(
+    "div",
+    { id: "opponents" },
+    playersOf(state)
+      .filter((name) => name !== script)
+      .map(box),
+  );
 }
 
 /**

@@ -59,12 +59,25 @@ export function outcomeView(bench, editor) {
   return h(
     "section",
     { id: "outcome", ariaLabel: "Results" },
-    h("div", { className: "bar" }, tabs("Results", sheets, sheet, (each) => bench.set({ sheet: each })), h("div", { className: "row" }, run && nextSteps(bench, editor, run))),
+    h(
+      "div",
+      { className: "bar" },
+      tabs("Results", sheets, sheet, (each) => bench.set({ sheet: each })),
+      h("div", { className: "row" }, run && nextSteps(bench, editor, run)),
+    ),
     h("div", { id: "lead", role: "status" }, run && lead(bench, run)),
-    sheet === "summary" && h("div", { id: "summary", className: "run-sheet", tabIndex: 0 }, run ? summary(bench, editor, run) : welcome),
+    sheet === "summary" &&
+      h("div", { id: "summary", className: "run-sheet", tabIndex: 0 }, run ? summary(bench, editor, run) : welcome),
     sheet === "report" && run && report && h("div", { id: "report" }, reportFrame(bench, run.id.folder, report)),
     sheet === "history" && h("div", { id: "history", className: "run-sheet", tabIndex: 0 }, historyView(bench)),
-    h("div", { id: "commands" }, run && [...new Set([...(run.job ? [run.job.command] : []), ...(run.shown?.commands ?? [])])].map((it) => commandRow(bench, it))),
+    h(
+      "div",
+      { id: "commands" },
+      run &&
+        [...new Set([...(run.job ? [run.job.command] : []), ...(run.shown?.commands ?? [])])].map((it) =>
+          commandRow(bench, it),
+        ),
+    ),
   );
 }
 
@@ -82,8 +95,13 @@ function lead(bench, { id, shown, error, job, isUnderWay }) {
     h(
       "div",
       { id: "stopped", className: "banner" },
-      h("span", {}, [failure ? "Failed." : "Stopped.", interruption.kept, interruption.obstacle].filter(Boolean).join(" ")),
-      !interruption.obstacle && button("Resume", () => resume(bench, id), { className: "primary", disabled: isBusy(bench.state) }),
+      h(
+        "span",
+        {},
+        [failure ? "Failed." : "Stopped.", interruption.kept, interruption.obstacle].filter(Boolean).join(" "),
+      ),
+      !interruption.obstacle &&
+        button("Resume", () => resume(bench, id), { className: "primary", disabled: isBusy(bench.state) }),
     );
   const verdicts = job?.state === "done" && shown?.interruption ? [] : (shown?.verdicts ?? []);
   return [
@@ -104,7 +122,11 @@ function summary(bench, editor, { id: { folder }, shown, job, isUnderWay }) {
   const addIdea = async (/** @type {string} */ idea) => {
     if (!name) return;
     const what = `the idea “${idea}”`;
-    await applyRevision(bench, editor, { name, what, revise: (source) => call("add_idea", { script: { ...source, folder }, idea }) });
+    await applyRevision(bench, editor, {
+      name,
+      what,
+      revise: (source) => call("add_idea", { script: { ...source, folder }, idea }),
+    });
     bench.set({ addedIdeas: { ...bench.state.addedIdeas, [folder]: [...added, idea] } });
   };
   /** @type {Offers} */
@@ -113,13 +135,27 @@ function summary(bench, editor, { id: { folder }, shown, job, isUnderWay }) {
     onIdea: name && !isShipped(name) && shown.report && !isUnderWay ? addIdea : null,
     added,
   };
-  const findings = [...(shown?.answers ?? []).map((answer) => answerView(answer, offers)), ...(shown?.chart ? [chartView(shown.chart)] : [])];
-  const warnings = [...new Set([...(job?.warnings ?? []), ...(shown?.warnings ?? [])])].map((text) => `Warning: ${text}`);
+  const findings = [
+    ...(shown?.answers ?? []).map((answer) => answerView(answer, offers)),
+    ...(shown?.chart ? [chartView(shown.chart)] : []),
+  ];
+  const warnings = [...new Set([...(job?.warnings ?? []), ...(shown?.warnings ?? [])])].map(
+    (text) => `Warning: ${text}`,
+  );
   const said = job?.notes ?? [];
   return [
-    h("div", {}, findings, isUnderWay && findings.length === 0 && h("p", { className: "empty" }, "Working… The results appear here as they come.")),
+    h(
+      "div",
+      {},
+      findings,
+      isUnderWay &&
+        findings.length === 0 &&
+        h("p", { className: "empty" }, "Working… The results appear here as they come."),
+    ),
     h("div", {}, paragraphs([...warnings, ...(isUnderWay ? said : (shown?.notes ?? []))], "faint")),
-    !isUnderWay && said.length > 0 && h("details", { className: "faint" }, h("summary", {}, "Progress log"), paragraphs(said)),
+    !isUnderWay &&
+      said.length > 0 &&
+      h("details", { className: "faint" }, h("summary", {}, "Progress log"), paragraphs(said)),
   ];
 }
 
@@ -135,10 +171,19 @@ function nextSteps(bench, editor, { id: { folder }, shown, isUnderWay }) {
     const { script } = step;
     const show = () => open(bench, script).then(() => bench.set({ view: "write" }));
     const restore = () => bringBack(bench, { name: script, folder, player: 0 }, "what this run trained");
-    return [step.is_current ? button("Open the trained script", show, primary) : button("Bring back what this run trained", restore, primary)];
+    return [
+      step.is_current
+        ? button("Open the trained script", show, primary)
+        : button("Bring back what this run trained", restore, primary),
+    ];
   }
   if (step?.kind === "use_tuned" && name && !isShipped(name)) {
-    const use = () => applyRevision(bench, editor, { name, what: "the tuned numbers", revise: (source) => call("use_tuned", { script: { ...source, folder } }) });
+    const use = () =>
+      applyRevision(bench, editor, {
+        name,
+        what: "the tuned numbers",
+        revise: (source) => call("use_tuned", { script: { ...source, folder } }),
+      });
     return [button("Use the tuned numbers", use, primary)];
   }
   if (step?.kind !== "improve") return [];
@@ -169,5 +214,10 @@ function commandRow(bench, command) {
     await navigator.clipboard.writeText(command);
     bench.set({ toast: { text: "Copied. Run it in the workbench’s folder." } });
   };
-  return h("div", {}, h("code", { title: command }, command), button("Copy", copy, { className: "quiet", ariaLabel: "Copy this command" }));
+  return h(
+    "div",
+    {},
+    h("code", { title: command }, command),
+    button("Copy", copy, { className: "quiet", ariaLabel: "Copy this command" }),
+  );
 }

@@ -43,7 +43,10 @@ export async function bringBack(bench, version, what) {
   const toast =
     replaced === null
       ? { text: `${baseName(name)} is already ${what}.` }
-      : { text: `Brought back ${what}, which changed ${changed.map(baseName).join(", ")}.`, undo: () => recover(bench, replaced, name) };
+      : {
+          text: `Brought back ${what}, which changed ${changed.map(baseName).join(", ")}.`,
+          undo: () => recover(bench, replaced, name),
+        };
   bench.set({ view: "write", toast });
 }
 
@@ -56,13 +59,22 @@ export async function bringBack(bench, version, what) {
 export async function showBesideCode(bench, { heading, player, depth, pictures }, picture) {
   const { choices, fen, view } = picture;
   const { game } = choices;
-  const choose = () => bench.set({ game, sizes: { ...bench.state.sizes, [game]: `${choices.size}` }, depth: depth ?? bench.state.depth });
+  const choose = () =>
+    bench.set({ game, sizes: { ...bench.state.sizes, [game]: `${choices.size}` }, depth: depth ?? bench.state.depth });
   // The library is the chosen game's, and opening a script may choose another.
   choose();
   if (player) await open(bench, player.script);
   choose();
-  const sentences = [picture === pictures[0] ? heading : view.caption, view.better && `The judge plays ${view.better.text}`];
-  if (player?.version) sentences.push(`That was version ${player.version}; the values here are those of the text on show`);
+  const sentences = [
+    picture === pictures[0] ? heading : view.caption,
+    view.better && `The judge plays ${view.better.text}`,
+  ];
+  if (player?.version)
+    sentences.push(`That was version ${player.version}; the values here are those of the text on show`);
   if (!player) sentences.push("No script of this folder played it");
-  await setPosition(bench, fen, { text: `${sentences.filter(Boolean).join(". ")}.`, worse: view.worse, better: view.better });
+  await setPosition(bench, fen, {
+    text: `${sentences.filter(Boolean).join(". ")}.`,
+    worse: view.worse,
+    better: view.better,
+  });
 }

@@ -54,7 +54,8 @@ export function showRun(bench, run, job) {
 export function hearJob(bench, job) {
   const { job: before, view, sheet } = bench.state;
   const hasJustEnded = job.state === "done" && before?.id === job.id && isRunning(before);
-  const opensReport = hasJustEnded && view === "compare" && sheet === "summary" && isSameRun(chosenRun(bench.state), job.run);
+  const opensReport =
+    hasJustEnded && view === "compare" && sheet === "summary" && isSameRun(chosenRun(bench.state), job.run);
   bench.set({ job, sheet: opensReport ? "report" : sheet });
 }
 

@@ -7,7 +7,16 @@ import { Store } from "app/core/store.js";
 import { button, menu } from "app/core/widgets.js";
 import { isClass, logLines, standingsPanel, thoughtCards } from "app/live/panels.js";
 import { actionsView, answer, noticeOf, statusOf, viewOf } from "app/live/person.js";
-import { FIRST_STATE, afterUpdate, isAtEnd, isPresent, nextStep, openQuestion, questionOnShow, showing } from "app/live/state.js";
+import {
+  FIRST_STATE,
+  afterUpdate,
+  isAtEnd,
+  isPresent,
+  nextStep,
+  openQuestion,
+  questionOnShow,
+  showing,
+} from "app/live/state.js";
 import { element } from "viewer/dom.js";
 import { gameLine } from "viewer/results.js";
 import { Viewer } from "viewer/viewer.js";
@@ -33,7 +42,9 @@ export function startLiveBoard(root) {
   draw(root, live, viewer);
   fetchWantedGames(live);
   setInterval(() => tick(live), TICK_MS);
-  addEventListener("keydown", (event) => (event.key === "Escape" ? live.set({ resigning: null }) : viewer.press(event)));
+  addEventListener("keydown", (event) =>
+    event.key === "Escape" ? live.set({ resigning: null }) : viewer.press(event),
+  );
   listen(
     (event) => hear(live, event),
     (isOffline) => live.set({ page: null, isOffline }),
@@ -50,7 +61,13 @@ function hear(live, event) {
   else if (event.event === "closed") {
     // Earlier games can no longer be fetched, so a board that is following ends with the last.
     const { isFollowing, latest } = live.state;
-    live.set({ isClosed: true, page: null, asked: null, wanted: null, ...(isFollowing && showing(latest, Infinity, 0)) });
+    live.set({
+      isClosed: true,
+      page: null,
+      asked: null,
+      wanted: null,
+      ...(isFollowing && showing(latest, Infinity, 0)),
+    });
   }
 }
 
@@ -61,7 +78,8 @@ function tick(live) {
   const deadline = question?.kind === "move" ? question.deadline : null;
   const secondsLeft = deadline === null ? null : Math.max(0, Math.ceil((deadline - Date.now()) / 1000));
   if (step || secondsLeft !== state.secondsLeft) live.set({ ...step, secondsLeft });
-  if (question?.kind === "ready" && state.page && state.isFollowing && isPresent(state)) answer(live, { kind: "accept" });
+  if (question?.kind === "ready" && state.page && state.isFollowing && isPresent(state))
+    answer(live, { kind: "accept" });
 }
 
 /** @param {Live} live */
@@ -96,7 +114,14 @@ function draw(root, live, viewer) {
     root.className = [shown ? "" : "waiting", isClass(state) ? "class" : ""].join(" ");
     render(root, [
       h("div", { id: "live-stage" }, viewer.stage),
-      h("header", {}, shown && gameMenu(live, shown), h("h1", { id: "status", ariaLive: "polite" }, statusOf(state)), h("p", { id: "detail", role: "alert" }, noticeOf(state)), actionsView(live)),
+      h(
+        "header",
+        {},
+        shown && gameMenu(live, shown),
+        h("h1", { id: "status", ariaLive: "polite" }, statusOf(state)),
+        h("p", { id: "detail", role: "alert" }, noticeOf(state)),
+        actionsView(live),
+      ),
       shown && standingsPanel(state, shown),
       shown && panels(live, shown, viewer, log),
     ]);
@@ -127,9 +152,17 @@ function gameMenu(live, shown) {
   const { headings, wanted, isFollowing, isClosed } = live.state;
   const isKeptBack = (/** @type {number} */ index) => index === shown.index && isFollowing && !isAtEnd(live.state);
   /** @type {[string, string][]} */
-  const lines = headings.map((game, index) => [`${index}`, gameLine(game.number, isKeptBack(index) ? { ...game, end: null } : game)]);
+  const lines = headings.map((game, index) => [
+    `${index}`,
+    gameLine(game.number, isKeptBack(index) ? { ...game, end: null } : game),
+  ]);
   const choose = (/** @type {string} */ index) => live.set({ wanted: Number(index), isFollowing: false });
-  const games = menu(lines, `${wanted ?? shown.index}`, choose, { id: "games", ariaLabel: "Game", hidden: lines.length < 2, disabled: isClosed });
+  const games = menu(lines, `${wanted ?? shown.index}`, choose, {
+    id: "games",
+    ariaLabel: "Game",
+    hidden: lines.length < 2,
+    disabled: isClosed,
+  });
   return h("div", { id: "heading", className: "faint" }, h("span", {}, shown.title), games);
 }
 
@@ -143,11 +176,19 @@ function panels(live, shown, viewer, log) {
   const { isFollowing, ply } = live.state;
   // The room for cards stays through a game, so that the panels do not jump at each move.
   const hasCards = shown.thoughts.some((thought) => thought && (thought.value !== null || thought.depth !== null));
-  const toggle = button(isFollowing ? "Pause" : "Play", () => live.set({ isFollowing: !isFollowing }), { id: "follow" });
+  const toggle = button(isFollowing ? "Pause" : "Play", () => live.set({ isFollowing: !isFollowing }), {
+    id: "follow",
+  });
   return h(
     "div",
     { id: "panels", className: hasCards ? "has-cards" : "" },
-    h("section", { id: "moves-panel" }, h("h2", {}, "Moves"), viewer.moves, h("div", { className: "row" }, toggle, viewer.controls)),
+    h(
+      "section",
+      { id: "moves-panel" },
+      h("h2", {}, "Moves"),
+      viewer.moves,
+      h("div", { className: "row" }, toggle, viewer.controls),
+    ),
     h("div", { id: "thoughts" }, thoughtCards(shown, ply)),
     h("section", { id: "log-panel" }, h("h2", {}, "Log"), log),
   );

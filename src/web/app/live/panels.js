@@ -48,7 +48,12 @@ export function standingsPanel(state, game) {
       "div",
       { id: "left-out" },
       leftOut.map(({ player, why, error }) =>
-        h("details", {}, h("summary", { title: player.name }, `${player.short} was left out: ${why}`), h("pre", {}, error)),
+        h(
+          "details",
+          {},
+          h("summary", { title: player.name }, `${player.short} was left out: ${why}`),
+          h("pre", {}, error),
+        ),
       ),
     ),
   );
@@ -61,7 +66,8 @@ export function standingsPanel(state, game) {
  */
 export function thoughtCards({ view, thoughts }, ply) {
   /** @type {(className: string, name: string, value: number | null) => ReturnType<typeof h>} */
-  const row = (className, name, value) => h("tr", { className }, h("th", {}, name), h("td", {}, value === null ? "–" : signedFigure(value)));
+  const row = (className, name, value) =>
+    h("tr", { className }, h("th", {}, name), h("td", {}, value === null ? "–" : signedFigure(value)));
   return SIDES.flatMap((side) => {
     const index = ply - (positionAt(view, ply).turn === side ? 2 : 1);
     const thought = thoughts[index];
@@ -70,7 +76,12 @@ export function thoughtCards({ view, thoughts }, ply) {
       "section",
       {},
       h("h2", {}, `${view[side].short}, before ${view.moves[index].text}`),
-      h("table", {}, row("total", "Value", thought.value), thought.terms.map(([name, value]) => row("part", name, value))),
+      h(
+        "table",
+        {},
+        row("total", "Value", thought.value),
+        thought.terms.map(([name, value]) => row("part", name, value)),
+      ),
       h("p", { className: "faint" }, describeSearch(thought)),
     );
   });
@@ -78,7 +89,9 @@ export function thoughtCards({ view, thoughts }, ply) {
 
 /** @param {MoveNotes} notes */
 function describeSearch({ depth, expects, win_in: winIn, time }) {
-  return depth === null ? "The only move" : `Depth ${depth}, ${time}: ${winIn === null ? "expects " : ""}${outlook(expects, winIn)}`;
+  return depth === null
+    ? "The only move"
+    : `Depth ${depth}, ${time}: ${winIn === null ? "expects " : ""}${outlook(expects, winIn)}`;
 }
 
 /**
@@ -88,5 +101,7 @@ function describeSearch({ depth, expects, win_in: winIn, time }) {
  */
 export function logLines({ view, log }, ply) {
   const lines = log.filter((line) => line.ply <= ply || ply === view.moves.length).slice(-LOG_LINES);
-  return lines.map((line) => h("div", {}, h("span", { className: "faint" }, `${line.ply} ${view[line.side].short}: `), line.text));
+  return lines.map((line) =>
+    h("div", {}, h("span", { className: "faint" }, `${line.ply} ${view[line.side].short}: `), line.text),
+  );
 }

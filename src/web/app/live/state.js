@@ -104,7 +104,12 @@ export function afterUpdate(state, { roster, kept, headings, finished, latest, a
   if (isStale) return { ...news, wanted: state.shown.index };
   const shown = fresh ?? state.shown;
   const hasJustEnded = shown.view.end && !state.shown.view.end;
-  return { ...news, shown, ply: Math.min(state.ply, shown.view.moves.length), since: hasJustEnded && isAtEnd(state) ? now : state.since };
+  return {
+    ...news,
+    shown,
+    ply: Math.min(state.ply, shown.view.moves.length),
+    since: hasJustEnded && isAtEnd(state) ? now : state.since,
+  };
 }
 
 /**

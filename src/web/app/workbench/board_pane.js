@@ -51,8 +51,16 @@ export class BoardPane {
       h("div", { id: "stage" }, viewer.stage),
       appraisalView(state),
       this.#steps(),
-      h("div", { className: "row wraps" }, state.isSettingUp ? this.#setUpTools() : players ? this.#gameTools(players) : this.#tools()),
-      h("p", { id: "board-note", role: "status", className: isError ? "error" : "" }, prose(state.boardError || remark?.text || statusOf(state))),
+      h(
+        "div",
+        { className: "row wraps" },
+        state.isSettingUp ? this.#setUpTools() : players ? this.#gameTools(players) : this.#tools(),
+      ),
+      h(
+        "p",
+        { id: "board-note", role: "status", className: isError ? "error" : "" },
+        prose(state.boardError || remark?.text || statusOf(state)),
+      ),
       rankingView(state, onPoint, onChoose),
       h("div", { id: "record" }, h("h2", {}, "Game"), viewer.moves),
     );
@@ -69,7 +77,7 @@ export class BoardPane {
     const enter = (/** @type {string} */ fen) => setPosition(bench, fen.trim() || null);
     const field = h("input", {
       id: "fen",
-      value: typedFen ?? position?.shown.fen ?? "",
+      value: isSettingUp ? "" : (typedFen ?? position?.shown.fen ?? ""),
       spellcheck: false,
       disabled: isSettingUp,
       ariaLabel: "Position as a FEN",
@@ -95,7 +103,10 @@ export class BoardPane {
       button("Set up", () => bench.set({ isSettingUp: true }), { disabled: !bench.state.position }),
       button("Play against it", () => begin(null), { disabled: !script }),
       button("Watch it play", () => begin(rival), { disabled: !script || !rival }),
-      menu(rivals, rival ?? "", (chosen) => bench.set({ rival: chosen }), { id: "rival", ariaLabel: "Opponent to watch" }),
+      menu(rivals, rival ?? "", (chosen) => bench.set({ rival: chosen }), {
+        id: "rival",
+        ariaLabel: "Opponent to watch",
+      }),
       earlier &&
         button("↶", () => this.#change(withLine(board, earlier)), {
           title: "Bring back the earlier game",
@@ -108,7 +119,10 @@ export class BoardPane {
     const bench = this.#bench;
     const cancel = () => bench.set({ isSettingUp: false, boardError: "" });
     const done = () => (this.#setUp.isChanged ? setPosition(bench, this.#setUp.fen) : cancel());
-    return [this.#setUp.node, button("Cancel", cancel, { className: "last" }), button("Done", done, { className: "primary" })];
+    return [
+      this.#setUp.node,
+      h("div", { className: "row last" }, button("Cancel", cancel), button("Done", done, { className: "primary" })),
+    ];
   }
 
   /** @param {Players} players */
@@ -166,7 +180,7 @@ function ownSide({ top, bottom }) {
  */
 function named(game, players) {
   const player = (/** @type {Side} */ side) => {
-    const name = players ? (players[side] ?? "You") : game.board[side].colour;
+    const name = players ? (players[side] ?? "You") : side;
     return { name, short: baseName(name) };
   };
   return { ...game, top: player("top"), bottom: player("bottom"), you: players ? ownSide(players) : undefined };
@@ -197,7 +211,7 @@ function arrowsOf(state) {
 function statusOf(state) {
   const [{ players, ply, line }, shown, turn] = [boardOf(state), presentPosition(state), turnOf(state)];
   const played = state.play?.latest;
-  if (state.isSettingUp) return "Click a square to put the chosen piece on it or take it off, or drag a piece.";
+  if (state.isSettingUp) return "Click a square to put the chosen piece on or off, or drag a piece.";
   if (!shown || !turn) return "";
   if (state.play?.error) return state.play.error;
   if (played?.view.end) return `${describeEnd(named(played.view, players))} ${played.detail}`.trim();
@@ -207,7 +221,8 @@ function statusOf(state) {
   if (!players) return `${shown.game.board[turn].colour} to move${duty}. Play on the board, or choose a move below.`;
   const script = boardScript(state);
   const isBehind = script && Object.values(players).includes(script.name) && state.inspection?.found.problem;
-  const aside = isBehind && script.name in state.workingTexts ? " The script plays with its last text that worked." : "";
+  const aside =
+    isBehind && script.name in state.workingTexts ? " The script plays with its last text that worked." : "";
   if (!players[turn]) return `Your move${duty}.${aside}`;
   if (!state.page) return "Paused until plylab answers.";
   return ply < line.moves.length ? "Paused. Go to the end to play on." : `Thinking…${aside}`;

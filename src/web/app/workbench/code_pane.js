@@ -46,12 +46,18 @@ export class CodePane {
         h(
           "div",
           { id: "clash", className: "banner", role: "alert" },
-          h("span", {}, "This file changed on disk while you were editing it. The version that you do not choose is kept as a copy."),
+          h(
+            "span",
+            {},
+            "This file changed on disk while you were editing it. The version that you do not choose is kept as a copy.",
+          ),
           button("Keep mine", () => settle(bench, name, "mine")),
           button("Use the disk’s", () => settle(bench, name, "disk")),
         ),
       this.#frame,
-      !name && bench.state.listing && h("p", { className: "empty" }, "Choose a file, make one with + New, or drop one here."),
+      !name &&
+        bench.state.listing &&
+        h("p", { className: "empty" }, "Choose a file, make one with + New, or drop one here."),
     );
   }
 
@@ -66,7 +72,10 @@ export class CodePane {
       title: "Show or hide the file list",
       ariaExpanded: `${state.showsFiles}`,
     });
-    const title = [h("strong", { id: "file-name", title: name }, baseName(name)), h("span", { id: "file-state", className: "faint" }, name && describeFile(state, name))];
+    const title = [
+      h("strong", { id: "file-name", title: name }, baseName(name)),
+      h("span", { id: "file-state", className: "faint" }, name && describeFile(state, name)),
+    ];
     const opponents = opponentsOf(state, name);
     const against = opponents.length === 1 ? baseName(opponents[0]) : counted(opponents.length, "opponent");
     const runLabel = languageOf(name) === "toml" ? "▶ Run experiment" : opponents.length > 0 && `▶ Match v ${against}`;
@@ -74,7 +83,13 @@ export class CodePane {
       button("Undo", () => editor.undo(), { className: "quiet repeats", title: "Ctrl+Z", disabled: !editor.canUndo }),
       button("Redo", () => editor.redo(), { className: "quiet repeats", title: "Ctrl+Y", disabled: !editor.canRedo }),
       button("Save", () => save(bench, name), { id: "save", title: "Ctrl+S", disabled: !needsSaving(state, name) }),
-      runLabel && button(runLabel, () => runOpenFile(bench), { id: "try", className: "primary", title: "Ctrl+Enter", disabled: isBusy(state) }),
+      runLabel &&
+        button(runLabel, () => runOpenFile(bench), {
+          id: "try",
+          className: "primary",
+          title: "Ctrl+Enter",
+          disabled: isBusy(state),
+        }),
     ];
     const copy = button("Make a copy to edit", () => askForNewFile(bench, name), { className: "primary" });
     return h("div", { className: "bar" }, fold, title, name && (isShipped(name) ? copy : ownTools));
@@ -86,7 +101,12 @@ export class CodePane {
     const source = sourceOf(state, state.open);
     if (!source) return;
     const { name, text } = source;
-    this.editor.show({ id: isShipped(name) ? `${state.game} ${name}` : name, text, language: languageOf(name), readOnly: isShipped(name) });
+    this.editor.show({
+      id: isShipped(name) ? `${state.game} ${name}` : name,
+      text,
+      language: languageOf(name),
+      readOnly: isShipped(name),
+    });
     const checked = isSameSource(state.check?.file, source) ? state.check?.result : null;
     const fault = isSameSource(state.inspection?.file, source) ? state.inspection?.found.problem : null;
     if (fault && !this.#faults.has(fault)) this.#faults.set(fault, { problems: [fault], trial: null });
@@ -95,7 +115,9 @@ export class CodePane {
     const result = isFaultNews ? this.#faults.get(fault) : checked;
     if (result) this.editor.showProblems(result.problems);
     const className = result ? (result.problems[0]?.severity ?? "fine") : "";
-    render(this.editor.status, [h("output", { id: "verdict", className }, result ? describeCheck(result) : "Checking…")]);
+    render(this.editor.status, [
+      h("output", { id: "verdict", className }, result ? describeCheck(result) : "Checking…"),
+    ]);
   }
 }
 
@@ -117,7 +139,8 @@ function describeCheck({ problems, trial }) {
     const tried = counted(trial.positions, "position");
     parts.push(trial.failed ? `fails on ${trial.failed.toLocaleString("en")} of ${tried}` : `tried on ${tried}`);
     parts.push(trial.is_compiled ? "compiled" : "interpreted");
-    if (trial.nanoseconds_per_call) parts.push(`${Math.ceil(trial.nanoseconds_per_call).toLocaleString("en")} ns a call`);
+    if (trial.nanoseconds_per_call)
+      parts.push(`${Math.ceil(trial.nanoseconds_per_call).toLocaleString("en")} ns a call`);
   }
   return parts.join(" · ");
 }

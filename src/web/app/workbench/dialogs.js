@@ -44,12 +44,18 @@ function withEnding(typed, model) {
  */
 function contentsOf(bench, dialog, onRename) {
   if (dialog.kind === "bots") {
-    const caution = "These players are programs or network addresses. A program runs with all your rights, so allow only what you trust.";
+    const caution =
+      "These players are programs or network addresses. A program runs with all your rights, so allow only what you trust.";
     const body = [h("p", {}, caution), h("pre", { id: "external-bots" }, dialog.bots.join("\n"))];
     return { title: "Let this experiment run programs?", body, action: "Allow and run", act: dialog.onAllow };
   }
   const oninput = (/** @type {Event} */ event) => bench.set({ dialog: { ...dialog, name: valueOf(event) } });
-  const field = h("label", {}, "Name", h("input", { id: "new-name", required: true, spellcheck: false, value: dialog.name, oninput }));
+  const field = h(
+    "label",
+    {},
+    "Name",
+    h("input", { id: "new-name", required: true, spellcheck: false, value: dialog.name, oninput }),
+  );
   if (dialog.kind === "rename") {
     const act = async () => {
       const name = withEnding(dialog.name, dialog.file);
@@ -66,7 +72,14 @@ function contentsOf(bench, dialog, onRename) {
   const act = async () => {
     const original = STARTERS.has(template) ? null : sourceOf(bench.state, template);
     const name = withEnding(dialog.name, proposedName(template));
-    await open(bench, await create(bench, name, original ? { kind: "copy", original: template, text: original.text } : { kind: "starter" }));
+    await open(
+      bench,
+      await create(
+        bench,
+        name,
+        original ? { kind: "copy", original: template, text: original.text } : { kind: "starter" },
+      ),
+    );
   };
   return { title: "New file", body: [h("label", {}, "Start from", choice), field], action: "Create", act };
 }
@@ -89,7 +102,10 @@ export function dialogElement(bench, onRename) {
       close();
       await act();
     };
-    const buttons = [h("button", { className: "primary" }, action), button("Cancel", close, { autofocus: dialog.kind === "bots" })];
+    const buttons = [
+      h("button", { className: "primary" }, action),
+      button("Cancel", close, { autofocus: dialog.kind === "bots" }),
+    ];
     render(node, [h("form", { onsubmit }, h("h2", {}, title), body, h("div", { className: "row" }, buttons))]);
     node.ariaLabel = title;
     if (node.open) return;

@@ -17,7 +17,9 @@ export function fileList(bench) {
   const shown = sourceOf(state, state.open)?.name;
   const own = shown && !isShipped(shown) ? [shown] : [];
   // A file that is gone from the disk stays while it is open, or has edits.
-  const names = [...new Set([...filesIn(state, "rhai", "java"), ...filesIn(state, "toml"), ...Object.keys(state.drafts), ...own])];
+  const names = [
+    ...new Set([...filesIn(state, "rhai", "java"), ...filesIn(state, "toml"), ...Object.keys(state.drafts), ...own]),
+  ];
   const folders = [...new Set(names.map(folderOf))].sort((a, b) => Number(a !== "") - Number(b !== ""));
   const groups = folders.flatMap((folder) => [
     h("p", { title: folder }, folder),
@@ -27,13 +29,36 @@ export function fileList(bench) {
   return h(
     "aside",
     { id: "explorer", hidden: !state.showsFiles },
-    h("div", { className: "heading" }, h("h2", {}, "Your files"), button("+ New", () => askForNewFile(bench), { className: "quiet" })),
-    h("div", { id: "files", className: "list" }, groups, state.listing?.is_partial && h("p", {}, "This folder is too large to list in full.")),
+    h(
+      "div",
+      { className: "heading" },
+      h("h2", {}, "Your files"),
+      button("+ New", () => askForNewFile(bench), { className: "quiet" }),
+    ),
+    h(
+      "div",
+      { id: "files", className: "list" },
+      groups,
+      state.listing?.is_partial && h("p", {}, "This folder is too large to list in full."),
+    ),
     fileTools(bench, own[0]),
     h("div", { className: "heading" }, h("h2", {}, "Library")),
-    h("div", { id: "library", className: "list" }, gameFacts(state).library.map(({ name, summary }) => item(bench, name, summary))),
+    h(
+      "div",
+      { id: "library", className: "list" },
+      gameFacts(state).library.map(({ name, summary }) => item(bench, name, summary)),
+    ),
     deleted.length > 0 &&
-      h("details", { id: "deleted" }, h("summary", {}, "Deleted"), h("div", { className: "list" }, deleted.map((each) => deletedItem(bench, each)))),
+      h(
+        "details",
+        { id: "deleted" },
+        h("summary", {}, "Deleted"),
+        h(
+          "div",
+          { className: "list" },
+          deleted.map((each) => deletedItem(bench, each)),
+        ),
+      ),
   );
 }
 
@@ -43,8 +68,12 @@ export function fileList(bench) {
  * @param {string} title
  */
 function item(bench, name, title) {
-  const dot = needsSaving(bench.state, name) && h("span", { className: "dot", title: "Not saved", ariaHidden: "true" }, "●");
-  return button([h("span", {}, baseName(name)), dot], () => open(bench, name), { title, ariaCurrent: `${name === bench.state.open}` });
+  const dot =
+    needsSaving(bench.state, name) && h("span", { className: "dot", title: "Not saved", ariaHidden: "true" }, "●");
+  return button([h("span", {}, baseName(name)), dot], () => open(bench, name), {
+    title,
+    ariaCurrent: `${name === bench.state.open}`,
+  });
 }
 
 /**
@@ -53,7 +82,8 @@ function item(bench, name, title) {
  */
 function fileTools(bench, name = "") {
   /** @type {(label: string, action: () => unknown) => ReturnType<typeof button>} */
-  const tool = (label, action) => button(label, action, { className: "quiet", disabled: !name, title: `${label} ${name}` });
+  const tool = (label, action) =>
+    button(label, action, { className: "quiet", disabled: !name, title: `${label} ${name}` });
   return h(
     "div",
     { id: "file-tools" },
@@ -71,5 +101,8 @@ function fileTools(bench, name = "") {
  */
 function deletedItem(bench, { id, names: [name], was_replaced: wasReplaced }) {
   const title = `Recover ${name}${wasReplaced ? " as it was before it was replaced" : ""}`;
-  return button([h("span", {}, baseName(name)), h("time", {}, timeOrDay(id))], () => recover(bench, id, name), { title, ariaLabel: title });
+  return button([h("span", {}, baseName(name)), h("time", {}, timeOrDay(id))], () => recover(bench, id, name), {
+    title,
+    ariaLabel: title,
+  });
 }

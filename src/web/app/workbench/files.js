@@ -21,7 +21,10 @@ async function read(bench, name) {
   const { disk, workingTexts } = bench.state;
   // The board tries its own script's new text. Any other is next played as the disk has it.
   const isOutdated = text !== disk[name]?.text && name !== boardScript(bench.state)?.name;
-  bench.set({ ...afterRead(bench.state, name, text), workingTexts: isOutdated ? without(workingTexts, name) : workingTexts });
+  bench.set({
+    ...afterRead(bench.state, name, text),
+    workingTexts: isOutdated ? without(workingTexts, name) : workingTexts,
+  });
 }
 
 /**
@@ -113,7 +116,9 @@ export async function settle(bench, name, chosen) {
   const [suffix, text] = chosen === "mine" ? ["from-disk", theirs] : ["unsaved", mine];
   const copy = await create(bench, withSuffix(name, suffix), { kind: "copy", original: name, text });
   const { drafts } = bench.state;
-  bench.set({ drafts: chosen === "mine" ? { ...drafts, [name]: { ...drafts[name], base: theirs } } : without(drafts, name) });
+  bench.set({
+    drafts: chosen === "mine" ? { ...drafts, [name]: { ...drafts[name], base: theirs } } : without(drafts, name),
+  });
   await save(bench, name);
   bench.set({ toast: { text: `The other version is kept as ${copy}.` } });
 }

@@ -44,7 +44,11 @@ export function appraisalView(state) {
       terms.map((term) => termRow(term, largest)),
     ),
     h("h2", {}, "Log"),
-    h("div", { id: "log", tabIndex: 0 }, log.length > 0 ? log.join("\n") : h("p", { className: "faint" }, prose(logHint))),
+    h(
+      "div",
+      { id: "log", tabIndex: 0 },
+      log.length > 0 ? log.join("\n") : h("p", { className: "faint" }, prose(logHint)),
+    ),
   );
 }
 
@@ -54,7 +58,12 @@ export function appraisalView(state) {
  */
 function termRow([name, total], largest) {
   const style = `--share: ${largest ? (100 * Math.abs(total)) / largest : 0}%`;
-  return h("div", { className: total < 0 ? "term against" : "term", style }, h("span", {}, name), h("b", {}, signedFigure(total)));
+  return h(
+    "div",
+    { className: total < 0 ? "term against" : "term", style },
+    h("span", {}, name),
+    h("b", {}, signedFigure(total)),
+  );
 }
 
 /**
@@ -67,8 +76,17 @@ export function rankingView(state, onPoint, onChoose) {
   const ranking = found?.ranking;
   const rows = (ranking?.moves ?? []).map(({ first, then, value, win_in: winIn }) => {
     const [point, leave] = [() => onPoint(first), () => onPoint(null)];
-    const label = [h("b", {}, first.text), h("span", { className: "worth" }, outlook(value, winIn)), h("span", { className: "faint" }, then)];
-    return button(label, () => onChoose(first), { onpointerenter: point, onfocus: point, onpointerleave: leave, onblur: leave });
+    const label = [
+      h("b", {}, first.text),
+      h("span", { className: "worth" }, outlook(value, winIn)),
+      h("span", { className: "faint" }, then),
+    ];
+    return button(label, () => onChoose(first), {
+      onpointerenter: point,
+      onfocus: point,
+      onpointerleave: leave,
+      onblur: leave,
+    });
   });
   const depth = ranking && state.inspection ? describeDepth(ranking.depth, state.inspection) : "";
   return h(
@@ -85,6 +103,7 @@ export function rankingView(state, onPoint, onChoose) {
  */
 function describeDepth(reached, { scene, isFinal }) {
   const parts = reached > 0 ? [`at depth ${reached}`] : [];
-  if (reached < JSON.parse(scene).choices.depth) parts.push(isFinal ? `depth ${reached + 1} takes too long` : "searching on…");
+  if (reached < JSON.parse(scene).choices.depth)
+    parts.push(isFinal ? `depth ${reached + 1} takes too long` : "searching on…");
   return parts.join("; ");
 }

@@ -41,10 +41,32 @@ export function header(bench, isDark) {
     h(
       "div",
       { id: "choices" },
-      h("label", {}, "Game ", menu(games, game, (chosen) => choose({ game: chosen }), { id: "game" })),
-      h("label", {}, "Size ", menu(gameFacts(state).sizes, size, (chosen) => choose({ sizes: { ...state.sizes, [game]: chosen } }), { id: "size" })),
-      h("label", { title: "How many plies a script looks ahead" }, "Depth ", menu(depths, `${depth}`, (chosen) => bench.set({ depth: Number(chosen) }), { id: "depth" })),
-      button("◐", () => bench.set({ isDark: !isDark }), { className: "quiet repeats", ariaLabel: "Dark colours", ariaPressed: `${isDark}`, title: "Light or dark" }),
+      h(
+        "label",
+        {},
+        "Game ",
+        menu(games, game, (chosen) => choose({ game: chosen }), { id: "game" }),
+      ),
+      h(
+        "label",
+        {},
+        "Size ",
+        menu(gameFacts(state).sizes, size, (chosen) => choose({ sizes: { ...state.sizes, [game]: chosen } }), {
+          id: "size",
+        }),
+      ),
+      h(
+        "label",
+        { title: "How many plies a script looks ahead" },
+        "Depth ",
+        menu(depths, `${depth}`, (chosen) => bench.set({ depth: Number(chosen) }), { id: "depth" }),
+      ),
+      button("◐", () => bench.set({ isDark: !isDark }), {
+        className: "quiet repeats",
+        ariaLabel: "Dark colours",
+        ariaPressed: `${isDark}`,
+        title: "Light or dark",
+      }),
     ),
   );
 }
@@ -59,9 +81,15 @@ function progress(bench, { id, name, run, state, played, games, tables }) {
   return h(
     "div",
     { id: "job" },
-    button(name + (tables === null ? count : ": endgame tables"), () => showRun(bench, run, name), { id: "job-name", className: "quiet", title: "Show this job" }),
+    button(name + (tables === null ? count : ": endgame tables"), () => showRun(bench, run, name), {
+      id: "job-name",
+      className: "quiet",
+      title: "Show this job",
+    }),
     h("progress", { ariaLabel: "Progress", ...(share !== null && { value: share }) }),
-    button(state === "stopping" ? "Stopping…" : "Stop", () => call("stop", { job: id }), { disabled: state === "stopping" }),
+    button(state === "stopping" ? "Stopping…" : "Stop", () => call("stop", { job: id }), {
+      disabled: state === "stopping",
+    }),
   );
 }
 
@@ -72,7 +100,8 @@ function progress(bench, { id, name, run, state, played, games, tables }) {
 export function banners(bench) {
   const { state } = bench;
   const { job } = state;
-  const offline = "plylab does not answer. If you have started it again, open the new address that it printed. Unsaved text is kept in this browser.";
+  const offline =
+    "plylab does not answer. If you have started it again, open the new address that it printed. Unsaved text is kept in this browser.";
   const isOnShow = state.sheet !== "history" && isSameRun(chosenRun(state), job?.run);
   return [
     state.isOffline && h("p", { id: "offline", className: "banner", role: "alert" }, offline),
@@ -83,7 +112,10 @@ export function banners(bench) {
         "div",
         { id: "failed", className: "banner", role: "alert" },
         h("span", {}, `The ${job.name} job failed: `, prose(job.error.split("\n")[0])),
-        button("Show", () => (bench.set({ sheet: "summary", dismissedJob: job.id }), showRun(bench, job.run, job.name))),
+        button(
+          "Show",
+          () => (bench.set({ sheet: "summary", dismissedJob: job.id }), showRun(bench, job.run, job.name)),
+        ),
         button("Dismiss", () => bench.set({ dismissedJob: job.id })),
       ),
   ];

@@ -19,7 +19,8 @@ export function followGame(bench) {
   follow(bench, {
     input: (state) => {
       const { players, round, ply, line } = boardOf(state);
-      const seat = (/** @type {string | null} */ name) => (name ? { name, text: state.workingTexts[name] ?? null } : null);
+      const seat = (/** @type {string | null} */ name) =>
+        name ? { name, text: state.workingTexts[name] ?? null } : null;
       const isOn = players && ply === line.moves.length && !state.isSettingUp;
       const game = isOn ? { top: seat(players.top), bottom: seat(players.bottom), round, ...choicesOf(state) } : null;
       return { page: state.page, game };
@@ -32,7 +33,8 @@ export function followGame(bench) {
         if (!game) return void (hadGame && (await call("stop_playing", { page })));
         if (signal.aborted) return;
         await call("play", { page, number, scene, top: game.top, bottom: game.bottom }).catch((error) => {
-          if (!signal.aborted) bench.set({ ...withBoard(bench.state, { players: null }), boardError: messageOf(error) });
+          if (!signal.aborted)
+            bench.set({ ...withBoard(bench.state, { players: null }), boardError: messageOf(error) });
         });
       });
     },

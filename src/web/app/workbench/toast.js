@@ -15,7 +15,12 @@ export function toastView(bench) {
     "div",
     { id: "toast", role: "status" },
     toast &&
-      h("p", { className: toast.isError ? "error" : "", onclick: close }, prose(toast.text), undo && button("Take it back", undo)),
+      h(
+        "p",
+        { className: toast.isError ? "error" : "", onclick: close },
+        prose(toast.text),
+        undo && button("Take it back", undo),
+      ),
   );
 }
 

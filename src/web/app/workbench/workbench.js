@@ -97,7 +97,13 @@ function draw(root, bench) {
     render(root, [
       header(bench, isDark),
       ...banners(bench),
-      h("main", { id: "write", hidden: view !== "write" }, fileList(bench), code.view(), besideView(bench, [board.view(), manual])),
+      h(
+        "main",
+        { id: "write", hidden: view !== "write" },
+        fileList(bench),
+        code.view(),
+        besideView(bench, [board.view(), manual]),
+      ),
       view !== "write" && h("main", { id: "jobs" }, ordersView(bench), outcomeView(bench, code.editor)),
       dialog,
       toastView(bench),
@@ -114,7 +120,11 @@ function besideView(bench, panes) {
   const { pane, showsHeat } = bench.state;
   const heatSwitch = h(
     "label",
-    { id: "heat-switch", hidden: pane !== "board", title: "What each piece is worth to its side: the value with it, less the value without it" },
+    {
+      id: "heat-switch",
+      hidden: pane !== "board",
+      title: "What each piece is worth to its side: the value with it, less the value without it",
+    },
     h("input", { type: "checkbox", checked: showsHeat, onclick: () => bench.set({ showsHeat: !showsHeat }) }),
     "Heat map of each piece’s worth",
   );
@@ -123,6 +133,11 @@ function besideView(bench, panes) {
     ["board", "Board"],
     ["reference", "Reference"],
   ];
-  const bar = h("div", { className: "bar" }, tabs("Beside the code", all, pane, (chosen) => bench.set({ pane: chosen })), heatSwitch);
+  const bar = h(
+    "div",
+    { className: "bar" },
+    tabs("Beside the code", all, pane, (chosen) => bench.set({ pane: chosen })),
+    heatSwitch,
+  );
   return h("section", { id: "beside", ariaLabel: "Board and reference" }, bar, panes);
 }
