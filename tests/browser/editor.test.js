@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { browser, screenshot } from "./lab.js";
 
 const ROOT = new URL("../../", import.meta.url);
-const SCRIPT = fs.readFileSync(new URL("src/lab/starter/draughts.rhai", ROOT), "utf8").replaceAll("\r", "");
+const SCRIPT = fs.readFileSync(new URL("heuristics/draughts/starter/mine.rhai", ROOT), "utf8").replaceAll("\r", "");
 const API = [
   {
     name: "men",

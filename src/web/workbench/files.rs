@@ -67,7 +67,9 @@ impl Call for CreateCall {
             (bench.workspace.locate(name)?, bench.conditions(self.choices)?.rules()?);
         let library = bench.host.library;
         let (text, weights) = match (self.contents, language) {
-            (NewContents::Starter, Language::Rhai) => (starter_script(&rules, library)?.into(), None),
+            (NewContents::Starter, Language::Rhai) => {
+                (starter_script(&rules, library)?.into(), None)
+            }
             (NewContents::Starter, Language::Java) => (JAVA_STARTER.into(), None),
             (NewContents::Starter, Language::Toml) => (starter_experiment(&rules, library)?, None),
             (NewContents::Copy { original, text }, _) => {
