@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use plylab_common::text::{counted, grouped};
-use plylab_experiment::TUNING_FOLDER;
-use plylab_experiment::record::Record;
+use plylab_experiment::record::{Record, TUNING_FOLDER};
 use plylab_lab::jobs::Request;
 use plylab_lab::{ListedRun, StoredVersion, Workspace};
 use serde::Serialize;
