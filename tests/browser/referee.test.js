@@ -153,6 +153,8 @@ for (const flags of [[], ["--skip-broken"]]) {
     lab.write("bot.cjs", BOT);
     const { url } = await lab.serve("referee", "random", "material,depth=1", bot("dumb"), ...flags);
     const page = await lab.open(url);
+    // A page hears of the failure only if its stream is open by then.
+    await Promise.all([page.waitForResponse(/\/events/), page.reload()]);
     lab.write("go", "");
     await page.locator(flags.length ? "#left-out" : "#detail", { hasText: /Error: no book.*at loadBook/s }).waitFor();
     await screenshot(page, `live-greeting${flags}`);

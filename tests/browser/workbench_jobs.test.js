@@ -157,7 +157,6 @@ test("advice and tuned numbers go into the text as it is now, and Undo takes the
   const script = `const GAME = "hexapawn";\nconst OURS = 1.0;\nconst THEIRS = 1.0; // fixed
 fn evaluatePosition(b) { OURS * b.pieces(getColor()).len() - THEIRS * b.pieces(!getColor()).len() }\n`;
   const { page, read } = await openBench(t, { "a.rhai": script }, "--game=hexapawn", "--size=6");
-  page.setDefaultTimeout(120_000);
   await page.selectOption("#depth", "1");
   await startJob(page, "advise", 40);
   await named(page, "Add it").waitFor();
@@ -180,7 +179,6 @@ fn evaluatePosition(b) { OURS * b.pieces(getColor()).len() - THEIRS * b.pieces(!
 
 test("an older training run brings back its own weights", async (t) => {
   const { lab, page } = await openBench(t, { "a.rhai": LEARNER }, "--game=hexapawn", "--size=4");
-  page.setDefaultTimeout(120_000);
   const weights = () => fs.readFileSync(lab.path("bench/a-trained.safetensors"));
   await startJob(page, "train", 40);
   await named(page, "Open the trained script").waitFor();
