@@ -69,7 +69,9 @@ test("a page opened late lands on the last game, with a whole class's score", as
   assert.match(await page.locator("#games option:checked").textContent(), /^756\. entry_28 \S+–\S+ entry_27$/);
   assert.deepEqual((await page.locator("#score .name").allTextContents()).sort(), upTo(28).map(shortName));
   assert.ok(await page.locator("#table").evaluate((box) => box.scrollHeight <= box.clientHeight));
-  assert.ok((await page.locator("#score").evaluate((list) => parseFloat(getComputedStyle(list).fontSize))) >= 28);
+  assert.ok(
+    (await page.locator("#score").evaluate((list) => parseFloat(globalThis.getComputedStyle(list).fontSize))) >= 28,
+  );
   assert.deepEqual(await cutOff(page, "#score .name, .plate strong, h1"), []);
   await page.setViewportSize(PHONE);
   await screenshot(page, "live-class-phone");

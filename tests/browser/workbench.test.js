@@ -130,7 +130,7 @@ test("files are made, copied, renamed, deleted, recovered, downloaded, uploaded 
   await sees(page, "#toast", /mine-2\.rhai.*a\.pdf must end in/s);
   assert.deepEqual([read("heuristics/mine-2.rhai"), read("heuristics/mine-2.safetensors")], ["// up\r\n", "weights"]);
   const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
+    const transfer = new globalThis.DataTransfer();
     transfer.items.add(new File(["// dropped"], "fell.rhai"));
     return transfer;
   });

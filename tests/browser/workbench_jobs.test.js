@@ -154,7 +154,7 @@ test("an experiment's program is shown, and runs only once it is allowed", async
 });
 
 test("advice and tuned numbers go into the text as it is now, and Undo takes them back", async (t) => {
-  const script = `const GAME = "hexapawn";\nconst OURS = 1.0;\nconst THEIRS = 1.0; // fixed
+  const script = `const GAME = "hexapawn";\nconst OURS = 0.9;\nconst THEIRS = 1.0; // fixed
 fn evaluatePosition(b) { OURS * b.pieces(getColor()).len() - THEIRS * b.pieces(!getColor()).len() }\n`;
   const { page, read } = await openBench(t, { "a.rhai": script }, "--game=hexapawn", "--size=6");
   await page.selectOption("#depth", "1");
@@ -165,7 +165,8 @@ fn evaluatePosition(b) { OURS * b.pieces(getColor()).len() - THEIRS * b.pieces(!
   await sees(page, "#toast", "Undo takes it back");
   await press(page, "Undo");
   assert.equal(await code(page).inputValue(), script);
-  await startJob(page, "tune", 40);
+  await page.selectOption("#depth", "2");
+  await startJob(page, "tune", 200);
   await sees(page, "#summary svg", "OURS");
   await isDone(page);
   await screenshot(page, "workbench-tune");

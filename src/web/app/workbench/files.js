@@ -41,8 +41,8 @@ export function reread(bench, name) {
  */
 export function followDisk(bench) {
   follow(bench, {
-    input: ({ page, listing, open, script, drafts }) => {
-      const names = new Set([open, script, ...Object.keys(drafts)].flatMap((it) => (it && !isShipped(it) ? it : [])));
+    input: ({ page, listing, open: shown, script, drafts }) => {
+      const names = new Set([shown, script, ...Object.keys(drafts)].flatMap((it) => (it && !isShipped(it) ? it : [])));
       const stampOf = (/** @type {string} */ name) => listing?.files.find((file) => file.name === name)?.stamp;
       return page && listing ? [...names].map((name) => ({ name, stamp: stampOf(name) })) : null;
     },
@@ -135,7 +135,7 @@ export async function rename(bench, name, newName, onRenamed) {
   await turns.add(async () => {
     await call("rename", { name, new_name: newName });
     onRenamed();
-    const { disk, open, script, rival, opponents, boards } = bench.state;
+    const { disk, open: shown, script, rival, opponents, boards } = bench.state;
     /** @type {<Name extends string | null>(each: Name) => Name | string} */
     const renamed = (each) => (each === name ? newName : each);
     const reseated = Object.entries(boards).map(([key, board]) => {
@@ -144,7 +144,7 @@ export async function rename(bench, name, newName, onRenamed) {
     });
     bench.set({
       disk: { ...without(disk, name), [newName]: disk[name] },
-      open: renamed(open),
+      open: renamed(shown),
       script: renamed(script),
       rival: renamed(rival),
       opponents: Object.fromEntries(Object.entries(opponents).map(([game, names]) => [game, names.map(renamed)])),
