@@ -58,8 +58,8 @@ fn a_heuristic_gives_its_value_terms_and_move() {
 
     let found = mine.search(&board, Limit::Depth(1)).unwrap();
     assert_eq!((found.value, found.depth), (Value::Estimate(36.0), 1));
-    board.set_fen("W:W32:B23,24").unwrap();
-    assert!(matches!(mine.search(&board, Limit::Nodes(5000)).unwrap().value, Value::LossIn(_)));
+    board.set_fen("W:W21:B13,14").unwrap();
+    assert_eq!(mine.search(&board, Limit::Nodes(5000)).unwrap().value, Value::LossIn(2));
 }
 
 #[test]

@@ -15,10 +15,13 @@ fn spoilt(text: &str) -> Vec<u8> {
 }
 
 #[track_caller]
-fn assert_warns_once(lab: &Lab, command: &str, file: &str) {
+fn assert_warns(lab: &Lab, command: &str, file: &str) {
     let ran = lab.expect(0, command);
-    let (said, warning) = (ran.out + &ran.err, format!("{file} is not UTF-8"));
-    assert_eq!(said.matches(&warning).count(), 1, "{command}\n{said}");
+    let warning = format!("{file} is not UTF-8");
+    // A match warns before it plays, and again beside its verdict.
+    let expected = if command.starts_with("match") { 2 } else { 1 };
+    let said = ran.out + &ran.err;
+    assert_eq!(said.matches(&warning).count(), expected, "{command}\n{said}");
 }
 
 #[test]
@@ -30,9 +33,9 @@ fn a_script_plays_with_lost_comments_and_its_copy_keeps_its_bytes() {
     lab.write("lib.rhai", &library);
     lab.write("mine.rhai", spoilt(script));
     for file in ["mine.java", "mine.rhai"] {
-        assert_warns_once(&lab, &format!("eval {file}"), file);
+        assert_warns(&lab, &format!("eval {file}"), file);
     }
-    assert_warns_once(
+    assert_warns(
         &lab,
         &format!("match mine.java,name=j mine.rhai {SMALL} --out r"),
         "lib.rhai",
@@ -86,7 +89,7 @@ fn an_experiment_may_lose_letters_in_comments_and_names() {
     let lab = Lab::new();
     let players = "[[player]]\nscript = 'example'\nname = 'bia?y'\n[[player]]\nscript = 'random'";
     lab.write("e.toml", spoilt(&format!("# ?\n{players}")));
-    assert_warns_once(&lab, &format!("run e.toml {SMALL}"), "e.toml");
+    assert_warns(&lab, &format!("run e.toml {SMALL}"), "e.toml");
     for broken in [format!("seed?= 1\n{players}"), players.replace("example", "?.rhai")] {
         lab.write("e.toml", spoilt(&broken));
         lab.refuses("run e.toml", ADVICE);
@@ -105,7 +108,7 @@ fn games_may_lose_letters_in_tags_and_comments_but_not_in_moves() {
         ("match example random --depth 1 --games 2 --openings g.pdn", "g.pdn"),
         ("eval example --fens f.txt", "f.txt"),
     ] {
-        assert_warns_once(&lab, command, file);
+        assert_warns(&lab, command, file);
     }
     for game in ["1. 11?15", "1. 11-15 ?-?", "Bristol 11?16", "[Event ?A?]\n1. 9-13", "B:W21?22:B1"]
     {
@@ -122,7 +125,7 @@ fn stored_games_with_lost_names_are_reported_but_not_rewritten() {
     let (games, standings) =
         (lab.read("r/games.csv").replace('ł', "?"), lab.read("r/standings.csv"));
     lab.write("r/games.csv", spoilt(&games));
-    assert_warns_once(&lab, "report r", "games.csv");
+    assert_warns(&lab, "report r", "games.csv");
     assert_eq!(lab.read("r/standings.csv"), standings);
     let unfinished = spoilt(&games.split_inclusive('\n').take(2).collect::<String>());
     lab.write("r/games.csv", &unfinished);
