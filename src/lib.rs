@@ -50,6 +50,11 @@ pub use library::heuristic::{Heuristic, Limit, SearchResult, Value};
 pub use library::results::{Elo, Pairing, PlayedGame, Results, Standing};
 pub use plylab_script::MeteredAllocator;
 
+/// So that the manual's example is compiled with the others.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct ManualPage;
+
 #[cfg(test)]
 #[global_allocator]
 static ALLOCATOR: MeteredAllocator = MeteredAllocator;

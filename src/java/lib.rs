@@ -19,12 +19,13 @@ mod types;
 mod write;
 
 use analysis::Lifetime;
-pub use api_rules::api_violations;
 use escapes::Unescaped;
-pub use port::{PersistentStatic, Port, RebuiltStatic};
-pub use problem::Problem;
 use problem::Span;
 use syntax::Parsed;
+
+pub use api_rules::api_violations;
+pub use port::{PersistentStatic, Port, RebuiltStatic};
+pub use problem::Problem;
 
 const LIBRARY: &str = include_str!("library.java");
 /// The most unused members to try one at a time, when they cannot all be translated.

@@ -24,14 +24,15 @@ mod twins;
 mod workspace;
 
 use anyhow::Result;
+use plylab_engine::search::Interrupt;
+use plylab_experiment::Runner;
+use plylab_play::Host;
+
 pub use check::{Checked, Findings};
 pub use experiment::{Experiment, Played};
 pub use game::SingleGame;
 pub use inspect::{PieceWorth, experiment_mistake};
-use plylab_engine::search::Interrupt;
-use plylab_experiment::Runner;
 pub use plylab_experiment::{Conditions, Event, Listener, Stopped};
-use plylab_play::Host;
 pub use search::{ExactSearch, Search, Searched};
 pub use stack::on_job_stack;
 pub use starter::{JAVA_STARTER, starter_experiment, starter_script, write_starter};

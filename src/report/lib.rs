@@ -27,21 +27,22 @@ mod won_endings;
 
 use std::path::Path;
 
-pub use analysis_json::analysis_json;
-pub use answer::{Answer, AnswerTable, Exhibit, Picture, analysis_answer, tripped_warning};
 use anyhow::Result;
-pub use format::{duration, percent};
-pub use labels::{Labels, short_names};
-pub use plots::all as charts;
 use plylab_experiment::Outputs;
 use plylab_experiment::record::{CHARTS_FOLDER, GameRecord, PDN_FILE, Record};
 use plylab_learning::analysis::Analysis;
 use rayon::prelude::*;
 use replay::Replay;
 use sample::GameSample;
+use tally::RunTally;
+
+pub use analysis_json::analysis_json;
+pub use answer::{Answer, AnswerTable, Exhibit, Picture, analysis_answer, tripped_warning};
+pub use format::{duration, percent};
+pub use labels::{Labels, short_names};
+pub use plots::all as charts;
 pub use standings::{PlayerTotals, in_order};
 pub use summary::{Summary, VariantSummary};
-use tally::RunTally;
 
 /// Games are replayed in parallel, in batches of about this many plies.
 const BATCH_PLIES: u32 = 200_000;

@@ -25,7 +25,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-pub use games::AfterTheEnd;
 use games::{Broadcast, GameLog, PageInterface, Question};
 use news::News;
 use plylab_common::text::escape;
@@ -36,6 +35,8 @@ use plylab_play::{Host, HumanInterface};
 use server::Server;
 use state::{App, Mode};
 use workbench::Bench;
+
+pub use games::AfterTheEnd;
 
 /// A browser keeps unsaved text by port, so the workbench takes the same one whenever it is free.
 const USUAL_PORT: u16 = 8364;

@@ -9,11 +9,12 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use outputs::DIGESTS_FILE;
+use plylab_common::text::{cannot_write, is_same};
+
 pub use carry::carry_over;
 pub use journal::Journal;
-use outputs::DIGESTS_FILE;
 pub use outputs::Outputs;
-use plylab_common::text::{cannot_write, is_same};
 
 use super::Listener;
 use super::record::{

@@ -11,15 +11,16 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-pub use builder::ballots;
 use builder::{OpeningsBuilder, ballots_fit};
-pub use list::Openings;
 use plylab_common::text::{choose, did_you_mean};
 use plylab_engine::board::Position;
 use plylab_engine::endgames::{Cache, OnProgress, usual_pieces};
 use plylab_engine::rules::{Playout, Rules};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+
+pub use builder::ballots;
+pub use list::Openings;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum OpeningSource {

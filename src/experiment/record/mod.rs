@@ -20,6 +20,13 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use plylab_common::limits;
+use plylab_common::text;
+use plylab_common::text::Digest;
+use plylab_engine::rules::Playout;
+use plylab_play::{Keys, OnError, PlayerSpec, Who};
+use plylab_script::{is_java, is_weights};
+
 pub use files::{
     ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, PAGE_FILE,
     PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER, STANDINGS_FILE, TUNING_FOLDER, WON_ENDINGS_FILE,
@@ -33,12 +40,6 @@ pub use manifest::{
     FORMAT, LeftOut, Manifest, OpeningList, PlayerRecord, ScriptCopy, SprtBounds, SweepAxis,
     Variant,
 };
-use plylab_common::limits;
-use plylab_common::text;
-use plylab_common::text::Digest;
-use plylab_engine::rules::Playout;
-use plylab_play::{Keys, OnError, PlayerSpec, Who};
-use plylab_script::{is_java, is_weights};
 pub use reader::GameReader;
 pub use schedule::{Fixture, Pairing, Schedule};
 pub use shard::Shard;

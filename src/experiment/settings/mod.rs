@@ -15,17 +15,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-pub use combinations::Combination;
-pub use conditions::{Conditions, start};
-pub use document::Place;
-pub use globs::{expand_arguments, expand_folders};
-pub use libraries::drop_libraries;
 use plylab_common::limits;
 use plylab_common::text::{LostLetters, parse_whole};
 use plylab_engine::rules::RuleOptions;
 use plylab_play::{ClassList, HumanInterface, Keys, PlayerSpec, Venue};
 use plylab_script::{Backend, Library, Script};
 use serde_json::{Map, Value};
+
+pub use combinations::Combination;
+pub use conditions::{Conditions, start};
+pub use document::Place;
+pub use globs::{expand_arguments, expand_folders};
+pub use libraries::drop_libraries;
 pub use sweep::SweptKey;
 
 use super::OpeningSource;

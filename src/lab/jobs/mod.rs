@@ -24,23 +24,24 @@ mod run;
 mod train;
 mod tune;
 
+use anyhow::Result;
+use plylab_script::Library;
+use serde::Serialize;
+
 pub use ablate::AblateRequest;
 pub use access::Access;
 pub use advise::AdviseRequest;
 pub use analyse::{AnalyseRequest, Analysed};
-use anyhow::Result;
 pub use context::{JobContext, Session};
 pub use r#match::MatchRequest;
 pub use merge::MergeRequest;
 pub use options::{ExperimentOptions, GameOptions, SearchOptions};
 pub use output::{ClosingScore, JobOutput, Overview};
-use plylab_script::Library;
 pub use referee::RefereeRequest;
 pub use repeat::{RepeatRequest, repeat_command};
 pub use report::{ReportRequest, Reported};
 pub use request::Request;
 pub use run::RunRequest;
-use serde::Serialize;
 pub use train::{TrainRequest, Trained};
 pub use tune::{TuneRequest, Tuned};
 

@@ -11,7 +11,6 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
-pub use listing::{ListedFile, ListedRun, Listing};
 use plylab_common::limits;
 use plylab_common::text::{self, LostLetters, Writer, encode_like, grouped, is_same};
 use plylab_engine::rules::GameKind;
@@ -20,6 +19,8 @@ use plylab_experiment::record::Record;
 use plylab_script::{self as script, Library, is_weights, weights_beside};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+pub use listing::{ListedFile, ListedRun, Listing};
 pub use trash::Deleted;
 pub use versions::{Restored, StoredVersion, VersionBook, VersionId};
 

@@ -11,12 +11,13 @@ mod newton;
 mod prediction;
 mod survey;
 
+use newton::{Feature, regress};
+
 pub use descent::Descent;
 pub use gradients::{
     Gradient, Gradients, evaluate_all, is_verdict, ordinary, typical_size, values_of,
 };
 pub use line_search::{Blend, interpolate};
-use newton::{Feature, regress};
 pub use prediction::mean_loss;
 
 use crate::samples::Sample;

@@ -12,10 +12,11 @@ mod telling;
 mod training;
 mod tuning;
 
+use plylab_experiment::record::JobRecord;
+
 pub use ablation::{TermWorth, terms, tripped_warning};
 pub use analysis::answer as analysis_answer;
 pub use content::{Answer, AnswerTable, Exhibit, Picture};
-use plylab_experiment::record::JobRecord;
 pub use telling::command as repeating_command;
 
 use super::summary::Summary;

@@ -32,8 +32,9 @@ use plylab_engine::board::{Position, Side, Squares};
 use plylab_engine::rules::{Rules, Step};
 use runtime::Context;
 use static_arrays::StaticArrays;
-pub use subject::{Mode, Subject};
 use tape::Tape;
+
+pub use subject::{Mode, Subject};
 
 use super::error::Fault;
 use super::interpreter::Question;

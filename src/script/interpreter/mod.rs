@@ -19,16 +19,17 @@ mod trail;
 mod trial;
 mod watch;
 
-pub use board::Judge;
 use call::Call;
-pub use call::{Notes, Question};
-pub use constants::Constants;
 use faults::Stop;
 use plylab_engine::rules::Rules;
 use plylab_engine::search::{LOSE, WIN};
 use rhai::{CallFnOptions, Dynamic, Engine, Position, Scope};
-pub use stateful::{Outcome, StatefulInterpreter, Statics};
 use trail::Trail;
+
+pub use board::Judge;
+pub use call::{Notes, Question};
+pub use constants::Constants;
+pub use stateful::{Outcome, StatefulInterpreter, Statics};
 pub use trial::Trial;
 pub use watch::StaleColours;
 

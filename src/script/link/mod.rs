@@ -10,9 +10,10 @@ mod rewrite;
 
 use std::collections::HashMap;
 
-pub use nodes::{Hook, THAW_LEVELS, UNCHANGED, constant_name};
 use rewrite::{Rewriter, Stub};
 use rhai::{AST, Expr, FnPtr, Module, Position, ScriptFuncDef, Stmt};
+
+pub use nodes::{Hook, THAW_LEVELS, UNCHANGED, constant_name};
 
 use super::api::Builtin;
 use super::reserved;

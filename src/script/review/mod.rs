@@ -12,10 +12,11 @@ mod workload;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-pub use empty_colour::empty_colour_warnings;
 use examiner::{Examiner, TIME_LIMIT};
 use plylab_common::text::{Diagnostic, counted};
 use plylab_engine::board::{Position, Side};
+
+pub use empty_colour::empty_colour_warnings;
 pub use twins::twins;
 pub use workload::check_workload;
 

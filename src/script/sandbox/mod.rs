@@ -7,13 +7,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 use std::{ptr, thread};
 
-pub use meter::MeteredAllocator;
 use meter::Reading;
 use plylab_common::clock::Moment;
 use plylab_common::limits;
 use plylab_common::text::{Details, Diagnostic};
 use plylab_engine::search::Interrupt;
 use rhai::{Engine, OptimizationLevel, Position};
+
+pub use meter::MeteredAllocator;
 
 use super::error::Fault;
 

@@ -10,13 +10,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use companions::ImportError;
-pub use offsets::Offsets;
 use offsets::word_length;
 use plylab_common::limits;
 use plylab_common::text::{self, Decoded, Diagnostic, LostLetters, TextFile, grouped};
 use plylab_java::Port;
 use rhai::Position;
+
+pub use companions::ImportError;
+pub use offsets::Offsets;
 
 use super::weights::WeightsFile;
 

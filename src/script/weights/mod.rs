@@ -3,12 +3,13 @@
 mod file;
 mod uses;
 
-pub use file::{WeightsFile, is_weights, weights_beside};
 use plylab_common::limits;
 use plylab_common::text::{Digest, grouped};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rhai::Dynamic;
+
+pub use file::{WeightsFile, is_weights, weights_beside};
 pub use uses::{check_placement, dependants, is_used};
 
 use super::Number;

@@ -15,9 +15,10 @@ use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, MemFlagsData, S
 use cranelift_codegen::isa::{CallConv, OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
-pub use executable::Executable;
 use executable::MachineCode;
 use plylab_common::limits;
+
+pub use executable::Executable;
 
 use super::heap::Heap;
 use super::ir::{Cell, Class, Function, Op, Operand, Program, Stmt};

@@ -24,6 +24,7 @@ mod records;
 mod result;
 
 use program::{Inference, Inferred};
+
 pub use result::{ProgramTypes, ResultTypes, Signature};
 
 use super::analysis::Analysis;

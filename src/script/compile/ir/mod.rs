@@ -9,10 +9,11 @@ mod op;
 mod print;
 mod verify;
 
+use smallvec::SmallVec;
+
 pub use lanes::{Lane, Lanes};
 pub use lifetimes::Lifetimes;
 pub use op::{Input, LevelPart, Op, Plane, Routine};
-use smallvec::SmallVec;
 pub use verify::{verify, verify_function};
 
 /// A value that is set once.

@@ -4,9 +4,10 @@ mod arrays;
 mod context;
 mod digits;
 
+use plylab_engine::board::{Position, Side};
+
 pub use context::Context;
 pub use digits::digits_code;
-use plylab_engine::board::{Position, Side};
 
 use super::ir::{Op, Routine};
 use crate::maths;

@@ -7,10 +7,11 @@ mod statements;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use closures::closure_name;
 use plylab_common::limits;
 use plylab_common::text::grouped;
 use rhai::{AST, ASTNode, Dynamic, Ident, Namespace, Position, ScriptFuncDef, Shared, Stmt};
+
+pub use closures::closure_name;
 
 use super::hints;
 use super::module::{self, Alias, Declared, Module};
