@@ -35,11 +35,7 @@ fn a_script_plays_with_lost_comments_and_its_copy_keeps_its_bytes() {
     for file in ["mine.java", "mine.rhai"] {
         assert_warns(&lab, &format!("eval {file}"), file);
     }
-    assert_warns(
-        &lab,
-        &format!("match mine.java,name=j mine.rhai {SMALL} --out r"),
-        "lib.rhai",
-    );
+    assert_warns(&lab, &format!("match mine.java,name=j mine.rhai {SMALL} --out r"), "lib.rhai");
     let copy = |file| fs::read(lab.path("r/scripts").join(file)).unwrap();
     assert_eq!(copy("j.java"), JAVA);
     assert_eq!((copy("mine/mine.rhai"), copy("mine/lib.rhai")), (spoilt(script), library));
