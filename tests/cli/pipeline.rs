@@ -91,8 +91,9 @@ fn stack_a_harmful_idea(lab: &Lab, folder: &str) {
     let file = format!("{folder}/tuning/{}", lab.listing(&format!("{folder}/tuning"))[0]);
     let bytes = std::fs::read(lab.path(&file)).unwrap();
     let mut state: Value = serde_json::from_slice(&bytes[..bytes.len() - 4]).unwrap();
-    state["stacked"] =
-        json!([{ "idea": "draughts/material", "weight": -500.0, "pairs": [0, 0, 0, 0, 1] }]);
+    let rhai = include_str!("../../heuristics/draughts/ideas/material.rhai");
+    let idea = json!({ "stem": "material", "rhai": rhai, "java": null });
+    state["stacked"] = json!([{ "idea": idea, "weight": -500.0, "pairs": [0, 0, 0, 0, 1] }]);
     let line = format!("{state}\n").into_bytes();
     lab.write(&file, [&line[..], &crc32fast::hash(&line).to_le_bytes()].concat());
 }
