@@ -97,10 +97,9 @@ fn the_next_step_is_about_the_users_script_even_when_it_wins() {
     let lab = Lab::new();
     lab.write("mine.rhai", COUNTER);
     let out = lab.expect(0, "match mine.rhai,depth=4 example,depth=1 --size 6 --games 10").out;
-    assert!(
-        out.contains("plylab advise 'mine.rhai,") && !out.contains("--player example"),
-        "{out}"
-    );
+    // A command to paste has double quotes on Windows.
+    assert!(out.replace('"', "'").contains("plylab advise 'mine.rhai,"), "{out}");
+    assert!(!out.contains("--player example"), "{out}");
     let (_, command) = out.split_once("against champion: plylab ").expect(&out);
     lab.expect(0, &format!("{} --games 2", command.trim()));
 }
