@@ -40,9 +40,13 @@
 
 #![deny(missing_docs)]
 
+mod cli;
 mod library;
 mod shipped;
+mod web;
 
+#[doc(hidden)]
+pub use cli::main as run_command;
 pub use library::board::{Board, Move, Outcome, Piece, Side};
 pub use library::error::Error;
 pub use library::experiment::Experiment;

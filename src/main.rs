@@ -1,27 +1,22 @@
-//! The `plylab` command. It does what no library may: it chooses the allocator, offers its own
-//! file as the supervisor of bots, handles Ctrl-C, and changes the working directory.
-
-mod cli;
-mod shipped;
-mod web;
+//! The `plylab` program. It chooses the allocator, and offers its own file as the supervisor of
+//! bots. The command itself is in the library, where the Python module can reach it too.
 
 use std::env;
 use std::process::ExitCode;
 
 use plylab::MeteredAllocator;
+use plylab_play::Supervisor;
 
 #[global_allocator]
 static ALLOCATOR: MeteredAllocator = MeteredAllocator;
 
 fn main() -> ExitCode {
-    if let Some(status) = plylab_play::remote::help_if_asked() {
-        return status;
-    }
     // On Linux this name still works after the file has been replaced by a new build.
-    let supervisor = if cfg!(target_os = "linux") {
+    let program = if cfg!(target_os = "linux") {
         Some("/proc/self/exe".into())
     } else {
         env::current_exe().ok()
     };
-    cli::main(shipped::host(supervisor))
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    plylab::run_command(&arguments, program.map(Supervisor::native), None).into()
 }

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use anyhow::Result;
 use plylab_engine::endgames::Cache;
-use plylab_play::Host;
+use plylab_play::{Host, Supervisor};
 use plylab_script::Library;
 
 /// The path and the bytes of each file below `heuristics`, as `build.rs` lists them.
@@ -18,8 +19,8 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 });
 
 /// These heuristics, and the user's own cache of endgame tables.
-pub fn host(supervisor: Option<PathBuf>) -> Host {
-    Host { library: *LIBRARY, endgames: Cache::for_user().into(), supervisor }
+pub fn host(supervisor: Option<Supervisor>, python: Option<PathBuf>) -> Result<Host> {
+    Ok(Host { library: *LIBRARY, endgames: Cache::for_user().into(), supervisor, python })
 }
 
 #[cfg(test)]

@@ -26,16 +26,19 @@ mod summary;
 mod watch;
 mod web;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::iter;
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use plylab_lab::jobs::JobRequest;
 use plylab_lab::on_job_stack;
-use plylab_play::Host;
+use plylab_play::{Host, Supervisor, remote};
 
 use self::context::Context;
 use self::flags::SharedFlags;
+use crate::shipped;
 
 /// A lab for game heuristics: write one as a Rhai script, and see how it plays.
 #[derive(Parser)]
@@ -114,17 +117,25 @@ impl Status {
     }
 }
 
-/// Runs the command that this process's arguments name.
-pub fn main(host: Host) -> ExitCode {
-    let status = on_job_stack(|| run(host)).unwrap_or_else(|error| {
+/// Does what the words after `plylab` ask, and gives the exit status.
+///
+/// It takes over the process: it handles Ctrl-C, and may change the working directory or exit. So
+/// it is only for the program's `main`, and for the wheel's.
+pub fn main(arguments: &[OsString], supervisor: Option<Supervisor>, python: Option<PathBuf>) -> u8 {
+    if let Some(status) = remote::help_if_asked(arguments) {
+        return status;
+    }
+    let command = || run(arguments, shipped::host(supervisor, python)?);
+    let status = on_job_stack(command).unwrap_or_else(|error| {
         output::print_error(&error);
         Status::BadInput
     });
-    ExitCode::from(status as u8)
+    status as u8
 }
 
-fn run(host: Host) -> Result<Status> {
-    let matches = help::grouped(definition()).get_matches();
+fn run(arguments: &[OsString], host: Host) -> Result<Status> {
+    let words = iter::once("plylab".into()).chain(arguments.iter().cloned());
+    let matches = help::grouped(definition()).get_matches_from(words);
     let Cli { command, flags } = Cli::from_arg_matches(&matches)?;
     let (_, own_matches) = matches.subcommand().context("no command was given")?;
     command.run(own_matches, &Context::new(host, flags)?)

@@ -7,6 +7,7 @@ use plylab_common::limits;
 use plylab_engine::search::Interrupt;
 use plylab_lab::jobs::{JobOutput, Request};
 use plylab_lab::{Lab, on_job_stack};
+use plylab_play::Supervisor;
 use serde_json::{Map, Value};
 
 use super::error::Error;
@@ -42,7 +43,8 @@ pub struct Experiment {
     options: Map<String, Value>,
     out: Option<PathBuf>,
     threads: Option<u16>,
-    supervisor: Option<PathBuf>,
+    supervisor: Option<Supervisor>,
+    python: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,7 +65,14 @@ impl Experiment {
     }
 
     fn new(players: Players) -> Self {
-        Self { players, options: Map::new(), out: None, threads: None, supervisor: None }
+        Self {
+            players,
+            options: Map::new(),
+            out: None,
+            threads: None,
+            supervisor: None,
+            python: None,
+        }
     }
 
     /// Sets one of the command's flags: `option("max_plies", 60)` is `--max-plies 60`, and
@@ -86,7 +95,12 @@ impl Experiment {
     /// The path of the `plylab` command, which bots need. Each runs under a copy of it, which ends
     /// the bot even if your program is killed.
     pub fn supervisor(self, program: impl AsRef<Path>) -> Self {
-        Self { supervisor: Some(program.as_ref().into()), ..self }
+        Self { supervisor: Some(Supervisor::native(program.as_ref())), ..self }
+    }
+
+    /// The Python that has the `plylab` module, for Python bots.
+    pub fn python(self, program: impl AsRef<Path>) -> Self {
+        Self { python: Some(program.as_ref().into()), ..self }
     }
 
     /// Plays the games, and writes the tables, charts and page. It prints nothing.
@@ -97,7 +111,8 @@ impl Experiment {
             let most = limits::THREADS;
             let is_allowed = self.threads.is_none_or(|threads| (1..=most).contains(&threads));
             ensure!(is_allowed, "threads must be from 1 to {most}");
-            let (request, host) = (self.request()?, &shipped::host(self.supervisor.clone()));
+            let request = self.request()?;
+            let host = &shipped::host(self.supervisor.clone(), self.python.clone())?;
             let lab =
                 Lab { host, threads: self.threads, interrupt: Interrupt::default(), listener: &() };
             let result = lab.run(&request)?;

@@ -51,7 +51,7 @@ impl Heuristic {
             ensure!(spec.who.is_script(), not_a_heuristic());
             let conditions = Conditions { rules: (*board.rules()).into(), ..Conditions::default() };
             let mut loader =
-                conditions.showing_failures().loader(&shipped::host(None), Venue::Lab)?;
+                conditions.showing_failures().loader(&shipped::host(None, None)?, Venue::Lab)?;
             let entrant = loader.load(&spec, &|_| {})?;
             loader.begin_traces(|_| {})?;
             let searcher = entrant.searcher().with_context(not_a_heuristic)?.clone();

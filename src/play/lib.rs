@@ -28,7 +28,7 @@ pub use config::{Config, Venue};
 pub use entrant::Entrant;
 pub use explorer::Exploration;
 pub use game::{FinishedGame, GameSetup, Observer, Opinion, Unobserved, play_game};
-pub use host::Host;
+pub use host::{Host, Supervisor};
 pub use keys::{Keys, OnError};
 pub use loader::Loader;
 pub use lookup::{load_heuristic, setup_for, terms_of};

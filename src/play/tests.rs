@@ -144,7 +144,8 @@ fn defaults_depend_on_the_player_and_the_venue() {
 fn a_host_without_a_supervisor_is_told_what_to_add() {
     let bot = PlayerSpec::parse("exec:cargo").unwrap();
     for (supervisor, cause) in [(None, "no supervisor"), (Some("gone"), "gone, is missing")] {
-        let host = Host { supervisor: supervisor.map(Into::into), ..Host::for_tests() };
+        let host =
+            Host { supervisor: supervisor.map(crate::Supervisor::native), ..Host::for_tests() };
         let mut loader =
             Loader::new(&host, Rules::default(), Keys::default(), Backend::Auto, Venue::Lab);
         let error = loader.load(&bot, &drop).err().unwrap();

@@ -11,7 +11,7 @@ use which::{which, which_all};
 use super::process::Process;
 use super::scratch::ScratchFolder;
 use super::trouble::HelperFailed;
-use crate::Host;
+use crate::{Host, Supervisor};
 
 /// A JVM that starts quickly, and leaves no files.
 const QUICK_JVM: [&str; 4] = [
@@ -56,13 +56,13 @@ impl Jdk {
             let compiler = self.javac.display();
             bail!(HelperFailed(format!("{compiler} cannot compile {what}: {end}\n{errors}")));
         }
-        Ok(Classes { supervisor: supervisor.into(), java: self.java, folder })
+        Ok(Classes { supervisor: supervisor.clone(), java: self.java, folder })
     }
 }
 
 /// Compiled classes, in a folder that lasts as long as this does.
 pub struct Classes {
-    supervisor: PathBuf,
+    supervisor: Supervisor,
     java: PathBuf,
     folder: ScratchFolder,
 }

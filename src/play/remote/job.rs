@@ -9,18 +9,24 @@ use std::process::{Child, Command, ExitStatus};
 
 use win32job::{ExtendedLimitInfo, Job};
 
+use crate::Supervisor;
+
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-/// A command that runs `program` out of reach of the console's Ctrl-C.
-pub fn detached_command(program: &Path) -> Command {
-    let mut command = Command::new(program);
+/// A command that runs the supervisor itself.
+pub fn detached_command(supervisor: &Supervisor) -> Command {
+    detached(supervisor.command())
+}
+
+/// Puts a command out of reach of the console's Ctrl-C.
+fn detached(mut command: Command) -> Command {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
     command
 }
 
 /// The job object does a supervisor's work.
-pub fn command(_supervisor: &Path, program: &Path) -> Command {
-    detached_command(program)
+pub fn command(_supervisor: &Supervisor, program: &Path) -> Command {
+    detached(Command::new(program))
 }
 
 /// No process of plylab's stands between the referee and the bot.

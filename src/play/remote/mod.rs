@@ -24,7 +24,7 @@ mod server;
 mod supervisor;
 mod trouble;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 pub use address::{Address, RmiAddress};
 pub use java::Bridge;
@@ -38,11 +38,12 @@ pub use served::ServedPlayer;
 pub use server::BotServer;
 pub use trouble::{HelperFailed, is_own_trouble};
 
-/// Does the work of one of the helper processes that plylab starts, if this process is one.
-pub fn help_if_asked() -> Option<ExitCode> {
+/// Does the work of one of the helper processes that plylab starts, if this process is one, and
+/// gives its exit status. `arguments` are those after the program's name.
+pub fn help_if_asked(arguments: &[OsString]) -> Option<u8> {
     #[cfg(unix)]
-    if let Some(status) = supervisor::supervise_if_asked() {
+    if let Some(status) = supervisor::supervise_if_asked(arguments) {
         return Some(status);
     }
-    scratch::hold_if_asked()
+    scratch::hold_if_asked(arguments)
 }

@@ -18,6 +18,7 @@ use super::protocol::{EXPLAINED_FAILURE, shortened};
 #[cfg(unix)]
 use super::supervisor::{self as platform, ProcessTree};
 use super::trouble::HelperFailed;
+use crate::Supervisor;
 use crate::lines::split;
 
 /// How long a process that is ending is waited for.
@@ -36,12 +37,12 @@ pub struct Process {
 
 impl Process {
     /// The command to give to [`Self::start`], once it has its arguments.
-    pub fn command(supervisor: &Path, program: &Path) -> Command {
+    pub fn command(supervisor: &Supervisor, program: &Path) -> Command {
         platform::command(supervisor, program)
     }
 
     /// A command that runs the supervisor's program, and is not ended with this process.
-    pub fn detached_command(supervisor: &Path) -> Command {
+    pub fn detached_command(supervisor: &Supervisor) -> Command {
         platform::detached_command(supervisor)
     }
 

@@ -16,7 +16,7 @@ use super::program::find_program;
 use super::protocol::BotMessage;
 use super::{Address, Bridge, RmiAddress};
 use crate::lines::{Clock, ReadError};
-use crate::{Host, Who};
+use crate::{Host, Supervisor, Who};
 
 /// Gives one route to all the players that name the same bot.
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Routes {
     fn transport_to(&mut self, who: &Who, host: &Host) -> Result<Transport> {
         Ok(match who {
             Who::Exec { words, folder } => {
-                let supervisor = host.supervisor()?.into();
+                let supervisor = host.supervisor()?.clone();
                 let folder = absolute(Path::new(".").join(folder))?;
                 let program = find_program(&words[0], &folder)?;
                 Transport::Exec { supervisor, program, arguments: words[1..].into(), folder }
@@ -65,7 +65,7 @@ pub struct Route {
 
 enum Transport {
     Exec {
-        supervisor: PathBuf,
+        supervisor: Supervisor,
         program: PathBuf,
         arguments: Vec<String>,
         folder: PathBuf,

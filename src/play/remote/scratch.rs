@@ -2,9 +2,10 @@
 //!
 //! A copy of `plylab` makes the folder, and removes it once its standard input ends.
 
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ExitCode, Stdio};
+use std::process::{Child, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
 
@@ -12,6 +13,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::process::Process;
+use crate::Supervisor;
 
 /// The only argument of that copy.
 const FLAG: &str = "--hold-scratch-folder";
@@ -26,7 +28,7 @@ pub struct ScratchFolder {
 }
 
 impl ScratchFolder {
-    pub fn new(supervisor: &Path) -> Result<Self> {
+    pub fn new(supervisor: &Supervisor) -> Result<Self> {
         let mut command = Process::detached_command(supervisor);
         command.arg(FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut folder =
@@ -52,15 +54,13 @@ impl Drop for ScratchFolder {
 }
 
 /// Holds a folder, if this process was started to.
-pub fn hold_if_asked() -> Option<ExitCode> {
-    env::args_os().skip(1).eq([FLAG]).then(|| {
-        hold().map_or_else(
-            |error| {
-                let _ = writeln!(io::stdout(), "{error}");
-                ExitCode::FAILURE
-            },
-            |()| ExitCode::SUCCESS,
-        )
+pub fn hold_if_asked(arguments: &[OsString]) -> Option<u8> {
+    (arguments == [FLAG]).then(|| match hold() {
+        Ok(()) => 0,
+        Err(error) => {
+            let _ = writeln!(io::stdout(), "{error}");
+            1
+        }
     })
 }
 

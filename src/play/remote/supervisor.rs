@@ -2,12 +2,11 @@
 //! group when the bot ends, or when the referee asks or dies, even by `kill -9`. On Linux it also
 //! inherits, and kills, whatever has left the group.
 
-use std::env;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
 use std::path::Path;
-use std::process::{self, Child, Command, ExitCode, ExitStatus};
+use std::process::{self, Child, Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 
@@ -17,6 +16,7 @@ use nix::unistd::{Pid, close};
 
 use super::protocol::EXPLAINED_FAILURE;
 use super::trouble::{HelperFailed, is_own_trouble};
+use crate::Supervisor;
 use crate::lines::POLL_INTERVAL;
 
 /// The first argument of a supervisor. The referee's process id and the bot's command follow.
@@ -28,14 +28,18 @@ const SIGNALLED: i32 = 128;
 const OWN_TROUBLE: Signal = Signal::SIGUSR1;
 
 /// A command that runs the supervisor itself, out of reach of the terminal's Ctrl-C.
-pub fn detached_command(supervisor: &Path) -> Command {
-    let mut command = Command::new(supervisor);
-    command.arg0("plylab").process_group(0);
+pub fn detached_command(supervisor: &Supervisor) -> Command {
+    let mut command = supervisor.command();
+    // Python must keep its own name, by which it finds its library.
+    if supervisor.arguments.is_empty() {
+        command.arg0("plylab");
+    }
+    command.process_group(0);
     command
 }
 
 /// A command that runs `program` under a supervisor.
-pub fn command(supervisor: &Path, program: &Path) -> Command {
+pub fn command(supervisor: &Supervisor, program: &Path) -> Command {
     let mut command = detached_command(supervisor);
     command.arg(FLAG).arg(process::id().to_string()).arg(program);
     command
@@ -62,9 +66,8 @@ impl ProcessTree {
 }
 
 /// Does a supervisor's work, if this process was started as one.
-pub fn supervise_if_asked() -> Option<ExitCode> {
-    let arguments: Vec<OsString> = env::args_os().skip(1).collect();
-    let [flag, referee, program, rest @ ..] = &arguments[..] else { return None };
+pub fn supervise_if_asked(arguments: &[OsString]) -> Option<u8> {
+    let [flag, referee, program, rest @ ..] = arguments else { return None };
     let referee = referee.to_str()?.parse().ok().filter(|_| flag == FLAG)?;
     let status = supervise(referee, Command::new(program).args(rest)).unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "{error:#}");
@@ -73,7 +76,7 @@ pub fn supervise_if_asked() -> Option<ExitCode> {
         }
         EXPLAINED_FAILURE
     });
-    Some(status.into())
+    Some(status)
 }
 
 /// Returns the bot's exit status.
