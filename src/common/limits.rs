@@ -165,10 +165,19 @@ pub const LINE_BYTES: usize = 2 << 20;
 pub const BOT_FLOOD_LINES: u64 = 1_000_000;
 /// All those lines together.
 pub const BOT_FLOOD_BYTES: usize = 64 << 20;
-/// The lines that are kept of a bot's log for one move, and of its standard error.
+/// The lines that are kept of a bot's log for one move: the first half, and the last.
 pub const BOT_LOG_LINES: usize = 200;
+/// The same for its standard error, where a traceback goes.
+pub const BOT_ERROR_LINES: usize = 600;
 /// One of those lines, after which it is cut short.
 pub const BOT_LOG_CHARS: usize = 1_000;
+/// The turns whose logs are stored when a bot forfeits.
+pub const BOT_LOGGED_TURNS: usize = 3;
+/// The file that holds them; enough for all those lines at their longest.
+pub const FORFEIT_LOG_BYTES: u64 = 32 << 20;
+/// The files and folders of a Python or a Java bot, and their size in all.
+pub const BOT_FILES: usize = 10_000;
+pub const BOT_BYTES: u64 = 200 << 20;
 /// The wait for a connection, for a bot's name, and for a referee's first line.
 pub const BOT_GREETING: Duration = Duration::from_secs(10);
 /// The wait for a move that has already forfeited, before the same bot's next game.

@@ -83,7 +83,7 @@ impl Forecast {
         let is_playing = |test: fn(&Who) -> bool| entrants.iter().any(|it| test(&it.spec().who));
         if is_playing(|who| *who == Who::Human) {
             forecast.outlook = Outlook::Watched;
-        } else if is_playing(Who::is_remote) {
+        } else if is_playing(Who::is_bot) {
             forecast.with_slowest_bots = Some(seconds(total));
         } else {
             forecast.outlook = Outlook::Takes(seconds(total));
@@ -157,7 +157,7 @@ fn pace(entrant: &Entrant, opening: &Playout, interrupt: &Interrupt) -> Pace {
             search_time(searcher, opening, interrupt).min(allowed.unwrap_or(f64::MAX))
         }
         // The most that a bot can take.
-        None if entrant.spec().who.is_remote() => allowed.or(clock).unwrap_or(0.0),
+        None if entrant.spec().who.is_bot() => allowed.or(clock).unwrap_or(0.0),
         None => 0.0,
     };
     let forfeit = clock.filter(|&clock| per_move > clock);

@@ -109,7 +109,7 @@ fn recorded(stored: GameRecord, record: &Record) -> ArchivedGame {
     let GameRecord { fixture, start, opening_plies, moves, plies, outcome, costs, .. } = stored;
     let variant = &record.manifest.variants[fixture.variant];
     let script = |side: Side| {
-        let (player, nodes) = (fixture.player(side), costs[side.index()].nodes);
+        let (player, nodes) = (fixture.player(side), costs[side.index()].nodes?);
         let is_compiled = variant.players[player].script.as_ref()?.compiled;
         let moves = (plies - opening_plies).div_ceil(2).into();
         Some(ScriptSide { variant: fixture.variant, player, nodes, moves, is_compiled })

@@ -22,9 +22,7 @@ pub struct ClassList(BTreeSet<PathBuf>);
 impl ClassList {
     pub fn add<'a>(&mut self, players: impl IntoIterator<Item = &'a PlayerSpec>) {
         for player in players {
-            if let Who::File(path) = &player.who {
-                self.0.insert(path.clone());
-            }
+            self.0.extend(player.who.path().map(Into::into));
         }
     }
 

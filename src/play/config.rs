@@ -36,8 +36,9 @@ pub struct Config {
 impl Config {
     /// `common` holds the keys set for all players.
     pub fn resolve(spec: &PlayerSpec, common: &Keys, venue: Venue) -> Self {
-        let asked = Keys { name: None, ..spec.keys.inherit(common) };
-        let clocked = spec.who.is_remote() || venue == Venue::Referee;
+        let mut asked = Keys { name: None, ..spec.keys.inherit(common) };
+        let class = asked.class.take();
+        let clocked = spec.who.is_bot() || venue == Venue::Referee;
         let clock = asked.timeout.map_or(clocked.then_some(DEFAULT_TIME), |timeout| timeout.0);
         let mut stated = match spec.who {
             Who::Human => Keys { timeout: spec.keys.timeout, ..Keys::default() },
@@ -47,7 +48,7 @@ impl Config {
                 let more = common.endgames.filter(|pieces| pieces.as_f64() > USUAL_PIECES.into());
                 Keys { endgames: spec.keys.endgames.or(more), ..Keys::default() }
             }
-            Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => {
+            Who::Python { .. } | Who::Java(_) | Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => {
                 Keys { time: asked.time, timeout: Some(Time(clock)), ..Keys::default() }
             }
             Who::File(ref path) if is_java(path) => {
@@ -56,6 +57,7 @@ impl Config {
             }
             Who::File(_) | Who::Shipped(_) => with_limits(asked, clock, venue),
         };
+        stated.class = class.filter(|_| matches!(spec.who, Who::Java(_)));
         let search = search_settings(&stated);
         Self { search, timeout: stated.clock(), trace: stated.trace.take(), stated }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use plylab_common::text::format_duration;
+use plylab_common::text::{escape, format_duration};
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Outcome, Playout, Reason};
 use plylab_engine::search::{Failure, Interrupt, Score};
@@ -54,10 +54,17 @@ pub struct GameSetup<'a> {
 /// What one side spent on a game.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SearchEffort {
-    pub nodes: u64,
+    /// `None` for a bot that reported none.
+    pub nodes: Option<u64>,
     pub evals: u64,
     pub fallbacks: u64,
     pub time: Duration,
+}
+
+impl SearchEffort {
+    fn before_any_move(entrant: &Entrant) -> Self {
+        Self { nodes: (!entrant.spec().who.is_bot()).then_some(0), ..Self::default() }
+    }
 }
 
 /// How a player scored the position in which it moved.
@@ -78,6 +85,8 @@ pub struct FinishedGame {
     pub detail: String,
     /// The whole error, where a script failed.
     pub failure: Option<Failure>,
+    /// What a bot printed before it lost through a fault, with any traceback; otherwise empty.
+    pub log: String,
     /// Top's, then bottom's.
     pub costs: [SearchEffort; 2],
     /// One for each move after the opening.
@@ -95,7 +104,7 @@ pub fn play_game(
         playout: setup.opening,
         entrants: setup.entrants,
         players: Vec::new(),
-        costs: Default::default(),
+        costs: setup.entrants.map(SearchEffort::before_any_move),
         opinions: Vec::new(),
         tries: if setup.retry { TRIES } else { 1 },
         interrupt: setup.interrupt,
@@ -117,11 +126,12 @@ struct GameEnd {
     outcome: Outcome,
     detail: String,
     failure: Option<Failure>,
+    log: Vec<String>,
 }
 
 impl GameEnd {
-    fn forfeited(by: Side, Forfeit { reason, detail, failure, .. }: Forfeit) -> Self {
-        Self { outcome: Outcome { winner: Some(by.other()), reason }, detail, failure }
+    fn forfeited(by: Side, Forfeit { reason, detail, failure, log }: Forfeit) -> Self {
+        Self { outcome: Outcome { winner: Some(by.other()), reason }, detail, failure, log }
     }
 }
 
@@ -180,7 +190,12 @@ impl GameInPlay<'_> {
     fn play_out(&mut self) -> Result<Option<GameEnd>> {
         loop {
             if let Some(outcome) = self.playout.outcome() {
-                return Ok(Some(GameEnd { outcome, detail: String::new(), failure: None }));
+                return Ok(Some(GameEnd {
+                    outcome,
+                    detail: String::new(),
+                    failure: None,
+                    log: Vec::new(),
+                }));
             }
             let side = self.playout.position().turn;
             match self.take_turn(side)? {
@@ -191,7 +206,12 @@ impl GameInPlay<'_> {
                     self.observer.moved(&self.playout, &info);
                 }
                 TurnResult::Undo => self.take_back(side),
-                TurnResult::Forfeit(forfeit) => return Ok(Some(GameEnd::forfeited(side, forfeit))),
+                TurnResult::Forfeit(mut forfeit) => {
+                    if forfeit.reason != Reason::Resigned {
+                        forfeit.log = self.players[side.index()].recent_log();
+                    }
+                    return Ok(Some(GameEnd::forfeited(side, forfeit)));
+                }
                 TurnResult::Interrupted => return Ok(None),
             }
         }
@@ -234,7 +254,9 @@ impl GameInPlay<'_> {
     /// Adds a turn's effort to its side's total. Returns a forfeit if the turn overran the clock.
     fn charge(&mut self, side: Side, info: &MoveInfo) -> Option<Forfeit> {
         let cost = &mut self.costs[side.index()];
-        cost.nodes += info.nodes;
+        if let Some(nodes) = info.nodes {
+            cost.nodes = Some(cost.nodes.unwrap_or(0).saturating_add(nodes));
+        }
         cost.evals += info.evals;
         cost.fallbacks += info.fallbacks;
         cost.time += info.elapsed;
@@ -271,9 +293,10 @@ impl GameInPlay<'_> {
         Ok(None)
     }
 
-    fn finish(mut self, GameEnd { outcome, detail, failure }: GameEnd) -> FinishedGame {
+    fn finish(mut self, GameEnd { outcome, detail, failure, log }: GameEnd) -> FinishedGame {
         self.players.drain(..).for_each(|player| player.game_over(outcome));
         let Self { playout, opening_plies, costs, opinions, .. } = self;
-        FinishedGame { playout, opening_plies, outcome, detail, failure, costs, opinions }
+        let log = log.iter().map(|line| format!("{}\n", escape::terminal(line))).collect();
+        FinishedGame { playout, opening_plies, outcome, detail, failure, log, costs, opinions }
     }
 }

@@ -1,6 +1,7 @@
 //! The `key=value` settings of a player, as they were asked for.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -73,6 +74,12 @@ pub struct Keys {
     pub without: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on_error: Option<OnError>,
+    /// Which of a Java project's classes plays.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    /// The course's own classes, which a Java bot may use.
+    #[serde(skip)]
+    pub classpath: Vec<PathBuf>,
     #[serde(skip)]
     pub trace: Option<PathBuf>,
     /// Script parameters, whose names and types only the script can check.
@@ -82,7 +89,7 @@ pub struct Keys {
 
 impl Keys {
     /// Every other key names a script parameter.
-    pub const NAMES: [&str; 13] = [
+    pub const NAMES: [&str; 15] = [
         "name",
         "depth",
         "nodes",
@@ -96,6 +103,8 @@ impl Keys {
         "trace",
         "without",
         "on_error",
+        "class",
+        "classpath",
     ];
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
@@ -128,6 +137,11 @@ impl Keys {
             }
             "without" => self.without = Some(value.into()),
             "on_error" => self.on_error = Some(value.parse::<OnError>().with_context(within)?),
+            "class" => self.class = Some(checked_class(value)?),
+            "classpath" => {
+                ensure!(value.parse::<Number>().is_err(), "classpath must be folders or jars");
+                self.classpath = env::split_paths(value).collect();
+            }
             "trace" => self.trace = Some(value.into()),
             _ => self.set_parameter(key, value)?,
         }
@@ -196,6 +210,8 @@ impl Keys {
             endgames: self.endgames.or(common.endgames),
             without: self.without.clone().or_else(|| common.without.clone()),
             on_error: self.on_error.or(common.on_error),
+            class: self.class.clone().or_else(|| common.class.clone()),
+            classpath: [&self.classpath[..], &common.classpath].concat(),
             trace: self.trace.clone().or_else(|| common.trace.clone()),
             parameters: common
                 .parameters
@@ -220,6 +236,7 @@ impl Keys {
             ("endgames", self.endgames.map(|pieces| pieces.to_string())),
             ("without", self.without.clone()),
             ("on_error", self.on_error.map(|on_error| on_error.to_string())),
+            ("class", self.class.clone()),
         ];
         let parameters = self.parameters.iter().map(|(name, value)| (&**name, value.to_string()));
         keys.into_iter().filter_map(|(key, value)| Some((key, value?))).chain(parameters)
@@ -238,6 +255,15 @@ impl Keys {
 fn checked_name(name: &str) -> Result<String> {
     let most = limits::NAME_CHARS;
     ensure!(name.chars().count() <= most, "a name can have at most {most} characters");
+    Ok(name.into())
+}
+
+fn checked_class(name: &str) -> Result<String> {
+    let is_identifier = |part: &str| {
+        part.starts_with(|c: char| !c.is_numeric())
+            && part.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
+    };
+    ensure!(name.split('.').all(is_identifier), "`{name}` is not the name of a Java class");
     Ok(name.into())
 }
 

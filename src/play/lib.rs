@@ -1,5 +1,6 @@
 //! Players, and the one loop that plays a game between two of them.
 
+pub mod bots;
 mod class_list;
 mod config;
 mod entrant;

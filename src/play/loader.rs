@@ -81,7 +81,9 @@ impl Loader {
                 hint_searcher: self.hint_searcher()?,
                 timeout: self.config(spec).timeout,
             }),
-            Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => self.connect_to_bot(spec)?,
+            Who::Python { .. } | Who::Java(_) | Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => {
+                self.connect_to_bot(spec)?
+            }
         };
         self.load_factory(spec, factory)
     }

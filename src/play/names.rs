@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{PlayerSpec, Who};
+use super::PlayerSpec;
 
 /// A player that needs a name.
 pub struct Unnamed<'a> {
@@ -49,7 +49,9 @@ pub fn name_players(players: &[Unnamed<'_>]) -> Result<Vec<String>> {
 fn plain_name(&Unnamed { spec, given, ref swept }: &Unnamed<'_>) -> String {
     let stem = match (&spec.who, given) {
         (_, Some(given)) => given.into(),
-        (Who::File(path), None) => path.file_stem().unwrap_or_default().to_string_lossy().into(),
+        (who, None) if let Some(path) = who.path() => {
+            path.file_stem().unwrap_or_default().to_string_lossy().into()
+        }
         (who, None) => who.to_string(),
     };
     let keys = spec.keys.pairs().filter(|(key, _)| !swept.contains(key));
@@ -68,7 +70,7 @@ fn folders_apart<'a>(spec: &PlayerSpec, namesakes: impl Iterator<Item = &'a Play
 
 /// Innermost first.
 fn folders(spec: &PlayerSpec) -> Vec<String> {
-    let Who::File(path) = &spec.who else { return Vec::new() };
+    let Some(path) = spec.who.path() else { return Vec::new() };
     let names = path.ancestors().skip(1).filter_map(Path::file_name);
     names.map(|name| name.to_string_lossy().into()).collect()
 }

@@ -36,7 +36,7 @@ pub struct Forfeit {
     pub detail: String,
     /// The whole error, where a script failed.
     pub failure: Option<Failure>,
-    /// What a bot said before it failed its greeting.
+    /// What a bot last printed, with any traceback.
     pub log: Vec<String>,
 }
 
@@ -58,12 +58,15 @@ impl From<Failure> for Forfeit {
 pub struct MoveInfo {
     /// Measured by the player's own code, so that no delay of the referee's is charged.
     pub elapsed: Duration,
-    pub nodes: u64,
+    /// `None` if the player did not say.
+    pub nodes: Option<u64>,
     pub evals: u64,
     /// The failed calls that the example heuristic answered.
     pub fallbacks: u64,
     /// The search's score for the side to move, and the depth that it reached.
     pub score_and_depth: Option<(Score, u32)>,
+    /// The depth that a bot says it reached.
+    pub reported_depth: Option<u32>,
     /// The move was chosen at random, in place of the search's.
     pub is_random: bool,
     /// Kept only in watched games.
@@ -82,7 +85,7 @@ impl From<SearchResult> for Decision {
     fn from(SearchResult { mut line, score, depth, nodes, evals, elapsed }: SearchResult) -> Self {
         let info = MoveInfo {
             elapsed,
-            nodes,
+            nodes: Some(nodes),
             evals,
             score_and_depth: Some((score, depth)),
             ..MoveInfo::default()
@@ -107,6 +110,11 @@ pub trait Player: Send {
     /// Offers to reopen a finished game.
     fn offer_undo(&mut self, _: &Turn<'_>, _: Outcome) -> Result<AfterGame> {
         Ok(AfterGame::Accept)
+    }
+
+    /// What a bot printed in its last turns. It is asked for when the bot forfeits.
+    fn recent_log(&mut self) -> Vec<String> {
+        Vec::new()
     }
 
     /// The final result.

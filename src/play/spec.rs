@@ -18,6 +18,14 @@ pub enum Who {
     Random,
     Perfect,
     Human,
+    /// A Python file that defines `move`.
+    Python {
+        file: PathBuf,
+        /// Its author's folder, if all of that is the bot's own.
+        project: Option<PathBuf>,
+    },
+    /// A folder, zip or jar with a class that implements `referee.Player`.
+    Java(PathBuf),
     /// What follows `tcp://`.
     Tcp(String),
     /// What follows `rmi://`.
@@ -30,6 +38,16 @@ pub enum Who {
 }
 
 impl Who {
+    /// A Python bot or a script, as the file's name says.
+    pub fn of_file(file: PathBuf) -> Self {
+        match file.extension() {
+            Some(ending) if ending.eq_ignore_ascii_case("py") && !file.is_dir() => {
+                Self::Python { file, project: None }
+            }
+            _ => Self::File(file),
+        }
+    }
+
     /// Files are looked for from `folder`.
     fn parse(text: &str, folder: &Path) -> Result<Self> {
         let path = folder.join(text);
@@ -39,10 +57,13 @@ impl Who {
             Self::Tcp(address.into())
         } else if let Some(address) = after_prefix(text, "rmi://") {
             Self::Rmi(address.into())
+        } else if let Some(project) = after_prefix(text, "java:").map(str::trim) {
+            ensure!(!project.is_empty(), "java: needs a folder, a zip or a jar");
+            Self::Java(folder.join(project))
         } else if text.contains("://") {
             bail!("`{text}` is not an address that can be played; use tcp:// or rmi://")
         } else if path.is_file() || text.contains(['.', '/', '\\']) {
-            Self::File(path)
+            Self::of_file(path)
         } else {
             match text.to_lowercase().as_str() {
                 "random" => Self::Random,
@@ -65,17 +86,28 @@ impl Who {
         path.is_dir().then_some(path)
     }
 
-    /// The file that it is, or those that its command may name.
-    pub fn files(&self) -> Vec<PathBuf> {
+    /// The file or the project that it is.
+    pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::File(path) => vec![path.clone()],
-            Self::Exec { words, folder } => words.iter().map(|word| folder.join(word)).collect(),
-            _ => Vec::new(),
+            Self::File(path) | Self::Python { file: path, .. } | Self::Java(path) => Some(path),
+            _ => None,
         }
     }
 
-    pub fn is_remote(&self) -> bool {
-        matches!(self, Self::Tcp(_) | Self::Rmi(_) | Self::Exec { .. })
+    /// The file that it is, or those that its command may name.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Exec { words, folder } => words.iter().map(|word| folder.join(word)).collect(),
+            _ => Vec::from_iter(self.path().map(Into::into)),
+        }
+    }
+
+    /// Whether it is a program with a search of its own, here or on another machine.
+    pub fn is_bot(&self) -> bool {
+        matches!(
+            self,
+            Self::Python { .. } | Self::Java(_) | Self::Tcp(_) | Self::Rmi(_) | Self::Exec { .. }
+        )
     }
 
     pub fn is_script(&self) -> bool {
@@ -86,7 +118,8 @@ impl Who {
 impl fmt::Display for Who {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::File(path) => path.display().fmt(f),
+            Self::File(file) | Self::Python { file, .. } => file.display().fmt(f),
+            Self::Java(project) => write!(f, "java:{}", project.display()),
             Self::Shipped(name) => f.write_str(name),
             Self::Random => f.write_str("random"),
             Self::Perfect => f.write_str("perfect"),
@@ -131,7 +164,11 @@ fn split<'a>(text: &'a str, folder: &Path) -> Result<(Who, &'a str)> {
     let ends = std::iter::once(text.len()).chain(text.rmatch_indices(',').map(|(at, _)| at));
     for (file, keys) in ends.map(|end| text.split_at(end)) {
         if folder.join(file).is_file() {
-            return Ok((Who::File(folder.join(file)), keys));
+            return Ok((Who::of_file(folder.join(file)), keys));
+        }
+        let project = after_prefix(file, "java:").filter(|project| !project.is_empty());
+        if let Some(project) = project.map(|it| folder.join(it)).filter(|it| it.exists()) {
+            return Ok((Who::Java(project), keys));
         }
     }
     let text = text.trim();
@@ -218,6 +255,8 @@ mod tests {
             ("example,time=5", "a number and a unit"),
             ("example,algoritm=fast", "did you mean `algorithm`"),
             ("exec:", "needs a command"),
+            ("java:", "needs a folder"),
+            ("java:bot,class=a-b", "not the name of a Java class"),
             ("http://localhost", "use tcp:// or rmi://"),
         ] {
             let message = format!("{:#}", PlayerSpec::parse(text).unwrap_err());
@@ -237,7 +276,7 @@ mod tests {
 
         #[test]
         fn whatever_parses_survives_being_written_out(
-            text in r"\PC*|(example|Random|exec:a 'b c'|tcp://h:1)(,(depth|time|timeout|shuffle|K)=(3|2ms|no|none))*"
+            text in r"\PC*|(example|Random|bot.py|java:a|exec:a 'b c'|tcp://h:1)(,(depth|time|timeout|shuffle|K)=(3|2ms|no|none))*"
         ) {
             if let Ok(spec) = PlayerSpec::parse(&text) {
                 prop_assert_eq!(PlayerSpec::parse(&spec.to_string()).unwrap(), spec);

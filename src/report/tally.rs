@@ -18,6 +18,8 @@ use super::won_endings::WonEndings;
 pub struct Effort {
     moves: f64,
     nodes: f64,
+    /// The moves of the games whose nodes are known.
+    counted_moves: f64,
     evals: f64,
     ms: f64,
     pub forfeits: u64,
@@ -34,7 +36,7 @@ impl Effort {
     }
 
     pub fn nodes_per_move(self) -> Option<f64> {
-        (self.moves > 0.0 && self.nodes > 0.0).then(|| self.nodes / self.moves)
+        (self.counted_moves > 0.0 && self.nodes > 0.0).then(|| self.nodes / self.counted_moves)
     }
 }
 
@@ -144,7 +146,10 @@ impl RunTally {
             let (effort, cost) =
                 (&mut variant.efforts[game.fixture.player(side)], game.costs[side.index()]);
             effort.moves += moves_chosen[side.index()] as f64;
-            effort.nodes += cost.nodes as f64;
+            if let Some(nodes) = cost.nodes {
+                effort.nodes += nodes as f64;
+                effort.counted_moves += moves_chosen[side.index()] as f64;
+            }
             effort.evals += cost.evals as f64;
             effort.ms += cost.ms;
             ended.ms += cost.ms;

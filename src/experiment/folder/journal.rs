@@ -61,6 +61,7 @@ impl<'a> Journal<'a> {
         let mut rows = RowIndex::new(manifest.schedule().games());
         for game in games {
             let game = game?;
+            game.save_log(&folder.path)?;
             let added = rows.add([&spare], game.fixture.game, &game.row(manifest));
             added.with_context(|| cannot_write(&path))?;
         }
@@ -74,6 +75,7 @@ impl<'a> Journal<'a> {
 
     pub fn add(&self, game: &GameRecord) -> Result<()> {
         let (row, failed) = (game.row(self.manifest), || cannot_write(&self.path));
+        game.save_log(self.outputs.folder)?;
         let mut state = locked(&self.state);
         self.restore_if_edited(&mut state)?;
         let JournalState { spare, rows, file, digest, synced, .. } = &mut *state;

@@ -18,14 +18,14 @@ pub use outputs::Outputs;
 
 use super::Listener;
 use super::record::{
-    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, Manifest, PAGE_FILE,
-    PAIRINGS_FILE, PDN_FILE, Record, SCRIPTS_FOLDER, STANDINGS_FILE, TUNING_FOLDER,
-    WON_ENDINGS_FILE,
+    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, FORFEITS_FOLDER, GAMES_FILE, MANIFEST_FILE,
+    Manifest, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, Record, SCRIPTS_FOLDER, STANDINGS_FILE,
+    TUNING_FOLDER, WON_ENDINGS_FILE,
 };
 
 const LOCK_FILE: &str = ".lock";
 /// What belongs to one run, `run.json` aside. The games go last, since all else can be made again.
-const RESULTS: [&str; 11] = [
+const RESULTS: [&str; 12] = [
     ANALYSIS_FILE,
     ANALYSIS_FOLDER,
     PAGE_FILE,
@@ -35,6 +35,7 @@ const RESULTS: [&str; 11] = [
     PAIRINGS_FILE,
     WON_ENDINGS_FILE,
     SCRIPTS_FOLDER,
+    FORFEITS_FOLDER,
     DIGESTS_FILE,
     GAMES_FILE,
 ];

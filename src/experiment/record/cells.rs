@@ -72,6 +72,7 @@ impl RowCells<'_> {
             plies,
             outcome: self.outcome()?,
             detail: escape::from_csv_cell(&self.text("detail")).into(),
+            log: String::new(),
             costs: [
                 self.cost(["top_nodes", "top_evals", "top_ms", FALLBACKS[0]])?,
                 self.cost(["bottom_nodes", "bottom_evals", "bottom_ms", FALLBACKS[1]])?,
@@ -131,7 +132,7 @@ impl RowCells<'_> {
     fn cost(&self, [nodes, evals, ms, fallbacks]: [&str; 4]) -> Result<RecordedCost> {
         let fallbacks = self.place(fallbacks).map_or(Ok(0), |_| self.whole(fallbacks))?;
         Ok(RecordedCost {
-            nodes: self.whole(nodes)?,
+            nodes: (!self.text(nodes).is_empty()).then(|| self.whole(nodes)).transpose()?,
             evals: self.whole(evals)?,
             fallbacks,
             ms: self.decimal(ms)?,

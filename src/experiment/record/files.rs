@@ -5,6 +5,8 @@ pub const MANIFEST_FILE: &str = "run.json";
 pub const TUNING_FOLDER: &str = "tuning";
 pub const GAMES_FILE: &str = "games.csv";
 pub const SCRIPTS_FOLDER: &str = "scripts";
+/// What bots printed before they forfeited.
+pub const FORFEITS_FOLDER: &str = "forfeits";
 /// What `analyse` found, if it was run.
 pub const ANALYSIS_FOLDER: &str = "analysis";
 

@@ -43,7 +43,8 @@ fn counts_fallbacks(manifest: &Manifest) -> bool {
 /// What one side's moves took, over a whole game.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RecordedCost {
-    pub nodes: u64,
+    /// `None`, and a blank cell, for a bot that reported none.
+    pub nodes: Option<u64>,
     pub evals: u64,
     /// The evaluations that failed, and that the example heuristic answered.
     pub fallbacks: u64,
@@ -62,6 +63,8 @@ pub struct GameRecord {
     pub outcome: Outcome,
     /// What went wrong in a forfeit, on one line.
     pub detail: String,
+    /// What a bot printed before that, with any traceback. It is stored apart from the row.
+    pub log: String,
     /// The top side's, then the bottom's.
     pub costs: [RecordedCost; 2],
 }

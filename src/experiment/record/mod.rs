@@ -1,11 +1,12 @@
-//! The record of a run: `run.json`, `scripts/` and `games.csv`.
+//! The record of a run: `run.json`, `scripts/`, `games.csv` and `forfeits/`.
 //!
-//! Everything else in a results folder is derived from these three. Their format is a promise:
+//! Everything else in a results folder is derived from these. Their format is a promise:
 //! a field or a trailing column may be added, with a default, but none may change its meaning.
 
 mod cells;
 mod compare;
 mod files;
+mod forfeits;
 mod game;
 mod job;
 mod manifest;
@@ -28,8 +29,9 @@ use plylab_play::{Keys, OnError, PlayerSpec, Who};
 use plylab_script::{is_java, is_weights};
 
 pub use files::{
-    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, GAMES_FILE, MANIFEST_FILE, PAGE_FILE,
-    PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER, STANDINGS_FILE, TUNING_FOLDER, WON_ENDINGS_FILE,
+    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, FORFEITS_FOLDER, GAMES_FILE, MANIFEST_FILE,
+    PAGE_FILE, PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER, STANDINGS_FILE, TUNING_FOLDER,
+    WON_ENDINGS_FILE,
 };
 pub use game::{GameRecord, RecordedCost};
 pub use job::{

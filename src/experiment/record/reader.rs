@@ -94,10 +94,12 @@ impl<'a> GameReader<'a> {
             self.layout = Some(ColumnLayout::new(&self.rows.row, self.rows.delimiter)?);
             return Ok(None);
         };
-        let game = RowCells { row: &self.rows.row, layout }.game(self.manifest, &self.schedule)?;
+        let mut game =
+            RowCells { row: &self.rows.row, layout }.game(self.manifest, &self.schedule)?;
         let number = game.fixture.game;
         let repeated = std::mem::replace(&mut self.seen[number as usize - 1], true);
         ensure!(!repeated, "game {number} is listed twice");
+        game.log = game.stored_log(self.path.parent().unwrap_or(&self.path));
         Ok(Some(game))
     }
 }

@@ -63,8 +63,9 @@ pub fn game(fixture: Fixture) -> GameRecord {
         plies: 3,
         outcome: Outcome { winner: Some(Side::Top), reason: Reason::Resigned },
         detail: "=gave \"up\"".into(),
+        log: String::new(),
         costs: [
-            RecordedCost { nodes: 12, evals: 7, fallbacks: 0, ms: 0.25 },
+            RecordedCost { nodes: Some(12), evals: 7, fallbacks: 0, ms: 0.25 },
             RecordedCost::default(),
         ],
     }

@@ -121,6 +121,7 @@ fn record_of(fixture: Fixture, game: &FinishedGame) -> GameRecord {
         plies: playout.plies(),
         outcome: game.outcome,
         detail: game.detail.clone(),
+        log: game.log.clone(),
         costs: (game.costs).map(|cost| RecordedCost {
             nodes: cost.nodes,
             evals: cost.evals,

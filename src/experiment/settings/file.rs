@@ -157,6 +157,8 @@ fn set_key(keys: &mut Keys, item: &TomlItem, folder: &Path) -> Result<()> {
     item.read(|value| keys.set(&item.key, value))?;
     if item.key == "trace" {
         keys.trace = keys.trace.take().map(|file| folder.join(file));
+    } else if item.key == "classpath" {
+        keys.classpath.iter_mut().for_each(|classes| *classes = folder.join(&classes));
     }
     Ok(())
 }

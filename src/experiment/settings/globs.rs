@@ -33,7 +33,7 @@ pub fn expand_arguments(
     }
     let mut by_pattern = BTreeMap::<_, BTreeMap<_, _>>::new();
     for player in players.iter().filter(|player| player.keys == Keys::default()) {
-        let Who::File(path) = &player.who else { continue };
+        let Some(path) = player.who.path() else { continue };
         for pattern in patterns_for(path) {
             by_pattern.entry(pattern).or_default().insert(path, player);
         }
@@ -44,7 +44,8 @@ pub fn expand_arguments(
             continue;
         }
         let is_missing = |file: &PathBuf| {
-            !given.contains_key(file) && given.keys().any(|it| it.extension() == file.extension())
+            !given.contains_key(&**file)
+                && given.keys().any(|it| it.extension() == file.extension())
         };
         if matches(base, &pattern, Path::is_file).is_ok_and(|all| !all.iter().any(is_missing)) {
             class.add(given.into_values());
@@ -74,7 +75,9 @@ pub fn expand(
     if let Some(sent) = spec.who.folder(folder, library) {
         return submissions(&sent, &spec.keys).inspect(|players| class.add(players));
     }
-    let Who::File(path) = &spec.who else { return Ok(vec![spec]) };
+    let (Who::File(path) | Who::Python { file: path, .. }) = &spec.who else {
+        return Ok(vec![spec]);
+    };
     // The experiment's own folder is no pattern, whatever is in its name.
     let (base, pattern) =
         path.strip_prefix(folder).map_or((Path::new(""), &**path), |p| (folder, p));
@@ -89,7 +92,7 @@ pub fn expand(
         path.display(),
         files.len()
     );
-    let player = |file| PlayerSpec { who: Who::File(file), keys: spec.keys.clone() };
+    let player = |file| PlayerSpec { who: Who::of_file(file), keys: spec.keys.clone() };
     let players: Vec<_> = files.into_iter().map(player).collect();
     class.add(&players);
     Ok(players)

@@ -24,7 +24,8 @@ pub struct Access {
 impl Access {
     pub(super) fn new(results: &Path, search: &SearchOptions) -> Self {
         let traces = Vec::from_iter(search.trace_file());
-        Self { results: results.into(), traces, ..Self::default() }
+        let reads = search.keys().map(|keys| keys.classpath).unwrap_or_default();
+        Self { results: results.into(), traces, reads, ..Self::default() }
     }
 
     pub(super) fn with_players(mut self, players: impl IntoIterator<Item = PlayerSpec>) -> Self {
@@ -34,24 +35,23 @@ impl Access {
 
     pub(super) fn with_experiment(mut self, settings: &Settings) -> Self {
         self.reads.extend(settings.files());
+        self.reads.extend(settings.search.classpath.clone());
         self.traces.extend(settings.search.trace.clone());
         self.with_players(settings.players.iter().map(|entry| entry.spec.clone()))
     }
 
     /// The programs that it starts, and the addresses that it calls.
     pub fn external_bots(&self) -> impl Iterator<Item = &Who> {
-        self.players.iter().map(|player| &player.who).filter(|who| who.is_remote())
+        self.players.iter().map(|player| &player.who).filter(|who| who.is_bot())
     }
 
     /// Every script, file and folder, apart from the results folder.
     pub fn paths(&self) -> Vec<&Path> {
-        let scripts = self.players.iter().filter_map(|player| match &player.who {
-            Who::File(path) => Some(path),
-            _ => None,
-        });
+        let scripts = self.players.iter().filter_map(|player| player.who.path());
+        let classes = self.players.iter().flat_map(|player| &player.keys.classpath);
         let own_traces = self.players.iter().filter_map(|player| player.keys.trace.as_ref());
         let others = self.reads.iter().chain(&self.writes).chain(&self.traces);
-        scripts.chain(own_traces).chain(others).map(PathBuf::as_path).collect()
+        scripts.chain(classes.chain(own_traces).chain(others).map(PathBuf::as_path)).collect()
     }
 
     /// Whether `other` has no path and no bot that this lacks.

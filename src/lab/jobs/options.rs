@@ -126,6 +126,9 @@ pub struct SearchOptions {
     /// When a script's call fails: forfeit, or use the example's value [default: example for Java, else forfeit]
     #[arg(long, value_name = "forfeit|example")]
     pub on_error: Option<OnError>,
+    /// The course's own classes, for java: bots: folders and jars, joined as in CLASSPATH
+    #[arg(long, value_name = "PATHS")]
+    pub classpath: Option<String>,
     /// Write every search to this file, as a tree
     #[arg(long, value_name = "FILE")]
     pub trace: Option<String>,

@@ -14,6 +14,7 @@ fn labels(opinions: [(Option<Score>, bool); 3], scale: Option<f32>) -> Vec<f32> 
         playout.play(rules.read_move(playout.position(), text).unwrap());
     }
     let game = FinishedGame {
+        log: String::new(),
         playout,
         opening_plies: 0,
         outcome: Outcome { winner: Some(Side::Top), reason: Reason::Resigned },

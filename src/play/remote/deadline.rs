@@ -15,6 +15,7 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Playout};
 use plylab_engine::search::{Algorithm, Interrupt, Limits, SearchRequest, SearchResult};
 
+use super::protocol::SearchInfo;
 use crate::{Keys, SearchPlayer, Searcher};
 
 /// The safety margin: time left unused so that the move reaches the referee before the deadline.
@@ -27,6 +28,8 @@ fn margin(time: Duration, other_games: u32) -> Duration {
 pub struct ChosenMove {
     pub chosen: Move,
     pub log: Vec<String>,
+    /// As of the last depth that was finished.
+    pub info: SearchInfo,
 }
 
 struct SearchTask {
@@ -38,7 +41,7 @@ struct SearchTask {
 
 enum SearchUpdate {
     Log(Vec<String>),
-    Depth(Move),
+    Depth(Move, SearchInfo),
     /// With the number of calls that failed, and took the example heuristic's value.
     Done(SearchResult, u64),
     Failed(anyhow::Error),
@@ -81,7 +84,8 @@ impl DeadlineSearch {
         other_games: u32,
     ) -> Result<ChosenMove> {
         let mut moves = playout.legal_moves();
-        let mut choice = ChosenMove { chosen: moves.swap_remove(0), log: Vec::new() };
+        let info = SearchInfo { nodes: Some(0), depth: None };
+        let mut choice = ChosenMove { chosen: moves.swap_remove(0), log: Vec::new(), info };
         if moves.is_empty() {
             return Ok(choice);
         }
@@ -97,7 +101,7 @@ impl DeadlineSearch {
                 SearchUpdate::Failed(error) => return Err(error),
                 _ if number != self.asked => {}
                 SearchUpdate::Log(log) => choice.log = log,
-                SearchUpdate::Depth(best) => choice.chosen = best,
+                SearchUpdate::Depth(best, info) => (choice.chosen, choice.info) = (best, info),
                 SearchUpdate::Done(
                     SearchResult { mut line, score, depth, nodes, .. },
                     fallbacks,
@@ -109,7 +113,8 @@ impl DeadlineSearch {
                         text += &format!("; {failed} failed, and took the example's value");
                     }
                     choice.log.push(text);
-                    return Ok(ChosenMove { chosen: line.swap_remove(0), ..choice });
+                    let info = SearchInfo { nodes: Some(nodes), depth: Some(depth) };
+                    return Ok(ChosenMove { chosen: line.swap_remove(0), info, ..choice });
                 }
             }
         }
@@ -143,7 +148,10 @@ impl SearchThread {
         let player = self.player_for(task.playout.position().turn, task.time);
         let found = player.search(SearchRequest {
             cutoff: Some(task.deadline - Moment::now()),
-            on_depth: Some(&|found| notify(SearchUpdate::Depth(found.line[0].clone()))),
+            on_depth: Some(&|found| {
+                let info = SearchInfo { nodes: Some(found.nodes), depth: Some(found.depth) };
+                notify(SearchUpdate::Depth(found.line[0].clone(), info));
+            }),
             ..SearchRequest::new(&task.playout, &interrupt)
         });
         notify(match found {

@@ -11,6 +11,7 @@ mod javac;
 mod jdk;
 #[cfg(windows)]
 mod job;
+mod log;
 mod player;
 mod process;
 mod program;

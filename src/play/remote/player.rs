@@ -1,6 +1,7 @@
 //! A remote bot, as one of the game loop's players.
 
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,11 +12,12 @@ use plylab_engine::rules::{Outcome, Reason, Rules};
 use plylab_engine::search::Interrupt;
 
 use super::connection::Connection;
+use super::log::{LogExcerpt, RecentTurns};
 use super::process::Process;
-use super::protocol::{BotMessage, DEFAULT_TIME, RefereeMessage, without_extra_words};
+use super::protocol::{BotMessage, DEFAULT_TIME, RefereeMessage, SearchInfo, without_extra_words};
 use super::route::Route;
 use super::trouble::is_own_trouble;
-use crate::lines::{Clock, ReadError};
+use crate::lines::{Clock, POLL_INTERVAL, ReadError};
 use crate::{Action, Config, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, Turn};
 
 pub struct RemoteFactory {
@@ -62,7 +64,15 @@ impl PlayerFactory for RemoteFactory {
         })?;
         let route = self.route.clone();
         let (side, watched, control) = (game.side, game.watched, self.control);
-        Ok(Box::new(RemotePlayer { route, conversation, side, watched, control, forfeit: None }))
+        Ok(Box::new(RemotePlayer {
+            route,
+            conversation,
+            side,
+            watched,
+            control,
+            forfeit: None,
+            recent: RecentTurns::default(),
+        }))
     }
 
     fn is_exclusive(&self) -> bool {
@@ -82,6 +92,7 @@ struct RemotePlayer {
     control: TimeControl,
     /// A forfeit is kept even after an undo, or a late reply would be read as the next move.
     forfeit: Option<Forfeit>,
+    recent: RecentTurns,
 }
 
 impl Player for RemotePlayer {
@@ -107,13 +118,27 @@ impl Player for RemotePlayer {
                 Action::Claim(without_extra_words(&text, turn.playout.rules().properties()))
             }
             Ok(None) => {
-                let last_line = self.conversation.log.last().cloned().unwrap_or_default();
+                let last_line =
+                    self.conversation.log.lines().next_back().cloned().unwrap_or_default();
                 Action::Forfeit(Forfeit::new(Reason::Resigned, last_line))
             }
             Err(forfeit) => Action::Forfeit(self.forfeit.insert(forfeit).clone()),
         };
-        let log = if self.watched { self.conversation.take_log() } else { Vec::new() };
-        Ok(Decision { action, info: MoveInfo { elapsed, log, ..MoveInfo::default() } })
+        let lines = self.conversation.take_log();
+        let log = if self.watched { lines.clone() } else { Vec::new() };
+        self.recent.push(turn.playout.plies(), lines);
+        let SearchInfo { nodes, depth: reported_depth } = self.conversation.info;
+        let info = MoveInfo { elapsed, nodes, reported_depth, log, ..MoveInfo::default() };
+        Ok(Decision { action, info })
+    }
+
+    fn recent_log(&mut self) -> Vec<String> {
+        // Standard error has a pipe of its own, so what came before an illegal move may be behind it.
+        if self.forfeit.is_none() {
+            thread::sleep(POLL_INTERVAL);
+        }
+        self.recent.extend_last(self.conversation.take_log());
+        self.recent.lines()
     }
 
     fn game_over(self: Box<Self>, outcome: Outcome) {
@@ -132,14 +157,19 @@ struct BotRequest<'a> {
 
 struct Conversation {
     connection: Connection,
-    /// What the bot has logged since the last request.
-    log: Vec<String>,
+    /// What the bot has logged since the last request, and what it has said of its search.
+    log: LogExcerpt,
+    info: SearchInfo,
 }
 
 impl Conversation {
     /// Returns the bot's name too.
     fn begin(route: &Route, rules: &Rules, interrupt: &Interrupt) -> Result<(Self, String)> {
-        let mut conversation = Self { connection: route.open(interrupt)?, log: Vec::new() };
+        let mut conversation = Self {
+            connection: route.open(interrupt)?,
+            log: LogExcerpt::new(limits::BOT_LOG_LINES),
+            info: SearchInfo::default(),
+        };
         let hello = [RefereeMessage::Hello(*rules)];
         let request =
             BotRequest { messages: &hello, wanted: "name", limit: Some(limits::BOT_GREETING) };
@@ -159,7 +189,7 @@ impl Conversation {
         interrupt: &Interrupt,
         answers: impl Fn(&BotMessage) -> Option<T>,
     ) -> (Result<T, Forfeit>, Duration) {
-        self.log.clear();
+        (self.log, self.info) = (LogExcerpt::new(limits::BOT_LOG_LINES), SearchInfo::default());
         let clock = Clock::new(self.connection.send(request.messages), request.limit);
         let (mut lines, mut bytes, mut last) = (0, 0, None);
         let (reason, cause) = loop {
@@ -168,9 +198,8 @@ impl Conversation {
                 Err(error) => break self.explain(error, request),
             };
             match BotMessage::parse(&line.text) {
-                Some(BotMessage::Log(text)) if self.log.len() < limits::BOT_LOG_LINES => {
-                    self.log.push(text)
-                }
+                Some(BotMessage::Log(text)) => self.log.push(text),
+                Some(BotMessage::Info(info)) => self.info = info.or(self.info),
                 Some(reply) if let Some(answer) = answers(&reply) => {
                     return (Ok(answer), clock.reading_at(line.arrived));
                 }
@@ -218,6 +247,6 @@ impl Conversation {
 
     fn take_log(&mut self) -> Vec<String> {
         let errors = self.connection.process().map(|process| process.take_stderr());
-        self.log.drain(..).chain(errors.into_iter().flatten()).collect()
+        self.log.take().into_iter().chain(errors.into_iter().flatten()).collect()
     }
 }

@@ -1,6 +1,5 @@
 //! A child process that ends, with all that it started, when it is dropped.
 
-use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
@@ -14,6 +13,7 @@ use plylab_common::limits;
 
 #[cfg(windows)]
 use super::job::{self as platform, ProcessTree};
+use super::log::LogExcerpt;
 use super::protocol::{EXPLAINED_FAILURE, shortened};
 #[cfg(unix)]
 use super::supervisor::{self as platform, ProcessTree};
@@ -26,12 +26,9 @@ pub const GRACE_PERIOD: Duration = Duration::from_millis(500);
 /// How often a process is asked to end, with a [`GRACE_PERIOD`] each time, before it is killed.
 const REQUESTS_TO_END: usize = 10;
 
-/// The last lines of standard error.
-type Tail = Mutex<VecDeque<String>>;
-
 pub struct Process {
     tree: ProcessTree,
-    stderr: Arc<Tail>,
+    stderr: Arc<Mutex<LogExcerpt>>,
     reader: JoinHandle<()>,
 }
 
@@ -50,9 +47,10 @@ impl Process {
     pub fn start(mut command: Command) -> Result<(Self, PipeWriter, PipeReader)> {
         let (input, output, errors) = (io::pipe()?, io::pipe()?, io::pipe()?);
         command.stdin(input.0).stdout(output.1).stderr(errors.1);
-        let stderr = Arc::<Tail>::default();
-        let tail = stderr.clone();
-        let read = move || split(errors.0).flatten().for_each(|line| remember(&tail, &line));
+        let stderr = Arc::new(Mutex::new(LogExcerpt::new(limits::BOT_ERROR_LINES)));
+        let log = stderr.clone();
+        let read =
+            move || split(errors.0).flatten().for_each(|line| locked(&log).push(shortened(&line)));
         let reader = thread::Builder::new().spawn(read)?;
         let tree = ProcessTree::spawn(command).context("cannot start it")?;
         Ok((Self { tree, stderr, reader }, input.1, output.0))
@@ -60,7 +58,7 @@ impl Process {
 
     /// What it has written to standard error since this was last called.
     pub fn take_stderr(&self) -> Vec<String> {
-        locked(&self.stderr).drain(..).collect()
+        locked(&self.stderr).take()
     }
 
     /// Its status, if it ends within `timeout`.
@@ -101,7 +99,7 @@ impl Process {
     /// The last line of standard error that is not indented, as the body of a stack trace is.
     pub fn last_error(&self) -> Option<String> {
         let is_headline = |line: &&String| line.starts_with(|c: char| !c.is_whitespace());
-        locked(&self.stderr).iter().rfind(is_headline).cloned()
+        locked(&self.stderr).lines().rfind(is_headline).cloned()
     }
 }
 
@@ -118,16 +116,8 @@ impl Drop for Process {
     }
 }
 
-fn remember(tail: &Tail, line: &str) {
-    let mut tail = locked(tail);
-    if tail.len() == limits::BOT_LOG_LINES {
-        tail.pop_front();
-    }
-    tail.push_back(shortened(line));
-}
-
-fn locked(tail: &Tail) -> MutexGuard<'_, VecDeque<String>> {
-    tail.lock().unwrap_or_else(PoisonError::into_inner)
+fn locked(log: &Mutex<LogExcerpt>) -> MutexGuard<'_, LogExcerpt> {
+    log.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn wait_until(timeout: Duration, mut is_done: impl FnMut() -> bool) {

@@ -139,9 +139,33 @@ impl fmt::Display for RefereeMessage {
 pub enum BotMessage {
     Name(String),
     Log(String),
+    Info(SearchInfo),
     /// The rest of the line, in which [`without_extra_words`] finds the move.
     Move(String),
     Resign,
+}
+
+/// What a bot says of its search for the next move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SearchInfo {
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+}
+
+impl SearchInfo {
+    /// Finds each pair among any other words. A number beyond the limits counts as not given.
+    fn parse(text: &str) -> Self {
+        let after = |key| text.split_whitespace().skip_while(move |&word| word != key).nth(1);
+        Self {
+            nodes: after("nodes").and_then(|it| parse_whole("nodes", it, 0..=limits::NODES).ok()),
+            depth: after("depth").and_then(|it| parse_whole("depth", it, 0..=limits::DEPTH).ok()),
+        }
+    }
+
+    /// These figures, with any that they lack from an `earlier` line.
+    pub fn or(self, earlier: Self) -> Self {
+        Self { nodes: self.nodes.or(earlier.nodes), depth: self.depth.or(earlier.depth) }
+    }
 }
 
 impl BotMessage {
@@ -151,6 +175,7 @@ impl BotMessage {
         Some(match keyword {
             "name" => Self::Name(rest.chars().take(limits::NAME_CHARS).collect()),
             "log" => Self::Log(shortened(rest)),
+            "info" => Self::Info(SearchInfo::parse(rest)),
             "move" => Self::Move(shortened(rest)),
             "resign" => Self::Resign,
             _ => return None,
@@ -163,6 +188,11 @@ impl fmt::Display for BotMessage {
         match self {
             Self::Name(name) => write!(f, "name {}", escape::line(name)),
             Self::Log(text) => write!(f, "log {}", escape::line(&shortened(text))),
+            Self::Info(SearchInfo { nodes, depth }) => {
+                f.write_str("info")?;
+                nodes.iter().try_for_each(|nodes| write!(f, " nodes {nodes}"))?;
+                depth.iter().try_for_each(|depth| write!(f, " depth {depth}"))
+            }
             Self::Move(squares) => write!(f, "move {squares}"),
             Self::Resign => f.write_str("resign"),
         }
@@ -254,6 +284,21 @@ mod tests {
         }
         assert_eq!(BotMessage::parse("resign now"), Some(BotMessage::Resign));
         assert_eq!(BotMessage::parse("moves 9 13"), None);
+    }
+
+    #[test]
+    fn info_has_either_pair_in_any_order() {
+        for (line, nodes, depth) in [
+            ("info nodes 1200 depth 5", Some(1200), Some(5)),
+            ("info depth 5 score -3 nodes 0 pv 9-13", Some(0), Some(5)),
+            ("info depth 5", None, Some(5)),
+            ("info nodes -1 depth deep", None, None),
+            ("info nodes 99999999999999999999999", None, None),
+        ] {
+            let info = BotMessage::Info(SearchInfo { nodes, depth });
+            assert_eq!(BotMessage::parse(line).as_ref(), Some(&info), "{line}");
+            assert_eq!(BotMessage::parse(&info.to_string()), Some(info));
+        }
     }
 
     #[test]

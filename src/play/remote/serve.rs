@@ -12,7 +12,7 @@ use plylab_engine::search::Interrupt;
 
 use super::ServedPlayer;
 use super::deadline::{ChosenMove, DeadlineSearch};
-use super::protocol::{BadMessage, BotMessage, GameHistory, Go, RefereeMessage};
+use super::protocol::{BadMessage, BotMessage, GameHistory, Go, RefereeMessage, SearchInfo};
 use crate::lines::{Clock, Lines};
 use crate::{Action, Entrant, NewGame, Player, Turn};
 
@@ -135,19 +135,21 @@ impl<W: Write> Session<'_, W> {
     fn choose(&mut self, go: &Go, asked: Moment) -> Result<Vec<BotMessage>> {
         let playout = game_so_far(&self.rules, self.history.take(), go)?;
         let other_games = self.served.games().saturating_sub(1) as u32;
-        let ChosenMove { chosen, log } = match &mut self.move_source {
+        let ChosenMove { chosen, log, info } = match &mut self.move_source {
             Some(MoveSource::Script(searcher)) => {
                 searcher.choose(playout, asked, go.time, other_games)?
             }
             Some(MoveSource::Other(entrant, player)) => {
                 let chosen = ask(entrant, player, &playout, self.served.seed)?;
                 let Some(chosen) = chosen else { return Ok(vec![BotMessage::Resign]) };
-                ChosenMove { chosen, log: Vec::new() }
+                ChosenMove { chosen, log: Vec::new(), info: SearchInfo::default() }
             }
             None => return self.prepare(self.rules).and_then(|_| self.choose(go, asked)),
         };
         let squares = self.rules.move_text(&chosen).replace(['-', 'x'], " ");
-        Ok(log.into_iter().map(BotMessage::Log).chain([BotMessage::Move(squares)]).collect())
+        let info = info.nodes.map(|_| BotMessage::Info(info));
+        let before = log.into_iter().map(BotMessage::Log).chain(info);
+        Ok(before.chain([BotMessage::Move(squares)]).collect())
     }
 }
 

@@ -36,7 +36,7 @@ struct LoadedPlayers {
 impl ServedPlayer {
     /// `notify` shows notes, warnings and errors to whoever runs the bot.
     pub fn new(loader: Loader, spec: PlayerSpec, seed: u64, notify: fn(&str)) -> Result<Self> {
-        ensure!(!spec.who.is_remote(), "`{}` is a bot already; give it to the referee", spec.who);
+        ensure!(!spec.who.is_bot(), "`{}` is a bot already; give it to the referee", spec.who);
         let (keys, rules) = (spec.keys.inherit(&loader.common), loader.rules);
         let loaded = Mutex::new(LoadedPlayers { loader, ready: Vec::new() });
         let has_failed = AtomicBool::new(false);
