@@ -52,6 +52,11 @@ pub const TRAINING_BYTES: usize = 1 << 30;
 /// A results folder's `run.json`.
 pub const MANIFEST_BYTES: u64 = 64 << 20;
 
+// Grading
+
+/// The marks for one opponent.
+pub const MARKS: f64 = 1_000_000.0;
+
 // The report's page
 
 /// The games that `report.html` embeds, and their plies in all.

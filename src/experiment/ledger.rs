@@ -6,9 +6,10 @@ use anyhow::Result;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Rules};
 
-use super::record::{GameRecord, Manifest, SprtBounds};
+use super::grading::Judging;
+use super::record::{Fixture, GameRecord, Manifest, Record, SprtBounds};
 use super::repeats::{GamePath, Repeats};
-use crate::stats::{Evidence, GameScore, PairScore, Sprt};
+use crate::stats::{Evidence, PairScore, Sprt, score};
 
 #[derive(Clone)]
 pub struct Ledger {
@@ -17,17 +18,36 @@ pub struct Ledger {
     played: u64,
     planned: u64,
     test: Option<SequentialTest>,
+    judging: Option<Judging>,
 }
 
 impl Ledger {
     pub fn new(manifest: &Manifest) -> Self {
         let test = manifest.sprt.map(|bounds| SequentialTest::new(bounds, manifest));
         let is_played = vec![false; manifest.schedule().games() as usize];
-        Self { is_played, played: 0, planned: manifest.planned_games(), test }
+        let judging = manifest.grading().map(|grading| Judging::new(grading, manifest));
+        Self { is_played, played: 0, planned: manifest.planned_games(), test, judging }
     }
 
-    pub fn has(&self, game: u64) -> bool {
-        self.is_played[game as usize - 1]
+    /// Whether a game is still to be played, or may yet have to be.
+    pub fn wants(&self, game: u64) -> bool {
+        !self.is_played[game as usize - 1] && self.counts(game)
+    }
+
+    /// Whether a game is to be played now. Under a rubric, the rest wait on these games' results.
+    pub fn is_due(&self, fixture: &Fixture) -> bool {
+        !self.is_played[fixture.game as usize - 1]
+            && self.judging.as_ref().is_none_or(|judging| judging.needs(fixture))
+    }
+
+    /// Whether a game must not be kept, because a rubric's opponent forfeited it.
+    pub fn is_void(&self, game: &GameRecord) -> bool {
+        self.judging.is_some() && Judging::is_void(game)
+    }
+
+    /// Under a rubric, how many pairings have no verdict yet.
+    pub fn undecided(&self) -> Option<usize> {
+        self.judging.as_ref().map(Judging::undecided)
     }
 
     pub fn played(&self) -> u64 {
@@ -39,6 +59,7 @@ impl Ledger {
         if let Some(test) = self.test.as_mut().filter(|test| !test.is_decided) {
             test.enter(game)?;
         }
+        self.judging.iter_mut().for_each(|judging| judging.enter(game));
         self.is_played[game.fixture.game as usize - 1] = true;
         self.played += 1;
         Ok(())
@@ -49,14 +70,29 @@ impl Ledger {
         self.test.as_ref().filter(|test| test.is_decided).map(|test| test.evidence.games())
     }
 
-    /// The last game that counts; later ones were played only while an earlier one dragged on.
-    pub fn last_game(&self) -> u64 {
-        self.decided_at().unwrap_or(self.is_played.len() as u64)
+    /// A game does not count if a verdict came before it. It was played only while an earlier one
+    /// dragged on, or carried over.
+    pub fn counts(&self, game: u64) -> bool {
+        self.decided_at().is_none_or(|last| game <= last)
+            && self.judging.as_ref().is_none_or(|judging| judging.may_need(game))
+    }
+
+    /// Whether a finished run has games that do not count.
+    pub fn has_surplus(&self) -> bool {
+        let judged = self.judging.as_ref().map(Judging::judged_games);
+        judged.or(self.decided_at()).is_some_and(|games| games < self.played)
     }
 
     pub fn is_finished(&self) -> bool {
-        self.played == self.planned || self.decided_at().is_some()
+        self.played == self.planned || self.decided_at().is_some() || self.undecided() == Some(0)
     }
+}
+
+/// Whether a results folder has every game that it needs.
+pub fn is_finished(record: &Record) -> Result<bool> {
+    let mut ledger = Ledger::new(&record.manifest);
+    record.games()?.try_for_each(|game| ledger.enter(&game?))?;
+    Ok(ledger.is_finished())
 }
 
 /// Reads only the unbroken run of pairs from the first, so it stops at the same game whatever
@@ -113,14 +149,6 @@ impl SequentialTest {
             return None;
         }
         Some([self.waiting.remove(&first)?, self.waiting.remove(&second)?])
-    }
-}
-
-pub fn score(outcome: Outcome, side: Side) -> GameScore {
-    match outcome.winner {
-        None => GameScore::Draw,
-        Some(winner) if winner == side => GameScore::Win,
-        Some(_) => GameScore::Loss,
     }
 }
 

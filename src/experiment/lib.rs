@@ -3,6 +3,7 @@
 mod events;
 mod folder;
 mod forecast;
+pub mod grading;
 mod ledger;
 mod merge;
 mod openings;
@@ -18,7 +19,7 @@ mod sync;
 
 pub use events::{Event, Listener, Outlook, RunObserver, Stopped, WarningLog};
 pub use folder::{Folder, Outputs};
-pub use ledger::score;
+pub use ledger::is_finished;
 pub use merge::merge;
 pub use openings::{OpeningSource, Openings, ballots};
 pub use plan::Plan;
@@ -26,9 +27,10 @@ pub use repeats::{GamePath, Repeats, stable_hash};
 pub use run::Run;
 pub use runner::{Duel, Runner};
 pub use settings::{
-    Conditions, Place, Settings, drop_libraries, expand_arguments, expand_folders, parse_games,
-    parse_sprt,
+    Conditions, Place, Rubric, Settings, drop_libraries, expand_arguments, expand_folders,
+    parse_games, parse_max_games, parse_sprt,
 };
+pub use stats::score;
 pub use sync::locked;
 
 #[cfg(test)]

@@ -8,7 +8,8 @@ use plylab_common::text::{grouped, is_same};
 
 use super::Listener;
 use super::folder::{Folder, Journal, Scripts};
-use super::record::{GAMES_FILE, Manifest, Record, ScriptCopy, Shard};
+use super::ledger::is_finished;
+use super::record::{GAMES_FILE, GradebookCopy, Manifest, Record, ScriptCopy, Shard};
 
 /// The most missing shards that are named one by one.
 const NAMED: usize = 20;
@@ -41,7 +42,7 @@ pub fn merge<'a>(
     }
     folder.describe(&manifest, &scripts)?;
     let games = shards.iter().flat_map(Record::games_or_fault);
-    Journal::begin(&folder, &manifest, games)?.finish(manifest.planned_games())?;
+    Journal::begin(&folder, &manifest, games)?.finish(&|_| true)?;
     Ok(folder)
 }
 
@@ -107,6 +108,11 @@ fn finished(shard: &Record) -> Result<()> {
     let mut games = shard.games()?;
     let played = games.try_fold(0, |played, game| game.map(|_| played + 1))?;
     games.check_rewritable()?;
+    if shard.manifest.grading().is_some() {
+        let name = shard.folder.display();
+        ensure!(is_finished(shard)?, "{name} is unfinished; run that shard again");
+        return Ok(());
+    }
     let planned = shard.manifest.planned_games();
     ensure!(
         played == planned,
@@ -131,7 +137,9 @@ fn none_missing(shards: &BTreeMap<u64, &Record>, count: u64) -> Result<()> {
 
 pub(crate) fn scripts_of(shard: &Record) -> Result<Scripts> {
     let copies = shard.manifest.players().filter_map(|player| player.script.as_ref());
-    let files: BTreeMap<_, _> = copies.flat_map(ScriptCopy::files).collect();
+    let mut files: BTreeMap<_, _> = copies.flat_map(ScriptCopy::files).collect();
+    let gradebook = shard.manifest.grading().and_then(|grading| grading.gradebook.as_ref());
+    files.extend(gradebook.map(|copy| (GradebookCopy::FILE.to_owned(), &*copy.sha256)));
     let read =
         |(file, sha256): (String, &str)| shard.copy(&file, sha256).map(|bytes| (file, bytes));
     files.into_iter().map(read).collect()

@@ -46,7 +46,7 @@ impl Repeats {
 
     /// For any one pairing of a run.
     pub fn in_run(manifest: &Manifest) -> Self {
-        let pairings = manifest.pairing.among(manifest.names().len()).len();
+        let pairings = manifest.pairings().len();
         Self::among(pairings * manifest.variants.len())
     }
 

@@ -13,10 +13,9 @@ use plylab_engine::search::Interrupt;
 use plylab_play::{Entrant, FinishedGame, GameSetup, Observer, Unobserved, play_game};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::ledger::score;
 use super::queue::Queue;
 use super::{Openings, locked};
-use crate::stats::PairScore;
+use crate::stats::{PairScore, score};
 
 pub struct Runner {
     pool: ThreadPool,

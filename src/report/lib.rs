@@ -5,6 +5,7 @@ mod answer;
 mod causes;
 pub mod chart;
 mod format;
+mod grades;
 mod judged;
 mod labels;
 mod next;
@@ -54,7 +55,8 @@ pub fn write(outputs: Outputs<'_>) -> Result<Summary> {
     let record = Record::open(outputs.folder)?;
     let analysis = Analysis::open(outputs.folder)?;
     let (tally, sample) = read_games(outputs, &record, analysis.as_ref())?;
-    let summary = Summary::new(record, tally, analysis);
+    let summary = Summary::new(record, tally, analysis)?;
+    summary.marks.iter().try_for_each(|marks| grades::write(outputs, marks))?;
     tables::write(outputs, &summary)?;
     summary.analysis.iter().try_for_each(|analysis| judged::write_csv(outputs, analysis))?;
     let (answers, analysed) = (summary.job_answers(), summary.analysis_answer());
@@ -90,7 +92,7 @@ pub fn read(folder: &Path) -> Result<Summary> {
         let game = game?;
         tally.add(&game, Replay::of(&game, &record, &[])?, &record.manifest);
     }
-    Ok(Summary::new(record, tally.finish(), Analysis::open(folder)?))
+    Summary::new(record, tally.finish(), Analysis::open(folder)?)
 }
 
 /// The one pass over the games, which also writes them as PDN.

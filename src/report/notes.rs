@@ -9,6 +9,9 @@ use super::tally::Failures;
 impl Summary {
     /// In sentences.
     pub fn notes(&self) -> Vec<String> {
+        if self.manifest.grading().is_some() {
+            return self.grading_notes();
+        }
         let sprt = self.sprt().map(|state| state.sentences([self.name(0), self.name(1)]));
         let notes = sprt.into_iter().chain(self.fallback_notes());
         notes.chain(self.progress_notes()).chain(self.opening_notes()).collect()
@@ -27,11 +30,23 @@ impl Summary {
         self.failures.iter().enumerate().filter_map(note)
     }
 
+    /// The marks have their own notes of what went wrong.
+    fn grading_notes(&self) -> Vec<String> {
+        let unfinished = "The grading is unfinished, so there are no marks yet; the same command \
+                          resumes it.";
+        self.shard_note()
+            .into_iter()
+            .chain(self.lacks_verdicts.then(|| unfinished.into()))
+            .collect()
+    }
+
+    fn shard_note(&self) -> Option<String> {
+        let shard = self.manifest.shard?;
+        Some(format!("This is shard {shard} alone; `plylab merge` joins the shards."))
+    }
+
     fn progress_notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        if let Some(shard) = self.manifest.shard {
-            notes.push(format!("This is shard {shard} alone; `plylab merge` joins the shards."));
-        }
+        let mut notes = Vec::from_iter(self.shard_note());
         let planned = self.manifest.planned_games();
         if self.games < planned && self.sprt().is_none_or(|state| state.verdict.is_none()) {
             let remedy = match self.manifest.version == env!("CARGO_PKG_VERSION") {

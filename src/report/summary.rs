@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use anyhow::Result;
 use plylab_common::text::counted;
 use plylab_engine::rules::Reason;
+use plylab_experiment::grading::Marks;
+use plylab_experiment::is_finished;
 use plylab_experiment::record::{Manifest, Pairing, Record, SprtBounds, Variant};
 use plylab_experiment::stats::Sprt;
 use plylab_learning::analysis::Analysis;
@@ -25,6 +28,10 @@ pub struct Summary {
     pub folder: PathBuf,
     pub manifest: Manifest,
     pub labels: Labels,
+    /// Those of a graded folder, once it is whole.
+    pub marks: Option<Marks>,
+    /// Whether it is a graded folder, or a shard of one, that has games still to play.
+    pub(super) lacks_verdicts: bool,
     /// How many games are stored.
     pub games: u64,
     /// Those whose other half is missing, and which the tables therefore leave out.
@@ -86,11 +93,11 @@ impl VariantSummary {
 }
 
 impl Summary {
-    pub(super) fn new(
-        Record { folder, manifest }: Record,
-        tally: RunTally,
-        analysis: Option<Analysis>,
-    ) -> Self {
+    pub(super) fn new(record: Record, tally: RunTally, analysis: Option<Analysis>) -> Result<Self> {
+        let marks = Marks::read(&record)?;
+        let lacks_verdicts =
+            record.manifest.grading().is_some() && marks.is_none() && !is_finished(&record)?;
+        let Record { folder, manifest } = record;
         let variants: Vec<_> = (tally.variants.into_par_iter().enumerate())
             .filter(|(_, variant)| !variant.pairings.is_empty())
             .map(|(index, variant)| {
@@ -120,7 +127,9 @@ impl Summary {
             }
         }
         let labels = Labels::new(&manifest);
-        Self {
+        Ok(Self {
+            marks,
+            lacks_verdicts,
             analysis,
             folder,
             manifest,
@@ -130,7 +139,7 @@ impl Summary {
             variants,
             failures: tally.failures,
             won_endings,
-        }
+        })
     }
 
     pub fn name(&self, player: usize) -> &str {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::analysis_json::analysis_json;
 use super::answer::{TermWorth, advice, terms};
 use super::format::rounded;
+use super::grades;
 use super::results::MatchResults;
 use super::standings::Standing;
 use super::summary::Summary;
@@ -90,6 +91,9 @@ impl Summary {
         });
         if let Some(JobRecord::Advise(found)) = &self.manifest.job {
             advice::add_to_json(&mut json, self, found);
+        }
+        if let Some(marks) = &self.marks {
+            (json["grades"], json["out_of"]) = (grades::json(marks), marks.out_of().into());
         }
         if let Some(analysis) = &self.analysis {
             json["analysis"] = analysis_json(analysis, &self.folder);

@@ -50,6 +50,9 @@ pub fn carry_over(
                 && begins_with(&game, &plan.openings[new.variant], new.opening)
             {
                 game.fixture = new;
+                if ledger.is_void(&game) {
+                    continue;
+                }
                 if let Err(fault) = ledger.enter(&game) {
                     return Ok(Err(fault));
                 }
@@ -65,7 +68,7 @@ fn lacking(plan: &Plan, ledger: &Ledger, first: &Fixture, opening: usize) -> Opt
     let Plan { manifest, schedule, .. } = plan;
     (opening < schedule.openings(first.variant))
         .then(|| schedule.fixture(first.variant, opening, first.pairing, first.first_side()))
-        .filter(|game| schedule.is_in(manifest.shard, game) && !ledger.has(game.game))
+        .filter(|game| schedule.is_in(manifest.shard, game) && ledger.wants(game.game))
 }
 
 /// Where several old players are alike, a new one takes the games of the one with its name.

@@ -69,7 +69,7 @@ impl<'a> Journal<'a> {
         let state =
             Mutex::new(JournalState { spare, rows, file: None, digest, checked: now, synced: now });
         let journal = Self { path, manifest, outputs: folder.outputs(), state };
-        journal.rewrite(&mut locked(&journal.state), u64::MAX, |_, _| true)?;
+        journal.rewrite(&mut locked(&journal.state), &|_| true, |_, _| true)?;
         Ok(journal)
     }
 
@@ -92,9 +92,9 @@ impl<'a> Journal<'a> {
         Ok(())
     }
 
-    /// Puts the rows in order, leaving out any after `last_game`.
-    pub fn finish(self, last_game: u64) -> Result<()> {
-        self.rewrite(&mut locked(&self.state), last_game, |found, written| found == written)
+    /// Puts the rows in order, leaving out any game whose number does not count.
+    pub fn finish(self, counts: &dyn Fn(u64) -> bool) -> Result<()> {
+        self.rewrite(&mut locked(&self.state), counts, |found, written| found == written)
     }
 
     /// Makes the file again if another program has changed its length. Any other change is found
@@ -108,7 +108,7 @@ impl<'a> Journal<'a> {
         if fs::metadata(&self.path).is_ok_and(|found| found.len() == written) {
             return Ok(());
         }
-        self.rewrite(state, u64::MAX, |_, _| false)
+        self.rewrite(state, &|_| true, |_, _| false)
     }
 
     /// Writes the file again from the spare copy. `may_go` says whether the old file can be deleted,
@@ -116,12 +116,12 @@ impl<'a> Journal<'a> {
     fn rewrite(
         &self,
         state: &mut JournalState,
-        last_game: u64,
+        counts: &dyn Fn(u64) -> bool,
         may_go: fn(&str, &str) -> bool,
     ) -> Result<()> {
         let (draft, failed) = (self.outputs.draft(GAMES_FILE)?, || cannot_write(&self.path));
         let header = GameRecord::header(self.manifest);
-        state.rows.copy(&header, &state.spare, last_game, draft.file()).with_context(failed)?;
+        state.rows.copy(&header, &state.spare, counts, draft.file()).with_context(failed)?;
         let written = std::mem::replace(&mut state.digest, draft.digest()?).hex();
         state.file = None;
         self.outputs.publish_over(draft, |found| may_go(found, &written))?;
@@ -135,12 +135,20 @@ impl RowIndex {
         Self { places: vec![0..0; games as usize], end: 0, failed: None }
     }
 
-    /// Writes the header, and then the rows up to `last_game` in order.
-    fn copy(&self, header: &str, mut spare: &File, last_game: u64, out: &File) -> io::Result<()> {
+    /// Writes the header, and then the rows that count, in order.
+    fn copy(
+        &self,
+        header: &str,
+        mut spare: &File,
+        counts: &dyn Fn(u64) -> bool,
+        out: &File,
+    ) -> io::Result<()> {
         let (mut from, mut out) = (BufReader::new(spare), BufWriter::with_capacity(1 << 16, out));
         let (mut at, mut row) = (self.end, Vec::new());
         out.write_all(header.as_bytes())?;
-        for place in self.places.iter().take(last_game as usize).filter(|place| !place.is_empty()) {
+        for (_, place) in
+            (1..).zip(&self.places).filter(|(game, it)| !it.is_empty() && counts(*game))
+        {
             from.seek_relative(place.start as i64 - at as i64)?;
             row.resize((place.end - place.start) as usize, 0);
             from.read_exact(&mut row)?;
@@ -208,7 +216,7 @@ mod tests {
                     locked(&journal.state).checked -= CHECK_EVERY;
                 }
             }
-            journal.finish(6).unwrap();
+            journal.finish(&|_| true).unwrap();
             let read = |name| fs::read_to_string(place.path().join(name)).unwrap();
             assert_eq!(read("games.csv"), games_csv(&manifest, &games));
             assert!(read("games.csv.1").starts_with(edit), "{}", read("games.csv.1"));

@@ -18,14 +18,17 @@ pub use outputs::Outputs;
 
 use super::Listener;
 use super::record::{
-    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, FORFEITS_FOLDER, GAMES_FILE, MANIFEST_FILE,
-    Manifest, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, Record, SCRIPTS_FOLDER, STANDINGS_FILE,
-    TUNING_FOLDER, WON_ENDINGS_FILE,
+    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, FEEDBACK_FOLDER, FORFEITS_FOLDER, GAMES_FILE,
+    GRADES_FILE, MANIFEST_FILE, Manifest, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, Record,
+    SCRIPTS_FOLDER, STANDINGS_FILE, TUNING_FOLDER, UPLOAD_FILE, WON_ENDINGS_FILE,
 };
 
 const LOCK_FILE: &str = ".lock";
 /// What belongs to one run, `run.json` aside. The games go last, since all else can be made again.
-const RESULTS: [&str; 12] = [
+const RESULTS: [&str; 15] = [
+    GRADES_FILE,
+    UPLOAD_FILE,
+    FEEDBACK_FOLDER,
     ANALYSIS_FILE,
     ANALYSIS_FOLDER,
     PAGE_FILE,

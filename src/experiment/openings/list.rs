@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use plylab_common::text::Digest;
 use plylab_engine::board::Position;
 use plylab_engine::rules::{Playout, Rules};
 
-/// Unfinished openings, no two of which end in the same position.
+/// Unfinished openings. No two end in the same position, unless they were [reused](Self::reused_up_to).
 ///
 /// For the same seed a longer list begins with the shorter one.
 #[derive(Debug)]
@@ -20,7 +21,7 @@ pub struct Openings {
 }
 
 /// One opening. It is kept small, since a run may have millions.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Opening {
     pub start: Arc<Position>,
     /// Each move's place among the legal ones.
@@ -52,7 +53,23 @@ impl Openings {
         self.list[index].seed
     }
 
-    /// A digest of the whole list.
+    /// Goes through the list again and again, with new seeds, until it has `wanted` openings.
+    pub(crate) fn reused_up_to(mut self, wanted: usize) -> Self {
+        let distinct = self.list.len();
+        for lap in 1..wanted.div_ceil(distinct) {
+            let mut again = self.list[..distinct].to_vec();
+            for Opening { seed, .. } in &mut again {
+                *seed = Digest::of(&format!("{seed} {lap}")).number();
+            }
+            // In a random order, so that a lap that is cut short is a fair sample.
+            again.sort_by_key(|opening| opening.seed);
+            self.list.extend(again);
+        }
+        self.list.truncate(wanted);
+        self
+    }
+
+    /// A digest of the distinct openings.
     pub fn sha256(&self) -> &str {
         &self.sha256
     }

@@ -82,7 +82,7 @@ impl Plan {
 
 fn check_size(settings: &Settings, variants: usize) -> Result<()> {
     let players = settings.players.len();
-    if players < 2 {
+    if players < 2 && settings.grading().is_none() {
         return settings.place_of("player").refuse("an experiment needs at least two players");
     }
     if players * variants > limits::SWEPT_PLAYERS {
@@ -91,9 +91,13 @@ fn check_size(settings: &Settings, variants: usize) -> Result<()> {
             "players times sweep combinations can be at most {most}, not {players} × {variants}"
         ));
     }
-    let pairings = (settings.pairing.among(players).len() * variants) as u64;
+    let pairings = match settings.grading() {
+        Some(grading) => grading.pairings(players).len(),
+        None => settings.pairing.among(players).len() * variants,
+    } as u64;
     if pairings * settings.games > limits::GAMES {
-        return settings.place_of("games").refuse(format_args!(
+        let key = if settings.places.contains_key("max_games") { "max_games" } else { "games" };
+        return settings.place_of(key).refuse(format_args!(
             "a run can have at most {} games, not {} in each of {}",
             grouped(limits::GAMES),
             grouped(settings.games),
@@ -163,6 +167,16 @@ fn draw_list(
         if remarks.len() > SHOWN {
             listener.warn(&format!("and {} more like those", remarks.len() - SHOWN));
         }
+    }
+    if let Some(grading) = settings.grading() {
+        if 2 * (openings.count() as u64) < grading.first_games {
+            let count = counted(openings.count() as u64, "distinct opening");
+            listener.note(&format!(
+                "`{}` gives only {count} for {rules}, so each is played again with other seeds.",
+                settings.openings
+            ));
+        }
+        return Ok(openings.reused_up_to(wanted));
     }
     if openings.count() < wanted {
         let count = openings.count() as u64;

@@ -11,7 +11,7 @@ use plylab_script::Backend;
 use super::roster::Roster;
 use super::{Plan, draw_openings};
 use crate::merge::scripts_of;
-use crate::record::{Manifest, OpeningList, PlayerRecord, Record, Variant};
+use crate::record::{JobRecord, Manifest, OpeningList, PlayerRecord, Record, Variant};
 use crate::settings::Combination;
 use crate::{Listener, OpeningSource, Openings, Settings};
 
@@ -37,6 +37,7 @@ impl Plan {
             seed: stored.seed,
             pairing: stored.pairing,
             backend,
+            job: stored.grading().cloned().map(JobRecord::Grade),
             ..Settings::new(&stored.title)
         };
         settings.add_specs(combinations[0].players.clone())?;
@@ -47,8 +48,12 @@ impl Plan {
             }
             None => openings_from_games(record)?,
         };
-        let Roster { entrants, loader, .. } =
+        let Roster { entrants, loader, left_out } =
             Roster::new(&settings, &combinations, host, listener)?;
+        // Whoever could not play would shift the others' places, and so their marks.
+        if let Some(lost) = left_out.first() {
+            bail!("the copy of {} no longer loads: {}", lost.name, lost.in_full());
+        }
         let mut manifest = Manifest { version: env!("CARGO_PKG_VERSION").into(), ..stored.clone() };
         for ((variant, list), entrants) in
             manifest.variants.iter_mut().zip(&openings).zip(&entrants)
@@ -118,16 +123,17 @@ fn openings_from_games(record: &Record) -> Result<Vec<Arc<Openings>>> {
         found.insert(key, playout);
     }
     let list = |(place, variant): (usize, &Variant)| {
-        let playouts = (0..).map_while(|opening| found.get(&(place, opening)));
-        let list = Openings::listed(variant.rules, record.manifest.seed, playouts);
-        list.map(Arc::new).with_context(|| lacks_openings(&record.folder))
+        let playouts = || (0..).map_while(|opening| found.get(&(place, opening)));
+        let list = Openings::listed(variant.rules, record.manifest.seed, playouts());
+        let list = list.with_context(|| lacks_openings(&record.folder))?;
+        Ok(Arc::new(list.reused_up_to(playouts().count())))
     };
     record.manifest.variants.iter().enumerate().map(list).collect()
 }
 
 /// Checks that the openings are the stored ones. A sequential test may have needed only the first.
 fn adopt_openings(stored: &mut OpeningList, list: &Openings, record: &Record) -> Result<()> {
-    if record.manifest.sprt.is_some() && list.count() < stored.count {
+    if record.manifest.stops_early() && list.count() < stored.count {
         (stored.count, stored.sha256) = (list.count(), list.sha256().into());
     }
     ensure!(list.count() == stored.count, lacks_openings(&record.folder));

@@ -119,6 +119,9 @@ fn check(
     owners: &[Option<usize>],
     loaded: Vec<Loaded>,
 ) -> Result<Vec<Loaded>> {
+    if let Some(grading) = settings.grading() {
+        return check_opponents(settings, grading.targets.len(), loaded);
+    }
     let fit = loaded.iter().filter(|player| player.is_ok()).count();
     let lacks_first = settings.pairing == Pairing::Gauntlet && loaded[0].is_err();
     let advice = match settings.skip_broken {
@@ -135,6 +138,22 @@ fn check(
         loaded.err().map(|error| culprit(settings, owners, player, &error).locate(error))
     });
     bail!(BrokenPlayers { errors: errors.collect(), advice })
+}
+
+/// Under a rubric, any entry may be broken, but no opponent.
+fn check_opponents(
+    settings: &Settings,
+    count: usize,
+    mut loaded: Vec<Loaded>,
+) -> Result<Vec<Loaded>> {
+    if loaded[..count].iter().all(Result::is_ok) {
+        return Ok(loaded);
+    }
+    let errors = loaded.drain(..count).enumerate().filter_map(|(player, loaded)| {
+        loaded.err().map(|error| culprit(settings, &[], player, &error).locate(error))
+    });
+    let advice = "Nobody is graded until every opponent can play.";
+    bail!(BrokenPlayers { errors: errors.collect(), advice: Some(advice.into()) })
 }
 
 /// Variants that agree about a player share its compiled code.

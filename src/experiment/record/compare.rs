@@ -17,9 +17,14 @@ impl Manifest {
             (self.sprt != other.sprt, "the sequential test"),
             (self.sweep != other.sweep || self.variants.len() != other.variants.len(), "the sweep"),
         ];
-        first_of(settings).or_else(|| {
-            self.variants.iter().zip(&other.variants).find_map(|(ours, its)| ours.difference(its))
-        })
+        let mut variants = self.variants.iter().zip(&other.variants);
+        let marks_alike = match (self.grading(), other.grading()) {
+            (Some(ours), Some(its)) => ours.marks_alike(its),
+            (ours, its) => ours.is_none() && its.is_none(),
+        };
+        first_of(settings)
+            .or_else(|| variants.find_map(|(ours, its)| ours.difference(its)))
+            .or_else(|| first_of([(!marks_alike, "the rubric or the roster")]))
     }
 
     /// Whether playing it again would give the same games.

@@ -18,3 +18,6 @@ pub const PDN_FILE: &str = "games.pdn";
 pub const WON_ENDINGS_FILE: &str = "won_endings.csv";
 pub const CHARTS_FOLDER: &str = "charts";
 pub const PAGE_FILE: &str = "report.html";
+pub const GRADES_FILE: &str = "grades.csv";
+pub const UPLOAD_FILE: &str = "upload.csv";
+pub const FEEDBACK_FOLDER: &str = "feedback";

@@ -5,6 +5,7 @@ use std::fmt;
 use plylab_script::Number;
 use serde::{Deserialize, Serialize};
 
+use super::grading::Grading;
 use crate::stats::{Evidence, Pentanomial};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,14 @@ pub enum JobRecord {
     Advise(AdviceRecord),
     /// The games are those of the trained script against the original.
     Train(TrainingRecord),
+    /// The games are those of each entry against each of a rubric's opponents.
+    Grade(Grading),
+}
+
+impl JobRecord {
+    pub fn grading(&self) -> Option<&Grading> {
+        if let Self::Grade(grading) = self { Some(grading) } else { None }
+    }
 }
 
 /// A term without which the script calls positions won or lost that are not.

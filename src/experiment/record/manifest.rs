@@ -11,7 +11,7 @@ use plylab_script::{Number, weights_beside};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{JobRecord, Pairing, Schedule, Shard};
+use super::{Grading, JobRecord, Pairing, Schedule, Shard};
 
 /// The results format that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
@@ -179,7 +179,13 @@ impl Manifest {
     fn check(&self) -> Result<()> {
         ensure!((1..=limits::VARIANTS).contains(&self.variants.len()), "its variants are amiss");
         let names = self.names();
-        ensure!((2..=limits::PLAYERS).contains(&names.len()), "its players are amiss");
+        // If no entry loads, a rubric's one opponent is alone.
+        let fewest = if self.grading().is_some() { 1 } else { 2 };
+        ensure!((fewest..=limits::PLAYERS).contains(&names.len()), "its players are amiss");
+        if let Some(grading) = self.grading() {
+            ensure!(self.variants.len() == 1 && self.sprt.is_none(), "its rubric is amiss");
+            grading.check(names.len())?;
+        }
         for variant in &self.variants {
             let on_axes = variant.values.len() == self.sweep.len()
                 && self.sweep.iter().zip(&variant.values).all(|(axis, v)| axis.values.contains(v));
@@ -211,15 +217,34 @@ impl Manifest {
         self.variants.iter().flat_map(|variant| &variant.players)
     }
 
+    /// The rubric and the students, if this is a graded folder.
+    pub fn grading(&self) -> Option<&Grading> {
+        self.job.as_ref()?.grading()
+    }
+
+    /// Who meets whom, the one listed earlier first.
+    pub fn pairings(&self) -> Vec<[usize; 2]> {
+        let players = self.variants[0].players.len();
+        self.grading().map_or_else(|| self.pairing.among(players), |it| it.pairings(players))
+    }
+
     pub fn schedule(&self) -> Schedule {
-        let pairings = self.pairing.among(self.variants[0].players.len());
-        Schedule::new(pairings, self.variants.iter().map(|variant| variant.openings.count))
+        let openings = self.variants.iter().map(|variant| variant.openings.count);
+        let schedule = Schedule::new(self.pairings(), openings);
+        match self.grading() {
+            Some(grading) => schedule.dealt_in_groups(grading.targets.len()),
+            None => schedule,
+        }
+    }
+
+    /// Whether a sequential test may end it short of its planned games.
+    pub fn stops_early(&self) -> bool {
+        self.sprt.is_some() || self.grading().is_some()
     }
 
     /// How many games this folder holds once finished, unless a sequential test stops it first.
     pub fn planned_games(&self) -> u64 {
-        let games = self.schedule().games();
-        self.shard.map_or(games, |shard| 2 * shard.share_of(games / 2))
+        self.schedule().games_in(self.shard)
     }
 }
 

@@ -8,6 +8,7 @@ mod compare;
 mod files;
 mod forfeits;
 mod game;
+mod grading;
 mod job;
 mod manifest;
 mod reader;
@@ -29,11 +30,12 @@ use plylab_play::{Keys, OnError, PlayerSpec, Who};
 use plylab_script::{is_java, is_weights};
 
 pub use files::{
-    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, FORFEITS_FOLDER, GAMES_FILE, MANIFEST_FILE,
-    PAGE_FILE, PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER, STANDINGS_FILE, TUNING_FOLDER,
-    WON_ENDINGS_FILE,
+    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, FEEDBACK_FOLDER, FORFEITS_FOLDER, GAMES_FILE,
+    GRADES_FILE, MANIFEST_FILE, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER, STANDINGS_FILE,
+    TUNING_FOLDER, UPLOAD_FILE, WON_ENDINGS_FILE,
 };
 pub use game::{GameRecord, RecordedCost};
+pub use grading::{BrokenCause, EntryStatus, GradebookCopy, Grading, Student, Target};
 pub use job::{
     AdviceRecord, AdvisedIdea, JobRecord, TrainedRound, TrainedTable, TrainingRecord, TrippedTest,
     TunedNumber, TuningRecord, WrittenScript,

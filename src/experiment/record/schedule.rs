@@ -60,6 +60,8 @@ pub struct Schedule {
     pairings: Vec<[usize; 2]>,
     /// How many openings come before each variant, and then how many there are in all.
     openings_before: Vec<u64>,
+    /// If set, shards are dealt this many whole pairings at a time, and not single pairs of games.
+    group: Option<usize>,
 }
 
 impl Schedule {
@@ -69,7 +71,19 @@ impl Schedule {
         for (variant, count) in openings.into_iter().enumerate() {
             openings_before.push(openings_before[variant] + count as u64);
         }
-        Self { pairings, openings_before }
+        Self { pairings, openings_before, group: None }
+    }
+
+    /// Keeps each run of `pairings` in one shard, which can then judge them without the others.
+    pub fn dealt_in_groups(self, pairings: usize) -> Self {
+        Self { group: Some(pairings), ..self }
+    }
+
+    /// The games of a shard, `None` being the whole run.
+    pub fn games_in(&self, shard: Option<Shard>) -> u64 {
+        let Some(shard) = shard else { return self.games() };
+        let hands = self.group.map_or(self.games() / 2, |it| (self.pairings.len() / it) as u64);
+        shard.share_of(hands) * self.games().checked_div(hands).unwrap_or(0)
     }
 
     pub fn games(&self) -> u64 {
@@ -128,6 +142,9 @@ impl Schedule {
     ///
     /// Each pairing's openings are dealt in turn, so that a slow player's games are spread evenly.
     pub fn is_in(&self, shard: Option<Shard>, fixture: &Fixture) -> bool {
+        if let Some(group) = self.group {
+            return shard.is_none_or(|shard| shard.holds((fixture.pairing / group) as u64));
+        }
         let place = fixture.pairing * self.openings(fixture.variant) + fixture.opening;
         shard.is_none_or(|shard| shard.holds(self.pairs_before(fixture.variant) + place as u64))
     }

@@ -7,8 +7,8 @@ use plylab_engine::rules::{Outcome, Reason, Rules};
 use tempfile::TempDir;
 
 use super::{
-    FORMAT, Fixture, GAMES_FILE, GameRecord, MANIFEST_FILE, Manifest, OpeningList, Pairing,
-    PlayerRecord, RecordedCost, Variant,
+    EntryStatus, FORMAT, Fixture, GAMES_FILE, GameRecord, Grading, JobRecord, MANIFEST_FILE,
+    Manifest, OpeningList, Pairing, PlayerRecord, RecordedCost, Student, Target, Variant,
 };
 
 /// A round robin of 8×8 draughts with no sweep.
@@ -50,6 +50,23 @@ pub fn manifest(names: &[&str], openings: usize) -> Manifest {
         job: None,
         request: None,
     }
+}
+
+/// Students who each play 20 to 100 games against `rival`, for 10 marks.
+pub fn graded_manifest(students: &[&str], pass: f64) -> Manifest {
+    let student = |(player, name): (usize, &&str)| Student {
+        name: name.to_string(),
+        status: EntryStatus::Plays { player },
+        ..Student::default()
+    };
+    let grading = Grading {
+        first_games: 20,
+        targets: vec![Target { pass, marks: 10.0 }],
+        students: (1..).zip(students).map(student).collect(),
+        ..Grading::default()
+    };
+    let games = manifest(&[&["rival"], students].concat(), 50);
+    Manifest { pairing: Pairing::Gauntlet, job: Some(JobRecord::Grade(grading)), ..games }
 }
 
 /// A game that the bottom side resigns after three plies.

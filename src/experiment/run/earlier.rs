@@ -88,8 +88,7 @@ fn read_ledger(stored: &Record) -> Result<(Ledger, bool)> {
         last = game.fixture.game;
         ledger.enter(&game)?;
     }
-    let is_final =
-        ledger.is_finished() && in_order && last <= ledger.last_game() && !games.was_torn();
+    let is_final = ledger.is_finished() && in_order && !ledger.has_surplus() && !games.was_torn();
     if !is_final {
         games.check_rewritable()?;
     }

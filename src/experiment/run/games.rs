@@ -2,10 +2,12 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use plylab_common::text::{counted, roughly};
+use plylab_engine::rules::Reason;
 use plylab_play::{FinishedGame, Venue};
 
 use super::Run;
@@ -18,7 +20,25 @@ use crate::{Event, Outlook, RunObserver, locked};
 /// The length of a shorter run is announced only in a competition.
 const WORTH_TELLING: Duration = Duration::from_secs(5);
 
+/// A rubric's opponent may forfeit this many games, and one in every so many besides, since a busy
+/// machine can make anyone late. Each is played again.
+const VOID_GAMES: u64 = 3;
+const GAMES_PER_VOID: u64 = 100;
+
+/// The games that are due, and how to play them.
+struct Round<'a> {
+    journal: &'a Journal<'a>,
+    /// As it stood before the round.
+    ledger: &'a Ledger,
+    /// By player: whether its games go last, so that they hold up no others.
+    slow: &'a [bool],
+    stopwatch: Option<Mutex<Stopwatch>>,
+    /// How many games have been void, over all the rounds.
+    voids: &'a AtomicU64,
+}
+
 impl Run<'_> {
+    /// One round plays everything, except under a rubric, where each calls for the next.
     pub(super) fn play_the_rest(
         &self,
         journal: &Journal<'_>,
@@ -29,9 +49,9 @@ impl Run<'_> {
         if ledger.is_finished() {
             return Ok(ledger);
         }
-        let (found, left) = (ledger.clone(), plan.manifest.planned_games() - ledger.played());
-        let to_play = || plan.fixtures().filter(|fixture| !found.has(fixture.game));
-        let forecast = runner.install(|| Forecast::new(plan, to_play(), runner.interrupt()));
+        let left = self.due(&ledger).count() as u64;
+        let forecast =
+            runner.install(|| Forecast::new(plan, self.due(&ledger), runner.interrupt()));
         forecast.warnings.iter().for_each(|warning| listener.warn(warning));
         let mut stopwatch = None;
         if observer.is_some() {
@@ -40,18 +60,49 @@ impl Run<'_> {
             self.announce(left, &forecast);
             stopwatch = forecast.with_slowest_bots.map(|_| Mutex::new(self.stopwatch(left)));
         }
-        // A slow player's games go last, so that they hold up no others.
-        let is_slow =
-            |fixture: &Fixture| fixture.players.iter().any(|&player| forecast.slow[player]);
-        let fixtures = to_play().filter(|f| !is_slow(f)).chain(to_play().filter(is_slow));
+        let (slow, voids) = (&forecast.slow, &AtomicU64::new(0));
+        let first = Round { journal, ledger: &ledger, slow, stopwatch, voids };
+        let mut ledger = self.play_round(&first, observer)?;
+        while let Some(pairings @ 1..) = ledger.undecided()
+            && !runner.interrupt().is_raised()
+        {
+            let (games, pairings) = (self.due(&ledger).count() as u64, pairings as u64);
+            let (more, pairings) = (counted(games, "more game"), counted(pairings, "pairing"));
+            listener.note(&format!("Playing {more}, for {pairings} with no verdict yet."));
+            listener.hear(Event::Began { games, outlook: Outlook::Unknown });
+            let next = Round { journal, ledger: &ledger, slow, stopwatch: None, voids };
+            ledger = self.play_round(&next, None)?;
+        }
+        plan.loader.traces.warnings().for_each(|warning| listener.warn(&warning));
+        listener.hear(Event::Ended);
+        Ok(ledger)
+    }
+
+    fn due(&self, ledger: &Ledger) -> impl Iterator<Item = Fixture> + Send {
+        self.plan.fixtures().filter(|fixture| ledger.is_due(fixture))
+    }
+
+    fn play_round(
+        &self,
+        round: &Round<'_>,
+        observer: Option<&mut dyn RunObserver>,
+    ) -> Result<Ledger> {
+        let Self { plan, runner, listener, .. } = *self;
+        let due = || self.due(round.ledger);
+        let is_slow = |fixture: &Fixture| fixture.players.iter().any(|&player| round.slow[player]);
+        let fixtures = due().filter(|f| !is_slow(f)).chain(due().filter(is_slow));
         let games = fixtures.map(|fixture| (fixture, plan.duel(&fixture)));
-        let ledger = Mutex::new(ledger);
+        let ledger = Mutex::new(round.ledger.clone());
         let sink = |fixture: Fixture, game: FinishedGame| {
             let record = record_of(fixture, &game);
-            journal.add(&record)?;
+            if round.ledger.is_void(&record) {
+                let played = locked(&ledger).played();
+                return self.excuse(&record, round.voids, played).map(ControlFlow::Continue);
+            }
+            round.journal.add(&record)?;
             let names = plan.duel(&fixture).entrants.map(|entrant| entrant.name());
             listener.hear(Event::Played { names, game: &game });
-            stopwatch.iter().for_each(|stopwatch| self.time_game(&mut locked(stopwatch)));
+            round.stopwatch.iter().for_each(|stopwatch| self.time_game(&mut locked(stopwatch)));
             let mut ledger = locked(&ledger);
             ledger.enter(&record)?;
             Ok(if ledger.is_finished() {
@@ -71,9 +122,22 @@ impl Run<'_> {
                 }
             }
         }
-        plan.loader.traces.warnings().for_each(|warning| listener.warn(&warning));
-        listener.hear(Event::Ended);
         Ok(locked(&ledger).clone())
+    }
+
+    /// Lets a game that an opponent forfeited be played again, unless that is unlikely to help.
+    fn excuse(&self, game: &GameRecord, voids: &AtomicU64, played: u64) -> Result<()> {
+        let opponent = game.fixture.player(game.fixture.first_side());
+        let (name, reason) = (self.plan.entrants[0][opponent].name(), game.outcome.reason);
+        let forfeit = format!("the opponent {name} forfeited a game ({reason}): {}", game.detail);
+        let is_seldom =
+            voids.fetch_add(1, Ordering::Relaxed) < VOID_GAMES + played / GAMES_PER_VOID;
+        ensure!(
+            is_seldom && reason != Reason::ScriptError,
+            "{forfeit}\nThat must earn nobody a mark, so mend the opponent, or give it more time."
+        );
+        self.listener.warn_unrecorded(&format!("{forfeit}; that game will be played again"));
+        Ok(())
     }
 
     fn announce(&self, games: u64, forecast: &Forecast) {

@@ -72,7 +72,7 @@ impl<'a> Run<'a> {
         loader.begin_traces(|kept| self.listener.kept(Some(kept)))?;
         tell_observer()?;
         let ledger = self.play_the_rest(&journal, ledger, observer).context(RESUMABLE)?;
-        journal.finish(ledger.last_game()).context(RESUMABLE)?;
+        journal.finish(&|game| ledger.counts(game)).context(RESUMABLE)?;
         if !ledger.is_finished() {
             let (games, out) = (self.games_so_far(&ledger), out.display());
             self.listener
@@ -116,7 +116,9 @@ impl<'a> Run<'a> {
         let Plan { manifest, scripts, .. } = self.plan;
         let name = folder.path().display();
         let again = match manifest.job {
-            None | Some(JobRecord::Ablate { .. }) => "--fresh plays them again",
+            None | Some(JobRecord::Ablate { .. } | JobRecord::Grade(_)) => {
+                "--fresh plays them again"
+            }
             // The commands that improve a script have no such flag.
             Some(_) => "another --seed gives other games",
         };
@@ -126,8 +128,11 @@ impl<'a> Run<'a> {
         folder.describe(&Manifest { left_out, warnings, job, ..stored }, scripts)
     }
 
-    /// Such as "10 of 312 games".
+    /// Such as "10 of 312 games". Under a rubric, it is not known how many there will be.
     fn games_so_far(&self, ledger: &Ledger) -> String {
+        if self.plan.manifest.grading().is_some() {
+            return counted(ledger.played(), "game");
+        }
         let planned = counted(self.plan.manifest.planned_games(), "game");
         format!("{} of {planned}", grouped(ledger.played()))
     }

@@ -186,6 +186,8 @@ fn advice(line: &str, message: &str) -> String {
         "; replace the no-break spaces, which come from web pages, with plain ones".into()
     } else if line == "[player]" {
         "; head each player with [[player]]".into()
+    } else if line == "[opponent]" {
+        "; head each opponent with [[opponent]]".into()
     } else if line.starts_with("//") {
         "; a comment starts with #".into()
     } else if value.starts_with('"') && value.contains('\\') {

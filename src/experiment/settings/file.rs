@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use plylab_common::limits;
-use plylab_common::text::{self, Decoded, LOST_LETTER, parse_switch, parse_whole};
+use plylab_common::text::{self, Decoded, LOST_LETTER, LostLetters, parse_switch, parse_whole};
 use plylab_engine::rules::RuleOptions;
 use plylab_play::{Keys, PlayerSpec};
 use plylab_script::Library;
@@ -28,6 +28,34 @@ const OWN_KEYS: [&str; 10] = [
     "sprt",
 ];
 
+/// A kind of `[[table]]` that gives one player.
+#[derive(Clone, Copy)]
+pub struct PlayerTable {
+    pub name: &'static str,
+    /// The keys that it has besides a player's, which its own reader looks after.
+    pub own_keys: &'static [&'static str],
+}
+
+const PLAYER: PlayerTable = PlayerTable { name: "player", own_keys: &[] };
+
+/// Parses a file that need not be UTF-8, so long as the lines that matter are.
+pub fn read_file<T>(
+    path: &Path,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<(T, Option<LostLetters>)> {
+    let Decoded { text, lost_letters } = text::read_lossy(path, limits::EXPERIMENT_BYTES)?;
+    let parsed = parse(&text).map_err(|error| {
+        let line = Place::line_of(&error).and_then(|line| text.lines().nth(line - 1));
+        match line.filter(|line| line.contains(LOST_LETTER)) {
+            Some(_) => {
+                anyhow!("{error:#}\nThat line has letters that were lost; save the file as UTF-8.")
+            }
+            None => error,
+        }
+    })?;
+    Ok((parsed, lost_letters))
+}
+
 impl Settings {
     pub fn read(path: &Path, library: Library) -> Result<Self> {
         let is_script = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("rhai"));
@@ -37,22 +65,18 @@ impl Settings {
             "{name} is a script, not an experiment; try: {}",
             text::shell::join(["plylab", "match", &name.to_string(), "example"])
         );
-        let Decoded { text, lost_letters } = text::read_lossy(path, limits::EXPERIMENT_BYTES)?;
-        let settings = Self::parse(path, &text, library).map_err(|error| {
-            let line = Place::line_of(&error).and_then(|line| text.lines().nth(line - 1));
-            match line.filter(|line| line.contains(LOST_LETTER)) {
-                Some(_) => anyhow!(
-                    "{error:#}\nThat line has letters that were lost; save the file as UTF-8."
-                ),
-                None => error,
-            }
-        })?;
+        let (settings, lost_letters) = read_file(path, |text| Self::parse(path, text, library))?;
         Ok(Self { lost_letters, ..settings })
     }
 
+    /// The defaults, under a file's name.
+    pub(super) fn of_file(path: &Path) -> Self {
+        let title = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self { file: Some(path.into()), ..Self::new(&title) }
+    }
+
     pub fn parse(path: &Path, text: &str, library: Library) -> Result<Self> {
-        let mut settings = Self::new(&path.file_stem().unwrap_or_default().to_string_lossy());
-        settings.file = Some(path.into());
+        let mut settings = Self::of_file(path);
         let folder = path.parent().unwrap_or(Path::new(""));
         let mut items = document::parse(path, text)?;
         // A sweep's keys start with the players' names.
@@ -70,7 +94,7 @@ impl Settings {
         Ok(settings)
     }
 
-    fn set(&mut self, item: &TomlItem, folder: &Path, library: Library) -> Result<()> {
+    pub(super) fn set(&mut self, item: &TomlItem, folder: &Path, library: Library) -> Result<()> {
         match item.key.as_str() {
             "games" => self.games = item.read(parse_games)?,
             "seed" => self.seed = item.read(|seed| parse_whole("seed", seed, 0..=u64::MAX))?,
@@ -81,15 +105,19 @@ impl Settings {
             "search" => self.search = search_keys(item.section()?, folder)?,
             "player" => {
                 let Some(players) = item.list() else { return item.wanted("headed [[player]]") };
-                players
-                    .iter()
-                    .try_for_each(|player| self.add_player_table(player, folder, library))?;
+                players.iter().try_for_each(|player| {
+                    self.add_player_table(player, PLAYER, folder, library)
+                })?;
             }
             "sweep" => {
                 self.sweep =
                     SweptKey::read_all(item.section()?, &self.player_names().unwrap_or_default())?
             }
             "sprt" => self.sprt = Some(sprt_bounds(item)?),
+            "opponent" | "max_games" => {
+                return item
+                    .wanted("in a rubric, which `plylab grade ENTRIES --rubric FILE` plays");
+            }
             key if RuleOptions::KEYS.contains(&key) => {
                 item.read(|value| self.rules.set(key, value))?;
             }
@@ -104,26 +132,29 @@ impl Settings {
         Ok(())
     }
 
-    fn add_player_table(
+    pub(super) fn add_player_table(
         &mut self,
         player: &TomlItem,
+        PlayerTable { name, own_keys }: PlayerTable,
         folder: &Path,
         library: Library,
     ) -> Result<()> {
         let Some(items) = player.table() else {
-            return player.wanted("a table, headed [[player]]");
+            return player.wanted(&format!("a table, headed [[{name}]]"));
         };
-        let known = [&["script", "set"], &Keys::NAMES[..]].concat();
+        let known = [&["script", "set"], own_keys, &Keys::NAMES[..]].concat();
         if let Some(odd) = items.iter().find(|item| !known.contains(&item.key.as_str())) {
             let advice = format!("a script's parameter is given as set = {{ {} = ... }}", odd.key);
-            return misplaced(odd, "[[player]]", &known, &advice);
+            return misplaced(odd, &format!("[[{name}]]"), &known, &advice);
         }
         let Some(script) = items.iter().find(|item| item.key == "script") else {
-            return player.place.refuse("this player needs a line such as script = \"mine.rhai\"");
+            return player
+                .place
+                .refuse(format_args!("this {name} needs a line such as script = \"mine.rhai\""));
         };
         let mut spec = script.read(|who| PlayerSpec::parse_in(who, folder))?;
         let mut parameter_places = BTreeMap::new();
-        for item in items.iter().filter(|item| item.key != "script") {
+        for item in items.iter().filter(|it| it.key != "script" && !own_keys.contains(&&*it.key)) {
             if item.key != "set" {
                 set_key(&mut spec.keys, item, folder)?;
                 continue;
@@ -147,7 +178,7 @@ fn top_level_keys() -> Vec<&'static str> {
 
 /// Refuses a key in a table. Often it is a top-level key that was written too low in the file.
 fn misplaced<T>(item: &TomlItem, table: &str, known: &[&str], advice: &str) -> Result<T> {
-    if top_level_keys().contains(&item.key.as_str()) {
+    if top_level_keys().contains(&item.key.as_str()) || item.key == "max_games" {
         return item.wanted(&format!("at the top of the file, above any table, not in {table}"));
     }
     item.unknown(&format!(" in {table}"), known, advice)

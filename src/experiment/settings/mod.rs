@@ -6,6 +6,7 @@ mod document;
 mod file;
 mod globs;
 mod libraries;
+mod rubric;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -27,10 +28,11 @@ pub use conditions::{Conditions, start};
 pub use document::Place;
 pub use globs::{expand_arguments, expand_folders};
 pub use libraries::drop_libraries;
+pub use rubric::{Rubric, parse_max_games};
 pub use sweep::SweptKey;
 
 use super::OpeningSource;
-use super::record::{JobRecord, Pairing, Shard, SprtBounds};
+use super::record::{Grading, JobRecord, Pairing, Shard, SprtBounds};
 
 /// Each of the 156 ballots from both sides.
 const USUAL_GAMES: u64 = 312;
@@ -159,6 +161,11 @@ impl Settings {
             parameter_places: parameter_places.clone(),
         }));
         Ok(())
+    }
+
+    /// The rubric's targets, if these games are for marks. Its opponents are the first players.
+    pub fn grading(&self) -> Option<&Grading> {
+        self.job.as_ref()?.grading()
     }
 
     /// The experiment file, and the file of openings.

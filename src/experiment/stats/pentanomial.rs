@@ -4,6 +4,9 @@
 
 use std::ops::AddAssign;
 
+use plylab_engine::board::Side;
+use plylab_engine::rules::Outcome;
+
 /// What each kind of pair scores, as a share of its two points.
 pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
@@ -13,6 +16,14 @@ pub enum GameScore {
     Loss,
     Draw,
     Win,
+}
+
+pub fn score(outcome: Outcome, side: Side) -> GameScore {
+    match outcome.winner {
+        None => GameScore::Draw,
+        Some(winner) if winner == side => GameScore::Win,
+        Some(_) => GameScore::Loss,
+    }
 }
 
 /// Both games of one opening, for one of their players.

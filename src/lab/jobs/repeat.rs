@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use plylab_common::text::{Digest, counted, grouped, is_same};
 use plylab_experiment::record::{GameRecord, Record};
-use plylab_experiment::{Plan, Run};
+use plylab_experiment::{Plan, Run, is_finished};
 use plylab_script::Library;
 use serde::Serialize;
 
@@ -48,8 +48,7 @@ impl Job for RepeatRequest {
         );
         // What `tune` and the like say of their closing match is decided only at its end.
         ensure!(
-            stored.manifest.job.is_none()
-                || stored.games()?.count() as u64 == stored.manifest.planned_games(),
+            stored.manifest.job.is_none() || is_finished(&stored)?,
             "the job in {} is unfinished; give its own command again to finish it",
             self.from.display()
         );

@@ -8,6 +8,7 @@ mod analysis;
 mod closing;
 mod content;
 mod conversion;
+mod grading;
 mod telling;
 mod training;
 mod tuning;
@@ -37,6 +38,7 @@ impl Summary {
             Some(JobRecord::Tune(tuning)) => Some(tuning::answer(self, tuning)),
             Some(JobRecord::Train(training)) => Some(training::answer(self, training)),
             Some(JobRecord::Advise(found)) => Some(advice::answer(self, found)),
+            Some(JobRecord::Grade(_)) => return self.marks.iter().map(grading::answer).collect(),
             // Any gauntlet against copies that lack a term is an ablation.
             Some(JobRecord::Ablate { .. }) | None => ablation::answer(self),
         };

@@ -44,7 +44,7 @@ impl<'a> UnfinishedRun<'a> {
         let games = scores.map_or(0, |scores| scores.games);
         // A sequential test ends before its planned games, and then writes its report.
         let lacks_games = record.is_some_and(|Record { manifest, .. }| {
-            games < manifest.planned_games() && (manifest.sprt.is_none() || run.reported.is_none())
+            games < manifest.planned_games() && (!manifest.stops_early() || run.reported.is_none())
         });
         (job.is_some() || lacks_games).then_some(Self { run, record, job, games })
     }

@@ -1,0 +1,84 @@
+//! The marks of a class, or of one student.
+
+use plylab_common::text::{counted, grouped};
+use plylab_experiment::grading::{Marks, Opponent, OpponentResult, StudentMarks, as_percent};
+
+use super::content::{Answer, AnswerTable};
+use crate::format::rounded;
+
+/// `grades.csv` has the rest.
+const MOST_NAMED: usize = 10;
+
+pub fn answer(marks: &Marks) -> Answer {
+    let (table, mut sentences) = match &marks.rows[..] {
+        [only] => of_student(only, marks),
+        _ => of_class(marks),
+    };
+    sentences.push(marks.rule.clone());
+    Answer {
+        title: "Marks".into(),
+        sentences,
+        warnings: Vec::new(),
+        table,
+        charts: Vec::new(),
+        exhibits: Vec::new(),
+        replaces_standings: true,
+    }
+}
+
+fn of_student(row: &StudentMarks, marks: &Marks) -> (AnswerTable, Vec<String>) {
+    let line = |(place, opponent): (usize, &Opponent)| {
+        let result = row.results.get(place);
+        vec![
+            opponent.name.clone(),
+            grouped(result.map_or(0, |result| result.games)),
+            result.map(|result| as_percent(result.score.value)).unwrap_or_default(),
+            as_percent(opponent.pass),
+            format!("{} of {}", result.map_or(0.0, |result| result.mark), opponent.marks),
+        ]
+    };
+    let rows = marks.opponents.iter().enumerate().map(line).collect();
+    let (name, doubt) = (&row.student.name, if row.is_borderline { ", borderline" } else { "" });
+    let mark = format!("{name}: {} out of {}{doubt}.", row.mark, marks.out_of());
+    let sentences = [&[mark], &row.reasons[..], &row.student.notes].concat();
+    (AnswerTable { header: &["opponent", "games", "score", "to pass", "marks"], rows }, sentences)
+}
+
+fn of_class(marks: &Marks) -> (AnswerTable, Vec<String>) {
+    let line = |(place, opponent): (usize, &Opponent)| {
+        let count = |test: fn(&OpponentResult) -> bool| {
+            let results = marks.rows.iter().filter_map(|row| row.results.get(place));
+            grouped(results.filter(|result| test(result)).count() as u64)
+        };
+        vec![
+            opponent.name.clone(),
+            as_percent(opponent.pass),
+            opponent.marks.to_string(),
+            count(|result| result.verdict.passes()),
+            count(|result| !result.verdict.passes()),
+        ]
+    };
+    let rows = marks.opponents.iter().enumerate().map(line).collect();
+    let mean = marks.rows.iter().map(|row| row.mark).sum::<f64>() / marks.rows.len().max(1) as f64;
+    let students = counted(marks.rows.len() as u64, "student");
+    let whole =
+        format!("{students}, with a mean of {} out of {}.", rounded(mean, 1), marks.out_of());
+    let lists = [
+        named(marks, "Borderline", |row| row.is_borderline),
+        named(marks, "Zero", |row| row.mark == 0.0),
+        named(marks, "Late, with nothing taken off", |row| row.student.late),
+    ];
+    let sentences = [whole].into_iter().chain(lists.into_iter().flatten()).collect();
+    (AnswerTable { header: &["opponent", "to pass", "marks", "passed", "failed"], rows }, sentences)
+}
+
+/// Such as "Zero (2): Ada Quill; Bo Tern."
+fn named(marks: &Marks, label: &str, test: fn(&StudentMarks) -> bool) -> Option<String> {
+    let rows = marks.rows.iter().filter(|row| test(row));
+    let mut names: Vec<_> = rows.map(|row| row.student.name.as_str()).collect();
+    let count = names.len();
+    if count > MOST_NAMED {
+        names.splice(MOST_NAMED.., ["and more"]);
+    }
+    (count > 0).then(|| format!("{label} ({}): {}.", grouped(count as u64), names.join("; ")))
+}
