@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use plylab_engine::endgames::Cache;
 use plylab_play::{Host, Supervisor};
 use plylab_script::Library;
@@ -20,6 +20,10 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 
 /// These heuristics, and the user's own cache of endgame tables.
 pub fn host(supervisor: Option<Supervisor>, python: Option<PathBuf>) -> Result<Host> {
+    ensure!(
+        !plylab_play::is_confined(),
+        "a class's bot may use plylab's Board, but not its heuristics, its search or its command"
+    );
     Ok(Host { library: *LIBRARY, endgames: Cache::for_user().into(), supervisor, python })
 }
 

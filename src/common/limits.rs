@@ -1,5 +1,6 @@
 //! Every limit that a user can meet. `docs/limits.md` lists them for users.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 // Games and searches
@@ -150,6 +151,8 @@ pub const JAVA_TRIAL_BYTES: u64 = 128 << 20;
 pub const ENTRY_OPERATIONS: u64 = 500_000;
 /// The wait for `javac` to give its verdict on one file.
 pub const JAVAC_TIME: Duration = Duration::from_secs(120);
+/// The memory of the JVM in which `javac` checks a class's files.
+pub const JAVAC_MEGABYTES: u32 = 2_048;
 /// The files and folders in one student's folder.
 pub const SUBMISSION_FILES: usize = 10_000;
 
@@ -191,3 +194,16 @@ pub const BOT_LATE_MOVE: Duration = Duration::from_secs(30);
 pub const JAVA_START: Duration = Duration::from_secs(120);
 /// The games that one listening bot plays at once.
 pub const BOT_CONNECTIONS: usize = 64;
+/// The key `memory`.
+pub const BOT_MEMORY_MEGABYTES: RangeInclusive<u32> = 16..=1 << 20;
+
+// A class's bots
+
+/// The memory of one, if no `memory` is given.
+pub const ENTRY_MEGABYTES: u32 = 1_024;
+/// Its threads, and its open files.
+pub const ENTRY_THREADS: u64 = 128;
+pub const ENTRY_OPEN_FILES: u64 = 256;
+/// All that is in its scratch folder.
+pub const SCRATCH_BYTES: u64 = 100 << 20;
+pub const SCRATCH_FILES: u64 = 2_000;

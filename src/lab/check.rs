@@ -4,6 +4,7 @@ use anyhow::Result;
 use plylab_common::text::{Diagnostic, TextFile};
 use plylab_engine::rules::Rules;
 use plylab_experiment::drop_libraries;
+use plylab_play::confine::Policy;
 use plylab_play::remote::{JavacVerdict, ask_javac};
 use plylab_play::{ClassList, Keys, PlayerSpec, Who, load_heuristic};
 use plylab_script::{Backend, Heuristic, Review, Source, is_java, review};
@@ -75,7 +76,7 @@ impl Lab<'_> {
                 heuristic: loaded.as_ref().ok(),
             })
             .collect();
-        let mut verdicts = self.javac_verdicts(&entries, &rules).into_iter();
+        let mut verdicts = self.javac_verdicts(&entries, class, &rules).into_iter();
         let mut twins = same_values(&entries, self.host.library, seed).into_iter();
         let check = move |(player, loaded): (&PlayerSpec, Result<Heuristic, Findings>)| {
             // A student who sent the wrong thing has failed, where the request has not.
@@ -103,11 +104,15 @@ impl Lab<'_> {
     fn javac_verdicts(
         &self,
         entries: &[NamedHeuristic],
+        class: &ClassList,
         rules: &Rules,
     ) -> Vec<Option<JavacVerdict>> {
         let files: Vec<Option<TextFile>> = entries.iter().map(java_file).collect();
         let asked: Vec<&TextFile> = files.iter().flatten().collect();
-        let mut verdicts = ask_javac(&asked, rules, self.host, &self.interrupt).into_iter();
+        let mut policy = Policy::default();
+        policy.set_class(class, &[]);
+        let policy = Some(&policy).filter(|_| !class.is_empty());
+        let mut verdicts = ask_javac(&asked, policy, rules, self.host, &self.interrupt).into_iter();
         files.iter().map(|file| file.as_ref().and_then(|_| verdicts.next())).collect()
     }
 }

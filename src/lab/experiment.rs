@@ -49,6 +49,7 @@ impl Lab<'_> {
         before_report: impl FnOnce(&Folder<'_>) -> Result<()>,
     ) -> Result<Played> {
         self.warn_of(settings.lost_letters.iter().map(LostLetters::warning));
+        settings.results = Some(out.clone());
         let (plan, listener) = (&self.plan(settings)?, self.listener);
         let mut runner = self.runner()?;
         runner.retry = settings.retry;

@@ -34,6 +34,10 @@ impl ClassList {
         self.0.contains(path)
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(PathBuf::as_path)
+    }
+
     /// Refuses an entry that breaks a rule. A player from outside the class is held to none.
     pub fn admit(&self, who: &Who, heuristic: &Heuristic) -> Result<()> {
         match who {

@@ -40,6 +40,7 @@ impl Config {
         let class = asked.class.take();
         let clocked = spec.who.is_bot() || venue == Venue::Referee;
         let clock = asked.timeout.map_or(clocked.then_some(DEFAULT_TIME), |timeout| timeout.0);
+        let memory = asked.memory.filter(|_| spec.who.is_bot() && !spec.who.is_address());
         let mut stated = match spec.who {
             Who::Human => Keys { timeout: spec.keys.timeout, ..Keys::default() },
             Who::Random => Keys::default(),
@@ -58,6 +59,7 @@ impl Config {
             Who::File(_) | Who::Shipped(_) => with_limits(asked, clock, venue),
         };
         stated.class = class.filter(|_| matches!(spec.who, Who::Java(_)));
+        stated.memory = memory;
         let search = search_settings(&stated);
         Self { search, timeout: stated.clock(), trace: stated.trace.take(), stated }
     }

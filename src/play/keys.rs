@@ -14,6 +14,8 @@ use plylab_engine::search::{Algorithm, Limits};
 use plylab_script::{Number, Script, is_reserved_key};
 use serde::{Deserialize, Serialize};
 
+use crate::confine::Memory;
+
 choices! {
     /// What happens when a call of a script fails.
     pub enum OnError {
@@ -80,6 +82,9 @@ pub struct Keys {
     /// The course's own classes, which a Java bot may use.
     #[serde(skip)]
     pub classpath: Vec<PathBuf>,
+    /// The most that a program may take.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<Memory>,
     #[serde(skip)]
     pub trace: Option<PathBuf>,
     /// Script parameters, whose names and types only the script can check.
@@ -89,7 +94,7 @@ pub struct Keys {
 
 impl Keys {
     /// Every other key names a script parameter.
-    pub const NAMES: [&str; 15] = [
+    pub const NAMES: [&str; 16] = [
         "name",
         "depth",
         "nodes",
@@ -103,6 +108,7 @@ impl Keys {
         "trace",
         "without",
         "on_error",
+        "memory",
         "class",
         "classpath",
     ];
@@ -116,7 +122,7 @@ impl Keys {
         }
     }
 
-    fn set_key(&mut self, key: &str, value: &str) -> Result<()> {
+    pub(super) fn set_key(&mut self, key: &str, value: &str) -> Result<()> {
         ensure!(!value.is_empty(), "`{key}` has no value");
         let within = || format!("bad {key}");
         match key {
@@ -142,6 +148,7 @@ impl Keys {
                 ensure!(value.parse::<Number>().is_err(), "classpath must be folders or jars");
                 self.classpath = env::split_paths(value).collect();
             }
+            "memory" => self.memory = Some(value.parse()?),
             "trace" => self.trace = Some(value.into()),
             _ => self.set_parameter(key, value)?,
         }
@@ -212,6 +219,7 @@ impl Keys {
             on_error: self.on_error.or(common.on_error),
             class: self.class.clone().or_else(|| common.class.clone()),
             classpath: [&self.classpath[..], &common.classpath].concat(),
+            memory: self.memory.or(common.memory),
             trace: self.trace.clone().or_else(|| common.trace.clone()),
             parameters: common
                 .parameters
@@ -236,6 +244,7 @@ impl Keys {
             ("endgames", self.endgames.map(|pieces| pieces.to_string())),
             ("without", self.without.clone()),
             ("on_error", self.on_error.map(|on_error| on_error.to_string())),
+            ("memory", self.memory.map(Into::into)),
             ("class", self.class.clone()),
         ];
         let parameters = self.parameters.iter().map(|(name, value)| (&**name, value.to_string()));

@@ -3,6 +3,7 @@
 pub mod bots;
 mod class_list;
 mod config;
+pub mod confine;
 mod entrant;
 mod explorer;
 mod game;
@@ -26,6 +27,7 @@ mod traces;
 
 pub use class_list::ClassList;
 pub use config::{Config, Venue};
+pub use confine::is_confined;
 pub use entrant::Entrant;
 pub use explorer::Exploration;
 pub use game::{FinishedGame, GameSetup, Observer, Opinion, Unobserved, play_game};

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use plylab_common::text::{Diagnostic, Kept, Writer, did_you_mean};
 use plylab_engine::endgames::{self, OnProgress};
 use plylab_engine::rules::Rules;
 use plylab_engine::search::{Limits, SearchSettings};
 use plylab_script::{Backend, Heuristic, Number, Script, Setup};
 
+use super::confine::Policy;
 use super::entrant::PlayerKind;
 use super::human::{HumanFactory, Keyboard};
 use super::lookup::{heuristic_of, load_script};
@@ -33,6 +34,8 @@ pub struct Loader {
     pub human_interface: Option<Arc<dyn HumanInterface>>,
     pub venue: Venue,
     pub traces: Traces,
+    /// Which programs are confined.
+    pub policy: Policy,
     host: Host,
     backend: Backend,
     /// The files that players were read from, or that they run.
@@ -51,6 +54,7 @@ impl Loader {
             backend,
             venue,
             traces: Traces::default(),
+            policy: Policy::default(),
             inputs: BTreeSet::new(),
             keyboard: Arc::default(),
             routes: Routes::default(),
@@ -103,7 +107,12 @@ impl Loader {
 
     fn connect_to_bot(&mut self, spec: &PlayerSpec) -> Result<Arc<dyn PlayerFactory>> {
         let config = self.config(spec);
-        let route = self.routes.to(&spec.who, &self.rules, &self.host);
+        let (who, memory) = (&spec.who, config.stated.memory);
+        ensure!(
+            spec.keys.memory.is_none() || memory.is_some(),
+            "`{who}` cannot be held to a `memory`, since plylab does not start it"
+        );
+        let route = self.routes.to(who, memory, &self.rules, &self.host, &self.policy);
         let factory = route.and_then(|route| RemoteFactory::new(route, &self.rules, &config));
         let name = spec.keys.name.as_ref().map_or_else(String::new, |name| format!("{name} at "));
         Ok(Arc::new(factory.with_context(|| format!("cannot reach {name}`{}`", spec.who))?))
@@ -200,7 +209,9 @@ impl Loader {
 }
 
 fn refuse_parameters(spec: &PlayerSpec) -> Result<()> {
-    if let Some(key) = spec.keys.parameters.keys().next() {
+    if let Some((key, value)) = spec.keys.parameters.iter().next() {
+        // A key's bad value, as in `memory=500`, is kept in case it is meant for a parameter.
+        Keys::default().set_key(key, &value.to_string())?;
         let (who, hint) = (&spec.who, did_you_mean(key, Keys::NAMES));
         let why = format!("`{key}` is not a player key, and `{who}` has no parameters{hint}");
         bail!(Diagnostic::error(why).about_key(key));

@@ -110,6 +110,11 @@ impl Who {
         )
     }
 
+    /// Whether it is a bot that somebody else has started.
+    pub fn is_address(&self) -> bool {
+        matches!(self, Self::Tcp(_) | Self::Rmi(_))
+    }
+
     pub fn is_script(&self) -> bool {
         matches!(self, Self::File(_) | Self::Shipped(_))
     }

@@ -40,6 +40,8 @@ impl Roster {
         );
         loader.human_interface.clone_from(&settings.human_interface);
         let (class, mut loaded) = (settings.whole_class(), Vec::new());
+        loader.policy.trust = settings.trust;
+        loader.policy.set_class(&class, &settings.private_files());
         for (player, entry) in settings.players.iter().enumerate() {
             let (given, tell) = (entry.script.as_ref(), |news| listener.tables(news));
             match load(&mut loader, (player, given), combinations, &class, &tell) {

@@ -17,6 +17,8 @@ pub struct Conditions {
     pub fen: Option<String>,
     pub seed: Option<u64>,
     pub backend: Backend,
+    /// Run a class's programs though this system cannot confine them.
+    pub trust: bool,
     /// The keys set for all players.
     pub keys: Keys,
     /// The request that these came from, for the record of any games that it plays.
@@ -44,7 +46,9 @@ impl Conditions {
     }
 
     pub fn loader(&self, host: &Host, venue: Venue) -> Result<Loader> {
-        Ok(Loader::new(host, self.rules()?, self.keys.clone(), self.backend, venue))
+        let mut loader = Loader::new(host, self.rules()?, self.keys.clone(), self.backend, venue);
+        loader.policy.trust = self.trust;
+        Ok(loader)
     }
 }
 
@@ -60,7 +64,7 @@ impl Settings {
     /// Lays the conditions over whatever a file said.
     pub fn apply(
         &mut self,
-        Conditions { rules, fen, seed, backend, keys, request }: &Conditions,
+        Conditions { rules, fen, seed, backend, trust, keys, request }: &Conditions,
     ) -> Result<()> {
         let given = rules.pairs().chain(keys.pairs()).map(|(key, _)| key);
         for key in given.chain(fen.as_ref().map(|_| "fen")) {
@@ -70,6 +74,7 @@ impl Settings {
             self.places.remove(key);
         }
         (self.rules, self.search) = (rules.or(self.rules), keys.inherit(&self.search));
+        self.trust = *trust;
         self.request.clone_from(request);
         self.fen = fen.clone().or(self.fen.take());
         (self.seed, self.backend) = (seed.unwrap_or(self.seed), *backend);

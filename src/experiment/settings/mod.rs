@@ -63,6 +63,10 @@ pub struct Settings {
     pub players: Vec<PlayerEntry>,
     /// Those of them that came from a folder or a pattern.
     pub class: ClassList,
+    /// Run the class's programs though this system cannot confine them.
+    pub trust: bool,
+    /// The results folder, once it is known, which those programs must not read.
+    pub results: Option<PathBuf>,
     pub sweep: Vec<SweptKey>,
     pub sprt: Option<SprtBounds>,
     pub shard: Option<Shard>,
@@ -108,6 +112,8 @@ impl Settings {
             search: Keys::default(),
             players: Vec::new(),
             class: ClassList::default(),
+            trust: false,
+            results: None,
             sweep: Vec::new(),
             sprt: None,
             shard: None,
@@ -173,6 +179,12 @@ impl Settings {
         let openings =
             if let OpeningSource::File(file) = &self.openings { Some(file) } else { None };
         self.file.iter().chain(openings).cloned().collect()
+    }
+
+    /// What the class's programs must not read, apart from each other's files.
+    pub fn private_files(&self) -> Vec<PathBuf> {
+        let players = self.players.iter().flat_map(|entry| entry.spec.who.files());
+        players.chain(self.files()).chain(self.results.clone()).collect()
     }
 
     /// Where a top-level key was set, if it was set in a file.

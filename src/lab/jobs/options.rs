@@ -10,6 +10,7 @@ use plylab_engine::rules::{Captures, Ending, GameKind, RuleOptions, Rules};
 use plylab_engine::search::Algorithm;
 use plylab_experiment::record::Pairing;
 use plylab_experiment::{Conditions, Listener, OpeningSource, Settings, parse_games, parse_sprt};
+use plylab_play::confine::Memory;
 use plylab_play::{Keys, OnError};
 use plylab_script::{Backend, Number};
 use serde::Serialize;
@@ -47,6 +48,10 @@ pub struct GameOptions {
     /// auto, compiled (refuse a script that does not compile) or interpreter
     #[arg(long, global = true, default_value = "auto")]
     pub backend: Backend,
+    /// Run a class's programs though this system cannot confine them
+    #[arg(long, global = true)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub trust: bool,
 }
 
 fn game_help() -> String {
@@ -87,6 +92,7 @@ impl GameOptions {
             fen: self.fen.clone(),
             seed: self.seed,
             backend: self.backend,
+            trust: self.trust,
             ..Conditions::default()
         }
     }
@@ -129,6 +135,9 @@ pub struct SearchOptions {
     /// The course's own classes, for java: bots: folders and jars, joined as in CLASSPATH
     #[arg(long, value_name = "PATHS")]
     pub classpath: Option<String>,
+    /// The most memory that a bot may take, such as 500MB [default: 1GB for a class's bots]
+    #[arg(long, value_name = "SIZE")]
+    pub memory: Option<Memory>,
     /// Write every search to this file, as a tree
     #[arg(long, value_name = "FILE")]
     pub trace: Option<String>,

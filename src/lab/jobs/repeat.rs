@@ -37,7 +37,8 @@ impl Job for RepeatRequest {
     fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
         let (lab, backend) = (context.lab, context.options.backend);
         ensure!(
-            *context.options == GameOptions { backend, ..GameOptions::default() },
+            *context.options
+                == GameOptions { backend, trust: context.options.trust, ..GameOptions::default() },
             "a run is repeated with its own rules, start and seed; leave those flags out"
         );
         let stored = Record::open(&self.from)?;

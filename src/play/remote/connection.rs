@@ -3,7 +3,6 @@
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::process::Command;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
@@ -11,6 +10,7 @@ use anyhow::Result;
 use plylab_common::clock::Moment;
 use plylab_engine::search::Interrupt;
 
+use super::launch::Launch;
 use super::process::{GRACE_PERIOD, Process};
 use super::protocol::RefereeMessage;
 use crate::lines::{Clock, Lines};
@@ -31,8 +31,8 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn to_process(command: Command) -> Result<Self> {
-        let (process, input, output) = Process::start(command)?;
+    pub fn to_process(launch: &Launch) -> Result<Self> {
+        let (process, input, output) = Process::start(launch)?;
         Self::new(Peer::Process(process), output, input)
     }
 
@@ -59,14 +59,21 @@ impl Connection {
     }
 
     /// Returns the moment at which the messages were sent, from which the bot is timed.
-    pub fn send(&self, messages: &[RefereeMessage]) -> Moment {
+    pub fn send(&mut self, messages: &[RefereeMessage]) -> Moment {
+        self.process().into_iter().for_each(Process::resume);
         let text = messages.iter().map(|message| format!("{message}\n")).collect();
         let (receipt, sent) = mpsc::channel();
         let _ = self.outbox.as_ref().map(|outbox| outbox.send((text, receipt)));
         sent.recv_timeout(GRACE_PERIOD).unwrap_or_else(|_| Moment::now())
     }
 
+    /// Keeps a confined bot from running until it is next sent something.
+    pub fn pause(&mut self) {
+        self.process().into_iter().for_each(Process::pause);
+    }
+
     pub fn end_input(&mut self) {
+        self.process().into_iter().for_each(Process::resume);
         self.outbox = None;
     }
 

@@ -2,7 +2,6 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::process::Command;
 use std::sync::Arc;
 use std::thread;
 
@@ -14,6 +13,7 @@ use plylab_engine::search::Interrupt;
 
 use super::connection::Connection;
 use super::jdk::{Classes, Jdk};
+use super::launch::Launch;
 use super::protocol::RefereeMessage;
 use super::trouble::HelperFailed;
 use super::{Address, BotServer, RmiAddress, ServedPlayer};
@@ -57,7 +57,7 @@ impl Bridge {
 
     /// A connection to the Java bot at `address`.
     pub(super) fn call(&self, address: &RmiAddress, interrupt: &Interrupt) -> Result<Connection> {
-        start(self.command("plylab.Client", address)?, interrupt).map(|(connection, _)| connection)
+        start(&self.command("plylab.Client", address)?, interrupt).map(|(connection, _)| connection)
     }
 
     /// Registers a Java bot at `address` that takes its moves from `served`, through a loopback port.
@@ -73,11 +73,11 @@ impl Bridge {
         command.args([source.host, source.port.to_string(), time.as_millis().to_string()]);
         command.arg(RefereeMessage::Hello(served.rules).to_string());
         thread::Builder::new().spawn(move || server.serve(&served))?;
-        let (connection, remark) = start(command, interrupt)?;
+        let (connection, remark) = start(&command, interrupt)?;
         Ok(Registration { connection, remark, _bridge: self })
     }
 
-    fn command(&self, class: &str, address: &RmiAddress) -> Result<Command> {
+    fn command(&self, class: &str, address: &RmiAddress) -> Result<Launch> {
         let mut command = self.classes.java();
         command.args(JVM_OPTIONS).arg("-cp").arg(self.class_path()?).arg(class);
         command.args([&address.registry.host, &address.registry.port.to_string(), &address.name]);
@@ -93,7 +93,7 @@ impl Bridge {
 }
 
 /// Starts Java, and waits for its line `ready REMARK`. No player is charged for this time.
-fn start(command: Command, interrupt: &Interrupt) -> Result<(Connection, String)> {
+fn start(command: &Launch, interrupt: &Interrupt) -> Result<(Connection, String)> {
     let mut connection = Connection::to_process(command)?;
     let clock = Clock::start(Some(limits::JAVA_START));
     loop {

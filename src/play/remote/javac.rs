@@ -10,8 +10,9 @@ use plylab_engine::rules::Rules;
 use plylab_engine::search::Interrupt;
 
 use super::connection::Connection;
-use super::jdk::{Classes, Jdk};
+use super::jdk::{Classes, Jdk, jvm_options};
 use crate::Host;
+use crate::confine::{Memory, Needs, Policy, Rights};
 use crate::lines::{Clock, ReadError};
 
 const SOURCES: [(&str, &str); 4] = [
@@ -30,16 +31,17 @@ pub enum JavacVerdict {
     Unchecked(String),
 }
 
-/// A verdict on each file, all from one JVM.
+/// A verdict on each file, all from one JVM. `class` is given if any of them came from one.
 pub fn ask_javac(
     files: &[&TextFile],
+    class: Option<&Policy>,
     rules: &Rules,
     host: &Host,
     interrupt: &Interrupt,
 ) -> Vec<JavacVerdict> {
     let mut verdicts = Vec::new();
     if !files.is_empty()
-        && let Err(error) = collect(files, rules, host, interrupt, &mut verdicts)
+        && let Err(error) = collect(files, class, rules, host, interrupt, &mut verdicts)
     {
         let why = format!("{error:#}").lines().collect::<Vec<_>>().join(" ");
         verdicts.resize(files.len(), JavacVerdict::Unchecked(why));
@@ -50,14 +52,20 @@ pub fn ask_javac(
 /// Whatever goes wrong, the verdicts that came before it stand.
 fn collect(
     files: &[&TextFile],
+    class: Option<&Policy>,
     rules: &Rules,
     host: &Host,
     interrupt: &Interrupt,
     verdicts: &mut Vec<JavacVerdict>,
 ) -> Result<()> {
     let jdk = Jdk::find().context("no JDK was found in JAVA_HOME or on the PATH")?;
+    let runtime = jdk.folders();
     let classes = jdk.compile(host, "plylab's checker", &SOURCES)?;
-    let mut connection = start(&classes, files, rules)?;
+    let needs = Needs { own: vec![classes.folder().into()], runtime, writable: None };
+    let memory = Memory::from_megabytes(limits::JAVAC_MEGABYTES);
+    // None of the files' code is run, so a system that cannot confine javac may still ask it.
+    let rights = class.and_then(|policy| policy.confined(memory, needs).ok());
+    let mut connection = start(&classes, files, rules, rights.unwrap_or_default())?;
     for file in files {
         verdicts.push(read_verdict(&mut connection, file, interrupt)?);
     }
@@ -65,8 +73,14 @@ fn collect(
     Ok(())
 }
 
-fn start(classes: &Classes, files: &[&TextFile], rules: &Rules) -> Result<Connection> {
+fn start(
+    classes: &Classes,
+    files: &[&TextFile],
+    rules: &Rules,
+    rights: Rights,
+) -> Result<Connection> {
     let mut command = classes.java();
+    command.args(jvm_options(&rights)).rights(rights);
     command.arg(format!("-DanyPackage={}", !rules.properties().has_java_environment));
     command.args(["-cp", ".", "plylab.Check"]).current_dir(classes.folder());
     for (number, file) in files.iter().enumerate() {
@@ -74,7 +88,7 @@ fn start(classes: &Classes, files: &[&TextFile], rules: &Rules) -> Result<Connec
         fs_err::write(classes.folder().join(&name), file.text.as_bytes())?;
         command.arg(name);
     }
-    Connection::to_process(command)
+    Connection::to_process(&command)
 }
 
 fn read_verdict(

@@ -2,15 +2,16 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use plylab_common::limits;
 use which::{which, which_all};
 
+use super::launch::Launch;
 use super::process::Process;
 use super::scratch::ScratchFolder;
 use super::trouble::HelperFailed;
+use crate::confine::Rights;
 use crate::{Host, Supervisor};
 
 /// A JVM that starts quickly, and leaves no files.
@@ -20,6 +21,24 @@ const QUICK_JVM: [&str; 4] = [
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
 ];
+
+/// What a JVM needs beside its heap, at the least: its classes, its compiled code and its stacks.
+const JVM_MEGABYTES: u32 = 96;
+
+/// The options with which a JVM keeps within these rights.
+pub fn jvm_options(rights: &Rights) -> Vec<String> {
+    let mut options = Vec::new();
+    if let Some(memory) = rights.memory() {
+        let all = memory.megabytes();
+        let beside_heap = (all / 5).max(JVM_MEGABYTES).min(all / 4 * 3);
+        options.push(format!("-Xmx{}m", all - beside_heap));
+    }
+    if rights.is_confined() {
+        // It works in its scratch folder.
+        options.extend(["-Djava.io.tmpdir=.", "-Duser.home=."].map(String::from));
+    }
+    options
+}
 
 /// `javac` and `java` from one folder, so that what one compiles the other can run.
 pub struct Jdk {
@@ -37,6 +56,13 @@ impl Jdk {
             .find_map(|javac| Some(Self { java: which(javac.with_file_name("java")).ok()?, javac }))
     }
 
+    /// What its programs read.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        let javac = self.javac.canonicalize().unwrap_or_default();
+        let Some(home) = javac.ancestors().nth(2) else { return Vec::new() };
+        ["conf", "jre", "lib", "release"].map(|part| home.join(part)).into()
+    }
+
     /// Compiles `sources`, each a file's name and its text. Errors call them `what`.
     pub fn compile(self, host: &Host, what: &str, sources: &[(&str, &str)]) -> Result<Classes> {
         let supervisor = host.supervisor()?;
@@ -46,11 +72,11 @@ impl Jdk {
             fs_err::write(folder.path().join(name), text)
                 .with_context(|| format!("cannot write {what}"))?;
         }
-        let mut command = Process::command(supervisor, &self.javac);
+        let mut command = Launch::new(supervisor, &self.javac);
         command.args(QUICK_JVM.map(|option| format!("-J{option}")));
         command.args(["-cp", ".", "-d", "."]).args(sources.iter().map(|(name, _)| name));
         command.current_dir(folder.path());
-        let (mut javac, _input, _output) = Process::start(command)?;
+        let (mut javac, _input, _output) = Process::start(&command)?;
         if !javac.wait(limits::JAVA_START).is_some_and(|status| status.success()) {
             let (end, errors) = (javac.describe_end(), javac.take_stderr().join("\n"));
             let compiler = self.javac.display();
@@ -73,8 +99,8 @@ impl Classes {
     }
 
     /// A `java` command that still needs its class path and its main class.
-    pub fn java(&self) -> Command {
-        let mut command = Process::command(&self.supervisor, &self.java);
+    pub fn java(&self) -> Launch {
+        let mut command = Launch::new(&self.supervisor, &self.java);
         command.args(QUICK_JVM);
         command
     }

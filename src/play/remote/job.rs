@@ -1,5 +1,5 @@
 //! A bot on Windows runs in a job object, whose processes the system kills when the referee closes
-//! it or dies.
+//! it or dies. The job also holds them, together, to the bot's memory.
 
 use std::io;
 use std::os::windows::io::AsRawHandle;
@@ -7,9 +7,15 @@ use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 
-use win32job::{ExtendedLimitInfo, Job};
+use win32job::Job;
+use windows_sys::Win32::System::JobObjects::{
+    JOB_OBJECT_LIMIT_JOB_MEMORY, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
+    SetInformationJobObject,
+};
 
 use crate::Supervisor;
+use crate::confine::{Memory, Rights};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
@@ -25,7 +31,7 @@ fn detached(mut command: Command) -> Command {
 }
 
 /// The job object does a supervisor's work.
-pub fn command(_supervisor: &Supervisor, program: &Path) -> Command {
+pub fn command(_supervisor: &Supervisor, program: &Path, _: &Rights) -> Command {
     detached(Command::new(program))
 }
 
@@ -40,8 +46,8 @@ pub struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+    pub fn spawn(mut command: Command, rights: &Rights) -> io::Result<Self> {
+        let job = new_job(rights.memory())?;
         let mut root = command.spawn()?;
         job.assign_process(root.as_raw_handle() as isize).inspect_err(|_| _ = root.kill())?;
         Ok(Self { root, job: Some(job) })
@@ -50,4 +56,21 @@ impl ProcessTree {
     pub fn terminate(&mut self) {
         drop(self.job.take());
     }
+}
+
+/// `win32job` has no way to set a limit on memory.
+fn new_job(memory: Option<Memory>) -> io::Result<Job> {
+    let job = Job::create()?;
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+    if let Some(memory) = memory {
+        limits.BasicLimitInformation.LimitFlags |= JOB_OBJECT_LIMIT_JOB_MEMORY;
+        limits.JobMemoryLimit = memory.bytes().try_into().unwrap_or(usize::MAX);
+    }
+    let (kind, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+    // SAFETY: the handle is open, and the pointer and the size are those of a value of that kind.
+    let is_set = unsafe {
+        SetInformationJobObject(job.handle() as _, kind, (&raw const limits).cast(), size)
+    };
+    if is_set == 0 { Err(io::Error::last_os_error()) } else { Ok(job) }
 }

@@ -11,6 +11,7 @@ mod javac;
 mod jdk;
 #[cfg(windows)]
 mod job;
+mod launch;
 mod log;
 mod player;
 mod process;
@@ -27,9 +28,15 @@ mod trouble;
 
 use std::ffi::OsString;
 
+#[cfg(windows)]
+use job as platform;
+#[cfg(unix)]
+use supervisor as platform;
+
 pub use address::{Address, RmiAddress};
 pub use java::Bridge;
 pub use javac::{JavacVerdict, ask_javac};
+pub use launch::Launch;
 pub use player::RemoteFactory;
 pub use program::as_exec_player;
 pub use protocol::DEFAULT_TIME;

@@ -141,7 +141,7 @@ impl Player for RemotePlayer {
         self.recent.lines()
     }
 
-    fn game_over(self: Box<Self>, outcome: Outcome) {
+    fn game_over(mut self: Box<Self>, outcome: Outcome) {
         self.conversation.connection.send(&[RefereeMessage::result(outcome, self.side)]);
         let is_late = self.forfeit.is_some_and(|forfeit| forfeit.reason == Reason::Timeout);
         self.route.close(self.conversation.connection, is_late);
@@ -201,6 +201,7 @@ impl Conversation {
                 Some(BotMessage::Log(text)) => self.log.push(text),
                 Some(BotMessage::Info(info)) => self.info = info.or(self.info),
                 Some(reply) if let Some(answer) = answers(&reply) => {
+                    self.connection.pause();
                     return (Ok(answer), clock.reading_at(line.arrived));
                 }
                 _ => {}

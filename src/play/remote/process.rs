@@ -1,8 +1,7 @@
 //! A child process that ends, with all that it started, when it is dropped.
 
 use std::io::{self, PipeReader, PipeWriter};
-use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -11,14 +10,13 @@ use anyhow::{Context, Result};
 use plylab_common::clock::Moment;
 use plylab_common::limits;
 
-#[cfg(windows)]
-use super::job::{self as platform, ProcessTree};
+use super::launch::Launch;
 use super::log::LogExcerpt;
+use super::platform::{self, ProcessTree};
 use super::protocol::{EXPLAINED_FAILURE, shortened};
-#[cfg(unix)]
-use super::supervisor::{self as platform, ProcessTree};
+use super::scratch::ScratchFolder;
 use super::trouble::HelperFailed;
-use crate::Supervisor;
+use crate::confine::system::Turns;
 use crate::lines::split;
 
 /// How long a process that is ending is waited for.
@@ -30,30 +28,46 @@ pub struct Process {
     tree: ProcessTree,
     stderr: Arc<Mutex<LogExcerpt>>,
     reader: JoinHandle<()>,
+    /// Only a confined program has these.
+    turns: Option<Turns>,
+    _scratch: Option<ScratchFolder>,
 }
 
 impl Process {
-    /// The command to give to [`Self::start`], once it has its arguments.
-    pub fn command(supervisor: &Supervisor, program: &Path) -> Command {
-        platform::command(supervisor, program)
-    }
-
-    /// A command that runs the supervisor's program, and is not ended with this process.
-    pub fn detached_command(supervisor: &Supervisor) -> Command {
-        platform::detached_command(supervisor)
-    }
-
     /// Returns the process, its standard input and its standard output.
-    pub fn start(mut command: Command) -> Result<(Self, PipeWriter, PipeReader)> {
-        let (input, output, errors) = (io::pipe()?, io::pipe()?, io::pipe()?);
+    pub fn start(launch: &Launch) -> Result<(Self, PipeWriter, PipeReader)> {
+        let (mut command, scratch) = launch.prepare()?;
+        let (input, mut output, errors) = (io::pipe()?, io::pipe()?, io::pipe()?);
         command.stdin(input.0).stdout(output.1).stderr(errors.1);
         let stderr = Arc::new(Mutex::new(LogExcerpt::new(limits::BOT_ERROR_LINES)));
         let log = stderr.clone();
         let read =
             move || split(errors.0).flatten().for_each(|line| locked(&log).push(shortened(&line)));
         let reader = thread::Builder::new().spawn(read)?;
-        let tree = ProcessTree::spawn(command).context("cannot start it")?;
-        Ok((Self { tree, stderr, reader }, input.1, output.0))
+        let tree = ProcessTree::spawn(command, &launch.rights).context("cannot start it")?;
+        let mut process = Self { tree, stderr, reader, turns: None, _scratch: scratch };
+        if launch.rights.is_confined() {
+            let turns = Turns::attach(&mut output.0).map_err(|_| {
+                let end = process.describe_end();
+                HelperFailed(format!("cannot confine it: {}", process.last_error().unwrap_or(end)))
+            })?;
+            process.turns = Some(turns);
+        }
+        Ok((process, input.1, output.0))
+    }
+
+    /// Stops a confined program, until [`Self::resume`].
+    pub fn pause(&mut self) {
+        self.live_turns().into_iter().for_each(Turns::end);
+    }
+
+    pub fn resume(&mut self) {
+        self.live_turns().into_iter().for_each(Turns::begin);
+    }
+
+    /// Once the program has ended, its id may come to be another process's.
+    fn live_turns(&mut self) -> Option<&mut Turns> {
+        self.turns.as_mut().filter(|_| matches!(self.tree.root.try_wait(), Ok(None)))
     }
 
     /// What it has written to standard error since this was last called.

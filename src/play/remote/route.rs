@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::{SocketAddr, TcpStream};
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, absolute};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow, bail};
@@ -11,41 +11,59 @@ use plylab_engine::rules::Rules;
 use plylab_engine::search::Interrupt;
 
 use super::connection::Connection;
-use super::process::Process;
+use super::launch::Launch;
 use super::program::find_program;
 use super::protocol::BotMessage;
 use super::{Address, Bridge, RmiAddress};
+use crate::confine::{Memory, Policy};
 use crate::lines::{Clock, ReadError};
-use crate::{Host, Supervisor, Who};
+use crate::{Host, Who};
 
-/// Gives one route to all the players that name the same bot.
+/// Gives one route to all the players that name the same bot, with the same memory.
 #[derive(Default)]
 pub struct Routes {
-    known: HashMap<Who, Arc<Route>>,
+    known: HashMap<(Who, Option<Memory>), Arc<Route>>,
     /// Compiled for the first Java bot.
     bridge: Option<Arc<Bridge>>,
 }
 
 impl Routes {
-    pub fn to(&mut self, who: &Who, rules: &Rules, host: &Host) -> Result<Arc<Route>> {
+    pub fn to(
+        &mut self,
+        who: &Who,
+        memory: Option<Memory>,
+        rules: &Rules,
+        host: &Host,
+        policy: &Policy,
+    ) -> Result<Arc<Route>> {
         if matches!(who, Who::Rmi(_)) {
             Bridge::check(rules)?;
         }
-        if !self.known.contains_key(who) {
-            let route =
-                Route { transport: self.transport_to(who, host)?, lateness: Mutex::default() };
-            self.known.insert(who.clone(), Arc::new(route));
+        let key = (who.clone(), memory);
+        if !self.known.contains_key(&key) {
+            let route = Route {
+                transport: self.transport_to(who, memory, host, policy)?,
+                lateness: Mutex::default(),
+            };
+            self.known.insert(key.clone(), Arc::new(route));
         }
-        Ok(self.known[who].clone())
+        Ok(self.known[&key].clone())
     }
 
-    fn transport_to(&mut self, who: &Who, host: &Host) -> Result<Transport> {
+    fn transport_to(
+        &mut self,
+        who: &Who,
+        memory: Option<Memory>,
+        host: &Host,
+        policy: &Policy,
+    ) -> Result<Transport> {
         Ok(match who {
             Who::Exec { words, folder } => {
-                let supervisor = host.supervisor()?.clone();
+                let supervisor = host.supervisor()?;
                 let folder = absolute(Path::new(".").join(folder))?;
-                let program = find_program(&words[0], &folder)?;
-                Transport::Exec { supervisor, program, arguments: words[1..].into(), folder }
+                let mut launch = Launch::new(supervisor, &find_program(&words[0], &folder)?);
+                launch.args(&words[1..]).current_dir(folder).rights(policy.users_rights(memory)?);
+                Transport::Exec(launch)
             }
             Who::Tcp(address) => Transport::Tcp(Address::parse(address)?.look_up()?),
             Who::Rmi(address) => {
@@ -64,12 +82,7 @@ pub struct Route {
 }
 
 enum Transport {
-    Exec {
-        supervisor: Supervisor,
-        program: PathBuf,
-        arguments: Vec<String>,
-        folder: PathBuf,
-    },
+    Exec(Launch),
     /// Looked up once, so that a name server's fault costs no game.
     Tcp(Vec<SocketAddr>),
     Rmi(RmiAddress, Arc<Bridge>),
@@ -89,17 +102,13 @@ enum Lateness {
 impl Route {
     /// Whether one bot plays all the games, which it can only do in turn.
     pub(super) fn is_exclusive(&self) -> bool {
-        !matches!(self.transport, Transport::Exec { .. })
+        !matches!(self.transport, Transport::Exec(_))
     }
 
     pub(super) fn open(&self, interrupt: &Interrupt) -> Result<Connection> {
         self.await_late_move(interrupt);
         match &self.transport {
-            Transport::Exec { supervisor, program, arguments, folder } => {
-                let mut command = Process::command(supervisor, program);
-                command.args(arguments).current_dir(folder);
-                Connection::to_process(command)
-            }
+            Transport::Exec(launch) => Connection::to_process(launch),
             Transport::Tcp(places) => Connection::to_socket(connect(places)?),
             Transport::Rmi(address, bridge) => bridge.call(address, interrupt),
         }

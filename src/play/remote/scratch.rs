@@ -10,14 +10,16 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
+#[cfg(target_os = "linux")]
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tempfile::TempDir;
 
-use super::process::Process;
+use super::platform::detached_command;
 use crate::Supervisor;
 
 /// The only argument of that copy.
 const FLAG: &str = "--hold-scratch-folder";
-const PREFIX: &str = "plylab-java-";
+const PREFIX: &str = "plylab-scratch-";
 /// A process that is being killed may still write in the folder, or on Windows hold it open.
 const REMOVAL_TRIES: usize = 100;
 const REMOVAL_PAUSE: Duration = Duration::from_millis(20);
@@ -29,7 +31,7 @@ pub struct ScratchFolder {
 
 impl ScratchFolder {
     pub fn new(supervisor: &Supervisor) -> Result<Self> {
-        let mut command = Process::detached_command(supervisor);
+        let mut command = detached_command(supervisor);
         command.arg(FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut folder =
             Self { path: std::path::absolute(env::temp_dir())?, holder: command.spawn()? };
@@ -71,6 +73,11 @@ fn hold() -> io::Result<()> {
     let folder = TempDir::with_prefix(PREFIX)?;
     writeln!(io::stdout(), "{}", folder.path().file_name().unwrap_or_default().display())?;
     io::copy(&mut io::stdin(), &mut io::sink())?;
+    // Removal holds a file open for each level of folders, and a bot may have made thousands.
+    #[cfg(target_os = "linux")]
+    if let Ok((_, most)) = getrlimit(Resource::RLIMIT_NOFILE) {
+        let _ = setrlimit(Resource::RLIMIT_NOFILE, most, most);
+    }
     for _ in 0..REMOVAL_TRIES {
         if fs::remove_dir_all(folder.path()).is_ok() || !folder.path().exists() {
             break;

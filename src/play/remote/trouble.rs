@@ -4,6 +4,8 @@ use std::io;
 
 use plylab_common::text::Diagnostic;
 
+use crate::confine::CannotConfine;
+
 /// The system's codes for a lack of files, memory, threads or buffers.
 #[cfg(unix)]
 const SHORTAGES: [i32; 5] = {
@@ -23,6 +25,7 @@ pub fn is_own_trouble(error: &anyhow::Error) -> bool {
         let code = cause.downcast_ref().and_then(io::Error::raw_os_error);
         cause.downcast_ref::<Diagnostic>().is_some_and(|fault| fault.is_own_trouble)
             || cause.is::<HelperFailed>()
+            || cause.is::<CannotConfine>()
             || code.is_some_and(|code| SHORTAGES.contains(&code))
     })
 }

@@ -84,10 +84,10 @@ fn prepare(
     mut fields: Map<String, Value>,
     choices: Option<Choices>,
 ) -> Result<ConfinedJob> {
-    let Conditions { seed, backend, .. } = bench.conditions;
+    let Conditions { seed, backend, trust, .. } = bench.conditions;
     let conditions = match choices {
         Some(choices) => bench.conditions(choices)?,
-        None => Conditions { seed, backend, ..Conditions::default() },
+        None => Conditions { seed, backend, trust, ..Conditions::default() },
     };
     for (key, value) in as_fields(&conditions)? {
         fields.entry(key).or_insert(value.into());
@@ -112,6 +112,7 @@ fn as_fields(conditions: &Conditions) -> Result<Vec<(String, String)>> {
     let seed = conditions.seed.map(|seed| ("seed", seed.to_string()));
     let others = conditions.keys.pairs().chain(seed);
     let others = others.chain([("backend", conditions.backend.to_string())]);
+    let others = others.chain(conditions.trust.then(|| ("trust", true.to_string())));
     Ok(rules.chain(others.map(|(key, value)| (key.into(), value))).collect())
 }
 
