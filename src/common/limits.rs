@@ -52,6 +52,8 @@ pub const TUNED_NUMBERS: usize = 2_000;
 pub const TRAINING_BYTES: usize = 1 << 30;
 /// A results folder's `run.json`.
 pub const MANIFEST_BYTES: u64 = 64 << 20;
+/// Its `names.csv`, the key to an anonymous report.
+pub const NAMES_BYTES: u64 = 16 << 20;
 
 // Grading
 

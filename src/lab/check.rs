@@ -9,7 +9,7 @@ use plylab_play::remote::{JavacVerdict, ask_javac};
 use plylab_play::{ClassList, Keys, PlayerSpec, Who, load_heuristic};
 use plylab_script::{Backend, Heuristic, Review, Source, is_java, review};
 
-use super::twins::{NamedHeuristic, same_values};
+use super::copies::{NamedHeuristic, same_values};
 use super::{Conditions, Lab};
 
 pub struct Checked {
@@ -77,7 +77,7 @@ impl Lab<'_> {
             })
             .collect();
         let mut verdicts = self.javac_verdicts(&entries, class, &rules).into_iter();
-        let mut twins = same_values(&entries, self.host.library, seed).into_iter();
+        let mut twins = same_values(&entries, self.host.library, seed);
         let check = move |(player, loaded): (&PlayerSpec, Result<Heuristic, Findings>)| {
             // A student who sent the wrong thing has failed, where the request has not.
             let is_script = loaded.is_ok() || matches!(&player.who, Who::File(it) if it.exists());

@@ -10,7 +10,7 @@ use plylab_experiment::{
 };
 use plylab_report::{self as report, Summary};
 
-use super::Lab;
+use super::{Lab, Listener, copies};
 
 pub struct Experiment {
     pub settings: Settings,
@@ -72,7 +72,10 @@ impl Lab<'_> {
         drop_libraries(&mut settings.players, |entry| &entry.spec, &class, &log);
         let mut plan = Plan::new(settings, self.host, &log)?;
         if !class.is_empty() {
-            self.point_out_twins(&plan.entrants[0], settings.seed, &log);
+            let (entrants, library) = (&plan.entrants[0], self.host.library);
+            let found =
+                self.runner()?.install(|| copies::warnings(entrants, library, settings.seed));
+            found.iter().for_each(|warning| log.warn(warning));
         }
         plan.manifest.warnings = log.into_warnings();
         Ok(plan)

@@ -3,9 +3,11 @@
 //!
 //! The requests that work on a results folder are the [`jobs`].
 
+mod anonymous;
 mod archive;
 mod check;
 mod companions;
+mod copies;
 mod dataset;
 mod experiment;
 mod game;
@@ -20,7 +22,6 @@ mod stack;
 mod starter;
 mod stored;
 mod subject;
-mod twins;
 mod workspace;
 
 use anyhow::Result;

@@ -43,7 +43,7 @@ pub use format::{duration, percent};
 pub use labels::{Labels, short_names};
 pub use plots::all as charts;
 pub use standings::{PlayerTotals, in_order};
-pub use summary::{Summary, VariantSummary};
+pub use summary::{Audience, Summary, VariantSummary};
 
 /// Games are replayed in parallel, in batches of about this many plies.
 const BATCH_PLIES: u32 = 200_000;
@@ -52,10 +52,19 @@ const BATCH_PLIES: u32 = 200_000;
 ///
 /// The run need not be finished. The work is spread over the current `rayon` pool.
 pub fn write(outputs: Outputs<'_>) -> Result<Summary> {
+    write_for(Audience::Owner, outputs)
+}
+
+/// The same for a record that was made for publishing, and so has aliases and no scripts.
+pub fn write_anonymous(outputs: Outputs<'_>) -> Result<Summary> {
+    write_for(Audience::Public, outputs)
+}
+
+fn write_for(audience: Audience, outputs: Outputs<'_>) -> Result<Summary> {
     let record = Record::open(outputs.folder)?;
     let analysis = Analysis::open(outputs.folder)?;
     let (tally, sample) = read_games(outputs, &record, analysis.as_ref())?;
-    let summary = Summary::new(record, tally, analysis)?;
+    let summary = Summary { audience, ..Summary::new(record, tally, analysis)? };
     summary.marks.iter().try_for_each(|marks| grades::write(outputs, marks))?;
     tables::write(outputs, &summary)?;
     summary.analysis.iter().try_for_each(|analysis| judged::write_csv(outputs, analysis))?;

@@ -8,7 +8,7 @@ use plylab_common::text::counted;
 use plylab_engine::rules::Reason;
 use plylab_experiment::grading::Marks;
 use plylab_experiment::is_finished;
-use plylab_experiment::record::{Manifest, Pairing, Record, SprtBounds, Variant};
+use plylab_experiment::record::{Manifest, Pairing, PlayerRecord, Record, SprtBounds, Variant};
 use plylab_experiment::stats::Sprt;
 use plylab_learning::analysis::Analysis;
 use rayon::prelude::*;
@@ -22,8 +22,17 @@ use super::tally::{EndingTotals, Failures, RunTally};
 use super::verdict::{SprtState, Verdict};
 use super::won_endings::WonEndings;
 
+/// Whom a report is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Owner,
+    /// Anybody: the record has aliases, and no scripts.
+    Public,
+}
+
 #[derive(Debug)]
 pub struct Summary {
+    pub audience: Audience,
     pub analysis: Option<Analysis>,
     pub folder: PathBuf,
     pub manifest: Manifest,
@@ -128,6 +137,7 @@ impl Summary {
         }
         let labels = Labels::new(&manifest);
         Ok(Self {
+            audience: Audience::Owner,
             marks,
             lacks_verdicts,
             analysis,
@@ -177,7 +187,11 @@ impl Summary {
         let rules = || self.manifest.variants.iter().map(|variant| variant.rules);
         let game = shared(rules().map(|rules| rules.to_string()))
             .or_else(|| shared(rules().map(|rules| rules.kind().to_string())));
-        let searchers = || self.manifest.players().filter(|player| player.script.is_some());
+        let searches = |player: &&PlayerRecord| match self.audience {
+            Audience::Owner => player.script.is_some(),
+            Audience::Public => player.keys.has_limit(),
+        };
+        let searchers = || self.manifest.players().filter(searches);
         let limits = ["depth", "nodes", "time", "width"].into_iter().filter_map(|key| {
             let value = shared(searchers().map(|player| player.keys.get(key)))??;
             Some(format!("{key} {value}"))

@@ -1,5 +1,6 @@
 //! The `plylab` command, run as a user runs it.
 
+mod anonymous;
 mod board;
 mod bot;
 mod claims;

@@ -14,6 +14,8 @@ use tempfile::TempPath;
 
 use super::Digest;
 
+const DRAFT_ENDING: &str = "plylab-part";
+
 pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
@@ -36,7 +38,7 @@ impl Draft {
     pub fn create(target: &Path) -> Result<Self> {
         let create = || {
             target.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let path = TempPath::try_from_path(target.with_added_extension("plylab-part"))?;
+            let path = TempPath::try_from_path(target.with_added_extension(DRAFT_ENDING))?;
             // Removed first, so that a link of this name is not followed out of the folder.
             let _ = fs::remove_file(&path);
             io::Result::Ok(Self { file: File::create_new(&path)?, path, target: target.into() })
@@ -47,6 +49,11 @@ impl Draft {
     pub fn of(target: &Path, bytes: &[u8]) -> Result<Self> {
         let draft = Self::create(target)?;
         draft.append(bytes).map(|()| draft)
+    }
+
+    /// Whether a file is a draft that a crash left behind.
+    pub fn is_leftover(path: &Path) -> bool {
+        path.extension().is_some_and(|ending| ending == DRAFT_ENDING)
     }
 
     pub fn file(&self) -> &File {

@@ -9,6 +9,8 @@ pub const SCRIPTS_FOLDER: &str = "scripts";
 pub const FORFEITS_FOLDER: &str = "forfeits";
 /// What `analyse` found, if it was run.
 pub const ANALYSIS_FOLDER: &str = "analysis";
+/// The key to the aliases of `report --anonymous`. It stays when the results beside it are replaced.
+pub const NAMES_FILE: &str = "names.csv";
 
 // What is derived from the record.
 pub const PAIRINGS_FILE: &str = "pairings.csv";

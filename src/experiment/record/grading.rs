@@ -6,6 +6,8 @@ use anyhow::{Result, ensure};
 use plylab_common::limits;
 use serde::{Deserialize, Serialize};
 
+use super::SameProgram;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Grading {
     /// The games that an entry plays against each opponent before it is first judged. The
@@ -15,6 +17,12 @@ pub struct Grading {
     pub targets: Vec<Target>,
     pub students: Vec<Student>,
     pub gradebook: Option<GradebookCopy>,
+    /// For the instructor alone.
+    #[serde(default)]
+    pub same_programs: Vec<SameProgram>,
+    /// Whether the students' pages go without `check`'s findings and the analysed losses.
+    #[serde(default)]
+    pub skips_analysis: bool,
 }
 
 /// What an entry must score against one opponent, and what that earns.

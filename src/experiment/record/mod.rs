@@ -12,6 +12,7 @@ mod grading;
 mod job;
 mod manifest;
 mod reader;
+mod same_program;
 mod schedule;
 mod shard;
 #[cfg(any(test, feature = "testing"))]
@@ -31,8 +32,8 @@ use plylab_script::{is_java, is_weights};
 
 pub use files::{
     ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, FEEDBACK_FOLDER, FORFEITS_FOLDER, GAMES_FILE,
-    GRADES_FILE, MANIFEST_FILE, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER, STANDINGS_FILE,
-    TUNING_FOLDER, UPLOAD_FILE, WON_ENDINGS_FILE,
+    GRADES_FILE, MANIFEST_FILE, NAMES_FILE, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER,
+    STANDINGS_FILE, TUNING_FOLDER, UPLOAD_FILE, WON_ENDINGS_FILE,
 };
 pub use game::{GameRecord, RecordedCost};
 pub use grading::{BrokenCause, EntryStatus, GradebookCopy, Grading, Student, Target};
@@ -45,6 +46,7 @@ pub use manifest::{
     Variant,
 };
 pub use reader::GameReader;
+pub use same_program::{Likeness, SameProgram};
 pub use schedule::{Fixture, Pairing, Schedule};
 pub use shard::Shard;
 

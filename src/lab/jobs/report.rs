@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plylab_experiment::record::MANIFEST_FILE;
+use plylab_experiment::record::{MANIFEST_FILE, NAMES_FILE};
 use plylab_learning::analysis::Analysis;
 use plylab_script::Library;
 use serde::Serialize;
@@ -13,11 +13,15 @@ use crate::Played;
 
 /// Rebuild a results folder's tables, charts, PDN and page from its stored games
 #[derive(Clone, Debug, clap::Args, Serialize)]
-#[command(after_help = "Example:\n  plylab report results/quickstart")]
+#[command(after_help = "Examples:\n  plylab report results/quickstart\n  \
+    plylab report results/class --anonymous public")]
 pub struct ReportRequest {
     /// A folder that holds run.json and games.csv
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
+    /// Write results that are fit to publish into this folder, under aliases; names.csv in DIR is the key
+    #[arg(long, value_name = "OUT")]
+    pub anonymous: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -26,19 +30,29 @@ pub enum Reported {
     Run(Box<Played>),
     /// The folder holds the analysis of a PDN file, and no run.
     Analysis(Box<Analysed>),
+    /// The run under aliases.
+    Anonymous {
+        #[serde(flatten)]
+        played: Box<Played>,
+        /// The file that says who has which.
+        key: String,
+    },
 }
 
 impl Job for ReportRequest {
     type Output = Reported;
 
     fn access(&self, _: Library) -> Result<Access> {
-        let reads = vec![self.folder.clone()];
-        Ok(Access { reads, results: self.folder.clone(), ..Access::default() })
+        let (reads, writes) = (vec![self.folder.clone()], Vec::from_iter(self.anonymous.clone()));
+        Ok(Access { reads, writes, results: self.folder.clone(), ..Access::default() })
     }
 
     fn run(&self, &mut JobContext { lab, .. }: &mut JobContext<'_>) -> Result<Reported> {
         let folder = &self.folder;
-        Ok(if Analysis::is_in(folder) && !folder.join(MANIFEST_FILE).exists() {
+        Ok(if let Some(out) = &self.anonymous {
+            let played = Box::new(lab.report_anonymously(folder, out)?);
+            Reported::Anonymous { played, key: folder.join(NAMES_FILE).display().to_string() }
+        } else if Analysis::is_in(folder) && !folder.join(MANIFEST_FILE).exists() {
             Reported::Analysis(Box::new(lab.report_analysis(folder)?))
         } else {
             Reported::Run(Box::new(lab.report(folder)?))
@@ -51,6 +65,9 @@ impl JobOutput for Reported {
         match self {
             Self::Run(played) => played.overview(),
             Self::Analysis(analysed) => analysed.overview(),
+            Self::Anonymous { played, key } => {
+                Overview { files: vec![("Key", key.clone())], ..played.overview() }
+            }
         }
     }
 }

@@ -19,7 +19,7 @@ use plylab_learning::analysis::Analysis;
 use super::answer::{Answer, AnswerTable, Exhibit, Picture};
 use super::chart::Chart;
 use super::sample::GameSample;
-use super::summary::Summary;
+use super::summary::{Audience, Summary};
 use super::viewer::{self, PictureView};
 
 pub fn write(
@@ -35,6 +35,7 @@ pub fn write(
     let run = games::json(summary, &games, by_pairing.then_some(sample))?;
     let page = context! {
         title => escape::line(&summary.manifest.title),
+        is_anonymous => summary.audience == Audience::Public,
         scope => escape::line(&summary.scope()),
         notes => lines(&summary.notes()),
         answers => answers.iter().map(answer).collect::<Result<Value>>()?,
@@ -82,6 +83,7 @@ pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis, found: &Answer)
 
 fn render(outputs: Outputs<'_>, content: Value) -> Result<()> {
     let page = context! {
+        kind => "results",
         style => Value::from_safe_string([viewer::STYLE, include_str!("report.css")].concat()),
         import_map => Value::from_safe_string(scripts::import_map()?),
         ..content
@@ -89,8 +91,15 @@ fn render(outputs: Outputs<'_>, content: Value) -> Result<()> {
     let mut templates = Environment::new();
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
     // The names end in `.html`, which turns escaping on.
-    templates.add_template("variant.html", include_str!("variant.html"))?;
-    templates.add_template("failures.html", include_str!("failures.html"))?;
+    for (name, text) in [
+        ("failures.html", include_str!("failures.html")),
+        ("foot.html", include_str!("foot.html")),
+        ("head.html", include_str!("head.html")),
+        ("parts.html", include_str!("parts.html")),
+        ("variant.html", include_str!("variant.html")),
+    ] {
+        templates.add_template(name, text)?;
+    }
     let html = templates.render_named_str(PAGE_FILE, include_str!("report.html"), page)?;
     outputs.save(PAGE_FILE, html.as_bytes())
 }
