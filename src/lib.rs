@@ -5,6 +5,7 @@
 //! | list and play moves | [`Board`] |
 //! | load a Rhai or Java heuristic, ask it about a position, or search with it | [`Heuristic`] |
 //! | play a match or an experiment file | [`Experiment`] |
+//! | follow an experiment, or stop it or a search | [`Progress`], [`Stop`] |
 //! | read a results folder | [`Results`] |
 //!
 //! Games, players, options and positions are written as they are for the `plylab` command.
@@ -41,6 +42,7 @@
 #![deny(missing_docs)]
 
 mod cli;
+mod forfeits;
 mod library;
 mod shipped;
 mod web;
@@ -51,7 +53,10 @@ pub use library::board::{Board, Move, Outcome, Piece, Side};
 pub use library::error::Error;
 pub use library::experiment::Experiment;
 pub use library::heuristic::{Heuristic, Limit, SearchResult, Value};
+pub use library::progress::{Progress, Stop};
 pub use library::results::{Elo, Pairing, PlayedGame, Results, Standing};
+pub use library::source::HeuristicSource;
+pub use library::table::{Cell, Table};
 pub use plylab_script::MeteredAllocator;
 
 /// So that the manual's example is compiled with the others.

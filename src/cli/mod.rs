@@ -22,7 +22,7 @@ mod progress;
 mod replay;
 mod search;
 mod spectator;
-mod summary;
+pub mod summary;
 mod watch;
 mod web;
 

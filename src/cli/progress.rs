@@ -1,7 +1,5 @@
 //! A run as it goes, on standard error. The bar is drawn only on a terminal.
 
-use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
@@ -11,18 +9,22 @@ use plylab_lab::{Event, Listener};
 use plylab_play::FinishedGame;
 
 use super::output::{note, warn};
+use crate::forfeits::FirstFailures;
 
 pub struct TerminalProgress<'a> {
     bar: ProgressBar,
     /// Called with `true` while the job can stop cleanly. At other times Ctrl-C should just exit.
     set_catching_interrupt: &'a (dyn Fn(bool) + Sync),
-    /// The scripts whose first failure has been shown.
-    failed: Mutex<HashSet<String>>,
+    failures: FirstFailures,
 }
 
 impl<'a> TerminalProgress<'a> {
     pub fn new(set_catching_interrupt: &'a (dyn Fn(bool) + Sync)) -> Self {
-        Self { bar: ProgressBar::hidden(), set_catching_interrupt, failed: Mutex::default() }
+        Self {
+            bar: ProgressBar::hidden(),
+            set_catching_interrupt,
+            failures: FirstFailures::default(),
+        }
     }
 
     fn begin(&self, games: u64, outlook: Outlook) {
@@ -58,12 +60,7 @@ impl<'a> TerminalProgress<'a> {
 
     fn count(&self, names: [&str; 2], game: &FinishedGame) {
         self.bar.inc(1);
-        if let (Some(failure), Some(winner)) = (&game.failure, game.outcome.winner) {
-            let name = names[winner.other().index()];
-            if self.failed.lock().unwrap_or_else(PoisonError::into_inner).insert(name.into()) {
-                self.note(&format!("{failure}\n{name} forfeits each game in which it fails."));
-            }
-        }
+        self.failures.note(names, game).iter().for_each(|note| self.note(note));
     }
 
     fn end(&self) {

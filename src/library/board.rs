@@ -109,6 +109,14 @@ impl Board {
     }
 }
 
+/// For the Python module, whose own board is the engine's.
+#[doc(hidden)]
+impl From<Playout> for Board {
+    fn from(playout: Playout) -> Self {
+        Self { playout }
+    }
+}
+
 /// A diagram of the position.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

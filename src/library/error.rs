@@ -1,6 +1,8 @@
 //! The one error of the public library.
 
-use std::fmt;
+use std::{fmt, io};
+
+use plylab_lab::Stopped;
 
 /// Why something could not be done. Its text names the cause, as the `plylab` command would.
 #[derive(Debug)]
@@ -10,6 +12,16 @@ impl Error {
     // Not `From`, which would make the inner error types a part of the public interface.
     pub(crate) fn new(cause: impl Into<anyhow::Error>) -> Self {
         Self(cause.into())
+    }
+
+    /// Whether the work ended because its [`crate::Stop`] was raised.
+    pub fn is_stopped(&self) -> bool {
+        self.0.is::<Stopped>()
+    }
+
+    /// The system's own reason, where there is one, such as that a folder may not be written.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.chain().find_map(|cause| cause.downcast_ref::<io::Error>()).map(io::Error::kind)
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{bail, ensure};
 use plylab_common::limits;
-use plylab_engine::search::Interrupt;
-use plylab_lab::jobs::{JobOutput, Request};
+use plylab_lab::jobs::{JobResult, Request};
 use plylab_lab::{Lab, on_job_stack};
 use plylab_play::Supervisor;
 use serde_json::{Map, Value};
 
 use super::error::Error;
+use super::progress::{Progress, Reporter, Stop};
 use super::results::Results;
 use crate::shipped;
 
@@ -82,6 +82,17 @@ impl Experiment {
         self
     }
 
+    /// Sets a flag that may be given several times, once for each value.
+    pub fn repeated_option(
+        mut self,
+        flag: &str,
+        values: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        let values = values.into_iter().map(|value| value.to_string());
+        self.options.insert(flag.replace('-', "_"), values.collect());
+        self
+    }
+
     /// The results folder. By default it is the command's, within `results`.
     pub fn out(self, folder: impl AsRef<Path>) -> Self {
         Self { out: Some(folder.as_ref().into()), ..self }
@@ -95,7 +106,13 @@ impl Experiment {
     /// The path of the `plylab` command, which bots need. Each runs under a copy of it, which ends
     /// the bot even if your program is killed.
     pub fn supervisor(self, program: impl AsRef<Path>) -> Self {
-        Self { supervisor: Some(Supervisor::native(program.as_ref())), ..self }
+        self.supervised_by(Supervisor::native(program.as_ref()))
+    }
+
+    /// For the Python module, whose command is no program of its own.
+    #[doc(hidden)]
+    pub fn supervised_by(self, supervisor: Supervisor) -> Self {
+        Self { supervisor: Some(supervisor), ..self }
     }
 
     /// The Python that has the `plylab` module, for Python bots.
@@ -107,18 +124,28 @@ impl Experiment {
     ///
     /// A player that fails in a game forfeits it, which is no error: see [`Results::has_faults`].
     pub fn play(&self) -> Result<Results, Error> {
+        self.play_until(&Stop::default(), |_| {})
+    }
+
+    /// The same, while `tell` hears of its progress, from any thread. If `stop` is raised, the games
+    /// that are finished stay in the folder, and playing again resumes from them.
+    pub fn play_until(
+        &self,
+        stop: &Stop,
+        tell: impl Fn(Progress) + Sync,
+    ) -> Result<Results, Error> {
+        let listener = &Reporter::new(&tell);
         let play = || {
             let most = limits::THREADS;
             let is_allowed = self.threads.is_none_or(|threads| (1..=most).contains(&threads));
             ensure!(is_allowed, "threads must be from 1 to {most}");
             let request = self.request()?;
             let host = &shipped::host(self.supervisor.clone(), self.python.clone())?;
-            let lab =
-                Lab { host, threads: self.threads, interrupt: Interrupt::default(), listener: &() };
-            let result = lab.run(&request)?;
-            let overview = result.overview();
-            let summary = overview.summary.context("the experiment played no games")?;
-            Ok(Results::of(summary, overview.has_faults))
+            let lab = Lab { host, threads: self.threads, interrupt: stop.0.clone(), listener };
+            let (JobResult::Match(played) | JobResult::Run(played)) = lab.run(&request)? else {
+                bail!("the experiment played no games");
+            };
+            Ok(Results::of(played.summary, played.has_faults))
         };
         on_job_stack(play).map_err(Error::new)
     }

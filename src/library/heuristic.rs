@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, ensure};
-use plylab_common::limits;
+use anyhow::ensure;
 use plylab_common::text::{Diagnostic, format_duration};
-use plylab_engine::search::{Interrupt, Limits, Score, SearchSettings};
+use plylab_engine::search::{Limits, Score};
 use plylab_experiment::Conditions;
-use plylab_lab::on_job_stack;
-use plylab_play::{PlayerSpec, Searcher, Venue};
+use plylab_lab::{Stopped, on_job_stack};
+use plylab_play::{Keys, Searcher};
 
 use super::board::{Board, Move};
 use super::error::Error;
-use crate::shipped;
+use super::progress::Stop;
+use super::source::HeuristicSource;
 
 /// An evaluation function in Rhai or Java, compiled for one game and board.
 ///
@@ -35,7 +35,6 @@ use crate::shipped;
 #[derive(Clone)]
 pub struct Heuristic {
     searcher: Searcher,
-    seed: u64,
 }
 
 impl Heuristic {
@@ -44,20 +43,13 @@ impl Heuristic {
     ///
     /// The program must have installed [`crate::MeteredAllocator`].
     pub fn load(player: &str, board: &Board) -> Result<Self, Error> {
-        let load = || {
-            let spec = PlayerSpec::parse(player)?;
-            let not_a_heuristic =
-                || anyhow!("`{}` is not a script or a shipped heuristic", spec.who);
-            ensure!(spec.who.is_script(), not_a_heuristic());
-            let conditions = Conditions { rules: (*board.rules()).into(), ..Conditions::default() };
-            let mut loader =
-                conditions.showing_failures().loader(&shipped::host(None, None)?, Venue::Lab)?;
-            let entrant = loader.load(&spec, &|_| {})?;
-            loader.begin_traces(|_| {})?;
-            let searcher = entrant.searcher().with_context(not_a_heuristic)?.clone();
-            Ok(Self { searcher, seed: conditions.seed() })
-        };
-        on_job_stack(load).map_err(Error::new)
+        Self::compile(&HeuristicSource::unread(player).map_err(Error::new)?, board)
+    }
+
+    /// Loads one that has been read already, for the rules of `board`.
+    pub fn compile(source: &HeuristicSource, board: &Board) -> Result<Self, Error> {
+        let searcher = on_job_stack(|| source.searcher(board.rules())).map_err(Error::new)?;
+        Ok(Self { searcher })
     }
 
     /// What loading it found to be doubtful, such as tables that have not been trained.
@@ -83,6 +75,17 @@ impl Heuristic {
 
     /// Finds the best move, as `plylab search` does. `limit` replaces any limit among the keys.
     pub fn search(&self, board: &Board, limit: Limit) -> Result<SearchResult, Error> {
+        self.search_until(board, &[limit], &Stop::default())
+    }
+
+    /// The same, until any of `limits` is met or `stop` is raised. With no limit, the keys' holds,
+    /// or else the usual depth.
+    pub fn search_until(
+        &self,
+        board: &Board,
+        limits: &[Limit],
+        stop: &Stop,
+    ) -> Result<SearchResult, Error> {
         let search = || {
             self.check_rules(board)?;
             let playout = &board.playout;
@@ -90,10 +93,14 @@ impl Heuristic {
                 playout.outcome().is_none(),
                 "there is no move to search for: the game is over"
             );
-            let settings = SearchSettings { limits: limit.checked()?, ..self.searcher.settings };
-            let searcher = Searcher { settings, cutoff: None, ..self.searcher.clone() };
-            let mut player = searcher.player(playout.position().turn, self.seed);
-            let found = player.analyse(playout, &Interrupt::default())??;
+            let mut searcher = Searcher { cutoff: None, ..self.searcher.clone() };
+            if !limits.is_empty() {
+                searcher.settings.limits = Limit::checked(limits)?;
+            }
+            let mut player = searcher.player(playout.position().turn, Conditions::default().seed());
+            let found = plylab_script::until(&stop.0, || player.analyse(playout, &stop.0));
+            ensure!(!stop.0.is_raised(), Stopped);
+            let found = found??;
             let line: Vec<_> = found.line.iter().map(|it| Move::new(board.rules(), it)).collect();
             let (value, depth, nodes) = (Value::of(found.score), found.depth, found.nodes);
             Ok(SearchResult { best_move: line[0].clone(), line, value, depth, nodes })
@@ -125,27 +132,17 @@ pub enum Limit {
 }
 
 impl Limit {
-    fn checked(self) -> anyhow::Result<Limits> {
-        Ok(match self {
-            Self::Depth(depth) => {
-                let most = limits::DEPTH;
-                ensure!((1..=most).contains(&depth), "depth must be from 1 to {most}, not {depth}");
-                Limits::depth(depth)
+    /// Checks them as the keys of the same names are checked.
+    fn checked(limits: &[Self]) -> anyhow::Result<Limits> {
+        let mut keys = Keys::default();
+        for limit in limits {
+            match *limit {
+                Self::Depth(depth) => keys.set("depth", &depth.to_string())?,
+                Self::Nodes(nodes) => keys.set("nodes", &nodes.to_string())?,
+                Self::Time(time) => keys.set("time", &format_duration(time))?,
             }
-            Self::Nodes(nodes) => {
-                ensure!(nodes > 0, "nodes must be at least 1");
-                Limits { nodes: Some(nodes), ..Limits::default() }
-            }
-            Self::Time(time) => {
-                let most = limits::TIME;
-                ensure!(
-                    !time.is_zero() && time <= most,
-                    "time must be above 0, and at most {}",
-                    format_duration(most)
-                );
-                Limits { time: Some(time), ..Limits::default() }
-            }
-        })
+        }
+        Ok(keys.limits())
     }
 }
 

@@ -1,6 +1,8 @@
 //! What a results folder holds.
 
+use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use plylab_experiment::record::{GameRecord, Manifest, Record};
 use plylab_experiment::stats::Estimate;
@@ -8,6 +10,8 @@ use plylab_report::{Summary, VariantSummary};
 
 use super::board::Outcome;
 use super::error::Error;
+use super::table::Table;
+use crate::cli::summary;
 
 /// The results in a folder that any version of plylab wrote. The run need not be finished.
 ///
@@ -24,6 +28,7 @@ use super::error::Error;
 #[derive(Clone, Debug)]
 pub struct Results {
     record: Record,
+    summary: Arc<Summary>,
     standings: Vec<Standing>,
     pairings: Vec<Pairing>,
     warnings: Vec<String>,
@@ -34,17 +39,19 @@ impl Results {
     /// Reads the stored games, and works out the tables from them. Nothing is written.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let summary = plylab_report::read(folder.as_ref()).map_err(Error::new)?;
-        Ok(Self::of(&summary, summary.anything_failed()))
+        let has_faults = summary.anything_failed();
+        Ok(Self::of(summary, has_faults))
     }
 
-    pub(super) fn of(summary: &Summary, has_faults: bool) -> Self {
+    pub(super) fn of(summary: Summary, has_faults: bool) -> Self {
         let variants = || summary.variants.iter();
         Self {
             record: Record { folder: summary.folder.clone(), manifest: summary.manifest.clone() },
-            standings: variants().flat_map(|variant| standings(summary, variant)).collect(),
-            pairings: variants().flat_map(|variant| pairings(summary, variant)).collect(),
+            standings: variants().flat_map(|variant| standings(&summary, variant)).collect(),
+            pairings: variants().flat_map(|variant| pairings(&summary, variant)).collect(),
             warnings: summary.manifest.warnings.iter().cloned().chain(summary.notes()).collect(),
             has_faults,
+            summary: Arc::new(summary),
         }
     }
 
@@ -77,6 +84,39 @@ impl Results {
     pub fn games(&self) -> impl Iterator<Item = Result<PlayedGame, Error>> {
         let games = self.record.games_or_fault();
         games.map(|game| Ok(PlayedGame::of(game.map_err(Error::new)?, &self.record.manifest)))
+    }
+
+    /// Every column of `standings.csv`.
+    pub fn standings_table(&self) -> Table {
+        Table::of_json(&self.summary.json()["standings"])
+    }
+
+    /// Every column of `pairings.csv`.
+    pub fn pairings_table(&self) -> Table {
+        Table::of_json(&self.summary.json()["pairings"])
+    }
+
+    /// Reads all the games, with every column of `games.csv`.
+    pub fn games_table(&self) -> Result<Table, Error> {
+        Table::of_games(&self.record).map_err(Error::new)
+    }
+
+    /// The names of the charts, with the main one first.
+    pub fn chart_names(&self) -> Vec<&'static str> {
+        plylab_report::charts(&self.summary).into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Draws the chart of that name as SVG, if there is one.
+    pub fn chart(&self, name: &str) -> Result<Option<String>, Error> {
+        let found = plylab_report::charts(&self.summary).into_iter().find(|each| each.0 == name);
+        found.map(|(_, chart)| chart.wide.svg().map_err(Error::new)).transpose()
+    }
+}
+
+/// The standings and verdicts, as the command prints them.
+impl fmt::Display for Results {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&summary::text(&self.summary))
     }
 }
 

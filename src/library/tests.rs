@@ -3,7 +3,10 @@
 use std::fs;
 use std::time::Duration;
 
-use crate::{Board, Error, Experiment, Heuristic, Limit, Piece, Results, Side, Value};
+use crate::{
+    Board, Cell, Error, Experiment, Heuristic, HeuristicSource, Limit, Piece, Progress, Results,
+    Side, Stop, Value,
+};
 
 fn cause<T>(result: Result<T, Error>) -> String {
     result.err().expect("it should be refused").to_string()
@@ -74,8 +77,8 @@ fn mistakes_are_errors_that_name_their_cause() {
         (cause(Heuristic::load("champian", &board)), "champion"),
         (cause(Heuristic::load("random", &board)), "is not a script"),
         (cause(example.value(&larger)), "loaded for other rules"),
-        (cause(example.search(&board, Limit::Depth(0))), "depth must be from 1"),
-        (cause(example.search(&board, Limit::Time(Duration::MAX))), "time must be"),
+        (cause(example.search(&board, Limit::Depth(0))), "depth must be a whole number from 1"),
+        (cause(example.search(&board, Limit::Time(Duration::MAX))), "bad time"),
         (cause(pair().option("dpeth", 2).play()), "did you mean `depth`?"),
         (cause(pair().threads(0).play()), "threads must be"),
         (cause(Results::open("no-such-folder")), "no-such-folder"),
@@ -105,6 +108,34 @@ fn results_read_back_as_they_were_played() {
         wins += u64::from(game.outcome.winner == Some(side));
     }
     assert!(wins > 0 && wins == opened.pairings()[0].wins);
+}
+
+#[test]
+fn a_stopped_experiment_keeps_its_games_and_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let experiment = Experiment::between(["example,name=2", "random"]).option("depth", 1);
+    let (experiment, stop) =
+        (experiment.option("games", 20).threads(1).out(folder.path()), Stop::default());
+    let stop_at_three = |news| {
+        if news == (Progress::Games { played: 3, total: 20 }) {
+            stop.raise();
+        }
+    };
+    assert!(experiment.play_until(&stop, stop_at_three).unwrap_err().is_stopped());
+    assert_eq!(Results::open(folder.path()).unwrap().games().count(), 3);
+
+    let games = experiment.play().unwrap().games_table().unwrap();
+    assert_eq!(games.rows.len(), 20);
+    let cell = |name| &games.rows[0][games.columns.iter().position(|it| it == name).unwrap()];
+    assert_eq!([cell("game"), cell("top")], [&Cell::Count(1), &Cell::Text("2".into())]);
+}
+
+#[test]
+fn a_search_can_be_stopped() {
+    let (board, stop) = (Board::new("othello").unwrap(), Stop::default());
+    let example = Heuristic::compile(&HeuristicSource::read("example").unwrap(), &board).unwrap();
+    stop.raise();
+    assert!(example.search_until(&board, &[Limit::Depth(60)], &stop).unwrap_err().is_stopped());
 }
 
 #[cfg(unix)]

@@ -34,7 +34,7 @@ pub use game::{FinishedGame, GameSetup, Observer, Opinion, Unobserved, play_game
 pub use host::{Host, Supervisor};
 pub use keys::{Keys, OnError};
 pub use loader::Loader;
-pub use lookup::{load_heuristic, setup_for, terms_of};
+pub use lookup::{load_heuristic, load_script, setup_for, terms_of};
 pub use names::{Unnamed, name_players};
 pub use player::{
     Action, AfterGame, Decision, Forfeit, HumanInterface, MoveInfo, NewGame, Player, PlayerFactory,

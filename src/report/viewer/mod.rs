@@ -11,7 +11,7 @@ mod tests;
 #[cfg(feature = "typescript")]
 pub mod typescript;
 
-pub use board::BoardView;
+pub use board::{BoardView, Look, SideView};
 pub use ending::EndingView;
 pub use game::{GameView, JudgedView, PictureView, PlayerView};
 pub use position::{Cell, MoveView, PositionView};

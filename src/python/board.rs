@@ -1,0 +1,301 @@
+//! A game in progress, in the manner of python-chess.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use plylab_engine::board::{Side, Squares};
+use plylab_engine::rules::{self, Playout, RuleOptions, Rules};
+use pyo3::exceptions::{PyIndexError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
+
+use crate::arguments::{keywords, text_of, value_error, warn};
+use crate::moves::{Move, rule_keywords};
+use crate::{drawing, values};
+
+static PUSHES: AtomicU64 = AtomicU64::new(0);
+
+/// How many moves `Board.push` has made in this process. They are a bot's nodes.
+#[pyfunction]
+pub fn pushes() -> u64 {
+    PUSHES.load(Ordering::Relaxed)
+}
+
+/// A game in progress: its rules, its position, and the moves that led there.
+///
+/// It starts from `fen`, or else the usual position, and plays any `moves`. The other rules are
+/// keywords: `rows`, `captures`, `ending`, `max_plies` and `quiet_plies`.
+#[pyclass(mapping, module = "plylab")]
+pub struct Board {
+    pub playout: Playout,
+}
+
+#[pymethods]
+impl Board {
+    #[new]
+    #[pyo3(signature = (game = "draughts", size = None, fen = None, *, moves = None, **rules))]
+    fn new(
+        py: Python<'_>,
+        game: &str,
+        size: Option<&Bound<'_, PyAny>>,
+        fen: Option<&str>,
+        moves: Option<&Bound<'_, PyAny>>,
+        rules: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        let mut options = RuleOptions::default();
+        options.set("game", game).map_err(value_error)?;
+        let size = size.map(|size| ("size".to_owned(), size.clone()));
+        for (key, value) in keywords(rules)?.into_iter().chain(size) {
+            options.set(&key, &text_of(&key, &value)?).map_err(value_error)?;
+        }
+        let rules = Rules::new(options).map_err(value_error)?;
+        let mut start = rules.start();
+        if let Some(fen) = fen {
+            let read = rules.read_fen(fen).map_err(value_error)?;
+            read.warning.iter().try_for_each(|warning| warn(py, warning))?;
+            start = read.position;
+        }
+        let mut board = Self { playout: Playout::new(rules, start) };
+        moves.map(|moves| board.play_all(moves)).transpose()?;
+        Ok(board)
+    }
+
+    /// A new list of the moves that can be made. There are none once the game is over, even if it
+    /// is drawn.
+    #[getter]
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let moves = if self.is_game_over() { Vec::new() } else { self.playout.legal_moves() };
+        PyList::new(py, moves.into_iter().map(|legal| self.move_here(legal)))
+    }
+
+    /// Makes a move, which may be given as its text. Raises ValueError if it is illegal.
+    fn push(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.playout.play(self.checked(r#move)?);
+        PUSHES.fetch_add(1, Ordering::Relaxed);
+        Ok(())
+    }
+
+    /// Takes back the last move, and returns it. Raises IndexError if there is none.
+    fn pop(&mut self) -> PyResult<Move> {
+        match self.playout.undo() {
+            Some(undone) => Ok(self.move_here(undone)),
+            None => Err(PyIndexError::new_err("there is no move to take back")),
+        }
+    }
+
+    /// The legal move that a text names. Raises ValueError, with the reason, if there is none.
+    fn parse_move(&self, text: &Bound<'_, PyString>) -> PyResult<Move> {
+        Ok(self.move_here(self.checked(text)?))
+    }
+
+    /// Whether `push` would take this move or text.
+    fn is_legal(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
+        match self.checked(r#move) {
+            Err(error) if error.is_instance_of::<PyTypeError>(r#move.py()) => Err(error),
+            checked => Ok(checked.is_ok()),
+        }
+    }
+
+    /// True if the `white` side, which starts at the top, is to move.
+    #[getter]
+    fn turn(&self) -> bool {
+        self.playout.position().turn.is_top()
+    }
+
+    /// How the game has ended, or None while it goes on.
+    fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.playout.outcome().map(|outcome| values::outcome(py, outcome)).transpose()
+    }
+
+    /// Whether there is an outcome.
+    fn is_game_over(&self) -> bool {
+        self.playout.outcome().is_some()
+    }
+
+    fn __getitem__<'py>(&self, py: Python<'py>, place: (i64, i64)) -> PyResult<Bound<'py, PyAny>> {
+        let ((row, col), rows, columns) = (place, self.rows(), self.columns());
+        if !(0..rows.into()).contains(&row) || !(0..columns.into()).contains(&col) {
+            return Err(PyIndexError::new_err(format!(
+                "[{row}, {col}] is off the board, whose corners are [0, 0] and [{}, {}]",
+                rows - 1,
+                columns - 1
+            )));
+        }
+        let square = self.playout.rules().geometry().square_at(row as u32, col as u32);
+        values::piece(py, square.and_then(|square| self.playout.position().piece_on(square)))
+    }
+
+    /// The (row, col) of each of a side's men. A pawn or a disc is a man.
+    fn men<'py>(&self, py: Python<'py>, white: bool) -> PyResult<Bound<'py, PyList>> {
+        self.places(py, self.playout.position().men(Side::from_top(white)))
+    }
+
+    /// The (row, col) of each of a side's kings.
+    fn kings<'py>(&self, py: Python<'py>, white: bool) -> PyResult<Bound<'py, PyList>> {
+        self.places(py, self.playout.position().kings_of(Side::from_top(white)))
+    }
+
+    /// The (row, col) of each of a side's men and kings.
+    fn pieces<'py>(&self, py: Python<'py>, white: bool) -> PyResult<Bound<'py, PyList>> {
+        self.places(py, self.playout.position().pieces(Side::from_top(white)))
+    }
+
+    /// Each (row, col) on which a side's legal moves would end, if it were to move.
+    fn targets<'py>(&self, py: Python<'py>, white: bool) -> PyResult<Bound<'py, PyList>> {
+        let targets = self.playout.rules().targets(self.playout.position(), Side::from_top(white));
+        self.places(py, targets)
+    }
+
+    /// How many moves a side would have if it were to move, leaving out a pass.
+    fn mobility(&self, white: bool) -> u64 {
+        self.playout.rules().mobility(self.playout.position(), Side::from_top(white))
+    }
+
+    /// The position as text, such as `B:W21,22,K5:B1,2`.
+    fn fen(&self) -> String {
+        self.playout.rules().fen(self.playout.position())
+    }
+
+    /// A key for a table of positions. Two boards of one game and size have the same key only if
+    /// they have the same pieces and side to move.
+    fn key<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let (position, limbs) = (self.playout.position(), self.playout.rules().geometry().limbs());
+        let sets = [position.top, position.bottom, position.kings];
+        let words = sets.iter().flat_map(|set| &set.0[..limbs]);
+        PyBytes::new_with(py, 1 + sets.len() * limbs * size_of::<u64>(), |key| {
+            key[0] = self.turn().into();
+            for (bytes, word) in key[1..].as_chunks_mut().0.iter_mut().zip(words) {
+                *bytes = word.to_le_bytes();
+            }
+            Ok(())
+        })
+    }
+
+    /// A new list of the moves so far.
+    #[getter]
+    fn move_stack(&self) -> Vec<Move> {
+        let plies = self.playout.positions().iter().zip(self.playout.moves());
+        plies.map(|(before, made)| Move::new(self.playout.rules(), before, made.clone())).collect()
+    }
+
+    /// How many moves have been made, by both sides.
+    fn ply(&self) -> u32 {
+        self.playout.plies()
+    }
+
+    /// The plies until pieces are counted, under the competition ending. Otherwise it is None.
+    #[getter]
+    fn plies_left(&self) -> Option<u32> {
+        self.playout.plies_left()
+    }
+
+    /// The game's name, such as `draughts`.
+    #[getter]
+    fn game(&self) -> &'static str {
+        self.playout.rules().kind().name()
+    }
+
+    /// How many rows the board has.
+    #[getter]
+    fn rows(&self) -> u32 {
+        self.playout.rules().geometry().rows()
+    }
+
+    /// How many columns the board has.
+    #[getter]
+    fn columns(&self) -> u32 {
+        self.playout.rules().geometry().columns()
+    }
+
+    /// All the rules as keywords, so that `Board(**board.rules)` is a new game of the same kind.
+    #[getter]
+    fn rules<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        rule_keywords(py, self.playout.rules())
+    }
+
+    /// A board with the same rules and moves, which changes apart from this one.
+    fn copy(&self) -> Self {
+        Self { playout: self.playout.clone() }
+    }
+
+    fn __copy__(&self) -> Self {
+        self.copy()
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+        self.copy()
+    }
+
+    /// It is pickled as its rules, its first position and its moves, which any version can read.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let (rules, setup) = (self.playout.rules(), self.rules(py)?);
+        let moves = self.playout.moves().iter().map(|made| rules.move_text(made));
+        setup.set_item("fen", rules.fen(self.playout.start()))?;
+        setup.set_item("moves", PyList::new(py, moves)?)?;
+        let construct = py.import("copyreg")?.getattr("__newobj_ex__")?;
+        (construct, (py.get_type::<Self>(), PyTuple::empty(py), setup)).into_pyobject(py)
+    }
+
+    /// The same rules and position, however it was reached.
+    fn __eq__(&self, other: &Self) -> bool {
+        let (own, other) = (&self.playout, &other.playout);
+        own.position() == other.position() && own.rules() == other.rules()
+    }
+
+    fn __str__(&self) -> String {
+        self.playout.rules().diagram(self.playout.position()).to_string()
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let kind = self.playout.rules().kind();
+        let usual = rule_keywords(py, &Rules::usual(kind, kind.properties().sizes.usual))?;
+        let mut text = format!("Board('{kind}'");
+        for (key, value) in self.rules(py)?.iter() {
+            if value.ne(usual.get_item(&key)?)? {
+                text += &format!(", {key}={value:?}");
+            }
+        }
+        Ok(format!("{text}, fen='{}')", self.fen()))
+    }
+
+    /// The picture that a notebook shows.
+    fn _repr_svg_(&self) -> String {
+        drawing::svg(&self.playout)
+    }
+}
+
+impl Board {
+    /// A `Move` or its text, if it can be played now.
+    fn checked(&self, given: &Bound<'_, PyAny>) -> PyResult<rules::Move> {
+        let (rules, position) = (self.playout.rules(), self.playout.position());
+        let legal = if let Ok(chosen) = given.cast_exact::<Move>() {
+            chosen.get().in_game(&self.playout)
+        } else if let Ok(text) = given.cast::<PyString>() {
+            rules.read_move(position, &text.to_cow()?).map_err(value_error)
+        } else {
+            let kind = given.get_type().name()?;
+            return Err(PyTypeError::new_err(format!("a move is a Move or its text, not {kind}")));
+        };
+        let Some(outcome) = self.playout.outcome() else { return legal };
+        let ending = outcome.sentence(rules.kind());
+        Err(value_error(format!("`{given}` comes after the end of the game: {ending}")))
+    }
+
+    /// `moves` is a list, or a text such as a cell of `games.csv`.
+    fn play_all(&mut self, moves: &Bound<'_, PyAny>) -> PyResult<()> {
+        let is_text = moves.is_instance_of::<PyString>();
+        let moves = if is_text { &moves.call_method0("split")? } else { moves };
+        for given in moves.try_iter()? {
+            self.playout.play(self.checked(&given?)?);
+        }
+        Ok(())
+    }
+
+    fn move_here(&self, legal: rules::Move) -> Move {
+        Move::new(self.playout.rules(), self.playout.position(), legal)
+    }
+
+    fn places<'py>(&self, py: Python<'py>, squares: Squares) -> PyResult<Bound<'py, PyList>> {
+        values::places(py, self.playout.rules().geometry(), squares)
+    }
+}

@@ -1,0 +1,6 @@
+"""`python -m plylab` is the `plylab` command."""
+
+from ._native import main
+
+if __name__ == "__main__":
+    main()
