@@ -5,16 +5,27 @@ use std::sync::{Mutex, PoisonError};
 
 use plylab_play::FinishedGame;
 
-/// Tells of each player's first failure. The rest are usually the same, and are in the report.
+/// Tells of each player's first failure in a match of two. The rest are usually the same, and are
+/// in the report. A class's would fill many screens, so they have only their line in the summary.
 #[derive(Default)]
-pub struct FirstFailures(Mutex<HashSet<String>>);
+pub struct FirstFailures(Mutex<Seen>);
+
+#[derive(Default)]
+struct Seen {
+    players: HashSet<String>,
+    failed: HashSet<String>,
+}
 
 impl FirstFailures {
     /// `names` are the top player's and the bottom one's.
     pub fn note(&self, names: [&str; 2], game: &FinishedGame) -> Option<String> {
+        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if seen.players.len() <= 2 {
+            seen.players.extend(names.map(String::from));
+        }
         let (failure, winner) = (game.failure.as_ref()?, game.outcome.winner?);
         let name = names[winner.other().index()];
-        let is_first = self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(name.into());
+        let is_first = seen.players.len() <= 2 && seen.failed.insert(name.into());
         is_first.then(|| format!("{failure}\n{name} forfeits each game in which it fails."))
     }
 }

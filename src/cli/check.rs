@@ -1,3 +1,5 @@
+use std::fmt;
+
 use anyhow::Result;
 use plylab_common::text::{Diagnostic, counted, escape, grouped, summary_of};
 use plylab_experiment::expand_arguments;
@@ -7,16 +9,16 @@ use plylab_play::{ClassList, PlayerSpec};
 use plylab_script::{Backend, Review};
 use serde_json::{Value, json};
 
-use super::output::{say, say_json};
+use super::output::{note, say, say_json};
 use super::watch::WatchFlag;
 use super::{Context, Status};
 
 /// Try scripts on thousands of positions, and warn of the classic mistakes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab check mine.rhai --watch\n  \
-    plylab check submissions --size 10 --json")]
+    plylab check export.zip --size 10 --json")]
 pub struct Args {
-    /// Scripts, Java files, shipped heuristics, globs or folders, with any parameters: mine.rhai,KING=3
+    /// Scripts, Java files, shipped heuristics, globs, folders or zips, with any parameters: mine.rhai,KING=3
     #[arg(required = true, value_name = "SCRIPT")]
     scripts: Vec<String>,
     #[command(flatten)]
@@ -26,9 +28,17 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         context.rules()?;
-        let mut class = ClassList::default();
-        let players = expand_arguments(&self.scripts, context.host.library, &mut class)?;
-        self.watch.run(&players, None, || context.job(|lab| check(lab, &players, &class, context)))
+        let expand = || {
+            let mut class = ClassList::default();
+            let players = expand_arguments(&self.scripts, &context.host, &mut class)?;
+            anyhow::Ok((players, class))
+        };
+        let watched = self.watch.is_on().then(expand).transpose()?;
+        let (players, class) = watched.unwrap_or_default();
+        self.watch.run(&players, class.inputs(), || {
+            let (players, class) = expand()?;
+            context.job(|lab| check(lab, &players, &class, context))
+        })
     }
 }
 
@@ -39,12 +49,47 @@ fn check(
     context: &Context,
 ) -> Result<Status> {
     let (mut status, conditions) = (Status::Done, context.flags.options.conditions());
+    let mut tally = Tally::default();
     for checked in lab.check(players, class, &conditions)? {
+        tally.add(&checked);
         if context.flags.json { say_json(&to_json(&checked)) } else { say(to_text(&checked)) }?;
         let own = if checked.is_script { Status::of(!checked.is_ok()) } else { Status::BadInput };
         status = status.max(own);
     }
+    if (tally.total() > 1 || !class.is_empty()) && !lab.interrupt.is_raised() {
+        // Each line of JSON is about one entry.
+        if context.flags.json { note(tally) } else { say(format_args!("\n{tally}"))? }
+    }
     Ok(status)
+}
+
+#[derive(Default)]
+struct Tally {
+    ok: u64,
+    failing: u64,
+    unplayable: u64,
+}
+
+impl Tally {
+    fn add(&mut self, checked: &Checked) {
+        match checked.findings {
+            Findings::DoesNotLoad(_) | Findings::NotAdmitted(_) => self.unplayable += 1,
+            _ if checked.is_ok() => self.ok += 1,
+            _ => self.failing += 1,
+        }
+    }
+
+    fn total(&self) -> u64 {
+        self.ok + self.failing + self.unplayable
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [total, ok, failing, unplayable] =
+            [self.total(), self.ok, self.failing, self.unplayable].map(grouped);
+        write!(f, "{total} checked: {ok} ok, {failing} with errors, {unplayable} unable to play.")
+    }
 }
 
 fn to_json(checked: &Checked) -> Value {
@@ -67,6 +112,13 @@ fn to_json(checked: &Checked) -> Value {
             })
         }
     };
+    if let Some(student) = &checked.student {
+        json["student"] = json!(student.name);
+        json["id"] = json!(student.id);
+        json["late"] = json!(student.is_late);
+        json["other_attempts"] = json!(student.other_attempts);
+        json["notes"] = json!(student.notes());
+    }
     if let Some(verdict) = &checked.javac {
         json["javac"] = json!(match verdict {
             JavacVerdict::Compiles => "passed",
@@ -100,6 +152,10 @@ fn to_text(checked: &Checked) -> String {
     };
     if !checked.same_as.is_empty() {
         remarks.insert(0, format!("note: gives the same values as {}", checked.same_as.join(", ")));
+    }
+    if let Some(student) = &checked.student {
+        let late = (student.is_late == Some(true)).then(|| "it was sent late".to_owned());
+        remarks.extend(late.into_iter().chain(student.notes()).map(|it| format!("note: {it}")));
     }
     if let Some(JavacVerdict::Unchecked(why)) = &checked.javac {
         remarks.push(format!("note: whether it compiles with javac went unchecked: {why}"));

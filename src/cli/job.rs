@@ -1,9 +1,11 @@
 //! Every job's command: it runs the request, and prints the result.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use plylab_experiment::RunObserver;
-use plylab_lab::jobs::{JobOutput, JobRequest, JobResult, Request, Session};
+use plylab_lab::jobs::{Access, JobOutput, JobRequest, JobResult, Request, Session};
 use plylab_play::Unobserved;
 
 use super::output::{say, say_json, warn};
@@ -26,11 +28,11 @@ pub fn run(job: JobRequest, matches: &ArgMatches, context: &Context) -> Result<S
     let session = &mut Session::default();
     match &request.job {
         JobRequest::Match(_) => {
-            let (watch, players) = (
-                WatchFlag::from_arg_matches(matches)?,
-                request.job.access(context.host.library)?.players,
-            );
-            watch.run(&players, None, || run_once(session, request, None, context))
+            let watch = WatchFlag::from_arg_matches(matches)?;
+            let access = watch.is_on().then(|| request.job.access(&context.host)).transpose()?;
+            let Access { players, reads, .. } = access.unwrap_or_default();
+            let reads = reads.iter().map(PathBuf::as_path);
+            watch.run(&players, reads, || run_once(session, request, None, context))
         }
         JobRequest::Referee(_) => {
             on_show(session, request, &WebFlags::from_arg_matches(matches)?, context)
@@ -46,8 +48,7 @@ fn on_show(
     web: &WebFlags,
     context: &Context,
 ) -> Result<Status> {
-    let is_shown =
-        request.job.access(context.host.library)?.players.len() == 2 && !context.flags.json;
+    let is_shown = request.job.access(&context.host)?.players.len() == 2 && !context.flags.json;
     let spectator: &mut dyn RunObserver = &mut Spectator::default();
     web.around(context, |board| {
         let Some(board) = board else {

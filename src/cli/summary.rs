@@ -10,6 +10,8 @@ use super::output::table;
 const MOST_VERDICTS: usize = 28;
 /// The page has the rest.
 const MOST_WARNINGS: usize = 5;
+/// The characters of one player's line of failure. A Java file may have dozens of errors.
+const LONGEST_FAILURE: usize = 300;
 
 pub fn text(summary: &Summary) -> String {
     paragraphs(summary).join("\n\n")
@@ -142,5 +144,16 @@ fn failures(summary: &Summary) -> String {
             first.reason, first.detail
         ))
     });
-    lines(left_out.chain(forfeits))
+    let mut failures: Vec<_> = left_out.chain(forfeits).map(cut_short).collect();
+    if !failures.is_empty() {
+        failures.push("The report has the details, and `plylab check` shows each error.".into());
+    }
+    lines(failures)
+}
+
+fn cut_short(line: String) -> String {
+    match line.char_indices().nth(LONGEST_FAILURE) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
 }

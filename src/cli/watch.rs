@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use std::{env, thread};
 
 use anyhow::{Context as _, Result, ensure};
+use plylab_common::text::is_unpacked;
 use plylab_play::{PlayerSpec, Who};
 use plylab_script as script;
 
@@ -25,12 +26,16 @@ pub struct WatchFlag {
 }
 
 impl WatchFlag {
+    pub fn is_on(&self) -> bool {
+        self.watch
+    }
+
     /// Runs `command` once, or under `--watch` after each save of a player's script, of a file
-    /// that it imports, or of `other`.
+    /// that it imports, or of one of `others`.
     pub fn run<'a>(
         &self,
         players: impl IntoIterator<Item = &'a PlayerSpec>,
-        other: Option<&'a Path>,
+        others: impl IntoIterator<Item = &'a Path>,
         mut command: impl FnMut() -> Result<Status>,
     ) -> Result<Status> {
         if !self.watch {
@@ -40,16 +45,18 @@ impl WatchFlag {
             Who::File(path) => Some(path.as_path()),
             _ => None,
         });
+        // What was unpacked never changes, but its archive may.
+        let scripts: Vec<_> = scripts.filter(|file| !is_unpacked(file)).collect();
         let here = env::current_dir().context("cannot find the current folder")?;
         let mut files = Vec::new();
-        for file in scripts.chain(other) {
+        for file in scripts.iter().copied().chain(others) {
             file.metadata().with_context(|| format!("cannot watch {}", file.display()))?;
             files.push(here.join(file));
         }
         ensure!(!files.is_empty(), "--watch needs a script file; shipped heuristics never change");
-        let scripts = files.len() - usize::from(other.is_some());
         loop {
-            let imports = files[..scripts].iter().flat_map(|file| script::companion_paths(file));
+            let imports =
+                files[..scripts.len()].iter().flat_map(|file| script::companion_paths(file));
             let files: Vec<_> = files.iter().cloned().chain(imports).collect();
             let read = stamps(&files);
             match command() {

@@ -155,8 +155,21 @@ pub const ENTRY_OPERATIONS: u64 = 500_000;
 pub const JAVAC_TIME: Duration = Duration::from_secs(120);
 /// The memory of the JVM in which `javac` checks a class's files.
 pub const JAVAC_MEGABYTES: u32 = 2_048;
-/// The files and folders in one student's folder.
+
+// A class's files
+
+/// The files and folders in one student's folder, or in all their archives together.
 pub const SUBMISSION_FILES: usize = 10_000;
+/// What one student's archives unpack to; enough for the largest weights file.
+pub const SUBMISSION_BYTES: u64 = 256 << 20;
+/// Folders inside one another in an archive.
+pub const SUBMISSION_DEPTH: usize = 50;
+/// One student's zips inside one another.
+pub const ARCHIVE_NESTING: usize = 3;
+/// The files that any archive lists, those that are ignored too.
+pub const EXPORT_FILES: usize = 1_000_000;
+/// What a class's archive unpacks to.
+pub const EXPORT_BYTES: u64 = 8 << 30;
 
 // Game files
 

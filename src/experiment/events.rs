@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plylab_common::limits;
-use plylab_common::text::Kept;
+use plylab_common::text::{Kept, counted};
 use plylab_engine::endgames::BuildProgress;
 use plylab_play::{FinishedGame, Observer, Unobserved};
 
@@ -86,20 +86,32 @@ impl Listener for () {
     fn hear(&self, _: Event<'_>) {}
 }
 
-/// Passes every event on, and keeps the warnings for a run's record.
+/// Passes events on, and keeps the warnings for a run's record.
 pub struct WarningLog<'a> {
     listener: &'a dyn Listener,
     warnings: Mutex<Vec<String>>,
+    /// The warnings after so many are only kept.
+    most_passed_on: usize,
 }
 
 impl<'a> WarningLog<'a> {
     pub fn new(listener: &'a dyn Listener) -> Self {
-        Self { listener, warnings: Mutex::default() }
+        Self { listener, warnings: Mutex::default(), most_passed_on: usize::MAX }
+    }
+
+    /// For a class, whose warnings would fill many screens.
+    pub fn brief(listener: &'a dyn Listener) -> Self {
+        Self { most_passed_on: 5, ..Self::new(listener) }
     }
 
     /// Each different warning, in the order given, within the record's limits.
     pub fn into_warnings(self) -> Vec<String> {
         let mut warnings = self.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let held_back = warnings.len().saturating_sub(self.most_passed_on) as u64;
+        if held_back > 0 {
+            let more = counted(held_back, "more warning");
+            self.listener.note(&format!("The report will have {more}."));
+        }
         let mut seen = HashSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));
         let unlisted = warnings.len().saturating_sub(limits::RECORDED_WARNINGS);
@@ -114,7 +126,11 @@ impl Listener for WarningLog<'_> {
     fn hear(&self, event: Event<'_>) {
         if let Event::Warning(text) = event {
             let kept = text.chars().take(limits::RECORDED_WARNING_CHARS).collect();
-            self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(kept);
+            let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+            warnings.push(kept);
+            if warnings.len() > self.most_passed_on {
+                return;
+            }
         }
         self.listener.hear(event);
     }

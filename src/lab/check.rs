@@ -6,7 +6,7 @@ use plylab_engine::rules::Rules;
 use plylab_experiment::drop_libraries;
 use plylab_play::confine::Policy;
 use plylab_play::remote::{JavacVerdict, ask_javac};
-use plylab_play::{ClassList, Keys, PlayerSpec, Who, load_heuristic};
+use plylab_play::{ClassList, Keys, PlayerSpec, Student, Who, load_heuristic};
 use plylab_script::{Backend, Heuristic, Review, Source, is_java, review};
 
 use super::copies::{NamedHeuristic, same_values};
@@ -17,6 +17,8 @@ pub struct Checked {
     pub name: String,
     /// What a class or a `name` key calls it.
     pub entry: Option<String>,
+    /// Who sent it, if it came from a class's folder or zip.
+    pub student: Option<Student>,
     /// Whether there was a script to find fault with, rather than a slip in the request.
     pub is_script: bool,
     pub findings: Findings,
@@ -80,11 +82,14 @@ impl Lab<'_> {
         let mut twins = same_values(&entries, self.host.library, seed);
         let check = move |(player, loaded): (&PlayerSpec, Result<Heuristic, Findings>)| {
             // A student who sent the wrong thing has failed, where the request has not.
-            let is_script = loaded.is_ok() || matches!(&player.who, Who::File(it) if it.exists());
+            let is_script = loaded.is_ok()
+                || class.has(&player.who)
+                || matches!(&player.who, Who::File(it) if it.exists());
             let unnamed = Keys { name: None, ..player.keys.clone() };
             Checked {
                 name: PlayerSpec { who: player.who.clone(), keys: unnamed }.to_string(),
                 entry: player.keys.name.clone(),
+                student: class.student(&player.who).cloned(),
                 is_script,
                 findings: match loaded {
                     Ok(script) => {

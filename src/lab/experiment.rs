@@ -67,8 +67,8 @@ impl Lab<'_> {
 
     /// The plan, whose record keeps the warnings that came of making it.
     fn plan(&self, settings: &mut Settings) -> Result<Plan> {
-        let log = WarningLog::new(self.listener);
         let class = settings.whole_class();
+        let log = if class.is_empty() { WarningLog::new } else { WarningLog::brief }(self.listener);
         drop_libraries(&mut settings.players, |entry| &entry.spec, &class, &log);
         let mut plan = Plan::new(settings, self.host, &log)?;
         if !class.is_empty() {
@@ -76,6 +76,12 @@ impl Lab<'_> {
             let found =
                 self.runner()?.install(|| copies::warnings(entrants, library, settings.seed));
             found.iter().for_each(|warning| log.warn(warning));
+        }
+        for student in class.students() {
+            student
+                .notes()
+                .iter()
+                .for_each(|note| log.warn(&format!("{}: {note}", student.player)));
         }
         plan.manifest.warnings = log.into_warnings();
         Ok(plan)

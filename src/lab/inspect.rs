@@ -6,8 +6,8 @@ use anyhow::Result;
 use plylab_common::text::{Diagnostic, TextFile};
 use plylab_engine::board::{Position, Side, Square, Word};
 use plylab_experiment::{Place, Settings};
-use plylab_play::{Entrant, PlayerSpec, Venue, Who};
-use plylab_script::{Heuristic, Library, Script, Source};
+use plylab_play::{Entrant, Host, PlayerSpec, Venue, Who};
+use plylab_script::{Heuristic, Script, Source};
 
 use super::{Conditions, Lab};
 
@@ -65,8 +65,8 @@ impl Lab<'_> {
 }
 
 /// The first mistake in an experiment file's text. Its players are not loaded.
-pub fn experiment_mistake(path: &Path, text: &str, library: Library) -> Option<Diagnostic> {
-    let error = Settings::parse(path, text, library).err()?;
+pub fn experiment_mistake(path: &Path, text: &str, host: &Host) -> Option<Diagnostic> {
+    let error = Settings::parse(path, text, host).err()?;
     let Some(line) = Place::line_of(&error) else {
         return Some(Diagnostic::error(format!("{error:#}")));
     };
@@ -101,11 +101,11 @@ mod tests {
     #[test]
     fn an_experiments_mistake_is_placed_on_its_line() {
         let text = "# é\ngames = 3\n[[player]]\nscript = 'example'\n";
-        let mistake = experiment_mistake("a.toml".as_ref(), text, Library::for_tests()).unwrap();
+        let mistake = experiment_mistake("a.toml".as_ref(), text, &Host::for_tests()).unwrap();
         assert_eq!(&text[mistake.span.clone().unwrap()], "games = 3");
         assert!(mistake.message.starts_with("games must be even"), "{mistake}");
         assert_eq!(
-            experiment_mistake("a.toml".as_ref(), &text.replace('3', "4"), Library::for_tests()),
+            experiment_mistake("a.toml".as_ref(), &text.replace('3', "4"), &Host::for_tests()),
             None
         );
     }

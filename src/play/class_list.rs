@@ -1,112 +1,185 @@
-//! The rules that an entry of a class must keep, beyond loading: it is its author's own work, it
-//! is complete, and it does not hold up the others.
+//! The players that came from a class, and the rules that an entry must keep beyond loading: it is
+//! its author's own work, it is complete, and it does not hold up the others.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use plylab_common::limits;
-use plylab_common::text::Diagnostic;
-use plylab_engine::rules::Rules;
-use plylab_script::{
-    self as script, Heuristic, Script, check_workload, is_weights, weights_beside,
-};
+use plylab_common::text::{Diagnostic, shown};
+use plylab_script::{Heuristic, check_workload, is_weights, weights_beside};
 
-use super::submissions::{defines_heuristic, is_named_after};
-use super::{PlayerSpec, Who};
+use super::intake::{Class, Site, Student, Unpacker, read_class};
+use super::ownership::{Claim, Ownership};
+use super::{Host, Keys, PlayerSpec, Who};
 
-/// The players that were given as a folder or a pattern, by their paths.
+/// The players that were given as a folder, a zip or a pattern. The files that were unpacked for
+/// them last until this and all its clones are dropped.
 #[derive(Clone, Debug, Default)]
-pub struct ClassList(BTreeSet<PathBuf>);
+pub struct ClassList {
+    /// By its path. A file that a pattern found has no student.
+    players: BTreeMap<PathBuf, Option<StudentPlace>>,
+    classes: Vec<Arc<Class>>,
+    /// The students' names in the results.
+    names: HashSet<String>,
+    unpacker: Arc<Unpacker>,
+    /// Worked out when an entry first uses a second file.
+    ownership: OnceLock<Ownership>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct StudentPlace {
+    class: usize,
+    student: usize,
+}
 
 impl ClassList {
-    pub fn add<'a>(&mut self, players: impl IntoIterator<Item = &'a PlayerSpec>) {
-        for player in players {
-            self.0.extend(player.who.path().map(Into::into));
+    /// Adds the students in a folder or a zip, and gives a player for each, with `keys`.
+    pub fn take_in(&mut self, given: &Path, keys: &Keys, host: &Host) -> Result<Vec<PlayerSpec>> {
+        let mut class = read_class(given, &self.unpacker, host)?;
+        ensure!(
+            keys.name.is_none() || class.students.len() == 1,
+            "the players in {} cannot share one name; leave `name` out",
+            given.display()
+        );
+        let mut players = Vec::new();
+        for (place, student) in class.students.iter_mut().enumerate() {
+            if let Some(name) = &keys.name {
+                student.player.clone_from(name);
+            } else if self.names.contains(&student.player) {
+                student.player += &format!(" ({})", given.display());
+            }
+            self.names.insert(student.player.clone());
+            let (who, name) = (student.who(), Some(student.player.clone()));
+            let place = StudentPlace { class: self.classes.len(), student: place };
+            self.players.extend(path_of(&who).map(|path| (path.into(), Some(place))));
+            players.push(PlayerSpec { who, keys: Keys { name, ..keys.clone() } });
         }
+        self.classes.push(Arc::new(class));
+        self.ownership.take();
+        Ok(players)
+    }
+
+    /// Holds some more files to the rules of a class.
+    pub fn add<'a>(&mut self, players: impl IntoIterator<Item = &'a PlayerSpec>) {
+        for path in players.into_iter().filter_map(|player| path_of(&player.who)) {
+            self.players.entry(path.into()).or_default();
+        }
+        self.ownership.take();
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.players.is_empty()
     }
 
     pub fn contains(&self, path: &Path) -> bool {
-        self.0.contains(path)
+        self.players.contains_key(path)
     }
 
+    pub fn has(&self, who: &Who) -> bool {
+        path_of(who).is_some_and(|path| self.contains(path))
+    }
+
+    /// `None` for a file that was named, or that a pattern found.
+    pub fn student(&self, who: &Who) -> Option<&Student> {
+        let StudentPlace { class, student } = self.place_of(who)?;
+        Some(&self.classes[class].students[student])
+    }
+
+    /// Whether a player came from an [export](Class::is_export).
+    pub fn is_from_export(&self, who: &Who) -> bool {
+        self.place_of(who).is_some_and(|place| self.classes[place.class].is_export)
+    }
+
+    fn place_of(&self, who: &Who) -> Option<StudentPlace> {
+        *self.players.get(path_of(who)?)?
+    }
+
+    pub fn students(&self) -> impl Iterator<Item = &Student> {
+        self.classes.iter().flat_map(|class| &class.students)
+    }
+
+    pub fn site(&self) -> Option<Site> {
+        self.classes.iter().find_map(|class| class.site)
+    }
+
+    /// The user's own files that were unpacked or copied.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.classes.iter().flat_map(|class| &class.inputs).map(PathBuf::as_path)
+    }
+
+    /// The temporary folder that holds all that was unpacked, if anything was.
+    pub fn unpacked_folder(&self) -> Option<PathBuf> {
+        self.unpacker.root()
+    }
+
+    /// Every file and folder that holds a student's work.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(PathBuf::as_path)
+        let sent = self.students().flat_map(|student| &student.sent);
+        self.players.keys().chain(sent).map(PathBuf::as_path).chain(self.inputs())
     }
 
-    /// Refuses an entry that breaks a rule. A player from outside the class is held to none.
+    /// Refuses a script that breaks a rule. A player from outside the class is held to none.
     pub fn admit(&self, who: &Who, heuristic: &Heuristic) -> Result<()> {
         match who {
             Who::File(path) if self.contains(path) => {
-                self.check_authorship(path, heuristic.script())?;
-                check_weights(path, heuristic.script(), heuristic.rules())?;
+                self.admit_files(who, &heuristic.script().source().companion_paths())?;
+                self.check_weights(path, heuristic)?;
                 Ok(check_workload(heuristic, limits::ENTRY_OPERATIONS)?)
             }
             _ => Ok(()),
         }
     }
 
-    fn check_authorship(&self, entry: &Path, script: &Script) -> Result<()> {
-        let (own, companions) = (in_real_folder(entry), script.source().companion_paths());
-        let links = Some(entry).filter(|entry| entry.is_symlink());
-        for file in companions.iter().map(PathBuf::as_path).chain(links) {
-            let Ok(real) = file.canonicalize() else { continue };
-            let mut rivals = self.0.iter().filter(|rival| in_real_folder(rival) != own);
-            let Some(rival_path) = rivals.find(|rival| owns(rival, &real, &own)) else { continue };
-            let (entry, shown, rival) = (entry.display(), file.display(), rival_path.display());
-            let whose = format!("which belongs to another entry, {rival}");
-            let fault = match file {
-                _ if file.is_symlink() => format!("{shown} is a link to a file {whose}"),
-                _ if real == in_real_folder(rival_path) => {
-                    format!("{entry} imports {shown}, which is another entry")
+    /// Refuses an entry that is a link to a rival's file, or has one among the `files` that it uses.
+    pub fn admit_files(&self, who: &Who, files: &[PathBuf]) -> Result<()> {
+        let Some(entry) = who.path().filter(|path| self.contains(path)) else { return Ok(()) };
+        let link = Some(entry).filter(|entry| entry.is_symlink());
+        for file in files.iter().map(PathBuf::as_path).filter(|&file| file != entry).chain(link) {
+            let Some(claim) = self.ownership().rivals_claim(file, entry) else { continue };
+            // This names only what the entry's own author wrote.
+            let (entry, used) = (shown(entry).display(), shown(file).display());
+            let fault = match claim {
+                _ if file.is_symlink() => {
+                    format!("{used} is a link to a file which belongs to another entry")
                 }
-                _ => format!("{entry} imports {shown}, {whose}"),
+                Claim::Entry => format!("{entry} imports {used}, which is another entry"),
+                Claim::Part => format!("{entry} imports {used}, which belongs to another entry"),
             };
             bail!("{fault}; an entry of a class may use only its own files and shared libraries");
         }
         Ok(())
     }
-}
 
-/// The path with the links among its folders followed, though not the file itself if it is one.
-fn in_real_folder(path: &Path) -> PathBuf {
-    let path = Path::new(".").join(path);
-    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
-    folder.zip(path.file_name()).map_or(path.clone(), |(folder, name)| folder.join(name))
-}
-
-/// Whether `file` is part of `rival`'s submission, and not of the one whose main file is `own`.
-fn owns(rival: &Path, file: &Path, own: &Path) -> bool {
-    let main = in_real_folder(rival);
-    // The largest folder that holds the rival's entry and not ours, or else that entry alone.
-    let submission = main.ancestors().take_while(|above| !own.starts_with(above)).last();
-    let Some(submission) = submission else { return false };
-    let is_within = file.starts_with(submission) || file == weights_beside(&main);
-    let is_rivals_helper = || {
-        let imports =
-            || script::companion_paths(rival).into_iter().flat_map(|it| it.canonicalize());
-        is_named_after(file, &main) && !is_named_after(file, own) && imports().any(|it| it == file)
-    };
-    // A file that defines no heuristic is a library, which everyone may import.
-    (is_within || is_rivals_helper()) && defines_heuristic(rival)
-}
-
-fn check_weights(entry: &Path, script: &Script, rules: &Rules) -> Result<(), Diagnostic> {
-    let Some(untrained) = script.untrained(rules) else { return Ok(()) };
-    let mut error = Diagnostic::error(format!(
-        "its weights file, {}, is missing, so it would play untrained",
-        weights_beside(entry).file_name().unwrap_or_default().display()
-    ));
-    (error.file, error.span) = (untrained.file.clone(), untrained.span.clone());
-    let strays = stray_weights(entry);
-    if !strays.is_empty() {
-        error.help = Some(format!("if {} is that file, rename it", strays.join(" or ")));
+    fn ownership(&self) -> &Ownership {
+        self.ownership.get_or_init(|| Ownership::among(self.players.keys()))
     }
-    Err(error)
+
+    fn check_weights(&self, entry: &Path, heuristic: &Heuristic) -> Result<(), Diagnostic> {
+        let Some(untrained) = heuristic.script().untrained(heuristic.rules()) else {
+            return Ok(());
+        };
+        let mut error = Diagnostic::error(format!(
+            "its weights file, {}, is missing, so it would play untrained",
+            weights_beside(entry).file_name().unwrap_or_default().display()
+        ));
+        (error.file, error.span) = (untrained.file.clone(), untrained.span.clone());
+        // In a folder that is shared, a stray file may be another student's.
+        if !self.ownership().shares_folder(entry) {
+            let strays = stray_weights(entry).join(" or ");
+            error.help =
+                (!strays.is_empty()).then(|| format!("if {strays} is that file, rename it"));
+        }
+        Err(error)
+    }
+}
+
+fn path_of(who: &Who) -> Option<&Path> {
+    match who {
+        Who::NoEntry { sent, .. } => Some(sent),
+        _ => who.path(),
+    }
 }
 
 /// The names of the weights files beside `entry` that have no script.

@@ -43,7 +43,7 @@ impl Config {
         let memory = asked.memory.filter(|_| spec.who.is_bot() && !spec.who.is_address());
         let mut stated = match spec.who {
             Who::Human => Keys { timeout: spec.keys.timeout, ..Keys::default() },
-            Who::Random => Keys::default(),
+            Who::Random | Who::NoEntry { .. } => Keys::default(),
             Who::Perfect => {
                 // `--endgames` for all players may give it larger tables, but never smaller ones.
                 let more = common.endgames.filter(|pieces| pieces.as_f64() > USUAL_PIECES.into());

@@ -9,18 +9,19 @@ mod explorer;
 mod game;
 mod host;
 mod human;
+mod intake;
 mod keys;
 mod lines;
 mod loader;
 mod lookup;
 mod names;
+mod ownership;
 mod perfect;
 mod player;
 mod random;
 pub mod remote;
 mod searcher;
 mod spec;
-mod submissions;
 #[cfg(test)]
 mod tests;
 mod traces;
@@ -32,6 +33,7 @@ pub use entrant::Entrant;
 pub use explorer::Exploration;
 pub use game::{FinishedGame, GameSetup, Observer, Opinion, Unobserved, play_game};
 pub use host::{Host, Supervisor};
+pub use intake::{Class, Entry, Site, Student, Unpacked, is_zip, unpack};
 pub use keys::{Keys, OnError};
 pub use loader::Loader;
 pub use lookup::{load_heuristic, load_script, setup_for, terms_of};
@@ -42,7 +44,6 @@ pub use player::{
 };
 pub use searcher::{SearchPlayer, Searcher};
 pub use spec::{PlayerSpec, Who};
-pub use submissions::submissions;
 
 #[cfg(test)]
 #[global_allocator]

@@ -76,6 +76,7 @@ impl Loader {
                 let oracle = self.host.endgames.perfect(&self.rules, pieces, on_progress)?;
                 return self.entrant(spec, PlayerKind::Perfect(Arc::new(Perfect { oracle })));
             }
+            Who::NoEntry { why, .. } => bail!("{why}"),
             Who::Random => Arc::new(RandomFactory),
             Who::Human if let Some(human_interface) = &self.human_interface => {
                 human_interface.human(self.hint_searcher()?, self.config(spec).timeout)

@@ -7,8 +7,8 @@ use plylab_common::text::{Diagnostic, closest, did_you_mean};
 use plylab_engine::rules::Rules;
 use plylab_script::{Backend, Heuristic, Library, Script, Setup, Source};
 
+use super::intake::check_playable;
 use super::remote::as_exec_player;
-use super::submissions::check_playable;
 use super::{Keys, OnError, PlayerSpec, Who};
 
 pub fn load_script(who: &Who, rules: &Rules, library: Library) -> Result<Script> {
@@ -61,6 +61,7 @@ fn find_source(who: &Who, rules: &Rules, library: Library) -> Result<Source> {
             Ok(library.named(rules.kind(), name).map_err(hint)?.source())
         }
         Who::Shipped(name) => Ok(library.named(rules.kind(), name)?.source()),
+        Who::NoEntry { why, .. } => bail!("{why}"),
         other => {
             bail!("`{other}` is not a script; give a .rhai or .java file or a shipped heuristic")
         }

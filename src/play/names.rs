@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use plylab_common::text::shown;
 
 use super::PlayerSpec;
 
@@ -71,7 +72,7 @@ fn folders_apart<'a>(spec: &PlayerSpec, namesakes: impl Iterator<Item = &'a Play
 /// Innermost first.
 fn folders(spec: &PlayerSpec) -> Vec<String> {
     let Some(path) = spec.who.path() else { return Vec::new() };
-    let names = path.ancestors().skip(1).filter_map(Path::file_name);
+    let names = shown(path).ancestors().skip(1).filter_map(Path::file_name);
     names.map(|name| name.to_string_lossy().into()).collect()
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use plylab_common::text::shell;
+use plylab_common::text::{shell, shown};
 use plylab_script::Library;
 
 use super::Keys;
@@ -34,6 +34,11 @@ pub enum Who {
     Exec {
         words: Vec<String>,
         folder: PathBuf,
+    },
+    /// A student who sent nothing that can play. It fails to load, and says why.
+    NoEntry {
+        sent: PathBuf,
+        why: String,
     },
 }
 
@@ -123,8 +128,10 @@ impl Who {
 impl fmt::Display for Who {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::File(file) | Self::Python { file, .. } => file.display().fmt(f),
-            Self::Java(project) => write!(f, "java:{}", project.display()),
+            Self::File(file) | Self::Python { file, .. } | Self::NoEntry { sent: file, .. } => {
+                shown(file).display().fmt(f)
+            }
+            Self::Java(project) => write!(f, "java:{}", shown(project).display()),
             Self::Shipped(name) => f.write_str(name),
             Self::Random => f.write_str("random"),
             Self::Perfect => f.write_str("perfect"),
@@ -168,7 +175,7 @@ fn split<'a>(text: &'a str, folder: &Path) -> Result<(Who, &'a str)> {
     // A file's name may hold commas, so the longest prefix that names one wins.
     let ends = std::iter::once(text.len()).chain(text.rmatch_indices(',').map(|(at, _)| at));
     for (file, keys) in ends.map(|end| text.split_at(end)) {
-        if folder.join(file).is_file() {
+        if folder.join(file).is_file() || file.contains(',') && folder.join(file).is_dir() {
             return Ok((Who::of_file(folder.join(file)), keys));
         }
         let project = after_prefix(file, "java:").filter(|project| !project.is_empty());

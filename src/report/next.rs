@@ -1,7 +1,9 @@
 //! The commands to run after a match, for the user's own script.
 
+use std::path::Path;
+
 use plylab_common::text::{counted, shell};
-use plylab_experiment::record::PlayerRecord;
+use plylab_experiment::record::{PlayerRecord, SCRIPTS_FOLDER};
 
 use super::summary::{Summary, VariantSummary};
 
@@ -19,7 +21,7 @@ impl Summary {
         let played = &self.manifest.variants[variant.index];
         let Some(place) = subject(variant, &played.players) else { return Vec::new() };
         let (player @ PlayerRecord { name, .. }, mut steps) = (&played.players[place], Vec::new());
-        let script = [player.who.clone(), player.settings().replace(", ", ",")].join(",");
+        let script = [self.argument_for(player), player.settings().replace(", ", ",")].join(",");
         let with_rules = |words: &[&str]| {
             shell::join(words.iter().map(|&word| word.to_owned()).chain(played.rules.flags()))
         };
@@ -40,6 +42,16 @@ impl Summary {
             steps.push(format!("To try it against champion: {command}"));
         }
         steps
+    }
+
+    /// What names a player in a command. A script that came out of an archive has only its copy.
+    fn argument_for(&self, PlayerRecord { who, script, .. }: &PlayerRecord) -> String {
+        match script {
+            Some(copy) if who.contains(['/', '\\']) && !Path::new(who).exists() => {
+                self.folder.join(SCRIPTS_FOLDER).join(&copy.file).display().to_string()
+            }
+            _ => who.clone(),
+        }
     }
 }
 

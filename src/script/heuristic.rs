@@ -225,7 +225,7 @@ impl Heuristic {
 
     fn eval_command(&self, question: &Question) -> String {
         let Prepared { script, rules, setup, reads_ply, .. } = &*self.0;
-        let label = script.source().label();
+        let label = script.source().argument();
         let keys = setup.parameters.iter().map(|(name, value)| format!(",{name}={value}"));
         let keys = keys.chain(setup.switched_off.iter().map(|term| format!(",without={term}")));
         let folder = if label.starts_with('-') { "./" } else { "" };

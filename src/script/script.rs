@@ -103,7 +103,7 @@ impl Script {
         let file = weights_beside(source.label().as_ref());
         let why = format!("its weights are untrained, since there is no {}", file.display());
         let words =
-            ["plylab", "train", source.label(), "--write", "trained.rhai"].map(String::from);
+            ["plylab", "train", source.argument(), "--write", "trained.rhai"].map(String::from);
         let help = shell::join(words.into_iter().chain(rules.flags()));
         let fault = Fault::new(table.at, why).with_help(format!("`{help}` learns them"));
         Some(fault.against(source).into_warning())

@@ -130,7 +130,7 @@ fn an_entry_without_its_own_weights_is_broken() {
     {
         lab.write("class/cy.rhai", weighted);
         std::os::unix::fs::symlink("ann.safetensors", lab.path("class/cy.safetensors")).unwrap();
-        let linked = ["cy.safetensors is a link", "ann.rhai"];
+        let linked = ["cy.safetensors is a link", "belongs to another entry"];
         assert_each_has(&left_out(&lab, "class example"), &[&misnamed, &linked]);
     }
 }

@@ -101,7 +101,7 @@ fn a_class_is_taken_in_from_a_folder() {
     lab.write(&format!("{}.rhai.txt", student("cy")), lab.expect(0, "list example").out);
     lab.write(&format!("{}.zip", student("di")), "PK\x03\x04\0");
     lab.write(&format!("{}/notes.docx", student("ed")), "PK\x03\x04\0");
-    lab.write(&format!("{}/A.java", student("flo")), COUNTING);
+    lab.write(&format!("{}/A.java", student("flo")), &different);
     lab.write(&format!("{}/B.java", student("flo")), CARELESS);
     lab.write("class/__MACOSX/._x.java", "\0");
     let checked = lab.expect(1, "check class --size 6 --json").json_lines();
@@ -111,7 +111,8 @@ fn a_class_is_taken_in_from_a_folder() {
         column("same_as"),
         json!([["bo"], ["ann"], ["the shipped example"], null, null, null])
     );
-    for (line, cause) in checked[3..].iter().zip(["unpack it", "only notes.docx", "A.java, B.java"])
+    for (line, cause) in
+        checked[3..].iter().zip(["is damaged", "only notes.docx", "A.java, B.java"])
     {
         assert!(line["problems"][0].as_str().unwrap().contains(cause), "{line}");
     }
@@ -120,9 +121,10 @@ fn a_class_is_taken_in_from_a_folder() {
         "class.toml",
         "games = 2\nskip_broken = true\n[search]\ndepth = 1\n[[player]]\nscript = \"class\"",
     );
-    let said = lab.run("run class.toml --size 6").err;
+    let said = lab.run("run class.toml --size 6");
     assert!(
-        said.contains("di is left out") && said.contains("ann gives the same values as bo"),
-        "{said}"
+        said.out.contains("di was left out")
+            && said.err.contains("ann gives the same values as bo"),
+        "{said:?}"
     );
 }

@@ -8,6 +8,8 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::unpacked::shown;
+
 /// What decoding puts in place of bytes that are not UTF-8.
 pub const LOST_LETTER: char = char::REPLACEMENT_CHARACTER;
 
@@ -66,7 +68,7 @@ pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
 }
 
 fn cannot_read(path: &Path, cause: impl Display) -> anyhow::Error {
-    anyhow!("cannot read {}: {cause}", path.display())
+    anyhow!("cannot read {}: {cause}", shown(path).display())
 }
 
 fn bytes_of(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
@@ -95,7 +97,7 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<Decoded> {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let lost_letters = is_malformed.then(|| LostLetters {
-        file: path.display().to_string(),
+        file: shown(path).display().to_string(),
         line: 1 + text.lines().take_while(|line| !line.contains(LOST_LETTER)).count() as u64,
     });
     Ok(Decoded { text, lost_letters })

@@ -55,7 +55,7 @@ pub fn file_name(text: &str) -> String {
 }
 
 /// Whether Windows keeps this name for a device, with any ending and in any folder.
-fn is_device(name: &str) -> bool {
+pub fn is_device(name: &str) -> bool {
     let name = name.to_lowercase();
     let port = name.strip_suffix(|c: char| c.is_numeric());
     matches!(&*name, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))

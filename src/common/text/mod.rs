@@ -11,6 +11,7 @@ mod number;
 pub mod shell;
 mod shorten;
 mod suggest;
+mod unpacked;
 mod writer;
 
 pub use choice::{ChoiceError, choose, parse_switch};
@@ -24,6 +25,7 @@ pub use duration::{format_duration, parse_duration, roughly};
 pub use number::{NumberError, counted, grouped, parse_whole};
 pub use shorten::shorten;
 pub use suggest::{closest, did_you_mean, quoted_list};
+pub use unpacked::{UNPACKED_FOLDER, as_shown, is_unpacked, shown};
 pub use writer::{Writer, is_same};
 
 pub use crate::choices;

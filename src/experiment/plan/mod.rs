@@ -16,7 +16,7 @@ use plylab_common::text::{counted, grouped};
 use plylab_engine::board::Position;
 use plylab_engine::endgames::Cache;
 use plylab_engine::rules::Rules;
-use plylab_play::{Entrant, Host, Loader};
+use plylab_play::{Entrant, Host, Loader, Who};
 use roster::Roster;
 
 use super::folder::Scripts;
@@ -82,6 +82,12 @@ impl Plan {
 
 fn check_size(settings: &Settings, variants: usize) -> Result<()> {
     let players = settings.players.len();
+    // An export that cannot be opened is one such player.
+    if let [only] = &settings.players[..]
+        && let Who::NoEntry { why, .. } = &only.spec.who
+    {
+        return only.place.refuse(why);
+    }
     if players < 2 && settings.grading().is_none() {
         return settings.place_of("player").refuse("an experiment needs at least two players");
     }

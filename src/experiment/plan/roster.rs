@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Error, Result, anyhow, bail};
 use plylab_common::text::{Diagnostic, summary_of};
 use plylab_engine::endgames::OnProgress;
 use plylab_play::remote::is_own_trouble;
@@ -51,14 +51,26 @@ impl Roster {
         }
         let owners = settings.swept_players()?;
         let names = names(settings, &owners, &loaded)?;
-        let loaded = check(settings, &owners, loaded)?;
+        let loaded = check(settings, &owners, &names, loaded)?;
         let mut roster =
             Self { entrants: vec![Vec::new(); combinations.len()], left_out: Vec::new(), loader };
         for ((player, name), entry) in loaded.into_iter().zip(names).zip(&settings.players) {
             match player {
                 Ok(entrants) => roster.add(entrants, &name, listener),
-                Err(error) => roster.leave_out(entry, name, &error, listener),
+                Err(error) => roster.leave_out(entry, name, &error),
             }
+        }
+        match &roster.left_out[..] {
+            [] => {}
+            [only] if class.is_empty() => {
+                listener.warn_unrecorded(&format!("{} is left out: {}", only.name, only.in_full()));
+            }
+            // The summary has a line for each.
+            all => listener.note(&format!(
+                "Leaving out {} of the {} players; the results say why.",
+                all.len(),
+                settings.players.len()
+            )),
         }
         Ok(roster)
     }
@@ -76,21 +88,18 @@ impl Roster {
         }
     }
 
-    fn leave_out(
-        &mut self,
-        entry: &PlayerEntry,
-        name: String,
-        error: &Error,
-        listener: &dyn Listener,
-    ) {
-        listener.warn_unrecorded(&format!("{name} is left out: {error:#}"));
+    fn leave_out(&mut self, entry: &PlayerEntry, name: String, error: &Error) {
         self.left_out.push(LeftOut {
             name,
             who: entry.spec.who.to_string(),
-            why: summary_of(error).lines().take(1).collect(),
+            why: in_brief(error),
             error: Some(format!("{error:#}")),
         });
     }
+}
+
+fn in_brief(error: &Error) -> String {
+    summary_of(error).lines().take(1).collect()
 }
 
 /// Names the player in a warning. The file name that it begins with may not be enough, since every
@@ -119,6 +128,7 @@ impl fmt::Display for BrokenPlayers {
 fn check(
     settings: &Settings,
     owners: &[Option<usize>],
+    names: &[String],
     loaded: Vec<Loaded>,
 ) -> Result<Vec<Loaded>> {
     if let Some(grading) = settings.grading() {
@@ -126,7 +136,12 @@ fn check(
     }
     let fit = loaded.iter().filter(|player| player.is_ok()).count();
     let lacks_first = settings.pairing == Pairing::Gauntlet && loaded[0].is_err();
-    let advice = match settings.skip_broken {
+    // An export always has some broken entries, and each is its own student's loss alone.
+    let is_expected = |(player, entry): (&Loaded, &PlayerEntry)| {
+        player.is_ok() || settings.class.is_from_export(&entry.spec.who)
+    };
+    let skips = settings.skip_broken || loaded.iter().zip(&settings.players).all(is_expected);
+    let advice = match skips {
         _ if fit == loaded.len() => return Ok(loaded),
         true if fit < 2 => Some("That leaves fewer than two players.".into()),
         true if lacks_first => Some("A gauntlet cannot leave out its first player.".into()),
@@ -136,10 +151,22 @@ fn check(
             "To play the other {fit} anyway, give --skip-broken, or skip_broken = true."
         )),
     };
-    let errors = loaded.into_iter().enumerate().filter_map(|(player, loaded)| {
-        loaded.err().map(|error| culprit(settings, owners, player, &error).locate(error))
-    });
-    bail!(BrokenPlayers { errors: errors.collect(), advice })
+    let (mut errors, mut students) = (Vec::new(), Vec::new());
+    for (player, loaded) in loaded.into_iter().enumerate() {
+        let Err(error) = loaded else { continue };
+        if settings.class.has(&settings.players[player].spec.who) {
+            students.push(format!("{}: {}", names[player], in_brief(&error)));
+        } else {
+            errors.push(culprit(settings, owners, player, &error).locate(error));
+        }
+    }
+    if !students.is_empty() {
+        let students = students.join("\n  ");
+        errors.push(anyhow!(
+            "some entries cannot play; `plylab check` has the details:\n  {students}"
+        ));
+    }
+    bail!(BrokenPlayers { errors, advice })
 }
 
 /// Under a rubric, any entry may be broken, but no opponent.

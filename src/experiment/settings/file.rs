@@ -7,8 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use plylab_common::limits;
 use plylab_common::text::{self, Decoded, LOST_LETTER, LostLetters, parse_switch, parse_whole};
 use plylab_engine::rules::RuleOptions;
-use plylab_play::{Keys, PlayerSpec};
-use plylab_script::Library;
+use plylab_play::{Host, Keys, PlayerSpec};
 
 use super::document::{self, TomlItem};
 use super::{Place, Settings, SweptKey, globs, parse_elo, parse_games};
@@ -57,7 +56,7 @@ pub fn read_file<T>(
 }
 
 impl Settings {
-    pub fn read(path: &Path, library: Library) -> Result<Self> {
+    pub fn read(path: &Path, host: &Host) -> Result<Self> {
         let is_script = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("rhai"));
         let name = path.display();
         ensure!(
@@ -65,7 +64,7 @@ impl Settings {
             "{name} is a script, not an experiment; try: {}",
             text::shell::join(["plylab", "match", &name.to_string(), "example"])
         );
-        let (settings, lost_letters) = read_file(path, |text| Self::parse(path, text, library))?;
+        let (settings, lost_letters) = read_file(path, |text| Self::parse(path, text, host))?;
         Ok(Self { lost_letters, ..settings })
     }
 
@@ -75,14 +74,14 @@ impl Settings {
         Self { file: Some(path.into()), ..Self::new(&title) }
     }
 
-    pub fn parse(path: &Path, text: &str, library: Library) -> Result<Self> {
+    pub fn parse(path: &Path, text: &str, host: &Host) -> Result<Self> {
         let mut settings = Self::of_file(path);
         let folder = path.parent().unwrap_or(Path::new(""));
         let mut items = document::parse(path, text)?;
         // A sweep's keys start with the players' names.
         items.sort_by_key(|item| item.key == "sweep");
         for item in items {
-            settings.set(&item, folder, library)?;
+            settings.set(&item, folder, host)?;
             settings.places.insert(item.key, item.place);
         }
         ensure!(
@@ -94,7 +93,7 @@ impl Settings {
         Ok(settings)
     }
 
-    pub(super) fn set(&mut self, item: &TomlItem, folder: &Path, library: Library) -> Result<()> {
+    pub(super) fn set(&mut self, item: &TomlItem, folder: &Path, host: &Host) -> Result<()> {
         match item.key.as_str() {
             "games" => self.games = item.read(parse_games)?,
             "seed" => self.seed = item.read(|seed| parse_whole("seed", seed, 0..=u64::MAX))?,
@@ -105,9 +104,9 @@ impl Settings {
             "search" => self.search = search_keys(item.section()?, folder)?,
             "player" => {
                 let Some(players) = item.list() else { return item.wanted("headed [[player]]") };
-                players.iter().try_for_each(|player| {
-                    self.add_player_table(player, PLAYER, folder, library)
-                })?;
+                players
+                    .iter()
+                    .try_for_each(|player| self.add_player_table(player, PLAYER, folder, host))?;
             }
             "sweep" => {
                 self.sweep =
@@ -137,7 +136,7 @@ impl Settings {
         player: &TomlItem,
         PlayerTable { name, own_keys }: PlayerTable,
         folder: &Path,
-        library: Library,
+        host: &Host,
     ) -> Result<()> {
         let Some(items) = player.table() else {
             return player.wanted(&format!("a table, headed [[{name}]]"));
@@ -167,7 +166,7 @@ impl Settings {
                 parameter_places.insert(name, parameter.place.clone());
             }
         }
-        let specs = script.place.blame(globs::expand(spec, folder, library, &mut self.class))?;
+        let specs = script.place.blame(globs::expand(spec, folder, host, &mut self.class))?;
         script.place.blame(self.add_entries(specs, &script.place, &parameter_places))
     }
 }

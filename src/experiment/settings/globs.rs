@@ -1,12 +1,11 @@
-//! Expands a folder of submissions, or a pattern such as `submissions/*.rhai`, into its players.
+//! Expands a folder or a zip of submissions, or a pattern such as `submissions/*.rhai`, into its players.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glob::{MatchOptions, Pattern};
-use plylab_play::{ClassList, Keys, PlayerSpec, Who, submissions};
-use plylab_script::Library;
+use plylab_play::{ClassList, Host, Keys, PlayerSpec, Who, is_zip};
 
 /// `*.rhai` takes `A.RHAI`, but not the `._a.rhai` that macOS leaves in archives.
 const MATCHING: MatchOptions = MatchOptions {
@@ -24,12 +23,12 @@ const FEWEST_EXPANDED_HERE: usize = 5;
 /// are all that a pattern would match join `class` too.
 pub fn expand_arguments(
     arguments: &[String],
-    library: Library,
+    host: &Host,
     class: &mut ClassList,
 ) -> Result<Vec<PlayerSpec>> {
     let mut players = Vec::new();
     for argument in arguments {
-        players.extend(expand(PlayerSpec::parse(argument)?, Path::new(""), library, class)?);
+        players.extend(expand(PlayerSpec::parse(argument)?, Path::new(""), host, class)?);
     }
     let mut by_pattern = BTreeMap::<_, BTreeMap<_, _>>::new();
     for player in players.iter().filter(|player| player.keys == Keys::default()) {
@@ -43,10 +42,12 @@ pub fn expand_arguments(
         if given.len() < if is_here { FEWEST_EXPANDED_HERE } else { FEWEST_EXPANDED } {
             continue;
         }
-        let is_missing = |file: &PathBuf| {
-            !given.contains_key(&**file)
-                && given.keys().any(|it| it.extension() == file.extension())
-        };
+        if given.keys().all(|file| class.contains(file)) {
+            continue;
+        }
+        let endings: HashSet<_> = given.keys().map(|file| file.extension()).collect();
+        let is_missing =
+            |file: &PathBuf| !given.contains_key(&**file) && endings.contains(&file.extension());
         if matches(base, &pattern, Path::is_file).is_ok_and(|all| !all.iter().any(is_missing)) {
             class.add(given.into_values());
         }
@@ -64,16 +65,21 @@ fn patterns_for(file: &Path) -> Vec<(&Path, PathBuf)> {
     patterns
 }
 
-/// The players that `spec` stands for, in the order of their paths. Those of a folder or a pattern
-/// join `class`.
+/// The players that `spec` stands for, in the order of their paths. Those of a folder, a zip or a
+/// pattern join `class`.
 pub fn expand(
     spec: PlayerSpec,
     folder: &Path,
-    library: Library,
+    host: &Host,
     class: &mut ClassList,
 ) -> Result<Vec<PlayerSpec>> {
-    if let Some(sent) = spec.who.folder(folder, library) {
-        return submissions(&sent, &spec.keys).inspect(|players| class.add(players));
+    if let Some(sent) = spec.who.folder(folder, host.library) {
+        return class.take_in(&sent, &spec.keys, host);
+    }
+    if let Who::File(zip) = &spec.who
+        && is_zip(zip)
+    {
+        return class.take_in(zip, &spec.keys, host);
     }
     let (Who::File(path) | Who::Python { file: path, .. }) = &spec.who else {
         return Ok(vec![spec]);
@@ -92,8 +98,14 @@ pub fn expand(
         path.display(),
         files.len()
     );
-    let player = |file| PlayerSpec { who: Who::of_file(file), keys: spec.keys.clone() };
-    let players: Vec<_> = files.into_iter().map(player).collect();
+    let mut players = Vec::new();
+    for file in files {
+        if is_zip(&file) {
+            players.extend(class.take_in(&file, &spec.keys, host)?);
+        } else {
+            players.push(PlayerSpec { who: Who::of_file(file), keys: spec.keys.clone() });
+        }
+    }
     class.add(&players);
     Ok(players)
 }

@@ -1,6 +1,6 @@
 //! Tells entries from the files that they import, which a pattern such as `*.rhai` matches too.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use plylab_play::{ClassList, PlayerSpec, Who};
@@ -25,7 +25,7 @@ pub fn drop_libraries<T>(
     listed.dedup();
     let given: HashMap<&Path, &Path> =
         listed.iter().map(|(real, given)| (&**real, &**given)).collect();
-    let mut libraries = Vec::new();
+    let mut libraries = HashSet::new();
     for (_, entry) in &listed {
         let imports =
             script::companion_paths(entry).into_iter().flat_map(|path| path.canonicalize());
@@ -42,7 +42,7 @@ pub fn drop_libraries<T>(
                 }
             } else if !libraries.contains(&real) {
                 listener.note(&format!("{import} is not an entry: {entry} imports it."));
-                libraries.push(real);
+                libraries.insert(real);
             }
         }
     }

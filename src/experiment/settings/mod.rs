@@ -19,8 +19,8 @@ use anyhow::{Context, Result, ensure};
 use plylab_common::limits;
 use plylab_common::text::{LostLetters, parse_whole};
 use plylab_engine::rules::RuleOptions;
-use plylab_play::{ClassList, HumanInterface, Keys, PlayerSpec, Venue};
-use plylab_script::{Backend, Library, Script};
+use plylab_play::{ClassList, Host, HumanInterface, Keys, PlayerSpec, Venue};
+use plylab_script::{Backend, Script};
 use serde_json::{Map, Value};
 
 pub use combinations::Combination;
@@ -61,7 +61,7 @@ pub struct Settings {
     /// The keys set for all players.
     pub search: Keys,
     pub players: Vec<PlayerEntry>,
-    /// Those of them that came from a folder or a pattern.
+    /// Those of them that came from a folder, a zip or a pattern. It keeps their unpacked files.
     pub class: ClassList,
     /// Run the class's programs though this system cannot confine them.
     pub trust: bool,
@@ -127,8 +127,8 @@ impl Settings {
     }
 
     /// Adds the players of a command line, with one for each file that a glob matches.
-    pub fn add_players(&mut self, given: &[String], library: Library) -> Result<()> {
-        let specs = expand_arguments(given, library, &mut self.class)?;
+    pub fn add_players(&mut self, given: &[String], host: &Host) -> Result<()> {
+        let specs = expand_arguments(given, host, &mut self.class)?;
         self.add_specs(specs)
     }
 

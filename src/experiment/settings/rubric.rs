@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use plylab_common::limits;
 use plylab_common::text::grouped;
 use plylab_engine::rules::RuleOptions;
-use plylab_play::{ClassList, Keys, OnError, PlayerSpec, Who};
-use plylab_script::{Library, is_java};
+use plylab_play::{ClassList, Host, Keys, OnError, PlayerSpec, Who};
+use plylab_script::is_java;
 
 use super::document::{self, TomlItem};
 use super::file::{PlayerTable, read_file};
@@ -31,18 +31,18 @@ pub struct Rubric {
 }
 
 impl Rubric {
-    pub fn read(path: &Path, library: Library) -> Result<Self> {
-        let (mut rubric, lost_letters) = read_file(path, |text| Self::parse(path, text, library))?;
+    pub fn read(path: &Path, host: &Host) -> Result<Self> {
+        let (mut rubric, lost_letters) = read_file(path, |text| Self::parse(path, text, host))?;
         rubric.settings.lost_letters = lost_letters;
         Ok(rubric)
     }
 
-    pub fn parse(path: &Path, text: &str, library: Library) -> Result<Self> {
+    pub fn parse(path: &Path, text: &str, host: &Host) -> Result<Self> {
         let settings = Settings { pairing: Pairing::Gauntlet, ..Settings::of_file(path) };
         let mut rubric =
             Self { settings, targets: Vec::new(), games: USUAL_GAMES, max_games: None };
         for item in document::parse(path, text)? {
-            rubric.set(&item, path.parent().unwrap_or(Path::new("")), library)?;
+            rubric.set(&item, path.parent().unwrap_or(Path::new("")), host)?;
             rubric.settings.places.insert(item.key, item.place);
         }
         ensure!(
@@ -60,14 +60,14 @@ impl Rubric {
         Ok(rubric)
     }
 
-    fn set(&mut self, item: &TomlItem, folder: &Path, library: Library) -> Result<()> {
+    fn set(&mut self, item: &TomlItem, folder: &Path, host: &Host) -> Result<()> {
         let known = [&RuleOptions::KEYS[..], &OWN_KEYS].concat();
         match item.key.as_str() {
             "games" => self.games = item.read(parse_games)?,
             "max_games" => self.max_games = Some(item.read(parse_max_games)?),
             "opponent" => {
                 let Some(tables) = item.list() else { return item.wanted("headed [[opponent]]") };
-                tables.iter().try_for_each(|table| self.add_opponent(table, folder, library))?;
+                tables.iter().try_for_each(|table| self.add_opponent(table, folder, host))?;
             }
             "player" => item.place.refuse(
                 "a rubric has [[opponent]] in place of [[player]]; the entries are named on the \
@@ -77,14 +77,14 @@ impl Rubric {
             key if Keys::NAMES.contains(&key) => {
                 item.wanted("under [search], for the entries, or under one [[opponent]]")?;
             }
-            key if known.contains(&key) => self.settings.set(item, folder, library)?,
+            key if known.contains(&key) => self.settings.set(item, folder, host)?,
             _ => item.unknown(" in a rubric", &known, &format!("it takes {}", known.join(", ")))?,
         }
         Ok(())
     }
 
-    fn add_opponent(&mut self, table: &TomlItem, folder: &Path, library: Library) -> Result<()> {
-        self.settings.add_player_table(table, OPPONENT, folder, library)?;
+    fn add_opponent(&mut self, table: &TomlItem, folder: &Path, host: &Host) -> Result<()> {
+        self.settings.add_player_table(table, OPPONENT, folder, host)?;
         let added = &self.settings.players[self.targets.len()..];
         match added {
             [one] if one.spec.who == Who::Human => {
@@ -187,7 +187,7 @@ mod tests {
     const RANDOM: &str = "[[opponent]]\nscript = \"random\"\npass = 0.9\nmarks = 40\n";
 
     fn settings(text: &str) -> Result<Settings> {
-        Rubric::parse("rubric.toml".as_ref(), text, Library::for_tests())?.into_settings()
+        Rubric::parse("rubric.toml".as_ref(), text, &Host::for_tests())?.into_settings()
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use plylab_engine::testing::seeded;
-use plylab_script::Library;
+use plylab_play::Host;
 use proptest::prelude::*;
 
 use super::*;
@@ -10,7 +10,7 @@ const PLAYERS: &str =
     "[[player]]\nname = \"mine\"\nscript = \"example\"\n[[player]]\nscript = \"random\"\n";
 
 fn parsed(text: &str) -> Result<Settings> {
-    Settings::parse(Path::new("lab/e.toml"), text, Library::for_tests())
+    Settings::parse(Path::new("lab/e.toml"), text, &Host::for_tests())
 }
 
 fn refusal(text: &str) -> String {
@@ -140,7 +140,7 @@ fn a_glob_takes_any_letter_case_in_order_and_no_hidden_file() {
         let specs = globs::expand(
             PlayerSpec::parse_in(pattern, &folder).unwrap(),
             &folder,
-            Library::for_tests(),
+            &Host::for_tests(),
             &mut Default::default(),
         )
         .unwrap();

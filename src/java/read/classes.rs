@@ -32,6 +32,12 @@ impl<'a> Reader<'a> {
             }
         }
         let Some(main) = self.class_named(MAIN) else {
+            if let Some(method) = self.rate_position() {
+                let message = "`ratePosition` needs its course's own classes, which plylab lacks";
+                let help = "\"From ratePosition\" in docs/porting-java.md turns it into an \
+                            `EvaluatePosition`";
+                return self.refuse(method.syntax.field("name").span(), message, help);
+            }
             let help =
                 "a heuristic is that class, with `static int evaluatePosition(AIBoard board)`";
             return self.refuse(Span::default(), format!("there is no class `{MAIN}`"), help);
@@ -40,6 +46,12 @@ impl<'a> Reader<'a> {
         self.program.boilerplate.push(Span { end: class.field("name").span().end, ..class.span() });
         self.drop_boilerplate(main);
         Ok(main)
+    }
+
+    /// The evaluation that a hexapawn course asks for, in a subclass of its `GameSituation`.
+    fn rate_position(&self) -> Option<Member<'a>> {
+        let mut members = self.classes.iter().flat_map(|class| &class.members);
+        members.find(|it| it.kind == MemberKind::Method && it.name == "ratePosition").copied()
     }
 
     fn declare_classes(&mut self, syntax: Syntax<'a>, outer: Option<ClassId>, is_library: bool) {

@@ -6,8 +6,7 @@ use anyhow::Result;
 use plylab_experiment::record::{JobRecord, Pairing, TrippedTest};
 use plylab_experiment::{OpeningSource, Settings, parse_games};
 use plylab_learning::tuning::{ablated_players, tripped_share};
-use plylab_play::{PlayerSpec, load_heuristic};
-use plylab_script::Library;
+use plylab_play::{Host, PlayerSpec, load_heuristic};
 use serde::Serialize;
 
 use super::{Access, Job, JobContext, SearchOptions};
@@ -52,7 +51,7 @@ impl AblateRequest {
 impl Job for AblateRequest {
     type Output = Played;
 
-    fn access(&self, _: Library) -> Result<Access> {
+    fn access(&self, _: &Host) -> Result<Access> {
         let access = Access::new(&self.out, &self.search).with_experiment(&self.settings()?);
         Ok(access.with_players([PlayerSpec::parse(&self.script)?]))
     }

@@ -1,7 +1,9 @@
 //! What a job would touch, so that a front end can refuse it or ask first.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use plylab_common::text::shown;
 use plylab_experiment::Settings;
 use plylab_play::{PlayerSpec, Who};
 
@@ -19,6 +21,8 @@ pub struct Access {
     pub traces: Vec<PathBuf>,
     /// The results folder that it writes.
     pub results: PathBuf,
+    /// The temporary folder that some players were unpacked into. Their archives are among `reads`.
+    pub(super) unpacked: Option<PathBuf>,
 }
 
 impl Access {
@@ -36,6 +40,8 @@ impl Access {
     pub(super) fn with_experiment(mut self, settings: &Settings) -> Self {
         self.reads.extend(settings.files());
         self.reads.extend(settings.search.classpath.clone());
+        self.reads.extend(settings.class.inputs().map(Path::to_owned));
+        self.unpacked = settings.class.unpacked_folder();
         self.traces.extend(settings.search.trace.clone());
         self.with_players(settings.players.iter().map(|entry| entry.spec.clone()))
     }
@@ -48,6 +54,7 @@ impl Access {
     /// Every script, file and folder, apart from the results folder.
     pub fn paths(&self) -> Vec<&Path> {
         let scripts = self.players.iter().filter_map(|player| player.who.path());
+        let scripts = scripts.filter(|path| !self.unpacked.iter().any(|it| path.starts_with(it)));
         let classes = self.players.iter().flat_map(|player| &player.keys.classpath);
         let own_traces = self.players.iter().filter_map(|player| player.keys.trace.as_ref());
         let others = self.reads.iter().chain(&self.writes).chain(&self.traces);
@@ -56,8 +63,14 @@ impl Access {
 
     /// Whether `other` has no path and no bot that this lacks.
     pub(super) fn covers(&self, other: &Self) -> bool {
-        let paths = self.paths();
+        let paths: HashSet<_> = self.paths().into_iter().collect();
+        // An unpacked bot is in another temporary folder each time, under the same shown path.
+        let identity = |bot: &Who| match bot.path() {
+            Some(path) => Who::File(shown(path).into()),
+            None => bot.clone(),
+        };
+        let bots: HashSet<_> = self.external_bots().map(identity).collect();
         other.paths().iter().all(|path| paths.contains(path))
-            && other.external_bots().all(|bot| self.external_bots().any(|known| known == bot))
+            && other.external_bots().all(|bot| bots.contains(&identity(bot)))
     }
 }

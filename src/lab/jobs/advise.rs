@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use plylab_experiment::parse_games;
 use plylab_experiment::record::{AdviceRecord, AdvisedIdea, JobRecord, Pairing, WrittenScript};
 use plylab_learning::advice::{Advice, Adviser, Candidate, Idea, Revision, literal};
-use plylab_play::PlayerSpec;
+use plylab_play::{Host, PlayerSpec};
 use plylab_report::Summary;
-use plylab_script::{Library, Script, Source};
+use plylab_script::{Script, Source};
 use serde::Serialize;
 
 use super::{Access, Job, JobContext, SearchOptions};
@@ -41,7 +41,7 @@ impl Job for AdviseRequest {
     /// The games that measured the best ideas. Their record has each version's text.
     type Output = Played;
 
-    fn access(&self, _: Library) -> Result<Access> {
+    fn access(&self, _: &Host) -> Result<Access> {
         let writes = Vec::from_iter(self.write.clone());
         let access = Access { writes, ..Access::new(&self.out, &self.search) };
         Ok(access.with_players([PlayerSpec::parse(&self.script)?]))

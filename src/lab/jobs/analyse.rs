@@ -14,9 +14,8 @@ use plylab_learning::analysis::{
     Analysis, AnalysisIndex, CandidateGame, Judge, PlayedScript, ReviewStore, SampleSize,
     SideResult, StoredGame, review, select,
 };
-use plylab_play::PlayerSpec;
+use plylab_play::{Host, PlayerSpec};
 use plylab_report::{self as report, Answer};
-use plylab_script::Library;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -69,7 +68,7 @@ pub struct Analysed {
 impl Job for AnalyseRequest {
     type Output = Analysed;
 
-    fn access(&self, _: Library) -> Result<Access> {
+    fn access(&self, _: &Host) -> Result<Access> {
         let reads = vec![self.from.clone()];
         let access = Access { reads, ..Access::new(self.results_folder()?, &self.search) };
         Ok(access.with_players(self.judge()?))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plylab_experiment::Settings;
-use plylab_script::Library;
+use plylab_play::Host;
 use serde::Serialize;
 
 use super::{Access, ExperimentOptions, Job, JobContext};
@@ -14,9 +14,9 @@ use crate::Played;
 #[derive(Clone, Debug, clap::Args, Serialize)]
 #[command(after_help = "Examples:\n  plylab match mine.rhai example --depth 4 --games 1000\n  \
     plylab match new.rhai old.rhai --sprt 0,20 --games 20000\n  \
-    plylab match \"submissions/*.rhai\" --skip-broken --depth 6 --timeout 1s")]
+    plylab match export.zip --depth 6 --timeout 1s")]
 pub struct MatchRequest {
-    /// Scripts, shipped heuristics, bots or globs, with any keys: mine.rhai,depth=8,KING=3
+    /// Scripts, shipped heuristics, bots, globs, or a class's folder or zip, with any keys: mine.rhai,depth=8,KING=3
     #[arg(required = true, value_name = "PLAYER")]
     pub players: Vec<String>,
     /// The results folder
@@ -28,9 +28,9 @@ pub struct MatchRequest {
 }
 
 impl MatchRequest {
-    fn settings(&self, library: Library) -> Result<Settings> {
+    fn settings(&self, host: &Host) -> Result<Settings> {
         let mut settings = Settings::new("match");
-        settings.add_players(&self.players, library)?;
+        settings.add_players(&self.players, host)?;
         self.experiment.apply(&mut settings)?;
         Ok(settings)
     }
@@ -39,14 +39,13 @@ impl MatchRequest {
 impl Job for MatchRequest {
     type Output = Played;
 
-    fn access(&self, library: Library) -> Result<Access> {
-        Ok(Access::new(&self.out, &self.experiment.search)
-            .with_experiment(&self.settings(library)?))
+    fn access(&self, host: &Host) -> Result<Access> {
+        Ok(Access::new(&self.out, &self.experiment.search).with_experiment(&self.settings(host)?))
     }
 
     fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
         let conditions = context.conditions(&self.experiment.search)?;
-        let mut settings = self.settings(context.lab.host.library)?;
+        let mut settings = self.settings(context.lab.host)?;
         settings.apply(&conditions)?;
         context.play(settings, &self.out)
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plylab_experiment::{expand_folders, merge};
-use plylab_script::Library;
+use plylab_play::Host;
 use serde::Serialize;
 
 use super::{Access, Job, JobContext};
@@ -32,7 +32,7 @@ impl MergeRequest {
 impl Job for MergeRequest {
     type Output = Played;
 
-    fn access(&self, _: Library) -> Result<Access> {
+    fn access(&self, _: &Host) -> Result<Access> {
         Ok(Access { reads: self.folders()?, results: self.out.clone(), ..Access::default() })
     }
 

@@ -25,7 +25,7 @@ mod train;
 mod tune;
 
 use anyhow::Result;
-use plylab_script::Library;
+use plylab_play::Host;
 use serde::Serialize;
 
 pub use ablate::AblateRequest;
@@ -49,9 +49,9 @@ pub use tune::{TuneRequest, Tuned};
 pub trait Job: clap::Args + Serialize {
     type Output: JobOutput;
 
-    /// What it would read, write and run. Nothing is loaded or played to find out. The library
-    /// tells a shipped heuristic's name from a folder's.
-    fn access(&self, library: Library) -> Result<Access>;
+    /// What it would read, write and run. Nothing is played to find out, though a class's
+    /// archives are opened.
+    fn access(&self, host: &Host) -> Result<Access>;
 
     fn run(&self, context: &mut JobContext<'_>) -> Result<Self::Output>;
 }
@@ -91,9 +91,9 @@ macro_rules! jobs {
                 }
             }
 
-            pub fn access(&self, library: Library) -> Result<Access> {
+            pub fn access(&self, host: &Host) -> Result<Access> {
                 match self {
-                    $(Self::$variant(job) => job.access(library),)+
+                    $(Self::$variant(job) => job.access(host),)+
                 }
             }
 

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use plylab_engine::rules::Ending;
 use plylab_experiment::{OpeningSource, Settings};
-use plylab_play::Venue;
-use plylab_script::Library;
+use plylab_play::{Host, Venue};
 use serde::Serialize;
 
 use super::{Access, Job, JobContext, SearchOptions};
@@ -21,7 +20,7 @@ use crate::Played;
     Here --ending is competition, --timeout is 5s, and a script with no limit uses all its time."
 )]
 pub struct RefereeRequest {
-    /// Scripts, globs, human, exec:COMMAND, tcp://HOST:PORT or rmi://HOST[:PORT]/NAME
+    /// Scripts, globs, a class's folder or zip, human, exec:COMMAND, tcp://HOST:PORT or rmi://HOST[:PORT]/NAME
     #[arg(required = true, value_name = "PLAYER")]
     pub players: Vec<String>,
     /// Ask again after an illegal move; the tenth in one turn loses
@@ -39,7 +38,7 @@ pub struct RefereeRequest {
 }
 
 impl RefereeRequest {
-    fn settings(&self, library: Library) -> Result<Settings> {
+    fn settings(&self, host: &Host) -> Result<Settings> {
         let mut settings = Settings {
             games: 2,
             openings: OpeningSource::Start,
@@ -48,7 +47,7 @@ impl RefereeRequest {
             retry: self.retry,
             ..Settings::new("referee")
         };
-        settings.add_players(&self.players, library)?;
+        settings.add_players(&self.players, host)?;
         Ok(settings)
     }
 }
@@ -56,12 +55,12 @@ impl RefereeRequest {
 impl Job for RefereeRequest {
     type Output = Played;
 
-    fn access(&self, library: Library) -> Result<Access> {
-        Ok(Access::new(&self.out, &self.search).with_experiment(&self.settings(library)?))
+    fn access(&self, host: &Host) -> Result<Access> {
+        Ok(Access::new(&self.out, &self.search).with_experiment(&self.settings(host)?))
     }
 
     fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
-        let mut settings = self.settings(context.lab.host.library)?;
+        let mut settings = self.settings(context.lab.host)?;
         let has_endings = context.options.game.unwrap_or_default().properties().has_rule_options;
         let conditions = if has_endings && context.options.ending.is_none() {
             settings.rules.ending = Some(Ending::Competition);

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use plylab_common::text::{Digest, counted, grouped, is_same};
 use plylab_experiment::record::{GameRecord, Record};
 use plylab_experiment::{Plan, Run, is_finished};
-use plylab_script::Library;
+use plylab_play::Host;
 use serde::Serialize;
 
 use super::{Access, GameOptions, Job, JobContext, Request};
@@ -29,7 +29,7 @@ pub struct RepeatRequest {
 impl Job for RepeatRequest {
     type Output = Played;
 
-    fn access(&self, _: Library) -> Result<Access> {
+    fn access(&self, _: &Host) -> Result<Access> {
         let reads = vec![self.from.clone()];
         Ok(Access { reads, results: self.out.clone(), ..Access::default() })
     }

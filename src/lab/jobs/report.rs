@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use plylab_experiment::record::{MANIFEST_FILE, NAMES_FILE};
 use plylab_learning::analysis::Analysis;
-use plylab_script::Library;
+use plylab_play::Host;
 use serde::Serialize;
 
 use super::{Access, Analysed, Job, JobContext, JobOutput, Overview};
@@ -42,7 +42,7 @@ pub enum Reported {
 impl Job for ReportRequest {
     type Output = Reported;
 
-    fn access(&self, _: Library) -> Result<Access> {
+    fn access(&self, _: &Host) -> Result<Access> {
         let (reads, writes) = (vec![self.folder.clone()], Vec::from_iter(self.anonymous.clone()));
         Ok(Access { reads, writes, results: self.folder.clone(), ..Access::default() })
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::Result;
 use plylab_experiment::Settings;
 use plylab_experiment::record::Shard;
-use plylab_script::Library;
+use plylab_play::Host;
 use serde::Serialize;
 
 use super::options::checked_by;
@@ -32,9 +32,9 @@ pub struct RunRequest {
 }
 
 impl RunRequest {
-    fn settings(&self, library: Library) -> Result<Settings> {
+    fn settings(&self, host: &Host) -> Result<Settings> {
         let shard = self.shard.as_deref().map(Shard::from_str).transpose()?;
-        let mut settings = Settings { shard, ..Settings::read(&self.file, library)? };
+        let mut settings = Settings { shard, ..Settings::read(&self.file, host)? };
         self.experiment.apply(&mut settings)?;
         Ok(settings)
     }
@@ -53,14 +53,14 @@ impl RunRequest {
 impl Job for RunRequest {
     type Output = Played;
 
-    fn access(&self, library: Library) -> Result<Access> {
-        let settings = self.settings(library)?;
+    fn access(&self, host: &Host) -> Result<Access> {
+        let settings = self.settings(host)?;
         let out = self.results_folder(&settings);
         Ok(Access::new(&out, &self.experiment.search).with_experiment(&settings))
     }
 
     fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
-        let mut settings = self.settings(context.lab.host.library)?;
+        let mut settings = self.settings(context.lab.host)?;
         settings.apply(&context.overrides(&self.experiment.search)?)?;
         let out = self.results_folder(&settings);
         context.play(settings, &out)

@@ -8,8 +8,8 @@ use plylab_engine::endgames::usual_pieces;
 use plylab_experiment::parse_games;
 use plylab_experiment::record::{JobRecord, TrainedRound, TrainedTable, TrainingRecord};
 use plylab_learning::training::{Dataset, GameSource, TrainedWeights, Trainer};
-use plylab_play::{Entrant, Keys, PlayerSpec, Venue, Who};
-use plylab_script::{Differentiable, Library, is_weights, weights_beside};
+use plylab_play::{Entrant, Host, Keys, PlayerSpec, Venue, Who};
+use plylab_script::{Differentiable, is_weights, weights_beside};
 use serde::Serialize;
 
 use super::{Access, ClosingScore, Job, JobContext, JobOutput, Overview, SearchOptions};
@@ -83,7 +83,7 @@ pub struct Trained {
 impl Job for TrainRequest {
     type Output = Trained;
 
-    fn access(&self, _: Library) -> Result<Access> {
+    fn access(&self, _: &Host) -> Result<Access> {
         let writes = [self.write.clone()].into_iter().chain(self.export.clone()).collect();
         let reads = self.from.clone();
         let access = Access { reads, writes, ..Access::new(&self.out, &self.search) };

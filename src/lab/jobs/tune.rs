@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use plylab_experiment::parse_games;
 use plylab_experiment::record::{CHARTS_FOLDER, JobRecord, TunedNumber, TuningRecord};
 use plylab_learning::tuning::{Bound, Selection, Tunables, Tuner};
-use plylab_play::PlayerSpec;
-use plylab_script::{Library, Number, Script, Source};
+use plylab_play::{Host, PlayerSpec};
+use plylab_script::{Number, Script, Source};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -74,7 +74,7 @@ pub struct Tuned {
 impl Job for TuneRequest {
     type Output = Tuned;
 
-    fn access(&self, _: Library) -> Result<Access> {
+    fn access(&self, _: &Host) -> Result<Access> {
         let writes = vec![self.write.clone()];
         let access = Access { writes, ..Access::new(&self.out, &self.search) };
         Ok(access.with_players([PlayerSpec::parse(&self.script)?]))

@@ -41,6 +41,7 @@ pub use player::RemoteFactory;
 pub use program::as_exec_player;
 pub use protocol::DEFAULT_TIME;
 pub use route::Routes;
+pub(crate) use scratch::ScratchFolder;
 pub use serve::serve_stdio;
 pub use served::ServedPlayer;
 pub use server::BotServer;

@@ -121,7 +121,8 @@ impl Source {
         if path.symlink_metadata().is_ok() {
             check_within(folder, &path)?;
             let bytes = text::read_bytes(&path, limits::WEIGHTS_BYTES)?;
-            file.weights = Some(Arc::new(WeightsFile::new(&path.to_string_lossy(), bytes)));
+            file.weights =
+                Some(Arc::new(WeightsFile::new(&text::shown(&path).to_string_lossy(), bytes)));
             self.missing.pop();
         }
         Ok(())
@@ -212,7 +213,7 @@ fn check_within(folder: &Path, path: &Path) -> Result<(), ImportError> {
     }
     // Reading a pipe would wait for ever.
     if path.exists() && !path.is_file() {
-        return Err(ImportError::Special(path.to_owned()));
+        return Err(ImportError::Special(text::shown(path).to_owned()));
     }
     Ok(())
 }

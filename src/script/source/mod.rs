@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use offsets::word_length;
 use plylab_common::limits;
-use plylab_common::text::{self, Decoded, Diagnostic, LostLetters, TextFile, grouped};
+use plylab_common::text::{self, Decoded, Diagnostic, LostLetters, TextFile, grouped, shown};
 use plylab_java::Port;
 use rhai::Position;
 
@@ -57,7 +57,7 @@ impl File {
         let Decoded { text, lost_letters } = text::decode(path, &bytes)?;
         let undecoded =
             lost_letters.map(|lost_letters| Undecoded { lost_letters, bytes: Some(bytes.into()) });
-        Ok(Self { undecoded, ..Self::new(name, &path.to_string_lossy(), &text) })
+        Ok(Self { undecoded, ..Self::new(name, &shown(path).to_string_lossy(), &text) })
     }
 
     fn rhai(&self) -> &str {
@@ -123,7 +123,7 @@ impl Source {
     pub fn at(path: &Path, text: &str) -> Self {
         Self {
             folder: path.parent().map(Path::to_owned),
-            ..Self::new(&path.to_string_lossy(), text)
+            ..Self::new(&shown(path).to_string_lossy(), text)
         }
     }
 
@@ -145,6 +145,12 @@ impl Source {
 
     pub fn label(&self) -> &str {
         &self.file().label
+    }
+
+    /// What names it in a command. A file in an archive has no path, so its author gives its name.
+    pub(crate) fn argument(&self) -> &str {
+        let is_unpacked = self.folder.as_deref().is_some_and(text::is_unpacked);
+        if is_unpacked { &self.files[Self::MAIN].name } else { self.label() }
     }
 
     pub fn text(&self) -> &str {

@@ -57,7 +57,7 @@ impl Call for ResumeCall {
         let unfinished = UnfinishedRun::find(bench, &journal, (&run, record.as_ref()), is_analysis);
         let fields = unfinished.context("that run has finished")?.request(workspace)?;
         let request = Request::from_json(&fields)?;
-        let access = request.job.access(bench.host.library)?;
+        let access = request.job.access(&bench.host)?;
         confine(&access, workspace)?;
         bench.runner.start(ConfinedJob { request, access }, self.allowed)
     }
@@ -93,12 +93,12 @@ fn prepare(
         fields.entry(key).or_insert(value.into());
     }
     let mut request = Request::from_json(&fields)?;
-    let mut access = request.job.access(bench.host.library)?;
+    let mut access = request.job.access(&bench.host)?;
     // An analysis goes into the results folder that it reads.
     if !fields.contains_key("out") && !access.reads.contains(&access.results) {
         fields.insert("out".into(), folder_for(&request, &bench.workspace)?.into());
         request = Request::from_json(&fields)?;
-        access = request.job.access(bench.host.library)?;
+        access = request.job.access(&bench.host)?;
     }
     confine(&access, &bench.workspace)?;
     Ok(ConfinedJob { request, access })

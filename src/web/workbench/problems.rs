@@ -141,7 +141,7 @@ impl CheckCall {
         let (bench, file) = (context.bench()?, &self.file);
         if let (Some(Language::Toml), Some(text)) = (Language::of(file.name.as_ref()), &file.text) {
             bench.workspace.locate(&file.name)?;
-            let mistake = experiment_mistake(file.name.as_ref(), text, bench.host.library);
+            let mistake = experiment_mistake(file.name.as_ref(), text, &bench.host);
             let problems = mistake.iter().map(|it| Problem::new(it, file)).collect();
             return Ok(CheckResult { problems, trial: None });
         }
