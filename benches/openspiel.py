@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Measures whole games at depth 4, in plylab and in OpenSpiel, in one run.
+"""Measures plylab against OpenSpiel in one run: whole games at depth 4, and Monte Carlo search.
 
 Run it as `python3 benches/openspiel.py`, or name the games after it. It builds plylab, and installs
-OpenSpiel from PyPI into `target/openspiel`. Both play on one thread, without quiescence, with the
-game's `example` heuristic. With `--plylab`, it uses that program and the Python that runs it.
+OpenSpiel from PyPI into `target/openspiel`. With `--plylab`, it uses that program and the Python
+that runs it. Everything plays on one thread. The games at depth 4 use the `example` heuristic,
+without quiescence. `mcts_match.py` has the match between the two Monte Carlo searches.
 """
 
 from __future__ import annotations
@@ -23,6 +24,8 @@ import venv
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import mcts_match
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
@@ -145,6 +148,9 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=3, help="turns each; the fastest counts")
     parser.add_argument("--share", type=float, default=1.0, help="of the usual number of games")
     parser.add_argument("--plylab", type=Path, help="a program that is already built")
+    parser.add_argument("--only", choices=["alphabeta", "mcts"], help="one of the two comparisons")
+    parser.add_argument("--playouts", type=int, default=1000, help="for each move of mcts")
+    parser.add_argument("--uct-c", type=float, default=2.0, help="OpenSpiel's exploration constant")
     options = parser.parse_args()
     if unknown := [game for game in options.games if game not in CONTESTS]:
         parser.error(f"`{unknown[0]}` is not one of {', '.join(CONTESTS)}")
@@ -152,7 +158,11 @@ def main() -> int:
         return rerun_with_openspiel()
     program = options.plylab or TARGET / "release" / "plylab"
     for game in options.games or CONTESTS:
-        compare(program, game, max(1, options.rounds), options.share)
+        if options.only != "mcts":
+            compare(program, game, max(1, options.rounds), options.share)
+        if options.only != "alphabeta":
+            name, games = CONTESTS[game].openspiel_name, 2 * max(1, round(options.share * 50))
+            mcts_match.Match(program, game, name, options.playouts, options.uct_c).compare(games)
     return 0
 
 

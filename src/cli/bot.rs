@@ -16,7 +16,7 @@ use super::{Context, Status};
     plylab bot champion --rmi first\n  \
     plylab referee \"exec:plylab bot mine.rhai --stdio\" tcp://localhost:7000")]
 pub struct Args {
-    /// A script or a shipped heuristic; with no limit of its own it uses all the time it is given
+    /// A script, a shipped heuristic or mcts; with no limit of its own it uses all the time it is given
     player: String,
     #[command(flatten)]
     transport: Transport,

@@ -13,7 +13,6 @@ use super::spectator::Spectator;
 use super::watch::WatchFlag;
 use super::web::WebFlags;
 use super::{Context, Status, summary};
-use crate::web::AfterTheEnd;
 
 /// Adds the flags that choose how a terminal shows a job. They are no part of its request.
 pub fn with_terminal_flags(command: Command) -> Command {
@@ -54,7 +53,7 @@ fn on_show(
         let Some(board) = board else {
             return run_once(session, request, is_shown.then_some(spectator), context);
         };
-        session.human_interface = Some(board.human_interface(AfterTheEnd::ResultStands));
+        session.human_interface = Some(board.human_interface());
         let terminal = if is_shown { spectator } else { &mut Unobserved };
         run_once(session, request, Some(&mut board.observer(terminal)), context)
     })

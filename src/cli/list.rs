@@ -1,11 +1,18 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use plylab_script::{Shipped, weights_beside};
 use serde_json::json;
 
 use super::output::{note, say, say_json, table};
 use super::{Context, Status};
+
+/// The opponents that have no script, and how each plays.
+const BUILT_IN: [(&str, &str); 3] = [
+    ("mcts", "Monte Carlo tree search: it judges a move by random games."),
+    ("random", "Any legal move."),
+    ("perfect", "Best play, in endings and on small boards."),
+];
 
 /// List the shipped heuristics, or print or copy one
 #[derive(clap::Args)]
@@ -24,6 +31,8 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let kind = context.rules()?.kind();
         if let Some(name) = &self.name {
+            let is_built_in = BUILT_IN.iter().any(|(known, _)| known.eq_ignore_ascii_case(name));
+            ensure!(!is_built_in, "`{name}` is built into plylab, and has no heuristic to print");
             let shipped = context.host.library.named(kind, name)?;
             return self.write.map_or_else(|| print(shipped), |file| copy(shipped, &file, context));
         }
@@ -40,7 +49,9 @@ impl Args {
             let rows = shipped.map(|each| {
                 [each.name, each.kind.name(), each.summary()].map(String::from).to_vec()
             });
-            say(table(&["name", "game", "idea"], rows))?;
+            let built_in =
+                BUILT_IN.map(|(name, idea)| [name, "any", idea].map(String::from).to_vec());
+            say(table(&["name", "game", "idea"], rows.chain(built_in)))?;
         }
         Ok(Status::Done)
     }

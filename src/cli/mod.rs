@@ -13,6 +13,7 @@ mod init;
 mod job;
 mod lab;
 mod list;
+mod mcts;
 mod moves;
 mod output;
 mod perft;

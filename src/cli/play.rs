@@ -14,12 +14,13 @@ use super::output::{note, say_json};
 use super::spectator::Spectator;
 use super::web::WebFlags;
 use super::{Context, Status};
-use crate::web::{AfterTheEnd, LiveBoard};
+use crate::web::LiveBoard;
 
 /// Play a game yourself against a heuristic or a bot
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  plylab play --web\n  plylab play mine.rhai,depth=4 --side white\n  \
+    plylab play --clock 2m+1s\n  \
     plylab play example --game hexapawn --size 4\n\n\
     At your first turn you are shown how to type a move. Or type moves, board, hint, undo or resign."
 )]
@@ -47,7 +48,7 @@ impl Args {
     fn play(&self, lab: &Lab<'_>, board: Option<&LiveBoard>, context: &Context) -> Result<Status> {
         let mut players = [PlayerSpec::parse("human")?, PlayerSpec::parse(&self.player)?];
         players.rotate_left(self.own_side(context.rules()?.kind())?.index());
-        let human_interface = board.map(|board| board.human_interface(AfterTheEnd::MayUndo));
+        let human_interface = board.map(LiveBoard::human_interface);
         let out = self.out.clone();
         let (game, conditions) =
             (SingleGame { players, human_interface, out }, context.conditions(&self.search)?);

@@ -6,26 +6,27 @@ use plylab_engine::rules::Rules;
 use plylab_engine::search::SearchResult;
 use plylab_lab::jobs::SearchOptions;
 use plylab_lab::{Line, Search, Searched};
-use plylab_play::PlayerSpec;
+use plylab_play::{PlayerSpec, Who};
 use serde_json::{Value, json};
 
 use super::flags::StoredFlags;
 use super::output::{json_number, note, say, say_json, table};
-use super::{Context, Status};
+use super::{Context, Status, mcts};
 
 /// Find a heuristic's best move in one position
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab search example,depth=10\n  \
     plylab search mine.rhai --moves \"11-15 23-19\" --all\n  \
+    plylab search mcts,playouts=100000 --game connect4 --all\n  \
     plylab search champion --from results/match --number 7 --ply 22\n  \
     plylab search mine.rhai --game hexapawn --size 4 --depth 3 --trace trace.txt")]
 pub struct Args {
-    /// A script or a shipped heuristic, with any keys: mine.rhai,depth=8,KING=3
+    /// A script, a shipped heuristic or mcts, with any keys: mine.rhai,depth=8,KING=3
     player: String,
     /// Play these moves first, such as "11-15 23-19"
     #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
     moves: String,
-    /// Rank every legal move, searching each by itself
+    /// Rank every legal move, searching each by itself; for mcts, by its visits
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -46,6 +47,10 @@ impl Args {
         context.job(|lab| {
             let playout = &lab.playout(&line, &conditions)?;
             let rules = playout.rules();
+            if player.who == Who::Mcts {
+                let found = lab.search_by_playouts(player, playout, &conditions)?;
+                return mcts::print(rules, &found, self.all, context).map(|()| Status::Done);
+            }
             let tell: &dyn Fn(&SearchResult) = &|SearchResult { depth, score, line, .. }| {
                 note(format_args!(
                     "depth {depth:>2}  {:>10}  {}",

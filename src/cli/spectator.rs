@@ -97,7 +97,8 @@ impl Observer for Spectator {
         let (seconds, verdict) = (info.elapsed.as_secs_f64(), verdict.unwrap_or_default());
         let limit = playout.rules().ply_limit().map(|limit| format!(" of {limit}"));
         let ply = format!("Ply {}{}", playout.plies(), limit.unwrap_or_default());
-        self.show(&format!("{ply}: {mover} plays {made}  [{seconds:.2} s{verdict}]"));
+        let left = info.bank.map(|bank| format!(", {bank} left")).unwrap_or_default();
+        self.show(&format!("{ply}: {mover} plays {made}  [{seconds:.2} s{left}{verdict}]"));
         self.show_log(&info.log);
         self.show_board(playout);
     }

@@ -15,6 +15,12 @@ pub const GAME_PLIES: u32 = 100_000;
 pub const DEPTH: u32 = 1_000;
 /// The `nodes` of one search: about a day's work.
 pub const NODES: u64 = 1_000_000_000_000;
+/// The playouts of one Monte Carlo search, whose points are counted in 32 bits.
+pub const PLAYOUTS: u32 = 1_000_000_000;
+/// The moves in its tree, at 16 bytes each. The playouts go on once it is full.
+pub const MCTS_TREE_NODES: usize = 4 << 20;
+/// Its exploration constant; long before this, every move is tried equally often.
+pub const EXPLORATION: f64 = 100.0;
 /// Any setting that is a length of time.
 pub const TIME: Duration = Duration::from_hours(24);
 /// One trace file, after which the search goes on untraced.

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use plylab_common::clock::Moment;
 use plylab_common::text::roughly;
+use plylab_engine::mcts::MctsLimits;
 use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::{Interrupt, Limits};
-use plylab_play::{Entrant, Searcher, Who};
+use plylab_play::{Entrant, MonteCarlo, Searcher, TimeControl, Who};
 use plylab_script as script;
 use rayon::prelude::*;
 
@@ -17,6 +18,8 @@ use super::{Outlook, Plan};
 const LONG_ENOUGH: f64 = 0.004;
 /// No trial search is given longer.
 const LONGEST_TRIAL: Duration = Duration::from_millis(100);
+/// The playouts from which `mcts` is timed.
+const TRIAL_PLAYOUTS: u32 = 200;
 /// How much a search grows with each ply, until that has been measured.
 const USUAL_GROWTH: f64 = 2.5;
 /// A player is slow if its moves take this many times as long as the typical other player's...
@@ -150,18 +153,33 @@ fn warning(entrant: &Entrant, per_move: f64, share: Option<f64>) -> Option<Strin
 }
 
 fn pace(entrant: &Entrant, opening: &Playout, interrupt: &Interrupt) -> Pace {
-    let clock = entrant.timeout().map(|clock| clock.as_secs_f64());
-    let allowed = entrant.config().search.limits.time.map(|time| time.as_secs_f64());
-    let per_move = match entrant.searcher() {
-        Some(searcher) => {
-            search_time(searcher, opening, interrupt).min(allowed.unwrap_or(f64::MAX))
-        }
+    let timeout = entrant.timeout().map(|timeout| timeout.as_secs_f64());
+    let (allowed, control) = (entrant.config().search.limits.time, entrant.time_control());
+    let most = allowed.map_or(f64::MAX, |time| time.as_secs_f64());
+    let per_move = if let Some(searcher) = entrant.searcher() {
+        search_time(searcher, opening, interrupt).min(most)
+    } else if let Some(settings) = entrant.mcts() {
+        playouts_time(settings, opening, interrupt).min(most)
+    } else if entrant.spec().who.is_bot() {
         // The most that a bot can take.
-        None if entrant.spec().who.is_bot() => allowed.or(clock).unwrap_or(0.0),
-        None => 0.0,
+        let given = allowed.or(entrant.timeout()).or(control.map(TimeControl::usual_share));
+        given.unwrap_or_default().as_secs_f64()
+    } else {
+        0.0
     };
-    let forfeit = clock.filter(|&clock| per_move > clock);
-    Pace { per_move, per_game: forfeit.unwrap_or(per_move * moves_each(opening.rules())) }
+    let (forfeit, moves) = (timeout.filter(|&it| per_move > it), moves_each(opening.rules()));
+    let on_clock = control.map_or(f64::MAX, |control| control.total(moves as u32).as_secs_f64());
+    Pace { per_move, per_game: forfeit.unwrap_or(per_move * moves).min(on_clock) }
+}
+
+/// Seconds for the playouts of a usual move, which are half as long as those of the first.
+fn playouts_time(settings: &MonteCarlo, opening: &Playout, interrupt: &Interrupt) -> f64 {
+    let Some(playouts) = settings.limits.playouts else { return f64::MAX };
+    let trial = MctsLimits { playouts: Some(TRIAL_PLAYOUTS), time: Some(LONGEST_TRIAL) };
+    let Ok(found) = settings.engine(opening.rules(), 0).search(opening, trial, interrupt) else {
+        return 0.0;
+    };
+    found.elapsed.as_secs_f64() / found.playouts.max(1) as f64 * f64::from(playouts) / 2.0
 }
 
 /// About how many moves a side makes in a game.

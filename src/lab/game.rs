@@ -12,7 +12,8 @@ use plylab_engine::search::Failure;
 use plylab_experiment::Outlook;
 use plylab_experiment::record::PDN_FILE;
 use plylab_play::{
-    FinishedGame, GameSetup, HumanInterface, MoveInfo, Observer, PlayerSpec, Venue, play_game,
+    FinishedGame, GameSetup, HumanInterface, MoveInfo, Observer, PlayerSpec, TimeControl, Venue,
+    play_game,
 };
 
 use super::{Conditions, Event, Lab, Stopped};
@@ -116,6 +117,10 @@ impl Observer for GameKeeper<'_> {
         self.observer.started(playout, names);
     }
 
+    fn clock_started(&mut self, controls: [Option<TimeControl>; 2]) {
+        self.observer.clock_started(controls);
+    }
+
     fn moved(&mut self, playout: &Playout, thought: &MoveInfo) {
         self.observer.moved(playout, thought);
     }
@@ -138,5 +143,9 @@ impl Observer for GameKeeper<'_> {
             self.observer.logged(playout, playout.position().turn, &[format!("{error:#}")]);
         }
         self.observer.ended(playout, outcome, why, fault);
+    }
+
+    fn stores_each_ending(&self) -> bool {
+        true
     }
 }

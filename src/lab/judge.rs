@@ -48,6 +48,7 @@ impl JudgeChoice<'_> {
         // The usual judge is perfect wherever that can be known.
         let given = self.given.filter(|given| given.who != Who::Perfect);
         let PlayerSpec { who, keys } = given.cloned().map_or_else(|| lab.strongest(rules), Ok)?;
+        ensure!(who != Who::Mcts, Who::MCTS_HAS_NO_HEURISTIC);
         let mut keys = keys.inherit(&self.conditions.keys);
         ensure!(keys.trace.is_none(), "an analysis makes too many searches to trace");
         if !keys.has_limit() {
@@ -76,7 +77,7 @@ impl JudgeChoice<'_> {
         let spec = self.spec(&rules, lab)?;
         let mut quick = spec.clone();
         (quick.keys.depth, quick.keys.nodes) = (Some(Judge::CURVE_DEPTH), None);
-        (quick.keys.time, quick.keys.timeout) = (None, None);
+        (quick.keys.time, quick.keys.timeout, quick.keys.clock) = (None, None, None);
         let (judge, quick) = (self.load(&spec, rules, lab)?, self.load(&quick, rules, lab)?);
         lab.warn_of(judge.warnings());
         let wanted = Judge::CURVE_PAIRS as usize;

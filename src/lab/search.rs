@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use plylab_common::clock::Moment;
 use plylab_common::limits;
+use plylab_engine::mcts::MctsResult;
 use plylab_engine::rules::{Move, Playout};
 use plylab_engine::search::{Failure, Interrupt, Limits, SearchRequest, SearchResult};
-use plylab_play::{Entrant, PlayerSpec, Searcher, Venue};
+use plylab_play::{Entrant, Loader, PlayerSpec, Searcher, Venue};
 use plylab_script as script;
 
 use super::{Conditions, Lab};
@@ -35,17 +36,36 @@ impl Lab<'_> {
         Search { player, playout, ranks_all, on_depth }: Search<'_>,
         conditions: &Conditions,
     ) -> Result<Result<Searched, Failure>> {
-        if let Some(outcome) = playout.outcome() {
-            bail!("there is no move to search for: {}", outcome.sentence(playout.rules().kind()));
-        }
-        let mut loader = conditions.showing_failures().loader(self.host, Venue::Lab)?;
-        loader.rules = *playout.rules();
+        let mut loader = self.loader_to_search(playout, conditions)?;
         let entrant = loader.load(player, &|news| self.listener.tables(news))?;
         self.warn_of(entrant.warnings());
         loader.begin_traces(|kept| self.listener.kept(Some(kept)))?;
         let searched = self.search_with(&entrant, playout, ranks_all, on_depth, conditions.seed());
         self.warn_of(loader.traces.warnings());
         searched
+    }
+
+    /// The search of `mcts`, which finds something of every move at once.
+    pub fn search_by_playouts(
+        &self,
+        player: &PlayerSpec,
+        playout: &Playout,
+        conditions: &Conditions,
+    ) -> Result<MctsResult> {
+        ensure!(conditions.keys.trace.is_none(), "`mcts` writes no trace; --all shows its moves");
+        let entrant = self.loader_to_search(playout, conditions)?.load(player, &drop)?;
+        let settings = entrant.mcts().context("only `mcts` searches by playouts")?;
+        let mut engine = settings.engine(playout.rules(), conditions.seed());
+        Ok(engine.search(playout, settings.limits, &self.interrupt)?)
+    }
+
+    fn loader_to_search(&self, playout: &Playout, conditions: &Conditions) -> Result<Loader> {
+        if let Some(outcome) = playout.outcome() {
+            bail!("there is no move to search for: {}", outcome.sentence(playout.rules().kind()));
+        }
+        let mut loader = conditions.showing_failures().loader(self.host, Venue::Lab)?;
+        loader.rules = *playout.rules();
+        Ok(loader)
     }
 
     /// As [`Self::search`], with a player that is loaded and a game that is not over.

@@ -33,6 +33,7 @@ impl<'a> Subject<'a> {
         given: &PlayerSpec,
         conditions: &'a Conditions,
     ) -> Result<(Self, Entrant)> {
+        ensure!(given.who != Who::Mcts, Who::MCTS_HAS_NO_HEURISTIC);
         let mut loader = conditions.loader(lab.host, Venue::Lab)?;
         ensure!(
             loader.config(given).trace.is_none(),

@@ -9,7 +9,7 @@ use plylab_script::{Script, empty_colour_warnings};
 
 use super::perfect::Perfect;
 use super::searcher::Searcher;
-use super::{Config, NewGame, Player, PlayerFactory, PlayerSpec, Who};
+use super::{Config, MonteCarlo, NewGame, Player, PlayerFactory, PlayerSpec, TimeControl, Who};
 
 #[derive(Clone)]
 pub struct Entrant {
@@ -23,6 +23,7 @@ pub struct Entrant {
 pub(super) enum PlayerKind {
     Scripted(Arc<Searcher>),
     Perfect(Arc<Perfect>),
+    MonteCarlo(MonteCarlo),
     Other(Arc<dyn PlayerFactory>),
 }
 
@@ -53,6 +54,10 @@ impl Entrant {
         self.config.timeout
     }
 
+    pub fn time_control(&self) -> Option<TimeControl> {
+        self.config.stated.time_control()
+    }
+
     pub fn script(&self) -> Option<&Script> {
         self.searcher().map(|searcher| searcher.heuristic.script())
     }
@@ -60,14 +65,21 @@ impl Entrant {
     pub fn searcher(&self) -> Option<&Searcher> {
         match &self.kind {
             PlayerKind::Scripted(searcher) => Some(searcher),
-            PlayerKind::Perfect(_) | PlayerKind::Other(_) => None,
+            _ => None,
         }
     }
 
     pub fn perfect(&self) -> Option<&Perfect> {
         match &self.kind {
             PlayerKind::Perfect(perfect) => Some(perfect),
-            PlayerKind::Scripted(_) | PlayerKind::Other(_) => None,
+            _ => None,
+        }
+    }
+
+    pub fn mcts(&self) -> Option<&MonteCarlo> {
+        match &self.kind {
+            PlayerKind::MonteCarlo(settings) => Some(settings),
+            _ => None,
         }
     }
 
@@ -85,9 +97,9 @@ impl Entrant {
 
     /// Whether its script, keys and seed alone decide its moves.
     pub fn is_reproducible(&self) -> bool {
-        let unclocked = self.config.search.limits.time.is_none() && self.timeout().is_none();
-        matches!(self.spec.who, Who::Random | Who::Perfect)
-            || (self.spec.who.is_script() && unclocked)
+        let who = &self.spec.who;
+        let is_seeded = who.is_script() || matches!(who, Who::Random | Who::Perfect | Who::Mcts);
+        is_seeded && !self.config.stated.is_timed()
     }
 
     /// Whether it can play only one game at a time.
@@ -103,6 +115,7 @@ impl Entrant {
         match &self.kind {
             PlayerKind::Scripted(searcher) => searcher.as_ref(),
             PlayerKind::Perfect(perfect) => perfect.as_ref(),
+            PlayerKind::MonteCarlo(settings) => settings,
             PlayerKind::Other(factory) => factory.as_ref(),
         }
     }

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use plylab_common::text::{escape, format_duration};
+use plylab_common::text::escape;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Outcome, Playout, Reason};
 use plylab_engine::search::{Failure, Interrupt, Score};
 
-use super::{Action, AfterGame, Entrant, Forfeit, MoveInfo, NewGame, Player, Turn};
+use super::{
+    Action, AfterGame, Bank, Entrant, Forfeit, MoveInfo, NewGame, Player, TimeControl, Turn,
+};
 
 /// With retries allowed, this many illegal moves in one turn lose.
 const TRIES: u32 = 10;
@@ -20,6 +22,8 @@ pub trait Observer {
         true
     }
     fn started(&mut self, _playout: &Playout, _names: [&str; 2]) {}
+    /// A turn begins in a game with a clock: top's, bottom's or both.
+    fn clock_started(&mut self, _controls: [Option<TimeControl>; 2]) {}
     /// The last move of `playout` has just been made.
     fn moved(&mut self, _playout: &Playout, _thought: &MoveInfo) {}
     /// What a player logged in a turn that brought no move, or before it failed to start.
@@ -29,6 +33,11 @@ pub trait Observer {
     fn undone(&mut self, _playout: &Playout) {}
     /// A person may still undo after this, and the game then ends again.
     fn ended(&mut self, _playout: &Playout, _outcome: Outcome, _detail: &str, _: Option<&Failure>) {
+    }
+    /// Whether it stores a game as soon as that has ended. Only then is a person offered an undo:
+    /// otherwise the game would be lost if they closed the program instead of answering.
+    fn stores_each_ending(&self) -> bool {
+        false
     }
 }
 
@@ -91,6 +100,8 @@ pub struct FinishedGame {
     pub costs: [SearchEffort; 2],
     /// One for each move after the opening.
     pub opinions: Vec<Opinion>,
+    /// What each move after the opening took.
+    pub move_times: Vec<Duration>,
 }
 
 /// Plays a game to its end, or to `None` if it is interrupted.
@@ -106,6 +117,9 @@ pub fn play_game(
         players: Vec::new(),
         costs: setup.entrants.map(SearchEffort::before_any_move),
         opinions: Vec::new(),
+        move_times: Vec::new(),
+        banks: setup.entrants.map(|entrant| entrant.time_control().map(Bank::new)),
+        earlier_banks: Vec::new(),
         tries: if setup.retry { TRIES } else { 1 },
         interrupt: setup.interrupt,
         observer,
@@ -155,6 +169,11 @@ struct GameInPlay<'a> {
     players: Vec<Box<dyn Player>>,
     costs: [SearchEffort; 2],
     opinions: Vec<Opinion>,
+    move_times: Vec<Duration>,
+    /// Top's clock and bottom's, as this turn began.
+    banks: [Option<Bank>; 2],
+    /// The same for each earlier turn, so that an undo gives the time back.
+    earlier_banks: Vec<[Option<Bank>; 2]>,
     tries: u32,
     interrupt: &'a Interrupt,
     observer: &'a mut dyn Observer,
@@ -199,12 +218,7 @@ impl GameInPlay<'_> {
             }
             let side = self.playout.position().turn;
             match self.take_turn(side)? {
-                TurnResult::Move(legal, info) => {
-                    let score = info.score_and_depth.map(|(score, _)| score);
-                    self.opinions.push(Opinion { score, is_random: info.is_random });
-                    self.playout.play(legal);
-                    self.observer.moved(&self.playout, &info);
-                }
+                TurnResult::Move(legal, info) => self.make_move(side, legal, info),
                 TurnResult::Undo => self.take_back(side),
                 TurnResult::Forfeit(mut forfeit) => {
                     if forfeit.reason != Reason::Resigned {
@@ -217,19 +231,37 @@ impl GameInPlay<'_> {
         }
     }
 
+    fn make_move(&mut self, side: Side, legal: Move, info: MoveInfo) {
+        let score = info.score_and_depth.map(|(score, _)| score);
+        self.opinions.push(Opinion { score, is_random: info.is_random });
+        self.move_times.push(info.elapsed);
+        self.earlier_banks.push(self.banks);
+        let bank = self.banks[side.index()].map(|bank| bank.after_move(info.elapsed));
+        self.banks[side.index()] = bank;
+        self.playout.play(legal);
+        self.observer.moved(&self.playout, &MoveInfo { bank, ..info });
+    }
+
+    /// Each try has a fresh timeout, but the clock runs on through them all.
     fn take_turn(&mut self, side: Side) -> Result<TurnResult> {
-        let mut refusal = None;
+        if self.banks.iter().any(Option::is_some) {
+            self.observer.clock_started(self.entrants.map(Entrant::time_control));
+        }
+        let (mut refusal, mut elapsed) = (None, Duration::ZERO);
         for _ in 0..self.tries {
             if let Some(why) = refusal.as_deref() {
                 self.observer.refused(&self.playout, why);
             }
-            let turn = Turn {
-                playout: &self.playout,
-                refusal: refusal.as_deref(),
-                interrupt: self.interrupt,
-            };
+            let mut banks = self.banks;
+            banks[side.index()] = banks[side.index()].map(|bank| bank.less(elapsed));
+            let (playout, interrupt) = (&self.playout, self.interrupt);
+            let turn = Turn { playout, refusal: refusal.as_deref(), interrupt, banks };
+            let deadline = turn.deadline(self.entrants[side.index()].timeout());
             let decision = self.players[side.index()].take_turn(&turn)?;
-            let late = self.charge(side, &decision.info);
+            self.charge(side, &decision.info);
+            elapsed += decision.info.elapsed;
+            let late =
+                deadline.filter(|due| decision.info.elapsed >= due.time()).map(Forfeit::from);
             let claimed = match (decision.action, late) {
                 _ if self.interrupt.is_raised() => return Ok(TurnResult::Interrupted),
                 (Action::Forfeit(forfeit), _) | (_, Some(forfeit)) => {
@@ -243,7 +275,9 @@ impl GameInPlay<'_> {
                 }
             };
             match claimed {
-                Ok(legal) => return Ok(TurnResult::Move(legal, decision.info)),
+                Ok(legal) => {
+                    return Ok(TurnResult::Move(legal, MoveInfo { elapsed, ..decision.info }));
+                }
                 Err(why) => refusal = Some(why.to_string()),
             }
             self.observer.logged(&self.playout, side, &decision.info.log);
@@ -251,8 +285,8 @@ impl GameInPlay<'_> {
         Ok(TurnResult::Forfeit(Forfeit::new(Reason::IllegalMove, refusal.unwrap_or_default())))
     }
 
-    /// Adds a turn's effort to its side's total. Returns a forfeit if the turn overran the clock.
-    fn charge(&mut self, side: Side, info: &MoveInfo) -> Option<Forfeit> {
+    /// Adds a turn's effort to its side's total.
+    fn charge(&mut self, side: Side, info: &MoveInfo) {
         let cost = &mut self.costs[side.index()];
         if let Some(nodes) = info.nodes {
             cost.nodes = Some(cost.nodes.unwrap_or(0).saturating_add(nodes));
@@ -260,8 +294,6 @@ impl GameInPlay<'_> {
         cost.evals += info.evals;
         cost.fallbacks += info.fallbacks;
         cost.time += info.elapsed;
-        let clock = self.entrants[side.index()].timeout().filter(|&clock| info.elapsed >= clock)?;
-        Some(Forfeit::new(Reason::Timeout, format!("no move within {}", format_duration(clock))))
     }
 
     /// Undoes moves up to and including `side`'s last, if it has made one since the opening.
@@ -271,6 +303,8 @@ impl GameInPlay<'_> {
             for _ in 0..plies {
                 self.playout.undo();
                 self.opinions.pop();
+                self.move_times.pop();
+                self.banks = self.earlier_banks.pop().unwrap_or(self.banks);
             }
         }
         self.observer.undone(&self.playout);
@@ -278,11 +312,15 @@ impl GameInPlay<'_> {
 
     fn announce(&mut self, end: GameEnd) -> GameEnd {
         self.observer.ended(&self.playout, end.outcome, &end.detail, end.failure.as_ref());
+        self.players.iter_mut().for_each(|player| player.hear_outcome(&self.playout, end.outcome));
         end
     }
 
     fn side_wishing_to_undo(&mut self, outcome: Outcome) -> Result<Option<Side>> {
-        let turn = Turn { playout: &self.playout, refusal: None, interrupt: self.interrupt };
+        if !self.observer.stores_each_ending() {
+            return Ok(None);
+        }
+        let turn = Turn::new(&self.playout, self.interrupt);
         // Where two people share a screen, the first to be asked answers for both.
         let first = resigner(outcome).unwrap_or(Side::Top);
         for side in [first, first.other()] {
@@ -295,8 +333,18 @@ impl GameInPlay<'_> {
 
     fn finish(mut self, GameEnd { outcome, detail, failure, log }: GameEnd) -> FinishedGame {
         self.players.drain(..).for_each(|player| player.game_over(outcome));
-        let Self { playout, opening_plies, costs, opinions, .. } = self;
+        let Self { playout, opening_plies, costs, opinions, move_times, .. } = self;
         let log = log.iter().map(|line| format!("{}\n", escape::terminal(line))).collect();
-        FinishedGame { playout, opening_plies, outcome, detail, failure, log, costs, opinions }
+        FinishedGame {
+            playout,
+            opening_plies,
+            outcome,
+            detail,
+            failure,
+            log,
+            costs,
+            opinions,
+            move_times,
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
-use plylab_common::text::{closest, escape, format_duration};
+use plylab_common::text::{closest, escape};
 use plylab_engine::board::Side;
 use plylab_engine::games::MoveStyle;
 use plylab_engine::rules::{Move, Outcome, PASS, Playout, Reason};
@@ -13,7 +13,8 @@ use plylab_engine::search::Interrupt;
 
 use super::lines::{Clock, Lines, ReadError};
 use super::{
-    Action, AfterGame, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, Searcher, Turn,
+    Action, AfterGame, Deadline, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory,
+    Searcher, Turn,
 };
 
 const COMMANDS: [&str; 6] = ["moves", "board", "hint", "undo", "resign", "help"];
@@ -87,23 +88,27 @@ struct Human {
 impl Player for Human {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
         self.introduce(turn);
-        let clock = Clock::start(self.factory.timeout);
-        let prompt = format!("{}> ", self.colour(turn.playout));
+        let deadline = turn.deadline(self.factory.timeout);
+        let clock = Clock::start(deadline.map(Deadline::time));
         let action = loop {
+            let prompt = self.prompt(turn, clock.reading());
             match self.ask(&prompt, &clock, turn.interrupt) {
                 Ok(line) if let Some(action) = self.interpret(&line, turn)? => break action,
                 Ok(_) | Err(ReadError::TooLong) => {}
-                Err(error) => break Action::Forfeit(self.leave(error)),
+                Err(error) => break Action::Forfeit(self.leave(error, deadline)),
             }
         };
         Ok(Decision { action, info: MoveInfo { elapsed: clock.reading(), ..MoveInfo::default() } })
     }
 
-    fn offer_undo(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<AfterGame> {
+    fn hear_outcome(&mut self, playout: &Playout, outcome: Outcome) {
         if !self.watched {
-            self.show_board(turn.playout);
-            self.say(&format!("Game over: {}.", outcome.sentence(turn.playout.rules().kind())));
+            self.show_board(playout);
+            self.say(&format!("Game over: {}.", outcome.sentence(playout.rules().kind())));
         }
+    }
+
+    fn offer_undo(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<AfterGame> {
         let is_final = outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned;
         if self.has_left || is_final || !self.has_moved(turn.playout) {
             return Ok(AfterGame::Accept);
@@ -133,6 +138,22 @@ impl Human {
             self.say(&format!("You have no move, so type {PASS}."));
         }
         turn.refusal.into_iter().for_each(|why| self.say(why));
+    }
+
+    /// `Black> `, or with clocks `[Black 1:58.2, White 1:59.0] Black> `.
+    fn prompt(&self, turn: &Turn<'_>, elapsed: Duration) -> String {
+        let face = |(side, running): (Side, Duration)| {
+            let bank = turn.banks[side.index()]?.less(running);
+            Some(format!("{} {bank}", turn.playout.rules().kind().colour(side)))
+        };
+        let sides = [(self.side, elapsed), (self.side.other(), Duration::ZERO)];
+        let faces: Vec<_> = sides.into_iter().filter_map(face).collect();
+        let colour = self.colour(turn.playout);
+        if faces.is_empty() {
+            format!("{colour}> ")
+        } else {
+            format!("[{}] {colour}> ", faces.join(", "))
+        }
     }
 
     /// `None` if the line was a question or a slip, and another is needed.
@@ -171,12 +192,10 @@ impl Human {
         Ok(format!("Hint: {best} (value {} at depth {})", found.score, found.depth))
     }
 
-    fn leave(&mut self, error: ReadError) -> Forfeit {
+    fn leave(&mut self, error: ReadError, deadline: Option<Deadline>) -> Forfeit {
         self.has_left = true;
-        match self.factory.timeout.filter(|_| error == ReadError::Late) {
-            Some(limit) => {
-                Forfeit::new(Reason::Timeout, format!("no move within {}", format_duration(limit)))
-            }
+        match deadline.filter(|_| error == ReadError::Late) {
+            Some(missed) => missed.into(),
             None => Forfeit::new(Reason::Resigned, "the input ended"),
         }
     }

@@ -10,10 +10,12 @@ use plylab_common::limits;
 use plylab_common::text::{
     choices, did_you_mean, format_duration, parse_duration, parse_switch, parse_whole,
 };
+use plylab_engine::mcts::MctsLimits;
 use plylab_engine::search::{Algorithm, Limits};
 use plylab_script::{Number, Script, is_reserved_key};
 use serde::{Deserialize, Serialize};
 
+use super::{Pacing, TimeControl};
 use crate::confine::Memory;
 
 choices! {
@@ -45,6 +47,25 @@ impl From<Time> for String {
     }
 }
 
+/// A game clock, such as `1m+1s`, or `none`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct ClockKey(pub Option<TimeControl>);
+
+impl TryFrom<String> for ClockKey {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        Ok(Self(if text.eq_ignore_ascii_case("none") { None } else { Some(text.parse()?) }))
+    }
+}
+
+impl From<ClockKey> for String {
+    fn from(clock: ClockKey) -> Self {
+        clock.0.map_or_else(|| "none".into(), |control| control.to_string())
+    }
+}
+
 /// Any may be unset; [`super::Config`] settles them. A record holds those that bear on play.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Keys {
@@ -56,9 +77,20 @@ pub struct Keys {
     pub nodes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<Time>,
-    /// The clock: a move that takes longer forfeits.
+    /// A move that takes longer forfeits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout: Option<Time>,
+    /// The time for the whole game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<ClockKey>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pacing: Option<Pacing>,
+    /// The random games that `mcts` plays for each move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub playouts: Option<u32>,
+    /// The constant in the UCB1 rule of `mcts`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exploration: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub width: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,12 +126,16 @@ pub struct Keys {
 
 impl Keys {
     /// Every other key names a script parameter.
-    pub const NAMES: [&str; 16] = [
+    pub const NAMES: [&str; 20] = [
         "name",
         "depth",
         "nodes",
         "time",
         "timeout",
+        "clock",
+        "pacing",
+        "playouts",
+        "exploration",
         "width",
         "algorithm",
         "quiescence",
@@ -113,6 +149,9 @@ impl Keys {
         "classpath",
     ];
 
+    /// The keys that no script has any use for.
+    const OF_MCTS: [&str; 2] = ["playouts", "exploration"];
+
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let (key, value) = (key.trim(), value.trim());
         match self.set_key(key, value) {
@@ -122,7 +161,9 @@ impl Keys {
         }
     }
 
-    pub(super) fn set_key(&mut self, key: &str, value: &str) -> Result<()> {
+    /// As [`Self::set`], where a key's name cannot mean a parameter, as it cannot for all players.
+    pub fn set_key(&mut self, key: &str, value: &str) -> Result<()> {
+        let value = value.trim();
         ensure!(!value.is_empty(), "`{key}` has no value");
         let within = || format!("bad {key}");
         match key {
@@ -133,6 +174,14 @@ impl Keys {
             "timeout" => {
                 self.timeout = Some(Time::try_from(value.to_owned()).with_context(within)?)
             }
+            "clock" => {
+                self.clock = Some(ClockKey::try_from(value.to_owned()).with_context(within)?)
+            }
+            "pacing" => self.pacing = Some(value.parse::<Pacing>().with_context(within)?),
+            "playouts" => {
+                self.playouts = Some(parse_whole("playouts", value, 1..=limits::PLAYOUTS)?)
+            }
+            "exploration" => self.exploration = Some(checked_exploration(value)?),
             "width" => self.width = Some(parse_whole("width", value, 1..=u32::MAX)?),
             "algorithm" => self.algorithm = Some(value.parse::<Algorithm>().with_context(within)?),
             "quiescence" => self.quiescence = Some(parse_switch(value).with_context(within)?),
@@ -172,7 +221,8 @@ impl Keys {
         let may_yield = |key: &&str| !is_reserved_key(key) && !self.parameters.contains_key(*key);
         for key in Self::NAMES.into_iter().filter(may_yield) {
             let number = self.get(key).and_then(|value| value.parse().ok());
-            if let (Some(number), Some(_)) = (number, script.parameter(key)) {
+            let is_parameter = script.parameter(key).is_some() || Self::OF_MCTS.contains(&key);
+            if let Some(number) = number.filter(|_| is_parameter) {
                 keys.unset(key);
                 keys.parameters.insert(key.into(), number);
             }
@@ -180,10 +230,25 @@ impl Keys {
         keys
     }
 
+    /// Why a key's name was taken for a parameter, when the player turns out to have no such one.
+    pub(super) fn why_not_a_key(name: &str, value: Number) -> Option<String> {
+        Self::NAMES.contains(&name).then(|| {
+            match Self::default().set_key(name, &value.to_string()) {
+                Err(error) => format!("{error:#}"),
+                Ok(()) if Self::OF_MCTS.contains(&name) => {
+                    format!("`{name}` is a key of `mcts`, and no parameter of this player")
+                }
+                Ok(()) => format!("`{name}` is a player key, and no parameter of this player"),
+            }
+        })
+    }
+
     /// For each key that takes a number and is not reserved.
     fn unset(&mut self, key: &str) {
         match key {
             "endgames" => self.endgames = None,
+            "playouts" => self.playouts = None,
+            "exploration" => self.exploration = None,
             _ => unreachable!("`{key}` takes no number, or is reserved"),
         }
     }
@@ -192,16 +257,34 @@ impl Keys {
         Limits { depth: self.depth, nodes: self.nodes, time: self.time.and_then(|time| time.0) }
     }
 
+    /// The limits of `mcts`: its own if it has any, and otherwise those of `common`.
+    pub(super) fn mcts_limits(&self, common: &Self) -> MctsLimits {
+        let limited = if self.has_limit() || self.playouts.is_some() { self } else { common };
+        MctsLimits { playouts: limited.playouts, time: limited.limits().time }
+    }
+
     /// The timeout, unless it is unset or `none`.
-    pub fn clock(&self) -> Option<Duration> {
+    pub fn move_timeout(&self) -> Option<Duration> {
         self.timeout.and_then(|timeout| timeout.0)
     }
 
-    pub fn has_limit(&self) -> bool {
-        self.limits() != Limits::default()
+    /// The clock, unless it is unset or `none`.
+    pub fn time_control(&self) -> Option<TimeControl> {
+        self.clock.and_then(|clock| clock.0)
     }
 
-    /// These keys over those set for all players. A limit of one's own shuts out the others.
+    /// Whether it has a `time`, a `timeout` or a `clock`, even if that is `none`, as a bot's may be.
+    pub fn is_timed(&self) -> bool {
+        self.time.is_some() || self.timeout.is_some() || self.clock.is_some()
+    }
+
+    /// Whether a script is told when to stop searching.
+    pub fn has_limit(&self) -> bool {
+        self.limits() != Limits::default() || self.time_control().is_some()
+    }
+
+    /// These keys over those set for all players. A limit of one's own shuts out the others,
+    /// apart from the timeout and the clock, which are rules of the game.
     pub fn inherit(&self, common: &Self) -> Self {
         let limited = if self.has_limit() { self } else { common };
         Self {
@@ -210,6 +293,10 @@ impl Keys {
             nodes: limited.nodes,
             time: limited.time,
             timeout: self.timeout.or(common.timeout),
+            clock: self.clock.or(common.clock),
+            pacing: self.pacing.or(common.pacing),
+            playouts: self.playouts.or(common.playouts),
+            exploration: self.exploration.or(common.exploration),
             width: self.width.or(common.width),
             algorithm: self.algorithm.or(common.algorithm),
             quiescence: self.quiescence.or(common.quiescence),
@@ -237,6 +324,10 @@ impl Keys {
             ("nodes", self.nodes.map(|nodes| nodes.to_string())),
             ("time", self.time.map(Into::into)),
             ("timeout", self.timeout.map(Into::into)),
+            ("clock", self.clock.map(Into::into)),
+            ("pacing", self.pacing.map(|pacing| pacing.to_string())),
+            ("playouts", self.playouts.map(|playouts| playouts.to_string())),
+            ("exploration", self.exploration.map(|constant| constant.to_string())),
             ("width", self.width.map(|width| width.to_string())),
             ("algorithm", self.algorithm.map(|algorithm| algorithm.to_string())),
             ("quiescence", self.quiescence.map(|on| on.to_string())),
@@ -259,6 +350,12 @@ impl Keys {
     pub fn words(&self) -> Vec<String> {
         self.pairs().map(|(key, value)| format!("{key}={value}")).collect()
     }
+}
+
+fn checked_exploration(value: &str) -> Result<Number> {
+    let most = limits::EXPLORATION;
+    let number = value.parse().ok().filter(|it: &Number| (0.0..=most).contains(&it.as_f64()));
+    number.with_context(|| format!("exploration must be a number from 0 to {most}, not `{value}`"))
 }
 
 fn checked_name(name: &str) -> Result<String> {
@@ -292,6 +389,7 @@ fn a_key_yields_to_a_scripts_own_parameter_unless_it_is_reserved() {
         yielded.set_parameter(key, "3").unwrap();
         let wanted = if is_reserved_key(key) { &keys } else { &yielded };
         assert_eq!(&keys.for_script(&script(key)), wanted, "{key}");
-        assert_eq!(keys.for_script(&script("OTHER")), keys, "{key}");
+        let otherwise = if Keys::OF_MCTS.contains(&key) { &yielded } else { &keys };
+        assert_eq!(&keys.for_script(&script("OTHER")), otherwise, "{key}");
     }
 }

@@ -14,6 +14,7 @@ mod keys;
 mod lines;
 mod loader;
 mod lookup;
+mod mcts;
 mod names;
 mod ownership;
 mod perfect;
@@ -24,6 +25,8 @@ mod searcher;
 mod spec;
 #[cfg(test)]
 mod tests;
+mod time_control;
+mod time_manager;
 mod traces;
 
 pub use class_list::ClassList;
@@ -34,9 +37,10 @@ pub use explorer::Exploration;
 pub use game::{FinishedGame, GameSetup, Observer, Opinion, Unobserved, play_game};
 pub use host::{Host, Supervisor};
 pub use intake::{Class, Entry, Site, Student, Unpacked, is_zip, unpack};
-pub use keys::{Keys, OnError};
+pub use keys::{ClockKey, Keys, OnError};
 pub use loader::Loader;
 pub use lookup::{load_heuristic, load_script, setup_for, terms_of};
+pub use mcts::MonteCarlo;
 pub use names::{Unnamed, name_players};
 pub use player::{
     Action, AfterGame, Decision, Forfeit, HumanInterface, MoveInfo, NewGame, Player, PlayerFactory,
@@ -44,6 +48,8 @@ pub use player::{
 };
 pub use searcher::{SearchPlayer, Searcher};
 pub use spec::{PlayerSpec, Who};
+pub use time_control::{Bank, Deadline, TimeControl};
+pub use time_manager::{MovePlan, Pacing, TimeManager};
 
 #[cfg(test)]
 #[global_allocator]

@@ -22,7 +22,9 @@ use super::random::RandomFactory;
 use super::remote::{RemoteFactory, Routes};
 use super::searcher::Searcher;
 use super::traces::Traces;
-use super::{Config, Entrant, Host, HumanInterface, Keys, PlayerFactory, PlayerSpec, Venue, Who};
+use super::{
+    Config, Entrant, Host, HumanInterface, Keys, MonteCarlo, PlayerFactory, PlayerSpec, Venue, Who,
+};
 
 const HINT_TIME: Duration = Duration::from_millis(300);
 
@@ -77,6 +79,11 @@ impl Loader {
                 return self.entrant(spec, PlayerKind::Perfect(Arc::new(Perfect { oracle })));
             }
             Who::NoEntry { why, .. } => bail!("{why}"),
+            Who::Mcts => {
+                refuse_parameters(spec)?;
+                let settings = MonteCarlo::new(&spec.keys, &self.config(spec))?;
+                return self.entrant(spec, PlayerKind::MonteCarlo(settings));
+            }
             Who::Random => Arc::new(RandomFactory),
             Who::Human if let Some(human_interface) = &self.human_interface => {
                 human_interface.human(self.hint_searcher()?, self.config(spec).timeout)
@@ -102,6 +109,7 @@ impl Loader {
             settings: SearchSettings::new(Limits { time: Some(HINT_TIME), ..Limits::default() }),
             oracle: None,
             cutoff: None,
+            time_manager: None,
             trace: None,
         })
     }
@@ -151,7 +159,9 @@ impl Loader {
         let spec = &PlayerSpec { who: spec.who.clone(), keys: spec.keys.for_script(script) };
         let pieces = self.endgame_pieces(spec)?.filter(|&pieces| pieces > 0);
         self.inputs.extend(script.source().companion_paths());
-        let Config { search, timeout, trace, stated } = self.config(spec);
+        let config = self.config(spec);
+        let time_manager = config.time_manager();
+        let Config { search, timeout, trace, stated } = config;
         let searcher = Searcher {
             rules: self.rules,
             heuristic: heuristic_of(script, &stated, &self.rules, self.backend, self.host.library)?,
@@ -160,6 +170,7 @@ impl Loader {
                 .map(|pieces| self.host.endgames.oracle(&self.rules, pieces, on_progress))
                 .transpose()?,
             cutoff: timeout,
+            time_manager,
             trace: trace.map(|path| self.traces.to(path)).transpose()?,
         };
         self.entrant(spec, PlayerKind::Scripted(Arc::new(searcher)))
@@ -210,11 +221,11 @@ impl Loader {
 }
 
 fn refuse_parameters(spec: &PlayerSpec) -> Result<()> {
-    if let Some((key, value)) = spec.keys.parameters.iter().next() {
-        // A key's bad value, as in `memory=500`, is kept in case it is meant for a parameter.
-        Keys::default().set_key(key, &value.to_string())?;
+    if let Some((key, &value)) = spec.keys.parameters.first_key_value() {
         let (who, hint) = (&spec.who, did_you_mean(key, Keys::NAMES));
-        let why = format!("`{key}` is not a player key, and `{who}` has no parameters{hint}");
+        let why = Keys::why_not_a_key(key, value).unwrap_or_else(|| {
+            format!("`{key}` is not a player key, and `{who}` has no parameters{hint}")
+        });
         bail!(Diagnostic::error(why).about_key(key));
     }
     Ok(())

@@ -62,6 +62,7 @@ fn find_source(who: &Who, rules: &Rules, library: Library) -> Result<Source> {
         }
         Who::Shipped(name) => Ok(library.named(rules.kind(), name)?.source()),
         Who::NoEntry { why, .. } => bail!("{why}"),
+        Who::Mcts => bail!(Who::MCTS_HAS_NO_HEURISTIC),
         other => {
             bail!("`{other}` is not a script; give a .rhai or .java file or a shipped heuristic")
         }
@@ -71,6 +72,9 @@ fn find_source(who: &Who, rules: &Rules, library: Library) -> Result<Source> {
 /// The parameters that `keys` override, for [`Heuristic::new`] to check.
 pub fn setup_for(script: &Script, keys: &Keys, backend: Backend) -> Result<Setup> {
     for name in keys.parameters.keys().filter(|name| script.parameter(name).is_none()) {
+        if let Some(why) = Keys::why_not_a_key(name, keys.parameters[name]) {
+            bail!(Diagnostic::error(why).about_key(name));
+        }
         let known = script.parameters().iter().map(|parameter| parameter.name.as_str());
         if !known.clone().any(|known| known == name)
             && let Some(key) =

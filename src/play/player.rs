@@ -9,7 +9,7 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Outcome, Playout, Reason, Rules};
 use plylab_engine::search::{Failure, Interrupt, Score, SearchResult};
 
-use super::Searcher;
+use super::{Bank, Deadline, Searcher};
 
 pub struct Turn<'a> {
     pub playout: &'a Playout,
@@ -17,6 +17,25 @@ pub struct Turn<'a> {
     pub refusal: Option<&'a str>,
     /// Once this is raised the answer is ignored, so any will do.
     pub interrupt: &'a Interrupt,
+    /// Top's clock and bottom's, as the turn begins.
+    pub banks: [Option<Bank>; 2],
+}
+
+impl<'a> Turn<'a> {
+    /// A turn in a game with no clocks.
+    pub fn new(playout: &'a Playout, interrupt: &'a Interrupt) -> Self {
+        Self { playout, refusal: None, interrupt, banks: [None; 2] }
+    }
+
+    /// The clock of the side to move.
+    pub fn bank(&self) -> Option<Bank> {
+        self.banks[self.playout.position().turn.index()]
+    }
+
+    /// When the move is due from a player that has this timeout.
+    pub fn deadline(&self, timeout: Option<Duration>) -> Option<Deadline> {
+        Deadline::sooner(timeout, self.bank())
+    }
 }
 
 pub enum Action {
@@ -46,6 +65,12 @@ impl Forfeit {
     }
 }
 
+impl From<Deadline> for Forfeit {
+    fn from(deadline: Deadline) -> Self {
+        Self::new(Reason::Timeout, deadline.missed("move"))
+    }
+}
+
 impl From<Failure> for Forfeit {
     fn from(failure: Failure) -> Self {
         let forfeit = Self::new(Reason::ScriptError, failure.summary());
@@ -58,6 +83,8 @@ impl From<Failure> for Forfeit {
 pub struct MoveInfo {
     /// Measured by the player's own code, so that no delay of the referee's is charged.
     pub elapsed: Duration,
+    /// The mover's clock once the move is made. The game loop fills it in.
+    pub bank: Option<Bank>,
     /// `None` if the player did not say.
     pub nodes: Option<u64>,
     pub evals: u64,
@@ -69,7 +96,7 @@ pub struct MoveInfo {
     pub reported_depth: Option<u32>,
     /// The move was chosen at random, in place of the search's.
     pub is_random: bool,
-    /// Kept only in watched games.
+    /// Read only in watched games.
     pub log: Vec<String>,
     /// The script's value and terms for the position before the move; only in watched games.
     pub static_eval: Option<(f64, Vec<(String, f64)>)>,
@@ -106,6 +133,9 @@ pub enum AfterGame {
 /// run; a player's own fault is a [`Forfeit`].
 pub trait Player: Send {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision>;
+
+    /// The game has ended, though a person may yet take a move back.
+    fn hear_outcome(&mut self, _: &Playout, _: Outcome) {}
 
     /// Offers to reopen a finished game.
     fn offer_undo(&mut self, _: &Turn<'_>, _: Outcome) -> Result<AfterGame> {
@@ -149,6 +179,6 @@ pub trait PlayerFactory: Send + Sync {
 
 /// Somewhere other than the terminal for people to play.
 pub trait HumanInterface: Debug + Send + Sync {
-    /// A person who has hints from `adviser`, and `clock` for each move.
-    fn human(&self, hint_searcher: Searcher, clock: Option<Duration>) -> Arc<dyn PlayerFactory>;
+    /// A person who has hints from `hint_searcher`, and `timeout` for each move.
+    fn human(&self, hint_searcher: Searcher, timeout: Option<Duration>) -> Arc<dyn PlayerFactory>;
 }

@@ -6,17 +6,19 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use plylab_common::clock::Moment;
-use plylab_common::text::format_duration;
 use plylab_engine::board::Side;
 use plylab_engine::endgames::Oracle;
 use plylab_engine::rules::{Playout, Reason, Rules};
 use plylab_engine::search::{
-    Engine, Failure, Interrupt, SearchError, SearchRequest, SearchResult, SearchSettings,
+    Engine, Failure, Interrupt, Pacer, SearchError, SearchRequest, SearchResult, SearchSettings,
 };
 use plylab_script::{self as script, Heuristic};
 
 use super::traces::SharedTrace;
-use super::{Action, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, Turn};
+use super::{
+    Action, Deadline, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, TimeManager,
+    Turn,
+};
 
 /// A script and its search settings.
 #[derive(Clone)]
@@ -28,14 +30,16 @@ pub struct Searcher {
     pub oracle: Option<Arc<Oracle>>,
     /// No search goes on for longer, whatever its limits.
     pub cutoff: Option<Duration>,
+    /// Under a clock, it decides how long each move of a game takes.
+    pub time_manager: Option<TimeManager>,
     pub trace: Option<SharedTrace>,
 }
 
 impl Searcher {
-    /// How long to think under a clock, leaving room for a busy machine.
-    pub fn time_within(clock: Duration) -> Duration {
-        let margin = (clock / 20).max(Duration::from_millis(30));
-        clock - margin.min(clock / 2)
+    /// How long to think under a timeout, leaving room for a busy machine.
+    pub fn time_within(timeout: Duration) -> Duration {
+        let margin = (timeout / 20).max(Duration::from_millis(30));
+        timeout - margin.min(timeout / 2)
     }
 
     /// The search for one side of one game.
@@ -107,24 +111,24 @@ impl SearchPlayer {
         {
             return Ok(Decision { action: Action::Move(only.clone()), info: MoveInfo::default() });
         }
-        let started = Moment::now();
-        let found =
-            script::within(self.searcher.cutoff, || self.analyse(turn.playout, turn.interrupt));
-        Ok(match found? {
-            Ok(analysis) => analysis.into(),
-            Err(failure) => Decision {
-                action: Action::Forfeit(self.forfeit(failure, started.elapsed())),
-                info: MoveInfo { elapsed: started.elapsed(), ..MoveInfo::default() },
-            },
+        let (started, deadline) = (Moment::now(), turn.deadline(self.searcher.cutoff));
+        let (cutoff, manager) = (deadline.map(Deadline::time), self.searcher.time_manager);
+        let mut plan = manager.zip(turn.bank()).map(|(it, bank)| it.plan(bank, turn.playout));
+        let pacer = plan.as_mut().map(|plan| plan as &mut dyn Pacer);
+        let request =
+            SearchRequest { cutoff, pacer, ..SearchRequest::new(turn.playout, turn.interrupt) };
+        Ok(match script::within(cutoff, || self.search(request))? {
+            Ok(found) => {
+                self.searcher.time_manager.iter_mut().for_each(|it| it.record(found.score));
+                found.into()
+            }
+            Err(failure) => {
+                let elapsed = started.elapsed();
+                let missed = deadline.filter(|deadline| elapsed >= deadline.time());
+                let info = MoveInfo { elapsed, ..MoveInfo::default() };
+                Decision { action: Action::Forfeit(forfeit(failure, missed)), info }
+            }
         })
-    }
-
-    fn forfeit(&self, failure: Failure, elapsed: Duration) -> Forfeit {
-        let Some(clock) = self.searcher.cutoff.filter(|&clock| elapsed >= clock) else {
-            return failure.into();
-        };
-        let detail = format!("no move within {}: {}", format_duration(clock), failure.summary());
-        Forfeit::new(Reason::Timeout, detail)
     }
 
     /// Adds the script's own value, terms and log for the current position.
@@ -141,12 +145,18 @@ impl SearchPlayer {
     }
 }
 
+/// A call that fails because the time is up loses on time.
+fn forfeit(failure: Failure, missed: Option<Deadline>) -> Forfeit {
+    let Some(deadline) = missed else { return failure.into() };
+    Forfeit::new(Reason::Timeout, format!("{}: {}", deadline.missed("move"), failure.summary()))
+}
+
 impl Player for SearchPlayer {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
         let mut decision = self.choose(turn)?;
         decision.info.fallbacks = self.take_fallbacks();
         if self.watched {
-            script::within(self.searcher.cutoff, || {
+            script::within(turn.deadline(self.searcher.cutoff).map(Deadline::time), || {
                 self.add_static_eval(turn.playout, &mut decision.info)
             });
         }

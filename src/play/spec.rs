@@ -17,6 +17,7 @@ pub enum Who {
     Shipped(String),
     Random,
     Perfect,
+    Mcts,
     Human,
     /// A Python file that defines `move`.
     Python {
@@ -43,6 +44,10 @@ pub enum Who {
 }
 
 impl Who {
+    /// The refusal of a command that needs one.
+    pub const MCTS_HAS_NO_HEURISTIC: &str = "`mcts` has no heuristic, since it judges a move by \
+        random games; give a .rhai or .java file or a shipped heuristic";
+
     /// A Python bot or a script, as the file's name says.
     pub fn of_file(file: PathBuf) -> Self {
         match file.extension() {
@@ -73,6 +78,7 @@ impl Who {
             match text.to_lowercase().as_str() {
                 "random" => Self::Random,
                 "perfect" => Self::Perfect,
+                "mcts" if !may_hold_entries(&path) => Self::Mcts,
                 "human" => Self::Human,
                 // A folder's name must keep its capitals.
                 _ if path.is_dir() => Self::Shipped(text.into()),
@@ -135,6 +141,7 @@ impl fmt::Display for Who {
             Self::Shipped(name) => f.write_str(name),
             Self::Random => f.write_str("random"),
             Self::Perfect => f.write_str("perfect"),
+            Self::Mcts => f.write_str("mcts"),
             Self::Human => f.write_str("human"),
             Self::Tcp(address) => write!(f, "tcp://{address}"),
             Self::Rmi(address) => write!(f, "rmi://{address}"),
@@ -190,6 +197,11 @@ fn split<'a>(text: &'a str, folder: &Path) -> Result<(Who, &'a str)> {
     }
     let (who, keys) = text.split_once(',').unwrap_or((text, ""));
     Ok((Who::parse(who.trim(), folder)?, keys))
+}
+
+/// Whether it is a folder, other than one of results.
+fn may_hold_entries(path: &Path) -> bool {
+    path.is_dir() && !path.join("run.json").is_file()
 }
 
 fn split_command(command: &str) -> Result<Vec<String>> {

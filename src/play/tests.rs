@@ -168,3 +168,59 @@ fn endgame_tables_are_kept_where_the_host_says() {
     loader.load(&PlayerSpec::parse("perfect,endgames=2").unwrap(), &drop).unwrap();
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_bank_pays_for_each_move_and_gains_its_increment_afterwards() {
+    let plies = |clock: &str| {
+        let top = reciting(&format!("human,clock={clock}"), "9-13 5-9 1-5 12-16");
+        let (_, game) = play(&top, &reciting("human", "24-20 28-24 32-28"), false);
+        assert_eq!(game.move_times, vec![Duration::from_secs(1); game.playout.moves().len()]);
+        (game.playout.plies(), game.outcome.reason, game.detail)
+    };
+    let ran_out =
+        |left, clock| format!("the clock ran out: no move in the {left} that was left of {clock}");
+    assert_eq!(plies("1s+1h"), (0, Reason::Timeout, ran_out("0:01.00", "1s+1h")));
+    assert_eq!(plies("2.5s"), (4, Reason::Timeout, ran_out("0:00.50", "2500ms")));
+    assert_eq!(plies("2.5s+500ms"), (6, Reason::Timeout, ran_out("0:01.00", "2500ms+500ms")));
+    assert_eq!(plies("1001ms+1s"), (7, Reason::Resigned, String::new()));
+}
+
+#[test]
+fn the_clock_runs_on_through_an_illegal_move_and_an_undo_gives_the_time_back() {
+    let bottom = reciting("human", "24-20 24-20");
+    let game = |answers| play(&reciting("human,clock=2500ms", answers), &bottom, true);
+    assert_eq!(game("a 9-13").1.move_times[0], Duration::from_secs(2));
+    assert_eq!(game("a b 9-13").1.outcome, won(Side::Bottom, Reason::Timeout));
+    assert_eq!(game("9-13 undo 10-14 6-10").0, "10-14 24-20 6-10");
+}
+
+#[test]
+fn a_clock_takes_the_place_of_the_default_timeout_and_limit() {
+    let keys = |common: &str, spec| {
+        let common = PlayerSpec::parse(&format!("example,{common}")).unwrap().keys;
+        let spec = PlayerSpec::parse(spec).unwrap();
+        Config::resolve(&spec, &common, Venue::Referee).stated.words().join(" ")
+    };
+    assert_eq!(keys("clock=1m", "example"), "clock=1m");
+    assert_eq!(keys("clock=1m", "human"), "clock=1m");
+    assert_eq!(keys("clock=1m", "exec:bot"), "timeout=none clock=1m");
+    assert_eq!(keys("clock=1m", "example,depth=3"), "depth=3 clock=1m");
+    assert_eq!(keys("clock=1m", "example,clock=none"), "time=4750ms timeout=5s");
+    assert_eq!(keys("clock=1m,timeout=1s", "example"), "time=950ms timeout=1s clock=1m");
+    assert_eq!(keys("depth=3", "example,clock=1m"), "clock=1m");
+    assert_eq!(keys("clock=1m", "mcts"), "clock=1m exploration=0.7");
+}
+
+#[test]
+fn mcts_and_scripts_each_take_their_own_limits() {
+    let keys = |common: &str, spec| {
+        let common = PlayerSpec::parse(&format!("example,{common}")).unwrap().keys;
+        let spec = PlayerSpec::parse(spec).unwrap();
+        Config::resolve(&spec, &common, Venue::Lab).stated.words().join(" ")
+    };
+    assert_eq!(keys("depth=3", "mcts"), "playouts=1000 exploration=0.7");
+    assert_eq!(keys("playouts=9,exploration=2", "example"), "depth=6");
+    assert_eq!(keys("playouts=9,exploration=2", "mcts"), "playouts=9 exploration=2");
+    assert_eq!(keys("playouts=9", "mcts,time=1s"), "time=1s exploration=0.7");
+    assert_eq!(keys("time=1s", "mcts,playouts=9"), "playouts=9 exploration=0.7");
+}

@@ -113,7 +113,7 @@ impl Library {
             let names = self.all().filter(|each| each.kind == kind).map(|each| each.name);
             let games: Vec<_> = namesakes().map(|other| other.kind.name()).collect();
             let hint = if games.is_empty() {
-                did_you_mean(name, names.chain(["random", "human", "perfect"]))
+                did_you_mean(name, names.chain(["random", "human", "perfect", "mcts"]))
             } else {
                 format!("; it needs --game {}", games.join(" or "))
             };

@@ -36,8 +36,6 @@ use server::Server;
 use state::{App, Mode};
 use workbench::Bench;
 
-pub use games::AfterTheEnd;
-
 /// A browser keeps unsaved text by port, so the workbench takes the same one whenever it is free.
 const USUAL_PORT: u16 = 8364;
 
@@ -132,8 +130,8 @@ impl LiveBoard {
     }
 
     /// Lets people move on the page.
-    pub fn human_interface(&self, after_the_end: AfterTheEnd) -> Arc<dyn HumanInterface> {
-        Arc::new(PageInterface { log: self.log.clone(), after_the_end })
+    pub fn human_interface(&self) -> Arc<dyn HumanInterface> {
+        Arc::new(PageInterface { log: self.log.clone() })
     }
 
     /// Whether a person has already said that they are done with the last game.

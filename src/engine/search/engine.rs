@@ -13,7 +13,9 @@ use super::algorithms::{Algorithms, RootSearch};
 use super::budget::{Halt, SearchBudget};
 use super::context::{Node, SearchContext};
 use super::fast::SearchMemory;
-use super::{Algorithm, Evaluator, Failure, Interrupt, Score, SearchSettings, Trace};
+use super::{
+    Algorithm, Evaluator, Failure, FinishedDepth, Interrupt, Pacer, Score, SearchSettings, Trace,
+};
 use crate::board::Word;
 use crate::endgames::{BestMoves, GameValue, Oracle};
 use crate::games::{BitboardGame, GameVisitor, Step};
@@ -24,6 +26,7 @@ pub struct SearchRequest<'a> {
     pub playout: &'a Playout,
     /// Stops the search sooner than its limits would, with the best move so far.
     pub cutoff: Option<Duration>,
+    pub pacer: Option<&'a mut (dyn Pacer + 'static)>,
     pub interrupt: &'a Interrupt,
     pub trace: Option<&'a mut Trace>,
     /// Is told of each depth as it is finished.
@@ -45,7 +48,16 @@ pub enum DrawAt {
 impl<'a> SearchRequest<'a> {
     pub fn new(playout: &'a Playout, interrupt: &'a Interrupt) -> Self {
         let draw_at = DrawAt::Second;
-        Self { playout, cutoff: None, interrupt, trace: None, on_depth: None, only: None, draw_at }
+        Self {
+            playout,
+            cutoff: None,
+            pacer: None,
+            interrupt,
+            trace: None,
+            on_depth: None,
+            only: None,
+            draw_at,
+        }
     }
 }
 
@@ -186,7 +198,8 @@ impl<W: Word> AnySearcher for Searcher<W> {
 impl<W: Word> Searcher<W> {
     fn begin(&mut self, request: &mut SearchRequest<'_>) -> Result<Node<W>, SearchError> {
         let SearchSettings { limits, .. } = self.context.settings;
-        let time = [limits.time, request.cutoff].into_iter().flatten().min();
+        let planned = request.pacer.as_ref().map(|pacer| pacer.most()).or(limits.time);
+        let time = [planned, request.cutoff].into_iter().flatten().min();
         let budget = SearchBudget::new(limits.nodes, time, request.interrupt.clone());
         let repeats = if self.is_exact() || request.draw_at == DrawAt::Third { 2 } else { 1 };
         let root = self.context.begin(request.playout, budget, self.last_depth(), repeats);
@@ -269,6 +282,7 @@ impl<W: Word> Searcher<W> {
         let most_plies = request.playout.rules().most_plies(request.playout.position());
         let game_ends_by = most_plies.unwrap_or(u32::MAX).min(self.context.endings.count_at);
         for depth in self.depths() {
+            let best_before = self.line[0];
             match algorithm {
                 Algorithm::Fast => self.search_fast(root, kept, depth, deepening)?,
                 _ => self.search_textbook(root, kept, depth, request, deepening)?,
@@ -284,6 +298,16 @@ impl<W: Word> Searcher<W> {
             // A deeper search cannot change a result that lies within this depth.
             if score.is_decided_within(depth) || depth >= game_ends_by {
                 break;
+            }
+            if let Some(pacer) = &mut request.pacer
+                && !pacer.goes_deeper(FinishedDepth {
+                    score,
+                    has_new_best: self.line[0] != best_before,
+                    elapsed: deepening.started.elapsed(),
+                    uses_partial_depth: algorithm == Algorithm::Fast,
+                })
+            {
+                return Ok(());
             }
         }
         deepening.depth = limits.fixed_depth().unwrap_or(deepening.depth);

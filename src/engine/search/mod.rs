@@ -8,6 +8,7 @@ mod eval_cache;
 mod evaluator;
 mod fast;
 mod ordering;
+mod pacer;
 mod reductions;
 mod repetition;
 mod score;
@@ -19,8 +20,10 @@ mod trace;
 mod transposition;
 
 pub use budget::Interrupt;
+pub(crate) use budget::SearchBudget;
 pub use engine::{DrawAt, Engine, SearchError, SearchRequest, SearchResult};
 pub use evaluator::{Evaluator, Failure, LOSE, WIN};
+pub use pacer::{FinishedDepth, Pacer};
 pub use score::Score;
 pub use settings::{Algorithm, Limits, SearchSettings};
 pub use trace::Trace;

@@ -97,7 +97,7 @@ fn spec(player: &PlayerRecord, record: &Record) -> Result<PlayerSpec> {
 
 fn built_in(player: &PlayerRecord) -> Option<Who> {
     let is_it = |who: &Who| player.script.is_none() && who.to_string() == player.who;
-    [Who::Random, Who::Perfect].into_iter().find(is_it)
+    [Who::Random, Who::Perfect, Who::Mcts].into_iter().find(is_it)
 }
 
 /// `None` for a file of openings.

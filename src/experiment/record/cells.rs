@@ -8,7 +8,7 @@ use plylab_common::text::{LOST_LETTER, choose, escape};
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, is_move_word};
 
-use super::game::{COLUMNS, FALLBACKS};
+use super::game::{COLUMNS, FALLBACKS, MOVE_TIMES};
 use super::{Fixture, GameRecord, MANIFEST_FILE, Manifest, RecordedCost, Schedule};
 
 /// Where each of our columns is in a file.
@@ -23,12 +23,12 @@ pub struct ColumnLayout {
 impl ColumnLayout {
     pub fn new(header: &ByteRecord, delimiter: u8) -> Result<Self> {
         let mut places = Vec::new();
-        for column in COLUMNS.into_iter().chain(FALLBACKS) {
+        for column in COLUMNS.into_iter().chain(FALLBACKS).chain([MOVE_TIMES]) {
             let mut found =
                 (0..header.len()).filter(|&i| decoded(&header[i]).eq_ignore_ascii_case(column));
             let place = found.next();
             ensure!(
-                place.is_some() || FALLBACKS.contains(&column),
+                place.is_some() || !COLUMNS.contains(&column),
                 "the header has no column `{column}`"
             );
             places.extend(place.map(|place| (column, place)));
@@ -77,6 +77,7 @@ impl RowCells<'_> {
                 self.cost(["top_nodes", "top_evals", "top_ms", FALLBACKS[0]])?,
                 self.cost(["bottom_nodes", "bottom_evals", "bottom_ms", FALLBACKS[1]])?,
             ],
+            move_ms: self.move_times(plies - opening_plies)?,
         })
     }
 
@@ -135,8 +136,20 @@ impl RowCells<'_> {
             nodes: (!self.text(nodes).is_empty()).then(|| self.whole(nodes)).transpose()?,
             evals: self.whole(evals)?,
             fallbacks,
-            ms: self.decimal(ms)?,
+            ms: self.decimal(ms, &self.text(ms))?,
         })
+    }
+
+    fn move_times(&self, moves: u32) -> Result<Vec<f64>> {
+        let cell = self.place(MOVE_TIMES).map(|_| self.text(MOVE_TIMES)).unwrap_or_default();
+        let times = cell.split_ascii_whitespace().map(|word| self.decimal(MOVE_TIMES, word));
+        let times = times.collect::<Result<Vec<_>>>()?;
+        let listed = times.len();
+        ensure!(
+            listed == 0 || listed == moves as usize,
+            "`{MOVE_TIMES}` lists {listed} times, but {moves} moves follow the opening"
+        );
+        Ok(times)
     }
 
     /// Takes `12` and `12.0`, but not `12.000`, which may be twelve thousand.
@@ -151,8 +164,7 @@ impl RowCells<'_> {
     }
 
     /// Spreadsheets that separate cells with semicolons write a decimal comma.
-    fn decimal(&self, column: &str) -> Result<f64> {
-        let cell = self.text(column);
+    fn decimal(&self, column: &str, cell: &str) -> Result<f64> {
         let number = match self.layout.delimiter {
             b';' => cell.replace(',', ".").parse::<f64>(),
             _ => cell.parse(),

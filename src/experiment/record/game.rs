@@ -36,6 +36,13 @@ pub(super) const COLUMNS: [&str; 19] = [
 /// These come before the last column, if any player has `on_error=example`.
 pub(super) const FALLBACKS: [&str; 2] = ["top_fallbacks", "bottom_fallbacks"];
 
+/// This comes before the last column, if any player is timed.
+pub(super) const MOVE_TIMES: &str = "move_ms";
+
+fn keeps_move_times(manifest: &Manifest) -> bool {
+    manifest.players().any(|player| player.keys.is_timed())
+}
+
 fn counts_fallbacks(manifest: &Manifest) -> bool {
     manifest.players().any(|player| player.keys.on_error == Some(OnError::Example))
 }
@@ -67,6 +74,8 @@ pub struct GameRecord {
     pub log: String,
     /// The top side's, then the bottom's.
     pub costs: [RecordedCost; 2],
+    /// What each move after the opening took; empty if that was not kept.
+    pub move_ms: Vec<f64>,
 }
 
 impl GameRecord {
@@ -74,7 +83,8 @@ impl GameRecord {
     pub fn header(manifest: &Manifest) -> String {
         let (first, last) = COLUMNS.split_at(COLUMNS.len() - 1);
         let more = if counts_fallbacks(manifest) { &FALLBACKS[..] } else { &[] };
-        [first, more, last].concat().join(",") + "\n"
+        let times = if keeps_move_times(manifest) { &[MOVE_TIMES][..] } else { &[] };
+        [first, more, times, last].concat().join(",") + "\n"
     }
 
     /// Plays the game through, which checks its moves.
@@ -100,6 +110,9 @@ impl GameRecord {
             (&manifest.variants[fixture.variant], [top.fallbacks, bottom.fallbacks]);
         let [top_name, bottom_name] =
             fixture.players.map(|player| text_cell(&variant.players[player].name));
+        let times = keeps_move_times(manifest).then(|| {
+            self.move_ms.iter().map(|ms| format!("{ms:.3}")).collect::<Vec<_>>().join(" ")
+        });
         csv::WriterBuilder::new()
             .has_headers(false)
             .buffer_capacity(1024)
@@ -113,6 +126,7 @@ impl GameRecord {
                 (format!("{:.3}", top.ms), format!("{:.3}", bottom.ms)),
                 (
                     if counts_fallbacks(manifest) { &fallbacks[..] } else { &[] },
+                    times.as_slice(),
                     fixture.opening + 1,
                 ),
             ))

@@ -85,6 +85,7 @@ pub fn game(fixture: Fixture) -> GameRecord {
             RecordedCost { nodes: Some(12), evals: 7, fallbacks: 0, ms: 0.25 },
             RecordedCost::default(),
         ],
+        move_ms: Vec::new(),
     }
 }
 

@@ -116,3 +116,18 @@ proptest! {
         prop_assert!(read(&manifest, bytes).map_or(true, |read| read.len() == games.len()));
     }
 }
+
+#[test]
+fn the_times_of_moves_are_kept_if_a_player_is_timed_and_may_be_missing() {
+    let (mut manifest, mut games, without_column) = sample();
+    manifest.variants[0].players[0].keys.set("clock", "1m+1s").unwrap();
+    assert_eq!(read(&manifest, without_column).unwrap(), games);
+    (games[0].opening_plies, games[0].move_ms) = (1, vec![1234.5, 0.002]);
+    let csv = games_csv(&manifest, &games);
+    assert!(csv.contains(",move_ms,opening\n") && csv.contains(",1234.500 0.002,1\n"), "{csv}");
+    assert_eq!(read(&manifest, &csv).unwrap(), games);
+    let european = resaved(&csv, b';', |cell| cell.replace('.', ","));
+    assert_eq!(read(&manifest, european).unwrap(), games);
+    let short = read(&manifest, csv.replace(" 0.002", "")).unwrap_err();
+    assert!(format!("{short:#}").contains("`move_ms` lists 1 times, but 2 moves"), "{short:#}");
+}

@@ -192,5 +192,6 @@ fn record_of(fixture: Fixture, game: &FinishedGame) -> GameRecord {
             fallbacks: cost.fallbacks,
             ms: cost.time.as_secs_f64() * 1e3,
         }),
+        move_ms: game.move_times.iter().map(|time| time.as_secs_f64() * 1e3).collect(),
     }
 }

@@ -200,6 +200,8 @@ fn search_keys(items: &[TomlItem], folder: &Path) -> Result<Keys> {
         if !known.contains(&item.key.as_str()) {
             return misplaced(item, "[search]", &known, &format!("it takes {}", known.join(", ")));
         }
+        // Under one player, a value that the key cannot take might be a parameter's.
+        item.read(|value| Keys::default().set_key(&item.key, value))?;
         set_key(&mut keys, item, folder)?;
     }
     Ok(keys)

@@ -80,6 +80,8 @@ impl SweptKey {
         let (mut rules, mut keys) = (RuleOptions::default(), Keys::default());
         if self.is_rule() {
             rules.set(&self.key, given)?;
+        } else if self.player.is_none() {
+            keys.set_key(&self.key, given)?;
         } else {
             keys.set(&self.key, given)?;
         }

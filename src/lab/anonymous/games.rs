@@ -85,5 +85,6 @@ fn disguised(game: GameRecord, fixture: Fixture) -> GameRecord {
         detail: if game.outcome.reason.is_forfeit() { NO_DETAIL.into() } else { String::new() },
         log: String::new(),
         costs: game.costs,
+        move_ms: game.move_ms,
     }
 }

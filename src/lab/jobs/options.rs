@@ -11,7 +11,7 @@ use plylab_engine::search::Algorithm;
 use plylab_experiment::record::Pairing;
 use plylab_experiment::{Conditions, Listener, OpeningSource, Settings, parse_games, parse_sprt};
 use plylab_play::confine::Memory;
-use plylab_play::{Keys, OnError};
+use plylab_play::{Keys, OnError, Pacing};
 use plylab_script::{Backend, Number};
 use serde::Serialize;
 
@@ -111,9 +111,21 @@ pub struct SearchOptions {
     /// How long to think about each move, such as 50ms or 5s
     #[arg(long, value_parser = key("time", |keys| keys.get("time")))]
     pub time: Option<String>,
-    /// The clock: a move that takes longer forfeits; or none
+    /// A move that takes longer forfeits; or none
     #[arg(long, value_name = "TIME", value_parser = key("timeout", |keys| keys.get("timeout")))]
     pub timeout: Option<String>,
+    /// Time for the whole game, and what each move adds to it, such as 2m or 1m+1s
+    #[arg(long, value_name = "BANK[+INCREMENT]", value_parser = key("clock", |keys| keys.get("clock")))]
+    pub clock: Option<String>,
+    /// How a script spends its clock: adaptive, or an even share on each move [default: adaptive]
+    #[arg(long, value_name = "HOW")]
+    pub pacing: Option<Pacing>,
+    /// Random games that mcts plays for each move [default: 1000, if there is no other limit]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = key("playouts", |keys| keys.playouts))]
+    pub playouts: Option<u32>,
+    /// How much mcts favours the moves that it has tried least [default: 0.7]
+    #[arg(long, value_name = "C", allow_negative_numbers = true, value_parser = key("exploration", |keys| keys.exploration))]
+    pub exploration: Option<Number>,
     /// Search at most this many moves in each position
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = key("width", |keys| keys.width))]
     pub width: Option<u32>,
@@ -150,7 +162,7 @@ fn key<T>(
 ) -> impl Fn(&str) -> Result<T, String> + Clone {
     move |given| {
         let mut keys = Keys::default();
-        keys.set(name, given).map_err(|error| format!("{error:#}"))?;
+        keys.set_key(name, given).map_err(|error| format!("{error:#}"))?;
         get(&keys).ok_or_else(|| format!("it is no value for {name}"))
     }
 }

@@ -1,10 +1,10 @@
 //! A competition: an experiment on the clock, from the usual start.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use plylab_engine::rules::Ending;
-use plylab_experiment::{OpeningSource, Settings};
+use plylab_experiment::{OpeningSource, Settings, parse_games};
 use plylab_play::{Host, Venue};
 use serde::Serialize;
 
@@ -16,13 +16,21 @@ use crate::Played;
 #[command(
     after_help = "Examples:\n  plylab referee mine.rhai \"exec:python3 bot.py\" --timeout 1s\n  \
     plylab referee rmi://localhost/first rmi://localhost/second --max-plies 20 --retry\n  \
-    plylab referee \"submissions/*.rhai\" tcp://lab3:7000 --skip-broken\n\n\
-    Here --ending is competition, --timeout is 5s, and a script with no limit uses all its time."
+    plylab referee \"submissions/*.rhai\" tcp://lab3:7000 --skip-broken\n  \
+    plylab referee mine.rhai champion --clock 1m+1s --games 10\n\n\
+    Here --ending is competition, --timeout is 5s unless there is a --clock, and a script with no \
+    limit uses all its time."
 )]
 pub struct RefereeRequest {
     /// Scripts, globs, a class's folder or zip, human, exec:COMMAND, tcp://HOST:PORT or rmi://HOST[:PORT]/NAME
     #[arg(required = true, value_name = "PLAYER")]
     pub players: Vec<String>,
+    /// Games in each pairing; even, since each opening is played from both sides [default: 2]
+    #[arg(long, value_name = "N", value_parser = parse_games, allow_negative_numbers = true)]
+    pub games: Option<u64>,
+    /// auto, ballots, start, endgames, or a file of PDN games or FENs [default: start for 2 games, else auto]
+    #[arg(long, value_name = "X")]
+    pub openings: Option<String>,
     /// Ask again after an illegal move; the tenth in one turn loses
     #[arg(long)]
     pub retry: bool,
@@ -39,9 +47,16 @@ pub struct RefereeRequest {
 
 impl RefereeRequest {
     fn settings(&self, host: &Host) -> Result<Settings> {
+        let games = self.games.unwrap_or(2);
+        let openings = match &self.openings {
+            Some(given) => OpeningSource::parse(given, Path::new(""))?,
+            None if games == 2 => OpeningSource::Start,
+            // From one start, players who do not vary would only repeat the first two games.
+            None => OpeningSource::Auto,
+        };
         let mut settings = Settings {
-            games: 2,
-            openings: OpeningSource::Start,
+            games,
+            openings,
             skip_broken: self.skip_broken,
             venue: Venue::Referee,
             retry: self.retry,

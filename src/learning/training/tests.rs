@@ -21,6 +21,7 @@ fn labels(opinions: [(Option<Score>, bool); 3], scale: Option<f32>) -> Vec<f32> 
         detail: String::new(),
         failure: None,
         costs: Default::default(),
+        move_times: Vec::new(),
         opinions: opinions.map(|(score, is_random)| Opinion { score, is_random }).into(),
     };
     let rounded = |score: f32| (score * 1e4).round() / 1e4;

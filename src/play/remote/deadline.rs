@@ -13,17 +13,11 @@ use plylab_common::limits;
 use plylab_common::text::{counted, grouped};
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Playout};
-use plylab_engine::search::{Algorithm, Interrupt, Limits, SearchRequest, SearchResult};
+use plylab_engine::search::{Algorithm, Interrupt, Limits, Pacer, SearchRequest, SearchResult};
 
+use super::budget::GivenTime;
 use super::protocol::SearchInfo;
-use crate::{Keys, SearchPlayer, Searcher};
-
-/// The safety margin: time left unused so that the move reaches the referee before the deadline.
-/// It grows with `other_games`, since they compete for the same cores.
-fn margin(time: Duration, other_games: u32) -> Duration {
-    let alone = (Duration::from_millis(8) + time / 32).min(Duration::from_millis(250));
-    (alone + Duration::from_millis(8) * other_games).min(time / 2)
-}
+use crate::{Keys, MovePlan, SearchPlayer, Searcher, TimeManager};
 
 pub struct ChosenMove {
     pub chosen: Move,
@@ -35,8 +29,10 @@ pub struct ChosenMove {
 struct SearchTask {
     number: u32,
     playout: Playout,
+    /// About how long a move takes, which decides the size of the search's tables.
     time: Duration,
     deadline: Moment,
+    plan: Option<MovePlan>,
 }
 
 enum SearchUpdate {
@@ -52,7 +48,7 @@ pub struct DeadlineSearch {
     /// Each with the number of its task.
     updates: Receiver<(u32, SearchUpdate)>,
     asked: u32,
-    timeout: Option<Duration>,
+    time_manager: TimeManager,
     interrupt: Interrupt,
 }
 
@@ -71,17 +67,16 @@ impl DeadlineSearch {
         };
         let work = move || inbox.iter().for_each(|task| worker.perform(&task));
         thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work)?;
-        let timeout = keys.clock();
-        Ok(Self { tasks, updates, asked: 0, timeout, interrupt })
+        let time_manager = TimeManager::new(keys.pacing.unwrap_or_default(), limits.time);
+        Ok(Self { tasks, updates, asked: 0, time_manager, interrupt })
     }
 
-    /// A move in an unfinished game, within `time` of the moment at which it was `asked` for.
+    /// A move in an unfinished game, within the `given` time of the moment at which it was `asked` for.
     pub fn choose(
         &mut self,
         playout: Playout,
         asked: Moment,
-        time: Duration,
-        other_games: u32,
+        given: GivenTime,
     ) -> Result<ChosenMove> {
         let mut moves = playout.legal_moves();
         let info = SearchInfo { nodes: Some(0), depth: None };
@@ -89,12 +84,12 @@ impl DeadlineSearch {
         if moves.is_empty() {
             return Ok(choice);
         }
-        let time = self.timeout.map_or(time, |timeout| timeout.min(time));
-        let margin = margin(time, other_games);
-        let deadline = asked + (time - margin);
-        let latest = deadline + margin / 8;
+        let plan = given.bank.map(|bank| self.time_manager.plan(bank, &playout));
+        let time = given.bank.map_or(given.allowed(), |bank| bank.control.usual_share());
+        let deadline = asked + plan.map_or(given.safe(), |plan| plan.most().min(given.safe()));
+        let latest = deadline + given.margin() / 8;
         self.asked += 1;
-        let _ = self.tasks.send(SearchTask { number: self.asked, playout, time, deadline });
+        let _ = self.tasks.send(SearchTask { number: self.asked, playout, time, deadline, plan });
         while let Ok((number, update)) = self.updates.recv_timeout(latest - Moment::now()) {
             match update {
                 // A script that failed after its move was played has still failed.
@@ -106,6 +101,7 @@ impl DeadlineSearch {
                     SearchResult { mut line, score, depth, nodes, .. },
                     fallbacks,
                 ) => {
+                    self.time_manager.record(score);
                     let mut text =
                         format!("depth {depth}, value {score}, {} nodes", grouped(nodes));
                     if fallbacks > 0 {
@@ -146,7 +142,9 @@ impl SearchThread {
         notify(SearchUpdate::Log(self.log_of(&task.playout)));
         let interrupt = self.interrupt.clone();
         let player = self.player_for(task.playout.position().turn, task.time);
+        let mut plan = task.plan;
         let found = player.search(SearchRequest {
+            pacer: plan.as_mut().map(|plan| plan as &mut dyn Pacer),
             cutoff: Some(task.deadline - Moment::now()),
             on_depth: Some(&|found| {
                 let info = SearchInfo { nodes: Some(found.nodes), depth: Some(found.depth) };
@@ -183,17 +181,5 @@ impl SearchThread {
             (side, time, searcher.player(side, self.seed))
         });
         player
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nearly_all_of_the_time_is_used_but_never_all() {
-        let used = |millis| millis - margin(Duration::from_millis(millis), 0).as_millis() as u64;
-        assert_eq!([10, 100, 1000, 5000, 60_000].map(used), [5, 89, 961, 4836, 59_750]);
-        assert_eq!(margin(Duration::from_secs(1), 10).as_millis(), 119);
     }
 }

@@ -4,6 +4,7 @@
 //! RMI calls, and back.
 
 mod address;
+mod budget;
 mod connection;
 mod deadline;
 mod java;

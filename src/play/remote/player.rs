@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plylab_common::limits;
-use plylab_common::text::{format_duration, grouped};
+use plylab_common::text::grouped;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Reason, Rules};
 use plylab_engine::search::Interrupt;
@@ -14,23 +14,41 @@ use plylab_engine::search::Interrupt;
 use super::connection::Connection;
 use super::log::{LogExcerpt, RecentTurns};
 use super::process::Process;
-use super::protocol::{BotMessage, DEFAULT_TIME, RefereeMessage, SearchInfo, without_extra_words};
+use super::protocol::{
+    BotMessage, ClockReading, DEFAULT_TIME, RefereeMessage, SearchInfo, without_extra_words,
+};
 use super::route::Route;
 use super::trouble::is_own_trouble;
 use crate::lines::{Clock, POLL_INTERVAL, ReadError};
-use crate::{Action, Config, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, Turn};
+use crate::{
+    Action, Config, Deadline, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, Turn,
+};
 
 pub struct RemoteFactory {
     route: Arc<Route>,
     name: String,
-    control: TimeControl,
+    control: MoveTimes,
 }
 
 #[derive(Clone, Copy)]
-struct TimeControl {
-    /// What the bot is told that it has.
-    time: Duration,
+struct MoveTimes {
+    /// The most that the bot is told that it has for a move.
+    time: Option<Duration>,
     timeout: Option<Duration>,
+}
+
+impl MoveTimes {
+    /// The lines that ask for a move, and say how long it may take.
+    fn request(self, turn: &Turn<'_>) -> Vec<RefereeMessage> {
+        let Some(bank) = turn.bank() else {
+            return RefereeMessage::to_move(turn.playout, self.time.unwrap_or(DEFAULT_TIME), None)
+                .into();
+        };
+        let share = bank.fair_share(turn.playout).min(self.time.unwrap_or(Duration::MAX));
+        let clock = ClockReading { left: bank.left, increment: bank.control.increment };
+        let ask = RefereeMessage::to_move(turn.playout, share, Some(clock));
+        self.time.map(RefereeMessage::Limit).into_iter().chain(ask).collect()
+    }
 }
 
 impl RemoteFactory {
@@ -41,11 +59,7 @@ impl RemoteFactory {
         let timeout = config.timeout;
         // The time that the bot is told is never more than its timeout.
         let time = config.search.limits.time.into_iter().chain(timeout).min();
-        Ok(Self {
-            route,
-            name,
-            control: TimeControl { time: time.unwrap_or(DEFAULT_TIME), timeout },
-        })
+        Ok(Self { route, name, control: MoveTimes { time, timeout } })
     }
 }
 
@@ -89,7 +103,7 @@ struct RemotePlayer {
     conversation: Conversation,
     side: Side,
     watched: bool,
-    control: TimeControl,
+    control: MoveTimes,
     /// A forfeit is kept even after an undo, or a late reply would be read as the next move.
     forfeit: Option<Forfeit>,
     recent: RecentTurns,
@@ -101,12 +115,12 @@ impl Player for RemotePlayer {
             return Ok(Decision { action: Action::Forfeit(forfeit), info: MoveInfo::default() });
         }
         let refusal = turn.refusal.map(|why| RefereeMessage::Illegal(why.into()));
-        let messages: Vec<_> = refusal
-            .into_iter()
-            .chain(RefereeMessage::to_move(turn.playout, self.control.time))
-            .collect();
-        let request =
-            BotRequest { messages: &messages, wanted: "move", limit: self.control.timeout };
+        let messages: Vec<_> = refusal.into_iter().chain(self.control.request(turn)).collect();
+        let request = BotRequest {
+            messages: &messages,
+            wanted: "move",
+            limit: turn.deadline(self.control.timeout),
+        };
         let (heard, elapsed) =
             self.conversation.ask(&request, turn.interrupt, |reply| match reply {
                 BotMessage::Move(text) => Some(Some(text.clone())),
@@ -152,7 +166,7 @@ struct BotRequest<'a> {
     messages: &'a [RefereeMessage],
     /// The keyword of the answer, for messages.
     wanted: &'static str,
-    limit: Option<Duration>,
+    limit: Option<Deadline>,
 }
 
 struct Conversation {
@@ -171,8 +185,11 @@ impl Conversation {
             info: SearchInfo::default(),
         };
         let hello = [RefereeMessage::Hello(*rules)];
-        let request =
-            BotRequest { messages: &hello, wanted: "name", limit: Some(limits::BOT_GREETING) };
+        let request = BotRequest {
+            messages: &hello,
+            wanted: "name",
+            limit: Some(Deadline::Timeout(limits::BOT_GREETING)),
+        };
         let (name, _) = conversation.ask(&request, interrupt, |reply| match reply {
             BotMessage::Name(name) => Some(name.clone()),
             _ => None,
@@ -190,7 +207,8 @@ impl Conversation {
         answers: impl Fn(&BotMessage) -> Option<T>,
     ) -> (Result<T, Forfeit>, Duration) {
         (self.log, self.info) = (LogExcerpt::new(limits::BOT_LOG_LINES), SearchInfo::default());
-        let clock = Clock::new(self.connection.send(request.messages), request.limit);
+        let clock =
+            Clock::new(self.connection.send(request.messages), request.limit.map(Deadline::time));
         let (mut lines, mut bytes, mut last) = (0, 0, None);
         let (reason, cause) = loop {
             let line = match self.connection.lines.next(&clock, interrupt) {
@@ -222,8 +240,8 @@ impl Conversation {
     fn explain(&mut self, error: ReadError, request: &BotRequest<'_>) -> (Reason, String) {
         match error {
             ReadError::Late => {
-                let limit = format_duration(request.limit.unwrap_or_default());
-                (Reason::Timeout, format!("no {} within {limit}", request.wanted))
+                let missed = request.limit.map(|deadline| deadline.missed(request.wanted));
+                (Reason::Timeout, missed.unwrap_or_default())
             }
             ReadError::TooLong => {
                 let most = limits::LINE_BYTES >> 20;

@@ -22,6 +22,8 @@ pub const EXPLAINED_FAILURE: u8 = 127;
 pub enum RefereeMessage {
     Hello(Rules),
     GameHistory(GameHistory),
+    /// Under a clock, the most that the next move may take, however much is in the bank.
+    Limit(Duration),
     Go(Go),
     Illegal(String),
     /// `win`, `loss` or `draw`, then the reason.
@@ -38,7 +40,16 @@ pub struct GameHistory {
 pub struct Go {
     pub fen: String,
     pub plies_left: Option<u32>,
+    /// Under a clock, a fair share of it.
     pub time: Duration,
+    pub clock: Option<ClockReading>,
+}
+
+/// The mover's clock, as `go` gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClockReading {
+    pub left: Duration,
+    pub increment: Duration,
 }
 
 /// A `hello` or `go` line whose arguments are wrong.
@@ -59,6 +70,7 @@ impl RefereeMessage {
                 start: words.next()?.into(),
                 moves: words.map(Into::into).collect(),
             })),
+            "limit" => Ok(Self::Limit(milliseconds(words.next()?).ok()?)),
             "go" => parse_go(words).map(Self::Go).map_err(BadMessage::Go),
             "illegal" => Ok(Self::Illegal(rest.into())),
             "result" => Ok(Self::Result(rest.into())),
@@ -67,12 +79,15 @@ impl RefereeMessage {
     }
 
     /// The two lines that ask for the next move.
-    pub fn to_move(playout: &Playout, time: Duration) -> [Self; 2] {
+    pub fn to_move(playout: &Playout, time: Duration, clock: Option<ClockReading>) -> [Self; 2] {
         let rules = playout.rules();
         let moves = playout.moves().iter().map(|made| rules.move_text(made)).collect();
         let (start, fen) = (rules.fen(playout.start()), rules.fen(playout.position()));
         let plies_left = playout.plies_left();
-        [Self::GameHistory(GameHistory { start, moves }), Self::Go(Go { fen, plies_left, time })]
+        [
+            Self::GameHistory(GameHistory { start, moves }),
+            Self::Go(Go { fen, plies_left, time, clock }),
+        ]
     }
 
     pub fn result(outcome: Outcome, side: Side) -> Self {
@@ -107,8 +122,15 @@ fn parse_go<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<Go> {
         "-" => None,
         count => Some(parse_whole("PLIES_LEFT", count, 0..=u32::MAX)?),
     };
-    let millis = parse_whole("MILLISECONDS", next()?, 0..=u64::MAX)?;
-    Ok(Go { fen, plies_left, time: Duration::from_millis(millis).min(limits::TIME) })
+    let time = milliseconds(next()?)?;
+    // Anything but two more numbers is extra words.
+    let mut times = words.map_while(|word| milliseconds(word).ok());
+    let clock = times.next().and_then(|left| Some(ClockReading { left, increment: times.next()? }));
+    Ok(Go { fen, plies_left, time, clock })
+}
+
+fn milliseconds(word: &str) -> Result<Duration> {
+    Ok(Duration::from_millis(parse_whole("MILLISECONDS", word, 0..=u64::MAX)?).min(limits::TIME))
 }
 
 impl fmt::Display for RefereeMessage {
@@ -124,9 +146,13 @@ impl fmt::Display for RefereeMessage {
                 write!(f, "history {start}")?;
                 moves.iter().try_for_each(|made| write!(f, " {made}"))
             }
-            Self::Go(Go { fen, plies_left, time }) => {
+            Self::Limit(time) => write!(f, "limit {}", time.as_millis().max(1)),
+            Self::Go(Go { fen, plies_left, time, clock }) => {
                 let left = plies_left.map_or_else(|| "-".into(), |left| left.to_string());
-                write!(f, "go {fen} {left} {}", time.as_millis().max(1))
+                write!(f, "go {fen} {left} {}", time.as_millis().max(1))?;
+                clock.iter().try_for_each(|ClockReading { left, increment }| {
+                    write!(f, " {} {}", left.as_millis(), increment.as_millis())
+                })
             }
             Self::Illegal(why) => write!(f, "illegal {}", escape::line(why)),
             Self::Result(result) => write!(f, "result {result}"),
@@ -249,7 +275,7 @@ mod tests {
         let rules = rules_with("size=4 ending=competition");
         let mut playout = Playout::new(rules, rules.start());
         playout.play(rules.read_move(playout.position(), "1-3").unwrap());
-        let [history, go] = RefereeMessage::to_move(&playout, DEFAULT_TIME);
+        let [history, go] = RefereeMessage::to_move(&playout, DEFAULT_TIME, None);
         assert_eq!(
             format!("{}\n{history}\n{go}", RefereeMessage::Hello(rules)),
             "hello 1 draughts 4 competition 80 forced\n\
@@ -319,11 +345,13 @@ mod tests {
         #![proptest_config(seeded(300))]
 
         #[test]
-        fn orders_round_trip(playout in any_playout(), millis in 1..100_000_u64) {
-            let [history, go] = RefereeMessage::to_move(&playout, Duration::from_millis(millis));
+        fn orders_round_trip(playout in any_playout(), millis in 1..100_000_u64, has_clock: bool) {
+            let time = Duration::from_millis(millis);
+            let clock = has_clock.then_some(ClockReading { left: 9 * time, increment: 2 * time });
+            let [history, go] = RefereeMessage::to_move(&playout, time, clock);
             let hello = RefereeMessage::Hello(*playout.rules());
             prop_assert_eq!(reread(&history), history);
-            for message in [hello, go] {
+            for message in [hello, go, RefereeMessage::Limit(time)] {
                 prop_assert_eq!(RefereeMessage::parse(&format!("{message} and 1 more")).unwrap().unwrap(), message);
             }
         }
@@ -347,7 +375,7 @@ mod tests {
             noise in any::<Vec<u8>>(),
             ending in "[ \t]{0,2}\r?\n",
         ) {
-            let [history, go] = RefereeMessage::to_move(&playout, DEFAULT_TIME);
+            let [history, go] = RefereeMessage::to_move(&playout, DEFAULT_TIME, None);
             let messages = [RefereeMessage::Hello(*playout.rules()), history, go];
             let replies = [BotMessage::Name("Zoë".into()), BotMessage::Move("9 13".into()), BotMessage::Resign];
             let lines = messages.iter().map(RefereeMessage::to_string).chain(replies.iter().map(BotMessage::to_string));

@@ -7,14 +7,17 @@ use anyhow::{Result, bail};
 use plylab_common::clock::Moment;
 use plylab_common::limits;
 use plylab_common::text::summary_of;
+use plylab_engine::board::Side;
+use plylab_engine::mcts::{Mcts, MctsLimits};
 use plylab_engine::rules::{Ending, Move, Playout, RuleOptions, Rules};
 use plylab_engine::search::Interrupt;
 
 use super::ServedPlayer;
+use super::budget::GivenTime;
 use super::deadline::{ChosenMove, DeadlineSearch};
 use super::protocol::{BadMessage, BotMessage, GameHistory, Go, RefereeMessage, SearchInfo};
 use crate::lines::{Clock, Lines};
-use crate::{Action, Entrant, NewGame, Player, Turn};
+use crate::{Action, Bank, Entrant, NewGame, Player, Turn, mcts};
 
 /// Plays one game for the referee that started this process.
 pub fn serve_stdio(served: &ServedPlayer) -> Result<()> {
@@ -36,6 +39,8 @@ pub fn serve(
         replies,
         rules,
         history: None,
+        limit: None,
+        bank: None,
         move_source: None,
         replied: Moment::now(),
     };
@@ -57,6 +62,7 @@ enum SessionState {
 
 enum MoveSource {
     Script(DeadlineSearch),
+    Mcts(Mcts),
     /// The player is made at its first turn, when its side is known.
     Other(Box<Entrant>, Option<Box<dyn Player>>),
 }
@@ -66,6 +72,10 @@ struct Session<'a, W> {
     replies: W,
     rules: Rules,
     history: Option<GameHistory>,
+    /// What the referee has said that the next move may take.
+    limit: Option<Duration>,
+    /// The clock, as of the last `go`.
+    bank: Option<Bank>,
     move_source: Option<MoveSource>,
     replied: Moment,
 }
@@ -84,6 +94,10 @@ impl<W: Write> Session<'_, W> {
             Err(BadMessage::Hello(error)) => return self.refuse(&error),
             Ok(RefereeMessage::GameHistory(history)) => {
                 self.history = Some(history);
+                return SessionState::Open;
+            }
+            Ok(RefereeMessage::Limit(time)) => {
+                self.limit = Some(time);
                 return SessionState::Open;
             }
             // If `go` came early, its clock starts when the previous message was answered.
@@ -118,7 +132,7 @@ impl<W: Write> Session<'_, W> {
 
     /// Returns the player's name.
     fn prepare(&mut self, rules: Rules) -> Result<String> {
-        (self.rules, self.history, self.move_source) = (rules, None, None);
+        (self.rules, self.history, self.bank, self.move_source) = (rules, None, None, None);
         let entrant = self.served.entrant(&rules)?;
         let name = entrant.name().to_owned();
         self.move_source = Some(match entrant.searcher() {
@@ -127,25 +141,45 @@ impl<W: Write> Session<'_, W> {
                 &self.served.keys,
                 self.served.seed,
             )?),
+            None if let Some(settings) = entrant.mcts() => {
+                MoveSource::Mcts(settings.engine(&rules, self.served.seed))
+            }
             None => MoveSource::Other(Box::new(entrant), None),
         });
         Ok(name)
     }
 
     fn choose(&mut self, go: &Go, asked: Moment) -> Result<Vec<BotMessage>> {
+        if self.move_source.is_none() {
+            self.prepare(self.rules)?;
+        }
         let playout = game_so_far(&self.rules, self.history.take(), go)?;
         let other_games = self.served.games().saturating_sub(1) as u32;
-        let ChosenMove { chosen, log, info } = match &mut self.move_source {
-            Some(MoveSource::Script(searcher)) => {
-                searcher.choose(playout, asked, go.time, other_games)?
-            }
-            Some(MoveSource::Other(entrant, player)) => {
-                let chosen = ask(entrant, player, &playout, self.served.seed)?;
-                let Some(chosen) = chosen else { return Ok(vec![BotMessage::Resign]) };
-                ChosenMove { chosen, log: Vec::new(), info: SearchInfo::default() }
-            }
-            None => return self.prepare(self.rules).and_then(|_| self.choose(go, asked)),
-        };
+        let limit = self.limit.take().into_iter().chain(self.served.keys.move_timeout()).min();
+        let given = GivenTime::new(go, self.bank, limit, other_games);
+        self.bank = given.bank;
+        let ChosenMove { chosen, log, info } =
+            match self.move_source.as_mut().expect("it is prepared") {
+                MoveSource::Script(searcher) => searcher.choose(playout, asked, given)?,
+                MoveSource::Mcts(engine) => {
+                    let own = self.served.mcts_limits();
+                    let left = given.even_share().saturating_sub(asked.elapsed());
+                    let limits =
+                        MctsLimits { time: own.time.into_iter().chain([left]).min(), ..own };
+                    let (chosen, info) =
+                        mcts::choose(engine, &playout, limits, &Interrupt::default())?;
+                    ChosenMove {
+                        chosen,
+                        log: info.log,
+                        info: SearchInfo { nodes: info.nodes, depth: None },
+                    }
+                }
+                MoveSource::Other(entrant, player) => {
+                    let chosen = ask(entrant, player, &playout, given.bank, self.served.seed)?;
+                    let Some(chosen) = chosen else { return Ok(vec![BotMessage::Resign]) };
+                    ChosenMove { chosen, log: Vec::new(), info: SearchInfo::default() }
+                }
+            };
         let squares = self.rules.move_text(&chosen).replace(['-', 'x'], " ");
         let info = info.nodes.map(|_| BotMessage::Info(info));
         let before = log.into_iter().map(BotMessage::Log).chain(info);
@@ -158,6 +192,7 @@ fn ask(
     entrant: &Entrant,
     player: &mut Option<Box<dyn Player>>,
     playout: &Playout,
+    bank: Option<Bank>,
     seed: u64,
 ) -> Result<Option<Move>> {
     let (rules, side, interrupt) =
@@ -169,9 +204,10 @@ fn ask(
             player.insert(entrant.new_player(&game)?)
         }
     };
+    let banks = Side::BOTH.map(|each| bank.filter(|_| each == side));
     let mut refusal = None;
     loop {
-        match player.take_turn(&Turn { playout, refusal, interrupt })?.action {
+        match player.take_turn(&Turn { playout, refusal, interrupt, banks })?.action {
             Action::Move(chosen) => return Ok(Some(chosen)),
             Action::Claim(text) => return Ok(Some(rules.read_move(playout.position(), &text)?)),
             Action::Undo => refusal = Some("a referee takes no move back"),
@@ -225,7 +261,7 @@ mod tests {
     fn understood(moves: &str, fen: &str, plies_left: Option<u32>) -> (u32, Option<u32>) {
         let moves = moves.split(' ').map(Into::into).collect();
         let history = GameHistory { start: "B:WK32:BK1".into(), moves };
-        let go = Go { fen: fen.into(), plies_left, time: Duration::ZERO };
+        let go = Go { fen: fen.into(), plies_left, time: Duration::ZERO, clock: None };
         let playout = game_so_far(&Rules::default(), Some(history), &go).unwrap();
         assert_eq!(playout.rules().fen(playout.position()), fen);
         (playout.plies(), playout.plies_left())

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use plylab_common::limits;
 use plylab_engine::board::BoardSize;
 use plylab_engine::endgames::BuildProgress;
+use plylab_engine::mcts::MctsLimits;
 use plylab_engine::rules::{GameKind, RuleOptions, Rules};
 
 use super::protocol::DEFAULT_TIME;
@@ -38,6 +39,10 @@ impl ServedPlayer {
     pub fn new(loader: Loader, spec: PlayerSpec, seed: u64, notify: fn(&str)) -> Result<Self> {
         ensure!(!spec.who.is_bot(), "`{}` is a bot already; give it to the referee", spec.who);
         let (keys, rules) = (spec.keys.inherit(&loader.common), loader.rules);
+        ensure!(
+            keys.time_control().is_none(),
+            "a bot is told its clock by the referee, so give the clock to `referee` or `match`"
+        );
         let loaded = Mutex::new(LoadedPlayers { loader, ready: Vec::new() });
         let has_failed = AtomicBool::new(false);
         let connections = Arc::new(());
@@ -83,7 +88,12 @@ impl ServedPlayer {
 
     /// The time for a move under a referee that cannot say, as one that uses RMI cannot.
     pub(super) fn assumed_time(&self) -> Duration {
-        self.keys.clock().unwrap_or(DEFAULT_TIME)
+        self.keys.move_timeout().unwrap_or(DEFAULT_TIME)
+    }
+
+    /// The limits that the user gave `mcts`.
+    pub(super) fn mcts_limits(&self) -> MctsLimits {
+        self.spec.keys.mcts_limits(&self.keys)
     }
 
     /// Reserves a slot for one connection, if any is free. Dropping the result frees the slot.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use plylab_common::text::escape;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Playout, Reason, Rules};
-use plylab_experiment::record::GameRecord;
+use plylab_experiment::record::{GameRecord, Manifest};
 use plylab_learning::analysis::{Analysis, GameReview, StoredGame};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -14,7 +14,9 @@ use super::scripts::embedded;
 use crate::labels::short_names;
 use crate::sample::GameSample;
 use crate::summary::Summary;
-use crate::viewer::{BoardView, EndingView, JudgedView, MoveView, PlayerView, PositionView};
+use crate::viewer::{
+    BoardView, EndingView, JudgedView, MoveView, PlayerView, PositionView, TimingView,
+};
 
 /// Games are replayed in parallel, so many at a time.
 const BATCH_GAMES: usize = 64;
@@ -57,6 +59,7 @@ struct EmbeddedGame {
     /// The position that a script failed on.
     failed_on: Option<PositionView>,
     judged: Vec<JudgedView>,
+    timing: Option<TimingView>,
 }
 
 /// How many games had these players and this result.
@@ -107,7 +110,8 @@ pub fn json(
         let playout = game.playout(manifest.variants[game.fixture.variant].rules)?;
         let analysis = summary.analysis.as_ref().filter(|_| on_show.contains(&game.fixture.game));
         let reviews = analysis.map(|analysis| analysis.of_game(game.fixture.game, &game.moves));
-        Ok((of_record(game, &playout, reviews.unwrap_or_default())?, MoveView::played(&playout)))
+        let embedded = of_record(game, manifest, &playout, reviews.unwrap_or_default())?;
+        Ok((embedded, MoveView::played(&playout)))
     };
     let mut table = MoveTable::default();
     for batch in games.chunks(BATCH_GAMES) {
@@ -141,6 +145,7 @@ pub fn of_analysis(analysis: &Analysis) -> Result<String> {
             detail: String::new(),
             failed_on: None,
             judged: JudgedView::all(&playout, reviews)?,
+            timing: None,
         });
     }
     let player = |(name, short): (&String, String)| PlayerView::new(name, &short);
@@ -158,7 +163,12 @@ fn place_of<T: PartialEq>(item: T, list: &mut Vec<T>) -> usize {
 }
 
 /// All but the moves, whose places are not yet known.
-fn of_record(game: &GameRecord, playout: &Playout, reviews: &[GameReview]) -> Result<EmbeddedGame> {
+fn of_record(
+    game: &GameRecord,
+    manifest: &Manifest,
+    playout: &Playout,
+    reviews: &[GameReview],
+) -> Result<EmbeddedGame> {
     let rules = playout.rules();
     // A script fails somewhere in its search, and its error ends with that position.
     let failed_on = (game.detail.rsplit_once(", at "))
@@ -175,6 +185,7 @@ fn of_record(game: &GameRecord, playout: &Playout, reviews: &[GameReview]) -> Re
         detail: escape::line(&game.detail).into(),
         failed_on: failed_on.map(|read| PositionView::new(rules, &read.position)),
         judged: JudgedView::all(playout, reviews)?,
+        timing: TimingView::of_record(game, manifest),
     })
 }
 

@@ -1,5 +1,5 @@
 // Generated from the Rust types by `UPDATE_TYPES=1 cargo test types`.
-import type { BoardView, EndingView, EntryStyle, JudgedView, Look, PieceShape, PlayerView, PositionView, Side, SideView, SquareView } from "viewer/types.js";
+import type { BoardView, ClockView, EndingView, EntryStyle, JudgedView, Look, PieceShape, PlayerView, PositionView, Side, SideView, SquareView, TimingView } from "viewer/types.js";
 
 export type EmbeddedGame = { number: number, variant: number,
 /**
@@ -13,7 +13,7 @@ moves: Array<number>, opening: number, end: EndingView | null, detail: string,
 /**
  * The position that a script failed on.
  */
-failed_on: PositionView | null, judged: Array<JudgedView>, };
+failed_on: PositionView | null, judged: Array<JudgedView>, timing: TimingView | null, };
 
 export type EmbeddedRun = { players: Array<PlayerView>, boards: Array<BoardView>, variants: Array<EmbeddedVariant>, moves: Array<PackedMove>, games: Array<EmbeddedGame>,
 /**

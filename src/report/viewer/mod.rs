@@ -8,6 +8,7 @@ mod game;
 mod position;
 #[cfg(test)]
 mod tests;
+mod timing;
 #[cfg(feature = "typescript")]
 pub mod typescript;
 
@@ -15,6 +16,7 @@ pub use board::{BoardView, Look, SideView};
 pub use ending::EndingView;
 pub use game::{GameView, JudgedView, PictureView, PlayerView};
 pub use position::{Cell, MoveView, PositionView};
+pub use timing::TimingView;
 
 /// A JavaScript module, and the bare specifier by which others import it.
 pub struct Module {
@@ -53,6 +55,7 @@ pub const MODULES: &[Module] = modules!(
         "set_up.js",
         "shapes.js",
         "spreadsheet.js",
+        "timing.js",
         "viewer.js",
     ]
 );

@@ -1,6 +1,7 @@
 import { element } from "viewer/dom.js";
+import { moveTime } from "viewer/timing.js";
 
-/** @import { GameView, JudgedView } from "viewer/types.js" */
+/** @import { GameView, JudgedView, TimingView } from "viewer/types.js" */
 
 export const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
@@ -19,19 +20,23 @@ export class MoveList {
   }
 
   /**
-   * @param {GameView & { judged?: JudgedView[] }} game
+   * @param {GameView & { judged?: JudgedView[], timing?: TimingView | null }} game
    * @returns {boolean} Whether the list has changed, other than by growing.
    */
-  list({ board, start, moves, opening, judged = [] }) {
+  list({ board, start, moves, opening, judged = [], timing }) {
     const skipped = start.turn === board.first_mover ? 0 : 1;
     const marks = new Map(judged.map(({ ply, mark }) => [ply, mark]));
-    const listed = [skipped, opening, ...moves.map(({ text }) => text), ...marks].join();
+    const times = moves.map((_, index) => timing?.move_ms[index - opening]);
+    const listed = [skipped, opening, ...moves.flatMap(({ text }, index) => [text, times[index]]), ...marks].join();
     if (listed === this.#listed) return false;
     const hasGrown = listed.startsWith(`${this.#listed},`);
     this.#listed = listed;
     this.#buttons = moves.map(({ text }, index) =>
       this.#button(text, index + 1, index < opening, marks.get(index + 1)),
     );
+    times.forEach((ms, index) => {
+      if (ms !== undefined) this.#buttons[index].dataset.time = moveTime(ms);
+    });
     const list = new DocumentFragment();
     [...(skipped ? [element("span", {}, "…")] : []), ...this.#buttons].forEach((cell, place) => {
       if (place % 2 === 0) list.append(element("span", { className: "faint" }, `${place / 2 + 1}.`));

@@ -18,6 +18,8 @@ row_labels: Array<string>, column_labels: Array<string>, has_kings: boolean, fir
  */
 export type Cell = "." | "t" | "T" | "b" | "B";
 
+export type ClockView = { bank_ms: number, increment_ms: number, };
+
 export type EndingView = {
 /**
  * Nobody, in a draw.
@@ -119,3 +121,13 @@ drawn_as: string | null,
 fill: string, edge: string, ink: string, };
 
 export type SquareView = { row: number, column: number, name: string, };
+
+export type TimingView = {
+/**
+ * One for each move after the opening.
+ */
+move_ms: Array<number>, top: ClockView | null, bottom: ClockView | null,
+/**
+ * The side whose clock ran out after the last move.
+ */
+ran_out: Side | null, };

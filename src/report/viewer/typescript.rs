@@ -7,6 +7,7 @@ use std::path::Path;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::game::{GameView, JudgedView, PictureView};
+use super::timing::TimingView;
 
 const HEADING: &str = "// Generated from the Rust types by `UPDATE_TYPES=1 cargo test types`.\n";
 
@@ -30,7 +31,8 @@ pub struct Declarations {
 
 impl Declarations {
     pub fn of_viewer() -> Self {
-        Self::default().with::<GameView>().with::<JudgedView>().with::<PictureView>()
+        let games = Self::default().with::<GameView>().with::<JudgedView>().with::<TimingView>();
+        games.with::<PictureView>()
     }
 
     pub fn importing_viewer() -> Self {

@@ -7,13 +7,14 @@ import { MoveList } from "viewer/move_list.js";
 import { counted } from "viewer/numbers.js";
 import { SIDES, fenOf, piecesOf, positionAt } from "viewer/position.js";
 import { painted } from "viewer/shapes.js";
+import { clockFace, timeLeft } from "viewer/timing.js";
 
 /** @import { Handler } from "viewer/gestures.js" */
-/** @import { GameView, JudgedView, MoveView, PositionView, Side } from "viewer/types.js" */
+/** @import { GameView, JudgedView, MoveView, PositionView, Side, TimingView } from "viewer/types.js" */
 
 /**
- * A game, with the side that the reader plays, and what a judge made of its moves.
- * @typedef {GameView & { you?: Side, judged?: JudgedView[] }} Game
+ * A game, with the side that the reader plays, what a judge made of its moves, and what they took.
+ * @typedef {GameView & { you?: Side, judged?: JudgedView[], timing?: TimingView | null }} Game
  */
 
 /**
@@ -54,6 +55,7 @@ export class Viewer {
   #counter = element("output", { className: "counter" });
   /** Above the board, and below it. */
   #plates = [element("div"), element("div")];
+  #clocks = { top: clockElement(), bottom: clockElement() };
   #steps = STEPS.map(({ sign, title, plies }) => {
     const onclick = () => this.browse(this.ply + plies);
     return element("button", { title, ariaLabel: title, onclick }, sign);
@@ -123,6 +125,18 @@ export class Viewer {
     this.otherPosition = position;
     this.#draw(position, caption);
     this.#list.highlight(0, false);
+  }
+
+  /**
+   * Shows the clocks as they stand when the side to move has thought for so long.
+   * @param {number} ms
+   */
+  runClock(ms) {
+    for (const side of SIDES) {
+      const left = this.game && !this.otherPosition ? timeLeft(this.game, side, this.ply) : null;
+      const face = left === null ? "" : clockFace(side === this.position?.turn ? left - ms : left);
+      if (this.#clocks[side].textContent !== face) this.#clocks[side].textContent = face;
+    }
   }
 
   /**
@@ -200,7 +214,9 @@ export class Viewer {
     (isTurned ? [...SIDES].reverse() : SIDES).forEach((side, place) => {
       const hasPassed = move?.path.length === 0 && side !== position.turn;
       fillPlate(this.#plates[place], game, position, side, hasPassed);
+      this.#plates[place].append(this.#clocks[side]);
     });
+    this.runClock(0);
     STEPS.forEach(({ plies }, index) => {
       const isThere = this.ply === (plies < 0 ? 0 : game.moves.length) && !this.otherPosition;
       this.#steps[index].ariaDisabled = String(isThere || this.#isLent);
@@ -210,6 +226,10 @@ export class Viewer {
     this.#fen.value = fenOf(game.board, position);
     this.#hooks.onDraw?.();
   }
+}
+
+function clockElement() {
+  return element("span", { className: "clock", role: "timer", title: "Time left" });
 }
 
 /**

@@ -1,5 +1,7 @@
 //! Keeps what the game loop and the runner tell an observer, for the pages.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use plylab_common::text::escape;
 use plylab_engine::board::Side;
@@ -7,12 +9,12 @@ use plylab_engine::rules::{Outcome, Playout};
 use plylab_engine::search::Failure;
 use plylab_experiment::RunObserver;
 use plylab_experiment::record::{GameRecord, LeftOut, Record};
-use plylab_play::{MoveInfo, Observer};
-use plylab_report::viewer::PlayerView;
+use plylab_play::{MoveInfo, Observer, TimeControl};
+use plylab_report::viewer::{PlayerView, TimingView};
 use plylab_report::{Labels, duration, short_names};
 
 use super::log::GameLog;
-use super::record::{FollowedGame, LeftOutEntry, LogLine, MoveNotes, Roster};
+use super::record::{FollowedGame, LeftOutEntry, LogLine, MoveNotes, Roster, page_time_in};
 
 pub struct Broadcast<'a> {
     log: &'a GameLog,
@@ -35,6 +37,8 @@ impl<'a> Broadcast<'a> {
             opening,
             thoughts: vec![None; playout.moves().len()],
             playout,
+            timing: None,
+            turn_began: None,
             log: Vec::new(),
             people: Vec::new(),
             outcome: None,
@@ -46,6 +50,8 @@ impl<'a> Broadcast<'a> {
     fn end(&self, outcome: Outcome, detail: &str) {
         self.log.record_in_game(|game| {
             (game.outcome, game.detail) = (Some(outcome), escape::line(detail).into());
+            game.turn_began = None;
+            game.timing.iter_mut().for_each(|timing| timing.end(outcome, detail));
         });
     }
 
@@ -59,6 +65,8 @@ impl<'a> Broadcast<'a> {
     fn recall(&mut self, game: &GameRecord, record: &Record) -> Result<()> {
         self.number = game.fixture.game;
         self.start(record.replay(game)?, game.opening_plies, game.fixture.players);
+        let timing = TimingView::of_record(game, &record.manifest);
+        self.log.record_in_game(|followed| followed.timing = timing);
         self.end(game.outcome, &game.detail);
         Ok(())
     }
@@ -110,11 +118,23 @@ impl Observer for Broadcast<'_> {
         self.terminal.started(playout, names);
     }
 
+    fn clock_started(&mut self, controls: [Option<TimeControl>; 2]) {
+        self.log.record_in_game(|game| {
+            game.timing.get_or_insert_with(|| TimingView::new(controls));
+            game.turn_began = Some(page_time_in(Duration::ZERO));
+        });
+        self.terminal.clock_started(controls);
+    }
+
     fn moved(&mut self, playout: &Playout, thought: &MoveInfo) {
         if let Some(made) = playout.moves().last() {
             self.log.record_in_game(|game| {
                 game.playout.play(made.clone());
                 game.thoughts.push(Some(notes(thought)));
+                game.turn_began = None;
+                if let Some(timing) = &mut game.timing {
+                    timing.move_ms.push(thought.elapsed.as_secs_f64() * 1e3);
+                }
             });
             self.write(playout.position().turn.other(), playout.plies(), &thought.log);
         }
@@ -136,6 +156,9 @@ impl Observer for Broadcast<'_> {
         self.log.record_in_game(|game| {
             game.playout = playout.clone();
             game.thoughts.truncate(playout.moves().len());
+            if let Some(timing) = &mut game.timing {
+                timing.move_ms.truncate((playout.plies() - game.opening) as usize);
+            }
             game.log.retain(|line| line.ply <= playout.plies());
             (game.outcome, game.detail) = (None, String::new());
         });

@@ -9,6 +9,6 @@ mod standings;
 
 pub use broadcast::Broadcast;
 pub use log::{GameLog, GamesSeen, GamesUpdate};
-pub use person::{AfterTheEnd, PageInterface, PersonFactory};
+pub use person::{PageInterface, PersonFactory};
 pub use question::{Question, Reply};
 pub use record::ShownGame;

@@ -2,33 +2,24 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::Result;
 use plylab_common::clock::Moment;
 use plylab_engine::rules::{Outcome, Playout, Reason};
 use plylab_play::{
-    Action, AfterGame, Decision, Forfeit, HumanInterface, MoveInfo, NewGame, Player, PlayerFactory,
-    Searcher, Turn,
+    Action, AfterGame, Deadline, Decision, Forfeit, HumanInterface, MoveInfo, NewGame, Player,
+    PlayerFactory, Searcher, Turn,
 };
 
 use plylab_report::viewer::MoveView;
 
 use super::log::GameLog;
 use super::question::{Question, Reply};
-
-/// What a person can do once their game is over.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum AfterTheEnd {
-    /// Take a move back, and play on. The game loop waits for their word.
-    MayUndo,
-    /// Nothing, so that a competition stores the result at once.
-    ResultStands,
-}
+use super::record::page_time_in;
 
 pub struct PageInterface {
     pub log: Arc<GameLog>,
-    pub after_the_end: AfterTheEnd,
 }
 
 impl fmt::Debug for PageInterface {
@@ -38,9 +29,8 @@ impl fmt::Debug for PageInterface {
 }
 
 impl HumanInterface for PageInterface {
-    fn human(&self, adviser: Searcher, clock: Option<Duration>) -> Arc<dyn PlayerFactory> {
-        let (log, after_the_end) = (self.log.clone(), self.after_the_end);
-        Arc::new(PersonFactory { log, adviser: Some(adviser), clock, after_the_end })
+    fn human(&self, adviser: Searcher, timeout: Option<Duration>) -> Arc<dyn PlayerFactory> {
+        Arc::new(PersonFactory { log: self.log.clone(), adviser: Some(adviser), timeout })
     }
 }
 
@@ -49,8 +39,7 @@ pub struct PersonFactory {
     pub log: Arc<GameLog>,
     /// Gives hints, where the page offers them.
     pub adviser: Option<Searcher>,
-    pub clock: Option<Duration>,
-    pub after_the_end: AfterTheEnd,
+    pub timeout: Option<Duration>,
 }
 
 impl PlayerFactory for PersonFactory {
@@ -73,15 +62,14 @@ struct Person {
 
 impl Player for Person {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
-        let playout = turn.playout;
-        if self.first_turn.is_none() && self.factory.clock.is_some() {
-            self.factory.log.ask(Question::Ready, turn.interrupt, None);
+        let (playout, due) = (turn.playout, turn.deadline(self.factory.timeout));
+        if self.first_turn.is_none() && due.is_some() {
+            self.wait_for_page(turn);
         }
         self.first_turn.get_or_insert(playout.plies());
         let started = Moment::now();
-        let deadline = self.factory.clock.map(|clock| started + clock);
-        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let shown = self.factory.clock.map(|clock| (since_1970 + clock).as_millis() as u64);
+        let deadline = due.map(|due| started + due.time());
+        let shown = self.factory.timeout.map(page_time_in);
         let mut hint = None;
         let action = loop {
             let question = Question::Move {
@@ -96,6 +84,9 @@ impl Player for Person {
                 Some(Reply::Undo) => break Action::Undo,
                 Some(Reply::Resign | Reply::Accept) => {
                     break Action::Forfeit(Forfeit::new(Reason::Resigned, ""));
+                }
+                None if let Some(missed @ Deadline::Bank(_)) = due => {
+                    break Action::Forfeit(missed.into());
                 }
                 None => {
                     break Action::Forfeit(Forfeit::new(
@@ -114,8 +105,7 @@ impl Player for Person {
     }
 
     fn offer_undo(&mut self, turn: &Turn<'_>, outcome: Outcome) -> Result<AfterGame> {
-        let is_final = self.factory.after_the_end == AfterTheEnd::ResultStands
-            || (outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned);
+        let is_final = outcome.reason.is_forfeit() && outcome.reason != Reason::Resigned;
         let can_undo = self.has_moved(turn.playout) || self.has_resigned;
         // Two people share the page, and one answer does for both.
         if is_final || !can_undo || self.factory.log.was_just_reviewed() {
@@ -127,6 +117,14 @@ impl Player for Person {
 }
 
 impl Person {
+    /// A person's time does not run until a page shows their game.
+    fn wait_for_page(&self, turn: &Turn<'_>) {
+        let log = &self.factory.log;
+        log.record_in_game(|game| game.turn_began = None);
+        log.ask(Question::Ready, turn.interrupt, None);
+        log.record_in_game(|game| game.turn_began = Some(page_time_in(Duration::ZERO)));
+    }
+
     fn has_moved(&self, playout: &Playout) -> bool {
         self.first_turn.is_some_and(|first| playout.plies() > first)
     }

@@ -13,7 +13,7 @@ pub enum Question {
         legal: Vec<MoveView>,
         can_undo: bool,
         hint: Option<MoveView>,
-        /// When the clock runs out, in milliseconds since 1970.
+        /// When the timeout for this move ends, in milliseconds since 1970.
         deadline: Option<u64>,
     },
     /// Whether a finished game is to stand.

@@ -1,8 +1,10 @@
 //! The games so far, and the forms in which a page is sent them.
 
+use std::time::{Duration, SystemTime};
+
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Playout};
-use plylab_report::viewer::{EndingView, GameView, PlayerView};
+use plylab_report::viewer::{EndingView, GameView, PlayerView, TimingView};
 use serde::Serialize;
 
 use super::standings::{StandingRow, standings};
@@ -59,6 +61,10 @@ pub struct FollowedGame {
     pub opening: u32,
     /// One for each move.
     pub thoughts: Vec<Option<MoveNotes>>,
+    /// If the game has a clock.
+    pub timing: Option<TimingView>,
+    /// When the mover's clock started, while it runs.
+    pub turn_began: Option<u64>,
     pub log: Vec<LogLine>,
     /// The sides that people play.
     pub people: Vec<Side>,
@@ -89,6 +95,9 @@ pub struct ShownGame {
     view: GameView,
     /// One for each move. A move that was given has none.
     thoughts: Vec<Option<MoveNotes>>,
+    timing: Option<TimingView>,
+    /// When the mover's clock started, in milliseconds since 1970, while it runs.
+    turn_began: Option<u64>,
     log: Vec<LogLine>,
     #[cfg_attr(test, ts(as = "Vec<plylab_report::viewer::typescript::Side>"))]
     people: Vec<Side>,
@@ -121,6 +130,8 @@ impl GameRecords {
             title: game.playout.rules().to_string(),
             view,
             thoughts: game.thoughts.clone(),
+            timing: game.timing.clone(),
+            turn_began: game.turn_began,
             log: game.log.clone(),
             people: game.people.clone(),
             detail: game.detail.clone(),
@@ -137,6 +148,11 @@ impl GameRecords {
     fn players_of(&self, game: &FollowedGame) -> [PlayerView; 2] {
         game.players.map(|player| self.roster.players[player].clone())
     }
+}
+
+/// The moment that is `time` from now, as a page reads its own clock: in milliseconds since 1970.
+pub fn page_time_in(time: Duration) -> u64 {
+    (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + time).as_millis() as u64
 }
 
 fn ending_of(game: &FollowedGame) -> Option<EndingView> {

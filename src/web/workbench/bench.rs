@@ -108,6 +108,8 @@ impl Bench {
         let who = if name.contains('.') {
             self.workspace.locate(name)?;
             Who::File(name.into())
+        } else if name == Who::Mcts.to_string() {
+            Who::Mcts
         } else {
             let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
             ensure!(is_plain, "`{name}` is not a script");

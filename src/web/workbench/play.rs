@@ -24,10 +24,10 @@ use serde::Deserialize;
 use super::board::Scene;
 use super::problems::{EditedFile, searcher_of};
 use crate::web::call::{Call, CallContext};
-use crate::web::games::{AfterTheEnd, Broadcast, GameLog, PersonFactory};
+use crate::web::games::{Broadcast, GameLog, PersonFactory};
 use crate::web::state::OwnGame;
 
-/// A script takes at least this long over a move, so that the game can be followed.
+/// A move by plylab takes at least this long over a move, so that the game can be followed.
 const LEAST_MOVE_TIME: Duration = Duration::from_millis(450);
 
 #[derive(Deserialize)]
@@ -90,14 +90,39 @@ fn seat(
 ) -> Result<Entrant> {
     let loader = conditions.loader(&context.bench()?.host, Venue::Lab)?;
     let Some(script) = script else {
-        let after_the_end = AfterTheEnd::ResultStands;
-        let person = PersonFactory { log: log.clone(), adviser: None, clock: None, after_the_end };
+        let person = PersonFactory { log: log.clone(), adviser: None, timeout: None };
         return loader.load_factory(&PlayerSpec::parse("human")?, Arc::new(person));
     };
     let entrant = (script.load(context, conditions))
         .map_err(|error| anyhow!("{} cannot play: {}", script.name, summary_of(&error)))?;
-    let player = ExactPlayer { searcher: searcher_of(&entrant)?.clone(), seed: conditions.seed() };
-    loader.load_factory(entrant.spec(), Arc::new(player))
+    let factory: Box<dyn PlayerFactory> = match entrant.mcts() {
+        Some(&settings) => Box::new(settings),
+        None => Box::new(ExactPlayer {
+            searcher: searcher_of(&entrant)?.clone(),
+            seed: conditions.seed(),
+        }),
+    };
+    loader.load_factory(entrant.spec(), Arc::new(Unhurried(factory)))
+}
+
+/// A player, or its factory, whose moves take at least [`LEAST_MOVE_TIME`].
+struct Unhurried<T>(T);
+
+impl PlayerFactory for Unhurried<Box<dyn PlayerFactory>> {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
+        Ok(Box::new(Unhurried(self.0.new_player(game)?)))
+    }
+}
+
+impl Player for Unhurried<Box<dyn Player>> {
+    fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
+        let started = Moment::now();
+        let decision = self.0.take_turn(turn)?;
+        if matches!(decision.action, Action::Move(_)) {
+            thread::sleep(LEAST_MOVE_TIME.saturating_sub(started.elapsed()));
+        }
+        Ok(decision)
+    }
 }
 
 /// Plays the move that `plylab search` finds, at the deepest depth that finishes in time.
@@ -116,13 +141,9 @@ impl PlayerFactory for ExactPlayer {
 impl Player for ExactPlayer {
     fn take_turn(&mut self, &Turn { playout, interrupt, .. }: &Turn<'_>) -> Result<Decision> {
         let (searcher, seed, time) = (&self.searcher, self.seed, limits::WORKBENCH_SEARCH);
-        let started = Moment::now();
         let search = ExactSearch { searcher, playout, ranks_all: false, time, seed, interrupt };
         let forfeit = match search.run()? {
-            Some((_, Ok(found))) => {
-                thread::sleep(LEAST_MOVE_TIME.saturating_sub(started.elapsed()));
-                return Ok(found.best.into());
-            }
+            Some((_, Ok(found))) => return Ok(found.best.into()),
             Some((_, Err(failure))) => failure.into(),
             None => {
                 let detail = format!("even depth 1 takes over {}", format_duration(time));

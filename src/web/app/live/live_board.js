@@ -16,6 +16,7 @@ import {
   openQuestion,
   questionOnShow,
   showing,
+  thinkingTime,
 } from "app/live/state.js";
 import { element } from "viewer/dom.js";
 import { gameLine } from "viewer/results.js";
@@ -41,7 +42,10 @@ export function startLiveBoard(root) {
   });
   draw(root, live, viewer);
   fetchWantedGames(live);
-  setInterval(() => tick(live), TICK_MS);
+  setInterval(() => {
+    tick(live);
+    viewer.runClock(thinkingTime(live.state, Date.now()));
+  }, TICK_MS);
   addEventListener("keydown", (event) =>
     event.key === "Escape" ? live.set({ resigning: null }) : viewer.press(event),
   );
@@ -137,6 +141,7 @@ function draw(root, live, viewer) {
       if (game.you && (shown.index !== drawn.shown?.index || drawn.shown.people.length === 0)) viewer.turnTo(game.you);
       drawn = { shown, ply };
     }
+    viewer.runClock(thinkingTime(state, Date.now()));
     const question = questionOnShow(state);
     viewer.offer(question?.kind === "move" ? question.legal : []);
     viewer.board.point({ hint: question?.kind === "move" ? question.hint : null });

@@ -13,8 +13,8 @@ import { describeEnd } from "viewer/results.js";
  * The game as its viewer takes it: if one person plays, it is theirs.
  * @param {ShownGame} game
  */
-export function viewOf({ view, people }) {
-  return { ...view, you: people.length === 1 ? people[0] : undefined };
+export function viewOf({ view, people, timing }) {
+  return { ...view, timing, you: people.length === 1 ? people[0] : undefined };
 }
 
 /**

@@ -21,7 +21,7 @@
  * @property {number | null} answering The question whose reply is on its way.
  * @property {number | null} resigning The question to which Resign has been pressed once.
  * @property {string} trouble What went wrong with the last reply.
- * @property {number | null} secondsLeft On a person's clock.
+ * @property {number | null} secondsLeft Until a person's timeout.
  */
 
 /** @typedef {Store<State>} Live */
@@ -56,6 +56,16 @@ export const isAtEnd = ({ shown, ply }) => ply === shown?.view.moves.length;
 
 /** @param {State} state */
 export const isPresent = (state) => state.shown === state.latest && isAtEnd(state);
+
+/**
+ * For how many milliseconds the mover's clock has run, if the position on show is the one being thought about.
+ * @param {State} state
+ * @param {number} date As `Date.now()` gives it.
+ */
+export function thinkingTime(state, date) {
+  const began = isPresent(state) && !state.isClosed ? state.shown?.turn_began : null;
+  return began ? Math.max(0, date - began) : 0;
+}
 
 /**
  * The open question, unless this page's reply to it is on its way.
@@ -122,7 +132,7 @@ export function nextStep(state, now) {
   const { shown, latest, ply } = state;
   if (!state.isFollowing || !shown || state.wanted !== null || isPresent(state)) return null;
   const [question, waited] = [openQuestion(state), now - state.since];
-  const isClockRunning = question?.kind === "move" && question.deadline !== null;
+  const isClockRunning = question?.kind === "move" && (question.deadline !== null || Boolean(latest?.timing));
   const isOwn = shown.people.length > 0;
   const mayLeave = isAtEnd(state) ? waited >= BETWEEN_GAMES_MS : !isOwn;
   // A person is not kept waiting while others' games are replayed.

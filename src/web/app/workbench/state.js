@@ -170,12 +170,12 @@ export function filesIn({ listing }, ...languages) {
 }
 
 /**
- * Every script that can play: the library's, and then the folder's.
+ * Everyone who can play: the library's scripts, Monte Carlo tree search, and then the folder's scripts.
  * @param {State} state
  */
 export function playersOf(state) {
   const shipped = gameFacts(state).library.filter(({ plays }) => plays);
-  return [...shipped.map(({ name }) => name), ...filesIn(state, "rhai", "java")];
+  return [...shipped.map(({ name }) => name), "mcts", ...filesIn(state, "rhai", "java")];
 }
 
 /**
