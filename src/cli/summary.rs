@@ -1,5 +1,7 @@
 //! A run's results as text, for every command that plays or reports one.
 
+use std::collections::HashSet;
+
 use plylab_common::text::{counted, escape, grouped};
 use plylab_experiment::record::PAGE_FILE;
 use plylab_report::{Answer, AnswerTable, Exhibit, Picture, Summary, VariantSummary, percent};
@@ -7,17 +9,23 @@ use plylab_report::{Answer, AnswerTable, Exhibit, Picture, Summary, VariantSumma
 use super::output::table;
 
 /// In a round robin of more pairings, only neighbours in the standings get their verdict here.
+/// A list that is still longer would push the standings off the screen, so it is cut to a few.
 const MOST_VERDICTS: usize = 28;
+const FEW_VERDICTS: usize = 10;
+/// A longer table is cut to `FEW_ROWS`.
+const MOST_ROWS: usize = 500;
+const FEW_ROWS: usize = 50;
 /// The page has the rest.
 const MOST_WARNINGS: usize = 5;
 /// The characters of one player's line of failure. A Java file may have dozens of errors.
 const LONGEST_FAILURE: usize = 300;
 
-pub fn text(summary: &Summary) -> String {
-    paragraphs(summary).join("\n\n")
+/// The warnings that are `said` already are left out.
+pub fn text(summary: &Summary, said: &HashSet<String>) -> String {
+    paragraphs(summary, said).join("\n\n")
 }
 
-fn paragraphs(summary: &Summary) -> Vec<String> {
+fn paragraphs(summary: &Summary, said: &HashSet<String>) -> Vec<String> {
     let mut paragraphs = vec![lines([format!("{}: {}", summary.manifest.title, summary.scope())])];
     let answers = summary.answers();
     paragraphs.extend(answers.iter().map(answer));
@@ -30,7 +38,7 @@ fn paragraphs(summary: &Summary) -> Vec<String> {
     let page = format!("Report: {}", summary.folder.join(PAGE_FILE).display());
     paragraphs.extend([
         failures(summary),
-        warnings(summary),
+        warnings(summary, said),
         lines(summary.notes()),
         lines([page]),
         lines(summary.next_steps()),
@@ -104,26 +112,29 @@ fn standings(summary: &Summary, variant: &VariantSummary) -> String {
         row.extend(variant.elo_cells(standing));
         row
     });
-    table(&header, rows)
+    if variant.standings.len() <= MOST_ROWS {
+        return table(&header, rows);
+    }
+    let all = grouped(variant.standings.len() as u64);
+    format!("{}\nAll {all} players are in standings.csv.", table(&header, rows.take(FEW_ROWS)))
 }
 
 fn verdicts(summary: &Summary, variant: &VariantSummary) -> String {
-    let verdict = |players: [usize; 2]| {
-        Some(variant.verdict(players)?.sentences(players.map(|player| summary.name(player))))
+    let shown: Vec<_> = match variant.pairings.len() <= MOST_VERDICTS.max(variant.standings.len()) {
+        true => variant.verdicts().collect(),
+        false => variant.neighbours_verdicts().collect(),
     };
-    if variant.pairings.len() <= MOST_VERDICTS.max(variant.standings.len()) {
-        return lines(variant.verdicts().filter_map(|(players, _)| verdict(players)));
-    }
-    let neighbours =
-        variant.standings.array_windows().map(|[above, below]| [above.player, below.player]);
+    let count = if shown.len() > MOST_VERDICTS { FEW_VERDICTS } else { shown.len() };
+    let sentences = shown.into_iter().take(count).map(|(players, verdict)| {
+        verdict.without_failed_calls().sentences(players.map(|player| summary.name(player)))
+    });
     let all = grouped(variant.pairings.len() as u64);
-    lines(
-        neighbours.filter_map(verdict).chain([format!("All {all} verdicts are in pairings.csv.")]),
-    )
+    let rest = (count < variant.pairings.len()).then(|| format!("All {all} verdicts are in pairings.csv."));
+    lines(sentences.chain(rest))
 }
 
-fn warnings(summary: &Summary) -> String {
-    let all = &summary.manifest.warnings;
+fn warnings(summary: &Summary, said: &HashSet<String>) -> String {
+    let all: Vec<_> = summary.manifest.warnings.iter().filter(|it| !said.contains(*it)).collect();
     let shown = all.iter().take(MOST_WARNINGS).map(|warning| format!("Warning: {warning}"));
     let unshown = all.len().saturating_sub(MOST_WARNINGS) as u64;
     let rest =

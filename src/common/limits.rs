@@ -37,7 +37,9 @@ pub const ENDGAME_PIECES: u32 = 8;
 /// An experiment file.
 pub const EXPERIMENT_BYTES: u64 = 1 << 20;
 /// The players in one experiment.
-pub const PLAYERS: usize = 500;
+pub const PLAYERS: usize = 10_000;
+/// The players in a round robin, which then has half a million pairings.
+pub const ROUND_ROBIN_PLAYERS: usize = 1_000;
 /// A player's name.
 pub const NAME_CHARS: usize = 200;
 /// The games in one experiment, over all its pairings and variants.
@@ -77,6 +79,8 @@ pub const PAGE_ANALYSED_GAMES: usize = 300;
 pub const PAGE_FAILURES: usize = 3_000;
 /// The pairings that `report.html` gives a verdict and a cross-table cell.
 pub const PAGE_PAIRINGS: usize = 5_000;
+/// The players in a chart of bars or of pairings.
+pub const CHART_PLAYERS: usize = 80;
 /// The games that are compared to find openings that run into each other, and the plies of each.
 pub const COMPARED_GAMES: usize = 100_000;
 pub const COMPARED_PLIES: usize = 200;

@@ -66,13 +66,14 @@ impl Forecast {
             slow: vec![false; entrants.len()],
             warnings: Vec::new(),
         };
+        let outliers = outliers(&paces);
         for (player, entrant) in entrants.iter().enumerate().filter(|(_, e)| e.script().is_some()) {
             let share = spent[player] / threads;
             // One that is only given time takes as long as it was told to.
             let Limits { depth, nodes, .. } = entrant.config().search.limits;
             let has_work = depth.is_some() || nodes.is_some();
             forecast.slow[player] =
-                has_work && spent[player] > SLOW_SECONDS && is_outlier(&paces, player);
+                has_work && spent[player] > SLOW_SECONDS && outliers[player];
             let per_move = paces.iter().map(|paces| paces[player].per_move).fold(0.0, f64::max);
             forecast.warnings.extend(warning(
                 entrant,
@@ -125,13 +126,19 @@ fn seconds(count: f64) -> Duration {
     Duration::try_from_secs_f64(count).unwrap_or(Duration::MAX)
 }
 
-fn is_outlier(paces: &[Vec<Pace>], player: usize) -> bool {
-    paces.iter().any(|variant| {
-        let mut others: Vec<_> = variant.iter().map(|pace| pace.per_move).collect();
-        let own = others.swap_remove(player);
-        others.sort_by(f64::total_cmp);
-        own > SLOW_RATIO * others[others.len() / 2]
-    })
+/// By player: whether in some variant it is far slower than the median of the others.
+fn outliers(paces: &[Vec<Pace>]) -> Vec<bool> {
+    let mut outliers = vec![false; paces[0].len()];
+    for variant in paces {
+        let mut sorted: Vec<_> = variant.iter().map(|pace| pace.per_move).collect();
+        sorted.sort_by(f64::total_cmp);
+        // An outlier is above this place, so leaving it out moves nothing below.
+        let median = sorted[(sorted.len() - 1) / 2];
+        for (is_outlier, pace) in outliers.iter_mut().zip(variant) {
+            *is_outlier |= pace.per_move > SLOW_RATIO * median;
+        }
+    }
+    outliers
 }
 
 /// `share` is what a slow player adds to the run, in seconds.

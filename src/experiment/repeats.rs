@@ -4,16 +4,17 @@
 //! players on the same sides, and the two then go on alike until one of them ends.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::{BuildHasher, Hash};
 
 use plylab_common::limits;
 use plylab_engine::rules::Playout;
+use rustc_hash::FxBuildHasher;
 
 use super::record::Manifest;
 
-/// A hash that is the same on every run, so that a record always gives the same report.
+/// A quick hash that is the same on every run, so that a record always gives the same report.
 pub fn stable_hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+    FxBuildHasher.hash_one(value)
 }
 
 /// A hash of each position of a game, from the end of its opening.
@@ -71,7 +72,7 @@ impl Repeats {
 }
 
 fn count(lines: &[GamePath]) -> u64 {
-    let by_first_move: HashMap<&[u32], &[u32]> =
+    let by_first_move: HashMap<&[u32], &[u32], FxBuildHasher> =
         lines.iter().filter_map(|GamePath(line)| Some((line.get(..2)?, &line[..]))).collect();
     let runs_into_another = |GamePath(line): &&GamePath| {
         line.windows(2).enumerate().skip(1).any(|(ply, step)| {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use plylab_common::text::LostLetters;
 use plylab_experiment::record::Manifest;
 use plylab_experiment::{
-    Folder, Outputs, Plan, Run, RunObserver, Settings, WarningLog, drop_libraries,
+    Folder, Outputs, Plan, Run, RunObserver, Runner, Settings, WarningLog, drop_libraries,
 };
 use plylab_report::{self as report, Summary};
 
@@ -50,8 +50,8 @@ impl Lab<'_> {
     ) -> Result<Played> {
         self.warn_of(settings.lost_letters.iter().map(LostLetters::warning));
         settings.results = Some(out.clone());
-        let (plan, listener) = (&self.plan(settings)?, self.listener);
         let mut runner = self.runner()?;
+        let (plan, listener) = (&self.plan(settings, &runner)?, self.listener);
         runner.retry = settings.retry;
         let replaced = own.clone();
         let (afresh, disposable) = (settings.afresh, replaced.as_ref());
@@ -66,11 +66,11 @@ impl Lab<'_> {
     }
 
     /// The plan, whose record keeps the warnings that came of making it.
-    fn plan(&self, settings: &mut Settings) -> Result<Plan> {
+    fn plan(&self, settings: &mut Settings, runner: &Runner) -> Result<Plan> {
         let class = settings.whole_class();
         let log = if class.is_empty() { WarningLog::new } else { WarningLog::brief }(self.listener);
         drop_libraries(&mut settings.players, |entry| &entry.spec, &class, &log);
-        let mut plan = Plan::new(settings, self.host, &log)?;
+        let mut plan = Plan::new(settings, self.host, runner, &log)?;
         if !class.is_empty() {
             let (entrants, library) = (&plan.entrants[0], self.host.library);
             let found =

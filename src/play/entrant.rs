@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use plylab_common::text::Diagnostic;
-use plylab_script::{Script, empty_colour_warnings};
+use plylab_script::{Script, Thoroughness, empty_colour_warnings};
 
 use super::perfect::Perfect;
 use super::searcher::Searcher;
@@ -89,9 +89,9 @@ impl Entrant {
     }
 
     /// Warnings that are found by running a user's script on sample positions.
-    pub fn warnings_from_trials(&self) -> Vec<String> {
+    pub fn warnings_from_trials(&self, thoroughness: Thoroughness) -> Vec<String> {
         let own = self.searcher().filter(|_| matches!(self.spec.who, Who::File(_)));
-        let warnings = own.into_iter().flat_map(|own| empty_colour_warnings(&own.heuristic));
+        let warnings = own.into_iter().flat_map(|own| empty_colour_warnings(&own.heuristic, thoroughness));
         warnings.map(|warning| warning.summary()).collect()
     }
 

@@ -63,6 +63,17 @@ impl Loader {
         }
     }
 
+    /// A loader for another thread, which [`Self::join`] takes back. It shares no keyboard, address
+    /// or trace file with this one, so it must load no player that uses any.
+    pub fn fork(&self) -> Self {
+        let new = Self::new(&self.host, self.rules, self.common.clone(), self.backend, self.venue);
+        Self { policy: self.policy.clone(), ..new }
+    }
+
+    pub fn join(&mut self, fork: Self) {
+        self.inputs.extend(fork.inputs);
+    }
+
     /// Prepares a player, under its default name. `on_progress` hears of any endgame tables being built.
     pub fn load(&mut self, spec: &PlayerSpec, on_progress: OnProgress<'_>) -> Result<Entrant> {
         self.inputs.extend(spec.who.files());

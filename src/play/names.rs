@@ -1,5 +1,7 @@
 //! Gives every player a name of its own.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Bound::{Excluded, Unbounded};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -25,24 +27,29 @@ impl<'a> Unnamed<'a> {
 /// Names players by their `name` key; else by their file's stem, or the name that a bot gave,
 /// plus their own keys. Equal stems are told apart by their folders, else by a number.
 pub fn name_players(players: &[Unnamed<'_>]) -> Result<Vec<String>> {
-    let chosen: Vec<&String> =
-        players.iter().filter_map(|player| player.spec.keys.name.as_ref()).collect();
-    for (place, name) in chosen.iter().enumerate() {
-        ensure!(!chosen[..place].contains(name), "two players are named `{name}`");
+    let mut taken = HashSet::new();
+    for name in players.iter().filter_map(|player| player.spec.keys.name.as_ref()) {
+        ensure!(taken.insert(name.clone()), "two players are named `{name}`");
     }
     let plain: Vec<String> = players.iter().map(plain_name).collect();
-    let mut names: Vec<String> = Vec::new();
+    let mut namesakes = HashMap::<&str, BTreeSet<Vec<String>>>::new();
+    for (player, name) in players.iter().zip(&plain) {
+        namesakes.entry(name).or_default().insert(folders(player.spec));
+    }
+    let (mut names, mut last_numbers) = (Vec::new(), HashMap::<String, usize>::new());
     for (&Unnamed { spec, .. }, name) in players.iter().zip(&plain) {
         if spec.keys.name.is_some() {
             names.push(name.clone());
             continue;
         }
-        let namesakes = players.iter().zip(&plain).filter(|&(_, other)| other == name);
-        let name = folders_apart(spec, namesakes.map(|(other, _)| other.spec)) + name.as_str();
-        let numbered = (2..).map(|number| format!("{name} {number}"));
-        let is_free = |name: &String| !names.contains(name) && !chosen.contains(&name);
-        let free = std::iter::once(name.clone()).chain(numbered).find(is_free);
-        names.extend(free);
+        let wanted = folders_apart(&folders(spec), &namesakes[name.as_str()]) + name.as_str();
+        let number = last_numbers.entry(wanted.clone()).or_insert(1);
+        let mut name = wanted.clone();
+        while !taken.insert(name.clone()) {
+            *number += 1;
+            name = format!("{wanted} {number}");
+        }
+        names.push(name);
     }
     Ok(names)
 }
@@ -61,11 +68,12 @@ fn plain_name(&Unnamed { spec, given, ref swept }: &Unnamed<'_>) -> String {
 }
 
 /// The shortest prefix of folders, such as `ann/src/`, that tells a file from others of its name.
-fn folders_apart<'a>(spec: &PlayerSpec, namesakes: impl Iterator<Item = &'a PlayerSpec>) -> String {
-    let own = folders(spec);
-    let others: Vec<_> = namesakes.map(folders).filter(|other| *other != own).collect();
+fn folders_apart(own: &[String], namesakes: &BTreeSet<Vec<String>>) -> String {
+    // In sorted order, those that share the most with it are its neighbours.
+    let before = namesakes.range::<[String], _>((Unbounded, Excluded(own))).next_back();
+    let after = namesakes.range::<[String], _>((Excluded(own), Unbounded)).next();
     let shared = |other: &Vec<String>| own.iter().zip(other).take_while(|(a, b)| a == b).count();
-    let needed = others.iter().map(|other| shared(other) + 1).max().unwrap_or(0);
+    let needed = before.into_iter().chain(after).map(|other| shared(other) + 1).max().unwrap_or(0);
     own.iter().take(needed).rev().map(|folder| format!("{folder}/")).collect()
 }
 

@@ -46,7 +46,7 @@ pub use standings::{PlayerTotals, in_order};
 pub use summary::{Audience, Summary, VariantSummary};
 
 /// Games are replayed in parallel, in batches of about this many plies.
-const BATCH_PLIES: u32 = 200_000;
+const BATCH_PLIES: u32 = 50_000;
 
 /// Writes every derived file of a results folder, from its record alone.
 ///
@@ -99,7 +99,7 @@ pub fn read(folder: &Path) -> Result<Summary> {
     let mut tally = RunTally::new(&record.manifest);
     for game in record.games()? {
         let game = game?;
-        tally.add(&game, Replay::of(&game, &record, &[])?, &record.manifest);
+        tally.add(&game, &Replay::of(&game, &record, &[])?, &record.manifest);
     }
     Summary::new(record, tally.finish(), Analysis::open(folder)?)
 }
@@ -130,9 +130,9 @@ fn read_games(
         for (game, replay) in batch.into_iter().zip(replays) {
             let replay = replay?;
             text += &replay.pdn;
-            tally.add(&game, replay, manifest);
+            tally.add(&game, &replay, manifest);
             let is_wanted = on_show.contains(&game.fixture.game);
-            sample.offer(game, is_wanted);
+            sample.offer(game, replay.playout, is_wanted);
         }
         pdn.iter().try_for_each(|pdn| pdn.append(text.as_bytes()))?;
         batch = next?;

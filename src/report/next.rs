@@ -1,5 +1,6 @@
 //! The commands to run after a match, for the user's own script.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use plylab_common::text::{counted, shell};
@@ -19,7 +20,8 @@ impl Summary {
             return Vec::new();
         };
         let played = &self.manifest.variants[variant.index];
-        let Some(place) = subject(variant, &played.players) else { return Vec::new() };
+        let losers = losers(variant);
+        let Some(place) = subject(&losers, &played.players) else { return Vec::new() };
         let (player @ PlayerRecord { name, .. }, mut steps) = (&played.players[place], Vec::new());
         let script = [self.argument_for(player), player.settings().replace(", ", ",")].join(",");
         let with_rules = |words: &[&str]| {
@@ -34,7 +36,7 @@ impl Summary {
         }
         steps.push(format!("To see what to add: {}", with_rules(&["plylab", "advise", &script])));
         let met_the_best = played.players.iter().any(|each| STRONG.contains(&each.who.as_str()));
-        if !has_lost(variant, place) && !met_the_best && played.players.len() == 2 {
+        if !losers.contains(&place) && !met_the_best && played.players.len() == 2 {
             let search = ["depth", "nodes", "time"].into_iter();
             let limits = search.filter_map(|key| Some(format!(",{key}={}", player.keys.get(key)?)));
             let champion = "champion".to_owned() + &*limits.collect::<String>();
@@ -56,11 +58,11 @@ impl Summary {
 }
 
 /// The player that the next steps are about.
-fn subject(variant: &VariantSummary, players: &[PlayerRecord]) -> Option<usize> {
+fn subject(losers: &HashSet<usize>, players: &[PlayerRecord]) -> Option<usize> {
     // A file or a bot has an ending, a folder or a scheme; what comes with plylab is one word.
     let is_users = |player: &PlayerRecord| player.who.contains(['.', '/', '\\', ':']);
     let scripts = || (0..players.len()).filter(|&place| players[place].script.is_some());
-    let lost = |&place: &usize| has_lost(variant, place);
+    let lost = |place: &usize| losers.contains(place);
     if !players.iter().any(is_users) {
         return scripts().find(lost);
     }
@@ -68,9 +70,9 @@ fn subject(variant: &VariantSummary, players: &[PlayerRecord]) -> Option<usize> 
     own().find(lost).or_else(|| own().next())
 }
 
-/// Whether it lost a pairing on the board, its forfeits apart.
-fn has_lost(variant: &VariantSummary, player: usize) -> bool {
-    let mut pairings =
-        (0..variant.standings.len()).filter_map(|other| variant.between(player, other));
-    pairings.any(|results| results.losses > results.wins + results.faults[0].games())
+/// Those who lost a pairing on the board, their forfeits apart.
+fn losers(variant: &VariantSummary) -> HashSet<usize> {
+    let sides = variant.pairings.iter().flat_map(|(&[a, b], &it)| [(a, it), (b, it.reversed())]);
+    let lost = sides.filter(|(_, it)| it.losses > it.wins + it.faults[0].games());
+    lost.map(|(player, _)| player).collect()
 }

@@ -3,8 +3,11 @@
 use plylab_common::text::{counted, grouped};
 
 use super::format::percent;
+use super::results::Calls;
 use super::summary::Summary;
-use super::tally::Failures;
+
+/// More players whose calls failed are counted rather than named.
+const MOST_FAILING: usize = 5;
 
 impl Summary {
     /// In sentences.
@@ -17,17 +20,26 @@ impl Summary {
         notes.chain(self.progress_notes()).chain(self.opening_notes()).collect()
     }
 
-    fn fallback_notes(&self) -> impl Iterator<Item = String> {
-        let note = |(player, Failures { calls, .. }): (usize, &Failures)| {
-            Some(format!(
+    /// Those with the largest share of failed calls come first.
+    fn fallback_notes(&self) -> Vec<String> {
+        let failing = self.failures.iter().enumerate();
+        let mut failing: Vec<_> =
+            failing.filter_map(|(player, it)| Some((player, it.calls, it.calls.failed_share()?))).collect();
+        failing.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let note = |&(player, Calls { all, failed }, share): &(usize, Calls, f64)| {
+            format!(
                 "{} failed in {} of its {} ({}), and the example heuristic's value was used.",
                 self.name(player),
-                grouped(calls.failed),
-                counted(calls.all, "evaluation"),
-                percent(calls.failed_share()?)
-            ))
+                grouped(failed),
+                counted(all, "evaluation"),
+                percent(share)
+            )
         };
-        self.failures.iter().enumerate().filter_map(note)
+        let others = failing.len().saturating_sub(MOST_FAILING) as u64;
+        let rest = (others > 0).then(|| {
+            format!("Calls of {} failed too; standings.csv counts them.", counted(others, "other player"))
+        });
+        failing.iter().take(MOST_FAILING).map(note).chain(rest).collect()
     }
 
     /// The marks have their own notes of what went wrong.

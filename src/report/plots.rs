@@ -1,5 +1,7 @@
 //! Which charts a run gets, and what goes into each.
 
+use plylab_common::limits;
+use plylab_common::text::grouped;
 use plylab_experiment::record::Pairing;
 use plylab_experiment::stats::Estimate;
 
@@ -17,10 +19,16 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
         title: title.into(),
         subtitle: format!("{}: {}.{against} {reading}", summary.manifest.title, summary.scope()),
     };
+    let players = summary.labels.players.len();
+    let is_crowded = players > limits::CHART_PLAYERS;
+    let of_the_best = |title: &str, reading: &str| {
+        let (shown, all) = (limits::CHART_PLAYERS, grouped(players as u64));
+        let rest = format!("Only the first {shown} of {all} players are shown. ");
+        caption(title, &(if is_crowded { rest } else { String::new() } + reading))
+    };
     let scores = rows(summary, |standing| standing.score);
     let counts =
         rows(summary, |Standing { results, .. }| [results.wins, results.draws, results.losses]);
-    let matrices = panels(summary, |variant| matrix(summary, variant));
     let error_bars = "Error bars are 95% intervals.";
     let cells = "Each cell is the win rate, in percent, of its row against its column. \
                  A draw counts as half a win.";
@@ -34,18 +42,26 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
         };
         charts.push(("sweep", sweep(summary, axis, &caption(&title, &reading), score)));
     }
+    if let ([variant], true) = (&summary.variants[..], is_crowded) {
+        let caption = caption("Players by win rate", "A draw counts as half a win.");
+        charts.push(("spread", chart::stacks(&caption, "Players", &[], spread(variant))));
+    }
     charts.extend([
         (
             "win-rates",
             chart::win_rates(
-                &caption("Win rate", error_bars),
+                &of_the_best("Win rate", error_bars),
                 "Win rate (a draw counts as half a win)",
                 &scores,
             ),
         ),
-        ("outcomes", chart::outcomes(&caption("Wins, draws and losses", ""), &counts)),
-        ("head-to-head", chart::head_to_head(&caption("Head to head", cells), &matrices)),
+        ("outcomes", chart::outcomes(&of_the_best("Wins, draws and losses", ""), &counts)),
     ]);
+    // The best of a large gauntlet never met each other.
+    if !is_crowded || summary.manifest.pairing == Pairing::RoundRobin {
+        let matrices = panels(summary, |variant| matrix(summary, variant));
+        charts.push(("head-to-head", chart::head_to_head(&of_the_best("Head to head", cells), &matrices)));
+    }
     charts
 }
 
@@ -75,14 +91,32 @@ fn panels<T>(summary: &Summary, data: impl Fn(&VariantSummary) -> T) -> Vec<Pane
     summary.variants.iter().map(panel).collect()
 }
 
+/// The players that a chart has room for.
+fn charted(variant: &VariantSummary) -> impl Iterator<Item = &Standing> {
+    variant.standings.iter().take(limits::CHART_PLAYERS)
+}
+
+/// How many players scored in each tenth, from the highest.
+fn spread(variant: &VariantSummary) -> Vec<(String, Vec<f64>)> {
+    let mut counts = [0.0; 10];
+    for Standing { results, .. } in variant.standings.iter().filter(|it| it.results.games() > 0) {
+        counts[(5 * results.half_points() / results.games()).min(9) as usize] += 1.0;
+    }
+    let label = |tenth: usize| match tenth {
+        9 => "90% or more".into(),
+        _ => format!("{}% to under {}%", 10 * tenth, 10 * tenth + 10),
+    };
+    (0..10).rev().map(|tenth| (label(tenth), vec![counts[tenth]])).collect()
+}
+
 fn rows<T>(summary: &Summary, value: impl Fn(&Standing) -> T) -> Vec<Panel<Vec<(String, T)>>> {
     let row = |standing: &Standing| (summary.label(standing.player).into(), value(standing));
     let played = |standing: &&Standing| standing.results.games() > 0;
-    panels(summary, |variant| variant.standings.iter().filter(played).map(row).collect())
+    panels(summary, |variant| charted(variant).filter(played).map(row).collect())
 }
 
 fn matrix(summary: &Summary, variant: &VariantSummary) -> Matrix {
-    let players: Vec<usize> = variant.standings.iter().map(|standing| standing.player).collect();
+    let players: Vec<usize> = charted(variant).map(|standing| standing.player).collect();
     let names = players.iter().map(|&player| summary.label(player).into()).collect();
     let met = |(row, column): (usize, usize)| {
         Some(((row, column), variant.between(players[row], players[column])?.score()))

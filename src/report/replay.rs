@@ -16,6 +16,7 @@ pub struct Replay {
     /// How many moves the top and the bottom player made after the opening.
     pub moves_chosen: [u64; 2],
     pub path: GamePath,
+    pub playout: Playout,
 }
 
 impl Replay {
@@ -30,7 +31,7 @@ impl Replay {
             .has_pdn()
             .then(|| as_pdn(game, &record.manifest, &playout, reviews));
         let path = GamePath::of(&playout, game.opening_plies);
-        Ok(Self { pdn: pdn.unwrap_or_default(), moves_chosen, path })
+        Ok(Self { pdn: pdn.unwrap_or_default(), moves_chosen, path, playout })
     }
 }
 

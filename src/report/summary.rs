@@ -1,6 +1,6 @@
 //! A run's results: the one source of its tables, charts, page and terminal output.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -83,10 +83,28 @@ impl VariantSummary {
 
     /// Every pairing, the better placed player first and the best players' first.
     pub fn verdicts(&self) -> impl Iterator<Item = ([usize; 2], Verdict<'_>)> {
-        let from = |place: usize| self.standings[place..].iter().map(|standing| standing.player);
-        from(0).enumerate().flat_map(move |(place, a)| {
-            from(place + 1).filter_map(move |b| Some(([a, b], self.verdict([a, b])?)))
-        })
+        let places = self.places();
+        let by_place = |&[a, b]: &[usize; 2]| [places[a].min(places[b]), places[a].max(places[b])];
+        let mut pairings: Vec<_> = self.pairings.keys().map(by_place).collect();
+        pairings.sort_unstable();
+        self.verdicts_at(pairings)
+    }
+
+    /// The pairings of those who stand next to each other, the best first.
+    pub fn neighbours_verdicts(&self) -> impl Iterator<Item = ([usize; 2], Verdict<'_>)> {
+        self.verdicts_at((1..self.standings.len()).map(|place| [place - 1, place]).collect())
+    }
+
+    fn verdicts_at(&self, places: Vec<[usize; 2]>) -> impl Iterator<Item = ([usize; 2], Verdict<'_>)> {
+        let players = places.into_iter().map(|both| both.map(|place| self.standings[place].player));
+        players.filter_map(|players| Some((players, self.verdict(players)?)))
+    }
+
+    /// By player: its place in the standings, from 0.
+    pub fn places(&self) -> Vec<usize> {
+        let mut places = vec![0; self.standings.len()];
+        (0..).zip(&self.standings).for_each(|(place, standing)| places[standing.player] = place);
+        places
     }
 
     /// A player's Elo and its interval, for a table: the lead over the reference, just as the
@@ -202,8 +220,12 @@ impl Summary {
 }
 
 fn originals(Variant { players, .. }: &Variant) -> Vec<usize> {
-    let original = |own: usize| (0..own).find(|&other| players[own].is_copy_of(&players[other]));
-    (0..players.len()).map(|player| original(player).unwrap_or(player)).collect()
+    let mut firsts = HashMap::new();
+    let original = |(own, player): (usize, &PlayerRecord)| match player.copy_key() {
+        Some(key) => *firsts.entry(key).or_insert(own),
+        None => own,
+    };
+    players.iter().enumerate().map(original).collect()
 }
 
 /// The one value that all of these have, if they do.

@@ -134,11 +134,11 @@ impl RunTally {
         }
     }
 
-    pub fn add(&mut self, game: &GameRecord, replay: Replay, manifest: &Manifest) {
+    pub fn add(&mut self, game: &GameRecord, replay: &Replay, manifest: &Manifest) {
         let Replay { moves_chosen, path, .. } = replay;
         self.games += 1;
         self.won_endings.add(game, manifest);
-        self.add_score(game, path);
+        self.add_score(game, path.clone());
         let variant = &mut self.variants[game.fixture.variant];
         let ended = variant.endings.entry(game.outcome.reason).or_default();
         *ended.lengths.entry(game.plies).or_default() += 1;
@@ -207,7 +207,7 @@ impl RunTally {
     fn add_forfeit(&mut self, game: &GameRecord, loser: usize) {
         let (fixture, reason) = (game.fixture, game.outcome.reason);
         self.variants[fixture.variant].efforts[loser].forfeits += 1;
-        let share = limits::PAGE_FAILURES / self.failures.len();
+        let share = (limits::PAGE_FAILURES / self.failures.len()).max(1);
         let failures = &mut self.failures[loser];
         failures.faults += Faults::of(reason);
         if reason != Reason::Resigned && failures.listed.len() < share {

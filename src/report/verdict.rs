@@ -37,6 +37,11 @@ impl Verdict<'_> {
         self.results.mirrored == self.results.pairs()
     }
 
+    /// For a place where a run's notes count the failed calls already.
+    pub fn without_failed_calls(self) -> Self {
+        Self { results: MatchResults { calls: Default::default(), ..self.results }, ..self }
+    }
+
     /// Who is stronger and by how much, or what it would take to tell; then any caveats.
     pub fn sentences(self, names @ [player, opponent]: [&str; 2]) -> String {
         let results = self.results;
@@ -153,7 +158,7 @@ fn forfeits([player, opponent]: [&str; 2], results: MatchResults) -> String {
 
 impl SprtState {
     pub fn sentences(self, names @ [player, opponent]: [&str; 2]) -> String {
-        let (Sprt { elo0, elo1 }, faults) = (self.test, faults(names, self.results));
+        let (Sprt { elo0, elo1 }, faults) = (self.test, forfeits(names, self.results));
         let evidence = format!("(LLR {:.2}, bounds ±{:.2}).{faults}", self.llr, Sprt::BOUND);
         let (name, accepted, rejected) = match self.verdict {
             Some(Hypothesis::H0) => ("H0", elo0, elo1),

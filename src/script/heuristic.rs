@@ -1,6 +1,6 @@
 //! A script with its parameters chosen, ready to judge positions.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use plylab_common::text::{Diagnostic, FailingPosition, choices, did_you_mean, shell};
 use plylab_engine::board::{Position, Side};
@@ -92,19 +92,33 @@ impl Heuristic {
         warnings.extend(script.source().encoding_warnings());
         warnings.extend(script.untrained(rules));
         warnings.extend(script.unused_tensors());
-        let prepare_stand_in =
-            |source| Self::new(&Script::load(source, rules)?, rules, &Setup::default());
         Ok(Self(Arc::new(Prepared {
             script: script.clone(),
             rules: *rules,
             setup: Setup { parameters, ..setup.clone() },
             interpreter,
             compiled,
-            fallback: setup.stand_in.clone().map(prepare_stand_in).transpose()?,
+            fallback: setup.stand_in.as_ref().map(|source| Self::stand_in(source, rules)).transpose()?,
             warnings,
             reads_ply: script.calls(|builtin| builtin == api::Builtin::Board(api::Board::GetPly)),
             logs: script.calls(api::Builtin::logs),
         })))
+    }
+
+    /// Every Java entry of a class has the same stand-in, so one that is in use is shared.
+    fn stand_in(source: &Source, rules: &Rules) -> Result<Self, Diagnostic> {
+        static IN_USE: Mutex<Vec<Weak<Prepared>>> = Mutex::new(Vec::new());
+        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        in_use.retain(|known| known.strong_count() > 0);
+        let is_same = |known: &Arc<Prepared>| {
+            known.rules == *rules && known.script.source().text() == source.text()
+        };
+        if let Some(known) = in_use.iter().filter_map(Weak::upgrade).find(is_same) {
+            return Ok(Self(known));
+        }
+        let new = Self::new(&Script::load(source.clone(), rules)?, rules, &Setup::default())?;
+        in_use.push(Arc::downgrade(&new.0));
+        Ok(new)
     }
 
     pub fn script(&self) -> &Script {

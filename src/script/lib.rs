@@ -41,7 +41,7 @@ pub use java::port;
 pub use outline::{companion_paths, is_entry};
 pub use parameters::{Literal, Number, Parameter, ParameterTable, rewrite};
 pub use reserved::is_reserved_key;
-pub use review::{Review, check_workload, empty_colour_warnings, review, twins};
+pub use review::{Review, Thoroughness, check_workload, empty_colour_warnings, review, twins};
 pub use sandbox::{MeteredAllocator, until, within};
 pub use script::Script;
 pub use shipped::{Library, Shipped, ShippedIdea};

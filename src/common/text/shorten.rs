@@ -1,5 +1,7 @@
 //! Shortens long names to the part in which they differ.
 
+use std::collections::{HashMap, HashSet};
+
 /// A longer run of letters and digits is split into words of this length.
 const LONGEST_WORD: usize = 12;
 
@@ -13,17 +15,60 @@ pub fn shorten(names: &[impl AsRef<str>], width: usize) -> Vec<String> {
     let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
     let is_long = |name: &str| name.chars().count() > width;
     let long: Vec<_> = names.iter().filter(|name| is_long(name)).map(|name| words(name)).collect();
+    let long = LongNames::new(&long);
     let cut = |&name: &&str| match is_long(name) {
         true => keep_differences(&words(name), &long, width),
         false => name.to_owned(),
     };
     let short: Vec<String> = names.iter().map(cut).collect();
+    // The different names that each text could stand for, whether whole or cut.
+    let mut meanings = HashMap::<&str, HashSet<&str>>::new();
+    for (cut, &name) in short.iter().zip(&names) {
+        for text in [cut, name] {
+            meanings.entry(text).or_default().insert(name);
+        }
+    }
     let unless_ambiguous = |(own, &name): (&String, &&str)| {
-        let mut others = short.iter().zip(&names).filter(|&(_, &other)| other != name);
-        let clashes = others.any(|(its, other)| its == own || other == own);
+        let clashes = meanings[own.as_str()].len() > 1;
         if clashes || own.is_empty() { name.to_owned() } else { own.clone() }
     };
     short.iter().zip(&names).map(unless_ambiguous).collect()
+}
+
+/// How many of the long names have each beginning and each word.
+#[derive(Default)]
+struct LongNames<'a> {
+    count: usize,
+    beginning_with: HashMap<&'a [&'a str], usize>,
+    equal_to: HashMap<&'a [&'a str], usize>,
+    containing: HashMap<&'a str, usize>,
+}
+
+impl<'a> LongNames<'a> {
+    fn new(names: &'a [Vec<&'a str>]) -> Self {
+        let mut long = Self { count: names.len(), ..Self::default() };
+        for words in names {
+            *long.equal_to.entry(words).or_default() += 1;
+            for length in 0..=words.len() {
+                *long.beginning_with.entry(&words[..length]).or_default() += 1;
+            }
+            for &word in HashSet::<&&str>::from_iter(words) {
+                *long.containing.entry(word).or_default() += 1;
+            }
+        }
+        long
+    }
+
+    /// Whether another name shares exactly so many of the first words of `own`.
+    fn part_after(&self, own: &[&'a str], shared: usize) -> bool {
+        let going_on = own.get(..=shared).map_or(self.equal_to[own], |it| self.beginning_with[it]);
+        self.beginning_with[&own[..shared]] > going_on
+    }
+
+    /// Whether a word of `own` is in fewer than half of the names, leaving `own` out.
+    fn is_rare(&self, own: &[&'a str], word: &str) -> bool {
+        2 * (self.containing[word] - self.equal_to[own]) < self.count
+    }
 }
 
 /// Each word comes with the punctuation before it. `CamelCase` is two words.
@@ -46,17 +91,13 @@ fn bare(word: &str) -> &str {
     word.trim_start_matches(|letter: char| !letter.is_alphanumeric())
 }
 
-fn keep_differences(own: &[&str], all: &[Vec<&str>], width: usize) -> String {
+fn keep_differences<'a>(own: &[&'a str], all: &LongNames<'a>, width: usize) -> String {
     let mut kept = vec![false; own.len()];
-    for other in all.iter().filter(|other| *other != own) {
-        let shared = own.iter().zip(other).take_while(|(a, b)| a == b).count();
+    for shared in (0..=own.len()).filter(|&shared| all.part_after(own, shared)) {
         kept[shared.min(own.len() - 1)] = true;
     }
     kept[0] |= !kept.contains(&true);
-    let is_rare = |place: usize| {
-        let has_it = |other: &&Vec<&str>| *other != own && other.contains(&own[place]);
-        2 * all.iter().filter(has_it).count() < all.len()
-    };
+    let is_rare = |place: usize| all.is_rare(own, own[place]);
     // A number or a value means little without the word before it: `entry_07`, `search=fast`.
     let needs_label = |place: usize| {
         own[place].starts_with('=') || bare(own[place]).starts_with(|c: char| c.is_ascii_digit())
@@ -97,8 +138,6 @@ fn join(words: &[&str], kept: &[bool]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use proptest::prelude::*;
 
     use super::*;

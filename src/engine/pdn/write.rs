@@ -55,7 +55,7 @@ fn write_moves(pdn: &mut String, playout: &Playout, notes: &[(u32, String)]) {
         if ply % 2 == 0 || ply == first {
             let _ = write!(pdn, "{}{} ", ply / 2 + 1, if ply % 2 == 0 { "." } else { "..." });
         }
-        pdn.push_str(&short_text(playout.rules(), before, made));
+        write_move(pdn, playout.rules(), before, made);
         pdn.extend(
             notes.iter().filter(|note| note.0 as usize + first == ply + 1).map(|note| &*note.1),
         );
@@ -68,13 +68,13 @@ fn write_moves(pdn: &mut String, playout: &Playout, notes: &[(u32, String)]) {
 }
 
 /// A move by its end points, unless another legal move has the same ones.
-fn short_text(rules: &Rules, before: &Position, made: &Move) -> String {
-    let text = |path: &[Square]| rules.path_text(path, made.is_capture(), a1(rules));
-    let &[from, _, .., to] = made.path() else { return text(made.path()) };
+fn write_move(pdn: &mut String, rules: &Rules, before: &Position, made: &Move) {
+    let mut write = |path: &[Square]| rules.push_path(pdn, path, made.is_capture(), a1(rules));
+    let &[from, _, .., to] = made.path() else { return write(made.path()) };
     let shares_ends = |other: &&Move| other.path()[0] == from && other.path().last() == Some(&to);
     let ends = [from, to];
     let is_ambiguous = rules.moves(before).iter().filter(shares_ends).count() > 1;
-    text(if is_ambiguous { made.path() } else { &ends })
+    write(if is_ambiguous { made.path() } else { &ends });
 }
 
 /// Where `a1` is, if this game's PDN writes squares by name.

@@ -8,7 +8,7 @@ use crate::games::{MoveSink, Step};
 pub(super) type Path = SmallVec<[Square; 16]>;
 
 /// A legal move. Only `Rules` makes one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub(super) path: Path,
     pub(super) victims: Squares,

@@ -59,34 +59,43 @@ pub fn is_move_word(word: &str) -> bool {
 impl Rules {
     /// `9-13`, or a capture's whole path: `9x18x25`. A placed piece is `d3`, and a dropped one `4`.
     pub fn move_text(&self, legal: &Move) -> String {
-        let (geometry, properties) = (self.geometry(), self.properties());
-        match (legal.path(), properties.move_style) {
-            ([], _) => PASS.into(),
-            (&[square], MoveStyle::Drop) => (geometry.col_of(square) + 1).to_string(),
-            (path, MoveStyle::Place) => self.path_text(path, false, properties.a1),
-            (path, _) => self.path_text(path, legal.is_capture(), None),
-        }
+        self.line_text(std::slice::from_ref(legal))
     }
 
-    /// Squares joined as a move is: by name if `a1` is given, and otherwise by number.
-    pub(crate) fn path_text(&self, path: &[Square], captures: bool, a1: Option<Corner>) -> String {
-        let mut text = String::new();
-        for &square in path {
+    /// Moves separated by spaces.
+    pub fn line_text(&self, moves: &[Move]) -> String {
+        let (geometry, properties) = (self.geometry(), self.properties());
+        let mut text = String::with_capacity(8 * moves.len());
+        for legal in moves {
             if !text.is_empty() {
-                text.push(if captures { 'x' } else { '-' });
+                text.push(' ');
             }
-            match a1 {
-                Some(a1) => text += &self.geometry().name(square, a1),
-                None => _ = write!(text, "{}", self.geometry().number(square)),
+            match (legal.path(), properties.move_style) {
+                ([], _) => text += PASS,
+                (&[square], MoveStyle::Drop) => push_number(&mut text, geometry.col_of(square) + 1),
+                (path, MoveStyle::Place) => self.push_path(&mut text, path, false, properties.a1),
+                (path, _) => self.push_path(&mut text, path, legal.is_capture(), None),
             }
         }
         text
     }
 
-    /// Moves separated by spaces.
-    pub fn line_text(&self, moves: &[Move]) -> String {
-        moves.iter().map(|legal| self.move_text(legal)).collect::<Vec<_>>().join(" ")
+    /// Appends squares joined as a move is: by name if `a1` is given, and otherwise by number.
+    pub(crate) fn push_path(&self, text: &mut String, path: &[Square], captures: bool, a1: Option<Corner>) {
+        for (place, &square) in path.iter().enumerate() {
+            if place > 0 {
+                text.push(if captures { 'x' } else { '-' });
+            }
+            match a1 {
+                Some(a1) => *text += &self.geometry().name(square, a1),
+                None => push_number(text, self.geometry().number(square)),
+            }
+        }
     }
+}
+
+fn push_number(text: &mut String, number: u32) {
+    _ = write!(text, "{number}");
 }
 
 /// A move as it was written, which each error repeats.
@@ -189,6 +198,9 @@ impl Rules {
 
     /// The squares in a move's text, or `None` if a word of it is not written as a square is.
     fn read_squares(&self, given: Given<'_>) -> Result<Option<Path>, MoveError> {
+        if let Some(path) = self.read_numbered_squares(given.0) {
+            return Ok(Some(path));
+        }
         let (mut path, mut off_board) = (Path::new(), None);
         for word in square_words(given.0) {
             let square = match (word.parse::<u32>(), self.properties().a1) {
@@ -209,6 +221,17 @@ impl Rules {
             Some(word) => Err(given.illegal(Illegal::OffBoard(word.into()))),
             None => Ok(Some(path)),
         }
+    }
+
+    /// A quick way through what we write ourselves, such as `9-13` and `9x18x25`.
+    fn read_numbered_squares(&self, text: &str) -> Option<Path> {
+        let square = |digits: &[u8]| {
+            let add = |number: u32, digit: &u8| {
+                number.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?)
+            };
+            self.geometry().numbered(digits.iter().try_fold(0, add)?)
+        };
+        text.as_bytes().split(|byte| matches!(byte, b'-' | b'x')).map(square).collect()
     }
 
     fn why_illegal(&self, position: &Position, paths: &[Move], path: &[Square]) -> Illegal {

@@ -5,7 +5,6 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
-use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -41,12 +40,19 @@ struct JournalState {
     synced: Instant,
 }
 
+#[derive(Default)]
 struct RowIndex {
-    /// Where each game's row is in the spare copy, by game number less one; empty if it has none.
-    places: Vec<Range<u64>>,
+    places: Vec<RowPlace>,
     end: u64,
     /// A write that failed may have left half a row, which must stay the last.
     failed: Option<io::ErrorKind>,
+}
+
+/// Where a game's row is in the spare copy.
+struct RowPlace {
+    game: u64,
+    start: u64,
+    length: usize,
 }
 
 impl<'a> Journal<'a> {
@@ -58,7 +64,7 @@ impl<'a> Journal<'a> {
     ) -> Result<Self> {
         let (path, now) = (folder.path.join(GAMES_FILE), Instant::now());
         let spare = tempfile::tempfile_in(&folder.path).with_context(|| cannot_write(&path))?;
-        let mut rows = RowIndex::new(manifest.schedule().games());
+        let mut rows = RowIndex::default();
         for game in games {
             let game = game?;
             game.save_log(&folder.path)?;
@@ -131,13 +137,9 @@ impl<'a> Journal<'a> {
 }
 
 impl RowIndex {
-    fn new(games: u64) -> Self {
-        Self { places: vec![0..0; games as usize], end: 0, failed: None }
-    }
-
     /// Writes the header, and then the rows that count, in order.
     fn copy(
-        &self,
+        &mut self,
         header: &str,
         mut spare: &File,
         counts: &dyn Fn(u64) -> bool,
@@ -146,14 +148,13 @@ impl RowIndex {
         let (mut from, mut out) = (BufReader::new(spare), BufWriter::with_capacity(1 << 16, out));
         let (mut at, mut row) = (self.end, Vec::new());
         out.write_all(header.as_bytes())?;
-        for (_, place) in
-            (1..).zip(&self.places).filter(|(game, it)| !it.is_empty() && counts(*game))
-        {
+        self.places.sort_unstable_by_key(|place| place.game);
+        for place in self.places.iter().filter(|place| counts(place.game)) {
             from.seek_relative(place.start as i64 - at as i64)?;
-            row.resize((place.end - place.start) as usize, 0);
+            row.resize(place.length, 0);
             from.read_exact(&mut row)?;
             out.write_all(&row)?;
-            at = place.end;
+            at = place.start + place.length as u64;
         }
         spare.seek(SeekFrom::End(0))?;
         out.flush()
@@ -171,9 +172,8 @@ impl RowIndex {
         for mut file in files {
             file.write_all(row).inspect_err(|error| self.failed = Some(error.kind()))?;
         }
-        let start = self.end;
+        self.places.push(RowPlace { game, start: self.end, length: row.len() });
         self.end += row.len() as u64;
-        self.places[game as usize - 1] = start..self.end;
         Ok(())
     }
 }
@@ -185,7 +185,7 @@ mod tests {
 
     #[test]
     fn nothing_is_written_after_half_a_row() {
-        let (mut rows, mut full_disk, mut freed) = (RowIndex::new(2), [0; 3], Vec::new());
+        let (mut rows, mut full_disk, mut freed) = (RowIndex::default(), [0; 3], Vec::new());
         assert!(rows.add([&mut full_disk[..]], 1, b"whole\n").is_err());
         assert!(rows.add([&mut freed], 2, b"whole\n").is_err());
         assert!(freed.is_empty());

@@ -143,9 +143,8 @@ impl<'a> Folder<'a> {
         let json = serde_json::to_string_pretty(manifest)? + "\n";
         self.outputs().save(MANIFEST_FILE, json.as_bytes())?;
         fs_err::create_dir_all(self.path.join(SCRIPTS_FOLDER))?;
-        scripts.iter().try_for_each(|(name, source)| {
-            self.outputs().save(Path::new(SCRIPTS_FOLDER).join(name), source)
-        })
+        let place = |name| Path::new(SCRIPTS_FOLDER).join(name);
+        self.outputs().save_all(scripts.iter().map(|(name, source)| (place(name), source)))
     }
 }
 

@@ -1,13 +1,13 @@
 //! A plan as its record will state it.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use plylab_common::text::{Digest, escape};
+use plylab_common::text::Digest;
 use plylab_play::{Config, Entrant, Keys, Searcher, Venue};
-use plylab_script::{Backend, Source, is_weights, weights_beside};
+use plylab_script::{Backend, Source, weights_beside};
 
 use super::roster::Roster;
+use super::script_files::{Layout, ScriptFiles};
 use crate::folder::Scripts;
 use crate::record::{FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
 use crate::settings::{Combination, SweptKey};
@@ -19,7 +19,7 @@ pub fn manifest(
     roster: &Roster,
     openings: &[Arc<Openings>],
 ) -> (Manifest, Scripts) {
-    let mut scripts = Scripts::new();
+    let mut scripts = ScriptFiles::default();
     let mut variants = Vec::new();
     for ((combination, entrants), openings) in
         combinations.iter().zip(&roster.entrants).zip(openings)
@@ -60,10 +60,10 @@ pub fn manifest(
         job: settings.job.clone(),
         request: settings.request.clone(),
     };
-    (manifest, scripts)
+    (manifest, scripts.into_scripts())
 }
 
-fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecord {
+fn player(entrant: &Entrant, venue: Venue, scripts: &mut ScriptFiles) -> PlayerRecord {
     let (who, Config { stated, trace, search, .. }) =
         (entrant.spec().who.to_string(), entrant.config());
     // A trace changes the default algorithm, and is not recorded itself.
@@ -83,16 +83,9 @@ fn player(entrant: &Entrant, venue: Venue, scripts: &mut Scripts) -> PlayerRecor
     }
 }
 
-/// Files a script under its player's name, with a number if another script has that.
-fn copy(searcher: &Searcher, player: &str, scripts: &mut Scripts) -> ScriptCopy {
+fn copy(searcher: &Searcher, player: &str, scripts: &mut ScriptFiles) -> ScriptCopy {
     let source = searcher.heuristic.script().source();
-    let before_keys: Vec<_> = player.split(' ').take_while(|word| !word.contains('=')).collect();
-    let stem = escape::file_name(&before_keys.join(" "));
-    let mut stems =
-        [stem.to_string()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-    let (file, files) =
-        stems.find_map(|stem| lay_out(source, &stem, scripts)).expect("numbers never run out");
-    scripts.extend(files);
+    let file = scripts.add(player, |stem| lay_out(source, stem));
     let compiled = searcher.heuristic.backend() == Backend::Compiled;
     ScriptCopy {
         file,
@@ -103,9 +96,9 @@ fn copy(searcher: &Searcher, player: &str, scripts: &mut Scripts) -> ScriptCopy 
     }
 }
 
-/// The main file's path and all the files, unless other files are there. A script with imports is
-/// put in a folder, where the copy finds them. Some file systems ignore letter case.
-fn lay_out(source: &Source, stem: &str, scripts: &Scripts) -> Option<(String, Scripts)> {
+/// A script with imports is put in a folder, where the copy finds them. It gives `None` if the main
+/// file would take the name of one of those.
+fn lay_out(source: &Source, stem: &str) -> Option<Layout> {
     let folder = source.imports().next().map_or(String::new(), |_| format!("{stem}/"));
     let main = format!("{folder}{stem}.{}", if source.is_java() { "java" } else { "rhai" });
     let mut files: Scripts = source
@@ -118,13 +111,6 @@ fn lay_out(source: &Source, stem: &str, scripts: &Scripts) -> Option<(String, Sc
     files.insert(main.clone(), source.bytes().into());
     let beside = weights_beside(main.as_ref()).to_string_lossy().into_owned();
     files.extend(source.weights().map(|file| (beside, file.bytes.to_vec())));
-    // Weights take the same place as their script.
-    let top = |path: &str| {
-        let top = Path::new(path.split('/').next().unwrap_or(path));
-        let top = if is_weights(top) { top.with_extension("rhai") } else { top.into() };
-        top.to_string_lossy().to_lowercase()
-    };
-    let place = top(&main);
-    let mut there = scripts.iter().filter(|(path, _)| top(path) == place).peekable();
-    (there.peek().is_none() || there.eq(&files)).then_some((main, files))
+    let place = if folder.is_empty() { main.clone() } else { stem.into() };
+    Some(Layout { place, main, files })
 }

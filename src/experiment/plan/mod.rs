@@ -3,8 +3,10 @@
 //! Every mistake in them shows here, before any game is played or any file written.
 
 mod describe;
+mod loading;
 mod repeat;
 mod roster;
+mod script_files;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -20,9 +22,9 @@ use plylab_play::{Entrant, Host, Loader, Who};
 use roster::Roster;
 
 use super::folder::Scripts;
-use super::record::{Fixture, Manifest, Schedule};
+use super::record::{Fixture, Manifest, Pairing, Schedule};
 use super::settings::{self, Combination};
-use super::{Duel, Listener, OpeningSource, Openings, Settings};
+use super::{Duel, Listener, OpeningSource, Openings, Runner, Settings};
 
 pub struct Plan {
     pub manifest: Manifest,
@@ -38,12 +40,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(settings: &Settings, host: &Host, listener: &dyn Listener) -> Result<Self> {
+    /// The players are loaded on the runner's threads.
+    pub fn new(settings: &Settings, host: &Host, runner: &Runner, listener: &dyn Listener) -> Result<Self> {
         let combinations = settings.combinations()?;
         check_size(settings, combinations.len())?;
         check_sprt(settings)?;
         let openings = draw_openings(settings, &combinations, &host.endgames, listener)?;
-        let roster = Roster::new(settings, &combinations, host, listener)?;
+        let roster = Roster::new(settings, &combinations, host, runner, listener)?;
         check_starts(&roster, &openings)?;
         let (manifest, scripts) = describe::manifest(settings, &combinations, &roster, &openings);
         warn_of_idle_sweep(&manifest, listener);
@@ -95,6 +98,16 @@ fn check_size(settings: &Settings, variants: usize) -> Result<()> {
         let most = grouped(limits::SWEPT_PLAYERS as u64);
         return settings.place_of("sweep").refuse(format_args!(
             "players times sweep combinations can be at most {most}, not {players} × {variants}"
+        ));
+    }
+    let is_round_robin = settings.pairing == Pairing::RoundRobin && settings.grading().is_none();
+    if is_round_robin && players > limits::ROUND_ROBIN_PLAYERS {
+        return settings.place_of("player").refuse(format_args!(
+            "a round robin can have at most {} players, and {} would make {} pairings; \
+             play them all against the first with `--pairing gauntlet`, or use `plylab grade`",
+            grouped(limits::ROUND_ROBIN_PLAYERS as u64),
+            grouped(players as u64),
+            grouped((players * (players - 1) / 2) as u64),
         ));
     }
     let pairings = match settings.grading() {

@@ -13,7 +13,7 @@ use super::{Plan, draw_openings};
 use crate::merge::scripts_of;
 use crate::record::{JobRecord, Manifest, OpeningList, PlayerRecord, Record, Variant};
 use crate::settings::Combination;
-use crate::{Listener, OpeningSource, Openings, Settings};
+use crate::{Listener, OpeningSource, Openings, Runner, Settings};
 
 impl Plan {
     /// Whether every player is a stored script, or built in.
@@ -26,6 +26,7 @@ impl Plan {
         record: &Record,
         backend: Backend,
         host: &Host,
+        runner: &Runner,
         listener: &dyn Listener,
     ) -> Result<Self> {
         let stored = &record.manifest;
@@ -49,7 +50,7 @@ impl Plan {
             None => openings_from_games(record)?,
         };
         let Roster { entrants, loader, left_out } =
-            Roster::new(&settings, &combinations, host, listener)?;
+            Roster::new(&settings, &combinations, host, runner, listener)?;
         // Whoever could not play would shift the others' places, and so their marks.
         if let Some(lost) = left_out.first() {
             bail!("the copy of {} no longer loads: {}", lost.name, lost.in_full());

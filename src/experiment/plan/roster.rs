@@ -4,18 +4,21 @@ use std::collections::HashSet;
 use std::fmt;
 
 use anyhow::{Error, Result, anyhow, bail};
-use plylab_common::text::{Diagnostic, summary_of};
-use plylab_engine::endgames::OnProgress;
-use plylab_play::remote::is_own_trouble;
-use plylab_play::{ClassList, Entrant, Host, Keys, Loader, Unnamed, name_players};
-use plylab_script::Script;
+use plylab_common::text::{Diagnostic, grouped, summary_of};
+use plylab_play::{Entrant, Host, Keys, Loader, Unnamed, name_players};
+use plylab_script::Thoroughness;
+use rayon::prelude::*;
 
+use super::loading::{Loaded, Loading};
 use crate::record::{LeftOut, Pairing};
 use crate::settings::{Combination, Place, PlayerEntry};
-use crate::{Listener, Settings};
+use crate::{Listener, Runner, Settings};
 
-/// One player as it is in each variant, or why it cannot play.
-type Loaded = Result<Vec<Entrant>>;
+/// With more players than this, each gets only a brief trial: a full one can take as long as
+/// hundreds of its games. `check` always makes the full one.
+const FULLY_TRIED: usize = 10;
+/// Fewer players than this load too quickly to need announcing.
+const MANY: usize = 100;
 
 pub struct Roster {
     /// Each variant's players.
@@ -29,6 +32,7 @@ impl Roster {
         settings: &Settings,
         combinations: &[Combination],
         host: &Host,
+        runner: &Runner,
         listener: &dyn Listener,
     ) -> Result<Self> {
         let mut loader = Loader::new(
@@ -39,22 +43,22 @@ impl Roster {
             settings.venue,
         );
         loader.human_interface.clone_from(&settings.human_interface);
-        let (class, mut loaded) = (settings.whole_class(), Vec::new());
-        loader.policy.trust = settings.trust;
-        loader.policy.set_class(&class, &settings.private_files());
-        for (player, entry) in settings.players.iter().enumerate() {
-            let (given, tell) = (entry.script.as_ref(), |news| listener.tables(news));
-            match load(&mut loader, (player, given), combinations, &class, &tell) {
-                Err(error) if is_own_trouble(&error) => return Err(error),
-                entrants => loaded.push(entrants),
-            }
+        if settings.players.len() >= MANY {
+            listener.note(&format!("Loading {} players.", grouped(settings.players.len() as u64)));
         }
+        let class = &settings.whole_class();
+        loader.policy.trust = settings.trust;
+        loader.policy.set_class(class, &settings.private_files());
+        let loaded = Loading { settings, combinations, class, listener }.all(&mut loader, runner)?;
         let owners = settings.swept_players()?;
         let names = names(settings, &owners, &loaded)?;
         let loaded = check(settings, &owners, &names, loaded)?;
+        let trials = runner.install(|| warnings_from_trials(&loaded));
         let mut roster =
             Self { entrants: vec![Vec::new(); combinations.len()], left_out: Vec::new(), loader };
-        for ((player, name), entry) in loaded.into_iter().zip(names).zip(&settings.players) {
+        let players = loaded.into_iter().zip(names).zip(trials).zip(&settings.players);
+        for (((player, name), warnings), entry) in players {
+            warnings.into_iter().for_each(|warning| listener.warn(&with_owner(&name, warning)));
             match player {
                 Ok(entrants) => roster.add(entrants, &name, listener),
                 Err(error) => roster.leave_out(entry, name, &error),
@@ -77,9 +81,6 @@ impl Roster {
 
     fn add(&mut self, entrants: Vec<Entrant>, name: &str, listener: &dyn Listener) {
         let mut said = HashSet::new();
-        for warning in entrants[0].warnings_from_trials() {
-            listener.warn(&with_owner(name, warning));
-        }
         for (variant, mut entrant) in self.entrants.iter_mut().zip(entrants) {
             let unsaid = entrant.warnings().into_iter().filter(|text| said.insert(text.clone()));
             unsaid.for_each(|warning| listener.warn(&with_owner(name, warning)));
@@ -100,6 +101,16 @@ impl Roster {
 
 fn in_brief(error: &Error) -> String {
     summary_of(error).lines().take(1).collect()
+}
+
+fn warnings_from_trials(loaded: &[Loaded]) -> Vec<Vec<String>> {
+    let thoroughness =
+        if loaded.len() > FULLY_TRIED { Thoroughness::Brief } else { Thoroughness::Full };
+    let warnings = |player: &Loaded| match player {
+        Ok(entrants) => entrants[0].warnings_from_trials(thoroughness),
+        Err(_) => Vec::new(),
+    };
+    loaded.par_iter().map(warnings).collect()
 }
 
 /// Names the player in a warning. The file name that it begins with may not be enough, since every
@@ -183,39 +194,6 @@ fn check_opponents(
     });
     let advice = "Nobody is graded until every opponent can play.";
     bail!(BrokenPlayers { errors: errors.collect(), advice: Some(advice.into()) })
-}
-
-/// Variants that agree about a player share its compiled code.
-fn load(
-    loader: &mut Loader,
-    (player, given): (usize, Option<&Script>),
-    combinations: &[Combination],
-    class: &ClassList,
-    tell: OnProgress<'_>,
-) -> Loaded {
-    let mut entrants: Vec<Entrant> = Vec::new();
-    for Combination { rules, search, players, .. } in combinations {
-        let spec = &players[player];
-        (loader.rules, loader.common) = (*rules, search.clone());
-        let config = loader.config(spec);
-        let mut earlier = entrants
-            .iter()
-            .zip(combinations)
-            .filter(|(_, other)| other.rules == *rules)
-            .map(|(e, _)| e);
-        let has_new_rules = earlier.clone().next().is_none();
-        let loaded = earlier.clone().find_map(Entrant::script).or(given);
-        let entrant = match (earlier.find(|entrant| *entrant.config() == config), loaded) {
-            (Some(same), _) => same.clone(),
-            (None, Some(script)) => loader.load_with_script(spec, script, tell)?,
-            (None, None) => loader.load(spec, tell)?,
-        };
-        if let Some(searcher) = entrant.searcher().filter(|_| has_new_rules) {
-            class.admit(&spec.who, &searcher.heuristic)?;
-        }
-        entrants.push(entrant);
-    }
-    Ok(entrants)
 }
 
 fn names(settings: &Settings, owners: &[Option<usize>], loaded: &[Loaded]) -> Result<Vec<String>> {

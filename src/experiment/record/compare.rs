@@ -44,13 +44,13 @@ impl Variant {
 impl PlayerRecord {
     /// Whether the two are one script, or `random`, with the same settings.
     pub fn is_copy_of(&self, other: &Self) -> bool {
-        match (&self.script, &other.script) {
-            (Some(ours), Some(its)) if self.fingerprint.is_none() => {
-                (ours.identity(), &self.keys, &self.parameters)
-                    == (its.identity(), &other.keys, &other.parameters)
-            }
-            _ => self.fingerprint.is_some() && self.fingerprint == other.fingerprint,
-        }
+        self.copy_key().is_some_and(|key| Some(key) == other.copy_key())
+    }
+
+    /// What it has in common with its copies, and with no other player.
+    pub fn copy_key(&self) -> Option<String> {
+        let timed = || Some(format!("{} {}", self.script.as_ref()?.identity(), self.settings()));
+        self.fingerprint.clone().or_else(timed)
     }
 
     fn difference(&self, other: &Self) -> Option<String> {

@@ -186,6 +186,8 @@ impl Manifest {
             ensure!(self.variants.len() == 1 && self.sprt.is_none(), "its rubric is amiss");
             grading.check(names.len())?;
         }
+        let fits = self.pairing != Pairing::RoundRobin || names.len() <= limits::ROUND_ROBIN_PLAYERS;
+        ensure!(fits, "it has too many players for a round robin");
         for variant in &self.variants {
             let on_axes = variant.values.len() == self.sweep.len()
                 && self.sweep.iter().zip(&variant.values).all(|(axis, v)| axis.values.contains(v));

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use plylab_common::limits;
-use plylab_common::text::{LostLetters, parse_whole};
+use plylab_common::text::{LostLetters, grouped, parse_whole};
 use plylab_engine::rules::RuleOptions;
 use plylab_play::{ClassList, Host, HumanInterface, Keys, PlayerSpec, Venue};
 use plylab_script::{Backend, Script};
@@ -159,7 +159,7 @@ impl Settings {
         parameter_places: &BTreeMap<String, Place>,
     ) -> Result<()> {
         let most = limits::PLAYERS;
-        ensure!(self.players.len() + specs.len() <= most, "there can be at most {most} players");
+        ensure!(self.players.len() + specs.len() <= most, "there can be at most {} players", grouped(most as u64));
         self.players.extend(specs.into_iter().map(|spec| PlayerEntry {
             spec,
             script: None,

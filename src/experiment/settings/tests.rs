@@ -125,7 +125,7 @@ fn too_many_combinations_or_players_are_refused() {
     let sweep = format!("{PLAYERS}[sweep]\ndepth = {values:?}\nwidth = {values:?}");
     assert!(refusal(&sweep).contains("line 8: a sweep can have at most 1,000"));
     let crowd = "[[player]]\nscript = \"random\"\n".repeat(limits::PLAYERS + 1);
-    assert!(refusal(&crowd).contains("at most 500 players"));
+    assert!(refusal(&crowd).contains("at most 10,000 players"));
 }
 
 #[test]

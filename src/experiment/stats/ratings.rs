@@ -35,6 +35,8 @@ impl Crosstable {
 struct Tournament<'a> {
     players: Vec<usize>,
     pairings: Vec<(usize, usize, &'a PairingTotals)>,
+    /// By player: its places among the pairings.
+    own_pairings: Vec<Vec<usize>>,
     buckets: usize,
 }
 
@@ -44,10 +46,16 @@ impl<'a> Tournament<'a> {
         players.sort_unstable();
         players.dedup();
         let place = |player| players.partition_point(|&other| other < player);
-        let pairings = table.pairings.iter().map(|(&(a, b), p)| (place(a), place(b), p)).collect();
+        let pairings: Vec<_> =
+            table.pairings.iter().map(|(&(a, b), p)| (place(a), place(b), p)).collect();
+        let mut own_pairings = vec![Vec::new(); players.len()];
+        for (index, &(a, b, _)) in pairings.iter().enumerate() {
+            own_pairings[a].push(index);
+            own_pairings[b].push(index);
+        }
         let buckets =
             table.pairings.values().map(|pairing| pairing.buckets.len()).max().unwrap_or(0);
-        Self { players, pairings, buckets }
+        Self { players, pairings, own_pairings, buckets }
     }
 
     fn ratings(&self, seed: u64) -> Vec<Estimate> {
@@ -56,9 +64,7 @@ impl<'a> Tournament<'a> {
             return ratings;
         }
         let mut ratings = self.bootstrap(&best, seed);
-        for player in 0..best.len() {
-            self.widen(player, &best, &mut ratings);
-        }
+        self.widen(&best, &mut ratings);
         ratings.into_iter().map(Estimate::with_some_width).collect()
     }
 
@@ -77,10 +83,9 @@ impl<'a> Tournament<'a> {
 
     /// Each of a player's opponents, with their match as that player sees it.
     fn matches_of(&self, player: usize) -> impl Iterator<Item = (usize, Evidence)> {
-        self.pairings.iter().filter_map(move |&(a, b, pairing)| match player {
-            _ if player == a => Some((b, pairing.evidence)),
-            _ if player == b => Some((a, pairing.evidence.reversed())),
-            _ => None,
+        self.own_pairings[player].iter().map(move |&index| match self.pairings[index] {
+            (a, b, pairing) if a == player => (b, pairing.evidence),
+            (a, _, pairing) => (a, pairing.evidence.reversed()),
         })
     }
 
@@ -139,23 +144,38 @@ impl<'a> Tournament<'a> {
 
     /// A bootstrap interval is too narrow for results that never vary, or for few openings.
     /// There, the player's interval grows to hold every rating that its own score allows.
-    fn widen(&self, player: usize, best: &[f64], ratings: &mut [Estimate]) {
+    fn widen(&self, best: &[f64], ratings: &mut [Estimate]) {
+        let shifts_of = |player| self.shifts(player, best).map(move |shift| (player, shift));
+        let mut shifts: Vec<_> = (0..best.len()).flat_map(shifts_of).collect();
+        shifts.sort_by(|a, b| a.1.total_cmp(&b.1));
+        // The mean stays 0, so when one player shifts, everyone moves a little the other way.
+        let recoil = |shift: f64| -shift / best.len() as f64;
+        let mut reach = |player: usize, offset: f64| {
+            let rating = &mut ratings[player];
+            let end = rating.value + offset;
+            (rating.low, rating.high) = (rating.low.min(end), rating.high.max(end));
+        };
+        shifts.iter().for_each(|&(player, shift)| reach(player, shift + recoil(shift)));
+        for player in 0..best.len() {
+            let others = || shifts.iter().filter(move |&&(other, _)| other != player);
+            let extremes = others().next().into_iter().chain(others().next_back());
+            extremes.for_each(|&(_, shift)| reach(player, recoil(shift)));
+        }
+    }
+
+    /// How far from its best rating a player's own score allows it to be, down and up. There are
+    /// none where the bootstrap can be trusted.
+    fn shifts(&self, player: usize, best: &[f64]) -> impl Iterator<Item = f64> + use<> {
         let own = self.evidence_of(player);
-        if own.is_normal() && self.buckets as u64 >= NORMAL_FROM {
-            return;
-        }
-        let opposition: Vec<_> = (self.matches_of(player))
-            .map(|(opponent, evidence)| (best[opponent], evidence.pairs.pairs() as f64))
-            .collect();
-        let Estimate { low, high, .. } = own.elo();
-        for shift in [low, high].map(|end| performance(end, &opposition) - best[player]) {
-            // The mean stays 0, so everyone else moves a little the other way.
-            let others = -shift / best.len() as f64;
-            for (index, rating) in ratings.iter_mut().enumerate() {
-                let end = rating.value + others + if index == player { shift } else { 0.0 };
-                (rating.low, rating.high) = (rating.low.min(end), rating.high.max(end));
-            }
-        }
+        let is_trusted = own.is_normal() && self.buckets as u64 >= NORMAL_FROM;
+        let shifts = (!is_trusted).then(|| {
+            let opposition: Vec<_> = (self.matches_of(player))
+                .map(|(opponent, evidence)| (best[opponent], evidence.pairs.pairs() as f64))
+                .collect();
+            let Estimate { low, high, .. } = own.elo();
+            [low, high].map(|end| performance(end, &opposition) - best[player])
+        });
+        shifts.into_iter().flatten()
     }
 }
 

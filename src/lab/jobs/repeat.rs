@@ -57,9 +57,9 @@ impl Job for RepeatRequest {
         if let Ok(Some(request)) = Request::stored_in(&stored) {
             lab.listener.note(&format!("These results came from: {}", request.command_line()?));
         }
-        let mut plan = Plan::repeating(&stored, backend, lab.host, lab.listener)?;
-        plan.manifest.request = context.request.clone();
         let (runner, listener) = (&lab.runner()?, lab.listener);
+        let mut plan = Plan::repeating(&stored, backend, lab.host, runner, listener)?;
+        plan.manifest.request = context.request.clone();
         let run = Run { plan: &plan, runner, listener, afresh: true, disposable: None };
         let results = run.play(&self.out, None)?;
         let played = lab.report(results.folder.path())?;

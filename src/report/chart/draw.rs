@@ -31,7 +31,8 @@ impl Figure {
         self.draw(BitMapBackend::with_buffer(&mut pixels, size), Format::Raster { scale })?;
         let mut encoder = png::Encoder::new(&mut file, width, height);
         encoder.set_color(png::ColorType::Rgb);
-        encoder.set_adaptive_filter(png::AdaptiveFilterType::Adaptive);
+        // Most rows of a chart are like the one above. So no other filter is worth trying.
+        encoder.set_filter(png::FilterType::Up);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&pixels)?;
         writer.finish()?;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, Glyph, ScaleFont, point};
+use ab_glyph::{Font, FontRef, GlyphId, PxScaleFont, ScaleFont, point};
 use plotters::style::{FontStyle, RGBColor};
 use plylab_common::text::escape;
 
@@ -20,6 +20,13 @@ pub struct Pen {
     pub colour: RGBColor,
 }
 
+/// A letter, and where it lies along its line.
+struct Letter {
+    id: GlyphId,
+    left: f32,
+    right: f32,
+}
+
 impl Pen {
     pub const TITLE: Self = Self { em: 20.0, style: FontStyle::Bold, colour: INK };
     pub const HEADING: Self = Self { em: 14.0, ..Self::TITLE };
@@ -27,7 +34,7 @@ impl Pen {
     pub const NOTE: Self = Self { em: 12.0, colour: FADED_INK, ..Self::LABEL };
 
     pub fn width(self, text: &str) -> f64 {
-        self.set(text, (0.0, 0.0), |_| {})
+        self.letters(text).last().map_or(0.0, |letter| letter.right.into())
     }
 
     pub fn widest<T: AsRef<str>>(self, texts: impl IntoIterator<Item = T>) -> f64 {
@@ -39,10 +46,9 @@ impl Pen {
         let (text, mut lines) = (escape::line(text), Vec::new());
         let mut rest = text.trim();
         while !rest.is_empty() {
-            let ends = rest.char_indices().map(|(at, letter)| at + letter.len_utf8());
-            let fits =
-                |&(count, end): &(usize, usize)| count == 0 || self.width(&rest[..end]) <= width;
-            let most = ends.enumerate().take_while(fits).last().map_or(rest.len(), |(_, end)| end);
+            // At least one letter goes on each line, however narrow.
+            let overflow = rest.char_indices().zip(self.letters(rest)).skip(1).find(|(_, it)| f64::from(it.right) > width);
+            let most = overflow.map_or(rest.len(), |((at, _), _)| at);
             let ends_word = most == rest.len() || rest[most..].starts_with(' ');
             let end = if ends_word { most } else { rest[..most].rfind(' ').unwrap_or(most) };
             lines.push(rest[..end].trim_end().to_owned());
@@ -52,16 +58,17 @@ impl Pen {
     }
 
     /// Each pixel that text covers, and how fully. `plotters` can do this, but spaces letters badly.
-    pub fn rasterise(self, text: &str, baseline: (f64, f64)) -> Vec<((i32, i32), f64)> {
+    pub fn rasterise(self, text: &str, (x, y): (f64, f64)) -> Vec<((i32, i32), f64)> {
         let mut pixels = Vec::new();
-        self.set(text, baseline, |glyph| {
-            let Some(outline) = self.face().outline_glyph(glyph) else { return };
+        for Letter { id, left, .. } in self.letters(text) {
+            let glyph = id.with_scale_and_position(self.font().scale(), point(x as f32 + left, y as f32));
+            let Some(outline) = self.face().outline_glyph(glyph) else { continue };
             let corner = outline.px_bounds().min;
             outline.draw(|x, y, cover| {
                 let pixel = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
                 pixels.extend((cover > 0.0).then_some((pixel, f64::from(cover.min(1.0)))));
             });
-        });
+        }
         pixels
     }
 
@@ -69,22 +76,20 @@ impl Pen {
         &FACES[usize::from(matches!(self.style, FontStyle::Bold))]
     }
 
-    /// Places each letter along a baseline, and gives their width.
-    fn set(self, text: &str, (left, baseline): (f64, f64), mut place: impl FnMut(Glyph)) -> f64 {
+    fn font(self) -> PxScaleFont<&'static FontRef<'static>> {
         let face = self.face();
         let height_in_ems = face.height_unscaled() / face.units_per_em().unwrap_or(1.0);
-        let font = face.as_scaled(self.em as f32 * height_in_ems);
-        let (mut width, mut previous) = (0.0, None);
-        for letter in text.chars() {
+        face.as_scaled(self.em as f32 * height_in_ems)
+    }
+
+    fn letters(self, text: &str) -> impl Iterator<Item = Letter> {
+        let (font, mut right, mut previous) = (self.font(), 0.0, None);
+        text.chars().map(move |letter| {
             let id = font.glyph_id(letter);
-            width += previous.replace(id).map_or(0.0, |previous| font.kern(previous, id));
-            place(id.with_scale_and_position(
-                font.scale(),
-                point(left as f32 + width, baseline as f32),
-            ));
+            let left = right + previous.replace(id).map_or(0.0, |previous| font.kern(previous, id));
             // A browser finds a missing letter in another font, where it may be a full em wide.
-            width += if id.0 == 0 { self.em as f32 } else { font.h_advance(id) };
-        }
-        width.into()
+            right = left + if id.0 == 0 { self.em as f32 } else { font.h_advance(id) };
+            Letter { id, left, right }
+        })
     }
 }

@@ -2,17 +2,18 @@
 
 use minijinja::{Value, context};
 use plylab_common::text::{counted, escape, grouped};
+use plylab_engine::rules::Playout;
 use plylab_experiment::record::{GameRecord, LeftOut};
 
 use crate::summary::Summary;
 use crate::tally::{Failures, ForfeitedGame};
 
 /// Each player that lost games through a fault, the most first.
-pub fn forfeits(summary: &Summary, embedded: &[&GameRecord]) -> Value {
+pub fn forfeits(summary: &Summary, embedded: &[(&GameRecord, &Playout)]) -> Value {
     let failure = |ForfeitedGame { fixture, reason, detail }: &ForfeitedGame| {
         context! {
             game => fixture.game,
-            embedded => embedded.binary_search_by_key(&fixture.game, |game| game.fixture.game).is_ok(),
+            embedded => embedded.binary_search_by_key(&fixture.game, |(game, _)| game.fixture.game).is_ok(),
             variant => summary.labels.variant(fixture.variant),
             reason => reason.name(),
             detail => escape::line(detail),

@@ -6,7 +6,6 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Playout, Reason, Rules};
 use plylab_experiment::record::{GameRecord, Manifest};
 use plylab_learning::analysis::{Analysis, GameReview, StoredGame};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::move_table::{MoveTable, PackedMove};
@@ -14,12 +13,7 @@ use super::scripts::embedded;
 use crate::labels::short_names;
 use crate::sample::GameSample;
 use crate::summary::Summary;
-use crate::viewer::{
-    BoardView, EndingView, JudgedView, MoveView, PlayerView, PositionView, TimingView,
-};
-
-/// Games are replayed in parallel, so many at a time.
-const BATCH_GAMES: usize = 64;
+use crate::viewer::{BoardView, EndingView, JudgedView, PlayerView, PositionView, TimingView};
 
 #[derive(Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -84,7 +78,7 @@ impl EmbeddedRun {
 /// JSON that can stand inside a `<script>` element. With `totals`, the filters count every game.
 pub fn json(
     summary: &Summary,
-    games: &[&GameRecord],
+    games: &[(&GameRecord, &Playout)],
     totals: Option<&GameSample>,
 ) -> Result<String> {
     let manifest = &summary.manifest;
@@ -106,19 +100,12 @@ pub fn json(
         run.add_variant(summary.labels.variant(index), &variant.rules);
     }
     let on_show = summary.analysis.as_ref().map(Analysis::on_show).unwrap_or_default();
-    let replay = |game: &&GameRecord| {
-        let playout = game.playout(manifest.variants[game.fixture.variant].rules)?;
+    let mut table = MoveTable::default();
+    for &(game, playout) in games {
         let analysis = summary.analysis.as_ref().filter(|_| on_show.contains(&game.fixture.game));
         let reviews = analysis.map(|analysis| analysis.of_game(game.fixture.game, &game.moves));
-        let embedded = of_record(game, manifest, &playout, reviews.unwrap_or_default())?;
-        Ok((embedded, MoveView::played(&playout)))
-    };
-    let mut table = MoveTable::default();
-    for batch in games.chunks(BATCH_GAMES) {
-        for (game, moves) in batch.par_iter().map(replay).collect::<Result<Vec<_>>>()? {
-            let moves = moves.into_iter().map(|made| table.place_of(made)).collect();
-            run.games.push(EmbeddedGame { moves, ..game });
-        }
+        let moves = table.places_of(playout, run.variants[game.fixture.variant].board);
+        run.games.push(EmbeddedGame { moves, ..of_record(game, manifest, playout, reviews.unwrap_or_default())? });
     }
     embedded(&EmbeddedRun { moves: table.pack(), ..run })
 }
@@ -133,13 +120,13 @@ pub fn of_analysis(analysis: &Analysis) -> Result<String> {
         let stored @ StoredGame { number, players, rules, score, .. } = &reviews[0].game;
         let playout = stored.playout()?;
         let winner = |score: f64| (score != 0.5).then_some(Side::from_top(score > 0.5));
-        let moves = MoveView::played(&playout).into_iter();
+        let board = place_of(BoardView::new(rules), &mut run.boards);
         run.games.push(EmbeddedGame {
             number: *number,
-            variant: place_of(BoardView::new(rules), &mut run.boards),
+            variant: board,
             players: players.each_ref().map(|name| place_of(name.clone(), &mut names)),
             start: PositionView::new(rules, playout.start()),
-            moves: moves.map(|made| table.place_of(made)).collect(),
+            moves: table.places_of(&playout, board),
             opening: 0,
             end: score.map(|score| EndingView::unexplained(winner(score))),
             detail: String::new(),

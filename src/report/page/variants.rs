@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use minijinja::{Value, context};
 use plotters::style::RGBColor;
+use plylab_common::limits;
 use plylab_common::text::{counted, escape, grouped};
 use plylab_engine::rules::Reason;
 
@@ -20,21 +21,24 @@ use crate::verdict::Verdict;
 const LENGTH_BINS: u32 = 40;
 /// With more pairings, the verdicts are shown for one player at a time.
 const MOST_VERDICTS: usize = 10;
+const MOST_GAUNTLET_VERDICTS: usize = 40;
 /// A cross-table whose columns' names are longer than this, all told, numbers them instead.
 const HEADING_LETTERS: usize = 90;
 
-/// Verdicts and cross-tables are left out unless `by_pairing`.
+/// Unless `by_pairing`, there are no cross-tables, and only the verdicts between neighbours.
 pub fn all(summary: &Summary, by_pairing: bool) -> Value {
     let section = |variant: &VariantSummary| {
         let standings = variant.standings.iter();
-        let has_many = variant.pairings.len() > MOST_VERDICTS && variant.reference.is_none();
+        let most = if variant.reference.is_some() { MOST_GAUNTLET_VERDICTS } else { MOST_VERDICTS };
         context! {
             label => summary.labels.variant(variant.index),
             leader => leader::sentence(summary, variant),
             reference => variant.reference.map(|player| summary.label(player)),
             standings => standings.map(|row| standing(summary, variant, row)).collect::<Value>(),
-            verdicts => by_pairing.then(|| verdicts(summary, variant)),
-            by_player => by_pairing && has_many,
+            verdicts => verdicts(summary, variant, by_pairing),
+            by_player => variant.pairings.len() > most && (by_pairing || has_neighbours(summary, variant)),
+            has_all_verdicts => by_pairing,
+            is_long => variant.standings.len() > limits::CHART_PLAYERS,
             crosstable => by_pairing.then(|| crosstable(summary, variant)),
             endings => endings(&variant.endings),
             lengths => lengths(&variant.endings),
@@ -62,24 +66,32 @@ fn standing(summary: &Summary, variant: &VariantSummary, standing: &Standing) ->
     }
 }
 
-fn verdicts(summary: &Summary, variant: &VariantSummary) -> Value {
+fn verdicts(summary: &Summary, variant: &VariantSummary, by_pairing: bool) -> Value {
     let verdict = |(players, verdict): ([usize; 2], Verdict<'_>)| {
         let sentences = verdict.sentences(players.map(|player| summary.label(player)));
         let MatchResults { wins, draws, losses, .. } = verdict.results;
         let counts = [wins, draws, losses].map(grouped).join("–");
         context! { players, counts, sentences, clear => verdict.is_clear() }
     };
-    variant.verdicts().map(verdict).collect()
+    match by_pairing {
+        true => variant.verdicts().map(verdict).collect(),
+        false if has_neighbours(summary, variant) => variant.neighbours_verdicts().map(verdict).collect(),
+        false => Value::from(()),
+    }
+}
+
+/// In a gauntlet neighbours never met, and a sweep has too many of them.
+fn has_neighbours(summary: &Summary, variant: &VariantSummary) -> bool {
+    summary.variants.len() == 1 && variant.reference.is_none()
 }
 
 /// A gauntlet's players meet only the first, so a column is kept only for those who met several.
 fn crosstable(summary: &Summary, variant: &VariantSummary) -> Value {
     let players = || variant.standings.iter().map(|standing| standing.player);
-    let opponents =
-        |player| players().filter_map(move |other| variant.between(player, other)).count();
-    let most = players().map(opponents).max().unwrap_or(0);
-    let columns: Vec<_> =
-        players().enumerate().filter(|&(_, p)| opponents(p) >= most.min(2)).collect();
+    let mut opponents = vec![0; variant.standings.len()];
+    variant.pairings.keys().flatten().for_each(|&player| opponents[player] += 1);
+    let fewest = opponents.iter().copied().max().unwrap_or(0).min(2);
+    let columns: Vec<_> = players().enumerate().filter(|&(_, p)| opponents[p] >= fewest).collect();
     let cell = |results: MatchResults| {
         let RGBColor(red, green, blue) = heat(results.score());
         let counts = [results.wins, results.draws, results.losses].map(grouped).join("–");

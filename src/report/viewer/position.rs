@@ -1,7 +1,7 @@
 //! Positions, and moves as the changes that they make. A square is given by its number.
 
 use anyhow::Result;
-use plylab_engine::board::{Piece, Position, Side, Square, Word};
+use plylab_engine::board::{Piece, Position, Side, Square, Squares, Word};
 use plylab_engine::rules::{Move, Playout, Rules};
 use serde::Serialize;
 
@@ -56,9 +56,7 @@ impl MoveView {
     pub fn new(rules: &Rules, before: &Position, legal: &Move) -> Self {
         let after = rules.after(before, legal);
         let number = |square| rules.geometry().number(square);
-        let changed = (before.top ^ after.top)
-            | (before.bottom ^ after.bottom)
-            | (before.kings ^ after.kings);
+        let changed = Self::changed(before, &after);
         let change = |square| (number(square), Cell::new(&after, square));
         Self {
             text: rules.move_text(legal),
@@ -66,6 +64,11 @@ impl MoveView {
             changes: changed.squares().map(change).collect(),
             is_capture: legal.is_capture(),
         }
+    }
+
+    /// The squares whose contents differ.
+    pub(crate) fn changed(before: &Position, after: &Position) -> Squares {
+        (before.top ^ after.top) | (before.bottom ^ after.bottom) | (before.kings ^ after.kings)
     }
 
     pub fn read(rules: &Rules, before: &Position, text: &str) -> Result<Self> {

@@ -15,22 +15,38 @@ use crate::interpreter::{Question, StaleColours, Trial};
 use crate::syntax::{Access, Node};
 use crate::{Heuristic, Script, positions};
 
-const POSITIONS: usize = 2_000;
-/// The search ends after this many operations. They are counted and not timed, so that every
-/// machine gives a record the same warnings.
-const OPERATIONS: u64 = 4_000_000;
 const MOST_WARNINGS: usize = 5;
 const SEED: u64 = 1;
 
+/// How hard to look.
+#[derive(Clone, Copy)]
+pub enum Thoroughness {
+    /// Enough for a read that most positions make.
+    Brief,
+    Full,
+}
+
+impl Thoroughness {
+    /// The search ends after so many positions, or so many operations. Those are counted and not
+    /// timed, so that every machine gives a record the same warnings.
+    fn budget(self) -> (usize, u64) {
+        match self {
+            Self::Brief => (60, 150_000),
+            Self::Full => (2_000, 4_000_000),
+        }
+    }
+}
+
 /// A warning for each line whose read of an empty square's `white` has changed a value.
-pub fn empty_colour_warnings(heuristic: &Heuristic) -> Vec<Diagnostic> {
+pub fn empty_colour_warnings(heuristic: &Heuristic, thoroughness: Thoroughness) -> Vec<Diagnostic> {
     if !reads_colours(heuristic.script()) {
         return Vec::new();
     }
     let (rules, mut rng) = (heuristic.rules(), ChaCha8Rng::seed_from_u64(SEED));
     let mut finder = Finder { heuristic, work: 0, culprits: Vec::new(), warnings: Vec::new() };
-    for (position, ply) in positions::from_all_phases(rules, POSITIONS, SEED) {
-        if finder.work > OPERATIONS || finder.warnings.len() >= MOST_WARNINGS {
+    let (count, operations) = thoroughness.budget();
+    for (position, ply) in positions::from_all_phases(rules, count, SEED) {
+        if finder.work > operations || finder.warnings.len() >= MOST_WARNINGS {
             break;
         }
         let empty = rules.geometry().playable() ^ position.occupied();

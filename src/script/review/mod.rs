@@ -16,7 +16,7 @@ use examiner::{Examiner, TIME_LIMIT};
 use plylab_common::text::{Diagnostic, counted};
 use plylab_engine::board::{Position, Side};
 
-pub use empty_colour::empty_colour_warnings;
+pub use empty_colour::{Thoroughness, empty_colour_warnings};
 pub use twins::twins;
 pub use workload::check_workload;
 
@@ -70,7 +70,7 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
             translation::api_warnings(source).unwrap_or_else(|fault| vec![fault.against(source)]),
         );
     }
-    warnings.extend(empty_colour_warnings(heuristic));
+    warnings.extend(empty_colour_warnings(heuristic, Thoroughness::Full));
     warnings.extend(mistakes::find(&mut examiner, &passed).into_iter().map(Diagnostic::warning));
     let deadline = Instant::now() + TIME_LIMIT;
     let mut failures = Vec::new();

@@ -19,13 +19,18 @@ pub fn check_workload(heuristic: &Heuristic, limit: u64) -> Result<(), Diagnosti
     let samples = positions::from_all_phases(heuristic.rules(), POSITIONS, SEED);
     let calls: Vec<_> =
         samples.iter().step_by((samples.len() / CALLS).max(1)).take(CALLS).collect();
-    let mut heavy = Vec::new();
+    let (mut heavy, mut light) = (Vec::new(), 0);
     for (&&(position, ply), side) in calls.iter().zip(Side::BOTH.into_iter().cycle()) {
         let question = Question { position, ply, side, step: None };
         let trial = heuristic.interpreter().trial(&question, &StaleColours::default());
         let trial = trial.map_err(|fault| fault.against(source))?;
         if trial.work > limit {
             heavy.push(trial);
+        } else {
+            light += 1;
+        }
+        if 2 * light >= calls.len() {
+            break;
         }
         if 2 * heavy.len() > calls.len() {
             let lightest = heavy.iter().min_by_key(|trial| trial.work).expect("one was just added");

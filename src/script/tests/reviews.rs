@@ -202,9 +202,12 @@ fn only_a_colour_of_an_empty_square_that_changes_the_value_is_named() {
             for s in board.block(0, 0, 4, 4) {{ let p = board._board[s.row][s.col];
             {body} }} t }}"
         );
-        let warnings =
-            empty_colour_warnings(&prepare(&text, &rules, &on(Backend::Interpreter)).unwrap());
-        assert_eq!(Vec::from_iter(warnings.iter().filter_map(Diagnostic::line)), lines, "{body}");
+        let heuristic = prepare(&text, &rules, &on(Backend::Interpreter)).unwrap();
+        for thoroughness in [crate::Thoroughness::Brief, crate::Thoroughness::Full] {
+            let warnings = empty_colour_warnings(&heuristic, thoroughness);
+            let found = Vec::from_iter(warnings.iter().filter_map(Diagnostic::line));
+            assert_eq!(found, lines, "{body}");
+        }
     }
 }
 
