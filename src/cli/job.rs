@@ -1,10 +1,12 @@
 //! Every job's command: it runs the request, and prints the result.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use plylab_experiment::RunObserver;
+use plylab_experiment::{RunObserver, WarningLog};
+use plylab_lab::Lab;
 use plylab_lab::jobs::{Access, JobOutput, JobRequest, JobResult, Request, Session};
 use plylab_play::Unobserved;
 
@@ -65,17 +67,23 @@ fn run_once(
     observer: Option<&mut dyn RunObserver>,
     context: &Context,
 ) -> Result<Status> {
-    context.job(|lab| print(&lab.run_in(session, request, observer)?, context))
+    context.job(|lab| {
+        let log = WarningLog::new(lab.listener);
+        let logged = Lab { listener: &log, interrupt: lab.interrupt.clone(), ..*lab };
+        let result = logged.run_in(session, request, observer)?;
+        print(&result, &log.into_warnings().into_iter().collect(), context)
+    })
 }
 
-fn print(result: &JobResult, context: &Context) -> Result<Status> {
+/// `said` are the warnings that the job gave as it ran.
+fn print(result: &JobResult, said: &HashSet<String>, context: &Context) -> Result<Status> {
     let overview = result.overview();
     if context.flags.json {
         overview.warnings_beside_json.iter().for_each(warn);
         say_json(result)?;
     } else {
         if let Some(games) = overview.summary {
-            say(summary::text(games))?;
+            say(summary::text(games, said))?;
         }
         if let Some(answer) = overview.answer {
             say(format_args!("{}\n", summary::answer(answer)))?;

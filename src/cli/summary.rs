@@ -27,7 +27,8 @@ pub fn text(summary: &Summary, said: &HashSet<String>) -> String {
 
 fn paragraphs(summary: &Summary, said: &HashSet<String>) -> Vec<String> {
     let mut paragraphs = vec![lines([format!("{}: {}", summary.manifest.title, summary.scope())])];
-    let answers = summary.answers();
+    let mut answers = summary.answers();
+    answers.iter_mut().for_each(|answer| answer.warnings.retain(|it| !said.contains(it)));
     paragraphs.extend(answers.iter().map(answer));
     if !answers.iter().any(|answer| answer.replaces_standings) {
         for variant in &summary.variants {
@@ -129,7 +130,8 @@ fn verdicts(summary: &Summary, variant: &VariantSummary) -> String {
         verdict.without_failed_calls().sentences(players.map(|player| summary.name(player)))
     });
     let all = grouped(variant.pairings.len() as u64);
-    let rest = (count < variant.pairings.len()).then(|| format!("All {all} verdicts are in pairings.csv."));
+    let rest = (count < variant.pairings.len())
+        .then(|| format!("All {all} verdicts are in pairings.csv."));
     lines(sentences.chain(rest))
 }
 

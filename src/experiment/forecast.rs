@@ -72,8 +72,7 @@ impl Forecast {
             // One that is only given time takes as long as it was told to.
             let Limits { depth, nodes, .. } = entrant.config().search.limits;
             let has_work = depth.is_some() || nodes.is_some();
-            forecast.slow[player] =
-                has_work && spent[player] > SLOW_SECONDS && outliers[player];
+            forecast.slow[player] = has_work && spent[player] > SLOW_SECONDS && outliers[player];
             let per_move = paces.iter().map(|paces| paces[player].per_move).fold(0.0, f64::max);
             forecast.warnings.extend(warning(
                 entrant,

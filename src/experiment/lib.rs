@@ -1,5 +1,6 @@
 //! Experiments: from [`Settings`] to a [`Plan`], to games, to a results folder.
 
+mod carry;
 mod events;
 mod folder;
 mod forecast;
@@ -17,6 +18,7 @@ mod settings;
 pub mod stats;
 mod sync;
 
+pub use carry::Reuse;
 pub use events::{Event, Listener, Outlook, RunObserver, Stopped, WarningLog};
 pub use folder::{Folder, Outputs};
 pub use ledger::is_finished;

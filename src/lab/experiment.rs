@@ -54,8 +54,8 @@ impl Lab<'_> {
         let (plan, listener) = (&self.plan(settings, &runner)?, self.listener);
         runner.retry = settings.retry;
         let replaced = own.clone();
-        let (afresh, disposable) = (settings.afresh, replaced.as_ref());
-        let run = Run { plan, runner: &runner, listener, afresh, disposable };
+        let (reuse, disposable) = (settings.reuse, replaced.as_ref());
+        let run = Run { plan, runner: &runner, listener, reuse, disposable };
         let results = run.play(out, observer)?;
         if results.is_new || own.is_some() {
             *own = Some(plan.manifest.clone());

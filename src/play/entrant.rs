@@ -91,7 +91,8 @@ impl Entrant {
     /// Warnings that are found by running a user's script on sample positions.
     pub fn warnings_from_trials(&self, thoroughness: Thoroughness) -> Vec<String> {
         let own = self.searcher().filter(|_| matches!(self.spec.who, Who::File(_)));
-        let warnings = own.into_iter().flat_map(|own| empty_colour_warnings(&own.heuristic, thoroughness));
+        let warnings =
+            own.into_iter().flat_map(|own| empty_colour_warnings(&own.heuristic, thoroughness));
         warnings.map(|warning| warning.summary()).collect()
     }
 

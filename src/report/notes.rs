@@ -23,8 +23,9 @@ impl Summary {
     /// Those with the largest share of failed calls come first.
     fn fallback_notes(&self) -> Vec<String> {
         let failing = self.failures.iter().enumerate();
-        let mut failing: Vec<_> =
-            failing.filter_map(|(player, it)| Some((player, it.calls, it.calls.failed_share()?))).collect();
+        let mut failing: Vec<_> = failing
+            .filter_map(|(player, it)| Some((player, it.calls, it.calls.failed_share()?)))
+            .collect();
         failing.sort_by(|a, b| b.2.total_cmp(&a.2));
         let note = |&(player, Calls { all, failed }, share): &(usize, Calls, f64)| {
             format!(
@@ -37,7 +38,10 @@ impl Summary {
         };
         let others = failing.len().saturating_sub(MOST_FAILING) as u64;
         let rest = (others > 0).then(|| {
-            format!("Calls of {} failed too; standings.csv counts them.", counted(others, "other player"))
+            format!(
+                "Calls of {} failed too; standings.csv counts them.",
+                counted(others, "other player")
+            )
         });
         failing.iter().take(MOST_FAILING).map(note).chain(rest).collect()
     }

@@ -60,7 +60,10 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
     // The best of a large gauntlet never met each other.
     if !is_crowded || summary.manifest.pairing == Pairing::RoundRobin {
         let matrices = panels(summary, |variant| matrix(summary, variant));
-        charts.push(("head-to-head", chart::head_to_head(&of_the_best("Head to head", cells), &matrices)));
+        charts.push((
+            "head-to-head",
+            chart::head_to_head(&of_the_best("Head to head", cells), &matrices),
+        ));
     }
     charts
 }

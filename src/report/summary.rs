@@ -95,7 +95,10 @@ impl VariantSummary {
         self.verdicts_at((1..self.standings.len()).map(|place| [place - 1, place]).collect())
     }
 
-    fn verdicts_at(&self, places: Vec<[usize; 2]>) -> impl Iterator<Item = ([usize; 2], Verdict<'_>)> {
+    fn verdicts_at(
+        &self,
+        places: Vec<[usize; 2]>,
+    ) -> impl Iterator<Item = ([usize; 2], Verdict<'_>)> {
         let players = places.into_iter().map(|both| both.map(|place| self.standings[place].player));
         players.filter_map(|players| Some((players, self.verdict(players)?)))
     }

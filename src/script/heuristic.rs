@@ -98,7 +98,11 @@ impl Heuristic {
             setup: Setup { parameters, ..setup.clone() },
             interpreter,
             compiled,
-            fallback: setup.stand_in.as_ref().map(|source| Self::stand_in(source, rules)).transpose()?,
+            fallback: setup
+                .stand_in
+                .as_ref()
+                .map(|source| Self::stand_in(source, rules))
+                .transpose()?,
             warnings,
             reads_ply: script.calls(|builtin| builtin == api::Builtin::Board(api::Board::GetPly)),
             logs: script.calls(api::Builtin::logs),

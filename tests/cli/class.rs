@@ -154,7 +154,7 @@ fn java_plays_on_after_an_exception_and_forfeited_games_are_not_carried_over() {
     lab.expect(1, &format!("{play} --on-error forfeit"));
     assert_eq!(column(&lab.games("r"), "reason"), ["script-error"; 2]);
     let said = lab.expect(0, play).out;
-    assert!(said.contains("failed (100") && said.contains("took the example's value"), "{said}");
+    assert!(said.contains("(100") && said.matches("evaluations").count() == 1, "{said}");
     let games = lab.games("r");
     assert!(games[0]["top_evals"] != "0" && games[0]["top_fallbacks"] == games[0]["top_evals"]);
     lab.expect(0, "match example material --size 6 --depth 1 --games 2 --out same");
@@ -193,7 +193,8 @@ fn the_colour_of_an_empty_square_is_named_by_check_and_in_the_report() {
     assert!(lab.expect(0, "check EmptyColour.java --size 4").out.contains(named));
     let played =
         lab.expect(0, "match EmptyColour.java material --size 4 --depth 1 --games 2 --out r");
-    assert!(played.err.contains(named), "{}", played.err);
+    assert!(played.err.contains(named) && !played.out.contains(named), "{played:?}");
+    assert!(lab.expect(0, "report r").out.contains(named));
     assert!(lab.read("r/report.html").contains(named));
 }
 

@@ -3,9 +3,11 @@
 mod anonymous;
 mod board;
 mod bot;
+mod carrying;
 mod claims;
 mod class;
 mod clocks;
+mod crowds;
 mod encodings;
 mod endgames;
 mod experiments;

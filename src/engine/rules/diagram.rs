@@ -47,7 +47,9 @@ impl Diagram<'_> {
 
     fn label(&self, row: u32, col: u32) -> String {
         let square = self.rules.geometry().square_at(row, col);
-        self.rules.path_text(square.as_slice(), false, self.a1())
+        let mut name = String::new();
+        self.rules.push_path(&mut name, square.as_slice(), false, self.a1());
+        name
     }
 
     fn legend(&self) -> String {

@@ -81,7 +81,13 @@ impl Rules {
     }
 
     /// Appends squares joined as a move is: by name if `a1` is given, and otherwise by number.
-    pub(crate) fn push_path(&self, text: &mut String, path: &[Square], captures: bool, a1: Option<Corner>) {
+    pub(crate) fn push_path(
+        &self,
+        text: &mut String,
+        path: &[Square],
+        captures: bool,
+        a1: Option<Corner>,
+    ) {
         for (place, &square) in path.iter().enumerate() {
             if place > 0 {
                 text.push(if captures { 'x' } else { '-' });

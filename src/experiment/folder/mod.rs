@@ -1,6 +1,5 @@
 //! A results folder, held for writing. A crash at any moment leaves it fit to resume.
 
-mod carry;
 mod earlier;
 mod journal;
 mod outputs;
@@ -12,7 +11,6 @@ use anyhow::{Context, Result, bail, ensure};
 use outputs::DIGESTS_FILE;
 use plylab_common::text::{cannot_write, is_same};
 
-pub use carry::carry_over;
 pub use journal::Journal;
 pub use outputs::Outputs;
 

@@ -70,7 +70,7 @@ fn player(entrant: &Entrant, venue: Venue, scripts: &mut ScriptFiles) -> PlayerR
     let algorithm = stated.algorithm.or(trace.as_ref().map(|_| search.algorithm));
     let script = entrant.searcher().map(|searcher| copy(searcher, entrant.name(), scripts));
     let program = script.as_ref().map_or(who.clone(), ScriptCopy::identity);
-    // A traced or refereed game is played in order to be watched, so it is never carried over.
+    // A traced or refereed game may be played again in order to be watched.
     let reusable = entrant.is_reproducible() && trace.is_none() && venue == Venue::Lab;
     let fingerprint = Digest::of(&format!("{program} {}", stated.words().join(" "))).hex();
     PlayerRecord {

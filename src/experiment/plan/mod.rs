@@ -41,7 +41,12 @@ pub struct Plan {
 
 impl Plan {
     /// The players are loaded on the runner's threads.
-    pub fn new(settings: &Settings, host: &Host, runner: &Runner, listener: &dyn Listener) -> Result<Self> {
+    pub fn new(
+        settings: &Settings,
+        host: &Host,
+        runner: &Runner,
+        listener: &dyn Listener,
+    ) -> Result<Self> {
         let combinations = settings.combinations()?;
         check_size(settings, combinations.len())?;
         check_sprt(settings)?;

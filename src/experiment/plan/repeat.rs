@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use plylab_play::{Host, Keys, PlayerSpec, Who};
+use plylab_play::{Host, Keys, PlayerSpec};
 use plylab_script::Backend;
 
 use super::roster::Roster;
@@ -18,7 +18,7 @@ use crate::{Listener, OpeningSource, Openings, Runner, Settings};
 impl Plan {
     /// Whether every player is a stored script, or built in.
     pub fn can_repeat(manifest: &Manifest) -> bool {
-        manifest.players().all(|player| player.script.is_some() || built_in(player).is_some())
+        manifest.players().all(PlayerRecord::is_run_by_plylab)
     }
 
     /// It reads no file outside the folder, and starts no program: a folder may come from anyone.
@@ -83,7 +83,7 @@ fn combination(variant: &Variant, record: &Record) -> Result<Combination> {
 }
 
 fn spec(player: &PlayerRecord, record: &Record) -> Result<PlayerSpec> {
-    let mut spec = match built_in(player) {
+    let mut spec = match player.built_in() {
         Some(who) => PlayerSpec { who, keys: player.keys.clone() },
         None if player.script.is_some() => record.player(player)?,
         None => bail!(
@@ -94,11 +94,6 @@ fn spec(player: &PlayerRecord, record: &Record) -> Result<PlayerSpec> {
     };
     spec.keys.name = Some(player.name.clone());
     Ok(spec)
-}
-
-fn built_in(player: &PlayerRecord) -> Option<Who> {
-    let is_it = |who: &Who| player.script.is_none() && who.to_string() == player.who;
-    [Who::Random, Who::Perfect, Who::Mcts].into_iter().find(is_it)
 }
 
 /// `None` for a file of openings.

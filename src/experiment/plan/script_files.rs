@@ -34,8 +34,7 @@ impl ScriptFiles {
             self.places.get(&place.to_lowercase()).is_none_or(|there| there == files)
         };
         let mut layouts = [stem.clone()].into_iter().chain(numbered).filter_map(|it| lay_out(&it));
-        let Layout { place, main, files } =
-            layouts.find(is_free).expect("numbers never run out");
+        let Layout { place, main, files } = layouts.find(is_free).expect("numbers never run out");
         self.places.insert(place.to_lowercase(), files);
         main
     }

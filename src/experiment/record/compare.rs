@@ -1,6 +1,8 @@
 //! Whether two manifests describe the same games.
 
-use super::{Manifest, PlayerRecord, Variant};
+use plylab_play::Who;
+
+use super::{Manifest, PlayerRecord, ScriptCopy, Variant};
 
 impl Manifest {
     /// The first thing that makes `other` a different experiment, as a phrase such as "the seed".
@@ -42,6 +44,24 @@ impl Variant {
 }
 
 impl PlayerRecord {
+    /// Who it is, if it is part of plylab and no script.
+    pub fn built_in(&self) -> Option<Who> {
+        let is_it = |who: &Who| self.script.is_none() && who.to_string() == self.who;
+        [Who::Random, Who::Perfect].into_iter().find(is_it)
+    }
+
+    /// Whether plylab makes its moves, so that only a clock can make them differ from run to run.
+    pub fn is_run_by_plylab(&self) -> bool {
+        self.script.is_some() || self.built_in().is_some()
+    }
+
+    /// The same for two players only if all their files are. A person has none, nor has a program
+    /// that plylab only starts or calls.
+    pub fn code(&self) -> Option<String> {
+        let built_in = || self.built_in().map(|who| who.to_string());
+        self.script.as_ref().map(ScriptCopy::identity).or_else(built_in)
+    }
+
     /// Whether the two are one script, or `random`, with the same settings.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         self.copy_key().is_some_and(|key| Some(key) == other.copy_key())

@@ -97,7 +97,7 @@ pub struct PlayerRecord {
     /// The script parameters that were overridden.
     pub parameters: BTreeMap<String, Number>,
     pub script: Option<ScriptCopy>,
-    /// Two players with the same fingerprint play the same games. A player that depends on a
+    /// Two players with the same fingerprint play the same games. A player that may depend on a
     /// clock or on the outside world has none.
     pub fingerprint: Option<String>,
 }
@@ -186,7 +186,8 @@ impl Manifest {
             ensure!(self.variants.len() == 1 && self.sprt.is_none(), "its rubric is amiss");
             grading.check(names.len())?;
         }
-        let fits = self.pairing != Pairing::RoundRobin || names.len() <= limits::ROUND_ROBIN_PLAYERS;
+        let fits =
+            self.pairing != Pairing::RoundRobin || names.len() <= limits::ROUND_ROBIN_PLAYERS;
         ensure!(fits, "it has too many players for a round robin");
         for variant in &self.variants {
             let on_axes = variant.values.len() == self.sweep.len()

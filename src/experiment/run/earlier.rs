@@ -4,14 +4,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use plylab_common::text::counted;
+use plylab_play::Venue;
 
 use super::{FolderState, Run};
-use crate::folder::{Folder, Journal, Outputs, carry_over};
+use crate::carry::{Carrier, Refusals, Reuse};
+use crate::folder::{Folder, Journal, Outputs};
 use crate::ledger::Ledger;
-use crate::record::{GAMES_FILE, Manifest, Record};
+use crate::record::{GAMES_FILE, JobRecord, Manifest, Record};
 
 impl Run<'_> {
-    pub(super) fn inspect(&self, folder: &Folder<'_>) -> Result<FolderState> {
+    /// A competition that is on show is played for its audience, unless the user says otherwise.
+    pub(super) fn reuse_when(&self, is_watched: bool) -> Reuse {
+        let is_on_show = is_watched && self.plan.loader.venue == Venue::Referee;
+        if is_on_show && self.reuse == Reuse::Repeatable { Reuse::Nothing } else { self.reuse }
+    }
+
+    pub(super) fn inspect(&self, folder: &Folder<'_>, reuse: Reuse) -> Result<FolderState> {
         let manifest = &self.plan.manifest;
         let Some(stored) = folder.record()? else { return Ok(FolderState::Empty) };
         if stored.manifest.shard != manifest.shard || stored.manifest.difference(manifest).is_some()
@@ -20,15 +28,20 @@ impl Run<'_> {
         }
         let (ledger, is_final) =
             read_ledger(&stored).context("cannot resume; mend the file, or give another --out")?;
-        // Games that depend on a clock or a bot may differ next time, so a finished run of them is
-        // played again. A finished shard is kept, so that a cluster's job can safely be rerun.
-        let is_stale = !manifest.is_reproducible() && manifest.shard.is_none();
-        Ok(match is_final {
-            false => FolderState::Unfinished(stored, Box::new(ledger)),
-            true if (is_stale || self.afresh) && folder.has_report() => {
-                FolderState::Other(stored.manifest)
-            }
-            true => FolderState::Finished(stored.manifest),
+        if !is_final {
+            return Ok(FolderState::Unfinished(stored, Box::new(ledger)));
+        }
+        let is_kept = match self.reuse {
+            _ if !folder.has_report() => true,
+            Reuse::Nothing => false,
+            // A finished shard is kept, so that a cluster's job can safely be rerun.
+            _ if manifest.is_reproducible() || manifest.shard.is_some() => true,
+            _ => reuse != Reuse::Nothing && Carrier::new(&stored, self.plan, reuse).keeps_all()?,
+        };
+        Ok(if is_kept {
+            FolderState::Finished(stored.manifest)
+        } else {
+            FolderState::Other(stored.manifest)
         })
     }
 
@@ -50,21 +63,25 @@ impl Run<'_> {
         Ok(None)
     }
 
-    /// Copies in the games of earlier results that would come out the same. A resumed run does
-    /// this too, since it may have been stopped halfway through.
+    /// Copies in the games of earlier results, and gives those of the latest that were refused. A
+    /// resumed run does this too, since it may have been stopped halfway through.
     pub(super) fn carry(
         &self,
         folder: &Folder<'_>,
         journal: &Journal<'_>,
         ledger: &mut Ledger,
+        reuse: Reuse,
         to_delete: Option<&Path>,
-    ) -> Result<()> {
-        for earlier in folder.earlier().filter_map(|place| Record::open(&place).ok()) {
-            if self.afresh || ledger.is_finished() {
+    ) -> Result<Refusals> {
+        let mut refusals = Refusals::default();
+        for (age, place) in folder.earlier().enumerate() {
+            if reuse == Reuse::Nothing || ledger.is_finished() {
                 break;
             }
-            let before = ledger.played();
-            if let Err(fault) = carry_over(&earlier, self.plan, journal, ledger)? {
+            let Ok(earlier) = Record::open(&place) else { continue };
+            let (before, noted) = (ledger.played(), (age == 0).then_some(&mut refusals));
+            let carrier = Carrier::new(&earlier, self.plan, reuse);
+            if let Err(fault) = carrier.carry_over(journal, ledger, noted)? {
                 self.listener.warn(&format!("{fault:#}; the games from there on are played again"));
             }
             if ledger.played() > before {
@@ -74,7 +91,24 @@ impl Run<'_> {
                 self.listener.note(&format!("Carried over {games}{}.", from.unwrap_or_default()));
             }
         }
-        Ok(())
+        Ok(refusals)
+    }
+
+    /// Says why games of the results that were just set aside are to be played again.
+    pub(super) fn explain(&self, mut refusals: Refusals, ledger: &Ledger, reuse: Reuse) {
+        if reuse != self.reuse {
+            return self
+                .listener
+                .note("No game is carried over, since these are on show and --keep is not given.");
+        }
+        refusals.retain_wanted(ledger);
+        // Whoever edits a script and plays it again expects nothing to carry over.
+        if reuse == Reuse::Repeatable && ledger.played() == 0 && refusals.are_all_edits() {
+            return;
+        }
+        let manifest = &self.plan.manifest;
+        let can_keep = matches!(manifest.job, None | Some(JobRecord::Ablate { .. }));
+        refusals.sentences(manifest, can_keep).iter().for_each(|text| self.listener.note(text));
     }
 }
 

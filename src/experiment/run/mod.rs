@@ -11,7 +11,7 @@ use plylab_common::text::{counted, grouped};
 use super::folder::{Folder, Journal};
 use super::ledger::Ledger;
 use super::record::{JobRecord, Manifest, Record};
-use super::{Listener, Plan, Runner, Stopped};
+use super::{Listener, Plan, Reuse, Runner, Stopped};
 use crate::RunObserver;
 
 const RESUMABLE: &str = "the run has stopped, and the same command resumes it";
@@ -20,8 +20,7 @@ pub struct Run<'a> {
     pub plan: &'a Plan,
     pub runner: &'a Runner,
     pub listener: &'a dyn Listener,
-    /// Use no game from a finished run, even if it would come out the same.
-    pub afresh: bool,
+    pub reuse: Reuse,
     /// Earlier results that need not be kept, if they are what the folder holds.
     pub disposable: Option<&'a Manifest>,
 }
@@ -55,14 +54,17 @@ impl<'a> Run<'a> {
         loader.traces.files().try_for_each(|trace| loader.writer(inputs).check(trace))?;
         let folder = Folder::claim(out, self.listener)?;
         loader.traces.files().try_for_each(|trace| folder.check_apart(trace))?;
-        let found = self.inspect(&folder)?;
+        let reuse = self.reuse_when(observer.is_some());
+        let found = self.inspect(&folder, reuse)?;
         let is_new = matches!(found, FolderState::Empty | FolderState::Other(_));
         let mut tell_observer =
             || observer.as_mut().map_or(Ok(()), |it| it.began(&Record::open(out)?));
         let (journal, ledger) = match found {
-            FolderState::Empty => self.begin(&folder, None)?,
-            FolderState::Other(stored) => self.begin(&folder, Some(&stored))?,
-            FolderState::Unfinished(stored, ledger) => self.resume(&folder, &stored, *ledger)?,
+            FolderState::Empty => self.begin(&folder, None, reuse)?,
+            FolderState::Other(stored) => self.begin(&folder, Some(&stored), reuse)?,
+            FolderState::Unfinished(stored, ledger) => {
+                self.resume(&folder, &stored, *ledger, reuse)?
+            }
             FolderState::Finished(stored) => {
                 self.keep(&folder, stored)?;
                 tell_observer()?;
@@ -86,12 +88,18 @@ impl<'a> Run<'a> {
         &'f self,
         folder: &'f Folder<'_>,
         other: Option<&Manifest>,
+        reuse: Reuse,
     ) -> Result<(Journal<'f>, Ledger)> {
         let Plan { manifest, scripts, .. } = self.plan;
         let to_delete = other.map_or(Ok(None), |other| self.set_aside_earlier(folder, other))?;
         folder.describe(manifest, scripts)?;
         let (journal, mut ledger) = (Journal::begin(folder, manifest, [])?, Ledger::new(manifest));
-        self.carry(folder, &journal, &mut ledger, to_delete.as_deref()).context(RESUMABLE)?;
+        let refusals = self
+            .carry(folder, &journal, &mut ledger, reuse, to_delete.as_deref())
+            .context(RESUMABLE)?;
+        if other.is_some() {
+            self.explain(refusals, &ledger, reuse);
+        }
         to_delete.map_or(Ok(()), fs_err::remove_dir_all)?;
         Ok((journal, ledger))
     }
@@ -101,12 +109,13 @@ impl<'a> Run<'a> {
         folder: &'f Folder<'_>,
         stored: &Record,
         mut ledger: Ledger,
+        reuse: Reuse,
     ) -> Result<(Journal<'f>, Ledger)> {
         let Plan { manifest, scripts, .. } = self.plan;
         self.listener.note(&format!("Resuming, with {} played.", self.games_so_far(&ledger)));
         folder.describe(manifest, scripts)?;
         let journal = Journal::begin(folder, manifest, stored.games()?).context(RESUMABLE)?;
-        self.carry(folder, &journal, &mut ledger, None).context(RESUMABLE)?;
+        self.carry(folder, &journal, &mut ledger, reuse, None).context(RESUMABLE)?;
         Ok((journal, ledger))
     }
 

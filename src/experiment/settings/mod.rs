@@ -31,8 +31,8 @@ pub use libraries::drop_libraries;
 pub use rubric::{Rubric, parse_max_games};
 pub use sweep::SweptKey;
 
-use super::OpeningSource;
 use super::record::{Grading, JobRecord, Pairing, Shard, SprtBounds};
+use super::{OpeningSource, Reuse};
 
 /// Each of the 156 ballots from both sides.
 const USUAL_GAMES: u64 = 312;
@@ -54,8 +54,7 @@ pub struct Settings {
     pub pairing: Pairing,
     pub openings: OpeningSource,
     pub skip_broken: bool,
-    /// Play even the games that earlier results have.
-    pub afresh: bool,
+    pub reuse: Reuse,
     /// Ask again after an illegal move.
     pub retry: bool,
     /// The keys set for all players.
@@ -107,7 +106,7 @@ impl Settings {
             pairing: Pairing::default(),
             openings: OpeningSource::default(),
             skip_broken: false,
-            afresh: false,
+            reuse: Reuse::default(),
             retry: false,
             search: Keys::default(),
             players: Vec::new(),
@@ -159,7 +158,11 @@ impl Settings {
         parameter_places: &BTreeMap<String, Place>,
     ) -> Result<()> {
         let most = limits::PLAYERS;
-        ensure!(self.players.len() + specs.len() <= most, "there can be at most {} players", grouped(most as u64));
+        ensure!(
+            self.players.len() + specs.len() <= most,
+            "there can be at most {} players",
+            grouped(most as u64)
+        );
         self.players.extend(specs.into_iter().map(|spec| PlayerEntry {
             spec,
             script: None,

@@ -9,7 +9,7 @@ use plylab_learning::tuning::{ablated_players, tripped_share};
 use plylab_play::{Host, PlayerSpec, load_heuristic};
 use serde::Serialize;
 
-use super::{Access, Job, JobContext, SearchOptions};
+use super::{Access, Job, JobContext, ReuseOptions, SearchOptions};
 use crate::Played;
 
 /// Find what each of a script's terms is worth, by playing it against itself without that term
@@ -27,9 +27,9 @@ pub struct AblateRequest {
     /// The results folder
     #[arg(long, value_name = "DIR", default_value = "results/ablate")]
     pub out: PathBuf,
-    /// Play every game, even those that earlier results already have
-    #[arg(long)]
-    pub fresh: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub reuse: ReuseOptions,
     #[command(flatten)]
     #[serde(flatten)]
     pub search: SearchOptions,
@@ -40,7 +40,7 @@ impl AblateRequest {
     fn settings(&self) -> Result<Settings> {
         Ok(Settings {
             games: self.games,
-            afresh: self.fresh,
+            reuse: self.reuse.reuse(),
             pairing: Pairing::Gauntlet,
             openings: OpeningSource::parse(&self.openings, Path::new(""))?,
             ..Settings::new("ablate")

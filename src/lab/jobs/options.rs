@@ -15,6 +15,8 @@ use plylab_play::{Keys, OnError, Pacing};
 use plylab_script::{Backend, Number};
 use serde::Serialize;
 
+use super::reuse::ReuseOptions;
+
 /// The game, its start, and what else holds for every command.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize)]
 #[command(next_help_heading = "Shared options")]
@@ -203,9 +205,9 @@ pub struct ExperimentOptions {
     /// Stop once it is decided whether the first player leads by ELO0 or by ELO1
     #[arg(long, value_name = "ELO0,ELO1", value_parser = checked_by(parse_sprt), allow_hyphen_values = true)]
     pub sprt: Option<String>,
-    /// Play every game, even those that earlier results already have
-    #[arg(long)]
-    pub fresh: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub reuse: ReuseOptions,
     #[command(flatten)]
     #[serde(flatten)]
     pub search: SearchOptions,
@@ -227,7 +229,7 @@ impl ExperimentOptions {
             settings.places.remove("sprt");
         }
         settings.pairing = self.pairing.unwrap_or(settings.pairing);
-        settings.afresh = self.fresh;
+        settings.reuse = self.reuse.reuse();
         settings.skip_broken |= self.skip_broken;
         Ok(())
     }

@@ -8,7 +8,7 @@ use plylab_experiment::{OpeningSource, Settings, parse_games};
 use plylab_play::{Host, Venue};
 use serde::Serialize;
 
-use super::{Access, Job, JobContext, SearchOptions};
+use super::{Access, Job, JobContext, ReuseOptions, SearchOptions};
 use crate::Played;
 
 /// Run a bot competition: two games a pairing, 5 s a move; in draughts, a count at ply 100
@@ -42,6 +42,9 @@ pub struct RefereeRequest {
     pub out: PathBuf,
     #[command(flatten)]
     #[serde(flatten)]
+    pub reuse: ReuseOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
     pub search: SearchOptions,
 }
 
@@ -60,6 +63,7 @@ impl RefereeRequest {
             skip_broken: self.skip_broken,
             venue: Venue::Referee,
             retry: self.retry,
+            reuse: self.reuse.reuse(),
             ..Settings::new("referee")
         };
         settings.add_players(&self.players, host)?;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use plylab_common::text::{Digest, counted, grouped, is_same};
 use plylab_experiment::record::{GameRecord, Record};
-use plylab_experiment::{Plan, Run, is_finished};
+use plylab_experiment::{Plan, Reuse, Run, is_finished};
 use plylab_play::Host;
 use serde::Serialize;
 
@@ -60,7 +60,7 @@ impl Job for RepeatRequest {
         let (runner, listener) = (&lab.runner()?, lab.listener);
         let mut plan = Plan::repeating(&stored, backend, lab.host, runner, listener)?;
         plan.manifest.request = context.request.clone();
-        let run = Run { plan: &plan, runner, listener, afresh: true, disposable: None };
+        let run = Run { plan: &plan, runner, listener, reuse: Reuse::Nothing, disposable: None };
         let results = run.play(&self.out, None)?;
         let played = lab.report(results.folder.path())?;
         match comparison(&stored, &Record::open(&self.out)?) {

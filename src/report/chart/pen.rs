@@ -47,7 +47,11 @@ impl Pen {
         let mut rest = text.trim();
         while !rest.is_empty() {
             // At least one letter goes on each line, however narrow.
-            let overflow = rest.char_indices().zip(self.letters(rest)).skip(1).find(|(_, it)| f64::from(it.right) > width);
+            let overflow = rest
+                .char_indices()
+                .zip(self.letters(rest))
+                .skip(1)
+                .find(|(_, it)| f64::from(it.right) > width);
             let most = overflow.map_or(rest.len(), |((at, _), _)| at);
             let ends_word = most == rest.len() || rest[most..].starts_with(' ');
             let end = if ends_word { most } else { rest[..most].rfind(' ').unwrap_or(most) };
@@ -61,7 +65,8 @@ impl Pen {
     pub fn rasterise(self, text: &str, (x, y): (f64, f64)) -> Vec<((i32, i32), f64)> {
         let mut pixels = Vec::new();
         for Letter { id, left, .. } in self.letters(text) {
-            let glyph = id.with_scale_and_position(self.font().scale(), point(x as f32 + left, y as f32));
+            let glyph =
+                id.with_scale_and_position(self.font().scale(), point(x as f32 + left, y as f32));
             let Some(outline) = self.face().outline_glyph(glyph) else { continue };
             let corner = outline.px_bounds().min;
             outline.draw(|x, y, cover| {

@@ -75,7 +75,9 @@ fn verdicts(summary: &Summary, variant: &VariantSummary, by_pairing: bool) -> Va
     };
     match by_pairing {
         true => variant.verdicts().map(verdict).collect(),
-        false if has_neighbours(summary, variant) => variant.neighbours_verdicts().map(verdict).collect(),
+        false if has_neighbours(summary, variant) => {
+            variant.neighbours_verdicts().map(verdict).collect()
+        }
         false => Value::from(()),
     }
 }
