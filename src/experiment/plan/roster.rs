@@ -49,7 +49,8 @@ impl Roster {
         let class = &settings.whole_class();
         loader.policy.trust = settings.trust;
         loader.policy.set_class(class, &settings.private_files());
-        let loaded = Loading { settings, combinations, class, listener }.all(&mut loader, runner)?;
+        let loaded =
+            Loading { settings, combinations, class, listener }.all(&mut loader, runner)?;
         let owners = settings.swept_players()?;
         let names = names(settings, &owners, &loaded)?;
         let loaded = check(settings, &owners, &names, loaded)?;
