@@ -124,12 +124,12 @@ fn a_referee_plays_again_only_the_games_that_it_shows() {
 fn a_program_with_no_digest_always_plays_again() {
     let lab = Lab::new();
     let program = env!("CARGO_BIN_EXE_plylab").replace('\\', "/");
-    let bot = format!("'exec:\"{program}\" bot random --stdio,name=outsider'");
+    let bot = format!("'exec:\"{program}\" bot example --stdio --depth 1'");
     let command = format!("match {bot} material random --depth 1 --timeout 20s {SMALL} --keep");
     lab.expect(0, &command);
     let sentences = [
         "Carried over 4 unchanged games from r.1.",
-        "Not carried over: 8 games, since plylab cannot check outsider for changes.",
+        "Not carried over: 8 games, since plylab cannot check example for changes.",
     ];
     assert_says(&lab.expect(0, &command), &sentences);
 }

@@ -113,7 +113,9 @@ impl Seat<'_> {
             Some(Reason::ScriptError) => timing.slowest >= limits::SCRIPT_CALL_TIME,
             _ => false,
         };
-        was_stopped || self.is.keys.limits().time.is_some_and(|time| timing.slowest >= time)
+        let limits = self.is.keys.limits();
+        let has_only_time = limits.depth.is_none() && limits.nodes.is_none();
+        was_stopped || limits.time.is_some_and(|time| has_only_time || timing.slowest >= time)
     }
 
     /// A forfeit's detail names the loser's file, and a bot's may name its folder too.
