@@ -136,7 +136,11 @@ fn verdicts(summary: &Summary, variant: &VariantSummary) -> String {
 }
 
 fn warnings(summary: &Summary, said: &HashSet<String>) -> String {
-    let all: Vec<_> = summary.manifest.warnings.iter().filter(|it| !said.contains(*it)).collect();
+    let all = &summary.manifest.warnings;
+    // A run gives them as it begins, or else the first few and a count of the rest.
+    if all.first().is_some_and(|first| said.contains(first)) {
+        return String::new();
+    }
     let shown = all.iter().take(MOST_WARNINGS).map(|warning| format!("Warning: {warning}"));
     let unshown = all.len().saturating_sub(MOST_WARNINGS) as u64;
     let rest =

@@ -116,7 +116,7 @@ impl Results {
 /// The standings and verdicts, as the command prints them.
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&summary::text(&self.summary))
+        f.write_str(&summary::text(&self.summary, &Default::default()))
     }
 }
 

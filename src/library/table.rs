@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use plylab_common::text::escape;
-use plylab_experiment::record::{GameRecord, Record};
+use plylab_experiment::record::{Record, RowWriter};
 use serde_json::Value;
 
 /// The columns and rows of one of a results folder's CSV files.
@@ -40,9 +40,10 @@ impl Table {
 
     /// The games as plylab writes them, whatever a spreadsheet has since done to the file.
     pub(super) fn of_games(record: &Record) -> Result<Self> {
-        let mut text = GameRecord::header(&record.manifest).into_bytes();
+        let writer = RowWriter::new(&record.manifest);
+        let mut text = writer.header().into_bytes();
         for game in record.games()? {
-            text.extend(game?.row(&record.manifest));
+            text.extend(writer.row(&game?));
         }
         let mut reader = csv::Reader::from_reader(&text[..]);
         let columns: Vec<String> = reader.headers()?.iter().map(String::from).collect();

@@ -69,7 +69,7 @@ impl Config {
         let mut search = search_settings(&stated);
         if let Some(control) = stated.time_control()
             && !spec.who.is_bot()
-            && !has_fixed_work(&stated)
+            && !stated.has_fixed_work()
         {
             search.limits.time =
                 search.limits.time.into_iter().chain([control.usual_share()]).min();
@@ -80,14 +80,9 @@ impl Config {
     /// What plans a script's moves, if it is on a clock and is free to choose how far it searches.
     pub(super) fn time_manager(&self) -> Option<TimeManager> {
         let keys = &self.stated;
-        (keys.clock.is_some() && !has_fixed_work(keys))
+        (keys.clock.is_some() && !keys.has_fixed_work())
             .then(|| TimeManager::new(keys.pacing.unwrap_or_default(), keys.limits().time))
     }
-}
-
-/// Whether a player is told how far to search. If so it does not hurry, and may lose on time.
-fn has_fixed_work(keys: &Keys) -> bool {
-    keys.depth.is_some() || keys.nodes.is_some() || keys.playouts.is_some()
 }
 
 /// Whether nothing says when a search is to stop. Under a referee the timeout does.
@@ -98,7 +93,7 @@ fn needs_default_limit(keys: &Keys, timeout: Option<Duration>, venue: Venue) -> 
 fn for_script(asked: Keys, timeout: Option<Duration>, venue: Venue) -> Keys {
     let keys = Keys { playouts: None, exploration: None, ..asked };
     let default_depth = needs_default_limit(&keys, timeout, venue).then_some(DEFAULT_DEPTH);
-    let pacing = keys.pacing.filter(|_| keys.clock.is_some() && !has_fixed_work(&keys));
+    let pacing = keys.pacing.filter(|_| keys.clock.is_some() && !keys.has_fixed_work());
     Keys { depth: keys.depth.or(default_depth), pacing, ..within_timeout(keys, timeout) }
 }
 
@@ -117,7 +112,7 @@ fn for_mcts(own: &Keys, asked: &Keys, timeout: Option<Duration>, venue: Venue) -
 
 /// A player with no fixed work stops early enough to stay within its timeout.
 fn within_timeout(keys: Keys, timeout: Option<Duration>) -> Keys {
-    let safe = timeout.filter(|_| !has_fixed_work(&keys)).map(Searcher::time_within);
+    let safe = timeout.filter(|_| !keys.has_fixed_work()).map(Searcher::time_within);
     let time = keys.limits().time.into_iter().chain(safe).min();
     let stated = |time: Option<Duration>| time.map(|time| Time(Some(time)));
     Keys { time: stated(time), timeout: stated(timeout), ..keys }

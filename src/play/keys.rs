@@ -278,6 +278,11 @@ impl Keys {
         self.time.is_some() || self.timeout.is_some() || self.clock.is_some()
     }
 
+    /// Whether a player is told how far to search. If so it does not hurry, and may lose on time.
+    pub fn has_fixed_work(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some() || self.playouts.is_some()
+    }
+
     /// Whether a script is told when to stop searching.
     pub fn has_limit(&self) -> bool {
         self.limits() != Limits::default() || self.time_control().is_some()

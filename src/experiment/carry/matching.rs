@@ -18,6 +18,9 @@ impl Identity {
     fn new(player: &PlayerRecord, retries: bool) -> Self {
         let keys = Keys { parameters: player.parameters.clone(), ..player.keys.clone() };
         let settings = match player.is_run_by_plylab() {
+            true if keys.has_fixed_work() => {
+                Keys { timeout: None, clock: None, ..keys }.words().join(" ")
+            }
             true => Keys { timeout: None, ..keys }.words().join(" "),
             // A bot is told of its time, and of an illegal move, and may act on either.
             false => format!("{} retries={retries}", keys.words().join(" ")),

@@ -7,6 +7,7 @@ use plylab_common::limits;
 use plylab_common::text::LOST_LETTER;
 use plylab_engine::board::Side;
 use plylab_engine::rules::Reason;
+use plylab_play::{Keys, TimeControl};
 
 use super::Obstacle;
 use super::matching::{Identities, Identity};
@@ -98,11 +99,18 @@ impl<'a> Pairing<'a> {
 impl Seat<'_> {
     /// Whether its moves could have taken as long under the new limits, with the same result.
     fn could_take(&self, timing: &Timing) -> bool {
-        let [was, is] = [self.was, self.is].map(|player| player.keys.clock());
+        let keys = [&self.was.keys, &self.is.keys];
+        let [old_timeout, timeout] = keys.map(Keys::move_timeout);
+        let [old_clock, clock] = keys.map(Keys::time_control);
         if timing.forfeit == Some(Reason::Timeout) {
-            return was == is;
+            return (old_timeout, old_clock) == (timeout, clock);
         }
-        is.is_none_or(|is| was.is_some_and(|was| was <= is) || timing.slowest < is)
+        let fits_timeout = |new| old_timeout.is_some_and(|old| old <= new) || timing.slowest < new;
+        let fits_clock = |new: TimeControl| {
+            old_clock.is_some_and(|old| old.bank <= new.bank && old.increment <= new.increment)
+                || timing.total < new.bank
+        };
+        timeout.is_none_or(fits_timeout) && clock.is_none_or(fits_clock)
     }
 
     /// Whether a faster or a slower machine might have played otherwise, in a game that went as
@@ -113,9 +121,9 @@ impl Seat<'_> {
             Some(Reason::ScriptError) => timing.slowest >= limits::SCRIPT_CALL_TIME,
             _ => false,
         };
-        let limits = self.is.keys.limits();
-        let has_only_time = limits.depth.is_none() && limits.nodes.is_none();
-        was_stopped || limits.time.is_some_and(|time| has_only_time || timing.slowest >= time)
+        let keys = &self.is.keys;
+        let is_paced = keys.is_timed() && !keys.has_fixed_work();
+        was_stopped || is_paced || keys.limits().time.is_some_and(|time| timing.slowest >= time)
     }
 
     /// A forfeit's detail names the loser's file, and a bot's may name its folder too.
@@ -130,6 +138,7 @@ impl Seat<'_> {
 
 /// How one side used its time in a game.
 struct Timing {
+    total: Duration,
     /// None of its moves took longer.
     slowest: Duration,
     /// How it forfeited, if it did.
@@ -137,10 +146,14 @@ struct Timing {
 }
 
 impl Timing {
-    fn of(game: &GameRecord, side: Side, _turn: Side) -> Self {
-        let slowest = Duration::from_secs_f64(game.costs[side.index()].ms / 1e3);
+    fn of(game: &GameRecord, side: Side, turn: Side) -> Self {
+        let total = game.costs[side.index()].ms;
+        let own = || game.move_ms.iter().copied().skip(usize::from(side != turn)).step_by(2);
+        // What is not listed went on a move that forfeited, or on all, if no times were kept.
+        let slowest = own().fold(total - own().sum::<f64>(), f64::max);
+        let [total, slowest] = [total, slowest].map(|ms| Duration::from_secs_f64(ms / 1e3));
         let reason = Some(game.outcome.reason).filter(|reason| reason.is_forfeit());
-        Self { slowest, forfeit: reason.filter(|_| game.outcome.winner != Some(side)) }
+        Self { total, slowest, forfeit: reason.filter(|_| game.outcome.winner != Some(side)) }
     }
 }
 

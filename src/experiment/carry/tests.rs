@@ -24,9 +24,10 @@ fn scripts(players: &[(&str, &str)]) -> Manifest {
     manifest
 }
 
-/// Two scripts, of which the top one has these keys.
+/// Two scripts, of which the top one has a depth and these keys.
 fn with_keys(keys: &str) -> Manifest {
     let mut manifest = scripts(&[("a", "A"), ("b", "B")]);
+    manifest.variants[0].players[0].keys.depth = Some(6);
     for (key, value) in keys.split(' ').filter_map(|word| word.split_once('=')) {
         manifest.variants[0].players[0].keys.set(key, value).unwrap();
     }
@@ -68,15 +69,43 @@ fn a_game_carries_over_only_if_the_new_limits_could_have_given_it() {
         ("timeout=1s", "timeout=2s", late, 1000.0, NEVER),
         ("timeout=2s", "timeout=1s", late, 2000.0, NEVER),
         ("timeout=1s", "", late, 1000.0, NEVER),
-        ("depth=6 time=1s", "depth=6 time=1s", fair, 999.0, ALWAYS),
-        ("depth=6 time=1s", "depth=6 time=1s", fair, 1000.0, IF_KEPT),
-        ("time=1s", "time=1s", fair, 1.0, IF_KEPT),
+        ("time=1s", "time=1s", fair, 999.0, ALWAYS),
+        ("time=1s", "time=1s", fair, 1000.0, IF_KEPT),
+        ("clock=1s+1s", "clock=2s+1s", fair, 9000.0, ALWAYS),
+        ("clock=1s+1s", "clock=2s", fair, 9000.0, NEVER),
+        ("", "clock=2s", fair, 1999.0, ALWAYS),
+        ("clock=1s", "clock=1s", late, 1000.0, IF_KEPT),
+        ("clock=1s", "clock=2s", late, 1000.0, NEVER),
         ("time=1s", "time=2s", fair, 1.0, [Some(Obstacle::Settings(0)); 2]),
         ("", "", Reason::ScriptError, 1.0, ALWAYS),
         ("", "", Reason::ScriptError, 10_000.0, IF_KEPT),
     ] {
         let found = obstacles(&with_keys(was), &with_keys(is), &lost(reason, ms));
         assert_eq!(found, expected, "`{was}` to `{is}`, {reason} after {ms} ms");
+    }
+}
+
+#[test]
+fn a_search_with_no_fixed_work_always_feels_its_clock() {
+    let paced = |keys| {
+        let mut manifest = with_keys(keys);
+        manifest.variants[0].players[0].keys.depth = None;
+        manifest
+    };
+    let game = lost(Reason::Blocked, 1.0);
+    for keys in ["time=1s", "clock=1s"] {
+        assert_eq!(obstacles(&paced(keys), &paced(keys), &game), IF_KEPT);
+    }
+    let changed = obstacles(&paced("clock=1s"), &paced("clock=2s"), &game);
+    assert_eq!(changed, [Some(Obstacle::Settings(0)); 2]);
+}
+
+#[test]
+fn a_lower_timeout_is_held_against_the_players_own_slowest_move() {
+    let (old, new) = (with_keys("timeout=9s"), with_keys("timeout=1s"));
+    for (move_ms, expected) in [([900.0, 5000.0, 900.0], ALWAYS), ([1.0, 1.0, 1799.0], NEVER)] {
+        let game = GameRecord { move_ms: move_ms.into(), ..lost(Reason::Blocked, 1800.0) };
+        assert_eq!(obstacles(&old, &new, &game), expected);
     }
 }
 
@@ -92,6 +121,7 @@ fn any_changed_file_stops_a_game_and_a_renamed_one_stops_only_its_forfeits() {
     assert_eq!(changed(|copy| copy.weights = Some("W".into())), code);
     assert_eq!(changed(|copy| copy.imports.extend([("x.rhai".into(), "X".into())])), code);
     assert_eq!(changed(|copy| copy.compiled = false), ALWAYS);
+    let old = scripts(&[("a", "A"), ("b", "B")]);
     let (renamed, failed) = (scripts(&[("c", "A"), ("b", "B")]), lost(Reason::ScriptError, 1.0));
     assert_eq!(obstacles(&old, &renamed, &fair), ALWAYS);
     assert_eq!(obstacles(&old, &renamed, &failed), [Some(Obstacle::Error); 2]);

@@ -14,7 +14,7 @@ use plylab_common::text::{Digest, cannot_write, sync};
 
 use super::{Folder, Outputs};
 use crate::locked;
-use crate::record::{GAMES_FILE, GameRecord, Manifest};
+use crate::record::{GAMES_FILE, GameRecord, Manifest, RowWriter};
 
 /// How often the file is forced to disk. A crash of plylab loses no row; a power cut loses the rows
 /// of about this long.
@@ -24,7 +24,7 @@ const CHECK_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Journal<'a> {
     path: PathBuf,
-    manifest: &'a Manifest,
+    writer: RowWriter<'a>,
     outputs: Outputs<'a>,
     state: Mutex<JournalState>,
 }
@@ -64,23 +64,23 @@ impl<'a> Journal<'a> {
     ) -> Result<Self> {
         let (path, now) = (folder.path.join(GAMES_FILE), Instant::now());
         let spare = tempfile::tempfile_in(&folder.path).with_context(|| cannot_write(&path))?;
-        let mut rows = RowIndex::default();
+        let (writer, mut rows) = (RowWriter::new(manifest), RowIndex::default());
         for game in games {
             let game = game?;
             game.save_log(&folder.path)?;
-            let added = rows.add([&spare], game.fixture.game, &game.row(manifest));
+            let added = rows.add([&spare], game.fixture.game, &writer.row(&game));
             added.with_context(|| cannot_write(&path))?;
         }
         let digest = Digest::default();
         let state =
             Mutex::new(JournalState { spare, rows, file: None, digest, checked: now, synced: now });
-        let journal = Self { path, manifest, outputs: folder.outputs(), state };
+        let journal = Self { path, writer, outputs: folder.outputs(), state };
         journal.rewrite(&mut locked(&journal.state), &|_| true, |_, _| true)?;
         Ok(journal)
     }
 
     pub fn add(&self, game: &GameRecord) -> Result<()> {
-        let (row, failed) = (game.row(self.manifest), || cannot_write(&self.path));
+        let (row, failed) = (self.writer.row(game), || cannot_write(&self.path));
         game.save_log(self.outputs.folder)?;
         let mut state = locked(&self.state);
         self.restore_if_edited(&mut state)?;
@@ -110,7 +110,7 @@ impl<'a> Journal<'a> {
             return Ok(());
         }
         state.checked = Instant::now();
-        let written = GameRecord::header(self.manifest).len() as u64 + state.rows.end;
+        let written = self.writer.header().len() as u64 + state.rows.end;
         if fs::metadata(&self.path).is_ok_and(|found| found.len() == written) {
             return Ok(());
         }
@@ -126,7 +126,7 @@ impl<'a> Journal<'a> {
         may_go: fn(&str, &str) -> bool,
     ) -> Result<()> {
         let (draft, failed) = (self.outputs.draft(GAMES_FILE)?, || cannot_write(&self.path));
-        let header = GameRecord::header(self.manifest);
+        let header = self.writer.header();
         state.rows.copy(&header, &state.spare, counts, draft.file()).with_context(failed)?;
         let written = std::mem::replace(&mut state.digest, draft.digest()?).hex();
         state.file = None;

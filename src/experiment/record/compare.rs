@@ -47,7 +47,7 @@ impl PlayerRecord {
     /// Who it is, if it is part of plylab and no script.
     pub fn built_in(&self) -> Option<Who> {
         let is_it = |who: &Who| self.script.is_none() && who.to_string() == self.who;
-        [Who::Random, Who::Perfect].into_iter().find(is_it)
+        [Who::Random, Who::Perfect, Who::Mcts].into_iter().find(is_it)
     }
 
     /// Whether plylab makes its moves, so that only a clock can make them differ from run to run.

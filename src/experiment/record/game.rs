@@ -39,14 +39,6 @@ pub(super) const FALLBACKS: [&str; 2] = ["top_fallbacks", "bottom_fallbacks"];
 /// This comes before the last column, if any player is timed.
 pub(super) const MOVE_TIMES: &str = "move_ms";
 
-fn keeps_move_times(manifest: &Manifest) -> bool {
-    manifest.players().any(|player| player.keys.is_timed())
-}
-
-fn counts_fallbacks(manifest: &Manifest) -> bool {
-    manifest.players().any(|player| player.keys.on_error == Some(OnError::Example))
-}
-
 /// What one side's moves took, over a whole game.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RecordedCost {
@@ -79,14 +71,6 @@ pub struct GameRecord {
 }
 
 impl GameRecord {
-    /// The first line of `games.csv`.
-    pub fn header(manifest: &Manifest) -> String {
-        let (first, last) = COLUMNS.split_at(COLUMNS.len() - 1);
-        let more = if counts_fallbacks(manifest) { &FALLBACKS[..] } else { &[] };
-        let times = if keeps_move_times(manifest) { &[MOVE_TIMES][..] } else { &[] };
-        [first, more, times, last].concat().join(",") + "\n"
-    }
-
     /// Plays the game through, which checks its moves.
     pub fn playout(&self, rules: Rules) -> Result<Playout> {
         let mut playout = Playout::new(rules, rules.read_fen(&self.start)?.position);
@@ -96,22 +80,47 @@ impl GameRecord {
         }
         Ok(playout)
     }
+}
 
-    /// One line of `games.csv`.
-    pub fn row(&self, manifest: &Manifest) -> Vec<u8> {
-        let mut row = Vec::with_capacity(self.moves.len() + 256);
-        (self.write(manifest, &mut row)).expect("writing to memory cannot fail");
+/// Writes the lines of one run's `games.csv`, whose columns depend on its players.
+#[derive(Clone, Copy)]
+pub struct RowWriter<'a> {
+    manifest: &'a Manifest,
+    has_fallbacks: bool,
+    has_move_times: bool,
+}
+
+impl<'a> RowWriter<'a> {
+    pub fn new(manifest: &'a Manifest) -> Self {
+        let keys = || manifest.players().map(|player| &player.keys);
+        Self {
+            manifest,
+            has_fallbacks: keys().any(|keys| keys.on_error == Some(OnError::Example)),
+            has_move_times: keys().any(|keys| keys.is_timed()),
+        }
+    }
+
+    pub fn header(self) -> String {
+        let (first, last) = COLUMNS.split_at(COLUMNS.len() - 1);
+        let more = if self.has_fallbacks { &FALLBACKS[..] } else { &[] };
+        let times = if self.has_move_times { &[MOVE_TIMES][..] } else { &[] };
+        [first, more, times, last].concat().join(",") + "\n"
+    }
+
+    pub fn row(self, game: &GameRecord) -> Vec<u8> {
+        let mut row = Vec::with_capacity(game.moves.len() + 256);
+        self.write(game, &mut row).expect("writing to memory cannot fail");
         row
     }
 
-    fn write(&self, manifest: &Manifest, row: &mut Vec<u8>) -> csv::Result<()> {
-        let Self { fixture, costs: [top, bottom], .. } = self;
+    fn write(self, game: &GameRecord, row: &mut Vec<u8>) -> csv::Result<()> {
+        let GameRecord { fixture, costs: [top, bottom], .. } = game;
         let (variant, fallbacks) =
-            (&manifest.variants[fixture.variant], [top.fallbacks, bottom.fallbacks]);
+            (&self.manifest.variants[fixture.variant], [top.fallbacks, bottom.fallbacks]);
         let [top_name, bottom_name] =
             fixture.players.map(|player| text_cell(&variant.players[player].name));
-        let times = keeps_move_times(manifest).then(|| {
-            self.move_ms.iter().map(|ms| format!("{ms:.3}")).collect::<Vec<_>>().join(" ")
+        let times = self.has_move_times.then(|| {
+            game.move_ms.iter().map(|ms| format!("{ms:.3}")).collect::<Vec<_>>().join(" ")
         });
         csv::WriterBuilder::new()
             .has_headers(false)
@@ -119,13 +128,13 @@ impl GameRecord {
             .from_writer(row)
             .serialize((
                 (fixture.game, text_cell(&variant.name), fixture.pair(), top_name, bottom_name),
-                (&self.start, self.opening_plies, &self.moves, self.plies),
-                (self.outcome.winner.map_or("draw", Side::name), self.outcome.reason),
-                text_cell(&self.detail),
+                (&game.start, game.opening_plies, &game.moves, game.plies),
+                (game.outcome.winner.map_or("draw", Side::name), game.outcome.reason),
+                text_cell(&game.detail),
                 (top.nodes, bottom.nodes, top.evals, bottom.evals),
                 (format!("{:.3}", top.ms), format!("{:.3}", bottom.ms)),
                 (
-                    if counts_fallbacks(manifest) { &fallbacks[..] } else { &[] },
+                    if self.has_fallbacks { &fallbacks[..] } else { &[] },
                     times.as_slice(),
                     fixture.opening + 1,
                 ),

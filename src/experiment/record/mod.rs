@@ -35,7 +35,7 @@ pub use files::{
     GRADES_FILE, MANIFEST_FILE, NAMES_FILE, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER,
     STANDINGS_FILE, TUNING_FOLDER, UPLOAD_FILE, WON_ENDINGS_FILE,
 };
-pub use game::{GameRecord, RecordedCost};
+pub use game::{GameRecord, RecordedCost, RowWriter};
 pub use grading::{BrokenCause, EntryStatus, GradebookCopy, Grading, Student, Target};
 pub use job::{
     AdviceRecord, AdvisedIdea, JobRecord, TrainedRound, TrainedTable, TrainingRecord, TrippedTest,

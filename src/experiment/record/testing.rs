@@ -8,7 +8,8 @@ use tempfile::TempDir;
 
 use super::{
     EntryStatus, FORMAT, Fixture, GAMES_FILE, GameRecord, Grading, JobRecord, MANIFEST_FILE,
-    Manifest, OpeningList, Pairing, PlayerRecord, RecordedCost, Student, Target, Variant,
+    Manifest, OpeningList, Pairing, PlayerRecord, RecordedCost, RowWriter, Student, Target,
+    Variant,
 };
 
 /// A round robin of 8×8 draughts with no sweep.
@@ -90,8 +91,9 @@ pub fn game(fixture: Fixture) -> GameRecord {
 }
 
 pub fn games_csv(manifest: &Manifest, games: &[GameRecord]) -> String {
-    let rows = games.iter().flat_map(|game| game.row(manifest)).collect();
-    GameRecord::header(manifest) + String::from_utf8(rows).unwrap().as_str()
+    let writer = RowWriter::new(manifest);
+    let rows = games.iter().flat_map(|game| writer.row(game)).collect();
+    writer.header() + String::from_utf8(rows).unwrap().as_str()
 }
 
 /// A results folder that holds this record and nothing derived.

@@ -6,7 +6,7 @@ use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use anyhow::{Result, ensure};
 use plylab_engine::board::Side;
 use plylab_experiment::Outputs;
-use plylab_experiment::record::{Fixture, GAMES_FILE, GameRecord, Record};
+use plylab_experiment::record::{Fixture, GAMES_FILE, GameRecord, Record, RowWriter};
 
 use super::manifest::Disguise;
 
@@ -35,12 +35,13 @@ pub fn write(record: &Record, disguise: &Disguise, outputs: Outputs<'_>) -> Resu
 
     // The rows are sorted through a file, since a large run's would not fit in memory.
     let (mut spool, mut start) = (BufWriter::new(tempfile::tempfile()?), 0);
+    let writer = RowWriter::new(manifest);
     let (mut rows, mut games_in_round) = (Vec::new(), HashMap::<_, usize>::new());
     for game in record.games()? {
         let game = game?;
         let fixture = renumber(game.fixture);
         let (row, round) =
-            (disguised(game, fixture).row(manifest), (fixture.variant, fixture.opening));
+            (writer.row(&disguised(game, fixture)), (fixture.variant, fixture.opening));
         spool.write_all(&row)?;
         rows.push(SpooledRow { game: fixture.game, round, start, length: row.len() });
         start += row.len() as u64;
@@ -60,7 +61,7 @@ pub fn write(record: &Record, disguise: &Disguise, outputs: Outputs<'_>) -> Resu
 
     let (mut spool, draft) = (spool.into_inner()?, outputs.draft(GAMES_FILE)?);
     let mut sorted = BufWriter::new(draft.file());
-    sorted.write_all(GameRecord::header(manifest).as_bytes())?;
+    sorted.write_all(writer.header().as_bytes())?;
     for row in &rows {
         let mut bytes = vec![0; row.length];
         spool.seek(SeekFrom::Start(row.start))?;

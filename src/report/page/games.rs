@@ -105,7 +105,10 @@ pub fn json(
         let analysis = summary.analysis.as_ref().filter(|_| on_show.contains(&game.fixture.game));
         let reviews = analysis.map(|analysis| analysis.of_game(game.fixture.game, &game.moves));
         let moves = table.places_of(playout, run.variants[game.fixture.variant].board);
-        run.games.push(EmbeddedGame { moves, ..of_record(game, manifest, playout, reviews.unwrap_or_default())? });
+        run.games.push(EmbeddedGame {
+            moves,
+            ..of_record(game, manifest, playout, reviews.unwrap_or_default())?
+        });
     }
     embedded(&EmbeddedRun { moves: table.pack(), ..run })
 }
