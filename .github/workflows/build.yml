@@ -69,14 +69,21 @@ jobs:
           args: --release --out dist
           manylinux: 2_28
           rust-toolchain: "1.95"
+          # The archive's program is built in the same container, so it needs no newer C library.
+          before-script-linux: cargo build --release --locked
+      - name: Build the program that needs no Python
+        if: runner.os != 'Linux'
+        run: cargo +1.95 build --release --locked
       - name: Install the wheel, and run it outside the checkout
         run: python -m pip install pipx && .ci/try-wheel dist/*.whl
-      - name: Put the same program in an archive
+      - name: Test the installed module
+        run: python -m pip install dist/*.whl --requirement tests/python/requirements.txt && python -m pytest
+      - name: Put the program in an archive
+        env:
+          PROGRAM: target/release/plylab${{ runner.os == 'Windows' && '.exe' || '' }}
         run: |
-          python -m zipfile --extract dist/*.whl unpacked
           mkdir "$NAME" archive
-          cp -R unpacked/*.data/scripts/plylab* README.md LICENSE* docs experiments heuristics "$NAME"
-          chmod +x "$NAME"/plylab*
+          cp -R "$PROGRAM" README.md LICENSE* docs experiments heuristics "$NAME"
           if [[ $RUNNER_OS == Windows ]]; then
             python -m zipfile --create "archive/$NAME.zip" "$NAME"
           else

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use plylab_engine::search::Interrupt;
+use plylab_experiment::Runner;
 use plylab_experiment::record::{GameRecord, Manifest, Record};
 use plylab_experiment::stats::Estimate;
 use plylab_report::{Summary, VariantSummary};
@@ -38,7 +40,10 @@ pub struct Results {
 impl Results {
     /// Reads the stored games, and works out the tables from them. Nothing is written.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let summary = plylab_report::read(folder.as_ref()).map_err(Error::new)?;
+        // It has threads of its own, since a process that has forked has lost any shared ones.
+        let runner = Runner::new(None, Interrupt::default()).map_err(Error::new)?;
+        let folder = folder.as_ref();
+        let summary = runner.install(|| plylab_report::read(folder)).map_err(Error::new)?;
         let has_faults = summary.anything_failed();
         Ok(Self::of(summary, has_faults))
     }
