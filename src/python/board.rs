@@ -1,9 +1,9 @@
 //! A game in progress, in the manner of python-chess.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use plylab_engine::board::{Side, Squares};
-use plylab_engine::rules::{self, Playout, RuleOptions, Rules};
+use plylab_engine::rules::{self, Outcome, Playout, RuleOptions, Rules};
 use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
@@ -26,7 +26,11 @@ pub fn pushes() -> u64 {
 /// keywords: `rows`, `captures`, `ending`, `max_plies` and `quiet_plies`.
 #[pyclass(mapping, module = "plylab")]
 pub struct Board {
-    pub playout: Playout,
+    playout: Playout,
+    /// The playout's moves as Python's objects. Making one anew for each `pop` would be slow.
+    made: Vec<Py<Move>>,
+    /// Spares judging a position again for each move that is tried in it.
+    is_known_to_go_on: AtomicBool,
 }
 
 #[pymethods]
@@ -54,7 +58,11 @@ impl Board {
             read.warning.iter().try_for_each(|warning| warn(py, warning))?;
             start = read.position;
         }
-        let mut board = Self { playout: Playout::new(rules, start) };
+        let mut board = Self {
+            playout: Playout::new(rules, start),
+            made: Vec::new(),
+            is_known_to_go_on: false.into(),
+        };
         moves.map(|moves| board.play_all(moves)).transpose()?;
         Ok(board)
     }
@@ -69,22 +77,24 @@ impl Board {
 
     /// Makes a move, which may be given as its text. Raises ValueError if it is illegal.
     fn push(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<()> {
-        self.playout.play(self.checked(r#move)?);
+        self.play(r#move)?;
         PUSHES.fetch_add(1, Ordering::Relaxed);
         Ok(())
     }
 
     /// Takes back the last move, and returns it. Raises IndexError if there is none.
-    fn pop(&mut self) -> PyResult<Move> {
-        match self.playout.undo() {
-            Some(undone) => Ok(self.move_here(undone)),
-            None => Err(PyIndexError::new_err("there is no move to take back")),
-        }
+    fn pop(&mut self) -> PyResult<Py<Move>> {
+        let undone = self.made.pop();
+        let undone =
+            undone.ok_or_else(|| PyIndexError::new_err("there is no move to take back"))?;
+        self.playout.undo();
+        *self.is_known_to_go_on.get_mut() = true;
+        Ok(undone)
     }
 
     /// The legal move that a text names. Raises ValueError, with the reason, if there is none.
-    fn parse_move(&self, text: &Bound<'_, PyString>) -> PyResult<Move> {
-        Ok(self.move_here(self.checked(text)?))
+    fn parse_move<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, Move>> {
+        self.checked(text)
     }
 
     /// Whether `push` would take this move or text.
@@ -103,12 +113,12 @@ impl Board {
 
     /// How the game has ended, or None while it goes on.
     fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.playout.outcome().map(|outcome| values::outcome(py, outcome)).transpose()
+        self.ending().map(|outcome| values::outcome(py, outcome)).transpose()
     }
 
     /// Whether there is an outcome.
     fn is_game_over(&self) -> bool {
-        self.playout.outcome().is_some()
+        self.ending().is_some()
     }
 
     fn __getitem__<'py>(&self, py: Python<'py>, place: (i64, i64)) -> PyResult<Bound<'py, PyAny>> {
@@ -172,9 +182,8 @@ impl Board {
 
     /// A new list of the moves so far.
     #[getter]
-    fn move_stack(&self) -> Vec<Move> {
-        let plies = self.playout.positions().iter().zip(self.playout.moves());
-        plies.map(|(before, made)| Move::new(self.playout.rules(), before, made.clone())).collect()
+    fn move_stack(&self, py: Python<'_>) -> Vec<Py<Move>> {
+        self.made.iter().map(|made| made.clone_ref(py)).collect()
     }
 
     /// How many moves have been made, by both sides.
@@ -213,17 +222,21 @@ impl Board {
     }
 
     /// A board with the same rules and moves, which changes apart from this one.
-    fn copy(&self) -> Self {
-        Self { playout: self.playout.clone() }
+    fn copy(&self, py: Python<'_>) -> Self {
+        Self {
+            playout: self.playout.clone(),
+            made: self.move_stack(py),
+            is_known_to_go_on: false.into(),
+        }
     }
 
-    fn __copy__(&self) -> Self {
-        self.copy()
+    fn __copy__(&self, py: Python<'_>) -> Self {
+        self.copy(py)
     }
 
     #[pyo3(signature = (_memo, /))]
-    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
-        self.copy()
+    fn __deepcopy__(&self, py: Python<'_>, _memo: &Bound<'_, PyAny>) -> Self {
+        self.copy(py)
     }
 
     /// It is pickled as its rules, its first position and its moves, which any version can read.
@@ -265,30 +278,55 @@ impl Board {
 }
 
 impl Board {
-    /// A `Move` or its text, if it can be played now.
-    fn checked(&self, given: &Bound<'_, PyAny>) -> PyResult<rules::Move> {
+    pub fn playout(&self) -> &Playout {
+        &self.playout
+    }
+
+    /// A `Move` or its text, as a move of the present position, if it can be played now.
+    fn checked<'py>(&self, given: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Move>> {
         let (rules, position) = (self.playout.rules(), self.playout.position());
+        if let Some(outcome) = self.ending() {
+            let ending = outcome.sentence(rules.kind());
+            return Err(value_error(format!(
+                "`{given}` comes after the end of the game: {ending}"
+            )));
+        }
         let legal = if let Ok(chosen) = given.cast_exact::<Move>() {
-            chosen.get().in_game(&self.playout)
+            if chosen.get().belongs_to(&self.playout) {
+                return Ok(chosen.clone());
+            }
+            chosen.get().find_in(&self.playout)?
         } else if let Ok(text) = given.cast::<PyString>() {
-            rules.read_move(position, &text.to_cow()?).map_err(value_error)
+            rules.read_move(position, &text.to_cow()?).map_err(value_error)?
         } else {
             let kind = given.get_type().name()?;
             return Err(PyTypeError::new_err(format!("a move is a Move or its text, not {kind}")));
         };
-        let Some(outcome) = self.playout.outcome() else { return legal };
-        let ending = outcome.sentence(rules.kind());
-        Err(value_error(format!("`{given}` comes after the end of the game: {ending}")))
+        Bound::new(given.py(), self.move_here(legal))
+    }
+
+    fn play(&mut self, given: &Bound<'_, PyAny>) -> PyResult<()> {
+        let chosen = self.checked(given)?;
+        self.playout.play(chosen.get().legal().clone());
+        self.made.push(chosen.unbind());
+        *self.is_known_to_go_on.get_mut() = false;
+        Ok(())
+    }
+
+    fn ending(&self) -> Option<Outcome> {
+        if self.is_known_to_go_on.load(Ordering::Relaxed) {
+            return None;
+        }
+        let outcome = self.playout.outcome();
+        self.is_known_to_go_on.store(outcome.is_none(), Ordering::Relaxed);
+        outcome
     }
 
     /// `moves` is a list, or a text such as a cell of `games.csv`.
     fn play_all(&mut self, moves: &Bound<'_, PyAny>) -> PyResult<()> {
         let is_text = moves.is_instance_of::<PyString>();
         let moves = if is_text { &moves.call_method0("split")? } else { moves };
-        for given in moves.try_iter()? {
-            self.playout.play(self.checked(&given?)?);
-        }
-        Ok(())
+        moves.try_iter()?.try_for_each(|given| self.play(&given?))
     }
 
     fn move_here(&self, legal: rules::Move) -> Move {

@@ -90,7 +90,7 @@ impl Heuristic {
     /// The script compiled for a board's rules, and a copy of the game, which other threads may
     /// then change.
     fn prepare(&self, board: &Bound<'_, Board>) -> PyResult<(Arc<plylab::Heuristic>, Playout)> {
-        let game = board.try_borrow()?.playout.clone();
+        let game = board.try_borrow()?.playout().clone();
         if let Some((_, known)) = self.compiled().iter().find(|(rules, _)| rules == game.rules()) {
             return Ok((known.clone(), game));
         }

@@ -29,16 +29,22 @@ impl Move {
         Self { legal, rules: *rules, position: *position }
     }
 
-    /// The same move in a game's present position, if it is legal there.
-    pub fn in_game(&self, playout: &Playout) -> PyResult<rules::Move> {
-        let (rules, position) = (playout.rules(), playout.position());
-        if self.position == *position && self.rules == *rules {
-            Ok(self.legal.clone())
-        } else if self.rules.has_same_board(rules) {
-            rules.read_move(position, &self.text()).map_err(value_error)
-        } else {
-            Err(value_error(format!("{} is a move of {}, not {rules}", self.text(), self.rules)))
+    pub fn legal(&self) -> &rules::Move {
+        &self.legal
+    }
+
+    /// Whether it was made for a game's present position.
+    pub fn belongs_to(&self, playout: &Playout) -> bool {
+        self.position == *playout.position() && self.rules == *playout.rules()
+    }
+
+    /// The move with the same notation in a game's present position.
+    pub fn find_in(&self, playout: &Playout) -> PyResult<rules::Move> {
+        let (rules, text) = (playout.rules(), self.text());
+        if !self.rules.has_same_board(rules) {
+            return Err(value_error(format!("{text} is a move of {}, not {rules}", self.rules)));
         }
+        rules.read_move(playout.position(), &text).map_err(value_error)
     }
 
     fn text(&self) -> String {
