@@ -6,6 +6,7 @@
 #
 # Run it on the login node, in a folder that the compute nodes share. Running it again resumes.
 # PLYLAB names the program (default: plylab), and OUT the results (default: results/<FILE's stem>).
+# To grade a class, FILE is the rubric, and ENTRIES, ROSTER and COLUMN are what `plylab grade` takes.
 set -eu
 
 fail() {
@@ -13,10 +14,13 @@ fail() {
     exit 2
 }
 
-# The jobs run this same script, with the stage first: STAGE PLYLAB FILE SHARDS OUT.
+# The jobs run this same script, with the stage first: STAGE PLYLAB FILE SHARDS OUT, and
+# then, to grade, ENTRIES ROSTER COLUMN.
 case "${1-}" in
 --play)
-    exec "$2" run "$3" --shard "$SLURM_ARRAY_TASK_ID/$4" --out "$5-shards/$SLURM_ARRAY_TASK_ID-of-$4"
+    shard=$SLURM_ARRAY_TASK_ID/$4 out=$5-shards/$SLURM_ARRAY_TASK_ID-of-$4
+    [ -n "${6-}" ] || exec "$2" run "$3" --shard "$shard" --out "$out"
+    exec "$2" grade "$6" --rubric "$3" ${7:+--roster "$7"} ${8:+--column "$8"} --shard "$shard" --out "$out"
     ;;
 --merge)
     plylab=$2 shards=$4 out=$5
@@ -45,7 +49,8 @@ mkdir -p "$out-shards"
 
 # On a federation, --parsable gives "ID;CLUSTER".
 array=$(sbatch --parsable --job-name="$name" --output="$out-shards/%a-of-$shards.log" "$@" \
-    --array="1-$shards" "$0" --play "$plylab" "$file" "$shards" "$out")
+    --array="1-$shards" "$0" --play "$plylab" "$file" "$shards" "$out" \
+    ${ENTRIES:+"$ENTRIES" "${ROSTER-}" "${COLUMN-}"})
 array=${array%%;*}
 # afterany, not afterok: a shard in which a player forfeits is complete, but exits with 1.
 merge=$(sbatch --parsable --job-name="$name-merge" --output="$out-shards/merge.log" "$@" \

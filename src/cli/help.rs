@@ -20,7 +20,7 @@ const GROUPS: [Group; 6] = [
     Group { heading: "Compare heuristics", purpose: Some(Purpose::Compare), others: &[] },
     Group { heading: "Improve one", purpose: Some(Purpose::Improve), others: &[] },
     Group {
-        heading: "Hold or enter a competition",
+        heading: "Grade a class, or hold a competition",
         purpose: Some(Purpose::Compete),
         others: &["bot"],
     },

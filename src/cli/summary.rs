@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use plylab_common::text::{counted, escape, grouped};
-use plylab_experiment::record::PAGE_FILE;
+use plylab_experiment::record::{GRADES_FILE, PAGE_FILE, UPLOAD_FILE};
 use plylab_report::{Answer, AnswerTable, Exhibit, Picture, Summary, VariantSummary, percent};
 
 use super::output::table;
@@ -30,22 +30,35 @@ fn paragraphs(summary: &Summary, said: &HashSet<String>) -> Vec<String> {
     let mut answers = summary.answers();
     answers.iter_mut().for_each(|answer| answer.warnings.retain(|it| !said.contains(it)));
     paragraphs.extend(answers.iter().map(answer));
-    if !answers.iter().any(|answer| answer.replaces_standings) {
+    let is_graded = summary.manifest.grading().is_some();
+    if !is_graded && !answers.iter().any(|answer| answer.replaces_standings) {
         for variant in &summary.variants {
             let heading = lines([variant.name.clone()]);
             paragraphs.extend([heading, standings(summary, variant), verdicts(summary, variant)]);
         }
     }
-    let page = format!("Report: {}", summary.folder.join(PAGE_FILE).display());
     paragraphs.extend([
-        failures(summary),
+        // Each mark has its own reasons.
+        if is_graded { String::new() } else { failures(summary) },
         warnings(summary, said),
         lines(summary.notes()),
-        lines([page]),
+        files(summary),
         lines(summary.next_steps()),
     ]);
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs
+}
+
+fn files(summary: &Summary) -> String {
+    let gradebook = summary.manifest.grading().and_then(|grading| grading.gradebook.as_ref());
+    let has_marks = summary.marks.is_some();
+    let files = [
+        has_marks.then_some(("Marks: ", GRADES_FILE)),
+        (has_marks && gradebook.is_some()).then_some(("Upload:", UPLOAD_FILE)),
+        Some(("Report:", PAGE_FILE)),
+    ];
+    let line = |(label, file)| format!("{label} {}", summary.folder.join(file).display());
+    lines(files.into_iter().flatten().map(line))
 }
 
 /// Each on a line of its own, whatever the names in it hold.

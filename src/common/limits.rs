@@ -67,6 +67,8 @@ pub const NAMES_BYTES: u64 = 16 << 20;
 
 /// The marks for one opponent.
 pub const MARKS: f64 = 1_000_000.0;
+/// A course site's gradebook.
+pub const ROSTER_BYTES: u64 = 32 << 20;
 
 // The report's page
 

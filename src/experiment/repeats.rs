@@ -41,7 +41,7 @@ pub struct Repeats {
 impl Repeats {
     /// For a match that is one of so many being played together.
     pub fn among(matches: usize) -> Self {
-        let compared_openings = limits::COMPARED_GAMES / (2 * matches);
+        let compared_openings = limits::COMPARED_GAMES / (2 * matches.max(1));
         Self { paths: Default::default(), compared_openings, pairs: 0 }
     }
 

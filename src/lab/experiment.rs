@@ -69,7 +69,11 @@ impl Lab<'_> {
     fn plan(&self, settings: &mut Settings, runner: &Runner) -> Result<Plan> {
         let class = settings.whole_class();
         let log = if class.is_empty() { WarningLog::new } else { WarningLog::brief }(self.listener);
-        drop_libraries(&mut settings.players, |entry| &entry.spec, &class, &log);
+        // A rubric's students are listed already, each with their own notes.
+        let is_graded = settings.grading().is_some();
+        if !is_graded {
+            drop_libraries(&mut settings.players, |entry| &entry.spec, &class, &log);
+        }
         let mut plan = Plan::new(settings, self.host, runner, &log)?;
         if !class.is_empty() {
             let (entrants, library) = (&plan.entrants[0], self.host.library);
@@ -77,7 +81,7 @@ impl Lab<'_> {
                 self.runner()?.install(|| copies::warnings(entrants, library, settings.seed));
             found.iter().for_each(|warning| log.warn(warning));
         }
-        for student in class.students() {
+        for student in class.students().filter(|_| !is_graded) {
             student
                 .notes()
                 .iter()

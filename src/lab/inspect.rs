@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use plylab_common::text::{Diagnostic, TextFile};
 use plylab_engine::board::{Position, Side, Square, Word};
-use plylab_experiment::{Place, Settings};
+use plylab_experiment::{Place, Rubric, Settings};
 use plylab_play::{Entrant, Host, PlayerSpec, Venue, Who};
 use plylab_script::{Heuristic, Script, Source};
 
@@ -64,9 +64,12 @@ impl Lab<'_> {
     }
 }
 
-/// The first mistake in an experiment file's text. Its players are not loaded.
+/// The first mistake in the text of an experiment file or a rubric. Its players are not loaded.
 pub fn experiment_mistake(path: &Path, text: &str, host: &Host) -> Option<Diagnostic> {
-    let error = Settings::parse(path, text, host).err()?;
+    let error = match Rubric::is_in(text) {
+        true => Rubric::parse(path, text, host).and_then(Rubric::into_settings).err()?,
+        false => Settings::parse(path, text, host).err()?,
+    };
     let Some(line) = Place::line_of(&error) else {
         return Some(Diagnostic::error(format!("{error:#}")));
     };

@@ -10,7 +10,7 @@ use plylab_common::limits;
 use plylab_common::text::{Diagnostic, shown};
 use plylab_script::{Heuristic, check_workload, is_weights, weights_beside};
 
-use super::intake::{Class, Site, Student, Unpacker, read_class};
+use super::intake::{Class, Site, Student, Unpacker, read_class, read_student};
 use super::ownership::{Claim, Ownership};
 use super::{Host, Keys, PlayerSpec, Who};
 
@@ -37,7 +37,22 @@ struct StudentPlace {
 impl ClassList {
     /// Adds the students in a folder or a zip, and gives a player for each, with `keys`.
     pub fn take_in(&mut self, given: &Path, keys: &Keys, host: &Host) -> Result<Vec<PlayerSpec>> {
-        let mut class = read_class(given, &self.unpacker, host)?;
+        let class = read_class(given, &self.unpacker, host)?;
+        self.add_class(class, given, keys)
+    }
+
+    /// The same for a folder or a zip that is known to be one student's.
+    pub fn take_in_one(&mut self, given: &Path, host: &Host) -> Result<Vec<PlayerSpec>> {
+        let class = read_student(given, &self.unpacker, host)?;
+        self.add_class(class, given, &Keys::default())
+    }
+
+    fn add_class(
+        &mut self,
+        mut class: Class,
+        given: &Path,
+        keys: &Keys,
+    ) -> Result<Vec<PlayerSpec>> {
         ensure!(
             keys.name.is_none() || class.students.len() == 1,
             "the players in {} cannot share one name; leave `name` out",

@@ -40,6 +40,7 @@ use tally::RunTally;
 pub use analysis_json::analysis_json;
 pub use answer::{Answer, AnswerTable, Exhibit, Picture, analysis_answer, tripped_warning};
 pub use format::{duration, percent};
+pub use grades::gradescope_results;
 pub use labels::{Labels, short_names};
 pub use plots::all as charts;
 pub use standings::{PlayerTotals, in_order};

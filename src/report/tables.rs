@@ -94,6 +94,8 @@ impl Summary {
         }
         if let Some(marks) = &self.marks {
             (json["grades"], json["out_of"]) = (grades::json(marks), marks.out_of().into());
+            let gradebook = self.manifest.grading().and_then(|it| it.gradebook.as_ref());
+            json["roster_warnings"] = json!(gradebook.map_or(&[][..], |it| &it.warnings));
         }
         if let Some(analysis) = &self.analysis {
             json["analysis"] = analysis_json(analysis, &self.folder);

@@ -16,6 +16,7 @@ mod files;
 mod folders;
 mod games;
 mod games_refereed;
+mod grading;
 mod imports;
 mod improving;
 mod intake;

@@ -125,7 +125,7 @@ impl StudentMarks {
 }
 
 /// Rounded, so that 0.1 and 0.2 make 0.3.
-fn total(marks: impl Iterator<Item = f64>) -> f64 {
+pub fn total(marks: impl Iterator<Item = f64>) -> f64 {
     (marks.sum::<f64>() * 1e6).round() / 1e6 + 0.0
 }
 

@@ -1,5 +1,6 @@
 //! Marks: which games an entry must play against a rubric's opponents, and what they earn it.
 
+mod gradebook;
 mod judging;
 mod marks;
 mod reasons;
@@ -7,7 +8,9 @@ mod result;
 #[cfg(test)]
 mod tests;
 
+pub use gradebook::{ColumnChoice, Gradebook, filled_gradebook};
 pub(crate) use judging::Judging;
+pub(crate) use marks::total;
 pub use marks::{Marks, StudentMarks};
 pub use result::{FailedCalls, Forfeited, Opponent, OpponentResult, as_percent};
 

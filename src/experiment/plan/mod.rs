@@ -7,6 +7,7 @@ mod loading;
 mod repeat;
 mod roster;
 mod script_files;
+mod students;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -22,7 +23,7 @@ use plylab_play::{Entrant, Host, Loader, Who};
 use roster::Roster;
 
 use super::folder::Scripts;
-use super::record::{Fixture, Manifest, Pairing, Schedule};
+use super::record::{Fixture, GradebookCopy, Manifest, Pairing, Schedule};
 use super::settings::{self, Combination};
 use super::{Duel, Listener, OpeningSource, Openings, Runner, Settings};
 
@@ -53,7 +54,10 @@ impl Plan {
         let openings = draw_openings(settings, &combinations, &host.endgames, listener)?;
         let roster = Roster::new(settings, &combinations, host, runner, listener)?;
         check_starts(&roster, &openings)?;
-        let (manifest, scripts) = describe::manifest(settings, &combinations, &roster, &openings);
+        let (mut manifest, mut scripts) =
+            describe::manifest(settings, &combinations, &roster, &openings);
+        students::settle(&mut manifest, settings);
+        scripts.extend(settings.gradebook.clone().map(|bytes| (GradebookCopy::FILE.into(), bytes)));
         warn_of_idle_sweep(&manifest, listener);
         warn_of_idle_limit(settings, &combinations, listener);
         let (schedule, Roster { entrants, loader, .. }) = (manifest.schedule(), roster);
@@ -91,7 +95,7 @@ impl Plan {
 fn check_size(settings: &Settings, variants: usize) -> Result<()> {
     let players = settings.players.len();
     // An export that cannot be opened is one such player.
-    if let [only] = &settings.players[..]
+    if let ([only], None) = (&settings.players[..], settings.grading())
         && let Who::NoEntry { why, .. } = &only.spec.who
     {
         return only.place.refuse(why);

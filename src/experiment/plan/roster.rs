@@ -5,6 +5,8 @@ use std::fmt;
 
 use anyhow::{Error, Result, anyhow, bail};
 use plylab_common::text::{Diagnostic, grouped, summary_of};
+use plylab_engine::endgames::EndgameError;
+use plylab_play::confine::CannotConfine;
 use plylab_play::{Entrant, Host, Keys, Loader, Unnamed, name_players};
 use plylab_script::Thoroughness;
 use rayon::prelude::*;
@@ -67,6 +69,8 @@ impl Roster {
         }
         match &roster.left_out[..] {
             [] => {}
+            // Each is a student's zero, with its reason.
+            _ if settings.grading().is_some() => {}
             [only] if class.is_empty() => {
                 listener.warn_unrecorded(&format!("{} is left out: {}", only.name, only.in_full()));
             }
@@ -144,7 +148,7 @@ fn check(
     loaded: Vec<Loaded>,
 ) -> Result<Vec<Loaded>> {
     if let Some(grading) = settings.grading() {
-        return check_opponents(settings, grading.targets.len(), loaded);
+        return check_graded(settings, grading.targets.len(), loaded);
     }
     let fit = loaded.iter().filter(|player| player.is_ok()).count();
     let lacks_first = settings.pairing == Pairing::Gauntlet && loaded[0].is_err();
@@ -181,13 +185,15 @@ fn check(
     bail!(BrokenPlayers { errors, advice })
 }
 
-/// Under a rubric, any entry may be broken, but no opponent.
-fn check_opponents(
-    settings: &Settings,
-    count: usize,
-    mut loaded: Vec<Loaded>,
-) -> Result<Vec<Loaded>> {
+/// Under a rubric, no opponent may be broken. Any entry may be, but only through its own fault.
+fn check_graded(settings: &Settings, count: usize, mut loaded: Vec<Loaded>) -> Result<Vec<Loaded>> {
     if loaded[..count].iter().all(Result::is_ok) {
+        let blameless = loaded.iter().position(|it| it.as_ref().is_err_and(is_instructors_fault));
+        if let Some(error) = blameless.and_then(|player| loaded.swap_remove(player).err()) {
+            return Err(error.context(
+                "nobody is graded, since an entry cannot play through no fault of its own",
+            ));
+        }
         return Ok(loaded);
     }
     let errors = loaded.drain(..count).enumerate().filter_map(|(player, loaded)| {
@@ -195,6 +201,15 @@ fn check_opponents(
     });
     let advice = "Nobody is graded until every opponent can play.";
     bail!(BrokenPlayers { errors: errors.collect(), advice: Some(advice.into()) })
+}
+
+/// An entry has no keys of its own, so an error about one lies in the rubric.
+fn is_instructors_fault(error: &Error) -> bool {
+    error.chain().any(|cause| {
+        cause.is::<CannotConfine>()
+            || cause.is::<EndgameError>()
+            || cause.downcast_ref::<Diagnostic>().is_some_and(|fault| fault.key.is_some())
+    })
 }
 
 fn names(settings: &Settings, owners: &[Option<usize>], loaded: &[Loaded]) -> Result<Vec<String>> {

@@ -76,6 +76,7 @@ pub struct GradebookCopy {
     pub delimiter: char,
     /// The column for the marks, counting from 0.
     pub column: usize,
+    pub heading: String,
     /// Whether it writes a half as `0,5`.
     pub has_decimal_comma: bool,
     /// What the instructor must know before uploading, such as who could not be matched.

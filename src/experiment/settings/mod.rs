@@ -7,6 +7,7 @@ mod file;
 mod globs;
 mod libraries;
 mod rubric;
+mod students;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -73,7 +74,9 @@ pub struct Settings {
     pub venue: Venue,
     /// What the job that asks for these games has found so far, for the record.
     pub job: Option<JobRecord>,
-    /// That job's request, for the record.
+    /// The course site's gradebook, of which a graded folder keeps a copy.
+    pub gradebook: Option<Vec<u8>>,
+    /// The job's request, for the record.
     pub request: Option<Map<String, Value>>,
     /// Where people play, if not in the terminal.
     pub human_interface: Option<Arc<dyn HumanInterface>>,
@@ -119,6 +122,7 @@ impl Settings {
             backend: Backend::Auto,
             venue: Venue::Lab,
             job: None,
+            gradebook: None,
             request: None,
             human_interface: None,
             places: BTreeMap::new(),

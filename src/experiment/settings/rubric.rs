@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use plylab_common::limits;
 use plylab_common::text::grouped;
 use plylab_engine::rules::RuleOptions;
-use plylab_play::{ClassList, Host, Keys, OnError, PlayerSpec, Who};
+use plylab_play::{Host, Keys, OnError, PlayerSpec, Who};
 use plylab_script::is_java;
 
 use super::document::{self, TomlItem};
@@ -54,8 +54,6 @@ impl Rubric {
         if rubric.targets.iter().all(|target| target.marks == 0.0) {
             return rubric.settings.place_of("opponent").refuse("no opponent gives any marks");
         }
-        // An opponent is the instructor's own, wherever it was found.
-        rubric.settings.class = ClassList::default();
         rubric.name_opponents()?;
         Ok(rubric)
     }
@@ -90,11 +88,10 @@ impl Rubric {
             [one] if one.spec.who == Who::Human => {
                 one.place.refuse("a person cannot be an opponent")?
             }
-            [_] => {}
-            _ => table.place.refuse(format_args!(
-                "an opponent is one player, and this `script` stands for {}",
-                added.len()
-            ))?,
+            [_] if self.settings.class.is_empty() => {}
+            _ => table
+                .place
+                .refuse("an opponent is one player, and not a folder, a zip or a pattern")?,
         }
         let find = |key: &str, example: &str| {
             let item = table.table().unwrap_or_default().iter().find(|item| item.key == key);
@@ -125,6 +122,20 @@ impl Rubric {
             taken.extend(entry.spec.keys.name.clone());
         }
         Ok(())
+    }
+
+    /// Whether a file's text is meant as a rubric, and not as an experiment.
+    pub fn is_in(text: &str) -> bool {
+        text.lines().any(|line| line.trim_start().starts_with("[[opponent"))
+    }
+
+    /// Lays a command line's counts of games over the file's.
+    pub fn override_games(&mut self, games: Option<u64>, max_games: Option<u64>) {
+        if let Some(most) = max_games {
+            (self.games, self.max_games) = (self.games.min(most), max_games);
+            self.settings.places.remove("max_games");
+        }
+        self.games = games.unwrap_or(self.games);
     }
 
     /// The experiment, which still lacks the entries.

@@ -12,6 +12,7 @@ mod access;
 mod advise;
 mod analyse;
 mod context;
+mod grade;
 mod r#match;
 mod merge;
 mod options;
@@ -34,6 +35,7 @@ pub use access::Access;
 pub use advise::AdviseRequest;
 pub use analyse::{AnalyseRequest, Analysed};
 pub use context::{JobContext, Session};
+pub use grade::GradeRequest;
 pub use r#match::MatchRequest;
 pub use merge::MergeRequest;
 pub use options::{ExperimentOptions, GameOptions, SearchOptions};
@@ -127,5 +129,6 @@ jobs! {
     "ablate" => Ablate(AblateRequest), Improve;
     "tune" => Tune(TuneRequest), Improve;
     "train" => Train(TrainRequest), Improve;
+    "grade" => Grade(GradeRequest), Compete;
     "referee" => Referee(RefereeRequest), Compete;
 }

@@ -42,12 +42,15 @@ impl RunRequest {
     fn results_folder(&self, Settings { title, shard, .. }: &Settings) -> PathBuf {
         // The stem of `...toml` would lead out of `results`.
         let stem = if title.trim_matches('.').is_empty() { "run" } else { title };
-        let name = match shard {
-            Some(Shard { index, count }) => format!("{stem}-shard-{index}-of-{count}"),
-            None => stem.to_owned(),
-        };
-        self.out.clone().unwrap_or_else(|| Path::new("results").join(name))
+        self.out.clone().unwrap_or_else(|| usual_folder(stem, *shard))
     }
+}
+
+pub(super) fn usual_folder(name: &str, shard: Option<Shard>) -> PathBuf {
+    Path::new("results").join(match shard {
+        Some(Shard { index, count }) => format!("{name}-shard-{index}-of-{count}"),
+        None => name.to_owned(),
+    })
 }
 
 impl Job for RunRequest {

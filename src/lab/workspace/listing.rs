@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use plylab_common::limits;
-use plylab_experiment::Folder;
 use plylab_experiment::record::{ANALYSIS_FOLDER, GAMES_FILE, MANIFEST_FILE, PAGE_FILE, Record};
+use plylab_experiment::{Folder, Rubric};
 use serde::Serialize;
 
 use super::{Deleted, Language, Workspace, weights_name};
@@ -33,6 +33,8 @@ pub struct Listing {
 pub struct ListedFile {
     pub name: String,
     pub language: Language,
+    /// Whether it is TOML for `grade`, and not for `run`.
+    pub is_rubric: bool,
     /// The weights file beside it, if there is one.
     pub weights: Option<String>,
     /// Changes whenever the file or its weights do.
@@ -96,14 +98,17 @@ impl Workspace {
     fn listed_file(&self, name: String) -> Option<ListedFile> {
         Language::of(name.as_ref())?;
         let (real, language) = self.locate(&name).ok()?;
+        let toml = (language == Language::Toml).then(|| self.read(&name).ok().flatten()).flatten();
+        let is_rubric = toml.as_deref().is_some_and(Rubric::is_in);
         // Other tools keep their settings in TOML too.
         let is_ours = language != Language::Toml
+            || is_rubric
             || name.split('/').any(|part| part == "experiments")
-            || self.read(&name).ok()??.contains("player");
+            || toml?.contains("player");
         let mut stamp = stamp_of(&real).filter(|_| is_ours)?;
         let weights = weights_name(&name).filter(|weights| self.root.join(weights).is_file());
         stamp.extend(weights.iter().filter_map(|weights| stamp_of(&self.root.join(weights))));
-        Some(ListedFile { name, language, weights, stamp })
+        Some(ListedFile { name, language, is_rubric, weights, stamp })
     }
 
     pub fn listed_run(&self, folder: String) -> ListedRun {

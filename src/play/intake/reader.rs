@@ -28,13 +28,27 @@ pub fn read_class(given: &Path, unpacker: &Unpacker, host: &Host) -> Result<Clas
         "{} is an empty folder",
         given.display()
     );
+    read(given, unpacker, host, |reader| reader.class_in(reader.given, 0))
+}
+
+/// The same for what is known to be one student's work, however much it looks like a class.
+pub fn read_student(given: &Path, unpacker: &Unpacker, host: &Host) -> Result<Class> {
+    read(given, unpacker, host, |_| Ok(None))
+}
+
+fn read(
+    given: &Path,
+    unpacker: &Unpacker,
+    host: &Host,
+    find_class: fn(&mut Reader<'_>) -> Result<Option<FoundClass>>,
+) -> Result<Class> {
     // A user may name a link, and `.` has a name too.
     let real = fs_err::canonicalize(given)?;
     let name = file_name(if given.file_name().is_some() { given } else { &real });
     let given = if is_zip(given) && given.is_symlink() && is_zip(&real) { &real } else { given };
     let (refusals, inputs) = (Refusals::default(), Vec::new());
     let mut reader = Reader { given, name, unpacker, host, refusals, inputs };
-    let (found, is_export) = match reader.class_in(given, 0)? {
+    let (found, is_export) = match find_class(&mut reader)? {
         Some(found) => {
             let is_export = found.site.is_some() || reader.is_temporary(&found.folder);
             (found, is_export)

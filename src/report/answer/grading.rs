@@ -2,6 +2,7 @@
 
 use plylab_common::text::{counted, grouped};
 use plylab_experiment::grading::{Marks, Opponent, OpponentResult, StudentMarks, as_percent};
+use plylab_experiment::record::{Grading, UPLOAD_FILE};
 
 use super::content::{Answer, AnswerTable};
 use crate::format::rounded;
@@ -9,16 +10,19 @@ use crate::format::rounded;
 /// `grades.csv` has the rest.
 const MOST_NAMED: usize = 10;
 
-pub fn answer(marks: &Marks) -> Answer {
+pub fn answer(marks: &Marks, grading: &Grading) -> Answer {
     let (table, mut sentences) = match &marks.rows[..] {
         [only] => of_student(only, marks),
         _ => of_class(marks),
     };
     sentences.push(marks.rule.clone());
+    let gradebook = grading.gradebook.as_ref();
+    sentences
+        .extend(gradebook.map(|it| format!("{UPLOAD_FILE} has the marks under `{}`.", it.heading)));
     Answer {
         title: "Marks".into(),
         sentences,
-        warnings: Vec::new(),
+        warnings: gradebook.map(|it| it.warnings.clone()).unwrap_or_default(),
         table,
         charts: Vec::new(),
         exhibits: Vec::new(),

@@ -38,7 +38,9 @@ impl Summary {
             Some(JobRecord::Tune(tuning)) => Some(tuning::answer(self, tuning)),
             Some(JobRecord::Train(training)) => Some(training::answer(self, training)),
             Some(JobRecord::Advise(found)) => Some(advice::answer(self, found)),
-            Some(JobRecord::Grade(_)) => return self.marks.iter().map(grading::answer).collect(),
+            Some(JobRecord::Grade(found)) => {
+                return self.marks.iter().map(|marks| grading::answer(marks, found)).collect();
+            }
             // Any gauntlet against copies that lack a term is an ablation.
             Some(JobRecord::Ablate { .. }) | None => ablation::answer(self),
         };

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use plylab_common::limits;
-use plylab_experiment::record::{JobRecord, Manifest, PlayerRecord, Record};
+use plylab_common::text::counted;
+use plylab_experiment::record::{JobRecord, Manifest, PlayerRecord, Record, Student};
 use plylab_lab::{ListedRun, VersionBook, Workspace};
 use plylab_report::{Labels, percent};
 use serde::{Deserialize, Serialize};
@@ -77,6 +78,9 @@ pub fn subject_of(manifest: &Manifest) -> usize {
     let is_file = |player: &PlayerRecord| player.script.is_some() && player.who.contains('.');
     match manifest.job {
         Some(JobRecord::Tune(_) | JobRecord::Train(_)) => 1,
+        Some(JobRecord::Grade(ref grading)) => {
+            grading.students.iter().find_map(Student::player).unwrap_or(0)
+        }
         Some(_) => 0,
         None => manifest.variants[0].players.iter().position(is_file).unwrap_or(0),
     }
@@ -159,6 +163,14 @@ impl RunRow {
             }
             Some(JobRecord::Tune(_) | JobRecord::Train(_)) => {
                 self.score = score(0).map(|score| format!("{} {score}", players[0].name));
+            }
+            // Its title is the rubric's, and a class has no one script.
+            Some(JobRecord::Grade(ref grading)) => {
+                if grading.students.len() != 1 || subject == 0 {
+                    let students = counted(grading.students.len() as u64, "student");
+                    (self.script, self.version) = (Some(students), None);
+                }
+                return;
             }
             Some(_) => {}
         }

@@ -11,8 +11,9 @@ import { filesIn, gameFacts, languageOf, playersOf } from "app/workbench/state.j
  * @property {string} script
  * @property {string[]} opponents
  * @property {string} games
- * @property {string} pick The experiment file, or the results folder.
+ * @property {string} pick The experiment file, the rubric, or the results folder.
  * @property {RunRow | undefined} run The run in that folder.
+ * @property {Record<string, string>} texts What has been typed in each of the form's fields.
  */
 
 /**
@@ -22,8 +23,9 @@ import { filesIn, gameFacts, languageOf, playersOf } from "app/workbench/state.j
  * @property {string} title
  * @property {string} [hint]
  * @property {string} action
- * @property {"opponents" | "experiment" | "run"} [picks]
+ * @property {"opponents" | "experiment" | "rubric" | "run"} [picks]
  * @property {[usual: number, label: string]} [games]
+ * @property {[name: string, label: string, placeholder: string][]} [fields] Text that may be left empty.
  * @property {"all" | "game" | "none"} takes How much of the Game, Size and Depth menus applies.
  * @property {string} [notForJava] Why a Java script cannot have this job.
  * @property {(filled: Filled) => JobRequest} request
@@ -57,6 +59,26 @@ export const FORMS = [
     picks: "experiment",
     takes: "none",
     request: ({ pick }) => ({ job: "run", file: pick }),
+  },
+  {
+    job: "grade",
+    view: "compare",
+    title: "Or a rubric, for marks",
+    action: "Grade",
+    picks: "rubric",
+    fields: [
+      ["entries", "Entries", "this script, or export.zip"],
+      ["roster", "Roster", "gradebook.csv, if any"],
+      ["column", "Column", "if the roster has several"],
+    ],
+    takes: "none",
+    request: ({ script, pick, texts: { entries, roster, column } }) => ({
+      job: "grade",
+      entries: [entries || script],
+      rubric: pick,
+      roster: roster || null,
+      column: (roster && column) || null,
+    }),
   },
   {
     job: "analyse",
@@ -157,6 +179,16 @@ export function analysable({ runs }) {
 }
 
 /**
+ * The rubrics, or else the experiment files.
+ * @param {State} state
+ * @param {boolean} areRubrics
+ */
+export function tomlFiles({ listing }, areRubrics) {
+  const files = (listing?.files ?? []).filter(({ language }) => language === "toml");
+  return files.filter(({ is_rubric }) => is_rubric === areRubrics).map(({ name }) => name);
+}
+
+/**
  * @param {State} state
  * @param {Form} form
  * @returns {Filled}
@@ -164,10 +196,10 @@ export function analysable({ runs }) {
 export function filledIn(state, { job, picks, games }) {
   const [scripts, chosen] = [scriptsOf(state), state.forms[job] ?? {}];
   const script = scripts.find((name) => name === state.script) ?? scripts[0] ?? "";
-  const offered = picks === "run" ? analysable(state).map(({ id }) => id.folder) : filesIn(state, "toml");
+  const offered = picks === "run" ? analysable(state).map(({ id }) => id.folder) : tomlFiles(state, picks === "rubric");
   const pick = offered.find((each) => each === chosen.pick) ?? offered[0] ?? "";
   const run = analysable(state).find(({ id }) => id.folder === pick);
-  return { script, opponents: opponentsOf(state, script), games: chosen.games ?? `${games?.[0] ?? ""}`, pick, run };
+  return { script, opponents: opponentsOf(state, script), games: chosen.games ?? `${games?.[0] ?? ""}`, pick, run, texts: chosen.texts ?? {} };
 }
 
 /**

@@ -3,13 +3,20 @@
 import { h } from "app/core/html.js";
 import { button, menu, prose, valueOf } from "app/core/widgets.js";
 import { baseName, timeOrDay } from "app/core/words.js";
-import { FORMS, analysable, filledIn, obstacleTo, scriptsOf, tickedOf, viewOf } from "app/jobs/forms.js";
+import { FORMS, analysable, filledIn, obstacleTo, scriptsOf, tickedOf, tomlFiles, viewOf } from "app/jobs/forms.js";
 import { runFacts, runTitle } from "app/jobs/run_rows.js";
 import { chosenRun, isBusy, isRunning, isSameRun, showRun, start } from "app/jobs/running.js";
-import { filesIn, isShipped, playersOf } from "app/workbench/state.js";
+import { isShipped, playersOf } from "app/workbench/state.js";
 /** @import { Filled, Form } from "app/jobs/forms.js" */
 /** @import { RunRow } from "app/types.js" */
 /** @import { Bench } from "app/workbench/state.js" */
+
+/** Each menu's label, and what it says while there is nothing to pick. */
+const MENUS = {
+  run: ["Run to analyse", "Play a match first"],
+  experiment: ["Experiment file", "Make one with + New, under Write"],
+  rubric: ["Rubric", "Put one in this folder"],
+};
 
 /** @param {Bench} bench */
 export function ordersView(bench) {
@@ -43,10 +50,10 @@ export function ordersView(bench) {
  */
 function formView(bench, form) {
   const { state } = bench;
-  const { job, title, hint, action, picks, games } = form;
+  const { job, title, hint, action, picks, games, fields = [] } = form;
   const filled = filledIn(state, form);
   const obstacle = obstacleTo(form, filled);
-  const fill = (/** @type {{ games?: string, pick?: string }} */ change) =>
+  const fill = (/** @type {Bench["state"]["forms"][string]} */ change) =>
     bench.set({ forms: { ...state.forms, [job]: { ...state.forms[job], ...change } } });
   const count = h("input", {
     name: "games",
@@ -59,12 +66,17 @@ function formView(bench, form) {
   });
   /** @type {[string, string][]} */
   const runs = analysable(state).map((row) => [row.id.folder, `${runTitle(row)} ${runFacts(row)}`]);
-  const options = picks === "run" ? runs : filesIn(state, "toml");
-  const none = picks === "run" ? "Play a match first" : "Make one with + New, under Write";
+  const options = picks === "run" ? runs : tomlFiles(state, picks === "rubric");
+  const [ariaLabel, none] = MENUS[picks === "run" || picks === "rubric" ? picks : "experiment"];
   const picker = menu(options.length > 0 ? options : [["", none]], filled.pick, (pick) => fill({ pick }), {
     required: true,
-    ariaLabel: picks === "run" ? "Run to analyse" : "Experiment file",
+    ariaLabel,
   });
+  const field = (/** @type {[string, string, string]} */ [name, label, placeholder]) => {
+    const oninput = (/** @type {Event} */ event) => fill({ texts: { ...filled.texts, [name]: valueOf(event) } });
+    const input = h("input", { name, placeholder, value: filled.texts[name] ?? "", oninput });
+    return h("label", { className: "field" }, label, input);
+  };
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     start(bench, job);
@@ -80,6 +92,7 @@ function formView(bench, form) {
     h("h2", {}, title),
     hint && h("p", {}, prose(obstacle ?? hint)),
     picks === "opponents" && opponentBoxes(bench, filled),
+    options.length > 0 && fields.map(field),
     h("div", { className: "row" }, games ? h("label", {}, count, ` ${games[1]}`) : picker, submit),
   );
 }

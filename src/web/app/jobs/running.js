@@ -2,7 +2,7 @@
 
 import { follow } from "app/core/follow.js";
 import { call, messageOf } from "app/core/server.js";
-import { FORMS, filledIn, viewOf } from "app/jobs/forms.js";
+import { FORMS, filledIn, tomlFiles, viewOf } from "app/jobs/forms.js";
 import { save, saveAll } from "app/workbench/files.js";
 import { choicesOf, isShipped, languageOf } from "app/workbench/state.js";
 /** @import { Filled } from "app/jobs/forms.js" */
@@ -100,7 +100,7 @@ export async function start(bench, job, { script, pick } = {}) {
 }
 
 /**
- * The open script's match, or the open experiment.
+ * The open script's match, or the open experiment or rubric.
  * @param {Bench} bench
  */
 export async function runOpenFile(bench) {
@@ -108,7 +108,8 @@ export async function runOpenFile(bench) {
   if (!open) return;
   // It may be gone from the disk.
   await save(bench, open);
-  await (languageOf(open) === "toml" ? start(bench, "run", { pick: open }) : start(bench, "match", { script: open }));
+  const job = tomlFiles(bench.state, true).includes(open) ? "grade" : "run";
+  await (languageOf(open) === "toml" ? start(bench, job, { pick: open }) : start(bench, "match", { script: open }));
 }
 
 /**

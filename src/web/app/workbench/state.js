@@ -24,7 +24,7 @@
  * @property {Record<string, Board>} boards By game and size.
  * @property {string} rival The opponent in a watched game.
  * @property {Record<string, string[]>} opponents By game.
- * @property {Record<string, { games?: string, pick?: string }>} forms By job.
+ * @property {Record<string, { games?: string, pick?: string, texts?: Record<string, string> }>} forms By job.
  * @property {Partial<Record<ViewName, Sent.RunId>>} chosenRuns
  * @property {Record<string, string[]>} addedIdeas By results folder.
  * @property {string} flags The command line's choices, which count only while they are new.
