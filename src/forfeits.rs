@@ -23,9 +23,19 @@ impl FirstFailures {
         if seen.players.len() <= 2 {
             seen.players.extend(names.map(String::from));
         }
-        let (failure, winner) = (game.failure.as_ref()?, game.outcome.winner?);
+        let (failure, winner) = (in_full(game)?, game.outcome.winner?);
         let name = names[winner.other().index()];
         let is_first = seen.players.len() <= 2 && seen.failed.insert(name.into());
         is_first.then(|| format!("{failure}\n{name} forfeits each game in which it fails."))
+    }
+}
+
+/// A script's whole error, or what a bot printed before it failed.
+fn in_full(game: &FinishedGame) -> Option<String> {
+    let FinishedGame { failure, log, detail, .. } = game;
+    match log.trim_end() {
+        "" => failure.as_ref().map(ToString::to_string),
+        log if log.ends_with(detail) => Some(log.into()),
+        log => Some(format!("{log}\n{detail}")),
     }
 }

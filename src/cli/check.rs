@@ -3,7 +3,8 @@ use std::fmt;
 use anyhow::Result;
 use plylab_common::text::{Diagnostic, counted, escape, grouped, summary_of};
 use plylab_experiment::expand_arguments;
-use plylab_lab::{Checked, Findings, Lab};
+use plylab_lab::jobs::SearchOptions;
+use plylab_lab::{BotReview, Checked, Conditions, Findings, Lab};
 use plylab_play::remote::JavacVerdict;
 use plylab_play::{ClassList, PlayerSpec};
 use plylab_script::{Backend, Review};
@@ -13,14 +14,24 @@ use super::output::{note, say, say_json};
 use super::watch::WatchFlag;
 use super::{Context, Status};
 
-/// Try scripts on thousands of positions, and warn of the classic mistakes
+/// Try scripts on thousands of positions, and warn of the classic mistakes; or try bots where bots go wrong
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab check mine.rhai --watch\n  \
+    plylab check bot.py --game othello\n  \
     plylab check export.zip --size 10 --json")]
 pub struct Args {
-    /// Scripts, Java files, shipped heuristics, globs, folders or zips, with any parameters: mine.rhai,KING=3
+    /// Scripts, Java files, bots, shipped heuristics, globs, folders or zips, with any parameters: mine.rhai,KING=3
     #[arg(required = true, value_name = "SCRIPT")]
     scripts: Vec<String>,
+    /// What a bot is told that it has for a move [default: 200ms]
+    #[arg(long)]
+    time: Option<String>,
+    /// A bot's move that takes longer fails; or none [default: 5s]
+    #[arg(long, value_name = "TIME")]
+    timeout: Option<String>,
+    /// The course's own classes, for java: bots: folders and jars, joined as in CLASSPATH
+    #[arg(long, value_name = "PATHS")]
+    classpath: Option<String>,
     #[command(flatten)]
     watch: WatchFlag,
 }
@@ -28,6 +39,14 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         context.rules()?;
+        let Self { time, timeout, classpath, .. } = &self;
+        let (time, timeout, classpath) = (time.clone(), timeout.clone(), classpath.clone());
+        let conditions = context.conditions(&SearchOptions {
+            time,
+            timeout,
+            classpath,
+            ..SearchOptions::default()
+        })?;
         let expand = || {
             let mut class = ClassList::default();
             let players = expand_arguments(&self.scripts, &context.host, &mut class)?;
@@ -37,7 +56,7 @@ impl Args {
         let (players, class) = watched.unwrap_or_default();
         self.watch.run(&players, class.inputs(), || {
             let (players, class) = expand()?;
-            context.job(|lab| check(lab, &players, &class, context))
+            context.job(|lab| check(lab, &players, &class, &conditions, context))
         })
     }
 }
@@ -46,11 +65,12 @@ fn check(
     lab: &Lab<'_>,
     players: &[PlayerSpec],
     class: &ClassList,
+    conditions: &Conditions,
     context: &Context,
 ) -> Result<Status> {
-    let (mut status, conditions) = (Status::Done, context.flags.options.conditions());
+    let mut status = Status::Done;
     let mut tally = Tally::default();
-    for checked in lab.check(players, class, &conditions)? {
+    for checked in lab.check(players, class, conditions)? {
         tally.add(&checked);
         if context.flags.json { say_json(&to_json(&checked)) } else { say(to_text(&checked)) }?;
         let own = if checked.is_script { Status::of(!checked.is_ok()) } else { Status::BadInput };
@@ -102,6 +122,14 @@ fn to_json(checked: &Checked) -> Value {
             problems.extend(javac_errors);
             json!({ "script": name, "name": entry, "ok": false, "backend": null, "problems": problems })
         }
+        Findings::Tried(review) => {
+            let found = review.failures.iter().chain(&review.warnings).map(Diagnostic::summary);
+            json!({
+                "script": name, "name": entry, "ok": checked.is_ok(), "backend": null,
+                "problems": found.collect::<Vec<_>>(), "positions": review.positions, "failed": review.failed,
+                "passes": review.passes, "fails": review.fails, "nodes_per_move": review.nodes_per_move,
+            })
+        }
         Findings::Reviewed(backend, review) => {
             let found = review.failures.iter().chain(&review.warnings).map(Diagnostic::summary);
             let problems: Vec<_> = javac_errors.chain(found).collect();
@@ -144,6 +172,14 @@ fn to_text(checked: &Checked) -> String {
             errors.push(format!("{error:#}"));
             "cannot play in its class".to_owned()
         }
+        Findings::Tried(review) => {
+            let lists = [("passes", review.passes.join("; ")), ("fails", review.fails.join("; "))];
+            let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
+            remarks.extend(lists.map(|(verdict, list)| format!("{verdict}: {list}")));
+            remarks.extend(review.warnings.iter().map(|it| format!("warning: {}", it.summary())));
+            errors.extend(review.failures.iter().map(Diagnostic::to_string));
+            bot_headline(review)
+        }
         Findings::Reviewed(backend, review) => {
             remarks.extend(review.warnings.iter().map(|it| format!("warning: {}", it.summary())));
             errors.extend(review.failures.iter().map(Diagnostic::to_string));
@@ -165,6 +201,15 @@ fn to_text(checked: &Checked) -> String {
     lines.extend(remarks.iter().map(|remark| format!("  {}", escape::line(remark))));
     lines.extend(errors.iter().map(|error| format!("error: {error}\n")));
     lines.join("\n")
+}
+
+fn bot_headline(review: &BotReview) -> String {
+    let positions = counted(review.positions as u64, "position");
+    let nodes = review.nodes_per_move.map(|nodes| format!("; {} a move", counted(nodes, "node")));
+    match review.failed {
+        0 => format!("ok on {positions}{}", nodes.unwrap_or_default()),
+        failed => format!("fails on {failed} of {positions}{}", nodes.unwrap_or_default()),
+    }
 }
 
 fn headline(backend: Backend, review: &Review, is_valid: bool) -> String {

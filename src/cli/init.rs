@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plylab_common::text::shell;
-use plylab_lab::write_starter;
+use plylab_lab::{write_starter, write_starter_bot};
 use serde_json::json;
 
 use super::output::{say, say_json};
@@ -10,15 +10,20 @@ use super::{Context, Status};
 
 /// Write a starter lab: a script to edit, and an experiment that plays it
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  plylab init lab\n  plylab init discs --game othello")]
+#[command(after_help = "Examples:\n  plylab init lab\n  plylab init discs --game othello\n  \
+    plylab init my-bot --python")]
 pub struct Args {
     /// The folder to write it in; no file there is overwritten
     dir: PathBuf,
+    /// Write a Python bot, with a search of its own, in place of a script
+    #[arg(long)]
+    python: bool,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let paths = write_starter(&self.dir, &context.rules()?, context.host.library)?;
+        let write = if self.python { write_starter_bot } else { write_starter };
+        let paths = write(&self.dir, &context.rules()?, context.host.library)?;
         let [script, experiment] = paths.map(|path| path.display().to_string());
         if context.flags.json {
             say_json(&json!({ "script": script, "experiment": experiment }))?;

@@ -3,6 +3,7 @@
 
 mod bench;
 mod bot;
+mod bot_search;
 mod check;
 mod completions;
 mod context;

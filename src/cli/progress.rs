@@ -60,6 +60,10 @@ impl<'a> TerminalProgress<'a> {
 
     fn count(&self, names: [&str; 2], game: &FinishedGame) {
         self.bar.inc(1);
+        // A watched run has no bar, and has shown a bot's log already.
+        if self.bar.length().is_none() && !game.log.is_empty() {
+            return;
+        }
         self.failures.note(names, game).iter().for_each(|note| self.note(note));
     }
 

@@ -1,6 +1,6 @@
 use std::io::{IsTerminal, stderr};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use plylab_common::text::grouped;
 use plylab_engine::rules::Rules;
 use plylab_engine::search::SearchResult;
@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 
 use super::flags::StoredFlags;
 use super::output::{json_number, note, say, say_json, table};
-use super::{Context, Status, mcts};
+use super::{Context, Status, bot_search, mcts};
 
-/// Find a heuristic's best move in one position
+/// Find a player's best move in one position
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab search example,depth=10\n  \
     plylab search mine.rhai --moves \"11-15 23-19\" --all\n  \
@@ -21,7 +21,7 @@ use super::{Context, Status, mcts};
     plylab search champion --from results/match --number 7 --ply 22\n  \
     plylab search mine.rhai --game hexapawn --size 4 --depth 3 --trace trace.txt")]
 pub struct Args {
-    /// A script, a shipped heuristic or mcts, with any keys: mine.rhai,depth=8,KING=3
+    /// A script, a shipped heuristic, a bot or mcts, with any keys: mine.rhai,depth=8,KING=3
     player: String,
     /// Play these moves first, such as "11-15 23-19"
     #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
@@ -47,6 +47,10 @@ impl Args {
         context.job(|lab| {
             let playout = &lab.playout(&line, &conditions)?;
             let rules = playout.rules();
+            if player.who.is_bot() {
+                ensure!(!self.all, "--all cannot rank a bot's moves, since a bot gives only one");
+                return bot_search::run(lab, player, playout, &conditions, context);
+            }
             if player.who == Who::Mcts {
                 let found = lab.search_by_playouts(player, playout, &conditions)?;
                 return mcts::print(rules, &found, self.all, context).map(|()| Status::Done);

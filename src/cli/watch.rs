@@ -9,6 +9,7 @@ use std::{env, thread};
 
 use anyhow::{Context as _, Result, ensure};
 use plylab_common::text::is_unpacked;
+use plylab_play::bots::python_files;
 use plylab_play::{PlayerSpec, Who};
 use plylab_script as script;
 
@@ -42,7 +43,7 @@ impl WatchFlag {
             return command();
         }
         let scripts = players.into_iter().filter_map(|player| match &player.who {
-            Who::File(path) => Some(path.as_path()),
+            Who::File(path) | Who::Python { file: path, .. } => Some(path.as_path()),
             _ => None,
         });
         // What was unpacked never changes, but its archive may.
@@ -53,10 +54,16 @@ impl WatchFlag {
             file.metadata().with_context(|| format!("cannot watch {}", file.display()))?;
             files.push(here.join(file));
         }
-        ensure!(!files.is_empty(), "--watch needs a script file; shipped heuristics never change");
+        ensure!(
+            !files.is_empty(),
+            "--watch needs a script file or a Python bot; shipped heuristics never change"
+        );
         loop {
             let imports =
-                files[..scripts.len()].iter().flat_map(|file| script::companion_paths(file));
+                files[..scripts.len()].iter().flat_map(|file| match Who::of_file(file.clone()) {
+                    Who::Python { .. } => python_files(file),
+                    _ => script::companion_paths(file),
+                });
             let files: Vec<_> = files.iter().cloned().chain(imports).collect();
             let read = stamps(&files);
             match command() {

@@ -79,6 +79,8 @@ pub const PAGE_PLIES: u64 = 1_000_000;
 pub const PAGE_ANALYSED_GAMES: usize = 300;
 /// The failed games that `report.html` lists, shared equally among the players.
 pub const PAGE_FAILURES: usize = 3_000;
+/// Those of them that it shows with a bot's log, shared in the same way, but at least one each.
+pub const PAGE_FAILURE_LOGS: usize = 20;
 /// The pairings that `report.html` gives a verdict and a cross-table cell.
 pub const PAGE_PAIRINGS: usize = 5_000;
 /// The players in a chart of bars or of pairings.
@@ -212,13 +214,13 @@ pub const BOT_LOGGED_TURNS: usize = 3;
 pub const FORFEIT_LOG_BYTES: u64 = 32 << 20;
 /// The files and folders of a Python or a Java bot, and their size in all.
 pub const BOT_FILES: usize = 10_000;
-pub const BOT_BYTES: u64 = 200 << 20;
+pub const BOT_BYTES: u64 = 128 << 20;
 /// The wait for a connection, for a bot's name, and for a referee's first line.
 pub const BOT_GREETING: Duration = Duration::from_secs(10);
 /// The wait for a move that has already forfeited, before the same bot's next game.
 pub const BOT_LATE_MOVE: Duration = Duration::from_secs(30);
-/// The wait for Java to start, which is on nobody's clock.
-pub const JAVA_START: Duration = Duration::from_secs(120);
+/// The wait for Java or Python to start, which is on nobody's clock.
+pub const RUNTIME_START: Duration = Duration::from_secs(120);
 /// The games that one listening bot plays at once.
 pub const BOT_CONNECTIONS: usize = 64;
 /// The key `memory`.

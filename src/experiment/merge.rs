@@ -142,5 +142,10 @@ pub(crate) fn scripts_of(shard: &Record) -> Result<Scripts> {
     files.extend(gradebook.map(|copy| (GradebookCopy::FILE.to_owned(), &*copy.sha256)));
     let read =
         |(file, sha256): (String, &str)| shard.copy(&file, sha256).map(|bytes| (file, bytes));
-    files.into_iter().map(read).collect()
+    let mut scripts: Scripts = files.into_iter().map(read).collect::<Result<_>>()?;
+    // Every variant has the same bots.
+    for bot in shard.manifest.variants[0].players.iter().filter_map(|player| player.bot.as_ref()) {
+        scripts.extend(shard.bot_files(bot)?.below(&bot.folder));
+    }
+    Ok(scripts)
 }

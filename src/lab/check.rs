@@ -1,16 +1,18 @@
-//! Trying scripts on thousands of positions, and asking `javac` about those in Java.
+//! Trying scripts on thousands of positions and bots on a few, and asking `javac` about scripts in Java.
+
+use std::path::Path;
 
 use anyhow::Result;
 use plylab_common::text::{Diagnostic, TextFile};
-use plylab_engine::rules::Rules;
+use plylab_engine::rules::{Playout, Rules};
 use plylab_experiment::drop_libraries;
 use plylab_play::confine::Policy;
-use plylab_play::remote::{JavacVerdict, ask_javac};
-use plylab_play::{ClassList, Keys, PlayerSpec, Student, Who, load_heuristic};
+use plylab_play::remote::{JavacVerdict, ask_javac, is_own_trouble};
+use plylab_play::{ClassList, Keys, PlayerSpec, Student, Venue, Who, load_heuristic};
 use plylab_script::{Backend, Heuristic, Review, Source, is_java, review};
 
 use super::copies::{NamedHeuristic, same_values};
-use super::{Conditions, Lab};
+use super::{BotReview, Conditions, Lab};
 
 pub struct Checked {
     /// The player as it was given.
@@ -33,12 +35,19 @@ pub enum Findings {
     /// It loads, but breaks a rule of its class.
     NotAdmitted(anyhow::Error),
     Reviewed(Backend, Review),
+    /// It is a bot, and was asked for moves.
+    Tried(BotReview),
 }
 
 impl Checked {
     pub fn is_ok(&self) -> bool {
-        matches!(&self.findings, Findings::Reviewed(_, review) if review.failures.is_empty())
-            && self.javac_errors().is_empty()
+        match &self.findings {
+            Findings::Reviewed(_, review) => {
+                review.failures.is_empty() && self.javac_errors().is_empty()
+            }
+            Findings::Tried(review) => review.failed == 0,
+            Findings::DoesNotLoad(_) | Findings::NotAdmitted(_) => false,
+        }
     }
 
     pub fn javac_errors(&self) -> &[Diagnostic] {
@@ -50,7 +59,7 @@ impl Checked {
 }
 
 impl Lab<'_> {
-    /// Each script is reviewed as the iterator reaches it.
+    /// Each script or bot is reviewed as the iterator reaches it.
     pub fn check(
         &self,
         scripts: &[PlayerSpec],
@@ -80,23 +89,35 @@ impl Lab<'_> {
             .collect();
         let mut verdicts = self.javac_verdicts(&entries, class, &rules).into_iter();
         let mut twins = same_values(&entries, self.host.library, seed);
+        let mut loader = conditions.loader(self.host, Venue::Lab)?;
+        loader.policy.set_class(class, &[]);
+        let mut try_bot = move |bot: &PlayerSpec| {
+            self.review_bot(&loader.load(bot, &drop)?, &Playout::new(rules, first), seed)
+        };
         let check = move |(player, loaded): (&PlayerSpec, Result<Heuristic, Findings>)| {
+            let findings = match loaded {
+                _ if player.who.is_bot() => {
+                    try_bot(player).map_or_else(Findings::DoesNotLoad, Findings::Tried)
+                }
+                Ok(script) => Findings::Reviewed(script.backend(), review(&script, first, seed)),
+                Err(findings) => findings,
+            };
             // A student who sent the wrong thing has failed, where the request has not.
-            let is_script = loaded.is_ok()
-                || class.has(&player.who)
-                || matches!(&player.who, Who::File(it) if it.exists());
+            let is_script = match &findings {
+                Findings::DoesNotLoad(error) => {
+                    let was_sent =
+                        class.has(&player.who) || player.who.path().is_some_and(Path::exists);
+                    was_sent && !is_own_trouble(error)
+                }
+                _ => true,
+            };
             let unnamed = Keys { name: None, ..player.keys.clone() };
             Checked {
                 name: PlayerSpec { who: player.who.clone(), keys: unnamed }.to_string(),
                 entry: player.keys.name.clone(),
                 student: class.student(&player.who).cloned(),
                 is_script,
-                findings: match loaded {
-                    Ok(script) => {
-                        Findings::Reviewed(script.backend(), review(&script, first, seed))
-                    }
-                    Err(findings) => findings,
-                },
+                findings,
                 javac: verdicts.next().flatten(),
                 same_as: twins.next().unwrap_or_default(),
             }

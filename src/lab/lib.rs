@@ -5,6 +5,7 @@
 
 mod anonymous;
 mod archive;
+mod bot_review;
 mod check;
 mod companions;
 mod copies;
@@ -29,6 +30,7 @@ use plylab_engine::search::Interrupt;
 use plylab_experiment::Runner;
 use plylab_play::Host;
 
+pub use bot_review::BotReview;
 pub use check::{Checked, Findings};
 pub use experiment::{Experiment, Played};
 pub use game::SingleGame;
@@ -36,7 +38,9 @@ pub use inspect::{PieceWorth, experiment_mistake};
 pub use plylab_experiment::{Conditions, Event, Listener, Stopped};
 pub use search::{ExactSearch, Search, Searched};
 pub use stack::on_job_stack;
-pub use starter::{JAVA_STARTER, starter_experiment, starter_script, write_starter};
+pub use starter::{
+    JAVA_STARTER, starter_experiment, starter_script, write_starter, write_starter_bot,
+};
 pub use stored::{Line, StoredPly};
 pub use workspace::{
     Deleted, Language, ListedFile, ListedRun, Listing, Restored, Saving, StoredVersion,

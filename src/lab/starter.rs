@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use plylab_common::text::Writer;
 use plylab_engine::rules::Rules;
+use plylab_play::bots::PYTHON_STARTER;
 use plylab_script::Library;
 
 /// It counts pieces, as the Java environment's own example does, and plays any game.
 pub const JAVA_STARTER: &str = include_str!("starter.java");
 
-const SCRIPT: [&str; 2] = ["heuristics", "mine.rhai"];
-const EXPERIMENT: [&str; 2] = ["experiments", "starter.toml"];
+const SCRIPT: &[&str] = &["heuristics", "mine.rhai"];
+const EXPERIMENT: &[&str] = &["experiments", "starter.toml"];
+const BOT: &[&str] = &["bot.py"];
+const BOT_EXPERIMENT: &[&str] = &["experiments", "bot.toml"];
 /// The starter plays this many of the game's first heuristics.
 const OPPONENTS: usize = 3;
 
@@ -21,7 +24,11 @@ pub fn starter_script(rules: &Rules, library: Library) -> Result<&'static str> {
 }
 
 pub fn starter_experiment(rules: &Rules, library: Library) -> Result<String> {
-    let mut text = include_str!("starter.toml").replace("{rules}", &rule_lines(rules)?);
+    experiment(include_str!("starter.toml"), rules, library)
+}
+
+fn experiment(template: &str, rules: &Rules, library: Library) -> Result<String> {
+    let mut text = template.replace("{rules}", &rule_lines(rules)?);
     for opponent in library.players(rules.kind()).take(OPPONENTS) {
         text += &format!("\n[[player]]\nscript = \"{}\"\n", opponent.name);
     }
@@ -30,12 +37,23 @@ pub fn starter_experiment(rules: &Rules, library: Library) -> Result<String> {
 
 /// Writes the script and the experiment, unless either is there, and gives their paths.
 pub fn write_starter(into: &Path, rules: &Rules, library: Library) -> Result<[PathBuf; 2]> {
-    let paths = [SCRIPT, EXPERIMENT].map(|[folder, name]| into.join(folder).join(name));
+    let experiment = starter_experiment(rules, library)?;
+    write_new(into, [(SCRIPT, starter_script(rules, library)?), (EXPERIMENT, &experiment)])
+}
+
+/// The same for a Python bot.
+pub fn write_starter_bot(into: &Path, rules: &Rules, library: Library) -> Result<[PathBuf; 2]> {
+    let experiment = experiment(include_str!("starter_bot.toml"), rules, library)?;
+    write_new(into, [(BOT, PYTHON_STARTER), (BOT_EXPERIMENT, &experiment)])
+}
+
+/// Each file is the parts of its path, and its text.
+fn write_new(into: &Path, files: [(&[&str], &str); 2]) -> Result<[PathBuf; 2]> {
+    let paths = files.map(|(parts, _)| into.join(PathBuf::from_iter(parts)));
     if let Some(taken) = paths.iter().find(|path| path.exists()) {
         bail!("{} already exists, so nothing was written; choose another folder", taken.display());
     }
-    let texts = [starter_script(rules, library)?, &starter_experiment(rules, library)?];
-    for (path, text) in paths.iter().zip(texts) {
+    for (path, (_, text)) in paths.iter().zip(files) {
         Writer::create(path, text.as_bytes())?;
     }
     Ok(paths)

@@ -32,6 +32,8 @@ pub struct Config {
     /// A move that takes longer forfeits.
     pub timeout: Option<Duration>,
     pub trace: Option<PathBuf>,
+    /// Only for a Java bot.
+    pub classpath: Vec<PathBuf>,
     /// What a record says of the player: the keys that apply to it, with its limits filled in.
     pub stated: Keys,
 }
@@ -40,7 +42,7 @@ impl Config {
     /// `common` holds the keys set for all players.
     pub fn resolve(spec: &PlayerSpec, common: &Keys, venue: Venue) -> Self {
         let mut asked = Keys { name: None, ..spec.keys.inherit(common) };
-        let class = asked.class.take();
+        let (class, classpath) = (asked.class.take(), std::mem::take(&mut asked.classpath));
         let clock = asked.clock.filter(|clock| *clock != ClockKey(None));
         asked.clock = clock;
         let needs_timeout = (spec.who.is_bot() || venue == Venue::Referee) && clock.is_none();
@@ -64,7 +66,9 @@ impl Config {
             }
             Who::File(_) | Who::Shipped(_) => for_script(asked, timeout, venue),
         };
-        stated.class = class.filter(|_| matches!(spec.who, Who::Java(_)));
+        let is_java_bot = matches!(spec.who, Who::Java(_));
+        stated.class = class.filter(|_| is_java_bot);
+        let classpath = if is_java_bot { classpath } else { Vec::new() };
         stated.memory = memory;
         let mut search = search_settings(&stated);
         if let Some(control) = stated.time_control()
@@ -74,7 +78,13 @@ impl Config {
             search.limits.time =
                 search.limits.time.into_iter().chain([control.usual_share()]).min();
         }
-        Self { search, timeout: stated.move_timeout(), trace: stated.trace.take(), stated }
+        Self {
+            search,
+            timeout: stated.move_timeout(),
+            trace: stated.trace.take(),
+            classpath,
+            stated,
+        }
     }
 
     /// What plans a script's moves, if it is on a clock and is free to choose how far it searches.

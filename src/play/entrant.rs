@@ -7,9 +7,14 @@ use anyhow::Result;
 use plylab_common::text::Diagnostic;
 use plylab_script::{Script, Thoroughness, empty_colour_warnings};
 
+use super::bots::OwnFiles;
+use super::keys::Time;
 use super::perfect::Perfect;
+use super::remote::RemoteFactory;
 use super::searcher::Searcher;
-use super::{Config, MonteCarlo, NewGame, Player, PlayerFactory, PlayerSpec, TimeControl, Who};
+use super::{
+    Config, Keys, MonteCarlo, NewGame, Player, PlayerFactory, PlayerSpec, TimeControl, Venue, Who,
+};
 
 #[derive(Clone)]
 pub struct Entrant {
@@ -24,6 +29,7 @@ pub(super) enum PlayerKind {
     Scripted(Arc<Searcher>),
     Perfect(Arc<Perfect>),
     MonteCarlo(MonteCarlo),
+    Bot(Arc<RemoteFactory>),
     Other(Arc<dyn PlayerFactory>),
 }
 
@@ -83,6 +89,31 @@ impl Entrant {
         }
     }
 
+    /// The files of a Python or a Java bot.
+    pub fn own_files(&self) -> Option<&OwnFiles> {
+        match &self.kind {
+            PlayerKind::Bot(bot) => bot.own_files(),
+            _ => None,
+        }
+    }
+
+    /// A bot that is given `time` for a move, on no clock. Unless there is a new `timeout`, it fails
+    /// when it would have as its game began. Any other player is left as it is.
+    pub fn retimed(&self, time: Duration, timeout: Option<Duration>) -> Self {
+        let PlayerKind::Bot(bot) = &self.kind else { return self.clone() };
+        let timeout = timeout.or(self.timeout()).or(self.time_control().map(|clock| clock.bank));
+        let keys = Keys {
+            time: Some(Time(Some(time))),
+            timeout: Some(Time(timeout)),
+            clock: None,
+            classpath: self.config.classpath.clone(),
+            ..self.config.stated.clone()
+        };
+        let spec = PlayerSpec { who: self.spec.who.clone(), keys };
+        let config = Config::resolve(&spec, &Keys::default(), Venue::Lab);
+        Self { kind: PlayerKind::Bot(Arc::new(bot.retimed(&config))), config, ..self.clone() }
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let warnings = self.searcher().into_iter().flat_map(|each| each.heuristic.warnings());
         warnings.map(Diagnostic::summary).collect()
@@ -117,6 +148,7 @@ impl Entrant {
             PlayerKind::Scripted(searcher) => searcher.as_ref(),
             PlayerKind::Perfect(perfect) => perfect.as_ref(),
             PlayerKind::MonteCarlo(settings) => settings,
+            PlayerKind::Bot(factory) => factory.as_ref(),
             PlayerKind::Other(factory) => factory.as_ref(),
         }
     }

@@ -16,6 +16,7 @@ use plylab_script::{Number, Script, is_reserved_key};
 use serde::{Deserialize, Serialize};
 
 use super::{Pacing, TimeControl};
+use crate::bots::is_class_name;
 use crate::confine::Memory;
 
 choices! {
@@ -370,11 +371,7 @@ fn checked_name(name: &str) -> Result<String> {
 }
 
 fn checked_class(name: &str) -> Result<String> {
-    let is_identifier = |part: &str| {
-        part.starts_with(|c: char| !c.is_numeric())
-            && part.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
-    };
-    ensure!(name.split('.').all(is_identifier), "`{name}` is not the name of a Java class");
+    ensure!(is_class_name(name), "`{name}` is not the name of a Java class");
     Ok(name.into())
 }
 

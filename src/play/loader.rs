@@ -12,6 +12,7 @@ use plylab_engine::rules::Rules;
 use plylab_engine::search::{Limits, SearchSettings};
 use plylab_script::{Backend, Heuristic, Number, Script, Setup};
 
+use super::bots::{BotOrder, Runtimes};
 use super::confine::Policy;
 use super::entrant::PlayerKind;
 use super::human::{HumanFactory, Keyboard};
@@ -19,7 +20,7 @@ use super::lookup::{heuristic_of, load_script};
 use super::names::{Unnamed, name_players};
 use super::perfect::Perfect;
 use super::random::RandomFactory;
-use super::remote::{RemoteFactory, Routes};
+use super::remote::{Bridge, RemoteFactory, Route, Routes};
 use super::searcher::Searcher;
 use super::traces::Traces;
 use super::{
@@ -44,6 +45,7 @@ pub struct Loader {
     inputs: BTreeSet<PathBuf>,
     keyboard: Arc<Mutex<Keyboard>>,
     routes: Routes,
+    runtimes: Arc<Runtimes>,
 }
 
 impl Loader {
@@ -60,6 +62,7 @@ impl Loader {
             inputs: BTreeSet::new(),
             keyboard: Arc::default(),
             routes: Routes::default(),
+            runtimes: Arc::default(),
         }
     }
 
@@ -67,7 +70,7 @@ impl Loader {
     /// or trace file with this one, so it must load no player that uses any.
     pub fn fork(&self) -> Self {
         let new = Self::new(&self.host, self.rules, self.common.clone(), self.backend, self.venue);
-        Self { policy: self.policy.clone(), ..new }
+        Self { policy: self.policy.clone(), runtimes: self.runtimes.clone(), ..new }
     }
 
     pub fn join(&mut self, fork: Self) {
@@ -104,8 +107,15 @@ impl Loader {
                 hint_searcher: self.hint_searcher()?,
                 timeout: self.config(spec).timeout,
             }),
-            Who::Python { .. } | Who::Java(_) | Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => {
-                self.connect_to_bot(spec)?
+            Who::Python { .. } | Who::Java(_) => {
+                refuse_parameters(spec)?;
+                let bot = self.prepare_bot(spec)?;
+                return self.entrant(spec, PlayerKind::Bot(Arc::new(bot)));
+            }
+            Who::Tcp(_) | Who::Rmi(_) | Who::Exec { .. } => {
+                refuse_parameters(spec)?;
+                let bot = self.connect_to_bot(spec)?;
+                return self.entrant(spec, PlayerKind::Bot(Arc::new(bot)));
             }
         };
         self.load_factory(spec, factory)
@@ -125,7 +135,19 @@ impl Loader {
         })
     }
 
-    fn connect_to_bot(&mut self, spec: &PlayerSpec) -> Result<Arc<dyn PlayerFactory>> {
+    /// Copies and compiles a Python or a Java bot, and sees that it starts.
+    fn prepare_bot(&mut self, spec: &PlayerSpec) -> Result<RemoteFactory> {
+        let config = self.config(spec);
+        if matches!(spec.who, Who::Java(_)) {
+            Bridge::check(&self.rules)?;
+        }
+        let bot = self.runtimes.prepare(BotOrder::new(spec, &config), &self.host, &self.policy)?;
+        self.inputs.extend(bot.files.paths());
+        RemoteFactory::new(Route::to_prepared(bot.clone()), &self.rules, &config)
+            .map_err(|error| bot.explain(&spec.who, error))
+    }
+
+    fn connect_to_bot(&mut self, spec: &PlayerSpec) -> Result<RemoteFactory> {
         let config = self.config(spec);
         let (who, memory) = (&spec.who, config.stated.memory);
         ensure!(
@@ -135,7 +157,7 @@ impl Loader {
         let route = self.routes.to(who, memory, &self.rules, &self.host, &self.policy);
         let factory = route.and_then(|route| RemoteFactory::new(route, &self.rules, &config));
         let name = spec.keys.name.as_ref().map_or_else(String::new, |name| format!("{name} at "));
-        Ok(Arc::new(factory.with_context(|| format!("cannot reach {name}`{}`", spec.who))?))
+        factory.with_context(|| format!("cannot reach {name}`{}`", spec.who))
     }
 
     /// Prepares all the players of one event, each under a name of its own.
@@ -172,7 +194,7 @@ impl Loader {
         self.inputs.extend(script.source().companion_paths());
         let config = self.config(spec);
         let time_manager = config.time_manager();
-        let Config { search, timeout, trace, stated } = config;
+        let Config { search, timeout, trace, stated, .. } = config;
         let searcher = Searcher {
             rules: self.rules,
             heuristic: heuristic_of(script, &stated, &self.rules, self.backend, self.host.library)?,

@@ -126,6 +126,11 @@ impl Who {
         matches!(self, Self::Tcp(_) | Self::Rmi(_))
     }
 
+    /// `referee.Player` has no way to tell a bot its time.
+    pub fn is_told_its_time(&self) -> bool {
+        !matches!(self, Self::Java(_) | Self::Rmi(_))
+    }
+
     pub fn is_script(&self) -> bool {
         matches!(self, Self::File(_) | Self::Shipped(_))
     }

@@ -78,6 +78,8 @@ pub struct ForfeitedGame {
     pub fixture: Fixture,
     pub reason: Reason,
     pub detail: String,
+    /// The whole game, if a bot lost it in a new way, and the page has room for its log.
+    pub in_full: Option<Box<GameRecord>>,
 }
 
 pub struct VariantTally {
@@ -208,10 +210,20 @@ impl RunTally {
         let (fixture, reason) = (game.fixture, game.outcome.reason);
         self.variants[fixture.variant].efforts[loser].forfeits += 1;
         let share = (limits::PAGE_FAILURES / self.failures.len()).max(1);
+        let most_logs = (limits::PAGE_FAILURE_LOGS / self.failures.len()).max(1);
         let failures = &mut self.failures[loser];
         failures.faults += Faults::of(reason);
         if reason != Reason::Resigned && failures.listed.len() < share {
-            failures.listed.push(ForfeitedGame { fixture, reason, detail: game.detail.clone() });
+            let logged: Vec<_> = failures.listed.iter().filter(|it| it.in_full.is_some()).collect();
+            let is_new =
+                logged.len() < most_logs && logged.iter().all(|it| it.detail != game.detail);
+            let in_full = (is_new && !game.log.is_empty()).then(|| Box::new(game.clone()));
+            failures.listed.push(ForfeitedGame {
+                fixture,
+                reason,
+                detail: game.detail.clone(),
+                in_full,
+            });
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::call::{Call, CallContext};
 use super::live;
-use super::workbench::{board, files, hello, history, jobs, play, problems, results, runs};
+use super::workbench::{board, bots, files, hello, history, jobs, play, problems, results, runs};
 
 /// Declares [`AnyCall`], and for the page's types a table of each call's fields and reply.
 macro_rules! calls {
@@ -50,6 +50,7 @@ calls! {
     delete => files::DeleteCall,
     recover => files::RecoverCall,
     check => problems::CheckCall,
+    allow => bots::AllowCall,
 
     position => board::PositionCall,
     inspect => board::InspectCall,

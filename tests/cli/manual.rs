@@ -23,10 +23,10 @@ fn blocks(page: &str) -> Vec<(&str, &str, &str)> {
 
 /// Saves a page's scripts and runs its commands, and returns how many of those there were.
 /// They play few games, since this is a debug build.
-fn follow(lab: &Lab, name: &str) -> usize {
+pub fn follow(lab: &Lab, name: &str) -> usize {
     let (page, mut folder, mut commands) = (page(name), String::new(), 0);
     for (language, text, file) in blocks(&page) {
-        if language == "rhai" {
+        if matches!(language, "rhai" | "python") {
             lab.write(&format!("{folder}{file}"), text);
         }
         for line in text.lines().filter(|_| language == "sh") {

@@ -127,7 +127,9 @@ impl fmt::Display for Diagnostic {
             return Ok(());
         };
         writeln!(f, "\n\n{diagram}")?;
-        log.iter().try_for_each(|line| writeln!(f, "log: {}", escape::line(line)))?;
+        log.iter().try_for_each(|line| {
+            writeln!(f, "log: {}", escape::line(&line.replace('\t', "    ")))
+        })?;
         write!(f, "To see this again: {}", escape::line(command))
     }
 }

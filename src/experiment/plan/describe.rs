@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use plylab_common::text::Digest;
+use plylab_play::bots::OwnFiles;
 use plylab_play::{Config, Entrant, Keys, Searcher, Venue};
 use plylab_script::{Backend, Source, weights_beside};
 
 use super::roster::Roster;
 use super::script_files::{Layout, ScriptFiles};
 use crate::folder::Scripts;
-use crate::record::{FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
+use crate::record::{BotCopy, FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
 use crate::settings::{Combination, SweptKey};
 use crate::{OpeningSource, Openings, Settings};
 
@@ -78,9 +79,17 @@ fn player(entrant: &Entrant, venue: Venue, scripts: &mut ScriptFiles) -> PlayerR
         keys: Keys { algorithm, parameters: Default::default(), ..stated.clone() },
         parameters: stated.parameters.clone(),
         fingerprint: reusable.then_some(fingerprint),
+        bot: entrant.own_files().map(|files| copy_bot(files, entrant.name(), scripts)),
         who,
         script,
     }
+}
+
+fn copy_bot(files: &OwnFiles, player: &str, scripts: &mut ScriptFiles) -> BotCopy {
+    let lay_out = |name: &str| {
+        Some(Layout { place: name.into(), main: name.into(), files: files.below(name) })
+    };
+    BotCopy { folder: scripts.add(player, lay_out), sha256: files.digest() }
 }
 
 fn copy(searcher: &Searcher, player: &str, scripts: &mut ScriptFiles) -> ScriptCopy {

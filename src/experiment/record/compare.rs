@@ -59,7 +59,8 @@ impl PlayerRecord {
     /// that plylab only starts or calls.
     pub fn code(&self) -> Option<String> {
         let built_in = || self.built_in().map(|who| who.to_string());
-        self.script.as_ref().map(ScriptCopy::identity).or_else(built_in)
+        let bot = || self.bot.as_ref().map(|bot| bot.sha256.clone());
+        self.script.as_ref().map(ScriptCopy::identity).or_else(bot).or_else(built_in)
     }
 
     /// Whether the two are one script, or `random`, with the same settings.
@@ -73,12 +74,17 @@ impl PlayerRecord {
         self.fingerprint.clone().or_else(timed)
     }
 
+    /// A bot is known by its files if plylab has them, wherever they lie.
+    fn program(&self) -> &str {
+        self.bot.as_ref().map_or(&self.who, |bot| &bot.sha256)
+    }
+
     fn difference(&self, other: &Self) -> Option<String> {
         let settings = self.keys != other.keys || self.parameters != other.parameters;
         let part = match (&self.script, &other.script) {
             (Some(ours), Some(its)) if ours.identity() != its.identity() => "the script",
             (Some(_), None) | (None, Some(_)) => "the script",
-            (None, None) if self.who != other.who => "the program",
+            (None, None) if self.program() != other.program() => "the program",
             _ if settings || self.fingerprint != other.fingerprint => "a setting",
             _ => return None,
         };

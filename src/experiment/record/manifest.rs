@@ -97,6 +97,9 @@ pub struct PlayerRecord {
     /// The script parameters that were overridden.
     pub parameters: BTreeMap<String, Number>,
     pub script: Option<ScriptCopy>,
+    /// Only for a Python or a Java bot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot: Option<BotCopy>,
     /// Two players with the same fingerprint play the same games. A player that may depend on a
     /// clock or on the outside world has none.
     pub fingerprint: Option<String>,
@@ -133,6 +136,14 @@ impl ScriptCopy {
         let imports = self.imports.iter().map(|(name, sha256)| format!(" {name:?} {sha256}"));
         [self.sha256.clone()].into_iter().chain(imports).chain(self.weights.clone()).collect()
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BotCopy {
+    /// The folder in `scripts/` that has its files.
+    pub folder: String,
+    /// A digest of those files, of which of them plays, and of what its class path supplies.
+    pub sha256: String,
 }
 
 /// An entry that `skip_broken` passed over.
@@ -199,7 +210,8 @@ impl Manifest {
             ensure!((1..=limits::GAMES).contains(&count), "its count of openings is amiss");
         }
         let scripts = self.players().filter_map(|player| player.script.as_ref());
-        for (file, _) in scripts.flat_map(ScriptCopy::files) {
+        let bots = self.players().filter_map(|player| Some(player.bot.as_ref()?.folder.clone()));
+        for file in scripts.flat_map(ScriptCopy::files).map(|(file, _)| file).chain(bots) {
             let plain = file
                 .split('/')
                 .all(|part| Path::new(part).file_name().is_some_and(|name| name == part));

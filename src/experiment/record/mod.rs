@@ -27,6 +27,7 @@ use plylab_common::limits;
 use plylab_common::text;
 use plylab_common::text::Digest;
 use plylab_engine::rules::Playout;
+use plylab_play::bots::OwnFiles;
 use plylab_play::{Keys, OnError, PlayerSpec, Who};
 use plylab_script::{is_java, is_weights};
 
@@ -42,8 +43,8 @@ pub use job::{
     TunedNumber, TuningRecord, WrittenScript,
 };
 pub use manifest::{
-    FORMAT, LeftOut, Manifest, OpeningList, PlayerRecord, ScriptCopy, SprtBounds, SweepAxis,
-    Variant,
+    BotCopy, FORMAT, LeftOut, Manifest, OpeningList, PlayerRecord, ScriptCopy, SprtBounds,
+    SweepAxis, Variant,
 };
 pub use reader::GameReader;
 pub use same_program::{Likeness, SameProgram};
@@ -110,6 +111,11 @@ impl Record {
             keys.on_error.get_or_insert(OnError::Forfeit);
         }
         Ok(PlayerSpec { who: Who::File(self.folder.join(SCRIPTS_FOLDER).join(&copy.file)), keys })
+    }
+
+    /// The stored files of a Python or a Java bot.
+    pub fn bot_files(&self, bot: &BotCopy) -> Result<OwnFiles> {
+        OwnFiles::stored_in(&self.folder.join(SCRIPTS_FOLDER).join(&bot.folder))
     }
 
     /// One of [`ScriptCopy::files`], unless it has been changed since it played.

@@ -20,6 +20,7 @@ pub fn manifest(names: &[&str], openings: usize) -> Manifest {
         keys: Default::default(),
         parameters: Default::default(),
         script: None,
+        bot: None,
         fingerprint: Some(name.to_string()),
     };
     let variant = Variant {

@@ -122,6 +122,7 @@ fn player(real: &PlayerRecord, name: &str, library: Library) -> PlayerRecord {
         keys: public_keys(&real.keys),
         parameters: Default::default(),
         script: None,
+        bot: None,
         fingerprint: None,
     }
 }

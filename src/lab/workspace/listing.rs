@@ -13,7 +13,9 @@ use serde::Serialize;
 use super::{Deleted, Language, Workspace, weights_name};
 
 /// Folders that other tools fill with thousands of files.
-const PASSED_OVER: [&str; 2] = ["target", "node_modules"];
+const PASSED_OVER: [&str; 3] = ["target", "node_modules", "__pycache__"];
+/// So is a folder that holds this.
+const PYTHON_ENVIRONMENT: &str = "pyvenv.cfg";
 
 /// Names are relative to the folder, with `/` between their parts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -76,7 +78,7 @@ impl Workspace {
                     listing.files.extend(self.listed_file(name));
                 } else if Folder::is_begun(&entry.path()) {
                     listing.runs.push(self.listed_run(name));
-                } else {
+                } else if !entry.path().join(PYTHON_ENVIRONMENT).exists() {
                     folders.push_back(name + "/");
                 }
             }

@@ -39,6 +39,7 @@ pub struct Workspace {
 pub enum Language {
     Rhai,
     Java,
+    Python,
     Toml,
 }
 
@@ -56,6 +57,7 @@ impl Language {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "rhai" => Some(Self::Rhai),
             "java" => Some(Self::Java),
+            "py" => Some(Self::Python),
             "toml" => Some(Self::Toml),
             _ => None,
         }
@@ -150,7 +152,7 @@ impl Workspace {
         );
         let language = Language::of(&real).and(Language::of(name.as_ref()));
         let language =
-            language.with_context(|| format!("`{name}` must end in .rhai, .java or .toml"))?;
+            language.with_context(|| format!("`{name}` must end in .rhai, .java, .py or .toml"))?;
         ensure!(real.is_file() || !real.exists(), "{name} is not an ordinary file");
         Ok((real, language))
     }

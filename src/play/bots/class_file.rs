@@ -1,7 +1,7 @@
 //! The start of a compiled Java class, which names it and its supertypes. Chapter 4 of the Java
 //! Virtual Machine Specification gives the format.
 
-use super::java_source::JavaType;
+use super::java_source::{JavaType, is_class_name};
 
 const MAGIC: &[u8] = b"\xca\xfe\xba\xbe";
 const PUBLIC: usize = 0x0001;
@@ -23,7 +23,7 @@ pub fn compiled_type(bytes: &[u8]) -> Option<JavaType> {
     let class_name = |place: usize| {
         let Constant::Class(name) = pool.get(place)? else { return None };
         let Constant::Text(name) = pool.get(*name)? else { return None };
-        Some(String::from_utf8_lossy(name).replace('/', "."))
+        Some(String::from_utf8_lossy(name).replace('/', ".")).filter(|name| is_class_name(name))
     };
     let (flags, name) = (reader.number()?, class_name(reader.number()?)?);
     let mut supertypes = Vec::from_iter(class_name(reader.number()?));

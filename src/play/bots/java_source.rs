@@ -3,6 +3,8 @@
 
 use std::collections::HashSet;
 
+use plylab_common::limits;
+
 /// A top-level class or interface, in source or compiled.
 #[derive(Clone, Debug, PartialEq)]
 pub struct JavaType {
@@ -19,13 +21,27 @@ impl JavaType {
     pub fn simple_name(&self) -> &str {
         self.name.rsplit('.').next().unwrap_or(&self.name)
     }
+
+    /// Empty for the unnamed package.
+    pub fn package(&self) -> &str {
+        self.name.rsplit_once('.').map_or("", |(package, _)| package)
+    }
+}
+
+/// Such a name is safe to make a path of.
+pub fn is_class_name(name: &str) -> bool {
+    name.len() <= limits::NAME_CHARS
+        && name.split('.').all(|part| {
+            part.starts_with(|c: char| !c.is_numeric())
+                && part.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
+        })
 }
 
 #[derive(Debug, Default)]
 pub struct JavaSource {
     pub types: Vec<JavaType>,
     /// Every identifier in the code, among which are the types that it needs.
-    pub words: HashSet<String>,
+    words: HashSet<String>,
     /// The package and a dot, or nothing.
     prefix: String,
     /// A type's name, or a package's and a dot.
@@ -48,6 +64,24 @@ impl JavaSource {
         source
     }
 
+    /// Whether it has the type's name, and shares or names its package.
+    pub fn may_use(&self, other: &JavaType) -> bool {
+        let package = other.package();
+        self.words.contains(other.simple_name())
+            && (self.prefix.trim_end_matches('.') == package
+                || package.split('.').all(|part| !part.is_empty() && self.words.contains(part)))
+    }
+
+    /// Its classes that may be players through a class of the course's, which only a class path has.
+    pub fn heirs_of_the_course(&self) -> impl Iterator<Item = &JavaType> {
+        self.types.iter().filter(|found| {
+            found.is_concrete
+                && self.words.contains("getMove")
+                && found.package() != "referee"
+                && found.supertypes.iter().flatten().any(|name| name.starts_with("referee."))
+        })
+    }
+
     /// Takes in the words that come before a `;` or a `{` at the top level.
     fn declare(&mut self, heading: &[&str]) {
         let is_keyword = |word: &&str| matches!(*word, "class" | "interface" | "enum" | "record");
@@ -55,12 +89,14 @@ impl JavaSource {
         match rest {
             ["package", name] => self.prefix = format!("{name}."),
             ["import", name] | ["import", name, "*"] => self.imports.push((*name).into()),
-            [keyword, name, clauses @ ..] if is_keyword(keyword) => self.types.push(JavaType {
-                name: format!("{}{name}", self.prefix),
-                supertypes: supertypes(clauses).map(|name| self.meanings(name)).collect(),
-                is_concrete: *keyword == "class" && !modifiers.contains(&"abstract"),
-                is_public: modifiers.contains(&"public"),
-            }),
+            [keyword, name, clauses @ ..] if is_keyword(keyword) && is_class_name(name) => {
+                self.types.push(JavaType {
+                    name: format!("{}{name}", self.prefix),
+                    supertypes: supertypes(clauses).map(|name| self.meanings(name)).collect(),
+                    is_concrete: *keyword == "class" && !modifiers.contains(&"abstract"),
+                    is_public: modifiers.contains(&"public"),
+                })
+            }
             _ => {}
         }
     }

@@ -59,6 +59,11 @@ impl Policy {
         self.class.contains(entry)
     }
 
+    /// Whether `path` is or holds what the player at `entry` must not be handed, such as a rival.
+    pub fn is_kept_from(&self, entry: &Path, path: &Path) -> bool {
+        self.is_stranger(entry) && self.private.has_others_at(path, entry)
+    }
+
     /// The rights of the player at `entry`, whose key `memory` is given.
     pub fn rights(&self, entry: &Path, memory: Option<Memory>, needs: Needs) -> Result<Rights> {
         if !self.is_stranger(entry) {

@@ -55,6 +55,13 @@ impl Private {
         readable.into_iter().collect()
     }
 
+    /// Whether `path` is or holds anything private, other than `entry` and the folders above that.
+    pub fn has_others_at(&self, path: &Path, entry: &Path) -> bool {
+        let Some((path, entry)) = resolved(path).zip(resolved(entry)) else { return true };
+        let mut within = self.0.range(path.clone()..).take_while(|it| it.starts_with(&path));
+        within.any(|private| !entry.starts_with(private))
+    }
+
     fn add_public_parts(&self, path: PathBuf, readable: &mut BTreeSet<PathBuf>) {
         if !self.has_any_within(&path) {
             readable.insert(path);

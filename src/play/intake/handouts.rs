@@ -11,6 +11,7 @@ use plylab_script::{Backend, Heuristic, Library, Script, Setup, Source, is_java}
 
 use super::code::{text_of, uncommented};
 use super::files::is_script;
+use crate::bots::PYTHON_STARTER;
 
 /// The positions on which a Java heuristic is compared with the example, and the plies between them.
 const POSITIONS: usize = 40;
@@ -18,7 +19,8 @@ const PLIES_APART: usize = 7;
 
 /// Whether it is a file that `plylab init` writes, with at most its comments and layout changed.
 pub fn is_starter(file: &Path, library: Library) -> bool {
-    has_code_of(file, GameKind::ALL.iter().filter_map(|&kind| library.starter(kind)))
+    let scripts = GameKind::ALL.iter().filter_map(|&kind| library.starter(kind));
+    has_code_of(file, scripts.chain([PYTHON_STARTER]))
 }
 
 /// Whether it is a shipped heuristic, or the Java course's example.

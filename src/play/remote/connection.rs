@@ -6,14 +6,17 @@ use std::net::{Shutdown, TcpStream};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use plylab_common::clock::Moment;
+use plylab_common::limits;
+use plylab_common::text::format_duration;
 use plylab_engine::search::Interrupt;
 
 use super::launch::Launch;
 use super::process::{GRACE_PERIOD, Process};
 use super::protocol::RefereeMessage;
-use crate::lines::{Clock, Lines};
+use super::trouble::HelperFailed;
+use crate::lines::{Clock, Lines, ReadError};
 
 enum Peer {
     Process(Process),
@@ -34,6 +37,32 @@ impl Connection {
     pub fn to_process(launch: &Launch) -> Result<Self> {
         let (process, input, output) = Process::start(launch)?;
         Self::new(Peer::Process(process), output, input)
+    }
+
+    /// Starts one of plylab's own programs, and waits for its line `ready REMARK`. No player is
+    /// charged for this time, nor blamed if it fails.
+    pub fn when_ready(
+        launch: &Launch,
+        helper: &str,
+        interrupt: &Interrupt,
+    ) -> Result<(Self, String)> {
+        let mut connection = Self::to_process(launch)?;
+        let clock = Clock::start(Some(limits::RUNTIME_START));
+        loop {
+            match connection.lines.next(&clock, interrupt) {
+                Ok(line) => {
+                    if let Some(remark) = line.text.strip_prefix("ready") {
+                        return Ok((connection, remark.trim().into()));
+                    }
+                }
+                Err(ReadError::Closed) => bail!(HelperFailed(connection.why_it_stopped(helper))),
+                Err(ReadError::Interrupted) => bail!("interrupted"),
+                Err(_) => {
+                    let limit = format_duration(limits::RUNTIME_START);
+                    bail!(HelperFailed(format!("{helper} did not start within {limit}")))
+                }
+            }
+        }
     }
 
     pub fn to_socket(stream: TcpStream) -> Result<Self> {

@@ -5,9 +5,7 @@ use std::ffi::OsString;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::{Context, Result, bail, ensure};
-use plylab_common::limits;
-use plylab_common::text::format_duration;
+use anyhow::{Result, bail, ensure};
 use plylab_engine::rules::{GameKind, Rules};
 use plylab_engine::search::Interrupt;
 
@@ -15,11 +13,11 @@ use super::connection::Connection;
 use super::jdk::{Classes, Jdk};
 use super::launch::Launch;
 use super::protocol::RefereeMessage;
-use super::trouble::HelperFailed;
 use super::{Address, BotServer, RmiAddress, ServedPlayer};
 use crate::Host;
 use crate::lines::{Clock, ReadError};
 
+const BRIDGE: &str = "the Java bridge";
 const SOURCES: [(&str, &str); 4] = [
     ("Player.java", include_str!("java/Player.java")),
     ("Bridge.java", include_str!("java/Bridge.java")),
@@ -43,21 +41,19 @@ impl Bridge {
             games.map(|&kind| Rules::usual(kind, kind.properties().sizes.usual)).collect();
         let fits = boards.iter().any(|board| board.has_same_board(rules));
         let boards = boards.iter().map(Rules::to_string).collect::<Vec<_>>().join(" and ");
-        ensure!(fits, "Java RMI bots play only {boards}, not {rules}");
+        ensure!(fits, "Java and RMI bots play only {boards}, not {rules}");
         Ok(())
     }
 
     pub fn compile(host: &Host) -> Result<Arc<Self>> {
-        let jdk = Jdk::find().context(
-            "RMI needs a Java Development Kit, version 8 or later, and `javac` and `java` were not \
-             found in JAVA_HOME or on the PATH; install a JDK, such as Debian's default-jdk-headless",
-        )?;
-        Ok(Arc::new(Self { classes: jdk.compile(host, "the Java bridge", &SOURCES)? }))
+        let jdk = Jdk::needed_by("RMI")?;
+        Ok(Arc::new(Self { classes: jdk.compile(host, BRIDGE, &SOURCES)? }))
     }
 
     /// A connection to the Java bot at `address`.
     pub(super) fn call(&self, address: &RmiAddress, interrupt: &Interrupt) -> Result<Connection> {
-        start(&self.command("plylab.Client", address)?, interrupt).map(|(connection, _)| connection)
+        let command = self.command("plylab.Client", address)?;
+        Ok(Connection::when_ready(&command, BRIDGE, interrupt)?.0)
     }
 
     /// Registers a Java bot at `address` that takes its moves from `served`, through a loopback port.
@@ -73,7 +69,7 @@ impl Bridge {
         command.args([source.host, source.port.to_string(), time.as_millis().to_string()]);
         command.arg(RefereeMessage::Hello(served.rules).to_string());
         thread::Builder::new().spawn(move || server.serve(&served))?;
-        let (connection, remark) = start(&command, interrupt)?;
+        let (connection, remark) = Connection::when_ready(&command, BRIDGE, interrupt)?;
         Ok(Registration { connection, remark, _bridge: self })
     }
 
@@ -92,29 +88,6 @@ impl Bridge {
     }
 }
 
-/// Starts Java, and waits for its line `ready REMARK`. No player is charged for this time.
-fn start(command: &Launch, interrupt: &Interrupt) -> Result<(Connection, String)> {
-    let mut connection = Connection::to_process(command)?;
-    let clock = Clock::start(Some(limits::JAVA_START));
-    loop {
-        match connection.lines.next(&clock, interrupt) {
-            Ok(line) => {
-                if let Some(remark) = line.text.strip_prefix("ready") {
-                    return Ok((connection, remark.trim().into()));
-                }
-            }
-            Err(ReadError::Closed) => {
-                bail!(HelperFailed(connection.why_it_stopped("the Java bridge")))
-            }
-            Err(ReadError::Interrupted) => bail!("interrupted"),
-            Err(_) => {
-                let limit = format_duration(limits::JAVA_START);
-                bail!(HelperFailed(format!("Java did not start within {limit}")))
-            }
-        }
-    }
-}
-
 /// A name in a registry, which is given up when this is dropped.
 pub struct Registration {
     connection: Connection,
@@ -130,7 +103,7 @@ impl Registration {
         loop {
             match self.connection.lines.next(&Clock::start(None), interrupt) {
                 Err(ReadError::Interrupted) => return Ok(()),
-                Err(ReadError::Closed) => bail!(self.connection.why_it_stopped("the Java bridge")),
+                Err(ReadError::Closed) => bail!(self.connection.why_it_stopped(BRIDGE)),
                 Ok(ref line) if let Some(note) = line.text.strip_prefix("note ") => notify(note),
                 _ => {}
             }

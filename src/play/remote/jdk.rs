@@ -15,12 +15,9 @@ use crate::confine::Rights;
 use crate::{Host, Supervisor};
 
 /// A JVM that starts quickly, and leaves no files.
-const QUICK_JVM: [&str; 4] = [
-    "-XX:+IgnoreUnrecognizedVMOptions",
-    "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
-    "-XX:-UsePerfData",
-];
+const QUICK_JVM: [&str; 4] =
+    ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseSerialGC", QUICK_COMPILER, "-XX:-UsePerfData"];
+const QUICK_COMPILER: &str = "-XX:TieredStopAtLevel=1";
 
 /// What a JVM needs beside its heap, at the least: its classes, its compiled code and its stacks.
 const JVM_MEGABYTES: u32 = 96;
@@ -56,6 +53,30 @@ impl Jdk {
             .find_map(|javac| Some(Self { java: which(javac.with_file_name("java")).ok()?, javac }))
     }
 
+    /// The same, with an error that says what needs it.
+    pub fn needed_by(what: &str) -> Result<Self> {
+        Self::find().with_context(|| format!(
+            "{what} needs a Java Development Kit, version 8 or later, and `javac` and `java` were not \
+             found in JAVA_HOME or on the PATH; install a JDK, such as Debian's default-jdk-headless"
+        ))
+    }
+
+    /// A `javac` command that still needs its arguments.
+    pub fn javac(&self, supervisor: &Supervisor, rights: Rights) -> Launch {
+        let options = QUICK_JVM.map(String::from).into_iter().chain(jvm_options(&rights));
+        let mut command = Launch::new(supervisor, &self.javac);
+        command.args(options.map(|option| format!("-J{option}"))).rights(rights);
+        command
+    }
+
+    /// A `java` command for a search, which gains from the whole of the just-in-time compiler.
+    pub fn java_for_bot(&self, supervisor: &Supervisor, rights: Rights) -> Launch {
+        let mut command = Launch::new(supervisor, &self.java);
+        command.args(QUICK_JVM.into_iter().filter(|&option| option != QUICK_COMPILER));
+        command.args(jvm_options(&rights)).rights(rights);
+        command
+    }
+
     /// What its programs read.
     pub fn folders(&self) -> Vec<PathBuf> {
         let javac = self.javac.canonicalize().unwrap_or_default();
@@ -68,21 +89,32 @@ impl Jdk {
         let supervisor = host.supervisor()?;
         let folder = ScratchFolder::new(supervisor)
             .with_context(|| format!("cannot make a folder for {what}"))?;
+        self.compile_in(supervisor, folder.path(), what, sources)?;
+        Ok(Classes { supervisor: supervisor.clone(), java: self.java, folder })
+    }
+
+    /// The same, in a folder of the caller's.
+    pub fn compile_in(
+        &self,
+        supervisor: &Supervisor,
+        folder: &Path,
+        what: &str,
+        sources: &[(&str, &str)],
+    ) -> Result<()> {
         for (name, text) in sources {
-            fs_err::write(folder.path().join(name), text)
+            fs_err::write(folder.join(name), text)
                 .with_context(|| format!("cannot write {what}"))?;
         }
-        let mut command = Launch::new(supervisor, &self.javac);
-        command.args(QUICK_JVM.map(|option| format!("-J{option}")));
+        let mut command = self.javac(supervisor, Rights::User);
         command.args(["-cp", ".", "-d", "."]).args(sources.iter().map(|(name, _)| name));
-        command.current_dir(folder.path());
+        command.current_dir(folder);
         let (mut javac, _input, _output) = Process::start(&command)?;
-        if !javac.wait(limits::JAVA_START).is_some_and(|status| status.success()) {
+        if !javac.wait(limits::RUNTIME_START).is_some_and(|status| status.success()) {
             let (end, errors) = (javac.describe_end(), javac.take_stderr().join("\n"));
             let compiler = self.javac.display();
             bail!(HelperFailed(format!("{compiler} cannot compile {what}: {end}\n{errors}")));
         }
-        Ok(Classes { supervisor: supervisor.clone(), java: self.java, folder })
+        Ok(())
     }
 }
 

@@ -35,13 +35,16 @@ use job as platform;
 use supervisor as platform;
 
 pub use address::{Address, RmiAddress};
+pub(crate) use connection::Connection;
 pub use java::Bridge;
 pub use javac::{JavacVerdict, ask_javac};
+pub(crate) use jdk::Jdk;
 pub use launch::Launch;
 pub use player::RemoteFactory;
+pub(crate) use process::Process;
 pub use program::as_exec_player;
 pub use protocol::DEFAULT_TIME;
-pub use route::Routes;
+pub use route::{Route, Routes};
 pub(crate) use scratch::ScratchFolder;
 pub use serve::serve_stdio;
 pub use served::ServedPlayer;

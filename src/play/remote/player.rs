@@ -19,6 +19,7 @@ use super::protocol::{
 };
 use super::route::Route;
 use super::trouble::is_own_trouble;
+use crate::bots::OwnFiles;
 use crate::lines::{Clock, POLL_INTERVAL, ReadError};
 use crate::{
     Action, Config, Deadline, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, Turn,
@@ -38,6 +39,12 @@ struct MoveTimes {
 }
 
 impl MoveTimes {
+    fn of(config: &Config) -> Self {
+        // The time that the bot is told is never more than its timeout.
+        let time = config.search.limits.time.into_iter().chain(config.timeout).min();
+        Self { time, timeout: config.timeout }
+    }
+
     /// The lines that ask for a move, and say how long it may take.
     fn request(self, turn: &Turn<'_>) -> Vec<RefereeMessage> {
         let Some(bank) = turn.bank() else {
@@ -56,10 +63,16 @@ impl RemoteFactory {
     pub fn new(route: Arc<Route>, rules: &Rules, config: &Config) -> Result<Self> {
         let (mut conversation, name) = Conversation::begin(&route, rules, &Interrupt::default())?;
         conversation.connection.hang_up();
-        let timeout = config.timeout;
-        // The time that the bot is told is never more than its timeout.
-        let time = config.search.limits.time.into_iter().chain(timeout).min();
-        Ok(Self { route, name, control: MoveTimes { time, timeout } })
+        Ok(Self { route, name, control: MoveTimes::of(config) })
+    }
+
+    /// The same bot, with the times of another `config`.
+    pub(crate) fn retimed(&self, config: &Config) -> Self {
+        Self { route: self.route.clone(), name: self.name.clone(), control: MoveTimes::of(config) }
+    }
+
+    pub(crate) fn own_files(&self) -> Option<&OwnFiles> {
+        self.route.own_files()
     }
 }
 

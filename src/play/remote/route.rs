@@ -15,6 +15,7 @@ use super::launch::Launch;
 use super::program::find_program;
 use super::protocol::BotMessage;
 use super::{Address, Bridge, RmiAddress};
+use crate::bots::{OwnFiles, PreparedBot};
 use crate::confine::{Memory, Policy};
 use crate::lines::{Clock, ReadError};
 use crate::{Host, Who};
@@ -83,6 +84,8 @@ pub struct Route {
 
 enum Transport {
     Exec(Launch),
+    /// A Python or a Java bot.
+    Prepared(Arc<PreparedBot>),
     /// Looked up once, so that a name server's fault costs no game.
     Tcp(Vec<SocketAddr>),
     Rmi(RmiAddress, Arc<Bridge>),
@@ -100,15 +103,29 @@ enum Lateness {
 }
 
 impl Route {
+    pub(crate) fn to_prepared(bot: Arc<PreparedBot>) -> Arc<Self> {
+        Arc::new(Self { transport: Transport::Prepared(bot), lateness: Mutex::default() })
+    }
+
+    pub(super) fn own_files(&self) -> Option<&OwnFiles> {
+        match &self.transport {
+            Transport::Prepared(bot) => Some(&bot.files),
+            _ => None,
+        }
+    }
+
     /// Whether one bot plays all the games, which it can only do in turn.
     pub(super) fn is_exclusive(&self) -> bool {
-        !matches!(self.transport, Transport::Exec(_))
+        matches!(self.transport, Transport::Tcp(_) | Transport::Rmi(..))
     }
 
     pub(super) fn open(&self, interrupt: &Interrupt) -> Result<Connection> {
         self.await_late_move(interrupt);
         match &self.transport {
             Transport::Exec(launch) => Connection::to_process(launch),
+            Transport::Prepared(bot) => {
+                Ok(Connection::when_ready(&bot.launch, "the bot's runner", interrupt)?.0)
+            }
             Transport::Tcp(places) => Connection::to_socket(connect(places)?),
             Transport::Rmi(address, bridge) => bridge.call(address, interrupt),
         }

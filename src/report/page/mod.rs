@@ -44,7 +44,7 @@ pub fn write(
         replaced => answers.iter().any(|answer| answer.replaces_standings),
         charts => charts.iter().map(chart).collect::<Result<Value>>()?,
         variants => variants::all(summary, by_pairing),
-        failures => failures::forfeits(summary, &games),
+        failures => failures::forfeits(summary, &games)?,
         left_out => failures::left_out(summary),
         settings => settings::of_run(&summary.manifest),
         players => settings::of_players(summary),

@@ -29,13 +29,13 @@ pub fn of_run(manifest: &Manifest) -> Value {
 
 pub fn of_players(summary: &Summary) -> Value {
     let variants = &summary.manifest.variants;
-    let player = |(index, PlayerRecord { name, who, script, .. }): (usize, &PlayerRecord)| {
+    let player = |(index, PlayerRecord { name, who, script, bot, .. }): (usize, &PlayerRecord)| {
         context! {
             name => escape::line(name),
             short => summary.label(index),
             who => escape::line(who),
             settings => lines(variants.iter().map(|variant| variant.players[index].settings())),
-            copy => script.as_ref().map(|script| escape::line(&script.file)),
+            copy => script.as_ref().map(|it| &it.file).or(bot.as_ref().map(|it| &it.folder)).map(|copy| escape::line(copy)),
         }
     };
     variants[0].players.iter().enumerate().map(player).collect()

@@ -7,6 +7,11 @@ import type { BoardView, Cell, ClockView, EndingView, EntryStyle, GameView, Look
 export type AddIdeaCall = { script: Revision, idea: string, };
 
 /**
+ * Lets a bot of the folder run, until the workbench is closed.
+ */
+export type AllowCall = { name: string, };
+
+/**
  * A person's reply to the open question.
  */
 export type AnswerCall = { page: number,
@@ -24,17 +29,22 @@ colour: string, value: number, terms: Array<[string, number]>, log: Array<string
 export type Asked = { id: number, question: Question, };
 
 /**
+ * What a bot plays in the position on the board.
+ */
+export type BotReply = { chosen: MoveView, nodes: number | null, ms: number, log: Array<string>, };
+
+/**
  * By name, what each call takes and what it gives.
  */
-export type Calls = { hello: [HelloCall, WorkbenchFacts | null], answer: [AnswerCall, null], game: [GameCall, ShownGame], read: [ReadCall, string | null], save: [SaveCall, Saving], create: [CreateCall, string], rename: [RenameCall, null], delete: [DeleteCall, number], recover: [RecoverCall, number | null], check: [CheckCall, CheckResult], position: [PositionCall, ShownPosition], inspect: [InspectCall, Inspection], play: [PlayCall, null], stop_playing: [StopPlayingCall, null], start: [StartCall, Launch], resume: [ResumeCall, Launch], stop: [StopCall, null], runs: [RunsCall, Array<RunRow>], run: [RunCall, ShownRun], history: [HistoryCall, ShownHistory], restore: [RestoreCall, Restored], add_idea: [AddIdeaCall, string], use_tuned: [UseTunedCall, string], };
+export type Calls = { hello: [HelloCall, WorkbenchFacts | null], answer: [AnswerCall, null], game: [GameCall, ShownGame], read: [ReadCall, string | null], save: [SaveCall, Saving], create: [CreateCall, string], rename: [RenameCall, null], delete: [DeleteCall, number], recover: [RecoverCall, number | null], check: [CheckCall, CheckResult], allow: [AllowCall, null], position: [PositionCall, ShownPosition], inspect: [InspectCall, Inspection], play: [PlayCall, null], stop_playing: [StopPlayingCall, null], start: [StartCall, Launch], resume: [ResumeCall, Launch], stop: [StopCall, null], runs: [RunsCall, Array<RunRow>], run: [RunCall, ShownRun], history: [HistoryCall, ShownHistory], restore: [RestoreCall, Restored], add_idea: [AddIdeaCall, string], use_tuned: [UseTunedCall, string], };
 
 export type CheckCall = { file: EditedFile, choices: Choices, };
 
 export type CheckResult = { problems: Array<Problem>,
 /**
- * Only for a script that loads.
+ * Only for a script or a bot that loads.
  */
-trial: Trial | null, };
+trial: Trial | null, not_run: NotRun | null, };
 
 /**
  * The game and the depth that are chosen on the page.
@@ -140,7 +150,11 @@ export type Inspection = { appraisal: Appraisal | null,
 /**
  * None once the game is over.
  */
-ranking: Ranking | null, problem: Problem | null, };
+ranking: Ranking | null,
+/**
+ * A bot has only this.
+ */
+reply: BotReply | null, problem: Problem | null, };
 
 export type Interruption = {
 /**
@@ -190,7 +204,7 @@ played: number, games: number,
  */
 tables: number | null, notes: Array<string>, warnings: Array<string>, error: string | null, };
 
-export type Language = "rhai" | "java" | "toml";
+export type Language = "rhai" | "java" | "python" | "toml";
 
 export type Launch = { "kind": "started", job: JobStatus, } | { "kind": "confirm", bots: Array<string>, };
 
@@ -265,7 +279,7 @@ ply: number, text: string, };
 /**
  * HTML, for each kind of file.
  */
-export type ManualPages = { rhai: string, java: string, toml: string, };
+export type ManualPages = { rhai: string, java: string, python: string, toml: string, };
 
 /**
  * What went into a move.
@@ -286,6 +300,11 @@ export type NewContents = { "kind": "starter" } | { "kind": "copy", original: st
  * What a finished run offers.
  */
 export type NextStep = { "kind": "improve" } | { "kind": "use_tuned" } | { "kind": "open_trained", script: string, is_current: boolean, };
+
+/**
+ * Why a Python file is not run.
+ */
+export type NotRun = "no_move_function" | "not_allowed";
 
 export type PlayCall = { page: number,
 /**
@@ -603,7 +622,11 @@ export type StopCall = { job: number, };
 
 export type StopPlayingCall = { page: number, };
 
-export type Trial = { positions: number, failed: number, is_compiled: boolean, nanoseconds_per_call: number | null, };
+export type Trial = { positions: number, failed: number,
+/**
+ * None for a bot.
+ */
+is_compiled: boolean | null, nanoseconds_per_call: number | null, nodes_per_move: number | null, };
 
 /**
  * Gives the text with the numbers that tuning found.

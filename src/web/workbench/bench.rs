@@ -103,11 +103,11 @@ impl Bench {
         Ok(conditions)
     }
 
-    /// A script of the folder, or one of the library. The page can name no program and no address.
+    /// A file of the folder, or a script of the library. The page can name no command and no address.
     pub fn player(&self, name: &str) -> Result<PlayerSpec> {
         let who = if name.contains('.') {
             self.workspace.locate(name)?;
-            Who::File(name.into())
+            Who::of_file(name.into())
         } else if name == Who::Mcts.to_string() {
             Who::Mcts
         } else {

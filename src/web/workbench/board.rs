@@ -12,6 +12,7 @@ use plylab_script::Heuristic;
 use serde::{Deserialize, Serialize};
 
 use super::bench::Choices;
+use super::bots::{BotReply, EditedBot};
 use super::problems::{EditedFile, Problem, searcher_of};
 use crate::web::call::{Call, CallContext};
 
@@ -91,6 +92,8 @@ pub struct Inspection {
     appraisal: Option<Appraisal>,
     /// None once the game is over.
     ranking: Option<Ranking>,
+    /// A bot has only this.
+    reply: Option<BotReply>,
     problem: Option<Problem>,
 }
 
@@ -154,6 +157,10 @@ impl InspectCall {
         conditions: &Conditions,
         found: &mut Inspection,
     ) -> Result<()> {
+        if let Some(bot) = EditedBot::named(&self.file.name) {
+            found.reply = bot.reply(context, playout, conditions)?;
+            return Ok(());
+        }
         let entrant = self.file.load(context, &conditions.showing_failures())?;
         let searcher = searcher_of(&entrant)?;
         found.appraisal = Some(appraise(&context.lab()?, &searcher.heuristic, playout)?);

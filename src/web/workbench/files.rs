@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use plylab_lab::{JAVA_STARTER, Language, Saving, starter_experiment, starter_script};
+use plylab_play::bots::PYTHON_STARTER;
 use serde::Deserialize;
 
 use super::bench::Choices;
@@ -71,6 +72,7 @@ impl Call for CreateCall {
                 (starter_script(&rules, library)?.into(), None)
             }
             (NewContents::Starter, Language::Java) => (JAVA_STARTER.into(), None),
+            (NewContents::Starter, Language::Python) => (PYTHON_STARTER.into(), None),
             (NewContents::Starter, Language::Toml) => (starter_experiment(&rules, library)?, None),
             (NewContents::Copy { original, text }, _) => {
                 let ending = original.rsplit_once('.').map_or("rhai", |(_, ending)| ending);

@@ -9,7 +9,6 @@ use plylab_common::limits;
 use plylab_common::text::Digest;
 use plylab_lab::jobs::{Access, JobRequest, Request};
 use plylab_lab::{ListedRun, Workspace};
-use plylab_play::Who;
 use plylab_script::companion_paths;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -45,12 +44,8 @@ pub struct UnfinishedJob {
 
 impl UnfinishedJob {
     pub fn begin(request: &Request, access: &Access) -> Result<Self> {
-        let scripts = access.players.iter().filter_map(|player| match &player.who {
-            Who::File(path) => Some(path),
-            _ => None,
-        });
-        let files =
-            scripts.flat_map(|path| companion_paths(path).into_iter().chain([path.clone()]));
+        let scripts = access.players.iter().filter_map(|player| player.who.path());
+        let files = scripts.flat_map(|path| companion_paths(path).into_iter().chain([path.into()]));
         let files = files.chain(access.reads.iter().cloned());
         Ok(Self {
             run: RunId::of(request, access),

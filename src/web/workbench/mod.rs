@@ -6,6 +6,7 @@
 mod answers;
 mod bench;
 pub mod board;
+pub mod bots;
 pub mod files;
 pub mod hello;
 pub mod history;

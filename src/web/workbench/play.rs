@@ -22,12 +22,13 @@ use plylab_play::{
 use serde::Deserialize;
 
 use super::board::Scene;
+use super::bots::EditedBot;
 use super::problems::{EditedFile, searcher_of};
 use crate::web::call::{Call, CallContext};
 use crate::web::games::{Broadcast, GameLog, PersonFactory};
 use crate::web::state::OwnGame;
 
-/// A move by plylab takes at least this long over a move, so that the game can be followed.
+/// A move by plylab takes at least this long, so that the game can be followed.
 const LEAST_MOVE_TIME: Duration = Duration::from_millis(450);
 
 #[derive(Deserialize)]
@@ -93,8 +94,13 @@ fn seat(
         let person = PersonFactory { log: log.clone(), adviser: None, timeout: None };
         return loader.load_factory(&PlayerSpec::parse("human")?, Arc::new(person));
     };
-    let entrant = (script.load(context, conditions))
-        .map_err(|error| anyhow!("{} cannot play: {}", script.name, summary_of(&error)))?;
+    let cannot_play = |error| anyhow!("{} cannot play: {}", script.name, summary_of(&error));
+    if let Some(bot) = EditedBot::named(&script.name) {
+        let bot = bot.player(context, conditions).map_err(cannot_play)?;
+        let (spec, factory): (_, Box<dyn PlayerFactory>) = (bot.spec().clone(), Box::new(Bot(bot)));
+        return loader.load_factory(&spec, Arc::new(Unhurried(factory)));
+    }
+    let entrant = script.load(context, conditions).map_err(cannot_play)?;
     let factory: Box<dyn PlayerFactory> = match entrant.mcts() {
         Some(&settings) => Box::new(settings),
         None => Box::new(ExactPlayer {
@@ -103,6 +109,14 @@ fn seat(
         }),
     };
     loader.load_factory(entrant.spec(), Arc::new(Unhurried(factory)))
+}
+
+struct Bot(Entrant);
+
+impl PlayerFactory for Bot {
+    fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
+        self.0.new_player(game)
+    }
 }
 
 /// A player, or its factory, whose moves take at least [`LEAST_MOVE_TIME`].
@@ -118,7 +132,7 @@ impl Player for Unhurried<Box<dyn Player>> {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
         let started = Moment::now();
         let decision = self.0.take_turn(turn)?;
-        if matches!(decision.action, Action::Move(_)) {
+        if matches!(decision.action, Action::Move(_) | Action::Claim(_)) {
             thread::sleep(LEAST_MOVE_TIME.saturating_sub(started.elapsed()));
         }
         Ok(decision)

@@ -1,13 +1,15 @@
 //! The file in the editor, and its errors and warnings with their places.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use plylab_common::text::{Diagnostic, Severity};
+use plylab_engine::rules::Playout;
 use plylab_lab::{Conditions, Language, experiment_mistake};
 use plylab_play::{Entrant, Searcher};
 use plylab_script::{Backend, review};
 use serde::{Deserialize, Serialize};
 
 use super::bench::{Bench, Choices};
+use super::bots::{EditedBot, NotRun};
 use crate::web::call::{Call, CallContext};
 use crate::web::wording::in_page_terms;
 
@@ -23,6 +25,7 @@ pub struct EditedFile {
 impl EditedFile {
     pub fn load(&self, context: &CallContext<'_>, conditions: &Conditions) -> Result<Entrant> {
         let player = context.bench()?.player(&self.name)?;
+        ensure!(!player.who.is_bot(), "{} is a bot, not a script", self.name);
         context.lab()?.entrant(&player, self.text.as_deref(), conditions)
     }
 }
@@ -106,12 +109,13 @@ pub struct CheckCall {
     choices: Choices,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CheckResult {
     problems: Vec<Problem>,
-    /// Only for a script that loads.
+    /// Only for a script or a bot that loads.
     trial: Option<Trial>,
+    not_run: Option<NotRun>,
 }
 
 #[derive(Serialize)]
@@ -119,8 +123,10 @@ pub struct CheckResult {
 pub struct Trial {
     positions: usize,
     failed: usize,
-    is_compiled: bool,
+    /// None for a bot.
+    is_compiled: Option<bool>,
     nanoseconds_per_call: Option<f64>,
+    nodes_per_move: Option<u64>,
 }
 
 impl Call for CheckCall {
@@ -143,9 +149,12 @@ impl CheckCall {
             bench.workspace.locate(&file.name)?;
             let mistake = experiment_mistake(file.name.as_ref(), text, &bench.host);
             let problems = mistake.iter().map(|it| Problem::new(it, file)).collect();
-            return Ok(CheckResult { problems, trial: None });
+            return Ok(CheckResult { problems, ..CheckResult::default() });
         }
         let conditions = bench.conditions(self.choices)?.showing_failures();
+        if let Some(bot) = EditedBot::named(&file.name) {
+            return self.check_bot(&bot, &conditions, context);
+        }
         let entrant = match file.load(context, &conditions) {
             Ok(entrant) => entrant,
             Err(error) => {
@@ -153,7 +162,7 @@ impl CheckCall {
                     error.downcast_ref::<Diagnostic>().into_iter().flat_map(|it| &it.others);
                 let mut problems = vec![Problem::of_error(bench, &error, file)];
                 problems.extend(others.map(|it| Problem::new(it, file)));
-                return Ok(CheckResult { problems, trial: None });
+                return Ok(CheckResult { problems, ..CheckResult::default() });
             }
         };
         let heuristic = &searcher_of(&entrant)?.heuristic;
@@ -164,9 +173,46 @@ impl CheckCall {
             trial: Some(Trial {
                 positions: review.positions,
                 failed: review.failed,
-                is_compiled: heuristic.backend() == Backend::Compiled,
+                is_compiled: Some(heuristic.backend() == Backend::Compiled),
                 nanoseconds_per_call: review.nanoseconds_per_call,
+                nodes_per_move: None,
             }),
+            not_run: None,
+        })
+    }
+
+    fn check_bot(
+        &self,
+        bot: &EditedBot<'_>,
+        conditions: &Conditions,
+        context: &CallContext<'_>,
+    ) -> Result<CheckResult> {
+        if let not_run @ Some(_) = bot.obstacle(context)? {
+            return Ok(CheckResult { not_run, ..CheckResult::default() });
+        }
+        let (lab, rules) = (context.lab()?, conditions.rules()?);
+        let start = Playout::new(rules, rules.start());
+        let review = match bot
+            .load(context, conditions)
+            .and_then(|bot| lab.review_bot(&bot, &start, conditions.seed()))
+        {
+            Ok(review) => review,
+            Err(error) => {
+                let problems = vec![Problem::of_error(context.bench()?, &error, &self.file)];
+                return Ok(CheckResult { problems, ..CheckResult::default() });
+            }
+        };
+        let found = review.failures.iter().chain(&review.warnings);
+        Ok(CheckResult {
+            problems: found.map(|it| Problem::new(it, &self.file)).collect(),
+            trial: Some(Trial {
+                positions: review.positions,
+                failed: review.failed,
+                is_compiled: None,
+                nanoseconds_per_call: None,
+                nodes_per_move: review.nodes_per_move,
+            }),
+            not_run: None,
         })
     }
 }

@@ -33,6 +33,7 @@ struct Completion {
 struct ManualPages {
     rhai: String,
     java: String,
+    python: String,
     toml: String,
 }
 
@@ -57,6 +58,7 @@ pub fn all() -> Reference {
             + to_html(include_str!("../../../docs/recipes.md")).as_str(),
         java: to_html(include_str!("../../../docs/recipes-java.md"))
             + to_html(include_str!("../../../docs/porting-java.md")).as_str(),
+        python: to_html(include_str!("../../../docs/python-bots.md")),
         toml: to_html(include_str!("../../../docs/experiments.md")),
     };
     Reference { completions, pages }

@@ -126,6 +126,15 @@ impl JobRunner {
         Ok(Launch::Started { job: Box::new(started.status.get()) })
     }
 
+    /// Lets a program run from now on, in a job or beside the code.
+    pub fn allow(&self, bot: &Who) {
+        locked(&self.state).allowed_bots.extend([describe_bot(bot)]);
+    }
+
+    pub fn is_allowed(&self, bot: &Who) -> bool {
+        locked(&self.state).allowed_bots.contains(&describe_bot(bot))
+    }
+
     /// That of the latest job, if there has been one.
     pub fn status(&self) -> Option<JobStatus> {
         locked(&self.state).latest.as_ref().map(|latest| latest.status.get())

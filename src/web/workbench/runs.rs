@@ -63,7 +63,9 @@ pub struct RunPlayer {
 
 impl RunPlayer {
     pub fn of(player: &PlayerRecord, book: &VersionBook, workspace: &Workspace) -> Option<Self> {
-        player.script.as_ref()?;
+        if player.bot.is_none() {
+            player.script.as_ref()?;
+        }
         let (script, version) = match book.find(workspace, player) {
             Some(id) => (id.script, Some(id.number)),
             None if player.who.contains('.') => (workspace.name_of(player.who.as_ref())?, None),
@@ -75,7 +77,9 @@ impl RunPlayer {
 
 /// The place of the player that a run is about: the original of a job, or the user's first script.
 pub fn subject_of(manifest: &Manifest) -> usize {
-    let is_file = |player: &PlayerRecord| player.script.is_some() && player.who.contains('.');
+    let is_file = |player: &PlayerRecord| {
+        player.bot.is_some() || player.script.is_some() && player.who.contains('.')
+    };
     match manifest.job {
         Some(JobRecord::Tune(_) | JobRecord::Train(_)) => 1,
         Some(JobRecord::Grade(ref grading)) => {

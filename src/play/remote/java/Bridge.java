@@ -7,9 +7,12 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.rmi.RemoteException;
+import java.util.Arrays;
 import java.util.StringJoiner;
+import referee.Player;
 
-/** What both directions share: lines of UTF-8, and boards as FENs. */
+/** What plylab's Java programs share: lines of UTF-8, and boards as FENs. */
 final class Bridge {
     static final int SQUARES = 32;
     private static final int WHITE = 1;
@@ -17,7 +20,10 @@ final class Bridge {
     private static final int KING = 2;
 
     /** The status that tells plylab to show the last line of standard error as the whole cause. */
-    private static final int EXPLAINED = 127;
+    static final int EXPLAINED = 127;
+
+    /** What a bot is told when the game has no ply limit. */
+    private static final int WHOLE_GAME = 100;
 
     private Bridge() {}
 
@@ -60,6 +66,27 @@ final class Bridge {
             }
         }
         return list.toString();
+    }
+
+    /** The answer to the words of a `go` line. */
+    static String askForMove(Player player, String[] go) throws RemoteException {
+        int remaining = go[2].equals("-") ? WHOLE_GAME : Integer.parseInt(go[2]);
+        return moveLine(player.getMove(board(go[1]), go[1].startsWith("W"), remaining));
+    }
+
+    /** The referee judges the path, and names whatever is wrong with it. */
+    static String moveLine(int[] path) {
+        if (path == null || path.length == 0) {
+            return "move " + Arrays.toString(path);
+        }
+        StringJoiner line = new StringJoiner(" ").add("move");
+        for (int square : path) {
+            if (square < 0) {
+                return "move " + Arrays.toString(path);
+            }
+            line.add(Integer.toString(square));
+        }
+        return line.toString();
     }
 
     static String oneLine(Object text) {

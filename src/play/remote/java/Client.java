@@ -8,14 +8,10 @@ import java.rmi.RemoteException;
 import java.rmi.registry.LocateRegistry;
 import java.rmi.registry.Registry;
 import java.util.Arrays;
-import java.util.StringJoiner;
 import referee.Player;
 
 /** A bot on standard streams that asks an RMI bot for each move. Arguments: HOST PORT NAME. */
 public final class Client {
-    /** What a bot is told when the game has no ply limit. */
-    private static final int WHOLE_GAME = 100;
-
     private Client() {}
 
     public static void main(String[] arguments) {
@@ -36,7 +32,7 @@ public final class Client {
         BufferedReader orders = Bridge.reader(System.in);
         PrintWriter replies = Bridge.writer(System.out);
         // Loads the classes that a move needs, before the bot's clock runs.
-        move(Bridge.board("B:WK1:B2"));
+        Bridge.moveLine(Bridge.board("B:WK1:B2"));
         replies.println("ready");
         Player player = null;
         for (String line; (line = orders.readLine()) != null; ) {
@@ -45,9 +41,7 @@ public final class Client {
                 player = find(host, port, name);
                 replies.println("name " + Bridge.oneLine(nameOf(player)));
             } else if (words[0].equals("go")) {
-                int remaining = words[2].equals("-") ? WHOLE_GAME : Integer.parseInt(words[2]);
-                boolean isWhite = words[1].startsWith("W");
-                replies.println(move(player.getMove(Bridge.board(words[1]), isWhite, remaining)));
+                replies.println(Bridge.askForMove(player, words));
             }
         }
     }
@@ -78,20 +72,5 @@ public final class Client {
                 + " -Djava.rmi.server.hostname=ITS_ADDRESS (" + refused.getMessage().split(";")[0] + ")");
             return null;
         }
-    }
-
-    /** The referee judges the path, and names whatever is wrong with it. */
-    private static String move(int[] path) {
-        if (path == null || path.length == 0) {
-            return "move " + Arrays.toString(path);
-        }
-        StringJoiner line = new StringJoiner(" ").add("move");
-        for (int square : path) {
-            if (square < 0) {
-                return "move " + Arrays.toString(path);
-            }
-            line.add(Integer.toString(square));
-        }
-        return line.toString();
     }
 }

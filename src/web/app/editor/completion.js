@@ -32,7 +32,7 @@ const DECLARING = {
  */
 export function complete(code, caret, api, cause) {
   const { text, language } = code;
-  if (language === "toml" || code.isInLiteral(caret)) return null;
+  if (language === "toml" || language === "python" || code.isInLiteral(caret)) return null;
   const line = text.slice(Math.max(code.spanOfLine(code.lineOf(caret)).from, caret - CONTEXT), caret);
   const typed = new RegExp(`${NAME}$`, "u").exec(line)?.[0] ?? "";
   const before = line.slice(0, line.length - typed.length);

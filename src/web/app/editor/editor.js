@@ -235,7 +235,7 @@ export class Editor {
     if (closed) this.#edit(closed);
     else if (shortcut === "Tab") this.#edit(indent(draft));
     else if (shortcut === "Shift+Tab") this.#edit(outdent(draft));
-    else if (shortcut === "Enter" || shortcut === "Shift+Enter") this.#edit(newLine(draft));
+    else if (shortcut === "Enter" || shortcut === "Shift+Enter") this.#edit(newLine(draft, this.#code.language));
     else if (shortcut === "Mod+/") this.#edit(toggleComment(draft, GRAMMARS[this.#code.language].lineComment));
     else if (shortcut === "Mod+Space" || shortcut === "Mod+i") this.#offer("request");
     else if (shortcut === "Mod+b") this.#goToPartner();

@@ -1,6 +1,6 @@
 // What the editor's keys do. Each edit takes a draft, and gives the new one.
 
-/** @import { Span } from "app/editor/syntax.js" */
+/** @import { Language, Span } from "app/editor/syntax.js" */
 /** @typedef {{ text: string, selection: Span }} Draft */
 
 const INDENT = "    ";
@@ -74,15 +74,17 @@ export function outdent(draft) {
 }
 
 /**
- * Keeps the indent, and deepens it after an opening bracket.
+ * Keeps the indent, and deepens it after an opening bracket, or the colon that opens a block of Python.
  * @param {Draft} draft
+ * @param {Language} [language]
  */
-export function newLine({ text, selection }) {
+export function newLine({ text, selection }, language) {
   const before = text.slice(lineStart(text, selection.from), selection.from);
   const margin = marginOf(before);
   const opens = /[{[(]$/.test(before.trimEnd());
   const closes = opens && /[}\])]/.test(text.charAt(selection.to));
-  const inserted = `\n${margin}${opens ? INDENT : ""}`;
+  const opensBlock = language === "python" && /^[^#]*:\s*(?:#.*)?$/.test(before);
+  const inserted = `\n${margin}${opens || opensBlock ? INDENT : ""}`;
   return replaced(text, selection, closes ? `${inserted}\n${margin}` : inserted, inserted.length);
 }
 

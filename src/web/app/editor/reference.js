@@ -28,7 +28,7 @@ export class Reference {
     if (page === this.#page) return;
     this.#page = page;
     this.#manual.innerHTML = page;
-    for (const language of /** @type {const} */ (["rhai", "java", "toml"])) {
+    for (const language of /** @type {const} */ (["rhai", "java", "python", "toml"])) {
       for (const example of this.#manual.querySelectorAll(`code.language-${language}`)) {
         colour(example, new Code(example.textContent ?? "", language));
       }

@@ -1,6 +1,6 @@
 // Enough of each language to colour it, and to tell its code from its comments and strings.
 
-/** @typedef {"rhai" | "java" | "toml"} Language */
+/** @typedef {"rhai" | "java" | "python" | "toml"} Language */
 /** @typedef {{ from: number, to: number }} Span Offsets in a text, in UTF-16 units. */
 /** @typedef {Span & { kind: "comment" | "string" | "number" | "word" | "bracket" }} Token */
 /** @typedef {{ lineComment: string, pattern: RegExp, keywords: Set<string> }} Grammar */
@@ -10,6 +10,7 @@ export const NAME = String.raw`[\p{L}_][\p{L}\d_]*`;
 const SLASH_COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$)/;
 const QUOTED = /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'/;
 const BACKTICKED = /`[^`]*`?/;
+const TRIPLE_QUOTED = /"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)/;
 const NUMBER = /0[xob][\da-fA-F_]+L?|\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?[fFdDL]?/;
 const BRACKET = /[()[\]{}]/;
 /** In the order of a grammar's groups. */
@@ -42,6 +43,13 @@ export const GRAMMARS = {
     keywords: `boolean break byte case catch char class continue default do double else enum extends false final
       finally float for if implements import int long new null package private protected public return short
       static switch this throw throws true try var void while`,
+  }),
+  python: grammar({
+    lineComment: "#",
+    comment: /#.*/,
+    strings: [TRIPLE_QUOTED, QUOTED],
+    keywords: `and as assert break class continue def del elif else except False finally for from global if import in
+      is lambda None nonlocal not or pass raise return True try while with yield`,
   }),
   toml: grammar({
     lineComment: "#",

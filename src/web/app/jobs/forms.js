@@ -2,7 +2,7 @@
 
 import { Refusal } from "app/core/server.js";
 import { withSuffix } from "app/core/words.js";
-import { filesIn, gameFacts, languageOf, playersOf } from "app/workbench/state.js";
+import { filesIn, gameFacts, isBot, languageOf, ownPlayers, playersOf } from "app/workbench/state.js";
 /** @import { JobRequest, RunRow } from "app/types.js" */
 /** @import { State } from "app/workbench/state.js" */
 
@@ -31,6 +31,9 @@ import { filesIn, gameFacts, languageOf, playersOf } from "app/workbench/state.j
  * @property {(filled: Filled) => JobRequest} request
  */
 
+/** A bot has no depth, and its usual 5 s a move would make a match take hours. */
+const BOT_TIME = "100ms";
+
 /** @type {Form[]} */
 export const FORMS = [
   {
@@ -45,7 +48,7 @@ export const FORMS = [
       if (opponents.length === 0) throw new Refusal("Tick at least one opponent, under Compare.");
       return {
         job: "match",
-        players: [script, ...opponents],
+        players: [script, ...opponents].map((name) => (isBot(name) ? `${name},time=${BOT_TIME}` : name)),
         games,
         pairing: opponents.length > 1 ? "gauntlet" : null,
       };
@@ -150,7 +153,7 @@ export function viewOf(job) {
  * @param {State} state
  */
 export function scriptsOf(state) {
-  return [...filesIn(state, "rhai", "java"), ...gameFacts(state).library.map(({ name }) => name)];
+  return [...ownPlayers(state), ...gameFacts(state).library.map(({ name }) => name)];
 }
 
 /**
@@ -199,7 +202,14 @@ export function filledIn(state, { job, picks, games }) {
   const offered = picks === "run" ? analysable(state).map(({ id }) => id.folder) : tomlFiles(state, picks === "rubric");
   const pick = offered.find((each) => each === chosen.pick) ?? offered[0] ?? "";
   const run = analysable(state).find(({ id }) => id.folder === pick);
-  return { script, opponents: opponentsOf(state, script), games: chosen.games ?? `${games?.[0] ?? ""}`, pick, run, texts: chosen.texts ?? {} };
+  return {
+    script,
+    opponents: opponentsOf(state, script),
+    games: chosen.games ?? `${games?.[0] ?? ""}`,
+    pick,
+    run,
+    texts: chosen.texts ?? {},
+  };
 }
 
 /**
@@ -208,5 +218,6 @@ export function filledIn(state, { job, picks, games }) {
  * @param {Filled} filled
  */
 export function obstacleTo(form, { script }) {
+  if (isBot(script) && form.view === "improve" && !form.picks) return "This is for a heuristic, and not for a bot.";
   return languageOf(script) === "java" ? form.notForJava : undefined;
 }

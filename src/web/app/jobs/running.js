@@ -73,6 +73,7 @@ async function launch(bench, ask, allowed = []) {
     const { bots } = launched;
     return bench.set({ dialog: { kind: "bots", bots, onAllow: () => launch(bench, ask, bots) } });
   }
+  if (allowed.length > 0) bench.set({ consents: bench.state.consents + 1 });
   // The stream may have been quicker, and then knows better.
   if (launched.job.id > (bench.state.job?.id ?? 0)) bench.set({ job: launched.job });
   showRun(bench, launched.job.run, launched.job.name);

@@ -6,11 +6,11 @@ import { baseName } from "app/core/words.js";
 import { Editor } from "app/editor/editor.js";
 import { opponentsOf } from "app/jobs/forms.js";
 import { isBusy, runOpenFile } from "app/jobs/running.js";
-import { askForNewFile } from "app/workbench/dialogs.js";
+import { askForNewFile, askToAllow } from "app/workbench/dialogs.js";
 import { afterEdit, hasClash, needsSaving } from "app/workbench/drafts.js";
 import { save, settle } from "app/workbench/files.js";
 import { setPosition } from "app/workbench/playing.js";
-import { isSameSource, isShipped, languageOf, sourceOf } from "app/workbench/state.js";
+import { isSameSource, isShipped, isUnsavedBot, languageOf, sourceOf } from "app/workbench/state.js";
 import { element } from "viewer/dom.js";
 import { counted } from "viewer/numbers.js";
 /** @import { CheckResult, Problem } from "app/types.js" */
@@ -109,14 +109,17 @@ export class CodePane {
     });
     const checked = isSameSource(state.check?.file, source) ? state.check?.result : null;
     const fault = isSameSource(state.inspection?.file, source) ? state.inspection?.found.problem : null;
-    if (fault && !this.#faults.has(fault)) this.#faults.set(fault, { problems: [fault], trial: null });
+    if (fault && !this.#faults.has(fault)) this.#faults.set(fault, { problems: [fault], trial: null, not_run: null });
     // The board meets a fault long before the check ends, and may meet one that the check does not.
     const isFaultNews = fault && !checked?.problems.some(({ severity }) => severity === fault.severity);
     const result = isFaultNews ? this.#faults.get(fault) : checked;
     if (result) this.editor.showProblems(result.problems);
-    const className = result ? (result.problems[0]?.severity ?? "fine") : "";
+    const className = result && !result.not_run ? (result.problems[0]?.severity ?? "fine") : "";
+    const waiting = isUnsavedBot(state, name) ? "Save it to check it" : "Checking…";
     render(this.editor.status, [
-      h("output", { id: "verdict", className }, result ? describeCheck(result) : "Checking…"),
+      h("output", { id: "verdict", className }, result ? describeCheck(result) : waiting),
+      result?.not_run === "not_allowed" &&
+        button("Allow it to run", () => askToAllow(this.#bench, name), { id: "allow" }),
     ]);
   }
 }
@@ -131,14 +134,17 @@ function describeFile({ disk, drafts }, name) {
 }
 
 /** @param {CheckResult} result */
-function describeCheck({ problems, trial }) {
+function describeCheck({ problems, trial, not_run: notRun }) {
+  if (notRun === "not_allowed") return "Not checked, since it is a program";
+  if (notRun) return "Not a bot, since it has no function move; a bot beside it can import it";
   const count = (/** @type {string} */ severity) => problems.filter((problem) => problem.severity === severity).length;
   const counts = ["error", "warning"].filter(count).map((severity) => counted(count(severity), severity));
   const parts = [counts.join(", ") || "No problems"];
   if (trial) {
     const tried = counted(trial.positions, "position");
     parts.push(trial.failed ? `fails on ${trial.failed.toLocaleString("en")} of ${tried}` : `tried on ${tried}`);
-    parts.push(trial.is_compiled ? "compiled" : "interpreted");
+    if (trial.is_compiled !== null) parts.push(trial.is_compiled ? "compiled" : "interpreted");
+    if (trial.nodes_per_move) parts.push(`${counted(trial.nodes_per_move, "node")} a move`);
     if (trial.nanoseconds_per_call)
       parts.push(`${Math.ceil(trial.nanoseconds_per_call).toLocaleString("en")} ns a call`);
   }

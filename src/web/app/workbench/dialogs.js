@@ -1,6 +1,7 @@
 // The questions that the page asks: a file's name, and whether programs may run.
 
 import { h, render } from "app/core/html.js";
+import { call } from "app/core/server.js";
 import { button, menu, valueOf } from "app/core/widgets.js";
 import { baseName, withSuffix } from "app/core/words.js";
 import { create, open, rename } from "app/workbench/files.js";
@@ -13,6 +14,7 @@ import { element } from "viewer/dom.js";
 const STARTERS = new Map([
   ["/heuristics/new.rhai", "The starter script"],
   ["/heuristics/EvaluatePosition.java", "The Java example"],
+  ["/bot.py", "A Python bot"],
   ["/experiments/new.toml", "The starter experiment"],
 ]);
 
@@ -25,6 +27,18 @@ function proposedName(template) {
 /** @param {Bench} bench */
 export function askForNewFile(bench, template = [...STARTERS.keys()][0]) {
   bench.set({ dialog: { kind: "new", template, name: proposedName(template) } });
+}
+
+/**
+ * @param {Bench} bench
+ * @param {string} name A Python bot.
+ */
+export function askToAllow(bench, name) {
+  const onAllow = async () => {
+    await call("allow", { name });
+    bench.set({ consents: bench.state.consents + 1 });
+  };
+  bench.set({ dialog: { kind: "bots", bots: [name], onAllow } });
 }
 
 /**
@@ -47,7 +61,7 @@ function contentsOf(bench, dialog, onRename) {
     const caution =
       "These players are programs or network addresses. A program runs with all your rights, so allow only what you trust.";
     const body = [h("p", {}, caution), h("pre", { id: "external-bots" }, dialog.bots.join("\n"))];
-    return { title: "Let this experiment run programs?", body, action: "Allow and run", act: dialog.onAllow };
+    return { title: "Let these programs run?", body, action: "Allow and run", act: dialog.onAllow };
   }
   const oninput = (/** @type {Event} */ event) => bench.set({ dialog: { ...dialog, name: valueOf(event) } });
   const field = h(

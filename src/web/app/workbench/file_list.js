@@ -6,7 +6,7 @@ import { baseName, folderOf, timeOrDay } from "app/core/words.js";
 import { askForNewFile } from "app/workbench/dialogs.js";
 import { needsSaving } from "app/workbench/drafts.js";
 import { open, recover, remove } from "app/workbench/files.js";
-import { filesIn, gameFacts, isShipped, sourceOf } from "app/workbench/state.js";
+import { filesIn, gameFacts, isShipped, ownPlayers, sourceOf } from "app/workbench/state.js";
 import { chooseUpload, download } from "app/workbench/transfer.js";
 /** @import { Deleted } from "app/types.js" */
 /** @import { Bench } from "app/workbench/state.js" */
@@ -17,9 +17,7 @@ export function fileList(bench) {
   const shown = sourceOf(state, state.open)?.name;
   const own = shown && !isShipped(shown) ? [shown] : [];
   // A file that is gone from the disk stays while it is open, or has edits.
-  const names = [
-    ...new Set([...filesIn(state, "rhai", "java"), ...filesIn(state, "toml"), ...Object.keys(state.drafts), ...own]),
-  ];
+  const names = [...new Set([...ownPlayers(state), ...filesIn(state, "toml"), ...Object.keys(state.drafts), ...own])];
   const folders = [...new Set(names.map(folderOf))].sort((a, b) => Number(a !== "") - Number(b !== ""));
   const groups = folders.flatMap((folder) => [
     h("p", { title: folder }, folder),

@@ -5,7 +5,7 @@ import { Refusal, call } from "app/core/server.js";
 import { without } from "app/core/store.js";
 import { baseName, withSuffix } from "app/core/words.js";
 import { afterRead, afterSave, needsSaving } from "app/workbench/drafts.js";
-import { boardScript, choicesOf, filesIn, isShipped, languageOf, sourceOf } from "app/workbench/state.js";
+import { boardScript, choicesOf, isShipped, languageOf, ownPlayers, sourceOf } from "app/workbench/state.js";
 /** @import { NewContents } from "app/types.js" */
 /** @import { Bench } from "app/workbench/state.js" */
 
@@ -48,7 +48,7 @@ export function followDisk(bench) {
     },
     work: async (files, signal) => {
       await Promise.all(files.map(({ name }) => reread(bench, name)));
-      const [first] = filesIn(bench.state, "rhai", "java");
+      const [first] = ownPlayers(bench.state);
       if (!signal.aborted && first && !sourceOf(bench.state, bench.state.open)) await open(bench, first);
     },
   });
@@ -162,7 +162,7 @@ export async function remove(bench, name) {
   await save(bench, name);
   const id = await turns.add(() => call("delete", { name }));
   const { disk, open: shown, script } = bench.state;
-  const next = filesIn(bench.state, "rhai", "java").find((other) => other !== name) ?? null;
+  const next = ownPlayers(bench.state).find((other) => other !== name) ?? null;
   bench.set({
     disk: without(disk, name),
     open: shown === name ? next : shown,
@@ -182,5 +182,5 @@ export async function recover(bench, id, name) {
   const displaced = await call("recover", { id });
   const aside = displaced === null ? "" : " What was in its place is now under Deleted.";
   bench.set({ toast: { text: `${baseName(name)} is back.${aside}` } });
-  if (/\.(rhai|java|toml)$/i.test(name)) await open(bench, name);
+  if (/\.(rhai|java|py|toml)$/i.test(name)) await open(bench, name);
 }

@@ -4,8 +4,8 @@ import { h } from "app/core/html.js";
 import { button, prose } from "app/core/widgets.js";
 import { baseName, outlook } from "app/core/words.js";
 import { sceneOf } from "app/workbench/board.js";
-import { boardScript, isSameSource, languageOf } from "app/workbench/state.js";
-import { signedFigure } from "viewer/numbers.js";
+import { boardScript, isBot, isSameSource, languageOf } from "app/workbench/state.js";
+import { counted, signedFigure } from "viewer/numbers.js";
 /** @import { State } from "app/workbench/state.js" */
 /** @import { MoveView } from "viewer/types.js" */
 
@@ -24,8 +24,10 @@ function findingsOf(state) {
 export function appraisalView(state) {
   const { found, script, className } = findingsOf(state);
   const [appraisal, problem] = [found?.appraisal, found?.problem];
-  const [terms, log] = [appraisal?.terms ?? [], appraisal?.log ?? problem?.log ?? []];
-  const value = appraisal ? signedFigure(appraisal.value) : "–";
+  const reply = found?.reply;
+  const [terms, log] = [appraisal?.terms ?? [], appraisal?.log ?? reply?.log ?? problem?.log ?? []];
+  const value = appraisal ? signedFigure(appraisal.value) : (reply?.chosen.text ?? "–");
+  const title = appraisal ? `Value for ${appraisal.colour}` : isBot(script?.name ?? "") ? "It plays" : "Value";
   const largest = Math.max(...terms.map(([, total]) => Math.abs(total)));
   const isJava = languageOf(script?.name ?? "") === "java";
   const lacksTerms = appraisal && terms.length === 0 && !isJava;
@@ -33,13 +35,14 @@ export function appraisalView(state) {
   return h(
     "div",
     { id: "appraisal", className },
-    h("h2", { id: "value-title" }, appraisal ? `Value for ${appraisal.colour}` : "Value"),
+    h("h2", { id: "value-title" }, title),
     script && script.name !== state.open && h("p", { className: "faint" }, `by ${baseName(script.name)}`),
     h("output", { id: "value", ariaLive: "off", style: `--letters: ${value.length}` }, value),
     h(
       "div",
       { id: "terms" },
       problem && h("p", { className: problem.severity }, prose(problem.message)),
+      reply && h("p", { className: "faint" }, `${counted(reply.nodes ?? 0, "node")} in ${Math.ceil(reply.ms)} ms`),
       lacksTerms && h("p", { className: "faint" }, prose("Name a part with `term` to see it here.")),
       terms.map((term) => termRow(term, largest)),
     ),
@@ -72,7 +75,7 @@ function termRow([name, total], largest) {
  * @param {(move: MoveView) => void} onChoose
  */
 export function rankingView(state, onPoint, onChoose) {
-  const { found, className } = findingsOf(state);
+  const { found, script, className } = findingsOf(state);
   const ranking = found?.ranking;
   const rows = (ranking?.moves ?? []).map(({ first, then, value, win_in: winIn }) => {
     const [point, leave] = [() => onPoint(first), () => onPoint(null)];
@@ -93,7 +96,11 @@ export function rankingView(state, onPoint, onChoose) {
     "div",
     { id: "ranking", className },
     h("h2", {}, "Ranked moves ", h("span", { id: "ranked-depth" }, depth)),
-    h("div", { id: "ranked" }, rows),
+    h(
+      "div",
+      { id: "ranked" },
+      isBot(script?.name ?? "") ? h("p", { className: "faint" }, "A bot gives only its move.") : rows,
+    ),
   );
 }
 

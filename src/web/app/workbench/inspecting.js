@@ -3,7 +3,7 @@
 import { follow } from "app/core/follow.js";
 import { call, messageOf } from "app/core/server.js";
 import { boardOf, sceneOf, wholeScene } from "app/workbench/board.js";
-import { boardScript, choicesOf, sourceOf } from "app/workbench/state.js";
+import { boardScript, choicesOf, isUnsavedBot, sourceOf } from "app/workbench/state.js";
 /** @import { Bench, State } from "app/workbench/state.js" */
 
 /** The pauses in typing after which the script is tried on the board, and on thousands of positions. */
@@ -11,10 +11,10 @@ const INSPECT_AFTER_MS = 50;
 const CHECK_AFTER_MS = 300;
 
 /**
- * A script may import any file, or have weights beside it.
+ * A script may import any file, or have weights beside it. A bot may have been allowed to run.
  * @param {State} state
  */
-const stampsOf = ({ listing }) => listing?.files.map(({ name, stamp }) => name + stamp).join();
+const stampsOf = ({ listing, consents }) => consents + `${listing?.files.map(({ name, stamp }) => name + stamp)}`;
 
 /** @param {Bench} bench */
 export function followPosition(bench) {
@@ -39,6 +39,7 @@ export function followInspection(bench) {
   follow(bench, {
     input: (state) => {
       const file = boardScript(state);
+      if (file && isUnsavedBot(state, file.name)) return null;
       return state.page && file ? { file, scene: sceneOf(state), stamps: stampsOf(state) } : null;
     },
     delay: INSPECT_AFTER_MS,
@@ -62,6 +63,7 @@ export function followCheck(bench) {
   follow(bench, {
     input: (state) => {
       const [file, choices] = [sourceOf(state, state.open), { ...choicesOf(state), depth: null }];
+      if (file && isUnsavedBot(state, file.name)) return null;
       return state.page && file ? { file, choices, stamps: stampsOf(state) } : null;
     },
     delay: CHECK_AFTER_MS,

@@ -61,6 +61,7 @@
  * @property {Sent.RunRow[]} runs
  * @property {{ id: Sent.RunId, shown: Sent.ShownRun | null, error: string } | null} run
  * @property {{ name: string, depth: number, shown: Sent.ShownHistory } | null} history
+ * @property {number} consents How often the user has let programs run, each of which may let a bot be checked.
  * @property {Dialog | null} dialog
  * @property {Toast | null} toast
  */
@@ -127,6 +128,7 @@ export function firstState(facts, session, drafts) {
     runs: [],
     run: null,
     history: null,
+    consents: 0,
     dialog: null,
     toast: null,
   };
@@ -157,7 +159,22 @@ export function isShipped(name) {
  */
 export function languageOf(name) {
   const ending = name.toLowerCase().split(".").at(-1);
-  return !isShipped(name) && (ending === "java" || ending === "toml") ? ending : "rhai";
+  if (isShipped(name)) return "rhai";
+  return ending === "py" ? "python" : ending === "java" || ending === "toml" ? ending : "rhai";
+}
+
+/** @param {string} name */
+export function isBot(name) {
+  return languageOf(name) === "python";
+}
+
+/**
+ * A bot is run only as it is saved.
+ * @param {State} state
+ * @param {string} name
+ */
+export function isUnsavedBot({ drafts }, name) {
+  return isBot(name) && name in drafts;
 }
 
 /**
@@ -170,12 +187,20 @@ export function filesIn({ listing }, ...languages) {
 }
 
 /**
- * Everyone who can play: the library's scripts, Monte Carlo tree search, and then the folder's scripts.
+ * The folder's scripts and bots.
+ * @param {State} state
+ */
+export function ownPlayers(state) {
+  return filesIn(state, "rhai", "java", "python");
+}
+
+/**
+ * Everyone who can play: the library's scripts, Monte Carlo tree search, and then the folder's own.
  * @param {State} state
  */
 export function playersOf(state) {
   const shipped = gameFacts(state).library.filter(({ plays }) => plays);
-  return [...shipped.map(({ name }) => name), "mcts", ...filesIn(state, "rhai", "java")];
+  return [...shipped.map(({ name }) => name), "mcts", ...ownPlayers(state)];
 }
 
 /**

@@ -3,7 +3,7 @@
 import { Refusal, addressOf, messageOf, post } from "app/core/server.js";
 import { baseName, folderOf } from "app/core/words.js";
 import { open, save } from "app/workbench/files.js";
-import { filesIn, languageOf } from "app/workbench/state.js";
+import { filesIn, languageOf, ownPlayers } from "app/workbench/state.js";
 import { element } from "viewer/dom.js";
 /** @import { Bench } from "app/workbench/state.js" */
 
@@ -31,8 +31,8 @@ export async function upload(bench, files) {
   const added = [];
   for (const { file, weights } of pairs) {
     // Notepad, and some course sites, add `.txt`.
-    const own = file.name.replace(/(\.(?:rhai|java|toml))\.txt$/i, "$1");
-    const kin = languageOf(own) === "toml" ? filesIn(bench.state, "toml") : filesIn(bench.state, "rhai", "java");
+    const own = file.name.replace(/(\.(?:rhai|java|py|toml))\.txt$/i, "$1");
+    const kin = languageOf(own) === "toml" ? filesIn(bench.state, "toml") : ownPlayers(bench.state);
     const [folder] = kin.map(folderOf).sort((a, b) => a.length - b.length);
     const name = (folder ?? (languageOf(own) === "toml" ? "experiments/" : "")) + own;
     const address = addressOf("/upload", weights ? { name, weights: `${weights.size}` } : { name });

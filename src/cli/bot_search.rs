@@ -1,0 +1,55 @@
+//! `search`, for a bot.
+
+use anyhow::Result;
+use plylab_common::text::{escape, grouped};
+use plylab_engine::rules::{Playout, Rules};
+use plylab_lab::{Conditions, Lab};
+use plylab_play::bots::Reply;
+use plylab_play::{PlayerSpec, Venue};
+use serde_json::{Value, json};
+
+use super::output::{note, say, say_json};
+use super::{Context, Status};
+
+pub fn run(
+    lab: &Lab<'_>,
+    bot: &PlayerSpec,
+    playout: &Playout,
+    conditions: &Conditions,
+    context: &Context,
+) -> Result<Status> {
+    let (rules, mut loader) = (playout.rules(), conditions.loader(lab.host, Venue::Lab)?);
+    loader.rules = *rules;
+    match lab.ask_bot(&loader.load(bot, &drop)?, playout, conditions.seed())? {
+        Ok(reply) if context.flags.json => say_json(&to_json(rules, &reply))?,
+        Ok(reply) => say(to_text(rules, &reply))?,
+        Err(failure) => {
+            note(&failure);
+            if let Some(position) = failure.position.as_ref().filter(|_| context.flags.json) {
+                let (fen, log) = (&position.fen, &position.log);
+                say_json(&json!({ "fen": fen, "error": failure.summary(), "log": log }))?;
+            }
+            return Ok(Status::Faulty);
+        }
+    }
+    Ok(Status::Done)
+}
+
+/// It has the keys that a script's has. What a bot does not tell is null.
+fn to_json(rules: &Rules, Reply { chosen, info }: &Reply) -> Value {
+    let chosen = rules.move_text(chosen);
+    json!({
+        "move": chosen, "pv": [chosen], "depth": info.reported_depth, "nodes": info.nodes,
+        "evals": null, "ms": info.elapsed.as_secs_f64() * 1e3, "value": null, "win_in": null,
+        "log": info.log,
+    })
+}
+
+fn to_text(rules: &Rules, Reply { chosen, info }: &Reply) -> String {
+    let mut lines = vec![format!("move   {}", rules.move_text(chosen))];
+    lines.extend(info.reported_depth.map(|depth| format!("depth  {depth}")));
+    lines.extend(info.nodes.map(|nodes| format!("nodes  {}", grouped(nodes))));
+    lines.push(format!("time   {:.2} ms", info.elapsed.as_secs_f64() * 1e3));
+    lines.extend(info.log.iter().map(|line| format!("log    {}", escape::terminal(line))));
+    lines.join("\n")
+}
