@@ -119,7 +119,9 @@ impl SearchPlayer {
             SearchRequest { cutoff, pacer, ..SearchRequest::new(turn.playout, turn.interrupt) };
         Ok(match script::within(cutoff, || self.search(request))? {
             Ok(found) => {
-                self.searcher.time_manager.iter_mut().for_each(|it| it.record(found.score));
+                if let Some((manager, plan)) = self.searcher.time_manager.as_mut().zip(plan) {
+                    manager.record(plan, found.score, found.elapsed);
+                }
                 found.into()
             }
             Err(failure) => {

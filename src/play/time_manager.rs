@@ -3,17 +3,21 @@
 use std::time::Duration;
 
 use plylab_common::text::choices;
+use plylab_engine::board::Word;
 use plylab_engine::games::Solvable;
 use plylab_engine::rules::Playout;
 use plylab_engine::search::{FinishedDepth, Pacer, Score};
 
 use super::time_control::{Bank, empty_squares, most_moves_left};
 
-/// The bank is planned for this many moves. That is fewer than most games have left, since early
-/// moves decide more games than late ones, and forced moves are free.
-const MOVES_TO_GO: u32 = 16;
+/// The fewest moves that a bank is planned for, in a game that may go on for any number.
+const FEWEST_MOVES_TO_GO: u32 = 10;
 /// No depth is begun after this part of the target, since it takes about as long as all before it.
-const LAST_START: f64 = 0.6;
+const LAST_START: f64 = 0.5;
+/// How far that part may be moved, so that moves take their targets on average in this game...
+const LAST_START_BOUNDS: (f64, f64) = (0.2, 0.9);
+/// ...and how much one move moves it.
+const CORRECTION_RATE: f64 = 0.12;
 /// A move never takes more than this many times its target.
 const MOST_TARGETS: u32 = 4;
 /// What the target is multiplied by, when the best move has stood for 0, 1, 2... depths.
@@ -49,11 +53,13 @@ pub struct TimeManager {
     last_value: Option<f64>,
     /// How much that usually changes from one move to the next.
     swing: f64,
+    /// [`LAST_START`], as the moves so far have corrected it.
+    last_start: f64,
 }
 
 impl TimeManager {
     pub fn new(pacing: Pacing, longest: Option<Duration>) -> Self {
-        Self { pacing, longest, last_value: None, swing: 0.0 }
+        Self { pacing, longest, last_value: None, swing: 0.0, last_start: LAST_START }
     }
 
     pub fn plan(&self, bank: Bank, game: &Playout) -> MovePlan {
@@ -67,6 +73,7 @@ impl TimeManager {
         let worrying = self.last_value.map(|value| value - DROP_IN_SWINGS * self.swing);
         MovePlan {
             target,
+            last_start: self.last_start,
             most: self.longest.map_or(most, |longest| longest.min(most)),
             worrying: worrying.map(Score::from_value),
             stable_depths: 0,
@@ -74,8 +81,15 @@ impl TimeManager {
         }
     }
 
-    /// Takes note of the score of the move that was played.
-    pub fn record(&mut self, score: Score) {
+    /// Takes note of how a search that had this plan turned out.
+    pub fn record(&mut self, plan: MovePlan, score: Score, elapsed: Duration) {
+        if let Some(target) = plan.target.filter(|target| !target.is_zero() && !score.is_decided())
+        {
+            let excess = elapsed.min(plan.most).div_duration_f64(target) - 1.0;
+            let (least, most) = LAST_START_BOUNDS;
+            self.last_start =
+                (self.last_start * (1.0 - CORRECTION_RATE * excess)).clamp(least, most);
+        }
         if let Some((before, now)) = self.last_value.zip(score.value()) {
             self.swing += SWING_WEIGHT * ((now - before).abs() - self.swing);
         }
@@ -83,13 +97,15 @@ impl TimeManager {
     }
 }
 
-/// The moves that still need thought. A board that is nearly full is searched to its end at once.
+/// The moves that still need thought.
 fn moves_to_go(game: &Playout) -> u32 {
     let moves = match (game.rules().properties().solvable, empty_squares(game)) {
-        (Solvable::EmptySquares(solved), Some(empty)) => Some(empty.saturating_sub(solved) / 2 + 3),
-        _ => most_moves_left(game),
+        // A board that is nearly full is searched to its end at once.
+        (Solvable::EmptySquares(solved), Some(empty)) => empty.saturating_sub(solved) / 2 + 4,
+        // The fewer pieces are left, the sooner the game is decided, however long it then lasts.
+        _ => (game.position().occupied().count() * 2 / 3).max(FEWEST_MOVES_TO_GO),
     };
-    moves.map_or(MOVES_TO_GO, |moves| moves.min(MOVES_TO_GO))
+    most_moves_left(game).map_or(moves, |most| most.min(moves))
 }
 
 /// The time for one move.
@@ -97,6 +113,7 @@ fn moves_to_go(game: &Playout) -> u32 {
 pub struct MovePlan {
     /// What a usual move takes. Without it, the search goes on until `most`.
     target: Option<Duration>,
+    last_start: f64,
     most: Duration,
     /// A score below this has dropped since the last move.
     worrying: Option<Score>,
@@ -125,7 +142,7 @@ impl Pacer for MovePlan {
         if self.worrying.is_some_and(|worrying| score < worrying) {
             factor *= AFTER_A_DROP;
         }
-        elapsed < target.mul_f64(LAST_START * factor)
+        elapsed < target.mul_f64(self.last_start * factor)
     }
 }
 
@@ -173,8 +190,30 @@ mod tests {
     /// The plan for a move after others that had these values.
     fn plan_after(pacing: Pacing, values: &[f64]) -> MovePlan {
         let mut manager = TimeManager::new(pacing, None);
-        values.iter().for_each(|&value| manager.record(Score::from_value(value)));
+        for &value in values {
+            let plan = first_plan(&manager);
+            manager.record(plan, Score::from_value(value), plan.target.unwrap());
+        }
+        first_plan(&manager)
+    }
+
+    fn first_plan(manager: &TimeManager) -> MovePlan {
         manager.plan(Bank::new("10s".parse().unwrap()), &start(GameKind::Draughts))
+    }
+
+    #[test]
+    fn moves_come_to_take_their_target_though_all_are_hard() {
+        let (mut manager, hard) =
+            (TimeManager::new(Pacing::Adaptive, None), Imagined { is_unsure: true, ..EASY });
+        manager.last_start = 0.9;
+        let shares: Vec<_> = (0..30)
+            .map(|_| {
+                let plan = first_plan(&manager);
+                manager.record(plan, Score::DRAW, hard.time(plan));
+                hard.time(plan).div_duration_f64(plan.target.unwrap())
+            })
+            .collect();
+        assert!(shares[0] > 1.7 && (0.8..1.2).contains(&shares[29]), "{shares:?}");
     }
 
     #[test]

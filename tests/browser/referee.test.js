@@ -116,6 +116,18 @@ test("a person's clock waits until their game is on show", async (t) => {
   await statusIs(page, "Your move");
 });
 
+test("a person sees both clocks, and theirs runs until it has run out", async (t) => {
+  const lab = new Lab(t);
+  const page = await lab.open((await lab.serve("play", "example,depth=1,clock=1h", "--side=second", "--clock=4s")).url);
+  const [theirs, own] = [page.locator(".plate.top .clock"), page.locator(".plate.bottom .clock")];
+  await statusIs(page, "Your move");
+  assert.match(await theirs.textContent(), /^59:59\.\d$/);
+  await own.filter({ hasText: /^0:0[12]\./ }).waitFor();
+  await screenshot(page, "live-clocks");
+  await statusIs(page, "ran out of time");
+  assert.equal(await own.textContent(), "0:00.00");
+});
+
 test("a bot's author sees the log of a refused move, and the whole of a crash", async (t) => {
   const lab = new Lab(t);
   lab.write("bot.cjs", BOT);

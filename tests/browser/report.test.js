@@ -270,3 +270,18 @@ test("no name breaks inside a word, and a phone's standings keep their names", a
   await screenshot(page, "report-names-phone");
   assert.ok((await page.locator(".standings .name").first().boundingBox()).x >= (await box.boundingBox()).x);
 });
+
+test("a timed game shows what each move took, and both clocks at any ply", async (t) => {
+  const lab = new Lab(t);
+  lab.run(0, "match", "example", "mcts,playouts=50", "--depth=2", "--clock=1m+10s", "--games=2");
+  const page = await lab.openReport();
+  const clocks = () => page.locator("#stage .clock").allTextContents();
+  assert.deepEqual(await clocks(), ["1:00.0", "1:00.0"]);
+  const timed = page.locator("#side .moves [data-time]");
+  const [{ move_ms: times }] = lab.rows("results/match/games.csv");
+  assert.equal(await timed.count(), times.split(" ").length);
+  await timed.nth(2).click();
+  // The opening has three plies, so the bottom side has now moved twice.
+  assert.match((await clocks()).join(), /^1:(09|10)\.\d,1:(19|20)\.\d$/);
+  await screenshot(page, "report-clocks");
+});

@@ -108,3 +108,11 @@ test("every game is drawn, and can be played on", async (t) => {
     await screenshot(page, `workbench-${game}`);
   }
 });
+
+test("mcts is an opponent", async (t) => {
+  const { page } = await openBench(t, { "a.rhai": COUNT });
+  await page.selectOption("#depth", "1");
+  await page.selectOption("#rival", "mcts");
+  await press(page, "Watch it play");
+  await moves(page).nth(2).waitFor();
+});

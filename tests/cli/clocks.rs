@@ -88,7 +88,8 @@ fn a_person_sees_both_clocks_and_can_run_out() {
     let shown = typing(&lab, "play example,depth=1 --clock 1h+1s", &["resign"]);
     assert!(shown.contains("\n[Black ") && shown.contains(", White 60:00.0] Black> "), "{shown}");
     let mut waiting = lab.command("play random --clock 50ms --json");
-    let mut child = waiting.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    waiting.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = waiting.spawn().unwrap();
     let _open = child.stdin.take();
     let game = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
     assert!(game.contains(r#""reason":"timeout","detail":"the clock ran out"#), "{game}");

@@ -101,7 +101,9 @@ impl DeadlineSearch {
                     SearchResult { mut line, score, depth, nodes, .. },
                     fallbacks,
                 ) => {
-                    self.time_manager.record(score);
+                    if let Some(plan) = plan {
+                        self.time_manager.record(plan, score, asked.elapsed());
+                    }
                     let mut text =
                         format!("depth {depth}, value {score}, {} nodes", grouped(nodes));
                     if fallbacks > 0 {

@@ -8,6 +8,7 @@ import { figure, shortFigure, signedFigure } from "viewer/numbers.js";
 import { fenOf, positionAt } from "viewer/position.js";
 import { describeEnd, gameLine } from "viewer/results.js";
 import { spreadsheetCell, tabSeparated } from "viewer/spreadsheet.js";
+import { clockFace, moveTime, timeLeft } from "viewer/timing.js";
 
 const COLOURS = { top: { colour: "Black" }, bottom: { colour: "White" } };
 const entry = (...texts) => new MoveEntry(texts.map((text) => ({ text, path: text.split(/[-x]/).map(Number) })));
@@ -85,4 +86,16 @@ test("a spreadsheet gets numbers as numbers, and names as text", () => {
   const pasted = ["-1234.5", "+31", "54.5%", "+5 to +70", "Time per move", "'=cmd()", "'-2+3", "'@x", "1,2"];
   assert.deepEqual(cells.map(spreadsheetCell), pasted);
   assert.equal(tabSeparated([["a", '"b'], ["c"]]), 'a\t"""b"\nc\n');
+});
+
+test("a clock pays for its own side's moves after the opening", () => {
+  const clock = { bank_ms: 1000, increment_ms: 10 };
+  const timing = { move_ms: [100, 200, 300], top: clock, bottom: clock, ran_out: null };
+  const left = (side, given) =>
+    [0, 1, 2, 3, 4].map((ply) => timeLeft({ start: { turn: "top" }, opening: 1, timing: given }, side, ply));
+  assert.deepEqual(left("bottom", timing), [1000, 1000, 910, 910, 620]);
+  assert.deepEqual(left("top", { ...timing, ran_out: "top" }), [1000, 1000, 1000, 810, 0]);
+  assert.equal(left("top", { ...timing, top: null })[2], null);
+  assert.deepEqual([-5, 339.9, 59_999, 3_600_000].map(clockFace), ["0:00.00", "0:00.33", "0:59.9", "60:00.0"]);
+  assert.deepEqual([0, 0.44, 37.2, 999.7, 95_000].map(moveTime), ["0 ms", "0.4 ms", "37 ms", "1.0 s", "95 s"]);
 });
