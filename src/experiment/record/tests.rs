@@ -57,7 +57,7 @@ fn what_a_spreadsheet_saves_reads_the_same() {
 fn what_a_spreadsheet_spoilt_is_refused_with_its_line() {
     let (manifest, _, csv) = sample();
     for (from, to, cause) in [
-        (",12,0,7,", ",1.2E+11,0,7,", "line 2: `top_nodes` is `1.2E+11`, not a plain whole"),
+        (",12,,7,", ",1.2E+11,,7,", "line 2: `top_nodes` is `1.2E+11`, not a plain whole"),
         ("9-13 22-17 13x22", "13-Sep", "line 2: `moves` is `13-Sep`"),
         (" 13x22", "", "line 2: `moves` lists 2 moves, but `plies` is 3"),
         ("'=1+1", "2", "line 2: `bottom` is `2`, but by run.json game 1 has `=1+1`"),
