@@ -8,6 +8,7 @@ mod carrying;
 mod claims;
 mod class;
 mod clocks;
+mod confinement;
 mod crowds;
 mod encodings;
 mod endgames;

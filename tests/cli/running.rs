@@ -35,8 +35,13 @@ impl Running {
     }
 
     #[cfg(unix)]
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    #[cfg(unix)]
     pub fn signal(&self, signal: nix::sys::signal::Signal) {
-        let process = nix::unistd::Pid::from_raw(self.child.id().cast_signed());
+        let process = nix::unistd::Pid::from_raw(self.id().cast_signed());
         nix::sys::signal::kill(process, signal).unwrap();
     }
 
