@@ -288,7 +288,9 @@ fn where_the_kernel_cannot_confine_a_classs_bot_runs_only_on_trust() {
         let said = run(&mut old(arguments), 2);
         assert!(said.contains("has no Landlock") && said.contains("give --trust"), "{said}");
     }
-    let said = run(&mut without(SYS_seccomp, plylab(&lab, "match class --skip-broken")), 2);
+    let skipping =
+        format!("match random material class {SHORT} --depth 1 --skip-broken --out rest");
+    let said = run(&mut without(SYS_seccomp, plylab(&lab, &skipping)), 1);
     assert!(said.contains("has no seccomp"), "{said}");
     // Where it can confine, it does so whatever is given.
     run(&mut plylab(&lab, &format!("match random class {SHORT} --trust")), 2);
@@ -297,6 +299,20 @@ fn where_the_kernel_cannot_confine_a_classs_bot_runs_only_on_trust() {
     run(&mut old(&format!("match random class {SHORT} --trust")), 0);
     assert_endings(&lab, &[("al", FINISHED), ("bo", FINISHED)]);
     assert!(lab.path("ran").exists());
+}
+
+#[test]
+fn bots_from_a_pattern_that_the_shell_has_expanded_are_a_class() {
+    let Some(lab) = python_lab() else { return };
+    for files in [
+        &["a/1.py", "a/2.py", "a/3.py"][..],
+        &["b/1/x/a.py", "b/2/y/b.py", "b/3/x/c.py", "b/4/x/d.py", "b/5/z/e.py"],
+    ] {
+        files.iter().for_each(|file| write_bot(&lab, file, "pass"));
+        let command = plylab(&lab, &format!("match {}", files.join(" ")));
+        let said = run(&mut without(SYS_landlock_create_ruleset, command), 2);
+        assert!(said.contains("give --trust"), "{said}");
+    }
 }
 
 #[test]

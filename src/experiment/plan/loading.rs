@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 use plylab_engine::endgames::OnProgress;
+use plylab_play::confine::CannotConfine;
 use plylab_play::remote::is_own_trouble;
 use plylab_play::{ClassList, Entrant, Loader, Who};
 
@@ -85,7 +86,10 @@ impl Loading<'_> {
     }
 
     fn one(&self, loader: &mut Loader, player: usize) -> Result<Loaded> {
+        // A class's scripts can play without its bots, but nobody loses marks for this system's lack.
+        let may_leave_out = self.settings.skip_broken && self.settings.grading().is_none();
         match self.in_each_variant(loader, player, &|news| self.listener.tables(news)) {
+            Err(error) if may_leave_out && error.is::<CannotConfine>() => Ok(Err(error)),
             Err(error) if is_own_trouble(&error) => Err(error),
             entrants => Ok(entrants),
         }

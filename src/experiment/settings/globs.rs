@@ -52,6 +52,13 @@ pub fn expand_arguments(
             class.add(given.into_values());
         }
     }
+    // Whatever pattern gave so many bots, to miss it would leave a whole class unconfined.
+    let is_bot_file = |player: &&PlayerSpec| player.who.is_bot() && player.keys == Keys::default();
+    let bots = players.iter().filter(is_bot_file);
+    let paths: HashSet<_> = bots.clone().filter_map(|bot| bot.who.path()).collect();
+    if paths.len() >= FEWEST_EXPANDED_HERE {
+        class.add(bots);
+    }
     Ok(players)
 }
 

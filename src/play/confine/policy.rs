@@ -51,6 +51,7 @@ impl Policy {
     /// `private` has the job's other files, such as its opponents and its results folder.
     pub fn set_class(&mut self, class: &ClassList, private: &[PathBuf]) {
         self.class = class.clone();
+        let private = private.iter().map(PathBuf::as_path).chain(class.inputs());
         self.private = Private::new(class.paths(), private);
     }
 

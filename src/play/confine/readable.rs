@@ -30,10 +30,13 @@ pub struct Private(BTreeSet<PathBuf>);
 impl Private {
     /// These paths and the folders that they are in, the folder that holds the whole class, and
     /// the user's home, working and temporary folders.
-    pub fn new<'a>(entries: impl Iterator<Item = &'a Path>, others: &[PathBuf]) -> Self {
+    pub fn new<'a>(
+        entries: impl Iterator<Item = &'a Path>,
+        others: impl Iterator<Item = &'a Path>,
+    ) -> Self {
         let entries: Vec<PathBuf> = entries.filter_map(resolved).collect();
         let mut paths = BTreeSet::from_iter(common_folder(&entries).map(PathBuf::from));
-        for path in entries.into_iter().chain(others.iter().filter_map(|path| resolved(path))) {
+        for path in entries.into_iter().chain(others.filter_map(resolved)) {
             paths.extend(path.parent().map(PathBuf::from));
             paths.insert(path);
         }
@@ -139,7 +142,8 @@ mod tests {
         let entries = files.iter().filter(|file| file.ends_with("bot.py"));
         let entries: Vec<_> = entries.map(|entry| top.join(entry)).collect();
         let others: Vec<_> = others.iter().map(|other| top.join(other)).collect();
-        let private = Private::new(entries.iter().map(PathBuf::as_path), &others);
+        let private =
+            Private::new(entries.iter().map(PathBuf::as_path), others.iter().map(PathBuf::as_path));
         let readable = private.readable(&[], &[top.join(runtime)]);
         let may_read = |file: &&str| readable.iter().any(|path| top.join(file).starts_with(path));
         files.iter().copied().filter(may_read).collect()

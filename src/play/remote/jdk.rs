@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use plylab_common::limits;
@@ -49,8 +50,25 @@ impl Jdk {
         let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
         let home = home.and_then(|home| which(Path::new(&home).join("bin/javac")).ok());
         let mut compilers = home.into_iter().chain(which_all("javac").into_iter().flatten());
-        compilers
-            .find_map(|javac| Some(Self { java: which(javac.with_file_name("java")).ok()?, javac }))
+        compilers.find_map(Self::of_compiler).map(|found| found.behind_script().unwrap_or(found))
+    }
+
+    fn of_compiler(javac: PathBuf) -> Option<Self> {
+        Some(Self { java: which(javac.with_file_name("java")).ok()?, javac })
+    }
+
+    /// The real JDK, if this is a version manager's script, which could not run confined.
+    fn behind_script(&self) -> Option<Self> {
+        if !fs_err::read(&self.java).ok()?.starts_with(b"#!") {
+            return None;
+        }
+        let mut java = Command::new(&self.java);
+        let said = java.args(["-XshowSettings:properties", "-version"]).output().ok()?.stderr;
+        let said = String::from_utf8_lossy(&said);
+        let home = said.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?;
+        // Java 8 calls its `jre` folder its home.
+        let mut homes = Path::new(home).ancestors().take(2);
+        homes.find_map(|home| Self::of_compiler(which(home.join("bin/javac")).ok()?))
     }
 
     /// The same, with an error that says what needs it.
