@@ -11,7 +11,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::{env, fs};
 
-use nix::libc::{ENOSYS, SYS_landlock_create_ruleset, SYS_seccomp};
+use nix::libc::{ENOSYS, SYS_landlock_create_ruleset, SYS_seccomp, syscall};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
@@ -33,8 +33,11 @@ class Board:
 ";
 
 fn can_confine(runtime: &[&str]) -> bool {
-    if let Err(lack) = plylab_play::confine::check_system() {
-        writeln!(io::stderr(), "skipped a test of confinement: {lack}").unwrap();
+    let (no_rules, asks_version) = (0_usize, 1_usize);
+    // SAFETY: asked for its version, the call reads no memory.
+    if unsafe { syscall(SYS_landlock_create_ruleset, no_rules, no_rules, asks_version) } < 1 {
+        writeln!(io::stderr(), "skipped a test of confinement: the kernel has no Landlock")
+            .unwrap();
         return false;
     }
     is_available(runtime, "a test of confinement")
@@ -118,15 +121,17 @@ fn a_classs_bot_is_refused_all_that_a_named_bot_can_do() {
     lab.write("course/class/al/targets.json", targets.to_string());
     let play = |player: &str| {
         let players = format!("course/opponents/first.rhai {player} --depth 1");
-        let direct = lab.command(&format!("match {players} {SHORT} --out course/results"));
+        let direct = lab.command(&format!("match {players} {SHORT} --out course/results/one"));
         let mut shell = Command::new("sh");
         shell.args(["-c", "exec \"$0\" \"$@\" 9<course/home/notes.txt"]);
         shell.arg(direct.get_program()).args(direct.get_args()).current_dir(lab.path(""));
         // The hardest case: the whole course lies in a folder of Python's.
         shell.env("PYTHONPATH", env::join_paths([&lab.path("module"), &course]).unwrap());
         shell.env("HOME", course.join("home")).env("TMPDIR", lab.path("tmp"));
+        // Cargo lists the folder of the plylab program there.
+        shell.env_remove("LD_LIBRARY_PATH");
         run(shell.env("COURSE_TOKEN", "secret"), 1);
-        endings(&lab, "course/results", "first")
+        endings(&lab, "course/results/one", "first")
     };
 
     let endings = play("course/class");
@@ -284,7 +289,13 @@ fn where_the_kernel_cannot_confine_a_classs_bot_runs_only_on_trust() {
     lab.write("class/bo/bot.py", format!("{mark}\ndef move(board, seconds): return board.next"));
     lab.write("class.toml", "[[player]]\nscript = 'class'");
     let old = |arguments: &str| without(SYS_landlock_create_ruleset, plylab(&lab, arguments));
-    for arguments in ["match random class", "referee class", "run class.toml", "check class"] {
+    lab.write(
+        "rubric.toml",
+        "[search]\ntime = '1s'\n[[opponent]]\nscript = 'random'\npass = 0.5\nmarks = 1",
+    );
+    let grading = ["class", "class/bo/bot.py"].map(|it| format!("grade {it} --rubric rubric.toml"));
+    let others = ["match random class", "referee class", "run class.toml", "check class"];
+    for arguments in others.into_iter().chain(grading.iter().map(String::as_str)) {
         let said = run(&mut old(arguments), 2);
         assert!(said.contains("has no Landlock") && said.contains("give --trust"), "{said}");
     }
@@ -376,11 +387,11 @@ fn java_bots_are_confined_and_still_play() {
 #[test]
 fn check_confines_javac_for_a_class() {
     let Some(lab) = can_confine(&["javac", "-version"]).then(Lab::new) else { return };
-    lab.write("class/al.java", plylab_lab::JAVA_STARTER);
+    lab.write("class/al.java", include_str!("../../src/lab/starter.java"));
     // This variable would stop Java, but a confined program is given none of the user's.
     let verdict = |players: &str| {
         let mut command = lab.command(&format!("check {players} --json"));
-        let output = command.env("JDK_JAVA_OPTIONS", "--stop").output();
+        let output = command.env("JDK_JAVA_OPTIONS", "--dry-run").output();
         serde_json::from_slice::<serde_json::Value>(&output.unwrap().stdout).unwrap()["javac"]
             .clone()
     };
