@@ -49,7 +49,7 @@ impl Lab<'_> {
         before_report: impl FnOnce(&Folder<'_>) -> Result<()>,
     ) -> Result<Played> {
         self.warn_of(settings.lost_letters.iter().map(LostLetters::warning));
-        settings.results = Some(out.clone());
+        settings.private.push(out.clone());
         let mut runner = self.runner()?;
         let (plan, listener) = (&self.plan(settings, &runner)?, self.listener);
         runner.retry = settings.retry;

@@ -65,8 +65,8 @@ pub struct Settings {
     pub class: ClassList,
     /// Run the class's programs though this system cannot confine them.
     pub trust: bool,
-    /// The results folder, once it is known, which those programs must not read.
-    pub results: Option<PathBuf>,
+    /// The job's other files, such as its results folder, which those programs must not read.
+    pub private: Vec<PathBuf>,
     pub sweep: Vec<SweptKey>,
     pub sprt: Option<SprtBounds>,
     pub shard: Option<Shard>,
@@ -115,7 +115,7 @@ impl Settings {
             players: Vec::new(),
             class: ClassList::default(),
             trust: false,
-            results: None,
+            private: Vec::new(),
             sweep: Vec::new(),
             sprt: None,
             shard: None,
@@ -191,7 +191,7 @@ impl Settings {
     /// What the class's programs must not read, apart from each other's files.
     pub fn private_files(&self) -> Vec<PathBuf> {
         let players = self.players.iter().flat_map(|entry| entry.spec.who.files());
-        players.chain(self.files()).chain(self.results.clone()).collect()
+        players.chain(self.files()).chain(self.private.clone()).collect()
     }
 
     /// Where a top-level key was set, if it was set in a file.

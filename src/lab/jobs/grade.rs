@@ -104,6 +104,7 @@ impl Job for GradeRequest {
             let choice =
                 ColumnChoice { marks: self.column.as_deref(), id: self.id_column.as_deref() };
             settings.add_gradebook(Gradebook::read(roster, choice)?)?;
+            settings.private.push(roster.clone());
         }
         let entries = self.entries.iter().map(PathBuf::from);
         let writer = Writer::new(settings.files().into_iter().chain(entries));
