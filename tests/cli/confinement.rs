@@ -36,8 +36,7 @@ fn can_confine(runtime: &[&str]) -> bool {
     let (no_rules, asks_version) = (0_usize, 1_usize);
     // SAFETY: asked for its version, the call reads no memory.
     if unsafe { syscall(SYS_landlock_create_ruleset, no_rules, no_rules, asks_version) } < 1 {
-        writeln!(io::stderr(), "skipped a test of confinement: the kernel has no Landlock")
-            .unwrap();
+        io::stderr().write_all(b"skipped a test of confinement: there is no Landlock\n").unwrap();
         return false;
     }
     is_available(runtime, "a test of confinement")

@@ -26,7 +26,7 @@ pub fn confine(_: &mut Command, _: &Sandbox) -> Result<Meter> {
     bail!(LACK)
 }
 
-pub fn link(_: &Path, _: &Path) -> io::Result<()> {
+pub fn link(_: impl AsRef<Path>, _: impl AsRef<Path>) -> io::Result<()> {
     Err(io::Error::other(LACK))
 }
 

@@ -107,7 +107,7 @@ impl Launch {
     fn new_scratch(&self) -> Result<ScratchFolder> {
         let scratch = ScratchFolder::new(&self.supervisor)?;
         for item in self.folder.iter().flat_map(|folder| contents(folder)) {
-            system::link(&item, &scratch.path().join(item.file_name().unwrap_or_default()))?;
+            system::link(&item, scratch.path().join(item.file_name().unwrap_or_default()))?;
         }
         Ok(scratch)
     }

@@ -97,7 +97,7 @@ enum Lateness {
     #[default]
     Free,
     /// The connection that the move will come by, and how long the next game waits for it.
-    Working(Connection, Clock),
+    Working(Box<Connection>, Clock),
     /// The last late move never came. No more are waited for, until it plays a game on time.
     Stuck,
 }
@@ -136,7 +136,7 @@ impl Route {
         if is_late && self.is_exclusive() && matches!(*self.lateness(), Lateness::Free) {
             connection.end_input();
             *self.lateness() =
-                Lateness::Working(connection, Clock::start(Some(limits::BOT_LATE_MOVE)));
+                Lateness::Working(Box::new(connection), Clock::start(Some(limits::BOT_LATE_MOVE)));
             return;
         }
         connection.hang_up();
