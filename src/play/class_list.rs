@@ -139,7 +139,7 @@ impl ClassList {
     pub fn admit(&self, who: &Who, heuristic: &Heuristic) -> Result<()> {
         match who {
             Who::File(path) if self.contains(path) => {
-                self.admit_files(who, &heuristic.script().source().companion_paths())?;
+                self.check_authorship(path, &heuristic.script().source().companion_paths())?;
                 self.check_weights(path, heuristic)?;
                 Ok(check_workload(heuristic, limits::ENTRY_OPERATIONS)?)
             }
@@ -148,10 +148,9 @@ impl ClassList {
     }
 
     /// Refuses an entry that is a link to a rival's file, or has one among the `files` that it uses.
-    pub fn admit_files(&self, who: &Who, files: &[PathBuf]) -> Result<()> {
-        let Some(entry) = who.path().filter(|path| self.contains(path)) else { return Ok(()) };
+    fn check_authorship(&self, entry: &Path, files: &[PathBuf]) -> Result<()> {
         let link = Some(entry).filter(|entry| entry.is_symlink());
-        for file in files.iter().map(PathBuf::as_path).filter(|&file| file != entry).chain(link) {
+        for file in files.iter().map(PathBuf::as_path).chain(link) {
             let Some(claim) = self.ownership().rivals_claim(file, entry) else { continue };
             // This names only what the entry's own author wrote.
             let (entry, used) = (shown(entry).display(), shown(file).display());

@@ -84,5 +84,6 @@ pub fn imports(file: &Path) -> Vec<PathBuf> {
         _ => Vec::new(),
     });
     let names = modules.filter_map(|module| words(module).first().copied());
-    names.map(|name| file.with_file_name(format!("{name}.py"))).collect()
+    let paths = names.map(|name| file.with_file_name(name));
+    paths.map(|it| if it.is_dir() { it } else { it.with_extension("py") }).collect()
 }

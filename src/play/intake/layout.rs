@@ -11,7 +11,7 @@ use super::code::{
     declares, holds_entry, imports, is_heuristic, is_misnamed_script, rates_positions,
 };
 use super::files::{ending, file_name, is_archive, is_document, is_script, is_zip, stem};
-use super::names::is_generic;
+use super::names::{is_generic, is_handout_name};
 use super::plain;
 
 /// What IDEs and build tools put at the top of a project.
@@ -66,8 +66,8 @@ impl<'a> Layout<'a> {
             || !self.is_project && (has_several_names(folders) || self.is_users_class())
     }
 
-    /// A folder that the user has filled is a class on less evidence than a zip is: two heuristics
-    /// under any names, or `ann.rhai` beside `bo.pdf`.
+    /// A folder that the user has filled is a class on less evidence than a zip is: two heuristics,
+    /// or two folders with entries, under any names; or `ann.rhai` beside `bo.pdf`.
     fn is_users_class(&self) -> bool {
         if self.items.iter().any(|item| is_unpacked(item)) {
             return false;
@@ -80,7 +80,9 @@ impl<'a> Layout<'a> {
                 |item: &&Path| item.is_dir() || is_document(item) || self.holders.contains(item);
             has_several_names(sent.filter(is_work))
         };
+        let is_players_folder = |item: &&&Path| item.is_dir() && !is_handout_name(&stem(item));
         self.items.iter().filter(|item| is_heuristic(item)).count() > 1
+            || self.holders.iter().filter(is_players_folder).count() > 1
             || self.holders.iter().any(is_named) && has_classmate()
     }
 }

@@ -212,6 +212,8 @@ impl Reader<'_> {
         for sent in files {
             let (name, path) = (portable(&sent.name()), &sent.path);
             ensure!(!path.is_symlink(), "{name} is a link; send the file itself");
+            // A student may have uploaded two files of one name.
+            let name = if place.join(&name).exists() { portable(&file_name(path)) } else { name };
             File::create_new(place.join(&name)).map_err(failed)?;
             if !is_document(path) {
                 allowance.take("the submission", 1, path.metadata().map_err(failed)?.len())?;

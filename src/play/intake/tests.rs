@@ -185,6 +185,17 @@ fn blackboards_latest_attempt_counts_and_its_receipt_names_the_student() {
 }
 
 #[test]
+fn two_uploads_of_one_name_are_both_kept() {
+    let attempt = "HW_ann_attempt_2026-11-03-09-00-00";
+    let names = ["a.rhai", "a(1).rhai"].map(|name| format!("{attempt}_{name}"));
+    let listed = names.iter().map(|name| format!("Original filename: a.rhai\nFilename: {name}\n"));
+    let receipt = format!("Name: Ann Example (ann)\n{}", listed.collect::<String>());
+    let sent = with(Vec::new(), &format!("{attempt}.txt"), receipt);
+    let sent = names.iter().fold(sent, |sent, name| with(sent, name, "fn evaluatePosition(b) {1}"));
+    assert!(in_folder(&sent).students[0].entry.is_ok());
+}
+
+#[test]
 fn one_students_project_is_one_entry() {
     for (sent, entry) in [
         (
@@ -196,6 +207,7 @@ fn one_students_project_is_one_entry() {
         ("EvaluatePosition.java|Board.java|Madeup HW3.pdf", "EvaluatePosition.java"),
         ("bot.py|tables.py|test_bot.py|env/pyvenv.cfg|env/lib/x.py|.git/y.py", "bot.py"),
         ("bot.py|mine.rhai", "mine.rhai"),
+        ("mine.rhai|report_2026_11_final.pdf", "mine.rhai"),
         (
             "heuristics/mine.rhai|results/m/run.json|results/m/scripts/b.rhai",
             "heuristics/mine.rhai",
@@ -245,6 +257,10 @@ fn a_plain_class_has_each_student_once() {
     assert_eq!(outline(&in_folder(&files("ann.rhai"))), ["ann: ann.rhai"]);
     assert_eq!(in_folder(&files("ann.rhai|bo.pdf")).students.len(), 2);
     assert_eq!(in_folder(&files("mine.rhai|example.rhai")).students.len(), 2);
+    assert_eq!(in_folder(&files("mine/a.rhai|old/a.rhai")).students.len(), 2);
+    let importing = "from shared import tables\ndef move(board, seconds): pass";
+    let sent = with(files("bo.py|shared/tables.py"), "ann.py", importing);
+    assert_eq!(either_way(&sent), "ann: ann.py|bo: bo.py");
 }
 
 #[test]

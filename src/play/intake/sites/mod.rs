@@ -41,7 +41,7 @@ pub fn recognise(items: &[PathBuf]) -> Option<Export> {
     }
     // Canvas's names have no word of their own, so a few like them prove nothing.
     let (uploads, others) = parse_all(named(), canvas::Upload::parse);
-    if uploads.len() >= others.len().max(1) && canvas::are_consistent(&uploads) {
+    if uploads.len() > others.len() && canvas::are_consistent(&uploads) {
         return export(Site::Canvas, canvas::submissions(uploads), others);
     }
     None
