@@ -74,7 +74,7 @@ fn an_entry_whose_typical_call_is_too_much_work_is_broken() {
     let players = "[[player]]\nscript = 'class/[ms]*'\n[[player]]\nscript = 'reference.rhai'";
     lab.write("reference.rhai", looping("true"));
     lab.write("e.toml", format!("games = 2\nskip_broken = true\n[search]\ndepth = 1\n{players}"));
-    let said = lab.run(&format!("run e.toml {QUICK} --out e")).err;
-    assert!(said.contains("memo is left out"), "{said}");
+    let said = lab.run(&format!("run e.toml {QUICK} --out e")).out;
+    assert!(said.contains("memo was left out"), "{said}");
     assert_eq!(column(&lab.games("e"), "top"), ["seldom", "reference"]);
 }

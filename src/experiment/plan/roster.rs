@@ -168,19 +168,22 @@ fn check(
         )),
     };
     let (mut errors, mut students) = (Vec::new(), Vec::new());
+    let mut first_students_place = None;
     for (player, loaded) in loaded.into_iter().enumerate() {
         let Err(error) = loaded else { continue };
+        let place = culprit(settings, owners, player, &error);
         if settings.class.has(&settings.players[player].spec.who) {
+            first_students_place.get_or_insert(place);
             students.push(format!("{}: {}", names[player], in_brief(&error)));
         } else {
-            errors.push(culprit(settings, owners, player, &error).locate(error));
+            errors.push(place.locate(error));
         }
     }
-    if !students.is_empty() {
+    if let Some(place) = first_students_place {
         let students = students.join("\n  ");
-        errors.push(anyhow!(
+        errors.push(place.locate(anyhow!(
             "some entries cannot play; `plylab check` has the details:\n  {students}"
-        ));
+        )));
     }
     bail!(BrokenPlayers { errors, advice })
 }

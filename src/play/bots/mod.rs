@@ -22,6 +22,7 @@ pub(crate) use java_source::is_class_name;
 pub(crate) use prepared::{BotOrder, PreparedBot};
 pub use python::python_files;
 pub use python_source::defines_move;
+pub(crate) use python_source::imported_modules;
 pub(crate) use runtimes::Runtimes;
 pub use situations::{Situation, situations};
 

@@ -55,7 +55,7 @@ pub fn add_what_it_uses(files: &mut OwnFiles, may_use: &dyn Fn(&Path) -> bool) -
 }
 
 /// The first part of each imported name.
-fn imported_modules(text: &str) -> BTreeSet<&str> {
+pub fn imported_modules(text: &str) -> BTreeSet<&str> {
     let mut modules = BTreeSet::new();
     for statement in text.split(['\n', ';', ':']).map(str::trim) {
         let list = statement.strip_prefix("import ").or_else(|| {

@@ -8,7 +8,7 @@ use plylab_common::text;
 use plylab_script as script;
 
 use super::files::{ending, files_in, is_archive, is_document, is_script};
-use crate::bots::{defines_move, has_java_player};
+use crate::bots::{defines_move, has_java_player, imported_modules};
 
 /// A file that cannot be read is reported when it is loaded.
 pub fn text_of(file: &Path) -> String {
@@ -78,12 +78,6 @@ pub fn imports(file: &Path) -> Vec<PathBuf> {
         return script::companion_paths(file);
     }
     let text = text_of(file);
-    let modules = text.lines().flat_map(|line| match line.trim_start().split_once(' ') {
-        Some(("import", list)) => list.split(',').collect(),
-        Some(("from", rest)) => vec![rest],
-        _ => Vec::new(),
-    });
-    let names = modules.filter_map(|module| words(module).first().copied());
-    let paths = names.map(|name| file.with_file_name(name));
-    paths.map(|it| if it.is_dir() { it } else { it.with_extension("py") }).collect()
+    let modules = imported_modules(&text).into_iter().map(|name| file.with_file_name(name));
+    modules.map(|it| if it.is_dir() { it } else { it.with_extension("py") }).collect()
 }
