@@ -49,10 +49,14 @@ TERMS = [
     "if (col == 0 || col == size - 1) worth += #;",
     "if (row > 1 && row < size - 2 && col > 1 && col < size - 2) worth += 2 * #;",
     "worth += (int) (0.5 * # * (size - Math.abs(row - 3.5) - Math.abs(col - 3.5)));",
-    "for (int side = -1; side <= 1; side += 2) if (isFree(board, row + ahead, col + side)) "
-    "worth += #;",
-    "if (rank > 0 && col > 0 && !board._board[row - ahead][col - 1].empty "
-    "&& board._board[row - ahead][col - 1].white == piece.white) worth += #;",
+    (
+        "for (int side = -1; side <= 1; side += 2) if (isFree(board, row + ahead, col + side)) "
+        "worth += #;"
+    ),
+    (
+        "if (rank > 0 && col > 0 && !board._board[row - ahead][col - 1].empty "
+        "&& board._board[row - ahead][col - 1].white == piece.white) worth += #;"
+    ),
 ]
 MISTAKES = [
     # The colour of a square that may be empty.

@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
     ) -> Result<(Journal<'f>, Ledger)> {
         let Plan { manifest, scripts, .. } = self.plan;
         let to_delete = other.map_or(Ok(None), |other| self.set_aside_earlier(folder, other))?;
-        folder.describe(manifest, scripts)?;
+        self.runner.install(|| folder.describe(manifest, scripts))?;
         let (journal, mut ledger) = (Journal::begin(folder, manifest, [])?, Ledger::new(manifest));
         let refusals = self
             .carry(folder, &journal, &mut ledger, reuse, to_delete.as_deref())
@@ -113,7 +113,7 @@ impl<'a> Run<'a> {
     ) -> Result<(Journal<'f>, Ledger)> {
         let Plan { manifest, scripts, .. } = self.plan;
         self.listener.note(&format!("Resuming, with {} played.", self.games_so_far(&ledger)));
-        folder.describe(manifest, scripts)?;
+        self.runner.install(|| folder.describe(manifest, scripts))?;
         let journal = Journal::begin(folder, manifest, stored.games()?).context(RESUMABLE)?;
         self.carry(folder, &journal, &mut ledger, reuse, None).context(RESUMABLE)?;
         Ok((journal, ledger))
@@ -134,7 +134,8 @@ impl<'a> Run<'a> {
         self.listener.note(&format!("Every game is already played, in {name}; {again}."));
         let (left_out, job) = (manifest.left_out.clone(), manifest.job.clone());
         let warnings = manifest.warnings.clone();
-        folder.describe(&Manifest { left_out, warnings, job, ..stored }, scripts)
+        let manifest = Manifest { left_out, warnings, job, ..stored };
+        self.runner.install(|| folder.describe(&manifest, scripts))
     }
 
     /// Such as "10 of 312 games". Under a rubric, it is not known how many there will be.
