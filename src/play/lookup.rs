@@ -7,6 +7,7 @@ use plylab_common::text::{Diagnostic, closest, did_you_mean};
 use plylab_engine::rules::Rules;
 use plylab_script::{Backend, Heuristic, Library, Script, Setup, Source};
 
+use super::bots::{has_ending, has_java_player};
 use super::intake::check_playable;
 use super::remote::as_exec_player;
 use super::{Keys, OnError, PlayerSpec, Who};
@@ -15,6 +16,9 @@ pub fn load_script(who: &Who, rules: &Rules, library: Library) -> Result<Script>
     let loaded =
         find_source(who, rules, library).and_then(|source| Ok(Script::load(source, rules)?));
     match who {
+        Who::File(path) if loaded.is_err() && has_ending(path, "jar") && has_java_player(path) => {
+            bail!("`{who}` is a Java bot; to play it, give java:{who}")
+        }
         Who::File(path)
             if loaded.is_err()
                 && let Some(player) = as_exec_player(path) =>

@@ -20,7 +20,7 @@ fn greeted(lab: &Lab, player: &str, hello: &str) -> (Running, String) {
 fn answer(bot: &mut Running, go: &str) -> Vec<String> {
     bot.send(&format!("go {go}"));
     let mut lines = vec![bot.line()];
-    while lines[lines.len() - 1].starts_with("log") {
+    while ["log", "info"].iter().any(|word| lines[lines.len() - 1].starts_with(word)) {
         lines.push(bot.line());
     }
     lines
@@ -36,7 +36,8 @@ fn hello_chooses_the_game_and_the_result_ends_it() {
     let (mut bot, name) = greeted(&lab, "pawns.rhai", "hello 1 hexapawn 3 standard 80 forced");
     assert_eq!(name, "name pawns");
     let lines = answer(&mut bot, "W:W2,6:B7 - 60000");
-    assert_eq!([&lines[0], &lines[2]], ["log 3", "move 6 9"]);
+    assert_eq!([&lines[0], &lines[3]], ["log 3", "move 6 9"]);
+    assert!(lines[2].starts_with("info nodes "), "{lines:?}");
     bot.send("result win far-row");
     assert_eq!(bot.status(), Some(0));
     let (mut bot, refusal) = greeted(&lab, "pawns.rhai", HELLO);
@@ -65,7 +66,7 @@ fn a_search_that_cannot_stop_is_answered_for() {
     );
     let (mut bot, _) = greeted(&lab, "slow.rhai --backend interpreter", HELLO);
     let lines = answer(&mut bot, &format!("{OPENING} - 5"));
-    assert!(lines[0].contains("time is up") && lines[1] == "move 9 13", "{lines:?}");
+    assert!(lines[0].contains("time is up") && lines[2] == "move 9 13", "{lines:?}");
 }
 
 #[test]

@@ -58,8 +58,8 @@ fn a_served_script_passes_and_names_columns() {
     {
         let mut served = Running::start(&mut lab.command("bot zero.rhai --depth 2 --stdio"));
         served.send(&format!("hello 1 {hello} - - -\ngo {fen} - 60000"));
-        let mut lines =
-            std::iter::repeat_with(|| served.line()).filter(|it| !it.starts_with("log"));
+        let mut lines = std::iter::repeat_with(|| served.line())
+            .filter(|it| !it.starts_with("log") && !it.starts_with("info"));
         assert_eq!([lines.next().unwrap(), lines.next().unwrap()], ["name zero", answer]);
     }
 }

@@ -66,6 +66,7 @@ fn a_zip_and_a_jar_play_and_the_courses_classes_are_passed_over() {
     let class = std::fs::read(lab.path("referee/Sample.class")).unwrap();
     lab.write("course.jar", zip(&[("referee/Sample.class", &class)]));
     assert_eq!(lab.json(&format!("search java:course.jar {JUMP}"))["move"], "9x18x25");
+    lab.refuses("search course.jar", "give java:course.jar");
 
     let own = "package bo; class Mine extends referee.Sample { Mine() throws Exception { super(\"\"); } }";
     lab.write(

@@ -117,7 +117,7 @@ fn each_slip_is_named() {
     for (text, status, cause) in [
         ("def move(board, seconds)\n    pass", 2, "bot.py:1:1"),
         ("\nimport numpie\ndef move(board, seconds): pass", 2, "No module named 'numpie'"),
-        ("def play(board, seconds): pass", 2, "bot.py has no function `move`"),
+        ("def play(board, seconds): pass", 2, "bot.py has no function `move"),
         ("import sys\nfor line in sys.stdin: pass", 2, "give \"exec:python"),
         ("def move(board): pass", 1, "takes 1 positional argument"),
         ("def move(board, seconds): pass", 1, "move returned None"),

@@ -79,13 +79,16 @@ impl Python {
         project: Option<&Path>,
         policy: &Policy,
     ) -> Result<PythonBot<'a>> {
+        if let Some(player) = as_exec_player(given).filter(|_| !given.exists()) {
+            bail!("`{}` is a command, not a file; to play it, give {player}", given.display());
+        }
         let links = Links::for_entry(given, policy);
         // Python looks for modules beside the file that a link leads to.
         let is_followed = links == Links::Followed && given.is_symlink();
         let file = if is_followed { &fs_err::canonicalize(given)? } else { given };
         let mut files = OwnFiles::new(project.or(file.parent()).unwrap_or(file), links);
         let main = files.add_main_file(file)?;
-        if python_source::speaks_the_protocol(&files.text(&main))
+        if python_source::plainly_lacks_move(&files.text(&main))
             && let Some(player) = as_exec_player(given)
         {
             bail!(

@@ -17,9 +17,12 @@ pub fn defines_move(file: &Path) -> bool {
             .is_ok_and(|read| read.text.lines().any(binds_move))
 }
 
-/// Whether it reads its input and has no `move`, as a program for `exec:` does.
-pub fn speaks_the_protocol(text: &str) -> bool {
-    !text.lines().any(binds_move) && (text.contains("stdin") || text.contains("input("))
+/// Whether it is plain without running it that it has no `move`. It may be a program for `exec:`,
+/// which reads its input.
+pub fn plainly_lacks_move(text: &str) -> bool {
+    let reads_input = text.contains("stdin") || text.contains("input(");
+    let may_get_it = text.contains("move") || text.contains("import *");
+    !text.lines().any(binds_move) && (reads_input || !may_get_it)
 }
 
 /// Adds what lies beside the bot and is named in its code, if it `may_use` that: the modules and

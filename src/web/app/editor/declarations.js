@@ -39,6 +39,7 @@ const PATTERNS = {
     String.raw`${START}${JAVA_TYPE}[ \t]+(?<variable>${NAME})(?=\s*[=;,:[])`,
     String.raw`,\s*(?<another>${NAME})(?=\s*(?:=[^=]|;))`,
   ],
+  python: [],
   toml: [],
 };
 

@@ -36,7 +36,7 @@ export function askForNewFile(bench, template = [...STARTERS.keys()][0]) {
 export function askToAllow(bench, name) {
   const onAllow = async () => {
     await call("allow", { name });
-    bench.set({ consents: bench.state.consents + 1 });
+    bench.set({ consents: bench.state.consents + 1, boardError: "" });
   };
   bench.set({ dialog: { kind: "bots", bots: [name], onAllow } });
 }
