@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 
 use plylab_common::text::{counted, escape, grouped};
-use plylab_experiment::record::{GRADES_FILE, PAGE_FILE, UPLOAD_FILE};
-use plylab_report::{Answer, AnswerTable, Exhibit, Picture, Summary, VariantSummary, percent};
+use plylab_experiment::record::{FEEDBACK_FOLDER, GRADES_FILE, PAGE_FILE, UPLOAD_FILE};
+use plylab_report::{
+    Answer, AnswerTable, Audience, Exhibit, Picture, Summary, VariantSummary, percent,
+};
 
 use super::output::table;
 
@@ -55,6 +57,7 @@ fn files(summary: &Summary) -> String {
     let files = [
         has_marks.then_some(("Marks: ", GRADES_FILE)),
         (has_marks && gradebook.is_some()).then_some(("Upload:", UPLOAD_FILE)),
+        (has_marks && summary.audience == Audience::Owner).then_some(("Pages: ", FEEDBACK_FOLDER)),
         Some(("Report:", PAGE_FILE)),
     ];
     let line = |(label, file)| format!("{label} {}", summary.folder.join(file).display());

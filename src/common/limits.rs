@@ -83,6 +83,8 @@ pub const PAGE_FAILURES: usize = 3_000;
 pub const PAGE_FAILURE_LOGS: usize = 20;
 /// The pairings that `report.html` gives a verdict and a cross-table cell.
 pub const PAGE_PAIRINGS: usize = 5_000;
+/// A graded folder's borderline rows, warnings, and messages of one cause.
+pub const PAGE_LIST: usize = 300;
 /// The players in a chart of bars or of pairings.
 pub const CHART_PLAYERS: usize = 80;
 /// The games that are compared to find openings that run into each other, and the plies of each.

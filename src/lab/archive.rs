@@ -8,9 +8,10 @@ use plylab_common::text::{self, Decoded};
 use plylab_engine::board::Side;
 use plylab_engine::pdn::{self, GameResult};
 use plylab_engine::rules::Rules;
-use plylab_experiment::record::{GameRecord, Record};
+use plylab_experiment::record::{GameRecord, PlayerRecord, Record};
 use plylab_learning::analysis::StoredGame;
 use plylab_play::{Keys, Loader, Searcher, Venue};
+use plylab_script::Backend;
 
 use super::{Conditions, Lab, Listener};
 
@@ -95,18 +96,42 @@ impl Archive {
         let record = self.record().context("a PDN file holds no scripts")?;
         let variant = &record.manifest.variants[side.variant];
         let player = &variant.players[side.player];
-        let mut loader =
-            Loader::new(lab.host, variant.rules, Keys::default(), conditions.backend, Venue::Lab);
-        let spec = record.player(player)?;
-        let entrant = loader.load(&spec, &|news| lab.listener.tables(news))?;
-        let name = spec.to_string();
-        let name = Path::new(&name).strip_prefix(&record.folder)?.to_string_lossy().into_owned();
-        Ok((entrant.searcher().context("it is not a script")?.clone(), name))
+        stored_searcher(record, player, variant.rules, conditions.backend, lab)
+    }
+}
+
+/// The search of a record's script as it played, and how to name it from the results folder.
+pub fn stored_searcher(
+    record: &Record,
+    player: &PlayerRecord,
+    rules: Rules,
+    backend: Backend,
+    lab: &Lab<'_>,
+) -> Result<(Searcher, String)> {
+    let mut loader = Loader::new(lab.host, rules, Keys::default(), backend, Venue::Lab);
+    let spec = record.player(player)?;
+    let entrant = loader.load(&spec, &|news| lab.listener.tables(news))?;
+    let name = spec.to_string();
+    let name = Path::new(&name).strip_prefix(&record.folder)?.to_string_lossy().into_owned();
+    Ok((entrant.searcher().context("it is not a script")?.clone(), name))
+}
+
+/// `players` are the top one's name and the bottom one's.
+pub fn stored_game(game: &GameRecord, players: [String; 2], rules: Rules) -> StoredGame {
+    let score = game.outcome.winner.map_or(0.5, |winner| winner.is_top().into());
+    StoredGame {
+        number: game.fixture.game,
+        players,
+        rules,
+        start: game.start.clone(),
+        opening_plies: game.opening_plies,
+        moves: game.moves.clone(),
+        score: Some(score).filter(|_| !game.outcome.reason.is_forfeit()),
     }
 }
 
 fn recorded(stored: GameRecord, record: &Record) -> ArchivedGame {
-    let GameRecord { fixture, start, opening_plies, moves, plies, outcome, costs, .. } = stored;
+    let GameRecord { fixture, opening_plies, plies, costs, .. } = stored;
     let variant = &record.manifest.variants[fixture.variant];
     let script = |side: Side| {
         let (player, nodes) = (fixture.player(side), costs[side.index()].nodes?);
@@ -114,17 +139,11 @@ fn recorded(stored: GameRecord, record: &Record) -> ArchivedGame {
         let moves = (plies - opening_plies).div_ceil(2).into();
         Some(ScriptSide { variant: fixture.variant, player, nodes, moves, is_compiled })
     };
-    let score = outcome.winner.map_or(0.5, |winner| winner.is_top().into());
-    let game = StoredGame {
-        number: fixture.game,
-        players: fixture.players.map(|player| variant.players[player].name.clone()),
-        rules: variant.rules,
-        start,
-        opening_plies,
-        moves,
-        score: Some(score).filter(|_| !outcome.reason.is_forfeit()),
-    };
-    ArchivedGame { game, sides: Side::BOTH.map(script) }
+    let players = fixture.players.map(|player| variant.players[player].name.clone());
+    ArchivedGame {
+        game: stored_game(&stored, players, variant.rules),
+        sides: Side::BOTH.map(script),
+    }
 }
 
 fn written(written: &pdn::PdnGame) -> ArchivedGame {

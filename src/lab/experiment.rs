@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use plylab_common::text::LostLetters;
-use plylab_experiment::record::Manifest;
+use plylab_experiment::record::{JobRecord, Manifest};
 use plylab_experiment::{
     Folder, Outputs, Plan, Run, RunObserver, Runner, Settings, WarningLog, drop_libraries,
 };
@@ -75,10 +75,12 @@ impl Lab<'_> {
             drop_libraries(&mut settings.players, |entry| &entry.spec, &class, &log);
         }
         let mut plan = Plan::new(settings, self.host, runner, &log)?;
-        if !class.is_empty() {
-            let (entrants, library) = (&plan.entrants[0], self.host.library);
-            let found =
-                self.runner()?.install(|| copies::warnings(entrants, library, settings.seed));
+        let (entrants, library, seed) = (&plan.entrants[0], self.host.library, settings.seed);
+        let kind = plan.manifest.variants[0].rules.kind();
+        if let Some(JobRecord::Grade(grading)) = &mut plan.manifest.job {
+            runner.install(|| copies::note_in(grading, entrants, kind, library, seed));
+        } else if !class.is_empty() {
+            let found = runner.install(|| copies::warnings(entrants, kind, library, seed));
             found.iter().for_each(|warning| log.warn(warning));
         }
         for student in class.students().filter(|_| !is_graded) {

@@ -11,6 +11,7 @@ mod companions;
 mod copies;
 mod dataset;
 mod experiment;
+mod feedback;
 mod game;
 mod history;
 mod inspect;

@@ -4,6 +4,7 @@ mod analysis_json;
 mod answer;
 mod causes;
 pub mod chart;
+pub mod feedback;
 mod format;
 mod grades;
 mod judged;
@@ -42,6 +43,7 @@ pub use answer::{Answer, AnswerTable, Exhibit, Picture, analysis_answer, tripped
 pub use format::{duration, percent};
 pub use grades::gradescope_results;
 pub use labels::{Labels, short_names};
+pub use page::StudentPages;
 pub use plots::all as charts;
 pub use standings::{PlayerTotals, in_order};
 pub use summary::{Audience, Summary, VariantSummary};

@@ -6,11 +6,16 @@ use plylab_experiment::record::Pairing;
 use plylab_experiment::stats::Estimate;
 
 use super::chart::{self, Caption, Chart, Matrix, Panel, Series};
+use super::grades;
 use super::standings::Standing;
 use super::summary::{Summary, VariantSummary};
 
 /// Each chart with the name of its files.
 pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
+    if summary.manifest.grading().is_some() {
+        let scope = format!("{}: {}", summary.manifest.title, summary.scope());
+        return summary.marks.iter().flat_map(|it| grades::charts::all(it, &scope)).collect();
+    }
     let against = match summary.manifest.pairing {
         Pairing::RoundRobin => String::new(),
         Pairing::Gauntlet => format!(" The others played only {}.", summary.label(0)),

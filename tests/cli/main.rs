@@ -14,6 +14,7 @@ mod encodings;
 mod endgames;
 mod experiments;
 mod exports;
+mod feedback;
 mod files;
 mod folders;
 mod games;

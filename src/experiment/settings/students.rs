@@ -100,7 +100,7 @@ impl Settings {
         Ok(())
     }
 
-    fn grading_mut(&mut self) -> Result<&mut Grading> {
+    pub fn grading_mut(&mut self) -> Result<&mut Grading> {
         match &mut self.job {
             Some(JobRecord::Grade(grading)) => Ok(grading),
             _ => bail!("only a rubric has students"),

@@ -140,8 +140,8 @@ fn openings(Variant { openings, .. }: &Variant) -> OpeningList {
 
 /// Whether it comes with plylab, and its name says no more than that and how it searches.
 fn is_public(PlayerRecord { name, who, keys, .. }: &PlayerRecord, library: Library) -> bool {
-    let is_ours =
-        library.has(who) || [Who::Random, Who::Perfect].map(|it| it.to_string()).contains(who);
+    let is_ours = library.has(who)
+        || [Who::Random, Who::Perfect, Who::Mcts].map(|it| it.to_string()).contains(who);
     let mut words = name.split(' ');
     is_ours
         && words.next() == Some(who)

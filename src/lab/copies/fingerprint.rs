@@ -14,7 +14,7 @@ use super::tokens::{Language, Token, items};
 const ROUNDS: usize = 4;
 /// Two people can well write the same program of fewer tokens than this. Java needs more for the
 /// same thing.
-const SHORT: usize = 150;
+const SHORT: usize = 100;
 const SHORT_IN_JAVA: usize = 250;
 
 /// The fields of a piece, a board and an outcome. Any other is taken to be the program's own.

@@ -49,6 +49,25 @@ pub fn by_text(entries: &[Option<Entry<'_>>], originals: &[Original]) -> Vec<Sam
     found
 }
 
+/// What is new in these entries' giving the same values, as `shipped` does too, if anything is.
+pub fn by_values(
+    mut entries: Vec<Entry<'_>>,
+    shipped: Option<&String>,
+    originals: &[Original],
+) -> Option<SameProgram> {
+    let exact = |entry: &Entry<'_>| entry.fingerprint.exact;
+    if shipped.is_some() {
+        entries.retain(|entry| originals.iter().all(|it| it.fingerprint.exact != exact(entry)));
+    }
+    let first = exact(entries.first()?);
+    (shipped.is_some() || entries.iter().any(|entry| exact(entry) != first)).then(|| SameProgram {
+        entries: entries.iter().map(|entry| entry.name.into()).collect(),
+        original: shipped.cloned(),
+        likeness: Likeness::SameValues,
+        could_be_chance: entries.iter().any(|entry| entry.fingerprint.is_short),
+    })
+}
+
 /// The entries that share a key, in the order that they come.
 fn grouped<'a>(
     entries: impl Iterator<Item = Entry<'a>>,

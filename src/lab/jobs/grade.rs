@@ -56,6 +56,9 @@ pub struct GradeRequest {
     /// Play every game, even those that earlier results already have
     #[arg(long)]
     pub fresh: bool,
+    /// Write the students' pages without `check`'s findings and the analysed losses, which is quicker
+    #[arg(long)]
+    pub no_analysis: bool,
     #[command(flatten)]
     #[serde(flatten)]
     pub search: SearchOptions,
@@ -69,6 +72,7 @@ impl GradeRequest {
         let mut settings = rubric.into_settings()?;
         settings.shard = self.shard.as_deref().map(Shard::from_str).transpose()?;
         settings.reuse = if self.fresh { Reuse::Nothing } else { Reuse::Unchanged };
+        settings.grading_mut()?.skips_analysis = self.no_analysis;
         match (&self.gradescope, &self.entries[..]) {
             (Some(_), [folder]) if Path::new(folder).is_dir() => {
                 settings.add_student(folder.as_ref(), host)?;
@@ -120,6 +124,6 @@ impl Job for GradeRequest {
             let results = gradescope_results(&marks.rows[0], marks);
             lab.listener.kept(writer.save(file, format!("{results:#}\n").as_bytes())?);
         }
-        Ok(played)
+        lab.with_feedback(played)
     }
 }

@@ -38,6 +38,6 @@ impl Job for MergeRequest {
 
     fn run(&self, &mut JobContext { lab, .. }: &mut JobContext<'_>) -> Result<Played> {
         let folder = merge(&self.folders()?, &self.out, lab.listener)?;
-        lab.report(folder.path())
+        lab.with_feedback(lab.report(folder.path())?)
     }
 }

@@ -67,7 +67,7 @@ impl Job for RepeatRequest {
             Ok(sentence) => listener.note(&sentence),
             Err(error) => listener.warn(&format!("the games cannot be compared: {error:#}")),
         }
-        Ok(played)
+        lab.with_feedback(played)
     }
 }
 

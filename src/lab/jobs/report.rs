@@ -55,7 +55,7 @@ impl Job for ReportRequest {
         } else if Analysis::is_in(folder) && !folder.join(MANIFEST_FILE).exists() {
             Reported::Analysis(Box::new(lab.report_analysis(folder)?))
         } else {
-            Reported::Run(Box::new(lab.report(folder)?))
+            Reported::Run(Box::new(lab.with_feedback(lab.report(folder)?)?))
         })
     }
 }

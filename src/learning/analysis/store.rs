@@ -21,7 +21,7 @@ use super::record::{GameReview, SideResult, StoredGame};
 const LATEST_FILE: &str = "latest.json";
 
 /// Which games the latest analysis is about, and who judged them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct AnalysisIndex {
     /// The judge, as on a command line.
     pub judge: String,

@@ -6,7 +6,7 @@ use plylab_common::text::{counted, grouped};
 use plylab_learning::analysis::{Analysis, Cause, Coverage, Findings, Mark, MoveCounts, Stage};
 
 use super::content::{Answer, AnswerTable};
-use super::telling::exhibit;
+use super::telling::{command, exhibit};
 use crate::causes;
 use crate::chart::{self, Caption, Chart};
 use crate::format::{hundredths, rounded};
@@ -45,7 +45,10 @@ pub fn answer(analysis: &Analysis, folder: &Path) -> Answer {
         table: AnswerTable { header: &HEADER, rows: players.iter().map(row).collect() },
         charts: charts(&players[..players.len().min(MOST_CHARTED)], &method),
         sentences: findings.chain([KEY.into(), method]).collect(),
-        exhibits: telling.iter().map(|each| exhibit(each, analysis, folder)).collect(),
+        exhibits: telling
+            .iter()
+            .map(|each| exhibit(each, command(each, analysis, folder)))
+            .collect(),
         replaces_standings: false,
     }
 }

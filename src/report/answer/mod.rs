@@ -18,7 +18,7 @@ use plylab_experiment::record::JobRecord;
 pub use ablation::{TermWorth, terms, tripped_warning};
 pub use analysis::answer as analysis_answer;
 pub use content::{Answer, AnswerTable, Exhibit, Picture};
-pub use telling::command as repeating_command;
+pub use telling::{command as repeating_command, exhibit as telling_exhibit};
 
 use super::summary::Summary;
 

@@ -9,7 +9,8 @@ use super::content::{AnswerTable, Exhibit, Picture};
 use crate::causes;
 use crate::format::{hundredths, value};
 
-pub fn exhibit(telling: &TellingPosition<'_>, analysis: &Analysis, folder: &Path) -> Exhibit {
+/// `code` is a command that looks further into the position.
+pub fn exhibit(telling: &TellingPosition<'_>, code: String) -> Exhibit {
     let TellingPosition { review, point, judged } = telling;
     let (name, made, best, game) = (review.player(), telling.made(), &judged.best, &review.game);
     let outcome = match point.turn {
@@ -44,7 +45,7 @@ pub fn exhibit(telling: &TellingPosition<'_>, analysis: &Analysis, folder: &Path
             .collect(),
         pictures: start.into_iter().chain(ends).collect(),
         table: outlooks.map(terms),
-        code: command(telling, analysis, folder),
+        code,
         link: Some((game.number, point.ply - 1)),
     }
 }

@@ -1,6 +1,8 @@
 //! A graded folder's marks as files: `grades.csv`, and what a course site takes.
 
+pub mod charts;
 mod gradescope;
+pub mod problems;
 mod table;
 
 use anyhow::Result;

@@ -6,6 +6,7 @@ use plylab_common::text::{counted, escape, grouped};
 use plylab_engine::rules::Playout;
 use plylab_experiment::record::{GameRecord, LeftOut};
 
+use super::parts::excerpt;
 use crate::answer::Picture;
 use crate::summary::Summary;
 use crate::tally::{Failures, ForfeitedGame};
@@ -57,14 +58,8 @@ fn log(summary: &Summary, game: &GameRecord) -> Result<Value> {
 
 pub fn left_out(summary: &Summary) -> Value {
     let entry = |(entry, short): (&LeftOut, &String)| {
-        let error = escape::terminal(entry.in_full()).lines().map(error_line).collect::<Value>();
+        let error = excerpt(entry.in_full());
         context! { name => escape::line(&entry.name), short, error }
     };
     summary.manifest.left_out.iter().zip(&summary.labels.left_out).map(entry).collect()
-}
-
-/// A line of source and its caret must not wrap, or they would part. The other lines may.
-fn error_line(text: &str) -> Value {
-    let after_number = text.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit());
-    context! { text, wraps => !after_number.starts_with('|') }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use plylab_common::text::escape;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Playout, Reason, Rules};
-use plylab_experiment::record::{GameRecord, Manifest};
+use plylab_experiment::record::{GameRecord, PlayerRecord};
 use plylab_learning::analysis::{Analysis, GameReview, StoredGame};
 use serde::Serialize;
 
@@ -104,10 +104,11 @@ pub fn json(
     for &(game, playout) in games {
         let analysis = summary.analysis.as_ref().filter(|_| on_show.contains(&game.fixture.game));
         let reviews = analysis.map(|analysis| analysis.of_game(game.fixture.game, &game.moves));
+        let timing = TimingView::of_record(game, manifest);
         let moves = table.places_of(playout, run.variants[game.fixture.variant].board);
         run.games.push(EmbeddedGame {
             moves,
-            ..of_record(game, manifest, playout, reviews.unwrap_or_default())?
+            ..of_record(game, timing, playout, reviews.unwrap_or_default())?
         });
     }
     embedded(&EmbeddedRun { moves: table.pack(), ..run })
@@ -145,6 +146,33 @@ pub fn of_analysis(analysis: &Analysis) -> Result<String> {
     embedded(&EmbeddedRun { moves: table.pack(), ..run })
 }
 
+/// As [`json`], for a student's own games, whose players are places in `players`.
+pub fn of_student(
+    games: &[GameRecord],
+    players: &[(&str, &PlayerRecord)],
+    rules: &Rules,
+    reviews: &[GameReview],
+) -> Result<String> {
+    let names: Vec<_> = players.iter().map(|&(name, _)| name).collect();
+    let player = |(name, short): (&&str, String)| PlayerView::new(name, &short);
+    let mut run = EmbeddedRun {
+        players: names.iter().zip(short_names(&names)).map(player).collect(),
+        last_game: games.len() as u64,
+        ..EmbeddedRun::default()
+    };
+    run.add_variant(String::new(), rules);
+    let mut table = MoveTable::default();
+    for game in games {
+        let playout = game.playout(*rules)?;
+        let review = reviews.iter().find(|review| review.game.number == game.fixture.game);
+        let reviews = review.map(std::slice::from_ref).unwrap_or_default();
+        let timing = TimingView::between(game, game.fixture.players.map(|it| players[it].1));
+        let moves = table.places_of(&playout, 0);
+        run.games.push(EmbeddedGame { moves, ..of_record(game, timing, &playout, reviews)? });
+    }
+    embedded(&EmbeddedRun { moves: table.pack(), ..run })
+}
+
 fn place_of<T: PartialEq>(item: T, list: &mut Vec<T>) -> usize {
     list.iter().position(|known| *known == item).unwrap_or_else(|| {
         list.push(item);
@@ -155,7 +183,7 @@ fn place_of<T: PartialEq>(item: T, list: &mut Vec<T>) -> usize {
 /// All but the moves, whose places are not yet known.
 fn of_record(
     game: &GameRecord,
-    manifest: &Manifest,
+    timing: Option<TimingView>,
     playout: &Playout,
     reviews: &[GameReview],
 ) -> Result<EmbeddedGame> {
@@ -175,7 +203,7 @@ fn of_record(
         detail: escape::line(&game.detail).into(),
         failed_on: failed_on.map(|read| PositionView::new(rules, &read.position)),
         judged: JudgedView::all(playout, reviews)?,
-        timing: TimingView::of_record(game, manifest),
+        timing,
     })
 }
 

@@ -1,26 +1,33 @@
 //! `report.html`: the whole run on one page that needs nothing else.
 
+mod class;
 mod failures;
 mod games;
 mod leader;
 mod move_table;
+mod parts;
 mod scripts;
 mod settings;
+mod student;
+mod templates;
 mod variants;
 
 use anyhow::Result;
-use minijinja::{Environment, UndefinedBehavior, Value, context};
+use minijinja::{Value, context};
+use parts::{answer, chart, lines};
 use plylab_common::limits;
 use plylab_common::text::{counted, escape, grouped};
 use plylab_experiment::Outputs;
 use plylab_experiment::record::PAGE_FILE;
 use plylab_learning::analysis::Analysis;
+use templates::Templates;
 
-use super::answer::{Answer, AnswerTable, Exhibit, Picture};
+pub use student::StudentPages;
+
+use super::answer::Answer;
 use super::chart::Chart;
 use super::sample::GameSample;
 use super::summary::{Audience, Summary};
-use super::viewer::{self, PictureView};
 
 pub fn write(
     outputs: Outputs<'_>,
@@ -30,6 +37,9 @@ pub fn write(
     sample: &GameSample,
 ) -> Result<()> {
     let games = sample.games();
+    if let Some(grading) = summary.manifest.grading() {
+        return class::write(outputs, summary, grading, charts, (analysed, games));
+    }
     let pairings: usize = summary.variants.iter().map(|variant| variant.pairings.len()).sum();
     let by_pairing = pairings <= limits::PAGE_PAIRINGS;
     let run = games::json(summary, &games, by_pairing.then_some(sample))?;
@@ -82,65 +92,5 @@ pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis, found: &Answer)
 }
 
 fn render(outputs: Outputs<'_>, content: Value) -> Result<()> {
-    let page = context! {
-        kind => "results",
-        style => Value::from_safe_string([viewer::STYLE, include_str!("report.css")].concat()),
-        import_map => Value::from_safe_string(scripts::import_map()?),
-        ..content
-    };
-    let mut templates = Environment::new();
-    templates.set_undefined_behavior(UndefinedBehavior::Strict);
-    // The names end in `.html`, which turns escaping on.
-    for (name, text) in [
-        ("failures.html", include_str!("failures.html")),
-        ("foot.html", include_str!("foot.html")),
-        ("head.html", include_str!("head.html")),
-        ("parts.html", include_str!("parts.html")),
-        ("variant.html", include_str!("variant.html")),
-    ] {
-        templates.add_template(name, text)?;
-    }
-    let html = templates.render_named_str(PAGE_FILE, include_str!("report.html"), page)?;
-    outputs.save(PAGE_FILE, html.as_bytes())
-}
-
-fn lines(texts: &[String]) -> Value {
-    texts.iter().map(|text| escape::line(text)).collect()
-}
-
-fn answer(answer: &Answer) -> Result<Value> {
-    Ok(context! {
-        title => escape::line(&answer.title),
-        sentences => lines(&answer.sentences),
-        warnings => lines(&answer.warnings),
-        table => table(&answer.table),
-        exhibits => answer.exhibits.iter().map(exhibit).collect::<Result<Value>>()?,
-        charts => answer.charts.iter().map(chart).collect::<Result<Value>>()?,
-    })
-}
-
-fn table(AnswerTable { header, rows }: &AnswerTable) -> Value {
-    let rows: Value = rows.iter().map(|row| lines(row)).collect();
-    context! { header => header.iter().copied().collect::<Value>(), rows }
-}
-
-fn exhibit(exhibit: &Exhibit) -> Result<Value> {
-    let picture = |picture: &Picture| Ok(serde_json::to_string(&PictureView::new(picture)?)?);
-    Ok(context! {
-        heading => escape::line(&exhibit.heading),
-        sentences => lines(&exhibit.sentences),
-        pictures => exhibit.pictures.iter().map(picture).collect::<Result<Value>>()?,
-        table => exhibit.table.as_ref().map(table),
-        code => escape::terminal(exhibit.code.trim_end()),
-        link => exhibit.link.map(|(game, ply)| format!("#game={game}&ply={ply}")),
-    })
-}
-
-fn chart((name, Chart { wide, narrow }): &(&str, Chart)) -> Result<Value> {
-    let narrow = narrow.as_ref().map(|figure| figure.svg()).transpose()?;
-    Ok(context! {
-        name => *name,
-        wide => Value::from_safe_string(wide.svg()?),
-        narrow => narrow.map(Value::from_safe_string),
-    })
+    outputs.save(PAGE_FILE, Templates::new()?.render("report.html", content)?.as_bytes())
 }

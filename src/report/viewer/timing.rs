@@ -2,7 +2,7 @@
 
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Reason};
-use plylab_experiment::record::{GameRecord, Manifest};
+use plylab_experiment::record::{GameRecord, Manifest, PlayerRecord};
 use plylab_play::{Deadline, TimeControl};
 use serde::Serialize;
 
@@ -39,7 +39,12 @@ impl TimingView {
     /// `None` if the record has neither times nor clocks for the game.
     pub fn of_record(game: &GameRecord, manifest: &Manifest) -> Option<Self> {
         let players = &manifest.variants[game.fixture.variant].players;
-        let controls = game.fixture.players.map(|player| players[player].keys.time_control());
+        Self::between(game, game.fixture.players.map(|player| &players[player]))
+    }
+
+    /// The same, given the top player and the bottom one.
+    pub fn between(game: &GameRecord, players: [&PlayerRecord; 2]) -> Option<Self> {
+        let controls = players.map(|player| player.keys.time_control());
         let is_lost_at_once = game.plies == game.opening_plies && controls != [None; 2];
         (!game.move_ms.is_empty() || is_lost_at_once).then(|| {
             let mut timing = Self { move_ms: game.move_ms.clone(), ..Self::new(controls) };
