@@ -2,7 +2,7 @@
 
 import { Refusal } from "app/core/server.js";
 import { withSuffix } from "app/core/words.js";
-import { filesIn, gameFacts, isBot, languageOf, ownPlayers, playersOf } from "app/workbench/state.js";
+import { gameFacts, isBot, languageOf, ownPlayers, playersOf } from "app/workbench/state.js";
 /** @import { JobRequest, RunRow } from "app/types.js" */
 /** @import { State } from "app/workbench/state.js" */
 
