@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::archive::stored_game;
 
-/// The judge's nodes a move, and for all of a student's losses: well under a second's work.
+/// The judge's nodes a move, and for all of a student's losses: about a second of work.
 pub const JUDGE_NODES: u64 = 1 << 16;
 const STUDENT_NODES: f64 = 3e6;
 const MOST_LOSSES: usize = 3;
