@@ -93,7 +93,8 @@ fn gist(message: &str) -> String {
     };
     let placed = message.split_once(": ").filter(|(place, _)| is_place(place));
     let message = placed.map_or(message, |(_, rest)| rest);
-    let at_position = message.rsplit_once(", at ").filter(|(_, fen)| !fen.contains(' '));
+    let is_fen = |text: &str| text.starts_with("W:") || text.starts_with("B:");
+    let at_position = message.rsplit_once(", at ").filter(|(_, fen)| is_fen(fen));
     let message = at_position.map_or(message, |(rest, _)| rest);
     match message.char_indices().nth(MESSAGE_CHARS) {
         Some((end, _)) => format!("{}…", &message[..end]),
