@@ -48,7 +48,7 @@ pub fn write_starter_bot(into: &Path, rules: &Rules, library: Library) -> Result
 }
 
 /// Each file is the parts of its path, and its text.
-fn write_new(into: &Path, files: [(&[&str], &str); 2]) -> Result<[PathBuf; 2]> {
+pub fn write_new<const N: usize>(into: &Path, files: [(&[&str], &str); N]) -> Result<[PathBuf; N]> {
     let paths = files.map(|(parts, _)| into.join(PathBuf::from_iter(parts)));
     if let Some(taken) = paths.iter().find(|path| path.exists()) {
         bail!("{} already exists, so nothing was written; choose another folder", taken.display());
@@ -60,7 +60,7 @@ fn write_new(into: &Path, files: [(&[&str], &str); 2]) -> Result<[PathBuf; 2]> {
 }
 
 /// The game and its size, and any other rule that is not the usual one.
-fn rule_lines(rules: &Rules) -> Result<String> {
+pub fn rule_lines(rules: &Rules) -> Result<String> {
     let usual = toml::Table::try_from(Rules::usual(rules.kind(), rules.geometry().size()))?;
     let mut chosen = toml::Table::try_from(rules)?;
     chosen.retain(|key, value| matches!(key, "game" | "size") || usual.get(key) != Some(value));

@@ -191,3 +191,32 @@ test("an older training run brings back its own weights", async (t) => {
   await sees(page, "#file-name", "a-trained.rhai");
   assert.deepEqual(weights(), first);
 });
+
+test("a rubric grades the script, or a class with its roster", async (t) => {
+  const { page, lab } = await openBench(t, {
+    [MINE]: COUNT,
+    "rubric.toml": "size = 6\ngames = 20\n[search]\ndepth = 2\n[[opponent]]\nscript = 'random'\npass = 0.3\nmarks = 40",
+    "class/ada.rhai": COUNT,
+    "class/bo.rhai": "not a script",
+    "roster.csv": "id,mark\nada,\nbo,\ncy,\n",
+  });
+  await goTo(page, "Compare");
+  await page.selectOption("#script", MINE);
+  const gradeAndSee = async (words) => {
+    await page.click("#grade-form button");
+    await page.locator("#report iframe").waitFor();
+    await goTo(page, "Summary");
+    await sees(page, "#outcome", words);
+  };
+  await gradeAndSee("mine: 40 out of 40.");
+  await page.fill("#grade-form [name=entries]", "class");
+  await page.fill("#grade-form [name=roster]", "roster.csv");
+  await gradeAndSee("Zero (2): bo; cy.");
+  await sees(page, "#runs", "grade 3 students");
+  await screenshot(page, "workbench-grade");
+  const folder = fs.readdirSync(lab.path("bench/results")).find((name) => name.startsWith("class-grade"));
+  assert.equal(
+    fs.readFileSync(lab.path(`bench/results/${folder}/upload.csv`), "utf8"),
+    "id,mark\nada,40\nbo,0\ncy,0\n",
+  );
+});

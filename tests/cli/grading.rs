@@ -94,7 +94,8 @@ fn an_export_and_a_roster_give_a_row_for_everyone_and_a_file_to_upload() {
     lab.expect(1, "report g");
     lab.expect(1, "repeat g --out again");
     for folder in ["g", "again"] {
-        assert_eq!(lab.read(&format!("{folder}/grades.csv")), grades);
+        // A repeated game's error names the folder's copy of the script.
+        assert_eq!(lab.read(&format!("{folder}/grades.csv")).replace("larkdi.", "mine."), grades);
         assert_eq!(lab.read(&format!("{folder}/upload.csv")), upload);
     }
 }
@@ -229,4 +230,18 @@ fn gradescope_gets_one_students_mark_whatever_was_sent() {
     for folder in ["two", "none"] {
         assert_eq!(graded(1, folder)["score"], 0.0);
     }
+}
+
+#[test]
+fn a_new_courses_instructions_work_in_its_game() {
+    let lab = Lab::new();
+    lab.expect(0, "init . --course --game hexapawn --size 5");
+    let instructions = lab.read("instructions.md");
+    let commands: Vec<_> =
+        instructions.lines().filter_map(|it| it.strip_prefix("plylab ")).collect();
+    let [check, grade] = commands[..] else { panic!("{instructions}") };
+    lab.expect(0, check);
+    assert_eq!(lab.json(&format!("{grade} --games 2 --max-games 2"))["out_of"], 100.0);
+    assert!(instructions.contains("--trust") && !instructions.contains('{'), "{instructions}");
+    lab.refuses("init . --course", "already exists");
 }

@@ -12,7 +12,7 @@ use crate::running::is_available;
 const PLAYER: &str = include_str!("../data/java/referee/Player.java");
 
 /// A bot as the course has them written, whose `getMove` has this body.
-fn bot(package: &str, class: &str, body: &str) -> String {
+pub fn bot(package: &str, class: &str, body: &str) -> String {
     format!(
         "package {package};
 import referee.*;

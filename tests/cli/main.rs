@@ -20,6 +20,7 @@ mod folders;
 mod games;
 mod games_refereed;
 mod grading;
+mod grading_bots;
 mod imports;
 mod improving;
 mod intake;

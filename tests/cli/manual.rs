@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use crate::exports::Export;
 use crate::lab::Lab;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -37,6 +38,8 @@ pub fn follow(lab: &Lab, name: &str) -> usize {
                     let mut command = lab.command(&shortened(arguments));
                     let ran = command.current_dir(lab.path(&folder)).output().unwrap();
                     let said = String::from_utf8_lossy(&ran.stderr);
+                    // The instructor's guide grades the starter as it stands.
+                    let said = said.replace("warning: mine is the same program as the starter", "");
                     assert!(ran.status.success() && !said.contains("warning"), "{line}\n{said}");
                     commands += 1;
                 }
@@ -54,6 +57,7 @@ fn shortened(arguments: &str) -> String {
     }
     match words[0].as_str() {
         "run" | "match" | "ablate" => words.push("--games=4".into()),
+        "grade" => words.extend(["--games=2", "--max-games=4", "--depth=1"].map(String::from)),
         "tune" => words.extend(["--games=8".into(), "--check-games=4".into()]),
         "train" => words.extend(
             ["--games=8", "--check-games=4", "--nodes=50", "--endgames=0"].map(String::from),
@@ -105,6 +109,25 @@ fn the_tutorial_can_be_followed() {
     {
         assert!(lab.path("lab").join(file).is_file(), "{file}");
     }
+}
+
+#[test]
+fn the_instructors_guide_leads_from_a_new_course_to_a_file_to_upload() {
+    let (lab, guide) = (Lab::new(), page("docs/grading.md"));
+    let script =
+        b"fn evaluatePosition(b) { 3 * b.men(getColor()).len() - b.pieces(!getColor()).len() }";
+    let entry = [("mine.rhai", &script[..])];
+    Export::canvas().student("Ada Quill", "11", &entry).save_zip(&lab, "course/export.zip");
+    lab.write("course/gradebook.csv", "Student,ID,Lab 1 (7),Lab 2 (8)\nAda Quill,11,5,\n");
+    let (_, rubric, _) = blocks(&guide).into_iter().find(|block| block.0 == "toml").unwrap();
+    lab.write("course/source/rubric.toml", rubric);
+    lab.write("course/submission/mine.rhai", script);
+    assert_eq!(follow(&lab, "docs/grading.md"), 8);
+    // The guide's later commands have moved these results aside.
+    let mark = &crate::grading::row(&lab, "course/results/grade.2", "Ada Quill")["mark"];
+    assert!(lab.read("course/results/grade.2/upload.csv").ends_with(&format!(",11,5,{mark}\n")));
+    assert_eq!(&crate::grading::row(&lab, "course/results/merged", "quillada")["mark"], mark);
+    assert!(lab.read("course/results/results.json").contains("Against formation"));
 }
 
 #[test]

@@ -92,24 +92,42 @@ done
 echo '7;cluster'
 "#;
 
+/// In `line`, `$0` is the Slurm script.
 #[cfg(unix)]
-#[test]
-fn the_slurm_script_plays_and_merges_despite_forfeits() {
-    let lab = Lab::new();
+fn submit(lab: &Lab, line: &str) {
     lab.write("sbatch", SBATCH);
-    lab.write("fragile.rhai", crate::stored::FRAGILE);
-    lab.write(
-        "my e.toml",
-        "games = 6\nplayer = [{ script = 'fragile.rhai,depth=1' }, { script = 'random' }]",
-    );
-    let submit = r#"chmod +x sbatch && PATH="$PWD:$PATH" "$0" "my e.toml" 2 --cpus-per-task=2"#;
+    let line = format!(r#"chmod +x sbatch && PATH="$PWD:$PATH" {line}"#);
     let submitted = std::process::Command::new("sh")
-        .args(["-c", submit, concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/slurm.sh")])
+        .args(["-c", &line, concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/slurm.sh")])
         .env("PLYLAB", env!("CARGO_BIN_EXE_plylab"))
         .current_dir(lab.path(""))
         .output()
         .unwrap();
     assert!(submitted.status.success(), "{submitted:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_slurm_script_grades_a_class() {
+    let lab = Lab::new();
+    lab.write("rubric.toml", crate::grading::RUBRIC);
+    lab.write("my class/ada.rhai", crate::grading::GOOD);
+    lab.write("my class/bo.rhai", "not a script");
+    lab.write("roster.csv", "id,Lab 1,Lab 2\nada,,\nbo,,\n");
+    submit(&lab, r#"ENTRIES="my class" ROSTER=roster.csv COLUMN="Lab 2" "$0" rubric.toml 2"#);
+    assert_eq!(lab.read("results/rubric/upload.csv"), "id,Lab 1,Lab 2\nada,,40\nbo,,0\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_slurm_script_plays_and_merges_despite_forfeits() {
+    let lab = Lab::new();
+    lab.write("fragile.rhai", crate::stored::FRAGILE);
+    lab.write(
+        "my e.toml",
+        "games = 6\nplayer = [{ script = 'fragile.rhai,depth=1' }, { script = 'random' }]",
+    );
+    submit(&lab, r#""$0" "my e.toml" 2 --cpus-per-task=2"#);
     lab.expect(1, "run 'my e.toml' --out whole");
     assert_eq!(lab.games("results/my e"), lab.games("whole"));
 }

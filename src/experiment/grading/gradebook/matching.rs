@@ -27,10 +27,6 @@ pub struct Listed {
 }
 
 impl Listed {
-    pub fn is_somebody(&self) -> bool {
-        !self.name().is_empty()
-    }
-
     fn name(&self) -> String {
         let name = self.names.join(" ").trim().to_owned();
         if name.is_empty() { self.id.clone() } else { name }

@@ -9,7 +9,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use columns::Headings;
+use columns::{Headings, squashed};
 use matching::{Enrolment, Listed};
 use plylab_common::limits;
 use plylab_common::text::{self, Digest};
@@ -24,8 +24,8 @@ use crate::record::{GradebookCopy, Record, Student};
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// The headings are among this many rows, since a title may stand above them.
 const TOP_ROWS: usize = 20;
-/// The first cell of Canvas's row of what each column is out of, and its word for a total.
-const POINTS_ROW: &str = "Points Possible";
+/// Canvas's row of what each column is out of, and what it has there for a total.
+const POINTS_ROW: &str = "pointspossible";
 const READ_ONLY: &str = "(read only)";
 
 pub struct Gradebook {
@@ -54,7 +54,7 @@ impl Gradebook {
         }
         let (headings, first_row) = (Headings(sheet.row(heading_row)), heading_row + 1);
         let points_row = (first_row..sheet.row_count())
-            .find(|&row| sheet.row(row).iter().any(|cell| cell.eq_ignore_ascii_case(POINTS_ROW)));
+            .find(|&row| sheet.row(row).iter().any(|cell| squashed(cell) == POINTS_ROW));
         let (id_column, names) = (headings.id(choice), headings.names());
         let marks_column = headings.marks(choice.marks, |column| {
             id_column == Some(column)
@@ -141,7 +141,12 @@ impl Gradebook {
             }
         };
         let people = self.rows().filter(|&row| self.sheet.row(row) != self.headings.0).map(person);
-        let mut listed: Vec<_> = people.filter(Listed::is_somebody).collect();
+        // A row with no id is a total or a remark, except where ids are optional.
+        let needs_id =
+            self.id_column.is_some() && self.id_column != self.headings.find(&["idnumber"]);
+        let has_name = |it: &Listed| !it.names.is_empty() && !it.names.contains(&String::new());
+        let is_somebody = |it: &Listed| !it.id.is_empty() || !needs_id && has_name(it);
+        let mut listed: Vec<_> = people.filter(is_somebody).collect();
         // The worksheet's ids read "Participant 12", in the site's language.
         let label = |it: &Listed| it.id.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
         let first = listed.first().map(label).unwrap_or_default();

@@ -6,7 +6,7 @@ use super::*;
 const CANVAS: &str = "Student,ID,SIS User ID,Section,Quiz (7),Lab (8),Current Score\r\n\
     ,,,,,Manual Posting,\r\n    Points Possible,,,,10.00,100.00,(read only)\r\n\
     \"Quill, Ada\",11,0012,A,9.00,@,90.0\r\n\"Tern, Bo\",12,0011,A,,@,\r\n\
-    \"Wren, Cy\",13,0013,A,1.00,@,\r\n\"Student, Test\",99,,A,,,\r\n";
+    \"Wren, Cy\",13,0013,A,1.00,@,\r\n\"Student, Test\",99,,A,,,\r\nTotal,,,,10.00,,\r\n";
 const WORKSHEET: &str = "\u{feff}Identifier,\"Full name\",Status,Grade,\"Maximum Grade\",\"Grade can be changed\",\"Feedback comments\"\n\
     \"Participant 12\",\"Bo Tern\",\"Submitted for grading - 2 hours late\",@,100.00,Yes,\"a,\n\"\"b\"\"\"\n\
     \"Participant 11\",\"Ada Quill\",\"Submitted for grading\",@,100.00,Yes,\n\
