@@ -40,8 +40,8 @@ fn to_json(rules: &Rules, Reply { chosen, info }: &Reply) -> Value {
     let chosen = rules.move_text(chosen);
     json!({
         "move": chosen, "pv": [chosen], "depth": info.reported_depth, "nodes": info.nodes,
-        "evals": null, "ms": info.elapsed.as_secs_f64() * 1e3, "value": null, "win_in": null,
-        "log": info.log,
+        "evals": null, "cutoffs": null, "ms": info.elapsed.as_secs_f64() * 1e3,
+        "value": null, "win_in": null, "log": info.log,
     })
 }
 

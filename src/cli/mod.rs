@@ -33,8 +33,9 @@ use std::iter;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
+use clap::error::{ContextKind, ContextValue};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-use plylab_lab::jobs::JobRequest;
+use plylab_lab::jobs::{JobRequest, sweep_hint};
 use plylab_lab::on_job_stack;
 use plylab_play::{Host, Supervisor, remote};
 
@@ -137,7 +138,13 @@ pub fn main(arguments: &[OsString], supervisor: Option<Supervisor>, python: Opti
 
 fn run(arguments: &[OsString], host: Host) -> Result<Status> {
     let words = iter::once("plylab".into()).chain(arguments.iter().cloned());
-    let matches = help::grouped(definition()).get_matches_from(words);
+    let matches =
+        help::grouped(definition()).try_get_matches_from(words).unwrap_or_else(|mut error| {
+            if let Some(hint) = sweep_hint(&error) {
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![hint.into()]));
+            }
+            error.exit()
+        });
     let Cli { command, flags } = Cli::from_arg_matches(&matches)?;
     let (_, own_matches) = matches.subcommand().context("no command was given")?;
     command.run(own_matches, &Context::new(host, flags)?)

@@ -32,6 +32,7 @@ impl<'a> TerminalProgress<'a> {
         self.bar.set_style(match outlook {
             Outlook::Takes(time) => style(time),
             Outlook::Unknown => style(Duration::ZERO),
+            Outlook::Searches => searches_style(),
             // A bar would write over the boards, or a person's prompt.
             Outlook::Watched => return,
         });
@@ -81,7 +82,7 @@ impl Listener for TerminalProgress<'_> {
             Event::Building { done, bytes } => self.build(done, bytes),
             Event::Began { games, outlook } => self.begin(games, outlook),
             Event::Played { names, game } => self.count(names, game),
-            Event::Analysed => self.bar.inc(1),
+            Event::Analysed | Event::Searched => self.bar.inc(1),
             Event::Ended => self.end(),
         }
     }
@@ -91,6 +92,11 @@ impl Drop for TerminalProgress<'_> {
     fn drop(&mut self) {
         self.end();
     }
+}
+
+fn searches_style() -> ProgressStyle {
+    ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} searches")
+        .expect("the template is well formed")
 }
 
 /// The time left is the estimate's until a game has ended.

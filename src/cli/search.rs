@@ -83,14 +83,16 @@ impl Args {
 }
 
 fn to_json(rules: &Rules, Searched { best, moves }: &Searched) -> Value {
-    let of = |SearchResult { line, score, depth, nodes, evals, elapsed }: &SearchResult| {
-        let line: Vec<_> = line.iter().map(|legal| rules.move_text(legal)).collect();
-        json!({
-            "move": line[0], "pv": line, "depth": depth, "nodes": nodes, "evals": evals,
-            "ms": elapsed.as_secs_f64() * 1e3,
-            "value": score.value().map(json_number), "win_in": score.win_in(),
-        })
-    };
+    let of =
+        |SearchResult { line, score, depth, nodes, evals, cutoffs, elapsed }: &SearchResult| {
+            let line: Vec<_> = line.iter().map(|legal| rules.move_text(legal)).collect();
+            json!({
+                "move": line[0], "pv": line, "depth": depth, "nodes": nodes, "evals": evals,
+                "cutoffs": cutoffs,
+                "ms": elapsed.as_secs_f64() * 1e3,
+                "value": score.value().map(json_number), "win_in": score.win_in(),
+            })
+        };
     let mut json = of(best);
     if !moves.is_empty() {
         json["moves"] = moves.iter().map(of).collect();
@@ -99,7 +101,7 @@ fn to_json(rules: &Rules, Searched { best, moves }: &Searched) -> Value {
 }
 
 fn to_text(rules: &Rules, Searched { best, moves }: &Searched) -> String {
-    let SearchResult { line, score, depth, nodes, evals, elapsed } = best;
+    let SearchResult { line, score, depth, nodes, evals, elapsed, .. } = best;
     let (first, line) = (rules.move_text(&line[0]), rules.line_text(line));
     let (nodes, evals, ms) = (grouped(*nodes), grouped(*evals), elapsed.as_secs_f64() * 1e3);
     let text = format!(

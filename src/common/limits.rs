@@ -63,6 +63,15 @@ pub const MANIFEST_BYTES: u64 = 64 << 20;
 /// Its `names.csv`, the key to an anonymous report.
 pub const NAMES_BYTES: u64 = 16 << 20;
 
+// Measuring what a search costs
+
+/// The players, which must be told apart on one chart.
+pub const COST_PLAYERS: usize = 20;
+/// The positions that each of them searches.
+pub const COST_POSITIONS: u32 = 1_000;
+/// The deepest search. Every depth on the way to it is measured too.
+pub const COST_DEPTH: u32 = 100;
+
 // Grading
 
 /// The marks for one opponent.

@@ -36,6 +36,8 @@ pub enum Event<'a> {
     },
     /// A game has been analysed.
     Analysed,
+    /// A position has been searched, to measure what that costs.
+    Searched,
     /// Play is over.
     Ended,
 }
@@ -47,6 +49,8 @@ pub enum Outlook {
     Unknown,
     /// The games are on show, or wait for a person.
     Watched,
+    /// What is counted is searches, and not games. The last take far longer than the first.
+    Searches,
 }
 
 pub trait Listener: Sync {

@@ -90,6 +90,9 @@ impl Ledger {
 
 /// Whether a results folder has every game that it needs.
 pub fn is_finished(record: &Record) -> Result<bool> {
+    if let Some(cost) = record.manifest.cost() {
+        return Ok(cost.is_finished());
+    }
     let mut ledger = Ledger::new(&record.manifest);
     record.games()?.try_for_each(|game| ledger.enter(&game?))?;
     Ok(ledger.is_finished())

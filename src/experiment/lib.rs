@@ -1,6 +1,7 @@
 //! Experiments: from [`Settings`] to a [`Plan`], to games, to a results folder.
 
 mod carry;
+mod cost;
 mod events;
 mod folder;
 mod forecast;
@@ -19,6 +20,7 @@ pub mod stats;
 mod sync;
 
 pub use carry::Reuse;
+pub use cost::{CostOrder, CostStudy};
 pub use events::{Event, Listener, Outlook, RunObserver, Stopped, WarningLog};
 pub use folder::{Folder, Outputs};
 pub use ledger::is_finished;
@@ -30,7 +32,7 @@ pub use run::Run;
 pub use runner::{Duel, Runner};
 pub use settings::{
     Conditions, Place, Rubric, Settings, drop_libraries, expand_arguments, expand_folders,
-    parse_games, parse_max_games, parse_sprt,
+    is_sweep, parse_games, parse_max_games, parse_sprt,
 };
 pub use stats::score;
 pub use sync::locked;

@@ -66,7 +66,7 @@ impl Lab<'_> {
     }
 
     /// The plan, whose record keeps the warnings that came of making it.
-    fn plan(&self, settings: &mut Settings, runner: &Runner) -> Result<Plan> {
+    pub(super) fn plan(&self, settings: &mut Settings, runner: &Runner) -> Result<Plan> {
         let class = settings.whole_class();
         let log = if class.is_empty() { WarningLog::new } else { WarningLog::brief }(self.listener);
         // A rubric's students are listed already, each with their own notes.

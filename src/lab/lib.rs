@@ -9,6 +9,7 @@ mod bot_review;
 mod check;
 mod companions;
 mod copies;
+mod cost;
 mod course;
 mod dataset;
 mod experiment;
@@ -34,6 +35,7 @@ use plylab_play::Host;
 
 pub use bot_review::BotReview;
 pub use check::{Checked, Findings};
+pub use cost::Measured;
 pub use course::{Task, write_course};
 pub use experiment::{Experiment, Played};
 pub use game::SingleGame;

@@ -109,7 +109,8 @@ pub struct Decision {
 }
 
 impl From<SearchResult> for Decision {
-    fn from(SearchResult { mut line, score, depth, nodes, evals, elapsed }: SearchResult) -> Self {
+    fn from(found: SearchResult) -> Self {
+        let SearchResult { mut line, score, depth, nodes, evals, elapsed, .. } = found;
         let info = MoveInfo {
             elapsed,
             nodes: Some(nodes),

@@ -100,7 +100,7 @@ impl SearchPlayer {
     }
 
     /// How many calls have failed and taken the example heuristic's value, since this was last asked.
-    pub(super) fn take_fallbacks(&mut self) -> u64 {
+    pub fn take_fallbacks(&mut self) -> u64 {
         self.engine.take_fallbacks()
     }
 

@@ -4,6 +4,7 @@ mod analysis_json;
 mod answer;
 mod causes;
 pub mod chart;
+mod cost;
 pub mod feedback;
 mod format;
 mod grades;
@@ -30,8 +31,9 @@ mod won_endings;
 use std::path::Path;
 
 use anyhow::Result;
+use chart::save_chart;
 use plylab_experiment::Outputs;
-use plylab_experiment::record::{CHARTS_FOLDER, GameRecord, PDN_FILE, Record};
+use plylab_experiment::record::{GameRecord, PDN_FILE, Record};
 use plylab_learning::analysis::Analysis;
 use rayon::prelude::*;
 use replay::Replay;
@@ -40,6 +42,7 @@ use tally::RunTally;
 
 pub use analysis_json::analysis_json;
 pub use answer::{Answer, AnswerTable, Exhibit, Picture, analysis_answer, tripped_warning};
+pub use cost::CostReport;
 pub use format::{duration, percent};
 pub use grades::gradescope_results;
 pub use labels::{Labels, short_names};
@@ -88,12 +91,6 @@ pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis) -> Result<()> {
     let answer = analysis_answer(analysis, outputs.folder);
     answer.charts.iter().try_for_each(|(name, chart)| save_chart(outputs, name, chart))?;
     page::write_analysis(outputs, analysis, &answer)
-}
-
-fn save_chart(outputs: Outputs<'_>, name: &str, chart: &chart::Chart) -> Result<()> {
-    let file = |kind| Path::new(CHARTS_FOLDER).join(name).with_added_extension(kind);
-    outputs.save(file("svg"), chart.wide.svg()?.as_bytes())?;
-    outputs.save(file("png"), &chart.wide.png()?)
 }
 
 /// The results so far. Nothing is written, so a run may be going on in the folder.

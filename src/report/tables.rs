@@ -19,19 +19,26 @@ const PAIRINGS: &str = "variant,player,opponent,games,wins,draws,losses,score,\
                         ll,ld,dd_wl,wd,ww,elo,elo_low,elo_high,los,verdict,\
                         distinct_games,fallbacks,opponent_fallbacks";
 const STANDINGS: &str = "variant,rank,player,games,wins,draws,losses,score,\
-                         elo,elo_low,elo_high,forfeits,score_low,score_high,fallbacks";
+                         elo,elo_low,elo_high,forfeits,score_low,score_high,fallbacks,\
+                         nodes_per_move,ms_per_move";
 
 const WON_ENDINGS: &str = "variant,player,games,wins,draws,losses,share,share_low,share_high";
 const TERMS: &str = "name,elo,elo_low,elo_high,finding";
 
-enum ReportCell {
+pub enum ReportCell {
     Text(String),
     Count(u64),
     /// A number and its decimals.
     Fixed(f64, usize),
+    /// Blank, or null.
+    Unknown,
 }
 
 impl ReportCell {
+    pub fn if_known(number: Option<f64>, decimals: usize) -> Self {
+        number.map_or(Self::Unknown, |number| Self::Fixed(number, decimals))
+    }
+
     fn share(share: f64) -> Self {
         Self::Fixed(share, 4)
     }
@@ -45,11 +52,12 @@ impl ReportCell {
         counts.map(Self::Count).into_iter().chain([Self::share(results.score())])
     }
 
-    fn csv(self) -> String {
+    pub fn csv(self) -> String {
         match self {
             Self::Text(text) => escape::csv_cell(&escape::line(&text)).into(),
             Self::Count(count) => count.to_string(),
             Self::Fixed(number, decimals) => format!("{:.decimals$}", rounded(number, decimals)),
+            Self::Unknown => String::new(),
         }
     }
 
@@ -58,6 +66,7 @@ impl ReportCell {
             Self::Text(text) => text.into(),
             Self::Count(count) => count.into(),
             Self::Fixed(number, decimals) => rounded(number, decimals).into(),
+            Self::Unknown => Value::Null,
         }
     }
 }
@@ -104,7 +113,7 @@ impl Summary {
     }
 }
 
-fn csv(header: &str, rows: impl Iterator<Item = Vec<ReportCell>>) -> Result<Vec<u8>> {
+pub fn csv(header: &str, rows: impl Iterator<Item = Vec<ReportCell>>) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header.split(','))?;
     for row in rows {
@@ -122,7 +131,7 @@ fn term(term: &TermWorth<'_>) -> Vec<ReportCell> {
         .collect()
 }
 
-fn objects(header: &str, rows: impl Iterator<Item = Vec<ReportCell>>) -> Vec<Value> {
+pub fn objects(header: &str, rows: impl Iterator<Item = Vec<ReportCell>>) -> Vec<Value> {
     rows.map(|row| header.split(',').zip(row.into_iter().map(ReportCell::json)).collect()).collect()
 }
 
@@ -157,6 +166,8 @@ fn standings(summary: &Summary) -> impl Iterator<Item = Vec<ReportCell>> {
             row.push(ReportCell::Count(effort.forfeits));
             row.extend([score.low, score.high].map(ReportCell::share));
             row.push(ReportCell::Count(results.calls[0].failed));
+            row.push(ReportCell::if_known(effort.nodes_per_move(), 1));
+            row.push(ReportCell::if_known(effort.ms_per_move(), 4));
             row
         })
     })

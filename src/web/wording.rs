@@ -16,11 +16,12 @@ const COMMANDS: [(&str, &str); 7] = [
     ("train", "Train, under Improve,"),
 ];
 
-const PHRASES: [(&str, &str); 9] = [
+const PHRASES: [(&str, &str); 10] = [
     ("is --size right?", "is the Size menu right?"),
     ("with `--game ", "in the Game menu: `"),
     ("it needs --game ", "it needs the Game menu set to "),
     (" of --moves", ""),
+    ("A larger --budget", "A larger Budget"),
     ("give --skip-broken, or skip_broken = true", "add skip_broken = true to the experiment"),
     ("a timeout, such as --timeout 1s,", "a `timeout` in an experiment file"),
     ("the same command resumes it", "Resume goes on with it"),

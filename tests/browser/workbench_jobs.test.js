@@ -220,3 +220,16 @@ test("a rubric grades the script, or a class with its roster", async (t) => {
     "id,mark\nada,40\nbo,0\ncy,0\n",
   );
 });
+
+test("a search's cost is measured, and a match is swept", async (t) => {
+  const { page } = await openBench(t, {}, "--size=6");
+  await goTo(page, "Compare");
+  await page.fill("#cost-form [name=others]", "width=2");
+  await page.fill("#cost-form [name=depths]", "1..3");
+  await press(page, "Measure");
+  await reportSays(page, "mine width=2 enters");
+  await screenshot(page, "workbench-cost");
+  await page.fill("#match-form [name=sweep]", "depth = 1, 2 width=2,3");
+  await startJob(page, "match", 2);
+  await reportSays(page, "depth=2 width=3");
+});

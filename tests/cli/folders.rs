@@ -122,6 +122,7 @@ fn a_folder_of_format_1_can_still_be_read() {
         column(&standings, "score"),
         ["1.0000", "0.5000", "0.0000", "1.0000", "0.5000", "0.0000"]
     );
+    assert!(standings[0]["nodes_per_move"].parse::<f64>().unwrap() > 1.0);
 }
 
 #[cfg(unix)]

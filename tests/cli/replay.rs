@@ -46,3 +46,28 @@ fn a_file_without_the_game_is_refused() {
     lab.refuses("replay notes.txt", "no PDN game");
     lab.refuses("replay missing.pdn", "no such file");
 }
+
+#[test]
+fn a_results_folder_is_replayed_in_any_game() {
+    let lab = Lab::new();
+    let games = "draughts,international,hexapawn,breakthrough,othello,connect4";
+    lab.expect(
+        0,
+        &format!("match random,name=a random,name=b --games 2 --sweep game={games} --out r"),
+    );
+    let (stored, shown) = (lab.table("r/games.csv"), lab.expect(0, "replay r --boards --json"));
+    assert_eq!(shown.json_lines().len(), 12);
+    for (row, game) in stored.iter().zip(shown.json_lines()) {
+        let moves = game["moves"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+        assert_eq!(moves.collect::<Vec<_>>().join(" "), row["moves"]);
+        assert_eq!(game["winner"].as_str().unwrap_or("draw"), row["result"]);
+        assert_eq!([&game["reason"], &game["variant"]], [&*row["reason"], &*row["variant"]]);
+    }
+    // In draughts Black is at the top, and in Othello White is.
+    assert!(lab.expect(0, "replay r/games.csv -n 1").out.starts_with("Game 1, a (Black) v b"));
+    let othello = lab.expect(0, "replay r --number 9").out;
+    assert!(othello.starts_with("Game 9, b (Black) v a (White), game=othello"), "{othello}");
+    assert_eq!(othello.matches("\nPly ").count().to_string(), stored[8]["plies"]);
+    lab.refuses("replay r --number 13", "no game 13 among the 12 games of r");
+    lab.refuses("replay r/charts", "is not a results folder");
+}

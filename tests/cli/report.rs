@@ -66,3 +66,17 @@ fn openings_that_run_into_each_other_count_as_fewer_games() {
     let apart = lab.json(&format!("{players} --games 40 --out apart")).to_string();
     assert!(!apart.contains("run into each other"), "{apart}");
 }
+
+#[test]
+fn the_standings_have_what_a_move_took() {
+    let lab = Lab::new();
+    let silent = crate::mock_bot::bot(&lab, "bo", &[crate::mock_bot::say("resign")]);
+    // The script makes one move in all, for which it enters the root and its seven children.
+    let rules = "--openings start --games 2";
+    let found = lab.json(&format!("match example,depth=1,quiescence=false {silent} {rules}"));
+    let rows = lab.table("results/match/standings.csv");
+    assert_eq!([&rows[0]["nodes_per_move"], &rows[1]["nodes_per_move"]], ["8.0", ""]);
+    let ms: f64 = lab.table("results/match/games.csv")[0]["top_ms"].parse().unwrap();
+    assert!((found["standings"][0]["ms_per_move"].as_f64().unwrap() - ms).abs() < 1e-3);
+    assert!(found["standings"][1]["nodes_per_move"].is_null());
+}

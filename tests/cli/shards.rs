@@ -25,12 +25,12 @@ fn merged_shards_are_the_games_of_one_run() {
         assert_eq!(lab.games(name), lab.games(&format!("results/{name}")));
         lab.expect(0, &format!("merge results/{name}-shard-*-of-? --out globbed"));
         assert_eq!(lab.games("globbed"), lab.games(name));
-        for file in ["run.json", "standings.csv"] {
-            assert_eq!(
-                lab.read(&format!("{name}/{file}")),
-                lab.read(&format!("results/{name}/{file}"))
-            );
-        }
+        let [merged, whole] = [name.to_owned(), format!("results/{name}")].map(|folder| {
+            let mut standings = lab.table(&format!("{folder}/standings.csv"));
+            standings.iter_mut().for_each(|row| row.retain(|column, _| column != "ms_per_move"));
+            (lab.read(&format!("{folder}/run.json")), standings)
+        });
+        assert_eq!(merged, whole);
     }
     assert_eq!(lab.listing("sweep/scripts"), ["material.rhai"]);
 }

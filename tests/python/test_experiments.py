@@ -32,6 +32,9 @@ def test_rows_are_the_csv_files_with_numbers_as_numbers() -> None:
         for row, cells in zip(rows, stored):
             assert list(row) == list(cells)
             for column, value in row.items():
+                if value is None:
+                    assert column.endswith("_per_move") and not cells[column]
+                    continue
                 is_text = isinstance(value, str)
                 assert column not in (NUMBERS if is_text else TEXTS)
                 assert value == (cells[column].lstrip("'") if is_text else float(cells[column]))

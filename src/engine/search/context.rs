@@ -70,6 +70,7 @@ pub struct SearchContext<W> {
     pub oracle: Option<Arc<Oracle>>,
     pub budget: SearchBudget,
     pub evals: u64,
+    pub cutoffs: u64,
     pub failure: Option<Failure>,
     pub endings: Endings,
     pub root_side: Side,
@@ -99,6 +100,7 @@ impl<W: Word> SearchContext<W> {
             oracle,
             budget: SearchBudget::new(None, None, Interrupt::default()),
             evals: 0,
+            cutoffs: 0,
             failure: None,
             endings: Endings::default(),
             root_side: Side::Top,
@@ -127,7 +129,7 @@ impl<W: Word> SearchContext<W> {
             repeats,
             draw_from: quiet_limit.map_or(u32::MAX, |limit| limit.min(repeats * SHORTEST_CYCLE)),
         };
-        (self.budget, self.evals, self.failure) = (budget, 0, None);
+        (self.budget, self.evals, self.cutoffs, self.failure) = (budget, 0, 0, None);
         (self.root_side, self.root_ply) = (position.turn, playout.plies());
         self.moves.clear();
         // Only captures go beyond the depth, and each takes a piece.

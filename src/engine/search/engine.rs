@@ -70,6 +70,8 @@ pub struct SearchResult {
     pub depth: u32,
     pub nodes: u64,
     pub evals: u64,
+    /// The nodes at which a move reached beta, so that any others were skipped.
+    pub cutoffs: u64,
     pub elapsed: Duration,
 }
 
@@ -374,6 +376,7 @@ impl<W: Word> Searcher<W> {
             depth: deepening.depth,
             nodes: self.context.budget.nodes(),
             evals: self.context.evals,
+            cutoffs: self.context.cutoffs,
             elapsed: deepening.started.elapsed(),
         }
     }

@@ -171,6 +171,7 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
             }
             if score >= beta {
                 bound = Bound::AtLeast;
+                self.context.cutoffs += 1;
                 self.memory.history.reward(&self.context.moves[moves.start..=place], depth);
                 break;
             }
@@ -271,6 +272,7 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
             best = best.max(score);
             if best >= beta {
                 hint = MoveKey::of(&step);
+                self.context.cutoffs += 1;
                 self.memory.history.reward(&self.context.moves[moves.start..=place], depth);
                 break;
             }
@@ -298,6 +300,7 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         for step in self.game.steps(&node.board) {
             best = best.max(self.null_window(&node.child(&self.game, step), 0, beta.previous())?);
             if best >= beta {
+                self.context.cutoffs += 1;
                 break;
             }
         }

@@ -85,6 +85,7 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
                 Role::Min => window.beta = window.beta.min(value),
             }
             if self.prunes() && window.alpha >= window.beta {
+                self.context.cutoffs += 1;
                 self.note(|trace, _| trace.cutoff(node.height, role, window, index));
                 break;
             }

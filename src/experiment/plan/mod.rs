@@ -100,7 +100,7 @@ fn check_size(settings: &Settings, variants: usize) -> Result<()> {
     {
         return only.place.refuse(why);
     }
-    if players < 2 && settings.grading().is_none() {
+    if players < 2 && settings.grading().is_none() && settings.plays_games() {
         return settings.place_of("player").refuse("an experiment needs at least two players");
     }
     if players * variants > limits::SWEPT_PLAYERS {
@@ -206,7 +206,7 @@ fn draw_list(
         }
         return Ok(openings.reused_up_to(wanted));
     }
-    if openings.count() < wanted {
+    if openings.count() < wanted && settings.plays_games() {
         let count = openings.count() as u64;
         listener.warn_unrecorded(&format!(
             "`{}` gives only {} for {rules}, so each pairing plays {} games, not {}",

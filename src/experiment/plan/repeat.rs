@@ -38,7 +38,10 @@ impl Plan {
             seed: stored.seed,
             pairing: stored.pairing,
             backend,
-            job: stored.grading().cloned().map(JobRecord::Grade),
+            job: stored
+                .job
+                .clone()
+                .filter(|job| matches!(job, JobRecord::Grade(_) | JobRecord::Cost(_))),
             ..Settings::new(&stored.title)
         };
         settings.add_specs(combinations[0].players.clone())?;

@@ -162,7 +162,7 @@ fn check(
         true if fit < 2 => Some("That leaves fewer than two players.".into()),
         true if lacks_first => Some("A gauntlet cannot leave out its first player.".into()),
         true => return Ok(loaded),
-        false if fit < 2 || lacks_first => None,
+        false if fit < 2 || lacks_first || !settings.plays_games() => None,
         false => Some(format!(
             "To play the other {fit} anyway, give --skip-broken, or skip_broken = true."
         )),

@@ -5,6 +5,7 @@ use std::fmt;
 use plylab_script::Number;
 use serde::{Deserialize, Serialize};
 
+use super::cost::CostRecord;
 use super::grading::Grading;
 use crate::stats::{Evidence, Pentanomial};
 
@@ -22,9 +23,15 @@ pub enum JobRecord {
     Train(TrainingRecord),
     /// The games are those of each entry against each of a rubric's opponents.
     Grade(Grading),
+    /// There are no games: the players only search some positions.
+    Cost(CostRecord),
 }
 
 impl JobRecord {
+    pub fn cost(&self) -> Option<&CostRecord> {
+        if let Self::Cost(cost) = self { Some(cost) } else { None }
+    }
+
     pub fn grading(&self) -> Option<&Grading> {
         if let Self::Grade(grading) = self { Some(grading) } else { None }
     }

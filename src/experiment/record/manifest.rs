@@ -11,7 +11,7 @@ use plylab_script::{Number, weights_beside};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Grading, JobRecord, Pairing, Schedule, Shard};
+use super::{CostRecord, Grading, JobRecord, Pairing, Schedule, Shard};
 
 /// The results format that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
@@ -191,12 +191,13 @@ impl Manifest {
         ensure!((1..=limits::VARIANTS).contains(&self.variants.len()), "its variants are amiss");
         let names = self.names();
         // If no entry loads, a rubric's one opponent is alone.
-        let fewest = if self.grading().is_some() { 1 } else { 2 };
+        let fewest = if self.grading().is_some() || self.cost().is_some() { 1 } else { 2 };
         ensure!((fewest..=limits::PLAYERS).contains(&names.len()), "its players are amiss");
         if let Some(grading) = self.grading() {
             ensure!(self.variants.len() == 1 && self.sprt.is_none(), "its rubric is amiss");
             grading.check(names.len())?;
         }
+        self.cost().map_or(Ok(()), |cost| cost.check(names.len()))?;
         let fits =
             self.pairing != Pairing::RoundRobin || names.len() <= limits::ROUND_ROBIN_PLAYERS;
         ensure!(fits, "it has too many players for a round robin");
@@ -237,8 +238,16 @@ impl Manifest {
         self.job.as_ref()?.grading()
     }
 
+    /// The measurements, if this is a folder of `cost`.
+    pub fn cost(&self) -> Option<&CostRecord> {
+        self.job.as_ref()?.cost()
+    }
+
     /// Who meets whom, the one listed earlier first.
     pub fn pairings(&self) -> Vec<[usize; 2]> {
+        if self.cost().is_some() {
+            return Vec::new();
+        }
         let players = self.variants[0].players.len();
         self.grading().map_or_else(|| self.pairing.among(players), |it| it.pairings(players))
     }

@@ -5,6 +5,7 @@
 
 mod cells;
 mod compare;
+mod cost;
 mod files;
 mod forfeits;
 mod game;
@@ -31,10 +32,13 @@ use plylab_play::bots::OwnFiles;
 use plylab_play::{Keys, OnError, PlayerSpec, Who};
 use plylab_script::{is_java, is_weights};
 
+pub use cost::{
+    CostBudget, CostPosition, CostRecord, CostSeries, Measurement, SearchMethod, Shortfall,
+};
 pub use files::{
-    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, FEEDBACK_FOLDER, FORFEITS_FOLDER, GAMES_FILE,
-    GRADES_FILE, MANIFEST_FILE, NAMES_FILE, PAGE_FILE, PAIRINGS_FILE, PDN_FILE, SCRIPTS_FOLDER,
-    STANDINGS_FILE, TUNING_FOLDER, UPLOAD_FILE, WON_ENDINGS_FILE,
+    ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, COST_FILE, FEEDBACK_FOLDER, FORFEITS_FOLDER,
+    GAMES_FILE, GRADES_FILE, MANIFEST_FILE, NAMES_FILE, PAGE_FILE, PAIRINGS_FILE, PDN_FILE,
+    POSITIONS_FILE, SCRIPTS_FOLDER, STANDINGS_FILE, TUNING_FOLDER, UPLOAD_FILE, WON_ENDINGS_FILE,
 };
 pub use game::{GameRecord, RecordedCost, RowWriter};
 pub use grading::{BrokenCause, EntryStatus, GradebookCopy, Grading, Student, Target};
@@ -83,7 +87,14 @@ impl Record {
     ///
     /// A finished run's come in order. An unfinished run's may not, and may lack half of a pair.
     pub fn games(&self) -> Result<GameReader<'_>> {
+        self.check_has_games()?;
         GameReader::open(&self.folder.join(GAMES_FILE), &self.manifest)
+    }
+
+    pub fn check_has_games(&self) -> Result<()> {
+        let name = self.folder.display();
+        ensure!(self.manifest.cost().is_none(), "{name} holds what `cost` measured, and no games");
+        Ok(())
     }
 
     /// The stored games, led by the error if the file cannot be opened.

@@ -1,6 +1,6 @@
 //! What is asked of all the games and players of a job.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use plylab_engine::board::Position;
 use plylab_engine::rules::{RuleOptions, Rules};
 use plylab_play::{Host, Keys, Loader, OnError, Venue};
@@ -68,9 +68,11 @@ impl Settings {
     ) -> Result<()> {
         let given = rules.pairs().chain(keys.pairs()).map(|(key, _)| key);
         for key in given.chain(fen.as_ref().map(|_| "fen")) {
-            let (flag, is_swept) =
-                (key.replace('_', "-"), self.sweep.iter().any(|a| a.name() == key));
-            ensure!(!is_swept, "--{flag} cannot be given, since the file sweeps it");
+            if let Some(axis) = self.sweep.iter().find(|axis| axis.name() == key) {
+                let why =
+                    if axis.place.is_in_file() { "the file sweeps" } else { "--sweep varies" };
+                bail!("--{} cannot be given, since {why} it", key.replace('_', "-"));
+            }
             self.places.remove(key);
         }
         (self.rules, self.search) = (rules.or(self.rules), keys.inherit(&self.search));

@@ -25,6 +25,10 @@ impl fmt::Display for SourceLine {
 }
 
 impl Place {
+    pub fn is_in_file(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Says of an error that it lies here.
     pub fn blame<T>(&self, result: Result<T, impl Into<anyhow::Error>>) -> Result<T> {
         result.map_err(|error| self.locate(error.into()))

@@ -30,7 +30,7 @@ pub use document::Place;
 pub use globs::{expand_arguments, expand_folders};
 pub use libraries::drop_libraries;
 pub use rubric::{Rubric, parse_max_games};
-pub use sweep::SweptKey;
+pub use sweep::{SweptKey, is_sweep};
 
 use super::record::{Grading, JobRecord, Pairing, Shard, SprtBounds};
 use super::{OpeningSource, Reuse};
@@ -179,6 +179,19 @@ impl Settings {
     /// The rubric's targets, if these games are for marks. Its opponents are the first players.
     pub fn grading(&self) -> Option<&Grading> {
         self.job.as_ref()?.grading()
+    }
+
+    /// The players of `cost` only search some positions.
+    pub fn plays_games(&self) -> bool {
+        !matches!(self.job, Some(JobRecord::Cost(_)))
+    }
+
+    /// Adds a swept key for each `KEY=A,B,C`. It takes the place of any that a file has for that key.
+    pub fn add_sweeps(&mut self, given: &[String]) -> Result<()> {
+        if given.is_empty() {
+            return Ok(());
+        }
+        SweptKey::lay_over(given, &self.player_names()?, &mut self.sweep)
     }
 
     /// The experiment file, and the file of openings.

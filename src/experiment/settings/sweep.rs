@@ -1,6 +1,6 @@
 //! A sweep: the keys that vary, and the values that each takes.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use plylab_common::limits;
 use plylab_common::text::{did_you_mean, grouped};
 use plylab_engine::rules::RuleOptions;
@@ -37,29 +37,70 @@ impl SweptKey {
     }
 
     fn read(player: Option<&str>, key: &str, item: &TomlItem) -> Result<Self> {
-        let player_keys = Keys::NAMES.into_iter().filter(|key| !["name", "trace"].contains(key));
-        let known: Vec<_> = RuleOptions::KEYS.into_iter().chain(player_keys).collect();
-        let is_known = known.contains(&key);
-        if !is_known && (player.is_none() || Keys::NAMES.contains(&key)) {
-            let advice = format!(
-                "it takes {}, and a player's key or parameter, as in \"mine.KING\"",
-                known.join(", ")
-            );
-            return item.unknown(" in [sweep]", &known, &advice);
+        if !can_be_swept(player, key) {
+            return item.unknown(" in [sweep]", &shared_keys(), &keys_advice());
         }
         let Some(list) = item.list().filter(|list| !list.is_empty()) else {
             return item.wanted("a list of the values to try, such as [2, 4, 6]");
         };
-        let (player, place) = (player.map(Into::into), item.place.clone());
-        let mut axis = Self { player, key: key.into(), values: Vec::new(), place };
+        let mut axis = Self::new(player, key, item.place.clone());
         for value in list.iter().take(limits::VARIANTS + 1) {
-            let tidy = value.read(|given| axis.tidy(given))?;
-            if axis.values.contains(&tidy) {
-                return value.place.refuse(format_args!("`{}` lists {tidy} twice", axis.name()));
-            }
-            axis.values.push(tidy);
+            value.read(|given| axis.add(given))?;
         }
         Ok(axis)
+    }
+
+    /// Adds a key to `axes` for each `KEY=A,B,C`, in place of any that has the same name.
+    pub(super) fn lay_over(
+        given: &[String],
+        players: &[String],
+        axes: &mut Vec<Self>,
+    ) -> Result<()> {
+        let mut added = Vec::new();
+        for text in given {
+            let joined = Self::parse(text, players).and_then(|axis| axis.join(&mut added));
+            joined.with_context(|| format!("bad --sweep {text:.80}"))?;
+        }
+        let mut all = std::mem::take(axes);
+        for axis in added {
+            match all.iter().position(|other| other.name() == axis.name()) {
+                Some(place) => all[place] = axis,
+                None => all.push(axis),
+            }
+        }
+        all.into_iter().try_for_each(|axis| axis.join(axes))
+    }
+
+    /// A player's name may hold `=`, but no value does.
+    fn parse(text: &str, players: &[String]) -> Result<Self> {
+        let (name, values) =
+            text.rsplit_once('=').context("give a key and its values, as in depth=2,4,6")?;
+        let (player, key) = match split(name.trim(), players) {
+            Some((player, key)) => (Some(player), key.to_owned()),
+            // A flag has a dash where its key has an underscore.
+            None => (None, name.trim().replace('-', "_")),
+        };
+        ensure!(!key.contains('='), "give --sweep once for each key");
+        if !can_be_swept(player, &key) {
+            let hint = did_you_mean(&key, shared_keys());
+            let hint = if hint.is_empty() { format!("; {}", keys_advice()) } else { hint };
+            bail!("`{key}` cannot be swept{hint}");
+        }
+        let mut axis = Self::new(player, &key, Place::default());
+        let values = values.trim().trim_matches(['[', ']']).split(',');
+        values.take(limits::VARIANTS + 1).try_for_each(|value| axis.add(value.trim()))?;
+        Ok(axis)
+    }
+
+    fn new(player: Option<&str>, key: &str, place: Place) -> Self {
+        Self { player: player.map(Into::into), key: key.into(), values: Vec::new(), place }
+    }
+
+    fn add(&mut self, given: &str) -> Result<()> {
+        let tidy = self.tidy(given)?;
+        ensure!(!self.values.contains(&tidy), "`{}` lists {tidy} twice", self.name());
+        self.values.push(tidy);
+        Ok(())
     }
 
     fn join(self, axes: &mut Vec<Self>) -> Result<()> {
@@ -91,7 +132,7 @@ impl SweptKey {
         Ok(tidy.map_or_else(|| given.trim().into(), |(_, value)| value))
     }
 
-    pub(super) fn is_rule(&self) -> bool {
+    pub fn is_rule(&self) -> bool {
         self.player.is_none() && RuleOptions::KEYS.contains(&self.key.as_str())
     }
 
@@ -107,6 +148,27 @@ impl SweptKey {
     pub fn record(&self) -> SweepAxis {
         SweepAxis { key: self.name(), values: self.values.clone() }
     }
+}
+
+/// Whether this is a key that can be swept, with several values that it can take.
+pub fn is_sweep(key: &str, values: &str) -> bool {
+    SweptKey::parse(&format!("{key}={values}"), &[]).is_ok_and(|axis| axis.values.len() > 1)
+}
+
+/// The keys that can be swept for all players.
+fn shared_keys() -> Vec<&'static str> {
+    let player_keys = Keys::NAMES.into_iter().filter(|key| !["name", "trace"].contains(key));
+    RuleOptions::KEYS.into_iter().chain(player_keys).collect()
+}
+
+/// For one player, any word that is no key may be a parameter of its script.
+fn can_be_swept(player: Option<&str>, key: &str) -> bool {
+    shared_keys().contains(&key) || (player.is_some() && !Keys::NAMES.contains(&key))
+}
+
+fn keys_advice() -> String {
+    let keys = shared_keys().join(", ");
+    format!("a sweep takes {keys}, and a player's key or parameter, as in \"mine.KING\"")
 }
 
 /// A player's name may hold dots, and so may a parameter's: `mine.v2.W.man`.

@@ -76,15 +76,20 @@ impl JobContext<'_> {
         Ok(Conditions { keys, request, ..self.options.conditions() })
     }
 
+    /// Refuses settings that need more than the user has agreed to.
+    pub(super) fn check_approved(&self, settings: &Settings) -> Result<()> {
+        let covers = |it: &Access| it.covers(&Access::default().with_experiment(settings));
+        ensure!(
+            self.session.approved.as_ref().is_none_or(covers),
+            "the experiment changed just as it began; start it again"
+        );
+        Ok(())
+    }
+
     /// Plays an experiment into a results folder, and writes the report.
     pub(super) fn play(&mut self, mut settings: Settings, out: &Path) -> Result<Played> {
+        self.check_approved(&settings)?;
         let session = &mut *self.session;
-        if let Some(approved) = &session.approved {
-            ensure!(
-                approved.covers(&Access::default().with_experiment(&settings)),
-                "the experiment changed just as it began; start it again"
-            );
-        }
         settings.human_interface.clone_from(&session.human_interface);
         let mut experiment = Experiment::new(settings, out.into());
         experiment.own = session.last_results.take();

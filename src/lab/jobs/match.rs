@@ -14,6 +14,7 @@ use crate::Played;
 #[derive(Clone, Debug, clap::Args, Serialize)]
 #[command(after_help = "Examples:\n  plylab match mine.rhai example --depth 4 --games 1000\n  \
     plylab match new.rhai old.rhai --sprt 0,20 --games 20000\n  \
+    plylab match mine.rhai example --sweep depth=2,4,6\n  \
     plylab match export.zip --depth 6 --timeout 1s")]
 pub struct MatchRequest {
     /// Scripts, shipped heuristics, bots, globs, or a class's folder or zip, with any keys: mine.rhai,depth=8,KING=3
@@ -44,8 +45,12 @@ impl Job for MatchRequest {
     }
 
     fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
-        let conditions = context.conditions(&self.experiment.search)?;
-        let mut settings = self.settings(context.lab.host)?;
+        let (mut settings, search) = (self.settings(context.lab.host)?, &self.experiment.search);
+        // Where a rule is swept, the other flags need make sense only together with its values.
+        let conditions = match settings.sweep.iter().any(|axis| axis.is_rule()) {
+            true => context.overrides(search)?,
+            false => context.conditions(search)?,
+        };
         settings.apply(&conditions)?;
         context.play(settings, &self.out)
     }

@@ -158,7 +158,7 @@ pub struct SearchOptions {
 }
 
 /// Reads a flag's value as the player key of the same name is read.
-fn key<T>(
+pub(super) fn key<T>(
     name: &'static str,
     get: fn(&Keys) -> Option<T>,
 ) -> impl Fn(&str) -> Result<T, String> + Clone {
@@ -169,17 +169,22 @@ fn key<T>(
     }
 }
 
+/// The keys of some options whose fields are all named as keys are.
+pub(super) fn keys_of(options: &impl Serialize) -> Result<Keys> {
+    let (mut keys, fields) = (Keys::default(), serde_json::to_value(options)?);
+    for (key, value) in fields.as_object().into_iter().flatten() {
+        match value.as_str() {
+            Some(text) => keys.set(key, text)?,
+            None if value.is_null() => {}
+            None => keys.set(key, &value.to_string())?,
+        }
+    }
+    Ok(keys)
+}
+
 impl SearchOptions {
     pub fn keys(&self) -> Result<Keys> {
-        let (mut keys, fields) = (Keys::default(), serde_json::to_value(self)?);
-        for (key, value) in fields.as_object().into_iter().flatten() {
-            match value.as_str() {
-                Some(text) => keys.set(key, text)?,
-                None if value.is_null() => {}
-                None => keys.set(key, &value.to_string())?,
-            }
-        }
-        Ok(keys)
+        keys_of(self)
     }
 
     pub fn trace_file(&self) -> Option<PathBuf> {
@@ -199,6 +204,9 @@ pub struct ExperimentOptions {
     /// round-robin, or gauntlet: the first player against each other one [default: round-robin]
     #[arg(long, value_name = "X")]
     pub pairing: Option<Pairing>,
+    /// Play it all for each value of a key, such as depth=2,4,6 or mine.KING=2,3; once for each key
+    #[arg(long, value_name = "KEY=A,B,C")]
+    pub sweep: Vec<String>,
     /// Leave out, and list, players that do not load
     #[arg(long)]
     pub skip_broken: bool,
@@ -231,7 +239,7 @@ impl ExperimentOptions {
         settings.pairing = self.pairing.unwrap_or(settings.pairing);
         settings.reuse = self.reuse.reuse();
         settings.skip_broken |= self.skip_broken;
-        Ok(())
+        settings.add_sweeps(&self.sweep)
     }
 }
 

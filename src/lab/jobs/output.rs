@@ -1,9 +1,10 @@
 //! What every job's result offers, so that a front end can show any of them.
 
+use plylab_experiment::record::{COST_FILE, PAGE_FILE};
 use plylab_report::{Answer, Summary};
 use serde::{Serialize, Serializer};
 
-use crate::Played;
+use crate::{Measured, Played};
 
 /// A job's result. As JSON it is what `--json` prints.
 pub trait JobOutput: Serialize {
@@ -38,6 +39,24 @@ impl JobOutput for Played {
 impl Serialize for Played {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.summary.json().serialize(serializer)
+    }
+}
+
+impl JobOutput for Measured {
+    fn overview(&self) -> Overview<'_> {
+        let file = |name: &str| self.report.folder.join(name).display().to_string();
+        Overview {
+            answer: Some(&self.answer),
+            files: vec![("Table", file(COST_FILE)), ("Report", file(PAGE_FILE))],
+            has_faults: self.report.anything_failed(),
+            ..Overview::default()
+        }
+    }
+}
+
+impl Serialize for Measured {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.report.json(&self.answer).serialize(serializer)
     }
 }
 

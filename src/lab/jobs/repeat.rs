@@ -6,17 +6,19 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use plylab_common::text::{Digest, counted, grouped, is_same};
 use plylab_experiment::record::{GameRecord, Record};
-use plylab_experiment::{Plan, Reuse, Run, is_finished};
+use plylab_experiment::{CostStudy, Plan, Reuse, Run, is_finished};
 use plylab_play::Host;
+use plylab_report::CostReport;
 use serde::Serialize;
 
-use super::{Access, GameOptions, Job, JobContext, Request};
-use crate::Played;
+use super::{Access, GameOptions, Job, JobContext, Reported, Request};
+use crate::{Lab, Measured};
 
 /// Play a results folder's games again, with the scripts as they were then
 #[derive(Clone, Debug, clap::Args, Serialize)]
 #[command(after_help = "Example:\n  plylab repeat results/match --out results/again\n\n\
-    For tune, train and advise, those games are the closing match.")]
+    For tune, train and advise, those games are the closing match.\n\
+    For cost, it measures the same searches again.")]
 pub struct RepeatRequest {
     /// The results folder to repeat
     #[arg(value_name = "DIR")]
@@ -27,14 +29,14 @@ pub struct RepeatRequest {
 }
 
 impl Job for RepeatRequest {
-    type Output = Played;
+    type Output = Reported;
 
     fn access(&self, _: &Host) -> Result<Access> {
         let reads = vec![self.from.clone()];
         Ok(Access { reads, results: self.out.clone(), ..Access::default() })
     }
 
-    fn run(&self, context: &mut JobContext<'_>) -> Result<Played> {
+    fn run(&self, context: &mut JobContext<'_>) -> Result<Reported> {
         let (lab, backend) = (context.lab, context.options.backend);
         ensure!(
             *context.options
@@ -60,6 +62,9 @@ impl Job for RepeatRequest {
         let (runner, listener) = (&lab.runner()?, lab.listener);
         let mut plan = Plan::repeating(&stored, backend, lab.host, runner, listener)?;
         plan.manifest.request = context.request.clone();
+        if stored.manifest.cost().is_some() {
+            return Ok(Reported::Cost(Box::new(self.measure_again(plan, stored, lab)?)));
+        }
         let run = Run { plan: &plan, runner, listener, reuse: Reuse::Nothing, disposable: None };
         let results = run.play(&self.out, None)?;
         let played = lab.report(results.folder.path())?;
@@ -67,7 +72,20 @@ impl Job for RepeatRequest {
             Ok(sentence) => listener.note(&sentence),
             Err(error) => listener.warn(&format!("the games cannot be compared: {error:#}")),
         }
-        lab.with_feedback(played)
+        Ok(Reported::Run(Box::new(lab.with_feedback(played)?)))
+    }
+}
+
+impl RepeatRequest {
+    fn measure_again(&self, plan: Plan, stored: Record, lab: &Lab<'_>) -> Result<Measured> {
+        let measured = lab.measure(CostStudy::repeating(plan)?, &self.out)?;
+        let (same, all) = CostReport::new(stored)?.rows_repeated_in(&measured.report);
+        lab.listener.note(&format!(
+            "{same} of the {} in {} came out with the same counts.",
+            counted(all as u64, "row"),
+            self.from.display()
+        ));
+        Ok(measured)
     }
 }
 

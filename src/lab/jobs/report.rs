@@ -3,20 +3,20 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plylab_experiment::record::{MANIFEST_FILE, NAMES_FILE};
+use plylab_experiment::record::{MANIFEST_FILE, NAMES_FILE, Record};
 use plylab_learning::analysis::Analysis;
 use plylab_play::Host;
 use serde::Serialize;
 
 use super::{Access, Analysed, Job, JobContext, JobOutput, Overview};
-use crate::Played;
+use crate::{Measured, Played};
 
 /// Rebuild a results folder's tables, charts, PDN and page from its stored games
 #[derive(Clone, Debug, clap::Args, Serialize)]
 #[command(after_help = "Examples:\n  plylab report results/quickstart\n  \
     plylab report results/class --anonymous public")]
 pub struct ReportRequest {
-    /// A folder that holds run.json and games.csv
+    /// A results folder
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
     /// Write results that are fit to publish into this folder, under aliases; names.csv in DIR is the key
@@ -30,6 +30,8 @@ pub enum Reported {
     Run(Box<Played>),
     /// The folder holds the analysis of a PDN file, and no run.
     Analysis(Box<Analysed>),
+    /// The folder holds what `cost` measured.
+    Cost(Box<Measured>),
     /// The run under aliases.
     Anonymous {
         #[serde(flatten)]
@@ -54,6 +56,10 @@ impl Job for ReportRequest {
             Reported::Anonymous { played, key: folder.join(NAMES_FILE).display().to_string() }
         } else if Analysis::is_in(folder) && !folder.join(MANIFEST_FILE).exists() {
             Reported::Analysis(Box::new(lab.report_analysis(folder)?))
+        } else if let record = Record::open(folder)?
+            && record.manifest.cost().is_some()
+        {
+            Reported::Cost(Box::new(lab.report_cost(record)?))
         } else {
             Reported::Run(Box::new(lab.with_feedback(lab.report(folder)?)?))
         })
@@ -65,6 +71,7 @@ impl JobOutput for Reported {
         match self {
             Self::Run(played) => played.overview(),
             Self::Analysis(analysed) => analysed.overview(),
+            Self::Cost(measured) => measured.overview(),
             Self::Anonymous { played, key } => {
                 Overview { files: vec![("Key", key.clone())], ..played.overview() }
             }

@@ -4,8 +4,10 @@
 //! ones, and they hold for every front end.
 
 use anyhow::{Context, Result, anyhow, bail};
+use clap::error::ContextKind;
 use clap::{Arg, CommandFactory, Parser};
 use plylab_common::text::{did_you_mean, parse_switch, shell};
+use plylab_experiment::is_sweep;
 use plylab_experiment::record::Record;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -36,7 +38,8 @@ impl Request {
             // The later paragraphs are about using a terminal.
             let text = error.to_string();
             let cause = text.split("\n\n").next().unwrap_or_default();
-            anyhow!("{}", cause.trim_start_matches("error: ").trim_end())
+            let hint = sweep_hint(&error).map(|hint| format!("; {hint}")).unwrap_or_default();
+            anyhow!("{}{hint}", cause.trim_start_matches("error: ").trim_end())
         })
     }
 
@@ -84,6 +87,15 @@ impl TryFrom<Map<String, Value>> for Request {
     fn try_from(fields: Map<String, Value>) -> Result<Self> {
         Self::from_json(&fields)
     }
+}
+
+/// Advice for somebody who gave a flag several values, as in `--depth 2,4,6`.
+pub fn sweep_hint(error: &clap::Error) -> Option<String> {
+    let flag = error.get(ContextKind::InvalidArg)?.to_string();
+    let key = flag.strip_prefix("--")?.split(' ').next()?.replace('-', "_");
+    let values = error.get(ContextKind::InvalidValue)?.to_string().replace(' ', "");
+    is_sweep(&key, &values)
+        .then(|| format!("to play each of those, give `match` or `run` --sweep {key}={values}"))
 }
 
 fn arguments(fields: &Map<String, Value>) -> Result<Vec<String>> {
@@ -159,9 +171,11 @@ mod tests {
 
     use super::*;
 
-    const EXAMPLES: [&str; 11] = [
+    const EXAMPLES: [&str; 13] = [
         "match a.rhai,KING=3 example --games 4 --sprt=-5,20 --fresh --shuffle false --size 6",
         "run 'my games.toml' --shard 2/8 --time 50ms --algorithm minimax --seed 9",
+        "match a b --sweep depth=2,4 --sweep a.KING=1,2",
+        "cost a.rhai mcts --depths 2..5 --max-time 1m --quiescence true",
         "repeat results/a",
         "report -- -odd",
         "merge a b --out c",
@@ -192,7 +206,8 @@ mod tests {
         let root = Request::command();
         for job in root.get_subcommands() {
             let args = job.get_arguments().chain(root.get_arguments());
-            let mut least = json!({ "job": job.get_name() });
+            // `trust` is stored only if it is set.
+            let mut least = json!({ "job": job.get_name(), "trust": true });
             for arg in job.get_arguments().filter(|arg| arg.is_required_set()) {
                 least[arg.get_id().as_str()] = "a".into();
             }

@@ -41,6 +41,8 @@ impl Summary {
             Some(JobRecord::Grade(found)) => {
                 return self.marks.iter().map(|marks| grading::answer(marks, found)).collect();
             }
+            // It has no games, and so a report of its own.
+            Some(JobRecord::Cost(_)) => None,
             // Any gauntlet against copies that lack a term is an ablation.
             Some(JobRecord::Ablate { .. }) | None => ablation::answer(self),
         };

@@ -8,6 +8,8 @@ use super::pen::Pen;
 
 /// About how many steps an axis is cut into.
 const STEPS: f64 = 5.0;
+/// The pixels that a label needs on a vertical axis.
+const LEAST_TICK_GAP: f64 = 18.0;
 
 #[derive(Clone)]
 pub struct Axis {
@@ -34,9 +36,27 @@ impl Axis {
         Self::stepped(values, 1.0, length)
     }
 
+    /// For exponents of ten, with a tick at each whole one. `label` is given the power itself.
+    pub fn powers_of_ten(
+        exponents: impl Iterator<Item = f64>,
+        length: f64,
+        label: fn(f64) -> String,
+    ) -> Self {
+        let (low, high) = span(exponents);
+        let first = low.floor() as i32;
+        let last = (high.ceil() as i32).max(first + 1);
+        let tick = |exponent: i32| (f64::from(exponent), label(10_f64.powi(exponent)));
+        let stride = (f64::from(last - first) * LEAST_TICK_GAP / length).ceil().max(1.0) as usize;
+        let ticks = (first..=last).step_by(stride).map(tick).collect();
+        Self { low: first.into(), high: last.into(), length, ticks }
+    }
+
+    pub fn high(&self) -> f64 {
+        self.high
+    }
+
     fn stepped(values: impl Iterator<Item = f64>, least_step: f64, length: f64) -> Self {
-        let spans = values.filter(|value| value.is_finite()).map(|value| (value, value));
-        let (low, high) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let (low, high) = span(values);
         let flat = high - low <= high.abs().max(1e-3) * 1e-9;
         let room = if flat { (high.abs() / 10.0).max(1.0) } else { 0.0 };
         let (low, high) = (low - room, high + room);
@@ -84,6 +104,12 @@ impl Axis {
             figure.text(text, (-8.0, y), Pen::NOTE, HPos::Right);
         }
     }
+}
+
+/// The least and the greatest of the finite values.
+fn span(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    let spans = values.filter(|value| value.is_finite()).map(|value| (value, value));
+    spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
 }
 
 /// Every how many of these evenly spaced labels can be shown without touching.

@@ -90,12 +90,12 @@ fn track_plot(
     plot
 }
 
-fn fit(size: Point, width: Width) -> Point {
+pub(super) fn fit(size: Point, width: Width) -> Point {
     if width == Width::Wide { size } else { (PHONE_PLOT.0, size.1.min(PHONE_PLOT.1)) }
 }
 
-fn marker(series: usize) -> Marker {
-    Marker { colour: SERIES[series], shape: series }
+pub(super) fn marker(series: usize) -> Marker {
+    Marker { colour: SERIES[series % SERIES.len()], shape: series }
 }
 
 /// More players than colours would be a tangle on one plot.
@@ -143,6 +143,6 @@ fn sweep_plot(key: &str, values: &[String], series: &[Series], (width, height): 
 }
 
 /// Segment by segment, since `plotters` throws long spikes from the sharp corners of a thick line.
-fn join(plot: &mut Figure, points: &[Point], marker: Marker) {
+pub(super) fn join(plot: &mut Figure, points: &[Point], marker: Marker) {
     points.windows(2).for_each(|segment| plot.line(segment, marker.colour, 1.5));
 }

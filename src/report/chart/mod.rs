@@ -4,6 +4,8 @@ mod axis;
 mod bars;
 mod draw;
 mod figure;
+mod files;
+mod growth;
 mod layout;
 mod lines;
 mod matrix;
@@ -13,6 +15,8 @@ mod pen;
 mod tests;
 
 pub use bars::{elo_bars, outcomes, stacks, win_rates};
+pub(crate) use files::save_chart;
+pub use growth::{Curve, Growth, Guide, Scale};
 pub use layout::{Caption, Chart, Panel};
 pub use lines::{Series, curves, sweep, tracks};
 pub use matrix::{Matrix, head_to_head};

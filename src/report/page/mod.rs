@@ -18,13 +18,13 @@ use parts::{answer, chart, lines};
 use plylab_common::limits;
 use plylab_common::text::{counted, escape, grouped};
 use plylab_experiment::Outputs;
-use plylab_experiment::record::PAGE_FILE;
+use plylab_experiment::record::{Manifest, PAGE_FILE};
 use plylab_learning::analysis::Analysis;
 use templates::Templates;
 
 pub use student::StudentPages;
 
-use super::answer::Answer;
+use super::answer::{Answer, AnswerTable};
 use super::chart::Chart;
 use super::sample::GameSample;
 use super::summary::{Audience, Summary};
@@ -89,6 +89,26 @@ pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis, found: &Answer)
         run => Value::from_safe_string(games::of_analysis(analysis)?),
     };
     render(outputs, page)
+}
+
+/// The page of `cost`, which has no games.
+pub fn write_cost(
+    outputs: Outputs<'_>,
+    manifest: &Manifest,
+    scope: &str,
+    found: &Answer,
+    positions: &AnswerTable,
+) -> Result<()> {
+    let page = context! {
+        title => escape::line(&manifest.title),
+        scope,
+        warnings => lines(&manifest.warnings),
+        answer => answer(found)?,
+        positions => parts::table(positions),
+        settings => settings::of_cost(manifest),
+        version => escape::line(&manifest.version),
+    };
+    outputs.save(PAGE_FILE, Templates::new()?.render("cost.html", page)?.as_bytes())
 }
 
 fn render(outputs: Outputs<'_>, content: Value) -> Result<()> {

@@ -23,7 +23,7 @@ pub fn answer(answer: &Answer) -> Result<Value> {
     })
 }
 
-fn table(AnswerTable { header, rows }: &AnswerTable) -> Value {
+pub fn table(AnswerTable { header, rows }: &AnswerTable) -> Value {
     let rows: Value = rows.iter().map(|row| lines(row)).collect();
     context! { header => header.iter().copied().collect::<Value>(), rows }
 }

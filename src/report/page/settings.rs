@@ -27,6 +27,20 @@ pub fn of_run(manifest: &Manifest) -> Value {
     settings.into_iter().map(|(key, lines)| context! { key, lines }).collect()
 }
 
+pub fn of_cost(manifest: &Manifest) -> Value {
+    let variant = &manifest.variants[0];
+    let player = |it: &PlayerRecord| format!("{}: {}, {}", it.name, it.who, it.settings());
+    let budget = manifest.cost().map(|cost| format!("{} nodes", grouped(cost.budget.nodes)));
+    let settings = [
+        ("Game", lines([variant.rules.to_string()])),
+        ("Start", lines(start(variant))),
+        ("Seed", lines([manifest.seed.to_string()])),
+        ("Budget", lines(budget)),
+        ("Players", lines(variant.players.iter().map(player))),
+    ];
+    settings.into_iter().map(|(key, lines)| context! { key, lines }).collect()
+}
+
 pub fn of_players(summary: &Summary) -> Value {
     let variants = &summary.manifest.variants;
     let player = |(index, PlayerRecord { name, who, script, bot, .. }): (usize, &PlayerRecord)| {

@@ -7,8 +7,9 @@ use super::scripts;
 use crate::viewer;
 
 /// The names end in `.html`, which turns escaping on.
-const TEMPLATES: [(&str, &str); 8] = [
+const TEMPLATES: [(&str, &str); 9] = [
     ("class.html", include_str!("class.html")),
+    ("cost.html", include_str!("cost.html")),
     ("failures.html", include_str!("failures.html")),
     ("foot.html", include_str!("foot.html")),
     ("head.html", include_str!("head.html")),

@@ -90,7 +90,9 @@ fn prepare(
         None => Conditions { seed, backend, trust, ..Conditions::default() },
     };
     for (key, value) in as_fields(&conditions)? {
-        fields.entry(key).or_insert(value.into());
+        if !is_swept(&key, &fields) {
+            fields.entry(key).or_insert(value.into());
+        }
     }
     let mut request = Request::from_json(&fields)?;
     let mut access = request.job.access(&bench.host)?;
@@ -102,6 +104,13 @@ fn prepare(
     }
     confine(&access, &bench.workspace)?;
     Ok(ConfinedJob { request, access })
+}
+
+/// A key that the request sweeps takes no value from the page's menus.
+fn is_swept(key: &str, fields: &Map<String, Value>) -> bool {
+    let sweeps = fields.get("sweep").and_then(Value::as_array).into_iter().flatten();
+    let mut names = sweeps.filter_map(|sweep| Some(sweep.as_str()?.rsplit_once('=')?.0));
+    names.any(|name| name.trim().replace('-', "_") == key)
 }
 
 /// The conditions that are not the defaults, under a request's keys.

@@ -7,7 +7,7 @@ use plylab_experiment::record::{JobRecord, MANIFEST_FILE, PAGE_FILE, Record};
 use plylab_lab::jobs::{Request, repeat_command};
 use plylab_lab::{ListedRun, StoredVersion, VersionBook};
 use plylab_learning::analysis::Analysis;
-use plylab_report::{self as report, Summary};
+use plylab_report::{self as report, CostReport, Summary};
 use serde::{Deserialize, Serialize};
 
 use super::answers::{ShownAnswer, ShownChart, reworded};
@@ -106,6 +106,8 @@ impl Call for RunCall {
         };
         if is_analysis {
             shown.add_analysis(bench, &run, record.as_ref(), &book)?;
+        } else if let Some(record) = record.as_ref().filter(|it| it.manifest.cost().is_some()) {
+            shown.add_cost(record)?;
         } else if let Some(record) = &record {
             shown.add_games(bench, record, &book)?;
         }
@@ -150,6 +152,12 @@ impl ShownRun {
             (None, _) if is_plain => Some(NextStep::Improve),
             _ => None,
         };
+        Ok(())
+    }
+
+    fn add_cost(&mut self, record: &Record) -> Result<()> {
+        self.answers.push(ShownAnswer::new(&CostReport::new(record.clone())?.answer(), &[])?);
+        (self.warnings, self.commands) = (reworded(&record.manifest.warnings), commands(record));
         Ok(())
     }
 

@@ -46,7 +46,9 @@ impl<'a> UnfinishedRun<'a> {
         let lacks_games = record.is_some_and(|Record { manifest, .. }| {
             games < manifest.planned_games() && (!manifest.stops_early() || run.reported.is_none())
         });
-        (job.is_some() || lacks_games).then_some(Self { run, record, job, games })
+        let lacks_depths =
+            record.and_then(|it| it.manifest.cost()).is_some_and(|it| !it.is_finished());
+        (job.is_some() || lacks_games || lacks_depths).then_some(Self { run, record, job, games })
     }
 
     pub fn has_failed(&self) -> bool {
@@ -66,6 +68,9 @@ impl<'a> UnfinishedRun<'a> {
         match self.record {
             _ if self.job.is_some_and(|job| job.run.is_analysis) => {
                 "Any games that it has judged are kept.".into()
+            }
+            Some(record) if record.manifest.cost().is_some() => {
+                "Any depths that it has finished are kept.".into()
             }
             Some(record) if self.games > 0 => {
                 let planned = counted(record.manifest.planned_games(), "game");

@@ -255,7 +255,7 @@ impl Listener for SharedStatus {
             Event::Building { done, bytes } => {
                 status.tables = (done < bytes).then(|| done as f64 / bytes as f64);
             }
-            Event::Played { .. } | Event::Analysed => status.played += 1,
+            Event::Played { .. } | Event::Analysed | Event::Searched => status.played += 1,
             Event::Ended => status.games = 0,
         });
     }

@@ -34,6 +34,20 @@ import { gameFacts, isBot, languageOf, ownPlayers, playersOf } from "app/workben
 /** A bot has no depth, and its usual 5 s a move would make a match take hours. */
 const BOT_TIME = "100ms";
 
+/** @type {[string, string, string]} */
+const SWEEP_FIELD = ["sweep", "Sweep", "if any, such as depth=2,4,6"];
+
+/**
+ * Each KEY=A,B,C that has been typed.
+ * @param {string} text
+ */
+function sweepsIn(text = "") {
+  return text
+    .trim()
+    .split(/[;\s]+(?=[^\s=,;]+\s*=)/)
+    .filter(Boolean);
+}
+
 /** @type {Form[]} */
 export const FORMS = [
   {
@@ -43,14 +57,16 @@ export const FORMS = [
     action: "Run",
     picks: "opponents",
     games: [312, "games each"],
+    fields: [SWEEP_FIELD],
     takes: "all",
-    request: ({ script, opponents, games }) => {
+    request: ({ script, opponents, games, texts }) => {
       if (opponents.length === 0) throw new Refusal("Tick at least one opponent, under Compare.");
       return {
         job: "match",
         players: [script, ...opponents].map((name) => (isBot(name) ? `${name},time=${BOT_TIME}` : name)),
         games,
         pairing: opponents.length > 1 ? "gauntlet" : null,
+        sweep: sweepsIn(texts.sweep),
       };
     },
   },
@@ -60,8 +76,9 @@ export const FORMS = [
     title: "Or an experiment file",
     action: "Run",
     picks: "experiment",
+    fields: [SWEEP_FIELD],
     takes: "none",
-    request: ({ pick }) => ({ job: "run", file: pick }),
+    request: ({ pick, texts }) => ({ job: "run", file: pick, sweep: sweepsIn(texts.sweep) }),
   },
   {
     job: "grade",
@@ -82,6 +99,24 @@ export const FORMS = [
       roster: roster || null,
       column: (roster && column) || null,
     }),
+  },
+  {
+    job: "cost",
+    view: "compare",
+    title: "What does a search cost?",
+    action: "Measure",
+    fields: [
+      ["others", "Beside", "if any: width=3 example mcts"],
+      ["depths", "Depths", "1..8"],
+      ["budget", "Budget", "10s"],
+    ],
+    takes: "game",
+    request: ({ script, texts: { others = "", depths, budget } }) => {
+      // Keys alone stand for the script with those keys.
+      const player = (/** @type {string} */ word) => (/^\w+=/.test(word) ? `${script},${word}` : word);
+      const players = [script, ...others.split(/\s+/).filter(Boolean).map(player)];
+      return { job: "cost", players, depths: depths || null, budget: budget || null };
+    },
   },
   {
     job: "analyse",

@@ -72,6 +72,8 @@ function formView(bench, form) {
     required: true,
     ariaLabel,
   });
+  const lacksFile = (picks === "experiment" || picks === "rubric") && options.length === 0;
+  const amount = games ? h("label", {}, count, ` ${games[1]}`) : picks ? picker : h("span", {});
   const field = (/** @type {[string, string, string]} */ [name, label, placeholder]) => {
     const oninput = (/** @type {Event} */ event) => fill({ texts: { ...filled.texts, [name]: valueOf(event) } });
     const input = h("input", { name, placeholder, value: filled.texts[name] ?? "", oninput });
@@ -92,8 +94,8 @@ function formView(bench, form) {
     h("h2", {}, title),
     hint && h("p", {}, prose(obstacle ?? hint)),
     picks === "opponents" && opponentBoxes(bench, filled),
-    options.length > 0 && fields.map(field),
-    h("div", { className: "row" }, games ? h("label", {}, count, ` ${games[1]}`) : picker, submit),
+    !lacksFile && fields.map(field),
+    h("div", { className: "row" }, amount, submit),
   );
 }
 

@@ -1,0 +1,172 @@
+//! One measurement: one player's search of every position.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use plylab_common::clock::Moment;
+use plylab_common::limits;
+use plylab_engine::mcts::{MctsLimits, MctsResult};
+use plylab_engine::rules::Playout;
+use plylab_engine::search::{Interrupt, Limits, SearchRequest, SearchResult, SearchSettings};
+use plylab_play::bots::{Reply, ask};
+use plylab_play::{Entrant, Forfeit, Searcher};
+use plylab_script as script;
+
+use crate::record::{CostSeries, Measurement, SearchMethod, Shortfall};
+use crate::{Event, Listener, Stopped};
+
+/// A search that is shorter than this is timed several times, and its best time counts. One pause
+/// of the system's would otherwise swamp it.
+const SHORT_SEARCH: Duration = Duration::from_millis(10);
+const TIMINGS: usize = 3;
+
+/// One search's counts, or its player's failure.
+type Attempt = Result<Measurement, Forfeit>;
+
+pub struct Meter<'a> {
+    playouts: &'a [Playout],
+    /// Every search has the same, so that `plylab search` can repeat any one of them.
+    seed: u64,
+    interrupt: &'a Interrupt,
+    listener: &'a dyn Listener,
+    /// The players whose failure has been shown in full.
+    failed: HashSet<usize>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(
+        playouts: &'a [Playout],
+        seed: u64,
+        interrupt: &'a Interrupt,
+        listener: &'a dyn Listener,
+    ) -> Self {
+        Self { playouts, seed, interrupt, listener, failed: HashSet::new() }
+    }
+
+    /// The next measurement of a series. It is over all the positions, or there is none.
+    pub fn measure(
+        &mut self,
+        entrant: &Entrant,
+        series: &CostSeries,
+        deadline: Moment,
+    ) -> Result<Result<Measurement, Shortfall>> {
+        let mut each = Vec::new();
+        for (number, playout) in (1..).zip(self.playouts) {
+            let attempt = self.search(entrant, series, playout, deadline - Moment::now())?;
+            // Either of these cuts a search short, and may make its script fail.
+            ensure!(!self.interrupt.is_raised(), Stopped);
+            if Moment::now() >= deadline {
+                return Ok(Err(Shortfall::Time));
+            }
+            match attempt {
+                Ok(measurement) => each.push(measurement),
+                Err(forfeit) => return Ok(Err(self.failure(entrant, series, number, forfeit))),
+            }
+            self.listener.hear(Event::Searched);
+        }
+        Ok(Ok(each.into_iter().reduce(Measurement::plus).unwrap_or_default()))
+    }
+
+    fn failure(
+        &mut self,
+        entrant: &Entrant,
+        series: &CostSeries,
+        position: usize,
+        forfeit: Forfeit,
+    ) -> Shortfall {
+        let Forfeit { reason, detail, failure, log } = &forfeit;
+        if (failure.is_some() || !log.is_empty()) && self.failed.insert(series.player) {
+            let in_full = failure.as_ref().map_or(forfeit.to_string(), ToString::to_string);
+            self.listener.note(&format!("{} failed:\n{in_full}", entrant.name()));
+        }
+        let cause = if detail.is_empty() { reason.name() } else { detail.as_str() };
+        Shortfall::Failure(format!("in position {position}, {cause}"))
+    }
+
+    fn search(
+        &self,
+        entrant: &Entrant,
+        series: &CostSeries,
+        playout: &Playout,
+        time_left: Duration,
+    ) -> Result<Attempt> {
+        match series.method {
+            SearchMethod::Script(algorithm) => {
+                let own = entrant.searcher().context("only a script has an algorithm")?;
+                let limits = Limits::depth(series.measured.len() as u32 + 1);
+                let settings = SearchSettings { algorithm, limits, ..own.settings };
+                let searcher = Searcher { settings, ..own.clone() };
+                best_timed(|| self.by_script(&searcher, playout, time_left))
+            }
+            SearchMethod::Mcts => self.by_playouts(entrant, playout, time_left).map(Ok),
+            SearchMethod::Bot => {
+                let reply = ask(entrant, playout, self.seed, self.interrupt)?.ok_or(Stopped)?;
+                Ok(reply.map(as_reported))
+            }
+        }
+    }
+
+    /// With a new engine, which remembers nothing of any other position.
+    fn by_script(&self, searcher: &Searcher, playout: &Playout, time: Duration) -> Result<Attempt> {
+        let mut player = searcher.player(playout.position().turn, self.seed);
+        let cutoff = Some(time);
+        let request = SearchRequest { cutoff, ..SearchRequest::new(playout, self.interrupt) };
+        let search = || script::within(cutoff, || player.search(request));
+        let SearchResult { nodes, evals, cutoffs, elapsed, .. } =
+            match script::until(self.interrupt, search)? {
+                Ok(found) => found,
+                Err(failure) => return Ok(Err(failure.into())),
+            };
+        Ok(Ok(Measurement {
+            depth: searcher.settings.limits.depth,
+            nodes: Some(nodes),
+            evals: Some(evals),
+            cutoffs: Some(cutoffs),
+            fallbacks: player.take_fallbacks(),
+            nanoseconds: elapsed.as_nanos() as u64,
+        }))
+    }
+
+    /// Its playouts count as its evaluations, as they do in a game.
+    fn by_playouts(
+        &self,
+        entrant: &Entrant,
+        playout: &Playout,
+        time_left: Duration,
+    ) -> Result<Measurement> {
+        let settings = entrant.mcts().context("only `mcts` searches by playouts")?;
+        let time = Some(settings.limits.time.map_or(time_left, |own| own.min(time_left)));
+        let limits = MctsLimits { time, ..settings.limits };
+        let MctsResult { nodes, playouts, elapsed, .. } =
+            settings.engine(playout.rules(), self.seed).search(playout, limits, self.interrupt)?;
+        Ok(Measurement {
+            nodes: Some(nodes),
+            evals: Some(playouts),
+            nanoseconds: elapsed.as_nanos() as u64,
+            ..Measurement::default()
+        })
+    }
+}
+
+fn best_timed(search: impl Fn() -> Result<Attempt>) -> Result<Attempt> {
+    let mut attempt = search()?;
+    for _ in 1..TIMINGS {
+        if let Ok(best) = &mut attempt
+            && best.time() < SHORT_SEARCH
+            && let Ok(again) = search()?
+        {
+            best.nanoseconds = best.nanoseconds.min(again.nanoseconds);
+        }
+    }
+    Ok(attempt)
+}
+
+fn as_reported(Reply { info, .. }: Reply) -> Measurement {
+    Measurement {
+        depth: info.reported_depth.filter(|depth| (1..=limits::COST_DEPTH).contains(depth)),
+        nodes: info.nodes,
+        nanoseconds: info.elapsed.as_nanos() as u64,
+        ..Measurement::default()
+    }
+}
