@@ -2,10 +2,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use plylab_common::limits;
-use plylab_common::text::{self, Diagnostic, escape};
+use plylab_common::text::{self, Diagnostic, Writer, escape};
 use plylab_engine::board::{Position, Side};
-use plylab_lab::Line;
-use plylab_play::{PlayerSpec, load_heuristic};
+use plylab_engine::rules::Rules;
+use plylab_lab::{FigureFile, Line, ValuesFigure};
+use plylab_play::{PlayerSpec, Unnamed, load_heuristic, name_players};
 use plylab_script::{Explanation, Heuristic};
 use serde_json::{Map, Value, json};
 
@@ -18,11 +19,12 @@ use super::{Context, Status};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  plylab eval mine.rhai --fen B:W21,22,K5:B1-12\n  \
     plylab eval mine.rhai --from results/match --number 7 --ply 22\n  \
-    plylab eval mine.rhai,KING=3 --fens positions.txt --for top --json")]
+    plylab eval mine.rhai,KING=3 --fens positions.txt --for top --json\n  \
+    plylab eval mine.rhai champion --moves \"11-15 23-19\" --heat --figure board.png")]
 pub struct Args {
-    /// A script or a shipped heuristic, with any parameters: mine.rhai,KING=3
-    #[arg(required_unless_present = "moves")]
-    script: Option<String>,
+    /// Scripts or shipped heuristics, with any parameters: mine.rhai,KING=3
+    #[arg(value_name = "SCRIPT", required_unless_present = "moves")]
+    scripts: Vec<String>,
     /// Judge every position in this file, one FEN to a line
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
     fens: Option<PathBuf>,
@@ -37,9 +39,18 @@ pub struct Args {
     /// With --from, the position after this many plies; otherwise, what board.getPly() gives
     #[arg(long, value_name = "N")]
     ply: Option<u32>,
+    /// Draw the board with each value and its terms, in this .svg or .png file
+    #[arg(long, value_name = "FILE", conflicts_with = "watch")]
+    figure: Option<FigureFile>,
+    /// In the figure, write on each piece what it is worth
+    #[arg(long, requires = "figure")]
+    heat: bool,
     #[command(flatten)]
     watch: WatchFlag,
 }
+
+/// A heuristic and its name.
+type Named = (String, Heuristic);
 
 struct Evaluation {
     side: Side,
@@ -51,8 +62,13 @@ struct Evaluation {
 impl Args {
     pub fn run(mut self, context: &Context) -> Result<Status> {
         // In `eval --moves mine.rhai`, what follows the flag is the script.
-        let script = self.script.take().or_else(|| self.moves.replace(String::new()));
-        let player = PlayerSpec::parse(&script.unwrap_or_default())?;
+        if self.scripts.is_empty() {
+            self.scripts.extend(self.moves.replace(String::new()));
+        }
+        let players = self.scripts.iter().map(|script| PlayerSpec::parse(script));
+        let players = players.collect::<Result<Vec<_>>>()?;
+        let names =
+            name_players(&players.iter().map(|it| Unnamed::new(it, None)).collect::<Vec<_>>())?;
         let line = Line {
             stored: self.stored.at(self.ply),
             moves: self.moves.clone().unwrap_or_default(),
@@ -62,80 +78,120 @@ impl Args {
         context.rules()?;
         let playout = context.playout(&line)?;
         self.ply = self.ply.filter(|_| line.stored.is_none()).or(Some(playout.plies()));
-        self.watch.run([&player], self.fens.as_deref(), || {
-            let heuristic = load_heuristic(
-                &player,
-                playout.rules(),
-                context.flags.options.backend,
-                context.host.library,
-            )?;
-            heuristic.warnings().iter().for_each(|warning| warn(warning.summary()));
-            let can_rate = heuristic.script().rates_moves();
-            ensure!(
-                can_rate || !self.rates(),
-                "--moves needs a list of moves, or the script to define `rateMove`"
-            );
-            match &self.fens {
-                Some(file) => self.show_file(&heuristic, file, context),
-                None => self.show(&heuristic, playout.position(), context),
+        self.watch.run(&players, self.fens.as_deref(), || {
+            let (rules, mut heuristics) = (playout.rules(), Vec::new());
+            for (name, player) in names.iter().zip(&players) {
+                heuristics.push((name.clone(), self.load(player, rules, context)?));
             }
+            let (status, positions) = match &self.fens {
+                Some(file) => self.show_file(&heuristics, rules, file, context)?,
+                None => (
+                    self.show(&heuristics, playout.position(), context)?,
+                    vec![*playout.position()],
+                ),
+            };
+            let (Some(file), Status::Done) = (&self.figure, status) else { return Ok(status) };
+            let inputs = players.iter().flat_map(|player| player.who.files());
+            let writer = Writer::new(inputs.chain(self.fens.clone()));
+            let asked = ValuesFigure {
+                rules,
+                heuristics: &heuristics,
+                positions: &positions,
+                ply: self.ply.unwrap_or_default(),
+                side: self.side,
+                has_heat: self.heat,
+            };
+            context.job(|lab| {
+                lab.save_figure(&lab.values_figure(&asked)?, file, &writer).map(|()| Status::Done)
+            })
         })
+    }
+
+    fn load(&self, player: &PlayerSpec, rules: &Rules, context: &Context) -> Result<Heuristic> {
+        let backend = context.flags.options.backend;
+        let heuristic = load_heuristic(player, rules, backend, context.host.library)?;
+        heuristic.warnings().iter().for_each(|warning| warn(warning.summary()));
+        ensure!(
+            heuristic.script().rates_moves() || !self.rates(),
+            "--moves needs a list of moves, or the script to define `rateMove`"
+        );
+        Ok(heuristic)
     }
 
     fn rates(&self) -> bool {
         self.moves.as_deref() == Some("")
     }
 
-    fn show_file(&self, heuristic: &Heuristic, file: &Path, context: &Context) -> Result<Status> {
+    /// Also gives the positions that it could read.
+    fn show_file(
+        &self,
+        heuristics: &[Named],
+        rules: &Rules,
+        file: &Path,
+        context: &Context,
+    ) -> Result<(Status, Vec<Position>)> {
         let text::Decoded { text, lost_letters } = text::read_lossy(file, limits::GAME_FILE_BYTES)?;
         lost_letters.iter().for_each(|lost| warn(lost.warning()));
         let lines = (1..).zip(text.lines().map(str::trim));
         let mut fens =
             lines.filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%'])).peekable();
         ensure!(fens.peek().is_some(), "{} holds no FEN", file.display());
-        let mut status = Status::Done;
+        let (mut status, mut positions) = (Status::Done, Vec::new());
         while let Some((number, fen)) = fens.next() {
             let place = format!("{} line {number}", file.display());
-            let shown = match heuristic.rules().read_fen(fen) {
+            let shown = match rules.read_fen(fen) {
                 Ok(setting) => {
                     setting
                         .warning
                         .iter()
                         .for_each(|warning| warn(format_args!("{place}: {warning}")));
-                    self.show(heuristic, &setting.position, context)?
+                    positions.push(setting.position);
+                    self.show(heuristics, &setting.position, context)?
                 }
-                Err(error) => {
-                    let message = format!("{place}: {error}");
-                    fail(fen, &message, &message, context)?
-                }
+                Err(error) => fail(fen, &format!("{place}: {error}"), context)?,
             };
             status = if shown == Status::Done { status } else { shown };
             if !context.flags.json && fens.peek().is_some() {
                 say("")?;
             }
         }
-        Ok(status)
+        Ok((status, positions))
     }
 
-    fn show(
-        &self,
-        heuristic: &Heuristic,
-        position: &Position,
-        context: &Context,
-    ) -> Result<Status> {
-        let (rules, fen) = (heuristic.rules(), heuristic.rules().fen(position));
-        match self.evaluate(heuristic, position) {
-            Err(error) => return fail(&fen, &error.summary(), &error.to_string(), context),
-            Ok(evaluation) if context.flags.json => say_json(&evaluation.json(&fen, self.rates()))?,
-            Ok(evaluation) => {
-                say(format_args!(
-                    "{}\n{fen}\n\n{}",
-                    rules.diagram(position),
-                    evaluation.text(heuristic)
-                ))?;
+    /// Several heuristics are each named, under one diagram.
+    fn show(&self, heuristics: &[Named], position: &Position, context: &Context) -> Result<Status> {
+        let (mut status, mut has_diagram) = (Status::Done, false);
+        for (name, heuristic) in heuristics {
+            let (rules, fen) = (heuristic.rules(), heuristic.rules().fen(position));
+            let name = (heuristics.len() > 1).then_some(name.as_str());
+            let mut json = match self.evaluate(heuristic, position) {
+                Ok(evaluation) if context.flags.json => evaluation.json(&fen, self.rates()),
+                Ok(evaluation) => {
+                    if !std::mem::replace(&mut has_diagram, true) {
+                        say(format_args!("{}\n{fen}", rules.diagram(position)))?;
+                    }
+                    let name = name.map(|name| format!("{}: ", escape::line(name)));
+                    say(format_args!(
+                        "\n{}{}",
+                        name.unwrap_or_default(),
+                        evaluation.text(heuristic)
+                    ))?;
+                    continue;
+                }
+                Err(error) => {
+                    note(format_args!("error: {error}"));
+                    status = Status::Faulty;
+                    json!({ "fen": fen, "error": error.summary() })
+                }
+            };
+            if let Some(name) = name {
+                json["player"] = name.into();
+            }
+            if context.flags.json {
+                say_json(&json)?;
             }
         }
-        Ok(Status::Done)
+        Ok(status)
     }
 
     fn evaluate(
@@ -154,10 +210,10 @@ impl Args {
     }
 }
 
-fn fail(fen: &str, summary: &str, report: &str, context: &Context) -> Result<Status> {
-    note(format_args!("error: {report}"));
+fn fail(fen: &str, message: &str, context: &Context) -> Result<Status> {
+    note(format_args!("error: {message}"));
     if context.flags.json {
-        say_json(&json!({ "fen": fen, "error": summary }))?;
+        say_json(&json!({ "fen": fen, "error": message }))?;
     }
     Ok(Status::Faulty)
 }

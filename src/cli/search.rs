@@ -5,7 +5,7 @@ use plylab_common::text::grouped;
 use plylab_engine::rules::Rules;
 use plylab_engine::search::SearchResult;
 use plylab_lab::jobs::SearchOptions;
-use plylab_lab::{Line, Search, Searched};
+use plylab_lab::{FigureFile, Line, Search, Searched, no_tree};
 use plylab_play::{PlayerSpec, Who};
 use serde_json::{Value, json};
 
@@ -19,7 +19,8 @@ use super::{Context, Status, bot_search, mcts};
     plylab search mine.rhai --moves \"11-15 23-19\" --all\n  \
     plylab search mcts,playouts=100000 --game connect4 --all\n  \
     plylab search champion --from results/match --number 7 --ply 22\n  \
-    plylab search mine.rhai --game hexapawn --size 4 --depth 3 --trace trace.txt")]
+    plylab search mine.rhai --game hexapawn --size 4 --depth 3 --trace trace.txt\n  \
+    plylab search example --game hexapawn --size 3 --depth 3 --figure tree.png")]
 pub struct Args {
     /// A script, a shipped heuristic, a bot or mcts, with any keys: mine.rhai,depth=8,KING=3
     player: String,
@@ -29,6 +30,9 @@ pub struct Args {
     /// Rank every legal move, searching each by itself; for mcts, by its visits
     #[arg(long)]
     all: bool,
+    /// Draw a small search as a tree, in this .svg or .png file
+    #[arg(long, value_name = "FILE")]
+    figure: Option<FigureFile>,
     #[command(flatten)]
     stored: StoredFlags,
     /// With --from, the position after this many plies
@@ -43,6 +47,9 @@ impl Args {
         context.rules()?;
         let (player, conditions) =
             (&PlayerSpec::parse(&self.player)?, context.conditions(&self.search)?);
+        let figure = self.figure.as_ref();
+        let has_own_search = player.who.is_bot() || player.who == Who::Mcts;
+        ensure!(figure.is_none() || !has_own_search, no_tree(&player.who));
         let line = Line { stored: self.stored.at(self.ply), moves: self.moves };
         context.job(|lab| {
             let playout = &lab.playout(&line, &conditions)?;
@@ -63,9 +70,8 @@ impl Args {
                 ));
             };
             let on_depth = stderr().is_terminal().then_some(tell);
-            match lab
-                .search(Search { player, playout, ranks_all: self.all, on_depth }, &conditions)?
-            {
+            let search = Search { player, playout, ranks_all: self.all, on_depth, figure };
+            match lab.search(search, &conditions)? {
                 Ok(found) if context.flags.json => say_json(&to_json(rules, &found))?,
                 Ok(found) => say(to_text(rules, &found))?,
                 Err(failure) => {

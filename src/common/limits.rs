@@ -96,6 +96,14 @@ pub const PAGE_PAIRINGS: usize = 5_000;
 pub const PAGE_LIST: usize = 300;
 /// The players in a chart of bars or of pairings.
 pub const CHART_PLAYERS: usize = 80;
+/// The rows of a table in Markdown or LaTeX.
+pub const PASTED_ROWS: usize = 120;
+/// The nodes that a search may enter, if it is to be drawn as a tree.
+pub const FIGURE_NODES: usize = 300;
+/// The positions in one figure, times its heuristics.
+pub const FIGURE_VALUES: usize = 36;
+/// The terms that it lists under each value.
+pub const FIGURE_TERMS: usize = 40;
 /// The games that are compared to find openings that run into each other, and the plies of each.
 pub const COMPARED_GAMES: usize = 100_000;
 pub const COMPARED_PLIES: usize = 200;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use plylab_common::text::counted;
 use plylab_engine::rules::Rules;
 use plylab_experiment::record::{PlayerRecord, Record};
 use plylab_experiment::stats::Evidence;
@@ -132,9 +133,14 @@ impl History {
             Series { name: format!("against {}", opponent.name), scores }
         };
         let data = self.opponents.iter().enumerate().map(series).collect();
+        let matches = self.versions[first..].iter().flat_map(|it| it.matches.iter().flatten());
+        let games = counted(matches.map(|it| it.games()).max().unwrap_or(0), "game");
         let caption = Caption {
             title: "Win rate by version".into(),
-            subtitle: "A draw counts as half a win. Error bars are 95% intervals.".into(),
+            subtitle: format!(
+                "Each point is one match, of up to {games}. \
+                 A draw counts as half a win. Error bars are 95% intervals."
+            ),
         };
         let panels = [Panel { heading: String::new(), data }];
         (!self.opponents.is_empty()).then(|| chart::sweep(&caption, "Version", &numbers, &panels))

@@ -12,7 +12,7 @@ use plylab_engine::search::{Failure, Interrupt, Limits, SearchRequest, SearchRes
 use plylab_play::{Entrant, Loader, PlayerSpec, Searcher, Venue};
 use plylab_script as script;
 
-use super::{Conditions, Lab};
+use super::{Conditions, FigureFile, Lab};
 
 pub struct Search<'a> {
     pub player: &'a PlayerSpec,
@@ -21,6 +21,8 @@ pub struct Search<'a> {
     pub ranks_all: bool,
     /// Is told of each depth as it is finished.
     pub on_depth: Option<&'a dyn Fn(&SearchResult)>,
+    /// Where its tree is to be drawn.
+    pub figure: Option<&'a FigureFile>,
 }
 
 pub struct Searched {
@@ -33,12 +35,22 @@ impl Lab<'_> {
     /// The inner error is the script's failure.
     pub fn search(
         &self,
-        Search { player, playout, ranks_all, on_depth }: Search<'_>,
+        Search { player, playout, ranks_all, on_depth, figure }: Search<'_>,
         conditions: &Conditions,
     ) -> Result<Result<Searched, Failure>> {
+        let conditions =
+            &if figure.is_some() { conditions.showing_the_tree() } else { conditions.clone() };
         let mut loader = self.loader_to_search(playout, conditions)?;
         let entrant = loader.load(player, &|news| self.listener.tables(news))?;
         self.warn_of(entrant.warnings());
+        // A fixed depth and a seed decide a search, so the one below is the same as the one drawn.
+        if let Some(file) = figure {
+            let writer = loader.writer(entrant.config().trace.as_slice());
+            match self.tree_figure(&entrant, playout, conditions.seed())? {
+                Ok(tree) => self.save_figure(&tree, file, &writer)?,
+                Err(failure) => return Ok(Err(failure)),
+            }
+        }
         loader.begin_traces(|kept| self.listener.kept(Some(kept)))?;
         let searched = self.search_with(&entrant, playout, ranks_all, on_depth, conditions.seed());
         self.warn_of(loader.traces.warnings());

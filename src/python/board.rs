@@ -4,13 +4,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use plylab_engine::board::{Side, Squares};
 use plylab_engine::rules::{self, Outcome, Playout, RuleOptions, Rules};
+use plylab_report::drawing;
 use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
 
 use crate::arguments::{keywords, text_of, value_error, warn};
 use crate::moves::{Move, rule_keywords};
-use crate::{drawing, values};
+use crate::values;
 
 static PUSHES: AtomicU64 = AtomicU64::new(0);
 
@@ -272,8 +273,8 @@ impl Board {
     }
 
     /// The picture that a notebook shows.
-    fn _repr_svg_(&self) -> String {
-        drawing::svg(&self.playout)
+    fn _repr_svg_(&self) -> PyResult<String> {
+        drawing::latest_position(&self.playout).svg().map_err(value_error)
     }
 }
 

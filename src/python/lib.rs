@@ -7,7 +7,6 @@
 mod arguments;
 mod board;
 mod command;
-mod drawing;
 mod experiment;
 mod heuristic;
 mod moves;

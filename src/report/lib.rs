@@ -5,6 +5,7 @@ mod answer;
 mod causes;
 pub mod chart;
 mod cost;
+pub mod drawing;
 pub mod feedback;
 mod format;
 mod grades;
@@ -13,6 +14,7 @@ mod labels;
 mod next;
 mod notes;
 mod page;
+mod paste;
 mod plots;
 mod replay;
 mod results;
@@ -32,6 +34,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use chart::save_chart;
+use paste::PasteTable;
 use plylab_experiment::Outputs;
 use plylab_experiment::record::{GameRecord, PDN_FILE, Record};
 use plylab_learning::analysis::Analysis;
@@ -78,9 +81,20 @@ fn write_for(audience: Audience, outputs: Outputs<'_>) -> Result<Summary> {
     let charts = plots::all(&summary);
     let of_answers = answers.iter().chain(&analysed).flat_map(|answer| &answer.charts);
     let all: Vec<_> = of_answers.chain(&charts).collect();
+    let mut pasted: Vec<_> = answers.iter().chain(&analysed).map(PasteTable::of_answer).collect();
+    pasted.extend(paste::of_run(&summary));
     let (saved, page) = rayon::join(
-        || all.into_par_iter().try_for_each(|(name, chart)| save_chart(outputs, name, chart)),
-        || page::write(outputs, &summary, (&answers, analysed.as_ref()), &charts, &sample),
+        || all.par_iter().try_for_each(|(name, chart)| save_chart(outputs, name, chart)),
+        || {
+            paste::write(outputs, &pasted, &all)?;
+            page::write(
+                outputs,
+                &summary,
+                (&answers, analysed.as_ref()),
+                (&charts, &pasted),
+                &sample,
+            )
+        },
     );
     saved.and(page).map(|()| summary)
 }
@@ -90,7 +104,9 @@ pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis) -> Result<()> {
     judged::write_csv(outputs, analysis)?;
     let answer = analysis_answer(analysis, outputs.folder);
     answer.charts.iter().try_for_each(|(name, chart)| save_chart(outputs, name, chart))?;
-    page::write_analysis(outputs, analysis, &answer)
+    let pasted = [PasteTable::of_answer(&answer)];
+    paste::write(outputs, &pasted, &answer.charts.iter().collect::<Vec<_>>())?;
+    page::write_analysis(outputs, analysis, &answer, &pasted)
 }
 
 /// The results so far. Nothing is written, so a run may be going on in the folder.

@@ -13,16 +13,14 @@ use super::summary::{Summary, VariantSummary};
 /// Each chart with the name of its files.
 pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
     if summary.manifest.grading().is_some() {
-        let scope = format!("{}: {}", summary.manifest.title, summary.scope());
-        return summary.marks.iter().flat_map(|it| grades::charts::all(it, &scope)).collect();
+        let method = format!("{}: {}", summary.manifest.title, summary.method());
+        return summary.marks.iter().flat_map(|it| grades::charts::all(it, &method)).collect();
     }
-    let against = match summary.manifest.pairing {
-        Pairing::RoundRobin => String::new(),
-        Pairing::Gauntlet => format!(" The others played only {}.", summary.label(0)),
-    };
+    let method = format!("{}: {}", summary.manifest.title, summary.method());
+    let against = summary.gauntlet_ranking();
     let caption = |title: &str, reading: &str| Caption {
         title: title.into(),
-        subtitle: format!("{}: {}.{against} {reading}", summary.manifest.title, summary.scope()),
+        subtitle: format!("{method}{against} {reading}"),
     };
     let players = summary.labels.players.len();
     let is_crowded = players > limits::CHART_PLAYERS;
@@ -34,18 +32,17 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
     let scores = rows(summary, |standing| standing.score);
     let counts =
         rows(summary, |Standing { results, .. }| [results.wins, results.draws, results.losses]);
-    let error_bars = "Error bars are 95% intervals.";
+    let error_bars = "A draw counts as half a win. Error bars are 95% intervals.";
     let cells = "Each cell is the win rate, in percent, of its row against its column. \
                  A draw counts as half a win.";
     let mut charts = Vec::new();
     if let Some(axis) = longest_axis(summary) {
         let title = format!("Win rate by {}", summary.labels.sweep[axis].key);
-        let reading = format!("A draw counts as half a win. {error_bars}");
         let score = |variant: &VariantSummary, player| {
             let standing = variant.standings.iter().find(|standing| standing.player == player)?;
             (standing.results.games() > 0).then_some(standing.score)
         };
-        charts.push(("sweep", sweep(summary, axis, &caption(&title, &reading), score)));
+        charts.push(("sweep", sweep(summary, axis, &caption(&title, error_bars), score)));
     }
     if let ([variant], true) = (&summary.variants[..], is_crowded) {
         let caption = caption("Players by win rate", "A draw counts as half a win.");

@@ -220,6 +220,38 @@ impl Summary {
         let parts = game.into_iter().chain(limits).chain([counted(self.games, "game")]);
         parts.collect::<Vec<_>>().join(", ")
     }
+
+    /// The sample and how it was played, as sentences for a caption.
+    pub fn method(&self) -> String {
+        let pairings = self.variants.iter().flat_map(|variant| variant.pairings.values());
+        let played = match shared(pairings.map(|results| results.games())) {
+            Some(games) if games < self.games => {
+                format!("Each pairing played {}, taking", counted(games, "game"))
+            }
+            _ => "The players took".into(),
+        };
+        format!(
+            "{}. {played} both sides of each opening (seed {}).",
+            self.scope(),
+            self.manifest.seed
+        )
+    }
+
+    pub fn is_gauntlet(&self) -> bool {
+        self.manifest.pairing == Pairing::Gauntlet
+    }
+
+    /// Why a gauntlet's first player may stand below a lower score, after a space. Otherwise empty.
+    pub fn gauntlet_ranking(&self) -> String {
+        if !self.is_gauntlet() || self.labels.players.len() <= 2 {
+            return String::new();
+        }
+        format!(
+            " The others played only {}, so its score cannot be compared with theirs. \
+             It is ranked as if it had scored 50%: below those who beat it, and above those whom it beat.",
+            self.label(0)
+        )
+    }
 }
 
 fn originals(Variant { players, .. }: &Variant) -> Vec<usize> {

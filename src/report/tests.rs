@@ -302,3 +302,27 @@ fn an_illegal_stored_move_is_refused_and_spoils_no_file() {
     assert!(error.contains("games.csv: game 1, ply 2: 22-13 is illegal"), "{error}");
     assert_eq!((report.file("games.pdn"), files()), (pdn, before));
 }
+
+#[test]
+fn a_gauntlet_says_why_its_first_player_stands_below_a_lower_score() {
+    let gauntlet = Manifest { pairing: Pairing::Gauntlet, ..manifest(&["a", "b", "c"], 10) };
+    let report = Report::played(&gauntlet, &["wlwlwlwlll", "w"]);
+    assert_eq!(report.order(), "bac");
+    assert_eq!(report.column("standings.csv", "score")[..2], ["0.6000", "0.7000"]);
+    let why = "It is ranked as if it had scored 50%";
+    assert!(charts(&report.summary).iter().all(|(_, chart)| chart.caption.contains(why)));
+    assert!(report.file("tables/standings.md").contains(why));
+}
+
+#[test]
+fn tables_to_paste_have_the_runs_figures_and_every_caption_its_sample() {
+    let report = Report::played(&manifest(&["a_1", "b", "c"], 5), &["wwdl", "w", "d"]);
+    let row = r"1 & a\_1 & 20 & 16--2--2 & 85.0\% & ";
+    assert!(report.file("tables/standings.tex").contains(row));
+    let crosstable = report.file("tables/crosstable.md").replace(' ', "");
+    assert!(crosstable.contains(r"|1|a\_1||6–2–2|10–0–0|"), "{crosstable}");
+    let captions = report.file("charts/captions.md");
+    assert_eq!(captions.matches("30 games. Each pairing played 10 games").count(), 3);
+    let head_to_head = captions.lines().find(|line| line.starts_with("Figure: Head to head."));
+    assert!(head_to_head.unwrap().contains("A draw counts as half a win"));
+}

@@ -54,6 +54,7 @@ pub const MODULES: &[Module] = modules!(
         "app/workbench/code_pane.js",
         "app/workbench/dialogs.js",
         "app/workbench/drafts.js",
+        "app/workbench/figure_dialog.js",
         "app/workbench/file_list.js",
         "app/workbench/files.js",
         "app/workbench/findings.js",

@@ -5,7 +5,9 @@ use serde::Deserialize;
 
 use super::call::{Call, CallContext};
 use super::live;
-use super::workbench::{board, bots, files, hello, history, jobs, play, problems, results, runs};
+use super::workbench::{
+    board, bots, figures, files, hello, history, jobs, play, problems, results, runs,
+};
 
 /// Declares [`AnyCall`], and for the page's types a table of each call's fields and reply.
 macro_rules! calls {
@@ -54,6 +56,7 @@ calls! {
 
     position => board::PositionCall,
     inspect => board::InspectCall,
+    figure => figures::FigureCall,
     play => play::PlayCall,
     stop_playing => play::StopPlayingCall,
 

@@ -242,6 +242,14 @@ test("every chart can be saved, and every table copied", async (t) => {
   const cells = rows.map((row) => row.split("\t"));
   assert.deepEqual(cells.map((row) => row[1]).sort(), ["'=1+1", "Player", "material", "third"]);
   assert.deepEqual([cells[0][10], Number(cells[3][3]) < 0], ["Time per move", true]);
+
+  const copied = async (label) => {
+    await button(page, label).first().click();
+    return page.evaluate(() => navigator.clipboard.readText());
+  };
+  assert.match(await copied("Copy caption"), /^Win rate\. .*12 games\. Each pairing played 4 games/);
+  assert.match(await copied("Copy Markdown"), /^\| +# \| player/);
+  assert.match(await copied("Copy LaTeX"), /\\toprule\n\\# & player/);
 });
 
 test("no name breaks inside a word, and a phone's standings keep their names", async (t) => {

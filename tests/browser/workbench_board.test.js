@@ -1,8 +1,10 @@
 // The board beside the code.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import test from "node:test";
 
-import { COUNT, MINE, code, enterFen, holds, moves, openBench, press, sees, square } from "./bench.js";
+import { COUNT, MINE, code, enterFen, goTo, holds, moves, named, openBench, press, sees, square } from "./bench.js";
+import { saved } from "./downloads.js";
 import { piecesShown, screenshot } from "./lab.js";
 
 test("the board shows what eval and search do, and what each piece is worth", async (t) => {
@@ -115,4 +117,32 @@ test("mcts is an opponent", async (t) => {
   await page.selectOption("#rival", "mcts");
   await press(page, "Watch it play");
   await moves(page).nth(2).waitFor();
+});
+
+test("the position on show is saved as the figures that the commands draw", async (t) => {
+  const { lab, page } = await openBench(t);
+  const fen = "B:W21,29,K18:B1,9,10";
+  const texts = (svg) =>
+    [...String(svg).matchAll(/<text[^>]*>([^<]*)/g)].map(([, text]) => text.replace("&apos;", "'"));
+  const isAsDrawnBy = async (...command) => {
+    const { bytes } = await saved(page, named(page, "Save SVG"));
+    lab.run(0, ...command, `bench/${MINE}`, "--fen", fen, "--figure", "drawn.svg");
+    assert.deepEqual(texts(bytes), texts(fs.readFileSync(lab.path("drawn.svg"))));
+  };
+  await enterFen(page, fen);
+  await sees(page, '[data-worth-of="18"]', "200");
+  await press(page, "Figure");
+  await isAsDrawnBy("eval");
+  await goTo(page, "Heat map");
+  await isAsDrawnBy("eval", "--heat");
+  await goTo(page, "Search tree");
+  await isAsDrawnBy("search", "--depth=4");
+  await screenshot(page, "figure");
+  await press(page, "Close");
+  await press(page, "Reset");
+  await sees(page, '[data-worth-of="12"]', /./);
+  await page.selectOption("#depth", "6");
+  await press(page, "Figure");
+  await goTo(page, "Search tree");
+  await sees(page, "#figure", "so this is depth 3");
 });

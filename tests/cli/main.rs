@@ -16,6 +16,7 @@ mod endgames;
 mod experiments;
 mod exports;
 mod feedback;
+mod figures;
 mod files;
 mod folders;
 mod games;

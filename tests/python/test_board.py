@@ -176,5 +176,7 @@ def test_a_position_that_is_changed_on_reading_warns() -> None:
 @pytest.mark.parametrize("game", GAMES)
 def test_the_picture_has_a_disc_for_each_piece(game: str) -> None:
     *_, board = random_game({"game": game})
-    circles = ElementTree.fromstring(board._repr_svg_()).findall(".//{*}circle[@stroke]")
-    assert len(circles) == len(board.pieces(True)) + len(board.pieces(False))
+    circles = ElementTree.fromstring(board._repr_svg_()).findall(".//{*}circle")
+    of_pieces = {"#FFFDF7", "#262A31", "#FFD531", "#D92B2B"}
+    discs = [circle for circle in circles if circle.get("fill") in of_pieces]
+    assert len(discs) == len(board.pieces(True)) + len(board.pieces(False))

@@ -9,7 +9,7 @@ use super::budget::Halt;
 use super::context::{Node, SearchContext};
 use super::fast::{BestRootMove, PvSearch, SearchMemory};
 use super::textbook::TextbookSearch;
-use super::{Score, Trace};
+use super::{Score, Trace, TreeRecorder};
 use crate::games::{BitboardGame, Step};
 
 /// One depth's search of the root.
@@ -40,8 +40,12 @@ pub trait Algorithms<W>: Send {
         best: &mut Option<BestRootMove>,
     ) -> Result<(), Halt>;
 
-    fn textbook(&self, search: RootSearch<'_, W>, trace: Option<&mut Trace>)
-    -> Result<Score, Halt>;
+    fn textbook(
+        &self,
+        search: RootSearch<'_, W>,
+        trace: Option<&mut Trace>,
+        tree: Option<&mut TreeRecorder>,
+    ) -> Result<Score, Halt>;
 }
 
 impl<G: BitboardGame> Algorithms<G::Word> for G {
@@ -68,8 +72,9 @@ impl<G: BitboardGame> Algorithms<G::Word> for G {
         &self,
         RootSearch { context, root, moves, kept, depth }: RootSearch<'_, G::Word>,
         trace: Option<&mut Trace>,
+        tree: Option<&mut TreeRecorder>,
     ) -> Result<Score, Halt> {
-        TextbookSearch { game: *self, context, trace, root_moves: moves, root_kept: kept }
+        TextbookSearch { game: *self, context, trace, tree, root_moves: moves, root_kept: kept }
             .search(root, depth)
     }
 }

@@ -15,6 +15,7 @@ use super::context::{Node, SearchContext};
 use super::fast::SearchMemory;
 use super::{
     Algorithm, Evaluator, Failure, FinishedDepth, Interrupt, Pacer, Score, SearchSettings, Trace,
+    TreeRecorder,
 };
 use crate::board::Word;
 use crate::endgames::{BestMoves, GameValue, Oracle};
@@ -29,6 +30,7 @@ pub struct SearchRequest<'a> {
     pub pacer: Option<&'a mut (dyn Pacer + 'static)>,
     pub interrupt: &'a Interrupt,
     pub trace: Option<&'a mut Trace>,
+    pub tree: Option<&'a mut TreeRecorder>,
     /// Is told of each depth as it is finished.
     pub on_depth: Option<&'a dyn Fn(&SearchResult)>,
     /// The one legal move to search, to find its own value.
@@ -54,6 +56,7 @@ impl<'a> SearchRequest<'a> {
             pacer: None,
             interrupt,
             trace: None,
+            tree: None,
             on_depth: None,
             only: None,
             draw_at,
@@ -358,7 +361,8 @@ impl<W: Word> Searcher<W> {
     ) -> Result<(), Halt> {
         let moves = &self.root_moves;
         let search = RootSearch { context: &mut self.context, root, moves, kept, depth };
-        let score = self.algorithms.textbook(search, request.trace.as_deref_mut())?;
+        let (trace, tree) = (request.trace.as_deref_mut(), request.tree.as_deref_mut());
+        let score = self.algorithms.textbook(search, trace, tree)?;
         self.accept(score, deepening);
         Ok(())
     }

@@ -18,6 +18,7 @@ mod tests;
 mod textbook;
 mod trace;
 mod transposition;
+mod tree;
 
 pub use budget::Interrupt;
 pub(crate) use budget::SearchBudget;
@@ -26,4 +27,5 @@ pub use evaluator::{Evaluator, Failure, LOSE, WIN};
 pub use pacer::{FinishedDepth, Pacer};
 pub use score::Score;
 pub use settings::{Algorithm, Limits, SearchSettings};
-pub use trace::Trace;
+pub use trace::{Role, Trace, Window};
+pub use tree::{TreeNode, TreeRecorder, ValueBound};

@@ -7,7 +7,8 @@ use proptest::sample::select;
 use super::*;
 use crate::board::{Position, Side, Squares, Word};
 use crate::endgames::GameValue;
-use crate::rules::{Playout, Step};
+use crate::games::GameKind;
+use crate::rules::{Playout, RuleOptions, Rules, Step};
 use crate::testing::{endgame_cache, playout_under, rows, rules_with, seeded};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -390,4 +391,44 @@ fn a_line_that_a_count_cuts_short_is_not_called_a_win() {
             knowing(&game(settings, Some("B:WK16:BK3,K4")), at_depth(Algorithm::Fast, 2), 3);
         assert_eq!(found.score.win_in(), win_in, "{settings}");
     }
+}
+
+#[test]
+fn a_recorded_tree_is_the_search_that_ran_and_its_bounds_hold_for_minimax() {
+    fn compare(pruned: &TreeNode, whole: &TreeNode, seen: &mut Vec<ValueBound>) {
+        assert!(pruned.position == whole.position && pruned.moves == whole.moves);
+        assert_eq!(whole.bound(), ValueBound::Exact);
+        match pruned.bound() {
+            ValueBound::Exact => assert_eq!(whole.value, pruned.value),
+            ValueBound::AtLeast => assert!(whole.value >= pruned.value),
+            ValueBound::AtMost => assert!(whole.value <= pruned.value),
+        }
+        let Window { alpha, beta } = pruned.windows[1];
+        assert!(pruned.cut_moves().is_empty() || alpha >= beta);
+        seen.push(pruned.bound());
+        pruned.children.iter().zip(&whole.children).for_each(|(a, b)| compare(a, b, seen));
+    }
+
+    let mut seen = Vec::new();
+    for &kind in GameKind::ALL {
+        let options = RuleOptions { game: Some(kind), ..Default::default() };
+        let rules = Rules::new(options).unwrap();
+        let (playout, interrupt) = (&Playout::new(rules, rules.start()), &Interrupt::default());
+        let [pruned, whole] = [Algorithm::AlphaBeta, Algorithm::Minimax].map(|algorithm| {
+            let mut recorder = TreeRecorder::new(rules, usize::MAX);
+            let tree = Some(&mut recorder);
+            let request = SearchRequest { tree, ..SearchRequest::new(playout, interrupt) };
+            let evaluator = Box::new(TestEvaluator(Style::Noise, playout.position().turn));
+            let mut engine = Engine::new(&rules, at_depth(algorithm, 3), evaluator, 1);
+            let (found, root) = (engine.think(request).unwrap(), recorder.into_root().unwrap());
+            assert_eq!((root.value, root.nodes().len() as u64), (found.score, found.nodes));
+            let path = std::iter::successors(Some(&root), |node| Some(&node.children[node.best?]));
+            let line: Vec<_> =
+                path.filter_map(|node| Some(node.moves[node.best?].clone())).collect();
+            assert_eq!(line, found.line);
+            root
+        });
+        compare(&pruned, &whole, &mut seen);
+    }
+    assert!(seen.contains(&ValueBound::AtLeast) && seen.contains(&ValueBound::AtMost));
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::budget::Halt;
 use super::context::{Node, SearchContext};
 use super::trace::{Comparison, Role, Trace, Window};
-use super::{Algorithm, Score};
+use super::{Algorithm, Score, TreeRecorder};
 use crate::board::{Squares, Word};
 use crate::games::{BitboardGame, Step};
 
@@ -13,6 +13,7 @@ pub struct TextbookSearch<'a, G: BitboardGame> {
     pub game: G,
     pub context: &'a mut SearchContext<G::Word>,
     pub trace: Option<&'a mut Trace>,
+    pub tree: Option<&'a mut TreeRecorder>,
     /// The root's moves, which are listed once for all depths, and how many the width keeps.
     pub root_moves: &'a [Step<G::Word>],
     pub root_kept: usize,
@@ -28,9 +29,13 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
         self.context.clear_line(node.height);
         let (role, shown) = (self.role(node), self.prunes().then_some(window));
         self.note(|trace, _| trace.enter(node.height, role, shown, &node.board.position()));
+        if let Some(tree) = &mut self.tree {
+            tree.enter(node.board.position(), role, window)?;
+        }
 
         let value = if let Some(result) = self.context.result(&self.game, node) {
             self.note(|trace, _| trace.remark(node.height, "the game is over"));
+            self.record(|tree, _| tree.end_game());
             self.context.for_mover(node, result)
         } else if let Some(known) = self.context.table_score(&self.game, node) {
             self.note(|trace, _| trace.remark(node.height, "known from the endgame tables"));
@@ -55,6 +60,7 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
                 &node.board.position(),
             );
         });
+        self.record(|tree, _| tree.leave(value));
         Ok(value)
     }
 
@@ -84,6 +90,7 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
                 Role::Max => window.alpha = window.alpha.max(value),
                 Role::Min => window.beta = window.beta.min(value),
             }
+            self.record(|tree, _| tree.compare(index, improves, window));
             if self.prunes() && window.alpha >= window.beta {
                 self.context.cutoffs += 1;
                 self.note(|trace, _| trace.cutoff(node.height, role, window, index));
@@ -108,6 +115,7 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
             let all = widened(&context.moves[kept.start..]);
             trace.list(node.height, &node.board.position(), &all, kept.len());
         });
+        self.record(|tree, context| tree.list(&widened(&context.moves[kept.clone()])));
         Ok(kept)
     }
 
@@ -123,6 +131,13 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
     fn note(&mut self, write: impl FnOnce(&mut Trace, &SearchContext<W>)) {
         if let Some(trace) = self.trace.as_mut().filter(|trace| trace.is_open()) {
             write(trace, self.context);
+        }
+    }
+
+    #[inline(always)]
+    fn record(&mut self, write: impl FnOnce(&mut TreeRecorder, &SearchContext<W>)) {
+        if let Some(tree) = &mut self.tree {
+            write(tree, self.context);
         }
     }
 

@@ -18,13 +18,13 @@ use super::Listener;
 use super::record::{
     ANALYSIS_FILE, ANALYSIS_FOLDER, CHARTS_FOLDER, COST_FILE, FEEDBACK_FOLDER, FORFEITS_FOLDER,
     GAMES_FILE, GRADES_FILE, MANIFEST_FILE, Manifest, PAGE_FILE, PAIRINGS_FILE, PDN_FILE,
-    POSITIONS_FILE, Record, SCRIPTS_FOLDER, STANDINGS_FILE, TUNING_FOLDER, UPLOAD_FILE,
-    WON_ENDINGS_FILE,
+    POSITIONS_FILE, Record, SCRIPTS_FOLDER, STANDINGS_FILE, TABLES_FOLDER, TUNING_FOLDER,
+    UPLOAD_FILE, WON_ENDINGS_FILE,
 };
 
 const LOCK_FILE: &str = ".lock";
 /// What belongs to one run, `run.json` aside. The games go last, since all else can be made again.
-const RESULTS: [&str; 17] = [
+const RESULTS: [&str; 18] = [
     GRADES_FILE,
     UPLOAD_FILE,
     FEEDBACK_FOLDER,
@@ -32,6 +32,7 @@ const RESULTS: [&str; 17] = [
     ANALYSIS_FOLDER,
     PAGE_FILE,
     CHARTS_FOLDER,
+    TABLES_FOLDER,
     PDN_FILE,
     STANDINGS_FILE,
     PAIRINGS_FILE,

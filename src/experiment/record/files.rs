@@ -21,6 +21,7 @@ pub const WON_ENDINGS_FILE: &str = "won_endings.csv";
 pub const COST_FILE: &str = "cost.csv";
 pub const POSITIONS_FILE: &str = "positions.csv";
 pub const CHARTS_FOLDER: &str = "charts";
+pub const TABLES_FOLDER: &str = "tables";
 pub const PAGE_FILE: &str = "report.html";
 pub const GRADES_FILE: &str = "grades.csv";
 pub const UPLOAD_FILE: &str = "upload.csv";

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use plylab_engine::board::Position;
 use plylab_engine::rules::{RuleOptions, Rules};
+use plylab_engine::search::Algorithm;
 use plylab_play::{Host, Keys, Loader, OnError, Venue};
 use plylab_script::Backend;
 use serde_json::{Map, Value};
@@ -42,6 +43,13 @@ impl Conditions {
     pub fn showing_failures(&self) -> Self {
         let mut conditions = self.clone();
         conditions.keys.on_error.get_or_insert(OnError::Forfeit);
+        conditions
+    }
+
+    /// For drawing a search, which is plain alpha-beta unless another algorithm is asked for.
+    pub fn showing_the_tree(&self) -> Self {
+        let mut conditions = self.clone();
+        conditions.keys.algorithm.get_or_insert(Algorithm::AlphaBeta);
         conditions
     }
 

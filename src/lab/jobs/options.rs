@@ -131,7 +131,7 @@ pub struct SearchOptions {
     /// Search at most this many moves in each position
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = key("width", |keys| keys.width))]
     pub width: Option<u32>,
-    /// minimax, alphabeta or fast [default: fast, or alphabeta with a trace]
+    /// minimax, alphabeta or fast [default: fast, or alphabeta with a trace or a figure]
     #[arg(long, value_name = "NAME", value_parser = key("algorithm", |keys| keys.algorithm))]
     pub algorithm: Option<Algorithm>,
     /// Play on past the depth while a capture is forced [default: true]

@@ -91,6 +91,8 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
         counted(terms.len() as u64, "term")
     );
     Some(Answer {
+        name: "terms",
+        method: format!("{} {method}", summary.method()),
         sentences: vec![method],
         warnings: terms.iter().filter_map(|term| term.tripped.map(tripped_warning)).collect(),
         table: AnswerTable { header, rows: terms.iter().map(row).collect() },
@@ -103,8 +105,8 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
 
 fn chart_of(terms: &[TermWorth<'_>], title: &str, summary: &Summary) -> chart::Chart {
     let mut subtitle = format!(
-        "{}. The script played itself with one term switched off. Error bars are 95% intervals.",
-        summary.scope()
+        "{} The script played itself with one term switched off. Error bars are 95% intervals.",
+        summary.method()
     );
     if terms.iter().any(TermWorth::is_suspect) {
         subtitle += " * Its figure may also measure a fault in the script.";

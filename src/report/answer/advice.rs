@@ -66,7 +66,7 @@ pub fn answer(summary: &Summary, advice: &AdviceRecord) -> Answer {
     };
     let caption = Caption {
         title: "What to add".into(),
-        subtitle: format!("{method} Error bars are 95% intervals."),
+        subtitle: format!("{}. {method} Error bars are 95% intervals.", summary.scope()),
     };
     let whole = summary.gain(stacked(advice));
     let bars = ideas
@@ -75,7 +75,9 @@ pub fn answer(summary: &Summary, advice: &AdviceRecord) -> Answer {
         .chain(whole.map(|elo| (summary.label(stacked(advice)).into(), elo)));
     let written = advice.written.as_ref().map(|written| describe(written, summary, advice));
     Answer {
+        name: "advice",
         title: caption.title.clone(),
+        method: format!("{}. {method}", summary.scope()),
         sentences: [method, finding.into()].into_iter().chain(written).collect(),
         warnings: Vec::new(),
         table: AnswerTable {

@@ -40,7 +40,9 @@ pub fn answer(analysis: &Analysis, folder: &Path) -> Answer {
     let (method, telling) = (method(analysis, &players), analysis.telling());
     let findings = players.iter().take(MOST_DESCRIBED).map(finding);
     Answer {
+        name: "mistakes",
         title: "Why games were lost".into(),
+        method: format!("{KEY} {method}{}", footnote(&players)),
         warnings: warnings(analysis, &players),
         table: AnswerTable { header: &HEADER, rows: players.iter().map(row).collect() },
         charts: charts(&players[..players.len().min(MOST_CHARTED)], &method),
@@ -177,13 +179,18 @@ fn marked(name: &str, findings: &Findings<'_>) -> String {
     name.to_owned() + if findings.coverage == Coverage::SampleOnly { " *" } else { "" }
 }
 
+fn footnote(players: &[Findings<'_>]) -> &'static str {
+    let is_marked = players.iter().any(|player| player.coverage == Coverage::SampleOnly);
+    if is_marked { " * Only of the games analysed." } else { "" }
+}
+
 fn charts(players: &[Findings<'_>], method: &str) -> Vec<(&'static str, Chart)> {
     let names = short_names(&players.iter().map(|findings| findings.player).collect::<Vec<_>>());
     let named = || names.iter().zip(players).map(|(name, it)| (marked(name, it), &it.counts));
-    let is_marked = players.iter().any(|player| player.coverage == Coverage::SampleOnly);
-    let footnote = if is_marked { " * Only of the games analysed." } else { "" };
-    let caption =
-        |title: &str| Caption { title: title.into(), subtitle: [method, footnote].concat() };
+    let caption = |title: &str| Caption {
+        title: title.into(),
+        subtitle: [method, footnote(players)].concat(),
+    };
     let mut charts = Vec::new();
     let by_stage: Vec<_> = named().flat_map(|(name, counts)| stage_bars(name, counts)).collect();
     if !by_stage.is_empty() {

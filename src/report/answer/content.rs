@@ -5,7 +5,11 @@ use plylab_engine::rules::Rules;
 use crate::chart::Chart;
 
 pub struct Answer {
+    /// Of its table's files in `tables/`.
+    pub name: &'static str,
     pub title: String,
+    /// How its table's figures were found, and from what sample, for the table's caption.
+    pub method: String,
     /// The finding, in a sentence or a few.
     pub sentences: Vec<String>,
     /// What the reader must know before acting on it.

@@ -28,13 +28,17 @@ pub fn answer(summary: &Summary) -> Option<Answer> {
     let imperfect = "No defender was perfect, so some of these wins may have needed its mistakes; \
                      add `perfect` as a player to count only those that did not.";
     let title = format!("Won endings won{defence}");
-    let subtitle = format!("{}. Error bars are 95% intervals.", summary.scope());
+    let method =
+        format!("{} Each opening is an ending that the side to move can win.", summary.method());
+    let subtitle = format!("{method} Error bars are 95% intervals.");
     let share = |variant: &VariantSummary, player| {
         Some(endings.conversions.get(&(variant.index, player))?.share())
     };
     let chart = plots::shares(summary, &Caption { title: title.clone(), subtitle }, share);
     let header = &["player", "won endings", "won", "drawn", "lost", "share won", "95% interval"];
     Some(Answer {
+        name: "won-endings",
+        method,
         title,
         sentences,
         warnings: Vec::from_iter((!endings.is_against_perfect()).then(|| imperfect.into())),

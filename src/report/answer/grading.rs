@@ -10,7 +10,7 @@ use crate::format::rounded;
 /// `grades.csv` has the rest.
 const MOST_NAMED: usize = 10;
 
-pub fn answer(marks: &Marks, grading: &Grading) -> Answer {
+pub fn answer(marks: &Marks, grading: &Grading, method: String) -> Answer {
     let (table, mut sentences) = match &marks.rows[..] {
         [only] => of_student(only, marks),
         _ => of_class(marks),
@@ -20,7 +20,9 @@ pub fn answer(marks: &Marks, grading: &Grading) -> Answer {
     sentences
         .extend(gradebook.map(|it| format!("{UPLOAD_FILE} has the marks under `{}`.", it.heading)));
     Answer {
+        name: "marks",
         title: "Marks".into(),
+        method,
         sentences,
         warnings: gradebook.map(|it| it.warnings.clone()).unwrap_or_default(),
         table,

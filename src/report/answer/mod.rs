@@ -39,7 +39,11 @@ impl Summary {
             Some(JobRecord::Train(training)) => Some(training::answer(self, training)),
             Some(JobRecord::Advise(found)) => Some(advice::answer(self, found)),
             Some(JobRecord::Grade(found)) => {
-                return self.marks.iter().map(|marks| grading::answer(marks, found)).collect();
+                return self
+                    .marks
+                    .iter()
+                    .map(|marks| grading::answer(marks, found, self.method()))
+                    .collect();
             }
             // It has no games, and so a report of its own.
             Some(JobRecord::Cost(_)) => None,

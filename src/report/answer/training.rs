@@ -17,13 +17,17 @@ pub fn answer(summary: &Summary, training: &TrainingRecord) -> Answer {
         best_round: training.best_round,
         kept_original,
     };
+    let sample = format!(
+        "{} in {}",
+        counted(*positions, "position"),
+        counted(*games, if training.is_self_play { "self-play game" } else { "stored game" }),
+    );
+    let method = format!("{}, trained on {sample}.", summary.manifest.variants[0].rules);
     let mut learnt = format!(
-        "Training {} {} of {}, from {} in {}.",
+        "Training {} {} of {}, from {sample}.",
         if kept_original { "tried new values for" } else { "moved" },
         grouped(tables.iter().map(|table| table.moved).fold(0, u64::saturating_add)),
         counted(tables.iter().map(size).fold(0, u64::saturating_add), "weight"),
-        counted(*positions, "position"),
-        counted(*games, if training.is_self_play { "self-play game" } else { "stored game" }),
     );
     if let Some(share) = training.share_kept.filter(|&share| 0.0 < share && share < 1.0) {
         learnt += &format!(
@@ -32,6 +36,7 @@ pub fn answer(summary: &Summary, training: &TrainingRecord) -> Answer {
         );
     }
     Answer {
+        name: "weights",
         title: if kept_original { "What training tried" } else { "What training learnt" }.into(),
         sentences: closing.sentences(summary, learnt),
         warnings: tables.iter().filter_map(TrainedTable::fault).collect(),
@@ -43,7 +48,8 @@ pub fn answer(summary: &Summary, training: &TrainingRecord) -> Answer {
             },
             rows: tables.iter().map(row).collect(),
         },
-        charts: vec![("strength", strength(training)), ("loss", loss(training))],
+        charts: vec![("strength", strength(training, &method)), ("loss", loss(training, &method))],
+        method,
         exhibits: Vec::new(),
         replaces_standings: true,
     }
@@ -57,10 +63,15 @@ fn row(table: &TrainedTable) -> Vec<String> {
     vec![table.name.clone(), grouped(size(table)), grouped(table.moved)]
 }
 
-fn strength(TrainingRecord { rounds, is_self_play, .. }: &TrainingRecord) -> Chart {
+fn strength(TrainingRecord { rounds, is_self_play, .. }: &TrainingRecord, method: &str) -> Chart {
+    let games = rounds.iter().flat_map(TrainedRound::matches).map(|it| it.games()).max();
     let caption = Caption {
         title: "Strength after each round".into(),
-        subtitle: "Short matches at the same search, with 95% intervals.".into(),
+        subtitle: format!(
+            "{method} Each point is a match of up to {} at the same search. \
+             A draw counts as half a win. Error bars are 95% intervals.",
+            counted(games.unwrap_or(0), "game")
+        ),
     };
     let series = |name: &str, test: usize| Series {
         name: name.into(),
@@ -74,7 +85,7 @@ fn strength(TrainingRecord { rounds, is_self_play, .. }: &TrainingRecord) -> Cha
     chart::sweep(&caption, key, &values, &[Panel { heading: String::new(), data }])
 }
 
-fn loss(TrainingRecord { rounds, .. }: &TrainingRecord) -> Chart {
+fn loss(TrainingRecord { rounds, .. }: &TrainingRecord, method: &str) -> Chart {
     // The first rounds have so few games that their losses would flatten the rest.
     let ceiling = rounds.last().and_then(|last| last.held_out_loss).map(|loss| 3.0 * loss);
     let early = rounds[..rounds.len() / 2].iter();
@@ -90,8 +101,9 @@ fn loss(TrainingRecord { rounds, .. }: &TrainingRecord) -> Chart {
         curve("held-out games", |round| round.held_out_loss),
     ];
     curves.retain(|curve| !curve.data.is_empty());
-    let mut subtitle =
-        "A held-out loss far above the other calls for more games, or fewer weights.".to_string();
+    let mut subtitle = format!(
+        "{method} A held-out loss far above the other calls for more games, or fewer weights."
+    );
     if left_out > 0 {
         subtitle += &format!(" Before round {} it is off the scale.", left_out + 1);
     }

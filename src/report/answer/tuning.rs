@@ -36,7 +36,9 @@ pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
             quoted_list(&tuning.left_alone)
         ));
     }
+    let method = format!("{}, tuned over {games}.", summary.manifest.variants[0].rules);
     Answer {
+        name: "parameters",
         title: if kept_original { "What tuning tried" } else { "What tuning changed" }.into(),
         sentences,
         warnings: Vec::new(),
@@ -48,7 +50,8 @@ pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
             },
             rows: numbers.iter().map(row).collect(),
         },
-        charts: vec![("parameters", paths(tuning))],
+        charts: vec![("parameters", paths(tuning, &method))],
+        method,
         exhibits: Vec::new(),
         replaces_standings: true,
     }
@@ -63,11 +66,12 @@ fn row(TunedNumber { name, before, after, .. }: &TunedNumber) -> Vec<String> {
     vec![name.clone(), before.to_string(), after.to_string(), change.into()]
 }
 
-fn paths(TuningRecord { numbers, path_games, .. }: &TuningRecord) -> Chart {
+fn paths(TuningRecord { numbers, path_games, .. }: &TuningRecord, method: &str) -> Chart {
     let caption = Caption {
         title: "Each parameter's path".into(),
-        subtitle: "Small steps follow trial games; a jump is a fitted guess that won its match."
-            .into(),
+        subtitle: format!(
+            "{method} Small steps follow trial games; a jump is a fitted guess that won its match."
+        ),
     };
     let names = short_names(&numbers.iter().map(|number| &number.name).collect::<Vec<_>>());
     let panel = |(heading, number): (String, &TunedNumber)| {

@@ -64,30 +64,30 @@ fn enclose((a, b): (Point, Point), (c, d): (Point, Point)) -> (Point, Point) {
 
 #[derive(Clone, Default)]
 pub struct Figure {
-    pub(super) elements: Vec<Element>,
+    pub(crate) elements: Vec<Element>,
     /// Always holds the origin.
-    pub(super) bounds: (Point, Point),
+    pub(crate) bounds: (Point, Point),
     /// The blank space around it in a file.
-    pub(super) margin: f64,
+    pub(crate) margin: f64,
 }
 
 impl Figure {
-    pub(super) fn add(&mut self, primitive: Primitive, points: impl Into<Vec<Point>>) {
+    pub(crate) fn add(&mut self, primitive: Primitive, points: impl Into<Vec<Point>>) {
         let element = Element { primitive, points: points.into() };
         self.bounds = enclose(self.bounds, element.bounds());
         self.elements.push(element);
     }
 
-    pub(super) fn line(&mut self, points: impl Into<Vec<Point>>, colour: RGBColor, width: f64) {
+    pub(crate) fn line(&mut self, points: impl Into<Vec<Point>>, colour: RGBColor, width: f64) {
         self.add(Primitive::Line { colour, width }, points);
     }
 
-    pub(super) fn text(&mut self, text: impl AsRef<str>, at: Point, pen: Pen, align: HPos) {
+    pub(crate) fn text(&mut self, text: impl AsRef<str>, at: Point, pen: Pen, align: HPos) {
         self.add(Primitive::Text { text: escape::line(text.as_ref()).into(), pen, align }, [at]);
     }
 
     /// Adds another figure, with its origin at a point.
-    pub(super) fn place(&mut self, other: Self, origin: Point) {
+    pub(crate) fn place(&mut self, other: Self, origin: Point) {
         let moved = |(x, y): Point| (x + origin.0, y + origin.1);
         self.bounds = enclose(self.bounds, (moved(other.bounds.0), moved(other.bounds.1)));
         self.elements.extend(other.elements.into_iter().map(|Element { primitive, points }| {
@@ -95,7 +95,17 @@ impl Figure {
         }));
     }
 
-    pub(super) fn bottom(&self) -> f64 {
+    /// Adds another figure under this one, against its left edge.
+    pub(crate) fn place_below(&mut self, other: Self, gap: f64) {
+        let (left, top) = other.bounds.0;
+        self.place(other, (-left.floor(), (self.bottom() + gap - top).ceil()));
+    }
+
+    pub(crate) fn width(&self) -> f64 {
+        self.bounds.1.0 - self.bounds.0.0
+    }
+
+    pub(crate) fn bottom(&self) -> f64 {
         self.bounds.1.1
     }
 }

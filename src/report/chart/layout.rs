@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
-use plylab_common::text::grouped;
+use plylab_common::text::{escape, grouped};
 
 use super::figure::{Figure, Point, Primitive};
 use super::pen::Pen;
@@ -18,6 +18,22 @@ pub struct Chart {
     pub wide: Figure,
     /// For the page on a phone, unless the chart cannot be made to fit one.
     pub narrow: Option<Figure>,
+    /// The words above it, as text to copy.
+    pub caption: String,
+}
+
+impl Chart {
+    /// A caption and a legend over something that is already drawn.
+    pub(crate) fn of_drawing(
+        caption: &Caption,
+        legend: Vec<(Marker, String)>,
+        data: Figure,
+    ) -> Self {
+        let layout = ChartLayout { caption, legend, most_plots: 1 };
+        let panels = [Panel { heading: String::new(), data }];
+        let wide = layout.figure(&panels, Width::Wide, Figure::clone);
+        Self { wide, narrow: None, caption: layout.caption_of(&panels) }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +44,7 @@ pub enum Width {
 
 pub struct Caption {
     pub title: String,
-    /// What was played, and how to read the chart.
+    /// Its method and its sample, and how to read it, in whole sentences.
     pub subtitle: String,
 }
 
@@ -75,7 +91,29 @@ pub struct ChartLayout<'a> {
 impl ChartLayout<'_> {
     pub fn with<T>(&self, panels: &[Panel<T>], plot: impl Fn(&T, Width) -> Figure) -> Chart {
         let at = |width| self.figure(panels, width, |data| plot(data, width));
-        Chart { wide: at(Width::Wide), narrow: Some(at(Width::Narrow)) }
+        Chart {
+            wide: at(Width::Wide),
+            narrow: Some(at(Width::Narrow)),
+            caption: self.caption_of(panels),
+        }
+    }
+
+    pub fn caption_of<T>(&self, panels: &[Panel<T>]) -> String {
+        escape::line(&format!("{}. {}", self.caption.title, self.subtitle(panels))).into()
+    }
+
+    fn shown<'a, T>(&self, panels: &'a [Panel<T>]) -> &'a [Panel<T>] {
+        &panels[..panels.len().min(self.most_plots.max(1))]
+    }
+
+    fn subtitle<T>(&self, panels: &[Panel<T>]) -> String {
+        let (mut subtitle, shown) =
+            (self.caption.subtitle.trim_end().to_owned(), self.shown(panels).len());
+        if shown < panels.len() {
+            let all = grouped(panels.len() as u64);
+            subtitle += &format!(" Only the first {shown} of {all} plots are shown.");
+        }
+        subtitle
     }
 
     pub fn figure<T>(
@@ -84,7 +122,7 @@ impl ChartLayout<'_> {
         width: Width,
         plot: impl Fn(&T) -> Figure,
     ) -> Figure {
-        let shown = &panels[..panels.len().min(self.most_plots.max(1))];
+        let shown = self.shown(panels);
         let plots = shown.iter().map(|panel| headed(plot(&panel.data), &panel.heading)).collect();
         let (page, narrowest_text, margin) = match width {
             Width::Wide => (PAGE_WIDTH, NARROWEST_TEXT, 24.0),
@@ -92,14 +130,9 @@ impl ChartLayout<'_> {
         };
         let plots = grid(plots, page);
         let width = plots.bounds.1.0.max(narrowest_text);
-        let mut subtitle = self.caption.subtitle.clone();
-        if shown.len() < panels.len() {
-            let all = grouped(panels.len() as u64);
-            subtitle += &format!(" Only the first {} of {all} plots are shown.", shown.len());
-        }
         let mut chart = Figure { margin, ..Figure::default() };
         paragraph(&mut chart, &self.caption.title, Pen::TITLE, width);
-        paragraph(&mut chart, &subtitle, Pen::NOTE, width);
+        paragraph(&mut chart, &self.subtitle(panels), Pen::NOTE, width.min(PAGE_WIDTH));
         self.draw_legend(&mut chart, width);
         chart.place(plots, (0.0, chart.bottom() + 18.0));
         chart
@@ -128,7 +161,7 @@ fn headed(mut plot: Figure, heading: &str) -> Figure {
 }
 
 /// Sets plots in rows, with their origins in line.
-fn grid(plots: Vec<Figure>, page: f64) -> Figure {
+pub fn grid(plots: Vec<Figure>, page: f64) -> Figure {
     let most = |of: fn(&Figure) -> f64| plots.iter().map(of).fold(0.0, f64::max);
     let (left, top) = (most(|plot| -plot.bounds.0.0), most(|plot| -plot.bounds.0.1));
     let width = left + most(|plot| plot.bounds.1.0) + GUTTER;
@@ -144,7 +177,7 @@ fn grid(plots: Vec<Figure>, page: f64) -> Figure {
 }
 
 /// Adds text at the foot of a figure, wrapped between words.
-fn paragraph(figure: &mut Figure, text: &str, pen: Pen, width: f64) {
+pub fn paragraph(figure: &mut Figure, text: &str, pen: Pen, width: f64) {
     for line in pen.wrap(text, width) {
         figure.text(line, (0.0, figure.bottom() + pen.em * 0.6 + 4.0), pen, HPos::Left);
     }

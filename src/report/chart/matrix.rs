@@ -31,7 +31,8 @@ pub fn head_to_head(caption: &Caption, panels: &[Panel<Matrix>]) -> Chart {
         ChartLayout { caption, legend: legend.into(), most_plots: MOST_CELLS / players.pow(2) };
     let fits_phone = panels.iter().all(|panel| panel.data.names.len() <= MOST_ON_PHONE);
     let at = |width| layout.figure(panels, width, |matrix| plot(matrix, width));
-    Chart { wide: at(Width::Wide), narrow: fits_phone.then(|| at(Width::Narrow)) }
+    let narrow = fits_phone.then(|| at(Width::Narrow));
+    Chart { wide: at(Width::Wide), narrow, caption: layout.caption_of(panels) }
 }
 
 fn plot(matrix: &Matrix, room: Width) -> Figure {

@@ -3,14 +3,14 @@
 mod axis;
 mod bars;
 mod draw;
-mod figure;
+pub(crate) mod figure;
 mod files;
 mod growth;
-mod layout;
+pub(crate) mod layout;
 mod lines;
 mod matrix;
-mod palette;
-mod pen;
+pub(crate) mod palette;
+pub(crate) mod pen;
 #[cfg(test)]
 mod tests;
 

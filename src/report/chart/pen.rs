@@ -41,7 +41,7 @@ impl Pen {
         texts.into_iter().map(|text| self.width(text.as_ref())).fold(0.0, f64::max)
     }
 
-    /// Text as lines of at most this width, broken between words where it can be.
+    /// Text as lines of at most this width, broken between words or after a comma where it can be.
     pub fn wrap(self, text: &str, width: f64) -> Vec<String> {
         let (text, mut lines) = (escape::line(text), Vec::new());
         let mut rest = text.trim();
@@ -54,7 +54,8 @@ impl Pen {
                 .find(|(_, it)| f64::from(it.right) > width);
             let most = overflow.map_or(rest.len(), |((at, _), _)| at);
             let ends_word = most == rest.len() || rest[most..].starts_with(' ');
-            let end = if ends_word { most } else { rest[..most].rfind(' ').unwrap_or(most) };
+            let gap = || rest[..most].rfind(' ').or_else(|| Some(rest[..most].rfind(',')? + 1));
+            let end = if ends_word { most } else { gap().unwrap_or(most) };
             lines.push(rest[..end].trim_end().to_owned());
             rest = rest[end..].trim_start();
         }

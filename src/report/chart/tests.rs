@@ -57,7 +57,7 @@ fn every_chart(names: &[String], variants: usize) -> [(&'static str, Chart); 7] 
 /// Each chart at each of its widths.
 fn every_figure(names: &[String], variants: usize) -> Vec<(&'static str, Figure)> {
     let both =
-        |(name, Chart { wide, narrow })| [Some(wide), narrow].map(|each| Some((name, each?)));
+        |(name, Chart { wide, narrow, .. })| [Some(wide), narrow].map(|each| Some((name, each?)));
     every_chart(names, variants).into_iter().flat_map(both).flatten().collect()
 }
 

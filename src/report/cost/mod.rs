@@ -20,6 +20,7 @@ use serde_json::{Value, json};
 use crate::answer::{Answer, AnswerTable};
 use crate::chart::save_chart;
 use crate::page;
+use crate::paste::{self, PasteTable};
 use crate::tables::{ReportCell, csv, objects};
 
 const COST: &str = "player,algorithm,depth,positions,nodes,evals,cutoffs,ms,branching";
@@ -44,7 +45,9 @@ impl CostReport {
         sentences.extend(omissions::beyond_the_budget(costs));
         sentences.push(costs.method.clone());
         Answer {
+            name: "cost",
             title: "What a search costs".into(),
+            method: costs.method.clone(),
             sentences,
             warnings: omissions::warnings(costs, &self.manifest),
             table: costs.table(),
@@ -67,7 +70,15 @@ impl CostReport {
             self.manifest.variants[0].rules,
             counted(self.record().positions.len() as u64, "position")
         );
-        page::write_cost(outputs, &self.manifest, &scope, answer, &positions)
+        let caption =
+            format!("The positions that were searched. {scope}, from seed {}.", self.manifest.seed);
+        let rows = (positions.rows.iter().cloned(), positions.rows.len());
+        let pasted = [
+            PasteTable { key_columns: 3, ..PasteTable::of_answer(answer) },
+            PasteTable::new("positions", &caption, positions.header, rows),
+        ];
+        paste::write(outputs, &pasted, &answer.charts.iter().collect::<Vec<_>>())?;
+        page::write_cost(outputs, &self.manifest, &scope, answer, (&positions, &pasted))
     }
 
     /// What `--json` prints.

@@ -15,11 +15,11 @@ const VERDICTS: [(Verdict, &str); 4] = [
     (Verdict::Fail, "Failed"),
 ];
 
-/// `scope` says what was played.
-pub fn all(marks: &Marks, scope: &str) -> Vec<(&'static str, Chart)> {
+/// `method` says what was played.
+pub fn all(marks: &Marks, method: &str) -> Vec<(&'static str, Chart)> {
     let caption = |title: &str, reading: &str| Caption {
         title: title.into(),
-        subtitle: format!("{scope}. {reading}"),
+        subtitle: format!("{method} {reading}"),
     };
     let title = format!("Marks out of {}", marks.out_of());
     let spread = chart::stacks(

@@ -22,13 +22,14 @@ use crate::feedback::page_stems;
 use crate::format::{percent, rounded};
 use crate::grades::charts::pass_rate;
 use crate::grades::problems::{self, Cause, Problem};
+use crate::paste::PasteTable;
 use crate::summary::{Audience, Summary};
 
 pub fn write(
     outputs: Outputs<'_>,
     summary: &Summary,
     grading: &Grading,
-    charts: &[(&str, Chart)],
+    (charts, tables): (&[(&str, Chart)], &[PasteTable]),
     (analysed, mut games): (Option<&Answer>, Vec<(&GameRecord, &Playout)>),
 ) -> Result<()> {
     let manifest = &summary.manifest;
@@ -48,6 +49,7 @@ pub fn write(
         unmatched => unmatched.map(|text| escape::line(text)).collect::<Value>(),
         class,
         charts => charts.iter().map(parts::chart).collect::<Result<Value>>()?,
+        pasted => parts::pasted(tables),
         analysis => analysed.map(parts::answer).transpose()?,
         run => run.map(Value::from_safe_string),
         warnings => parts::lines(warnings),

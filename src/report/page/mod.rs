@@ -26,6 +26,7 @@ pub use student::StudentPages;
 
 use super::answer::{Answer, AnswerTable};
 use super::chart::Chart;
+use super::paste::PasteTable;
 use super::sample::GameSample;
 use super::summary::{Audience, Summary};
 
@@ -33,12 +34,12 @@ pub fn write(
     outputs: Outputs<'_>,
     summary: &Summary,
     (answers, analysed): (&[Answer], Option<&Answer>),
-    charts: &[(&str, Chart)],
+    (charts, tables): (&[(&str, Chart)], &[PasteTable]),
     sample: &GameSample,
 ) -> Result<()> {
     let games = sample.games();
     if let Some(grading) = summary.manifest.grading() {
-        return class::write(outputs, summary, grading, charts, (analysed, games));
+        return class::write(outputs, summary, grading, (charts, tables), (analysed, games));
     }
     let pairings: usize = summary.variants.iter().map(|variant| variant.pairings.len()).sum();
     let by_pairing = pairings <= limits::PAGE_PAIRINGS;
@@ -53,6 +54,7 @@ pub fn write(
         warnings => lines(&summary.manifest.warnings),
         replaced => answers.iter().any(|answer| answer.replaces_standings),
         charts => charts.iter().map(chart).collect::<Result<Value>>()?,
+        pasted => parts::pasted(tables),
         variants => variants::all(summary, by_pairing),
         failures => failures::forfeits(summary, &games)?,
         left_out => failures::left_out(summary),
@@ -70,7 +72,12 @@ pub fn write(
 }
 
 /// The page of a PDN file's analysis, which has only that answer and the games.
-pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis, found: &Answer) -> Result<()> {
+pub fn write_analysis(
+    outputs: Outputs<'_>,
+    analysis: &Analysis,
+    found: &Answer,
+    tables: &[PasteTable],
+) -> Result<()> {
     let (file, none) = (
         analysis.contents.pdn.iter().filter_map(|file| file.file_name()),
         Value::from(Vec::<Value>::new()),
@@ -79,6 +86,7 @@ pub fn write_analysis(outputs: Outputs<'_>, analysis: &Analysis, found: &Answer)
         title => escape::line(&file.map(|name| name.to_string_lossy()).collect::<String>()),
         scope => counted(analysis.contents.offered, "game"),
         analysis => answer(found)?,
+        pasted => parts::pasted(tables),
         answers => none.clone(),
         warnings => none.clone(),
         notes => none.clone(),
@@ -97,13 +105,14 @@ pub fn write_cost(
     manifest: &Manifest,
     scope: &str,
     found: &Answer,
-    positions: &AnswerTable,
+    (positions, tables): (&AnswerTable, &[PasteTable]),
 ) -> Result<()> {
     let page = context! {
         title => escape::line(&manifest.title),
         scope,
         warnings => lines(&manifest.warnings),
         answer => answer(found)?,
+        pasted => parts::pasted(tables),
         positions => parts::table(positions),
         settings => settings::of_cost(manifest),
         version => escape::line(&manifest.version),

@@ -6,6 +6,7 @@ use plylab_common::text::escape;
 
 use crate::answer::{Answer, AnswerTable, Exhibit, Picture};
 use crate::chart::Chart;
+use crate::paste::{PasteTable, as_latex, as_markdown};
 use crate::viewer::PictureView;
 
 pub fn lines(texts: &[String]) -> Value {
@@ -40,13 +41,21 @@ pub fn exhibit(exhibit: &Exhibit) -> Result<Value> {
     })
 }
 
-pub fn chart((name, Chart { wide, narrow }): &(&str, Chart)) -> Result<Value> {
+pub fn chart((name, Chart { wide, narrow, caption }): &(&str, Chart)) -> Result<Value> {
     let narrow = narrow.as_ref().map(|figure| figure.svg()).transpose()?;
     Ok(context! {
         name => *name,
+        caption,
         wide => Value::from_safe_string(wide.svg()?),
         narrow => narrow.map(Value::from_safe_string),
     })
+}
+
+pub fn pasted(tables: &[PasteTable]) -> Value {
+    let both = |table: &PasteTable| {
+        context! { name => table.name, markdown => as_markdown(table), latex => as_latex(table) }
+    };
+    tables.iter().map(both).collect()
 }
 
 /// An error as a terminal shows it. A line of source and its caret must not wrap, or they would

@@ -1,8 +1,8 @@
 // The report's other moving parts: verdicts, folded sections, pictures, and the buttons that export.
 
 import { picture } from "viewer/board.js";
-import { find, findAll } from "viewer/dom.js";
-import { chartButtons, copyButton } from "viewer/export.js";
+import { element, find, findAll } from "viewer/dom.js";
+import { chartButtons, copyButton, copyTextButton } from "viewer/export.js";
 
 for (const variant of findAll(document, ".variant:has(.verdict-player)")) {
   const chooser = find(variant, ".verdict-player", HTMLSelectElement);
@@ -46,7 +46,14 @@ for (const figure of findAll(document, "figure[data-picture]")) {
 
 // A chart's first drawing is its wide one, which is saved whichever is on show.
 for (const chart of findAll(document, ".chart")) {
-  chart.append(chartButtons(chart.dataset.name ?? "chart", () => find(chart, "svg", SVGSVGElement)));
+  const { name = "chart", caption } = chart.dataset;
+  chart.append(chartButtons(name, () => find(chart, "svg", SVGSVGElement), caption));
+}
+
+for (const table of findAll(document, "#paste dd")) {
+  const { markdown = "", latex = "" } = table.dataset;
+  const buttons = [copyTextButton("Copy Markdown", markdown), copyTextButton("Copy LaTeX", latex)];
+  table.append(element("div", { className: "export" }, ...buttons));
 }
 
 for (const box of findAll(document, ".scroll:has(> table)")) {

@@ -34,6 +34,7 @@ pub fn all(summary: &Summary, by_pairing: bool) -> Value {
             label => summary.labels.variant(variant.index),
             leader => leader::sentence(summary, variant),
             reference => variant.reference.map(|player| summary.label(player)),
+            gauntlet_ranking => summary.gauntlet_ranking(),
             standings => standings.map(|row| standing(summary, variant, row)).collect::<Value>(),
             verdicts => verdicts(summary, variant, by_pairing),
             by_player => variant.pairings.len() > most && (by_pairing || has_neighbours(summary, variant)),
@@ -42,6 +43,7 @@ pub fn all(summary: &Summary, by_pairing: bool) -> Value {
             crosstable => by_pairing.then(|| crosstable(summary, variant)),
             endings => endings(&variant.endings),
             lengths => lengths(&variant.endings),
+            method => summary.method(),
         }
     };
     summary.variants.iter().map(section).collect()
@@ -148,6 +150,7 @@ fn lengths(endings: &BTreeMap<Reason, EndingTotals>) -> Value {
     context! {
         bins => (0..).zip(&bins).map(bin).collect::<Value>(),
         ticks => [0, end / 2, end].map(grouped),
+        games => counted(bins.iter().sum(), "game"),
         tallest => counted(tallest, "game"),
         longest => counted(longest.into(), "ply"),
     }

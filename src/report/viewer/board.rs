@@ -121,6 +121,10 @@ impl BoardView {
             bottom,
         }
     }
+
+    pub fn side(&self, side: Side) -> &SideView {
+        if side.is_top() { &self.top } else { &self.bottom }
+    }
 }
 
 impl SideView {

@@ -33,16 +33,26 @@ export function actionButton(label, done, action) {
 }
 
 /**
- * Save PNG and Save SVG. The chart must have a width and a height, and need no style sheet.
+ * Save PNG, Save SVG and Copy caption. The chart must have a width and a height, and need no style sheet.
  * @param {string} name The files' name, without its extension.
  * @param {() => SVGSVGElement} chart
+ * @param {string} [caption]
  */
-export function chartButtons(name, chart) {
+export function chartButtons(name, chart, caption) {
   const png = actionButton("Save PNG", "Save PNG", async () => save(`${name}.png`, await asPng(chart())));
   const svg = actionButton("Save SVG", "Save SVG", () => {
     save(`${name}.svg`, new Blob([asText(chart())], { type: "image/svg+xml" }));
   });
-  return element("div", { className: "export" }, png, svg);
+  const copies = caption ? [copyTextButton("Copy caption", caption)] : [];
+  return element("div", { className: "export" }, ...copies, png, svg);
+}
+
+/**
+ * @param {string} label
+ * @param {string} text
+ */
+export function copyTextButton(label, text) {
+  return actionButton(label, "Copied", () => navigator.clipboard.writeText(text));
 }
 
 /**

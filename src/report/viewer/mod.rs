@@ -12,7 +12,7 @@ mod timing;
 #[cfg(feature = "typescript")]
 pub mod typescript;
 
-pub use board::{BoardView, Look, SideView};
+pub use board::{BoardView, Look, PieceShape, SideView};
 pub use ending::EndingView;
 pub use game::{GameView, JudgedView, PictureView, PlayerView};
 pub use position::{Cell, MoveView, PositionView};

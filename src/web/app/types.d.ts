@@ -36,7 +36,7 @@ export type BotReply = { chosen: MoveView, nodes: number | null, ms: number, log
 /**
  * By name, what each call takes and what it gives.
  */
-export type Calls = { hello: [HelloCall, WorkbenchFacts | null], answer: [AnswerCall, null], game: [GameCall, ShownGame], read: [ReadCall, string | null], save: [SaveCall, Saving], create: [CreateCall, string], rename: [RenameCall, null], delete: [DeleteCall, number], recover: [RecoverCall, number | null], check: [CheckCall, CheckResult], allow: [AllowCall, null], position: [PositionCall, ShownPosition], inspect: [InspectCall, Inspection], play: [PlayCall, null], stop_playing: [StopPlayingCall, null], start: [StartCall, Launch], resume: [ResumeCall, Launch], stop: [StopCall, null], runs: [RunsCall, Array<RunRow>], run: [RunCall, ShownRun], history: [HistoryCall, ShownHistory], restore: [RestoreCall, Restored], add_idea: [AddIdeaCall, string], use_tuned: [UseTunedCall, string], };
+export type Calls = { hello: [HelloCall, WorkbenchFacts | null], answer: [AnswerCall, null], game: [GameCall, ShownGame], read: [ReadCall, string | null], save: [SaveCall, Saving], create: [CreateCall, string], rename: [RenameCall, null], delete: [DeleteCall, number], recover: [RecoverCall, number | null], check: [CheckCall, CheckResult], allow: [AllowCall, null], position: [PositionCall, ShownPosition], inspect: [InspectCall, Inspection], figure: [FigureCall, ShownFigure], play: [PlayCall, null], stop_playing: [StopPlayingCall, null], start: [StartCall, Launch], resume: [ResumeCall, Launch], stop: [StopCall, null], runs: [RunsCall, Array<RunRow>], run: [RunCall, ShownRun], history: [HistoryCall, ShownHistory], restore: [RestoreCall, Restored], add_idea: [AddIdeaCall, string], use_tuned: [UseTunedCall, string], };
 
 export type CheckCall = { file: EditedFile, choices: Choices, };
 
@@ -99,6 +99,10 @@ export type EditedFile = { name: string,
  * Stands in for what the disk holds.
  */
 text: string | null, };
+
+export type FigureCall = { file: EditedFile, scene: Scene, kind: FigureKind, };
+
+export type FigureKind = "values" | "heat" | "tree";
 
 /**
  * An earlier game. The stream brings only the latest.
@@ -504,7 +508,7 @@ export type ShownChart = {
 /**
  * For the file that it is saved as.
  */
-name: string, svg: string, };
+name: string, svg: string, caption: string, };
 
 export type ShownExhibit = { heading: string, sentences: Array<string>, pictures: Array<ShownPicture>, table: ShownTable | null, code: string,
 /**
@@ -515,6 +519,12 @@ idea: string | null,
  * The script that made the mistake which it shows, and the depth that it searched to.
  */
 player: RunPlayer | null, depth: number | null, };
+
+export type ShownFigure = { chart: ShownChart,
+/**
+ * The depth of a tree, if the chosen one was too deep to draw.
+ */
+lowered_to: number | null, };
 
 /**
  * A whole game, as far as it has got.

@@ -35,6 +35,7 @@ pub struct ShownChart {
     /// For the file that it is saved as.
     pub name: String,
     pub svg: String,
+    pub caption: String,
 }
 
 #[derive(Serialize)]
@@ -79,7 +80,7 @@ impl ShownAnswer {
 
 impl ShownChart {
     pub fn new(name: &str, chart: &Chart) -> Result<Self> {
-        Ok(Self { name: name.into(), svg: chart.wide.svg()? })
+        Ok(Self { name: name.into(), svg: chart.wide.svg()?, caption: chart.caption.clone() })
     }
 }
 

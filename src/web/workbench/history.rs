@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail};
 use plylab_experiment::record::{JobRecord, Record};
 use plylab_lab::{Conditions, Restored, StoredVersion};
+use plylab_report::chart::Chart;
 use plylab_report::percent;
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +50,11 @@ impl Call for HistoryCall {
         let conditions = bench.conditions(self.choices)?;
         let history = context.lab()?.history(&bench.workspace, &self.name, &conditions)?;
         // The narrow form leaves room for the table of versions beside it.
-        let svg = history.chart().and_then(|chart| chart.narrow).map(|it| it.svg()).transpose()?;
+        let narrow = |Chart { wide, narrow, caption }| {
+            let svg = narrow.unwrap_or(wide).svg()?;
+            anyhow::Ok(ShownChart { name: "history".into(), svg, caption })
+        };
+        let chart = history.chart().map(narrow).transpose()?;
         let versions = history.versions.into_iter().map(|version| ShownVersion {
             number: version.number,
             time: version.time,
@@ -65,7 +70,7 @@ impl Call for HistoryCall {
             rules: conditions.rules()?.to_string(),
             opponents: history.opponents.into_iter().map(|opponent| opponent.name).collect(),
             versions: versions.collect(),
-            chart: svg.map(|svg| ShownChart { name: "history".into(), svg }),
+            chart,
         })
     }
 }

@@ -7,6 +7,7 @@ mod answers;
 mod bench;
 pub mod board;
 pub mod bots;
+pub mod figures;
 pub mod files;
 pub mod hello;
 pub mod history;

@@ -25,7 +25,12 @@ export function answerView({ title, sentences, warnings, table, charts, exhibits
     paragraphs(sentences),
     paragraphs(warnings, "banner"),
     exhibits.map((exhibit) => exhibitCard(exhibit, offers)),
-    h("div", { className: "abreast" }, charts.map(chartView), tableView(table.header, table.rows)),
+    h(
+      "div",
+      { className: "abreast" },
+      charts.map((chart) => chartView(chart)),
+      tableView(table.header, table.rows),
+    ),
   );
 }
 

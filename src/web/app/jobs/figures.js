@@ -6,12 +6,15 @@ import { chartButtons, copyButton } from "viewer/export.js";
 /** @import { View } from "app/core/html.js" */
 /** @import { ShownChart } from "app/types.js" */
 
-/** @param {ShownChart} chart */
-export function chartView({ name, svg }) {
+/**
+ * @param {ShownChart} chart
+ * @param {"chart" | "drawing"} className A drawing keeps its colours on a dark page.
+ */
+export function chartView({ name, svg, caption }, className = "chart") {
   return built(svg, () => {
     const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-    const figure = element("figure", { className: "chart" }, drawing);
-    figure.append(chartButtons(name, () => find(figure, "svg", SVGSVGElement)));
+    const figure = element("figure", { className }, drawing);
+    figure.append(chartButtons(name, () => find(figure, "svg", SVGSVGElement), caption));
     return figure;
   });
 }

@@ -4,9 +4,10 @@ import { h } from "app/core/html.js";
 import { button, menu, prose, valueOf } from "app/core/widgets.js";
 import { baseName } from "app/core/words.js";
 import { boardKey, boardOf, presentPosition, sceneOf, wholeScene, withBoard, withLine } from "app/workbench/board.js";
+import { showFigures } from "app/workbench/figure_dialog.js";
 import { appraisalView, rankingView } from "app/workbench/findings.js";
 import { beginGame, makeMove, setPosition } from "app/workbench/playing.js";
-import { boardScript, choicesOf, playersOf } from "app/workbench/state.js";
+import { boardScript, choicesOf, isBot, playersOf } from "app/workbench/state.js";
 import { positionAt } from "viewer/position.js";
 import { describeEnd } from "viewer/results.js";
 import { SetUp } from "viewer/set_up.js";
@@ -90,7 +91,13 @@ export class BoardPane {
       onchange: (event) => void (bench.state.typedFen !== null && enter(valueOf(event))),
     });
     const reset = button("Reset", () => enter(""), { title: "Back to the usual start", disabled: isSettingUp });
-    return h("div", { id: "steps", className: "row" }, this.#viewer.controls, field, reset);
+    const file = boardScript(bench.state);
+    const draw = () => file && showFigures({ file, scene: sceneOf(bench.state), kind: "values" });
+    const figure = button("Figure", draw, {
+      title: "Save this position, or its search, as a picture",
+      disabled: isSettingUp || !file || isBot(file.name),
+    });
+    return h("div", { id: "steps", className: "row" }, this.#viewer.controls, field, reset, figure);
   }
 
   #tools() {
