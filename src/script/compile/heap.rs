@@ -223,6 +223,17 @@ impl<'a> Heap<'a> {
         (0..self.length(array)).map(move |index| self.item(array, index))
     }
 
+    /// The weight of `levels` of arrays in the heap, at least two, of which the innermost hold no
+    /// array or record. It need not look at their items.
+    pub fn weigh_grid(self, array: i64, levels: i64) -> i64 {
+        let rows = self.column(array, 1).iter();
+        let inside: i64 = match levels {
+            2 => rows.map(|&row| ARRAY_WEIGHT + self.words[row as usize]).sum(),
+            _ => rows.map(|&row| self.weigh_grid(row, levels - 1)).sum(),
+        };
+        ARRAY_WEIGHT + self.length(array) as i64 + inside
+    }
+
     /// What an array costs the interpreter: to copy, which shares views, or `to_read` in full.
     pub fn weigh(self, array: i64, to_read: bool) -> i64 {
         if let Some(level) = self.viewed(array) {

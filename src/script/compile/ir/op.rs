@@ -135,6 +135,8 @@ pub enum Routine {
     TargetsLimb,
     /// An array, and whether views count in full.
     Weigh,
+    /// An array of arrays with no views or records in it, and its number of dimensions.
+    WeighGrid,
     /// An array, a start and a length: a copy of that part, and of all inside it but views.
     Extract,
     /// An array and a number of items to make room for.
@@ -184,7 +186,9 @@ impl Op {
     pub fn has_effect(self) -> bool {
         use Op::*;
         match self {
-            Routine(self::Routine::Weigh | self::Routine::Extract) => false,
+            Routine(self::Routine::Weigh | self::Routine::WeighGrid | self::Routine::Extract) => {
+                false
+            }
             Routine(routine) => !routine.asks_the_rules(),
             _ => matches!(self, CheckedAdd | CheckedSub | CheckedMul | Store(_) | Push | Shorten),
         }

@@ -3,7 +3,7 @@
 use plylab_engine::board::{Position, Square};
 
 use super::context::Context;
-use crate::compile::heap::{Item, Kind, VIEW};
+use crate::compile::heap::{HEADER, Item, Kind, VIEW};
 use crate::maths;
 use crate::table::Cells;
 
@@ -92,7 +92,40 @@ impl Context {
         let end = self.lengthen(array, more);
         (0..self.heap().stride)
             .for_each(|word| self.column_mut(array, word)[end..].fill(item[word]));
-        if is_nested(item[0], item[1]) { self.unshare(array, end) } else { Some(array) }
+        if more > 0 && is_nested(item[0], item[1]) {
+            let (first, size) = self.replicate(item[1], more)?;
+            let copies = self.column_mut(array, 1)[end..].iter_mut().zip(0..);
+            copies.for_each(|(word, index)| *word = (first + index * size) as i64);
+        }
+        Some(array)
+    }
+
+    /// Makes `count` copies of an array and all inside it, one after another. Gives where the first
+    /// is, and the words of each. Only that one is built; the rest are its words, copied in bulk.
+    fn replicate(&mut self, source: i64, count: usize) -> Option<(usize, usize)> {
+        let first = self.extract(source, 0, i64::MAX)? as usize;
+        let size = self.used - first;
+        self.used = first + count * size;
+        let block = self.words.get_mut(first..self.used)?;
+        let mut done = size;
+        while done < block.len() {
+            block.copy_within(..done.min(block.len() - done), done);
+            done *= 2;
+        }
+        // The copies still refer to the arrays inside the first, and each must have its own.
+        let mut array = first;
+        while array < first + size {
+            let [tags, words] = [0, 1].map(|word| self.heap().start(array as i64, word));
+            for index in 0..self.heap().length(array as i64) {
+                if is_nested(self.words[tags + index], self.words[words + index]) {
+                    for shift in (1..count).map(|copy| copy * size) {
+                        self.words[words + index + shift] += shift as i64;
+                    }
+                }
+            }
+            array += HEADER + self.words[array + 1] as usize * self.heap().stride;
+        }
+        Some((first, size))
     }
 
     pub(super) fn append(&mut self, array: i64, more: i64) -> Option<i64> {

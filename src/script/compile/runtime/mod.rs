@@ -46,6 +46,7 @@ pub fn code_of(routine: Routine) -> RoutineCode {
             Some(cx.targets[Side::from_top(top != 0).index()].0[limb as usize] as i64)
         }),
         Weigh => routine!(|cx, _, a, to_read, _| Some(cx.heap().weigh(a, to_read != 0))),
+        WeighGrid => routine!(|cx, _, a, levels, _| Some(cx.heap().weigh_grid(a, levels))),
         Extract => routine!(|cx, _, a, from, most| cx.extract(a, from, most)),
         Reserve => routine!(|cx, _, a, more, _| cx.reserve(a, more as usize)),
         Pad => routine!(|cx, _, a, length, item| cx.pad(a, length, item)),

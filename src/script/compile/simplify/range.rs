@@ -104,9 +104,12 @@ impl Range {
             Length | Level(_) | NewArray { .. } | Push | Routine(self::Routine::Extract) => {
                 Self::OFFSET
             }
-            Routine(self::Routine::Mobility | self::Routine::Weigh | self::Routine::Find) => {
-                Self::COUNT
-            }
+            Routine(
+                self::Routine::Mobility
+                | self::Routine::Weigh
+                | self::Routine::WeighGrid
+                | self::Routine::Find,
+            ) => Self::COUNT,
             Routine(self::Routine::Equal) => Self::FLAG,
             _ => Self::ANY,
         }

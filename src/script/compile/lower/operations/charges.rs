@@ -30,8 +30,16 @@ pub fn weight_of(builder: &mut Builder, value: &Value, to_read: bool) -> Lowered
                 let items = builder.op(Op::Mul, &[length, Operand::Const(1 + each)]);
                 builder.op(Op::Add, &[items, Operand::Const(ARRAY_WEIGHT)])
             }
-            _ => builder
-                .op(Op::Routine(Routine::Weigh), &[value.word(0), Operand::Const(to_read.into())]),
+            _ => {
+                let (routine, detail) = match grid_levels(&value.ty) {
+                    // The simplifier can work out `Weigh` of a constant.
+                    Some(levels @ 2..) if !value.ty.may_be_in(Storage::Constant) => {
+                        (Routine::WeighGrid, levels)
+                    }
+                    _ => (Routine::Weigh, to_read.into()),
+                };
+                builder.op(Op::Routine(routine), &[value.word(0), Operand::Const(detail)])
+            }
         }))
     });
     Ok(weight?.word(0))
@@ -62,6 +70,14 @@ pub fn charge_pass(builder: &mut Builder, array: &Value) -> Lowered<()> {
     let cost = builder.op(Op::Add, &[weight, weight]);
     builder.code.write(Stmt::Spend(cost));
     Ok(())
+}
+
+/// How many arrays deep the plain values of a type lie, if all lie equally deep and in the heap.
+fn grid_levels(ty: &Type) -> Option<i64> {
+    if ty.kind() == Some(Kind::Array) && !ty.may_be_in(Storage::View) {
+        return Some(1 + grid_levels(&ty.item())?);
+    }
+    (!ty.may_be(Kind::Array) && !ty.may_be(Kind::Record)).then_some(0)
 }
 
 /// The most that a value can weigh, if no array's length comes into that.
