@@ -111,9 +111,13 @@ impl Args {
         let backend = context.flags.options.backend;
         let heuristic = load_heuristic(player, rules, backend, context.host.library)?;
         heuristic.warnings().iter().for_each(|warning| warn(warning.summary()));
+        let other_way = match heuristic.script().source().is_java() {
+            true => "since a Java heuristic rates no moves; `plylab search --all` ranks them",
+            false => "or the script to define `rateMove`",
+        };
         ensure!(
             heuristic.script().rates_moves() || !self.rates(),
-            "--moves needs a list of moves, or the script to define `rateMove`"
+            "--moves needs a list of moves, {other_way}"
         );
         Ok(heuristic)
     }

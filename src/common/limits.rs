@@ -177,6 +177,9 @@ pub const SCRIPT_LOG_CHARACTERS: usize = 1_000;
 pub const JAVA_NESTING: usize = 256;
 /// The statements and expressions of a translation, with those that it has to repeat.
 pub const JAVA_PARTS: usize = 500_000;
+/// The comments that name a term, and the characters of one name.
+pub const JAVA_TERM_COMMENTS: usize = 1_000;
+pub const JAVA_TERM_NAME: usize = 100;
 /// The trial for static fields that carry a value: its calls, the interpreter's operations in all
 /// of them, and the memory that the fields may come to hold.
 pub const JAVA_TRIAL_CALLS: usize = 1_200;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::problem::Span;
+use super::problem::{Problem, Span};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Port {
     pub rhai: String,
     /// The lines that come from the Java; the helpers follow them.
@@ -14,6 +14,12 @@ pub struct Port {
     /// The static state that one call can change and a later call can read. If there is none, no
     /// value can carry between calls.
     pub persistent: Vec<PersistentStatic>,
+    /// The same with calls of `term`, if the file's comments name any.
+    pub with_terms: Option<Box<Self>>,
+    /// The names of those terms, in the order of the text.
+    pub terms: Vec<String>,
+    /// What is wrong with the comments that name terms.
+    pub warnings: Vec<Problem>,
     /// The source map: ranges of the Rhai, each with the Java that it comes from. Inner ranges are
     /// first.
     pub(super) places: Vec<(Range<usize>, Span)>,
@@ -75,13 +81,16 @@ impl Port {
         found.ok().map(|found| &self.numerals[found])
     }
 
-    /// Every place in the Java that a caller can ask about.
-    pub(super) fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+    /// Changes every place in the Java that a caller can ask about.
+    pub(super) fn move_spans(&mut self, moved: &impl Fn(Span) -> Span) {
+        self.with_terms.iter_mut().for_each(|port| port.move_spans(moved));
+        let warnings = self.warnings.iter_mut().map(|warning| &mut warning.span);
         let places = self.places.iter_mut().map(|(_, java)| java);
         let numerals = self.numerals.iter_mut().map(|numeral| &mut numeral.span);
         let rebuilt = self.rebuilt.iter_mut().map(|field| &mut field.span);
         let persistent =
             self.persistent.iter_mut().flat_map(|field| [&mut field.declaration, &mut field.write]);
-        places.chain(numerals).chain(rebuilt).chain(persistent)
+        let all = places.chain(numerals).chain(rebuilt).chain(persistent).chain(warnings);
+        all.for_each(|span| *span = moved(*span));
     }
 }

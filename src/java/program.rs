@@ -26,8 +26,17 @@ pub struct Program {
     pub unused: Vec<(String, Span)>,
     /// The number literals, which tuning may replace.
     pub numerals: Vec<Span>,
+    pub terms: Vec<Term>,
     /// One more than the highest [`Node::id`].
     pub nodes: usize,
+}
+
+/// A comment that names a term. Several may give the same name.
+pub struct Term {
+    pub name: String,
+    pub comment: Span,
+    /// Whether the comment says nothing else.
+    pub is_bare: bool,
 }
 
 pub struct Class {

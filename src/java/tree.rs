@@ -10,6 +10,7 @@ pub type FunctionId = usize;
 pub type LocalId = usize;
 pub type StaticId = usize;
 pub type FieldId = usize;
+pub type TermId = usize;
 /// Names a loop or another statement that a jump can leave.
 pub type Label = usize;
 
@@ -73,6 +74,8 @@ pub enum Kind {
     Items(Vec<Node>),
     /// A new object, with a value for each field of its class.
     Record { class: ClassId, fields: Vec<Node> },
+    /// Gives `amount`, or zero if the term is switched off. Its statement adds or subtracts it.
+    Term { term: TermId, is_subtracted: bool, amount: Box<Node> },
     /// Runs `first`, and then gives `value`.
     Sequence { first: Box<Node>, value: Box<Node> },
 
@@ -146,6 +149,7 @@ macro_rules! visit_children {
             | Kind::Convert(only)
             | Kind::NonNull(only)
             | Kind::Field { object: only, .. }
+            | Kind::Term { amount: only, .. }
             | Kind::Labelled { body: only, .. } => $visit(only),
             Kind::Let { value: optional, .. }
             | Kind::Return(optional)

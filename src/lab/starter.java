@@ -2,6 +2,7 @@ package checkers;
 
 // Counts pieces square by square: a man is 1 and a king is 5.
 // It returns a number: the higher, the better for getColor().
+// A comment after a statement names what it adds, so that plylab can show and weigh that part.
 public class EvaluatePosition {
     static private final int KING = 5;
     static private boolean _color;
@@ -22,8 +23,8 @@ public class EvaluatePosition {
                 Piece piece = board._board[row][col];
                 if (piece.empty) continue;
                 int worth = piece.king ? KING : 1;
-                if (piece.white == getColor()) ours += worth;
-                else theirs += worth;
+                if (piece.white == getColor()) ours += worth; // term: material
+                else theirs += worth; // term: material
             }
         }
         return ours - theirs;

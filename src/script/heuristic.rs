@@ -1,6 +1,6 @@
 //! A script with its parameters chosen, ready to judge positions.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use plylab_common::text::{Diagnostic, FailingPosition, choices, did_you_mean, shell};
 use plylab_engine::board::{Position, Side};
@@ -52,6 +52,8 @@ struct Prepared {
     setup: Setup,
     interpreter: Interpreter,
     compiled: Option<Arc<Compiled>>,
+    /// Runs a Java file with its terms. Games do not need it, so it is made when first asked for.
+    with_terms: OnceLock<Result<Option<Interpreter>, Diagnostic>>,
     /// What stands in for a call that fails.
     fallback: Option<Heuristic>,
     warnings: Vec<Diagnostic>,
@@ -69,6 +71,11 @@ impl Heuristic {
         let script = &match script.source().is_java() && !parameters.is_empty() {
             true => carried::with_numbers(script, &parameters, rules)?,
             false => script.clone(),
+        };
+        let term_warnings: Vec<_> = translation::term_warnings(script.source()).collect();
+        let script = &match setup.switched_off {
+            Some(_) => script.with_terms(rules)?.unwrap_or_else(|| script.clone()),
+            None => script.clone(),
         };
         let refused = |fault: Fault| fault.against(script.source());
         let falls_back = setup.stand_in.is_some();
@@ -90,6 +97,7 @@ impl Heuristic {
             },
         };
         warnings.extend(script.source().encoding_warnings());
+        warnings.extend(term_warnings);
         warnings.extend(script.untrained(rules));
         warnings.extend(script.unused_tensors());
         Ok(Self(Arc::new(Prepared {
@@ -98,6 +106,7 @@ impl Heuristic {
             setup: Setup { parameters, ..setup.clone() },
             interpreter,
             compiled,
+            with_terms: OnceLock::new(),
             fallback: setup
                 .stand_in
                 .as_ref()
@@ -184,7 +193,24 @@ impl Heuristic {
         };
         let compiled = self.machine(side).and_then(|mut machine| machine.answer(&question));
         let value = compiled.unwrap_or(interpreted);
-        Ok(Explanation { value, terms: notes.terms, log: notes.log })
+        let terms = self.java_terms(&question)?.unwrap_or(notes.terms);
+        Ok(Explanation { value, terms, log: notes.log })
+    }
+
+    /// The terms of a Java file that plays without them.
+    fn java_terms(&self, question: &Question) -> Result<Option<Vec<(String, f64)>>, Diagnostic> {
+        let Prepared { script, rules, with_terms, .. } = &*self.0;
+        let with_terms = with_terms.get_or_init(|| {
+            let Some(named) = script.with_terms(rules)? else { return Ok(None) };
+            let interpreter = Interpreter::new(&named, rules, &[], None);
+            interpreter.map(Some).map_err(|fault| fault.against(named.source()))
+        });
+        let Some(interpreter) = with_terms.as_ref().map_err(Diagnostic::clone)? else {
+            return Ok(None);
+        };
+        let (mut notes, source) = (Notes::default(), interpreter.script().source());
+        interpreter.answer(question, Some(&mut notes)).map_err(|fault| fault.against(source))?;
+        Ok(Some(notes.terms))
     }
 
     /// What `rateMove` makes of a move other than a pass, for a search that judges for `side`.
@@ -229,8 +255,8 @@ impl Heuristic {
     pub(super) fn failure(&self, fault: &Fault, question: &Question, log: &[String]) -> Diagnostic {
         let source = self.script().source();
         let mut failure = fault.against(source);
-        if source.is_java() {
-            translation::put_in_java_terms(&mut failure, fault.is_recoverable());
+        if source.is_java() && fault.is_recoverable() {
+            translation::add_exception_hint(&mut failure);
         }
         failure.position = Some(FailingPosition {
             fen: self.rules().fen(&question.position),
@@ -269,22 +295,25 @@ fn typed(script: &Script, name: &str, value: Number) -> Result<(String, Number),
     let names: Vec<&str> = script.parameters().iter().map(|p| p.name.as_str()).collect();
     let Some(parameter) = script.parameter(name) else {
         let fault = Fault::new(at, format!("no parameter `{name}`{}", did_you_mean(name, &names)));
-        return Err(fault.with_help(if names.is_empty() || !at.is_none() && !names.iter().any(|known| known.starts_with(&format!("{constant}."))) {
-            "a parameter is a number literal that a top-level constant of the main file, or a field of one, is set to".to_owned()
-        } else {
-            format!("its parameters are {}", names.join(", "))
-        }));
+        let has_fields = names.iter().any(|known| known.starts_with(&format!("{constant}.")));
+        if !names.is_empty() && (at.is_none() || has_fields) {
+            return Err(fault.with_help(format!("its parameters are {}", names.join(", "))));
+        }
+        let help = "a parameter is a number literal that a top-level constant of the main file, \
+                    or a field of one, is set to";
+        let java_help = "a parameter is a static field that is declared with a number and never \
+                         changed, as in `static final int KING = 130;`";
+        return Err(fault.with_help(help).with_java_help(java_help));
     };
     let declared = parameter.literal.value;
     let typed = value.typed_as(declared).ok_or_else(|| match declared {
         Number::Int(_) => {
-            Fault::new(at, format!("`{name}` is an integer, so it cannot be {value}")).with_help(
-                match parameter.fields.last() {
+            Fault::new(at, format!("`{name}` is an integer, so it cannot be {value}"))
+                .with_help(match parameter.fields.last() {
                     Some(field) => format!("declare it as a float: `{field}: {declared}.0`"),
-                    None if script.source().is_java() => "declare it as a `double`".to_owned(),
                     None => format!("declare it as a float: `const {name} = {declared}.0;`"),
-                },
-            )
+                })
+                .with_java_help("declare it as a `double`")
         }
         Number::Float(_) => Fault::new(at, format!("`{name}` must be finite, not {value}")),
     })?;

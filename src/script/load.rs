@@ -5,12 +5,13 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::Rules;
 
 use super::java::carried::{self, Trial};
+use super::java::scratch;
 use super::{Heuristic, Script, Setup, Source};
 
 impl Script {
     pub fn load(source: Source, rules: &Rules) -> Result<Self, Diagnostic> {
         let script = Self::parse(source, rules)?;
-        if carried::needs_trial(&script) {
+        if carried::needs_trial(&script) && !scratch::has_only_scratch_space(&script, rules) {
             let played = Heuristic::new(&script, rules, &Setup::default())?;
             let machines = Box::new(Side::BOTH.map(|side| played.machine(side)));
             carried::refuse_carried_values(&script, rules, Trial::Full(machines))?;

@@ -79,9 +79,16 @@ impl Script {
     }
 
     /// The names that the script gives to `term`, in the order written: directly, or through a
-    /// constant or a function of its own.
+    /// constant or a function of its own. In Java, those that its comments give.
     pub fn term_names(&self) -> Vec<String> {
-        syntax::term_names(self.tree())
+        let port = self.source().port();
+        port.map_or_else(|| syntax::term_names(self.tree()), |port| port.terms.clone())
+    }
+
+    /// A Java file plays without its terms. This is the translation that has them, if any.
+    pub(super) fn with_terms(&self, rules: &Rules) -> Result<Option<Self>, Diagnostic> {
+        let port = self.source().port().and_then(|port| port.with_terms.as_deref());
+        port.map(|port| Self::parse(self.source().with_port(port.clone()), rules)).transpose()
     }
 
     pub(super) fn program(&self) -> &Program {

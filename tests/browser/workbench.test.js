@@ -102,6 +102,7 @@ test("files are made, copied, renamed, deleted, recovered, downloaded, uploaded 
   await named(page, "Create").dblclick();
   await codeHolds(page, "public class EvaluatePosition");
   await sees(page, "#log", "System.out.println");
+  await sees(page, "#terms", "material");
   await sees(page, "#verdict", "No problems");
   await screenshot(page, "workbench-java");
   assert.ok(!has("heuristics/Own-2.java"));

@@ -28,6 +28,7 @@ mod improving;
 mod intake;
 mod java;
 mod java_bots;
+mod java_terms;
 mod lab;
 mod library;
 mod manual;

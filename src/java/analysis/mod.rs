@@ -7,6 +7,7 @@ mod interval;
 mod liveness;
 mod ranges;
 mod sharing;
+mod sides;
 mod state;
 mod statics;
 mod throws;
@@ -17,6 +18,7 @@ pub use counter::CountedLoop;
 pub use effects::{DataFlow, Effect, Effects, Root};
 pub use interval::Interval;
 pub use ranges::Ranges;
+pub use sides::{Fact, Side, Sides};
 pub use statics::{Lifetime, Statics, Storage};
 pub use throws::{Handling, Throws};
 

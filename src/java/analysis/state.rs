@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Analysis;
-use super::effects::{DataFlow, Root};
+use super::effects::{DataFlow, Effect, Root};
 use super::liveness::live_on_entry;
 use super::statics::Storage;
-use crate::operations::Operator;
+use crate::operations::{Method, Operator};
 use crate::port::{PersistentStatic, RebuiltStatic};
 use crate::program::{Program, Role};
 use crate::tree::{Kind, Node, StaticId};
@@ -63,6 +63,41 @@ impl Analysis<'_> {
         let mut seen = BTreeSet::new();
         written.extend(pools.into_iter().filter(|pool| seen.insert(pool.key.clone())));
         written
+    }
+
+    /// The persistent static fields, if each is a number or an array of them whose shape no call
+    /// changes, and if a read of an erased number is sure to end the call.
+    pub fn erasable_statics(&self) -> Option<Vec<StaticId>> {
+        let (flow, program) = (&self.flow, self.flow.program);
+        let (summary, types) = (&flow.summaries[program.entry], &program.types);
+        let functions = summary.calls().chain([program.entry]);
+        let played: Vec<_> =
+            functions.flat_map(|id| program.functions[id].body.descendants()).collect();
+        let could_miss_a_read = |node: &&Node| match &node.kind {
+            Kind::Try { .. } => true,
+            Kind::Method { method: Method::Length | Method::Sort, .. } => false,
+            Kind::Method { object, .. } => types.is_array(object.ty),
+            _ => false,
+        };
+        let keeps_its_rows = |array: Type| {
+            let is_it = |changed: &Node| types.region(changed.ty) == types.region(array);
+            types.item(array).is_some_and(Type::is_primitive)
+                || !played.iter().filter_map(|node| node.changed_container()).any(is_it)
+        };
+        let mut erasable = Vec::new();
+        for id in live_on_entry(flow) {
+            let (ty, root) = (program.statics[id].ty, Root::Static(id));
+            let inside = types_inside(program, ty);
+            let is_plain =
+                |&ty: &Type| ty.is_primitive() || types.is_array(ty) && keeps_its_rows(ty);
+            let is_replaced = !ty.is_primitive() && summary.has(Effect::Assigns(root));
+            if inside.iter().any(|&ty| flow.pool(ty).is_some()) {
+                return None;
+            } else if summary.writes(root) {
+                (inside.iter().all(is_plain) && !is_replaced).then(|| erasable.push(id))?;
+            }
+        }
+        (!played.iter().any(could_miss_a_read)).then_some(erasable)
     }
 }
 

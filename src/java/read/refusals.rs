@@ -70,6 +70,10 @@ impl Reader<'_> {
             (_, _, "getClass") => NO_REFLECTION,
             (_, _, "stream" | "iterator" | "forEach" | "removeIf" | "sort") => USE_A_LOOP,
             (_, _, "changeColor") => return self.unsupported(span, Unsupported::ChangingColour),
+            (_, "" | "EvaluatePosition", "term") => {
+                let help = "in Java a comment names a term: `score += 3 * count; // term: centre`";
+                return self.refuse(span, "`term` is not declared", help);
+            }
             (_, "AIBoard" | "Piece" | "Judge", _) => BOARD,
             (_, "String", _) => "strings are for the log; use numbers, characters or an enum",
             _ if owner.is_empty() || class.is_some_and(|class| !class.is_library) => {

@@ -69,7 +69,8 @@ impl Writer<'_> {
                 Code::call("float32", &[Code::atom(self.variable(node))])
             }
             Kind::Local(_) | Kind::Static(_) | Kind::Field { .. } | Kind::Index { .. } => {
-                self.path(node, &Effects::default(), false)
+                let value = self.path(node, &Effects::default(), false);
+                if self.may_be_erased(node) { self.not_null(node, value) } else { value }
             }
             Kind::Assign { target, value, gives_old } => self.assign(target, value, *gives_old),
             Kind::Not(operand) => {
@@ -97,7 +98,8 @@ impl Writer<'_> {
                 self.expression(value)
             }
             Kind::Concat(parts) => self.concat(parts),
-            Kind::Call { function, arguments } => self.call(*function, arguments),
+            Kind::Call { function, arguments } => self.call(node, *function, arguments),
+            Kind::Term { term, amount, .. } => self.term(node, *term, amount),
             Kind::Builtin {
                 function: function @ (Builtin::Colour | Builtin::Dimension(_) | Builtin::Log(_)),
                 arguments,
@@ -108,6 +110,15 @@ impl Writer<'_> {
             Kind::Record { class, fields } => self.new_object(node.ty, *class, fields),
             _ => self.arithmetic(node),
         }
+    }
+
+    fn may_be_erased(&self, node: &Node) -> bool {
+        node.ty.is_primitive()
+            && match node.kind {
+                Kind::Static(id) => self.erased.contains(&id),
+                Kind::Index { .. } => !self.erased.is_empty(),
+                _ => false,
+            }
     }
 
     fn short_circuit(
@@ -140,15 +151,27 @@ impl Writer<'_> {
         )
     }
 
-    fn call(&mut self, function: FunctionId, arguments: &[Node]) -> Code {
+    fn call(&mut self, node: &Node, function: FunctionId, arguments: &[Node]) -> Code {
         let name = self.names.functions[function].clone();
-        let place = match receiver(self.analysis, function) {
-            Receiver::Nothing => return Code::call(&name, &self.operands(arguments)),
-            Receiver::Statics => {
-                return Code::call(&format!("this.{name}"), &self.operands(arguments));
+        let (callee, mut codes) = match receiver(self.analysis, function) {
+            Receiver::Nothing => (name, self.operands(arguments)),
+            Receiver::Statics => (format!("this.{name}"), self.operands(arguments)),
+            Receiver::Parameter(place) => {
+                let (object, codes) = self.object_and_others(function, arguments, place);
+                (format!("{object}.{name}"), codes)
             }
-            Receiver::Parameter(place) => place,
         };
+        codes.extend(self.side_argument(node, function));
+        Code::call(&callee, &codes)
+    }
+
+    /// The argument at `place`, which the function takes as `this`, and the others.
+    fn object_and_others(
+        &mut self,
+        function: FunctionId,
+        arguments: &[Node],
+        place: usize,
+    ) -> (Code, Vec<Code>) {
         let (before, after) = (&arguments[..place], &arguments[place + 1..]);
         let each = |(at, argument)| {
             self.value_before(argument, &self.flow.effects_of(&arguments[at + 1..]), false)
@@ -157,7 +180,7 @@ impl Writer<'_> {
         let is_changed = !self.flow.changed_parameters(function).is_empty();
         let object = self.path(&arguments[place], &self.flow.effects_of(after), is_changed);
         codes.extend(self.operands(after));
-        Code::call(&format!("{object}.{name}"), &codes)
+        (object, codes)
     }
 
     fn method(&mut self, method: Method, object: &Node, arguments: &[Node]) -> Code {

@@ -154,8 +154,12 @@ impl<'a> Writer<'a> {
         if let Receiver::Parameter(place) = receiver(self.analysis, id) {
             self.current.locals.insert(parameters.remove(place), "this".to_owned());
         }
-        let parameters: Vec<_> =
+        let mut parameters: Vec<_> =
             parameters.iter().map(|id| Code::atom(&self.current.locals[id])).collect();
+        if self.sides.told.contains(&id) {
+            self.current.caller = self.current.namespace.claim("counts_for");
+            parameters.push(Code::atom(&self.current.caller));
+        }
         let signature = Code::call(&self.names.functions[id], &parameters);
         let lines = self.capture(|writer| writer.last_statement(&function.body)).0;
         let is_short = self.current.start.is_none() || !self.comments.has_line_break(span.range());
@@ -170,16 +174,28 @@ impl<'a> Writer<'a> {
             return function;
         }
         let record = self.record(!self.analysis.statics.loading.is_empty());
-        let lines = [
+        let mut lines = vec![
             "// Java's static fields, which start afresh at each call.".to_owned(),
             format!("let statics = {record};"),
-            format!("statics.{}(board)", self.names.functions[id]),
         ];
+        lines.extend(self.erased.iter().map(|&field| {
+            let place = format!("statics.{}", self.names.statics[field]);
+            self.erasure(&place, self.program.statics[field].ty)
+        }));
+        lines.push(format!("statics.{}(board)", self.names.functions[id]));
         let mut text = format!("{function}\n\nfn evaluatePosition(board) {}", braces(&lines));
         if self.analysis.lifetime == Lifetime::ManyCalls {
             text += &format!("\n\nfn {}() {}", Port::START, braces(&[record]));
         }
         text
+    }
+
+    /// A statement that puts `()` for every number in `place`.
+    fn erasure(&self, place: &str, ty: Type) -> String {
+        let Some(item) = self.types.item(ty) else { return format!("{place} = ();") };
+        let index = format!("index_{}", place.matches('[').count());
+        let inner = self.erasure(&format!("{place}[{index}]"), item);
+        format!("for {index} in 0..{place}.len() {{ {inner} }}")
     }
 
     /// The record of static fields and pools. Its values are those declared, or, if `is_loaded`,

@@ -159,8 +159,13 @@ impl Writer<'_> {
             let items = self.container(collection, &Effects::default(), false);
             self.current.lines.extend(items.checks);
             let head = format!("for {name} in {}", self.marked(collection, &items.code));
-            return self
-                .within(LoopExits::new(label, None), [&head, ""], |writer| writer.statement(body));
+            return self.within(LoopExits::new(label, None), [&head, ""], |writer| {
+                if !writer.erased.is_empty() && writer.program.locals[item].ty.is_primitive() {
+                    let check = writer.not_null(collection, Code::atom(&name));
+                    writer.line(format!("{check};"));
+                }
+                writer.statement(body);
+            });
         };
         // Java's loop sees the changes that its body makes, where Rhai's runs over a copy.
         let mut reference = self.expression(collection);

@@ -14,6 +14,7 @@ mod places;
 mod receiver;
 mod state;
 mod statements;
+mod terms;
 
 use std::collections::BTreeSet;
 
@@ -23,16 +24,28 @@ use helpers::Helper;
 use names::Names;
 use state::FunctionState;
 
-use crate::analysis::{Analysis, DataFlow, Handling, Ranges, Root};
+use crate::analysis::{Analysis, DataFlow, Handling, Ranges, Root, Sides};
 use crate::exception::Exception;
 use crate::port::Port;
 use crate::program::Program;
 use crate::syntax::Parsed;
-use crate::tree::Node;
+use crate::tree::{Node, StaticId};
 use crate::types::Types;
 
-pub fn write(file: &Parsed, analysis: &Analysis) -> Port {
+/// What a translation has besides the Java's own meaning.
+#[derive(Default)]
+pub struct Additions<'a> {
+    /// Those of the program's terms.
+    pub sides: Sides<'a>,
+    /// The static fields that start each call with `()` for every number. Reading that throws.
+    pub erased: Vec<StaticId>,
+}
+
+pub fn write(file: &Parsed, analysis: &Analysis, additions: &Additions) -> Port {
     let program = analysis.flow.program;
+    let said: BTreeSet<_> =
+        program.terms.iter().filter(|it| it.is_bare).map(|it| it.comment).collect();
+    let comments: Vec<_> = file.comments.iter().copied().filter(|it| !said.contains(it)).collect();
     let mut writer = Writer {
         java: file.text,
         program,
@@ -40,8 +53,10 @@ pub fn write(file: &Parsed, analysis: &Analysis) -> Port {
         analysis,
         flow: &analysis.flow,
         ranges: &analysis.ranges,
-        names: Names::new(analysis),
-        comments: Comments::new(file.text, &file.comments),
+        sides: &additions.sides,
+        erased: &additions.erased,
+        names: Names::new(analysis, &additions.sides.told),
+        comments: Comments::new(file.text, &comments),
         helpers: BTreeSet::new(),
         current: FunctionState::default(),
     };
@@ -51,6 +66,7 @@ pub fn write(file: &Parsed, analysis: &Analysis) -> Port {
     let heading =
         if added.is_empty() { "" } else { "\n\n// What follows keeps Java's meaning.\n\n" };
     let (rhai, places) = code::unmarked(&format!("{own}{heading}{}\n", added.join("\n\n")));
+    let (names, mut seen) = (program.terms.iter().map(|term| &term.name), BTreeSet::new());
     Port {
         rhai,
         own_lines: own.lines().count(),
@@ -60,6 +76,9 @@ pub fn write(file: &Parsed, analysis: &Analysis) -> Port {
             Root::Pool(region) => writer.names.pools[&region].clone(),
             Root::Local(_) => unreachable!("a local variable is not in the record"),
         }),
+        with_terms: None,
+        terms: names.filter(|&name| seen.insert(name)).cloned().collect(),
+        warnings: Vec::new(),
         places,
         numerals: writer.numerals(),
         unused: program.unused.iter().map(|member| member.1).collect(),
@@ -73,6 +92,8 @@ struct Writer<'a> {
     analysis: &'a Analysis<'a>,
     flow: &'a DataFlow<'a>,
     ranges: &'a Ranges,
+    sides: &'a Sides<'a>,
+    erased: &'a [StaticId],
     names: Names,
     comments: Comments<'a>,
     helpers: BTreeSet<Helper>,

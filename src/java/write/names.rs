@@ -12,7 +12,7 @@ use crate::types::{Region, Type};
 
 /// Functions that a port may call, or that plylab would call.
 const FUNCTIONS: &str = "evaluatePosition rateMove updateLog range len push pad get sign is_nan \
-    is_infinite to_int to_float to_string int32 float32 wrapping_add wrapping_mul";
+    is_infinite to_int to_float to_string int32 float32 wrapping_add wrapping_mul term";
 const CONSTANTS: &str = "Judge GAME";
 /// Fields that Rhai or plylab reads in its own way.
 const FIELDS: &str = "_board len is_empty floor ceiling round int fraction";
@@ -51,7 +51,8 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(analysis: &Analysis) -> Self {
+    /// `told` are the functions that take one more argument than they do in Java.
+    pub fn new(analysis: &Analysis, told: &BTreeSet<FunctionId>) -> Self {
         let (flow, program) = (&analysis.flow, analysis.flow.program);
         let mut space = Namespace::without(CONSTANTS.split(' ').chain(FIELDS.split(' ')));
         let statics = program.statics.iter().map(|field| space.claim(&field.name)).collect();
@@ -66,7 +67,7 @@ impl Names {
             class.fields.iter().for_each(|&id| fields[id] = space.claim(&program.fields[id].name));
         }
         Self {
-            functions: functions(analysis),
+            functions: functions(analysis, told),
             statics,
             fields,
             pools,
@@ -76,7 +77,7 @@ impl Names {
 }
 
 /// Rhai tells functions apart by their names and how many arguments they take.
-fn functions(analysis: &Analysis) -> Vec<String> {
+fn functions(analysis: &Analysis, told: &BTreeSet<FunctionId>) -> Vec<String> {
     let program = analysis.flow.program;
     let natives = program.all_nodes().filter_map(|node| match node.kind {
         Kind::Builtin { function, .. } => Some(function.name()),
@@ -89,8 +90,8 @@ fn functions(analysis: &Analysis) -> Vec<String> {
     let mut spaces: BTreeMap<usize, Namespace> = BTreeMap::new();
     let each = |(id, function): (FunctionId, &Function)| {
         let receiver = receiver(analysis, id);
-        let count =
-            function.parameters.len() - usize::from(matches!(receiver, Receiver::Parameter(_)));
+        let count = function.parameters.len() + usize::from(told.contains(&id))
+            - usize::from(matches!(receiver, Receiver::Parameter(_)));
         let space =
             spaces.entry(count).or_insert_with(|| Namespace::without(taken.iter().copied()));
         match receiver {

@@ -31,6 +31,7 @@ impl Writer<'_> {
             | Kind::Not(_)
             | Kind::Compare { .. }
             | Kind::Concat(_)
+            | Kind::Term { .. }
             | Kind::Builtin { function: Builtin::Colour, .. } => true,
             _ => node.is_literal(),
         }

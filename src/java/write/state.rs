@@ -15,6 +15,8 @@ pub struct FunctionState {
     pub handling: Handling,
     pub namespace: Namespace,
     pub locals: BTreeMap<LocalId, String>,
+    /// The added parameter that says which side the result counts for, if there is one.
+    pub caller: String,
     /// The statements so far of the innermost block.
     pub lines: Vec<String>,
     pub loops: Vec<LoopExits>,

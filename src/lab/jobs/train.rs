@@ -130,6 +130,12 @@ impl Lab<'_> {
         }
         let (mut subject, given) = Subject::read(self, &player, &conditions)?;
         ensure!(
+            !subject.script.source().is_java(),
+            "{} is Java, and only a Rhai script has weights to learn; `plylab tune` improves its \
+             numbers, and `plylab port` writes it as Rhai",
+            player.who
+        );
+        ensure!(
             subject.script.has_weights(),
             "{} has no `weights(...)` to learn; `plylab list patterns` shows a script that has, \
              and `plylab tune` improves plain numbers",

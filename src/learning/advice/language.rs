@@ -62,7 +62,7 @@ impl ScriptLanguage {
         let product = format!("{constant} * ({function}(board, {us}) - {function}(board, !{us}))");
         match self {
             Self::Rhai => format!("+ term(\"{}\", {product})", idea.name()),
-            Self::Java => format!("+ {product}"),
+            Self::Java => format!("total += {product}; // term: {}", idea.name()),
         }
     }
 
@@ -71,7 +71,10 @@ impl ScriptLanguage {
         let (definitions, addend) = (self.definitions(term), self.addend(term, "getColor()"));
         let usage = match self {
             Self::Rhai => format!("value {addend}"),
-            Self::Java => format!("(int) Math.round({} * (value {addend}))", self.magnification()),
+            Self::Java => format!(
+                "double total = value;\n// {addend}\n// return (int) Math.round({} * total);",
+                self.magnification()
+            ),
         };
         format!(
             "{definitions}\n// Where evaluatePosition gives a value other than WIN or LOSE, give this:\n\
@@ -111,7 +114,15 @@ static public int evaluatePosition(AIBoard board) {{
     pub fn sum(self) -> [&'static str; 2] {
         match self {
             Self::Rhai => ["getColor();\n    value", "\n}"],
-            Self::Java => ["double total = value", ";"],
+            Self::Java => ["double total = value;", "\n        return"],
+        }
+    }
+
+    /// Whether a line of the wrapper is one that [`Self::addend`] could have written.
+    pub fn is_addend(self, line: &str) -> bool {
+        match self {
+            Self::Rhai => line.starts_with('+') && line.ends_with(')'),
+            Self::Java => line.starts_with("total += "),
         }
     }
 

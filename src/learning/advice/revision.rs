@@ -63,8 +63,7 @@ impl Revision {
             text.replace_range(span, &literal(old + weight).to_string());
         } else if let Some(Range { end, .. }) = self.terms() {
             let (term, language) = (self.new_term(idea, weight), self.language);
-            let (margin, addend) = (language.margin(), language.addend(&term, "us"));
-            text.insert_str(end, &format!("\n{margin}        {addend}"));
+            text.insert_str(end, &format!("\n        {}", language.addend(&term, "us")));
             let mark = text.rfind(MARK).unwrap_or(0);
             let line = text[..mark].rfind('\n').map_or(0, |newline| newline + 1);
             text.insert_str(line, &(self.indented(&language.definitions(&term)) + "\n"));
@@ -94,7 +93,7 @@ impl Revision {
         let end = start + self.text[start..].find(after)?;
         let mut lines =
             self.text[start..end].lines().map(str::trim).filter(|line| !line.is_empty());
-        lines.all(|line| line.starts_with('+') && line.ends_with(')')).then_some(start..end)
+        lines.all(|line| self.language.is_addend(line)).then_some(start..end)
     }
 
     /// The constant of an idea that was added before, with its number's place and value.

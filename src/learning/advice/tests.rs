@@ -128,6 +128,17 @@ fn a_second_revision_extends_the_first() {
 }
 
 #[test]
+fn what_is_added_to_java_is_named() {
+    let rules = Rules::default();
+    let revised = revision("E.java", JAVA).with(&idea("kings"), 2.0).with(&idea("back rank"), -1.5);
+    let position = rules.read_fen("B:W21,K22:B1,2,3").unwrap().position;
+    let java = heuristic("E.java", revised.text(), &rules).unwrap();
+    let explained = java.explain(&position, 0, Side::Top).unwrap();
+    assert_eq!(explained.terms, [("kings".into(), -2.0), ("back rank".into(), -4.5)]);
+    assert_eq!((explained.value, java.warnings().len()), (-650.0, 0));
+}
+
+#[test]
 fn a_snippet_can_be_pasted_as_it_says() {
     let (rules, script) =
         (Rules::default(), "fn evaluatePosition(board) { let value = 7; value }\n");

@@ -15,11 +15,13 @@ const TRIALS: usize = 4_000;
 pub fn ablated_players(spec: &PlayerSpec, whole: &Heuristic) -> Result<Vec<PlayerSpec>> {
     ensure!(spec.keys.without.is_none(), "ablate switches terms off itself; leave out `without`");
     let terms = terms_of(whole);
-    ensure!(
-        !terms.is_empty(),
-        "{} has no terms to switch off; wrap each idea in one, as in term(\"centre\", 3 * count)",
-        spec.who
-    );
+    let remedy = match whole.script().source().is_java() {
+        true => "name each idea with a comment, as in `score += 3 * count; // term: centre`",
+        false => "wrap each idea in one, as in term(\"centre\", 3 * count)",
+    };
+    let faults: String =
+        whole.warnings().iter().map(|it| format!("\n  {}", it.summary())).collect();
+    ensure!(!terms.is_empty(), "{} has no terms to switch off; {remedy}{faults}", spec.who);
     let without = |term: String| {
         let mut player = spec.clone();
         player.keys.name = Some(format!("without {}", escape::line(&term)));

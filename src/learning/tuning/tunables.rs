@@ -98,6 +98,8 @@ pub struct Tunables {
     /// In the order written.
     tunables: Vec<Tunable>,
     left_alone: Vec<String>,
+    /// How its language declares a parameter.
+    example: &'static str,
 }
 
 impl Tunables {
@@ -119,7 +121,8 @@ impl Tunables {
         }
         check_count(tunables.len(), script)?;
         tunables.sort_by_key(|tunable| tunable.place.span.start);
-        Ok(Self { text: script.source().text().into(), tunables, left_alone: Vec::new() })
+        let (text, example) = (script.source().text().into(), example_parameter(script));
+        Ok(Self { text, tunables, left_alone: Vec::new(), example })
     }
 
     /// Stops tuning the numbers that are marked as `fragile`, except those that `--only` names.
@@ -134,8 +137,9 @@ impl Tunables {
         ensure!(
             !self.tunables.is_empty(),
             "there is no parameter to tune, since a nudge to {} makes calls fail; name the \
-             script's weights, as in `const KING = 130;`, or ask for a number with --only",
-            quoted_list(&self.left_alone)
+             script's weights, as in `{}`, or ask for a number with --only",
+            quoted_list(&self.left_alone),
+            self.example
         );
         Ok(())
     }
@@ -247,6 +251,10 @@ fn check_name(name: &str, constants: &[Constant<'_>]) -> Result<()> {
     Ok(())
 }
 
+fn example_parameter(script: &Script) -> &'static str {
+    if script.source().is_java() { "static final int KING = 130;" } else { "const KING = 130;" }
+}
+
 fn check_count(count: usize, script: &Script) -> Result<()> {
     let most = limits::TUNED_NUMBERS;
     ensure!(
@@ -254,7 +262,7 @@ fn check_count(count: usize, script: &Script) -> Result<()> {
         "at most {most} numbers can be tuned at once, not {count}; pick some with --only"
     );
     let remedy = match script.tables() {
-        [] => "name its weights, as in `const KING = 130;`",
+        [] => &format!("name its weights, as in `{}`", example_parameter(script)),
         _ => "--tables tunes its tables, unless they are marked `// fixed`",
     };
     ensure!(count > 0, "{} has no parameter to tune; {remedy}", script.source().label());

@@ -72,7 +72,7 @@ impl TermWorth<'_> {
 pub fn tripped_warning(test: &TrippedTest) -> String {
     format!(
         "switching `{}` off trips the script's own WIN or LOSE test in {} of positions, so its \
-             figure measures that fault; test the board itself, as in board.pieces(white).is_empty()",
+             figure measures that fault; let that test count the pieces itself, outside any term",
         test.term,
         percent(test.share)
     )

@@ -53,9 +53,18 @@ impl Limit {
                 "check that the recursion has a case that ends it",
             ),
         };
+        let java_help = match self {
+            Self::Memory => {
+                Some("check that no array is huge, and that no list or string keeps growing")
+            }
+            Self::Stack => {
+                Some("move a part of it into a variable, and check that the recursion ends")
+            }
+            _ => None,
+        };
         // Recursion without end is soon stopped, and in Java it throws.
         let is_too_costly = !matches!(self, Self::CallDepth | Self::Stack);
-        Fault { is_too_costly, ..Fault::new(at, message).with_help(help) }
+        Fault { is_too_costly, java_help, ..Fault::new(at, message).with_help(help) }
     }
 }
 

@@ -58,6 +58,10 @@ impl Interpreter {
         Ok(Self { script, rules: *rules, switched_off, engine, constants })
     }
 
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
     pub fn constants(&self) -> &Constants {
         &self.constants
     }

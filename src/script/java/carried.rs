@@ -113,7 +113,7 @@ pub fn refuse_carried_values(
     }
 }
 
-fn questions(rules: &Rules, calls: usize) -> Vec<Question> {
+pub(super) fn questions(rules: &Rules, calls: usize) -> Vec<Question> {
     let mut rng = ChaCha8Rng::seed_from_u64(SEED);
     let mut samples = positions::from_all_phases(rules, calls / 2, SEED);
     // A slow file gets through only the first few, so those must be of every stage too.

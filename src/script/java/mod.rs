@@ -3,6 +3,7 @@
 pub mod carried;
 mod drift;
 mod port;
+pub mod scratch;
 pub mod translation;
 
 pub use port::port;

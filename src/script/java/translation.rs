@@ -9,6 +9,8 @@ use crate::sandbox;
 use crate::source::{Source, first_line};
 use crate::syntax::{Dialect, UnclosedBrace};
 
+const MOST_TERM_WARNINGS: usize = 20;
+
 /// Translates the main file, if it is Java and has no translation yet.
 pub fn translate(source: &mut Source) -> Result<(), Diagnostic> {
     if source.is_java() && source.port().is_none() {
@@ -46,6 +48,14 @@ pub fn api_warnings(source: &Source) -> Result<Vec<Diagnostic>, Fault> {
     Ok(problems.iter().map(|problem| diagnostic(problem, source.file()).into_warning()).collect())
 }
 
+/// What is wrong with the comments that name terms.
+pub fn term_warnings(source: &Source) -> impl Iterator<Item = Diagnostic> {
+    let problems = source.port().into_iter().flat_map(|port| &port.warnings);
+    problems
+        .take(MOST_TERM_WARNINGS)
+        .map(|problem| diagnostic(problem, source.file()).into_warning())
+}
+
 pub fn diagnostic(problem: &Problem, file: &TextFile) -> Diagnostic {
     let Problem { span, message, help } = problem.clone();
     let span = Some(first_line(span.range(), file)).filter(|span| !span.is_empty());
@@ -64,18 +74,8 @@ pub fn relocate(port: &Port, parameters: &mut Vec<Parameter>, tables: &mut Vec<P
     tables.retain_mut(|table| table.entries.iter_mut().all(relocate));
 }
 
-/// Words the failure of a call as its author would know it.
-pub fn put_in_java_terms(failure: &mut Diagnostic, is_exception: bool) {
-    if let Some(exception) = failure.message.strip_prefix("the script threw: ") {
-        failure.message = exception.to_owned();
-    } else if failure.message.contains("`()`") {
-        // In a translation only `null` can be of the wrong type.
-        failure.message = "NullPointerException: something here is null".to_owned();
-        failure.help = None;
-    }
-    if !is_exception {
-        return;
-    }
+/// Says what becomes of a call that throws.
+pub fn add_exception_hint(failure: &mut Diagnostic) {
     let hint = "in a game the example heuristic's value is used instead, as in the Java \
                 environment, unless the player has the key `on_error=forfeit`";
     failure.help =

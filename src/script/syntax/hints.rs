@@ -57,6 +57,7 @@ pub fn too_deep(at: Position) -> Fault {
     let chain = format!("a chain of more than {links} operators or `if`s");
     Fault::new(at, format!("nesting deeper than {levels} levels, or {chain}"))
         .with_help("split the expression with `let`, or move a part into a function")
+        .with_java_help("move a part of it into a variable or a method")
 }
 
 pub fn read_only(at: Position) -> Fault {

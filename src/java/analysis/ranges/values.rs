@@ -30,6 +30,7 @@ impl RangeInterpreter<'_, '_> {
             }
             Kind::Assign { target, value, gives_old } => self.assign(target, value, *gives_old),
             Kind::NonNull(value) => self.run(value),
+            Kind::Term { amount, .. } => self.run(amount).hull(Interval::ZERO),
             Kind::Sequence { first, value } => {
                 self.run(first);
                 self.run(value)

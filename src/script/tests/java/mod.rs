@@ -8,6 +8,7 @@ mod jvm;
 mod messages;
 mod programs;
 mod statics;
+mod terms;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -163,6 +164,23 @@ fn compare_with_a_jvm(texts: &[String], what: &str) {
 fn corners_of_the_language_give_the_values_of_a_jvm() {
     let texts = classes_in(include_str!("../../../../tests/data/java/corners.txt"));
     compare_with_a_jvm(&texts, "corners of Java on a JVM");
+}
+
+#[test]
+fn every_row_of_a_new_array_is_its_own() {
+    let texts = [
+        "int[][] a = new int[n][2]; for (int i = 0; i < n; i++) a[i][i % 2] += i + 1;
+        int sum = 0; for (int i = 0; i < n; i++) sum = 3 * sum + a[i][0] - 2 * a[i][1]; return sum;",
+        "double[][][] a = new double[n][3][n % 7]; int sum = 0;
+        for (int pass = 0; pass < 2; pass++) for (int i = 0; i < n; i++) for (int j = 0; j < 3; j++)
+            for (int k = 0; k < n % 7; k++) sum = 3 * sum + (int) (a[i][j][k] += i + 2 * j + 5 * k);
+        return sum;",
+        "int[][][][] a = new int[n % 3][2][n % 2 + 1][5]; int sum = a.length;
+        for (int i = 0; i < 40 * a.length; i++) sum = 3 * sum + a[i % a.length][i / 3 % 2][0][i % 5]++;
+        return sum;",
+    ];
+    let texts = texts.map(|body| class_with_f(&format!("static int f(int n) {{ {body} }}")));
+    compare_briefly(&texts, "arrays of arrays on a JVM", Backend::Compiled, 40);
 }
 
 #[test]

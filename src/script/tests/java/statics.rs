@@ -87,3 +87,32 @@ fn a_refusal_says_when_the_later_values_were_projected() {
     let error = Script::load(Source::new("Test.java", &text), &Rules::default()).err().unwrap();
     assert!(error.to_string().contains("that the statics are heading for gives 1"), "{error}");
 }
+
+#[test]
+fn scratch_space_needs_no_trial_unless_a_call_reads_what_it_has_not_written() {
+    let is_spared = |text: &str| {
+        let script = Script::parse(Source::new("Test.java", text), &Rules::default()).unwrap();
+        crate::java::scratch::has_only_scratch_space(&script, &Rules::default())
+    };
+    assert!(is_spared(include_str!("../../../../tests/data/java/heuristics/statics.java")));
+    for (body, is_scratch) in [
+        ("for (int i = 0; i < n; i++) a[i] = i; return a[n - 1];", true),
+        ("Arrays.fill(a, n); int sum = 0; for (int v : a) sum += v; return sum;", true),
+        ("for (int i = 0; i < 2; i++) { g[i][1] = n; x = i; } return (int) g[1][1] + x;", true),
+        ("a[n] = 1; return a[24] == 1 ? 1 : 0;", false),
+        ("a[n] = 1; for (int v : a) if (v == 2) return 1; return 0;", false),
+        ("a[n] = 1; int[] b = a.clone(); return b[0] == 1 ? 1 : 0;", false),
+        ("a[n] = 1; Arrays.sort(a); return 0;", false),
+        ("if (n > 3) x = n; return x == 5 ? 1 : 0;", false),
+        ("a[n] |= 1; return 0;", false),
+        ("int length = a.length; a = new int[n]; return length;", false),
+        ("int length = g[0].length; g[0] = new double[n]; return length;", false),
+        ("try { return a[0]++; } catch (Exception e) { return 0; }", false),
+    ] {
+        let text = class_with_f(&format!(
+            "static int x; static int[] a = new int[25]; static double[][] g = new double[2][2];
+            static int f(int n) {{ {body} }}"
+        ));
+        assert_eq!(is_spared(&text), is_scratch, "{body}");
+    }
+}

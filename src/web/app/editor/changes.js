@@ -53,6 +53,6 @@ export function moved({ from, to }, { at, removed, inserted }) {
  * @param {string} after
  */
 export function placeOfChange(before, after) {
-  const added = [...after.matchAll(/\bterm\(.*/g)].find(([call]) => !before.includes(call));
+  const added = [...after.matchAll(/\bterm\(.*|total \+= .* term: .*/g)].find(([call]) => !before.includes(call));
   return added?.index ?? changeBetween(before, after).at;
 }

@@ -149,7 +149,6 @@ export const FORMS = [
     action: "Ablate",
     games: [1000, "games each"],
     takes: "all",
-    notForJava: "Only a Rhai script names its terms.",
     request: ({ script, games }) => ({ job: "ablate", script, games }),
   },
   {

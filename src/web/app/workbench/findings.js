@@ -30,7 +30,8 @@ export function appraisalView(state) {
   const title = appraisal ? `Value for ${appraisal.colour}` : isBot(script?.name ?? "") ? "It plays" : "Value";
   const largest = Math.max(...terms.map(([, total]) => Math.abs(total)));
   const isJava = languageOf(script?.name ?? "") === "java";
-  const lacksTerms = appraisal && terms.length === 0 && !isJava;
+  const lacksTerms = appraisal && terms.length === 0;
+  const termHint = `Name a part with \`${isJava ? "// term: name" : "term"}\` to see it here.`;
   const logHint = `\`${isJava ? "System.out.println(x)" : "print(x)"}\` writes here.`;
   return h(
     "div",
@@ -43,7 +44,7 @@ export function appraisalView(state) {
       { id: "terms" },
       problem && h("p", { className: problem.severity }, prose(problem.message)),
       reply && h("p", { className: "faint" }, `${counted(reply.nodes ?? 0, "node")} in ${Math.ceil(reply.ms)} ms`),
-      lacksTerms && h("p", { className: "faint" }, prose("Name a part with `term` to see it here.")),
+      lacksTerms && h("p", { className: "faint" }, prose(termHint)),
       terms.map((term) => termRow(term, largest)),
     ),
     h("h2", {}, "Log"),
