@@ -36,6 +36,12 @@ impl Args {
         } else {
             let command = shell::join(["plylab", "run", &experiment]);
             say(format_args!("Edit {script}, and play it with:\n  {command}"))?;
+            if self.python {
+                // A bot's file does not say which game it is for.
+                let words = ["plylab", "check", &script].map(String::from);
+                let command = shell::join(words.into_iter().chain(context.rules()?.flags()));
+                say(format_args!("Look for its mistakes with:\n  {command}"))?;
+            }
         }
         Ok(Status::Done)
     }

@@ -6,7 +6,7 @@ use plylab_engine::rules::Rules;
 use plylab_engine::search::SearchResult;
 use plylab_lab::jobs::SearchOptions;
 use plylab_lab::{FigureFile, Line, Search, Searched, no_tree};
-use plylab_play::{PlayerSpec, Who};
+use plylab_play::{ClassList, PlayerSpec, Who};
 use serde_json::{Value, json};
 
 use super::flags::StoredFlags;
@@ -33,6 +33,9 @@ pub struct Args {
     /// Draw a small search as a tree, in this .svg or .png file
     #[arg(long, value_name = "FILE")]
     figure: Option<FigureFile>,
+    /// Confine a Python or Java bot as a class's are; one in a folder or a zip always is
+    #[arg(long)]
+    confine: bool,
     #[command(flatten)]
     stored: StoredFlags,
     /// With --from, the position after this many plies
@@ -45,8 +48,20 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         context.rules()?;
-        let (player, conditions) =
-            (&PlayerSpec::parse(&self.player)?, context.conditions(&self.search)?);
+        let (mut player, mut class) = (PlayerSpec::parse(&self.player)?, ClassList::default());
+        if let Some(bot) = bot_search::sent_in(&player.who, &context.host, &mut class)? {
+            player.who = bot;
+        }
+        if self.confine {
+            let can_be_confined = matches!(player.who, Who::Python { .. } | Who::Java(_));
+            ensure!(
+                can_be_confined,
+                "--confine is for a Python or a Java bot, not `{}`",
+                player.who
+            );
+            class.add([&player]);
+        }
+        let (player, conditions) = (&player, context.conditions(&self.search)?);
         let figure = self.figure.as_ref();
         let has_own_search = player.who.is_bot() || player.who == Who::Mcts;
         ensure!(figure.is_none() || !has_own_search, no_tree(&player.who));
@@ -56,7 +71,7 @@ impl Args {
             let rules = playout.rules();
             if player.who.is_bot() {
                 ensure!(!self.all, "--all cannot rank a bot's moves, since a bot gives only one");
-                return bot_search::run(lab, player, playout, &conditions, context);
+                return bot_search::run(lab, player, &class, playout, &conditions, context);
             }
             if player.who == Who::Mcts {
                 let found = lab.search_by_playouts(player, playout, &conditions)?;

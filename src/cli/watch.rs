@@ -9,7 +9,7 @@ use std::{env, thread};
 
 use anyhow::{Context as _, Result, ensure};
 use plylab_common::text::is_unpacked;
-use plylab_play::bots::python_files;
+use plylab_play::bots::{java_files, python_files};
 use plylab_play::{PlayerSpec, Who};
 use plylab_script as script;
 
@@ -42,28 +42,25 @@ impl WatchFlag {
         if !self.watch {
             return command();
         }
-        let scripts = players.into_iter().filter_map(|player| match &player.who {
-            Who::File(path) | Who::Python { file: path, .. } => Some(path.as_path()),
-            _ => None,
-        });
+        let players = players.into_iter().filter_map(|it| Some((&it.who, it.who.path()?)));
         // What was unpacked never changes, but its archive may.
-        let scripts: Vec<_> = scripts.filter(|file| !is_unpacked(file)).collect();
+        let players: Vec<_> = players.filter(|(_, file)| !is_unpacked(file)).collect();
         let here = env::current_dir().context("cannot find the current folder")?;
         let mut files = Vec::new();
-        for file in scripts.iter().copied().chain(others) {
+        for file in players.iter().map(|&(_, file)| file).chain(others) {
             file.metadata().with_context(|| format!("cannot watch {}", file.display()))?;
             files.push(here.join(file));
         }
         ensure!(
             !files.is_empty(),
-            "--watch needs a script file or a Python bot; shipped heuristics never change"
+            "--watch needs a script file or a bot's files; shipped heuristics never change"
         );
         loop {
-            let imports =
-                files[..scripts.len()].iter().flat_map(|file| match Who::of_file(file.clone()) {
-                    Who::Python { .. } => python_files(file),
-                    _ => script::companion_paths(file),
-                });
+            let imports = players.iter().zip(&files).flat_map(|((who, _), file)| match who {
+                Who::Python { .. } => python_files(file),
+                Who::Java(_) => java_files(file),
+                _ => script::companion_paths(file),
+            });
             let files: Vec<_> = files.iter().cloned().chain(imports).collect();
             let read = stamps(&files);
             match command() {

@@ -1,14 +1,15 @@
 //! A bot, asked about one position, or about each of those that bots get wrong.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use plylab_common::text::{Diagnostic, FailingPosition, format_duration, shell};
+use plylab_common::text::{Diagnostic, FailingPosition, format_duration, shell, shown};
 use plylab_engine::rules::{Playout, Reason};
 use plylab_play::bots::{Reply, Situation, ask, situations};
 use plylab_play::remote::DEFAULT_TIME;
-use plylab_play::{Entrant, Forfeit};
+use plylab_play::{Entrant, Forfeit, Who};
 use rayon::prelude::*;
 
 use super::{Lab, Stopped};
@@ -148,7 +149,7 @@ impl Trial<'_> {
 impl BotReview {
     fn of(trials: &[Trial<'_>]) -> Self {
         let mut review = Self { positions: trials.len(), ..Self::default() };
-        let mut shown = Vec::new();
+        let mut causes = Vec::new();
         for alike in trials.chunk_by(|a, b| a.situation.name == b.situation.name) {
             let name = alike[0].situation.name;
             let faults: Vec<_> = alike.iter().filter_map(|it| Some((it, it.fault()?))).collect();
@@ -162,8 +163,8 @@ impl BotReview {
             } else {
                 trial.title()
             });
-            if shown.len() < SHOWN_FAILURES && !shown.contains(&&forfeit.detail) {
-                shown.push(&forfeit.detail);
+            if causes.len() < SHOWN_FAILURES && !causes.contains(&&forfeit.detail) {
+                causes.push(&forfeit.detail);
                 review.failures.push(trial.failure(forfeit));
             }
         }
@@ -204,16 +205,25 @@ fn bot_failure(bot: &Entrant, playout: &Playout, forfeit: Forfeit) -> Diagnostic
 fn search_command(bot: &Entrant, playout: &Playout) -> String {
     let (rules, stated) = (playout.rules(), &bot.config().stated);
     let class = stated.class.as_ref().map(|class| format!(",class={class}"));
-    let player = format!("{}{}", bot.spec().who, class.unwrap_or_default());
+    let who = match &bot.spec().who {
+        // All of its folder is the bot's own, whether its code names the files or not.
+        Who::Python { project: Some(folder), .. } => {
+            Path::new(".").join(shown(folder)).display().to_string()
+        }
+        who => who.to_string(),
+    };
+    let player = format!("{who}{}", class.unwrap_or_default());
     let classpath = std::env::join_paths(&bot.config().classpath).unwrap_or_default();
     let flags = [
         ("--classpath", Some(classpath.to_string_lossy().into_owned())),
         ("--time", stated.get("time").filter(|_| bot.spec().who.is_told_its_time())),
         ("--timeout", stated.get("timeout").filter(|_| bot.timeout() != Some(DEFAULT_TIME))),
+        ("--memory", stated.get("memory")),
         ("--fen", (*playout.start() != rules.start()).then(|| rules.fen(playout.start()))),
         ("--moves", Some(rules.line_text(playout.moves()))),
     ];
     let mut words = [vec!["plylab".into(), "search".into(), player], rules.flags()].concat();
+    words.extend(bot.is_of_class().then(|| "--confine".into()));
     for (flag, value) in flags {
         if let Some(value) = value.filter(|value| !value.is_empty()) {
             words.extend([flag.into(), value]);

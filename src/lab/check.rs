@@ -93,13 +93,7 @@ impl Lab<'_> {
         loader.policy.set_class(class, &[]);
         let mut try_bot = move |bot: &PlayerSpec| {
             let start = Playout::new(rules, first);
-            let mut review = self.review_bot(&loader.load(bot, &drop)?, &start, seed)?;
-            if class.has(&bot.who) {
-                for position in review.failures.iter_mut().filter_map(|it| it.position.as_mut()) {
-                    position.command += "  # this runs it unconfined";
-                }
-            }
-            anyhow::Ok(review)
+            self.review_bot(&loader.load(bot, &drop)?, &start, seed)
         };
         let check = move |(player, loaded): (&PlayerSpec, Result<Heuristic, Findings>)| {
             let findings = match loaded {

@@ -18,6 +18,8 @@ use super::{Host, Keys, PlayerSpec, Who};
 /// them last until this and all its clones are dropped.
 #[derive(Clone, Debug, Default)]
 pub struct ClassList {
+    /// Whether some bots are here only because a shell may have expanded a pattern to them.
+    pub has_presumed_bots: bool,
     /// By its path. A file that a pattern found has no student.
     players: BTreeMap<PathBuf, Option<StudentPlace>>,
     classes: Vec<Arc<Class>>,

@@ -22,6 +22,7 @@ pub struct Entrant {
     pub(super) spec: PlayerSpec,
     pub(super) config: Config,
     pub(super) kind: PlayerKind,
+    pub(super) is_of_class: bool,
 }
 
 #[derive(Clone)]
@@ -95,6 +96,11 @@ impl Entrant {
             PlayerKind::Bot(bot) => bot.own_files(),
             _ => None,
         }
+    }
+
+    /// Whether it came from a class, and so is confined if it is a program.
+    pub fn is_of_class(&self) -> bool {
+        self.is_of_class
     }
 
     /// A bot that is given `time` for a move, on no clock. Unless there is a new `timeout`, it fails

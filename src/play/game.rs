@@ -65,14 +65,16 @@ pub struct GameSetup<'a> {
 pub struct SearchEffort {
     /// `None` for a bot that reported none.
     pub nodes: Option<u64>,
-    pub evals: u64,
+    /// `None` for any bot.
+    pub evals: Option<u64>,
     pub fallbacks: u64,
     pub time: Duration,
 }
 
 impl SearchEffort {
     fn before_any_move(entrant: &Entrant) -> Self {
-        Self { nodes: (!entrant.spec().who.is_bot()).then_some(0), ..Self::default() }
+        let count = (!entrant.spec().who.is_bot()).then_some(0);
+        Self { nodes: count, evals: count, ..Self::default() }
     }
 }
 
@@ -291,7 +293,7 @@ impl GameInPlay<'_> {
         if let Some(nodes) = info.nodes {
             cost.nodes = Some(cost.nodes.unwrap_or(0).saturating_add(nodes));
         }
-        cost.evals += info.evals;
+        cost.evals = cost.evals.map(|evals| evals + info.evals);
         cost.fallbacks += info.fallbacks;
         cost.time += info.elapsed;
     }

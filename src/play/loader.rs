@@ -233,7 +233,9 @@ impl Loader {
 
     fn entrant(&self, spec: &PlayerSpec, kind: PlayerKind) -> Result<Entrant> {
         let config = self.config(spec);
-        let mut entrant = Entrant { name: String::new(), spec: spec.clone(), config, kind };
+        let is_of_class = spec.who.path().is_some_and(|path| self.policy.is_stranger(path));
+        let mut entrant =
+            Entrant { name: String::new(), spec: spec.clone(), config, kind, is_of_class };
         name_entrants(std::slice::from_mut(&mut entrant))?;
         Ok(entrant)
     }

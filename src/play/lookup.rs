@@ -19,6 +19,12 @@ pub fn load_script(who: &Who, rules: &Rules, library: Library) -> Result<Script>
         Who::File(path) if loaded.is_err() && has_ending(path, "jar") && has_java_player(path) => {
             bail!("`{who}` is a Java bot; to play it, give java:{who}")
         }
+        Who::File(path) if loaded.is_err() && has_ending(path, "java") && has_java_player(path) => {
+            bail!(
+                "`{who}` is a Java bot; to play it, give java:{who}, \
+                 or java:FOLDER if it uses other files"
+            )
+        }
         Who::File(path)
             if loaded.is_err()
                 && let Some(player) = as_exec_player(path) =>

@@ -52,7 +52,7 @@ pub struct Calls {
 
 impl Calls {
     pub fn of(cost: RecordedCost) -> Self {
-        Self { all: cost.evals, failed: cost.fallbacks }
+        Self { all: cost.evals.unwrap_or(0), failed: cost.fallbacks }
     }
 
     /// Nothing if none failed.

@@ -152,7 +152,7 @@ impl RunTally {
                 effort.nodes += nodes as f64;
                 effort.counted_moves += moves_chosen[side.index()] as f64;
             }
-            effort.evals += cost.evals as f64;
+            effort.evals += cost.evals.unwrap_or(0) as f64;
             effort.ms += cost.ms;
             ended.ms += cost.ms;
             self.failures[game.fixture.player(side)].calls += Calls::of(cost);

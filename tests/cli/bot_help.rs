@@ -8,6 +8,7 @@ use crate::lab::Lab;
 use crate::mock_bot::Step::*;
 use crate::mock_bot::{bot, say};
 use crate::referee::{JUMP, games};
+use crate::running::Running;
 
 /// A shipped heuristic, served as an `exec:` player.
 fn served(player: &str) -> String {
@@ -22,10 +23,31 @@ fn nodes_are_those_that_a_bot_reports_and_blank_if_it_reports_none() {
     let silent = bot(&lab, "silent", &[say("move 9 18 25")]);
     lab.expect(0, &format!("referee {counts} {silent} {JUMP} --max-plies 1"));
     assert_eq!(games(&lab, &["top", "top_nodes", "bottom_nodes"]), ["counts|40|", "silent||"]);
+    assert_eq!(games(&lab, &["top", "top_evals", "bottom_evals"]), ["counts||", "silent||"]);
     lab.expect(0, "report results/referee");
     let [told, untold] = [counts, silent].map(|bot| lab.json(&format!("search {bot} {JUMP}")));
     assert_eq!(json!([told["move"], told["nodes"], told["depth"]]), json!(["9x18x25", 40, 3]));
     assert_eq!(json!([untold["nodes"], untold["depth"]]), json!([null, null]));
+}
+
+#[test]
+fn a_log_keeps_its_indents() {
+    let lab = Lab::new();
+    let draws = bot(&lab, "draws", &[say("log   b b\nmove 9 18 25")]);
+    assert_eq!(lab.json(&format!("search {draws} {JUMP}"))["log"], json!(["  b b"]));
+}
+
+#[test]
+fn a_watch_follows_a_java_bots_files_and_a_bare_source_is_pointed_to_java() {
+    let lab = Lab::new();
+    lab.write("ann/src/Bot.java", "class Bot implements referee.Player {}");
+    lab.refuses("search ann/src/Bot.java", "give java:ann");
+    // In this game it is refused at once, so no JDK is needed.
+    let watch = "check java:ann --game othello --watch --json";
+    let mut watching = Running::start(&mut lab.command(watch));
+    watching.line();
+    lab.write("ann/src/Bot.java", "class Bot implements referee.Player { int edited; }");
+    assert!(watching.line().contains("java:ann"));
 }
 
 #[test]

@@ -314,15 +314,45 @@ fn where_the_kernel_cannot_confine_a_classs_bot_runs_only_on_trust() {
 #[test]
 fn bots_from_a_pattern_that_the_shell_has_expanded_are_a_class() {
     let Some(lab) = python_lab() else { return };
+    write_bot(&lab, "f/helper.py", "pass");
     for files in [
         &["a/1.py", "a/2.py", "a/3.py"][..],
+        &["c/ann.py", "c/bo.py"],
+        &["d/ann/bot.py", "d/bo/main.py"],
+        &["e/ann/bot.py", "e/bo/src/bot.py"],
+        &["f/hw_ann.py", "f/hw_bo.py"],
+        &["x.py", "y.py", "z.py"],
         &["b/1/x/a.py", "b/2/y/b.py", "b/3/x/c.py", "b/4/x/d.py", "b/5/z/e.py"],
     ] {
         files.iter().for_each(|file| write_bot(&lab, file, "pass"));
         let command = plylab(&lab, &format!("match {}", files.join(" ")));
         let said = run(&mut without(SYS_landlock_create_ruleset, command), 2);
-        assert!(said.contains("give --trust"), "{said}");
+        assert!(said.contains("give --trust") && said.contains("from a pattern"), "{said}");
     }
+    for own in ["x.py y.py", "a/1.py a/2.py", "c/ann.py,name=mine c/bo.py"] {
+        let command = plylab(&lab, &format!("match {own} {SHORT}"));
+        run(&mut without(SYS_landlock_create_ruleset, command), 0);
+    }
+}
+
+#[test]
+fn the_command_that_shows_a_fault_again_confines_a_classs_bot() {
+    let Some(lab) = python_lab() else { return };
+    let writes = format!("open({:?}, 'w')", lab.path("ran"));
+    write_bot(&lab, "class/al/bot.py", &format!("open('book%d.txt' % 1)\n{writes}"));
+    lab.write("class/al/book1.txt", "");
+    write_bot(&lab, "flat/bo.py", &writes);
+    for class in ["class", "'flat/*.py'"] {
+        let check = format!("check {class} --game hexapawn --size 3 --fen W:W1:B9");
+        let mut said = run(&mut plylab(&lab, &check), 1);
+        // That command prints one too.
+        for _ in 0..2 {
+            let again = said.lines().find_map(|it| it.strip_prefix("To see this again: plylab "));
+            said = run(&mut plylab(&lab, again.unwrap()), 1);
+            assert!(said.contains("PermissionError") && !lab.path("ran").exists(), "{said}");
+        }
+    }
+    lab.refuses("search example --confine", "is for a Python or a Java bot");
 }
 
 #[test]

@@ -35,6 +35,12 @@ fn a_python_without_the_module_is_named_with_the_command_that_installs_it() {
 }
 
 #[test]
+fn init_gives_the_command_that_checks_the_bot_in_its_own_game() {
+    let said = Lab::new().expect(0, "init . --python --game connect4").out;
+    assert!(said.contains("plylab check ") && said.contains("bot.py --game connect4"), "{said}");
+}
+
+#[test]
 #[ignore = "needs the Python module"]
 fn the_manuals_page_can_be_followed() {
     assert_eq!(follow(&Lab::new(), "docs/python-bots.md"), 7);
@@ -65,6 +71,8 @@ fn the_starter_keeps_its_time_at_any_depth() {
     lab.write("bot.py", lab.read("bot.py").replace("MAX_DEPTH = 6", "MAX_DEPTH = 99"));
     let taken = lab.json("search bot.py --timeout 1s")["ms"].as_f64().unwrap();
     assert!((500.0..1000.0).contains(&taken), "{taken}");
+    // On a short time it must still search. A busy machine may spoil any one try.
+    assert!((0..5).any(|_| lab.json("search bot.py --time 10ms")["nodes"] != 0));
 }
 
 #[test]
@@ -119,11 +127,16 @@ fn each_slip_is_named() {
         ("\nimport numpie\ndef move(board, seconds): pass", 2, "No module named 'numpie'"),
         ("def play(board, seconds): pass", 2, "bot.py has no function `move"),
         ("import sys\nfor line in sys.stdin: pass", 2, "give \"exec:python"),
-        ("def move(board): pass", 1, "takes 1 positional argument"),
+        ("def move(board): pass", 1, "were given; write `def move(board, seconds):`"),
         ("def move(board, seconds): pass", 1, "move returned None"),
         ("def move(board, seconds): return '9-18'", 1, "a jump must be finished"),
-        ("def move(board, seconds): exit(0)", 1, "SystemExit"),
-        ("def move(board, seconds): return move(board, 0)", 1, "RecursionError"),
+        ("def move(board, seconds): exit(0)", 1, "SystemExit: 0; a bot must return a move"),
+        ("def move(board, seconds): return move(board, 0)", 1, "stops at depth 0"),
+        ("def move(board, seconds): return input()", 1, "a bot has no keyboard"),
+        ("def move(board, seconds): return board.legal_moves()[0]", 1, "with no brackets"),
+        ("def move(board, seconds): return 0, board.legal_moves[0]", 1, "return only the move"),
+        ("def move(b, s): b.push(b.legal_moves[0]); return b.legal_moves[0]", 1, "no `pop`"),
+        ("def move(board, seconds): pass\nmove = 1", 2, "has a variable `move`"),
     ] {
         lab.write("bot.py", text);
         let said = lab.expect(status, &format!("search bot.py {JUMP}")).err;

@@ -89,7 +89,8 @@ impl OpponentResult {
             GameScore::Draw => &mut self.draws,
             GameScore::Loss => &mut self.losses,
         } += 1;
-        self.calls = self.calls.plus(FailedCalls { all: cost.evals, failed: cost.fallbacks });
+        self.calls =
+            self.calls.plus(FailedCalls { all: cost.evals.unwrap_or(0), failed: cost.fallbacks });
         self.ms += cost.ms;
         self.moves += f64::from(game.plies.saturating_sub(game.opening_plies) + 1) / 2.0;
         if scored == GameScore::Loss && reason.is_forfeit() {

@@ -40,7 +40,7 @@ fn failing_calls_make_a_mark_borderline_and_then_zero() {
     let marks = marks_of(&manifest, |fixture| {
         let mut game = played(fixture, |_| false);
         let cost = &mut game.costs[fixture.first_side().other().index()];
-        (cost.evals, cost.fallbacks) = (100, [5, 6, 100][fixture.pairing]);
+        (cost.evals, cost.fallbacks) = (Some(100), [5, 6, 100][fixture.pairing]);
         game
     });
     let rows = marks.unwrap().rows;

@@ -49,6 +49,12 @@ impl Roster {
             listener.note(&format!("Loading {} players.", grouped(settings.players.len() as u64)));
         }
         let class = &settings.whole_class();
+        if class.has_presumed_bots && settings.grading().is_none() {
+            listener.note(
+                "These bots may have come from a pattern, so they are taken for a class's. \
+                 To run one as your own, give it any key, as in bot.py,name=mine.",
+            );
+        }
         loader.policy.trust = settings.trust;
         loader.policy.set_class(class, &settings.private_files());
         let loaded =

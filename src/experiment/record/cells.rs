@@ -132,9 +132,11 @@ impl RowCells<'_> {
 
     fn cost(&self, [nodes, evals, ms, fallbacks]: [&str; 4]) -> Result<RecordedCost> {
         let fallbacks = self.place(fallbacks).map_or(Ok(0), |_| self.whole(fallbacks))?;
+        let count =
+            |column| (!self.text(column).is_empty()).then(|| self.whole(column)).transpose();
         Ok(RecordedCost {
-            nodes: (!self.text(nodes).is_empty()).then(|| self.whole(nodes)).transpose()?,
-            evals: self.whole(evals)?,
+            nodes: count(nodes)?,
+            evals: count(evals)?,
             fallbacks,
             ms: self.decimal(ms, &self.text(ms))?,
         })

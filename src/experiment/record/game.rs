@@ -44,7 +44,8 @@ pub(super) const MOVE_TIMES: &str = "move_ms";
 pub struct RecordedCost {
     /// `None`, and a blank cell, for a bot that reported none.
     pub nodes: Option<u64>,
-    pub evals: u64,
+    /// `None`, and a blank cell, for any bot.
+    pub evals: Option<u64>,
     /// The evaluations that failed, and that the example heuristic answered.
     pub fallbacks: u64,
     pub ms: f64,

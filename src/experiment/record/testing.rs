@@ -84,7 +84,7 @@ pub fn game(fixture: Fixture) -> GameRecord {
         detail: "=gave \"up\"".into(),
         log: String::new(),
         costs: [
-            RecordedCost { nodes: Some(12), evals: 7, fallbacks: 0, ms: 0.25 },
+            RecordedCost { nodes: Some(12), evals: Some(7), fallbacks: 0, ms: 0.25 },
             RecordedCost::default(),
         ],
         move_ms: Vec::new(),

@@ -1,6 +1,7 @@
 //! Expands a folder or a zip of submissions, or a pattern such as `submissions/*.rhai`, into its players.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -18,6 +19,9 @@ const MATCHING: MatchOptions = MatchOptions {
 /// own few scripts, so more are needed in the working folder.
 const FEWEST_EXPANDED: usize = 3;
 const FEWEST_EXPANDED_HERE: usize = 5;
+/// To miss a pattern of bots would leave them unconfined, so fewer are enough: two, or this many in
+/// the working folder, where two are a student's new bot and their old one.
+const FEWEST_BOTS_HERE: usize = 3;
 
 /// The players of a command line. A shell expands a pattern before plylab sees it, so files that
 /// are all that a pattern would match join `class` too.
@@ -30,6 +34,10 @@ pub fn expand_arguments(
     for argument in arguments {
         players.extend(expand(PlayerSpec::parse(argument)?, Path::new(""), host, class)?);
     }
+    let is_named_bot = |player: &&PlayerSpec| {
+        player.who.is_bot() && player.keys == Keys::default() && !class.has(&player.who)
+    };
+    let bots: Vec<_> = players.iter().filter(is_named_bot).collect();
     let mut by_pattern = BTreeMap::<_, BTreeMap<_, _>>::new();
     for player in players.iter().filter(|player| player.keys == Keys::default()) {
         let Some(path) = player.who.path() else { continue };
@@ -52,14 +60,65 @@ pub fn expand_arguments(
             class.add(given.into_values());
         }
     }
-    // Whatever pattern gave so many bots, to miss it would leave a whole class unconfined.
-    let is_bot_file = |player: &&PlayerSpec| player.who.is_bot() && player.keys == Keys::default();
-    let bots = players.iter().filter(is_bot_file);
-    let paths: HashSet<_> = bots.clone().filter_map(|bot| bot.who.path()).collect();
-    if paths.len() >= FEWEST_EXPANDED_HERE {
-        class.add(bots);
-    }
+    let expanded = expanded_bots(&bots);
+    class.add(
+        bots.iter().copied().filter(|bot| bot.who.path().is_some_and(|it| expanded.contains(it))),
+    );
+    class.has_presumed_bots |= bots.iter().any(|bot| class.has(&bot.who));
     Ok(players)
+}
+
+/// The files of the bots that a shell may have put in place of a pattern.
+fn expanded_bots(bots: &[&PlayerSpec]) -> HashSet<PathBuf> {
+    let files: Vec<&Path> = bots.iter().filter_map(|bot| bot.who.path()).collect();
+    let given: HashSet<PathBuf> = files.iter().map(|&file| file.into()).collect();
+    if given.len() >= FEWEST_EXPANDED_HERE {
+        return given;
+    }
+    let mut expanded = HashSet::new();
+    // Windows' own shells leave patterns to the program.
+    if cfg!(windows) {
+        return expanded;
+    }
+    // What one pattern gave lies side by side.
+    for pair in files.windows(2).filter(|pair| pair[0] != pair[1]) {
+        let pattern = narrowest_pattern(pair[0], pair[1]);
+        let is_here = pattern.components().count() == 1;
+        if is_here && given.len() < FEWEST_BOTS_HERE {
+            continue;
+        }
+        let found = matches(Path::new(""), &pattern, Path::is_file).unwrap_or_default();
+        if found.len() > 1 && found.iter().all(|file| given.contains(file)) {
+            expanded.extend(found);
+        }
+    }
+    expanded
+}
+
+/// Such as `class/hw_*/bot.py`, for `class/hw_ann/bot.py` and `class/hw_bo/bot.py`. Any usual
+/// pattern that finds both files finds all that this one does.
+fn narrowest_pattern(a: &Path, b: &Path) -> PathBuf {
+    let both = |(a, b): (&OsStr, &OsStr)| -> OsString {
+        if a == b {
+            a.into()
+        } else {
+            name_pattern(&a.to_string_lossy(), &b.to_string_lossy()).into()
+        }
+    };
+    if a.iter().count() == b.iter().count() {
+        return a.iter().zip(b).map(both).collect();
+    }
+    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).map(both);
+    shared.chain(["**".into()]).chain(a.file_name().zip(b.file_name()).map(both)).collect()
+}
+
+/// What two names begin and end with, around a star.
+fn name_pattern(a: &str, b: &str) -> String {
+    let length = |(letter, _): (char, char)| letter.len_utf8();
+    let start: usize = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(length).sum();
+    let backwards = a[start..].chars().rev().zip(b[start..].chars().rev());
+    let end: usize = backwards.take_while(|(a, b)| a == b).map(length).sum();
+    format!("{}*{}", Pattern::escape(&a[..start]), Pattern::escape(&a[a.len() - end..]))
 }
 
 /// The usual patterns that find `file`, each with the folder that it starts from.

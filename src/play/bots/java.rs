@@ -115,6 +115,11 @@ impl Java {
     }
 }
 
+/// The files of a `java:` bot, as far as they can be read.
+pub fn java_files(given: &Path) -> Vec<PathBuf> {
+    OwnFiles::at(given, Links::Followed).map(|files| files.paths().collect()).unwrap_or_default()
+}
+
 impl JavaBot<'_> {
     /// Puts the bot's files in `0`, and the course's in `1` and so on. Returns the class path: a
     /// folder with every loose class file in its package's place, and then the jars.

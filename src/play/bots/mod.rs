@@ -18,6 +18,7 @@ mod situations;
 pub use ask::{Reply, ask};
 pub use files::OwnFiles;
 pub(crate) use files::has_ending;
+pub use java::java_files;
 pub use java_project::has_java_player;
 pub(crate) use java_source::is_class_name;
 pub(crate) use prepared::{BotOrder, PreparedBot};

@@ -11,6 +11,7 @@ import contextlib
 import io
 import linecache
 import os
+import re
 import sys
 import traceback
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -176,11 +177,52 @@ def play(move: Callable[[plylab.Board, float], object], orders: TextIO, replies:
             board, before = board_for(hello, history, words[2]), pushes()
             chosen = move(board, int(words[3]) / 1000)
             replies.end_log()
-            if not isinstance(chosen, (plylab.Move, str, int)):
-                kind = "None" if chosen is None else f"a {type(chosen).__name__}"
-                replies.send(f"log move returned {kind}, not one of board.legal_moves".encode())
+            if isinstance(chosen, plylab.Move):
+                asked = board_for(hello, history, words[2])
+                if not asked.is_legal(chosen):
+                    replies.send(f"log {why_misplaced(board.ply() - asked.ply())}".encode())
+            elif not isinstance(chosen, (str, int)):
+                replies.send(f"log {why_no_move(chosen)}".encode())
             text = " ".join(str(chosen).split())[:LINE_BYTES]
             replies.send(f"info nodes {pushes() - before}\nmove {text}".encode(errors="replace"))
+
+
+def why_no_move(chosen: object) -> str:
+    if chosen is None:
+        return "move returned None; see that it has a `return`, and picks a move even when all lose"
+    advice = "return only the move" if isinstance(chosen, tuple) else "return one of those"
+    return f"move returned a {type(chosen).__name__}, not one of board.legal_moves; {advice}"
+
+
+def why_misplaced(extra_pushes: int) -> str:
+    cause = "move returned a move of another position"
+    if extra_pushes > 0:
+        return f"{cause}; the board still has a `push` with no `pop`"
+    return f"{cause}; it may be from deeper in the search, or from an earlier turn"
+
+
+def advice_for(error: BaseException, line: str | None, files: OwnFiles) -> str | None:
+    """What mends a common slip. `line` is the bot's last in the traceback, if it has one there."""
+    message = str(error)
+    if isinstance(error, (AttributeError, ImportError)):
+        for name in sorted(files.loaded):
+            stem = os.path.splitext(os.path.basename(name))[0]
+            if f"'{stem}'" in message and stem in getattr(sys, "stdlib_module_names", ()):
+                return f"rename {name}, which hides Python's own `{stem}`"
+    if isinstance(error, TypeError) and line is None:
+        return "write `def move(board, seconds):`"
+    called = re.search(r"\.(legal_moves|move_stack|turn)\(\)", line or "")
+    if called and message.endswith("object is not callable"):
+        return f"write `.{called[1]}` with no brackets"
+    if isinstance(error, EOFError) and "input(" in (line or ""):
+        return "a bot has no keyboard, so `input` cannot be used"
+    if isinstance(error, SystemExit):
+        return "a bot must return a move, and not exit"
+    if isinstance(error, RecursionError):
+        return "see that the search stops at depth 0, and when the game is over"
+    if isinstance(error, MemoryError):
+        return "it asked for more memory than it may have"
+    return None
 
 
 def describe(error: BaseException, files: OwnFiles, main: str) -> str:
@@ -195,7 +237,10 @@ def describe(error: BaseException, files: OwnFiles, main: str) -> str:
         message = error.msg
     own = [f"{file} line {line}" for file, line in places if file in files.loaded]
     cause = ": ".join(filter(None, [type(error).__name__, " ".join(message.split())]))
-    return f"{''.join(report.format())}{own[-1] if own else main}: {cause}"
+    lines = [frame.line for frame in report.stack if frame.filename in files.loaded]
+    advice = advice_for(error, lines[-1] if lines else None, files)
+    summary = "; ".join(filter(None, [cause, advice]))
+    return f"{''.join(report.format())}{own[-1] if own else main}: {summary}"
 
 
 def fail(replies: Replies, text: str) -> NoReturn:
@@ -211,8 +256,11 @@ def run(copy: str, home: str, main: str) -> None:
     replies.send(b"ready")
     try:
         move = getattr(files.load_main(main), "move", None)
+        if move is None:
+            advice = "write `def move(board, seconds):`, outside any class"
+            fail(replies, f"{main} has no function `move`; {advice}")
         if not callable(move):
-            fail(replies, f"{main} has no function `move`; write `def move(board, seconds):`")
+            fail(replies, f"{main} has a variable `move`, where the function should be; rename it")
         play(move, orders, replies)
     except BaseException as error:  # noqa: BLE001 - even `exit()` must be explained
         fail(replies, describe(error, files, main))

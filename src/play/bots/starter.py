@@ -41,7 +41,7 @@ def search(
 
 def move(board: Board, seconds: float) -> Move:
     """Searches one ply deeper each time, and plays the move of the last depth that finished."""
-    stop = perf_counter() + 0.8 * seconds - 0.01  # The answer needs time to arrive.
+    stop = perf_counter() + 0.7 * seconds  # The answer needs time to arrive.
     best = board.legal_moves[0]
     with suppress(TimeoutError):
         for depth in range(1, MAX_DEPTH + 1):

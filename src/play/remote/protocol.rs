@@ -200,7 +200,8 @@ impl BotMessage {
         let (keyword, rest) = first_word(line);
         Some(match keyword {
             "name" => Self::Name(rest.chars().take(limits::NAME_CHARS).collect()),
-            "log" => Self::Log(shortened(rest)),
+            // A board that a bot prints needs its indents.
+            "log" => Self::Log(shortened(line.trim().strip_prefix("log ").unwrap_or(rest))),
             "info" => Self::Info(SearchInfo::parse(rest)),
             "move" => Self::Move(shortened(rest)),
             "resign" => Self::Resign,
