@@ -146,6 +146,47 @@ fn a_late_entry_or_a_changed_rubric_plays_only_what_is_new() {
 }
 
 #[test]
+fn an_entry_named_after_a_student_replaces_theirs() {
+    let lab = lab();
+    (Export::canvas().late("Ada Quill", "11", &[("mine.rhai", TYPO)]))
+        .student("Bo Tern", "12", &[("mine.rhai", TYPO)])
+        .student("Bo Tern", "13", &[("mine.rhai", TYPO)])
+        .save_zip(&lab, "export.zip");
+    let roster = "Student,ID,Lab (8)\n\"Quill, Ada\",11,@\n\"Tern, Bo\",12,0\n\"Tern, Bo\",13,@\n\
+        \"Wren, Cy\",14,@\n\"Lark, Di\",15,EX\n";
+    lab.write("roster.csv", roster.replace('@', ""));
+    let grade = |more: &str| {
+        format!(
+            "grade export.zip {more} --rubric rubric.toml --roster roster.csv --no-analysis --out g"
+        )
+    };
+    let said = lab.expect(1, &grade("")).out;
+    assert!(
+        said.contains("Zero (4): Quill, Ada; Tern, Bo (12); Tern, Bo (13); Wren, Cy."),
+        "{said}"
+    );
+    let excused = lab.read("g/feedback/Lark__Di_15.html");
+    assert!(excused.contains("gives you no mark") && !excused.contains("Nothing was handed in"));
+    lab.write("g/upload.csv", roster.replace('@', "7"));
+    for file in ["Ada_Quill.rhai", "Bo_Tern.rhai", "11.rhai", "13/src/mine.rhai", "cy-wren.rhai"] {
+        lab.write(file, GOOD);
+    }
+    lab.refuses(&grade("Bo_Tern.rhai"), "name it after one's id: 12 or 13");
+    lab.refuses(&grade("Ada_Quill.rhai 11.rhai"), "give only one");
+    let said = lab.expect(1, &grade("Ada_Quill.rhai 13 cy-wren.rhai"));
+    assert!(said.out.contains("download's entry (2): Quill, Ada; Tern, Bo (13)."), "{}", said.out);
+    let said = said.err;
+    assert!(said.contains("your changes to upload.csv are kept in g.1"), "{said}");
+    assert_eq!(lab.read("g/upload.csv"), roster.replace('@', "40"));
+    let [ada, cy] = ["Quill, Ada", "Wren, Cy"].map(|name| row(&lab, "g", name));
+    assert_eq!([&ada["entry"], &ada["late"], &cy["id"]], ["Ada_Quill.rhai", "true", "14"]);
+    assert!(ada["note"].contains("replaces") && ada["note"].contains("Tern, Bo (13)"), "{ada:#?}");
+    assert_eq!(rows(&lab, "g").len(), 5);
+    lab.write("roster.csv", roster.replace('@', "").replace("Wren, Cy", "Quill, Ada"));
+    lab.refuses(&grade("Ada_Quill.rhai"), "several students called quillada");
+}
+
+#[test]
 fn few_openings_are_played_again_with_other_seeds() {
     let lab = lab();
     let small = RUBRIC.replace("size = 5", "size = 3\nopenings = 'start'");
@@ -172,6 +213,7 @@ fn failing_java_calls_make_a_mark_borderline_or_zero() {
         );
         assert!(always["note"].starts_with("Every call failed"), "{always:#?}");
         assert!(often["borderline"] == "true" && often["note"].contains("% of the time"));
+        assert!(lab.read(&format!("{backend}/feedback/often.html")).contains("<h2>Errors</h2>"));
     }
 }
 

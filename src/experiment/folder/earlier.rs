@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use plylab_common::text::{Digest, rename};
 
 use super::{Folder, RESULTS};
-use crate::record::MANIFEST_FILE;
+use crate::record::{GRADES_FILE, MANIFEST_FILE, UPLOAD_FILE};
 
 impl Folder<'_> {
     /// Moves the results to the next free number, and returns where.
@@ -16,7 +16,10 @@ impl Folder<'_> {
     /// first, so that games are never without the settings that they were played under.
     pub fn set_aside(&self) -> Result<PathBuf> {
         let number = self.numbers().last().map_or(1, |&last| u64::from(last) + 1);
-        let place = self.numbered(number);
+        let (place, outputs) = (self.numbered(number), self.outputs());
+        let is_edited = |file: PathBuf| file.exists() && !outputs.is_unedited(file);
+        let mut edited = vec![GRADES_FILE, UPLOAD_FILE];
+        edited.retain(|name| is_edited(self.path.join(name)));
         self.move_results(&place).with_context(|| {
             format!(
                 "cannot keep the earlier results of {} as {}",
@@ -24,6 +27,12 @@ impl Folder<'_> {
                 place.display()
             )
         })?;
+        for name in edited {
+            outputs.listener.warn(&format!(
+                "your changes to {name} are kept in {}, and the new {name} will not have them",
+                place.join(name).display()
+            ));
+        }
         Ok(place)
     }
 

@@ -24,6 +24,8 @@ pub struct StudentMarks {
     pub mark: f64,
     /// Whether a person should look at it.
     pub is_borderline: bool,
+    /// See [`Grading::withholds_zero`].
+    pub is_withheld: bool,
     /// One for each opponent, or none if the student has no entry that plays.
     pub results: Vec<OpponentResult>,
     pub calls: FailedCalls,
@@ -94,7 +96,9 @@ impl StudentMarks {
     ) -> Self {
         let mut results = results.to_vec();
         let calls = results.iter().map(|it| it.calls).fold(Default::default(), FailedCalls::plus);
+        let is_withheld = manifest.grading().is_some_and(|it| it.withholds_zero(student));
         let reasons = match &student.status {
+            _ if is_withheld => vec![Reason::plain("No entry was found, and no zero is uploaded.")],
             EntryStatus::NothingSent => vec![Reason::plain("Nothing was handed in.")],
             EntryStatus::Broken { why, .. } => vec![reasons::broken(why)],
             EntryStatus::Plays { .. } if calls.share() == 1.0 => {
@@ -111,6 +115,7 @@ impl StudentMarks {
             student: student.clone(),
             mark: total(results.iter().map(|result| result.mark)),
             is_borderline: reasons.iter().any(|reason| reason.makes_borderline),
+            is_withheld,
             results,
             calls,
             reasons: reasons.into_iter().map(|reason| reason.sentence).collect(),

@@ -8,6 +8,7 @@ mod result;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use gradebook::squashed;
 pub use gradebook::{ColumnChoice, Gradebook, filled_gradebook};
 pub(crate) use judging::Judging;
 pub(crate) use marks::total;

@@ -2,6 +2,8 @@
 //!
 //! The marks themselves are never stored. They are worked out from this and the games.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, ensure};
 use plylab_common::limits;
 use serde::{Deserialize, Serialize};
@@ -48,6 +50,17 @@ pub struct Student {
     pub private_notes: Vec<String>,
     /// The row of the gradebook that gets this student's mark, counting from 0.
     pub gradebook_row: Option<usize>,
+    /// Set if the entry took the place of the one in the course site's download.
+    #[serde(default)]
+    pub replacement: Option<KnownBy>,
+}
+
+/// What a file's name had in common with its student.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum KnownBy {
+    Id,
+    Name,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -98,6 +111,24 @@ impl Student {
 }
 
 impl Grading {
+    /// Each student's name, with the id if another has that name too.
+    pub fn labels(&self) -> Vec<String> {
+        let mut uses = HashMap::<&str, usize>::new();
+        self.students.iter().for_each(|student| *uses.entry(&student.name).or_default() += 1);
+        let label = |Student { name, id, .. }: &Student| match id {
+            Some(id) if uses[name.as_str()] > 1 => format!("{name} ({id})"),
+            _ => name.clone(),
+        };
+        self.students.iter().map(label).collect()
+    }
+
+    /// Whether a student has no entry, and the gradebook gives cause to doubt a zero.
+    pub fn withholds_zero(&self, student: &Student) -> bool {
+        student.status == EntryStatus::NothingSent
+            && self.gradebook.is_some()
+            && student.gradebook_row.is_none()
+    }
+
     /// Each entry against each opponent, as `[opponent, entry]`, an entry at a time.
     pub fn pairings(&self, players: usize) -> Vec<[usize; 2]> {
         let opponents = self.targets.len();

@@ -42,7 +42,7 @@ pub use files::{
     WON_ENDINGS_FILE,
 };
 pub use game::{GameRecord, RecordedCost, RowWriter};
-pub use grading::{BrokenCause, EntryStatus, GradebookCopy, Grading, Student, Target};
+pub use grading::{BrokenCause, EntryStatus, GradebookCopy, Grading, KnownBy, Student, Target};
 pub use job::{
     AdviceRecord, AdvisedIdea, JobRecord, TrainedRound, TrainedTable, TrainingRecord, TrippedTest,
     TunedNumber, TuningRecord, WrittenScript,

@@ -6,6 +6,7 @@ mod document;
 mod file;
 mod globs;
 mod libraries;
+mod mended;
 mod rubric;
 mod students;
 mod sweep;

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use plylab_common::text::shown;
 use plylab_play::{Host, Keys, PlayerSpec, Unnamed, Who, name_players};
 
+use super::mended::replace_entries;
 use super::{Settings, drop_libraries, expand_arguments};
 use crate::grading::{Gradebook, total};
 use crate::record::{EntryStatus, Grading, JobRecord, Student};
@@ -37,13 +38,23 @@ impl Settings {
         // A student's own run holds their entry to the same rules as the instructor's.
         self.class.add(&entries);
         drop_libraries(&mut entries, |entry| entry, &self.class, &());
+        let replaced = replace_entries(&mut entries, &self.class)?;
         let unnamed: Vec<_> = entries.iter().map(|entry| Unnamed::new(entry, None)).collect();
         let names = name_players(&unnamed)?;
         let opponents = self.players.iter().filter_map(|it| it.spec.keys.name.as_ref());
         let mut taken: HashSet<String> = opponents.chain(&names).cloned().collect();
         let mut students = Vec::new();
         for (entry, mut name) in entries.iter_mut().zip(names) {
-            students.push(self.student(entry, &name, self.players.len() + students.len()));
+            let mut student = self.student(entry, &name, self.players.len() + students.len());
+            if let Some((who, known_by)) = replaced.get(&name)
+                && let Some(sent) = self.class.student(who)
+            {
+                student.replacement = Some(*known_by);
+                (student.name, student.id) = (sent.name.clone(), sent.id.clone());
+                student.late = sent.is_late == Some(true);
+                student.notes.push("Note: this entry replaces the one on the course site.".into());
+            }
+            students.push(student);
             if self.players.iter().any(|it| it.spec.keys.name.as_ref() == Some(&name)) {
                 while !taken.insert(name.clone()) {
                     name += " (entry)";

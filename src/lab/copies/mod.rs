@@ -53,24 +53,28 @@ pub fn note_in(
         }
     }
     found.sort_by_key(|group| (group.could_be_chance, group.original.is_some(), group.likeness));
-    add_notes(&mut grading.students, &found, |player| entrants[player - opponents.len()].name());
+    let labels = grading.labels();
+    add_notes(&mut grading.students, &labels, &found, |player| {
+        entrants[player - opponents.len()].name()
+    });
     grading.same_programs = found;
 }
 
 /// A note calls classmates what their own rows do, unless only their players' names differ.
 fn add_notes<'a>(
     students: &mut [Student],
+    labels: &[String],
     groups: &[SameProgram],
     player_name: impl Fn(usize) -> &'a str,
 ) {
     let (mut rows, mut namesakes) = (HashMap::new(), HashMap::<String, usize>::new());
     for (row, student) in students.iter().enumerate() {
         rows.extend(student.player().map(|player| (player_name(player), row)));
-        *namesakes.entry(student.name.clone()).or_default() += 1;
+        *namesakes.entry(labels[row].clone()).or_default() += 1;
     }
     for group in groups {
         let shown = |player: &String| {
-            let name = &students[rows[player.as_str()]].name;
+            let name = &labels[rows[player.as_str()]];
             if namesakes[name] == 1 { name.clone() } else { player.clone() }
         };
         let named =

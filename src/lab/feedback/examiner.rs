@@ -104,11 +104,14 @@ impl<'a> Examiner<'a> {
             diagnostic.to_string()
         };
         let shown = |all: &[Diagnostic]| all.iter().flat_map(Diagnostic::all).map(as_own).collect();
+        // A call that fails is an error to its author, though the example's value stands in for it.
+        let (recovered, warnings): (Vec<_>, Vec<_>) =
+            found.warnings.into_iter().partition(|warning| warning.position.is_some());
         CheckFindings {
             positions: found.positions as u64,
             failed: found.failed as u64,
-            errors: shown(&found.failures),
-            warnings: shown(&found.warnings),
+            errors: shown(&[found.failures, recovered].concat()),
+            warnings: shown(&warnings),
         }
     }
 }

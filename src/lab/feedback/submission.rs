@@ -15,7 +15,7 @@ pub const JUDGE_NODES: u64 = 1 << 16;
 const STUDENT_NODES: f64 = 3e6;
 const MOST_LOSSES: usize = 3;
 /// Raised when an entry is examined in a new way, so that what is cached is made again.
-const METHOD: u32 = 1;
+const METHOD: u32 = 2;
 
 pub struct Submission<'a> {
     pub row: &'a StudentMarks,

@@ -13,7 +13,7 @@ const MOST_NAMED: usize = 10;
 pub fn answer(marks: &Marks, grading: &Grading, method: String) -> Answer {
     let (table, mut sentences) = match &marks.rows[..] {
         [only] => of_student(only, marks),
-        _ => of_class(marks),
+        _ => of_class(marks, &grading.labels()),
     };
     sentences.push(marks.rule.clone());
     let gradebook = grading.gradebook.as_ref();
@@ -50,7 +50,7 @@ fn of_student(row: &StudentMarks, marks: &Marks) -> (AnswerTable, Vec<String>) {
     (AnswerTable { header: &["opponent", "games", "score", "to pass", "marks"], rows }, sentences)
 }
 
-fn of_class(marks: &Marks) -> (AnswerTable, Vec<String>) {
+fn of_class(marks: &Marks, names: &[String]) -> (AnswerTable, Vec<String>) {
     let line = |(place, opponent): (usize, &Opponent)| {
         let count = |test: fn(&OpponentResult) -> bool| {
             let results = marks.rows.iter().filter_map(|row| row.results.get(place));
@@ -70,21 +70,29 @@ fn of_class(marks: &Marks) -> (AnswerTable, Vec<String>) {
     let whole =
         format!("{students}, with a mean of {} out of {}.", rounded(mean, 1), marks.out_of());
     let lists = [
-        named(marks, "Borderline", |row| row.is_borderline),
-        named(marks, "Zero", |row| row.mark == 0.0),
-        named(marks, "Late, with nothing taken off", |row| row.student.late),
+        named(marks, names, "Borderline", |row| row.is_borderline),
+        named(marks, names, "Zero", |row| row.mark == 0.0 && !row.is_withheld),
+        named(marks, names, "Late, with nothing taken off", |row| row.student.late),
+        named(marks, names, "Graded in place of the download's entry", |row| {
+            row.student.replacement.is_some()
+        }),
     ];
     let sentences = [whole].into_iter().chain(lists.into_iter().flatten()).collect();
     (AnswerTable { header: &["opponent", "to pass", "marks", "passed", "failed"], rows }, sentences)
 }
 
 /// Such as "Zero (2): Ada Quill; Bo Tern."
-fn named(marks: &Marks, label: &str, test: fn(&StudentMarks) -> bool) -> Option<String> {
-    let rows = marks.rows.iter().filter(|row| test(row));
-    let mut names: Vec<_> = rows.map(|row| row.student.name.as_str()).collect();
+fn named(
+    marks: &Marks,
+    names: &[String],
+    label: &str,
+    test: fn(&StudentMarks) -> bool,
+) -> Option<String> {
+    let rows = marks.rows.iter().zip(names).filter(|(row, _)| test(row));
+    let mut names: Vec<_> = rows.map(|(_, name)| name.clone()).collect();
     let count = names.len();
     if count > MOST_NAMED {
-        names.splice(MOST_NAMED.., ["and more"]);
+        names.splice(MOST_NAMED.., [format!("and {} more", grouped((count - MOST_NAMED) as u64))]);
     }
     (count > 0).then(|| format!("{label} ({}): {}.", grouped(count as u64), names.join("; ")))
 }

@@ -13,6 +13,7 @@ const MESSAGE_CHARS: usize = 200;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
     NothingSent,
+    ZeroWithheld,
     Broken(BrokenCause),
     EveryCallFails,
     SomeCallsFail,
@@ -23,6 +24,7 @@ impl Cause {
     pub fn heading(self) -> &'static str {
         match self {
             Self::NothingSent => "Nothing was handed in",
+            Self::ZeroWithheld => "No entry was found, and no zero is uploaded",
             Self::Broken(BrokenCause::NoEntry) => "No entry was found in what was handed in",
             Self::Broken(BrokenCause::DoesNotLoad) => "The entry does not load",
             Self::EveryCallFails => "Every call fails",
@@ -68,6 +70,7 @@ pub fn by_cause(marks: &Marks) -> BTreeMap<Cause, Vec<Problem>> {
 /// Each with its message, and the share of the calls or of the games that it touched.
 fn of_student(row: &StudentMarks) -> Vec<(Cause, &str, Option<f64>)> {
     match &row.student.status {
+        _ if row.is_withheld => vec![(Cause::ZeroWithheld, "", None)],
         EntryStatus::NothingSent => vec![(Cause::NothingSent, "", None)],
         EntryStatus::Broken { cause, why, .. } => vec![(Cause::Broken(*cause), why, None)],
         EntryStatus::Plays { .. } => {

@@ -78,14 +78,15 @@ struct Class<'a> {
 
 impl<'a> Class<'a> {
     fn new(summary: &'a Summary, grading: &'a Grading, marks: &'a Marks) -> Self {
-        let student = |(row, stem): (&StudentMarks, String)| {
+        let student = |(label, stem): (&String, String)| {
             let stem = utf8_percent_encode(&stem, NON_ALPHANUMERIC).to_string().replace("%5F", "_");
             // An encoded name needs no escaping, which would triple its slash.
             let link = Value::from_safe_string(format!("{FEEDBACK_FOLDER}/{stem}.html"));
             let link = (summary.audience == Audience::Owner).then_some(link);
-            context! { name => escape::line(&row.student.name), link }
+            context! { name => escape::line(label), link }
         };
-        let students = marks.rows.iter().zip(page_stems(&grading.students)).map(student).collect();
+        let students =
+            grading.labels().iter().zip(page_stems(&grading.students)).map(student).collect();
         let players = grading.students.iter().zip(0..);
         let rows =
             players.filter_map(|(it, row)| Some((summary.name(it.player()?), row))).collect();

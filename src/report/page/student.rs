@@ -65,6 +65,7 @@ impl<'a> StudentPages<'a> {
             about => parts::lines(&about.into_iter().flatten().collect::<Vec<_>>()),
             mark => row.mark.to_string(),
             out_of => self.out_of.to_string(),
+            is_withheld => row.is_withheld,
             is_borderline => row.is_borderline,
             reasons => parts::lines(&row.reasons),
             notes => parts::lines(&student.notes),

@@ -24,7 +24,17 @@ pub struct Trial {
 impl Interpreter {
     /// The error is the system's trouble, and never the script's.
     pub fn trial(&self, question: &Question, stale: &StaleColours) -> Result<Trial, Fault> {
-        let (((answer, work), call), breach) = sandbox::contained(|| {
+        self.trial_to(limits::SCRIPT_OPERATIONS, question, stale)
+    }
+
+    /// The same, stopped once it has passed so many operations.
+    pub fn trial_to(
+        &self,
+        operations: u64,
+        question: &Question,
+        stale: &StaleColours,
+    ) -> Result<Trial, Fault> {
+        let (((answer, work), call), breach) = sandbox::contained_to(operations, || {
             let mut call = Call::new(self.rules, Some(*question));
             call.switched_off = self.switched_off.clone();
             call.watch = Some(Watch { stale: stale.clone(), readers: Vec::new() });

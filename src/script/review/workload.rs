@@ -1,5 +1,6 @@
 //! Counts the work of a typical call. It is the same on a fast machine and a slow one.
 
+use plylab_common::limits;
 use plylab_common::text::{Diagnostic, grouped};
 use plylab_engine::board::Side;
 
@@ -22,7 +23,9 @@ pub fn check_workload(heuristic: &Heuristic, limit: u64) -> Result<(), Diagnosti
     let (mut heavy, mut light) = (Vec::new(), 0);
     for (&&(position, ply), side) in calls.iter().zip(Side::BOTH.into_iter().cycle()) {
         let question = Question { position, ply, side, step: None };
-        let trial = heuristic.interpreter().trial(&question, &StaleColours::default());
+        // One heavy call is measured. An endless loop would make each further one take seconds.
+        let most = if heavy.is_empty() { limits::SCRIPT_OPERATIONS } else { limit };
+        let trial = heuristic.interpreter().trial_to(most, &question, &StaleColours::default());
         let trial = trial.map_err(|fault| fault.against(source))?;
         if trial.work > limit {
             heavy.push(trial);
@@ -33,8 +36,7 @@ pub fn check_workload(heuristic: &Heuristic, limit: u64) -> Result<(), Diagnosti
             break;
         }
         if 2 * heavy.len() > calls.len() {
-            let lightest = heavy.iter().min_by_key(|trial| trial.work).expect("one was just added");
-            return Err(too_heavy(heuristic, lightest.work, lightest.busiest, limit));
+            return Err(too_heavy(heuristic, heavy[0].work, heavy[0].busiest, limit));
         }
     }
     Ok(())
@@ -48,9 +50,9 @@ fn too_heavy(
 ) -> Diagnostic {
     let source = heuristic.script().source();
     let message = format!(
-        "a typical call takes {} operations or more, and the limit for a class's entry is {}",
-        grouped(work),
-        grouped(limit)
+        "a typical call passes the limit for a class's entry, {} operations, and one takes {} or more",
+        grouped(limit),
+        grouped(work)
     );
     let mut error = Fault::new(busiest.unwrap_or(rhai::Position::NONE), message).against(source);
     let largest = source.port().and_then(|port| port.rebuilt.first());

@@ -54,6 +54,7 @@ pub enum Breach {
 
 struct Budget {
     operations: u64,
+    most_operations: u64,
     start: Reading,
     /// Where on its stack the call began.
     stack_start: usize,
@@ -75,6 +76,7 @@ impl Budget {
     fn new(has_deep_stack: bool, deadline: Option<Moment>) -> Self {
         Self {
             operations: 0,
+            most_operations: limits::SCRIPT_OPERATIONS,
             start: Reading::now(),
             stack_start: stack_position(),
             has_deep_stack,
@@ -98,7 +100,7 @@ impl Budget {
             Some(Breach::Stack)
         } else if held > limits::SCRIPT_MEMORY {
             Some(Breach::Memory)
-        } else if work > limits::SCRIPT_OPERATIONS {
+        } else if work > self.most_operations {
             Some(Breach::Operations)
         } else if work >= self.next_reading {
             self.next_reading = work
@@ -217,9 +219,17 @@ pub fn bare_engine() -> Engine {
 /// Runs `job` under a fresh budget, and returns its result with the limit that it met, if any.
 /// A job that outgrows this thread's stack is started again on a deep one, so it must be pure.
 pub fn contained<T: Send>(job: impl Fn() -> T + Sync) -> Result<(T, Option<Breach>), Fault> {
+    contained_to(limits::SCRIPT_OPERATIONS, job)
+}
+
+/// As [`contained`], with another limit on operations.
+pub fn contained_to<T: Send>(
+    most_operations: u64,
+    job: impl Fn() -> T + Sync,
+) -> Result<(T, Option<Breach>), Fault> {
     let deadline = DEADLINE.get();
     let attempt = |has_deep_stack| {
-        BUDGET.set(Some(Budget::new(has_deep_stack, deadline)));
+        BUDGET.set(Some(Budget { most_operations, ..Budget::new(has_deep_stack, deadline) }));
         let result = catch_unwind(AssertUnwindSafe(&job));
         let breach = BUDGET.take().and_then(|budget| budget.breach);
         result.map(|result| (result, breach)).map_err(|_| internal_fault())

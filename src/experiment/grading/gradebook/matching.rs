@@ -9,7 +9,7 @@ use plylab_common::text::{LOST_LETTER, counted};
 use plylab_play::Site;
 
 use super::columns::squashed;
-use crate::record::{Student, UPLOAD_FILE};
+use crate::record::{KnownBy, Student, UPLOAD_FILE};
 
 /// The student that Canvas adds so that an instructor can see the course as students do.
 const TEST_STUDENT: &str = "studenttest";
@@ -27,6 +27,10 @@ pub struct Listed {
 }
 
 impl Listed {
+    fn id(&self) -> Option<String> {
+        Some(self.id.clone()).filter(|id| !id.is_empty())
+    }
+
     fn name(&self) -> String {
         let name = self.names.join(" ").trim().to_owned();
         if name.is_empty() { self.id.clone() } else { name }
@@ -98,10 +102,10 @@ impl Enrolment {
     /// Returns what the instructor must know before uploading.
     pub fn enrol(&self, students: &mut Vec<Student>) -> Result<Vec<String>> {
         let index = Index::new(&self.listed);
-        let shares_ids = self.shares_ids(students, &index);
+        let shares_ids = self.shares_ids(&index);
         let rows_of = |student: &Student| match index.by_id(student) {
             [] if student.id.is_none() => index.by_name(student),
-            rows if shares_ids => rows,
+            rows if shares_ids || student.id.is_none() => rows,
             _ => index.by_name(student),
         };
         let found: Vec<&[usize]> = students.iter().map(rows_of).collect();
@@ -110,6 +114,12 @@ impl Enrolment {
         found.iter().copied().flatten().for_each(|&place| claims[place] += 1);
         let (mut warnings, mut doubtful, mut replaced) = (Vec::new(), HashSet::<usize>::new(), 0);
         for (student, rows) in students.iter_mut().zip(found) {
+            // It may be the work of a namesake who is not in the download.
+            ensure!(
+                student.replacement != Some(KnownBy::Name) || index.by_name(student).len() < 2,
+                "it has several students called {}; name that late entry after its author's id",
+                student.name
+            );
             if let &[only] = rows
                 && claims[only] == 1
             {
@@ -118,6 +128,9 @@ impl Enrolment {
             }
             let why = match rows {
                 [] => "is not in the roster",
+                _ if student.id.is_none() => {
+                    "cannot be told from another in the roster or the entries"
+                }
                 _ if shares_ids => "has the same id as another in the roster or the entries",
                 _ => "has a namesake, whom only Moodle's grading worksheet can tell apart",
             };
@@ -146,25 +159,18 @@ impl Enrolment {
     /// Whether the gradebook's ids are of the same kind as the entries'.
     ///
     /// Moodle numbers the students afresh for each assignment, and only its worksheet has those
-    /// numbers. In any other file, an equal id is chance unless most of the names agree too.
-    fn shares_ids(&self, students: &[Student], index: &Index) -> bool {
-        if self.site != Some(Site::Moodle) || self.has_worksheet_ids || index.names.is_empty() {
-            return true;
-        }
-        let named = || students.iter().filter(|student| !index.by_name(student).is_empty());
-        let agrees =
-            |it: &&Student| index.by_id(it).iter().any(|id| index.by_name(it).contains(id));
-        2 * named().filter(agrees).count() > named().count()
+    /// numbers. In any other file an equal id may be chance, so names decide if it has them.
+    fn shares_ids(&self, index: &Index) -> bool {
+        self.site != Some(Site::Moodle) || self.has_worksheet_ids || index.names.is_empty()
     }
 
     /// Returns whether the row had a mark already.
     fn seat(&self, student: &mut Student, person: &Listed) -> bool {
         student.gradebook_row = Some(person.row);
         student.late |= person.status.split(" - ").any(|part| part.ends_with(" late"));
-        // Canvas's files have the name only as `quillada`, and Blackboard's may have only the id.
-        let lacks_name =
-            self.site == Some(Site::Canvas) || student.id.as_ref() == Some(&student.name);
-        if lacks_name && person.name() != person.id && !person.name().contains(LOST_LETTER) {
+        student.id = student.id.take().or_else(|| person.id());
+        // A file's name has less: Canvas's only `quillada`, and Moodle's no apostrophe.
+        if person.name() != person.id && !person.name().contains(LOST_LETTER) {
             student.name = person.name();
         }
         person.mark.starts_with(|c: char| c.is_ascii_digit())
@@ -195,7 +201,7 @@ fn absentee(person: &Listed, has_namesake: bool) -> Student {
     let warning =
         |doubt| format!("{name} has no entry, but {doubt}, so {UPLOAD_FILE} gives no zero.");
     Student {
-        id: Some(person.id.clone()).filter(|id| !id.is_empty()),
+        id: person.id(),
         gradebook_row: doubt.is_none().then_some(person.row),
         private_notes: Vec::from_iter(doubt.map(warning)),
         name,

@@ -9,14 +9,14 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use columns::{Headings, squashed};
+use columns::Headings;
 use matching::{Enrolment, Listed};
 use plylab_common::limits;
 use plylab_common::text::{self, Digest};
 use plylab_play::Site;
 use sheet::Sheet;
 
-pub use columns::ColumnChoice;
+pub use columns::{ColumnChoice, squashed};
 
 use super::marks::Marks;
 use crate::record::{GradebookCopy, Record, Student};
@@ -156,6 +156,7 @@ impl Gradebook {
         });
         if is_worksheet {
             listed.iter_mut().for_each(|it| it.id = it.id[label(it).len()..].into());
+            listed.retain(|it| !it.id.is_empty());
         }
         (listed, is_worksheet)
     }

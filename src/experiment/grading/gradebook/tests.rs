@@ -85,6 +85,29 @@ fn moodles_gradebook_has_other_ids_so_whole_names_decide() {
 }
 
 #[test]
+fn an_id_number_that_equals_anothers_participant_number_moves_no_mark() {
+    let file = "First name,Last name,ID number,Grade\nAda,O'Quill,12,@\nBo,Tern,11,@\nCy,Wren,13,@\n\
+                Di,Lark,14,@\nEd,Rook,15,@\n";
+    let sent = [
+        ("Ada OQuill", "11"),
+        ("Bo Tern", "12"),
+        ("Cy Wren", "13"),
+        ("Di Lark", "14"),
+        ("Ed Rook", "15"),
+    ];
+    let found = upload_for(&sent, file.replace('@', "").as_bytes(), Site::Moodle, None).unwrap();
+    assert_eq!(found.bytes, file.replacen('@', "100", 1).replace('@', "37.5").as_bytes());
+    assert_eq!(found.students[0].name, "Ada O'Quill");
+}
+
+#[test]
+fn a_total_under_a_worksheet_is_nobody() {
+    let file = |marks| with(WORKSHEET, marks) + "\nTotal,,,,300\n";
+    let found = upload(file([""; 3]), Site::Moodle, None).unwrap();
+    assert_eq!((found.bytes, found.students.len()), (file(["37.5", "100", "0"]).into_bytes(), 3));
+}
+
+#[test]
 fn a_file_from_a_spreadsheet_keeps_its_encoding_its_delimiter_and_its_decimal_comma() {
     let saved = |marks: [&str; 3]| -> Vec<u8> {
         let file = "sep=;\rMarks for the lab\rFirst name;Surname;ID number;Grade\r\
