@@ -113,6 +113,22 @@ impl<W: Word, G: Grid<Word = W>> International<G> {
     }
 
     #[inline(always)]
+    fn steps_of_men(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> + use<W, G> {
+        let ([left, right], forward) = (self.man_steps(board), self.grid.forward(board.turn));
+        let to_the_left = Step::each_onto(left, forward - 1, W::EMPTY);
+        to_the_left.chain(Step::each_onto(right, forward + 1, W::EMPTY))
+    }
+
+    #[inline(always)]
+    fn steps_of_kings(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> + use<W, G> {
+        let (game, vacant) = (*self, self.grid.vacant(board));
+        (board.mover & board.kings).squares().flat_map(move |from| {
+            let step = move |to| Step { from, to, captured: W::EMPTY };
+            game.king_steps(from, vacant).squares().map(step)
+        })
+    }
+
+    #[inline(always)]
     fn can_step(&self, board: &Bitboards<W>) -> bool {
         let ([left, right], kings) = (self.man_steps(board), board.mover & board.kings);
         !(left | right).is_empty()
@@ -201,7 +217,7 @@ impl<W: Word, G: Grid<Word = W>> BitboardGame for International<G> {
     }
 
     /// These include the pieces that could capture, but not as many as another.
-    #[inline]
+    #[inline(always)]
     fn jumpers(&self, board: &Bitboards<W>) -> W {
         let vacant = self.grid.vacant(board);
         let adjacent = self.along_any(|by| Self::jumped(vacant, by, board.enemy, board.mover));
@@ -213,15 +229,7 @@ impl<W: Word, G: Grid<Word = W>> BitboardGame for International<G> {
 
     #[inline(always)]
     fn steps(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> + use<W, G> {
-        let ([left, right], forward) = (self.man_steps(board), self.grid.forward(board.turn));
-        let (game, vacant) = (*self, self.grid.vacant(board));
-        let flights = (board.mover & board.kings).squares().flat_map(move |from| {
-            let step = move |to| Step { from, to, captured: W::EMPTY };
-            game.king_steps(from, vacant).squares().map(step)
-        });
-        Step::each_onto(left, forward - 1, W::EMPTY)
-            .chain(Step::each_onto(right, forward + 1, W::EMPTY))
-            .chain(flights)
+        self.steps_of_men(board).chain(self.steps_of_kings(board))
     }
 
     #[inline(always)]
@@ -229,14 +237,22 @@ impl<W: Word, G: Grid<Word = W>> BitboardGame for International<G> {
         board.after_crowning_step(step, self.goal(board.turn))
     }
 
+    /// The loops are plain ones, since the sink would not be inlined through `for_each`.
     #[inline(always)]
     fn generate(&self, board: &Bitboards<W>, sink: &mut impl MoveSink<W>) {
         let jumpers = self.jumpers(board);
         if !jumpers.is_empty() {
-            self.legal_captures(board, jumpers).moves.iter().for_each(|&step| sink.add(step));
+            for &step in &self.legal_captures(board, jumpers).moves {
+                sink.add(step);
+            }
         }
         if self.may_step(!jumpers.is_empty()) {
-            self.steps(board).for_each(|step| sink.add(step));
+            for step in self.steps_of_men(board) {
+                sink.add(step);
+            }
+            for step in self.steps_of_kings(board) {
+                sink.add(step);
+            }
         }
     }
 
