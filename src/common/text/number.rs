@@ -29,11 +29,14 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-/// "1 game", "2 games", "3 plies".
+/// "1 game", "2 games", "3 plies", "4 losses". The noun's plural must be a regular one.
 pub fn counted(number: u64, noun: &str) -> String {
-    match (number, noun.strip_suffix('y')) {
+    let before_y = noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
+    let takes_es = ["s", "x", "z", "ch", "sh"].iter().any(|ending| noun.ends_with(ending));
+    match (number, before_y) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{} {stem}ies", grouped(number)),
+        (_, None) if takes_es => format!("{} {noun}es", grouped(number)),
         (_, None) => format!("{} {noun}s", grouped(number)),
     }
 }
@@ -58,6 +61,8 @@ mod tests {
     fn counts_read_as_english() {
         assert_eq!(counted(1, "ply"), "1 ply");
         assert_eq!(counted(2, "ply"), "2 plies");
+        let plurals = ["loss", "match", "index", "key"].map(|noun| counted(0, noun));
+        assert_eq!(plurals, ["0 losses", "0 matches", "0 indexes", "0 keys"]);
         assert_eq!(counted(1_002_003, "game"), "1,002,003 games");
     }
 }
