@@ -125,19 +125,20 @@ fn seconds(count: f64) -> Duration {
     Duration::try_from_secs_f64(count).unwrap_or(Duration::MAX)
 }
 
-/// By player: whether in some variant it is far slower than the median of the others.
+/// By player: whether in most variants it is far slower than the median of the others. One that is
+/// so only at an end of a sweep, as of depths, is doing what the sweep asked.
 fn outliers(paces: &[Vec<Pace>]) -> Vec<bool> {
-    let mut outliers = vec![false; paces[0].len()];
+    let mut slow_variants = vec![0; paces[0].len()];
     for variant in paces {
         let mut sorted: Vec<_> = variant.iter().map(|pace| pace.per_move).collect();
         sorted.sort_by(f64::total_cmp);
         // An outlier is above this place, so leaving it out moves nothing below.
         let median = sorted[(sorted.len() - 1) / 2];
-        for (is_outlier, pace) in outliers.iter_mut().zip(variant) {
-            *is_outlier |= pace.per_move > SLOW_RATIO * median;
+        for (count, pace) in slow_variants.iter_mut().zip(variant) {
+            *count += usize::from(pace.per_move > SLOW_RATIO * median);
         }
     }
-    outliers
+    slow_variants.into_iter().map(|count| 2 * count > paces.len()).collect()
 }
 
 /// `share` is what a slow player adds to the run, in seconds.
@@ -238,6 +239,17 @@ fn extrapolate(counts: &[f64], depth: u32) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_player_is_slow_only_if_it_is_so_in_most_of_a_sweep() {
+        let against_one_second = |times: &[f64]| {
+            let pace = |per_move| Pace { per_move, per_game: per_move };
+            outliers(&times.iter().map(|&time| vec![pace(time), pace(1.0)]).collect::<Vec<_>>())
+        };
+        assert_eq!(against_one_second(&[0.01, 0.1, 1.0, 10.0, 100.0, 1000.0]), [false, false]);
+        assert_eq!(against_one_second(&[10.0, 100.0, 100.0]), [true, false]);
+        assert_eq!(against_one_second(&[0.01]), [false, true]);
+    }
 
     #[test]
     fn the_time_left_is_given_once_at_the_pace_of_the_first_games() {
