@@ -4,12 +4,13 @@ use plylab_common::limits;
 
 use super::{
     AnyGrid, BitboardGame, Bitboards, Captures, FixedGrid, FormulaBoard, GameVisitor, Grid,
-    MoveFormulas, MoveSink, Properties, ScoreBounds, Sizes, Solvable, Step,
+    MoveFormulas, MoveSink, Properties, ScoreBounds, Sizes, Solvable, Step, Symmetry,
 };
 use crate::board::{BoardSize, Geometry, Side, Squares, Word};
 
 pub const PROPERTIES: Properties = Properties {
     sizes: Sizes::oblong(3..=limits::BOARD_SIZE, BoardSize::square(8)),
+    symmetry: Symmetry::LeftToRight,
     far_row_wins: true,
     moves_per_cell: 0.6,
     // 4×5 already takes many seconds.

@@ -2,13 +2,14 @@
 
 use super::{
     AnyGrid, BitboardGame, Bitboards, Captures, FixedGrid, GameVisitor, Grid, Impossible,
-    MoveStyle, Outcome, Properties, Reason, ScoreBounds, Sizes, Solvable, Start, Step,
+    MoveStyle, Outcome, Properties, Reason, ScoreBounds, Sizes, Solvable, Start, Step, Symmetry,
 };
 use crate::board::{BoardSize, Geometry, Side, Squares, Word};
 
 pub const PROPERTIES: Properties = Properties {
     sizes: Sizes::oblong(4..=10, BoardSize { columns: 7, rows: 6 }),
     start: Start::Fixed(|_| [Squares::EMPTY; 2]),
+    symmetry: Symmetry::LeftToRight,
     move_style: MoveStyle::Drop,
     material_helps: false,
     moves_per_cell: 0.4,

@@ -8,9 +8,9 @@ use crate::board::{Side, Square, Word};
 
 /// A game's moves and endings on one board.
 ///
-/// Only the first four methods must be written. The others have defaults that suit a game in which
-/// no move is forced or can be undone, and a side with no move loses. Those that count or collect
-/// moves can often be made quicker.
+/// Only the first four methods must be written, and `generate` too in a game with captures. The
+/// others have defaults that suit a game in which no move is forced or can be undone, and a side
+/// with no move loses. Those that count or collect moves can often be made quicker.
 pub trait BitboardGame: Copy + Send + Sync + RefUnwindSafe + 'static {
     type Word: Word;
     const PROPERTIES: &'static Properties;

@@ -11,6 +11,7 @@ use crate::board::{Geometry, Side, Square, Squares, Word};
 pub const PROPERTIES: Properties = Properties {
     sizes: Sizes::square(3..=limits::BOARD_SIZE, 6),
     start: Start::Rows { usual: |_| 1, most: |_| 1 },
+    // Its `symmetry` is left unused, since stating it would change the games that a seed gives.
     far_row_wins: true,
     moves_per_cell: 1.0 / 3.0,
     has_endgame_tables: true,

@@ -27,4 +27,4 @@ pub use game::{BitboardGame, GameVisitor, Impossible};
 pub use grid::{AnyGrid, FixedGrid, Grid};
 pub use kind::GameKind;
 pub use outcome::{Outcome, Reason};
-pub use properties::{Captures, MoveStyle, PdnType, Properties, Sizes, Solvable, Start};
+pub use properties::{Captures, MoveStyle, PdnType, Properties, Sizes, Solvable, Start, Symmetry};

@@ -2,13 +2,14 @@
 
 use super::{
     AnyGrid, BitboardGame, Bitboards, Captures, FixedGrid, GameVisitor, Grid, MoveStyle, Outcome,
-    Properties, Reason, Sizes, Solvable, Start, Step,
+    Properties, Reason, Sizes, Solvable, Start, Step, Symmetry,
 };
 use crate::board::{Corner, Geometry, Side, Square, Squares, Word};
 
 pub const PROPERTIES: Properties = Properties {
     sizes: Sizes::even(4..=12, 8),
     start: Start::Fixed(start),
+    symmetry: Symmetry::Full,
     first_mover: Side::Bottom,
     move_style: MoveStyle::Place,
     a1: Some(Corner::TopLeft),

@@ -14,6 +14,8 @@ pub struct Properties {
     /// Only the squares whose row and column add up to an odd number are playable.
     pub dark_squares_only: bool,
     pub start: Start,
+    /// No random opening is the image of another under these reflections.
+    pub symmetry: Symmetry,
     /// The side that the notation calls White.
     pub white: Side,
     pub first_mover: Side,
@@ -52,7 +54,8 @@ pub struct Properties {
     pub solvable: Solvable,
     /// The Java environment and its RMI referee play it, so their rules apply.
     pub has_java_environment: bool,
-    /// What lets a compiled script find one side's moves without a call.
+    /// What lets a compiled script find one side's moves without a call. A game with captures must
+    /// give its own, since a compiled `jumpers` has no other source.
     pub formulas: fn(&FormulaBoard<'_>) -> MoveFormulas,
 }
 
@@ -63,6 +66,7 @@ impl Properties {
         sizes: Sizes::square(BoardSize::SHORTEST_SIDE..=limits::BOARD_SIZE, 8),
         dark_squares_only: false,
         start: Start::Rows { usual: |_| 2, most: |rows| (rows - 1) / 2 },
+        symmetry: Symmetry::Unused,
         white: Side::Top,
         first_mover: Side::Top,
         move_style: MoveStyle::FromTo,
@@ -144,6 +148,16 @@ pub enum Start {
     Rows { usual: fn(u8) -> u8, most: fn(u8) -> u8 },
     /// On these squares: the top side's, then the bottom side's.
     Fixed(fn(&Geometry) -> [Squares; 2]),
+}
+
+/// The reflections of the board that leave the rules as they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symmetry {
+    /// There are none, or openings take no account of them.
+    Unused,
+    LeftToRight,
+    /// Every reflection and turn that lays the board back on itself.
+    Full,
 }
 
 /// What a move does, and so how it is written.

@@ -1,7 +1,7 @@
 //! Positions that are one and the same, seen from different sides of the board.
 
 use plylab_engine::board::{Position, Word};
-use plylab_engine::games::MoveStyle;
+use plylab_engine::games::Symmetry;
 use plylab_engine::rules::Rules;
 
 /// One way to lay the board back on itself.
@@ -13,16 +13,14 @@ struct Reflection {
     diagonally: bool,
 }
 
-/// The position as each of the board's reflections and turns shows it.
-///
-/// Only games that place their pieces have any. They start from a few discs or none, so random
-/// openings are often images of each other, and would give the same game twice.
+/// The position as each of the game's reflections and turns shows it. Openings that are images of
+/// each other would give much the same game twice.
 pub fn mirror_images(rules: &Rules, position: &Position) -> Vec<Position> {
-    let ways = match rules.properties().move_style {
-        MoveStyle::FromTo => 1,
-        MoveStyle::Drop => 2,
-        MoveStyle::Place if rules.geometry().size().is_square() => 8,
-        MoveStyle::Place => 4,
+    let ways = match rules.properties().symmetry {
+        Symmetry::Unused => 1,
+        Symmetry::LeftToRight => 2,
+        Symmetry::Full if rules.geometry().size().is_square() => 8,
+        Symmetry::Full => 4,
     };
     let reflection = |way: u8| Reflection {
         left_to_right: way & 1 != 0,

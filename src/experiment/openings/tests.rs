@@ -59,8 +59,9 @@ fn random_openings_are_long_level_unfinished_and_distinct() {
 }
 
 #[test]
-fn no_opening_of_a_placing_game_mirrors_another() {
+fn no_opening_of_a_symmetric_game_mirrors_another() {
     for (settings, fen, image, images) in [
+        ("game=breakthrough size=4x6", "W:W1,6:B21", "W:W4,7:B24", 1),
         ("game=connect4", "W:W36:B37", "W:W42:B41", 1),
         ("game=othello", "B:Wa1:Bb1", "B:Wh1:Bh2", 7),
     ] {

@@ -77,18 +77,24 @@ impl Stage {
     pub const ALL: [Self; 3] = [Self::Opening, Self::Middle, Self::Ending];
 
     /// By the squares filled, in a game that fills its board. By the pieces left, in one that can
-    /// go on until few are. Otherwise by the ply, since a race ends before many are taken.
+    /// go on until few are. Otherwise by the ply: a race is as long as it has runners, and any other
+    /// game as long as it says that it usually is.
     pub fn of(rules: &Rules, position: &Position, ply: u32) -> Self {
         let [now, at_start] = [position, &rules.start()].map(|each| each.occupied().count());
         let properties = rules.properties();
-        let (is_early, is_late) = if properties.places_pieces() {
+        let in_thirds = |plies: u32| {
             let cells = f64::from(rules.geometry().size().cells());
-            let share_of_game = f64::from(now) / (2.0 * properties.moves_per_cell * cells);
+            let share_of_game = f64::from(plies) / (2.0 * properties.moves_per_cell * cells);
             (share_of_game < 1.0 / 3.0, share_of_game >= 2.0 / 3.0)
+        };
+        let (is_early, is_late) = if properties.places_pieces() {
+            in_thirds(now)
         } else if properties.positions_repeat {
             (6 * now >= 5 * at_start, 3 * now <= at_start)
-        } else {
+        } else if properties.far_row_wins {
             (4 * ply < 3 * at_start, 2 * ply >= 3 * at_start)
+        } else {
+            in_thirds(ply)
         };
         if is_late {
             Self::Ending
