@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use plylab_engine::board::{Piece, Side, Square, Word};
+use plylab_engine::board::{Piece, Side, Square, Squares, Word};
 use plylab_engine::games::MoveStyle;
 use plylab_engine::rules::Rules;
 
@@ -23,7 +23,7 @@ pub fn find(examiner: &mut Examiner, passed: &[Sample]) -> Vec<String> {
     let rules = *examiner.heuristic.rules();
     let samples: Vec<Sample> = passed.iter().step_by(passed.len() / TRIALS + 1).copied().collect();
     let mut tester = Tester { examiner, rules, samples, deadline: Instant::now() + TIME_LIMIT };
-    if let Some(warning) = tester.constant(passed) {
+    if let Some(warning) = tester.constant(passed).or_else(|| tester.tells_only_the_turn(passed)) {
         return vec![warning];
     }
     let (sign, start) = if rules.properties().material_helps {
@@ -60,11 +60,32 @@ impl Tester<'_, '_> {
     }
 
     fn constant(&mut self, passed: &[Sample]) -> Option<String> {
-        let mut values = passed.iter().filter_map(|&sample| self.value(sample, Side::Top));
-        let (first, second) = (values.next()?, values.next()?);
-        (first == second && values.all(|value| value == first)).then(|| {
-            format!("the result is constant: every position is worth {first}, so moves are chosen by chance")
+        self.only_value(passed.iter()).map(|value| {
+            format!("the result is constant: every position is worth {value}, so moves are chosen by chance")
         })
+    }
+
+    /// Where each move adds a piece and takes none, a count of pieces is as useless as a constant.
+    fn tells_only_the_turn(&mut self, passed: &[Sample]) -> Option<String> {
+        if !self.rules.properties().pieces_tell_the_turn() {
+            return None;
+        }
+        let is_constant_for = |turn: Side| {
+            let samples = passed.iter().filter(|sample| sample.0.turn == turn);
+            self.only_value(samples).is_some()
+        };
+        Side::BOTH.into_iter().all(is_constant_for).then(|| {
+            "the result depends only on whose turn it is, so moves are chosen by chance; \
+             neither side can gain a piece in this game, so judge where the pieces stand"
+                .to_owned()
+        })
+    }
+
+    /// The value that two or more positions have, if none has another.
+    fn only_value<'s>(&mut self, samples: impl Iterator<Item = &'s Sample>) -> Option<f64> {
+        let mut values = samples.filter_map(|&sample| self.value(sample, Side::Top));
+        let (first, second) = (values.next()?, values.next()?);
+        (first == second && values.all(|value| value == first)).then_some(first)
     }
 
     /// What having one more piece than otherwise is worth to each side, in many positions.
@@ -183,8 +204,20 @@ impl Tester<'_, '_> {
             Some(a1) => geometry.name(square, a1),
             None => geometry.number(square).to_string(),
         };
-        let unread = geometry.playable().squares().filter(|&square| self.is_ignored(square));
-        let numbers: Vec<String> = unread.map(label).collect();
+        let unread: Squares =
+            geometry.playable().squares().filter(|&square| self.is_ignored(square)).collect();
+        // Where a piece is worth nothing in itself, a script may well look at only a few squares,
+        // such as the corners. A loop with a wrong bound misses a whole edge.
+        let edges = [
+            geometry.row(0),
+            geometry.row(geometry.rows() - 1),
+            geometry.column(0),
+            geometry.column(geometry.columns() - 1),
+        ];
+        if !game.material_helps && edges.iter().all(|&edge| edge & unread != edge) {
+            return None;
+        }
+        let numbers: Vec<String> = unread.squares().map(label).collect();
         let shown = numbers[..numbers.len().min(24)].join(", ");
         let more = if numbers.len() > 24 { ", ..." } else { "" };
         (!numbers.is_empty()).then(|| {

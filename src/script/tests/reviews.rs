@@ -43,7 +43,11 @@ fn each_game_gets_only_the_warnings_that_are_true_of_it() {
         (board.pieces(getColor()) & all).len() - (board.pieces(!getColor()) & all).len()";
     let no_last_column = "let rest = board.block(0, 0, 6, 6);
         (board.pieces(getColor()) & rest).len() - (board.pieces(!getColor()) & rest).len()";
+    let no_last_row = "lead(board) - (board.pieces(getColor()) & board.row(7)).len()
+        + (board.pieces(!getColor()) & board.row(7)).len()";
     let for_top = "count(board, true) - count(board, false)";
+    let rows_for_top = "let rows = 0; for disc in board.pieces(true) { rows += disc.row + 1; }
+        for disc in board.pieces(false) { rows -= disc.row + 1; } rows";
     for (game, body, warnings) in [
         ("othello", "-lead(board)", &[][..]),
         (
@@ -53,13 +57,15 @@ fn each_game_gets_only_the_warnings_that_are_true_of_it() {
         ),
         ("othello", "lead(board) + 50", &["start position is worth 50 for top and 50"]),
         ("othello", for_top, &["worth the same to both", "colours swapped differ"]),
+        ("othello", corners, &[]),
         (
             "othello",
-            corners,
-            &["60 of the 64 playable squares are never read, or make no difference: b1,"],
+            no_last_row,
+            &["8 of the 64 playable squares are never read, or make no difference: a8,"],
         ),
         ("connect4", odd_rows, &[]),
-        ("connect4", for_top, &["worth the same to both"]),
+        ("connect4", rows_for_top, &["worth the same to both"]),
+        ("connect4", "lead(board)", &["depends only on whose turn it is"]),
         (
             "connect4",
             no_last_column,
