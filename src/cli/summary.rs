@@ -104,9 +104,7 @@ fn exhibit(exhibit: &Exhibit, in_full: bool) -> String {
 
 fn side_by_side(pictures: &[Picture]) -> String {
     let drawn = |Picture { caption, rules, fen, .. }: &Picture| {
-        let board = rules.diagram(&rules.read_fen(fen).ok()?.position).to_string();
-        // The diagram's right half only numbers the squares.
-        let rows = board.lines().filter_map(|line| Some(format!("{}|", line.rsplit_once('|')?.0)));
+        let rows = rules.diagram(&rules.read_fen(fen).ok()?.position).framed();
         Some(caption.split(": ").map(String::from).chain(rows).collect::<Vec<_>>())
     };
     let columns: Vec<_> = pictures.iter().filter_map(drawn).collect();

@@ -1,5 +1,7 @@
 //! The commands in international draughts, Breakthrough, Othello and Connect 4, and on oblong boards.
 
+use plylab_engine::rules::GameKind;
+
 use crate::lab::Lab;
 
 /// It reads the whole grid and both sides' moves, so it fits any game and any board.
@@ -66,6 +68,44 @@ fn perfect_plays_where_it_can_and_what_a_game_lacks_is_named() {
     lab.refuses("search perfect --game othello", "positions with up to 14 empty squares");
     lab.refuses("search any.rhai --game othello --endgames 3", "othello has no endgame tables");
     lab.refuses("moves --game othello --size 8x6", "size must be square");
+}
+
+#[test]
+fn no_starter_is_warned_of() {
+    let lab = Lab::new();
+    for game in GameKind::ALL {
+        lab.expect(0, &format!("init {game} --game {game}"));
+        let checked = lab.json(&format!("check {game}/heuristics/mine.rhai --game {game}"));
+        assert_eq!(checked["problems"], serde_json::json!([]), "{game}");
+    }
+}
+
+#[test]
+fn late_in_othello_each_verdict_is_what_a_search_to_the_end_finds() {
+    let (lab, rules) = (Lab::new(), "--game othello --size 6");
+    lab.expect(0, &format!("match example,depth=1 random {rules} --games 2 --out r"));
+    // This judge could prove next to nothing by itself.
+    let said = lab.expect(0, "analyse r --all --player random --judge champion,nodes=20").out;
+    assert!(said.contains(" 6 |") && said.contains("  a  b  c  d  e  f"), "{said}");
+
+    let empty_squares = |fen: &str| {
+        36 - fen.split([':', ',']).skip(1).filter(|it| it.contains(char::is_numeric)).count()
+    };
+    let rows = lab.table("r/analysis.csv");
+    let late: Vec<_> = rows.iter().filter(|row| empty_squares(&row["fen"]) <= 14).collect();
+    assert!(late.iter().any(|row| empty_squares(&row["fen"]) >= 13));
+    for row in &late {
+        let searched =
+            lab.json(&format!("search example {rules} --depth 40 --all --fen {}", row["fen"]));
+        let score = |made: &str| {
+            let mut moves = searched["moves"].as_array().unwrap().iter();
+            let win_in = moves.find(|each| each["move"] == made).unwrap()["win_in"].as_i64();
+            win_in.map_or(0.5, |plies| f64::from(plies > 0))
+        };
+        let (best, made) = (score(searched["move"].as_str().unwrap()), score(&row["move"]));
+        let verdict = ["before", "after"].map(|column| row[column].parse::<f64>().unwrap());
+        assert_eq!((&*row["exact"], verdict), ("true", [best, made]), "{row:?}");
+    }
 }
 
 /// Goes from `init` through every job that improves a script, on the smallest of budgets.

@@ -25,6 +25,25 @@ impl Diagram<'_> {
         (0..self.rules.geometry().rows()).map(row)
     }
 
+    /// The pieces in a frame, without the squares' numbers. Where a move names a row or a column,
+    /// the frame calls it what the move does.
+    pub fn framed(&self) -> Vec<String> {
+        let is_named = self.a1().is_some();
+        let row = |row: u32| {
+            let label = if is_named { self.label(row, 0)[1..].to_owned() } else { row.to_string() };
+            format!("{label:>2} |{}  |", self.cells(|col| self.symbol(row, col), 3))
+        };
+        let letters = || format!("    {}", self.cells(|col| self.label(0, col).remove(0), 3));
+        let footer = is_named.then(letters).or_else(|| self.columns_to_drop_in());
+        (0..self.rules.geometry().rows()).map(row).chain(footer).collect()
+    }
+
+    /// Indexes count from 0, which would mislead whoever reads or types a move.
+    fn columns_to_drop_in(&self) -> Option<String> {
+        let drops = self.rules.properties().move_style == MoveStyle::Drop;
+        drops.then(|| format!("move{}", self.cells(|col| col + 1, 3)))
+    }
+
     fn cells<T: fmt::Display>(&self, cell: impl Fn(u32) -> T, width: usize) -> String {
         (0..self.rules.geometry().columns()).map(|col| format!("{:>width$}", cell(col))).collect()
     }
@@ -77,9 +96,8 @@ impl fmt::Display for Diagram<'_> {
             let numbers = self.cells(|col| self.label(row, col), number_width);
             writeln!(f, "{row:>2} |{pieces}  | {}", numbers.trim_end())?;
         }
-        // The indexes above count from 0, which would mislead whoever types a move.
-        if self.rules.properties().move_style == MoveStyle::Drop {
-            writeln!(f, "move{}", self.cells(|col| col + 1, 3))?;
+        if let Some(columns) = self.columns_to_drop_in() {
+            writeln!(f, "{columns}")?;
         }
         f.write_str(&self.legend())
     }

@@ -171,6 +171,7 @@ fn row(findings @ Findings { player, games, counts, .. }: &Findings<'_>) -> Vec<
         .chain(Cause::ALL.map(|cause| counts.rate_of(cause)));
     let mut row = vec![marked(player, findings), games, format!("{about}{moves}")];
     row.extend(rates.map(|rate| figure(rate).unwrap_or_default()));
+    let about = if counts.won_endings > 0.0 { about } else { "" };
     row.push(format!("{about}{let_go} of {won}"));
     row
 }
