@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::bench::{Bench, Choices};
 use super::bots::{EditedBot, NotRun};
 use crate::web::call::{Call, CallContext};
-use crate::web::wording::in_page_terms;
+use crate::web::wording::{in_experiment_terms, in_page_terms};
 
 /// A file of the folder, or a shipped heuristic.
 #[derive(Deserialize)]
@@ -86,13 +86,17 @@ impl Problem {
             (units(span.start), units(span.end))
         });
         let position = diagnostic.position.as_ref();
+        let reworded = match Language::of(edited.name.as_ref()) {
+            Some(Language::Toml) => in_experiment_terms,
+            _ => in_page_terms,
+        };
         Self {
             severity: match diagnostic.severity {
                 Severity::Error => ProblemSeverity::Error,
                 Severity::Warning => ProblemSeverity::Warning,
             },
-            message: in_page_terms(&diagnostic.message),
-            help: diagnostic.help.as_deref().map(in_page_terms),
+            message: reworded(&diagnostic.message),
+            help: diagnostic.help.as_deref().map(reworded),
             file: other.map(String::from),
             line: diagnostic.line(),
             span,

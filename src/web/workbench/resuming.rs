@@ -1,10 +1,12 @@
 //! Whether a run is unfinished, what it has kept, and whether it can go on.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Error, Result, anyhow};
 use plylab_common::text::{counted, grouped};
 use plylab_experiment::record::{Record, TUNING_FOLDER};
 use plylab_lab::jobs::Request;
-use plylab_lab::{ListedRun, StoredVersion, Workspace};
+use plylab_lab::{Language, ListedRun, StoredVersion, Workspace};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -57,15 +59,16 @@ impl<'a> UnfinishedRun<'a> {
 
     pub fn describe(&self, workspace: &Workspace) -> Interruption {
         Interruption {
-            kept: self.kept(workspace),
+            kept: self.kept(workspace).unwrap_or_else(|| "It had finished no game.".into()),
             error: self.job.and_then(|job| job.error.clone()),
             obstacle: self.request(workspace).err().map(|why| format!("{why:#}")),
         }
     }
 
-    fn kept(&self, workspace: &Workspace) -> String {
+    /// None if it has kept nothing.
+    fn kept(&self, workspace: &Workspace) -> Option<String> {
         let has_checkpoint = workspace.root().join(&self.run.folder).join(TUNING_FOLDER).exists();
-        match self.record {
+        Some(match self.record {
             _ if self.job.is_some_and(|job| job.run.is_analysis) => {
                 "Any games that it has judged are kept.".into()
             }
@@ -77,21 +80,33 @@ impl<'a> UnfinishedRun<'a> {
                 format!("It has kept {} of its {planned}.", grouped(self.games))
             }
             _ if has_checkpoint => "It has kept its working so far, but has no result yet.".into(),
-            _ => "It had finished no game.".into(),
+            _ => return None,
+        })
+    }
+
+    /// What to do about a file that is no longer as the job read it.
+    fn refusal(&self, workspace: &Workspace, file: &Path) -> Error {
+        let name = file.display();
+        if self.kept(workspace).is_none() {
+            return anyhow!("Since then {name} has changed, so start it afresh.");
         }
+        if !workspace.root().join(file).exists() {
+            return anyhow!(
+                "It cannot be resumed, since there is no {name} now. Give it that name again, or \
+                 recover it from Deleted."
+            );
+        }
+        let has_history = matches!(Language::of(file), Some(Language::Rhai | Language::Java));
+        let remedy =
+            if has_history { " History brings back a script's earlier version." } else { "" };
+        anyhow!("It cannot be resumed, since {name} has changed.{remedy}")
     }
 
     /// The request that goes on with it. With an edited file, that would begin another run.
     pub fn request(&self, workspace: &Workspace) -> Result<Map<String, Value>> {
-        let changed = |file: &str| {
-            anyhow::anyhow!(
-                "It cannot be resumed, since {file} has changed. History brings back a script's \
-                 earlier version."
-            )
-        };
         if let Some(job) = self.job {
             return match job.changed_input(workspace) {
-                Some(file) => Err(changed(&file.to_string_lossy())),
+                Some(file) => Err(self.refusal(workspace, file)),
                 None => Ok(job.request.clone()),
             };
         }
@@ -105,7 +120,9 @@ impl<'a> UnfinishedRun<'a> {
             let name = workspace.name_of(player.who.as_ref()).filter(|_| player.script.is_some());
             let Some(name) = name else { continue };
             let differences = StoredVersion::read(record, place, &name)?.differences(workspace)?;
-            differences.first().map_or(Ok(()), |file| Err(changed(file)))?;
+            differences
+                .first()
+                .map_or(Ok(()), |file| Err(self.refusal(workspace, file.as_ref())))?;
         }
         request.insert("out".into(), self.run.folder.as_str().into());
         Request::from_json(&request).map(|_| request)

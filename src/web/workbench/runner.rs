@@ -12,14 +12,14 @@ use plylab_common::text::Writer;
 use plylab_engine::search::Interrupt;
 use plylab_experiment::locked;
 use plylab_experiment::record::Record;
-use plylab_lab::jobs::{Access, Request, Session, repeat_command};
+use plylab_lab::jobs::{Access, JobRequest, Request, Session, repeat_command};
 use plylab_lab::{Event, Lab, Listener, Stopped, Workspace};
 use plylab_play::{Host, Who};
 use serde::Serialize;
 
 use super::journal::{Journal, RunId, UnfinishedJob};
 use crate::web::news::News;
-use crate::web::wording::in_page_terms;
+use crate::web::wording::{in_experiment_terms, in_page_terms};
 
 /// In a results folder: the command that repeats it.
 const COMMANDS_FILE: &str = "commands.txt";
@@ -191,10 +191,14 @@ fn run_to_end(lab: &Lab<'_>, request: &Request, access: Access) -> (JobState, Op
     let mut session = Session::default();
     session.approved = Some(access);
     let run = AssertUnwindSafe(|| lab.run_in(&mut session, request, None).map(drop));
+    let reworded = match request.job {
+        JobRequest::Run(_) | JobRequest::Grade(_) => in_experiment_terms,
+        _ => in_page_terms,
+    };
     match catch_unwind(run).unwrap_or_else(|_| Err(anyhow!("the job met a fault in plylab"))) {
         Ok(()) => (JobState::Done, None),
         Err(error) if error.is::<Stopped>() => (JobState::Stopped, None),
-        Err(error) => (JobState::Failed, Some(in_page_terms(&format!("{error:#}")))),
+        Err(error) => (JobState::Failed, Some(reworded(&format!("{error:#}")))),
     }
 }
 
