@@ -29,7 +29,10 @@ export class Editor {
   status = element("span", { className: "editor-verdict" });
   #place = element("button", { title: "Go to line (Ctrl+G)", onclick: () => this.#lineBar.open() });
   #root = element("div", { className: "editor" });
-  #sheet = new Sheet(() => this.#paint());
+  #sheet = new Sheet(
+    () => this.#paint(),
+    () => this.#code,
+  );
   #area = this.#sheet.area;
   #completions = new CompletionList(this.#area, ({ span }, option) =>
     this.#edit(accept(this.#file.text, span, option)),

@@ -27,15 +27,35 @@ export class Sheet {
   #lines = [];
   /** @type {HTMLElement[]} */
   #rows = [];
+  /** The textarea's, before it was last resized. */
+  #height = 0;
 
-  /** @param {() => void} onViewChange Called when other rows may have come into view. */
-  constructor(onViewChange) {
+  /**
+   * @param {() => void} onViewChange Called when other rows may have come into view.
+   * @param {() => Code} codeNow
+   */
+  constructor(onViewChange, codeNow) {
     this.area.setAttribute("autocorrect", "off");
     this.area.addEventListener("scroll", onViewChange);
-    new ResizeObserver(() => {
+    const onResize = () => {
       this.root.style.setProperty("--room", `${this.area.clientWidth}px`);
+      this.#uncoverCaret(codeNow());
       onViewChange();
-    }).observe(this.area, { box: "border-box" });
+    };
+    // Drawing may resize the textarea again, which is an error while an observer runs.
+    new ResizeObserver(() => requestAnimationFrame(onResize)).observe(this.area, { box: "border-box" });
+  }
+
+  /**
+   * A list of problems that opens under the text must not hide the line that is being typed.
+   * @param {Code} code
+   */
+  #uncoverCaret(code) {
+    const [before, { top, height }] = [this.#height, this.area.getBoundingClientRect()];
+    this.#height = height;
+    if (height >= before || document.activeElement !== this.area) return;
+    const caret = this.rectAt(code, this.area.selectionEnd);
+    if (caret.top >= top && caret.top < top + before) this.reveal(code, this.area.selectionEnd, 0);
   }
 
   /** @param {string} text */

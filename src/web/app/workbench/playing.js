@@ -86,7 +86,10 @@ export async function setPosition(bench, start, remark = null) {
   try {
     await call("position", { scene: { choices: choicesOf(bench.state), ...line }, ply: 0 });
   } catch (error) {
-    return bench.set({ boardError: messageOf(error) });
+    // Someone who has been clicking squares has typed no FEN.
+    const message = messageOf(error);
+    const plain = message.replace(/^bad FEN `[^`]*`/, "That position cannot be played");
+    return bench.set({ boardError: bench.state.isSettingUp ? plain : message });
   }
   const board = { ...withLine(boardOf(bench.state), line), players: null, remark };
   bench.set({ ...withBoard(bench.state, board), isSettingUp: false, view: "write", pane: "board" });
