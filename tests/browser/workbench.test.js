@@ -27,6 +27,54 @@ test("errors stand at their place, users' text stays text, and a loop holds noth
   await sees(page, "#value", "+1,000,005");
   await press(page, "a.toml");
   await sees(page, "#editor", /Line 3.*depth/);
+  await code(page).fill("fen = 'B:W99:B1'\n[[player]]\nscript = 'a.rhai'\n[[player]]\nscript = 'random'\n");
+  await press(page, /Run experiment/);
+  await sees(page, ".failure", "is the experiment's `size` right?");
+});
+
+test("the next edit stops a looping script's calls", { skip: process.platform !== "linux" }, async (t) => {
+  const { page, child } = await openBench(t, { "a.rhai": COUNT });
+  // Hundredths of a second of CPU time, which do not depend on how busy the machine is.
+  const spent = () => {
+    const fields = fs.readFileSync(`/proc/${child.pid}/stat`, "utf8").split(") ")[1].split(" ");
+    return Number(fields[11]) + Number(fields[12]);
+  };
+  await sees(page, "#verdict", "tried on");
+  const atRest = spent();
+  const checking = page.waitForRequest((request) => /loop \{.*"check"/.test(request.postData() ?? ""));
+  await code(page).fill("fn evaluatePosition(board) { loop { board.mobility(true); } }");
+  await checking;
+  while (spent() < atRest + 30) await page.waitForTimeout(50);
+  assert.equal(await page.textContent("#verdict"), "Checking…");
+
+  await code(page).fill("fn evaluatePosition(");
+  await sees(page, "#verdict", "1 error");
+  const edited = spent();
+  for (let before = 0; spent() > before + 1; await page.waitForTimeout(500)) before = spent();
+  assert.ok(spent() - edited < 30, `it ran on for ${spent() - edited}`);
+});
+
+test("a problem does not cover the line being typed, and resizing is no error", async (t) => {
+  const { page } = await openBench(t, { "a.rhai": COUNT + "//\n".repeat(60) });
+  await sees(page, "#verdict", "tried on");
+  await code(page).press("Control+End");
+  await page.keyboard.type("let (");
+  await sees(page, ".editor-problems", "Line 62");
+  await page.waitForFunction(() => {
+    const [line, view] = [".editor-copy .here", "#editor textarea"].map((it) => document.querySelector(it));
+    return line && line.getBoundingClientRect().bottom <= view.getBoundingClientRect().bottom + 4;
+  });
+
+  await page.evaluate(() =>
+    globalThis.addEventListener("error", ({ message }) => document.body.setAttribute("fault", message)),
+  );
+  await page.setViewportSize(PHONE);
+  // This resizes the window abruptly, and back.
+  await page.screenshot({ fullPage: true });
+  await page.evaluate(
+    () => new Promise((resolve) => globalThis.requestAnimationFrame(() => globalThis.requestAnimationFrame(resolve))),
+  );
+  assert.equal(await page.getAttribute("body", "fault"), null);
 });
 
 test("a file that is only imported is not at fault, and its importer sees it once saved", async (t) => {

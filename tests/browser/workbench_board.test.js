@@ -111,6 +111,16 @@ test("every game is drawn, and can be played on", async (t) => {
   }
 });
 
+test("a position that is set up wrongly stays, with the reason", async (t) => {
+  const { page } = await openBench(t, { "a.rhai": COUNT }, "--game=connect4");
+  await page.locator("#ranking:not(.waiting) button").first().waitFor();
+  await press(page, "Set up");
+  await square(page, 2).click();
+  await press(page, "Done");
+  await sees(page, "#board-note", /^That position cannot be played: .* empty square below it/);
+  assert.equal(await page.locator("#stage .piece").count(), 1);
+});
+
 test("mcts is an opponent", async (t) => {
   const { page } = await openBench(t, { "a.rhai": COUNT });
   await page.selectOption("#depth", "1");

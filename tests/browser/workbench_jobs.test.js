@@ -11,6 +11,61 @@ fn evaluatePosition(b) { W[0] * b.pieces(getColor()).len() + W[1] * b.pieces(!ge
 const reportSays = (page, text) => page.frameLocator("#report iframe").getByText(text).first().waitFor();
 const isDone = (page) => page.getByRole("tab", { name: "Report" }).waitFor();
 
+test("from an empty folder to a script that beats formation", async (t) => {
+  const { page, read } = await openBench(t);
+  await page.selectOption("#depth", "2");
+  await startJob(page, "match", 120);
+  await isDone(page);
+  await sees(page, ".verdict.behind", "formation is stronger than mine");
+
+  const ideas = `term("material", white, material)
+    + term("centre", white, 6 * (board.pieces(white) & board.block(2, 2, 4, 4)).len())
+    + term("trading", white, 250 * board.pieces(white).len() / (board.pieces(true).len() + board.pieces(false).len()))`;
+  const retuned = read(MINE).replace("KING = 200", "KING = 130").replace("GUARD = 3", "GUARD = 15");
+  await goTo(page, "Write");
+  await code(page).fill(retuned.replace('term("material", white, material)', ideas));
+  await sees(page, "#terms", "trading");
+  await press(page, /Match v formation/);
+  await sees(page, "#runs [aria-current=true]", "version 2");
+  await isDone(page);
+  await sees(page, ".verdict.ahead", "mine is stronger than formation");
+});
+
+test("a ticked mcts plays, and has its place in the run's row and the history", async (t) => {
+  const { page } = await openBench(t, { "a.rhai": COUNT }, "--game=hexapawn", "--size=4");
+  await goTo(page, "Compare");
+  await page.locator("#opponents :checked").uncheck();
+  await page.getByRole("checkbox", { name: "mcts" }).check();
+  await startJob(page, "match", 2);
+  await reportSays(page, "2 games");
+  await sees(page, "#runs", /v mcts · depth \d · [\d.]+%/);
+  await goTo(page, "History");
+  await sees(page, "#history th", "mcts");
+});
+
+test("a run that cannot be resumed says what would help", async (t) => {
+  const { page, write } = await openBench(t, { "a.rhai": "fn evaluatePosition(" });
+  await page.selectOption("#depth", "7");
+  await startJob(page, "match", 2000);
+  await sees(page, "#stopped", "Failed.");
+  write("a.rhai", COUNT);
+  await sees(page, "#stopped", "a.rhai has changed, so start it afresh");
+
+  await startJob(page, "match", 2000);
+  await sees(page, "#summary svg", /\d% to /);
+  await goTo(page, "Write");
+  await press(page, "Delete");
+  await press(page, "Stop");
+  await goTo(page, "Compare");
+  await sees(page, "#stopped", "there is no a.rhai now");
+  await sees(page, "#summary", /The run is unfinished, with \d+ of its 2,000 games played\./);
+  await goTo(page, "Write");
+  await page.click("#deleted summary");
+  await press(page, "Recover a.rhai");
+  await goTo(page, "Compare");
+  await named(page, "Resume").waitFor();
+});
+
 test("every job is stopped, outlasts a reload, and resumes", async (t) => {
   const { page, write } = await openBench(t, {}, "--size=6");
   write("learner.rhai", LEARNER);
