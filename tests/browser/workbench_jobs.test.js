@@ -279,6 +279,7 @@ test("a rubric grades the script, or a class with its roster", async (t) => {
 test("a search's cost is measured, and a match is swept", async (t) => {
   const { page } = await openBench(t, {}, "--size=6");
   await goTo(page, "Compare");
+  await page.click("#cost-form summary");
   await page.fill("#cost-form [name=others]", "width=2");
   await page.fill("#cost-form [name=depths]", "1..3");
   await press(page, "Measure");

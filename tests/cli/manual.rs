@@ -27,7 +27,7 @@ fn blocks(page: &str) -> Vec<(&str, &str, &str)> {
 pub fn follow(lab: &Lab, name: &str) -> usize {
     let (page, mut folder, mut commands) = (page(name), String::new(), 0);
     for (language, text, file) in blocks(&page) {
-        if matches!(language, "rhai" | "python") {
+        if matches!(language, "rhai" | "java" | "python") {
             lab.write(&format!("{folder}{file}"), text);
         }
         for line in text.lines().filter(|_| language == "sh") {
@@ -58,6 +58,7 @@ fn shortened(arguments: &str) -> String {
     match words[0].as_str() {
         "run" | "match" | "ablate" => words.push("--games=4".into()),
         "grade" => words.extend(["--games=2", "--max-games=4", "--depth=1"].map(String::from)),
+        "cost" => words.extend(["--positions=2".into(), "--budget=10ms".into()]),
         "tune" => words.extend(["--games=8".into(), "--check-games=4".into()]),
         "train" => words.extend(
             ["--games=8", "--check-games=4", "--nodes=50", "--endgames=0"].map(String::from),
@@ -135,6 +136,22 @@ fn the_training_page_can_be_followed() {
     let lab = Lab::new();
     assert_eq!(follow(&lab, "docs/training.md"), 3);
     assert!(lab.read("results/match/standings.csv").contains("trained"));
+}
+
+#[test]
+fn the_page_of_figures_makes_every_file_that_it_names() {
+    let (lab, name) = (Lab::new(), "docs/report-figures.md");
+    assert_eq!(follow(&lab, name), 10);
+    let page = page(name);
+    let prose = page.split("```").step_by(2);
+    let quoted = prose.flat_map(|text| text.split('`').skip(1).step_by(2));
+    let is_output = |word: &&str| word.starts_with("results/") || word.ends_with(".png");
+    let files: Vec<_> = quoted.filter(is_output).collect();
+    assert!(files.len() >= 19, "{files:?}");
+    for file in files {
+        assert!(lab.path(file).is_file(), "{file}");
+    }
+    assert!(lab.read("results/ablate/charts/terms.svg").contains("centre"));
 }
 
 #[test]

@@ -23,6 +23,7 @@ import { gameFacts, isBot, languageOf, ownPlayers, playersOf } from "app/workben
  * @property {string} title
  * @property {string} [hint]
  * @property {string} action
+ * @property {boolean} [isFolded] Only its title shows until it is opened, which leaves room for the runs.
  * @property {"opponents" | "experiment" | "rubric" | "run"} [picks]
  * @property {[usual: number, label: string]} [games]
  * @property {[name: string, label: string, placeholder: string][]} [fields] Text that may be left empty.
@@ -35,7 +36,7 @@ import { gameFacts, isBot, languageOf, ownPlayers, playersOf } from "app/workben
 const BOT_TIME = "100ms";
 
 /** @type {[string, string, string]} */
-const SWEEP_FIELD = ["sweep", "Sweep", "if any, such as depth=2,4,6"];
+const SWEEP_FIELD = ["sweep", "Sweep", "such as depth=2,4,6"];
 
 /**
  * Each KEY=A,B,C that has been typed.
@@ -105,8 +106,9 @@ export const FORMS = [
     view: "compare",
     title: "What does a search cost?",
     action: "Measure",
+    isFolded: true,
     fields: [
-      ["others", "Beside", "if any: width=3 example mcts"],
+      ["others", "Beside", "such as width=3 mcts"],
       ["depths", "Depths", "1..8"],
       ["budget", "Budget", "10s"],
     ],

@@ -88,14 +88,17 @@ function formView(bench, form) {
     { className: picks === "opponents" ? "primary" : "", disabled: isBusy(state) || Boolean(obstacle) },
     action,
   );
+  const heading = h("h2", {}, title);
+  const body = [
+    hint && h("p", {}, prose(obstacle ?? hint)),
+    picks === "opponents" && opponentBoxes(bench, filled),
+    ...(lacksFile ? [] : fields.map(field)),
+    h("div", { className: "row" }, amount, submit),
+  ];
   return h(
     "form",
     { id: `${job}-form`, ariaLabel: title, onsubmit },
-    h("h2", {}, title),
-    hint && h("p", {}, prose(obstacle ?? hint)),
-    picks === "opponents" && opponentBoxes(bench, filled),
-    !lacksFile && fields.map(field),
-    h("div", { className: "row" }, amount, submit),
+    form.isFolded ? h("details", {}, h("summary", {}, heading), h("div", {}, body)) : [heading, ...body],
   );
 }
 
