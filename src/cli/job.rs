@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use plylab_experiment::{RunObserver, WarningLog};
 use plylab_lab::Lab;
-use plylab_lab::jobs::{Access, JobOutput, JobRequest, JobResult, Request, Session};
+use plylab_lab::jobs::{Access, FrontEnd, JobOutput, JobRequest, JobResult, Request};
 use plylab_play::Unobserved;
 
 use super::output::{say, say_json, warn};
@@ -26,25 +26,25 @@ pub fn with_terminal_flags(command: Command) -> Command {
 /// `matches` are the job's own.
 pub fn run(job: JobRequest, matches: &ArgMatches, context: &Context) -> Result<Status> {
     let request = &Request { job, options: context.flags.options.clone() };
-    let session = &mut Session::default();
+    let front_end = &mut FrontEnd::default();
     match &request.job {
         JobRequest::Match(_) => {
             let watch = WatchFlag::from_arg_matches(matches)?;
             let access = watch.is_on().then(|| request.job.access(&context.host)).transpose()?;
             let Access { players, reads, .. } = access.unwrap_or_default();
             let reads = reads.iter().map(PathBuf::as_path);
-            watch.run(&players, reads, || run_once(session, request, None, context))
+            watch.run(&players, reads, || run_once(front_end, request, None, context))
         }
         JobRequest::Referee(_) => {
-            on_show(session, request, &WebFlags::from_arg_matches(matches)?, context)
+            on_show(front_end, request, &WebFlags::from_arg_matches(matches)?, context)
         }
-        _ => run_once(session, request, None, context),
+        _ => run_once(front_end, request, None, context),
     }
 }
 
 /// The terminal shows the games of two players, and the live board those of any number.
 fn on_show(
-    session: &mut Session,
+    front_end: &mut FrontEnd,
     request: &Request,
     web: &WebFlags,
     context: &Context,
@@ -53,16 +53,16 @@ fn on_show(
     let spectator: &mut dyn RunObserver = &mut Spectator::default();
     web.around(context, |board| {
         let Some(board) = board else {
-            return run_once(session, request, is_shown.then_some(spectator), context);
+            return run_once(front_end, request, is_shown.then_some(spectator), context);
         };
-        session.human_interface = Some(board.human_interface());
+        front_end.human_interface = Some(board.human_interface());
         let terminal = if is_shown { spectator } else { &mut Unobserved };
-        run_once(session, request, Some(&mut board.observer(terminal)), context)
+        run_once(front_end, request, Some(&mut board.observer(terminal)), context)
     })
 }
 
 fn run_once(
-    session: &mut Session,
+    front_end: &mut FrontEnd,
     request: &Request,
     observer: Option<&mut dyn RunObserver>,
     context: &Context,
@@ -70,7 +70,7 @@ fn run_once(
     context.job(|lab| {
         let log = WarningLog::new(lab.listener);
         let logged = Lab { listener: &log, interrupt: lab.interrupt.clone(), ..*lab };
-        let result = logged.run_in(session, request, observer)?;
+        let result = logged.run_in(front_end, request, observer)?;
         print(&result, &log.into_warnings().into_iter().collect(), context)
     })
 }

@@ -9,7 +9,7 @@ const FLAGS: &str = "-#+ 0,(<";
 /// The letters that can follow `%t`.
 const TIME_FIELDS: &str = "HIklMSLNpzZsQBbhAaCYyjmdeRTrDFc";
 
-pub enum Piece {
+pub enum FormatPart {
     Text(String),
     /// The argument at `index`, which may not exist.
     Argument {
@@ -34,7 +34,7 @@ pub struct Specifier {
 pub struct FormatError(pub Exception, pub String);
 
 /// A malformed format throws whatever its arguments are.
-pub fn parse(format: &str) -> Result<Vec<Piece>, FormatError> {
+pub fn parse(format: &str) -> Result<Vec<FormatPart>, FormatError> {
     let (mut pieces, mut text) = (Vec::new(), String::new());
     let (mut unnumbered, mut previous) = (0.., None);
     let mut rest = format;
@@ -55,13 +55,13 @@ pub fn parse(format: &str) -> Result<Vec<Piece>, FormatError> {
                 if !specifier.has_flag("<") {
                     previous = specifier.position.map(|n| n - 1).or_else(|| unnumbered.next());
                 }
-                pieces.push(Piece::Text(std::mem::take(&mut text)));
-                pieces.push(Piece::Argument { index: previous, specifier });
+                pieces.push(FormatPart::Text(std::mem::take(&mut text)));
+                pieces.push(FormatPart::Argument { index: previous, specifier });
             }
         }
     }
-    pieces.push(Piece::Text(text + rest));
-    pieces.retain(|piece| !matches!(piece, Piece::Text(text) if text.is_empty()));
+    pieces.push(FormatPart::Text(text + rest));
+    pieces.retain(|piece| !matches!(piece, FormatPart::Text(text) if text.is_empty()));
     Ok(pieces)
 }
 

@@ -4,7 +4,7 @@
 use super::Reader;
 use super::context::Read;
 use crate::exception::Exception;
-use crate::format::{self, FormatError, Piece};
+use crate::format::{self, FormatError, FormatPart};
 use crate::operations::Comparison;
 use crate::problem::Span;
 use crate::tree::{Kind, Node};
@@ -46,10 +46,10 @@ impl Reader<'_> {
     }
 
     /// Whether the format is as most are: it takes every argument once, in order, and rejects none.
-    fn shows_each_in_turn(&self, pieces: &[Piece], arguments: &[Node]) -> bool {
+    fn shows_each_in_turn(&self, pieces: &[FormatPart], arguments: &[Node]) -> bool {
         let accepted = pieces.iter().filter_map(|piece| match piece {
-            Piece::Text(_) => None,
-            Piece::Argument { index, specifier } => Some(index.filter(|&index| {
+            FormatPart::Text(_) => None,
+            FormatPart::Argument { index, specifier } => Some(index.filter(|&index| {
                 let argument = arguments.get(index);
                 argument.is_some_and(|value| specifier.rejection(self.unboxed(value.ty)).is_none())
             })),
@@ -71,13 +71,13 @@ impl Reader<'_> {
     fn format_piece(
         &mut self,
         span: Span,
-        piece: Piece,
+        piece: FormatPart,
         arguments: &[Node],
         steps: &mut Vec<Node>,
     ) -> Read<Option<Node>> {
         let (index, specifier) = match piece {
-            Piece::Text(text) => return Ok(Some(self.text(span, &text))),
-            Piece::Argument { index, specifier } => (index, specifier),
+            FormatPart::Text(text) => return Ok(Some(self.text(span, &text))),
+            FormatPart::Argument { index, specifier } => (index, specifier),
         };
         let Some(argument) = index.and_then(|index| arguments.get(index)) else {
             let message = format!("`{}` has no argument", specifier.written);

@@ -1,12 +1,12 @@
 //! `if`, `switch` and `try`.
 
-use super::Writer;
+use super::RhaiWriter;
 use super::code::{Precedence, braces, quoted, short_braces};
 use crate::analysis::Handling;
 use crate::exception::Exception;
 use crate::tree::{Case, Catch, Kind, Node};
 
-impl Writer<'_> {
+impl RhaiWriter<'_> {
     pub(super) fn lines_of(&mut self, body: &Node, is_last: bool) -> Vec<String> {
         self.capture(|writer| writer.statement_at(body, is_last)).0
     }

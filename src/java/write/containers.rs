@@ -1,6 +1,6 @@
 //! New arrays, lists and objects.
 
-use super::Writer;
+use super::RhaiWriter;
 use super::code::{self, Code, Precedence, enclosed};
 use super::helpers::Helper;
 use crate::exception::Exception;
@@ -10,7 +10,7 @@ use crate::types::{ClassId, Type};
 /// A new array of up to this many items is written out, and the compiler keeps it in registers.
 const LONGEST_LISTED: i64 = 4;
 
-impl Writer<'_> {
+impl RhaiWriter<'_> {
     pub(super) fn new_object(&mut self, ty: Type, class: ClassId, values: &[Node]) -> Code {
         let fields = self.program.classes[class].fields.iter().zip(self.operands(values));
         let fields: Vec<_> = fields

@@ -1,6 +1,6 @@
 //! Expressions. An assignment inside one becomes a statement before it.
 
-use super::Writer;
+use super::RhaiWriter;
 use super::code::{Code, Precedence, braces, quoted};
 use super::helpers::Helper;
 use super::receiver::{Receiver, receiver};
@@ -9,7 +9,7 @@ use crate::operations::{Builtin, Method};
 use crate::tree::{FunctionId, Kind, Node};
 use crate::types::Type;
 
-impl Writer<'_> {
+impl RhaiWriter<'_> {
     pub(super) fn expression(&mut self, node: &Node) -> Code {
         let code = self.unmarked(node);
         Code::new(code.precedence, self.marked(node, &code.text))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Writer;
+use super::RhaiWriter;
 use super::code::{self, Code, braces, enclosed, short_braces};
 use super::names::Namespace;
 use super::numbers::short_float;
@@ -28,7 +28,7 @@ enum Item {
     Unused(usize),
 }
 
-impl<'a> Writer<'a> {
+impl<'a> RhaiWriter<'a> {
     /// The author's own code, and the library's functions.
     pub(super) fn items(&mut self) -> (String, Vec<String>) {
         let program = self.program;

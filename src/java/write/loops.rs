@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Writer;
+use super::RhaiWriter;
 use super::code::{self, Code, Precedence, braces};
 use super::state::LoopExits;
 use crate::analysis::{CountedLoop, Effect, Effects, Root};
@@ -11,7 +11,7 @@ use crate::operations::{Comparison, Method};
 use crate::tree::{ForLoop, Jump, Kind, Label, LocalId, Node};
 use crate::types::Type;
 
-impl Writer<'_> {
+impl RhaiWriter<'_> {
     pub(super) fn jump(&mut self, jump: Jump) {
         if !self.current.loops.last().is_some_and(|exits| exits.takes(jump)) {
             let name = if matches!(jump, Jump::Break(_)) { "leaving" } else { "continuing" };

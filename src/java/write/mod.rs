@@ -46,7 +46,7 @@ pub fn write(file: &Parsed, analysis: &Analysis, additions: &Additions) -> Port 
     let said: BTreeSet<_> =
         program.terms.iter().filter(|it| it.is_bare).map(|it| it.comment).collect();
     let comments: Vec<_> = file.comments.iter().copied().filter(|it| !said.contains(it)).collect();
-    let mut writer = Writer {
+    let mut writer = RhaiWriter {
         java: file.text,
         program,
         types: &program.types,
@@ -85,7 +85,7 @@ pub fn write(file: &Parsed, analysis: &Analysis, additions: &Additions) -> Port 
     }
 }
 
-struct Writer<'a> {
+struct RhaiWriter<'a> {
     java: &'a str,
     program: &'a Program,
     types: &'a Types,
@@ -100,7 +100,7 @@ struct Writer<'a> {
     current: FunctionState,
 }
 
-impl Writer<'_> {
+impl RhaiWriter<'_> {
     fn line(&mut self, line: String) {
         self.current.lines.push(line);
     }

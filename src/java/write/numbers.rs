@@ -1,6 +1,6 @@
 //! Java's arithmetic in Rhai's, which has 64-bit integers and floats and nothing else.
 
-use super::Writer;
+use super::RhaiWriter;
 use super::code::{Code, Precedence};
 use super::helpers::Helper;
 use crate::analysis::{Effects, Storage};
@@ -43,7 +43,7 @@ fn minus_one() -> Code {
     literal("-1".to_owned())
 }
 
-impl Writer<'_> {
+impl RhaiWriter<'_> {
     /// Whether a constant is written with fewer digits than its `float` has.
     pub(super) fn is_rounded(&self, id: StaticId) -> bool {
         let statics = &self.analysis.statics;

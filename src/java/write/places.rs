@@ -3,7 +3,7 @@
 //! Rhai works out an assignment's value first, then the indexes, and looks at the variable last.
 //! Where that could show, the earlier parts are put in variables and checked beforehand.
 
-use super::Writer;
+use super::RhaiWriter;
 use super::code::{Code, Precedence};
 use super::helpers::Helper;
 use crate::analysis::{Effect, Effects, Handling, Storage};
@@ -18,7 +18,7 @@ pub struct Place {
     pub checks: Vec<String>,
 }
 
-impl Writer<'_> {
+impl RhaiWriter<'_> {
     /// Whether a node, apart from its children, can neither throw nor have a side effect.
     pub(super) fn is_pure(&self, node: &Node) -> bool {
         match &node.kind {

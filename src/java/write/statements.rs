@@ -1,6 +1,6 @@
 //! Simple statements, and assignments.
 
-use super::Writer;
+use super::RhaiWriter;
 use super::code::{Code, Precedence, quoted};
 use super::numbers::Binary;
 use crate::analysis::{Effects, Handling};
@@ -19,7 +19,7 @@ pub fn zero(ty: Type) -> &'static str {
     }
 }
 
-impl Writer<'_> {
+impl RhaiWriter<'_> {
     pub(super) fn statement(&mut self, node: &Node) {
         self.statement_at(node, false);
     }

@@ -1,12 +1,12 @@
 //! Calls of `term`, and the sides that they count for.
 
-use super::Writer;
+use super::RhaiWriter;
 use super::code::{Code, Precedence, quoted};
 use crate::analysis::{Fact, Side};
 use crate::tree::{FunctionId, Node, TermId};
 use crate::types::Type;
 
-impl Writer<'_> {
+impl RhaiWriter<'_> {
     pub(super) fn term(&mut self, node: &Node, term: TermId, amount: &Node) -> Code {
         let mut arguments = vec![Code::atom(quoted(&self.program.terms[term].name))];
         let side = &self.sides.by_node[&node.id];

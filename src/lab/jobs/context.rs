@@ -14,12 +14,12 @@ use crate::{Experiment, Lab, Played};
 
 /// What a front end adds to a request. None of it changes a game, so none of it is stored.
 #[derive(Default)]
-pub struct Session {
+pub struct FrontEnd {
     /// Where people play, if not in the terminal.
     pub human_interface: Option<Arc<dyn HumanInterface>>,
     /// What the user has agreed to. An experiment that has since been edited to need more is refused.
     pub approved: Option<Access>,
-    /// The results that this session last made. Its next run replaces them, as `--watch` needs.
+    /// The results that this front end last made. Its next run replaces them, as `--watch` needs.
     last_results: Option<Manifest>,
 }
 
@@ -28,20 +28,20 @@ pub struct JobContext<'a> {
     pub(super) options: &'a GameOptions,
     /// The request as `run.json` stores it.
     pub(super) request: Option<Map<String, Value>>,
-    session: &'a mut Session,
+    front_end: &'a mut FrontEnd,
     observer: Option<&'a mut dyn RunObserver>,
 }
 
 impl Lab<'_> {
     /// Does a job. The error is [`crate::Stopped`] if it is interrupted.
     pub fn run(&self, request: &Request) -> Result<JobResult> {
-        self.run_in(&mut Session::default(), request, None)
+        self.run_in(&mut FrontEnd::default(), request, None)
     }
 
-    /// The same within a session. An observer is shown an experiment's games, one at a time.
+    /// The same for a front end that adds to the request. An observer is shown an experiment's games, one at a time.
     pub fn run_in(
         &self,
-        session: &mut Session,
+        front_end: &mut FrontEnd,
         request: &Request,
         observer: Option<&mut dyn RunObserver>,
     ) -> Result<JobResult> {
@@ -57,7 +57,7 @@ impl Lab<'_> {
             lab: self,
             options: &request.options,
             request: stored,
-            session,
+            front_end,
             observer: observer.map(|observer| observer as &mut dyn RunObserver),
         })
     }
@@ -80,7 +80,7 @@ impl JobContext<'_> {
     pub(super) fn check_approved(&self, settings: &Settings) -> Result<()> {
         let covers = |it: &Access| it.covers(&Access::default().with_experiment(settings));
         ensure!(
-            self.session.approved.as_ref().is_none_or(covers),
+            self.front_end.approved.as_ref().is_none_or(covers),
             "the experiment changed just as it began; start it again"
         );
         Ok(())
@@ -89,13 +89,13 @@ impl JobContext<'_> {
     /// Plays an experiment into a results folder, and writes the report.
     pub(super) fn play(&mut self, mut settings: Settings, out: &Path) -> Result<Played> {
         self.check_approved(&settings)?;
-        let session = &mut *self.session;
-        settings.human_interface.clone_from(&session.human_interface);
+        let front_end = &mut *self.front_end;
+        settings.human_interface.clone_from(&front_end.human_interface);
         let mut experiment = Experiment::new(settings, out.into());
-        experiment.own = session.last_results.take();
+        experiment.own = front_end.last_results.take();
         let observer = self.observer.as_mut().map(|it| &mut **it as &mut dyn RunObserver);
         let played = self.lab.play(&mut experiment, observer);
-        session.last_results = experiment.own;
+        front_end.last_results = experiment.own;
         played
     }
 }

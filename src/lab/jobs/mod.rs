@@ -35,7 +35,7 @@ pub use ablate::AblateRequest;
 pub use access::Access;
 pub use advise::AdviseRequest;
 pub use analyse::{AnalyseRequest, Analysed};
-pub use context::{JobContext, Session};
+pub use context::{FrontEnd, JobContext};
 pub use cost::{CostRequest, CostSearchOptions};
 pub use grade::GradeRequest;
 pub use r#match::MatchRequest;

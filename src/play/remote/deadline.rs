@@ -4,13 +4,12 @@
 //! its deadline, the best move reported so far is played without it.
 
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 use plylab_common::clock::Moment;
-use plylab_common::limits;
 use plylab_common::text::{counted, grouped};
+use plylab_common::{limits, threads};
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Playout};
 use plylab_engine::search::{Algorithm, Interrupt, Limits, Pacer, SearchRequest, SearchResult};
@@ -66,7 +65,7 @@ impl DeadlineSearch {
             interrupt: interrupt.clone(),
         };
         let work = move || inbox.iter().for_each(|task| worker.perform(&task));
-        thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work)?;
+        threads::with_deep_stack().spawn(work)?;
         let time_manager = TimeManager::new(keys.pacing.unwrap_or_default(), limits.time);
         Ok(Self { tasks, updates, asked: 0, time_manager, interrupt })
     }

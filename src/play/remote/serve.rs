@@ -34,7 +34,7 @@ pub fn serve(
     timeout: Option<Duration>,
 ) {
     let (rules, interrupt) = (served.rules, Interrupt::default());
-    let mut session = Session {
+    let mut bot = ServedBot {
         served,
         replies,
         rules,
@@ -47,7 +47,7 @@ pub fn serve(
     let mut clock = Clock::start(timeout);
     while let Ok(line) = messages.next(&clock, &interrupt) {
         let Some(message) = RefereeMessage::parse(&line.text) else { continue };
-        if session.handle(message, line.arrived) == SessionState::Closed {
+        if bot.handle(message, line.arrived) == ConnectionState::Closed {
             break;
         }
         clock = Clock::start(Some(limits::TIME));
@@ -55,7 +55,7 @@ pub fn serve(
 }
 
 #[derive(PartialEq)]
-enum SessionState {
+enum ConnectionState {
     Open,
     Closed,
 }
@@ -67,7 +67,7 @@ enum MoveSource {
     Other(Box<Entrant>, Option<Box<dyn Player>>),
 }
 
-struct Session<'a, W> {
+struct ServedBot<'a, W> {
     served: &'a ServedPlayer,
     replies: W,
     rules: Rules,
@@ -80,12 +80,12 @@ struct Session<'a, W> {
     replied: Moment,
 }
 
-impl<W: Write> Session<'_, W> {
+impl<W: Write> ServedBot<'_, W> {
     fn handle(
         &mut self,
         message: Result<RefereeMessage, BadMessage>,
         arrived: Moment,
-    ) -> SessionState {
+    ) -> ConnectionState {
         let replies = match message {
             Ok(RefereeMessage::Hello(rules)) => match self.prepare(rules) {
                 Ok(name) => vec![BotMessage::Name(name)],
@@ -94,11 +94,11 @@ impl<W: Write> Session<'_, W> {
             Err(BadMessage::Hello(error)) => return self.refuse(&error),
             Ok(RefereeMessage::GameHistory(history)) => {
                 self.history = Some(history);
-                return SessionState::Open;
+                return ConnectionState::Open;
             }
             Ok(RefereeMessage::Limit(time)) => {
                 self.limit = Some(time);
-                return SessionState::Open;
+                return ConnectionState::Open;
             }
             // If `go` came early, its clock starts when the previous message was answered.
             Ok(RefereeMessage::Go(go)) => match self.choose(&go, arrived.max(self.replied)) {
@@ -106,22 +106,22 @@ impl<W: Write> Session<'_, W> {
                 Err(error) => vec![self.report(&error), BotMessage::Resign],
             },
             Err(BadMessage::Go(error)) => vec![self.report(&error), BotMessage::Resign],
-            Ok(RefereeMessage::Illegal(_)) => return SessionState::Open,
-            Ok(RefereeMessage::Result(_)) => return SessionState::Closed,
+            Ok(RefereeMessage::Illegal(_)) => return ConnectionState::Open,
+            Ok(RefereeMessage::Result(_)) => return ConnectionState::Closed,
         };
         self.send(&replies)
     }
 
-    fn send(&mut self, replies: &[BotMessage]) -> SessionState {
+    fn send(&mut self, replies: &[BotMessage]) -> ConnectionState {
         let text: String = replies.iter().map(|reply| format!("{reply}\n")).collect();
         let sent = self.replies.write_all(text.as_bytes()).and_then(|()| self.replies.flush());
         self.replied = Moment::now();
-        if sent.is_ok() { SessionState::Open } else { SessionState::Closed }
+        if sent.is_ok() { ConnectionState::Open } else { ConnectionState::Closed }
     }
 
-    fn refuse(&mut self, error: &anyhow::Error) -> SessionState {
+    fn refuse(&mut self, error: &anyhow::Error) -> ConnectionState {
         self.send(&[self.report(error)]);
-        SessionState::Closed
+        ConnectionState::Closed
     }
 
     /// Tells the bot's owner the whole of an error, and returns one line of it for the referee.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Context, Result};
-use plylab_common::limits;
+use plylab_common::{limits, threads};
 
 use super::process::GRACE_PERIOD;
 use super::protocol::BotMessage;
@@ -47,7 +47,7 @@ fn accept(mut stream: TcpStream, served: &Arc<ServedPlayer>) -> io::Result<()> {
         return Ok(());
     };
     let served = served.clone();
-    thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || {
+    threads::with_deep_stack().spawn(move || {
         // An error here means that the referee has already gone.
         let _ = play(&stream, &served);
         drop(reserved);

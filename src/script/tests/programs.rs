@@ -14,7 +14,7 @@ struct Variable {
     may_change: bool,
 }
 
-struct Writer {
+struct ProgramGenerator {
     random: ChaCha8Rng,
     variables: Vec<Variable>,
     names: usize,
@@ -30,8 +30,15 @@ pub fn program(seed: u64) -> String {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let fault_chance = *[0.0, 0.0, 0.01, 0.04].choose(&mut random).unwrap();
     let (variables, functions) = (Vec::new(), Vec::new());
-    let mut writer =
-        Writer { random, variables, names: 0, functions, result: 'n', fault_chance, loops_left: 0 };
+    let mut writer = ProgramGenerator {
+        random,
+        variables,
+        names: 0,
+        functions,
+        result: 'n',
+        fault_chance,
+        loops_left: 0,
+    };
     let mut text = PRELUDE.to_owned();
     for _ in 0..writer.random.random_range(0..3) {
         text += writer.helper().as_str();
@@ -45,7 +52,7 @@ pub fn program(seed: u64) -> String {
     text
 }
 
-impl Writer {
+impl ProgramGenerator {
     fn pick(&mut self, choices: &'static str) -> &'static str {
         let choices: Vec<_> = choices.split(['¦', '\n']).map(str::trim).collect();
         choices.choose(&mut self.random).unwrap()

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use plylab_common::clock::Moment;
-use plylab_common::limits;
 use plylab_common::text::{format_duration, summary_of};
+use plylab_common::{limits, threads};
 use plylab_engine::rules::Reason;
 use plylab_engine::search::Interrupt;
 use plylab_experiment::RunObserver;
@@ -54,7 +54,7 @@ impl Call for PlayCall {
         let top = seat(self.top.as_ref(), &log, &conditions, context)?;
         let bottom = seat(self.bottom.as_ref(), &log, &conditions, context)?;
         app.set_game(self.page, Some(OwnGame { log: log.clone(), interrupt: interrupt.clone() }))?;
-        thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || {
+        threads::with_deep_stack().spawn(move || {
             let (entrants, seed, interrupt) = ([&top, &bottom], conditions.seed(), &interrupt);
             let setup = GameSetup { opening, entrants, seed, retry: false, interrupt };
             let mut terminal = Unobserved;

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use anyhow::{Result, anyhow, ensure};
-use plylab_common::limits;
 use plylab_common::text::Writer;
+use plylab_common::threads;
 use plylab_engine::search::Interrupt;
 use plylab_experiment::locked;
 use plylab_experiment::record::Record;
-use plylab_lab::jobs::{Access, JobRequest, Request, Session, repeat_command};
+use plylab_lab::jobs::{Access, FrontEnd, JobRequest, Request, repeat_command};
 use plylab_lab::{Event, Lab, Listener, Stopped, Workspace};
 use plylab_play::{Host, Who};
 use serde::Serialize;
@@ -181,16 +181,16 @@ impl JobRunner {
                 status.change(|status| (status.state, status.error) = (state, error));
             }
         };
-        let thread = thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work)?;
+        let thread = threads::with_deep_stack().spawn(work)?;
         Ok(StartedJob { status, interrupt, thread })
     }
 }
 
 /// How the job ended, and why if it failed.
 fn run_to_end(lab: &Lab<'_>, request: &Request, access: Access) -> (JobState, Option<String>) {
-    let mut session = Session::default();
-    session.approved = Some(access);
-    let run = AssertUnwindSafe(|| lab.run_in(&mut session, request, None).map(drop));
+    let mut front_end = FrontEnd::default();
+    front_end.approved = Some(access);
+    let run = AssertUnwindSafe(|| lab.run_in(&mut front_end, request, None).map(drop));
     let reworded = match request.job {
         JobRequest::Run(_) | JobRequest::Grade(_) => in_experiment_terms,
         _ => in_page_terms,

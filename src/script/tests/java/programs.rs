@@ -102,7 +102,7 @@ const RESULT: &str = "
             + 23 * sum(grid[0]) + 29 * sum(grid[1]) + 31 * c.get() + (cells[0] == null ? 1 : cells[0].value) + list.get(1) + list.size();
         return (int) ((all + (long) (z * 1e15) + (long) (g * 1e7)) % 1000003);";
 
-struct Writer {
+struct ProgramGenerator {
     random: ChaCha8Rng,
     /// The labels of the loops around this place.
     loops: Vec<usize>,
@@ -111,7 +111,7 @@ struct Writer {
 
 pub fn program(seed: u64) -> String {
     let mut writer =
-        Writer { random: ChaCha8Rng::seed_from_u64(seed), loops: Vec::new(), numbers: 0 };
+        ProgramGenerator { random: ChaCha8Rng::seed_from_u64(seed), loops: Vec::new(), numbers: 0 };
     let count = writer.random.random_range(2..7);
     // Most statements are guarded, so that one exception does not hide the rest.
     let guarded = "try { $s } catch (RuntimeException t#) { count += 100; }";
@@ -123,7 +123,7 @@ pub fn program(seed: u64) -> String {
     )
 }
 
-impl Writer {
+impl ProgramGenerator {
     fn expand(&mut self, template: &str, depth: u32) -> String {
         self.numbers += 1;
         let (number, is_loop) = (self.numbers, template.contains("L#"));
