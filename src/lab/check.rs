@@ -36,7 +36,7 @@ pub enum Findings {
     NotAdmitted(anyhow::Error),
     Reviewed(Backend, Review),
     /// It is a bot, and was asked for moves.
-    Tried(BotReview),
+    Tried(Box<BotReview>),
 }
 
 impl Checked {
@@ -97,9 +97,9 @@ impl Lab<'_> {
         };
         let check = move |(player, loaded): (&PlayerSpec, Result<Heuristic, Findings>)| {
             let findings = match loaded {
-                _ if player.who.is_bot() => {
-                    try_bot(player).map_or_else(Findings::DoesNotLoad, Findings::Tried)
-                }
+                _ if player.who.is_bot() => try_bot(player)
+                    .map(Box::new)
+                    .map_or_else(Findings::DoesNotLoad, Findings::Tried),
                 Ok(script) => Findings::Reviewed(script.backend(), review(&script, first, seed)),
                 Err(findings) => findings,
             };

@@ -106,6 +106,7 @@ fn check_fails_a_bot_that_ignores_a_short_clock_and_its_command_shows_the_fault_
         lab.expect(1, &format!("check {slow} --game hexapawn --size 3 --fen W:W1:B9 --threads 8"));
     let late = "no move within 500ms, though it was given 100ms (a short clock, as White)";
     assert!(ran.out.contains(late), "{}", ran.out);
-    let again = ran.out.lines().filter_map(|line| line.strip_prefix("To see this again: plylab "));
-    assert!(lab.expect(1, again.last().unwrap()).err.contains("no move within 500ms"));
+    let mut again =
+        ran.out.lines().filter_map(|line| line.strip_prefix("To see this again: plylab "));
+    assert!(lab.expect(1, again.next_back().unwrap()).err.contains("no move within 500ms"));
 }
