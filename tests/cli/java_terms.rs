@@ -51,3 +51,17 @@ fn hints_about_a_java_file_are_in_java() {
         assert!(ran.status != Some(0) && ran.err.contains(hint), "{command}: {}", ran.err);
     }
 }
+
+#[test]
+fn a_files_warning_is_given_once_however_often_it_plays() {
+    let lab = Lab::new();
+    let stray = format!("{STARTER}\n// term: stray\n");
+    lab.write("E.java", &stray);
+    lab.write("other/E.java", &stray);
+    for (command, files) in
+        [("ablate E.java", 1), ("match E.java E.java,width=2", 1), ("match E.java other/E.java", 2)]
+    {
+        let ran = lab.expect(0, &format!("{command} --depth 1 --games 2"));
+        assert_eq!(ran.err.matches("this names no term").count(), files, "{command}: {}", ran.err);
+    }
+}

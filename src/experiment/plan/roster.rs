@@ -66,10 +66,17 @@ impl Roster {
         let mut roster =
             Self { entrants: vec![Vec::new(); combinations.len()], left_out: Vec::new(), loader };
         let players = loaded.into_iter().zip(names).zip(trials).zip(&settings.players);
-        for (((player, name), warnings), entry) in players {
-            warnings.into_iter().for_each(|warning| listener.warn(&with_owner(&name, warning)));
+        // One file may play under many names, as under `ablate`, but each fault in it is said once.
+        let mut said = HashSet::new();
+        for (((player, name), from_trials), entry) in players {
+            let from_loading = player.iter().flatten().flat_map(Entrant::warnings);
+            for warning in from_trials.into_iter().chain(from_loading) {
+                if said.insert((entry.spec.who.to_string(), warning.clone())) {
+                    listener.warn(&with_owner(&name, warning));
+                }
+            }
             match player {
-                Ok(entrants) => roster.add(entrants, &name, listener),
+                Ok(entrants) => roster.add(entrants, &name),
                 Err(error) => roster.leave_out(entry, name, &error),
             }
         }
@@ -90,11 +97,8 @@ impl Roster {
         Ok(roster)
     }
 
-    fn add(&mut self, entrants: Vec<Entrant>, name: &str, listener: &dyn Listener) {
-        let mut said = HashSet::new();
+    fn add(&mut self, entrants: Vec<Entrant>, name: &str) {
         for (variant, mut entrant) in self.entrants.iter_mut().zip(entrants) {
-            let unsaid = entrant.warnings().into_iter().filter(|text| said.insert(text.clone()));
-            unsaid.for_each(|warning| listener.warn(&with_owner(name, warning)));
             entrant.rename(name.into());
             variant.push(entrant);
         }
