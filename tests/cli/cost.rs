@@ -219,3 +219,11 @@ fn the_workbench_measures_and_sweeps() {
     let shown = bench.call(json!({ "call": "run", "run": bench.finish(job)["run"] })).unwrap();
     assert_eq!(shown["chart"]["name"], "sweep");
 }
+
+#[test]
+fn a_depth_within_another_players_time_may_not_be_the_deepest() {
+    let lab = Lab::new();
+    let players = "example mcts,playouts=20000";
+    let ran = lab.expect(0, &format!("cost {players} {PAWNS} --algorithms alphabeta --depths 1"));
+    assert!(ran.out.contains("to reach depth 1 or more with alpha-beta."), "{}", ran.out);
+}

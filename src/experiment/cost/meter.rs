@@ -65,6 +65,14 @@ impl<'a> Meter<'a> {
             }
             self.listener.hear(Event::Searched);
         }
+        if !matches!(series.method, SearchMethod::Bot) {
+            for index in paused(&each) {
+                let (playout, time_left) = (&self.playouts[index], deadline - Moment::now());
+                if let Ok(again) = self.search(entrant, series, playout, time_left)? {
+                    keep_best_time(&mut each[index], &again);
+                }
+            }
+        }
         Ok(Ok(each.into_iter().reduce(Measurement::plus).unwrap_or_default()))
     }
 
@@ -99,7 +107,9 @@ impl<'a> Meter<'a> {
                 let searcher = Searcher { settings, ..own.clone() };
                 best_timed(|| self.by_script(&searcher, playout, time_left))
             }
-            SearchMethod::Mcts => self.by_playouts(entrant, playout, time_left).map(Ok),
+            SearchMethod::Mcts => {
+                best_timed(|| self.by_playouts(entrant, playout, time_left).map(Ok))
+            }
             SearchMethod::Bot => {
                 let reply = ask(entrant, playout, self.seed, self.interrupt)?.ok_or(Stopped)?;
                 Ok(reply.map(as_reported))
@@ -156,10 +166,30 @@ fn best_timed(search: impl Fn() -> Result<Attempt>) -> Result<Attempt> {
             && best.time() < SHORT_SEARCH
             && let Ok(again) = search()?
         {
-            best.nanoseconds = best.nanoseconds.min(again.nanoseconds);
+            keep_best_time(best, &again);
         }
     }
     Ok(attempt)
+}
+
+/// A search that a clock cut short did other work, so its time does not count.
+fn keep_best_time(best: &mut Measurement, again: &Measurement) {
+    if again.nodes == best.nodes {
+        best.nanoseconds = best.nanoseconds.min(again.nanoseconds);
+    }
+}
+
+/// The searches that seem long only because the system paused them, and so were timed just once:
+/// at the median time for a node they would have been short, and they took over twice that.
+fn paused(searches: &[Measurement]) -> Vec<usize> {
+    let nodes = |search: &Measurement| search.nodes.unwrap_or(1).max(1) as f64;
+    let mut paces: Vec<_> = searches.iter().map(|it| it.time().as_secs_f64() / nodes(it)).collect();
+    paces.sort_by(f64::total_cmp);
+    let was_paused = |search: &Measurement| {
+        let expected = Duration::from_secs_f64(paces[(paces.len() - 1) / 2] * nodes(search));
+        expected < SHORT_SEARCH && search.time() >= SHORT_SEARCH.max(2 * expected)
+    };
+    (0..searches.len()).filter(|&index| was_paused(&searches[index])).collect()
 }
 
 fn as_reported(Reply { info, .. }: Reply) -> Measurement {
@@ -169,4 +199,16 @@ fn as_reported(Reply { info, .. }: Reply) -> Measurement {
         nanoseconds: info.elapsed.as_nanos() as u64,
         ..Measurement::default()
     }
+}
+
+#[test]
+fn only_a_short_search_that_was_paused_is_timed_again() {
+    let search = |(nodes, ms): (u64, u64)| Measurement {
+        nodes: Some(nodes),
+        nanoseconds: ms * 1_000_000,
+        ..Measurement::default()
+    };
+    let searches = [(1_000, 1), (1_000, 38), (2_000, 2), (50_000, 50), (9_000, 11), (3_000, 3)];
+    assert_eq!(paused(&searches.map(search)), [1]);
+    assert!(paused(&[]).is_empty());
 }

@@ -112,8 +112,12 @@ fn at_the_same_depth(costs: &Costs, row: &CostRow, script: usize) -> Option<Stri
 
 fn in_the_same_time(costs: &Costs, row: &CostRow, script: usize) -> Option<String> {
     let reach = |algorithm| {
-        let within = costs.of(script, Script(algorithm)).filter(|it| it.ms <= row.ms).last()?;
-        Some(format!("{} with {}", within.depth?, in_words(algorithm)))
+        let measured = || costs.of(script, Script(algorithm));
+        let depth = measured().filter(|it| it.ms <= row.ms).last()?.depth?;
+        // The next depth may fit as well, unless it was measured.
+        let has_next = measured().any(|it| it.depth == Some(depth + 1));
+        let or_more = if has_next { "" } else { " or more" };
+        Some(format!("{depth}{or_more} with {}", in_words(algorithm)))
     };
     let reaches: Vec<_> = [Minimax, AlphaBeta, Fast].into_iter().filter_map(reach).collect();
     (!reaches.is_empty()).then(|| {
