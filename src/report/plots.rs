@@ -16,7 +16,11 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
         let method = format!("{}: {}", summary.manifest.title, summary.method());
         return summary.marks.iter().flat_map(|it| grades::charts::all(it, &method)).collect();
     }
-    let method = format!("{}: {}", summary.manifest.title, summary.method());
+    let method = match summary.manifest.title.as_str() {
+        // The command's name is no title, and would be pasted into a report with the caption.
+        "match" => summary.method(),
+        title => format!("{title}: {}", summary.method()),
+    };
     let against = summary.gauntlet_ranking();
     let caption = |title: &str, reading: &str| Caption {
         title: title.into(),

@@ -127,3 +127,24 @@ fn java_is_drawn_as_rhai_is() {
     let said = texts(&lab, "tree.svg").join(" ");
     assert!(said.contains(&format!("entered {} nodes", found["nodes"])), "{said}");
 }
+
+#[test]
+fn a_figure_says_when_the_terms_do_not_add_up_to_the_value() {
+    let lab = Lab::new();
+    let said = |value: &str| {
+        lab.write("mine.rhai", format!("fn evaluatePosition(board) {{ {value} }}"));
+        lab.expect(0, "eval mine.rhai --figure board.svg");
+        texts(&lab, "board.svg").join(" ")
+    };
+    assert!(said(r#"term("a", 3) + term("b", -5) + 9"#).contains("The terms add up to −2,"));
+    assert!(!said(r#"term("a", 0.1) + term("b", 0.2)"#).contains("add up"));
+    assert!(!said("9").contains("add up"));
+}
+
+#[test]
+fn a_matchs_caption_begins_with_its_game() {
+    let lab = Lab::new();
+    lab.expect(0, "match example random --depth 1 --games 2");
+    let captions = lab.read("results/match/charts/captions.md");
+    assert!(captions.contains("Figure: Win rate. 8×8 draughts"), "{captions}");
+}

@@ -130,7 +130,23 @@ fn card(name: &str, colour: &str, Appraisal { value, terms, .. }: &Appraisal) ->
         let rest = format!("and {}", counted((terms.len() - shown.len()) as u64, "more term"));
         paragraph(&mut card, &rest, Pen::NOTE, CARD_WIDTH);
     }
+    if let Some(sum) = differing_sum(*value, terms) {
+        let mut note = Figure::default();
+        let text = format!(
+            "The terms add up to {}, but the heuristic does more than add them.",
+            words::number(sum)
+        );
+        paragraph(&mut note, &text, Pen::NOTE, CARD_WIDTH);
+        card.place_below(note, 8.0);
+    }
     card
+}
+
+/// The sum of the terms, unless it is the value. A reader who adds them up should not suspect a slip.
+fn differing_sum(value: f64, terms: &[(String, f64)]) -> Option<f64> {
+    let sum: f64 = terms.iter().map(|(_, total)| total).sum();
+    let rounding = 1e-6 * terms.iter().map(|(_, total)| total.abs()).sum::<f64>();
+    (!terms.is_empty() && (sum - value).abs() > rounding).then_some(sum)
 }
 
 fn heat_map<'a>(view: &'a BoardView, heat: &[(u32, Option<f64>)]) -> BoardDrawing<'a> {
