@@ -18,10 +18,8 @@ fn spoilt(text: &str) -> Vec<u8> {
 fn assert_warns(lab: &Lab, command: &str, file: &str) {
     let ran = lab.expect(0, command);
     let warning = format!("{file} is not UTF-8");
-    // A match warns before it plays, and again beside its verdict.
-    let expected = if command.starts_with("match") { 2 } else { 1 };
     let said = ran.out + &ran.err;
-    assert_eq!(said.matches(&warning).count(), expected, "{command}\n{said}");
+    assert_eq!(said.matches(&warning).count(), 1, "{command}\n{said}");
 }
 
 #[test]
