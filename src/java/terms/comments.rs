@@ -37,7 +37,8 @@ pub fn read(file: &Parsed) -> Vec<TermComment> {
         }
         // A player's keys are split at commas, so a name cannot hold one.
         let (name, rest) = said.split_once([',', ';']).unwrap_or((said, ""));
-        let words: Vec<_> = name.trim().trim_matches('"').split_whitespace().collect();
+        let name = name.trim().trim_end_matches('.').trim_matches('"');
+        let words: Vec<_> = name.split_whitespace().collect();
         let name = words.join(" ");
         found.push(TermComment {
             name: spellings.entry(name.to_lowercase()).or_insert(name).clone(),

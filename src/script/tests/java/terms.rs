@@ -89,7 +89,7 @@ fn switching_a_term_off_is_deleting_its_statements() {
 fn a_name_is_read_as_people_write_it() {
     let text = class(
         "static final int W = 3; static int f(AIBoard board) { int s = 0;
-        s += W; //Term:Back   row
+        s += W; //Term:Back   row.
         s += 2; /** term : \"back ROW\" */
         s += 4; // term: król \\ (ours); a remark
         s += 8; /* term: x */ s += 16; // term: y
