@@ -123,7 +123,7 @@ fn the_instructors_guide_leads_from_a_new_course_to_a_file_to_upload() {
     let (_, rubric, _) = blocks(&guide).into_iter().find(|block| block.0 == "toml").unwrap();
     lab.write("course/source/rubric.toml", rubric);
     lab.write("course/submission/mine.rhai", script);
-    assert_eq!(follow(&lab, "docs/grading.md"), 8);
+    assert_eq!(follow(&lab, "docs/grading.md"), 9);
     // The guide's later commands have moved these results aside.
     let mark = &crate::grading::row(&lab, "course/results/grade.2", "Ada Quill")["mark"];
     assert!(lab.read("course/results/grade.2/upload.csv").ends_with(&format!(",11,5,{mark}\n")));
