@@ -1,8 +1,12 @@
 """These tests use the module as it is installed, each in an empty folder."""
 
+import signal
 from pathlib import Path
 
 import pytest
+
+# A shell starts a background job with Ctrl-C ignored, and then the tests that press it never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
