@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
-use plylab_engine::endgames::Cache;
+use plylab_engine::endgames::EndgameCache;
 use plylab_play::{Host, Supervisor};
 use plylab_script::Library;
 
@@ -24,7 +24,7 @@ pub fn host(supervisor: Option<Supervisor>, python: Option<PathBuf>) -> Result<H
         !plylab_play::is_confined(),
         "a class's bot may use plylab's Board, but not its heuristics, its search or its command"
     );
-    Ok(Host { library: *LIBRARY, endgames: Cache::for_user().into(), supervisor, python })
+    Ok(Host { library: *LIBRARY, endgames: EndgameCache::for_user().into(), supervisor, python })
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use anyhow::Result;
 use plylab_common::text::{escape, grouped};
 use plylab_engine::rules::{Playout, Rules};
 use plylab_lab::{Conditions, Lab};
-use plylab_play::bots::Reply;
+use plylab_play::bots::BotMove;
 use plylab_play::{ClassList, Host, PlayerSpec, Venue, Who, is_zip};
 use serde_json::{Value, json};
 
@@ -47,7 +47,7 @@ pub fn run(
 }
 
 /// It has the keys that a script's has. What a bot does not tell is null.
-fn to_json(rules: &Rules, Reply { chosen, info }: &Reply) -> Value {
+fn to_json(rules: &Rules, BotMove { chosen, info }: &BotMove) -> Value {
     let chosen = rules.move_text(chosen);
     json!({
         "move": chosen, "pv": [chosen], "depth": info.reported_depth, "nodes": info.nodes,
@@ -56,7 +56,7 @@ fn to_json(rules: &Rules, Reply { chosen, info }: &Reply) -> Value {
     })
 }
 
-fn to_text(rules: &Rules, Reply { chosen, info }: &Reply) -> String {
+fn to_text(rules: &Rules, BotMove { chosen, info }: &BotMove) -> String {
     let mut lines = vec![format!("move   {}", rules.move_text(chosen))];
     lines.extend(info.reported_depth.map(|depth| format!("depth  {depth}")));
     lines.extend(info.nodes.map(|nodes| format!("nodes  {}", grouped(nodes))));

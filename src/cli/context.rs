@@ -8,7 +8,7 @@ use plylab_engine::board::Position;
 use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::Interrupt;
 use plylab_lab::jobs::SearchOptions;
-use plylab_lab::{Conditions, Lab, Line, Stopped};
+use plylab_lab::{Conditions, GameLine, Lab, Stopped};
 use plylab_play::Host;
 
 use super::Status;
@@ -73,10 +73,10 @@ impl Context {
 
     /// The position of `--fen`, or else the start.
     pub fn position(&self) -> Result<Position> {
-        Ok(*self.playout(&Line::default())?.position())
+        Ok(*self.playout(&GameLine::default())?.position())
     }
 
-    pub fn playout(&self, line: &Line) -> Result<Playout> {
+    pub fn playout(&self, line: &GameLine) -> Result<Playout> {
         let (interrupt, listener) = (self.interrupt.clone(), &TerminalProgress::new(&|_| ()));
         Lab { host: &self.host, threads: None, interrupt, listener }
             .playout(line, &self.flags.options.conditions())

@@ -5,7 +5,7 @@ use plylab_common::limits;
 use plylab_common::text::{self, Diagnostic, Writer, escape};
 use plylab_engine::board::{Position, Side};
 use plylab_engine::rules::Rules;
-use plylab_lab::{FigureFile, Line, ValuesFigure};
+use plylab_lab::{FigureFile, GameLine, ValuesFigure};
 use plylab_play::{PlayerSpec, Unnamed, load_heuristic, name_players};
 use plylab_script::{Explanation, Heuristic};
 use serde_json::{Map, Value, json};
@@ -69,7 +69,7 @@ impl Args {
         let players = players.collect::<Result<Vec<_>>>()?;
         let names =
             name_players(&players.iter().map(|it| Unnamed::new(it, None)).collect::<Vec<_>>())?;
-        let line = Line {
+        let line = GameLine {
             stored: self.stored.at(self.ply),
             moves: self.moves.clone().unwrap_or_default(),
         };

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use plylab_common::text::shell;
-use plylab_lab::{Task, write_course, write_starter, write_starter_bot};
+use plylab_lab::{Assignment, write_course, write_starter, write_starter_bot};
 use serde_json::json;
 
 use super::output::{say, say_json};
@@ -47,7 +47,7 @@ impl Args {
     }
 
     fn write_course(&self, context: &Context) -> Result<Status> {
-        let task = if self.python { Task::PythonBot } else { Task::Heuristic };
+        let task = if self.python { Assignment::PythonBot } else { Assignment::Heuristic };
         let paths = write_course(&self.dir, task, &context.rules()?, context.host.library)?;
         let [rubric, starter, instructions] = paths.map(|path| path.display().to_string());
         if context.flags.json {

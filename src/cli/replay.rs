@@ -40,10 +40,10 @@ struct Replayed {
     playout: Playout,
     result: GameResult,
     /// Only a results folder knows how a game ended.
-    ending: Option<Ending>,
+    ending: Option<EndingText>,
 }
 
-struct Ending {
+struct EndingText {
     reason: &'static str,
     /// What lay behind a forfeit.
     detail: String,
@@ -156,7 +156,7 @@ impl Replayed {
             event: variant.name.clone(),
             playout: record.replay(&game)?,
             result: GameResult::of(game.outcome.winner),
-            ending: Some(Ending { reason: game.outcome.reason.name(), detail: game.detail }),
+            ending: Some(EndingText { reason: game.outcome.reason.name(), detail: game.detail }),
         })
     }
 
@@ -172,7 +172,7 @@ impl Replayed {
             "result": result.text(rules),
             "winner": result.winner(),
         });
-        if let Some(Ending { reason, detail }) = &self.ending {
+        if let Some(EndingText { reason, detail }) = &self.ending {
             (json["variant"], json["reason"]) = (json!(self.event), json!(reason));
             json["detail"] = json!(detail);
         }
@@ -201,7 +201,7 @@ impl Replayed {
             say(rules.diagram(playout.position()))?;
         }
         let winner = self.result.winner().map(|it| format!(" ({} wins)", rules.kind().colour(it)));
-        let ending = self.ending.as_ref().map(|Ending { reason, detail }| match &**detail {
+        let ending = self.ending.as_ref().map(|EndingText { reason, detail }| match &**detail {
             "" => format!("\nEnding  {reason}"),
             detail => format!("\nEnding  {reason}: {}", escape::line(detail)),
         });

@@ -5,7 +5,7 @@ use plylab_common::text::grouped;
 use plylab_engine::rules::Rules;
 use plylab_engine::search::SearchResult;
 use plylab_lab::jobs::SearchOptions;
-use plylab_lab::{FigureFile, Line, Search, Searched, no_tree};
+use plylab_lab::{FigureFile, GameLine, PositionSearch, Searched, no_tree};
 use plylab_play::{ClassList, PlayerSpec, Who};
 use serde_json::{Value, json};
 
@@ -65,7 +65,7 @@ impl Args {
         let figure = self.figure.as_ref();
         let has_own_search = player.who.is_bot() || player.who == Who::Mcts;
         ensure!(figure.is_none() || !has_own_search, no_tree(&player.who));
-        let line = Line { stored: self.stored.at(self.ply), moves: self.moves };
+        let line = GameLine { stored: self.stored.at(self.ply), moves: self.moves };
         context.job(|lab| {
             let playout = &lab.playout(&line, &conditions)?;
             let rules = playout.rules();
@@ -85,7 +85,7 @@ impl Args {
                 ));
             };
             let on_depth = stderr().is_terminal().then_some(tell);
-            let search = Search { player, playout, ranks_all: self.all, on_depth, figure };
+            let search = PositionSearch { player, playout, ranks_all: self.all, on_depth, figure };
             match lab.search(search, &conditions)? {
                 Ok(found) if context.flags.json => say_json(&to_json(rules, &found))?,
                 Ok(found) => say(to_text(rules, &found))?,

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde::de::DeserializeOwned;
 
-use crate::endgames::Cache;
+use crate::endgames::EndgameCache;
 use crate::rules::{GameKind, Playout, RuleOptions, Rules};
 
 /// The same cases on every run.
@@ -16,8 +16,8 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// One cache for all the tests of a process. It has no folder, so it writes no files.
-pub fn endgame_cache() -> Arc<Cache> {
-    static CACHE: LazyLock<Arc<Cache>> = LazyLock::new(|| Arc::new(Cache::new(None)));
+pub fn endgame_cache() -> Arc<EndgameCache> {
+    static CACHE: LazyLock<Arc<EndgameCache>> = LazyLock::new(|| Arc::new(EndgameCache::new(None)));
     CACHE.clone()
 }
 

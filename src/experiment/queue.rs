@@ -9,7 +9,7 @@ use super::locked;
 const LOOK_AHEAD: usize = 1024;
 
 /// What a job must have to itself, on each side of the board.
-pub type Needs = [Option<String>; 2];
+pub type Resources = [Option<String>; 2];
 
 pub struct Queue<I: Iterator> {
     state: Mutex<QueueState<I>>,
@@ -26,10 +26,10 @@ struct QueueState<I: Iterator> {
 /// Holds what a job needs until it is dropped.
 pub struct Booking<'q, I: Iterator> {
     queue: &'q Queue<I>,
-    needs: Needs,
+    needs: Resources,
 }
 
-impl<J, I: Iterator<Item = (J, Needs)>> Queue<I> {
+impl<J, I: Iterator<Item = (J, Resources)>> Queue<I> {
     pub fn new(jobs: I) -> Self {
         let state =
             QueueState { jobs: Some(jobs.fuse()), waiting: VecDeque::new(), busy: Vec::new() };
@@ -60,7 +60,7 @@ impl<J, I: Iterator<Item = (J, Needs)>> Queue<I> {
     }
 }
 
-impl<J, I: Iterator<Item = (J, Needs)>> QueueState<I> {
+impl<J, I: Iterator<Item = (J, Resources)>> QueueState<I> {
     fn first_free(&mut self) -> Option<I::Item> {
         let is_free =
             |(_, needs): &I::Item| needs.iter().flatten().all(|need| !self.busy.contains(need));
@@ -92,7 +92,7 @@ impl<I: Iterator> Drop for Booking<'_, I> {
 mod tests {
     use super::*;
 
-    fn queue(needs: &[[Option<&str>; 2]]) -> Queue<impl Iterator<Item = (usize, Needs)>> {
+    fn queue(needs: &[[Option<&str>; 2]]) -> Queue<impl Iterator<Item = (usize, Resources)>> {
         Queue::new(needs.iter().map(|needs| needs.map(|need| need.map(Into::into))).enumerate())
     }
 

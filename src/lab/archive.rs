@@ -15,7 +15,7 @@ use plylab_script::Backend;
 
 use super::{Conditions, Lab, Listener};
 
-pub enum Archive {
+pub enum GameArchive {
     Results(Box<Record>),
     /// The rules hold wherever a game's tags are silent.
     Pdn {
@@ -41,7 +41,7 @@ pub struct ScriptSide {
     pub is_compiled: bool,
 }
 
-impl Archive {
+impl GameArchive {
     pub fn open(path: &Path, conditions: &Conditions, listener: &dyn Listener) -> Result<Self> {
         if path.is_dir() {
             return Record::open(path).map(Box::new).map(Self::Results);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use plylab_common::text::{Diagnostic, FailingPosition, format_duration, shell, shown};
 use plylab_engine::rules::{Playout, Reason};
-use plylab_play::bots::{Reply, Situation, ask, situations};
+use plylab_play::bots::{BotMove, Situation, ask, situations};
 use plylab_play::remote::DEFAULT_TIME;
 use plylab_play::{Entrant, Forfeit, Who};
 use rayon::prelude::*;
@@ -41,10 +41,10 @@ pub struct BotReview {
 }
 
 /// One situation, and what came of it.
-struct Trial<'a> {
+struct SituationResult<'a> {
     bot: &'a Entrant,
     situation: Situation,
-    answer: Result<Reply, Forfeit>,
+    answer: Result<BotMove, Forfeit>,
 }
 
 impl Lab<'_> {
@@ -54,7 +54,7 @@ impl Lab<'_> {
         bot: &Entrant,
         playout: &Playout,
         seed: u64,
-    ) -> Result<Result<Reply, Diagnostic>> {
+    ) -> Result<Result<BotMove, Diagnostic>> {
         if let Some(outcome) = playout.outcome() {
             bail!("there is no move to ask for: {}", outcome.sentence(playout.rules().kind()));
         }
@@ -91,7 +91,7 @@ impl Lab<'_> {
         bot: &'a Entrant,
         situations: Vec<Situation>,
         seed: u64,
-    ) -> Result<Vec<Trial<'a>>> {
+    ) -> Result<Vec<SituationResult<'a>>> {
         let timeouts = AtomicUsize::new(0);
         let try_next = |situation| {
             (timeouts.load(Ordering::Relaxed) < MOST_TIMEOUTS).then(|| {
@@ -106,13 +106,18 @@ impl Lab<'_> {
         self.runner()?.install(|| situations.into_par_iter().filter_map(try_next).collect())
     }
 
-    fn try_one<'a>(&self, bot: &'a Entrant, situation: Situation, seed: u64) -> Result<Trial<'a>> {
+    fn try_one<'a>(
+        &self,
+        bot: &'a Entrant,
+        situation: Situation,
+        seed: u64,
+    ) -> Result<SituationResult<'a>> {
         let answer = ask(bot, &situation.playout, seed, &self.interrupt)?.ok_or(Stopped)?;
-        Ok(Trial { bot, situation, answer })
+        Ok(SituationResult { bot, situation, answer })
     }
 }
 
-impl Trial<'_> {
+impl SituationResult<'_> {
     fn fault(&self) -> Option<&Forfeit> {
         let forfeit = self.answer.as_ref().err()?;
         (forfeit.reason != Reason::Resigned || !self.situation.is_lost()).then_some(forfeit)
@@ -147,7 +152,7 @@ impl Trial<'_> {
 }
 
 impl BotReview {
-    fn of(trials: &[Trial<'_>]) -> Self {
+    fn of(trials: &[SituationResult<'_>]) -> Self {
         let mut review = Self { positions: trials.len(), ..Self::default() };
         let mut causes = Vec::new();
         for alike in trials.chunk_by(|a, b| a.situation.name == b.situation.name) {

@@ -8,7 +8,7 @@ use plylab_learning::analysis::StoredGame;
 use plylab_learning::samples::top_score;
 use plylab_learning::training::Dataset;
 
-use super::archive::Archive;
+use super::archive::GameArchive;
 use super::{Conditions, Lab};
 
 impl Lab<'_> {
@@ -38,7 +38,8 @@ impl Lab<'_> {
         conditions: &Conditions,
         dataset: &mut Dataset,
     ) -> Result<()> {
-        let (archive, before) = (Archive::open(path, conditions, self.listener)?, dataset.games);
+        let (archive, before) =
+            (GameArchive::open(path, conditions, self.listener)?, dataset.games);
         let (mut skipped, mut first_fault) = (0, None);
         for entry in archive.entries() {
             if dataset.games >= most || dataset.count() >= dataset.room() {

@@ -12,7 +12,7 @@ use plylab_report::{self as report, Summary};
 
 use super::{Lab, Listener, copies};
 
-pub struct Experiment {
+pub struct ExperimentRun {
     pub settings: Settings,
     pub out: PathBuf,
     /// The results that this request last made, which playing it again replaces.
@@ -25,7 +25,7 @@ pub struct Played {
     pub has_faults: bool,
 }
 
-impl Experiment {
+impl ExperimentRun {
     pub fn new(settings: Settings, out: PathBuf) -> Self {
         Self { settings, out, own: None }
     }
@@ -35,7 +35,7 @@ impl Lab<'_> {
     /// Plays and writes the report. An observer sees one game at a time.
     pub fn play(
         &self,
-        experiment: &mut Experiment,
+        experiment: &mut ExperimentRun,
         observer: Option<&mut dyn RunObserver>,
     ) -> Result<Played> {
         self.play_then(experiment, observer, |_| Ok(()))
@@ -44,7 +44,7 @@ impl Lab<'_> {
     /// The same, but calls `before_report` once all the games are stored.
     pub(super) fn play_then(
         &self,
-        Experiment { settings, out, own }: &mut Experiment,
+        ExperimentRun { settings, out, own }: &mut ExperimentRun,
         observer: Option<&mut dyn RunObserver>,
         before_report: impl FnOnce(&Folder<'_>) -> Result<()>,
     ) -> Result<Played> {

@@ -20,7 +20,7 @@ const CHARTED: usize = 30;
 pub struct History {
     /// The oldest first.
     pub versions: Vec<Version>,
-    pub opponents: Vec<Opponent>,
+    pub opponents: Vec<PastOpponent>,
 }
 
 pub struct Version {
@@ -34,7 +34,7 @@ pub struct Version {
     pub matches: Vec<Option<Evidence>>,
 }
 
-pub struct Opponent {
+pub struct PastOpponent {
     pub name: String,
     /// An opponent that has been edited, or searches otherwise, is another.
     fingerprint: String,
@@ -116,8 +116,10 @@ impl History {
             let numbered = (2..).map(|number| format!("{label} ({number})"));
             let mut names = std::iter::once(label.to_owned()).chain(numbered);
             let name = names.find(|name| opponents.iter().all(|known| known.name != *name));
-            opponents
-                .push(Opponent { name: name.unwrap_or_default(), fingerprint: fingerprint.into() });
+            opponents.push(PastOpponent {
+                name: name.unwrap_or_default(),
+                fingerprint: fingerprint.into(),
+            });
             opponents.len() - 1
         })
     }
@@ -127,7 +129,7 @@ impl History {
         let first = self.versions.len().saturating_sub(CHARTED);
         let numbers: Vec<_> =
             self.versions[first..].iter().map(|it| it.number.to_string()).collect();
-        let series = |(place, opponent): (usize, &Opponent)| {
+        let series = |(place, opponent): (usize, &PastOpponent)| {
             let score = |version: &Version| version.matches[place].map(Evidence::score);
             let scores = self.versions[first..].iter().map(score).collect();
             Series { name: format!("against {}", opponent.name), scores }

@@ -37,18 +37,18 @@ use plylab_play::Host;
 pub use bot_review::BotReview;
 pub use check::{Checked, Findings};
 pub use cost::Measured;
-pub use course::{Task, write_course};
-pub use experiment::{Experiment, Played};
+pub use course::{Assignment, write_course};
+pub use experiment::{ExperimentRun, Played};
 pub use figures::{FigureFile, TreeTooLarge, ValuesFigure, no_tree};
 pub use game::SingleGame;
 pub use inspect::{PieceWorth, experiment_mistake};
 pub use plylab_experiment::{Conditions, Event, Listener, Stopped};
-pub use search::{ExactSearch, Search, Searched};
+pub use search::{ExactSearch, PositionSearch, Searched};
 pub use stack::on_job_stack;
 pub use starter::{
     JAVA_STARTER, starter_experiment, starter_script, write_starter, write_starter_bot,
 };
-pub use stored::{Line, StoredPly};
+pub use stored::{GameLine, StoredPly};
 pub use workspace::{
     Deleted, Language, ListedFile, ListedRun, Listing, Restored, Saving, StoredVersion,
     VersionBook, VersionId, Workspace,

@@ -8,18 +8,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use plylab_common::text::counted;
-use plylab_experiment::record::{JobRecord, Manifest, Pairing};
+use plylab_experiment::record::{JobRecord, Manifest, PairingSystem};
 use plylab_experiment::{Folder, Openings, Runner, Settings};
 use plylab_learning::pipeline::{Improver, Sparring, improve};
 use plylab_play::{PlayerSpec, Who};
 use plylab_report::{self as report, Summary};
 use plylab_script::Script;
 
-use super::subject::Subject;
-use super::{Experiment, Played};
+use super::subject::SubjectScript;
+use super::{ExperimentRun, Played};
 
 pub struct Pipeline<'a> {
-    subject: &'a Subject<'a>,
+    subject: &'a SubjectScript<'a>,
     /// Where the new script goes, if anywhere.
     write: Option<&'a Path>,
     /// The results folder.
@@ -42,13 +42,13 @@ pub struct ClosingMatch<'a> {
     /// What to say as it begins.
     pub note: &'a str,
     pub players: Vec<(PlayerSpec, &'a Script)>,
-    pub pairing: Pairing,
+    pub pairing: PairingSystem,
     /// What the record holds until the match is over.
     pub job: JobRecord,
 }
 
 /// What a job makes of its closing match.
-pub struct Decision<'a> {
+pub struct ClosingDecision<'a> {
     /// The version to write, if any.
     pub script: Option<&'a Script>,
     pub job: JobRecord,
@@ -56,13 +56,13 @@ pub struct Decision<'a> {
 
 impl<'a> Pipeline<'a> {
     pub fn new(
-        subject: &'a Subject<'a>,
+        subject: &'a SubjectScript<'a>,
         write: Option<&'a Path>,
         out: &'a Path,
         OpeningCounts { learning, closing }: OpeningCounts,
     ) -> Result<Self> {
         write.iter().try_for_each(|file| subject.check_destination(file))?;
-        let Subject { lab, conditions, .. } = *subject;
+        let SubjectScript { lab, conditions, .. } = *subject;
         let (rules, start) = (conditions.rules()?, conditions.start(lab.listener)?);
         let wanted = closing + learning;
         let openings = Openings::auto(rules, start, conditions.seed(), wanted)?;
@@ -102,9 +102,9 @@ impl<'a> Pipeline<'a> {
     pub fn close<'s>(
         &self,
         closing: ClosingMatch<'_>,
-        decide: impl FnOnce(&Summary) -> Decision<'s>,
+        decide: impl FnOnce(&Summary) -> ClosingDecision<'s>,
     ) -> Result<Played> {
-        let Subject { lab, conditions, .. } = *self.subject;
+        let SubjectScript { lab, conditions, .. } = *self.subject;
         let mut settings = Settings {
             games: 2 * self.set_aside as u64,
             pairing: closing.pairing,
@@ -116,9 +116,9 @@ impl<'a> Pipeline<'a> {
         }
         settings.apply(conditions)?;
         lab.listener.note(closing.note);
-        lab.play_then(&mut Experiment::new(settings, self.out.into()), None, |folder| {
+        lab.play_then(&mut ExperimentRun::new(settings, self.out.into()), None, |folder| {
             let summary = report::read(folder.path())?;
-            let Decision { script, job } = decide(&summary);
+            let ClosingDecision { script, job } = decide(&summary);
             if let Some((file, script)) = self.write.zip(script) {
                 self.subject.write(file, script)?;
             }
@@ -140,14 +140,14 @@ impl<'a> Pipeline<'a> {
             title,
             note: &format!("Playing the {name} script against the original, on new openings."),
             players: vec![(subject.named(name, &who), version), subject.original()],
-            pairing: Pairing::default(),
+            pairing: PairingSystem::default(),
             job: job(false),
         };
         let mut kept_original = false;
         let played = self.close(closing, |summary| {
             kept_original = summary.rejection(0, 1).is_some();
             let script = if kept_original { &subject.script } else { version };
-            Decision { script: Some(script), job: job(kept_original) }
+            ClosingDecision { script: Some(script), job: job(kept_original) }
         })?;
         Ok((played, kept_original))
     }

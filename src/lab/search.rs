@@ -14,7 +14,7 @@ use plylab_script as script;
 
 use super::{Conditions, FigureFile, Lab};
 
-pub struct Search<'a> {
+pub struct PositionSearch<'a> {
     pub player: &'a PlayerSpec,
     pub playout: &'a Playout,
     /// Whether every legal move is searched by itself too.
@@ -35,7 +35,7 @@ impl Lab<'_> {
     /// The inner error is the script's failure.
     pub fn search(
         &self,
-        Search { player, playout, ranks_all, on_depth, figure }: Search<'_>,
+        PositionSearch { player, playout, ranks_all, on_depth, figure }: PositionSearch<'_>,
         conditions: &Conditions,
     ) -> Result<Result<Searched, Failure>> {
         let conditions =

@@ -6,12 +6,12 @@ use anyhow::{Context, Result, ensure};
 use plylab_common::text::counted;
 use plylab_engine::rules::Playout;
 
-use super::archive::Archive;
+use super::archive::GameArchive;
 use super::{Conditions, Lab};
 
 /// Where a game stands: at the conditions' start or in a stored game, and then after some moves.
 #[derive(Clone, Debug, Default)]
-pub struct Line {
+pub struct GameLine {
     pub stored: Option<StoredPly>,
     /// Such as `11-15 23-19`, with or without move numbers.
     pub moves: String,
@@ -28,7 +28,7 @@ pub struct StoredPly {
 
 impl Lab<'_> {
     /// A stored game brings its own rules.
-    pub fn playout(&self, line: &Line, conditions: &Conditions) -> Result<Playout> {
+    pub fn playout(&self, line: &GameLine, conditions: &Conditions) -> Result<Playout> {
         let mut playout = match &line.stored {
             Some(stored) => self.stored_ply(stored, conditions)?,
             None => Playout::new(conditions.rules()?, conditions.start(self.listener)?),
@@ -46,7 +46,7 @@ impl Lab<'_> {
     fn stored_ply(&self, stored: &StoredPly, conditions: &Conditions) -> Result<Playout> {
         let StoredPly { from, game, ply } = stored;
         ensure!(conditions.fen.is_none(), "give --fen or --from, not both");
-        let archive = Archive::open(from, conditions, self.listener)?;
+        let archive = GameArchive::open(from, conditions, self.listener)?;
         let mut playout = archive.game(*game)?.playout()?;
         let (length, ply) = (playout.plies(), ply.unwrap_or(playout.plies()));
         ensure!(ply <= length, "game {game} has only {}", counted(length.into(), "ply"));

@@ -10,7 +10,7 @@ use plylab_script::{Script, WeightsFile, is_java};
 use super::companions::Companions;
 use super::{Conditions, Lab};
 
-pub struct Subject<'a> {
+pub struct SubjectScript<'a> {
     pub lab: &'a Lab<'a>,
     pub conditions: &'a Conditions,
     /// Without its parameters, which are written into `script`.
@@ -20,7 +20,7 @@ pub struct Subject<'a> {
     pub writer: Writer,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> SubjectScript<'a> {
     pub fn load(lab: &'a Lab<'a>, given: &PlayerSpec, conditions: &'a Conditions) -> Result<Self> {
         let (subject, original) = Self::read(lab, given, conditions)?;
         lab.warn_of(original.warnings());

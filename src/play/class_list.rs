@@ -10,8 +10,8 @@ use plylab_common::limits;
 use plylab_common::text::{Diagnostic, shown};
 use plylab_script::{Heuristic, check_workload, is_weights, weights_beside};
 
-use super::intake::{Class, Site, Student, Unpacker, read_class, read_student};
-use super::ownership::{Claim, Ownership};
+use super::intake::{ClassSubmissions, Site, Student, Unpacker, read_class, read_student};
+use super::ownership::{Claim, FileOwnership};
 use super::{Host, Keys, PlayerSpec, Who};
 
 /// The players that were given as a folder, a zip or a pattern. The files that were unpacked for
@@ -22,12 +22,12 @@ pub struct ClassList {
     pub has_presumed_bots: bool,
     /// By its path. A file that a pattern found has no student.
     players: BTreeMap<PathBuf, Option<StudentPlace>>,
-    classes: Vec<Arc<Class>>,
+    classes: Vec<Arc<ClassSubmissions>>,
     /// The students' names in the results.
     names: HashSet<String>,
     unpacker: Arc<Unpacker>,
     /// Worked out when an entry first uses a second file.
-    ownership: OnceLock<Ownership>,
+    ownership: OnceLock<FileOwnership>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,7 @@ impl ClassList {
 
     fn add_class(
         &mut self,
-        mut class: Class,
+        mut class: ClassSubmissions,
         given: &Path,
         keys: &Keys,
     ) -> Result<Vec<PlayerSpec>> {
@@ -104,7 +104,7 @@ impl ClassList {
         Some(&self.classes[class].students[student])
     }
 
-    /// Whether a player came from an [export](Class::is_export).
+    /// Whether a player came from an [export](ClassSubmissions::is_export).
     pub fn is_from_export(&self, who: &Who) -> bool {
         self.place_of(who).is_some_and(|place| self.classes[place.class].is_export)
     }
@@ -168,8 +168,8 @@ impl ClassList {
         Ok(())
     }
 
-    fn ownership(&self) -> &Ownership {
-        self.ownership.get_or_init(|| Ownership::among(self.players.keys()))
+    fn ownership(&self) -> &FileOwnership {
+        self.ownership.get_or_init(|| FileOwnership::among(self.players.keys()))
     }
 
     fn check_weights(&self, entry: &Path, heuristic: &Heuristic) -> Result<(), Diagnostic> {

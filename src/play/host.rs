@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use plylab_engine::endgames::Cache;
+use plylab_engine::endgames::EndgameCache;
 use plylab_script::Library;
 
 use crate::remote::HelperFailed;
@@ -16,7 +16,7 @@ pub struct Host {
     /// The heuristics that can be played by name.
     pub library: Library,
     /// Where endgame tables are found, and kept once they are built.
-    pub endgames: Arc<Cache>,
+    pub endgames: Arc<EndgameCache>,
     /// The `plylab` program. Bots and Java run under a copy of it, which ends them and removes
     /// their temporary files even if this process is killed.
     pub supervisor: Option<Supervisor>,

@@ -36,7 +36,7 @@ pub use entrant::Entrant;
 pub use explorer::Exploration;
 pub use game::{FinishedGame, GameSetup, Observer, Opinion, Unobserved, play_game};
 pub use host::{Host, Supervisor};
-pub use intake::{Class, Entry, Site, Student, Unpacked, is_zip, unpack};
+pub use intake::{ClassSubmissions, Entry, Site, Student, Unpacked, is_zip, unpack};
 pub use keys::{ClockKey, Keys, OnError};
 pub use loader::Loader;
 pub use lookup::{load_heuristic, load_script, setup_for, terms_of};

@@ -9,7 +9,7 @@ use super::intake::{holds_entry, imports, is_named_after};
 
 /// Its paths have the links among their folders followed.
 #[derive(Clone, Debug, Default)]
-pub struct Ownership {
+pub struct FileOwnership {
     /// A file that holds no entry is a library, which everyone may import, so it is not among these.
     entries: BTreeSet<PathBuf>,
     /// The weights of each entry, and the files that it imports and that are named after it.
@@ -22,7 +22,7 @@ pub enum Claim {
     Part,
 }
 
-impl Ownership {
+impl FileOwnership {
     pub fn among<'a>(players: impl Iterator<Item = &'a PathBuf>) -> Self {
         let mut ownership = Self::default();
         for player in players.filter(|player| holds_entry(player)) {

@@ -161,7 +161,7 @@ fn a_host_without_a_supervisor_is_told_what_to_add() {
 #[test]
 fn endgame_tables_are_kept_where_the_host_says() {
     let folder = tempfile::tempdir().unwrap();
-    let cache = plylab_engine::endgames::Cache::new(Some(folder.path().into()));
+    let cache = plylab_engine::endgames::EndgameCache::new(Some(folder.path().into()));
     let host = Host { endgames: cache.into(), ..Host::for_tests() };
     let mut loader =
         Loader::new(&host, Rules::default(), Keys::default(), Backend::Auto, Venue::Lab);

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use plylab_learning::analysis::{Analysis, Coverage, Findings, MoveCounts, TellingPosition};
+use plylab_learning::analysis::{
+    Analysis, MoveCounts, PlayerFindings, SampleCoverage, TellingPosition,
+};
 use serde_json::{Value, json};
 
 use super::answer::repeating_command;
@@ -31,12 +33,12 @@ pub fn analysis_json(analysis: &Analysis, folder: &Path) -> Value {
     })
 }
 
-fn player_json(findings: &Findings<'_>) -> Value {
+fn player_json(findings: &PlayerFindings<'_>) -> Value {
     let mut json = counts_json(&findings.counts);
     json["player"] = findings.player.into();
     json["games"] = findings.games.into();
     json["offered"] = findings.offered.into();
-    json["estimated"] = (findings.coverage == Coverage::Estimated).into();
+    json["estimated"] = (findings.coverage == SampleCoverage::Estimated).into();
     json["sampled"] = counts_json(&findings.sampled);
     json
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use plylab_common::text::{escape, shell};
 use plylab_engine::board::Side;
 use plylab_engine::rules::Rules;
-use plylab_experiment::record::{Fixture, GameRecord, Record, Student};
+use plylab_experiment::record::{Fixture, GameRecord, Record, StudentRecord};
 use plylab_experiment::score;
 use plylab_experiment::stats::GameScore;
 use plylab_learning::analysis::GameReview;
@@ -41,7 +41,7 @@ pub struct CheckFindings {
 pub struct OwnGames(pub Vec<GameRecord>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Ending {
+enum StudentResult {
     Won,
     Drawn,
     Lost,
@@ -59,7 +59,7 @@ impl OwnGames {
             let ending = Self::ending(&game);
             let seen = seen.entry((game.fixture.pairing, ending)).or_default();
             *seen += 1;
-            if *seen <= if ending == Ending::Lost { 4 } else { 2 } {
+            if *seen <= if ending == StudentResult::Lost { 4 } else { 2 } {
                 all[game.fixture.player(Self::side(&game)) - opponents].0.push(game);
             }
         }
@@ -79,19 +79,19 @@ impl OwnGames {
 
     /// Those that the entry lost on the board.
     pub fn losses(&self) -> impl Iterator<Item = &GameRecord> + Clone {
-        self.0.iter().filter(|game| Self::ending(game) == Ending::Lost)
+        self.0.iter().filter(|game| Self::ending(game) == StudentResult::Lost)
     }
 
     pub fn forfeits(&self) -> impl Iterator<Item = &GameRecord> {
-        self.0.iter().filter(|game| Self::ending(game) == Ending::Forfeited)
+        self.0.iter().filter(|game| Self::ending(game) == StudentResult::Forfeited)
     }
 
-    fn ending(game: &GameRecord) -> Ending {
+    fn ending(game: &GameRecord) -> StudentResult {
         match score(game.outcome, Self::side(game)) {
-            GameScore::Win => Ending::Won,
-            GameScore::Draw => Ending::Drawn,
-            GameScore::Loss if game.outcome.reason.is_forfeit() => Ending::Forfeited,
-            GameScore::Loss => Ending::Lost,
+            GameScore::Win => StudentResult::Won,
+            GameScore::Draw => StudentResult::Drawn,
+            GameScore::Loss if game.outcome.reason.is_forfeit() => StudentResult::Forfeited,
+            GameScore::Loss => StudentResult::Lost,
         }
     }
 
@@ -102,7 +102,7 @@ impl OwnGames {
             let pairing = Self::opponent(game);
             game.fixture = Fixture { game: number, pairing, players, ..game.fixture };
             // Any other error would be the opponent's, and quote its code.
-            if Self::ending(game) != Ending::Forfeited {
+            if Self::ending(game) != StudentResult::Forfeited {
                 (game.detail, game.log) = Default::default();
             }
         }
@@ -110,9 +110,9 @@ impl OwnGames {
 }
 
 /// Each student's file name, without its ending. No two differ only in their capitals.
-pub fn page_stems(students: &[Student]) -> Vec<String> {
+pub fn page_stems(students: &[StudentRecord]) -> Vec<String> {
     let mut uses = HashMap::<String, u32>::new();
-    let stem = |Student { name, id, .. }: &Student| {
+    let stem = |StudentRecord { name, id, .. }: &StudentRecord| {
         let parts: Vec<_> = [name].into_iter().chain(id).map(|it| escape::file_name(it)).collect();
         let mut stem = parts.join("_");
         stem.truncate(stem.floor_char_boundary(STEM_BYTES));
@@ -125,7 +125,7 @@ pub fn page_stems(students: &[Student]) -> Vec<String> {
 }
 
 /// What the student called the file that was graded.
-pub fn own_file(student: &Student) -> &str {
+pub fn own_file(student: &StudentRecord) -> &str {
     let path = student.entry.as_deref().unwrap_or_default();
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
@@ -141,10 +141,10 @@ fn every_student_has_a_safe_file_name_of_their_own() {
     let long = "𐐀".repeat(60);
     let class = [("Ann Lee", None), ("ann/lee", None), ("Ann Lee", Some("2")), ("con", None)];
     let class = class.into_iter().chain([("../..", Some("a/b")), (&*long, Some(&*long))]);
-    let student = |(name, id): (&str, Option<&str>)| Student {
+    let student = |(name, id): (&str, Option<&str>)| StudentRecord {
         name: name.into(),
         id: id.map(Into::into),
-        ..Student::default()
+        ..StudentRecord::default()
     };
     let stems = page_stems(&class.map(student).collect::<Vec<_>>());
     assert_eq!(stems[..5], ["Ann_Lee", "ann_lee.2", "Ann_Lee_2", "con_", "______a_b"]);

@@ -3,7 +3,7 @@
 use plylab_common::text::{counted, grouped};
 
 use super::format::percent;
-use super::results::Calls;
+use super::results::CallCounts;
 use super::summary::Summary;
 
 /// More players whose calls failed are counted rather than named.
@@ -27,7 +27,7 @@ impl Summary {
             .filter_map(|(player, it)| Some((player, it.calls, it.calls.failed_share()?)))
             .collect();
         failing.sort_by(|a, b| b.2.total_cmp(&a.2));
-        let note = |&(player, Calls { all, failed }, share): &(usize, Calls, f64)| {
+        let note = |&(player, CallCounts { all, failed }, share): &(usize, CallCounts, f64)| {
             format!(
                 "{} failed in {} of its {} ({}), and the example heuristic's value was used.",
                 self.name(player),

@@ -2,7 +2,7 @@
 
 use plylab_common::limits;
 use plylab_common::text::grouped;
-use plylab_experiment::record::Pairing;
+use plylab_experiment::record::PairingSystem;
 use plylab_experiment::stats::Estimate;
 
 use super::chart::{self, Caption, Chart, Matrix, Panel, Series};
@@ -64,7 +64,7 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
         ("outcomes", chart::outcomes(&of_the_best("Wins, draws and losses", ""), &counts)),
     ]);
     // The best of a large gauntlet never met each other.
-    if !is_crowded || summary.manifest.pairing == Pairing::RoundRobin {
+    if !is_crowded || summary.manifest.pairing == PairingSystem::RoundRobin {
         let matrices = panels(summary, |variant| matrix(summary, variant));
         charts.push((
             "head-to-head",

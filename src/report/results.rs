@@ -44,13 +44,13 @@ impl AddAssign for Faults {
 
 /// The calls of a player's heuristic.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Calls {
+pub struct CallCounts {
     pub all: u64,
     /// Those that failed, and were answered by the example heuristic.
     pub failed: u64,
 }
 
-impl Calls {
+impl CallCounts {
     pub fn of(cost: RecordedCost) -> Self {
         Self { all: cost.evals.unwrap_or(0), failed: cost.fallbacks }
     }
@@ -61,7 +61,7 @@ impl Calls {
     }
 }
 
-impl AddAssign for Calls {
+impl AddAssign for CallCounts {
     fn add_assign(&mut self, other: Self) {
         self.all = self.all.saturating_add(other.all);
         self.failed = self.failed.saturating_add(other.failed);
@@ -79,7 +79,7 @@ pub struct MatchResults {
     /// The player's own, then the opponent's.
     pub faults: [Faults; 2],
     /// The player's own, then the opponent's.
-    pub calls: [Calls; 2],
+    pub calls: [CallCounts; 2],
     /// The pairs whose two games are the same, move for move.
     pub mirrored: u64,
 }

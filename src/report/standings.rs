@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use plylab_experiment::record::{Manifest, Pairing};
+use plylab_experiment::record::{Manifest, PairingSystem};
 use plylab_experiment::stats::Estimate;
 
 use super::results::MatchResults;
@@ -42,7 +42,7 @@ pub fn rank(tally: &VariantTally, manifest: &Manifest) -> Vec<Standing> {
         forfeits: effort.forfeits,
     };
     let mut totals: Vec<_> = standings.iter().map(totals).collect();
-    if manifest.pairing == Pairing::Gauntlet {
+    if manifest.pairing == PairingSystem::Gauntlet {
         // The others' scores are all against the first player, who would score half against itself.
         totals[0].score = 0.5;
     }

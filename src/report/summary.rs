@@ -8,7 +8,9 @@ use plylab_common::text::counted;
 use plylab_engine::rules::Reason;
 use plylab_experiment::grading::Marks;
 use plylab_experiment::is_finished;
-use plylab_experiment::record::{Manifest, Pairing, PlayerRecord, Record, SprtBounds, Variant};
+use plylab_experiment::record::{
+    Manifest, PairingSystem, PlayerRecord, Record, SprtBounds, Variant,
+};
 use plylab_experiment::stats::Sprt;
 use plylab_learning::analysis::Analysis;
 use rayon::prelude::*;
@@ -133,7 +135,7 @@ impl Summary {
             .map(|(index, variant)| {
                 let standings = standings::rank(&variant, &manifest);
                 let reference = match (manifest.pairing, &standings[..]) {
-                    (Pairing::Gauntlet, _) => Some(0),
+                    (PairingSystem::Gauntlet, _) => Some(0),
                     (_, [_, second]) => Some(second.player),
                     _ => None,
                 };
@@ -238,7 +240,7 @@ impl Summary {
     }
 
     pub fn is_gauntlet(&self) -> bool {
-        self.manifest.pairing == Pairing::Gauntlet
+        self.manifest.pairing == PairingSystem::Gauntlet
     }
 
     /// Why a gauntlet's first player may stand below a lower score, after a space. Otherwise empty.

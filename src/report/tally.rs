@@ -10,7 +10,7 @@ use plylab_experiment::stats::{Crosstable, PairScore};
 use plylab_experiment::{GamePath, Repeats, score, stable_hash};
 
 use super::replay::Replay;
-use super::results::{Calls, Faults, MatchResults};
+use super::results::{CallCounts, Faults, MatchResults};
 use super::won_endings::WonEndings;
 
 /// The time and the nodes that one player's moves took.
@@ -68,7 +68,7 @@ impl EndingTotals {
 #[derive(Clone, Debug, Default)]
 pub struct Failures {
     pub faults: Faults,
-    pub calls: Calls,
+    pub calls: CallCounts,
     /// The first few of those games.
     pub listed: Vec<ForfeitedGame>,
 }
@@ -113,7 +113,7 @@ pub struct UnpairedGame {
     moves: u64,
     path: GamePath,
     /// The first player's, then the other's.
-    calls: [Calls; 2],
+    calls: [CallCounts; 2],
 }
 
 impl RunTally {
@@ -155,7 +155,7 @@ impl RunTally {
             effort.evals += cost.evals.unwrap_or(0) as f64;
             effort.ms += cost.ms;
             ended.ms += cost.ms;
-            self.failures[game.fixture.player(side)].calls += Calls::of(cost);
+            self.failures[game.fixture.player(side)].calls += CallCounts::of(cost);
         }
         if let Some(winner) = game.outcome.winner.filter(|_| game.outcome.reason.is_forfeit()) {
             self.add_forfeit(game, game.fixture.player(winner.other()));
@@ -174,7 +174,7 @@ impl RunTally {
 
     fn add_score(&mut self, game: &GameRecord, path: GamePath) {
         let (fixture, side) = (game.fixture, game.fixture.first_side());
-        let calls = [side, side.other()].map(|side| Calls::of(game.costs[side.index()]));
+        let calls = [side, side.other()].map(|side| CallCounts::of(game.costs[side.index()]));
         let half = UnpairedGame {
             side,
             outcome: game.outcome,

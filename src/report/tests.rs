@@ -5,7 +5,7 @@ use plylab_common::limits;
 use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Reason, Rules};
 use plylab_experiment::record::testing::{folder, game, games_csv, manifest};
-use plylab_experiment::record::{Manifest, Pairing, SprtBounds, SweepAxis, Variant};
+use plylab_experiment::record::{Manifest, PairingSystem, SprtBounds, SweepAxis, Variant};
 use tempfile::TempDir;
 
 use super::*;
@@ -172,7 +172,7 @@ fn a_table_of_two_or_of_a_gauntlet_reads_as_its_verdicts() {
         let variant = &summary.variants[0];
         Vec::from_iter(variant.standings.iter().map(|row| variant.elo_cells(row).join(" ")))
     };
-    let gauntlet = Manifest { pairing: Pairing::Gauntlet, ..manifest(&["a", "b", "c"], 100) };
+    let gauntlet = Manifest { pairing: PairingSystem::Gauntlet, ..manifest(&["a", "b", "c"], 100) };
     assert_eq!(cells(&manifest(&["a", "b"], 100), &["lllw"]), ["+191 +148 to +240", "0 "]);
     assert_eq!(
         cells(&gauntlet, &["wwwl", "w"]),
@@ -206,7 +206,8 @@ fn ties_are_broken_by_each_rule_in_turn() {
 
 #[test]
 fn a_gauntlets_first_player_ranks_below_those_who_beat_it() {
-    let gauntlet = Manifest { pairing: Pairing::Gauntlet, ..manifest(&["a", "b", "c", "d"], 4) };
+    let gauntlet =
+        Manifest { pairing: PairingSystem::Gauntlet, ..manifest(&["a", "b", "c", "d"], 4) };
     assert_eq!(Report::played(&gauntlet, &["w", "lddd", "w"]).order(), "cabd");
 }
 
@@ -305,7 +306,7 @@ fn an_illegal_stored_move_is_refused_and_spoils_no_file() {
 
 #[test]
 fn a_gauntlet_says_why_its_first_player_stands_below_a_lower_score() {
-    let gauntlet = Manifest { pairing: Pairing::Gauntlet, ..manifest(&["a", "b", "c"], 10) };
+    let gauntlet = Manifest { pairing: PairingSystem::Gauntlet, ..manifest(&["a", "b", "c"], 10) };
     let report = Report::played(&gauntlet, &["wlwlwlwlll", "w"]);
     assert_eq!(report.order(), "bac");
     assert_eq!(report.column("standings.csv", "score")[..2], ["0.6000", "0.7000"]);

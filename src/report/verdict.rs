@@ -4,7 +4,7 @@ use plylab_common::text::{counted, grouped};
 use plylab_experiment::stats::{Hypothesis, MoreGames, Sprt};
 
 use super::format::{interval, is_capped, is_off_scale, percent, signed, unsigned};
-use super::results::{Calls, MatchResults};
+use super::results::{CallCounts, MatchResults};
 use super::supply::OpeningSupply;
 
 /// What the games between two players show.
@@ -130,7 +130,7 @@ impl Verdict<'_> {
 /// How the players' faults bear on a result, in sentences that each have a space before them.
 fn faults(names: [&str; 2], results: MatchResults) -> String {
     let failed_calls = names.into_iter().zip(results.calls).filter_map(|(name, calls)| {
-        let (Calls { all, failed }, share) = (calls, percent(calls.failed_share()?));
+        let (CallCounts { all, failed }, share) = (calls, percent(calls.failed_share()?));
         Some(format!(
             " In these games {} of {name}'s {} failed ({share}), and took the example's value.",
             grouped(failed),

@@ -11,9 +11,9 @@ use super::interpreter::{Notes, Question};
 impl Heuristic {
     /// Judges for `side`, and drops the log.
     pub fn evaluator(&self, side: Side) -> Box<dyn Evaluator> {
-        let interpreted = Interpreted { heuristic: self.clone(), side, notes: None };
+        let interpreted = InterpretedEvaluator { heuristic: self.clone(), side, notes: None };
         match self.machine(side) {
-            Some(machine) => self.with_fallback(side, Native { machine, interpreted }),
+            Some(machine) => self.with_fallback(side, CompiledEvaluator { machine, interpreted }),
             None => self.with_fallback(side, interpreted),
         }
     }
@@ -26,7 +26,7 @@ impl Heuristic {
         }
         self.with_fallback(
             side,
-            Interpreted { heuristic: self.clone(), side, notes: Some(Notes::default()) },
+            InterpretedEvaluator { heuristic: self.clone(), side, notes: Some(Notes::default()) },
         )
     }
 
@@ -40,13 +40,13 @@ impl Heuristic {
     }
 }
 
-pub struct Interpreted {
+pub struct InterpretedEvaluator {
     pub heuristic: Heuristic,
     pub side: Side,
     pub notes: Option<Notes>,
 }
 
-impl Interpreted {
+impl InterpretedEvaluator {
     fn ask(
         &mut self,
         position: &Position,
@@ -58,7 +58,7 @@ impl Interpreted {
     }
 }
 
-impl Evaluator for Interpreted {
+impl Evaluator for InterpretedEvaluator {
     fn evaluate(&mut self, position: &Position, ply: u32) -> Result<f64, Failure> {
         self.ask(position, ply, None)
     }
@@ -86,12 +86,12 @@ impl Evaluator for Interpreted {
 }
 
 /// Compiled code, with the interpreter behind it for the calls that it gives up on.
-pub struct Native {
+pub struct CompiledEvaluator {
     pub machine: Machine,
-    pub interpreted: Interpreted,
+    pub interpreted: InterpretedEvaluator,
 }
 
-impl Native {
+impl CompiledEvaluator {
     #[cold]
     #[inline(never)]
     fn ask_again(
@@ -105,7 +105,7 @@ impl Native {
     }
 }
 
-impl Evaluator for Native {
+impl Evaluator for CompiledEvaluator {
     fn evaluate(&mut self, position: &Position, ply: u32) -> Result<f64, Failure> {
         self.machine.evaluate(position, ply).map_or_else(|| self.ask_again(position, ply, None), Ok)
     }

@@ -4,7 +4,7 @@ use plylab_common::text::Diagnostic;
 use plylab_engine::board::Side;
 use plylab_engine::rules::Rules;
 
-use super::java::carried::{self, Trial};
+use super::java::carried::{self, StaticsTest};
 use super::java::scratch;
 use super::{Heuristic, Script, Setup, Source};
 
@@ -14,7 +14,7 @@ impl Script {
         if carried::needs_trial(&script) && !scratch::has_only_scratch_space(&script, rules) {
             let played = Heuristic::new(&script, rules, &Setup::default())?;
             let machines = Box::new(Side::BOTH.map(|side| played.machine(side)));
-            carried::refuse_carried_values(&script, rules, Trial::Full(machines))?;
+            carried::refuse_carried_values(&script, rules, StaticsTest::Full(machines))?;
         }
         Ok(script)
     }

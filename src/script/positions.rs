@@ -9,11 +9,11 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// A position with its ply.
-pub type Sample = (Position, u32);
+pub type PositionAtPly = (Position, u32);
 
 /// Up to `count` different positions that a search could ask about, the start first. They come
 /// from random games. As those seldom reach an ending on a large board, every fourth is made later.
-pub fn from_all_phases(rules: &Rules, count: usize, seed: u64) -> Vec<Sample> {
+pub fn from_all_phases(rules: &Rules, count: usize, seed: u64) -> Vec<PositionAtPly> {
     let (mut rng, mut seen) = (ChaCha8Rng::seed_from_u64(seed), HashSet::new());
     let fills_board = rules.properties().places_pieces();
     let stride = match fills_board {
@@ -44,7 +44,7 @@ fn thinned(mut position: Position, mut is_removed: impl FnMut() -> bool) -> Posi
 }
 
 /// The positions of one random game after another, in which a move ends the game only if all do.
-fn prolonged(rules: Rules, seed: u64) -> impl Iterator<Item = Sample> {
+fn prolonged(rules: Rules, seed: u64) -> impl Iterator<Item = PositionAtPly> {
     let (mut rng, start) = (ChaCha8Rng::seed_from_u64(!seed), (rules.start(), 0));
     std::iter::successors(Some(start), move |(position, ply)| {
         let mut moves = rules.moves(position);

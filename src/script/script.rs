@@ -9,7 +9,7 @@ use plylab_engine::rules::{GameKind, Rules};
 use super::api::Builtin;
 use super::error::Fault;
 use super::java::translation;
-use super::link::{self, Program};
+use super::link::{self, LinkedProgram};
 use super::syntax::{self, Call, Expr, Node, Tree};
 use super::{
     Number, Parameter, ParameterTable, Source, WeightsFile, api, parameters, sandbox,
@@ -22,7 +22,7 @@ pub struct Script(Arc<Parts>);
 #[derive(Debug)]
 struct Parts {
     source: Source,
-    program: Program,
+    program: LinkedProgram,
     tree: Tree,
     parameters: Vec<Parameter>,
     tables: Vec<ParameterTable>,
@@ -91,7 +91,7 @@ impl Script {
         port.map(|port| Self::parse(self.source().with_port(port.clone()), rules)).transpose()
     }
 
-    pub(super) fn program(&self) -> &Program {
+    pub(super) fn program(&self) -> &LinkedProgram {
         &self.0.program
     }
 

@@ -123,7 +123,7 @@ impl IntoIterator for ConstantTable {
 
 /// Why a value cannot be a constant.
 #[derive(Debug, thiserror::Error)]
-pub enum TooLarge {
+pub enum ConstantTooLarge {
     #[error("nests deeper than {} levels", limits::SCRIPT_TABLE_DEPTH)]
     Deep,
     #[error("has more than {} items", plylab_common::text::grouped(limits::SCRIPT_TABLE_ITEMS as u64))]
@@ -138,11 +138,11 @@ struct Size {
 }
 
 /// Makes a table of every array in a constant's value.
-pub fn freeze(value: &mut Dynamic) -> Result<(), TooLarge> {
+pub fn freeze(value: &mut Dynamic) -> Result<(), ConstantTooLarge> {
     freeze_within(value, limits::SCRIPT_TABLE_DEPTH).map(drop)
 }
 
-fn freeze_within(value: &mut Dynamic, levels: usize) -> Result<Size, TooLarge> {
+fn freeze_within(value: &mut Dynamic, levels: usize) -> Result<Size, ConstantTooLarge> {
     let size = if let Some(table) = value.read_lock::<ConstantTable>() {
         table.size()
     } else if value.is_array() {
@@ -155,21 +155,21 @@ fn freeze_within(value: &mut Dynamic, levels: usize) -> Result<Size, TooLarge> {
     } else {
         Size { depth: 0, items: 1 }
     };
-    if size.depth > levels { Err(TooLarge::Deep) } else { Ok(size) }
+    if size.depth > levels { Err(ConstantTooLarge::Deep) } else { Ok(size) }
 }
 
 fn freeze_all<'a>(
     values: impl Iterator<Item = &'a mut Dynamic>,
     levels: usize,
-) -> Result<Size, TooLarge> {
+) -> Result<Size, ConstantTooLarge> {
     let (below, mut total) =
-        (levels.checked_sub(1).ok_or(TooLarge::Deep)?, Size { depth: 1, items: 0 });
+        (levels.checked_sub(1).ok_or(ConstantTooLarge::Deep)?, Size { depth: 1, items: 0 });
     for value in values {
         let size = freeze_within(value, below)?;
         total =
             Size { depth: total.depth.max(size.depth + 1), items: total.items + size.items.max(1) };
         if total.items > limits::SCRIPT_TABLE_ITEMS {
-            return Err(TooLarge::Long);
+            return Err(ConstantTooLarge::Long);
         }
     }
     Ok(total)

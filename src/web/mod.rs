@@ -33,7 +33,7 @@ use plylab_experiment::RunObserver;
 use plylab_lab::{Conditions, Workspace, write_starter};
 use plylab_play::{Host, HumanInterface};
 use server::Server;
-use state::{App, Mode};
+use state::{App, AppMode};
 use workbench::Bench;
 
 /// A browser keeps unsaved text by port, so the workbench takes the same one whenever it is free.
@@ -46,7 +46,7 @@ struct Served {
 }
 
 impl Served {
-    fn start(listener: std::net::TcpListener, mode: Mode, news: News) -> Result<Self> {
+    fn start(listener: std::net::TcpListener, mode: AppMode, news: News) -> Result<Self> {
         let app = Arc::new(App::new(mode, news)?);
         Ok(Self { server: Server::start(listener, routes::all(app.clone()))?, app })
     }
@@ -88,7 +88,10 @@ impl Workbench {
             write_starter(folder, &rules, host.library)?;
         }
         let bench = Bench::open(host, workspace, conditions, threads, news.clone())?;
-        Ok(Self { served: Served::start(listener, Mode::Workbench(bench.clone()), news)?, bench })
+        Ok(Self {
+            served: Served::start(listener, AppMode::Workbench(bench.clone()), news)?,
+            bench,
+        })
     }
 
     pub fn address(&self) -> String {
@@ -117,7 +120,10 @@ impl LiveBoard {
     pub fn serve(port: u16) -> Result<Self> {
         let news = News::default();
         let log = Arc::new(GameLog::new(news.clone()));
-        Ok(Self { served: Served::start(server::bind(port)?, Mode::Live(log.clone()), news)?, log })
+        Ok(Self {
+            served: Served::start(server::bind(port)?, AppMode::Live(log.clone()), news)?,
+            log,
+        })
     }
 
     pub fn address(&self) -> String {

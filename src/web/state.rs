@@ -14,7 +14,7 @@ use super::secrets::Secrets;
 use super::workbench::Bench;
 
 pub struct App {
-    pub mode: Mode,
+    pub mode: AppMode,
     pub secrets: Secrets,
     pub news: News,
     /// The pages whose stream is open, each with the game on its own board, if it is playing one.
@@ -23,7 +23,7 @@ pub struct App {
     is_closed: AtomicBool,
 }
 
-pub enum Mode {
+pub enum AppMode {
     Workbench(Arc<Bench>),
     /// Every page follows these games, and none can reach a file.
     Live(Arc<GameLog>),
@@ -42,7 +42,7 @@ impl Drop for OwnGame {
 }
 
 impl App {
-    pub fn new(mode: Mode, news: News) -> Result<Self> {
+    pub fn new(mode: AppMode, news: News) -> Result<Self> {
         Ok(Self {
             mode,
             secrets: Secrets::new()?,
@@ -55,8 +55,10 @@ impl App {
 
     pub fn bench(&self) -> Result<&Bench> {
         match &self.mode {
-            Mode::Workbench(bench) => Ok(bench),
-            Mode::Live(_) => bail!("this page only shows games; `plylab lab` opens the workbench"),
+            AppMode::Workbench(bench) => Ok(bench),
+            AppMode::Live(_) => {
+                bail!("this page only shows games; `plylab lab` opens the workbench")
+            }
         }
     }
 
@@ -81,8 +83,8 @@ impl App {
     /// The games that a page follows.
     pub fn games_of(&self, page: u64) -> Option<Arc<GameLog>> {
         match &self.mode {
-            Mode::Live(log) => Some(log.clone()),
-            Mode::Workbench(_) => Some(locked(&self.pages).get(&page)?.as_ref()?.log.clone()),
+            AppMode::Live(log) => Some(log.clone()),
+            AppMode::Workbench(_) => Some(locked(&self.pages).get(&page)?.as_ref()?.log.clone()),
         }
     }
 

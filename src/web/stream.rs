@@ -11,7 +11,7 @@ use serde::Serialize;
 use tokio::sync::watch;
 
 use super::games::{GameLog, GamesSeen, GamesUpdate};
-use super::state::{App, Mode};
+use super::state::{App, AppMode};
 use super::workbench::JobStatus;
 
 /// The least time between two messages to one page, however fast games are played.
@@ -87,7 +87,7 @@ impl EventStream {
         if !std::mem::replace(&mut self.has_begun, true) {
             events.push(ServerEvent::Opened { page: self.page });
         }
-        if let Mode::Workbench(bench) = &self.app.mode {
+        if let AppMode::Workbench(bench) = &self.app.mode {
             let listing = bench.listing();
             if !self.listing.as_ref().is_some_and(|sent| Arc::ptr_eq(sent, &listing)) {
                 events.push(ServerEvent::Listing { listing: Listing::clone(&listing) });

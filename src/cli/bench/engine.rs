@@ -39,7 +39,7 @@ struct Work {
 }
 
 #[derive(Serialize)]
-pub struct Figures {
+pub struct EngineFigures {
     #[serde(flatten)]
     boards: BoardRates,
     /// The nodes of all those searches, which change only when the search does.
@@ -63,7 +63,7 @@ struct Rate {
     per_second: f64,
 }
 
-pub fn measure(host: &Host) -> Result<Figures> {
+pub fn measure(host: &Host) -> Result<EngineFigures> {
     measure_on(host, &BOARDS, OTHER_GAMES, BATCH_PAIRS)
 }
 
@@ -72,7 +72,7 @@ fn measure_on(
     boards: &[(GameKind, u8, u32, u32)],
     work: Work,
     pairs: usize,
-) -> Result<Figures> {
+) -> Result<EngineFigures> {
     let (mut rates, mut other_games) = (BoardRates::default(), BoardRates::default());
     for &(kind, size, perft_depth, search_depth) in boards {
         rates.add(host, Rules::usual(kind, BoardSize::square(size)), perft_depth, search_depth)?;
@@ -85,7 +85,12 @@ fn measure_on(
         other_games.add(host, rules, perft_depth, search_depth)?;
     }
     let nodes = rates.search.iter().map(|rate| rate.nodes).sum();
-    Ok(Figures { boards: rates, nodes, other_games, games_per_second: batch_rates(host, pairs)? })
+    Ok(EngineFigures {
+        boards: rates,
+        nodes,
+        other_games,
+        games_per_second: batch_rates(host, pairs)?,
+    })
 }
 
 /// The first depth at which `work` does at least `wanted`, or the last if a game is too small.
@@ -181,7 +186,7 @@ impl fmt::Display for BoardRates {
     }
 }
 
-impl fmt::Display for Figures {
+impl fmt::Display for EngineFigures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\nnode count: {}\n", self.boards, self.nodes)?;
         writeln!(f, "{}\n", self.other_games)?;

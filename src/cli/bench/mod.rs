@@ -23,9 +23,9 @@ pub struct Args {
 #[derive(Serialize)]
 struct Figures {
     #[serde(flatten)]
-    scripts: scripts::Figures,
+    scripts: scripts::ScriptFigures,
     #[serde(flatten)]
-    engine: Option<engine::Figures>,
+    engine: Option<engine::EngineFigures>,
 }
 
 impl Args {

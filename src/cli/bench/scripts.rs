@@ -30,7 +30,7 @@ const SEARCH_DEPTH: u32 = 9;
 type Leaves = [(Position, u32)];
 
 #[derive(Serialize)]
-pub struct Figures {
+pub struct ScriptFigures {
     scripts: Vec<Speed>,
     #[serde(flatten)]
     loops: Option<Loops>,
@@ -58,7 +58,7 @@ struct Loops {
 }
 
 /// The samples, on 8×8 draughts.
-pub fn measure_samples() -> Result<Figures> {
+pub fn measure_samples() -> Result<ScriptFigures> {
     let rules = Rules::default();
     let (leaves, mut scripts, mut loops) = (leaves(&rules)?, Vec::new(), None);
     for sample in SAMPLES {
@@ -69,7 +69,7 @@ pub fn measure_samples() -> Result<Figures> {
             loops = Some(backends.loops(&leaves)?);
         }
     }
-    Ok(Figures { scripts, loops })
+    Ok(ScriptFigures { scripts, loops })
 }
 
 pub fn measure_given(
@@ -77,7 +77,7 @@ pub fn measure_given(
     rules: &Rules,
     backend: Backend,
     library: Library,
-) -> Result<Figures> {
+) -> Result<ScriptFigures> {
     let leaves = leaves(rules)?;
     let speed = |player| {
         let loaded = load_heuristic(player, rules, backend, library)?;
@@ -85,7 +85,7 @@ pub fn measure_given(
         let setup = setup_for(loaded.script(), &player.keys, backend)?;
         Backends::new(loaded.script(), rules, setup)?.speed(&leaves, None)
     };
-    Ok(Figures { scripts: players.iter().map(speed).collect::<Result<_>>()?, loops: None })
+    Ok(ScriptFigures { scripts: players.iter().map(speed).collect::<Result<_>>()?, loops: None })
 }
 
 /// One script on both backends.
@@ -226,7 +226,7 @@ fn leaves(rules: &Rules) -> Result<Vec<(Position, u32)>> {
     Ok(leaves)
 }
 
-impl fmt::Display for Figures {
+impl fmt::Display for ScriptFigures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let row = |speed: &Speed| {
             let cell = |figure: Option<f64>, decimals| {

@@ -26,7 +26,7 @@ pub enum BuildProgress {
 
 pub type OnProgress<'a> = &'a dyn Fn(BuildProgress);
 
-pub struct Cache {
+pub struct EndgameCache {
     folder: Option<PathBuf>,
     /// Those made so far, which players share, each with the file of its largest table.
     oracles: Mutex<Vec<(TableFile, Arc<Oracle>)>>,
@@ -34,7 +34,7 @@ pub struct Cache {
     solvers: Mutex<Vec<(Rules, Arc<Oracle>)>>,
 }
 
-impl Cache {
+impl EndgameCache {
     pub fn new(folder: Option<PathBuf>) -> Self {
         Self { folder, oracles: Mutex::default(), solvers: Mutex::default() }
     }

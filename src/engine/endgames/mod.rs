@@ -1,6 +1,6 @@
 //! Perfect play: endgame tables, and a solver for positions that can be searched to the end.
 //!
-//! The [`Cache`] gives an [`Oracle`], which says what a game in progress is worth.
+//! The [`EndgameCache`] gives an [`Oracle`], which says what a game in progress is worth.
 
 mod cache;
 mod coverage;
@@ -17,7 +17,7 @@ mod tables;
 mod tests;
 mod value;
 
-pub use cache::{BuildProgress, Cache, OnProgress};
+pub use cache::{BuildProgress, EndgameCache, OnProgress};
 pub use coverage::Coverage;
 pub use error::EndgameError;
 pub use index::{USUAL_PIECES, most_pieces, usual_pieces};

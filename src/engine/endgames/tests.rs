@@ -123,7 +123,7 @@ fn each_value_is_the_best_of_its_successors_up_to_five_pieces() {
 fn each_board_has_as_many_pieces_as_fit() {
     let most = |size| most_pieces(&rules_with(&format!("size={size}")));
     assert_eq!((4..=16).map(most).collect::<Vec<_>>(), [8, 7, 6, 5, 5, 4, 4, 4, 3, 3, 3, 3, 3]);
-    let refused = Cache::new(None).oracle(&Rules::default(), 6, &drop).err().unwrap();
+    let refused = EndgameCache::new(None).oracle(&Rules::default(), 6, &drop).err().unwrap();
     assert!(refused.to_string().contains("at most 5 on 8×8"), "{refused}");
 }
 
@@ -179,7 +179,7 @@ fn the_solver_keeps_just_the_moves_that_minimax_does() {
         ("game=breakthrough size=4x3", 12),
     ] {
         let (rules, mut memo) = (rules_with(settings), HashMap::new());
-        let solver = Cache::new(None).solver(&rules).unwrap();
+        let solver = EndgameCache::new(None).solver(&rules).unwrap();
         let is_late =
             |at: &Position| Coverage::EmptySquares(most_empty).contains(rules.geometry(), at);
         for at in rules.random_positions(1).map(|(at, _)| at).filter(is_late).take(30) {
@@ -196,7 +196,7 @@ fn the_solver_keeps_just_the_moves_that_minimax_does() {
 fn small_boards_have_their_known_results() {
     let value = |settings| {
         let start = played(settings, "", "");
-        Cache::new(None).solver(start.rules())?.value(&start)
+        EndgameCache::new(None).solver(start.rules())?.value(&start)
     };
     assert!(matches!(value("game=othello size=4"), Some(GameValue::Loss(_))));
     assert_eq!(value("game=connect4 size=4x4"), Some(GameValue::Draw));
@@ -208,7 +208,7 @@ fn small_boards_have_their_known_results() {
 
 #[test]
 fn what_a_game_lacks_is_refused_by_name() {
-    let cache = Cache::new(None);
+    let cache = EndgameCache::new(None);
     let tables = cache.oracle(&rules_with("game=othello"), 2, &drop).err().unwrap();
     assert_eq!(tables.to_string(), "othello has no endgame tables");
     let perfect = cache.perfect(&rules_with("game=breakthrough"), 0, &drop).err().unwrap();
@@ -322,7 +322,8 @@ fn load(folder: &std::path::Path) -> (Vec<Arc<Vec<u8>>>, String) {
         BuildProgress::Note(text) | BuildProgress::Warning(text) => *said.lock().unwrap() += &text,
         BuildProgress::Built { done, bytes } => assert!(done <= bytes),
     };
-    let oracle = Cache::new(Some(folder.into())).oracle(&rules_with("size=5"), 3, &tell).unwrap();
+    let oracle =
+        EndgameCache::new(Some(folder.into())).oracle(&rules_with("size=5"), 3, &tell).unwrap();
     (oracle.tables.by_pieces.clone(), said.into_inner().unwrap())
 }
 

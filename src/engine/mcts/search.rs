@@ -8,8 +8,8 @@ use plylab_common::limits;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::simulation::{self, PlayoutRng, Simulation, Status};
-use super::tree::{NodeId, ROOT, Tree};
+use super::simulation::{self, GameStatus, PlayoutRng, Simulation};
+use super::tree::{MctsTree, NodeId, ROOT};
 use crate::board::Side;
 use crate::rules::{Move, Playout, Rules};
 use crate::search::{Interrupt, SearchBudget, SearchError};
@@ -45,7 +45,7 @@ pub struct MoveStatistics {
 
 pub struct Mcts {
     simulation: Box<dyn Simulation>,
-    tree: Tree,
+    tree: MctsTree,
     exploration: f64,
     rng: PlayoutRng,
     /// The nodes below the root that the present playout has passed.
@@ -55,10 +55,10 @@ pub struct Mcts {
 impl Mcts {
     /// `exploration` is the constant of UCB1, for results that run from 0 to 1.
     pub fn new(rules: &Rules, exploration: f64, seed: u64) -> Self {
-        Self::with_tree(rules, exploration, seed, Tree::new(limits::MCTS_TREE_NODES))
+        Self::with_tree(rules, exploration, seed, MctsTree::new(limits::MCTS_TREE_NODES))
     }
 
-    pub(super) fn with_tree(rules: &Rules, exploration: f64, seed: u64, tree: Tree) -> Self {
+    pub(super) fn with_tree(rules: &Rules, exploration: f64, seed: u64, tree: MctsTree) -> Self {
         let (simulation, rng) = (simulation::for_rules(rules), PlayoutRng::seed_from_u64(seed));
         Self { simulation, tree, exploration, rng, path: Vec::new() }
     }
@@ -74,7 +74,7 @@ impl Mcts {
         let most = playouts.unwrap_or(limits::PLAYOUTS).min(limits::PLAYOUTS);
         let mut budget = SearchBudget::new(Some(most.into()), time, interrupt.clone());
         self.simulation.begin(game);
-        let Status::Ongoing(moves) = self.simulation.list_moves() else {
+        let GameStatus::Ongoing(moves) = self.simulation.list_moves() else {
             return Err(SearchError::NoMove);
         };
         self.tree.restart(moves);
@@ -103,8 +103,8 @@ impl Mcts {
         let mut at = ROOT;
         loop {
             let moves = match self.simulation.list_moves() {
-                Status::Ongoing(moves) => moves,
-                Status::Over(winner) => return winner,
+                GameStatus::Ongoing(moves) => moves,
+                GameStatus::Over(winner) => return winner,
             };
             if self.tree.node(at).is_leaf() && self.tree.node(at).visits > 0 {
                 self.tree.expand(at, moves);

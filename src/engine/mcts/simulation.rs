@@ -13,7 +13,7 @@ use crate::rules::{Playout, Rules};
 /// A playout draws a number for every move, so this is chosen for speed.
 pub type PlayoutRng = Xoshiro256PlusPlus;
 
-pub enum Status {
+pub enum GameStatus {
     /// With the number of legal moves.
     Ongoing(u32),
     /// With the winner, unless it is a draw.
@@ -27,7 +27,7 @@ pub trait Simulation: Send {
     fn return_to_root(&mut self);
 
     /// Lists the legal moves, unless the game is over.
-    fn list_moves(&mut self) -> Status;
+    fn list_moves(&mut self) -> GameStatus;
 
     /// One of the moves just listed.
     fn step(&self, index: u32) -> Step<Squares>;
@@ -94,19 +94,19 @@ impl<G: BitboardGame> GameSimulation<G> {
     /// As [`Simulation::list_moves`], but blind to repetitions. Out of line, so that each game's
     /// move generator is compiled only once here.
     #[inline(never)]
-    fn generate(&mut self) -> Status {
+    fn generate(&mut self) -> GameStatus {
         let State { board, plies, quiet } = &self.now;
         if G::PROPERTIES.has_rule_options && *plies >= self.count_at {
-            return Status::Over(board.leader());
+            return GameStatus::Over(board.leader());
         }
         self.moves.clear();
         self.game.generate(board, &mut self.moves);
         if self.moves.is_empty() {
-            Status::Over(self.game.outcome(board).winner)
+            GameStatus::Over(self.game.outcome(board).winner)
         } else if G::PROPERTIES.positions_repeat && *quiet >= self.quiet_limit {
-            Status::Over(None)
+            GameStatus::Over(None)
         } else {
-            Status::Ongoing(self.moves.len() as u32)
+            GameStatus::Ongoing(self.moves.len() as u32)
         }
     }
 
@@ -147,8 +147,8 @@ impl<G: BitboardGame> Simulation for GameSimulation<G> {
         self.earlier.truncate(self.before_root);
     }
 
-    fn list_moves(&mut self) -> Status {
-        if self.is_drawn_by_repetition() { Status::Over(None) } else { self.generate() }
+    fn list_moves(&mut self) -> GameStatus {
+        if self.is_drawn_by_repetition() { GameStatus::Over(None) } else { self.generate() }
     }
 
     fn step(&self, index: u32) -> Step<Squares> {
@@ -165,7 +165,7 @@ impl<G: BitboardGame> Simulation for GameSimulation<G> {
     fn play_out(&mut self, rng: &mut PlayoutRng) -> Option<Side> {
         loop {
             self.advance(rng.random_range(0..self.moves.len() as u32));
-            if let Status::Over(winner) = self.generate() {
+            if let GameStatus::Over(winner) = self.generate() {
                 return winner;
             }
         }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
-use super::simulation::{self, Status};
-use super::tree::Tree;
+use super::simulation::{self, GameStatus};
+use super::tree::MctsTree;
 use super::*;
 use crate::board::Squares;
 use crate::rules::Playout;
@@ -59,7 +59,7 @@ fn more_exploration_spreads_the_visits() {
 #[test]
 fn a_full_tree_stops_growing_and_the_playouts_go_on() {
     let start = played("game=connect4", "", "");
-    let found = run(Mcts::with_tree(start.rules(), 0.7, 1, Tree::new(100)), &start, 5000);
+    let found = run(Mcts::with_tree(start.rules(), 0.7, 1, MctsTree::new(100)), &start, 5000);
     assert_eq!((found.playouts, found.tree_size), (5000, 98));
     assert_eq!(start.rules().move_text(&found.moves[0].line[0]), "4");
 }
@@ -73,8 +73,8 @@ proptest! {
         simulation.begin(&game);
         for ply in 1..2000 {
             let count = match simulation.list_moves() {
-                Status::Ongoing(count) => count,
-                Status::Over(winner) => {
+                GameStatus::Ongoing(count) => count,
+                GameStatus::Over(winner) => {
                     prop_assert_eq!(game.outcome().map(|outcome| outcome.winner), Some(winner));
                     break;
                 }

@@ -10,7 +10,7 @@ pub const ROOT: NodeId = 0;
 
 /// A move, with the results of the playouts that made it.
 #[derive(Clone, Copy, Default)]
-pub struct Node {
+pub struct MctsNode {
     pub visits: u32,
     /// For the side that made the move: 2 for each win, and 1 for each draw.
     pub half_points: u32,
@@ -19,7 +19,7 @@ pub struct Node {
     children: u32,
 }
 
-impl Node {
+impl MctsNode {
     /// A draw counts half.
     pub fn win_rate(&self) -> Option<f64> {
         (self.visits > 0).then(|| f64::from(self.half_points) / f64::from(2 * self.visits))
@@ -40,12 +40,12 @@ impl Node {
     }
 }
 
-pub struct Tree {
-    nodes: Vec<Node>,
+pub struct MctsTree {
+    nodes: Vec<MctsNode>,
     most_nodes: usize,
 }
 
-impl Tree {
+impl MctsTree {
     pub fn new(most_nodes: usize) -> Self {
         Self { nodes: Vec::new(), most_nodes }
     }
@@ -53,7 +53,7 @@ impl Tree {
     /// Starts again, with a root that has this many moves.
     pub fn restart(&mut self, moves: u32) {
         self.nodes.clear();
-        self.nodes.push(Node::default());
+        self.nodes.push(MctsNode::default());
         self.add_children(ROOT, moves);
     }
 
@@ -67,12 +67,12 @@ impl Tree {
         self.nodes.len()
     }
 
-    pub fn node(&self, id: NodeId) -> Node {
+    pub fn node(&self, id: NodeId) -> MctsNode {
         self.nodes[id as usize]
     }
 
-    pub fn children(&self, parent: NodeId) -> &[Node] {
-        let Node { first_child, children, .. } = self.node(parent);
+    pub fn children(&self, parent: NodeId) -> &[MctsNode] {
+        let MctsNode { first_child, children, .. } = self.node(parent);
         &self.nodes[first_child as usize..][..children as usize]
     }
 
@@ -85,7 +85,7 @@ impl Tree {
 
     fn add_children(&mut self, parent: NodeId, moves: u32) {
         let first_child = self.size();
-        self.nodes.resize(first_child + moves as usize, Node::default());
+        self.nodes.resize(first_child + moves as usize, MctsNode::default());
         let parent = &mut self.nodes[parent as usize];
         (parent.first_child, parent.children) = (first_child as NodeId, moves);
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::text::{GameText, Tag};
-use super::tokens::{SyntaxError, Token, Tokens};
+use super::tokens::{PdnToken, SyntaxError, Tokens};
 use crate::rules::{PASS, Rules};
 
 /// More than any game has; it keeps looking tags up cheap.
@@ -12,7 +12,7 @@ const MOST_TAGS: usize = 200;
 pub struct GameTexts<'a> {
     tokens: Tokens<'a>,
     /// Tokens that were read too early.
-    put_back: VecDeque<(usize, Token<'a>)>,
+    put_back: VecDeque<(usize, PdnToken<'a>)>,
     /// They tell which moves can begin a game.
     rules: Rules,
 }
@@ -22,18 +22,18 @@ impl<'a> GameTexts<'a> {
         Self { tokens: Tokens::new(text), put_back: VecDeque::new(), rules }
     }
 
-    fn token(&mut self) -> Option<(usize, Token<'a>)> {
+    fn token(&mut self) -> Option<(usize, PdnToken<'a>)> {
         self.put_back.pop_front().or_else(|| self.tokens.next())
     }
 
-    fn peek(&mut self) -> Option<&mut (usize, Token<'a>)> {
+    fn peek(&mut self) -> Option<&mut (usize, PdnToken<'a>)> {
         let next = self.token()?;
         Some(self.put_back.push_front_mut(next))
     }
 
     /// Adds a token to `game`, and says whether that game goes on.
-    fn add(&mut self, game: &mut GameText<'a>, line: usize, token: Token<'a>) -> bool {
-        if matches!(token, Token::Tag(..) | Token::MoveNumber("1")) {
+    fn add(&mut self, game: &mut GameText<'a>, line: usize, token: PdnToken<'a>) -> bool {
+        if matches!(token, PdnToken::Tag(..) | PdnToken::MoveNumber("1")) {
             game.drop_moves_of_heading(line);
         }
         if begins_next(game, &token) {
@@ -41,33 +41,33 @@ impl<'a> GameTexts<'a> {
             return false;
         }
         match token {
-            Token::Tag(name, value) => return self.add_tag(game, Tag { line, name, value }),
-            Token::Setup(_) if !game.moves.is_empty() || game.tag("FEN").is_some() => {
+            PdnToken::Tag(name, value) => return self.add_tag(game, Tag { line, name, value }),
+            PdnToken::Setup(_) if !game.moves.is_empty() || game.tag("FEN").is_some() => {
                 game.broken.get_or_insert((line, SyntaxError::Setup));
                 // The moves after it may be numbered afresh.
-                if let Some((_, Token::MoveNumber(_))) = self.peek() {
+                if let Some((_, PdnToken::MoveNumber(_))) = self.peek() {
                     self.token();
                 }
             }
-            Token::Fen(fen) | Token::Setup(fen) => {
+            PdnToken::Fen(fen) | PdnToken::Setup(fen) => {
                 game.is_bare = game.tags.is_empty();
                 game.tags.push(Tag { line, name: "FEN", value: fen.into() });
             }
-            Token::MoveNumber(_) => {
+            PdnToken::MoveNumber(_) => {
                 game.is_numbered = true;
                 self.expect_move();
             }
-            Token::Move(text) => game.moves.push((line, text)),
-            Token::Starred(text) => return self.add_starred(game, line, text),
-            Token::End(result) if !game.is_empty() => {
+            PdnToken::Move(text) => game.moves.push((line, text)),
+            PdnToken::Starred(text) => return self.add_starred(game, line, text),
+            PdnToken::End(result) if !game.is_empty() => {
                 game.end = result;
                 return false;
             }
-            Token::End(_) => {}
-            Token::Prose(word) if self.rules.properties().has_passes && is_pass(word) => {
+            PdnToken::End(_) => {}
+            PdnToken::Prose(word) if self.rules.properties().has_passes && is_pass(word) => {
                 game.moves.push((line, word));
             }
-            Token::Prose(word) => {
+            PdnToken::Prose(word) => {
                 game.prose.get_or_insert((line, word));
                 if game.moves.is_empty() {
                     game.heading = Some(line);
@@ -76,7 +76,7 @@ impl<'a> GameTexts<'a> {
                     }
                 }
             }
-            Token::Broken(fault) => {
+            PdnToken::Broken(fault) => {
                 let goes_on =
                     !matches!(fault, SyntaxError::OpenComment | SyntaxError::OpenVariation);
                 game.broken.get_or_insert((line, fault));
@@ -90,7 +90,7 @@ impl<'a> GameTexts<'a> {
         game.tags.push(tag);
         let Some(at) = game.next_header() else { return game.tags.len() < MOST_TAGS };
         for tag in game.tags.drain(at..).rev() {
-            self.put_back.push_front((tag.line, Token::Tag(tag.name, tag.value)));
+            self.put_back.push_front((tag.line, PdnToken::Tag(tag.name, tag.value)));
         }
         false
     }
@@ -100,9 +100,9 @@ impl<'a> GameTexts<'a> {
         game.moves.push((line, text));
         let rules = self.rules;
         let next_line = match self.peek() {
-            Some((_, Token::MoveNumber("1"))) => return false,
-            Some((at, Token::Prose(_))) if *at > line && game.tags.is_empty() => return false,
-            Some((at, Token::Move(next) | Token::Starred(next)))
+            Some((_, PdnToken::MoveNumber("1"))) => return false,
+            Some((at, PdnToken::Prose(_))) if *at > line && game.tags.is_empty() => return false,
+            Some((at, PdnToken::Move(next) | PdnToken::Starred(next)))
                 if rules.read_move(&rules.start(), next).is_ok() =>
             {
                 *at
@@ -120,9 +120,9 @@ impl<'a> GameTexts<'a> {
     /// After a move number, a word is a bad move and not a remark.
     fn expect_move(&mut self) {
         if let Some((_, token)) = self.peek()
-            && let Token::Prose(word) = *token
+            && let PdnToken::Prose(word) = *token
         {
-            *token = Token::Move(word);
+            *token = PdnToken::Move(word);
         }
     }
 }
@@ -132,13 +132,13 @@ fn is_pass(word: &str) -> bool {
 }
 
 /// Whether `token` belongs to the next game, though nothing has ended this one.
-fn begins_next(game: &GameText<'_>, token: &Token<'_>) -> bool {
+fn begins_next(game: &GameText<'_>, token: &PdnToken<'_>) -> bool {
     match token {
-        Token::Tag(..) | Token::Broken(SyntaxError::Tag(_)) => {
+        PdnToken::Tag(..) | PdnToken::Broken(SyntaxError::Tag(_)) => {
             game.is_bare || !game.moves.is_empty()
         }
-        Token::Fen(_) => !game.is_empty(),
-        Token::MoveNumber("1") => game.tags.is_empty() && !game.moves.is_empty(),
+        PdnToken::Fen(_) => !game.is_empty(),
+        PdnToken::MoveNumber("1") => game.tags.is_empty() && !game.moves.is_empty(),
         _ => false,
     }
 }

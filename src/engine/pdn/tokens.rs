@@ -15,7 +15,7 @@ const BRACKETS: &str = "{}()[]";
 const LONGEST_RESULT: usize = "1/2-1/2.".len();
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Token<'a> {
+pub enum PdnToken<'a> {
     Tag(&'a str, String),
     /// A FEN outside any tag.
     Fen(&'a str),
@@ -93,81 +93,85 @@ impl<'a> Tokens<'a> {
     }
 
     /// The token that begins with `first`, or nothing where that begins a comment or a variation.
-    fn token(&mut self, first: char) -> Option<Token<'a>> {
+    fn token(&mut self, first: char) -> Option<PdnToken<'a>> {
         match first {
             '%' | ';' | '#' => _ = self.rest_of_line(),
             '$' => _ = self.take(1 + digits(&self.rest[1..])),
             '{' => return self.skip(comment_length(self.rest), SyntaxError::OpenComment),
             '(' => return self.skip(variation_length(self.rest), SyntaxError::OpenVariation),
             '[' => return Some(self.tag()),
-            '*' => return Some(self.after(1, Token::End(ResultMark::Unknown))),
+            '*' => return Some(self.after(1, PdnToken::End(ResultMark::Unknown))),
             ')' | '}' | ']' => {
-                return Some(self.after(1, Token::Broken(SyntaxError::Unopened(first))));
+                return Some(self.after(1, PdnToken::Broken(SyntaxError::Unopened(first))));
             }
             '/' if let Some((fen, length)) = split_setup(self.rest) => {
-                return Some(self.after(length, Token::Setup(fen)));
+                return Some(self.after(length, PdnToken::Setup(fen)));
             }
             _ => return self.result().or_else(|| self.fen()).or_else(|| self.word()),
         }
         None
     }
 
-    fn after(&mut self, length: usize, token: Token<'a>) -> Token<'a> {
+    fn after(&mut self, length: usize, token: PdnToken<'a>) -> PdnToken<'a> {
         self.take(length);
         token
     }
 
-    fn skip(&mut self, length: Result<usize, usize>, left_open: SyntaxError) -> Option<Token<'a>> {
+    fn skip(
+        &mut self,
+        length: Result<usize, usize>,
+        left_open: SyntaxError,
+    ) -> Option<PdnToken<'a>> {
         self.take(length.unwrap_or_else(|stop| stop));
-        length.is_err().then_some(Token::Broken(left_open))
+        length.is_err().then_some(PdnToken::Broken(left_open))
     }
 
-    fn tag(&mut self) -> Token<'a> {
+    fn tag(&mut self) -> PdnToken<'a> {
         match split_tag(self.rest) {
-            Some((name, value, length)) => self.after(length, Token::Tag(name, value)),
-            None => Token::Broken(SyntaxError::Tag(self.rest_of_line().into())),
+            Some((name, value, length)) => self.after(length, PdnToken::Tag(name, value)),
+            None => PdnToken::Broken(SyntaxError::Tag(self.rest_of_line().into())),
         }
     }
 
-    fn result(&mut self) -> Option<Token<'a>> {
+    fn result(&mut self) -> Option<PdnToken<'a>> {
         let word = self.rest.chars().take(LONGEST_RESULT + 1).take_while(|&c| !ends_word(c));
         let length = word.map(char::len_utf8).sum();
         let result = ResultMark::read(self.rest[..length].trim_end_matches('.'))?;
-        Some(self.after(length, Token::End(result)))
+        Some(self.after(length, PdnToken::End(result)))
     }
 
-    fn fen(&mut self) -> Option<Token<'a>> {
-        is_fen(self.rest).then(|| Token::Fen(self.take_while(|c| !"\n{%#;*".contains(c))))
+    fn fen(&mut self) -> Option<PdnToken<'a>> {
+        is_fen(self.rest).then(|| PdnToken::Fen(self.take_while(|c| !"\n{%#;*".contains(c))))
     }
 
-    fn word(&mut self) -> Option<Token<'a>> {
+    fn word(&mut self) -> Option<PdnToken<'a>> {
         let figures = digits(self.rest);
         if figures > 0 && self.rest[figures..].starts_with(['.', '…']) {
             let number = self.take(figures);
             let dots = self.take_while(|c| ".… ".contains(c));
-            return (dots.trim() == ".").then_some(Token::MoveNumber(number));
+            return (dots.trim() == ".").then_some(PdnToken::MoveNumber(number));
         }
         if let Some(length) = move_length(self.rest) {
             let text = self.take(length);
             let is_starred = self.take_while(|c| "!?*".contains(c)).contains('*');
-            let token = if is_starred { Token::Starred(text) } else { Token::Move(text) };
-            return Some(ResultMark::read(text).map_or(token, Token::End));
+            let token = if is_starred { PdnToken::Starred(text) } else { PdnToken::Move(text) };
+            return Some(ResultMark::read(text).map_or(token, PdnToken::End));
         }
         let word = self.take_while(|c| !ends_word(c));
         let is_label = word.ends_with(':') && word.contains(char::is_alphabetic);
         let is_move = word.contains(char::is_numeric) && !is_label;
         Some(if word.contains(LOST_LETTER) && (is_move || !word.contains(char::is_alphabetic)) {
-            Token::Broken(SyntaxError::LostLetter(word.into()))
+            PdnToken::Broken(SyntaxError::LostLetter(word.into()))
         } else if is_move {
-            Token::Move(word)
+            PdnToken::Move(word)
         } else {
-            Token::Prose(word)
+            PdnToken::Prose(word)
         })
     }
 }
 
 impl<'a> Iterator for Tokens<'a> {
-    type Item = (usize, Token<'a>);
+    type Item = (usize, PdnToken<'a>);
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {

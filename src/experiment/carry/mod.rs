@@ -11,9 +11,9 @@ use std::collections::HashMap;
 use anyhow::{Error, Result};
 use matching::{Heir, Identities, heirs};
 use plylab_engine::board::Side;
-use rule::Pairing;
+use rule::Succession;
 
-pub use obstacle::{Obstacle, Refusals};
+pub use obstacle::{Obstacle, RefusedGames};
 pub use rule::Reuse;
 
 use crate::Plan;
@@ -66,7 +66,7 @@ impl<'a> Carrier<'a> {
         mut self,
         journal: &Journal<'_>,
         ledger: &mut Ledger,
-        mut refusals: Option<&mut Refusals>,
+        mut refusals: Option<&mut RefusedGames>,
     ) -> Result<Result<(), Error>> {
         let (old, new) = (&self.earlier.manifest, &self.plan.manifest);
         let mut heirs = heirs([old, new], &self.identities);
@@ -131,7 +131,7 @@ impl<'a> Carrier<'a> {
     /// Whether an earlier game may stand for one of the plan's.
     fn check_as(&mut self, reuse: Reuse, game: &GameRecord, new: &Fixture) -> Result<(), Obstacle> {
         let manifests = [&self.earlier.manifest, &self.plan.manifest];
-        let pairing = Pairing::new(manifests, &self.identities, [&game.fixture, new]);
+        let pairing = Succession::new(manifests, &self.identities, [&game.fixture, new]);
         pairing.check_unchanged()?;
         let is_traced =
             |&player: &usize| self.plan.entrants[new.variant][player].config().trace.is_some();

@@ -62,9 +62,9 @@ impl Obstacle {
 
 /// The new games whose earlier versions were refused.
 #[derive(Default)]
-pub struct Refusals(Vec<(u64, Obstacle)>);
+pub struct RefusedGames(Vec<(u64, Obstacle)>);
 
-impl Refusals {
+impl RefusedGames {
     pub fn add(&mut self, game: u64, obstacle: Obstacle) {
         self.0.push((game, obstacle));
     }

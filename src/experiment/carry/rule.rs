@@ -25,7 +25,7 @@ pub enum Reuse {
 }
 
 /// Two players of an earlier game, and those who now take their sides.
-pub struct Pairing<'a> {
+pub struct Succession<'a> {
     /// The earlier one, then the new.
     manifests: [&'a Manifest; 2],
     variants: [usize; 2],
@@ -42,7 +42,7 @@ struct Seat<'a> {
     identities: [&'a Identity; 2],
 }
 
-impl<'a> Pairing<'a> {
+impl<'a> Succession<'a> {
     /// Each argument is the earlier one, then the new.
     pub fn new(
         manifests: [&'a Manifest; 2],

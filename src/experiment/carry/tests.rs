@@ -2,7 +2,7 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Reason};
 
 use super::matching::{Identities, heirs};
-use super::rule::Pairing;
+use super::rule::Succession;
 use super::{Obstacle, Reuse};
 use crate::record::testing::{game, manifest};
 use crate::record::{GameRecord, Manifest, ScriptCopy};
@@ -45,7 +45,7 @@ fn lost(reason: Reason, ms: f64) -> GameRecord {
 /// What stops the game by default, and what stops it under `--keep`.
 fn obstacles(old: &Manifest, new: &Manifest, game: &GameRecord) -> [Option<Obstacle>; 2] {
     let identities = [old, new].map(Identities::new);
-    let pairing = Pairing::new([old, new], &identities, [&game.fixture; 2]);
+    let pairing = Succession::new([old, new], &identities, [&game.fixture; 2]);
     [Reuse::Repeatable, Reuse::Unchanged].map(|reuse| {
         pairing.check_unchanged().and_then(|()| pairing.check_game(game, Side::Top, reuse)).err()
     })

@@ -9,7 +9,7 @@ use plylab_common::limits;
 use plylab_engine::mcts::{MctsLimits, MctsResult};
 use plylab_engine::rules::Playout;
 use plylab_engine::search::{Interrupt, Limits, SearchRequest, SearchResult, SearchSettings};
-use plylab_play::bots::{Reply, ask};
+use plylab_play::bots::{BotMove, ask};
 use plylab_play::{Entrant, Forfeit, Searcher};
 use plylab_script as script;
 
@@ -24,7 +24,7 @@ const TIMINGS: usize = 3;
 /// One search's counts, or its player's failure.
 type Attempt = Result<Measurement, Forfeit>;
 
-pub struct Meter<'a> {
+pub struct SearchMeter<'a> {
     playouts: &'a [Playout],
     /// Every search has the same, so that `plylab search` can repeat any one of them.
     seed: u64,
@@ -34,7 +34,7 @@ pub struct Meter<'a> {
     failed: HashSet<usize>,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> SearchMeter<'a> {
     pub fn new(
         playouts: &'a [Playout],
         seed: u64,
@@ -192,7 +192,7 @@ fn paused(searches: &[Measurement]) -> Vec<usize> {
     (0..searches.len()).filter(|&index| was_paused(&searches[index])).collect()
 }
 
-fn as_reported(Reply { info, .. }: Reply) -> Measurement {
+fn as_reported(BotMove { info, .. }: BotMove) -> Measurement {
     Measurement {
         depth: info.reported_depth.filter(|depth| (1..=limits::COST_DEPTH).contains(depth)),
         nodes: info.nodes,

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use meter::Meter;
+use meter::SearchMeter;
 use plylab_common::clock::Moment;
 use plylab_engine::rules::Playout;
 use plylab_engine::search::{Algorithm, Interrupt};
@@ -133,7 +133,8 @@ impl CostStudy {
         interrupt: &Interrupt,
         listener: &dyn Listener,
     ) -> Result<()> {
-        let mut meter = Meter::new(&self.playouts, self.plan.manifest.seed, interrupt, listener);
+        let mut meter =
+            SearchMeter::new(&self.playouts, self.plan.manifest.seed, interrupt, listener);
         let mut saved = Moment::now();
         let scripts_deadline = saved + self.record.time_left();
         while let Some(next) = self.record.next_series() {

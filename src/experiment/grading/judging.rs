@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use crate::record::{Fixture, GameRecord, Grading, Manifest, Schedule};
-use crate::stats::{GameScore, PairScore, PassTest, Pentanomial, Verdict, looks, score};
+use crate::stats::{GameScore, PairScore, PassTest, PassVerdict, Pentanomial, looks, score};
 
 #[derive(Clone)]
 pub struct Judging {
@@ -27,7 +27,7 @@ struct PairingState {
     batches: Vec<Pentanomial>,
     /// The look that it has reached, or was decided at.
     look: usize,
-    verdict: Option<Verdict>,
+    verdict: Option<PassVerdict>,
 }
 
 impl PairingState {
@@ -107,7 +107,7 @@ impl Judging {
     }
 
     /// A pairing's verdict, and the entry's scores that it rests on.
-    pub fn verdict(&self, pairing: usize) -> Option<(Verdict, Pentanomial)> {
+    pub fn verdict(&self, pairing: usize) -> Option<(PassVerdict, Pentanomial)> {
         let state = &self.pairings[pairing];
         Some((state.verdict?, state.pairs()))
     }

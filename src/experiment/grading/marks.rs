@@ -4,10 +4,10 @@ use anyhow::{Result, ensure};
 use plylab_common::text::grouped;
 
 use super::judging::Judging;
-use super::reasons::{self, Reason};
+use super::reasons::{self, MarkReason};
 use super::result::{FailedCalls, Opponent, OpponentResult};
-use crate::record::{EntryStatus, GAMES_FILE, Grading, Manifest, Record, Student};
-use crate::stats::{PassTest, Verdict};
+use crate::record::{EntryStatus, GAMES_FILE, Grading, Manifest, Record, StudentRecord};
+use crate::stats::{PassTest, PassVerdict};
 
 #[derive(Clone, Debug)]
 pub struct Marks {
@@ -20,7 +20,7 @@ pub struct Marks {
 
 #[derive(Clone, Debug)]
 pub struct StudentMarks {
-    pub student: Student,
+    pub student: StudentRecord,
     pub mark: f64,
     /// Whether a person should look at it.
     pub is_borderline: bool,
@@ -45,7 +45,7 @@ impl Marks {
             .map(|(name, it)| Opponent { name: name.into(), pass: it.pass, marks: it.marks })
             .collect();
         let by_entry: Vec<_> = results.chunks(opponents.len()).collect();
-        let row = |student: &Student| {
+        let row = |student: &StudentRecord| {
             let results = student.player().map(|player| by_entry[player - opponents.len()]);
             StudentMarks::new(student, results.unwrap_or_default(), &opponents, manifest)
         };
@@ -89,7 +89,7 @@ fn read_results(record: &Record, grading: &Grading) -> Result<Option<Vec<Opponen
 
 impl StudentMarks {
     fn new(
-        student: &Student,
+        student: &StudentRecord,
         results: &[OpponentResult],
         opponents: &[Opponent],
         manifest: &Manifest,
@@ -98,13 +98,15 @@ impl StudentMarks {
         let calls = results.iter().map(|it| it.calls).fold(Default::default(), FailedCalls::plus);
         let is_withheld = manifest.grading().is_some_and(|it| it.withholds_zero(student));
         let reasons = match &student.status {
-            _ if is_withheld => vec![Reason::plain("No entry was found, and no zero is uploaded.")],
-            EntryStatus::NothingSent => vec![Reason::plain("Nothing was handed in.")],
+            _ if is_withheld => {
+                vec![MarkReason::plain("No entry was found, and no zero is uploaded.")]
+            }
+            EntryStatus::NothingSent => vec![MarkReason::plain("Nothing was handed in.")],
             EntryStatus::Broken { why, .. } => vec![reasons::broken(why)],
             EntryStatus::Plays { .. } if calls.share() == 1.0 => {
                 // The games were the example's, so they earn nothing.
-                results.iter_mut().for_each(|it| (it.verdict, it.mark) = (Verdict::Fail, 0.0));
-                vec![Reason::plain("Every call failed, so the example played in its place.")]
+                results.iter_mut().for_each(|it| (it.verdict, it.mark) = (PassVerdict::Fail, 0.0));
+                vec![MarkReason::plain("Every call failed, so the example played in its place.")]
             }
             EntryStatus::Plays { player } => {
                 let player = &manifest.variants[0].players[*player];
@@ -124,7 +126,7 @@ impl StudentMarks {
 
     /// All that the instructor should know of this row.
     pub fn note(&self) -> String {
-        let Student { notes, private_notes, .. } = &self.student;
+        let StudentRecord { notes, private_notes, .. } = &self.student;
         [&self.reasons[..], notes, private_notes].concat().join(" ")
     }
 }

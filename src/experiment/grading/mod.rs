@@ -15,4 +15,4 @@ pub(crate) use marks::total;
 pub use marks::{Marks, StudentMarks};
 pub use result::{FailedCalls, Forfeited, Opponent, OpponentResult, as_percent};
 
-pub use crate::stats::Verdict;
+pub use crate::stats::PassVerdict;

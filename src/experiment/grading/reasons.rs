@@ -13,12 +13,12 @@ const MOST_FAILING: f64 = 0.05;
 const OVERRUN: f64 = 2.0;
 const SLACK_MS: f64 = 50.0;
 
-pub struct Reason {
+pub struct MarkReason {
     pub sentence: String,
     pub makes_borderline: bool,
 }
 
-impl Reason {
+impl MarkReason {
     pub fn plain(sentence: impl Into<String>) -> Self {
         Self { sentence: sentence.into(), makes_borderline: false }
     }
@@ -28,8 +28,8 @@ impl Reason {
     }
 }
 
-pub fn broken(why: &str) -> Reason {
-    Reason::plain(with_full_stop(format!("No entry could be played: {why}")))
+pub fn broken(why: &str) -> MarkReason {
+    MarkReason::plain(with_full_stop(format!("No entry could be played: {why}")))
 }
 
 pub fn of_games(
@@ -37,26 +37,28 @@ pub fn of_games(
     opponents: &[Opponent],
     calls: FailedCalls,
     player: &PlayerRecord,
-) -> Vec<Reason> {
+) -> Vec<MarkReason> {
     let is_zero = results.iter().all(|result| result.mark == 0.0);
     let scores = results.iter().zip(opponents).filter_map(|(it, of)| of_score(it, of, is_zero));
     let faults = [forfeits(results), failing_calls(calls), overrun(results, player)];
     faults.into_iter().flatten().chain(scores).collect()
 }
 
-fn of_score(result: &OpponentResult, opponent: &Opponent, is_zero: bool) -> Option<Reason> {
+fn of_score(result: &OpponentResult, opponent: &Opponent, is_zero: bool) -> Option<MarkReason> {
     let (scored, is_missed) = (result.sentence(opponent), !result.verdict.passes());
     if opponent.marks == 0.0 {
         None
     } else if result.verdict.is_borderline() {
-        Some(Reason::borderline(format!(
+        Some(MarkReason::borderline(format!(
             "{scored} That is too close to tell, so the score decided."
         )))
     } else if is_missed && is_lost_on_time(result, opponent) {
         let games = counted(result.timeouts, "game");
-        Some(Reason::borderline(format!("{scored} It would pass without {games} lost on time.")))
+        Some(MarkReason::borderline(format!(
+            "{scored} It would pass without {games} lost on time."
+        )))
     } else {
-        (is_missed && is_zero).then(|| Reason::plain(scored))
+        (is_missed && is_zero).then(|| MarkReason::plain(scored))
     }
 }
 
@@ -68,33 +70,33 @@ fn is_lost_on_time(result: &OpponentResult, opponent: &Opponent) -> bool {
         && points / (result.games - result.timeouts) as f64 >= opponent.pass
 }
 
-fn forfeits(results: &[OpponentResult]) -> Option<Reason> {
+fn forfeits(results: &[OpponentResult]) -> Option<MarkReason> {
     let firsts = results.iter().filter_map(|result| result.first_forfeit.as_ref());
     let Forfeited { reason, detail, .. } = firsts.min_by_key(|first| first.game)?;
     let lost = grouped(results.iter().map(|result| result.forfeits).sum());
     let games = counted(results.iter().map(|result| result.games).sum(), "game");
     let detail = if detail.is_empty() { String::new() } else { format!(": {detail}") };
     let sentence = format!("Forfeited {lost} of {games}, the first by {reason}{detail}");
-    Some(Reason::plain(with_full_stop(sentence)))
+    Some(MarkReason::plain(with_full_stop(sentence)))
 }
 
-fn failing_calls(calls: FailedCalls) -> Option<Reason> {
+fn failing_calls(calls: FailedCalls) -> Option<MarkReason> {
     let share = as_percent(calls.share());
-    (calls.failed > 0).then(|| Reason {
+    (calls.failed > 0).then(|| MarkReason {
         sentence: format!("Its calls failed {share} of the time, and took the example's values."),
         makes_borderline: calls.share() > MOST_FAILING,
     })
 }
 
 /// Only a `timeout` stops a bot, so one that ignores its `time` could gain by it unseen.
-fn overrun(results: &[OpponentResult], player: &PlayerRecord) -> Option<Reason> {
+fn overrun(results: &[OpponentResult], player: &PlayerRecord) -> Option<MarkReason> {
     let allowed = player.keys.limits().time.filter(|_| player.script.is_none())?;
     let sum = |of: fn(&OpponentResult) -> f64| results.iter().map(of).sum::<f64>();
     let ms = sum(|result| result.ms) / sum(|result| result.moves);
     let taken = Duration::try_from_secs_f64(ms / 1e3).ok()?;
     (ms > OVERRUN * allowed.as_secs_f64() * 1e3 + SLACK_MS).then(|| {
         let (taken, allowed) = (roughly(taken), format_duration(allowed));
-        Reason::borderline(format!("It took about {taken} a move, where {allowed} is allowed."))
+        MarkReason::borderline(format!("It took about {taken} a move, where {allowed} is allowed."))
     })
 }
 

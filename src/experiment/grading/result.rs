@@ -4,7 +4,7 @@ use plylab_common::text::counted;
 use plylab_engine::rules::Reason;
 
 use crate::record::{GameRecord, Target};
-use crate::stats::{Estimate, GameScore, PassTest, Pentanomial, Verdict, score};
+use crate::stats::{Estimate, GameScore, PassTest, PassVerdict, Pentanomial, score};
 
 #[derive(Clone, Debug)]
 pub struct Opponent {
@@ -22,7 +22,7 @@ pub struct OpponentResult {
     pub losses: u64,
     /// Its interval holds the true scores that the games do not rule out.
     pub score: Estimate,
-    pub verdict: Verdict,
+    pub verdict: PassVerdict,
     pub mark: f64,
     /// The games that the entry forfeited, and those of them that it lost on time.
     pub forfeits: u64,
@@ -63,7 +63,7 @@ impl FailedCalls {
 
 impl OpponentResult {
     /// Each of the games must then be added.
-    pub(super) fn new(verdict: Verdict, pairs: Pentanomial, target: Target) -> Self {
+    pub(super) fn new(verdict: PassVerdict, pairs: Pentanomial, target: Target) -> Self {
         Self {
             games: 2 * pairs.pairs(),
             wins: 0,

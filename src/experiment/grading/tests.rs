@@ -92,7 +92,7 @@ proptest! {
             let fixture = manifest.schedule().numbered(game).unwrap();
             judging.enter(&played(fixture, |opening| !(2..20).contains(&opening)));
         }
-        prop_assert_eq!(judging.verdict(0).unwrap().0, Verdict::Pass);
+        prop_assert_eq!(judging.verdict(0).unwrap().0, PassVerdict::Pass);
         prop_assert_eq!((judging.judged_games(), judging.undecided()), (40, 0));
     }
 }

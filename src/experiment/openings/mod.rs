@@ -14,7 +14,7 @@ use anyhow::{Result, bail, ensure};
 use builder::{OpeningsBuilder, ballots_fit};
 use plylab_common::text::{choose, did_you_mean};
 use plylab_engine::board::Position;
-use plylab_engine::endgames::{Cache, OnProgress, usual_pieces};
+use plylab_engine::endgames::{EndgameCache, OnProgress, usual_pieces};
 use plylab_engine::rules::{Playout, Rules};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -84,7 +84,7 @@ impl Openings {
         start: Position,
         seed: u64,
         wanted: usize,
-        cache: &Cache,
+        cache: &EndgameCache,
         on_progress: OnProgress<'_>,
     ) -> Result<Self> {
         let mut builder = OpeningsBuilder::new(rules, seed, wanted);

@@ -9,8 +9,16 @@ use super::*;
 fn drawn(source: OpeningSource, settings: &str, seed: u64, wanted: usize) -> Vec<Playout> {
     let rules = rules_with(settings);
     playouts(
-        &Openings::new(&source, rules, rules.start(), seed, wanted, &Cache::new(None), &drop)
-            .unwrap(),
+        &Openings::new(
+            &source,
+            rules,
+            rules.start(),
+            seed,
+            wanted,
+            &EndgameCache::new(None),
+            &drop,
+        )
+        .unwrap(),
     )
 }
 
@@ -121,7 +129,8 @@ fn a_file_keeps_its_order_and_loses_only_what_cannot_be_played() {
     let (source, rules) =
         (OpeningSource::parse("book.pdn", folder.path()).unwrap(), Rules::default());
     let openings =
-        Openings::new(&source, rules, rules.start(), 1, 9, &Cache::new(None), &drop).unwrap();
+        Openings::new(&source, rules, rules.start(), 1, 9, &EndgameCache::new(None), &drop)
+            .unwrap();
     let lines: Vec<_> = playouts(&openings).iter().map(|p| rules.line_text(p.moves())).collect();
     assert_eq!(lines, ["9-13 22-18 10-14", "11-15"]);
     assert!(openings.faults[0].contains("game 3"), "{:?}", openings.faults);

@@ -7,8 +7,8 @@ use plylab_play::bots::OwnFiles;
 use plylab_play::{Config, Entrant, Keys, Searcher, Venue};
 use plylab_script::{Backend, Source, weights_beside};
 
-use super::roster::Roster;
-use super::script_files::{Layout, ScriptFiles};
+use super::roster::Lineup;
+use super::script_files::{ScriptFiles, ScriptLayout};
 use crate::folder::Scripts;
 use crate::record::{BotCopy, FORMAT, Manifest, OpeningList, PlayerRecord, ScriptCopy, Variant};
 use crate::settings::{Combination, SweptKey};
@@ -17,7 +17,7 @@ use crate::{OpeningSource, Openings, Settings};
 pub fn manifest(
     settings: &Settings,
     combinations: &[Combination],
-    roster: &Roster,
+    roster: &Lineup,
     openings: &[Arc<Openings>],
 ) -> (Manifest, Scripts) {
     let mut scripts = ScriptFiles::default();
@@ -87,7 +87,7 @@ fn player(entrant: &Entrant, venue: Venue, scripts: &mut ScriptFiles) -> PlayerR
 
 fn copy_bot(files: &OwnFiles, player: &str, scripts: &mut ScriptFiles) -> BotCopy {
     let lay_out = |name: &str| {
-        Some(Layout { place: name.into(), main: name.into(), files: files.below(name) })
+        Some(ScriptLayout { place: name.into(), main: name.into(), files: files.below(name) })
     };
     BotCopy { folder: scripts.add(player, lay_out), sha256: files.digest() }
 }
@@ -107,7 +107,7 @@ fn copy(searcher: &Searcher, player: &str, scripts: &mut ScriptFiles) -> ScriptC
 
 /// A script with imports is put in a folder, where the copy finds them. It gives `None` if the main
 /// file would take the name of one of those.
-fn lay_out(source: &Source, stem: &str) -> Option<Layout> {
+fn lay_out(source: &Source, stem: &str) -> Option<ScriptLayout> {
     let folder = source.imports().next().map_or(String::new(), |_| format!("{stem}/"));
     let main = format!("{folder}{stem}.{}", if source.is_java() { "java" } else { "rhai" });
     let mut files: Scripts = source
@@ -121,5 +121,5 @@ fn lay_out(source: &Source, stem: &str) -> Option<Layout> {
     let beside = weights_beside(main.as_ref()).to_string_lossy().into_owned();
     files.extend(source.weights().map(|file| (beside, file.bytes.to_vec())));
     let place = if folder.is_empty() { main.clone() } else { stem.into() };
-    Some(Layout { place, main, files })
+    Some(ScriptLayout { place, main, files })
 }

@@ -17,13 +17,13 @@ use anyhow::{Result, ensure};
 use plylab_common::limits;
 use plylab_common::text::{counted, grouped};
 use plylab_engine::board::Position;
-use plylab_engine::endgames::Cache;
+use plylab_engine::endgames::EndgameCache;
 use plylab_engine::rules::Rules;
 use plylab_play::{Entrant, Host, Loader, Who};
-use roster::Roster;
+use roster::Lineup;
 
 use super::folder::Scripts;
-use super::record::{Fixture, GradebookCopy, Manifest, Pairing, Schedule};
+use super::record::{Fixture, GradebookCopy, Manifest, PairingSystem, Schedule};
 use super::settings::{self, Combination};
 use super::{Duel, Listener, OpeningSource, Openings, Runner, Settings};
 
@@ -52,7 +52,7 @@ impl Plan {
         check_size(settings, combinations.len())?;
         check_sprt(settings)?;
         let openings = draw_openings(settings, &combinations, &host.endgames, listener)?;
-        let roster = Roster::new(settings, &combinations, host, runner, listener)?;
+        let roster = Lineup::new(settings, &combinations, host, runner, listener)?;
         check_starts(&roster, &openings)?;
         let (mut manifest, mut scripts) =
             describe::manifest(settings, &combinations, &roster, &openings);
@@ -60,7 +60,7 @@ impl Plan {
         scripts.extend(settings.gradebook.clone().map(|bytes| (GradebookCopy::FILE.into(), bytes)));
         warn_of_idle_sweep(&manifest, listener);
         warn_of_idle_limit(settings, &combinations, listener);
-        let (schedule, Roster { entrants, loader, .. }) = (manifest.schedule(), roster);
+        let (schedule, Lineup { entrants, loader, .. }) = (manifest.schedule(), roster);
         Ok(Self {
             manifest,
             schedule,
@@ -109,7 +109,8 @@ fn check_size(settings: &Settings, variants: usize) -> Result<()> {
             "players times sweep combinations can be at most {most}, not {players} × {variants}"
         ));
     }
-    let is_round_robin = settings.pairing == Pairing::RoundRobin && settings.grading().is_none();
+    let is_round_robin =
+        settings.pairing == PairingSystem::RoundRobin && settings.grading().is_none();
     if is_round_robin && players > limits::ROUND_ROBIN_PLAYERS {
         return settings.place_of("player").refuse(format_args!(
             "a round robin can have at most {} players, and {} would make {} pairings; \
@@ -147,7 +148,7 @@ fn check_sprt(settings: &Settings) -> Result<()> {
 }
 
 /// Perfect play must know every opening. Variants often share both, which are then checked once.
-fn check_starts(roster: &Roster, openings: &[Arc<Openings>]) -> Result<()> {
+fn check_starts(roster: &Lineup, openings: &[Arc<Openings>]) -> Result<()> {
     let mut checked = HashSet::new();
     for (entrants, openings) in roster.entrants.iter().zip(openings) {
         for perfect in entrants.iter().filter_map(Entrant::perfect) {
@@ -164,7 +165,7 @@ fn check_starts(roster: &Roster, openings: &[Arc<Openings>]) -> Result<()> {
 fn draw_openings(
     settings: &Settings,
     combinations: &[Combination],
-    cache: &Cache,
+    cache: &EndgameCache,
     listener: &dyn Listener,
 ) -> Result<Vec<Arc<Openings>>> {
     let mut lists: Vec<Arc<Openings>> = Vec::new();
@@ -181,7 +182,7 @@ fn draw_openings(
 fn draw_list(
     settings: &Settings,
     rules: Rules,
-    cache: &Cache,
+    cache: &EndgameCache,
     listener: &dyn Listener,
 ) -> Result<Openings> {
     const SHOWN: usize = 10;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use plylab_play::{Host, Keys, PlayerSpec};
 use plylab_script::Backend;
 
-use super::roster::Roster;
+use super::roster::Lineup;
 use super::{Plan, draw_openings};
 use crate::merge::scripts_of;
 use crate::record::{JobRecord, Manifest, OpeningList, PlayerRecord, Record, Variant};
@@ -52,8 +52,8 @@ impl Plan {
             }
             None => openings_from_games(record)?,
         };
-        let Roster { entrants, loader, left_out } =
-            Roster::new(&settings, &combinations, host, runner, listener)?;
+        let Lineup { entrants, loader, left_out } =
+            Lineup::new(&settings, &combinations, host, runner, listener)?;
         // Whoever could not play would shift the others' places, and so their marks.
         if let Some(lost) = left_out.first() {
             bail!("the copy of {} no longer loads: {}", lost.name, lost.in_full());

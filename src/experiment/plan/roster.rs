@@ -12,7 +12,7 @@ use plylab_script::Thoroughness;
 use rayon::prelude::*;
 
 use super::loading::{Loaded, Loading};
-use crate::record::{LeftOut, Pairing};
+use crate::record::{LeftOut, PairingSystem};
 use crate::settings::{Combination, Place, PlayerEntry};
 use crate::{Listener, Runner, Settings};
 
@@ -22,14 +22,14 @@ const FULLY_TRIED: usize = 10;
 /// Fewer players than this load too quickly to need announcing.
 const MANY: usize = 100;
 
-pub struct Roster {
+pub struct Lineup {
     /// Each variant's players.
     pub entrants: Vec<Vec<Entrant>>,
     pub left_out: Vec<LeftOut>,
     pub loader: Loader,
 }
 
-impl Roster {
+impl Lineup {
     pub fn new(
         settings: &Settings,
         combinations: &[Combination],
@@ -161,7 +161,7 @@ fn check(
         return check_graded(settings, grading.targets.len(), loaded);
     }
     let fit = loaded.iter().filter(|player| player.is_ok()).count();
-    let lacks_first = settings.pairing == Pairing::Gauntlet && loaded[0].is_err();
+    let lacks_first = settings.pairing == PairingSystem::Gauntlet && loaded[0].is_err();
     // An export always has some broken entries, and each is its own student's loss alone.
     let is_expected = |(player, entry): (&Loaded, &PlayerEntry)| {
         player.is_ok() || settings.class.is_from_export(&entry.spec.who)

@@ -14,7 +14,7 @@ pub struct ScriptFiles {
 }
 
 /// One player's files, as they would lie under some name.
-pub struct Layout {
+pub struct ScriptLayout {
     /// The file or the folder that they take at the top of `scripts/`.
     pub place: String,
     /// The path by which the record knows them.
@@ -25,16 +25,17 @@ pub struct Layout {
 impl ScriptFiles {
     /// Stores files under their player's name, with a number if other files have that, and gives
     /// their main path. `lay_out` is given each name in turn, and may refuse it.
-    pub fn add(&mut self, player: &str, lay_out: impl Fn(&str) -> Option<Layout>) -> String {
+    pub fn add(&mut self, player: &str, lay_out: impl Fn(&str) -> Option<ScriptLayout>) -> String {
         let before_keys: Vec<_> =
             player.split(' ').take_while(|word| !word.contains('=')).collect();
         let stem = escape::file_name(&before_keys.join(" "));
         let numbered = (2..).map(|number| format!("{stem}-{number}"));
-        let is_free = |Layout { place, files, .. }: &Layout| {
+        let is_free = |ScriptLayout { place, files, .. }: &ScriptLayout| {
             self.places.get(&place.to_lowercase()).is_none_or(|there| there == files)
         };
         let mut layouts = [stem.clone()].into_iter().chain(numbered).filter_map(|it| lay_out(&it));
-        let Layout { place, main, files } = layouts.find(is_free).expect("numbers never run out");
+        let ScriptLayout { place, main, files } =
+            layouts.find(is_free).expect("numbers never run out");
         self.places.insert(place.to_lowercase(), files);
         main
     }

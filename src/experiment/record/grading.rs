@@ -17,7 +17,7 @@ pub struct Grading {
     pub first_games: u64,
     /// One for each opponent. The opponents are the first players, in this order.
     pub targets: Vec<Target>,
-    pub students: Vec<Student>,
+    pub students: Vec<StudentRecord>,
     pub gradebook: Option<GradebookCopy>,
     /// For the instructor alone.
     #[serde(default)]
@@ -36,7 +36,7 @@ pub struct Target {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Student {
+pub struct StudentRecord {
     pub name: String,
     /// The course site's.
     pub id: Option<String>,
@@ -101,7 +101,7 @@ impl GradebookCopy {
     pub const FILE: &str = "roster.csv";
 }
 
-impl Student {
+impl StudentRecord {
     pub fn player(&self) -> Option<usize> {
         match self.status {
             EntryStatus::Plays { player } => Some(player),
@@ -115,7 +115,7 @@ impl Grading {
     pub fn labels(&self) -> Vec<String> {
         let mut uses = HashMap::<&str, usize>::new();
         self.students.iter().for_each(|student| *uses.entry(&student.name).or_default() += 1);
-        let label = |Student { name, id, .. }: &Student| match id {
+        let label = |StudentRecord { name, id, .. }: &StudentRecord| match id {
             Some(id) if uses[name.as_str()] > 1 => format!("{name} ({id})"),
             _ => name.clone(),
         };
@@ -123,7 +123,7 @@ impl Grading {
     }
 
     /// Whether a student has no entry, and the gradebook gives cause to doubt a zero.
-    pub fn withholds_zero(&self, student: &Student) -> bool {
+    pub fn withholds_zero(&self, student: &StudentRecord) -> bool {
         student.status == EntryStatus::NothingSent
             && self.gradebook.is_some()
             && student.gradebook_row.is_none()
@@ -138,7 +138,7 @@ impl Grading {
 
     /// Whether the two would give the same people the same marks for the same games.
     pub(super) fn marks_alike(&self, other: &Self) -> bool {
-        let is_same = |(a, b): (&Student, &Student)| {
+        let is_same = |(a, b): (&StudentRecord, &StudentRecord)| {
             (&a.name, &a.id, a.player()) == (&b.name, &b.id, b.player())
         };
         (self.first_games, &self.targets) == (other.first_games, &other.targets)
@@ -159,7 +159,7 @@ impl Grading {
                 && self.first_games >= 2,
             "its rubric is amiss"
         );
-        let mut entries = self.students.iter().filter_map(Student::player);
+        let mut entries = self.students.iter().filter_map(StudentRecord::player);
         ensure!(entries.all(|it| (opponents..players).contains(&it)), "its students are amiss");
         Ok(())
     }

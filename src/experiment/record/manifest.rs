@@ -11,7 +11,7 @@ use plylab_script::{Number, weights_beside};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{CostRecord, Grading, JobRecord, Pairing, Schedule, Shard};
+use super::{CostRecord, Grading, JobRecord, PairingSystem, Schedule, Shard};
 
 /// The results format that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
@@ -26,7 +26,7 @@ pub struct Manifest {
     pub seed: u64,
     /// Games asked for in each pairing. A variant that is short of openings plays fewer.
     pub games: u64,
-    pub pairing: Pairing,
+    pub pairing: PairingSystem,
     pub sprt: Option<SprtBounds>,
     pub shard: Option<Shard>,
     /// Empty without a sweep.
@@ -199,7 +199,7 @@ impl Manifest {
         }
         self.cost().map_or(Ok(()), |cost| cost.check(names.len()))?;
         let fits =
-            self.pairing != Pairing::RoundRobin || names.len() <= limits::ROUND_ROBIN_PLAYERS;
+            self.pairing != PairingSystem::RoundRobin || names.len() <= limits::ROUND_ROBIN_PLAYERS;
         ensure!(fits, "it has too many players for a round robin");
         for variant in &self.variants {
             let on_axes = variant.values.len() == self.sweep.len()

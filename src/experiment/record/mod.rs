@@ -42,7 +42,9 @@ pub use files::{
     WON_ENDINGS_FILE,
 };
 pub use game::{GameRecord, RecordedCost, RowWriter};
-pub use grading::{BrokenCause, EntryStatus, GradebookCopy, Grading, KnownBy, Student, Target};
+pub use grading::{
+    BrokenCause, EntryStatus, GradebookCopy, Grading, KnownBy, StudentRecord, Target,
+};
 pub use job::{
     AdviceRecord, AdvisedIdea, JobRecord, TrainedRound, TrainedTable, TrainingRecord, TrippedTest,
     TunedNumber, TuningRecord, WrittenScript,
@@ -53,7 +55,7 @@ pub use manifest::{
 };
 pub use reader::GameReader;
 pub use same_program::{Likeness, SameProgram};
-pub use schedule::{Fixture, Pairing, Schedule};
+pub use schedule::{Fixture, PairingSystem, Schedule};
 pub use shard::Shard;
 
 /// A results folder, open for reading.

@@ -10,7 +10,7 @@ use super::Shard;
 
 choices! {
     #[derive(Default)]
-    pub enum Pairing {
+    pub enum PairingSystem {
         #[default]
         RoundRobin = "round-robin",
         /// The first player against each other one.
@@ -18,7 +18,7 @@ choices! {
     }
 }
 
-impl Pairing {
+impl PairingSystem {
     /// Who meets whom among so many players, the one listed earlier first.
     pub fn among(self, players: usize) -> Vec<[usize; 2]> {
         let firsts = if self == Self::Gauntlet { 1 } else { players };
@@ -33,7 +33,7 @@ pub struct Fixture {
     pub game: u64,
     pub variant: usize,
     pub opening: usize,
-    /// An index into the list that [`Pairing::among`] gives.
+    /// An index into the list that [`PairingSystem::among`] gives.
     pub pairing: usize,
     /// The top player, then the bottom one.
     pub players: [usize; 2],
@@ -159,13 +159,14 @@ mod tests {
 
     #[test]
     fn a_gauntlet_is_the_first_players_part_of_a_round_robin() {
-        assert_eq!(Pairing::RoundRobin.among(3), [[0, 1], [0, 2], [1, 2]]);
-        assert_eq!(Pairing::Gauntlet.among(3), [[0, 1], [0, 2]]);
+        assert_eq!(PairingSystem::RoundRobin.among(3), [[0, 1], [0, 2], [1, 2]]);
+        assert_eq!(PairingSystem::Gauntlet.among(3), [[0, 1], [0, 2]]);
     }
 
     fn schedules() -> impl Strategy<Value = Schedule> {
-        (2..6_usize, prop::collection::vec(1..6_usize, 1..4))
-            .prop_map(|(players, counts)| Schedule::new(Pairing::RoundRobin.among(players), counts))
+        (2..6_usize, prop::collection::vec(1..6_usize, 1..4)).prop_map(|(players, counts)| {
+            Schedule::new(PairingSystem::RoundRobin.among(players), counts)
+        })
     }
 
     proptest! {

@@ -8,8 +8,8 @@ use tempfile::TempDir;
 
 use super::{
     EntryStatus, FORMAT, Fixture, GAMES_FILE, GameRecord, Grading, JobRecord, MANIFEST_FILE,
-    Manifest, OpeningList, Pairing, PlayerRecord, RecordedCost, RowWriter, Student, Target,
-    Variant,
+    Manifest, OpeningList, PairingSystem, PlayerRecord, RecordedCost, RowWriter, StudentRecord,
+    Target, Variant,
 };
 
 /// A round robin of 8×8 draughts with no sweep.
@@ -42,7 +42,7 @@ pub fn manifest(names: &[&str], openings: usize) -> Manifest {
         title: "test".into(),
         seed: 1,
         games: 2 * openings as u64,
-        pairing: Pairing::RoundRobin,
+        pairing: PairingSystem::RoundRobin,
         sprt: None,
         shard: None,
         sweep: Vec::new(),
@@ -56,10 +56,10 @@ pub fn manifest(names: &[&str], openings: usize) -> Manifest {
 
 /// Students who each play 20 to 100 games against `rival`, for 10 marks.
 pub fn graded_manifest(students: &[&str], pass: f64) -> Manifest {
-    let student = |(player, name): (usize, &&str)| Student {
+    let student = |(player, name): (usize, &&str)| StudentRecord {
         name: name.to_string(),
         status: EntryStatus::Plays { player },
-        ..Student::default()
+        ..StudentRecord::default()
     };
     let grading = Grading {
         first_games: 20,
@@ -68,7 +68,7 @@ pub fn graded_manifest(students: &[&str], pass: f64) -> Manifest {
         ..Grading::default()
     };
     let games = manifest(&[&["rival"], students].concat(), 50);
-    Manifest { pairing: Pairing::Gauntlet, job: Some(JobRecord::Grade(grading)), ..games }
+    Manifest { pairing: PairingSystem::Gauntlet, job: Some(JobRecord::Grade(grading)), ..games }
 }
 
 /// A game that the bottom side resigns after three plies.

@@ -7,7 +7,7 @@ use plylab_common::text::counted;
 use plylab_play::Venue;
 
 use super::{FolderState, Run};
-use crate::carry::{Carrier, Refusals, Reuse};
+use crate::carry::{Carrier, RefusedGames, Reuse};
 use crate::folder::{Folder, Journal, Outputs};
 use crate::ledger::Ledger;
 use crate::record::{GAMES_FILE, JobRecord, Manifest, Record};
@@ -72,8 +72,8 @@ impl Run<'_> {
         ledger: &mut Ledger,
         reuse: Reuse,
         to_delete: Option<&Path>,
-    ) -> Result<Refusals> {
-        let mut refusals = Refusals::default();
+    ) -> Result<RefusedGames> {
+        let mut refusals = RefusedGames::default();
         for (age, place) in folder.earlier().enumerate() {
             if reuse == Reuse::Nothing || ledger.is_finished() {
                 break;
@@ -96,7 +96,7 @@ impl Run<'_> {
     }
 
     /// Says why games of the results that were just set aside are to be played again.
-    pub(super) fn explain(&self, mut refusals: Refusals, ledger: &Ledger, reuse: Reuse) {
+    pub(super) fn explain(&self, mut refusals: RefusedGames, ledger: &Ledger, reuse: Reuse) {
         if reuse != self.reuse {
             return self
                 .listener

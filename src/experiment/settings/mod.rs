@@ -33,7 +33,7 @@ pub use libraries::drop_libraries;
 pub use rubric::{Rubric, parse_max_games};
 pub use sweep::{SweptKey, is_sweep};
 
-use super::record::{Grading, JobRecord, Pairing, Shard, SprtBounds};
+use super::record::{Grading, JobRecord, PairingSystem, Shard, SprtBounds};
 use super::{OpeningSource, Reuse};
 
 /// Each of the 156 ballots from both sides.
@@ -53,7 +53,7 @@ pub struct Settings {
     /// For each pairing; even.
     pub games: u64,
     pub seed: u64,
-    pub pairing: Pairing,
+    pub pairing: PairingSystem,
     pub openings: OpeningSource,
     pub skip_broken: bool,
     pub reuse: Reuse,
@@ -107,7 +107,7 @@ impl Settings {
             fen: None,
             games: USUAL_GAMES,
             seed: USUAL_SEED,
-            pairing: Pairing::default(),
+            pairing: PairingSystem::default(),
             openings: OpeningSource::default(),
             skip_broken: false,
             reuse: Reuse::default(),

@@ -12,7 +12,7 @@ use plylab_script::is_java;
 use super::document::{self, TomlItem};
 use super::file::{PlayerTable, read_file};
 use super::{Settings, parse_games};
-use crate::record::{Grading, JobRecord, Pairing, Target};
+use crate::record::{Grading, JobRecord, PairingSystem, Target};
 
 const USUAL_GAMES: u64 = 100;
 /// Without `max_games`, an entry plays up to this many times `games`.
@@ -38,7 +38,7 @@ impl Rubric {
     }
 
     pub fn parse(path: &Path, text: &str, host: &Host) -> Result<Self> {
-        let settings = Settings { pairing: Pairing::Gauntlet, ..Settings::of_file(path) };
+        let settings = Settings { pairing: PairingSystem::Gauntlet, ..Settings::of_file(path) };
         let mut rubric =
             Self { settings, targets: Vec::new(), games: USUAL_GAMES, max_games: None };
         for item in document::parse(path, text)? {

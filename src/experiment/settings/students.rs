@@ -10,7 +10,7 @@ use plylab_play::{Host, Keys, PlayerSpec, Unnamed, Who, name_players};
 use super::mended::replace_entries;
 use super::{Settings, drop_libraries, expand_arguments};
 use crate::grading::{Gradebook, total};
-use crate::record::{EntryStatus, Grading, JobRecord, Student};
+use crate::record::{EntryStatus, Grading, JobRecord, StudentRecord};
 
 impl Settings {
     /// Adds the students in the exports, folders and files of a command line.
@@ -68,21 +68,26 @@ impl Settings {
     }
 
     /// `player` is the entry's place among the players, until it is known which of them load.
-    fn student(&self, entry: &PlayerSpec, name: &str, player: usize) -> Student {
+    fn student(&self, entry: &PlayerSpec, name: &str, player: usize) -> StudentRecord {
         let status = EntryStatus::Plays { player };
         let Some(found) = self.class.student(&entry.who) else {
             let file = entry.who.path().and_then(Path::file_name);
             let file = file.map_or_else(|| entry.who.to_string(), |it| it.display().to_string());
-            return Student { name: name.into(), entry: Some(file), status, ..Student::default() };
+            return StudentRecord {
+                name: name.into(),
+                entry: Some(file),
+                status,
+                ..StudentRecord::default()
+            };
         };
-        Student {
+        StudentRecord {
             name: found.name.clone(),
             id: found.id.clone(),
             entry: found.entry.as_ref().ok().map(|entry| entry.file.clone()),
             late: found.is_late == Some(true),
             status,
             notes: found.notes().iter().map(|note| format!("Note: {note}.")).collect(),
-            ..Student::default()
+            ..StudentRecord::default()
         }
     }
 

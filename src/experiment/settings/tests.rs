@@ -39,7 +39,7 @@ fn every_key_reaches_the_settings() {
     .unwrap();
     assert_eq!((settings.title.as_str(), settings.games, settings.seed), ("e", 1000, 16));
     assert_eq!(settings.combinations().unwrap()[0].rules.to_string(), "10×10 draughts");
-    assert_eq!((settings.pairing, settings.skip_broken), (Pairing::Gauntlet, true));
+    assert_eq!((settings.pairing, settings.skip_broken), (PairingSystem::Gauntlet, true));
     assert_eq!(settings.openings, OpeningSource::Start);
     assert_eq!(settings.search.words(), ["time=5s", "quiescence=false"]);
     assert_eq!(settings.sprt, Some(SprtBounds { elo0: -2.5, elo1: 20.0 }));

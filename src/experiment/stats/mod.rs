@@ -20,7 +20,7 @@ pub use crosstable::Crosstable;
 pub use elo::{Estimate, MAX_ELO};
 pub use evidence::{Evidence, MoreGames};
 pub use linear::{dot, solve_symmetric};
-pub use pass_test::{PassTest, Verdict, looks};
+pub use pass_test::{PassTest, PassVerdict, looks};
 pub use pentanomial::{GameScore, PairScore, Pentanomial, score};
 pub use share::wilson;
 pub use sprt::{Hypothesis, Sprt};

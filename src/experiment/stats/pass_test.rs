@@ -18,7 +18,7 @@ const STAKES: [f64; 5] = [1.0, 0.5, 0.25, 0.125, 0.0625];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum PassVerdict {
     Pass,
     Fail,
     /// The games ran out before the test could tell, so the score decided.
@@ -26,7 +26,7 @@ pub enum Verdict {
     BorderlineFail,
 }
 
-impl Verdict {
+impl PassVerdict {
     pub fn passes(self) -> bool {
         matches!(self, Self::Pass | Self::BorderlinePass)
     }
@@ -49,21 +49,21 @@ impl PassTest {
     pub const SIMULATED_ERROR_PERCENT: u32 = 2;
 
     /// What the games show, if they show either side yet.
-    pub fn verdict(self, pairs: Pentanomial) -> Option<Verdict> {
+    pub fn verdict(self, pairs: Pentanomial) -> Option<PassVerdict> {
         if self.pass == 0.0 || shows_above(pairs, self.pass) {
-            Some(Verdict::Pass)
+            Some(PassVerdict::Pass)
         } else {
-            shows_above(pairs.reversed(), 1.0 - self.pass).then_some(Verdict::Fail)
+            shows_above(pairs.reversed(), 1.0 - self.pass).then_some(PassVerdict::Fail)
         }
     }
 
     /// The verdict when no more games can be played.
-    pub fn last_verdict(self, pairs: Pentanomial) -> Verdict {
+    pub fn last_verdict(self, pairs: Pentanomial) -> PassVerdict {
         self.verdict(pairs).unwrap_or(match pairs.mean() >= self.pass {
             // No games could prove a true score of 1, so that pass score asks for a win in each.
-            true if self.pass == 1.0 => Verdict::Pass,
-            true => Verdict::BorderlinePass,
-            false => Verdict::BorderlineFail,
+            true if self.pass == 1.0 => PassVerdict::Pass,
+            true => PassVerdict::BorderlinePass,
+            false => PassVerdict::BorderlineFail,
         })
     }
 
@@ -113,7 +113,7 @@ mod tests {
     }
 
     /// The verdicts of many simulated entries, with `games = 100` and `max_games = 1000`.
-    fn verdicts(chances: [f64; 5], pass: f64) -> Vec<Verdict> {
+    fn verdicts(chances: [f64; 5], pass: f64) -> Vec<PassVerdict> {
         let (test, mut rng) = (PassTest { pass }, ChaCha8Rng::seed_from_u64(1));
         let table: Vec<usize> = (0..5)
             .flat_map(|kind| vec![kind; (chances[kind] * 10_000.0).round() as usize])
@@ -136,7 +136,7 @@ mod tests {
         (0..RUNS).map(|_| entry()).collect()
     }
 
-    fn percent(verdicts: &[Verdict], is_counted: impl Fn(Verdict) -> bool) -> f64 {
+    fn percent(verdicts: &[PassVerdict], is_counted: impl Fn(PassVerdict) -> bool) -> f64 {
         100.0 * verdicts.iter().filter(|&&it| is_counted(it)).count() as f64 / f64::from(RUNS)
     }
 
@@ -152,7 +152,7 @@ mod tests {
         }
         for (chances, pass) in cases {
             let found = verdicts(chances, pass);
-            for sure in [Verdict::Pass, Verdict::Fail] {
+            for sure in [PassVerdict::Pass, PassVerdict::Fail] {
                 let wrong = percent(&found, |it| it == sure);
                 assert!(wrong <= PassTest::SIMULATED_ERROR_PERCENT.into(), "{chances:?}: {wrong}%");
             }
@@ -167,7 +167,7 @@ mod tests {
         let rows = cases.map(|(pass, score)| {
             let found = verdicts(independent(score), pass);
             let wrong = percent(&found, |it| it.passes() != (score >= pass));
-            let borderline = percent(&found, Verdict::is_borderline);
+            let borderline = percent(&found, PassVerdict::is_borderline);
             format!("| {pass} | {score} | {wrong:.1}% | {borderline:.1}% |")
         });
         assert!(manual.contains(&rows.join("\n")), "{}", rows.join("\n"));
@@ -177,18 +177,24 @@ mod tests {
     fn a_pass_score_of_one_asks_for_every_game_and_one_of_zero_for_none() {
         let (all, none) = (PassTest { pass: 1.0 }, PassTest { pass: 0.0 });
         assert_eq!(all.verdict(Pentanomial([0, 0, 0, 0, 500])), None);
-        assert_eq!(all.last_verdict(Pentanomial([0, 0, 0, 0, 500])), Verdict::Pass);
-        assert_eq!(all.verdict(Pentanomial([0, 0, 0, 1, 499])), Some(Verdict::Fail));
-        assert_eq!(none.verdict(Pentanomial([50, 0, 0, 0, 0])), Some(Verdict::Pass));
+        assert_eq!(all.last_verdict(Pentanomial([0, 0, 0, 0, 500])), PassVerdict::Pass);
+        assert_eq!(all.verdict(Pentanomial([0, 0, 0, 1, 499])), Some(PassVerdict::Fail));
+        assert_eq!(none.verdict(Pentanomial([50, 0, 0, 0, 0])), Some(PassVerdict::Pass));
     }
 
     #[test]
     fn a_few_wins_prove_little_and_the_pass_score_itself_passes() {
         let test = PassTest { pass: 0.9 };
         assert_eq!(test.verdict(Pentanomial([0, 0, 0, 0, 10])), None);
-        assert_eq!(test.verdict(Pentanomial([0, 0, 0, 0, 50])), Some(Verdict::Pass));
-        assert_eq!(test.last_verdict(Pentanomial([0, 0, 100, 0, 400])), Verdict::BorderlinePass);
-        assert_eq!(test.last_verdict(Pentanomial([0, 0, 100, 1, 399])), Verdict::BorderlineFail);
+        assert_eq!(test.verdict(Pentanomial([0, 0, 0, 0, 50])), Some(PassVerdict::Pass));
+        assert_eq!(
+            test.last_verdict(Pentanomial([0, 0, 100, 0, 400])),
+            PassVerdict::BorderlinePass
+        );
+        assert_eq!(
+            test.last_verdict(Pentanomial([0, 0, 100, 1, 399])),
+            PassVerdict::BorderlineFail
+        );
     }
 
     #[test]

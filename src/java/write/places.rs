@@ -12,7 +12,7 @@ use crate::operations::Builtin;
 use crate::tree::{Kind, Node};
 use crate::types::Mark;
 
-pub struct Place {
+pub struct Lvalue {
     pub code: String,
     /// Lines that throw what Java would throw here, for when a `catch` could tell the difference.
     pub checks: Vec<String>,
@@ -76,16 +76,16 @@ impl RhaiWriter<'_> {
     }
 
     /// `is_changed` says that the place is not only read.
-    pub(super) fn place(&mut self, node: &Node, later: &Effects, is_changed: bool) -> Place {
+    pub(super) fn place(&mut self, node: &Node, later: &Effects, is_changed: bool) -> Lvalue {
         let (array, index) = match &node.kind {
             &Kind::Field { ref object, field } => {
-                let Place { code, checks } = self.container(object, later, is_changed);
-                return Place { code: format!("{code}.{}", self.names.fields[field]), checks };
+                let Lvalue { code, checks } = self.container(object, later, is_changed);
+                return Lvalue { code: format!("{code}.{}", self.names.fields[field]), checks };
             }
             Kind::Index { array, index } => (array, index),
-            _ => return Place { code: self.variable(node), checks: Vec::new() },
+            _ => return Lvalue { code: self.variable(node), checks: Vec::new() },
         };
-        let Place { code, mut checks } =
+        let Lvalue { code, mut checks } =
             self.container(array, &self.flow.effects(index).and(later), is_changed);
         let mut at = self.value_before(index, later, is_changed);
         if self.needs_checks(later) {
@@ -96,11 +96,11 @@ impl RhaiWriter<'_> {
             let checked = self.helper(Helper::NotNegative, &[at]);
             at = Code::atom(self.marked(index, &checked.text));
         }
-        Place { code: format!("{code}[{at}]"), checks }
+        Lvalue { code: format!("{code}[{at}]"), checks }
     }
 
     /// The array, list, object, board or piece that `node` refers to.
-    pub(super) fn container(&mut self, node: &Node, later: &Effects, is_changed: bool) -> Place {
+    pub(super) fn container(&mut self, node: &Node, later: &Effects, is_changed: bool) -> Lvalue {
         let pool = self.flow.pool(node.ty);
         let reference = match pool {
             Some(_) => self.value_before(node, later, is_changed),
@@ -112,7 +112,7 @@ impl RhaiWriter<'_> {
             Some(pool) => format!("this.{}[{reference}]", self.names.pools[&pool]),
             None => reference.text,
         };
-        Place {
+        Lvalue {
             code,
             checks: Vec::from_iter(is_checked.then(|| self.check(node, &is_null, Exception::NULL))),
         }

@@ -16,13 +16,13 @@ const ALPHABETS: [&[u8]; 2] = [b"BCDFGHJKLMNPQRSTVWXZ", b"23456789"];
 const CODE_LENGTH: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Person {
+pub struct AliasOwner {
     name: String,
     /// The course site's, or empty.
     id: String,
 }
 
-impl Person {
+impl AliasOwner {
     pub fn new(name: &str, id: Option<&str>) -> Self {
         let cell = |text: &str| escape::line(text).trim().to_owned();
         Self { name: cell(name), id: cell(id.unwrap_or_default()) }
@@ -30,10 +30,10 @@ impl Person {
 }
 
 /// An alias, and whose it is.
-type Row = (String, Person);
+type Row = (String, AliasOwner);
 
 /// Each person's alias. Those who are not yet in the file at `path` are added to it.
-pub fn assign(path: &Path, people: &[Person], listener: &dyn Listener) -> Result<Vec<String>> {
+pub fn assign(path: &Path, people: &[AliasOwner], listener: &dyn Listener) -> Result<Vec<String>> {
     let known = if path.exists() { read(path)? } else { Vec::new() };
     let mut taken: HashSet<String> = known.iter().map(|(alias, _)| alias.clone()).collect();
     let (mut rows, mut aliases) = (known.clone(), Vec::new());
@@ -54,9 +54,9 @@ pub fn assign(path: &Path, people: &[Person], listener: &dyn Listener) -> Result
 
 /// Each person's row. A name can change when a namesake joins the class, and a spreadsheet can
 /// change an id, so either one will do.
-fn places(people: &[Person], rows: &[Row]) -> Vec<Option<usize>> {
+fn places(people: &[AliasOwner], rows: &[Row]) -> Vec<Option<usize>> {
     let (mut places, mut is_claimed) = (vec![None; people.len()], vec![false; rows.len()]);
-    let keys: [fn(&Person) -> &str; 2] = [|person| &person.id, |person| &person.name];
+    let keys: [fn(&AliasOwner) -> &str; 2] = [|person| &person.id, |person| &person.name];
     for key in keys {
         let unclaimed = rows.iter().enumerate().filter(|&(place, _)| !is_claimed[place]);
         let mut by_key: HashMap<&str, usize> =
@@ -121,7 +121,7 @@ fn parse(text: &str) -> Result<Vec<Row>> {
         // Anything else in that column might be a name, and would be published.
         ensure!(is_alias(alias), "line {line}: `{alias:.80}` is not an alias that plylab gave");
         ensure!(seen.insert(alias.to_owned()), "line {line}: `{alias}` is listed twice");
-        rows.push((alias.into(), Person::new(name, Some(id))));
+        rows.push((alias.into(), AliasOwner::new(name, Some(id))));
     }
     Ok(rows)
 }
@@ -137,7 +137,7 @@ fn to_csv(mut rows: Vec<Row>) -> Result<Vec<u8>> {
     rows.sort();
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(HEADER)?;
-    for (alias, Person { name, id }) in &rows {
+    for (alias, AliasOwner { name, id }) in &rows {
         table.serialize((alias, escape::csv_cell(name), escape::csv_cell(id)))?;
     }
     Ok(table.into_inner()?)
@@ -150,7 +150,8 @@ mod tests {
     use super::*;
 
     fn assigned(path: &Path, people: &[(&str, &str)]) -> Result<Vec<String>> {
-        let people: Vec<_> = people.iter().map(|(name, id)| Person::new(name, Some(id))).collect();
+        let people: Vec<_> =
+            people.iter().map(|(name, id)| AliasOwner::new(name, Some(id))).collect();
         assign(path, &people, &())
     }
 

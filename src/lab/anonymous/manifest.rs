@@ -1,13 +1,13 @@
 //! The manifest of an anonymous report. It has only the fields that are named here.
 
 use plylab_experiment::record::{
-    EntryStatus, FORMAT, Grading, JobRecord, LeftOut, Manifest, OpeningList, Pairing, PlayerRecord,
-    Student, Variant,
+    EntryStatus, FORMAT, Grading, JobRecord, LeftOut, Manifest, OpeningList, PairingSystem,
+    PlayerRecord, StudentRecord, Variant,
 };
 use plylab_play::Who;
 use plylab_script::Library;
 
-use super::aliases::Person;
+use super::aliases::AliasOwner;
 use super::sweep::{PublicSweep, public_keys};
 
 const TITLE: &str = "Results";
@@ -17,13 +17,17 @@ const OPENING_SOURCES: [&str; 4] = ["auto", "ballots", "start", "endgames"];
 
 /// Those who need an alias: a graded class, or else the players that are not plylab's own and
 /// then those left out.
-pub fn people(manifest: &Manifest, library: Library) -> Vec<Person> {
+pub fn people(manifest: &Manifest, library: Library) -> Vec<AliasOwner> {
     if let Some(grading) = manifest.grading() {
-        return grading.students.iter().map(|it| Person::new(&it.name, it.id.as_deref())).collect();
+        return grading
+            .students
+            .iter()
+            .map(|it| AliasOwner::new(&it.name, it.id.as_deref()))
+            .collect();
     }
     let players = manifest.variants[0].players.iter().filter(|it| !is_public(it, library));
     let names = players.map(|it| &it.name).chain(manifest.left_out.iter().map(|it| &it.name));
-    names.map(|name| Person::new(name, None)).collect()
+    names.map(|name| AliasOwner::new(name, None)).collect()
 }
 
 /// The new names of the players, and of those left out.
@@ -62,7 +66,7 @@ impl Disguise {
         // A gauntlet and a sequential test are about their first player.
         let leaders = match real.grading() {
             Some(grading) => grading.targets.len(),
-            None => usize::from(real.pairing == Pairing::Gauntlet || real.sprt.is_some()),
+            None => usize::from(real.pairing == PairingSystem::Gauntlet || real.sprt.is_some()),
         };
         order[leaders..].sort_by_key(|&player| &names[player]);
         let mut places = vec![0; order.len()];
@@ -99,7 +103,7 @@ impl Disguise {
 
 /// Who was late, and whose programs are alike, is not published even under an alias.
 fn grading(real: &Grading, aliases: &[String], places: &[usize]) -> Grading {
-    let student = |(real, alias): (&Student, &String)| {
+    let student = |(real, alias): (&StudentRecord, &String)| {
         let status = match real.status {
             EntryStatus::Plays { player } => EntryStatus::Plays { player: places[player] },
             EntryStatus::Broken { cause, .. } => {
@@ -107,7 +111,7 @@ fn grading(real: &Grading, aliases: &[String], places: &[usize]) -> Grading {
             }
             EntryStatus::NothingSent => EntryStatus::NothingSent,
         };
-        Student { name: alias.clone(), status, ..Student::default() }
+        StudentRecord { name: alias.clone(), status, ..StudentRecord::default() }
     };
     let mut students: Vec<_> = real.students.iter().zip(aliases).map(student).collect();
     students.sort_by(|one, other| one.name.cmp(&other.name));

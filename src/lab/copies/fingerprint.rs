@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use plylab_experiment::stable_hash;
 
-use super::tokens::{Language, Token, items};
+use super::tokens::{Language, SourceToken, items};
 
 /// How many calls deep a hash follows a name to its definition.
 const ROUNDS: usize = 4;
@@ -66,7 +66,7 @@ enum Name<'a> {
 /// A token, without the name that its author chose.
 #[derive(Clone, Copy, Hash)]
 enum Part<'a> {
-    Fixed(Token<'a>),
+    Fixed(SourceToken<'a>),
     /// A number's digits, or its sign.
     Number(&'a str),
     Sign,
@@ -88,7 +88,7 @@ struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    fn new(items: &[Vec<Token<'a>>], language: Language) -> Self {
+    fn new(items: &[Vec<SourceToken<'a>>], language: Language) -> Self {
         let keywords = match language {
             Language::Rhai => RHAI_KEYWORDS,
             Language::Java => JAVA_KEYWORDS,
@@ -105,24 +105,25 @@ impl<'a> Program<'a> {
         program
     }
 
-    fn read_definitions(&mut self, place: usize, item: &[Token<'a>]) {
-        let ends_a_name =
-            |at: usize| matches!(item.get(at + 1), Some(Token::Symbol('(' | '=' | ';' | ':')));
+    fn read_definitions(&mut self, place: usize, item: &[SourceToken<'a>]) {
+        let ends_a_name = |at: usize| {
+            matches!(item.get(at + 1), Some(SourceToken::Symbol('(' | '=' | ';' | ':')))
+        };
         let own = (0..item.len()).find(|&at| self.name_at(item, at).is_some() && ends_a_name(at));
         // A line of Python that only calls a function defines nothing.
         let own = own.filter(|&at| at > 0 || !is_call(item, at));
         for at in 0..item.len() {
             let Some(word) = self.name_at(item, at) else { continue };
-            let is_class = before(item, at) == Some(Token::Word("class"));
+            let is_class = before(item, at) == Some(SourceToken::Word("class"));
             if is_class || (is_call(item, at) && (own == Some(at) || self.declares(item, at))) {
                 self.define(Name::Function(word), place);
                 let is_method = match self.language {
-                    Language::Rhai => item.contains(&Token::Word("this")),
+                    Language::Rhai => item.contains(&SourceToken::Word("this")),
                     Language::Java => true,
-                    Language::Python => item[0] == Token::Word("class"),
+                    Language::Python => item[0] == SourceToken::Word("class"),
                 };
                 self.methods.extend(is_method.then_some(word));
-            } else if own == Some(at) && item[0] != Token::Word("class") {
+            } else if own == Some(at) && item[0] != SourceToken::Word("class") {
                 self.define(Name::Variable(word), place);
             }
         }
@@ -134,31 +135,32 @@ impl<'a> Program<'a> {
         self.definitions[place].push(item);
     }
 
-    fn name_at(&self, item: &[Token<'a>], at: usize) -> Option<&'a str> {
+    fn name_at(&self, item: &[SourceToken<'a>], at: usize) -> Option<&'a str> {
         match item[at] {
-            Token::Word(word) if !self.keywords.contains(word) => Some(word),
+            SourceToken::Word(word) if !self.keywords.contains(word) => Some(word),
             _ => None,
         }
     }
 
     /// Whether the name at this place is a new one, whatever it meant before.
-    fn declares(&self, item: &[Token<'a>], at: usize) -> bool {
+    fn declares(&self, item: &[SourceToken<'a>], at: usize) -> bool {
         match (self.language, before(item, at)) {
-            (Language::Java, Some(Token::Word(word))) => {
+            (Language::Java, Some(SourceToken::Word(word))) => {
                 !["return", "new", "else", "case", "throw", "do"].contains(&word)
             }
-            (Language::Java, Some(Token::Symbol(']'))) => true,
-            (Language::Rhai, Some(Token::Word("let" | "const" | "fn" | "for"))) => true,
-            (Language::Python, Some(Token::Word("def" | "for"))) => true,
+            (Language::Java, Some(SourceToken::Symbol(']'))) => true,
+            (Language::Rhai, Some(SourceToken::Word("let" | "const" | "fn" | "for"))) => true,
+            (Language::Python, Some(SourceToken::Word("def" | "for"))) => true,
             _ => false,
         }
     }
 
-    fn parts(&self, item: &[Token<'a>]) -> Vec<Part<'a>> {
+    fn parts(&self, item: &[SourceToken<'a>]) -> Vec<Part<'a>> {
         let mut locals = HashMap::new();
-        let part = |(at, &token): (usize, &Token<'a>)| match (token, self.own_name(item, at)) {
-            (Token::Number(digits), _) => Part::Number(digits),
-            (Token::Symbol('-'), _) if self.is_sign(item, at) => Part::Sign,
+        let part = |(at, &token): (usize, &SourceToken<'a>)| match (token, self.own_name(item, at))
+        {
+            (SourceToken::Number(digits), _) => Part::Number(digits),
+            (SourceToken::Symbol('-'), _) if self.is_sign(item, at) => Part::Sign,
             (_, None) => Part::Fixed(token),
             (_, Some(name)) => {
                 if self.declares(item, at) && !is_call(item, at) {
@@ -174,10 +176,10 @@ impl<'a> Program<'a> {
     }
 
     /// The token at this place, if it is a name that the author was free to choose.
-    fn own_name(&self, item: &[Token<'a>], at: usize) -> Option<Name<'a>> {
+    fn own_name(&self, item: &[SourceToken<'a>], at: usize) -> Option<Name<'a>> {
         let word = self.name_at(item, at)?;
         let function = Name::Function(word);
-        match (before(item, at) == Some(Token::Symbol('.')), is_call(item, at)) {
+        match (before(item, at) == Some(SourceToken::Symbol('.')), is_call(item, at)) {
             (true, true) => self.methods.contains(word).then_some(function),
             (true, false) => (!LIBRARY_FIELDS.contains(&word)).then_some(Name::Field(word)),
             (false, true) => self.defined.contains_key(&function).then_some(function),
@@ -186,13 +188,13 @@ impl<'a> Program<'a> {
     }
 
     /// Whether the `-` at this place makes a number negative, rather than subtract it.
-    fn is_sign(&self, item: &[Token<'a>], at: usize) -> bool {
+    fn is_sign(&self, item: &[SourceToken<'a>], at: usize) -> bool {
         let follows_a_value = match before(item, at) {
-            Some(Token::Word(word)) => !self.keywords.contains(word),
-            Some(Token::Symbol(symbol)) => matches!(symbol, ')' | ']'),
+            Some(SourceToken::Word(word)) => !self.keywords.contains(word),
+            Some(SourceToken::Symbol(symbol)) => matches!(symbol, ')' | ']'),
             other => other.is_some(),
         };
-        !follows_a_value && matches!(item.get(at + 1), Some(Token::Number(_)))
+        !follows_a_value && matches!(item.get(at + 1), Some(SourceToken::Number(_)))
     }
 
     /// Sums do not depend on order, so neither does this on the order of the items.
@@ -234,10 +236,10 @@ fn outline(item: &[Part<'_>], with_numbers: bool) -> (u64, Vec<usize>) {
     (stable_hash(outline), uses)
 }
 
-fn before<'a>(item: &[Token<'a>], at: usize) -> Option<Token<'a>> {
+fn before<'a>(item: &[SourceToken<'a>], at: usize) -> Option<SourceToken<'a>> {
     at.checked_sub(1).map(|at| item[at])
 }
 
-fn is_call(item: &[Token<'_>], at: usize) -> bool {
-    item.get(at + 1) == Some(&Token::Symbol('('))
+fn is_call(item: &[SourceToken<'_>], at: usize) -> bool {
+    item.get(at + 1) == Some(&SourceToken::Symbol('('))
 }

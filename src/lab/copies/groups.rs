@@ -7,7 +7,7 @@ use plylab_experiment::record::{Likeness, SameProgram};
 use super::fingerprint::Fingerprint;
 
 #[derive(Clone, Copy)]
-pub struct Entry<'a> {
+pub struct FingerprintedEntry<'a> {
     pub name: &'a str,
     pub fingerprint: Fingerprint,
 }
@@ -18,20 +18,25 @@ pub struct Original {
     pub fingerprint: Fingerprint,
 }
 
-pub fn by_text(entries: &[Option<Entry<'_>>], originals: &[Original]) -> Vec<SameProgram> {
+pub fn by_text(
+    entries: &[Option<FingerprintedEntry<'_>>],
+    originals: &[Original],
+) -> Vec<SameProgram> {
     let mut found = Vec::new();
     for family in grouped(entries.iter().flatten().copied(), |it| it.shape) {
         let Fingerprint { shape, is_short, .. } = family[0].fingerprint;
         let relatives: Vec<_> =
             originals.iter().filter(|it| it.fingerprint.shape == shape).collect();
-        let group = |entries: &[Entry<'_>], original: Option<&Original>, likeness| SameProgram {
-            entries: entries.iter().map(|entry| entry.name.into()).collect(),
-            original: original.map(|original| original.name.clone()),
-            likeness,
-            // In a program that anybody has, only the numbers are a student's own.
-            could_be_chance: is_short || (original.is_none() && !relatives.is_empty()),
+        let group = |entries: &[FingerprintedEntry<'_>], original: Option<&Original>, likeness| {
+            SameProgram {
+                entries: entries.iter().map(|entry| entry.name.into()).collect(),
+                original: original.map(|original| original.name.clone()),
+                likeness,
+                // In a program that anybody has, only the numbers are a student's own.
+                could_be_chance: is_short || (original.is_none() && !relatives.is_empty()),
+            }
         };
-        let original_of = |entry: &Entry<'_>| {
+        let original_of = |entry: &FingerprintedEntry<'_>| {
             relatives.iter().copied().find(|it| it.fingerprint.exact == entry.fingerprint.exact)
         };
         let versions = grouped(family.iter().copied(), |it| it.exact);
@@ -51,11 +56,11 @@ pub fn by_text(entries: &[Option<Entry<'_>>], originals: &[Original]) -> Vec<Sam
 
 /// What is new in these entries' giving the same values, as `shipped` does too, if anything is.
 pub fn by_values(
-    mut entries: Vec<Entry<'_>>,
+    mut entries: Vec<FingerprintedEntry<'_>>,
     shipped: Option<&String>,
     originals: &[Original],
 ) -> Option<SameProgram> {
-    let exact = |entry: &Entry<'_>| entry.fingerprint.exact;
+    let exact = |entry: &FingerprintedEntry<'_>| entry.fingerprint.exact;
     if shipped.is_some() {
         entries.retain(|entry| originals.iter().all(|it| it.fingerprint.exact != exact(entry)));
     }
@@ -70,9 +75,9 @@ pub fn by_values(
 
 /// The entries that share a key, in the order that they come.
 fn grouped<'a>(
-    entries: impl Iterator<Item = Entry<'a>>,
+    entries: impl Iterator<Item = FingerprintedEntry<'a>>,
     key: fn(Fingerprint) -> u64,
-) -> Vec<Vec<Entry<'a>>> {
+) -> Vec<Vec<FingerprintedEntry<'a>>> {
     let (mut groups, mut places) = (Vec::<Vec<_>>::new(), HashMap::new());
     for entry in entries {
         let place = *places.entry(key(entry.fingerprint)).or_insert(groups.len());

@@ -13,11 +13,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use fingerprint::Fingerprint;
-use groups::{Entry, Original};
+use groups::{FingerprintedEntry, Original};
 use plylab_common::text::decode;
 use plylab_engine::board::Side;
 use plylab_engine::rules::GameKind;
-use plylab_experiment::record::{Grading, Likeness, SameProgram, Student};
+use plylab_experiment::record::{Grading, Likeness, SameProgram, StudentRecord};
 use plylab_play::bots::{OwnFiles, PYTHON_STARTER};
 use plylab_play::{Entrant, Searcher, Who};
 use plylab_script::{Library, Source, is_weights};
@@ -62,7 +62,7 @@ pub fn note_in(
 
 /// A note calls classmates what their own rows do, unless only their players' names differ.
 fn add_notes<'a>(
-    students: &mut [Student],
+    students: &mut [StudentRecord],
     labels: &[String],
     groups: &[SameProgram],
     player_name: impl Fn(usize) -> &'a str,
@@ -119,10 +119,10 @@ fn value_groups(entrants: &[Entrant], library: Library, seed: u64) -> Vec<ValueG
 }
 
 /// `None` for a player that is no entry, or whose source is not to be had.
-fn entries(entrants: &[Entrant]) -> Vec<Option<Entry<'_>>> {
+fn entries(entrants: &[Entrant]) -> Vec<Option<FingerprintedEntry<'_>>> {
     let entry = |entrant| {
         let fingerprint = fingerprint(entrant)?;
-        Some(Entry { name: Entrant::name(entrant), fingerprint })
+        Some(FingerprintedEntry { name: Entrant::name(entrant), fingerprint })
     };
     entrants.par_iter().map(entry).collect()
 }

@@ -3,7 +3,7 @@ use plylab_experiment::record::SameProgram;
 use plylab_script::Library;
 
 use super::fingerprint::Fingerprint;
-use super::groups::{Entry, Original, by_text};
+use super::groups::{FingerprintedEntry, Original, by_text};
 use super::tokens::Language::{self, Java, Python, Rhai};
 
 /// Whether two texts have the same shape, and whether the same numbers too.
@@ -132,8 +132,9 @@ fn each_group_claims_only_what_is_so() {
         ("ivy", 3, 30),
         ("jo", 4, 40),
     ];
-    let class =
-        class.map(|(name, shape, exact)| Some(Entry { name, fingerprint: print(shape, exact) }));
+    let class = class.map(|(name, shape, exact)| {
+        Some(FingerprintedEntry { name, fingerprint: print(shape, exact) })
+    });
     let groups =
         by_text(&class, &[Original { name: "the starter".into(), fingerprint: print(1, 10) }]);
     let (names, numbers) =
@@ -155,7 +156,8 @@ fn each_group_claims_only_what_is_so() {
 fn a_note_stays_short_in_the_largest_class() {
     let names: Vec<_> = (0..3_000).map(|number| format!("s{number}")).collect();
     let fingerprint = Fingerprint { shape: 1, exact: 1, is_short: false };
-    let class: Vec<_> = names.iter().map(|name| Some(Entry { name, fingerprint })).collect();
+    let class: Vec<_> =
+        names.iter().map(|name| Some(FingerprintedEntry { name, fingerprint })).collect();
     let [group] = &by_text(&class, &[])[..] else { panic!("they are all one group") };
     assert!(group.note("s1").contains(" as s0, s2, s3, s4 and 2,995 others, "));
 }

@@ -9,7 +9,7 @@ pub enum Language {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Token<'a> {
+pub enum SourceToken<'a> {
     Word(&'a str),
     Number(&'a str),
     /// A string. What it says is dropped, since it is mostly a term's name or a message.
@@ -24,36 +24,36 @@ const OPENERS: [&str; 7] = ["if", "for", "while", "def", "class", "try", "with"]
 const CONTINUERS: [&str; 4] = ["else", "elif", "except", "finally"];
 
 /// The program's top-level items: in Java, the members of its classes. Imports are left out.
-pub fn items(text: &str, language: Language) -> Vec<Vec<Token<'_>>> {
+pub fn items(text: &str, language: Language) -> Vec<Vec<SourceToken<'_>>> {
     let lines = Scanner { rest: text, language }.lines();
     let mut items = match language {
         Language::Python => by_indentation(lines),
         _ => by_braces(lines.into_iter().flat_map(|line| line.tokens), language),
     };
     items.retain(|item| match item[..] {
-        [] | [Token::Symbol(_)] | [Token::Word("import"), ..] => false,
-        [Token::Word("package"), ..] => language != Language::Java,
-        [Token::Word("from"), ..] => language != Language::Python,
+        [] | [SourceToken::Symbol(_)] | [SourceToken::Word("import"), ..] => false,
+        [SourceToken::Word("package"), ..] => language != Language::Java,
+        [SourceToken::Word("from"), ..] => language != Language::Python,
         _ => true,
     });
     items
 }
 
 fn by_braces<'a>(
-    tokens: impl Iterator<Item = Token<'a>>,
+    tokens: impl Iterator<Item = SourceToken<'a>>,
     language: Language,
-) -> Vec<Vec<Token<'a>>> {
+) -> Vec<Vec<SourceToken<'a>>> {
     let is_java = language == Language::Java;
     let (mut items, mut item, mut depth) = (Vec::new(), Vec::new(), 0_usize);
     for token in tokens {
         match token {
-            Token::Word(word) if is_java && MODIFIERS.contains(&word) => continue,
-            Token::Symbol('{') => depth += 1,
-            Token::Symbol('}') => depth = depth.saturating_sub(1),
+            SourceToken::Word(word) if is_java && MODIFIERS.contains(&word) => continue,
+            SourceToken::Symbol('{') => depth += 1,
+            SourceToken::Symbol('}') => depth = depth.saturating_sub(1),
             _ => {}
         }
         item.push(token);
-        if depth <= usize::from(is_java) && matches!(token, Token::Symbol(';' | '{' | '}')) {
+        if depth <= usize::from(is_java) && matches!(token, SourceToken::Symbol(';' | '{' | '}')) {
             items.push(std::mem::take(&mut item));
         }
     }
@@ -62,17 +62,17 @@ fn by_braces<'a>(
 }
 
 /// Ends each statement with `;` and each block with `}`, however it is laid out.
-fn by_indentation(lines: Vec<Line<'_>>) -> Vec<Vec<Token<'_>>> {
+fn by_indentation(lines: Vec<Line<'_>>) -> Vec<Vec<SourceToken<'_>>> {
     let (mut items, mut item, mut indents) = (Vec::new(), Vec::new(), Vec::new());
     for Line { indent, tokens } in lines {
         let first = match tokens[..] {
             // A docstring.
-            [Token::Text] => continue,
-            [Token::Word(word), ..] => word,
+            [SourceToken::Text] => continue,
+            [SourceToken::Word(word), ..] => word,
             _ => "",
         };
         while indents.pop_if(|header| *header >= indent).is_some() {
-            item.push(Token::Symbol('}'));
+            item.push(SourceToken::Symbol('}'));
         }
         if indents.is_empty() && !CONTINUERS.contains(&first) {
             items.push(std::mem::take(&mut item));
@@ -81,11 +81,11 @@ fn by_indentation(lines: Vec<Line<'_>>) -> Vec<Vec<Token<'_>>> {
             indents.push(indent);
         }
         item.extend(&tokens);
-        if !matches!(tokens.last(), Some(Token::Symbol(':' | ';'))) {
-            item.push(Token::Symbol(';'));
+        if !matches!(tokens.last(), Some(SourceToken::Symbol(':' | ';'))) {
+            item.push(SourceToken::Symbol(';'));
         }
     }
-    item.extend(indents.iter().map(|_| Token::Symbol('}')));
+    item.extend(indents.iter().map(|_| SourceToken::Symbol('}')));
     items.push(item);
     items
 }
@@ -93,7 +93,7 @@ fn by_indentation(lines: Vec<Line<'_>>) -> Vec<Vec<Token<'_>>> {
 /// A line that has tokens. It runs on within brackets, as Python's does.
 struct Line<'a> {
     indent: usize,
-    tokens: Vec<Token<'a>>,
+    tokens: Vec<SourceToken<'a>>,
 }
 
 struct Scanner<'a> {
@@ -112,7 +112,7 @@ impl<'a> Scanner<'a> {
         lines
     }
 
-    fn line(&mut self) -> Vec<Token<'a>> {
+    fn line(&mut self) -> Vec<SourceToken<'a>> {
         let (mut tokens, mut brackets) = (Vec::new(), 0_usize);
         while let Some(next) = self.rest.chars().next() {
             if next == '\n' && brackets == 0 {
@@ -121,11 +121,11 @@ impl<'a> Scanner<'a> {
             }
             let Some(token) = self.token(next) else { continue };
             match token {
-                Token::Symbol('(' | '[' | '{') => brackets += 1,
-                Token::Symbol(')' | ']' | '}') => {
+                SourceToken::Symbol('(' | '[' | '{') => brackets += 1,
+                SourceToken::Symbol(')' | ']' | '}') => {
                     brackets = brackets.saturating_sub(1);
                     // A formatter may end a list with a comma.
-                    tokens.pop_if(|last| *last == Token::Symbol(','));
+                    tokens.pop_if(|last| *last == SourceToken::Symbol(','));
                 }
                 _ => {}
             }
@@ -135,7 +135,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Moves past the token, comment or space that begins with `next`.
-    fn token(&mut self, next: char) -> Option<Token<'a>> {
+    fn token(&mut self, next: char) -> Option<SourceToken<'a>> {
         let is_python = self.language == Language::Python;
         let is_letter = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
         if self.rest.starts_with(if is_python { "#" } else { "//" }) {
@@ -148,16 +148,16 @@ impl<'a> Scanner<'a> {
             self.take(next.len_utf8());
         } else if matches!(next, '"' | '\'' | '`') {
             self.skip_string();
-            return Some(Token::Text);
+            return Some(SourceToken::Text);
         } else if let Some(number) = self.number() {
-            return Some(Token::Number(number));
+            return Some(SourceToken::Number(number));
         } else if is_letter(next) {
-            return Some(Token::Word(self.take_while(is_letter)));
+            return Some(SourceToken::Word(self.take_while(is_letter)));
         } else {
             // A range is one token, so that `0..5` does not end in the number `.5`.
             let is_range = self.rest.starts_with("..");
             self.take(if is_range { 2 } else { next.len_utf8() });
-            return Some(Token::Symbol(if is_range { '…' } else { next }));
+            return Some(SourceToken::Symbol(if is_range { '…' } else { next }));
         }
         None
     }

@@ -11,7 +11,7 @@ use super::starter::{rule_lines, starter_script, write_new};
 
 /// What the students are to write.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Task {
+pub enum Assignment {
     Heuristic,
     PythonBot,
 }
@@ -24,15 +24,15 @@ const NO_TIME: &str =
 /// Writes the rubric, the starter and the instructions, unless any is there, and gives their paths.
 pub fn write_course(
     into: &Path,
-    task: Task,
+    task: Assignment,
     rules: &Rules,
     library: Library,
 ) -> Result<[PathBuf; 3]> {
     let (file, starter, time, what) = match task {
-        Task::Heuristic => {
+        Assignment::Heuristic => {
             ("mine.rhai", starter_script(rules, library)?, NO_TIME, include_str!("heuristic.md"))
         }
-        Task::PythonBot => ("bot.py", PYTHON_STARTER, TIME, include_str!("bot.md")),
+        Assignment::PythonBot => ("bot.py", PYTHON_STARTER, TIME, include_str!("bot.md")),
     };
     let rubric = include_str!("rubric.toml").replace("{rules}", &rule_lines(rules)?);
     let flags: String = rules.flags().iter().map(|word| format!(" {word}")).collect();

@@ -11,9 +11,9 @@ use plylab_report::feedback::Examination;
 
 const FOLDER: &str = ".feedback-cache";
 
-pub struct Cache(PathBuf);
+pub struct FeedbackCache(PathBuf);
 
-impl Cache {
+impl FeedbackCache {
     pub fn in_folder(results: &Path) -> Self {
         Self(results.join(FOLDER))
     }

@@ -12,7 +12,7 @@ use plylab_play::{Keys, Searcher};
 use plylab_report::feedback::{CheckFindings, Examination, OwnGames, own_command, own_file};
 use plylab_script::{Backend, Number, review, until};
 
-use super::submission::{JUDGE_NODES, Submission};
+use super::submission::{GradedEntry, JUDGE_NODES};
 use crate::archive::stored_searcher;
 use crate::judge::JudgeChoice;
 use crate::{Conditions, Event, Lab, Stopped};
@@ -21,7 +21,7 @@ use crate::{Conditions, Event, Lab, Stopped};
 /// took in it. So a game in which those took longer than this is judged without causes.
 const MOST_SEARCH_MS: f64 = 10.0;
 
-pub struct Examiner<'a> {
+pub struct EntryExaminer<'a> {
     lab: &'a Lab<'a>,
     record: &'a Record,
     rules: Rules,
@@ -29,7 +29,7 @@ pub struct Examiner<'a> {
     judge: Option<(Judge, String)>,
 }
 
-impl<'a> Examiner<'a> {
+impl<'a> EntryExaminer<'a> {
     /// A judge is prepared only if there is a runner for it.
     pub fn new(lab: &'a Lab<'a>, record: &'a Record, runner: Option<&Runner>) -> Result<Self> {
         let rules = record.manifest.variants[0].rules;
@@ -53,7 +53,7 @@ impl<'a> Examiner<'a> {
     }
 
     /// Gives nothing, with a warning, if the folder's copy of the script cannot be used.
-    pub fn examine(&self, submission: &Submission<'_>) -> Result<Option<Examination>> {
+    pub fn examine(&self, submission: &GradedEntry<'_>) -> Result<Option<Examination>> {
         let interrupt = &self.lab.interrupt;
         ensure!(!interrupt.is_raised(), Stopped);
         let script = submission.player.filter(|player| player.script.is_some());

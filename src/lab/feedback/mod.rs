@@ -9,8 +9,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
-use cache::Cache;
-use examiner::Examiner;
+use cache::FeedbackCache;
+use examiner::EntryExaminer;
 use plylab_common::text::counted;
 use plylab_experiment::grading::{Marks, StudentMarks};
 use plylab_experiment::record::{FEEDBACK_FOLDER, Grading, Record};
@@ -18,7 +18,7 @@ use plylab_experiment::{Outlook, Outputs, Runner};
 use plylab_report::feedback::{OwnGames, page_stems};
 use plylab_report::{StudentPages, Summary};
 use rayon::prelude::*;
-use submission::Submission;
+use submission::GradedEntry;
 
 use super::{Event, Lab, Played, Stopped};
 
@@ -46,9 +46,9 @@ impl Lab<'_> {
         let submissions: Vec<_> = marks
             .rows
             .iter()
-            .map(|row| Submission::new(&record, marks, row, games_of(row)))
+            .map(|row| GradedEntry::new(&record, marks, row, games_of(row)))
             .collect();
-        let (runner, cache) = (self.runner()?, Cache::in_folder(&record.folder));
+        let (runner, cache) = (self.runner()?, FeedbackCache::in_folder(&record.folder));
         let examined = match grading.skips_analysis {
             true => Ok(()),
             false => self.examine_all(&record, &submissions, &cache, &runner),
@@ -67,8 +67,8 @@ impl Lab<'_> {
     fn examine_all(
         &self,
         record: &Record,
-        submissions: &[Submission<'_>],
-        cache: &Cache,
+        submissions: &[GradedEntry<'_>],
+        cache: &FeedbackCache,
         runner: &Runner,
     ) -> Result<()> {
         let playing = || submissions.iter().filter(|it| it.player.is_some());
@@ -82,9 +82,9 @@ impl Lab<'_> {
             (counted(wanted.len() as u64, "entry"), counted(games, "lost game"));
         self.listener
             .note(&format!("For the feedback, checking {entries} and analysing {losses}."));
-        let examiner = Examiner::new(self, record, (games > 0).then_some(runner))?;
+        let examiner = EntryExaminer::new(self, record, (games > 0).then_some(runner))?;
         self.listener.hear(Event::Began { games, outlook: Outlook::Unknown });
-        let examine = |it: &Submission<'_>| {
+        let examine = |it: &GradedEntry<'_>| {
             examiner.examine(it)?.map_or(Ok(()), |found| cache.put(it.key, &found))
         };
         let examined = runner.install(|| wanted.into_iter().par_bridge().try_for_each(examine));
@@ -96,15 +96,15 @@ impl Lab<'_> {
         &self,
         record: &Record,
         (grading, marks): (&Grading, &Marks),
-        submissions: &[Submission<'_>],
-        cache: &Cache,
+        submissions: &[GradedEntry<'_>],
+        cache: &FeedbackCache,
     ) -> Result<()> {
         let outputs = Outputs { folder: &record.folder, listener: self.listener };
         let stems = page_stems(&grading.students).into_iter();
         let names: Vec<OsString> = stems.map(|stem| format!("{stem}.html").into()).collect();
         remove_stale_pages(outputs, &names.iter().collect())?;
         let pages = StudentPages::new(&record.manifest, marks)?;
-        let page = |(name, submission): (&OsString, &Submission<'_>)| {
+        let page = |(name, submission): (&OsString, &GradedEntry<'_>)| {
             let found = cache.get(submission.key).filter(|_| !grading.skips_analysis);
             let html = pages.render(submission.row, submission.games, found.unwrap_or_default())?;
             Ok((Path::new(FEEDBACK_FOLDER).join(name), html))

@@ -17,7 +17,7 @@ const MOST_LOSSES: usize = 3;
 /// Raised when an entry is examined in a new way, so that what is cached is made again.
 const METHOD: u32 = 2;
 
-pub struct Submission<'a> {
+pub struct GradedEntry<'a> {
     pub row: &'a StudentMarks,
     /// If their entry played.
     pub player: Option<&'a PlayerRecord>,
@@ -28,7 +28,7 @@ pub struct Submission<'a> {
     pub key: u64,
 }
 
-impl<'a> Submission<'a> {
+impl<'a> GradedEntry<'a> {
     pub fn new(
         record: &'a Record,
         marks: &Marks,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use plylab_experiment::record::{JobRecord, Pairing, TrippedTest};
+use plylab_experiment::record::{JobRecord, PairingSystem, TrippedTest};
 use plylab_experiment::{OpeningSource, Settings, parse_games};
 use plylab_learning::tuning::{ablated_players, tripped_share};
 use plylab_play::{Host, PlayerSpec, load_heuristic};
@@ -41,7 +41,7 @@ impl AblateRequest {
         Ok(Settings {
             games: self.games,
             reuse: self.reuse.reuse(),
-            pairing: Pairing::Gauntlet,
+            pairing: PairingSystem::Gauntlet,
             openings: OpeningSource::parse(&self.openings, Path::new(""))?,
             ..Settings::new("ablate")
         })

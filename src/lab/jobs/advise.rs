@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use plylab_experiment::parse_games;
-use plylab_experiment::record::{AdviceRecord, AdvisedIdea, JobRecord, Pairing, WrittenScript};
+use plylab_experiment::record::{
+    AdviceRecord, AdvisedIdea, JobRecord, PairingSystem, WrittenScript,
+};
 use plylab_learning::advice::{Advice, Adviser, Candidate, Idea, Revision, literal};
 use plylab_play::{Host, PlayerSpec};
 use plylab_report::Summary;
@@ -12,8 +14,8 @@ use plylab_script::{Script, Source};
 use serde::Serialize;
 
 use super::{Access, Job, JobContext, SearchOptions};
-use crate::pipeline::{ClosingMatch, Decision, OpeningCounts, Pipeline};
-use crate::subject::Subject;
+use crate::pipeline::{ClosingDecision, ClosingMatch, OpeningCounts, Pipeline};
+use crate::subject::SubjectScript;
 use crate::{Conditions, Lab, Played};
 
 /// Find what to add to a script, by fitting well-known ideas to it and playing them
@@ -64,7 +66,7 @@ struct Contender<'a> {
 impl Lab<'_> {
     fn advise(&self, request: &AdviseRequest, conditions: &Conditions) -> Result<Played> {
         let player = PlayerSpec::parse(&request.script)?;
-        let subject = Subject::load(self, &player, conditions)?;
+        let subject = SubjectScript::load(self, &player, conditions)?;
         let script = Revision::of(subject.script.source(), |text| subject.version(text).is_ok());
         let script = &script.with_context(|| player.who.to_string())?;
         let pairs = request.games / 2;
@@ -90,7 +92,7 @@ impl Lab<'_> {
             title: "advise",
             note: "Measuring the best, on openings that played no part in choosing them.",
             players: [subject.original()].into_iter().chain(players).collect(),
-            pairing: Pairing::Gauntlet,
+            pairing: PairingSystem::Gauntlet,
             job: job(None),
         };
         pipeline.close(closing, |summary| {
@@ -104,7 +106,7 @@ impl Lab<'_> {
                 kept_original,
             });
             let script = best.map(|best| &best.script).or(kept_original.then_some(&subject.script));
-            Decision { script, job: job(written) }
+            ClosingDecision { script, job: job(written) }
         })
     }
 
@@ -131,7 +133,7 @@ impl Lab<'_> {
 fn contenders<'a>(
     Advice { finalists, stacked }: &'a Advice,
     script: &Revision,
-    subject: &Subject<'_>,
+    subject: &SubjectScript<'_>,
 ) -> Result<Vec<Contender<'a>>> {
     let alone = finalists.iter().enumerate().map(|(place, each)| {
         (format!("with {}", each.idea.name()), std::slice::from_ref(each), Some(place))

@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Access, Job, JobContext, JobOutput, Overview, SearchOptions};
-use crate::archive::{Archive, ArchivedGame};
+use crate::archive::{ArchivedGame, GameArchive};
 use crate::judge::JudgeChoice;
 use crate::{Conditions, Event, Lab, Stopped};
 
@@ -126,7 +126,7 @@ impl Lab<'_> {
     /// The conditions' keys are the judge's.
     fn analyse(&self, request: &AnalyseRequest, conditions: &Conditions) -> Result<Analysed> {
         let (out, given_judge) = (request.results_folder()?, request.judge()?);
-        let archive = Archive::open(&request.from, conditions, self.listener)?;
+        let archive = GameArchive::open(&request.from, conditions, self.listener)?;
         let player = request.player.as_deref().map(|given| stored_name(given, &archive));
         let survey = self.survey(&archive, player)?;
         let choice =
@@ -170,7 +170,7 @@ impl Lab<'_> {
         Ok(Analysed { folder: folder.into(), analysis, answer, has_faults: false })
     }
 
-    fn claim_for(&self, archive: &Archive, out: &Path) -> Result<Folder<'_>> {
+    fn claim_for(&self, archive: &GameArchive, out: &Path) -> Result<Folder<'_>> {
         let folder = Folder::claim(out, self.listener)?;
         ensure!(
             archive.record().is_some() || folder.record()?.is_none(),
@@ -181,7 +181,7 @@ impl Lab<'_> {
     }
 
     /// Reads every game once, without keeping it.
-    fn survey(&self, archive: &Archive, wanted: Option<&str>) -> Result<GameSurvey> {
+    fn survey(&self, archive: &GameArchive, wanted: Option<&str>) -> Result<GameSurvey> {
         let mut survey = GameSurvey::default();
         for entry in archive.entries() {
             match entry {
@@ -210,7 +210,7 @@ impl Lab<'_> {
     /// What the store lacks, in the order chosen.
     fn tasks(
         &self,
-        archive: &Archive,
+        archive: &GameArchive,
         contents: &AnalysisIndex,
         store: &ReviewStore,
         conditions: &Conditions,
@@ -291,7 +291,7 @@ impl Lab<'_> {
 }
 
 /// A stored class may have names that were cut short with a `…`, which nobody should have to type.
-fn stored_name<'a>(given: &'a str, archive: &'a Archive) -> &'a str {
+fn stored_name<'a>(given: &'a str, archive: &'a GameArchive) -> &'a str {
     let names = archive.record().map(|record| record.manifest.names()).unwrap_or_default();
     let was_cut_from_it =
         |name: &&str| name.strip_suffix('…').is_some_and(|start| given.starts_with(start));

@@ -10,7 +10,7 @@ use plylab_play::HumanInterface;
 use serde_json::{Map, Value};
 
 use super::{Access, GameOptions, JobResult, Request, SearchOptions};
-use crate::{Experiment, Lab, Played};
+use crate::{ExperimentRun, Lab, Played};
 
 /// What a front end adds to a request. None of it changes a game, so none of it is stored.
 #[derive(Default)]
@@ -91,7 +91,7 @@ impl JobContext<'_> {
         self.check_approved(&settings)?;
         let front_end = &mut *self.front_end;
         settings.human_interface.clone_from(&front_end.human_interface);
-        let mut experiment = Experiment::new(settings, out.into());
+        let mut experiment = ExperimentRun::new(settings, out.into());
         experiment.own = front_end.last_results.take();
         let observer = self.observer.as_mut().map(|it| &mut **it as &mut dyn RunObserver);
         let played = self.lab.play(&mut experiment, observer);

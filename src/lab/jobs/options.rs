@@ -8,7 +8,7 @@ use plylab_common::text::parse_whole;
 use plylab_engine::board::BoardSize;
 use plylab_engine::rules::{Captures, Ending, GameKind, RuleOptions, Rules};
 use plylab_engine::search::Algorithm;
-use plylab_experiment::record::Pairing;
+use plylab_experiment::record::PairingSystem;
 use plylab_experiment::{Conditions, Listener, OpeningSource, Settings, parse_games, parse_sprt};
 use plylab_play::confine::Memory;
 use plylab_play::{Keys, OnError, Pacing};
@@ -203,7 +203,7 @@ pub struct ExperimentOptions {
     pub openings: Option<String>,
     /// round-robin, or gauntlet: the first player against each other one [default: round-robin]
     #[arg(long, value_name = "X")]
-    pub pairing: Option<Pairing>,
+    pub pairing: Option<PairingSystem>,
     /// Play it all for each value of a key, such as depth=2,4,6 or mine.KING=2,3; once for each key
     #[arg(long, value_name = "KEY=A,B,C")]
     pub sweep: Vec<String>,

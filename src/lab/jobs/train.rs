@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::{Access, ClosingScore, Job, JobContext, JobOutput, Overview, SearchOptions};
 use crate::judge::needs_tables;
 use crate::pipeline::{OpeningCounts, Pipeline};
-use crate::subject::Subject;
+use crate::subject::SubjectScript;
 use crate::{Conditions, Lab, Played};
 
 /// The games of self-play, if no number is asked for.
@@ -128,7 +128,7 @@ impl Lab<'_> {
         if !conditions.keys.has_limit() && !player.keys.has_limit() {
             conditions.keys.nodes = Some(USUAL_NODES);
         }
-        let (mut subject, given) = Subject::read(self, &player, &conditions)?;
+        let (mut subject, given) = SubjectScript::read(self, &player, &conditions)?;
         ensure!(
             !subject.script.source().is_java(),
             "{} is Java, and only a Rhai script has weights to learn; `plylab tune` improves its \
@@ -162,7 +162,7 @@ impl Lab<'_> {
     fn train_subject(
         &self,
         request: &TrainRequest,
-        subject: &Subject<'_>,
+        subject: &SubjectScript<'_>,
         script: &Differentiable,
         is_retraining: bool,
     ) -> Result<Trained> {

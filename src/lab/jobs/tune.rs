@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 use plylab_experiment::parse_games;
 use plylab_experiment::record::{CHARTS_FOLDER, JobRecord, TunedNumber, TuningRecord};
-use plylab_learning::tuning::{Bound, Selection, Tunables, Tuner};
+use plylab_learning::tuning::{ParameterRange, Selection, Tunables, Tuner};
 use plylab_play::{Host, PlayerSpec};
 use plylab_script::{Number, Script, Source};
 use serde::Serialize;
@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 use super::options::checked_by;
 use super::{Access, ClosingScore, Job, JobContext, JobOutput, Overview, SearchOptions};
 use crate::pipeline::{OpeningCounts, Pipeline};
-use crate::subject::Subject;
+use crate::subject::SubjectScript;
 use crate::{Conditions, Lab, Played};
 
 /// Improve a script's parameters by play, and measure the gain on fresh openings
@@ -35,7 +35,7 @@ pub struct TuneRequest {
     #[arg(long)]
     pub tables: bool,
     /// Keep a parameter or a table within a range; either end may be left out
-    #[arg(long, value_name = "NAME=LOW..HIGH", value_delimiter = ',', value_parser = checked_by(Bound::from_str))]
+    #[arg(long, value_name = "NAME=LOW..HIGH", value_delimiter = ',', value_parser = checked_by(ParameterRange::from_str))]
     pub bound: Vec<String>,
     /// The budget: games to learn from
     #[arg(long, value_name = "N", value_parser = parse_games, default_value = "24000")]
@@ -123,7 +123,7 @@ impl JobOutput for Tuned {
 impl Lab<'_> {
     fn tune(&self, request: &TuneRequest, conditions: &Conditions) -> Result<Tuned> {
         let player = PlayerSpec::parse(&request.script)?;
-        let subject = Subject::load(self, &player, conditions)?;
+        let subject = SubjectScript::load(self, &player, conditions)?;
         let tunables = Tunables::choose(&subject.script, &request.selection()?)?;
         let check_games = request.check_games.unwrap_or((request.games / 10).max(200));
         let openings = OpeningCounts {

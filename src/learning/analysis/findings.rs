@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use plylab_common::limits;
 
 use super::record::{
-    Cause, ExpectedLine, GameReview, JudgedMove, Mark, SideResult, Stage, TurningPoint,
+    Cause, ExpectedLine, GameReview, JudgedMove, MoveMark, SideResult, Stage, TurningPoint,
 };
 use super::review::HOPELESS;
 use super::store::Analysis;
@@ -15,7 +15,7 @@ const TELLING: usize = 5;
 
 /// Which of a player's games its figures speak for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Coverage {
+pub enum SampleCoverage {
     /// All were analysed.
     All,
     /// All, by an estimate from a sample that holds each kind of its results.
@@ -26,12 +26,12 @@ pub enum Coverage {
 
 /// What was found of one player.
 #[derive(Debug)]
-pub struct Findings<'a> {
+pub struct PlayerFindings<'a> {
     pub player: &'a str,
     /// Its games that were analysed, and all that it played, if that is known.
     pub games: u64,
     pub offered: Option<u64>,
-    pub coverage: Coverage,
+    pub coverage: SampleCoverage,
     /// Over the games that `coverage` names.
     pub counts: MoveCounts,
     /// Over the games analysed.
@@ -40,7 +40,7 @@ pub struct Findings<'a> {
     pub judgement_depths: BTreeSet<Vec<u32>>,
 }
 
-impl<'a> Findings<'a> {
+impl<'a> PlayerFindings<'a> {
     /// Each review is weighted by how many of the player's `results` of its kind it stands for.
     fn new(
         player: &'a str,
@@ -53,9 +53,9 @@ impl<'a> Findings<'a> {
         reviews.iter().for_each(|review| *analysed.entry(result_of(review)).or_default() += 1);
         let strata = results.filter(|results| results.keys().eq(analysed.keys()));
         let coverage = match strata {
-            _ if is_whole_run || strata == Some(&analysed) => Coverage::All,
-            Some(_) => Coverage::Estimated,
-            None => Coverage::SampleOnly,
+            _ if is_whole_run || strata == Some(&analysed) => SampleCoverage::All,
+            Some(_) => SampleCoverage::Estimated,
+            None => SampleCoverage::SampleOnly,
         };
         let (mut counts, mut sampled) = (MoveCounts::default(), MoveCounts::default());
         for review in reviews {
@@ -84,7 +84,7 @@ impl<'a> Findings<'a> {
 #[derive(Debug, Default)]
 pub struct MoveCounts {
     pub moves: f64,
-    pub marks: BTreeMap<Mark, f64>,
+    pub marks: BTreeMap<MoveMark, f64>,
     pub mistakes: f64,
     pub moves_by_stage: BTreeMap<Stage, f64>,
     pub mistakes_by_stage: BTreeMap<Stage, f64>,
@@ -204,14 +204,14 @@ pub fn term_names(outlooks: [&ExpectedLine; 2]) -> Vec<&str> {
 
 impl Analysis {
     /// The player who errs most first.
-    pub fn findings(&self) -> Vec<Findings<'_>> {
+    pub fn findings(&self) -> Vec<PlayerFindings<'_>> {
         let mut players = BTreeMap::<&str, Vec<&GameReview>>::new();
         self.reviews
             .iter()
             .for_each(|review| players.entry(review.player()).or_default().push(review));
         let is_whole_run = self.is_whole_run();
         let findings = |(player, reviews): (_, Vec<_>)| {
-            Findings::new(player, &reviews, self.contents.results.get(player), is_whole_run)
+            PlayerFindings::new(player, &reviews, self.contents.results.get(player), is_whole_run)
         };
         let mut findings: Vec<_> = players.into_iter().map(findings).collect();
         findings.sort_by(|a, b| b.counts.rate().total_cmp(&a.counts.rate()));

@@ -11,7 +11,7 @@ use plylab_engine::search::{DrawAt, Interrupt, Limits, Score, SearchRequest, Sea
 use plylab_experiment::Stopped;
 use plylab_play::{Entrant, SearchPlayer, Searcher};
 
-use super::record::Mark;
+use super::record::MoveMark;
 use crate::pipeline::Sparring;
 use crate::regression::{fit_scale, values_of};
 
@@ -163,7 +163,7 @@ impl JudgeSession<'_> {
             })
         };
         if let Some(first) = self.first_look.as_mut().map(compare).transpose()?
-            && first.before.score - first.after.score < Mark::Inaccuracy.threshold() / 2.0
+            && first.before.score - first.after.score < MoveMark::Inaccuracy.threshold() / 2.0
         {
             return Ok(first);
         }

@@ -11,10 +11,10 @@ mod store;
 mod tests;
 
 pub use cause::PlayedScript;
-pub use findings::{Coverage, Findings, MoveCounts, TellingPosition, term_names};
+pub use findings::{MoveCounts, PlayerFindings, SampleCoverage, TellingPosition, term_names};
 pub use judge::Judge;
 pub use record::{
-    Cause, Consequence, DeeperSearch, ExpectedLine, GameReview, JudgedMove, Mark, SideResult,
+    Cause, Consequence, DeeperSearch, ExpectedLine, GameReview, JudgedMove, MoveMark, SideResult,
     Stage, StoredGame,
 };
 pub use review::review;

@@ -10,14 +10,14 @@ use serde::{Deserialize, Serialize};
 pub const WON: f64 = 0.85;
 
 choices! {
-    pub enum Mark {
+    pub enum MoveMark {
         Inaccuracy = "inaccuracy",
         Mistake = "mistake",
         Blunder = "blunder",
     }
 }
 
-impl Mark {
+impl MoveMark {
     /// The expected score that a move must throw away, as on lichess.org.
     pub fn threshold(self) -> f64 {
         match self {
@@ -220,15 +220,15 @@ impl JudgedMove {
         self.before - self.after
     }
 
-    pub fn mark(&self) -> Option<Mark> {
-        let marks = [Mark::Blunder, Mark::Mistake, Mark::Inaccuracy];
+    pub fn mark(&self) -> Option<MoveMark> {
+        let marks = [MoveMark::Blunder, MoveMark::Mistake, MoveMark::Inaccuracy];
         // The scores are kept to three places, which floats do not subtract exactly.
         marks.into_iter().find(|mark| self.loss() > mark.threshold() - 1e-9)
     }
 
     /// A mistake or a blunder.
     pub fn is_mistake(&self) -> bool {
-        self.mark() >= Some(Mark::Mistake)
+        self.mark() >= Some(MoveMark::Mistake)
     }
 
     pub fn depths_tried(&self) -> Vec<u32> {

@@ -27,7 +27,10 @@ fn moves(scores: &[(u8, u8)]) -> Vec<JudgedMove> {
 fn marks_begin_at_five_ten_and_fifteen_points() {
     let marks: Vec<_> =
         moves(&[(70, 66), (70, 65), (70, 60), (70, 55)]).iter().map(JudgedMove::mark).collect();
-    assert_eq!(marks, [None, Some(Mark::Inaccuracy), Some(Mark::Mistake), Some(Mark::Blunder)]);
+    assert_eq!(
+        marks,
+        [None, Some(MoveMark::Inaccuracy), Some(MoveMark::Mistake), Some(MoveMark::Blunder)]
+    );
 }
 
 #[test]
@@ -95,11 +98,12 @@ fn a_sample_of_any_size_estimates_the_whole_run() {
     for amount in [SampleSize::Sample, SampleSize::Games(3), SampleSize::Games(21), SampleSize::All]
     {
         let analysis = sample(amount);
-        let [Findings { counts, coverage, .. }] = &analysis.findings()[..] else { panic!() };
+        let [PlayerFindings { counts, coverage, .. }] = &analysis.findings()[..] else { panic!() };
         let figures =
             [counts.won_endings, counts.won_endings_let_go, counts.moves, counts.mistakes];
         assert_eq!(figures.map(f64::round), [312.0, 81.0, 624.0, 81.0], "{amount:?}");
-        let expected = if amount == SampleSize::All { Coverage::All } else { Coverage::Estimated };
+        let expected =
+            if amount == SampleSize::All { SampleCoverage::All } else { SampleCoverage::Estimated };
         assert_eq!(*coverage, expected);
     }
 }
@@ -107,8 +111,8 @@ fn a_sample_of_any_size_estimates_the_whole_run() {
 #[test]
 fn a_sample_that_lacks_a_kind_of_result_speaks_only_for_itself() {
     let analysis = sample(SampleSize::Games(2));
-    let [Findings { counts, coverage, .. }] = &analysis.findings()[..] else { panic!() };
-    assert_eq!((*coverage, counts.won_endings_let_go), (Coverage::SampleOnly, 2.0));
+    let [PlayerFindings { counts, coverage, .. }] = &analysis.findings()[..] else { panic!() };
+    assert_eq!((*coverage, counts.won_endings_let_go), (SampleCoverage::SampleOnly, 2.0));
 }
 
 #[test]

@@ -9,5 +9,5 @@ mod tunables;
 mod tuner;
 
 pub use ablation::{ablated_players, tripped_share};
-pub use tunables::{Bound, Selection, Tunables};
+pub use tunables::{ParameterRange, Selection, Tunables};
 pub use tuner::Tuner;

@@ -11,13 +11,13 @@ use rayon::prelude::*;
 use super::tunables::Tunables;
 use crate::pipeline::LoadText;
 
-pub struct Probe<'a> {
+pub struct FailureProbe<'a> {
     load: LoadText<'a>,
     /// Positions, with their plies, on which the original script does not fail.
     positions: Vec<(Position, u32)>,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> FailureProbe<'a> {
     pub fn new(original: &Heuristic, positions: &[(Position, u32)], load: LoadText<'a>) -> Self {
         let mut fails = failure_test(original);
         Self { load, positions: positions.iter().copied().filter(|it| !fails(it)).collect() }

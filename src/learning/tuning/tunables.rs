@@ -14,18 +14,18 @@ pub struct Selection {
     pub only: Vec<String>,
     /// Every table too.
     pub tables: bool,
-    pub bounds: Vec<Bound>,
+    pub bounds: Vec<ParameterRange>,
 }
 
 /// `NAME=LOW..HIGH`, where either end may be left out.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Bound {
+pub struct ParameterRange {
     name: String,
     low: f64,
     high: f64,
 }
 
-impl FromStr for Bound {
+impl FromStr for ParameterRange {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -217,7 +217,7 @@ impl Constant<'_> {
         self.literals.iter().enumerate().filter(move |(_, literal)| !literal.fixed && !is_verdict)
     }
 
-    fn tunables(&self, bound: Option<&Bound>, is_asked_for: bool) -> Result<Vec<Tunable>> {
+    fn tunables(&self, bound: Option<&ParameterRange>, is_asked_for: bool) -> Result<Vec<Tunable>> {
         let (low, high) = bound.map_or((f64::MIN, f64::MAX), |bound| (bound.low, bound.high));
         let tunable = |(place, literal): (usize, &Literal)| {
             let name =

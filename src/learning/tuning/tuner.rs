@@ -16,7 +16,7 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 use super::differences;
-use super::probe::Probe;
+use super::probe::FailureProbe;
 use super::spsa::{Perturbation, step_sizes};
 use super::state::TuningState;
 use super::tunables::Tunables;
@@ -69,7 +69,7 @@ pub struct Tuner<'a> {
     tunables: Tunables,
     original: Entrant,
     load: LoadText<'a>,
-    probe: Probe<'a>,
+    probe: FailureProbe<'a>,
     positions: Vec<(Position, u32)>,
     plan: TuningPlan,
     sparring: Sparring<'a>,
@@ -89,7 +89,7 @@ impl<'a> Tuner<'a> {
         let heuristic = &original.searcher().context("only a script can be tuned")?.heuristic;
         let positions: Vec<_> =
             heuristic.rules().random_positions(seed).take(RANDOM_POSITIONS).collect();
-        let probe = Probe::new(heuristic, &positions, load);
+        let probe = FailureProbe::new(heuristic, &positions, load);
         ensure!(
             probe.player(&tunables.write(&tunables.starts())).is_some(),
             "the script fails once its numbers are moved into the ranges that --bound gives"

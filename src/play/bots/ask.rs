@@ -8,7 +8,7 @@ use crate::{Action, Bank, Decision, Entrant, Forfeit, MoveInfo, NewGame, Turn};
 
 /// A legal move that came in time.
 #[derive(Clone, Debug)]
-pub struct Reply {
+pub struct BotMove {
     pub chosen: Move,
     pub info: MoveInfo,
 }
@@ -20,7 +20,7 @@ pub fn ask(
     playout: &Playout,
     seed: u64,
     interrupt: &Interrupt,
-) -> Result<Option<Result<Reply, Forfeit>>> {
+) -> Result<Option<Result<BotMove, Forfeit>>> {
     let (rules, side) = (playout.rules(), playout.position().turn);
     let mut player = match bot.new_player(&NewGame { rules, side, seed, watched: true, interrupt })
     {
@@ -33,9 +33,9 @@ pub fn ask(
         player.take_turn(&Turn { banks, ..Turn::new(playout, interrupt) })?;
     let forfeit = match action {
         _ if interrupt.is_raised() => return Ok(None),
-        Action::Move(chosen) => return Ok(Some(Ok(Reply { chosen, info }))),
+        Action::Move(chosen) => return Ok(Some(Ok(BotMove { chosen, info }))),
         Action::Claim(text) => match rules.read_move(playout.position(), &text) {
-            Ok(chosen) => return Ok(Some(Ok(Reply { chosen, info }))),
+            Ok(chosen) => return Ok(Some(Ok(BotMove { chosen, info }))),
             Err(why) => Forfeit::new(Reason::IllegalMove, why.to_string()),
         },
         Action::Undo => Forfeit::new(Reason::IllegalMove, "no move can be taken back"),

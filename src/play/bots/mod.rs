@@ -15,7 +15,7 @@ mod python_source;
 mod runtimes;
 mod situations;
 
-pub use ask::{Reply, ask};
+pub use ask::{BotMove, ask};
 pub use files::OwnFiles;
 pub(crate) use files::has_ending;
 pub use java::java_files;

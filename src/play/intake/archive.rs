@@ -51,9 +51,9 @@ impl Allowance {
 
 /// The parts of exports that were not unpacked, by their paths, each with the reason.
 #[derive(Default)]
-pub struct Refusals(BTreeMap<PathBuf, String>);
+pub struct RefusedParts(BTreeMap<PathBuf, String>);
 
-impl Refusals {
+impl RefusedParts {
     pub fn add(&mut self, path: &Path, why: Error) -> Result<()> {
         self.0.insert(path.into(), reason(why)?);
         Ok(())
@@ -125,7 +125,7 @@ impl Archive {
     }
 
     /// Unpacks a class's archive. Each item at its top may be a student's, and is refused alone.
-    pub fn unpack_export(mut self, into: &Path, refusals: &mut Refusals) -> Result<()> {
+    pub fn unpack_export(mut self, into: &Path, refusals: &mut RefusedParts) -> Result<()> {
         // The item's own name may have other students' in it, as a group's does.
         const NAME: &str = "the submission";
         let mut total = Allowance::of(limits::EXPORT_FILES, limits::EXPORT_BYTES);

@@ -20,14 +20,14 @@ const MOST_LISTED: usize = 5;
 
 /// A file or a project that could be the entry.
 #[derive(Clone)]
-pub struct Candidate {
+pub struct CandidateEntry {
     pub who: Who,
     pub path: PathBuf,
     /// Where it is in the submission, with `/` between the parts.
     pub name: String,
 }
 
-impl Candidate {
+impl CandidateEntry {
     /// Whether it is something that was handed out, and not changed.
     pub fn is_untouched(&self, library: Library) -> bool {
         is_starter(&self.path, library) || is_example(&self.path, library)
@@ -57,15 +57,18 @@ impl Candidate {
 }
 
 /// The entry, and the names of the candidates that differ from it. There must be a candidate.
-pub fn choose(candidates: &[Candidate], library: Library) -> Result<(Candidate, Vec<String>)> {
-    let mut different: Vec<&Candidate> = candidates.iter().collect();
+pub fn choose(
+    candidates: &[CandidateEntry],
+    library: Library,
+) -> Result<(CandidateEntry, Vec<String>)> {
+    let mut different: Vec<&CandidateEntry> = candidates.iter().collect();
     // Of a file and its copies, the one that a build did not make is kept.
     different.sort_by_key(|candidate| candidate.is_aside());
     let mut texts = HashSet::new();
     different.retain(|it| matches!(it.who, Who::Java(_)) || texts.insert(text_of(&it.path)));
 
     let mut left = different.clone();
-    let is_plain_handout = |it: &Candidate| {
+    let is_plain_handout = |it: &CandidateEntry| {
         is_starter(&it.path, library) || it.has_handout_name() && is_example(&it.path, library)
     };
     prefer(&mut left, |it| !is_plain_handout(it));
@@ -74,7 +77,7 @@ pub fn choose(candidates: &[Candidate], library: Library) -> Result<(Candidate, 
     prefer(&mut left, |it| !it.is_aside());
     prefer(&mut left, |it| !it.has_handout_name());
     prefer(&mut left, |it| file_name(&it.path) == "bot.py");
-    prefer(&mut left, Candidate::is_complete);
+    prefer(&mut left, CandidateEntry::is_complete);
     if left.len() > 1 {
         let imported: HashSet<_> = left.iter().flat_map(|it| imports(&it.path)).collect();
         prefer(&mut left, |it| !imported.contains(&it.path));
@@ -90,7 +93,7 @@ pub fn choose(candidates: &[Candidate], library: Library) -> Result<(Candidate, 
 }
 
 /// Keeps the candidates that pass, unless none does.
-fn prefer(candidates: &mut Vec<&Candidate>, passes: impl Fn(&Candidate) -> bool) {
+fn prefer(candidates: &mut Vec<&CandidateEntry>, passes: impl Fn(&CandidateEntry) -> bool) {
     if candidates.len() > 1 {
         let passed: Vec<_> = candidates.iter().copied().filter(|it| passes(it)).collect();
         if !passed.is_empty() {

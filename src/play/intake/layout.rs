@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use plylab_common::text::is_unpacked;
 use plylab_script::is_java;
 
-use super::archive::Refusals;
+use super::archive::RefusedParts;
 use super::code::{
     declares, holds_entry, imports, is_heuristic, is_misnamed_script, rates_positions,
 };
@@ -26,15 +26,15 @@ const PROJECT_ITEMS: [&str; 8] = [
     "src",
 ];
 
-pub struct Layout<'a> {
+pub struct FolderLayout<'a> {
     items: &'a [PathBuf],
     /// The items that hold an entry, or an attempt at one.
     pub holders: Vec<&'a Path>,
     pub is_project: bool,
 }
 
-impl<'a> Layout<'a> {
-    pub fn of(items: &'a [PathBuf], refusals: &Refusals) -> Self {
+impl<'a> FolderLayout<'a> {
+    pub fn of(items: &'a [PathBuf], refusals: &RefusedParts) -> Self {
         let is_holder = |item: &&Path| refusals.within(item).is_some() || may_hold_entry(item);
         let mut holders: Vec<_> = items.iter().map(PathBuf::as_path).filter(is_holder).collect();
         let imported: HashSet<_> = holders.iter().flat_map(|holder| imports(holder)).collect();

@@ -30,5 +30,5 @@ pub use code::{holds_entry, imports};
 pub use files::{check_playable, is_named_after, is_zip};
 pub use reader::{read_class, read_student};
 pub use sites::Site;
-pub use student::{Class, Entry, Student};
+pub use student::{ClassSubmissions, Entry, Student};
 pub use unpacker::{Unpacked, Unpacker, unpack};

@@ -8,21 +8,21 @@ use anyhow::{Result, bail, ensure};
 use plylab_common::limits;
 use plylab_common::text::shown;
 
-use super::archive::{Allowance, Archive, Refusals, cannot_unpack, reason};
+use super::archive::{Allowance, Archive, RefusedParts, cannot_unpack, reason};
 use super::code::{holds_entry, imports};
 use super::files::{contents, file_name, is_document, is_zip, portable, stem};
-use super::layout::Layout;
+use super::layout::FolderLayout;
 use super::names::is_generic;
 use super::plain;
 use super::search::find_entry;
 use super::sites::{self, Site};
-use super::student::{Class, Entry, Student};
+use super::student::{ClassSubmissions, Entry, Student};
 use super::submission::{Sent, Submission, Submissions};
 use super::unpacker::Unpacker;
 use crate::Host;
 
 /// `given` is a folder or a zip. What is unpacked from it lasts as long as `unpacker`.
-pub fn read_class(given: &Path, unpacker: &Unpacker, host: &Host) -> Result<Class> {
+pub fn read_class(given: &Path, unpacker: &Unpacker, host: &Host) -> Result<ClassSubmissions> {
     ensure!(
         is_zip(given) || !contents(given)?.is_empty(),
         "{} is an empty folder",
@@ -32,7 +32,7 @@ pub fn read_class(given: &Path, unpacker: &Unpacker, host: &Host) -> Result<Clas
 }
 
 /// The same for what is known to be one student's work, however much it looks like a class.
-pub fn read_student(given: &Path, unpacker: &Unpacker, host: &Host) -> Result<Class> {
+pub fn read_student(given: &Path, unpacker: &Unpacker, host: &Host) -> Result<ClassSubmissions> {
     read(given, unpacker, host, |_| Ok(None))
 }
 
@@ -41,12 +41,12 @@ fn read(
     unpacker: &Unpacker,
     host: &Host,
     find_class: fn(&mut Reader<'_>) -> Result<Option<FoundClass>>,
-) -> Result<Class> {
+) -> Result<ClassSubmissions> {
     // A user may name a link, and `.` has a name too.
     let real = fs_err::canonicalize(given)?;
     let name = file_name(if given.file_name().is_some() { given } else { &real });
     let given = if is_zip(given) && given.is_symlink() && is_zip(&real) { &real } else { given };
-    let (refusals, inputs) = (Refusals::default(), Vec::new());
+    let (refusals, inputs) = (RefusedParts::default(), Vec::new());
     let mut reader = Reader { given, name, unpacker, host, refusals, inputs };
     let (found, is_export) = match find_class(&mut reader)? {
         Some(found) => {
@@ -60,7 +60,7 @@ fn read(
     let mut students = students.collect::<Result<Vec<_>>>()?;
     name_players(&mut students);
     reader.inputs.dedup();
-    Ok(Class { site, students, is_export, inputs: reader.inputs })
+    Ok(ClassSubmissions { site, students, is_export, inputs: reader.inputs })
 }
 
 struct FoundClass {
@@ -76,7 +76,7 @@ struct Reader<'a> {
     name: String,
     unpacker: &'a Unpacker,
     host: &'a Host,
-    refusals: Refusals,
+    refusals: RefusedParts,
     inputs: Vec<PathBuf>,
 }
 
@@ -92,7 +92,7 @@ impl Reader<'_> {
             submissions.students.splice(0..0, export.students);
             return Ok(Some(FoundClass { site: Some(export.site), folder, submissions }));
         }
-        let layout = Layout::of(&items, &self.refusals);
+        let layout = FolderLayout::of(&items, &self.refusals);
         // A class is often inside one more folder, or one more zip.
         if let Some(inner) = layout.wrapper()
             && (!is_zip(inner) || nesting < limits::ARCHIVE_NESTING)
@@ -107,7 +107,8 @@ impl Reader<'_> {
 
     /// What the instructor has put into an export: work that came by email, and libraries.
     fn added_by_hand(&self, items: &[PathBuf]) -> Submissions {
-        let holders: HashSet<_> = Layout::of(items, &self.refusals).holders.into_iter().collect();
+        let holders: HashSet<_> =
+            FolderLayout::of(items, &self.refusals).holders.into_iter().collect();
         let mut added = plain::submissions(items);
         added.students.retain(|student| holders.contains(&*student.sent[0].path));
         let others = items.iter().filter(|item| !holds_entry(item));
@@ -147,7 +148,7 @@ impl Reader<'_> {
             return Ok(None);
         }
         let items = contents(self.given)?;
-        let layout = Layout::of(&items, &self.refusals);
+        let layout = FolderLayout::of(&items, &self.refusals);
         let [only] = layout.holders[..] else { return Ok(None) };
         if layout.is_project || is_generic(&stem(only)) {
             return Ok(None);

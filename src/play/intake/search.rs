@@ -7,7 +7,7 @@ use plylab_common::limits;
 use plylab_script::{Library, is_weights};
 
 use super::archive::{Allowance, Archive, reason};
-use super::choice::{Candidate, choose, listing, name_within};
+use super::choice::{CandidateEntry, choose, listing, name_within};
 use super::code::{
     declares, is_heuristic, is_java_bot, is_misnamed_script, rates_positions, text_of,
 };
@@ -25,11 +25,11 @@ struct Found {
 }
 
 impl Found {
-    fn played_as(&self, who: Who) -> Candidate {
-        Candidate { who, path: self.path.clone(), name: self.name.clone() }
+    fn played_as(&self, who: Who) -> CandidateEntry {
+        CandidateEntry { who, path: self.path.clone(), name: self.name.clone() }
     }
 
-    fn as_script(&self) -> Candidate {
+    fn as_script(&self) -> CandidateEntry {
         self.played_as(Who::File(self.path.clone()))
     }
 }
@@ -37,7 +37,7 @@ impl Found {
 #[derive(Default)]
 struct Search {
     files: Vec<Found>,
-    candidates: Vec<Candidate>,
+    candidates: Vec<CandidateEntry>,
     /// The archives that are still to be opened.
     archives: Vec<Found>,
     /// Why each of the others could not be.
@@ -69,7 +69,7 @@ pub fn find_entry(
     if search.candidates.is_empty() {
         search.candidates.push(search.last_resort()?);
     }
-    let (Candidate { who, name, .. }, passed_over) = choose(&search.candidates, library)?;
+    let (CandidateEntry { who, name, .. }, passed_over) = choose(&search.candidates, library)?;
     Ok(Entry { who, file: name, passed_over, unopened: search.unopened })
 }
 
@@ -108,7 +108,7 @@ impl Search {
         }
         if is_java_bot(place, &paths) {
             let name = archive.map_or_else(|| file_name(place), Into::into);
-            self.candidates.push(Candidate {
+            self.candidates.push(CandidateEntry {
                 who: Who::Java(place.into()),
                 path: place.into(),
                 name,
@@ -118,7 +118,7 @@ impl Search {
     }
 
     /// With no heuristic or bot, the file that was meant as one, so that its own error is shown.
-    fn last_resort(&self) -> Result<Candidate> {
+    fn last_resort(&self) -> Result<CandidateEntry> {
         if let Some(why) = self.unopened.first() {
             bail!("{why}");
         }

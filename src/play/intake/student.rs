@@ -6,7 +6,7 @@ use super::sites::Site;
 use crate::Who;
 
 #[derive(Clone, Debug)]
-pub struct Class {
+pub struct ClassSubmissions {
     /// The site whose names its files have, if any.
     pub site: Option<Site>,
     /// In the order of their files' names.

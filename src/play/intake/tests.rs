@@ -10,7 +10,7 @@ use plylab_engine::rules::GameKind;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{Class, Site, Student, Unpacker, read_class};
+use super::{ClassSubmissions, Site, Student, Unpacker, read_class};
 use crate::{Host, Who};
 
 type Files = Vec<(String, Vec<u8>)>;
@@ -70,7 +70,7 @@ fn patched(mut zip: Vec<u8>, offset: usize, bytes: &[u8]) -> Vec<u8> {
 }
 
 /// Writes the files, and looks at the class in `given` while it is still unpacked.
-fn read<T>(files: &Files, given: &str, look: impl FnOnce(Class) -> T) -> T {
+fn read<T>(files: &Files, given: &str, look: impl FnOnce(ClassSubmissions) -> T) -> T {
     let (folder, unpacker) = (tempfile::tempdir().unwrap(), Unpacker::default());
     for (name, bytes) in files {
         let path = folder.path().join("sent").join(name);
@@ -80,16 +80,16 @@ fn read<T>(files: &Files, given: &str, look: impl FnOnce(Class) -> T) -> T {
     look(read_class(&folder.path().join(given), &unpacker, &Host::for_tests()).unwrap())
 }
 
-fn in_folder(files: &Files) -> Class {
+fn in_folder(files: &Files) -> ClassSubmissions {
     read(files, "sent", |class| class)
 }
 
-fn in_zip(bytes: Vec<u8>) -> Class {
+fn in_zip(bytes: Vec<u8>) -> ClassSubmissions {
     read(&with(Vec::new(), "sent.zip", bytes), "sent/sent.zip", |class| class)
 }
 
 /// Each student's player, with the entry or the reason.
-fn outline(class: &Class) -> Vec<String> {
+fn outline(class: &ClassSubmissions) -> Vec<String> {
     let line = |Student { player, entry, .. }: &Student| match entry {
         Ok(entry) => format!("{player}: {}", entry.file),
         Err(why) => format!("{player}! {why}"),
@@ -106,7 +106,7 @@ fn either_way(files: &Files) -> String {
     found
 }
 
-fn ids(class: &Class) -> Vec<&str> {
+fn ids(class: &ClassSubmissions) -> Vec<&str> {
     class.students.iter().map(|student| student.id.as_deref().unwrap_or("")).collect()
 }
 

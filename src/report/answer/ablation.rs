@@ -1,7 +1,7 @@
 //! What `ablate` found: the worth of each term.
 
 use plylab_common::text::counted;
-use plylab_experiment::record::{JobRecord, Pairing, TrippedTest};
+use plylab_experiment::record::{JobRecord, PairingSystem, TrippedTest};
 
 use super::content::{Answer, AnswerTable};
 use crate::chart::{self, Caption};
@@ -20,7 +20,8 @@ pub struct TermWorth<'a> {
 
 /// In a gauntlet against copies that each lack a term: each of those, the most valuable first.
 pub fn terms(summary: &Summary) -> Vec<TermWorth<'_>> {
-    let ([variant], Pairing::Gauntlet) = (&summary.variants[..], summary.manifest.pairing) else {
+    let ([variant], PairingSystem::Gauntlet) = (&summary.variants[..], summary.manifest.pairing)
+    else {
         return Vec::new();
     };
     let players = &summary.manifest.variants[variant.index].players;

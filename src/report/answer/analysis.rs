@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use plylab_common::text::{counted, grouped};
-use plylab_learning::analysis::{Analysis, Cause, Coverage, Findings, Mark, MoveCounts, Stage};
+use plylab_learning::analysis::{
+    Analysis, Cause, MoveCounts, MoveMark, PlayerFindings, SampleCoverage, Stage,
+};
 
 use super::content::{Answer, AnswerTable};
 use super::telling::{command, exhibit};
@@ -55,14 +57,15 @@ pub fn answer(analysis: &Analysis, folder: &Path) -> Answer {
     }
 }
 
-fn method(analysis: &Analysis, players: &[Findings<'_>]) -> String {
+fn method(analysis: &Analysis, players: &[PlayerFindings<'_>]) -> String {
     let (contents, games) = (&analysis.contents, analysis.by_game().count() as u64);
     let taken = match (analysis.is_whole_run(), games) {
         (true, 1) => "the one game".into(),
         (true, _) => format!("all {}", counted(games, "game")),
         (false, _) => format!("{} of the {}", grouped(games), counted(contents.offered, "game")),
     };
-    let weighting = match players.iter().any(|player| player.coverage == Coverage::Estimated) {
+    let weighting = match players.iter().any(|player| player.coverage == SampleCoverage::Estimated)
+    {
         true => {
             " Losses, draws and wins are weighted, so that the figures estimate the whole run's."
         }
@@ -72,12 +75,12 @@ fn method(analysis: &Analysis, players: &[Findings<'_>]) -> String {
         "The judge ({}) went through {taken}.{weighting} A mistake throws away {} points of \
          expected score, or more.",
         contents.judge,
-        hundredths(Mark::Mistake.threshold(), 0)
+        hundredths(MoveMark::Mistake.threshold(), 0)
     )
 }
 
-fn warnings(analysis: &Analysis, players: &[Findings<'_>]) -> Vec<String> {
-    let lacks_a_result = players.iter().any(|player| player.coverage == Coverage::SampleOnly);
+fn warnings(analysis: &Analysis, players: &[PlayerFindings<'_>]) -> Vec<String> {
+    let lacks_a_result = players.iter().any(|player| player.coverage == SampleCoverage::SampleOnly);
     let mut moves = analysis.reviews.iter().flat_map(|review| &review.moves);
     let lacks_depths = moves.any(|it| it.cause == Some(Cause::Judgement) && it.deeper.is_empty());
     let partial = "a row marked * is only of the games analysed, which may not stand for that \
@@ -89,13 +92,13 @@ fn warnings(analysis: &Analysis, players: &[Findings<'_>]) -> Vec<String> {
 }
 
 /// Every figure in it is one of the player's row.
-fn finding(findings: &Findings<'_>) -> String {
-    let Findings { player, coverage, counts, sampled, .. } = findings;
+fn finding(findings: &PlayerFindings<'_>) -> String {
+    let PlayerFindings { player, coverage, counts, sampled, .. } = findings;
     let games = counted(findings.games, "game");
-    let about = if *coverage == Coverage::Estimated { "about " } else { "" };
+    let about = if *coverage == SampleCoverage::Estimated { "about " } else { "" };
     let mut finding = match coverage {
-        Coverage::All => format!("{player} made"),
-        Coverage::Estimated if sampled.mistakes > 0.0 => format!("{player} made"),
+        SampleCoverage::All => format!("{player} made"),
+        SampleCoverage::Estimated if sampled.mistakes > 0.0 => format!("{player} made"),
         _ => format!("In the {games} analysed, {player} made"),
     };
     if sampled.mistakes == 0.0 {
@@ -129,7 +132,7 @@ fn largest<T: Copy, const N: usize>(
     rates.into_iter().find(is_highest)
 }
 
-fn meaning(cause: Cause, Findings { judgement_depths, .. }: &Findings<'_>) -> String {
+fn meaning(cause: Cause, PlayerFindings { judgement_depths, .. }: &PlayerFindings<'_>) -> String {
     let depths = || judgement_depths.iter().flatten();
     match (cause, depths().min().zip(depths().max())) {
         (Cause::Horizon, _) => "searching deeper, it finds a better move".into(),
@@ -154,7 +157,9 @@ fn whole(count: f64) -> u64 {
     count.round() as u64
 }
 
-fn row(findings @ Findings { player, games, counts, .. }: &Findings<'_>) -> Vec<String> {
+fn row(
+    findings @ PlayerFindings { player, games, counts, .. }: &PlayerFindings<'_>,
+) -> Vec<String> {
     let figure = |rate: Option<f64>| rate.map(|rate| format!("{:.1}", rounded(rate, 1)));
     let games = match findings.offered {
         Some(offered) if offered != *games => {
@@ -162,7 +167,7 @@ fn row(findings @ Findings { player, games, counts, .. }: &Findings<'_>) -> Vec<
         }
         _ => grouped(*games),
     };
-    let about = if findings.coverage == Coverage::Estimated { "about " } else { "" };
+    let about = if findings.coverage == SampleCoverage::Estimated { "about " } else { "" };
     let [moves, let_go, won] =
         [counts.moves, counts.won_endings_let_go, counts.won_endings].map(whole).map(grouped);
     let rates = [Some(counts.rate())]
@@ -176,16 +181,16 @@ fn row(findings @ Findings { player, games, counts, .. }: &Findings<'_>) -> Vec<
     row
 }
 
-fn marked(name: &str, findings: &Findings<'_>) -> String {
-    name.to_owned() + if findings.coverage == Coverage::SampleOnly { " *" } else { "" }
+fn marked(name: &str, findings: &PlayerFindings<'_>) -> String {
+    name.to_owned() + if findings.coverage == SampleCoverage::SampleOnly { " *" } else { "" }
 }
 
-fn footnote(players: &[Findings<'_>]) -> &'static str {
-    let is_marked = players.iter().any(|player| player.coverage == Coverage::SampleOnly);
+fn footnote(players: &[PlayerFindings<'_>]) -> &'static str {
+    let is_marked = players.iter().any(|player| player.coverage == SampleCoverage::SampleOnly);
     if is_marked { " * Only of the games analysed." } else { "" }
 }
 
-fn charts(players: &[Findings<'_>], method: &str) -> Vec<(&'static str, Chart)> {
+fn charts(players: &[PlayerFindings<'_>], method: &str) -> Vec<(&'static str, Chart)> {
     let names = short_names(&players.iter().map(|findings| findings.player).collect::<Vec<_>>());
     let named = || names.iter().zip(players).map(|(name, it)| (marked(name, it), &it.counts));
     let caption = |title: &str| Caption {

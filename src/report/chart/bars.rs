@@ -6,7 +6,7 @@ use plylab_common::text::grouped;
 use plylab_experiment::stats::Estimate;
 
 use super::axis::Axis;
-use super::figure::{Figure, Primitive};
+use super::figure::{Figure, Graphic};
 use super::layout::{Caption, Chart, ChartLayout, Marker, Panel, Width};
 use super::palette::{BLUE, FADED_INK, GREY, INK, ORANGE, PAPER, SKY};
 use super::pen::Pen;
@@ -200,8 +200,7 @@ impl Bars {
     fn bar(&mut self, row: usize, ends: [f64; 2], colour: RGBColor) {
         let ([left, right], y) = (ends.map(|end| self.axis.at(end)), self.middle(row));
         if right > left {
-            self.figure
-                .add(Primitive::Block(colour), [(left, y - HALF_BAR), (right, y + HALF_BAR)]);
+            self.figure.add(Graphic::Block(colour), [(left, y - HALF_BAR), (right, y + HALF_BAR)]);
         }
     }
 

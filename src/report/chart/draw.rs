@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{Pos, VPos};
 
-use super::figure::{Element, Figure, Point, Primitive};
+use super::figure::{Element, Figure, Graphic, Point};
 use super::palette::PAPER;
 use super::pen::Pen;
 
@@ -69,23 +69,23 @@ impl Figure {
         for element @ Element { primitive, points } in &self.elements {
             let at: Vec<_> = points.iter().map(|&point| self.pixel(point, scale)).collect();
             match (primitive, format) {
-                (Primitive::Block(colour), _) => {
+                (Graphic::Block(colour), _) => {
                     area.draw(&Rectangle::new([at[0], at[1]], colour.filled()))
                 }
-                (Primitive::Line { colour, width }, _) => {
+                (Graphic::Line { colour, width }, _) => {
                     area.draw(&PathElement::new(at, colour.stroke_width(length(*width))))
                 }
-                (Primitive::Polygon(colour), _) => area.draw(&Polygon::new(at, colour.filled())),
-                (Primitive::Dot { colour, radius }, _) => {
+                (Graphic::Polygon(colour), _) => area.draw(&Polygon::new(at, colour.filled())),
+                (Graphic::Dot { colour, radius }, _) => {
                     area.draw(&Circle::new(at[0], length(*radius), colour.filled()))
                 }
-                (Primitive::Text { text, pen, align }, Format::Vector) => {
+                (Graphic::Text { text, pen, align }, Format::Vector) => {
                     let size = pen.em * SVG_FONT_SIZE_PER_EM;
                     let font = FontDesc::new(FontFamily::SansSerif, size, pen.style);
                     let style = font.color(&pen.colour).pos(Pos::new(*align, VPos::Center));
                     area.draw_text(text, &style, (at[0].0, at[0].1 + 1))
                 }
-                (Primitive::Text { text, pen, .. }, Format::Raster { .. }) => {
+                (Graphic::Text { text, pen, .. }, Format::Raster { .. }) => {
                     let ((left, _), _) = element.bounds();
                     let (x, y) = self.pixel((left, points[0].1 + pen.em * BASELINE), scale);
                     let pixels =

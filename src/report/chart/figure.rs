@@ -10,7 +10,7 @@ use super::pen::Pen;
 pub type Point = (f64, f64);
 
 #[derive(Clone)]
-pub enum Primitive {
+pub enum Graphic {
     /// A filled rectangle between two corners.
     Block(RGBColor),
     Line {
@@ -33,7 +33,7 @@ pub enum Primitive {
 
 #[derive(Clone)]
 pub struct Element {
-    pub primitive: Primitive,
+    pub primitive: Graphic,
     pub points: Vec<Point>,
 }
 
@@ -41,7 +41,7 @@ impl Element {
     /// The top left and bottom right corners of all that it covers.
     pub fn bounds(&self) -> (Point, Point) {
         let (left, right, reach) = match &self.primitive {
-            Primitive::Text { text, pen, align } => {
+            Graphic::Text { text, pen, align } => {
                 let width = pen.width(text);
                 let left = match align {
                     HPos::Left => 0.0,
@@ -50,7 +50,7 @@ impl Element {
                 };
                 (left, width - left, pen.em * 0.6)
             }
-            Primitive::Dot { radius, .. } => (*radius, *radius, *radius),
+            Graphic::Dot { radius, .. } => (*radius, *radius, *radius),
             _ => (0.0, 0.0, 0.0),
         };
         let corners = |&(x, y): &Point| ((x - left, y - reach), (x + right, y + reach));
@@ -72,18 +72,18 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub(crate) fn add(&mut self, primitive: Primitive, points: impl Into<Vec<Point>>) {
+    pub(crate) fn add(&mut self, primitive: Graphic, points: impl Into<Vec<Point>>) {
         let element = Element { primitive, points: points.into() };
         self.bounds = enclose(self.bounds, element.bounds());
         self.elements.push(element);
     }
 
     pub(crate) fn line(&mut self, points: impl Into<Vec<Point>>, colour: RGBColor, width: f64) {
-        self.add(Primitive::Line { colour, width }, points);
+        self.add(Graphic::Line { colour, width }, points);
     }
 
     pub(crate) fn text(&mut self, text: impl AsRef<str>, at: Point, pen: Pen, align: HPos) {
-        self.add(Primitive::Text { text: escape::line(text.as_ref()).into(), pen, align }, [at]);
+        self.add(Graphic::Text { text: escape::line(text.as_ref()).into(), pen, align }, [at]);
     }
 
     /// Adds another figure, with its origin at a point.

@@ -4,7 +4,7 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 use plylab_common::text::{escape, grouped};
 
-use super::figure::{Figure, Point, Primitive};
+use super::figure::{Figure, Graphic, Point};
 use super::pen::Pen;
 
 /// A grid of plots is kept within this width where it can be.
@@ -68,7 +68,7 @@ impl Marker {
 
     pub fn draw(self, figure: &mut Figure, (x, y): Point) {
         let corners: &[Point] = match self.shape % 5 {
-            0 => return figure.add(Primitive::Dot { colour: self.colour, radius: 5.0 }, [(x, y)]),
+            0 => return figure.add(Graphic::Dot { colour: self.colour, radius: 5.0 }, [(x, y)]),
             1 => &[(-5.0, -5.0), (5.0, -5.0), (5.0, 5.0), (-5.0, 5.0)],
             2 => &[(0.0, -7.0), (6.0, 4.0), (-6.0, 4.0)],
             3 => &[(0.0, -6.0), (6.0, 0.0), (0.0, 6.0), (-6.0, 0.0)],
@@ -76,7 +76,7 @@ impl Marker {
         };
         let corners: Vec<Point> =
             corners.iter().map(|(right, down)| (x + right, y + down)).collect();
-        figure.add(Primitive::Polygon(self.colour), corners);
+        figure.add(Graphic::Polygon(self.colour), corners);
     }
 }
 

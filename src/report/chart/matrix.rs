@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use plotters::style::text_anchor::HPos;
 
-use super::figure::{Figure, Primitive};
+use super::figure::{Figure, Graphic};
 use super::layout::{Caption, Chart, ChartLayout, Marker, Panel, Width};
 use super::palette::{GRID, heat};
 use super::pen::Pen;
@@ -67,12 +67,11 @@ fn plot(matrix: &Matrix, room: Width) -> Figure {
 fn cell(plot: &mut Figure, (x, y): (f64, f64), (width, height): (f64, f64), score: Option<f64>) {
     let centre = (x + width / 2.0, y + height / 2.0);
     let Some(score) = score else {
-        return plot
-            .add(Primitive::Dot { colour: GRID, radius: (height / 4.0).min(2.0) }, [centre]);
+        return plot.add(Graphic::Dot { colour: GRID, radius: (height / 4.0).min(2.0) }, [centre]);
     };
     let gap = (height / 20.0).min(1.0);
     plot.add(
-        Primitive::Block(heat(score)),
+        Graphic::Block(heat(score)),
         [(x + gap, y + gap), (x + width - gap, y + height - gap)],
     );
     if width >= 28.0 {

@@ -1,6 +1,6 @@
 use plylab_experiment::stats::Estimate;
 
-use super::figure::{Figure, Point, Primitive};
+use super::figure::{Figure, Graphic, Point};
 use super::*;
 
 fn caption() -> Caption {
@@ -74,7 +74,7 @@ fn no_two_labels_touch_however_many_and_long_the_names() {
             let texts = figure
                 .elements
                 .iter()
-                .filter(|shape| matches!(shape.primitive, Primitive::Text { .. }));
+                .filter(|shape| matches!(shape.primitive, Graphic::Text { .. }));
             let boxes: Vec<(Point, Point)> = texts.map(|shape| shape.bounds()).collect();
             for (index, (a, b)) in boxes.iter().enumerate() {
                 let apart =

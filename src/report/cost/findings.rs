@@ -26,10 +26,14 @@ pub fn sentences(costs: &Costs) -> Vec<String> {
 }
 
 /// A player, and how it searches.
-type Series = (usize, SearchMethod);
+type SeriesKey = (usize, SearchMethod);
 
 /// Two series' rows at the deepest depth that both have.
-fn deepest_shared(costs: &Costs, own: Series, other: Series) -> Option<(u32, CostRow, CostRow)> {
+fn deepest_shared(
+    costs: &Costs,
+    own: SeriesKey,
+    other: SeriesKey,
+) -> Option<(u32, CostRow, CostRow)> {
     let paired = costs.of(own.0, own.1).filter_map(|row| {
         let depth = row.depth?;
         Some((depth, *row, *costs.of(other.0, other.1).find(|it| it.depth == row.depth)?))

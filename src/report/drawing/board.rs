@@ -6,7 +6,7 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::Playout;
 
 use super::words;
-use crate::chart::figure::{Figure, Point, Primitive};
+use crate::chart::figure::{Figure, Graphic, Point};
 use crate::chart::palette::{INK, PAPER, SKY};
 use crate::chart::pen::Pen;
 use crate::viewer::{BoardView, Look, MoveView, PieceShape, PositionView, SideView};
@@ -138,8 +138,8 @@ impl<'a> BoardDrawing<'a> {
         };
         let ((width, height), mut figure) = (self.size(), Figure::default());
         let outside = [(-1.0, -1.0), (width + 1.0, height + 1.0)];
-        figure.add(Primitive::Block(self.paint(edge)), outside);
-        figure.add(Primitive::Block(self.paint(inside)), [(0.0, 0.0), (width, height)]);
+        figure.add(Graphic::Block(self.paint(edge)), outside);
+        figure.add(Graphic::Block(self.paint(inside)), [(0.0, 0.0), (width, height)]);
         figure
     }
 
@@ -153,11 +153,10 @@ impl<'a> BoardDrawing<'a> {
         let half = self.cell / 2.0;
         if let Some(colour) = tint.or(own) {
             let corners = [(x - half + gap, y - half + gap), (x + half, y + half)];
-            figure.add(Primitive::Block(self.paint(colour)), corners);
+            figure.add(Graphic::Block(self.paint(colour)), corners);
         }
         if self.view.look == Look::Frame {
-            figure
-                .add(Primitive::Dot { colour: PAPER, radius: self.radius() }, [self.seat((x, y))]);
+            figure.add(Graphic::Dot { colour: PAPER, radius: self.radius() }, [self.seat((x, y))]);
         }
     }
 
@@ -186,14 +185,14 @@ impl<'a> BoardDrawing<'a> {
             outline.iter().map(|(right, down)| (x + right * unit, y + down * unit)).collect()
         };
         let disc = |figure: &mut Figure, at: Point, radius: f64| {
-            figure.add(Primitive::Dot { colour: edge, radius }, [at]);
-            figure.add(Primitive::Dot { colour: fill, radius: radius - 1.0 }, [at]);
+            figure.add(Graphic::Dot { colour: edge, radius }, [at]);
+            figure.add(Graphic::Dot { colour: fill, radius: radius - 1.0 }, [at]);
         };
         // Only a disc has room to be written on.
         if self.view.piece == PieceShape::Pawn && self.is_detailed() && mark.is_none() {
             disc(figure, (x, y - (0.2 * self.cell).round()), (0.15 * self.cell).round());
             let mut body = placed(PAWN_BODY, 1.0, y);
-            figure.add(Primitive::Polygon(fill), body.clone());
+            figure.add(Graphic::Polygon(fill), body.clone());
             body.push(body[0]);
             return figure.line(body, edge, 1.0);
         }
@@ -201,9 +200,9 @@ impl<'a> BoardDrawing<'a> {
         let (gold, rise) = (self.paint(GOLD), 0.17 * self.cell);
         match (is_king, self.is_detailed(), mark) {
             (false, ..) => {}
-            (_, false, _) => figure.add(Primitive::Dot { colour: gold, radius: 2.0 }, [(x, y)]),
-            (_, _, None) => figure.add(Primitive::Polygon(gold), placed(CROWN, 1.0, y)),
-            _ => figure.add(Primitive::Polygon(gold), placed(CROWN, 0.65, y - rise)),
+            (_, false, _) => figure.add(Graphic::Dot { colour: gold, radius: 2.0 }, [(x, y)]),
+            (_, _, None) => figure.add(Graphic::Polygon(gold), placed(CROWN, 1.0, y)),
+            _ => figure.add(Graphic::Polygon(gold), placed(CROWN, 0.65, y - rise)),
         }
         if let Some(text) = mark {
             let pen = Pen { em: self.cell / 4.0, style: FontStyle::Bold, colour: ink };

@@ -9,7 +9,7 @@ use plylab_engine::search::{Role, Score, TreeNode, ValueBound};
 use super::board::BoardDrawing;
 use super::tidy::Branch;
 use super::words;
-use crate::chart::figure::{Figure, Primitive};
+use crate::chart::figure::{Figure, Graphic};
 use crate::chart::palette::{FADED_INK, INK};
 use crate::chart::pen::Pen;
 use crate::viewer::{BoardView, MoveView, PositionView};
@@ -159,7 +159,7 @@ fn value_box(node: &TreeNode, fate: Fate) -> Figure {
     let (mut figure, half) = (Figure::default(), (VALUE.width(&text) / 2.0 + 5.0).max(15.0).ceil());
     let mut block = |colour, rim: f64| {
         let (x, y) = (half + rim, HALF_BOX + rim);
-        figure.add(Primitive::Block(colour), [(-x, -y), (x, y)]);
+        figure.add(Graphic::Block(colour), [(-x, -y), (x, y)]);
     };
     if fate == Fate::Chosen {
         block(CHOSEN, 0.0);

@@ -9,7 +9,7 @@ use plylab_engine::rules::Rules;
 
 use super::board::BoardDrawing;
 use super::words;
-use crate::chart::figure::{Figure, Primitive};
+use crate::chart::figure::{Figure, Graphic};
 use crate::chart::layout::{grid, paragraph};
 use crate::chart::palette::{BLUE, GRID, ORANGE};
 use crate::chart::pen::Pen;
@@ -119,10 +119,10 @@ fn card(name: &str, colour: &str, Appraisal { value, terms, .. }: &Appraisal) ->
         paragraph(&mut row, name, Pen::LABEL, CARD_WIDTH - Pen::LABEL.width(&text) - 10.0);
         row.text(text, (CARD_WIDTH, Pen::LABEL.em * 0.6 + 4.0), Pen::LABEL, HPos::Right);
         let (y, length) = (row.bottom() + 2.0, CARD_WIDTH * total.abs() / largest);
-        row.add(Primitive::Block(GRID), [(0.0, y), (CARD_WIDTH, y + 4.0)]);
+        row.add(Graphic::Block(GRID), [(0.0, y), (CARD_WIDTH, y + 4.0)]);
         if length >= 1.0 {
             let colour = if total < 0.0 { ORANGE } else { BLUE };
-            row.add(Primitive::Block(colour), [(0.0, y), (length, y + 4.0)]);
+            row.add(Graphic::Block(colour), [(0.0, y), (length, y + 4.0)]);
         }
         card.place(row, (0.0, top));
     }

@@ -1,6 +1,6 @@
 //! The spread of a class's marks, and how it did against each opponent.
 
-use plylab_experiment::grading::{Marks, Opponent, Verdict};
+use plylab_experiment::grading::{Marks, Opponent, PassVerdict};
 
 use crate::chart::{self, Caption, Chart};
 use crate::format::{percent, rounded};
@@ -8,11 +8,11 @@ use crate::labels::short_names;
 
 /// With more different marks than this, they are counted by tenths of the full mark.
 const MOST_MARKS: usize = 16;
-const VERDICTS: [(Verdict, &str); 4] = [
-    (Verdict::Pass, "Passed"),
-    (Verdict::BorderlinePass, "Passed, borderline"),
-    (Verdict::BorderlineFail, "Failed, borderline"),
-    (Verdict::Fail, "Failed"),
+const VERDICTS: [(PassVerdict, &str); 4] = [
+    (PassVerdict::Pass, "Passed"),
+    (PassVerdict::BorderlinePass, "Passed, borderline"),
+    (PassVerdict::BorderlineFail, "Failed, borderline"),
+    (PassVerdict::Fail, "Failed"),
 ];
 
 /// `method` says what was played.

@@ -11,7 +11,7 @@ use plylab_experiment::record::{BrokenCause, EntryStatus};
 const MESSAGE_CHARS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cause {
+pub enum ProblemCause {
     NothingSent,
     ZeroWithheld,
     Broken(BrokenCause),
@@ -20,7 +20,7 @@ pub enum Cause {
     Forfeits(Reason),
 }
 
-impl Cause {
+impl ProblemCause {
     pub fn heading(self) -> &'static str {
         match self {
             Self::NothingSent => "Nothing was handed in",
@@ -39,7 +39,7 @@ impl Cause {
 }
 
 /// The students who met one message.
-pub struct Problem {
+pub struct SharedProblem {
     /// Without its file, line and position, so that the same slip reads the same. It may be empty.
     pub message: String,
     /// Each one's row, and how much of their play it touched.
@@ -47,8 +47,8 @@ pub struct Problem {
 }
 
 /// Within a cause, the commonest message comes first.
-pub fn by_cause(marks: &Marks) -> BTreeMap<Cause, Vec<Problem>> {
-    let mut students = BTreeMap::<(Cause, String), Vec<_>>::new();
+pub fn by_cause(marks: &Marks) -> BTreeMap<ProblemCause, Vec<SharedProblem>> {
+    let mut students = BTreeMap::<(ProblemCause, String), Vec<_>>::new();
     for (place, row) in marks.rows.iter().enumerate() {
         for (cause, message, share) in of_student(row) {
             students
@@ -57,9 +57,9 @@ pub fn by_cause(marks: &Marks) -> BTreeMap<Cause, Vec<Problem>> {
                 .push((place, share.map(as_percent)));
         }
     }
-    let mut causes = BTreeMap::<Cause, Vec<Problem>>::new();
+    let mut causes = BTreeMap::<ProblemCause, Vec<SharedProblem>>::new();
     for ((cause, message), students) in students {
-        causes.entry(cause).or_default().push(Problem { message, students });
+        causes.entry(cause).or_default().push(SharedProblem { message, students });
     }
     for problems in causes.values_mut() {
         problems.sort_by_key(|problem| Reverse(problem.students.len()));
@@ -68,22 +68,22 @@ pub fn by_cause(marks: &Marks) -> BTreeMap<Cause, Vec<Problem>> {
 }
 
 /// Each with its message, and the share of the calls or of the games that it touched.
-fn of_student(row: &StudentMarks) -> Vec<(Cause, &str, Option<f64>)> {
+fn of_student(row: &StudentMarks) -> Vec<(ProblemCause, &str, Option<f64>)> {
     match &row.student.status {
-        _ if row.is_withheld => vec![(Cause::ZeroWithheld, "", None)],
-        EntryStatus::NothingSent => vec![(Cause::NothingSent, "", None)],
-        EntryStatus::Broken { cause, why, .. } => vec![(Cause::Broken(*cause), why, None)],
+        _ if row.is_withheld => vec![(ProblemCause::ZeroWithheld, "", None)],
+        EntryStatus::NothingSent => vec![(ProblemCause::NothingSent, "", None)],
+        EntryStatus::Broken { cause, why, .. } => vec![(ProblemCause::Broken(*cause), why, None)],
         EntryStatus::Plays { .. } => {
             let calls = match row.calls.share() {
                 0.0 => None,
-                1.0 => Some((Cause::EveryCallFails, "", None)),
-                share => Some((Cause::SomeCallsFail, "", Some(share))),
+                1.0 => Some((ProblemCause::EveryCallFails, "", None)),
+                share => Some((ProblemCause::SomeCallsFail, "", Some(share))),
             };
             let first = row.results.iter().find_map(|result| result.first_forfeit.as_ref());
             let lost: u64 = row.results.iter().map(|result| result.forfeits).sum();
             let games: u64 = row.results.iter().map(|result| result.games).sum();
             let share = Some(lost as f64 / games.max(1) as f64);
-            let forfeits = first.map(|it| (Cause::Forfeits(it.reason), &*it.detail, share));
+            let forfeits = first.map(|it| (ProblemCause::Forfeits(it.reason), &*it.detail, share));
             calls.into_iter().chain(forfeits).collect()
         }
     }

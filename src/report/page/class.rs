@@ -21,7 +21,7 @@ use crate::chart::Chart;
 use crate::feedback::page_stems;
 use crate::format::{percent, rounded};
 use crate::grades::charts::pass_rate;
-use crate::grades::problems::{self, Cause, Problem};
+use crate::grades::problems::{self, ProblemCause, SharedProblem};
 use crate::paste::PasteTable;
 use crate::summary::{Audience, Summary};
 
@@ -36,7 +36,7 @@ pub fn write(
     let on_show = summary.analysis.as_ref().map(Analysis::on_show).unwrap_or_default();
     games.retain(|(game, _)| on_show.contains(&game.fixture.game));
     let run = (!games.is_empty()).then(|| games::json(summary, &games, None)).transpose()?;
-    let class = summary.marks.as_ref().map(|marks| Class::new(summary, grading, marks).all());
+    let class = summary.marks.as_ref().map(|marks| ClassPage::new(summary, grading, marks).all());
     let (warnings, more_warnings) = first_few(&manifest.warnings);
     let unmatched = grading.gradebook.iter().flat_map(|gradebook| &gradebook.warnings);
     let page = context! {
@@ -66,7 +66,7 @@ fn first_few<T>(all: &[T]) -> (&[T], Option<String>) {
     (shown, (!rest.is_empty()).then(|| grouped(rest.len() as u64)))
 }
 
-struct Class<'a> {
+struct ClassPage<'a> {
     summary: &'a Summary,
     grading: &'a Grading,
     marks: &'a Marks,
@@ -76,7 +76,7 @@ struct Class<'a> {
     rows: HashMap<&'a str, usize>,
 }
 
-impl<'a> Class<'a> {
+impl<'a> ClassPage<'a> {
     fn new(summary: &'a Summary, grading: &'a Grading, marks: &'a Marks) -> Self {
         let student = |(label, stem): (&String, String)| {
             let stem = utf8_percent_encode(&stem, NON_ALPHANUMERIC).to_string().replace("%5F", "_");
@@ -157,8 +157,8 @@ impl<'a> Class<'a> {
         }
     }
 
-    fn cause(&self, cause: Cause, problems: &[Problem]) -> Value {
-        let problem = |Problem { message, students }: &Problem| {
+    fn cause(&self, cause: ProblemCause, problems: &[SharedProblem]) -> Value {
+        let problem = |SharedProblem { message, students }: &SharedProblem| {
             let student = |(row, share): &(usize, Option<String>)| {
                 context! { student => self.students[*row].clone(), share => share.clone() }
             };

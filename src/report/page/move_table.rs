@@ -17,7 +17,7 @@ pub struct PackedMove(String, Vec<u32>, Vec<u32>, String, u8);
 
 /// All that decides a move's view, which is slow to make.
 #[derive(PartialEq, Eq, Hash)]
-struct MoveKey {
+struct MoveViewKey {
     board: usize,
     made: Move,
     changed: Squares,
@@ -28,7 +28,7 @@ struct MoveKey {
 #[derive(Default)]
 pub struct MoveTable {
     views: Vec<MoveView>,
-    places: HashMap<MoveKey, usize, FxBuildHasher>,
+    places: HashMap<MoveViewKey, usize, FxBuildHasher>,
 }
 
 impl MoveTable {
@@ -38,7 +38,7 @@ impl MoveTable {
         let place = |([before, after], made): (&[Position; 2], &Move)| {
             let changed = MoveView::changed(before, after);
             let contents = [after.top & changed, after.bottom & changed, after.kings & changed];
-            let key = MoveKey { board, made: made.clone(), changed, contents };
+            let key = MoveViewKey { board, made: made.clone(), changed, contents };
             *self.places.entry(key).or_insert_with(|| {
                 self.views.push(MoveView::new(playout.rules(), before, made));
                 self.views.len() - 1

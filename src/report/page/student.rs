@@ -4,7 +4,7 @@ use anyhow::Result;
 use minijinja::{Value, context};
 use plylab_common::text::{counted, escape, grouped};
 use plylab_engine::rules::Rules;
-use plylab_experiment::grading::{Marks, Opponent, StudentMarks, Verdict, as_percent};
+use plylab_experiment::grading::{Marks, Opponent, PassVerdict, StudentMarks, as_percent};
 use plylab_experiment::record::{EntryStatus, GameRecord, Manifest, PlayerRecord};
 use plylab_learning::analysis::{Analysis, AnalysisIndex, TellingPosition};
 
@@ -88,10 +88,10 @@ impl<'a> StudentPages<'a> {
         let (Opponent { name, pass, marks }, result) =
             (&self.opponents[place], row.results.get(place));
         let verdict = match result.map(|result| result.verdict) {
-            Some(Verdict::Pass) => "passed",
-            Some(Verdict::BorderlinePass) => "passed, borderline",
-            Some(Verdict::BorderlineFail) => "failed, borderline",
-            Some(Verdict::Fail) => "failed",
+            Some(PassVerdict::Pass) => "passed",
+            Some(PassVerdict::BorderlinePass) => "passed, borderline",
+            Some(PassVerdict::BorderlineFail) => "failed, borderline",
+            Some(PassVerdict::Fail) => "failed",
             None => "not played",
         };
         let counts = result.map(|it| [it.games, it.wins, it.draws, it.losses]).unwrap_or_default();

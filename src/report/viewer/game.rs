@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use plylab_common::text::escape;
 use plylab_engine::board::Side;
 use plylab_engine::rules::Playout;
-use plylab_learning::analysis::{Consequence, GameReview, JudgedMove, Mark};
+use plylab_learning::analysis::{Consequence, GameReview, JudgedMove, MoveMark};
 use serde::Serialize;
 
 use super::board::BoardView;
@@ -76,7 +76,7 @@ pub struct JudgedView {
         feature = "typescript",
         ts(type = r#""inaccuracy" | "mistake" | "blunder" | null"#)
     )]
-    pub mark: Option<Mark>,
+    pub mark: Option<MoveMark>,
     /// A sentence.
     pub cause: Option<String>,
     #[cfg_attr(feature = "typescript", ts(type = r#""lost" | "let go" | null"#))]

@@ -10,7 +10,7 @@ use rhai::{AST, ASTFlags, Dynamic, Engine, Ident, Module, Position, Scope, Stmt}
 use super::board::Judge;
 use super::call::Call;
 use super::engine;
-use super::faults::{self, Stop};
+use super::faults::{self, Abort};
 use crate::error::Fault;
 use crate::syntax::{self, Function, Name, Node};
 use crate::weights::Declaration;
@@ -30,8 +30,8 @@ pub fn evaluate(
         Call::new(*rules, None).run(|| in_order(script, parameters, &reached)).0
     })?;
     faults::unless_breached(result, breach).map_err(|stop| match stop {
-        Stop::Fault(fault) => fault,
-        Stop::Limit(limit) => {
+        Abort::Fault(fault) => fault,
+        Abort::Limit(limit) => {
             let constant = script.tree().constants.get(reached.into_inner());
             limit.fault(constant.map_or(Position::NONE, |constant| constant.at))
         }
@@ -42,7 +42,7 @@ fn in_order(
     script: &Script,
     parameters: &[(String, Number)],
     reached: &AtomicUsize,
-) -> Result<Constants, Stop> {
+) -> Result<Constants, Abort> {
     let given = [("WIN", WIN.into()), ("LOSE", LOSE.into()), ("Judge", Dynamic::from(Judge))];
     let mut constants: Constants =
         given.map(|(name, value)| (syntax::given(name).into(), value)).into();
@@ -56,7 +56,7 @@ fn in_order(
             publish(&mut engine, std::mem::take(&mut unpublished));
         }
         let refused = |why: &str| {
-            Stop::Fault(Fault::new(
+            Abort::Fault(Fault::new(
                 constant.at,
                 format!("`{}` {why}", syntax::plain(&constant.name)),
             ))
@@ -65,7 +65,7 @@ fn in_order(
         let mut value = value.ok_or_else(|| refused("is left without a value by `return`"))?;
         if constant.is_weights() {
             let filled = sandbox::uncharged(|| fill(script, constant, &value.cast(), &mut weights));
-            value = Dynamic::from(filled.map_err(Stop::Fault)?);
+            value = Dynamic::from(filled.map_err(Abort::Fault)?);
         }
         for (name, number) in parameters {
             let parameter =
@@ -102,7 +102,7 @@ fn uses_others(constant: &Function) -> bool {
 }
 
 /// Nothing if the code ends with `return`.
-fn run(engine: &Engine, script: &Script, code: &rhai::Expr) -> Result<Option<Dynamic>, Stop> {
+fn run(engine: &Engine, script: &Script, code: &rhai::Expr) -> Result<Option<Dynamic>, Abort> {
     let variable = Ident { name: "value".into(), pos: Position::NONE };
     let statement =
         Stmt::Var((variable, code.clone(), None).into(), ASTFlags::empty(), Position::NONE);

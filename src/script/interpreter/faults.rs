@@ -12,13 +12,13 @@ use crate::syntax::{self, Function};
 use crate::{Script, api};
 
 /// Why a call gave no value.
-pub enum Stop {
+pub enum Abort {
     Fault(Fault),
-    Limit(Limit),
+    Limit(SandboxLimit),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Limit {
+pub enum SandboxLimit {
     Operations,
     Time,
     Deadline,
@@ -27,7 +27,7 @@ pub enum Limit {
     Stack,
 }
 
-impl Limit {
+impl SandboxLimit {
     pub fn fault(self, at: Position) -> Fault {
         let endless = "check that every loop ends, and that large arrays are not copied in one";
         let (message, help) = match self {
@@ -69,18 +69,18 @@ impl Limit {
 }
 
 /// A limit that was met is reported, whatever the script returned after it.
-pub fn unless_breached<T>(result: Result<T, Stop>, breach: Option<Breach>) -> Result<T, Stop> {
+pub fn unless_breached<T>(result: Result<T, Abort>, breach: Option<Breach>) -> Result<T, Abort> {
     match breach {
         None | Some(Breach::NeedsDeepStack) => result,
-        Some(Breach::Operations) => Err(Stop::Limit(Limit::Operations)),
-        Some(Breach::Time) => Err(Stop::Limit(Limit::Time)),
-        Some(Breach::Deadline) => Err(Stop::Limit(Limit::Deadline)),
-        Some(Breach::Stack) => Err(Stop::Limit(Limit::Stack)),
-        Some(Breach::Memory) => Err(Stop::Limit(Limit::Memory)),
+        Some(Breach::Operations) => Err(Abort::Limit(SandboxLimit::Operations)),
+        Some(Breach::Time) => Err(Abort::Limit(SandboxLimit::Time)),
+        Some(Breach::Deadline) => Err(Abort::Limit(SandboxLimit::Deadline)),
+        Some(Breach::Stack) => Err(Abort::Limit(SandboxLimit::Stack)),
+        Some(Breach::Memory) => Err(Abort::Limit(SandboxLimit::Memory)),
     }
 }
 
-pub fn explain(mut error: &EvalAltResult, script: &Script) -> Stop {
+pub fn explain(mut error: &EvalAltResult, script: &Script) -> Abort {
     let mut at = Position::NONE;
     loop {
         if script.source().is_authors(error.position()) {
@@ -88,8 +88,8 @@ pub fn explain(mut error: &EvalAltResult, script: &Script) -> Stop {
         }
         match error {
             EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => error = inner,
-            EvalAltResult::ErrorStackOverflow(_) => return Stop::Limit(Limit::CallDepth),
-            _ => return Stop::Fault(describe(error, at)),
+            EvalAltResult::ErrorStackOverflow(_) => return Abort::Limit(SandboxLimit::CallDepth),
+            _ => return Abort::Fault(describe(error, at)),
         }
     }
 }

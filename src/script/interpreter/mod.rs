@@ -20,7 +20,7 @@ mod trial;
 mod watch;
 
 use call::Call;
-use faults::Stop;
+use faults::Abort;
 use plylab_engine::rules::Rules;
 use plylab_engine::search::{LOSE, WIN};
 use rhai::{CallFnOptions, Dynamic, Engine, Position, Scope};
@@ -29,8 +29,8 @@ use trail::Trail;
 pub use board::Judge;
 pub use call::{Notes, Question};
 pub use constants::Constants;
-pub use stateful::{Outcome, StatefulInterpreter, Statics};
-pub use trial::Trial;
+pub use stateful::{CallOutcome, StatefulInterpreter, StaticFields};
+pub use trial::CallProfile;
 pub use watch::StaleColours;
 
 use super::error::Fault;
@@ -79,16 +79,19 @@ impl Interpreter {
             notes.extend(new);
         }
         faults::unless_breached(answer, breach).map_err(|stop| match stop {
-            Stop::Fault(fault) => fault,
-            Stop::Limit(limit) => {
-                let blame =
-                    if limit == faults::Limit::Memory { Trail::latest } else { Trail::busiest };
+            Abort::Fault(fault) => fault,
+            Abort::Limit(limit) => {
+                let blame = if limit == faults::SandboxLimit::Memory {
+                    Trail::latest
+                } else {
+                    Trail::busiest
+                };
                 limit.fault(blame(&call.trail).unwrap_or(Position::NONE))
             }
         })
     }
 
-    fn call_entry(&self, question: &Question) -> Result<f64, Stop> {
+    fn call_entry(&self, question: &Question) -> Result<f64, Abort> {
         let step = question.step.map(|step| Dynamic::from(board::Step::new(question, step)));
         let arguments: Vec<_> = [Dynamic::from(board::Board)].into_iter().chain(step).collect();
         let (tree, program) = (self.script.tree(), self.script.program());
@@ -103,7 +106,7 @@ impl Interpreter {
             Some(number) if !number.is_nan() => Ok(number.clamp(LOSE as f64, WIN as f64) + 0.0),
             _ => {
                 let kind = self.engine.map_type_name(value.flatten().type_name());
-                Err(Stop::Fault(faults::not_a_number(&tree.functions[entry], kind)))
+                Err(Abort::Fault(faults::not_a_number(&tree.functions[entry], kind)))
             }
         }
     }

@@ -9,16 +9,16 @@ use rhai::{Array, CallFnOptions, Dynamic, Map, Scope};
 use super::Interpreter;
 use super::board::{self, Axis, Board, Grid, Row};
 use super::call::{Call, Question};
-use super::faults::{self, Stop};
+use super::faults::{self, Abort};
 use crate::error::Fault;
-use crate::sandbox::{self, Usage};
+use crate::sandbox::{self, ResourceUsage};
 use crate::{Number, Script};
 
 /// The static fields, by their names in the translation.
-pub type Statics = Map;
+pub type StaticFields = Map;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Outcome {
+pub enum CallOutcome {
     Value(f64),
     Exception,
 }
@@ -29,7 +29,7 @@ pub struct StatefulInterpreter {
     /// The fields that can refer to a board.
     board_holders: Vec<String>,
     /// What the calls so far have used.
-    pub usage: Usage,
+    pub usage: ResourceUsage,
 }
 
 /// A board that a static field still refers to when its call has ended.
@@ -59,18 +59,18 @@ impl StatefulInterpreter {
         let written = script.source().port().into_iter().flat_map(|port| &port.persistent);
         let board_holders =
             written.filter(|field| field.holds_board).map(|field| field.key.clone()).collect();
-        Ok(Self { interpreter, board_holders, usage: Usage::default() })
+        Ok(Self { interpreter, board_holders, usage: ResourceUsage::default() })
     }
 
     /// The fields as the first call finds them.
-    pub fn start(&mut self) -> Option<Statics> {
+    pub fn start(&mut self) -> Option<StaticFields> {
         let call = Call::new(self.interpreter.rules, None);
         let (statics, _) =
             call.run(|| self.call(Port::START, &mut Dynamic::UNIT.clone(), Vec::new()));
         statics.ok()?.try_cast()
     }
 
-    pub fn ask(&mut self, statics: &mut Statics, question: &Question) -> Option<Outcome> {
+    pub fn ask(&mut self, statics: &mut StaticFields, question: &Question) -> Option<CallOutcome> {
         let call = Call::new(self.interpreter.rules, Some(*question));
         let (answer, _) = call.run(|| {
             let mut this = Dynamic::from_map(std::mem::take(statics));
@@ -83,13 +83,13 @@ impl StatefulInterpreter {
         });
         match answer {
             Ok(value) => Number::of(&value)
-                .map(|number| Outcome::Value(number.as_f64().clamp(LOSE as f64, WIN as f64))),
-            Err(Stop::Fault(_)) => Some(Outcome::Exception),
-            Err(Stop::Limit(_)) => None,
+                .map(|number| CallOutcome::Value(number.as_f64().clamp(LOSE as f64, WIN as f64))),
+            Err(Abort::Fault(_)) => Some(CallOutcome::Exception),
+            Err(Abort::Limit(_)) => None,
         }
     }
 
-    fn call(&mut self, name: &str, this: &mut Dynamic, arguments: Array) -> Result<Dynamic, Stop> {
+    fn call(&mut self, name: &str, this: &mut Dynamic, arguments: Array) -> Result<Dynamic, Abort> {
         let Interpreter { script, engine, .. } = &self.interpreter;
         let function = script.tree().function(name, arguments.len()).expect("it was translated");
         let (program, scope) = (script.program(), &mut Scope::new());

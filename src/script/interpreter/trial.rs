@@ -5,12 +5,12 @@ use rhai::Position;
 
 use super::Interpreter;
 use super::call::{Call, Question};
-use super::faults::{self, Limit, Stop};
+use super::faults::{self, Abort, SandboxLimit};
 use super::watch::{StaleColours, Watch};
 use crate::error::Fault;
 use crate::sandbox::{self, VALUE_BYTES};
 
-pub struct Trial {
+pub struct CallProfile {
     /// `None` if the call failed.
     pub value: Option<f64>,
     /// Its operations, plus one for each value that it built or copied.
@@ -23,7 +23,7 @@ pub struct Trial {
 
 impl Interpreter {
     /// The error is the system's trouble, and never the script's.
-    pub fn trial(&self, question: &Question, stale: &StaleColours) -> Result<Trial, Fault> {
+    pub fn trial(&self, question: &Question, stale: &StaleColours) -> Result<CallProfile, Fault> {
         self.trial_to(limits::SCRIPT_OPERATIONS, question, stale)
     }
 
@@ -33,7 +33,7 @@ impl Interpreter {
         operations: u64,
         question: &Question,
         stale: &StaleColours,
-    ) -> Result<Trial, Fault> {
+    ) -> Result<CallProfile, Fault> {
         let (((answer, work), call), breach) = sandbox::contained_to(operations, || {
             let mut call = Call::new(self.rules, Some(*question));
             call.switched_off = self.switched_off.clone();
@@ -43,10 +43,12 @@ impl Interpreter {
         let answer = faults::unless_breached(answer, breach);
         let work = match answer {
             // An array that would pass the limit is refused before it is built.
-            Err(Stop::Limit(Limit::Memory)) => work.max(limits::SCRIPT_MEMORY / VALUE_BYTES),
+            Err(Abort::Limit(SandboxLimit::Memory)) => {
+                work.max(limits::SCRIPT_MEMORY / VALUE_BYTES)
+            }
             _ => work,
         };
-        Ok(Trial {
+        Ok(CallProfile {
             value: answer.ok(),
             work,
             busiest: call.trail.busiest(),

@@ -17,7 +17,7 @@ use rand_chacha::ChaCha8Rng;
 use super::drift::Drifts;
 use super::translation::{diagnostic, translated};
 use crate::compile::Machine;
-use crate::interpreter::{Outcome, Question, StatefulInterpreter, Statics};
+use crate::interpreter::{CallOutcome, Question, StatefulInterpreter, StaticFields};
 use crate::{Number, Script, positions, sandbox};
 
 const SEED: u64 = 1;
@@ -32,7 +32,7 @@ const COMPILED_SPEED_UP: u64 = 10;
 const MILESTONES: [i64; 5] = [10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 const CALLS_AT_A_MILESTONE: usize = 8;
 
-pub enum Trial {
+pub enum StaticsTest {
     /// With the file's compiled code for each side, if it has any.
     Full(Box<[Option<Machine>; 2]>),
     /// For a file that has passed the full one with other numbers. Tuning loads thousands of these.
@@ -40,13 +40,13 @@ pub enum Trial {
 }
 
 #[derive(Clone, Copy)]
-enum Step {
+enum TestStep {
     Ask(Question),
     /// Moves each steady number on to where it would be after this many calls.
     FastForward(i64),
 }
 
-impl Step {
+impl TestStep {
     fn is_fast_forward(&self) -> bool {
         matches!(self, Self::FastForward(_))
     }
@@ -55,10 +55,10 @@ impl Step {
 /// A question whose answer depends on the calls before it.
 struct Difference {
     question: Question,
-    kept: Outcome,
-    fresh: Outcome,
+    kept: CallOutcome,
+    fresh: CallOutcome,
     /// The steps that came before.
-    earlier: Vec<Step>,
+    earlier: Vec<TestStep>,
 }
 
 /// Whether a script is Java with a static field that could carry a value.
@@ -73,14 +73,14 @@ pub fn with_numbers(
     rules: &Rules,
 ) -> Result<Script, Diagnostic> {
     let changed = Script::parse(script.source().with_text(&script.text_with(numbers)), rules)?;
-    refuse_carried_values(&changed, rules, Trial::Brief)?;
+    refuse_carried_values(&changed, rules, StaticsTest::Brief)?;
     Ok(changed)
 }
 
 pub fn refuse_carried_values(
     script: &Script,
     rules: &Rules,
-    trial: Trial,
+    trial: StaticsTest,
 ) -> Result<(), Diagnostic> {
     let source = script.source();
     if !needs_trial(script) {
@@ -90,10 +90,10 @@ pub fn refuse_carried_values(
     let fields = port.persistent.clone();
     let keeping = Script::parse(source.with_port(port), rules)?;
     let (machines, calls, operations) = match trial {
-        Trial::Full(machines) => {
+        StaticsTest::Full(machines) => {
             (*machines, limits::JAVA_TRIAL_CALLS, limits::JAVA_TRIAL_OPERATIONS)
         }
-        Trial::Brief => ([None, None], BRIEF_CALLS, BRIEF_OPERATIONS),
+        StaticsTest::Brief => ([None, None], BRIEF_CALLS, BRIEF_OPERATIONS),
     };
     let questions = questions(rules, calls);
     let found = sandbox::on_deep_stack(|| {
@@ -166,7 +166,7 @@ fn crowned(rules: &Rules, mut position: Position, mut is_chosen: impl FnMut() ->
 
 /// The static fields as a JVM would have them.
 struct JvmState {
-    statics: Statics,
+    statics: StaticFields,
     drifts: Drifts,
 }
 
@@ -183,16 +183,16 @@ impl<'a> TrialRunner<'a> {
         Some(JvmState { statics: self.interpreter.start()?, drifts: Drifts::default() })
     }
 
-    fn ask_keeping(&mut self, state: &mut JvmState, question: &Question) -> Option<Outcome> {
+    fn ask_keeping(&mut self, state: &mut JvmState, question: &Question) -> Option<CallOutcome> {
         let outcome = self.interpreter.ask(&mut state.statics, question);
         state.drifts.observe(&mut state.statics, self.fields);
         outcome
     }
 
-    fn ask_afresh(&mut self, question: &Question) -> Option<Outcome> {
+    fn ask_afresh(&mut self, question: &Question) -> Option<CallOutcome> {
         let machine = self.machines[question.side.index()].as_mut();
         if let Some(value) = machine.and_then(|machine| machine.answer(question)) {
-            return Some(Outcome::Value(value));
+            return Some(CallOutcome::Value(value));
         }
         let held = self.interpreter.usage.bytes_held;
         let mut statics = self.interpreter.start()?;
@@ -213,7 +213,7 @@ impl<'a> TrialRunner<'a> {
                 let calls = milestones.next().filter(|_| state.drifts.any())?
                     - CALLS_AT_A_MILESTONE as i64 / 2;
                 state.drifts.fast_forward(&mut state.statics, calls);
-                earlier.push(Step::FastForward(calls));
+                earlier.push(TestStep::FastForward(calls));
                 waiting = questions.get(..CALLS_AT_A_MILESTONE)?.iter();
                 has_skipped_calls = true;
                 continue;
@@ -223,10 +223,10 @@ impl<'a> TrialRunner<'a> {
             let fresh = self.ask_afresh(&question)?;
             if kept != fresh {
                 // A number that was moved on may index past what the real one would have reached.
-                let is_real = !has_skipped_calls || kept != Outcome::Exception;
+                let is_real = !has_skipped_calls || kept != CallOutcome::Exception;
                 return is_real.then_some(Difference { question, kept, fresh, earlier });
             }
-            earlier.push(Step::Ask(question));
+            earlier.push(TestStep::Ask(question));
             let usage = self.interpreter.usage;
             let compiled = first_call / COMPILED_SPEED_UP * earlier.len() as u64;
             let spent = usage.operations + usage.bytes_built / BYTES_PER_OPERATION + compiled;
@@ -248,13 +248,14 @@ impl<'a> TrialRunner<'a> {
         let fields = self.fields;
         let both = self.replay(&difference.earlier).zip(self.interpreter.start());
         let Some((kept, fresh)) = both else { return &fields[0] };
-        let mut ask_with = |statics: &Statics, field: &PersistentStatic, from: &Statics| {
-            let mut mixed = statics.clone();
-            mixed.extend(
-                from.get_key_value(field.key.as_str()).map(|(k, v)| (k.clone(), v.clone())),
-            );
-            self.interpreter.ask(&mut mixed, &difference.question)
-        };
+        let mut ask_with =
+            |statics: &StaticFields, field: &PersistentStatic, from: &StaticFields| {
+                let mut mixed = statics.clone();
+                mixed.extend(
+                    from.get_key_value(field.key.as_str()).map(|(k, v)| (k.clone(), v.clone())),
+                );
+                self.interpreter.ask(&mut mixed, &difference.question)
+            };
         // The lowest rank is the strongest evidence.
         let rank = |field: &&PersistentStatic| {
             let (reset, alone) = (ask_with(&kept, field, &fresh), ask_with(&fresh, field, &kept));
@@ -266,12 +267,14 @@ impl<'a> TrialRunner<'a> {
         fields.iter().min_by_key(rank).unwrap_or(&fields[0])
     }
 
-    fn replay(&mut self, steps: &[Step]) -> Option<Statics> {
+    fn replay(&mut self, steps: &[TestStep]) -> Option<StaticFields> {
         let mut state = self.first_state()?;
         for step in steps {
             match *step {
-                Step::Ask(question) => _ = self.ask_keeping(&mut state, &question)?,
-                Step::FastForward(calls) => state.drifts.fast_forward(&mut state.statics, calls),
+                TestStep::Ask(question) => _ = self.ask_keeping(&mut state, &question)?,
+                TestStep::FastForward(calls) => {
+                    state.drifts.fast_forward(&mut state.statics, calls)
+                }
             }
         }
         Some(state.statics)
@@ -287,10 +290,10 @@ fn refusal(
     let (name, Question { position, side, .. }) = (&field.name, difference.question);
     let line = 1 + script.source().text()[..field.declaration.start].matches('\n').count();
     let [kept, fresh] = [difference.kept, difference.fresh].map(|outcome| match outcome {
-        Outcome::Value(value) => format!("gives {value}"),
-        Outcome::Exception => "throws".to_owned(),
+        CallOutcome::Value(value) => format!("gives {value}"),
+        CallOutcome::Exception => "throws".to_owned(),
     });
-    let later = match difference.earlier.iter().any(Step::is_fast_forward) {
+    let later = match difference.earlier.iter().any(TestStep::is_fast_forward) {
         true => "one with the values that the statics are heading for",
         false => "a later one",
     };

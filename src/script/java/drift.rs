@@ -6,7 +6,7 @@ use plylab_java::PersistentStatic;
 use rhai::{Array, Dynamic, Map};
 
 use crate::Number;
-use crate::interpreter::Statics;
+use crate::interpreter::StaticFields;
 
 /// How many of the values inside one field are looked at.
 const VALUES_PER_FIELD: usize = 256;
@@ -38,7 +38,7 @@ pub struct Drifts {
 
 impl Drifts {
     /// Takes note of the fields as a call has left them.
-    pub fn observe(&mut self, statics: &mut Statics, fields: &[PersistentStatic]) {
+    pub fn observe(&mut self, statics: &mut StaticFields, fields: &[PersistentStatic]) {
         self.calls += 1;
         if self.calls == 1 {
             self.drifts = fields.iter().flat_map(|field| numbers_in(statics, field)).collect();
@@ -58,7 +58,7 @@ impl Drifts {
     }
 
     /// Gives each number the value that it is heading for after `calls` calls.
-    pub fn fast_forward(&mut self, statics: &mut Statics, calls: i64) {
+    pub fn fast_forward(&mut self, statics: &mut StaticFields, calls: i64) {
         for drift in &mut self.drifts {
             if let Some(later) = drift.projected((self.calls - 1).max(1), calls - self.calls) {
                 drift.latest = later;
@@ -85,7 +85,11 @@ impl Drift {
         Some(Number::Float(latest + (latest - first) / past as f64 * more as f64))
     }
 
-    fn visit<T>(&self, statics: &mut Statics, work: impl FnOnce(&mut Dynamic) -> T) -> Option<T> {
+    fn visit<T>(
+        &self,
+        statics: &mut StaticFields,
+        work: impl FnOnce(&mut Dynamic) -> T,
+    ) -> Option<T> {
         visit_part(statics.get_mut(self.key.as_str())?, &self.path, work)
     }
 }
@@ -106,7 +110,7 @@ fn visit_part<T>(
     }
 }
 
-fn numbers_in(statics: &Statics, field: &PersistentStatic) -> Vec<Drift> {
+fn numbers_in(statics: &StaticFields, field: &PersistentStatic) -> Vec<Drift> {
     let (mut found, mut left) = (Vec::new(), VALUES_PER_FIELD);
     if let Some(value) = statics.get(field.key.as_str()) {
         collect_numbers(value, &[], &mut left, &mut found);

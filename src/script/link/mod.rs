@@ -2,7 +2,7 @@
 //!
 //! Each function and constant gets a name of its own, so Rhai needs no modules, and finds exactly
 //! what the reader found. Rhai lets nobody give a function a new body, so each is a stub, whose one
-//! statement has the interpreter run a body from [`Program::bodies`].
+//! statement has the interpreter run a body from [`LinkedProgram::bodies`].
 
 mod items;
 mod nodes;
@@ -20,7 +20,7 @@ use super::reserved;
 use super::syntax::{Callee, Definition, FunctionId, Name, Tree, Written};
 
 #[derive(Debug)]
-pub struct Program {
+pub struct LinkedProgram {
     pub stubs: AST,
     /// Those of the tree's functions come first, in its order.
     pub bodies: Vec<Body>,
@@ -36,7 +36,7 @@ pub struct Body {
     pub code: Expr,
 }
 
-pub fn link(tree: &Tree, mut written: Written) -> Program {
+pub fn link(tree: &Tree, mut written: Written) -> LinkedProgram {
     let mut linker = Linker::default();
     let functions = tree.functions.iter().enumerate().map(|(id, function)| {
         let definition = written.functions.remove(&id).expect("the reader kept each function");
@@ -58,7 +58,7 @@ pub fn link(tree: &Tree, mut written: Written) -> Program {
     let Linker { library, mut bodies } = linker;
     let rewriter = Rewriter::new(tree, &written, functions, closures);
     rewriter.each(bodies.iter_mut().map(|body| &mut body.code).chain(&mut constants));
-    Program { stubs: AST::new_from_module(library), bodies, constants }
+    LinkedProgram { stubs: AST::new_from_module(library), bodies, constants }
 }
 
 #[derive(Default)]

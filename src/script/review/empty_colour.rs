@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use rhai::Position as Place;
 
 use crate::error::Fault;
-use crate::interpreter::{Question, StaleColours, Trial};
+use crate::interpreter::{CallProfile, Question, StaleColours};
 use crate::syntax::{Access, Node};
 use crate::{Heuristic, Script, positions};
 
@@ -77,7 +77,12 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn trial(&mut self, question: &Question, squares: Squares, readers: &[Place]) -> Option<Trial> {
+    fn trial(
+        &mut self,
+        question: &Question,
+        squares: Squares,
+        readers: &[Place],
+    ) -> Option<CallProfile> {
         let stale = StaleColours { squares, readers: readers.to_vec() };
         let trial = self.heuristic.interpreter().trial(question, &stale).ok()?;
         self.work += trial.work;

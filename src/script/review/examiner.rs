@@ -8,7 +8,7 @@ use crate::Heuristic;
 use crate::compile::Machine;
 use crate::error::Fault;
 use crate::interpreter::Question;
-use crate::positions::{self, Sample};
+use crate::positions::{self, PositionAtPly};
 use crate::sandbox;
 
 /// For each part of a review. A slow script is tried on fewer positions.
@@ -48,12 +48,12 @@ impl<'a> Examiner<'a> {
         Ok(value)
     }
 
-    pub fn value(&mut self, (position, ply): Sample, side: Side) -> Option<f64> {
+    pub fn value(&mut self, (position, ply): PositionAtPly, side: Side) -> Option<f64> {
         self.answer(&Question { position, ply, side, step: None }).ok()
     }
 
     /// The first thing that goes wrong in a position: in its value for a side, or in rating a move.
-    pub fn first_fault(&mut self, (position, ply): Sample) -> Option<(Fault, Question)> {
+    pub fn first_fault(&mut self, (position, ply): PositionAtPly) -> Option<(Fault, Question)> {
         let rates = self.heuristic.script().rates_moves();
         let moves = if rates { self.heuristic.rules().moves(&position) } else { Vec::new() };
         // A pass is always the only move, so no search asks for its rating.
@@ -68,7 +68,10 @@ impl<'a> Examiner<'a> {
     }
 
     /// The positions that pass, how many fail, and each fault on its smallest position.
-    pub fn sweep(&mut self, samples: &[Sample]) -> (Vec<Sample>, usize, Vec<(Fault, Question)>) {
+    pub fn sweep(
+        &mut self,
+        samples: &[PositionAtPly],
+    ) -> (Vec<PositionAtPly>, usize, Vec<(Fault, Question)>) {
         let (mut passed, mut failed, mut faults) = (Vec::new(), 0, Vec::<(Fault, Question)>::new());
         let (started, pieces) =
             (Instant::now(), |asked: &Question| asked.position.occupied().count());

@@ -9,7 +9,7 @@ use plylab_engine::rules::Rules;
 use super::examiner::{Examiner, TIME_LIMIT};
 use super::mirror::Mirror;
 use crate::api;
-use crate::positions::{self, Sample};
+use crate::positions::{self, PositionAtPly};
 
 /// The positions that each test uses.
 const TRIALS: usize = 400;
@@ -19,9 +19,10 @@ const TRIALS_PER_SQUARE: usize = 60;
 const ROUNDING: f64 = 1e-6;
 
 /// `passed` holds positions that the script has values for.
-pub fn find(examiner: &mut Examiner, passed: &[Sample]) -> Vec<String> {
+pub fn find(examiner: &mut Examiner, passed: &[PositionAtPly]) -> Vec<String> {
     let rules = *examiner.heuristic.rules();
-    let samples: Vec<Sample> = passed.iter().step_by(passed.len() / TRIALS + 1).copied().collect();
+    let samples: Vec<PositionAtPly> =
+        passed.iter().step_by(passed.len() / TRIALS + 1).copied().collect();
     let mut tester = Tester { examiner, rules, samples, deadline: Instant::now() + TIME_LIMIT };
     if let Some(warning) = tester.constant(passed).or_else(|| tester.tells_only_the_turn(passed)) {
         return vec![warning];
@@ -39,34 +40,34 @@ pub fn find(examiner: &mut Examiner, passed: &[Sample]) -> Vec<String> {
 struct Tester<'t, 'a> {
     examiner: &'t mut Examiner<'a>,
     rules: Rules,
-    samples: Vec<Sample>,
+    samples: Vec<PositionAtPly>,
     deadline: Instant,
 }
 
 impl Tester<'_, '_> {
     /// Nothing if the script fails, the position is impossible, or time is up.
-    fn value(&mut self, sample: Sample, side: Side) -> Option<f64> {
+    fn value(&mut self, sample: PositionAtPly, side: Side) -> Option<f64> {
         positions::is_open(&self.rules, &sample.0).then(|| self.value_of_any(sample, side))?
     }
 
-    fn value_of_any(&mut self, sample: Sample, side: Side) -> Option<f64> {
+    fn value_of_any(&mut self, sample: PositionAtPly, side: Side) -> Option<f64> {
         (Instant::now() < self.deadline).then(|| self.examiner.value(sample, side))?
     }
 
-    fn smallest_first(&self) -> Vec<Sample> {
+    fn smallest_first(&self) -> Vec<PositionAtPly> {
         let mut samples = self.samples.clone();
         samples.sort_by_key(|sample| sample.0.occupied().count());
         samples
     }
 
-    fn constant(&mut self, passed: &[Sample]) -> Option<String> {
+    fn constant(&mut self, passed: &[PositionAtPly]) -> Option<String> {
         self.only_value(passed.iter()).map(|value| {
             format!("the result is constant: every position is worth {value}, so moves are chosen by chance")
         })
     }
 
     /// Where each move adds a piece and takes none, a count of pieces is as useless as a constant.
-    fn tells_only_the_turn(&mut self, passed: &[Sample]) -> Option<String> {
+    fn tells_only_the_turn(&mut self, passed: &[PositionAtPly]) -> Option<String> {
         if !self.rules.properties().pieces_tell_the_turn() {
             return None;
         }
@@ -82,7 +83,7 @@ impl Tester<'_, '_> {
     }
 
     /// The value that two or more positions have, if none has another.
-    fn only_value<'s>(&mut self, samples: impl Iterator<Item = &'s Sample>) -> Option<f64> {
+    fn only_value<'s>(&mut self, samples: impl Iterator<Item = &'s PositionAtPly>) -> Option<f64> {
         let mut values = samples.filter_map(|&sample| self.value(sample, Side::Top));
         let (first, second) = (values.next()?, values.next()?);
         (first == second && values.all(|value| value == first)).then_some(first)
@@ -160,7 +161,7 @@ impl Tester<'_, '_> {
         first.filter(|_| differences.all(|difference| difference.is_some()))
     }
 
-    fn difference(&mut self, (position, ply): Sample, way: Mirror) -> Option<String> {
+    fn difference(&mut self, (position, ply): PositionAtPly, way: Mirror) -> Option<String> {
         let mirror = way.of(&self.rules, &position)?;
         let value = self.value((position, ply), Side::Top)?;
         // The other side would be to move a ply later, which a script may rely on.

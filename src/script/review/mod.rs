@@ -22,7 +22,7 @@ pub use workload::check_workload;
 
 use super::Heuristic;
 use super::java::translation;
-use super::positions::{self, Sample};
+use super::positions::{self, PositionAtPly};
 use super::sandbox;
 
 const POSITIONS: usize = 5_000;
@@ -88,7 +88,7 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
     Review { positions, failed, failures, warnings, calls, handed_over, nanoseconds_per_call }
 }
 
-fn time(heuristic: &Heuristic, passed: &[Sample]) -> Option<f64> {
+fn time(heuristic: &Heuristic, passed: &[PositionAtPly]) -> Option<f64> {
     let (mut evaluator, started, mut calls) = (heuristic.evaluator(Side::Top), Instant::now(), 0);
     // Batches grow, so that reading the clock costs a fast script nothing.
     let mut samples = passed.iter().cycle();

@@ -2,11 +2,11 @@
 
 mod plain;
 
-use plain::Board;
+use plain::PlainBoard;
 use plylab_engine::board::{Position, Side};
 use plylab_engine::search::{Evaluator, Failure};
 
-pub struct Sample {
+pub struct SampleScript {
     pub name: &'static str,
     pub text: &'static str,
     pub in_rust: InRust,
@@ -18,7 +18,7 @@ pub struct InRust(fn(Side) -> Box<dyn Evaluator>);
 
 macro_rules! sample {
     ($name:ident) => {
-        Sample {
+        SampleScript {
             name: stringify!($name),
             text: include_str!(concat!(stringify!($name), ".rhai")),
             in_rust: InRust(|side| evaluator(plain::$name, side)),
@@ -26,7 +26,7 @@ macro_rules! sample {
     };
 }
 
-pub const SAMPLES: [Sample; 7] = [
+pub const SAMPLES: [SampleScript; 7] = [
     sample!(loops),
     sample!(tables),
     sample!(sets),
@@ -46,7 +46,7 @@ impl InRust {
 }
 
 /// Compiled scripts use the processor's popcount instruction, so their rivals get it too.
-fn evaluator<F: Fn(Board, bool) -> f64 + Send + 'static>(
+fn evaluator<F: Fn(PlainBoard, bool) -> f64 + Send + 'static>(
     judge: F,
     side: Side,
 ) -> Box<dyn Evaluator> {
@@ -58,7 +58,7 @@ struct Written<F> {
     is_top: bool,
 }
 
-impl<F: Fn(Board, bool) -> f64 + Send> Evaluator for Written<F> {
+impl<F: Fn(PlainBoard, bool) -> f64 + Send> Evaluator for Written<F> {
     fn evaluate(&mut self, position: &Position, _: u32) -> Result<f64, Failure> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("popcnt") {
@@ -69,15 +69,15 @@ impl<F: Fn(Board, bool) -> f64 + Send> Evaluator for Written<F> {
     }
 }
 
-impl<F: Fn(Board, bool) -> f64> Written<F> {
+impl<F: Fn(PlainBoard, bool) -> f64> Written<F> {
     #[inline(never)]
     fn portable(&self, position: &Position) -> f64 {
-        (self.judge)(Board::new(position), self.is_top)
+        (self.judge)(PlainBoard::new(position), self.is_top)
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "popcnt")]
     fn with_popcount(&self, position: &Position) -> f64 {
-        (self.judge)(Board::new(position), self.is_top)
+        (self.judge)(PlainBoard::new(position), self.is_top)
     }
 }

@@ -11,23 +11,23 @@ const PLAYABLE: u64 = 0x55aa_55aa_55aa_55aa;
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 
 #[derive(Clone, Copy)]
-pub struct Board<'a>(&'a Position);
+pub struct PlainBoard<'a>(&'a Position);
 
-struct Piece {
+struct PlainPiece {
     empty: bool,
     king: bool,
     white: bool,
 }
 
-impl<'a> Board<'a> {
+impl<'a> PlainBoard<'a> {
     pub fn new(position: &'a Position) -> Self {
         Self(position)
     }
 
     #[inline(always)]
-    fn at(self, row: i64, col: i64) -> Piece {
+    fn at(self, row: i64, col: i64) -> PlainPiece {
         let has = |set: u64| set >> (row * SIZE + col) & 1 == 1;
-        Piece {
+        PlainPiece {
             empty: !has(self.occupied()),
             king: has(self.kings()),
             white: has(self.pieces(true)),
@@ -65,14 +65,14 @@ fn verdict(mine: i64, theirs: i64) -> f64 {
 }
 
 #[inline(always)]
-pub fn popcounts(board: Board, colour: bool) -> f64 {
+pub fn popcounts(board: PlainBoard, colour: bool) -> f64 {
     let worth =
         |pieces: u64| i64::from(pieces.count_ones() + 4 * (pieces & board.kings()).count_ones());
     verdict(worth(board.pieces(colour)), worth(board.pieces(!colour)))
 }
 
 #[inline(always)]
-pub fn loops(board: Board, colour: bool) -> f64 {
+pub fn loops(board: PlainBoard, colour: bool) -> f64 {
     let (mut mine, mut theirs) = (0, 0);
     for i in 0..SIZE {
         for j in ((i + 1) % 2..SIZE).step_by(2) {
@@ -87,12 +87,12 @@ pub fn loops(board: Board, colour: bool) -> f64 {
 }
 
 #[inline(always)]
-pub fn tables(board: Board, colour: bool) -> f64 {
+pub fn tables(board: PlainBoard, colour: bool) -> f64 {
     const ADVANCE: [i64; 8] = [7, 0, 1, 2, 4, 6, 9, 0];
     const FILE: [i64; 8] = [4, 1, 2, 3, 3, 2, 1, 4];
     let friend_at =
         |i, j, white| inside(i, j) && !board.at(i, j).empty && board.at(i, j).white == white;
-    let worth = |piece: &Piece, i: i64, j: i64| {
+    let worth = |piece: &PlainPiece, i: i64, j: i64| {
         if piece.king {
             return 150 + FILE[j as usize];
         }
@@ -114,12 +114,12 @@ pub fn tables(board: Board, colour: bool) -> f64 {
 }
 
 #[inline(always)]
-pub fn sets(board: Board, colour: bool) -> f64 {
+pub fn sets(board: PlainBoard, colour: bool) -> f64 {
     (side(board, colour) - side(board, !colour)) as f64
 }
 
 #[inline(always)]
-fn side(board: Board, white: bool) -> i64 {
+fn side(board: PlainBoard, white: bool) -> i64 {
     let count = |set: u64| i64::from(set.count_ones());
     let (pieces, home) = (board.pieces(white), if white { 0xff } else { 0xff << 56 });
     let (men, kings) = (pieces & !board.kings(), pieces & board.kings());
@@ -136,7 +136,7 @@ fn side(board: Board, white: bool) -> i64 {
 
 /// Counts plain steps here, and asks the rules only when there is a capture.
 #[inline(always)]
-fn mobility(board: Board, white: bool) -> i64 {
+fn mobility(board: PlainBoard, white: bool) -> i64 {
     let (own, enemies, vacant) =
         (board.pieces(white), board.pieces(!white), PLAYABLE ^ board.occupied());
     let (down, up) = if white { (own, own & board.kings()) } else { (own & board.kings(), own) };
@@ -153,7 +153,7 @@ fn inside(i: i64, j: i64) -> bool {
     (0..SIZE).contains(&i) && (0..SIZE).contains(&j)
 }
 
-fn chain(board: Board, i: i64, j: i64, white: bool) -> i64 {
+fn chain(board: PlainBoard, i: i64, j: i64, white: bool) -> i64 {
     const STEPS: [[i64; 2]; 4] = [[1, -1], [1, 1], [-1, -1], [-1, 1]];
     let (mut longest, first) = (0, if white { 0 } else { 2 });
     for &[di, dj] in &STEPS[first..first + 2] {
@@ -168,7 +168,7 @@ fn chain(board: Board, i: i64, j: i64, white: bool) -> i64 {
 }
 
 #[inline(always)]
-pub fn chains(board: Board, colour: bool) -> f64 {
+pub fn chains(board: PlainBoard, colour: bool) -> f64 {
     let mut score = 0;
     for i in 0..SIZE {
         for j in ((i + 1) % 2..SIZE).step_by(2) {
@@ -193,7 +193,7 @@ pub fn chains(board: Board, colour: bool) -> f64 {
 }
 
 #[inline(always)]
-pub fn distances(board: Board, colour: bool) -> f64 {
+pub fn distances(board: PlainBoard, colour: bool) -> f64 {
     let places = |white: bool| {
         let mut found = Vec::with_capacity(16);
         for i in 0..SIZE {
@@ -218,7 +218,7 @@ pub fn distances(board: Board, colour: bool) -> f64 {
 }
 
 #[inline(always)]
-pub fn records(board: Board, colour: bool) -> f64 {
+pub fn records(board: PlainBoard, colour: bool) -> f64 {
     let side = |white: bool| {
         let mut pieces = Vec::with_capacity(16);
         pieces.extend(squares(board.pieces(white)).map(|[i, j]| (i, j, board.at(i, j).king)));
@@ -237,7 +237,7 @@ pub fn records(board: Board, colour: bool) -> f64 {
 }
 
 #[inline(always)]
-pub fn network(board: Board, colour: bool) -> f64 {
+pub fn network(board: PlainBoard, colour: bool) -> f64 {
     /// The input's 128 rows, the bias, and the output's.
     static ROWS: LazyLock<Vec<[f64; 64]>> = LazyLock::new(|| {
         let noise =

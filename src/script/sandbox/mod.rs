@@ -242,7 +242,7 @@ pub fn contained_to<T: Send>(
 
 /// What some calls have used between them.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
+pub struct ResourceUsage {
     /// As [`limits::SCRIPT_OPERATIONS`] counts them.
     pub operations: u64,
     /// What they allocated, whether or not they freed it again.
@@ -253,7 +253,7 @@ pub struct Usage {
 
 /// As [`contained`], for a job that changes something and so must run only once. The caller must be
 /// [`on_deep_stack`]. What the job uses is added to `usage`.
-pub fn metered<T>(usage: &mut Usage, job: impl FnOnce() -> T) -> (T, Option<Breach>) {
+pub fn metered<T>(usage: &mut ResourceUsage, job: impl FnOnce() -> T) -> (T, Option<Breach>) {
     BUDGET.set(Some(Budget::new(true, None)));
     let result = job();
     let budget = BUDGET.take().expect("calls do not nest");

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use plylab_engine::testing::rows;
 
 use super::*;
-use crate::samples::{SAMPLES, Sample};
+use crate::samples::{SAMPLES, SampleScript};
 
 #[test]
 fn samples_give_the_recorded_values() {
@@ -14,7 +14,7 @@ fn samples_give_the_recorded_values() {
     let table: Vec<HashMap<String, String>> =
         rows(include_str!("../../../tests/data/sample_values.csv"));
     for backend in [Backend::Interpreter, Backend::Compiled] {
-        for Sample { name, text, in_rust } in SAMPLES {
+        for SampleScript { name, text, in_rust } in SAMPLES {
             let heuristic = prepare(text, &rules, &on(backend)).unwrap();
             for row in &table {
                 let position = rules.read_fen(&row["fen"]).unwrap().position;
@@ -34,7 +34,7 @@ fn samples_compile_and_agree_on_every_board() {
     for settings in boards.chain([3, 8, 11, 16].map(|size| format!("game=hexapawn size={size}"))) {
         let rules = rules_with(&settings);
         let positions = positions::from_all_phases(&rules, 200, 1);
-        for Sample { name, text, .. } in SAMPLES {
+        for SampleScript { name, text, .. } in SAMPLES {
             let heuristic = prepare(text, &rules, &on(Backend::Compiled)).unwrap();
             for (&(position, ply), side) in positions.iter().step_by(41).zip(Side::BOTH.repeat(3)) {
                 let question = Question { position, ply, side, step: None };

@@ -44,7 +44,7 @@ export type CheckResult = { problems: Array<Problem>,
 /**
  * Only for a script or a bot that loads.
  */
-trial: Trial | null, not_run: NotRun | null, };
+trial: TrialResult | null, not_run: NotRun | null, };
 
 /**
  * The game and the depth that are chosen on the page.
@@ -633,7 +633,7 @@ export type StopCall = { job: number, };
 
 export type StopPlayingCall = { page: number, };
 
-export type Trial = { positions: number, failed: number,
+export type TrialResult = { positions: number, failed: number,
 /**
  * None for a bot.
  */

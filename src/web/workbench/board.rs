@@ -6,7 +6,7 @@ use anyhow::Result;
 use plylab_common::limits;
 use plylab_engine::rules::Playout;
 use plylab_engine::search::SearchResult;
-use plylab_lab::{Conditions, ExactSearch, Lab, Line, PieceWorth};
+use plylab_lab::{Conditions, ExactSearch, GameLine, Lab, PieceWorth};
 use plylab_report::viewer::{GameView, MoveView, PlayerView};
 use plylab_script::Heuristic;
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ impl Scene {
     pub fn set(&self, context: &CallContext<'_>) -> Result<(Playout, Conditions)> {
         let conditions = context.bench()?.conditions(self.choices)?;
         let conditions = Conditions { fen: self.start.clone(), ..conditions };
-        let line = Line { moves: self.moves.join(" "), ..Line::default() };
+        let line = GameLine { moves: self.moves.join(" "), ..GameLine::default() };
         Ok((context.lab()?.playout(&line, &conditions)?, conditions))
     }
 }

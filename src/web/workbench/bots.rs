@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use plylab_engine::rules::Playout;
 use plylab_lab::{Conditions, Language};
 use plylab_play::Entrant;
-use plylab_play::bots::{Reply, defines_move};
+use plylab_play::bots::{BotMove, defines_move};
 use plylab_report::viewer::MoveView;
 use serde::{Deserialize, Serialize};
 
@@ -67,7 +67,8 @@ impl<'a> EditedBot<'a> {
             return Ok(None);
         }
         let bot = self.player(context, conditions)?;
-        let Reply { chosen, info } = context.lab()?.ask_bot(&bot, playout, conditions.seed())??;
+        let BotMove { chosen, info } =
+            context.lab()?.ask_bot(&bot, playout, conditions.seed())??;
         Ok(Some(BotReply {
             chosen: MoveView::new(playout.rules(), playout.position(), &chosen),
             nodes: info.nodes,

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::bench::{Bench, Choices};
-use super::journal::{Journal, RunId};
+use super::journal::{JobJournal, RunId};
 use super::resuming::UnfinishedRun;
 use super::runner::{ConfinedJob, Launch};
 use crate::web::call::{Call, CallContext};
@@ -52,7 +52,7 @@ impl Call for ResumeCall {
         let (bench, RunId { folder, is_analysis }) = (context.bench()?, self.run);
         let workspace = &bench.workspace;
         workspace.confine_results(folder.as_ref())?;
-        let (record, journal) = (workspace.record(&folder).ok(), Journal::read(workspace)?);
+        let (record, journal) = (workspace.record(&folder).ok(), JobJournal::read(workspace)?);
         let run = workspace.listed_run(folder);
         let unfinished = UnfinishedRun::find(bench, &journal, (&run, record.as_ref()), is_analysis);
         let fields = unfinished.context("that run has finished")?.request(workspace)?;

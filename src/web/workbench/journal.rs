@@ -78,9 +78,9 @@ fn digest_of(file: &Path) -> String {
 
 /// The oldest first.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Journal(Vec<UnfinishedJob>);
+pub struct JobJournal(Vec<UnfinishedJob>);
 
-impl Journal {
+impl JobJournal {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         workspace.read_notes(JOURNAL_FILE)
     }

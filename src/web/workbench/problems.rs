@@ -118,13 +118,13 @@ pub struct CheckCall {
 pub struct CheckResult {
     problems: Vec<Problem>,
     /// Only for a script or a bot that loads.
-    trial: Option<Trial>,
+    trial: Option<TrialResult>,
     not_run: Option<NotRun>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Trial {
+pub struct TrialResult {
     positions: usize,
     failed: usize,
     /// None for a bot.
@@ -174,7 +174,7 @@ impl CheckCall {
         let found = review.failures.iter().chain(&review.warnings);
         Ok(CheckResult {
             problems: found.map(|it| Problem::new(it, file)).collect(),
-            trial: Some(Trial {
+            trial: Some(TrialResult {
                 positions: review.positions,
                 failed: review.failed,
                 is_compiled: Some(heuristic.backend() == Backend::Compiled),
@@ -209,7 +209,7 @@ impl CheckCall {
         let found = review.failures.iter().chain(&review.warnings);
         Ok(CheckResult {
             problems: found.map(|it| Problem::new(it, &self.file)).collect(),
-            trial: Some(Trial {
+            trial: Some(TrialResult {
                 positions: review.positions,
                 failed: review.failed,
                 is_compiled: None,

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::answers::{ShownAnswer, ShownChart, reworded};
 use super::bench::Bench;
-use super::journal::{Journal, RunId};
+use super::journal::{JobJournal, RunId};
 use super::resuming::{Interruption, UnfinishedRun};
 use super::runs::{RunPlayer, subject_of};
 use crate::web::call::{Call, CallContext};
@@ -92,7 +92,7 @@ impl Call for RunCall {
         let (workspace, path) = (&bench.workspace, Path::new(&folder));
         workspace.confine_results(path)?;
         let record = path.join(MANIFEST_FILE).exists().then(|| Record::open(path)).transpose()?;
-        let (run, journal) = (workspace.listed_run(folder.clone()), Journal::read(workspace)?);
+        let (run, journal) = (workspace.listed_run(folder.clone()), JobJournal::read(workspace)?);
         let unfinished = UnfinishedRun::find(bench, &journal, (&run, record.as_ref()), is_analysis);
         let book = workspace.number_versions(&workspace.records(workspace.list().runs))?;
         let key = context.app.secrets.report_key(&folder);

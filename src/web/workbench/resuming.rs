@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::bench::Bench;
-use super::journal::{Journal, UnfinishedJob};
+use super::journal::{JobJournal, UnfinishedJob};
 
 /// A run that has not come to its end. It may be the one that is running now.
 pub struct UnfinishedRun<'a> {
@@ -37,7 +37,7 @@ pub struct Interruption {
 impl<'a> UnfinishedRun<'a> {
     pub fn find(
         bench: &Bench,
-        journal: &'a Journal,
+        journal: &'a JobJournal,
         (run, record): (&'a ListedRun, Option<&'a Record>),
         is_analysis: bool,
     ) -> Option<Self> {

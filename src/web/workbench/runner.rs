@@ -17,7 +17,7 @@ use plylab_lab::{Event, Lab, Listener, Stopped, Workspace};
 use plylab_play::{Host, Who};
 use serde::Serialize;
 
-use super::journal::{Journal, RunId, UnfinishedJob};
+use super::journal::{JobJournal, RunId, UnfinishedJob};
 use crate::web::news::News;
 use crate::web::wording::{in_experiment_terms, in_page_terms};
 
@@ -162,7 +162,7 @@ impl JobRunner {
 
     fn spawn(&self, id: u64, ConfinedJob { request, access }: ConfinedJob) -> Result<StartedJob> {
         let (entry, run) = (UnfinishedJob::begin(&request, &access)?, RunId::of(&request, &access));
-        Journal::set(&self.workspace, &run, Some(entry.clone()))?;
+        JobJournal::set(&self.workspace, &run, Some(entry.clone()))?;
         let status = JobStatus::new(id, &request, run.clone())?;
         let status = Arc::new(SharedStatus { status: Mutex::new(status), news: self.news.clone() });
         let interrupt = Interrupt::default();
@@ -174,7 +174,7 @@ impl JobRunner {
                 let lab = Lab { host: &host, threads, interrupt, listener: &*status };
                 let (state, error) = run_to_end(&lab, &request, access);
                 let entry = (state != JobState::Done).then(|| entry.ended_by(error.clone()));
-                if let Err(error) = Journal::set(&workspace, &run, entry) {
+                if let Err(error) = JobJournal::set(&workspace, &run, entry) {
                     status.warn(&format!("{error:#}"));
                 }
                 status.keep_command();

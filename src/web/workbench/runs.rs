@@ -3,14 +3,14 @@
 use anyhow::Result;
 use plylab_common::limits;
 use plylab_common::text::counted;
-use plylab_experiment::record::{JobRecord, Manifest, PlayerRecord, Record, Student};
+use plylab_experiment::record::{JobRecord, Manifest, PlayerRecord, Record, StudentRecord};
 use plylab_lab::{ListedRun, VersionBook, Workspace};
 use plylab_report::{Labels, percent};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::bench::Bench;
-use super::journal::{Journal, RunId};
+use super::journal::{JobJournal, RunId};
 use super::resuming::UnfinishedRun;
 use crate::web::call::{Call, CallContext};
 
@@ -83,7 +83,7 @@ pub fn subject_of(manifest: &Manifest) -> usize {
     match manifest.job {
         Some(JobRecord::Tune(_) | JobRecord::Train(_)) => 1,
         Some(JobRecord::Grade(ref grading)) => {
-            grading.students.iter().find_map(Student::player).unwrap_or(0)
+            grading.students.iter().find_map(StudentRecord::player).unwrap_or(0)
         }
         Some(_) => 0,
         None => manifest.variants[0].players.iter().position(is_file).unwrap_or(0),
@@ -97,7 +97,7 @@ impl Call for RunsCall {
         let bench = context.bench()?;
         let records = bench.workspace.records(bench.workspace.list().runs);
         let book = bench.workspace.number_versions(&records)?;
-        let journal = Journal::read(&bench.workspace)?;
+        let journal = JobJournal::read(&bench.workspace)?;
         let mut rows = Vec::new();
         for (run, record) in records.iter().take(limits::WORKBENCH_RUNS) {
             let state = |is_analysis| match UnfinishedRun::find(

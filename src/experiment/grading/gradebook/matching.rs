@@ -9,7 +9,7 @@ use plylab_common::text::{LOST_LETTER, counted};
 use plylab_play::Site;
 
 use super::columns::squashed;
-use crate::record::{KnownBy, Student, UPLOAD_FILE};
+use crate::record::{KnownBy, StudentRecord, UPLOAD_FILE};
 
 /// The student that Canvas adds so that an instructor can see the course as students do.
 const TEST_STUDENT: &str = "studenttest";
@@ -83,12 +83,12 @@ impl Index {
     }
 
     /// A file of a plain folder has no id, but may be named after one.
-    fn by_id(&self, student: &Student) -> &[usize] {
+    fn by_id(&self, student: &StudentRecord) -> &[usize] {
         let id = id_key(student.id.as_ref().unwrap_or(&student.name));
         self.ids.get(&id).map_or(&[], Vec::as_slice)
     }
 
-    fn by_name(&self, student: &Student) -> &[usize] {
+    fn by_name(&self, student: &StudentRecord) -> &[usize] {
         self.names.get(&self.name_key(&student.name)).map_or(&[], Vec::as_slice)
     }
 }
@@ -100,10 +100,10 @@ fn id_key(id: &str) -> String {
 
 impl Enrolment {
     /// Returns what the instructor must know before uploading.
-    pub fn enrol(&self, students: &mut Vec<Student>) -> Result<Vec<String>> {
+    pub fn enrol(&self, students: &mut Vec<StudentRecord>) -> Result<Vec<String>> {
         let index = Index::new(&self.listed);
         let shares_ids = self.shares_ids(&index);
-        let rows_of = |student: &Student| match index.by_id(student) {
+        let rows_of = |student: &StudentRecord| match index.by_id(student) {
             [] if student.id.is_none() => index.by_name(student),
             rows if shares_ids || student.id.is_none() => rows,
             _ => index.by_name(student),
@@ -165,7 +165,7 @@ impl Enrolment {
     }
 
     /// Returns whether the row had a mark already.
-    fn seat(&self, student: &mut Student, person: &Listed) -> bool {
+    fn seat(&self, student: &mut StudentRecord, person: &Listed) -> bool {
         student.gradebook_row = Some(person.row);
         student.late |= person.status.split(" - ").any(|part| part.ends_with(" late"));
         student.id = student.id.take().or_else(|| person.id());
@@ -176,7 +176,7 @@ impl Enrolment {
         person.mark.starts_with(|c: char| c.is_ascii_digit())
     }
 
-    fn nobody_matches(&self, students: &[Student]) -> String {
+    fn nobody_matches(&self, students: &[StudentRecord]) -> String {
         let ours = students.first().map_or("", |it| it.id.as_ref().unwrap_or(&it.name));
         match self.listed.first() {
             None => "it lists nobody".into(),
@@ -189,7 +189,7 @@ impl Enrolment {
 }
 
 /// One who has no entry gets a zero, unless the gradebook gives cause to doubt that.
-fn absentee(person: &Listed, has_namesake: bool) -> Student {
+fn absentee(person: &Listed, has_namesake: bool) -> StudentRecord {
     let doubt = if person.has_mark() {
         Some(format!("the roster has `{}` for them", person.mark))
     } else if person.status.starts_with("Submitted") {
@@ -200,11 +200,11 @@ fn absentee(person: &Listed, has_namesake: bool) -> Student {
     let name = person.name();
     let warning =
         |doubt| format!("{name} has no entry, but {doubt}, so {UPLOAD_FILE} gives no zero.");
-    Student {
+    StudentRecord {
         id: person.id(),
         gradebook_row: doubt.is_none().then_some(person.row),
         private_notes: Vec::from_iter(doubt.map(warning)),
         name,
-        ..Student::default()
+        ..StudentRecord::default()
     }
 }

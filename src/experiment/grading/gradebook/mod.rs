@@ -19,7 +19,7 @@ use sheet::Sheet;
 pub use columns::{ColumnChoice, squashed};
 
 use super::marks::Marks;
-use crate::record::{GradebookCopy, Record, Student};
+use crate::record::{GradebookCopy, Record, StudentRecord};
 
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// The headings are among this many rows, since a title may stand above them.
@@ -79,7 +79,7 @@ impl Gradebook {
     /// `site` is the one that the entries came from.
     pub fn enrol(
         &self,
-        students: &mut Vec<Student>,
+        students: &mut Vec<StudentRecord>,
         site: Option<Site>,
         out_of: f64,
     ) -> Result<GradebookCopy> {

@@ -20,7 +20,7 @@ const BLACKBOARD: &str = "\u{feff}\"Last Name\"\t\"First Name\"\t\"Username\"\t\
 
 struct Upload {
     bytes: Vec<u8>,
-    students: Vec<Student>,
+    students: Vec<StudentRecord>,
     warnings: String,
 }
 
@@ -31,10 +31,10 @@ fn upload_for(
     site: Site,
     column: Option<&str>,
 ) -> Result<Upload> {
-    let student = |&(name, id): &(&str, &str)| Student {
+    let student = |&(name, id): &(&str, &str)| StudentRecord {
         name: name.into(),
         id: Some(id.into()),
-        ..Student::default()
+        ..StudentRecord::default()
     };
     let mut students: Vec<_> = sent.iter().map(student).collect();
     let choice = ColumnChoice { marks: column, id: None };

@@ -55,9 +55,11 @@ impl Reader<'_> {
         let mut steps = steps(chain, &parts.rhs).peekable();
         let mut links = Vec::new();
         let root = match steps.peek() {
-            Some(&Step { access: rhai::Expr::MethodCall(call, at), optional, is_index: false })
-                if call.name == Builtin::Call.name() && self.is_callable(&parts.lhs) =>
-            {
+            Some(&ParsedLink {
+                access: rhai::Expr::MethodCall(call, at),
+                optional,
+                is_index: false,
+            }) if call.name == Builtin::Call.name() && self.is_callable(&parts.lhs) => {
                 steps.next();
                 let form =
                     ClosureForm { parameters: call.args.len(), binds_this: false, example: "" };
@@ -79,7 +81,7 @@ impl Reader<'_> {
         Ok(Node::Chain(Box::new(self.unlocked(root, &links)), links))
     }
 
-    fn link(&mut self, step: &Step) -> Read<Link> {
+    fn link(&mut self, step: &ParsedLink) -> Read<Link> {
         let access = match step.access {
             index if step.is_index => Access::Index(self.expr(index)?),
             rhai::Expr::Property(property, at) => Access::Field(property.2.clone(), *at),
@@ -111,7 +113,7 @@ impl Reader<'_> {
 }
 
 /// One link of a chain, as Rhai parsed it.
-struct Step<'e> {
+struct ParsedLink<'e> {
     access: &'e rhai::Expr,
     is_index: bool,
     optional: bool,
@@ -119,7 +121,7 @@ struct Step<'e> {
 
 /// Rhai nests a chain to the right: each link is the left side of the next `Dot` or `Index`,
 /// unless `BREAK` says that the whole right side is an index.
-fn steps<'e>(chain: &'e rhai::Expr, rest: &'e rhai::Expr) -> impl Iterator<Item = Step<'e>> {
+fn steps<'e>(chain: &'e rhai::Expr, rest: &'e rhai::Expr) -> impl Iterator<Item = ParsedLink<'e>> {
     use rhai::Expr::{Dot, Index};
     let mut next = Some((chain, rest));
     std::iter::from_fn(move || {
@@ -133,6 +135,6 @@ fn steps<'e>(chain: &'e rhai::Expr, rest: &'e rhai::Expr) -> impl Iterator<Item 
         };
         next = more.map(|more| (rest, &more.rhs));
         let access = more.map_or(rest, |more| &more.lhs);
-        Some(Step { access, is_index, optional: flags.contains(ASTFlags::NEGATED) })
+        Some(ParsedLink { access, is_index, optional: flags.contains(ASTFlags::NEGATED) })
     })
 }

@@ -2,30 +2,30 @@
 
 import { without } from "app/core/store.js";
 import { boardKey, newBoard } from "app/workbench/board.js";
-import { newSession } from "app/workbench/state.js";
+import { newTabState } from "app/workbench/state.js";
 /** @import { WorkbenchFacts } from "app/types.js" */
 /** @import { Draft } from "app/workbench/drafts.js" */
-/** @import { Bench, Session, State } from "app/workbench/state.js" */
+/** @import { Bench, State, TabState } from "app/workbench/state.js" */
 
 /** @param {WorkbenchFacts} facts */
-const sessionKey = ({ folder }) => `${folder}\nsession`;
+const tabStateKey = ({ folder }) => `${folder}\nsession`;
 /** @param {WorkbenchFacts} facts */
 const draftPrefix = ({ folder }) => `${folder}\nunsaved `;
 
 /**
  * This tab's choices, or for a new tab the latest of any.
  * @param {WorkbenchFacts} facts
- * @returns {Session}
+ * @returns {TabState}
  */
-export function recallSession(facts) {
-  const stored = sessionStorage.getItem(sessionKey(facts)) ?? localStorage.getItem(sessionKey(facts));
-  /** @type {Session} */
-  const session = { ...newSession(facts), ...JSON.parse(stored ?? "{}") };
+export function recallTabState(facts) {
+  const stored = sessionStorage.getItem(tabStateKey(facts)) ?? localStorage.getItem(tabStateKey(facts));
+  /** @type {TabState} */
+  const tabState = { ...newTabState(facts), ...JSON.parse(stored ?? "{}") };
   const { game, size, fen } = facts;
   const flags = JSON.stringify([game, size, fen]);
-  if (!facts.has_flags || flags === session.flags) return session;
-  const boards = fen ? { ...session.boards, [boardKey({ game, size })]: newBoard(fen) } : session.boards;
-  return { ...session, flags, game, sizes: { ...session.sizes, [game]: size }, boards };
+  if (!facts.has_flags || flags === tabState.flags) return tabState;
+  const boards = fen ? { ...tabState.boards, [boardKey({ game, size })]: newBoard(fen) } : tabState.boards;
+  return { ...tabState, flags, game, sizes: { ...tabState.sizes, [game]: size }, boards };
 }
 
 /**
@@ -39,15 +39,15 @@ export function recallDrafts(facts) {
 }
 
 /** @param {Bench} bench */
-export function rememberSession(bench) {
+export function rememberTabState(bench) {
   const { facts } = bench.state;
-  const keys = /** @type {(keyof State)[]} */ (Object.keys(newSession(facts)));
+  const keys = /** @type {(keyof State)[]} */ (Object.keys(newTabState(facts)));
   let stored = "";
   bench.subscribe(() => {
     const json = JSON.stringify(Object.fromEntries(keys.map((key) => [key, bench.state[key]])));
     if (json === stored) return;
     stored = json;
-    for (const storage of [sessionStorage, localStorage]) tryToStore(storage, sessionKey(facts), json);
+    for (const storage of [sessionStorage, localStorage]) tryToStore(storage, tabStateKey(facts), json);
   });
 }
 

@@ -9,7 +9,7 @@
 
 /**
  * What the user has chosen. It outlasts a reload, and each tab has its own.
- * @typedef {object} Session
+ * @typedef {object} TabState
  * @property {ViewName} view
  * @property {"board" | "reference"} pane What stands beside the code.
  * @property {"summary" | "report" | "history"} sheet What is shown of a run.
@@ -66,16 +66,16 @@
  * @property {Toast | null} toast
  */
 
-/** @typedef {Session & Passing & Files} State */
+/** @typedef {TabState & Passing & Files} State */
 /** @typedef {Store<State>} Bench */
 
 const USUAL_DEPTH = 4;
 
 /**
  * @param {Sent.WorkbenchFacts} facts
- * @returns {Session}
+ * @returns {TabState}
  */
-export function newSession({ game, size }) {
+export function newTabState({ game, size }) {
   return {
     view: "write",
     pane: "board",
@@ -100,13 +100,13 @@ export function newSession({ game, size }) {
 
 /**
  * @param {Sent.WorkbenchFacts} facts
- * @param {Session} session
+ * @param {TabState} tabState
  * @param {Files["drafts"]} drafts
  * @returns {State}
  */
-export function firstState(facts, session, drafts) {
+export function firstState(facts, tabState, drafts) {
   return {
-    ...session,
+    ...tabState,
     facts,
     drafts,
     disk: {},

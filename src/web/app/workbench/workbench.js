@@ -16,7 +16,7 @@ import { fileList } from "app/workbench/file_list.js";
 import { followDisk, reread, save } from "app/workbench/files.js";
 import { VIEWS, banners, folderName, header } from "app/workbench/header.js";
 import { followCheck, followInspection, followPosition } from "app/workbench/inspecting.js";
-import { recallDrafts, recallSession, rememberSession, shareDrafts } from "app/workbench/memory.js";
+import { recallDrafts, recallTabState, rememberTabState, shareDrafts } from "app/workbench/memory.js";
 import { followGame, hearGame } from "app/workbench/playing.js";
 import { firstState, languageOf } from "app/workbench/state.js";
 import { followToasts, toastView } from "app/workbench/toast.js";
@@ -31,11 +31,11 @@ import { element } from "viewer/dom.js";
  * @param {WorkbenchFacts} facts
  */
 export function startWorkbench(root, facts) {
-  const bench = new Store(firstState(facts, recallSession(facts), recallDrafts(facts)));
+  const bench = new Store(firstState(facts, recallTabState(facts), recallDrafts(facts)));
   document.title = `${folderName(bench.state)} – plylab`;
   document.documentElement.classList.add("workbench");
   followToasts(bench);
-  rememberSession(bench);
+  rememberTabState(bench);
   shareDrafts(bench, (name) => reread(bench, name));
   for (const start of [followDisk, followPosition, followInspection, followCheck, followGame, followRuns]) start(bench);
   draw(root, bench);
