@@ -93,12 +93,12 @@ impl Results {
 
     /// Every column of `standings.csv`.
     pub fn standings_table(&self) -> Table {
-        Table::of_json(&self.summary.json()["standings"])
+        Table::of_rows(self.summary.standing_rows())
     }
 
     /// Every column of `pairings.csv`.
     pub fn pairings_table(&self) -> Table {
-        Table::of_json(&self.summary.json()["pairings"])
+        Table::of_rows(self.summary.pairing_rows())
     }
 
     /// Reads all the games, with every column of `games.csv`.

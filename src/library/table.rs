@@ -3,7 +3,7 @@
 use anyhow::Result;
 use plylab_common::text::escape;
 use plylab_experiment::record::{Record, RowWriter};
-use serde_json::Value;
+use plylab_report::{ReportCell, TableRow};
 
 /// The columns and rows of one of a results folder's CSV files.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,12 +29,10 @@ pub enum Cell {
 }
 
 impl Table {
-    /// From a list of objects that all have the same keys.
-    pub(super) fn of_json(list: &Value) -> Self {
-        let objects = || list.as_array().into_iter().flatten().filter_map(Value::as_object);
+    pub(super) fn of_rows<Row: TableRow>(rows: impl Iterator<Item = Row>) -> Self {
         Self {
-            columns: objects().take(1).flat_map(|first| first.keys().cloned()).collect(),
-            rows: objects().map(|row| row.values().map(Cell::of_json).collect()).collect(),
+            columns: Row::COLUMNS.iter().map(|&name| name.into()).collect(),
+            rows: rows.map(|row| row.cells().into_iter().map(Cell::of).collect()).collect(),
         }
     }
 
@@ -58,11 +56,12 @@ impl Table {
 }
 
 impl Cell {
-    fn of_json(value: &Value) -> Self {
-        match value {
-            Value::String(text) => Self::Text(text.clone()),
-            _ if let Some(count) = value.as_u64() => Self::Count(count),
-            _ => value.as_f64().map_or(Self::Unknown, Self::Number),
+    fn of(cell: ReportCell) -> Self {
+        match cell {
+            ReportCell::Text(text) => Self::Text(text),
+            ReportCell::Count(count) => Self::Count(count),
+            ReportCell::Fixed(number, _) => Self::Number(number),
+            ReportCell::Unknown => Self::Unknown,
         }
     }
 

@@ -1,6 +1,5 @@
 //! From a run's record to its tables, charts, PDN and page.
 
-mod analysis_json;
 mod answer;
 mod causes;
 pub mod chart;
@@ -13,11 +12,13 @@ mod judged;
 mod labels;
 mod next;
 mod notes;
+mod output;
 mod page;
 mod paste;
 mod plots;
 mod replay;
 mod results;
+mod row;
 mod sample;
 mod standings;
 mod summary;
@@ -43,14 +44,15 @@ use replay::Replay;
 use sample::GameSample;
 use tally::RunTally;
 
-pub use analysis_json::analysis_json;
 pub use answer::{Answer, AnswerTable, Exhibit, Picture, analysis_answer, tripped_warning};
 pub use cost::CostReport;
 pub use format::{duration, percent};
 pub use grades::gradescope_results;
 pub use labels::{Labels, short_names};
+pub use output::{AnalysisOutput, CostOutput, RunOutput};
 pub use page::StudentPages;
 pub use plots::all as charts;
+pub use row::{ByName, EloPoints, ReportCell, TableRow};
 pub use standings::{PlayerTotals, in_order};
 pub use summary::{Audience, Summary, VariantSummary};
 

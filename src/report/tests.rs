@@ -76,7 +76,7 @@ fn a_pairing_has_fishtests_figures_in_the_csv_and_the_json() {
         a is stronger than b by about 89 Elo (95% interval 61 to 119).,314,0,0\n";
     assert_eq!(report.file("pairings.csv"), expected);
     assert_eq!(report.column("standings.csv", "elo"), ["44.66", "-44.66"]);
-    let json = report.summary.json();
+    let json = serde_json::json!(RunOutput::new(&report.summary));
     assert_eq!(json["pairings"][0]["elo_low"], 61.19);
     assert_eq!(json["standings"][1]["wins"], 45);
 }
@@ -118,8 +118,8 @@ fn failed_calls_are_counted_beside_the_verdict() {
     let caveat =
         "In these games 7 of b's 70 evaluations failed (10.0%), and took the example's value.";
     assert!(report.verdict().ends_with(caveat), "{}", report.verdict());
-    let pairing = &report.summary.json()["pairings"][0];
-    assert_eq!([&pairing["fallbacks"], &pairing["opponent_fallbacks"]], [0, 7]);
+    let pairing = report.summary.pairing_rows().next().unwrap();
+    assert_eq!([pairing.fallbacks, pairing.opponent_fallbacks], [0, 7]);
     assert_eq!(report.column("standings.csv", "fallbacks"), ["0", "7"]);
     assert!(report.file("report.html").contains("10.0% failed calls"));
 }
@@ -228,7 +228,7 @@ fn a_stopped_match_is_called_biased_and_not_unfinished() {
     let manifest =
         Manifest { sprt: Some(SprtBounds { elo0: 0.0, elo1: 50.0 }), ..manifest(&["a", "b"], 99) };
     let summary = Report::of(&manifest, &games(&manifest, &["w"])[..46]).summary;
-    assert_eq!(summary.json()["sprt"]["verdict"], "H1");
+    assert_eq!(serde_json::json!(RunOutput::new(&summary))["sprt"]["verdict"], "H1");
     assert!(matches!(&summary.notes()[..], [note] if note.contains("biased")));
 }
 

@@ -15,7 +15,7 @@ use plylab_learning::analysis::{
     SideResult, StoredGame, review, select,
 };
 use plylab_play::{Host, PlayerSpec};
-use plylab_report::{self as report, Answer};
+use plylab_report::{self as report, AnalysisOutput, Answer};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -115,7 +115,7 @@ impl JobOutput for Analysed {
 
 impl Serialize for Analysed {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        report::analysis_json(&self.analysis, &self.folder).serialize(serializer)
+        AnalysisOutput::new(&self.analysis, &self.folder).serialize(serializer)
     }
 }
 

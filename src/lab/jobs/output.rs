@@ -1,7 +1,7 @@
 //! What every job's result offers, so that a front end can show any of them.
 
 use plylab_experiment::record::{COST_FILE, PAGE_FILE};
-use plylab_report::{Answer, Summary};
+use plylab_report::{Answer, EloPoints, RunOutput, Summary};
 use serde::{Serialize, Serializer};
 
 use crate::{Measured, Played};
@@ -38,7 +38,7 @@ impl JobOutput for Played {
 
 impl Serialize for Played {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.summary.json().serialize(serializer)
+        RunOutput::new(&self.summary).serialize(serializer)
     }
 }
 
@@ -56,28 +56,28 @@ impl JobOutput for Measured {
 
 impl Serialize for Measured {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.report.json(&self.answer).serialize(serializer)
+        self.report.output(&self.answer).serialize(serializer)
     }
 }
 
 /// A new version's lead over the original in their closing match, with its 95% interval.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct ClosingScore {
-    pub elo: Option<f64>,
-    pub elo_low: Option<f64>,
-    pub elo_high: Option<f64>,
+    pub elo: Option<EloPoints>,
+    pub elo_low: Option<EloPoints>,
+    pub elo_high: Option<EloPoints>,
     pub check_games: u64,
 }
 
 impl ClosingScore {
-    /// The figures are those of `pairings.csv`, rounded as they are there.
+    /// The figures are those of `pairings.csv`.
     pub(super) fn of(closing_match: &Played) -> Self {
-        let pairing = &closing_match.summary.json()["pairings"][0];
+        let Some(row) = closing_match.summary.pairing_rows().next() else { return Self::default() };
         Self {
-            elo: pairing["elo"].as_f64(),
-            elo_low: pairing["elo_low"].as_f64(),
-            elo_high: pairing["elo_high"].as_f64(),
-            check_games: pairing["games"].as_u64().unwrap_or_default(),
+            elo: Some(row.elo),
+            elo_low: Some(row.elo_low),
+            elo_high: Some(row.elo_high),
+            check_games: row.games,
         }
     }
 }

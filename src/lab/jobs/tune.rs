@@ -8,9 +8,9 @@ use plylab_experiment::parse_games;
 use plylab_experiment::record::{CHARTS_FOLDER, JobRecord, TunedNumber, TuningRecord};
 use plylab_learning::tuning::{ParameterRange, Selection, Tunables, Tuner};
 use plylab_play::{Host, PlayerSpec};
+use plylab_report::ByName;
 use plylab_script::{Number, Script, Source};
 use serde::Serialize;
-use serde_json::{Map, Value, json};
 
 use super::options::checked_by;
 use super::{Access, ClosingScore, Job, JobContext, JobOutput, Overview, SearchOptions};
@@ -54,10 +54,10 @@ pub struct TuneRequest {
 #[derive(Serialize)]
 pub struct Tuned {
     /// Each number as the file now has it, by name.
-    pub parameters: Map<String, Value>,
-    pub before: Map<String, Value>,
+    pub parameters: ByName<Number>,
+    pub before: ByName<Number>,
     /// The numbers that played the closing match.
-    pub tried: Map<String, Value>,
+    pub tried: ByName<Number>,
     /// Whether nothing better was found, so that the file got the original's numbers.
     pub kept_original: bool,
     /// The numbers that were not tuned, since a nudge to them makes calls fail.
@@ -94,8 +94,8 @@ impl TuneRequest {
 
 impl Tuned {
     fn new(record: &TuningRecord, closing_match: Played, written: &Path) -> Self {
-        let by_name = |value: fn(&TunedNumber) -> Number| -> Map<_, _> {
-            record.numbers.iter().map(|it| (it.name.clone(), json!(value(it)))).collect()
+        let by_name = |value: fn(&TunedNumber) -> Number| {
+            ByName(record.numbers.iter().map(|it| (it.name.clone(), value(it))).collect())
         };
         let (before, tried) = (by_name(|number| number.before), by_name(|number| number.after));
         Self {

@@ -3,12 +3,11 @@
 use plylab_common::text::counted;
 use plylab_experiment::record::{AdviceRecord, AdvisedIdea, WrittenScript};
 use plylab_experiment::stats::Estimate;
-use serde_json::{Value, json};
 
 use super::closing::nothing_better;
 use super::content::{Answer, AnswerTable, Exhibit};
 use crate::chart::{self, Caption};
-use crate::format::{interval, is_off_scale, lead, rounded};
+use crate::format::{interval, is_off_scale, lead};
 use crate::summary::Summary;
 
 impl Summary {
@@ -24,17 +23,20 @@ fn stacked(advice: &AdviceRecord) -> usize {
 }
 
 /// The gain of the version that was written, if it has any idea added.
-fn written_gain(summary: &Summary, advice: &AdviceRecord) -> Option<Estimate> {
+pub fn written_gain(summary: &Summary, advice: &AdviceRecord) -> Option<Estimate> {
     let written = advice.written.as_ref().filter(|written| !written.added.is_empty())?;
     summary.gain(written.alone.map_or(stacked(advice), |place| place.saturating_add(1)))
 }
 
-fn helps(elo: Estimate) -> bool {
+pub fn helps(elo: Estimate) -> bool {
     elo.low > 0.0
 }
 
 /// The best first.
-fn measured<'a>(summary: &Summary, advice: &'a AdviceRecord) -> Vec<(&'a AdvisedIdea, Estimate)> {
+pub fn measured<'a>(
+    summary: &Summary,
+    advice: &'a AdviceRecord,
+) -> Vec<(&'a AdvisedIdea, Estimate)> {
     let ideas =
         (1..).zip(&advice.ideas).filter_map(|(place, idea)| Some((idea, summary.gain(place)?)));
     let mut ideas: Vec<_> = ideas.collect();
@@ -132,22 +134,4 @@ fn describe(written: &WrittenScript, summary: &Summary, advice: &AdviceRecord) -
             "Nothing better was found: no idea helped enough to add, so {file} was not written."
         ),
     }
-}
-
-/// The ideas that help, those that were measured in vain, and the script written.
-pub fn add_to_json(json: &mut Value, summary: &Summary, advice: &AdviceRecord) {
-    let with_gain = |mut json: Value, elo: Estimate| {
-        for (key, figure) in [("elo", elo.value), ("elo_low", elo.low), ("elo_high", elo.high)] {
-            json[key] = rounded(figure, 2).into();
-        }
-        json
-    };
-    let list = |wanted: bool| -> Value {
-        let ideas = measured(summary, advice).into_iter().filter(|&(_, elo)| helps(elo) == wanted);
-        ideas.map(|(idea, elo)| with_gain(json!(idea), elo)).collect()
-    };
-    let written = advice.written.as_ref().zip(written_gain(summary, advice));
-    let written = written.map(|(written, elo)| with_gain(json!(written), elo));
-    (json["advice"], json["tried"], json["written"]) = (list(true), list(false), written.into());
-    json["kept_original"] = advice.written.as_ref().is_some_and(|it| it.kept_original).into();
 }

@@ -15,16 +15,13 @@ use plylab_experiment::record::{
 };
 use rayon::prelude::*;
 use rows::{CostRow, Costs};
-use serde_json::{Value, json};
 
 use crate::answer::{Answer, AnswerTable};
 use crate::chart::save_chart;
+use crate::output::{CostOutput, CostTableRow, Omission, PositionRow};
 use crate::page;
 use crate::paste::{self, PasteTable};
-use crate::tables::{ReportCell, csv, objects};
-
-const COST: &str = "player,algorithm,depth,positions,nodes,evals,cutoffs,ms,branching";
-const POSITIONS: &str = "position,ply,fen,moves";
+use crate::row::{ReportCell, Rounded, TableRow, csv};
 
 /// A results folder of `cost`, finished or not.
 pub struct CostReport {
@@ -59,11 +56,12 @@ impl CostReport {
 
     /// Writes every derived file. The work is spread over the current `rayon` pool.
     pub fn write(&self, outputs: Outputs<'_>, answer: &Answer) -> Result<()> {
-        outputs.save(COST_FILE, &csv(COST, self.rows())?)?;
-        outputs.save(POSITIONS_FILE, &csv(POSITIONS, self.positions())?)?;
+        outputs.save(COST_FILE, &csv(self.rows())?)?;
+        outputs.save(POSITIONS_FILE, &csv(self.positions())?)?;
         answer.charts.par_iter().try_for_each(|(name, chart)| save_chart(outputs, name, chart))?;
-        let rows =
-            self.positions().map(|row| row.into_iter().take(3).map(ReportCell::csv).collect());
+        let rows = self
+            .positions()
+            .map(|row| row.cells().into_iter().take(3).map(ReportCell::csv).collect());
         let positions = AnswerTable { header: &["position", "ply", "FEN"], rows: rows.collect() };
         let scope = format!(
             "{}, {}",
@@ -81,28 +79,17 @@ impl CostReport {
         page::write_cost(outputs, &self.manifest, &scope, answer, (&positions, &pasted))
     }
 
-    /// What `--json` prints.
-    pub fn json(&self, answer: &Answer) -> Value {
-        let omission = |series: &CostSeries| {
-            let (why, error) = match series.shortfall.as_ref()? {
-                Shortfall::Nodes => ("budget", None),
-                Shortfall::Time => ("time", None),
-                Shortfall::Failure(error) => ("failure", Some(error)),
-            };
-            Some(json!({
-                "player": self.name(series.player), "algorithm": series.method.name(),
-                "depths": series.missing_depths(), "why": why, "error": error,
-            }))
-        };
-        json!({
-            "folder": self.folder.to_string_lossy(),
-            "cost": objects(COST, self.rows()),
-            "positions": objects(POSITIONS, self.positions()),
-            "mean_moves": self.record().mean_moves,
-            "left_out": Vec::from_iter(self.record().series.iter().filter_map(omission)),
-            "notes": answer.sentences,
-            "warnings": ([&self.manifest.warnings[..], &answer.warnings[..]].concat()),
-        })
+    pub fn output<'a>(&'a self, answer: &'a Answer) -> CostOutput<'a> {
+        let series = self.record().series.iter();
+        CostOutput {
+            folder: self.folder.display().to_string(),
+            cost: self.rows().collect(),
+            positions: self.positions().collect(),
+            mean_moves: self.record().mean_moves,
+            left_out: series.filter_map(|it| Omission::of(it, self.name(it.player))).collect(),
+            notes: &answer.sentences,
+            warnings: [&self.manifest.warnings[..], &answer.warnings[..]].concat(),
+        }
     }
 
     /// Whether a player failed, or could not be loaded.
@@ -127,28 +114,26 @@ impl CostReport {
         &self.manifest.variants[0].players[player].name
     }
 
-    fn rows(&self) -> impl Iterator<Item = Vec<ReportCell>> {
-        self.costs.rows.iter().map(|row| {
-            let mut cells = vec![
-                ReportCell::Text(self.name(row.player).into()),
-                ReportCell::Text(row.method.name().into()),
-                row.depth.map_or(ReportCell::Unknown, |depth| ReportCell::Count(depth.into())),
-                ReportCell::Count(self.record().positions.len() as u64),
-            ];
-            cells.extend([row.nodes, row.evals, row.cutoffs].map(|it| ReportCell::if_known(it, 2)));
-            cells.extend([ReportCell::Fixed(row.ms, 4), ReportCell::if_known(row.branching(), 3)]);
-            cells
+    fn rows(&self) -> impl Iterator<Item = CostTableRow> {
+        self.costs.rows.iter().map(|row| CostTableRow {
+            player: self.name(row.player).into(),
+            algorithm: row.method.name().into(),
+            depth: row.depth.map(u64::from),
+            positions: self.record().positions.len() as u64,
+            nodes: row.nodes.map(Rounded::from),
+            evals: row.evals.map(Rounded::from),
+            cutoffs: row.cutoffs.map(Rounded::from),
+            ms: row.ms.into(),
+            branching: row.branching().map(Rounded::from),
         })
     }
 
-    fn positions(&self) -> impl Iterator<Item = Vec<ReportCell>> {
-        (1..).zip(&self.record().positions).map(|(number, position)| {
-            vec![
-                ReportCell::Count(number),
-                ReportCell::Count(position.moves.split_whitespace().count() as u64),
-                ReportCell::Text(position.fen.clone()),
-                ReportCell::Text(position.moves.clone()),
-            ]
+    fn positions(&self) -> impl Iterator<Item = PositionRow> {
+        (1..).zip(&self.record().positions).map(|(number, position)| PositionRow {
+            position: number,
+            ply: position.moves.split_whitespace().count() as u64,
+            fen: position.fen.clone(),
+            moves: position.moves.clone(),
         })
     }
 }

@@ -11,7 +11,7 @@ use plylab_experiment::grading::{Marks, filled_gradebook};
 use plylab_experiment::record::{GRADES_FILE, Record, UPLOAD_FILE};
 
 pub use gradescope::results as gradescope_results;
-pub use table::json;
+pub use table::{GradeRow, rows};
 
 pub fn write(outputs: Outputs<'_>, marks: &Marks) -> Result<()> {
     outputs.save(GRADES_FILE, &table::csv(marks)?)?;

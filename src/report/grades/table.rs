@@ -3,20 +3,36 @@
 use anyhow::Result;
 use plylab_common::text::escape;
 use plylab_experiment::grading::{Marks, StudentMarks};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::format::rounded;
+use crate::row::ByName;
 
 const FIRST: [&str; 7] = ["student", "id", "entry", "mark", "borderline", "late", "note"];
 const OF_OPPONENT: [&str; 3] = ["score", "games", "mark"];
 const LAST: &str = "failed_calls";
 
+/// Its columns depend on the rubric's opponents, so it is no struct.
+pub type GradeRow = ByName<GradeCell>;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum GradeCell {
+    Text(String),
+    Flag(bool),
+    Whole(i64),
+    Decimal(f64),
+    Blank,
+}
+
 pub fn csv(marks: &Marks) -> Result<Vec<u8>> {
     let text = |text: &str| escape::csv_cell(&escape::line(text)).into_owned();
-    let cell = |value: Value| match value {
-        Value::String(words) => text(&words),
-        Value::Null => String::new(),
-        other => other.to_string(),
+    let cell = |cell| match cell {
+        GradeCell::Text(words) => text(&words),
+        GradeCell::Flag(flag) => flag.to_string(),
+        GradeCell::Whole(number) => number.to_string(),
+        GradeCell::Decimal(number) => number.to_string(),
+        GradeCell::Blank => String::new(),
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header(marks).iter().map(|name| text(name)))?;
@@ -26,10 +42,10 @@ pub fn csv(marks: &Marks) -> Result<Vec<u8>> {
     Ok(writer.into_inner()?)
 }
 
-pub fn json(marks: &Marks) -> Value {
+pub fn rows(marks: &Marks) -> Vec<GradeRow> {
     let header = header(marks);
-    let object = |row| header.iter().cloned().zip(cells(row, marks)).collect::<Value>();
-    marks.rows.iter().map(object).collect()
+    let named = |row| ByName(header.iter().cloned().zip(cells(row, marks)).collect());
+    marks.rows.iter().map(named).collect()
 }
 
 fn header(marks: &Marks) -> Vec<String> {
@@ -38,23 +54,32 @@ fn header(marks: &Marks) -> Vec<String> {
     FIRST.map(String::from).into_iter().chain(of_opponents).chain([LAST.into()]).collect()
 }
 
-fn cells(row: &StudentMarks, marks: &Marks) -> Vec<Value> {
+fn cells(row: &StudentMarks, marks: &Marks) -> Vec<GradeCell> {
+    use GradeCell::{Blank, Flag, Text, Whole};
     let student = &row.student;
-    let mut cells = vec![json!(student.name), json!(student.id), json!(student.entry)];
-    cells.extend([number(row.mark), json!(row.is_borderline), json!(student.late)]);
-    cells.push(json!(row.note()));
+    let mut cells = vec![
+        Text(student.name.clone()),
+        student.id.clone().map_or(Blank, Text),
+        student.entry.clone().map_or(Blank, Text),
+        number(row.mark),
+        Flag(row.is_borderline),
+        Flag(student.late),
+        Text(row.note()),
+    ];
     for opponent in 0..marks.opponents.len() {
         cells.extend(match row.results.get(opponent) {
-            Some(it) => [number(rounded(it.score.value, 4)), json!(it.games), number(it.mark)],
-            None => [Value::Null, json!(0), json!(0)],
+            Some(it) => {
+                [number(rounded(it.score.value, 4)), Whole(it.games as i64), number(it.mark)]
+            }
+            None => [Blank, Whole(0), Whole(0)],
         });
     }
     let has_calls = row.calls.all > 0;
-    cells.push(if has_calls { number(rounded(row.calls.share(), 4)) } else { Value::Null });
+    cells.push(if has_calls { number(rounded(row.calls.share(), 4)) } else { Blank });
     cells
 }
 
 /// `40`, and not `40.0`.
-fn number(value: f64) -> Value {
-    if value.fract() == 0.0 { json!(value as i64) } else { json!(value) }
+fn number(value: f64) -> GradeCell {
+    if value.fract() == 0.0 { GradeCell::Whole(value as i64) } else { GradeCell::Decimal(value) }
 }
