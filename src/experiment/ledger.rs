@@ -7,7 +7,7 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Outcome, Rules};
 
 use super::grading::Judging;
-use super::record::{Fixture, GameRecord, Manifest, Record, SprtBounds};
+use super::record::{Contents, Fixture, GameRecord, Manifest, Record, SprtBounds};
 use super::repeats::{GamePath, Repeats};
 use crate::stats::{Evidence, PairScore, Sprt, score};
 
@@ -88,14 +88,16 @@ impl Ledger {
     }
 }
 
-/// Whether a results folder has every game that it needs.
+/// Whether a results folder has every game, or every measurement, that it needs.
 pub fn is_finished(record: &Record) -> Result<bool> {
-    if let Some(cost) = record.manifest.cost() {
-        return Ok(cost.is_finished());
+    match record.manifest.contents() {
+        Contents::Games => {
+            let mut ledger = Ledger::new(&record.manifest);
+            record.games()?.try_for_each(|game| ledger.enter(&game?))?;
+            Ok(ledger.is_finished())
+        }
+        Contents::Measurements(measurements) => Ok(measurements.is_finished()),
     }
-    let mut ledger = Ledger::new(&record.manifest);
-    record.games()?.try_for_each(|game| ledger.enter(&game?))?;
-    Ok(ledger.is_finished())
 }
 
 /// Reads only the unbroken run of pairs from the first, so it stops at the same game whatever

@@ -15,14 +15,14 @@ pub struct Measured {
 }
 
 impl Lab<'_> {
-    pub(super) fn measure(&self, study: CostStudy, out: &Path) -> Result<Measured> {
+    pub(super) fn measure(&self, mut study: CostStudy, out: &Path) -> Result<Measured> {
         let folder = study.measure(out, &self.interrupt, self.listener)?;
-        self.report_cost(Record::open(folder.path())?)
+        let record = Record { folder: folder.path().into(), manifest: study.manifest() };
+        self.report_cost(CostReport::new(&record, study.record()))
     }
 
-    /// Writes the derived files of a folder of measurements, from its record.
-    pub(super) fn report_cost(&self, record: Record) -> Result<Measured> {
-        let report = CostReport::new(record)?;
+    /// Writes the derived files of a folder of measurements.
+    pub(super) fn report_cost(&self, report: CostReport) -> Result<Measured> {
         let answer = report.answer();
         let outputs = Outputs { folder: &report.folder, listener: self.listener };
         self.runner()?.install(|| report.write(outputs, &answer))?;

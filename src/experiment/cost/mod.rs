@@ -9,7 +9,7 @@ mod positions;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use meter::SearchMeter;
 use plylab_common::clock::Moment;
 use plylab_engine::rules::Playout;
@@ -17,7 +17,9 @@ use plylab_engine::search::{Algorithm, Interrupt};
 use plylab_play::{Entrant, Host, Keys};
 
 use crate::folder::{Folder, Scripts};
-use crate::record::{CostBudget, CostRecord, CostSeries, JobRecord, Manifest, SearchMethod};
+use crate::record::{
+    Contents, CostBudget, CostRecord, CostSeries, JobRecord, Manifest, SearchMethod,
+};
 use crate::{Event, Listener, Outlook, Plan, Runner, Stopped};
 
 /// What a bot is told that it has for a move, unless it has a `time`.
@@ -73,8 +75,7 @@ impl CostStudy {
     }
 
     /// The same measurements again, for a plan that [repeats](Plan::repeating) a folder of them.
-    pub fn repeating(plan: Plan) -> Result<Self> {
-        let stored = plan.manifest.cost().context("those results are not of `cost`")?;
+    pub fn repeating(plan: Plan, stored: &CostRecord) -> Result<Self> {
         let start = *plan.openings[0].playout(0).start();
         let start = Playout::new(plan.manifest.variants[0].rules, start);
         let playouts = stored.positions.iter().map(|it| positions::restore(it, &start));
@@ -89,7 +90,7 @@ impl CostStudy {
     ///
     /// It uses one thread, since searches that run side by side slow each other down.
     pub fn measure<'a>(
-        mut self,
+        &mut self,
         out: &Path,
         interrupt: &Interrupt,
         listener: &'a dyn Listener,
@@ -114,10 +115,11 @@ impl CostStudy {
 
     fn resume_or_set_aside(&mut self, folder: &Folder<'_>, listener: &dyn Listener) -> Result<()> {
         let Some(stored) = folder.record()? else { return Ok(()) };
-        match stored.manifest.cost().filter(|cost| !cost.is_finished()) {
-            Some(unfinished) if stored.manifest.difference(&self.manifest()).is_none() => {
+        let is_same_study = stored.manifest.difference(&self.manifest()).is_none();
+        match stored.manifest.contents() {
+            Contents::Measurements(so_far) if is_same_study && !so_far.is_finished() => {
                 listener.note("Resuming, with the depths that were finished.");
-                self.record = unfinished.clone();
+                self.record = so_far.clone();
             }
             _ => {
                 let place = folder.set_aside()?;
@@ -160,7 +162,13 @@ impl CostStudy {
         Ok(())
     }
 
-    fn manifest(&self) -> Manifest {
+    /// What it has measured so far.
+    pub fn record(&self) -> &CostRecord {
+        &self.record
+    }
+
+    /// As its folder stores it, with those measurements.
+    pub fn manifest(&self) -> Manifest {
         Manifest { job: Some(JobRecord::Cost(self.record.clone())), ..self.plan.manifest.clone() }
     }
 }

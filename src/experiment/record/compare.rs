@@ -10,12 +10,8 @@ impl Manifest {
     /// The shard does not count. Nor does what cannot change a game: the title, where the files
     /// were, the backend.
     pub fn difference(&self, other: &Self) -> Option<String> {
-        let measures_alike = match (self.cost(), other.cost()) {
-            (Some(ours), Some(its)) => ours.asks_alike(its),
-            (ours, its) => ours.is_none() && its.is_none(),
-        };
         let settings = [
-            (!measures_alike, "the job"),
+            (!self.contents().asks_alike(other.contents()), "the job"),
             (self.version != other.version, "the program's version"),
             (self.names() != other.names(), "the list of players"),
             (self.seed != other.seed, "the seed"),

@@ -28,10 +28,6 @@ pub enum JobRecord {
 }
 
 impl JobRecord {
-    pub fn cost(&self) -> Option<&CostRecord> {
-        if let Self::Cost(cost) = self { Some(cost) } else { None }
-    }
-
     pub fn grading(&self) -> Option<&Grading> {
         if let Self::Grade(grading) = self { Some(grading) } else { None }
     }

@@ -11,7 +11,7 @@ use plylab_script::{Number, weights_beside};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{CostRecord, Grading, JobRecord, PairingSystem, Schedule, Shard};
+use super::{Contents, Grading, JobRecord, PairingSystem, Schedule, Shard};
 
 /// The results format that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
@@ -190,14 +190,20 @@ impl Manifest {
     fn check(&self) -> Result<()> {
         ensure!((1..=limits::VARIANTS).contains(&self.variants.len()), "its variants are amiss");
         let names = self.names();
-        // If no entry loads, a rubric's one opponent is alone.
-        let fewest = if self.grading().is_some() || self.cost().is_some() { 1 } else { 2 };
+        let fewest = match self.contents() {
+            // If no entry loads, a rubric's one opponent is alone.
+            Contents::Games if self.grading().is_some() => 1,
+            Contents::Games => 2,
+            Contents::Measurements(measurements) => {
+                measurements.check(names.len())?;
+                1
+            }
+        };
         ensure!((fewest..=limits::PLAYERS).contains(&names.len()), "its players are amiss");
         if let Some(grading) = self.grading() {
             ensure!(self.variants.len() == 1 && self.sprt.is_none(), "its rubric is amiss");
             grading.check(names.len())?;
         }
-        self.cost().map_or(Ok(()), |cost| cost.check(names.len()))?;
         let fits =
             self.pairing != PairingSystem::RoundRobin || names.len() <= limits::ROUND_ROBIN_PLAYERS;
         ensure!(fits, "it has too many players for a round robin");
@@ -238,18 +244,18 @@ impl Manifest {
         self.job.as_ref()?.grading()
     }
 
-    /// The measurements, if this is a folder of `cost`.
-    pub fn cost(&self) -> Option<&CostRecord> {
-        self.job.as_ref()?.cost()
+    pub fn contents(&self) -> Contents<'_> {
+        Contents::of(self.job.as_ref())
     }
 
     /// Who meets whom, the one listed earlier first.
     pub fn pairings(&self) -> Vec<[usize; 2]> {
-        if self.cost().is_some() {
-            return Vec::new();
-        }
         let players = self.variants[0].players.len();
-        self.grading().map_or_else(|| self.pairing.among(players), |it| it.pairings(players))
+        match (self.contents(), self.grading()) {
+            (Contents::Games, None) => self.pairing.among(players),
+            (Contents::Games, Some(grading)) => grading.pairings(players),
+            (Contents::Measurements(_), _) => Vec::new(),
+        }
     }
 
     pub fn schedule(&self) -> Schedule {

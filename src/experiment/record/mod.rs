@@ -5,6 +5,7 @@
 
 mod cells;
 mod compare;
+mod contents;
 mod cost;
 mod files;
 mod forfeits;
@@ -23,7 +24,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use plylab_common::limits;
 use plylab_common::text;
 use plylab_common::text::Digest;
@@ -32,6 +33,7 @@ use plylab_play::bots::OwnFiles;
 use plylab_play::{Keys, OnError, PlayerSpec, Who};
 use plylab_script::{is_java, is_weights};
 
+pub use contents::Contents;
 pub use cost::{
     CostBudget, CostPosition, CostRecord, CostSeries, Measurement, SearchMethod, Shortfall,
 };
@@ -86,6 +88,12 @@ impl Record {
         Ok(Self { folder: folder.to_owned(), manifest })
     }
 
+    /// The same, but it refuses a folder that does not hold games.
+    pub fn open_games(folder: &Path) -> Result<Self> {
+        let record = Self::open(folder)?;
+        record.check_has_games().map(|()| record)
+    }
+
     /// Streams the stored games, each at most once.
     ///
     /// A finished run's come in order. An unfinished run's may not, and may lack half of a pair.
@@ -94,10 +102,13 @@ impl Record {
         GameReader::open(&self.folder.join(GAMES_FILE), &self.manifest)
     }
 
-    pub fn check_has_games(&self) -> Result<()> {
-        let name = self.folder.display();
-        ensure!(self.manifest.cost().is_none(), "{name} holds what `cost` measured, and no games");
-        Ok(())
+    fn check_has_games(&self) -> Result<()> {
+        match self.manifest.contents() {
+            Contents::Games => Ok(()),
+            Contents::Measurements(_) => {
+                bail!("{} holds what `cost` measured, and no games", self.folder.display())
+            }
+        }
     }
 
     /// The stored games, led by the error if the file cannot be opened.

@@ -78,8 +78,7 @@ impl Run<'_> {
             if reuse == Reuse::Nothing || ledger.is_finished() {
                 break;
             }
-            let earlier = Record::open(&place).ok().filter(|it| it.manifest.cost().is_none());
-            let Some(earlier) = earlier else { continue };
+            let Ok(earlier) = Record::open_games(&place) else { continue };
             let (before, noted) = (ledger.played(), (age == 0).then_some(&mut refusals));
             let carrier = Carrier::new(&earlier, self.plan, reuse);
             if let Err(fault) = carrier.carry_over(journal, ledger, noted)? {

@@ -33,7 +33,7 @@ pub use libraries::drop_libraries;
 pub use rubric::{Rubric, parse_max_games};
 pub use sweep::{SweptKey, is_sweep};
 
-use super::record::{Grading, JobRecord, PairingSystem, Shard, SprtBounds};
+use super::record::{Contents, Grading, JobRecord, PairingSystem, Shard, SprtBounds};
 use super::{OpeningSource, Reuse};
 
 /// Each of the 156 ballots from both sides.
@@ -184,7 +184,7 @@ impl Settings {
 
     /// The players of `cost` only search some positions.
     pub fn plays_games(&self) -> bool {
-        !matches!(self.job, Some(JobRecord::Cost(_)))
+        Contents::of(self.job.as_ref()) == Contents::Games
     }
 
     /// Adds a swept key for each `KEY=A,B,C`. It takes the place of any that a file has for that key.

@@ -24,8 +24,7 @@ use super::{Lab, Played};
 impl Lab<'_> {
     /// Writes the report of `folder` into `out` under aliases, and their key into `folder`.
     pub(super) fn report_anonymously(&self, folder: &Path, out: &Path) -> Result<Played> {
-        let record = Record::open(folder)?;
-        record.check_has_games()?;
+        let record = Record::open_games(folder)?;
         if let Some(shard) = record.manifest.shard {
             bail!("{} is shard {shard} alone; join the shards with `merge`", folder.display());
         }

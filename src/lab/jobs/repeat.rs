@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use plylab_common::text::{Digest, counted, grouped, is_same};
-use plylab_experiment::record::{GameRecord, Record};
-use plylab_experiment::{CostStudy, Plan, Reuse, Run, is_finished};
+use plylab_experiment::record::{Contents, GameRecord, Record};
+use plylab_experiment::{CostStudy, Plan, Reuse, Run, Runner, is_finished};
 use plylab_play::Host;
 use plylab_report::CostReport;
 use serde::Serialize;
 
 use super::{Access, GameOptions, Job, JobContext, Reported, Request};
-use crate::{Lab, Measured};
+use crate::{Lab, Measured, Played};
 
 /// Play a results folder's games again, with the scripts as they were then
 #[derive(Clone, Debug, clap::Args, Serialize)]
@@ -62,24 +62,46 @@ impl Job for RepeatRequest {
         let (runner, listener) = (&lab.runner()?, lab.listener);
         let mut plan = Plan::repeating(&stored, backend, lab.host, runner, listener)?;
         plan.manifest.request = context.request.clone();
-        if stored.manifest.cost().is_some() {
-            return Ok(Reported::Cost(Box::new(self.measure_again(plan, stored, lab)?)));
-        }
-        let run = Run { plan: &plan, runner, listener, reuse: Reuse::Nothing, disposable: None };
-        let results = run.play(&self.out, None)?;
-        let played = lab.report(results.folder.path())?;
-        match comparison(&stored, &Record::open(&self.out)?) {
-            Ok(sentence) => listener.note(&sentence),
-            Err(error) => listener.warn(&format!("the games cannot be compared: {error:#}")),
-        }
-        Ok(Reported::Run(Box::new(lab.with_feedback(played)?)))
+        Ok(match stored.manifest.contents() {
+            Contents::Games => {
+                Reported::Run(Box::new(self.play_again(&plan, &stored, runner, lab)?))
+            }
+            Contents::Measurements(measurements) => {
+                let study = CostStudy::repeating(plan, measurements)?;
+                let before = CostReport::new(&stored, measurements);
+                Reported::Cost(Box::new(self.measure_again(study, &before, lab)?))
+            }
+        })
     }
 }
 
 impl RepeatRequest {
-    fn measure_again(&self, plan: Plan, stored: Record, lab: &Lab<'_>) -> Result<Measured> {
-        let measured = lab.measure(CostStudy::repeating(plan)?, &self.out)?;
-        let (same, all) = CostReport::new(stored)?.rows_repeated_in(&measured.report);
+    fn play_again(
+        &self,
+        plan: &Plan,
+        stored: &Record,
+        runner: &Runner,
+        lab: &Lab<'_>,
+    ) -> Result<Played> {
+        let listener = lab.listener;
+        let run = Run { plan, runner, listener, reuse: Reuse::Nothing, disposable: None };
+        let results = run.play(&self.out, None)?;
+        let played = lab.report(results.folder.path())?;
+        match comparison(stored, &Record::open(&self.out)?) {
+            Ok(sentence) => listener.note(&sentence),
+            Err(error) => listener.warn(&format!("the games cannot be compared: {error:#}")),
+        }
+        lab.with_feedback(played)
+    }
+
+    fn measure_again(
+        &self,
+        study: CostStudy,
+        before: &CostReport,
+        lab: &Lab<'_>,
+    ) -> Result<Measured> {
+        let measured = lab.measure(study, &self.out)?;
+        let (same, all) = before.rows_repeated_in(&measured.report);
         lab.listener.note(&format!(
             "{same} of the {} in {} came out with the same counts.",
             counted(all as u64, "row"),

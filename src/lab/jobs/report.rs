@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plylab_experiment::record::{MANIFEST_FILE, NAMES_FILE, Record};
+use plylab_experiment::record::{Contents, MANIFEST_FILE, NAMES_FILE, Record};
 use plylab_learning::analysis::Analysis;
 use plylab_play::Host;
+use plylab_report::CostReport;
 use serde::Serialize;
 
 use super::{Access, Analysed, Job, JobContext, JobOutput, Overview};
@@ -56,12 +57,15 @@ impl Job for ReportRequest {
             Reported::Anonymous { played, key: folder.join(NAMES_FILE).display().to_string() }
         } else if Analysis::is_in(folder) && !folder.join(MANIFEST_FILE).exists() {
             Reported::Analysis(Box::new(lab.report_analysis(folder)?))
-        } else if let record = Record::open(folder)?
-            && record.manifest.cost().is_some()
-        {
-            Reported::Cost(Box::new(lab.report_cost(record)?))
         } else {
-            Reported::Run(Box::new(lab.with_feedback(lab.report(folder)?)?))
+            let record = Record::open(folder)?;
+            match record.manifest.contents() {
+                Contents::Games => Reported::Run(Box::new(lab.with_feedback(lab.report(folder)?)?)),
+                Contents::Measurements(measurements) => {
+                    let report = CostReport::new(&record, measurements);
+                    Reported::Cost(Box::new(lab.report_cost(report)?))
+                }
+            }
         })
     }
 }

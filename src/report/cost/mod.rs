@@ -7,7 +7,7 @@ mod rows;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use plylab_common::text::counted;
 use plylab_experiment::Outputs;
 use plylab_experiment::record::{
@@ -31,9 +31,10 @@ pub struct CostReport {
 }
 
 impl CostReport {
-    pub fn new(Record { folder, manifest }: Record) -> Result<Self> {
-        let record = manifest.cost().context("those results are not of `cost`")?;
-        Ok(Self { costs: Costs::new(&manifest, record), folder, manifest })
+    /// `measurements` are the [contents](Manifest::contents) of that folder.
+    pub fn new(Record { folder, manifest }: &Record, measurements: &CostRecord) -> Self {
+        let costs = Costs::new(manifest, measurements);
+        Self { folder: folder.clone(), manifest: manifest.clone(), costs }
     }
 
     pub fn answer(&self) -> Answer {
@@ -76,7 +77,13 @@ impl CostReport {
             PasteTable::new("positions", &caption, positions.header, rows),
         ];
         paste::write(outputs, &pasted, &answer.charts.iter().collect::<Vec<_>>())?;
-        page::write_cost(outputs, &self.manifest, &scope, answer, (&positions, &pasted))
+        page::write_cost(
+            outputs,
+            (&self.manifest, self.record().budget),
+            &scope,
+            answer,
+            (&positions, &pasted),
+        )
     }
 
     pub fn output<'a>(&'a self, answer: &'a Answer) -> CostOutput<'a> {

@@ -18,7 +18,7 @@ use parts::{answer, chart, lines};
 use plylab_common::limits;
 use plylab_common::text::{counted, escape, grouped};
 use plylab_experiment::Outputs;
-use plylab_experiment::record::{Manifest, PAGE_FILE};
+use plylab_experiment::record::{CostBudget, Manifest, PAGE_FILE};
 use plylab_learning::analysis::Analysis;
 use templates::Templates;
 
@@ -102,7 +102,7 @@ pub fn write_analysis(
 /// The page of `cost`, which has no games.
 pub fn write_cost(
     outputs: Outputs<'_>,
-    manifest: &Manifest,
+    (manifest, budget): (&Manifest, CostBudget),
     scope: &str,
     found: &Answer,
     (positions, tables): (&AnswerTable, &[PasteTable]),
@@ -114,7 +114,7 @@ pub fn write_cost(
         answer => answer(found)?,
         pasted => parts::pasted(tables),
         positions => parts::table(positions),
-        settings => settings::of_cost(manifest),
+        settings => settings::of_cost(manifest, budget),
         version => escape::line(&manifest.version),
     };
     outputs.save(PAGE_FILE, Templates::new()?.render("cost.html", page)?.as_bytes())

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use minijinja::{Value, context};
 use plylab_common::text::{escape, grouped};
-use plylab_experiment::record::{Manifest, PlayerRecord, SprtBounds, SweepAxis, Variant};
+use plylab_experiment::record::{
+    CostBudget, Manifest, PlayerRecord, SprtBounds, SweepAxis, Variant,
+};
 
 use crate::summary::Summary;
 
@@ -27,15 +29,14 @@ pub fn of_run(manifest: &Manifest) -> Value {
     settings.into_iter().map(|(key, lines)| context! { key, lines }).collect()
 }
 
-pub fn of_cost(manifest: &Manifest) -> Value {
+pub fn of_cost(manifest: &Manifest, budget: CostBudget) -> Value {
     let variant = &manifest.variants[0];
     let player = |it: &PlayerRecord| format!("{}: {}, {}", it.name, it.who, it.settings());
-    let budget = manifest.cost().map(|cost| format!("{} nodes", grouped(cost.budget.nodes)));
     let settings = [
         ("Game", lines([variant.rules.to_string()])),
         ("Start", lines(start(variant))),
         ("Seed", lines([manifest.seed.to_string()])),
-        ("Budget", lines(budget)),
+        ("Budget", lines([format!("{} nodes", grouped(budget.nodes))])),
         ("Players", lines(variant.players.iter().map(player))),
     ];
     settings.into_iter().map(|(key, lines)| context! { key, lines }).collect()

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use plylab_experiment::record::{JobRecord, MANIFEST_FILE, PAGE_FILE, Record};
+use plylab_experiment::record::{
+    Contents, CostRecord, JobRecord, MANIFEST_FILE, PAGE_FILE, Record,
+};
 use plylab_lab::jobs::{Request, repeat_command};
 use plylab_lab::{ListedRun, StoredVersion, VersionBook};
 use plylab_learning::analysis::Analysis;
@@ -106,10 +108,11 @@ impl Call for RunCall {
         };
         if is_analysis {
             shown.add_analysis(bench, &run, record.as_ref(), &book)?;
-        } else if let Some(record) = record.as_ref().filter(|it| it.manifest.cost().is_some()) {
-            shown.add_cost(record)?;
         } else if let Some(record) = &record {
-            shown.add_games(bench, record, &book)?;
+            match record.manifest.contents() {
+                Contents::Games => shown.add_games(bench, record, &book)?,
+                Contents::Measurements(measurements) => shown.add_cost(record, measurements)?,
+            }
         }
         Ok(shown)
     }
@@ -155,8 +158,8 @@ impl ShownRun {
         Ok(())
     }
 
-    fn add_cost(&mut self, record: &Record) -> Result<()> {
-        self.answers.push(ShownAnswer::new(&CostReport::new(record.clone())?.answer(), &[])?);
+    fn add_cost(&mut self, record: &Record, measurements: &CostRecord) -> Result<()> {
+        self.answers.push(ShownAnswer::new(&CostReport::new(record, measurements).answer(), &[])?);
         (self.warnings, self.commands) = (reworded(&record.manifest.warnings), commands(record));
         Ok(())
     }

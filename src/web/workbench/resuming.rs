@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Error, Result, anyhow};
 use plylab_common::text::{counted, grouped};
-use plylab_experiment::record::{Record, TUNING_FOLDER};
+use plylab_experiment::record::{Contents, Record, TUNING_FOLDER};
 use plylab_lab::jobs::Request;
 use plylab_lab::{Language, ListedRun, StoredVersion, Workspace};
 use serde::Serialize;
@@ -44,13 +44,16 @@ impl<'a> UnfinishedRun<'a> {
         let (job, record) = (journal.find(run, is_analysis), record.filter(|_| !is_analysis));
         let scores = record.and_then(|record| bench.scores.get(run, record).ok());
         let games = scores.map_or(0, |scores| scores.games);
-        // A sequential test ends before its planned games, and then writes its report.
-        let lacks_games = record.is_some_and(|Record { manifest, .. }| {
-            games < manifest.planned_games() && (!manifest.stops_early() || run.reported.is_none())
-        });
-        let lacks_depths =
-            record.and_then(|it| it.manifest.cost()).is_some_and(|it| !it.is_finished());
-        (job.is_some() || lacks_games || lacks_depths).then_some(Self { run, record, job, games })
+        let lacks_results =
+            record.is_some_and(|Record { manifest, .. }| match manifest.contents() {
+                // A sequential test ends before its planned games, and then writes its report.
+                Contents::Games => {
+                    games < manifest.planned_games()
+                        && (!manifest.stops_early() || run.reported.is_none())
+                }
+                Contents::Measurements(measurements) => !measurements.is_finished(),
+            });
+        (job.is_some() || lacks_results).then_some(Self { run, record, job, games })
     }
 
     pub fn has_failed(&self) -> bool {
@@ -72,7 +75,7 @@ impl<'a> UnfinishedRun<'a> {
             _ if self.job.is_some_and(|job| job.run.is_analysis) => {
                 "Any games that it has judged are kept.".into()
             }
-            Some(record) if record.manifest.cost().is_some() => {
+            Some(record) if matches!(record.manifest.contents(), Contents::Measurements(_)) => {
                 "Any depths that it has finished are kept.".into()
             }
             Some(record) if self.games > 0 => {
