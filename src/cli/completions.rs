@@ -1,8 +1,8 @@
 use anyhow::Result;
 use clap_complete::Shell;
 
+use super::Status;
 use super::output::say;
-use super::{Status, definition};
 
 /// Print a script that completes plylab's commands in a shell
 #[derive(clap::Args)]
@@ -15,9 +15,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
+    pub fn run(self, mut definition: clap::Command) -> Result<Status> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut definition(), "plylab", &mut script);
+        clap_complete::generate(self.shell, &mut definition, "plylab", &mut script);
         say(String::from_utf8_lossy(&script))?;
         Ok(Status::Done)
     }

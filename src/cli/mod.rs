@@ -24,6 +24,7 @@ mod progress;
 mod replay;
 mod search;
 mod spectator;
+mod status;
 pub mod summary;
 mod watch;
 mod web;
@@ -41,6 +42,7 @@ use plylab_play::{Host, Supervisor, remote};
 
 use self::context::Context;
 use self::flags::SharedFlags;
+use self::status::Status;
 use crate::shipped;
 
 /// A lab for game heuristics: write one as a Rhai script, and see how it plays.
@@ -99,24 +101,8 @@ impl Command {
             Self::Play(args) => args.run(context),
             Self::Bot(args) => args.run(context),
             Self::Replay(args) => args.run(context),
-            Self::Completions(args) => args.run(),
+            Self::Completions(args) => args.run(definition()),
         }
-    }
-}
-
-/// How a command ended. One that returns an error ends as `BadInput`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done = 0,
-    /// Done, but a script or an input game failed.
-    Faulty = 1,
-    BadInput = 2,
-    Interrupted = 130,
-}
-
-impl Status {
-    fn of(has_faults: bool) -> Self {
-        if has_faults { Self::Faulty } else { Self::Done }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A person who types moves in the terminal.
 
+use std::fmt::Debug;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -16,6 +17,12 @@ use super::{
     Action, AfterGame, Deadline, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory,
     Searcher, Turn,
 };
+
+/// Somewhere other than the terminal for people to play.
+pub trait HumanInterface: Debug + Send + Sync {
+    /// A person who has hints from `hint_searcher`, and `timeout` for each move.
+    fn human(&self, hint_searcher: Searcher, timeout: Option<Duration>) -> Arc<dyn PlayerFactory>;
+}
 
 const COMMANDS: [&str; 6] = ["moves", "board", "hint", "undo", "resign", "help"];
 

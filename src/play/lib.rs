@@ -36,6 +36,7 @@ pub use entrant::Entrant;
 pub use explorer::Exploration;
 pub use game::{FinishedGame, GameSetup, Observer, Opinion, Unobserved, play_game};
 pub use host::{Host, Supervisor};
+pub use human::HumanInterface;
 pub use intake::{ClassSubmissions, Entry, Site, Student, Unpacked, is_zip, unpack};
 pub use keys::{ClockKey, Keys, OnError};
 pub use loader::Loader;
@@ -43,8 +44,7 @@ pub use lookup::{load_heuristic, load_script, setup_for, terms_of};
 pub use mcts::MonteCarlo;
 pub use names::{Unnamed, name_players};
 pub use player::{
-    Action, AfterGame, Decision, Forfeit, HumanInterface, MoveInfo, NewGame, Player, PlayerFactory,
-    Turn,
+    Action, AfterGame, Decision, Forfeit, MoveInfo, NewGame, Player, PlayerFactory, Turn,
 };
 pub use searcher::{SearchPlayer, Searcher};
 pub use spec::{PlayerSpec, Who};

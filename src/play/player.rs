@@ -1,7 +1,5 @@
 //! What the game loop asks of anything that makes moves.
 
-use std::fmt::Debug;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,7 +7,7 @@ use plylab_engine::board::Side;
 use plylab_engine::rules::{Move, Outcome, Playout, Reason, Rules};
 use plylab_engine::search::{Failure, Interrupt, Score, SearchResult};
 
-use super::{Bank, Deadline, Searcher};
+use super::{Bank, Deadline};
 
 pub struct Turn<'a> {
     pub playout: &'a Playout,
@@ -176,10 +174,4 @@ pub trait PlayerFactory: Send + Sync {
     fn given_name(&self) -> Option<&str> {
         None
     }
-}
-
-/// Somewhere other than the terminal for people to play.
-pub trait HumanInterface: Debug + Send + Sync {
-    /// A person who has hints from `hint_searcher`, and `timeout` for each move.
-    fn human(&self, hint_searcher: Searcher, timeout: Option<Duration>) -> Arc<dyn PlayerFactory>;
 }

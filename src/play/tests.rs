@@ -55,6 +55,12 @@ fn play(top: &Entrant, bottom: &Entrant, retry: bool) -> (String, FinishedGame) 
     (rules.line_text(game.playout.moves()), game)
 }
 
+/// The keys that a player ends up with, when `common` are set for all players.
+fn keys_in_force(venue: Venue, common: &str, spec: &str) -> String {
+    let common = PlayerSpec::parse(&format!("example,{common}")).unwrap().keys;
+    Config::resolve(&PlayerSpec::parse(spec).unwrap(), &common, venue).stated.words().join(" ")
+}
+
 fn won(winner: Side, reason: Reason) -> Outcome {
     Outcome { winner: Some(winner), reason }
 }
@@ -196,11 +202,7 @@ fn the_clock_runs_on_through_an_illegal_move_and_an_undo_gives_the_time_back() {
 
 #[test]
 fn a_clock_takes_the_place_of_the_default_timeout_and_limit() {
-    let keys = |common: &str, spec| {
-        let common = PlayerSpec::parse(&format!("example,{common}")).unwrap().keys;
-        let spec = PlayerSpec::parse(spec).unwrap();
-        Config::resolve(&spec, &common, Venue::Referee).stated.words().join(" ")
-    };
+    let keys = |common, spec| keys_in_force(Venue::Referee, common, spec);
     assert_eq!(keys("clock=1m", "example"), "clock=1m");
     assert_eq!(keys("clock=1m", "human"), "clock=1m");
     assert_eq!(keys("clock=1m", "exec:bot"), "timeout=none clock=1m");
@@ -213,11 +215,7 @@ fn a_clock_takes_the_place_of_the_default_timeout_and_limit() {
 
 #[test]
 fn mcts_and_scripts_each_take_their_own_limits() {
-    let keys = |common: &str, spec| {
-        let common = PlayerSpec::parse(&format!("example,{common}")).unwrap().keys;
-        let spec = PlayerSpec::parse(spec).unwrap();
-        Config::resolve(&spec, &common, Venue::Lab).stated.words().join(" ")
-    };
+    let keys = |common, spec| keys_in_force(Venue::Lab, common, spec);
     assert_eq!(keys("depth=3", "mcts"), "playouts=1000 exploration=0.7");
     assert_eq!(keys("playouts=9,exploration=2", "example"), "depth=6");
     assert_eq!(keys("playouts=9,exploration=2", "mcts"), "playouts=9 exploration=2");

@@ -13,7 +13,9 @@ mod advise;
 mod analyse;
 mod context;
 mod cost;
+mod dispatch;
 mod grade;
+mod job;
 mod r#match;
 mod merge;
 mod options;
@@ -38,6 +40,7 @@ pub use analyse::{AnalyseRequest, Analysed};
 pub use context::{FrontEnd, JobContext};
 pub use cost::{CostRequest, CostSearchOptions};
 pub use grade::GradeRequest;
+pub use job::Job;
 pub use r#match::MatchRequest;
 pub use merge::MergeRequest;
 pub use options::{ExperimentOptions, GameOptions, SearchOptions};
@@ -50,17 +53,6 @@ pub use reuse::ReuseOptions;
 pub use run::RunRequest;
 pub use train::{TrainRequest, Trained};
 pub use tune::{TuneRequest, Tuned};
-
-/// What a job is asked to do. Fields are plain values, or lists of them, and mean what their flags do.
-pub trait Job: clap::Args + Serialize {
-    type Output: JobOutput;
-
-    /// What it would read, write and run. Nothing is played to find out, though a class's
-    /// archives are opened.
-    fn access(&self, host: &Host) -> Result<Access>;
-
-    fn run(&self, context: &mut JobContext<'_>) -> Result<Self::Output>;
-}
 
 /// What a job is for, which decides where `plylab --help` lists it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,8 +6,10 @@ use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use plylab_common::limits;
+use plylab_common::text::is_same;
 use plylab_experiment::record::{ANALYSIS_FOLDER, GAMES_FILE, MANIFEST_FILE, PAGE_FILE, Record};
 use plylab_experiment::{Folder, Rubric};
+use plylab_script as script;
 use serde::Serialize;
 
 use super::{Deleted, Language, Workspace, weights_name};
@@ -95,6 +97,18 @@ impl Workspace {
             (run, record)
         };
         runs.into_iter().map(with_record).collect()
+    }
+
+    /// A script that imports this file, if the file as saved is no heuristic by itself.
+    pub fn importer_of(&self, name: &str) -> Option<String> {
+        let path = self.confine(name.as_ref()).ok().filter(|path| !script::is_entry(path))?;
+        let imports_it = |file: &ListedFile| {
+            file.language == Language::Rhai
+                && script::companion_paths(&self.root.join(&file.name))
+                    .iter()
+                    .any(|it| is_same(it, &path))
+        };
+        self.list().files.into_iter().find(imports_it).map(|file| file.name)
     }
 
     fn listed_file(&self, name: String) -> Option<ListedFile> {

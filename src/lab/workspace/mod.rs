@@ -12,11 +12,11 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use plylab_common::limits;
-use plylab_common::text::{self, LostLetters, Writer, encode_like, grouped, is_same};
+use plylab_common::text::{self, LostLetters, Writer, encode_like, grouped};
 use plylab_engine::rules::GameKind;
 use plylab_experiment::locked;
 use plylab_experiment::record::Record;
-use plylab_script::{self as script, Library, is_weights, weights_beside};
+use plylab_script::{Library, is_weights, weights_beside};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -106,18 +106,6 @@ impl Workspace {
         let real = self.confine(path).ok().filter(|real| Language::of(real).is_some())?;
         let parts = real.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str());
         Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
-    }
-
-    /// A script that imports this file, if the file as saved is no heuristic by itself.
-    pub fn importer_of(&self, name: &str) -> Option<String> {
-        let path = self.confine(name.as_ref()).ok().filter(|path| !script::is_entry(path))?;
-        let imports_it = |file: &ListedFile| {
-            file.language == Language::Rhai
-                && script::companion_paths(&self.root.join(&file.name))
-                    .iter()
-                    .any(|it| is_same(it, &path))
-        };
-        self.list().files.into_iter().find(imports_it).map(|file| file.name)
     }
 
     /// Refuses a results folder that holds a link out, since jobs read and write all through it.

@@ -8,7 +8,6 @@ use anyhow::{Result, ensure};
 use plylab_common::limits;
 use plylab_common::text::{self, Diagnostic, Digest, TextFile, grouped, shown};
 
-use crate::confine::Policy;
 use crate::remote::HelperFailed;
 
 /// Folders that tools make.
@@ -25,12 +24,6 @@ pub enum Links {
     Followed,
     /// For a stranger's bot, which plylab must not hand what it could not read itself.
     WithinFolder,
-}
-
-impl Links {
-    pub fn for_entry(entry: &Path, policy: &Policy) -> Self {
-        if policy.is_stranger(entry) { Self::WithinFolder } else { Self::Followed }
-    }
 }
 
 #[derive(Clone, Debug)]

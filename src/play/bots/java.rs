@@ -11,6 +11,7 @@ use super::BotOrder;
 use super::files::{Links, OwnFiles, has_ending, write_copy};
 use super::java_project::{JavaProject, SourceFile, has_java_player};
 use super::java_source::JavaType;
+use super::prepared::links_for;
 use crate::confine::{Needs, Policy};
 use crate::remote::{HelperFailed, Jdk, Launch, Process};
 use crate::{Host, Supervisor, unpack};
@@ -62,7 +63,7 @@ impl Java {
             has_ending(given, "zip") || has_ending(given, "jar") && !has_java_player(given);
         let unpacked = (is_packed && given.is_file()).then(|| unpack(given, host)).transpose()?;
         let path = unpacked.as_ref().map_or(given, |unpacked| unpacked.path());
-        let project = JavaProject::new(OwnFiles::at(path, Links::for_entry(given, policy))?);
+        let project = JavaProject::new(OwnFiles::at(path, links_for(given, policy))?);
         let supplied = |entry: &PathBuf| {
             let read = JavaProject::on_classpath(entry, given);
             read.map_err(|error| HelperFailed(format!("bad classpath: {error:#}")))

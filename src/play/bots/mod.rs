@@ -23,10 +23,7 @@ pub use java_project::has_java_player;
 pub(crate) use java_source::is_class_name;
 pub(crate) use prepared::{BotOrder, PreparedBot};
 pub use python::python_files;
-pub use python_source::defines_move;
 pub(crate) use python_source::imported_modules;
+pub use python_source::{PYTHON_STARTER, defines_move};
 pub(crate) use runtimes::Runtimes;
 pub use situations::{Situation, situations};
-
-/// An alpha-beta search that plays any game, for a student to start from.
-pub const PYTHON_STARTER: &str = include_str!("starter.py");

@@ -1,12 +1,12 @@
 //! What is asked for in a Python or a Java bot, and what comes of it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Error;
 
-use super::OwnFiles;
-use crate::confine::Memory;
+use super::files::{Links, OwnFiles};
+use crate::confine::{Memory, Policy};
 use crate::remote::{Launch, ScratchFolder};
 use crate::{Config, Forfeit, PlayerSpec, Who};
 
@@ -53,4 +53,9 @@ impl PreparedBot {
         }
         error.context(format!("`{who}` does not start"))
     }
+}
+
+/// How far the links among the files of the bot at `entry` may lead.
+pub fn links_for(entry: &Path, policy: &Policy) -> Links {
+    if policy.is_stranger(entry) { Links::WithinFolder } else { Links::Followed }
 }

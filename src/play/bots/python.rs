@@ -10,6 +10,7 @@ use plylab_engine::search::Interrupt;
 use which::which;
 
 use super::files::{Links, OwnFiles, has_ending, write_copy};
+use super::prepared::links_for;
 use super::python_source::{self, add_what_it_uses};
 use crate::confine::{Memory, Needs, Policy};
 use crate::lines::Clock;
@@ -82,7 +83,7 @@ impl Python {
         if let Some(player) = as_exec_player(given).filter(|_| !given.exists()) {
             bail!("`{}` is a command, not a file; to play it, give {player}", given.display());
         }
-        let links = Links::for_entry(given, policy);
+        let links = links_for(given, policy);
         // Python looks for modules beside the file that a link leads to.
         let is_followed = links == Links::Followed && given.is_symlink();
         let file = if is_followed { &fs_err::canonicalize(given)? } else { given };

@@ -10,6 +10,9 @@ use plylab_common::text;
 
 use super::files::{OwnFiles, has_ending};
 
+/// An alpha-beta search that plays any game, for a student to start from.
+pub const PYTHON_STARTER: &str = include_str!("starter.py");
+
 /// Whether it is a Python file that gives `move` a meaning at its top level.
 pub fn defines_move(file: &Path) -> bool {
     has_ending(file, "py")

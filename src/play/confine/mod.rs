@@ -3,6 +3,7 @@
 //! A job's [`Policy`] gives each program its [`Rights`]. The program's supervisor then has the
 //! kernel enforce them, through `system`.
 
+mod error;
 mod memory;
 mod policy;
 mod readable;
@@ -15,8 +16,9 @@ pub(crate) mod system;
 #[path = "elsewhere.rs"]
 pub(crate) mod system;
 
+pub use error::CannotConfine;
 pub use memory::Memory;
-pub use policy::{CannotConfine, Needs, Policy, check_system};
+pub use policy::{Needs, Policy, check_system};
 pub(crate) use readable::{contents, library_folders};
 pub use rights::{Rights, Sandbox};
 pub use system::is_confined;

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, ensure};
 use plylab_common::limits;
 
+use super::error::CannotConfine;
 use super::memory::Memory;
 use super::readable::Private;
 use super::rights::{Rights, Sandbox};
@@ -14,13 +15,6 @@ use crate::ClassList;
 
 /// macOS accepts a limit on a process's data, and does not keep to it.
 const CAN_LIMIT_MEMORY: bool = cfg!(any(target_os = "linux", windows));
-
-#[derive(Clone, Debug, thiserror::Error)]
-#[error(
-    "a class's programs cannot be confined here, since {0}; \
-     to run them with all your own rights, give --trust"
-)]
-pub struct CannotConfine(String);
 
 /// Whether this system can do all of it. A program is never confined in part.
 pub fn check_system() -> Result<(), CannotConfine> {

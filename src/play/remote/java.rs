@@ -3,21 +3,18 @@
 use std::env;
 use std::ffi::OsString;
 use std::sync::Arc;
-use std::thread;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use plylab_engine::rules::{GameKind, Rules};
 use plylab_engine::search::Interrupt;
 
+use super::RmiAddress;
 use super::connection::Connection;
 use super::jdk::{Classes, Jdk};
 use super::launch::Launch;
-use super::protocol::RefereeMessage;
-use super::{Address, BotServer, RmiAddress, ServedPlayer};
 use crate::Host;
-use crate::lines::{Clock, ReadError};
 
-const BRIDGE: &str = "the Java bridge";
+pub(super) const BRIDGE: &str = "the Java bridge";
 const SOURCES: [(&str, &str); 4] = [
     ("Player.java", include_str!("java/Player.java")),
     ("Bridge.java", include_str!("java/Bridge.java")),
@@ -56,24 +53,7 @@ impl Bridge {
         Ok(Connection::when_ready(&command, BRIDGE, interrupt)?.0)
     }
 
-    /// Registers a Java bot at `address` that takes its moves from `served`, through a loopback port.
-    pub fn register(
-        self: Arc<Self>,
-        served: Arc<ServedPlayer>,
-        address: &RmiAddress,
-        interrupt: &Interrupt,
-    ) -> Result<Registration> {
-        let server = BotServer::bind(&Address::any_loopback_port())?;
-        let (source, time) = (server.address()?, served.assumed_time());
-        let mut command = self.command("plylab.Server", address)?;
-        command.args([source.host, source.port.to_string(), time.as_millis().to_string()]);
-        command.arg(RefereeMessage::Hello(served.rules).to_string());
-        thread::Builder::new().spawn(move || server.serve(&served))?;
-        let (connection, remark) = Connection::when_ready(&command, BRIDGE, interrupt)?;
-        Ok(Registration { connection, remark, _bridge: self })
-    }
-
-    fn command(&self, class: &str, address: &RmiAddress) -> Result<Launch> {
+    pub(super) fn command(&self, class: &str, address: &RmiAddress) -> Result<Launch> {
         let mut command = self.classes.java();
         command.args(JVM_OPTIONS).arg("-cp").arg(self.class_path()?).arg(class);
         command.args([&address.registry.host, &address.registry.port.to_string(), &address.name]);
@@ -85,34 +65,5 @@ impl Bridge {
         let theirs = env::var_os("CLASSPATH");
         let theirs = theirs.iter().flat_map(env::split_paths);
         Ok(env::join_paths([self.classes.folder().into()].into_iter().chain(theirs))?)
-    }
-}
-
-/// A name in a registry, which is given up when this is dropped.
-pub struct Registration {
-    connection: Connection,
-    /// Whether the registry was running or had to be started.
-    pub remark: String,
-    _bridge: Arc<Bridge>,
-}
-
-impl Registration {
-    /// Returns when interrupted, or with an error if the bridge stops first. `notify` hears of any
-    /// change in the registry.
-    pub fn hold(&mut self, interrupt: &Interrupt, notify: fn(&str)) -> Result<()> {
-        loop {
-            match self.connection.lines.next(&Clock::start(None), interrupt) {
-                Err(ReadError::Interrupted) => return Ok(()),
-                Err(ReadError::Closed) => bail!(self.connection.why_it_stopped(BRIDGE)),
-                Ok(ref line) if let Some(note) = line.text.strip_prefix("note ") => notify(note),
-                _ => {}
-            }
-        }
-    }
-}
-
-impl Drop for Registration {
-    fn drop(&mut self) {
-        self.connection.hang_up();
     }
 }

@@ -18,6 +18,7 @@ mod player;
 mod process;
 mod program;
 pub mod protocol;
+mod registration;
 mod route;
 mod scratch;
 mod serve;

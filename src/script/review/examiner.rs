@@ -11,6 +11,8 @@ use crate::interpreter::Question;
 use crate::positions::{self, PositionAtPly};
 use crate::sandbox;
 
+/// How many positions a review tries.
+pub const POSITIONS: usize = 5_000;
 /// For each part of a review. A slow script is tried on fewer positions.
 pub const TIME_LIMIT: Duration = Duration::from_secs(3);
 const MOST_FAILURES: usize = 3;

@@ -12,7 +12,7 @@ mod workload;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use examiner::{Examiner, TIME_LIMIT};
+use examiner::{Examiner, POSITIONS, TIME_LIMIT};
 use plylab_common::text::{Diagnostic, counted};
 use plylab_engine::board::{Position, Side};
 
@@ -25,7 +25,6 @@ use super::java::translation;
 use super::positions::{self, PositionAtPly};
 use super::sandbox;
 
-const POSITIONS: usize = 5_000;
 const TIMING: Duration = Duration::from_millis(30);
 const MOST_OF_A_KIND: usize = 20;
 

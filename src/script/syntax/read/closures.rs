@@ -2,32 +2,15 @@
 
 use std::sync::Arc;
 
-use rhai::{FnPtr, Position, Stmt};
+use rhai::Position;
 
+use super::closure_name::closure_name;
 use super::{OpenClosure, Read, Reader, statements_of};
 use crate::api::{Builtin, ClosureForm};
 use crate::error::Fault;
 use crate::syntax::hints;
 use crate::syntax::tree::*;
 use crate::syntax::written::{Definition, Global};
-
-/// The name that Rhai gave to the closure that `expr` is, and its place. One that captures
-/// variables is parsed as `{ share(a, b); curry(closure, a, b) }`.
-pub fn closure_name(expr: &rhai::Expr) -> Option<(Name, usize, Position)> {
-    match expr {
-        rhai::Expr::DynamicConstant(value, at) => {
-            Some((value.read_lock::<FnPtr>()?.fn_name().into(), 0, *at))
-        }
-        rhai::Expr::Stmt(block) => match block.statements() {
-            [Stmt::Share(shared), Stmt::Expr(curry)] => {
-                let rhai::Expr::FnCall(curry, _) = &**curry else { return None };
-                closure_name(curry.args.first()?).map(|(name, _, at)| (name, shared.len(), at))
-            }
-            _ => None,
-        },
-        _ => None,
-    }
-}
 
 impl Reader<'_> {
     /// The closure that `expr` is, if it is one.

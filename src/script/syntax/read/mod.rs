@@ -1,6 +1,7 @@
 //! Rhai's AST to our tree. A node that is not matched here is refused.
 
 mod calls;
+mod closure_name;
 mod closures;
 mod statements;
 
@@ -11,7 +12,7 @@ use plylab_common::limits;
 use plylab_common::text::grouped;
 use rhai::{AST, ASTNode, Dynamic, Ident, Namespace, Position, ScriptFuncDef, Shared, Stmt};
 
-pub use closures::closure_name;
+pub use closure_name::closure_name;
 
 use super::hints;
 use super::module::{self, Alias, Declared, Module};
