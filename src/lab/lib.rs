@@ -27,6 +27,7 @@ mod stack;
 mod starter;
 mod stored;
 mod subject;
+mod survey;
 mod workspace;
 
 use anyhow::Result;
