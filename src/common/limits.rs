@@ -56,8 +56,9 @@ pub const THREADS: u16 = 1_024;
 pub const SPRT_ELO: f64 = 1_000.0;
 /// The numbers that `tune` moves at once.
 pub const TUNED_NUMBERS: usize = 2_000;
-/// The positions that `train` holds at once, at 32 bytes each on 8×8 and 104 on the largest board.
-pub const TRAINING_BYTES: usize = 1 << 30;
+/// The positions that `train` holds at once, at 24 or 32 bytes each on 8×8, and 104 on the largest
+/// board.
+pub const TRAINING_BYTES: u64 = 3 << 30;
 /// A results folder's `run.json`.
 pub const MANIFEST_BYTES: u64 = 64 << 20;
 /// Its `names.csv`, the key to an anonymous report.
@@ -145,6 +146,12 @@ pub const SCRIPT_TABLE_DEPTH: usize = 64;
 pub const SCRIPT_TABLE_ITEMS: usize = 25_000_000;
 /// The numbers in all a script's `weights` tables.
 pub const WEIGHTS: usize = 20_000_000;
+/// The units of one layer of a network, and the size of its weights. Together they keep its sums
+/// within 32 bits.
+pub const LAYER_UNITS: usize = 2_000;
+pub const LAYER_WEIGHT: f32 = 16.0;
+/// The sets of squares that one `sum_rows` takes.
+pub const LAYER_SETS: usize = 64;
 /// A weights file; enough for that many in 64 bits.
 pub const WEIGHTS_BYTES: u64 = 200_000_000;
 /// The interpreter's operations in one call of a script, or in working out its constants.

@@ -9,7 +9,7 @@ use plylab_experiment::record::{PlayerRecord, SCRIPTS_FOLDER};
 use super::summary::{Summary, VariantSummary};
 
 /// The shipped heuristics beside which `champion` is no new challenge.
-const STRONG: [&str; 2] = ["champion", "master"];
+const STRONG: [&str; 3] = ["champion", "master", "grandmaster"];
 
 impl Summary {
     /// For the first of the user's scripts that lost a pairing, or else for the first of them.

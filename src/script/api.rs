@@ -149,7 +149,7 @@ builtins! {
     }
     /// The functions that look into an array, a map, a set or a string.
     Read {
-        /// `squares.len()`: How many squares, items, fields or characters there are.
+        /// `squares.len()`: How many squares, items, fields, units or characters there are.
         Len = "len"(1),
         /// `squares.is_empty()`: Whether a set, an array, a map or a string has nothing in it.
         IsEmpty = "is_empty"(1),
@@ -244,6 +244,15 @@ builtins! {
         ToDebug = "to_debug"(1),
         /// `weights(shape)`: A table of floats for training to learn, such as `weights([9, 81])`.
         Weights = "weights"(1..=2),
+    }
+    /// The functions that make a network's layers.
+    Layers {
+        /// `sum_rows(sets, table, bias)`: A layer that adds up a table's row for each square held.
+        SumRows = "sum_rows"(2..=3),
+        /// `layer.dense(table, bias)`: A layer with a weighted sum of these units for each row.
+        Dense = "dense"(2..=3),
+        /// `layer.clipped()`: The layer with each unit kept between 0 and 1.
+        Clipped = "clipped"(1),
     }
     /// The functions of numbers, other than those of [`maths`].
     Numeric {

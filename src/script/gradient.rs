@@ -10,7 +10,7 @@ use rhai::Dynamic;
 
 use super::compile::{Compiled, Machine, Mode, Subject, handle};
 use super::table::{Cells, ConstantTable};
-use super::{Heuristic, WeightsFile, weights};
+use super::{Heuristic, Weights, WeightsFile, weights};
 
 /// A script that is compiled once, and then takes any weights.
 pub struct Differentiable {
@@ -59,6 +59,13 @@ impl Differentiable {
         Ok(Self { compiled: Arc::new(compiled), tables, start })
     }
 
+    /// `numbers` has one table after another.
+    pub fn weights(&self, numbers: Vec<f32>) -> Arc<Weights> {
+        let columns = |table: &LearntTable| table.shape[table.shape.len() - 1];
+        let tables = self.tables.iter().map(|table| (table.span.clone(), columns(table)));
+        Arc::new(Weights::new(numbers, tables))
+    }
+
     pub fn slopes(&self) -> Slopes {
         Slopes(Side::BOTH.map(|side| Machine::new(&self.compiled, side)))
     }
@@ -74,7 +81,7 @@ pub struct Slopes([Machine; 2]);
 
 impl Slopes {
     /// Lends it all the script's weights, for as long as `work` takes.
-    pub fn at<T>(&mut self, weights: &Arc<Vec<f32>>, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn at<T>(&mut self, weights: &Arc<Weights>, work: impl FnOnce(&mut Self) -> T) -> T {
         let before =
             self.0.each_mut().map(|it| std::mem::replace(&mut it.tape().weights, weights.clone()));
         let result = work(self);
@@ -83,7 +90,7 @@ impl Slopes {
     }
 
     /// A position's value for `side`, unless the script fails there. `found` is given the place of
-    /// a weight and a slope for each use of one.
+    /// a weight and a slope for each use of one, outside layers.
     #[inline]
     pub fn take(
         &mut self,
@@ -96,5 +103,16 @@ impl Slopes {
         let value = machine.tape().value(result);
         machine.tape().sweep(result, found);
         Some(value)
+    }
+
+    /// The slope of the value that was last taken for `side`, in each unit of a layer that it read.
+    pub fn of_units(&mut self, side: Side) -> impl Iterator<Item = f32> {
+        self.0[side.index()].tape().unit_slopes().map(|(.., slope)| slope)
+    }
+
+    /// Adds `factor` times that value's slope in each weight of its layers to `sums`. That has a
+    /// list for each table, which is empty until a layer has used the table.
+    pub fn add_of_layers(&mut self, side: Side, factor: f32, sums: &mut [Vec<f32>]) {
+        self.0[side.index()].backpropagate(factor, sums);
     }
 }

@@ -13,6 +13,7 @@ mod gradient;
 mod heuristic;
 mod interpreter;
 mod java;
+mod layers;
 mod link;
 mod load;
 mod maths;
@@ -35,7 +36,7 @@ mod tests;
 mod weights;
 
 pub use completions::{Completion, java_completions, rhai_completions};
-pub use gradient::{Differentiable, Slopes};
+pub use gradient::{Differentiable, LearntTable, Slopes};
 pub use heuristic::{Backend, Explanation, Heuristic, Setup};
 pub use java::port;
 pub use outline::{companion_paths, is_entry};
@@ -46,7 +47,7 @@ pub use sandbox::{MeteredAllocator, until, within};
 pub use script::Script;
 pub use shipped::{Library, Shipped, ShippedIdea};
 pub use source::{Source, is_java};
-pub use weights::{WeightsFile, is_weights, weights_beside};
+pub use weights::{Weights, WeightsFile, is_weights, weights_beside};
 
 #[cfg(test)]
 #[global_allocator]

@@ -4,9 +4,10 @@
 //! change, one level at a time.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use plylab_common::limits;
+use plylab_network::{Matrix, OutOfRange, Rows};
 use rhai::{Array, Dynamic};
 
 /// A whole table, or one of its rows at any depth. Cloning it copies no items.
@@ -24,6 +25,19 @@ struct Store {
     shape: Vec<usize>,
     cells: Column,
     size: Size,
+    /// Made when a layer first uses the table.
+    rounded: OnceLock<Result<Matrix, OutOfRange>>,
+}
+
+impl Store {
+    fn round(&self) -> Result<Matrix, OutOfRange> {
+        let numbers: Vec<f32> = match &self.cells {
+            Column::Ints(cells) => cells.iter().map(|&cell| cell as f32).collect(),
+            Column::Floats(cells) => cells.iter().map(|&cell| cell as f32).collect(),
+            Column::Mixed(_) => unreachable!("a layer's table is of numbers"),
+        };
+        Matrix::new(&numbers, self.shape[self.shape.len() - 1])
+    }
 }
 
 #[derive(Debug)]
@@ -44,7 +58,8 @@ pub enum Cells<'a> {
 
 impl ConstantTable {
     fn new(shape: Vec<usize>, cells: Column, size: Size) -> Self {
-        Self { store: Arc::new(Store { shape, cells, size }), level: 0, start: 0 }
+        let store = Arc::new(Store { shape, cells, size, rounded: OnceLock::new() });
+        Self { store, level: 0, start: 0 }
     }
 
     /// `cells` must fill the shape.
@@ -62,7 +77,6 @@ impl ConstantTable {
         self.shape()[0]
     }
 
-    /// They stay at one address for as long as any clone of the table lives.
     /// Where the items are, unless they are all numbers of one kind. Shared rows have one address.
     pub fn mixed_address(&self) -> Option<*const Dynamic> {
         match self.cells() {
@@ -71,6 +85,7 @@ impl ConstantTable {
         }
     }
 
+    /// They stay at one address for as long as any clone of the table lives.
     pub fn cells(&self) -> Cells<'_> {
         match &self.store.cells {
             Column::Ints(cells) => Cells::Ints(&cells[self.span()]),
@@ -96,6 +111,21 @@ impl ConstantTable {
             Cells::Floats(cells) => cells[place].into(),
             Cells::Mixed(cells) => cells[place].clone(),
         }
+    }
+
+    /// The cell at this place, if the table is of floats.
+    #[inline]
+    pub fn float(&self, place: usize) -> Option<f64> {
+        let Column::Floats(cells) = &self.store.cells else { return None };
+        cells.get(self.start + place).copied()
+    }
+
+    /// So many `rows` of a table of numbers, from the cell `first` on, as a layer uses them. The
+    /// table must not be empty.
+    #[inline(always)]
+    pub fn rounded(&self, first: usize, rows: usize) -> Result<Rows<'_>, OutOfRange> {
+        let matrix = self.store.rounded.get_or_init(|| self.store.round());
+        Ok(matrix.as_ref().map_err(|&stray| stray)?.rows(self.start + first, rows))
     }
 
     /// Whether both are the very same cells, and not merely equal.

@@ -12,7 +12,7 @@ use plylab_engine::search::{
     Engine, Evaluator, Failure, Interrupt, Limits, SearchRequest, SearchSettings,
 };
 use plylab_play::{PlayerSpec, load_heuristic, setup_for};
-use plylab_script::samples::{InRust, POPCOUNTS, SAMPLES};
+use plylab_script::samples::{POPCOUNTS, SAMPLES};
 use plylab_script::{Backend, Heuristic, Library, Script, Setup, Source};
 use serde::Serialize;
 
@@ -64,7 +64,10 @@ pub fn measure_samples() -> Result<ScriptFigures> {
     for sample in SAMPLES {
         let script = Script::load(Source::new(sample.name, sample.text), &rules)?;
         let backends = Backends::new(&script, &rules, Setup::default())?;
-        scripts.push(backends.speed(&leaves, Some(sample.in_rust))?);
+        let in_rust = sample.in_rust.evaluator(Side::Top);
+        let times = race_of_equals(backends.compiled().into_iter().chain([in_rust]), &leaves)?;
+        let (rust_ns, compiled_ns) = (times[times.len() - 1], (times.len() > 1).then(|| times[0]));
+        scripts.push(backends.speed(sample.name.into(), &leaves, compiled_ns, Some(rust_ns))?);
         if sample.name == "loops" {
             loops = Some(backends.loops(&leaves)?);
         }
@@ -79,13 +82,22 @@ pub fn measure_given(
     library: Library,
 ) -> Result<ScriptFigures> {
     let leaves = leaves(rules)?;
-    let speed = |player| {
+    let prepare = |player| {
         let loaded = load_heuristic(player, rules, backend, library)?;
         loaded.warnings().iter().for_each(|warning| warn(warning.summary()));
         let setup = setup_for(loaded.script(), &player.keys, backend)?;
-        Backends::new(loaded.script(), rules, setup)?.speed(&leaves, None)
+        let parameters = setup.parameters.iter().map(|(name, value)| format!(",{name}={value}"));
+        let name = loaded.script().source().label().to_owned() + &*parameters.collect::<String>();
+        Ok((name, Backends::new(loaded.script(), rules, setup)?))
     };
-    Ok(ScriptFigures { scripts: players.iter().map(speed).collect::<Result<_>>()?, loops: None })
+    let all = players.iter().map(prepare).collect::<Result<Vec<_>>>()?;
+    let compiled = all.iter().filter_map(|(_, backends)| backends.compiled());
+    let mut laps = race(compiled, &leaves)?.into_iter();
+    let speed = |(name, backends): (String, Backends)| {
+        let lap = backends.is_compiled().then(|| laps.next()).flatten();
+        backends.speed(name, &leaves, lap.map(|lap| lap.ns), None)
+    };
+    Ok(ScriptFigures { scripts: all.into_iter().map(speed).collect::<Result<_>>()?, loops: None })
 }
 
 /// One script on both backends.
@@ -109,16 +121,24 @@ impl Backends {
         Ok(Self { fastest: build()?, interpreted, compiling })
     }
 
-    fn speed(&self, leaves: &Leaves, in_rust: Option<InRust>) -> Result<Speed> {
-        let is_compiled = self.fastest.backend() == Backend::Compiled;
-        let rivals = is_compiled.then(|| self.fastest.evaluator(Side::Top)).into_iter();
-        let times =
-            race(rivals.chain(in_rust.map(|rust| rust.evaluator(Side::Top))).collect(), leaves)?;
-        let (compiled_ns, rust_ns) =
-            (times.first().copied().filter(|_| is_compiled), in_rust.and(times.last().copied()));
+    fn is_compiled(&self) -> bool {
+        self.fastest.backend() == Backend::Compiled
+    }
+
+    fn compiled(&self) -> Option<Box<dyn Evaluator>> {
+        self.is_compiled().then(|| self.fastest.evaluator(Side::Top))
+    }
+
+    fn speed(
+        &self,
+        name: String,
+        leaves: &Leaves,
+        compiled_ns: Option<f64>,
+        rust_ns: Option<f64>,
+    ) -> Result<Speed> {
         Ok(Speed {
-            name: self.fastest.script().source().label().to_owned(),
-            compile_ms: is_compiled.then_some(self.compiling.as_secs_f64() * 1e3),
+            name,
+            compile_ms: self.is_compiled().then_some(self.compiling.as_secs_f64() * 1e3),
             compiled_ns,
             rust_ns,
             ratio: compiled_ns.zip(rust_ns).map(|(compiled, rust)| compiled / rust),
@@ -139,8 +159,10 @@ impl Backends {
     }
 
     fn loops(&self, leaves: &Leaves) -> Result<Loops> {
-        let times =
-            race(vec![self.fastest.evaluator(Side::Top), POPCOUNTS.evaluator(Side::Top)], leaves)?;
+        let times = race_of_equals(
+            [self.fastest.evaluator(Side::Top), POPCOUNTS.evaluator(Side::Top)],
+            leaves,
+        )?;
         let (compiled, interpreted) =
             (nodes_per_second(&self.fastest, RUNS)?, nodes_per_second(&self.interpreted, 2)?);
         Ok(Loops {
@@ -157,26 +179,45 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (work(), started.elapsed())
 }
 
-/// Each rival's nanoseconds a call. They take turns, so that noise falls on all alike.
-fn race(mut rivals: Vec<Box<dyn Evaluator>>, leaves: &Leaves) -> Result<Vec<f64>> {
-    let mut best = vec![Duration::MAX; rivals.len()];
-    for _ in 0..RUNS {
-        let mut digests = Vec::new();
-        for (rival, best) in rivals.iter_mut().zip(&mut best) {
+/// One rival's best run over the leaves.
+#[derive(Clone, Copy)]
+struct Lap {
+    /// For one call.
+    ns: f64,
+    /// Of all its values.
+    digest: u64,
+}
+
+/// The rivals take turns, so that noise falls on all alike. A slow one has a single turn.
+fn race(rivals: impl IntoIterator<Item = Box<dyn Evaluator>>, leaves: &Leaves) -> Result<Vec<Lap>> {
+    let mut rivals: Vec<_> = rivals.into_iter().collect();
+    let mut laps = vec![Lap { ns: f64::INFINITY, digest: 0 }; rivals.len()];
+    let slow_ns = INTERPRETING.as_nanos() as f64 / leaves.len() as f64;
+    for run in 0..RUNS {
+        for (rival, lap) in rivals.iter_mut().zip(&mut laps) {
+            if run > 0 && lap.ns > slow_ns {
+                continue;
+            }
             let rival = black_box(&mut **rival);
             let add = |digest: u64, (position, ply): &(Position, u32)| {
                 rival.evaluate(position, *ply).map(|value| digest.wrapping_add(value.to_bits()))
             };
             let (digest, time) = timed(|| leaves.iter().try_fold(0, add));
-            digests.push(digest?);
-            *best = time.min(*best);
-        }
-        ensure!(digests.windows(2).all(|pair| pair[0] == pair[1]), "a sample and its Rust differ");
-        if best.iter().any(|time| *time > INTERPRETING) {
-            break;
+            let ns = time.as_nanos() as f64 / leaves.len() as f64;
+            *lap = Lap { ns: ns.min(lap.ns), digest: digest? };
         }
     }
-    Ok(best.iter().map(|time| time.as_nanos() as f64 / leaves.len() as f64).collect())
+    Ok(laps)
+}
+
+/// The nanoseconds a call of rivals that must give the same values.
+fn race_of_equals(
+    rivals: impl IntoIterator<Item = Box<dyn Evaluator>>,
+    leaves: &Leaves,
+) -> Result<Vec<f64>> {
+    let laps = race(rivals, leaves)?;
+    ensure!(laps.iter().all(|lap| lap.digest == laps[0].digest), "a sample and its Rust differ");
+    Ok(laps.iter().map(|lap| lap.ns).collect())
 }
 
 /// The nodes that a search visits, and how long it takes.

@@ -2,6 +2,7 @@
 //!
 //! It holds a line of JSON, then any large arrays in little-endian order, then a CRC-32 of both.
 
+use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -32,7 +33,8 @@ pub enum NumberArray<'a> {
 /// A checkpoint's contents, for its job to read back in the order that it saved them.
 pub struct CheckpointReader<'a> {
     header: &'a [u8],
-    arrays: &'a [u8],
+    /// They may take gigabytes, so they are read as they are asked for.
+    arrays: &'a mut dyn Read,
 }
 
 /// A header that also lists samples, each as FEN, ply and score.
@@ -68,10 +70,32 @@ impl Checkpoint {
         if !self.file.exists() {
             return Ok(None);
         }
-        let load = || read(CheckpointReader::new(&fs_err::read(&self.file)?)?);
+        let load = || {
+            let (mut body, mut header) = (self.checked_body()?, Vec::new());
+            body.read_until(b'\n', &mut header)?;
+            read(CheckpointReader { header: &header, arrays: &mut body })
+        };
         load().map(Some).with_context(|| {
             format!("cannot resume from {}; remove it to start again", self.file.display())
         })
+    }
+
+    /// All of the file before its CRC, once that has been checked.
+    fn checked_body(&self) -> Result<impl BufRead> {
+        let (mut file, mut stored) = (fs_err::File::open(&self.file)?, [0; size_of::<u32>()]);
+        let length = file.metadata()?.len().checked_sub(stored.len() as u64);
+        let length = length.context("it is cut short")?;
+        let mut body = BufReader::with_capacity(CHUNK, file.by_ref().take(length));
+        let mut crc = crc32fast::Hasher::new();
+        while let bytes @ [_, ..] = body.fill_buf()? {
+            crc.update(bytes);
+            let read = bytes.len();
+            body.consume(read);
+        }
+        file.read_exact(&mut stored)?;
+        ensure!(crc.finalize().to_le_bytes() == stored, "it is damaged");
+        file.rewind()?;
+        Ok(BufReader::new(file.take(length)))
     }
 
     pub fn save(&self, header: &impl Serialize, arrays: &[NumberArray<'_>]) -> Result<()> {
@@ -107,14 +131,7 @@ impl Checkpoint {
     }
 }
 
-impl<'a> CheckpointReader<'a> {
-    fn new(file: &'a [u8]) -> Result<Self> {
-        let (body, crc) = file.split_last_chunk().context("it is cut short")?;
-        ensure!(crc32fast::hash(body).to_le_bytes() == *crc, "it is damaged");
-        let header = body.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
-        Ok(Self { header, arrays: &body[header.len()..] })
-    }
-
+impl CheckpointReader<'_> {
     pub fn header<T: DeserializeOwned>(&self) -> Result<T> {
         Ok(serde_json::from_slice(self.header)?)
     }
@@ -143,7 +160,8 @@ impl<'a> CheckpointReader<'a> {
         count: usize,
         number: fn([u8; N]) -> T,
     ) -> Result<Vec<T>> {
-        let bytes = self.arrays.split_off(..count.saturating_mul(N)).context("it is cut short")?;
+        let mut bytes = vec![0; count * N];
+        self.arrays.read_exact(&mut bytes).context("it is cut short")?;
         Ok(bytes.as_chunks().0.iter().copied().map(number).collect())
     }
 }

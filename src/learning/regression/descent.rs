@@ -1,21 +1,22 @@
-//! Fits a script's `weights` tables by stochastic gradient descent, with Adagrad's step sizes.
+//! Fits a script's `weights` tables by stochastic gradient descent.
 //!
-//! Steps are measured in log-odds, so no setting depends on a script's scale. A batch's slopes are
-//! taken on all threads but added up in order, so the result does not depend on the threads.
+//! A network's layers take [`Adam`]'s steps, and all other weights take Adagrad's. Those are measured
+//! in log-odds, so no setting depends on a script's scale. Nor does the result depend on the threads.
 
 use std::sync::Arc;
 
 use plylab_engine::board::Side;
 use plylab_engine::search::Interrupt;
-use plylab_script::{Differentiable, Slopes};
+use plylab_script::{Differentiable, Weights};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
+use super::adam::Adam;
+use super::batch::{Batch, MOST_PARTS, Pick};
 use super::gradients::{Gradients, typical_size};
 use super::survey::Survey;
-use super::{fit_scale, mean_loss, sigmoid, solve};
+use super::{fit_scale, mean_loss, solve};
 use crate::samples::{Sample, Samples};
 
 /// Learning rate: roughly the largest change in a sample's log-odds per step.
@@ -25,16 +26,22 @@ const PRIOR: f32 = 1.0;
 /// Batches are sized for about this many steps in a pass, within the limits of `BATCH`.
 const STEPS: usize = 1_000;
 const BATCH: (usize, usize) = (32, 1_024);
-/// More threads would wait longer for each other than a batch takes.
-const MOST_WORKERS: usize = 8;
+/// Each step goes over all the weights of the layers, so a network's batches are larger.
+const NETWORK_BATCH: (usize, usize) = (128, 4_096);
+/// The fewest samples in a part of a network's batch. Each part adds up its own floats, so the
+/// parts are cut by the batch's size, and not by the threads.
+const NETWORK_PART: usize = 1_024;
+/// A network learns more slowly than a table, and is given this many times the passes.
+const NETWORK_PASSES: usize = 3;
 
 #[derive(Clone)]
 pub struct Descent<'a> {
     script: &'a Differentiable,
-    weights: Arc<Vec<f32>>,
+    weights: Arc<Weights>,
     states: Vec<WeightState>,
     /// How many weights a sample uses, on average.
     uses: f32,
+    is_network: bool,
     /// The log-odds for each unit of the script's value, once that has been measured.
     pub scale: Option<f32>,
 }
@@ -48,13 +55,6 @@ struct WeightState {
     squares: f32,
     /// The typical size of its slope, in the samples that use it.
     slope: f32,
-}
-
-/// One thread's part of a batch.
-struct GradientWorker {
-    slopes: Slopes,
-    samples: Vec<(Sample, Side)>,
-    gradients: Vec<(u32, f32)>,
 }
 
 impl<'a> Descent<'a> {
@@ -71,10 +71,17 @@ impl<'a> Descent<'a> {
             slope: 1.0,
         };
         let states = (0..weights.len()).map(state).collect();
-        Self { script, weights: Arc::new(weights), states, uses: 1.0, scale }
+        Self {
+            script,
+            weights: script.weights(weights),
+            states,
+            uses: 1.0,
+            is_network: false,
+            scale,
+        }
     }
 
-    pub fn weights(&self) -> &Arc<Vec<f32>> {
+    pub fn weights(&self) -> &Arc<Weights> {
         &self.weights
     }
 
@@ -96,7 +103,15 @@ impl<'a> Descent<'a> {
         let survey = Survey::take(self.script, &self.weights, samples);
         self.states.iter_mut().zip(&survey.slopes).for_each(|(state, &slope)| state.slope = slope);
         self.uses = survey.uses;
-        if typical_size(&values).is_none() {
+        self.is_network = survey.unit_slope.is_some();
+        if let Some(slope) = survey.unit_slope {
+            // A network can take on any scale, so it is set once. It learns best if its outputs are
+            // log-odds, unless the rest of the script is surer than the games allow.
+            self.scale.get_or_insert_with(|| match typical_size(&values) {
+                Some(_) => (fit_scale(&values, samples) as f32).min(1.0 / slope),
+                None => 1.0 / slope,
+            });
+        } else if typical_size(&values).is_none() {
             // A script that is zero everywhere has no scale yet. Its weights become log-odds.
             self.scale.get_or_insert(1.0 / survey.largest.unwrap_or(1.0));
         } else {
@@ -119,7 +134,7 @@ impl<'a> Descent<'a> {
         let (changes, scale) = solve(&Gradients { values, by_tunable }, samples, samples_a_game);
         let (loss, before) = (self.loss(samples), (self.weights.clone(), self.scale));
         for (&weight, change) in survey.common.iter().zip(changes) {
-            Arc::make_mut(&mut self.weights)[weight as usize] += change as f32;
+            Arc::make_mut(&mut self.weights).numbers_mut()[weight as usize] += change as f32;
         }
         self.scale = Some(scale as f32);
         let luck = 2.0 * samples_a_game * survey.common.len() as f64 / samples.len() as f64;
@@ -128,78 +143,61 @@ impl<'a> Descent<'a> {
         }
     }
 
-    /// Learns from every sample once, each seen from a random side, with a `share` of the usual
-    /// learning rate.
-    pub fn pass(
+    /// Learns from every sample in each of so many `passes`, with a `share` of the usual learning
+    /// rate. Each time a sample is seen from a random side.
+    pub fn descend(
         &mut self,
         samples: &Samples,
-        share: f32,
+        (passes, share): (usize, f32),
         rng: &mut ChaCha8Rng,
         interrupt: &Interrupt,
     ) {
-        let scale = self.scale.expect("it is prepared first");
-        let side = |place| (place as u32) << 1 | u32::from(rng.random::<bool>());
-        let mut order: Vec<u32> = (0..samples.count()).map(side).collect();
-        order.shuffle(rng);
-        let worker = |_| GradientWorker {
-            slopes: self.script.slopes(),
-            samples: Vec::new(),
-            gradients: Vec::new(),
+        let (scale, tables) = (self.scale.expect("it is prepared first"), &self.script.tables);
+        let (passes, size, parts) = if self.is_network {
+            let size = (samples.count() / STEPS).clamp(NETWORK_BATCH.0, NETWORK_BATCH.1);
+            (NETWORK_PASSES * passes, size, size / NETWORK_PART)
+        } else {
+            let size = (samples.count() / STEPS).clamp(BATCH.0, BATCH.1);
+            (passes, size, rayon::current_num_threads())
         };
-        let mut workers: Vec<_> =
-            (0..rayon::current_num_threads().min(MOST_WORKERS)).map(worker).collect();
-        let batches = order.chunks((order.len() / STEPS).clamp(BATCH.0, BATCH.1));
-        for batch in batches.take_while(|_| !interrupt.is_raised()) {
-            let parts = batch.par_chunks(batch.len().div_ceil(workers.len()));
-            workers.par_iter_mut().zip(parts).for_each(|(worker, part)| {
-                worker.fetch(samples, part);
-                worker.take_gradients(&self.weights, scale);
-            });
-            self.step(&mut workers, LEARNING_RATE * share / (self.uses.sqrt() * scale));
+        let mut batch = Batch::new(self.script, parts.clamp(1, MOST_PARTS));
+        let mut adam = Adam::new(tables.len(), passes * samples.count().div_ceil(size), share);
+        let rate = LEARNING_RATE * share / (self.uses.sqrt() * scale);
+        for _ in (0..passes).take_while(|_| !interrupt.is_raised()) {
+            let pick = |place| Pick::new(place, Side::BOTH[usize::from(rng.random::<bool>())]);
+            let mut picks: Vec<_> = (0..samples.count()).map(pick).collect();
+            picks.shuffle(rng);
+            for picks in picks.chunks(size).take_while(|_| !interrupt.is_raised()) {
+                batch.take_gradients((samples, picks), &self.weights, scale);
+                self.adagrad_step(&batch, rate);
+                let weights = Arc::make_mut(&mut self.weights).numbers_mut();
+                adam.step(tables, weights, batch.of_layers());
+            }
+        }
+        for (table, moved) in tables.iter().zip(adam.moved()) {
+            let states = self.states[table.span.clone()].iter_mut().zip(moved);
+            for (state, _) in states.filter(|&(_, has_moved)| has_moved) {
+                state.squares = state.squares.max(f32::MIN_POSITIVE);
+            }
         }
     }
 
-    fn step(&mut self, workers: &mut [GradientWorker], rate: f32) {
-        for &(weight, gradient) in workers.iter().flat_map(|worker| &worker.gradients) {
-            self.states[weight as usize].gradient += gradient;
-        }
-        let weights = Arc::make_mut(&mut self.weights);
-        for (weight, _) in workers.iter_mut().flat_map(|worker| worker.gradients.drain(..)) {
-            let state = &mut self.states[weight as usize];
+    fn adagrad_step(&mut self, batch: &Batch, rate: f32) {
+        batch.uses().for_each(|(weight, gradient)| self.states[weight].gradient += gradient);
+        let weights = Arc::make_mut(&mut self.weights).numbers_mut();
+        batch.uses().for_each(|(weight, _)| {
+            let state = &mut self.states[weight];
             let gradient = std::mem::take(&mut state.gradient) / state.slope;
             let squares = state.squares + gradient * gradient;
-            let moved = weights[weight as usize]
-                + rate * gradient / (state.slope * (PRIOR + squares).sqrt());
+            let moved =
+                weights[weight] + rate * gradient / (state.slope * (PRIOR + squares).sqrt());
             if squares.is_finite() && moved.is_finite() {
-                (state.squares, weights[weight as usize]) = (squares, moved);
+                (state.squares, weights[weight]) = (squares, moved);
             }
-        }
+        });
     }
 
     fn loss(&self, samples: &[Sample]) -> Option<f64> {
         mean_loss(self.script, &self.weights, self.scale?, samples)
-    }
-}
-
-impl GradientWorker {
-    /// Copies its samples in a loop of their own, so that their cache misses overlap.
-    fn fetch(&mut self, samples: &Samples, part: &[u32]) {
-        let view =
-            |&entry: &u32| (samples.get(entry as usize >> 1), Side::BOTH[entry as usize & 1]);
-        self.samples.extend(part.iter().map(view));
-    }
-
-    fn take_gradients(&mut self, weights: &Arc<Vec<f32>>, scale: f32) {
-        let Self { slopes, samples, gradients } = self;
-        slopes.at(weights, |slopes| {
-            for (sample, side) in samples.drain(..) {
-                let first = gradients.len();
-                let found = |weight, slope| gradients.push((weight, slope));
-                if let Some(value) = slopes.take((&sample.position, sample.ply), side, found) {
-                    let error = sample.score_for(side) - sigmoid(scale * value as f32);
-                    gradients[first..].iter_mut().for_each(|(_, slope)| *slope *= error);
-                }
-            }
-        });
     }
 }

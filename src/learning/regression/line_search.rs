@@ -37,8 +37,9 @@ impl Blend {
         held_out: &[Sample],
         games: usize,
     ) -> Self {
-        let values_at =
-            |share| values(script, &interpolate(&script.start, fitted, share).into(), held_out);
+        let values_at = |share| {
+            values(script, &script.weights(interpolate(&script.start, fitted, share)), held_out)
+        };
         let values = SHARES.map(values_at);
         // A sample that no weight bears on, such as a `WIN`, would only distort the scale.
         let is_usable = |&place: &usize| {

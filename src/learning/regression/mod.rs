@@ -2,8 +2,11 @@
 //!
 //! This is Peter Österlund's "Texel" method, as a logistic regression: the log-odds of winning are
 //! a scale `k` times the value. Newton's method (`newton`) solves for a few weights that every
-//! sample uses. Gradient descent (`descent`) handles millions, of which each sample uses a few.
+//! sample uses. Gradient descent (`descent`) handles millions, of which each sample uses a few,
+//! and the layers of networks.
 
+mod adam;
+mod batch;
 mod descent;
 mod gradients;
 mod line_search;

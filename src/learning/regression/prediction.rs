@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use plylab_engine::board::Side;
-use plylab_script::{Differentiable, Slopes};
+use plylab_script::{Differentiable, Slopes, Weights};
 use rayon::prelude::*;
 
 use super::loss;
@@ -20,7 +20,7 @@ pub fn viewer(place: usize) -> Side {
 /// The script's value on each sample, for its [`viewer`], or nothing where it fails.
 pub fn values(
     script: &Differentiable,
-    weights: &Arc<Vec<f32>>,
+    weights: &Arc<Weights>,
     samples: &[Sample],
 ) -> Vec<Option<f32>> {
     let of_chunk = |chunk: &[Sample]| {
@@ -38,7 +38,7 @@ pub fn values(
 /// each unit of that value.
 pub fn mean_loss(
     script: &Differentiable,
-    weights: &Arc<Vec<f32>>,
+    weights: &Arc<Weights>,
     scale: f32,
     samples: &[Sample],
 ) -> Option<f64> {

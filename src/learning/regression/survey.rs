@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use plylab_engine::board::Side;
-use plylab_script::Differentiable;
+use plylab_script::{Differentiable, Weights};
 
 use super::gradients::Gradient;
 use crate::samples::Sample;
@@ -26,6 +26,8 @@ pub struct Survey {
     pub uses: f32,
     /// The weights that most samples use.
     pub common: Vec<u32>,
+    /// The usual slope of the value in a unit of a layer, if it depends on any.
+    pub unit_slope: Option<f32>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -35,20 +37,26 @@ struct WeightUsage {
 }
 
 impl WeightUsage {
+    fn add(&mut self, slope: f32) {
+        self.squares += f64::from(slope).powi(2);
+        self.count += 1;
+    }
+
     fn slope(&self) -> Option<f64> {
         (self.count > 0).then(|| (self.squares / f64::from(self.count)).sqrt())
     }
 }
 
 impl Survey {
-    pub fn take(script: &Differentiable, weights: &Arc<Vec<f32>>, samples: &[Sample]) -> Self {
+    pub fn take(script: &Differentiable, weights: &Arc<Weights>, samples: &[Sample]) -> Self {
         let mut usage = vec![WeightUsage::default(); weights.len()];
+        let mut of_units = WeightUsage::default();
         script.slopes().at(weights, |slopes| {
             for (sample, &side) in samples.iter().zip(Side::BOTH.iter().cycle()) {
-                slopes.take((&sample.position, sample.ply), side, |weight, slope| {
-                    usage[weight as usize].squares += f64::from(slope).powi(2);
-                    usage[weight as usize].count += 1;
-                });
+                let found = |weight, slope| usage[weight as usize].add(slope);
+                if slopes.take((&sample.position, sample.ply), side, found).is_some() {
+                    slopes.of_units(side).for_each(|slope| of_units.add(slope));
+                }
             }
         });
         let tables = script.tables.iter().map(|table| &usage[table.span.clone()]);
@@ -65,14 +73,15 @@ impl Survey {
         });
         let uses = usage.iter().map(|it| f64::from(it.count)).sum::<f64>() / samples.len() as f64;
         let common = most_used(&usage, samples.len());
-        Self { slopes: slopes.collect(), largest, uses: (uses as f32).max(1.0), common }
+        let unit_slope = of_units.slope().map(|slope| slope as f32);
+        Self { slopes: slopes.collect(), largest, uses: (uses as f32).max(1.0), common, unit_slope }
     }
 
     /// The common weights' slopes in each sample, for the side to move.
     pub fn gradients(
         &self,
         script: &Differentiable,
-        weights: &Arc<Vec<f32>>,
+        weights: &Arc<Weights>,
         samples: &[Sample],
     ) -> Vec<Gradient> {
         let mut columns = vec![vec![0.0; samples.len()]; self.common.len()];

@@ -69,7 +69,7 @@ impl Dataset {
 
     /// The most positions that it may hold.
     pub fn room(&self) -> usize {
-        limits::TRAINING_BYTES / (size_of::<u64>() * self.training.words_each())
+        (limits::TRAINING_BYTES / (size_of::<u64>() * self.training.words_each()) as u64) as usize
     }
 
     pub fn keep_newest(&mut self, count: usize) {
@@ -81,7 +81,7 @@ impl Dataset {
 
     pub fn digest(&self) -> String {
         let mut digest = Digest::default();
-        let words = self.training.words.iter().chain(&self.held_out.words);
+        let words = self.training.words().chain(self.held_out.words()).flatten();
         words.for_each(|word| digest.add(word.to_le_bytes()));
         digest.hex()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use plylab_experiment::record::{TrainedRound, TrainedTable};
 use plylab_play::Entrant;
-use plylab_script::Differentiable;
+use plylab_script::{Differentiable, Weights};
 use serde::{Deserialize, Serialize};
 
 use super::Dataset;
@@ -34,9 +34,11 @@ pub struct Model<'a> {
 
 impl Model<'_> {
     /// The weights that the script plays with.
-    pub fn weights(&self, script: &Differentiable) -> Arc<Vec<f32>> {
+    pub fn weights(&self, script: &Differentiable) -> Arc<Weights> {
         match self.blend {
-            Some(blend) => interpolate(&script.start, self.descent.weights(), blend.share).into(),
+            Some(blend) => {
+                script.weights(interpolate(&script.start, self.descent.weights(), blend.share))
+            }
             None => self.descent.weights().clone(),
         }
     }
@@ -59,7 +61,7 @@ impl Model<'_> {
 }
 
 /// The checkpoint's line of JSON. After it come the descent's weights and squared gradients, the
-/// samples to train on, those held out, and the best round's weights.
+/// best round's weights, the samples to train on, and those held out.
 #[derive(Serialize, Deserialize)]
 struct TrainingHeader {
     games: u64,
@@ -70,8 +72,8 @@ struct TrainingHeader {
     /// The best round and its score.
     best: Option<(u64, f64)>,
     is_done: bool,
-    /// The lengths of the two arrays of samples.
-    words: [usize; 2],
+    /// How many samples there are to train on, and how many held out.
+    samples: [usize; 2],
 }
 
 impl<'a> TrainingState<'a> {
@@ -91,15 +93,13 @@ impl<'a> TrainingState<'a> {
             rounds: self.rounds.clone(),
             best: best.as_ref().map(|best| (best.round, best.score)),
             is_done: self.is_done,
-            words: [dataset.training.words.len(), dataset.held_out.words.len()],
+            samples: [dataset.training.count(), dataset.held_out.count()],
         };
-        let arrays = [
-            NumberArray::Floats(descent.weights()),
-            NumberArray::Floats(&descent.squares()),
-            NumberArray::Words(&dataset.training.words),
-            NumberArray::Words(&dataset.held_out.words),
-            NumberArray::Floats(best.as_ref().map_or(&[], |best| &best.numbers)),
-        ];
+        let squares = descent.squares();
+        let best = best.as_ref().map_or(&[][..], |best| &best.numbers);
+        let samples = dataset.training.words().chain(dataset.held_out.words());
+        let mut arrays = [descent.weights(), &squares[..], best].map(NumberArray::Floats).to_vec();
+        arrays.extend(samples.map(NumberArray::Words));
         checkpoint.save(&header, &arrays)
     }
 
@@ -109,17 +109,17 @@ impl<'a> TrainingState<'a> {
         script: &'a Differentiable,
         mut dataset: Dataset,
     ) -> Result<Self> {
-        let TrainingHeader { games, positions, scale, blend, rounds, best, is_done, words } =
+        let TrainingHeader { games, positions, scale, blend, rounds, best, is_done, samples } =
             stored.header()?;
         let count = script.start.len();
         let descent = Descent::new(script, stored.floats(count)?, &stored.floats(count)?, scale);
-        dataset.training.words = stored.words(words[0])?;
-        dataset.held_out.words = stored.words(words[1])?;
         (dataset.games, dataset.positions) = (games, positions);
         let best = match best {
             Some((round, score)) => Some(Snapshot { round, score, numbers: stored.floats(count)? }),
             None => None,
         };
+        dataset.training.refill(samples[0], |count| stored.words(count))?;
+        dataset.held_out.refill(samples[1], |count| stored.words(count))?;
         Ok(Self { dataset, model: Model { descent, blend }, player: None, rounds, best, is_done })
     }
 }

@@ -31,7 +31,7 @@ const WINDOW: f64 = 0.6;
 /// Each round multiplies Adagrad's squared gradients by this, so that its steps can grow again.
 const DECAY: f32 = 0.25;
 /// The passes over the samples in a round of self-play. Most samples are in several rounds.
-const PASSES: u64 = 2;
+const PASSES: usize = 2;
 /// The share of the usual learning rate for a script that was trained before.
 const RETRAINING_RATE: f32 = 0.4;
 /// The shares of its change that such a script tries in play at the end, until one beats its start.
@@ -145,7 +145,12 @@ impl<'a> Trainer<'a> {
     }
 
     /// Moves `model`, which is a copy of the state's, to fit the state's dataset.
-    fn fit(&self, model: &mut Model<'a>, state: &mut TrainingState<'a>, passes: u64) -> Result<()> {
+    fn fit(
+        &self,
+        model: &mut Model<'a>,
+        state: &mut TrainingState<'a>,
+        passes: usize,
+    ) -> Result<()> {
         let samples = state.dataset.training.spread(SURVEY_SAMPLES);
         ensure!(!samples.is_empty(), "the games have no positions to learn from");
         self.check_games(&state.dataset)?;
@@ -162,9 +167,7 @@ impl<'a> Trainer<'a> {
         rng.set_stream(state.rounds.len() as u64);
         runner.install(|| {
             model.descent.prepare(&samples, values, samples_a_game);
-            for _ in 0..passes {
-                model.descent.pass(&dataset.training, rate, &mut rng, runner.interrupt());
-            }
+            model.descent.descend(&dataset.training, (passes, rate), &mut rng, runner.interrupt());
             if self.is_retraining {
                 let held_out = dataset.held_out.spread(BLEND_SAMPLES);
                 let games = dataset.games_in(dataset.held_out.count());
@@ -318,7 +321,7 @@ impl<'a> Improver for Trainer<'a> {
         let budget = self.budget(&state);
         let TrainingState { dataset, model, rounds, best, .. } = state;
         let last = model.weights(self.script);
-        let earlier = play_off(best, &last, self.load, &self.sparring, budget)?;
+        let earlier = play_off(best, &last[..], self.load, &self.sparring, budget)?;
         let best_round = earlier.as_ref().map(|earlier| earlier.round);
         let mut weights = earlier.map_or_else(|| last.to_vec(), |earlier| earlier.numbers);
         let mut share_kept = None;

@@ -11,6 +11,7 @@
 use std::sync::Arc;
 
 use crate::api::Builtin;
+use crate::layers::LayerShape;
 use crate::reserved::{self, Receiver};
 use crate::table::{Cells, ConstantTable};
 
@@ -45,6 +46,8 @@ pub enum Kind {
     Square,
     Step,
     Judge,
+    /// A network's layer, as a [`LayerWord`].
+    Layer,
     /// `from..to`, as from, to, and whether it was written `from..=to - 1`.
     Range,
     /// `range(from, to, step)`
@@ -61,11 +64,11 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 21] = {
+    pub const ALL: [Self; 22] = {
         use Kind::*;
         [
             Unit, Bool, Int, Float, Name, Text, Array, Board, Grid, Row, Piece, Set, Square, Step,
-            Judge, Range, Steps, FloatSteps, Record, Absent, Error,
+            Judge, Layer, Range, Steps, FloatSteps, Record, Absent, Error,
         ]
     };
 
@@ -102,6 +105,7 @@ impl Kind {
             Self::Square => "Square",
             Self::Step => "Step",
             Self::Judge => "Judge",
+            Self::Layer => "Layer",
             Self::Range | Self::Steps | Self::FloatSteps => return None,
         })
     }
@@ -115,6 +119,32 @@ impl Kind {
             Self::Range | Self::Steps | Self::FloatSteps => 3,
             _ => 1,
         }
+    }
+}
+
+/// The word that stands for a layer: its units above bit 32, then its place among the layers that
+/// the call has made, and in the lowest bit whether it is clipped.
+#[derive(Clone, Copy)]
+pub struct LayerWord(pub i64);
+
+impl LayerWord {
+    pub const CLIPPED: i64 = 1;
+    pub const UNITS_SHIFT: i64 = 32;
+
+    pub fn new(place: usize, units: usize) -> Self {
+        Self((units as i64) << Self::UNITS_SHIFT | (place as i64) << 1)
+    }
+
+    pub fn units(self) -> usize {
+        (self.0 >> Self::UNITS_SHIFT) as usize
+    }
+
+    pub fn place(self) -> usize {
+        (self.0 as u32 >> 1) as usize
+    }
+
+    pub fn is_clipped(self) -> bool {
+        self.0 & Self::CLIPPED != 0
     }
 }
 
@@ -162,6 +192,8 @@ pub struct Level {
     /// Where the numbers are.
     pub address: usize,
     pub numbers: Numbers,
+    /// The shape of one of its views, if a layer could use that.
+    pub layer_shape: Option<LayerShape>,
 }
 
 /// Reads arrays of both sorts.
@@ -194,6 +226,7 @@ impl<'a> Heap<'a> {
     }
 
     /// One word of each item of an array in the heap.
+    #[inline]
     pub fn column(self, array: i64, word: usize) -> &'a [i64] {
         &self.words[self.start(array, word)..][..self.words[array as usize] as usize]
     }

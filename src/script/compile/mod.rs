@@ -133,6 +133,11 @@ impl Machine {
         &mut self.context.tape
     }
 
+    /// See [`Context::backpropagate`].
+    pub fn backpropagate(&mut self, factor: f32, sums: &mut [Vec<f32>]) {
+        self.context.backpropagate(factor, sums);
+    }
+
     /// Runs code that was compiled for gradients. The result may be a handle.
     #[inline(always)]
     pub fn record(&mut self, position: &Position, ply: u32) -> Option<f64> {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::heap::{Heap, Kind, Level, Numbers, VIEW, column};
+use crate::layers::LayerShape;
 use crate::table::Cells;
 
 /// Views, and the arrays with which every machine's heap starts. Equal ones are stored once.
@@ -60,7 +61,8 @@ impl StaticArrays {
                 let tag = if depth == shape.len() { kind } else { Kind::Array } as i64;
                 let (length, span) =
                     (length as i64, shape[depth..].iter().product::<usize>() as i64);
-                self.levels.push(Level { length, span, tag, address, numbers: numbers.clone() });
+                let (numbers, layer_shape) = (numbers.clone(), LayerShape::of(&shape[depth - 1..]));
+                self.levels.push(Level { length, span, tag, address, numbers, layer_shape });
             }
             view
         }))

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::handle::{handle, number_of};
+use super::heap::LayerWord;
 use super::ir::Op;
 use crate::maths;
+use crate::weights::Weights;
 
 struct Step {
     value: f64,
@@ -15,16 +17,61 @@ struct Step {
     influence: f32,
 }
 
-/// The arithmetic that one call has done with weights.
+/// How a layer was made. Its table and its bias are views.
+#[derive(Clone, Copy)]
+pub struct LayerStep {
+    pub input: LayerInput,
+    pub table: i64,
+    pub bias: i64,
+}
+
+#[derive(Clone, Copy)]
+pub enum LayerInput {
+    Sets,
+    /// An earlier layer, by its place.
+    Layer(usize),
+}
+
+/// A step that is one unit of a layer.
+struct UnitRead {
+    step: usize,
+    layer: LayerWord,
+    unit: usize,
+}
+
+/// The arithmetic that one call has done with weights. A whole layer is one entry.
 #[derive(Default)]
 pub struct Tape {
-    pub weights: Arc<Vec<f32>>,
+    /// Empty, except in training.
+    pub weights: Arc<Weights>,
     steps: Vec<Step>,
+    pub layers: Vec<LayerStep>,
+    reads: Vec<UnitRead>,
 }
 
 impl Tape {
+    pub fn is_recording(&self) -> bool {
+        !self.weights.is_empty()
+    }
+
     pub fn rewind(&mut self) {
         self.steps.clear();
+        self.layers.clear();
+        self.reads.clear();
+    }
+
+    /// The handle for a unit of a layer, which has this value.
+    pub fn read_unit(&mut self, layer: LayerWord, unit: usize, value: f64) -> f64 {
+        let step = self.steps.len();
+        self.reads.push(UnitRead { step, layer, unit });
+        self.steps.push(Step { value, operands: [0; 2], slopes: [0.0; 2], influence: 0.0 });
+        handle(self.weights.len() + step)
+    }
+
+    /// After a sweep, the result's slope in each unit that was read and bears on it.
+    pub fn unit_slopes(&self) -> impl Iterator<Item = (LayerWord, usize, f32)> {
+        let slope = |read: &UnitRead| (read.layer, read.unit, self.steps[read.step].influence);
+        self.reads.iter().map(slope).filter(|(.., slope)| *slope != 0.0 && slope.is_finite())
     }
 
     /// What a float, which may be a handle, stands for.
@@ -52,7 +99,8 @@ impl Tape {
         handle(self.weights.len() + self.steps.len() - 1).to_bits() as i64
     }
 
-    /// Gives `found` the slope of `result` in each use of a weight. It is done once for a call.
+    /// Gives `found` the slope of `result` in each use of a weight, outside layers. It is done once
+    /// for a call.
     #[inline(always)]
     pub fn sweep(&mut self, result: f64, mut found: impl FnMut(u32, f32)) {
         let weights = self.weights.len();
@@ -66,7 +114,8 @@ impl Tape {
             }
         };
         number_of(result).into_iter().for_each(|number| pass(&mut self.steps, number, 1.0));
-        while let Some(Step { operands, slopes, influence, .. }) = self.steps.pop() {
+        for step in (0..self.steps.len()).rev() {
+            let Step { operands, slopes, influence, .. } = self.steps[step];
             pass(&mut self.steps, operands[0], influence * slopes[0]);
             pass(&mut self.steps, operands[1], influence * slopes[1]);
         }

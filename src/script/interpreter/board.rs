@@ -182,6 +182,11 @@ impl IntoIterator for Set {
 }
 
 impl Set {
+    /// As many words as this board's sets take.
+    pub fn limbs(&self, geometry: &Geometry) -> &[u64] {
+        &self.0.0[..geometry.limbs()]
+    }
+
     fn shift(&mut self, rows: i64, cols: i64) -> Self {
         let moved = |line: u32, by: i64| u32::try_from(by.checked_add(line.into())?).ok();
         geometry(|g| {

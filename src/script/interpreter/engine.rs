@@ -3,7 +3,7 @@
 use rhai::Engine;
 use rhai::packages::{BasicIteratorPackage, Package};
 
-use super::{arrays, board, each, general, hooks, numbers, strings, tables};
+use super::{arrays, board, each, general, hooks, layers, numbers, strings, tables};
 use crate::api::{Builtin, Field};
 use crate::{Script, sandbox};
 
@@ -14,6 +14,7 @@ pub fn for_script(script: &Script) -> Engine {
     arrays::register_operators(&mut engine);
     strings::register_operators(&mut engine);
     board::register_types(&mut engine);
+    layers::register_type(&mut engine);
     general::register_log(&mut engine);
     tables::register(&mut engine);
     hooks::register(&mut engine, script);
@@ -40,6 +41,7 @@ fn register(engine: &mut Engine, name: &str, builtin: Builtin) {
         Builtin::Set(method) => board::register_set_method(engine, name, method),
         Builtin::Read(function) => {
             board::register_reader(engine, name, function);
+            layers::register_reader(engine, name, function);
             strings::register_reader(engine, name, function);
             arrays::register_reader(engine, name, function)
         }
@@ -49,6 +51,7 @@ fn register(engine: &mut Engine, name: &str, builtin: Builtin) {
         }
         Builtin::Each(method) => each::register(engine, name, method),
         Builtin::General(function) => general::register(engine, name, function),
+        Builtin::Layers(function) => layers::register(engine, name, function),
         Builtin::Numeric(function) => numbers::register(engine, name, function),
         Builtin::Text(function) => strings::register(engine, name, function),
         Builtin::Unary(place) => numbers::register_unary(engine, name, place),

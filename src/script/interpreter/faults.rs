@@ -114,6 +114,9 @@ fn describe(error: &EvalAltResult, at: Position) -> Fault {
             fault(format!("expected {}, found {}", type_word(wanted), type_word(found)))
         }
         E::ErrorFunctionNotFound(signature, _) => wrong_arguments(signature, at),
+        E::ErrorIndexingType(what, _) if what.starts_with("Layer") && what.contains('=') => {
+            fault("a layer's units cannot be changed".to_owned())
+        }
         E::ErrorIndexingType(what, _) if what.contains('=') => syntax::read_only(at),
         E::ErrorDotExpr(what, _) if what.starts_with("No writable") => syntax::read_only(at),
         E::ErrorDotExpr(what, _) => match what.split('\'').collect::<Vec<_>>()[..] {

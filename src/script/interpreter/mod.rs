@@ -9,6 +9,7 @@ mod engine;
 mod faults;
 mod general;
 mod hooks;
+mod layers;
 mod native;
 mod numbers;
 mod show;

@@ -8,6 +8,7 @@ use rhai::Dynamic;
 
 use super::board;
 use super::call::shortened;
+use super::layers::Layer;
 use crate::table::ConstantTable;
 
 /// What `print` writes.
@@ -31,6 +32,8 @@ fn write_quoted(text: &mut String, value: &Dynamic) {
         write_items(text, ["[", "]"], array.iter().map(|item| (None, item)));
     } else if let Some(table) = value.read_lock::<ConstantTable>() {
         write_items(text, ["[", "]"], table.clone().into_iter().map(|item| (None, item)));
+    } else if let Some(layer) = value.read_lock::<Layer>() {
+        write_items(text, ["[", "]"], layer.units().map(|unit| (None, Dynamic::from(unit))));
     } else if let Ok(map) = value.as_map_ref() {
         write_items(text, ["#{", "}"], map.iter().map(|(key, item)| (Some(key.as_str()), item)));
     } else if let Ok(string) = value.as_immutable_string_ref() {

@@ -122,7 +122,8 @@ fn backends_agree_on_random_programs() {
     std::fs::write(folder.path().join("lib.rhai"), grammar::LIBRARY).unwrap();
     let (mut counts, mut wrong) = (Counts::default(), Vec::new());
     for seed in seeds {
-        let (text, board) = (programs::program(seed), &boards[seed as usize % boards.len()]);
+        let board = &boards[seed as usize % boards.len()];
+        let text = programs::program(seed, &board.0);
         if let Err(why) = compare(seed, &text, folder.path(), board, &mut counts) {
             println!("seed {seed} is wrong: {why}");
             wrong.push((text.len(), seed, why, text));

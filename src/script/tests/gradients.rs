@@ -1,7 +1,5 @@
 //! The slopes that compiled code gives, against finite differences of the interpreter's values.
 
-use std::sync::Arc;
-
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -56,7 +54,7 @@ fn compare(text: &str, rules: &Rules, checked: impl Fn(&[f32]) -> Vec<usize>) ->
             interpreted(weights).evaluator(side).evaluate(&position, ply).unwrap()
         };
         let mut slopes = vec![0.0; weights.len()];
-        let found = script.slopes().at(&Arc::new(weights.clone()), |taker| {
+        let found = script.slopes().at(&script.weights(weights.clone()), |taker| {
             taker.take((&position, ply), side, |place, slope| slopes[place as usize] += slope)
         });
         assert_eq!(found, Some(value(&weights)), "{text}");
@@ -87,7 +85,7 @@ fn every_kind_of_arithmetic_has_the_slopes_of_finite_differences() {
 
 #[test]
 fn the_lessons_have_the_slopes_of_finite_differences() {
-    for (name, rules) in [("patterns", "size=6"), ("network", "size=10")] {
+    for (name, rules) in [("patterns", "size=6"), ("patterns", "game=othello size=6")] {
         let (rules, felt) = (rules_with(rules), |slopes: &[f32]| {
             let felt: Vec<_> = (0..slopes.len()).filter(|&place| slopes[place] != 0.0).collect();
             felt.iter().copied().step_by(felt.len().div_ceil(6)).chain([0]).collect()

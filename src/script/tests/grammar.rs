@@ -3,7 +3,7 @@
 /// In a template, `$i` stands for an expression of the type with that letter: **i**nteger,
 /// **f**loat, either **n**umber, **b**oolean, **a**rray of numbers, **m**atrix, **p**iece, **s**et,
 /// s**q**uare, **r**ow, **t**ext, rec**o**rd, **l**ist of records, **d**ictionary whose keys come and
-/// go, **e**xtreme number, or **x** for an index on the board. `$I` stands for a variable. `$_` is
+/// go, **e**xtreme number, la**y**er, or **x** for an index on the board. `$I` stands for a variable. `$_` is
 /// some statements, `$!` some that often fail, and `$;` a way out of a loop. From `@` on, names such
 /// as `n_v` are in scope as variables of that type; `§` does the same at the start of a closure.
 pub struct Grammar {
@@ -12,10 +12,10 @@ pub struct Grammar {
     pub branches: &'static str,
 }
 
-pub const TYPES: &str = "iiiiffnbbaampsqrtxooold";
+pub const TYPES: &str = "iiiiffnbbaampsqrtxoooldy";
 
 /// Alternatives are separated by ` ¦ ` or by a new line.
-pub const GRAMMAR: [Grammar; 16] = [
+pub const GRAMMAR: [Grammar; 17] = [
     Grammar {
         letter: 'i',
         leaves: "0 ¦ 1 ¦ 2 ¦ 3 ¦ -1 ¦ 5 ¦ 7 ¦ -12 ¦ 64 ¦ 100 ¦ K ¦ board.getPly() ¦ board.getRows()
@@ -24,7 +24,7 @@ pub const GRAMMAR: [Grammar; 16] = [
         branches: "($i + $i) ¦ ($i - $i) ¦ ($i * $i) ¦ ($i / 3) ¦ ($i / -2) ¦ ($i % 4) ¦ ($i / ($i | 1))
             ($i % (abs($i) + 1)) ¦ ($i & $i) ¦ ($i | $i) ¦ ($i ^ $i) ¦ (($i << $i) % 999) ¦ ($i >> $i)
             ($i ** 2) ¦ (2 ** $x) ¦ (-$i) ¦ abs($i) ¦ sign($n) ¦ min($i, $i) ¦ $i.max($i) ¦ $x ¦ $x
-            $n.to_int() ¦ $a.len() ¦ $m.len ¦ $a.index_of($n) ¦ $s.len() ¦ $q.row ¦ $q.col ¦ $r.len()
+            $n.to_int() ¦ $a.len() ¦ $m.len ¦ $a.index_of($n) ¦ $s.len() ¦ $y.len ¦ $q.row ¦ $q.col ¦ $r.len()
             board.mobility($b) ¦ TABLE[$x] ¦ TABLE[-1 - $x] ¦ GRID[$x][$x] ¦ term(\"one\", $i)
             (if $b { $i } else { $i }) ¦ (if $b { 1 } else { -1 }) ¦ { $_ $i } ¦ term($t, $b, $i)
             (switch $i { 0 => $i, 1 | 2 => $i, 3 if $b => $i, -5..4 => $i, 4..=70 if $b => 1, _ => $i })
@@ -57,7 +57,8 @@ pub const GRAMMAR: [Grammar; 16] = [
             ceiling($n) ¦ $f.fraction() ¦ tanh($n) ¦ exp(min($n, 5)) ¦ ln(abs($n) + 1) ¦ hypot($n, $n)
             atan($n, $n) ¦ min($f, $n) ¦ max($n, $f) ¦ term(\"two\", $f) ¦ (if $b { $f } else { $f })
             float32($n) ¦ clamp($n, -0.5, 2) ¦ FLOATS[$x % 4][$x] ¦ FLOATS[$x % 4].sum() ¦ ($n ** 1.5 % 9)
-            layer(FLOATS[$x % 4], $f, $x) ¦ layer($a, $f, $x)",
+            layer(FLOATS[$x % 4], $f, $x) ¦ layer($a, $f, $x) ¦ $y[$x] ¦ $y[-1 - $x].abs()
+            $y.clipped().dense(FLOATS)[$x % 4]",
     },
     Grammar {
         letter: 'n',
@@ -129,6 +130,13 @@ pub const GRAMMAR: [Grammar; 16] = [
             board.jumpers($b) ¦ board.row($x) ¦ board.column($x) ¦ board.squares([$x / 2 + 1, 2])
             (if $b { $s } else { $s }) ¦ [$s, $s][-1] ¦ $s.turned() ¦ board.block($x, 1, 1, $x)
             #{ set: $s }.set ¦ board.targets($b) ¦ board.column(getColumns() - 1) ¦ board.row(getRows() - 1)",
+    },
+    Grammar {
+        letter: 'y',
+        leaves: "sum_rows(board.men(true), ROWS[0])",
+        branches: "sum_rows([$s, $s], ROWS, FLOATS[$x % 4]) ¦ $s.sum_rows(ROWS[$x % 2]) ¦ $y.clipped()
+            dense(clipped($y), GRID, FLOATS[1]) ¦ (if $b { $y } else { $y }) ¦ [$y, $y][$x % 2] ¦ same($y)
+            #{ layer: $y }.layer",
     },
     Grammar {
         letter: 'q',
@@ -229,7 +237,8 @@ pub const FAULTS: &str = "($i / $i) ¦ $a[$i] ¦ board._board[$i][$x].king ¦ bo
     board.squares($a) ¦ { if $b { throw $i; } $i } ¦ { $A.sort(); 1 } ¦ ladder($i * 40, 1)
     { for v in range(0, 3, $i) {} 1 } ¦ $o ¦ $d.one ¦ $o.missing.x ¦ $l[$i] ¦ clamp($n, $n, $n) ¦ $m.sum()
     board.block($i, $x, $x, $x) ¦ $s.pattern($s, $s, $s, $s) ¦ { if $b { throw $t; } $i } ¦ $i.bump(1)
-    board.getSize() ¦ getSize() ¦ board.targets($i)";
+    board.getSize() ¦ getSize() ¦ board.targets($i) ¦ $y ¦ $y[$i] ¦ $y.dense(GRID)[0] ¦ ($y == $y)
+    sum_rows([$s], ROWS)[0] ¦ sum_rows($a, ROWS[0])[0] ¦ $y.clipped().dense(GRID, TABLE)[0]";
 
 pub const PRELUDE: &str = "import \"lib\" as lib;
 const K = 4;
@@ -240,6 +249,7 @@ const TABLE = [3, -1, 4, 1, -5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 300];
 const MIXED = [1, 0.5, -2, 3.25, 0, 0.0, 7, 8, 1.5, 2, 3, 4, 5, 6, 7, -0.125];
 const GRID = { let g = []; for i in 0..16 { let r = []; for j in 0..16 { r.push((i * 7 + j * j) % 11 - 3); } g.push(r); } g };
 const FLOATS = [0, 1, 2, 3].map(|i| TABLE.map(|j| (i * j % 7) / 4.0 - 0.3));
+const ROWS = weights([2, SQUARES, 16], 0.5);
 const CUBE = [[[1, 2], [3, 4], [5, 6]], [[-1, 0], [7, 7], [9, 8]]];
 const RAGGED = [[1], [2, 3, 4], [0.5, 6]];
 const WEIGHTS = #{ man: 100, by_row: TABLE };

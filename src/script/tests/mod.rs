@@ -7,6 +7,7 @@ mod grammar;
 mod imports;
 mod java;
 mod language;
+mod layers;
 mod meaning;
 mod programs;
 mod punctuation;

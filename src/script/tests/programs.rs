@@ -1,5 +1,6 @@
 //! Random programs. Most are well typed; some have a fault planted in them.
 
+use plylab_engine::rules::Rules;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -26,7 +27,7 @@ struct ProgramGenerator {
     loops_left: u32,
 }
 
-pub fn program(seed: u64) -> String {
+pub fn program(seed: u64, rules: &Rules) -> String {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let fault_chance = *[0.0, 0.0, 0.01, 0.04].choose(&mut random).unwrap();
     let (variables, functions) = (Vec::new(), Vec::new());
@@ -39,7 +40,7 @@ pub fn program(seed: u64) -> String {
         fault_chance,
         loops_left: 0,
     };
-    let mut text = PRELUDE.to_owned();
+    let mut text = PRELUDE.replace("SQUARES", &rules.geometry().square_count().to_string());
     for _ in 0..writer.random.random_range(0..3) {
         text += writer.helper().as_str();
     }
@@ -108,6 +109,7 @@ impl ProgramGenerator {
                 format!(" + total({name}.map(|o| o.count + o.weight + o.len() + total(o.list)))")
             }
             ('d', name) => format!(" + total({name}.values())"),
+            ('y', name) => format!(" + {name}[0] - {name}[-1]"),
             ('s', name) => format!(" + {name}.len()"),
             ('b', name) => format!(" + (if {name} {{ 17 }} else {{ 0 }})"),
             _ => String::new(),

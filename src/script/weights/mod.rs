@@ -2,6 +2,7 @@
 
 mod file;
 mod uses;
+mod values;
 
 use plylab_common::limits;
 use plylab_common::text::{Digest, grouped};
@@ -11,6 +12,7 @@ use rhai::Dynamic;
 
 pub use file::{WeightsFile, is_weights, weights_beside};
 pub use uses::{check_placement, dependants, is_used};
+pub use values::{Weights, WeightsPlace};
 
 use super::Number;
 use super::table::ConstantTable;

@@ -64,7 +64,7 @@ impl Emitter<'_> {
     fn routine(&mut self, routine: Routine, [a, b, c]: [Value; 3]) -> Value {
         let arguments = [self.context, self.position, a, b, c];
         let result = self.call_native(runtime::code_of(routine) as *const (), &arguments, I64);
-        if !routine.asks_the_rules() {
+        if routine.may_give_up() {
             self.require_not_negative(result);
         }
         result

@@ -229,6 +229,8 @@ impl<'e> Emitter<'e> {
         if calls || allocates {
             let used = self.int(Operand::Const(self.tables.words.len() as i64));
             self.set_field(offset_of!(Context, used), used);
+            let none = self.int(Operand::Const(0));
+            self.set_field(offset_of!(Context, layers_made), none);
         }
         if calls {
             let top = self.builder.ins().get_stack_pointer(I64);

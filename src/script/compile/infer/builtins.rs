@@ -24,6 +24,7 @@ pub fn call(inference: &mut Inference, builtin: Builtin, arguments: &[Fact]) -> 
         Builtin::Board(method) => board_method(method).into(),
         Builtin::Set(api::Set::Pattern) => Kind::Int.into(),
         Builtin::Set(api::Set::Shift | api::Set::Turned) => Kind::Set.into(),
+        Builtin::Layers(_) => Kind::Layer.into(),
         Builtin::Read(function) => arguments[0]
             .cases(|kind, object| read(inference, function, kind, object, &arguments[1..]))?,
         Builtin::Change(function) => {
@@ -98,7 +99,9 @@ fn read(
         inference.note_comparison(&item.or(&arguments[0].ty));
     }
     Ok(match (function, kind) {
-        (Read::Len, Array | Record | Set | Grid | Row) | (Read::IndexOf, Array) => Int.into(),
+        (Read::Len, Array | Record | Set | Grid | Row | Layer) | (Read::IndexOf, Array) => {
+            Int.into()
+        }
         (Read::IsEmpty, Array | Record | Set) => Bool.into(),
         (Read::Contains, Array | Record | Set | Range) => Bool.into(),
         (Read::Get, Array) => item.or(&Unit.into()).into(),
@@ -214,6 +217,7 @@ pub fn index(inference: &mut Inference, object: &Fact, index: &Fact) -> Inferred
             Kind::Record => records::read(object, index.key()),
             Kind::Grid => Kind::Row.into(),
             Kind::Row => Kind::Piece.into(),
+            Kind::Layer => Kind::Float.into(),
             Kind::Int => Kind::Bool.into(),
             _ => Fact::NEVER,
         })

@@ -123,8 +123,7 @@ pub enum LevelPart {
 }
 
 /// An operation too long to write inline. Each takes up to three words and gives one, which is
-/// negative to give up, unless it only asks the rules. An item is passed as an array that holds it
-/// alone.
+/// negative to give up, if it may. An item is passed as an array that holds it alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Routine {
     /// Whether the side is the top one.
@@ -154,6 +153,12 @@ pub enum Routine {
     /// An array and an item: one more than its index.
     Find,
     Equal,
+    /// An array of sets, a view, and the view of a bias or else 0: a layer.
+    SumRows,
+    /// The same, from a layer in place of the sets.
+    Dense,
+    /// A layer and a valid index: a float.
+    LayerUnit,
     /// An array and an index, of which the first must be in use and hold the second.
     CheckBounds,
     /// The same for a level's number and a place.
@@ -161,9 +166,13 @@ pub enum Routine {
 }
 
 impl Routine {
-    /// Whether it only asks the rules about the position, and so never gives up.
-    pub fn asks_the_rules(self) -> bool {
+    /// Whether it only asks the rules about the position.
+    fn asks_the_rules(self) -> bool {
         matches!(self, Self::Mobility | Self::Targets | Self::TargetsLimb)
+    }
+
+    pub fn may_give_up(self) -> bool {
+        !self.asks_the_rules() && self != Self::LayerUnit
     }
 }
 
@@ -189,7 +198,7 @@ impl Op {
             Routine(self::Routine::Weigh | self::Routine::WeighGrid | self::Routine::Extract) => {
                 false
             }
-            Routine(routine) => !routine.asks_the_rules(),
+            Routine(routine) => routine.may_give_up(),
             _ => matches!(self, CheckedAdd | CheckedSub | CheckedMul | Store(_) | Push | Shorten),
         }
     }

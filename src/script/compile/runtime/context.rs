@@ -5,6 +5,7 @@ use std::sync::Arc;
 use plylab_engine::board::{Squares, Word};
 use plylab_engine::rules::{Rules, Step};
 
+use super::layers::Layers;
 use crate::compile::heap::{HEADER, Heap};
 use crate::compile::static_arrays::StaticArrays;
 use crate::compile::tape::Tape;
@@ -27,12 +28,16 @@ pub struct Context {
     pub ply: u64,
     /// From, to and captures, for `rateMove`.
     pub step: [u64; 3],
+    /// The layers that this call has made.
+    pub layers_made: usize,
     /// Whether a bounds check, which only tests add, has ever failed.
     pub out_of_bounds: bool,
     pub tape: Tape,
     pub(super) words: Vec<i64>,
     pub(super) tables: Arc<StaticArrays>,
     pub(super) rules: Rules,
+    pub(super) square_count: usize,
+    pub(super) layers: Layers,
     /// Each side's targets, as they were last found.
     pub(super) targets: [Squares; 2],
 }
@@ -47,11 +52,14 @@ impl Context {
             stack_floor: 0,
             ply: 0,
             step: Default::default(),
+            layers_made: 0,
             out_of_bounds: false,
             tape: Tape::default(),
             words,
             tables,
+            square_count: rules.geometry().square_count() as usize,
             rules,
+            layers: Layers::new(),
             targets: [Squares::EMPTY; 2],
         };
         context.resize(FIRST_ROOM);

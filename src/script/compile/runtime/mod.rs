@@ -3,12 +3,14 @@
 mod arrays;
 mod context;
 mod digits;
+mod layers;
 
 use plylab_engine::board::{Position, Side};
 
 pub use context::Context;
 pub use digits::digits_code;
 
+use super::heap::LayerWord;
 use super::ir::{Op, Routine};
 use crate::maths;
 
@@ -60,6 +62,9 @@ pub fn code_of(routine: Routine) -> RoutineCode {
         Equal => routine!(|cx, position, a, b, _| {
             arrays::equal_arrays(cx, position, a, b).map(i64::from)
         }),
+        SumRows => routine!(|cx, position, a, b, c| cx.sum_rows(position, [a, b, c])),
+        Dense => routine!(|cx, _, a, b, c| cx.dense([a, b, c])),
+        LayerUnit => routine!(|cx, _, a, at, _| Some(cx.layer_unit(LayerWord(a), at as usize))),
         CheckBounds => routine!(|cx, _, a, at, _| cx.check(cx.has_item(a, at))),
         CheckEntry => routine!(|cx, _, level, at, _| {
             cx.check(cx.heap().level(level).and_then(|l| l.numbers.word(at as usize)).is_some())

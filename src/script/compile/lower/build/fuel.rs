@@ -12,3 +12,6 @@ pub const CATCH: u64 = 128;
 pub const ITEM: i64 = 16;
 /// The same for the API's values, which Rhai keeps in boxes.
 pub const BOXED_ITEM: i64 = 64;
+/// For a layer, and for each of its units: at least the bytes that the interpreter holds for them.
+pub const LAYER: u64 = 2_048;
+pub const LAYER_UNIT: i64 = 8;

@@ -1,6 +1,8 @@
 //! The built-in functions, chosen by name and by the kind of the first argument.
 
-use super::{array_functions, board, copies, number_functions, numbers, records, sets, strings};
+use super::{
+    array_functions, board, copies, layers, number_functions, numbers, records, sets, strings,
+};
 use crate::api::{self, Builtin, General, Read};
 use crate::compile::heap::Kind;
 use crate::compile::ir::{FALSE, Input, Op, Operand, Operands, TRUE};
@@ -33,6 +35,7 @@ pub fn call_builtin(builder: &mut Builder, builtin: Builtin, arguments: &[Value]
             let set = builder.expect(&arguments[0], Kind::Set);
             sets::set_method(builder, method, &set.words, rest)
         }
+        Builtin::Layers(function) => layers::layer_function(builder, function, arguments),
         Builtin::Read(function) => builder.cases(&arguments[0], |builder, object| {
             read_collection(builder, function, &object, rest)
         }),
@@ -96,6 +99,7 @@ fn read_collection(
         (Some(Kind::Set), _) => sets::read_set(builder, function, &object.words, arguments),
         (Some(Kind::Grid), Read::Len) => Value::int(builder.rows()),
         (Some(Kind::Row), Read::Len) => Value::int(builder.columns()),
+        (Some(Kind::Layer), Read::Len) => Value::int(layers::units_of(builder, object)),
         (Some(Kind::Range), Read::Contains) => {
             let value = builder.uncaught(|builder| builder.int(&arguments[0]));
             let above = builder.op(Op::AtMost, &[object.word(0), value]);

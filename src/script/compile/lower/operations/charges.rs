@@ -48,7 +48,8 @@ pub fn weight_of(builder: &mut Builder, value: &Value, to_read: bool) -> Lowered
 /// Charges for the interpreter's holding `count` more items of type `item`.
 pub fn charge_items(builder: &mut Builder, count: Operand, item: &Type) {
     use Kind::*;
-    let is_boxed = item.may_hold(&[Board, Grid, Row, Piece, Set, Square, Step, Judge, Error]);
+    let is_boxed =
+        item.may_hold(&[Board, Grid, Row, Piece, Set, Square, Step, Judge, Layer, Error]);
     let is_boxed = is_boxed && item.kind() != Some(Record);
     let each = Operand::Const(if is_boxed { fuel::BOXED_ITEM } else { fuel::ITEM });
     let cost = builder.op(Op::CheckedMul, &[count, each]);

@@ -1,7 +1,7 @@
 //! `object.name` and `object[index]`, for each kind of object.
 
 use super::records::{self, Key};
-use super::{board, builtins, items, storage, strings};
+use super::{board, builtins, items, layers, storage, strings};
 use crate::api::{Builtin, Field};
 use crate::compile::heap::Kind;
 use crate::compile::ir::{Op, Operand, TRUE};
@@ -57,6 +57,7 @@ fn index_one_kind(builder: &mut Builder, object: &Value, index: &Value) -> Lower
             let col = board::checked_line(builder, index, builder.columns());
             board::piece_at(builder, object.word(0), col)
         }
+        Some(Kind::Layer) => layers::unit(builder, object, index),
         Some(Kind::Int) if !index.ty.may_be(Kind::Range) => {
             let index = builder.int(index);
             let bit = storage::counted_back(builder, index, Operand::Const(64));

@@ -7,6 +7,7 @@ pub mod builtins;
 pub mod charges;
 pub mod copies;
 pub mod items;
+pub mod layers;
 pub mod literals;
 pub mod members;
 pub mod number_functions;

@@ -105,7 +105,7 @@ fn records_equal(builder: &mut Builder, a: &Value, b: &Value) -> Lowered<Operand
     a.ty.or(&b.ty).fields().try_fold(TRUE, |so_far, (name, _)| {
         let equal = builder.cases(&a.field(name), |builder, ours| match ours.kind() {
             // These have no `==` of their own, and as fields they equal nothing.
-            Some(Kind::Board | Kind::Grid | Kind::Row | Kind::Step | Kind::Judge) => {
+            Some(Kind::Board | Kind::Grid | Kind::Row | Kind::Step | Kind::Judge | Kind::Layer) => {
                 Ok(Value::bool(FALSE))
             }
             _ => binary(builder, "==", &ours, &b.field(name)),

@@ -26,7 +26,13 @@ pub fn built_string(builder: &mut Builder, parts: &[Value]) -> Value {
                 Some(Kind::Text) => part.word(0),
                 Some(Kind::Name) => builder.op(Op::ShiftRight, &[part.word(0), Operand::Const(32)]),
                 Some(
-                    Kind::Array | Kind::Record | Kind::Error | Kind::Set | Kind::Board | Kind::Grid,
+                    Kind::Array
+                    | Kind::Record
+                    | Kind::Error
+                    | Kind::Set
+                    | Kind::Board
+                    | Kind::Grid
+                    | Kind::Layer,
                 ) => Operand::Const(LONG_LENGTH),
                 _ => Operand::Const(SHORT_LENGTH),
             }))
