@@ -65,7 +65,7 @@ fn connect4_heuristics_suit_small_oblong_and_large_boards() {
 #[test]
 fn a_game_lists_its_heuristics_in_the_order_of_study_and_prints_their_files() {
     let (lab, _) = cloned();
-    assert_eq!(listed(&lab, "connect4"), ["example", "lines", "threats", "champion"]);
+    assert_eq!(listed(&lab, "connect4"), ["example", "lines", "threats", "champion", "network"]);
     for (name, game, file) in [
         ("patterns", "othello", "othello/untrained/patterns"),
         ("formation", "international", "draughts/formation"),

@@ -113,6 +113,11 @@ fn the_tutorial_can_be_followed() {
 }
 
 #[test]
+fn the_network_in_the_manual_trains_and_plays() {
+    assert_eq!(follow(&Lab::new(), "docs/networks.md"), 2);
+}
+
+#[test]
 fn the_instructors_guide_leads_from_a_new_course_to_a_file_to_upload() {
     let (lab, guide) = (Lab::new(), page("docs/grading.md"));
     let script =

@@ -64,6 +64,20 @@ fn the_lessons_and_a_hexapawn_script_learn_from_nothing() {
 }
 
 #[test]
+fn a_network_learns_the_same_weights_on_any_threads_and_can_be_trained_again() {
+    let lab = Lab::new();
+    let flags = "--game connect4 --size 5x4 --depth 2 --games 1200 --check-games 200";
+    let train = |script: &str, more: &str| lab.json(&format!("train {script} {flags} {more}"));
+    let found = train("network,UNITS=20", "--write one.rhai --threads 1");
+    assert!(found["elo_low"].as_f64() > Some(0.0), "{found}");
+    assert!(found["tables"].as_array().unwrap().iter().all(|table| table["moved"] != 0), "{found}");
+    train("network,UNITS=20", "--write three.rhai --threads 3 --out other");
+    assert_eq!(read_floats(&lab, "one.safetensors"), read_floats(&lab, "three.safetensors"));
+    let again = train("one.rhai", "--write again.rhai --out again");
+    assert!(again["elo_high"].as_f64().is_none_or(|elo| elo >= 0.0), "{again}");
+}
+
+#[test]
 fn the_seed_decides_the_weights_and_a_rerun_resumes() {
     let lab = lab("1", "0");
     let train = |flags: &str| {

@@ -103,3 +103,38 @@ impl BatchPart {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use plylab_engine::rules::Rules;
+    use plylab_script::{Heuristic, Library, Script, Setup};
+
+    use super::*;
+
+    #[test]
+    fn parts_add_up_to_the_whole_and_leave_nothing_for_the_next_batch() {
+        let rules = Rules::default();
+        let source = Library::for_tests().named(rules.kind(), "network").unwrap().source();
+        let heuristic =
+            Heuristic::new(&Script::load(source, &rules).unwrap(), &rules, &Setup::default());
+        let script = Differentiable::new(&heuristic.unwrap()).unwrap();
+        let (weights, mut samples) = (script.weights(script.start.clone()), Samples::new(&rules));
+        for (position, ply) in rules.random_positions(1).take(50) {
+            samples.push(Sample { position, ply, score: (ply % 3) as f32 / 2.0 });
+        }
+        let picks: Vec<_> = (0..50).map(|place| Pick::new(place, Side::BOTH[place % 2])).collect();
+        let [whole, in_parts] = [1, 4].map(|parts| {
+            let mut batch = Batch::new(&script, parts);
+            // The last batch of a pass may be too short to give every part a sample.
+            [&picks[..], &picks[..2]].map(|picks| {
+                batch.take_gradients((&samples, picks), &weights, 1.0);
+                batch.of_layers().iter_mut().flatten().map(std::mem::take).collect::<Vec<_>>()
+            })
+        });
+        for (whole, in_parts) in whole.iter().zip(&in_parts) {
+            assert_eq!([whole.len(), in_parts.len()], [script.start.len(); 2]);
+            assert!(whole.iter().any(|gradient| gradient.abs() > 0.01));
+            assert!(whole.iter().zip(in_parts).all(|(a, b)| (a - b).abs() < 1e-4));
+        }
+    }
+}

@@ -42,7 +42,9 @@ fn as_array(builder: &mut Builder, sets: &Value) -> Lowered {
 fn as_view(builder: &mut Builder, table: &Value) -> Lowered<Operand> {
     let table = builder.expect(table, Kind::Array);
     if builder.code.is_reachable() && !table.ty.is_always_a_view() {
-        return Err(builder.unsupported("a layer whose weights may not be a constant of their own"));
+        return Err(builder.unsupported(
+            "a layer's table that is made in a function, or lies among unlike tables,",
+        ));
     }
     Ok(table.word(0))
 }
