@@ -40,7 +40,7 @@ table_row! {
 
 table_row! {
     /// A row of `standings.csv`.
-    pub struct StandingRow {
+    pub struct PlayerStandingRow {
         variant: String,
         rank: u64,
         player: String,
@@ -92,7 +92,7 @@ impl Summary {
         })
     }
 
-    pub fn standing_rows(&self) -> impl Iterator<Item = StandingRow> {
+    pub fn standing_rows(&self) -> impl Iterator<Item = PlayerStandingRow> {
         self.variants.iter().flat_map(move |variant| {
             let ranked = (1..).zip(&variant.standings);
             ranked.map(move |(rank, standing)| self.standing_row(variant, rank, standing))
@@ -155,9 +155,9 @@ impl Summary {
         variant: &VariantSummary,
         rank: u64,
         standing: &Standing,
-    ) -> StandingRow {
+    ) -> PlayerStandingRow {
         let &Standing { player, results, score, elo, effort } = standing;
-        StandingRow {
+        PlayerStandingRow {
             variant: variant.name.clone(),
             rank,
             player: self.name(player).into(),

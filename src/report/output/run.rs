@@ -10,14 +10,14 @@ use crate::answer::{TermWorth, advice, terms};
 use crate::grades::{self, GradeRow};
 use crate::row::{EloPoints, Rounded};
 use crate::summary::Summary;
-use crate::tables::{PairingRow, StandingRow, WonEndingsRow};
+use crate::tables::{PairingRow, PlayerStandingRow, WonEndingsRow};
 
 #[derive(Serialize)]
 pub struct RunOutput<'a> {
     pub folder: String,
     pub games: u64,
     pub pairings: Vec<PairingRow>,
-    pub standings: Vec<StandingRow>,
+    pub standings: Vec<PlayerStandingRow>,
     pub sprt: SprtOutput,
     /// Empty unless the games are an ablation.
     pub terms: Vec<TermOutput>,
