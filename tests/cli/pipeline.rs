@@ -86,14 +86,18 @@ fn a_trained_script_takes_no_step_that_predicts_better_but_plays_worse() {
     assert_says(&lab, "results/train", "Nothing better was found: the games supported no change");
 }
 
-/// Edits the checkpoint of a finished `advise`, as if luck had stacked an idea that does harm.
-fn stack_a_harmful_idea(lab: &Lab, folder: &str) {
+const HARMFUL: f64 = -500.0;
+
+/// Edits the checkpoint of a finished `advise`, as if luck had stacked `material` at this weight.
+/// Each key of `changes` is replaced too.
+fn stack_material(lab: &Lab, folder: &str, weight: f64, changes: &[(&str, Value)]) {
     let file = format!("{folder}/tuning/{}", lab.listing(&format!("{folder}/tuning"))[0]);
     let bytes = std::fs::read(lab.path(&file)).unwrap();
     let mut state: Value = serde_json::from_slice(&bytes[..bytes.len() - 4]).unwrap();
     let rhai = include_str!("../../heuristics/draughts/ideas/material.rhai");
     let idea = json!({ "stem": "material", "rhai": rhai, "java": null });
-    state["stacked"] = json!([{ "idea": idea, "weight": -500.0, "pairs": [0, 0, 0, 0, 1] }]);
+    state["stacked"] = json!([{ "idea": idea, "weight": weight, "pairs": [0, 0, 0, 0, 1] }]);
+    changes.iter().for_each(|(key, value)| state[key] = value.clone());
     let line = format!("{state}\n").into_bytes();
     lab.write(&file, [&line[..], &crc32fast::hash(&line).to_le_bytes()].concat());
 }
@@ -104,10 +108,36 @@ fn stacked_ideas_that_lose_the_closing_match_are_not_written() {
     lab.write("mine.rhai", SOUND);
     let advise = format!("advise mine.rhai --write new.rhai --games 6 --max-plies 30 {SMALL}");
     assert!(lab.json(&advise)["written"].is_null() && !lab.path("new.rhai").exists());
-    stack_a_harmful_idea(&lab, "results/advise");
+    stack_material(&lab, "results/advise", HARMFUL, &[]);
     assert_eq!(lab.json(&advise)["kept_original"], true);
     assert_eq!(lab.read("new.rhai"), SOUND);
     assert_says(&lab, "results/advise", "Nothing better was found: the new version scored less");
+}
+
+#[test]
+fn stacked_ideas_that_only_tie_are_not_written() {
+    let lab = Lab::new();
+    lab.write("mine.rhai", SOUND);
+    let advise = format!("advise mine.rhai --write new.rhai --games 6 --max-plies 30 {SMALL}");
+    lab.expect(0, &advise);
+    stack_material(&lab, "results/advise", 0.0, &[]);
+    let found = lab.json(&advise);
+    assert!(found["kept_original"] == true && found["written"].is_null(), "{found}");
+    assert_eq!(lab.read("new.rhai"), SOUND);
+    assert_says(&lab, "results/advise", "Nothing in the catalogue can be shown to help");
+    assert_says(&lab, "results/advise", "the stacked version cannot be shown to help, at 0 Elo");
+}
+
+#[test]
+fn ideas_that_help_only_together_are_said_to_help() {
+    let lab = Lab::new();
+    lab.write("mine.rhai", SOUND.replace("100", "-100"));
+    let advise = format!("advise mine.rhai --write new.rhai --games 20 --max-plies 30 {SMALL}");
+    lab.expect(0, &advise);
+    stack_material(&lab, "results/advise", 500.0, &[("finalists", json!([]))]);
+    let said = lab.expect(0, &advise).out;
+    assert!(said.contains("help together") && said.contains("new.rhai adds material"), "{said}");
+    assert!(!said.contains("Nothing") && lab.read("new.rhai").contains("material"), "{said}");
 }
 
 #[test]
@@ -133,7 +163,7 @@ fn advice_that_is_cut_short_resumes_and_comes_out_the_same() {
     }
 
     // If the stacked ideas fail, the best idea alone takes their place.
-    stack_a_harmful_idea(&lab, "whole");
+    stack_material(&lab, "whole", HARMFUL, &[]);
     let found = lab.json(&format!("{advise} --out whole"));
     let (written, best) = (&found["written"], &found["advice"][0]);
     assert!(written["alone"].is_u64() && written["elo"] == best["elo"], "{found}");

@@ -90,7 +90,7 @@ pub struct WrittenScript {
     /// The place in the record's `ideas` of the one that was added alone, if that did best.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub alone: Option<usize>,
-    /// Whether the stacked ideas lost the closing match, so that the file got the original's text.
+    /// Whether ideas were stacked but nothing was shown to help, so the file got the original text.
     /// If not, and no idea was added, the file was not written.
     #[serde(default)]
     pub kept_original: bool,

@@ -146,15 +146,11 @@ fn contenders<'a>(
     alone.chain(together).map(load).collect()
 }
 
-/// The one that gained most on the original, which is the match's first player. The stacked ideas
-/// have already won matches of their own, so they need only not lose. An idea alone must be shown
-/// to help.
+/// Of those shown to help, the one that gained most on the original, the match's first player.
 fn best<'c, 'a>(contenders: &'c [Contender<'a>], summary: &Summary) -> Option<&'c Contender<'a>> {
-    let gains = (1..).zip(contenders).filter_map(|(player, contender)| {
-        let gain = summary.gain(player)?;
-        let is_proven = contender.alone.is_none() || gain.low > 0.0;
-        (is_proven && summary.rejection(player, 0).is_none()).then_some((gain.value, contender))
-    });
+    let gains = (1..)
+        .zip(contenders)
+        .filter_map(|(player, contender)| Some((summary.proven_gain(player)?.value, contender)));
     gains.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, contender)| contender)
 }
 

@@ -4,7 +4,7 @@ use plylab_common::text::counted;
 use plylab_experiment::record::{AdviceRecord, AdvisedIdea, WrittenScript};
 use plylab_experiment::stats::Estimate;
 
-use super::closing::nothing_better;
+use super::closing::{Rejection, nothing_better};
 use super::content::{Answer, AnswerTable, Exhibit};
 use crate::chart::{self, Caption};
 use crate::format::{interval, is_off_scale, lead};
@@ -12,8 +12,14 @@ use crate::summary::Summary;
 
 impl Summary {
     /// In the games of `advise`, the lead of the player at `place` over the original.
-    pub fn gain(&self, place: usize) -> Option<Estimate> {
+    fn gain(&self, place: usize) -> Option<Estimate> {
         Some(self.variants.first()?.between(place, 0)?.elo())
+    }
+
+    /// That lead, if the games show that the player helps, and have nothing against it. Only such a
+    /// version is written.
+    pub fn proven_gain(&self, place: usize) -> Option<Estimate> {
+        self.gain(place).filter(|&elo| helps(elo) && self.rejection(place, 0).is_none())
     }
 }
 
@@ -59,7 +65,11 @@ pub fn answer(summary: &Summary, advice: &AdviceRecord) -> Answer {
         "Each of these played {} against the script, on openings that had no part in choosing it or its weight.",
         counted(2 * summary.manifest.variants[0].openings.count as u64, "game")
     );
+    let whole = summary.gain(stacked(advice));
     let finding = match exhibits.len() {
+        0 if whole.is_some_and(helps) => {
+            "No idea can be shown to help alone, but the stacked ideas help together."
+        }
         0 => {
             "Nothing in the catalogue can be shown to help this script; `plylab tune` may still improve its numbers."
         }
@@ -70,7 +80,6 @@ pub fn answer(summary: &Summary, advice: &AdviceRecord) -> Answer {
         title: "What to add".into(),
         subtitle: format!("{}. {method} Error bars are 95% intervals.", summary.scope()),
     };
-    let whole = summary.gain(stacked(advice));
     let bars = ideas
         .iter()
         .map(|&(idea, elo)| (idea.idea.clone(), elo))
@@ -120,18 +129,37 @@ fn describe(written: &WrittenScript, summary: &Summary, advice: &AdviceRecord) -
     }
     let is_one_step = written.added.len() == 1;
     let ideas = ideas.join(", ");
-    match written_gain(summary, advice).map(elo_text) {
-        Some(gain) if written.alone.is_some() => {
-            format!("{file} adds {ideas} alone, which did best in these games: {gain}.")
-        }
-        Some(gain) if is_one_step => format!("{file} adds {ideas}: {gain}."),
-        Some(gain) => format!("{file} adds {ideas}, each tested on top of the last: {gain}."),
-        None if written.kept_original => {
-            let finding = nothing_better(summary, stacked(advice), 0);
-            format!("{finding}, so {file} is a copy of the original.")
-        }
-        None => format!(
-            "Nothing better was found: no idea helped enough to add, so {file} was not written."
+    let Some(elo) = written_gain(summary, advice) else {
+        let fate =
+            if written.kept_original { "is a copy of the original" } else { "was not written" };
+        return format!("{}, so {file} {fate}.", why_nothing_was_added(summary, advice));
+    };
+    let gain = elo_text(elo);
+    if !helps(elo) {
+        // Only a stored run has this.
+        format!("{file} adds {ideas}, though these games do not show that to help: {gain}.")
+    } else if written.alone.is_some() {
+        format!("{file} adds {ideas} alone, which did best in these games: {gain}.")
+    } else if is_one_step {
+        format!("{file} adds {ideas}: {gain}.")
+    } else {
+        format!("{file} adds {ideas}, each tested on top of the last: {gain}.")
+    }
+}
+
+fn why_nothing_was_added(summary: &Summary, advice: &AdviceRecord) -> String {
+    let stacked = stacked(advice);
+    let helps_but_fails = |place: &usize| {
+        summary.gain(*place).is_some_and(helps)
+            && summary.rejection(*place, 0) == Some(Rejection::Fails)
+    };
+    match ((1..=stacked).find(helps_but_fails), summary.gain(stacked)) {
+        (Some(place), _) => nothing_better(summary, place, 0),
+        (None, Some(elo)) if summary.rejection(stacked, 0).is_none() => format!(
+            "Nothing better was found: the stacked version cannot be shown to help, at {}",
+            elo_text(elo)
         ),
+        (None, Some(_)) => nothing_better(summary, stacked, 0),
+        (None, None) => "Nothing better was found: no idea helped enough to add".into(),
     }
 }
