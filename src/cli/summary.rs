@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use plylab_common::text::{counted, escape, grouped};
 use plylab_experiment::record::{FEEDBACK_FOLDER, GRADES_FILE, PAGE_FILE, UPLOAD_FILE};
 use plylab_report::{
-    Answer, AnswerTable, Audience, Exhibit, Picture, Summary, VariantSummary, percent,
+    Answer, AnswerTable, Audience, Exhibit, Picture, Summary, VariantSummary, fold_verdicts,
+    percent,
 };
 
 use super::output::table;
@@ -135,10 +136,12 @@ fn standings(summary: &Summary, variant: &VariantSummary) -> String {
 }
 
 fn verdicts(summary: &Summary, variant: &VariantSummary) -> String {
-    let shown: Vec<_> = match variant.pairings.len() <= MOST_VERDICTS.max(variant.standings.len()) {
-        true => variant.verdicts().collect(),
-        false => variant.neighbours_verdicts().collect(),
+    let are_few = variant.pairings.len() <= MOST_VERDICTS.max(variant.standings.len());
+    let (mut shown, noun): (Vec<_>, _) = match are_few {
+        true => (variant.verdicts().collect(), "pairing"),
+        false => (variant.neighbours_verdicts().collect(), "neighbours' pairing"),
     };
+    let folded = fold_verdicts(&mut shown, noun);
     let count = if shown.len() > MOST_VERDICTS { FEW_VERDICTS } else { shown.len() };
     let sentences = shown.into_iter().take(count).map(|(players, verdict)| {
         verdict.without_failed_calls().sentences(players.map(|player| summary.name(player)))
@@ -146,7 +149,7 @@ fn verdicts(summary: &Summary, variant: &VariantSummary) -> String {
     let all = grouped(variant.pairings.len() as u64);
     let rest = (count < variant.pairings.len())
         .then(|| format!("All {all} verdicts are in pairings.csv."));
-    lines(sentences.chain(rest))
+    lines(sentences.chain(folded).chain(rest))
 }
 
 fn warnings(summary: &Summary, said: &HashSet<String>) -> String {

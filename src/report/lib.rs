@@ -55,6 +55,7 @@ pub use plots::all as charts;
 pub use row::{ByName, EloPoints, ReportCell, TableRow};
 pub use standings::{PlayerTotals, in_order};
 pub use summary::{Audience, Summary, VariantSummary};
+pub use verdict::fold_verdicts;
 
 /// Games are replayed in parallel, in batches of about this many plies.
 const BATCH_PLIES: u32 = 50_000;

@@ -7,6 +7,9 @@ use super::format::{interval, is_capped, is_off_scale, percent, signed, unsigned
 use super::results::{CallCounts, MatchResults};
 use super::supply::OpeningSupply;
 
+/// More verdicts than this that name no stronger player for one reason are told in one sentence.
+const MOST_ALIKE: usize = 3;
+
 /// What the games between two players show.
 #[derive(Clone, Copy)]
 pub struct Verdict<'a> {
@@ -14,6 +17,34 @@ pub struct Verdict<'a> {
     /// Whether they have the same script and settings.
     pub are_copies: bool,
     pub supply: &'a OpeningSupply,
+}
+
+/// What a verdict comes to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Finding {
+    Lead,
+    Undecided,
+    SameMoves,
+    Copies,
+}
+
+/// Takes out the verdicts that would say one thing again and again, and returns a sentence for each
+/// such thing. `noun` is what one of them is called, such as "pairing".
+pub fn fold_verdicts<T>(verdicts: &mut Vec<(T, Verdict<'_>)>, noun: &str) -> Vec<String> {
+    let (all, mut sentences) = (verdicts.len(), Vec::new());
+    for (finding, words) in [
+        (Finding::Undecided, "it cannot yet be told who is stronger."),
+        (Finding::SameMoves, "the two made the same moves from every opening."),
+        (Finding::Copies, "the two are copies of one player, so any gap is chance."),
+    ] {
+        let alike = verdicts.iter().filter(|(_, verdict)| verdict.finding() == finding).count();
+        if alike > MOST_ALIKE {
+            verdicts.retain(|(_, verdict)| verdict.finding() != finding);
+            let share = if alike == all { "each".into() } else { grouped(alike as u64) };
+            sentences.push(format!("In {share} of the {}, {words}", counted(all as u64, noun)));
+        }
+    }
+    sentences
 }
 
 /// Where a sequential test stands.
@@ -37,6 +68,18 @@ impl Verdict<'_> {
         self.results.mirrored == self.results.pairs()
     }
 
+    fn finding(self) -> Finding {
+        if self.are_copies {
+            Finding::Copies
+        } else if self.is_mirrored() {
+            Finding::SameMoves
+        } else if self.is_clear() {
+            Finding::Lead
+        } else {
+            Finding::Undecided
+        }
+    }
+
     /// For a place where a run's notes count the failed calls already.
     pub fn without_failed_calls(self) -> Self {
         Self { results: MatchResults { calls: Default::default(), ..self.results }, ..self }
@@ -48,21 +91,18 @@ impl Verdict<'_> {
         if results.losses > results.wins {
             return Self { results: results.reversed(), ..self }.sentences([opponent, player]);
         }
-        let finding = if self.are_copies {
-            format!(
+        let finding = match self.finding() {
+            Finding::Copies => format!(
                 "{player} and {opponent} are copies of one player, so neither is stronger, and \
                  any gap is chance: {player} scored {}.",
                 percent(results.score())
-            )
-        } else if self.is_mirrored() {
-            format!(
+            ),
+            Finding::SameMoves => format!(
                 "It cannot be told whether {player} or {opponent} is stronger: they made the same \
                  moves from every opening."
-            )
-        } else if self.is_clear() {
-            self.lead(names)
-        } else {
-            self.undecided(names)
+            ),
+            Finding::Lead => self.lead(names),
+            Finding::Undecided => self.undecided(names),
         };
         let has_interval = !self.are_copies && !self.is_mirrored();
         let repeats = (has_interval && results.has_many_repeats()).then(|| {

@@ -202,17 +202,19 @@ fn verdicts(summary: &Summary) -> Vec<ShownVerdict> {
         return Vec::new();
     };
     let own = subject_of(&summary.manifest);
-    let against = |opponent| {
-        let verdict = variant.verdict([own, opponent])?;
+    let against = |opponent| Some((opponent, variant.verdict([own, opponent])?));
+    let mut verdicts: Vec<_> = (0..summary.labels.players.len()).filter_map(against).collect();
+    let folded = report::fold_verdicts(&mut verdicts, "pairing");
+    let shown = verdicts.into_iter().take(MOST_VERDICTS).map(|(opponent, verdict)| {
         let lead = match (verdict.is_clear(), verdict.results.wins > verdict.results.losses) {
             (false, _) => Lead::Unclear,
             (true, true) => Lead::Ahead,
             (true, false) => Lead::Behind,
         };
         let text = verdict.sentences([summary.label(own), summary.label(opponent)]);
-        Some(ShownVerdict { lead, text })
-    };
-    (0..summary.labels.players.len()).filter_map(against).take(MOST_VERDICTS).collect()
+        ShownVerdict { lead, text }
+    });
+    shown.chain(folded.into_iter().map(|text| ShownVerdict { lead: Lead::Unclear, text })).collect()
 }
 
 pub fn page(bench: &Bench, run: &str) -> Result<Vec<u8>> {
