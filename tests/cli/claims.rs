@@ -147,3 +147,50 @@ fn a_bots_clock_is_not_taken_for_its_pace() {
     let said = lab.run(&format!("match {bot} example --depth 1 --games 8")).err;
     assert!(said.starts_with("Playing 8 games. The first few will show"), "{said}");
 }
+
+#[test]
+fn a_move_is_said_to_lose_the_game_only_when_its_figures_do() {
+    let lab = Lab::new();
+    lab.expect(0, "match material champion --depth 2 --games 4 --out r");
+    let analyse = format!("analyse r --all {JUDGE}");
+    let (found, said) = (lab.json(&analyse), lab.expect(0, &analyse).out);
+    let is_true = |decided: &str, before: f64, after: f64| match decided {
+        "lost" => before >= 0.35 && after <= 0.15,
+        "let go" => before >= 0.85 && after <= 0.65,
+        _ => decided.is_empty(),
+    };
+    for row in lab.table("r/analysis.csv") {
+        let [before, after] = ["before", "after"].map(|key| row[key].parse().unwrap());
+        assert!(is_true(&row["decided"], before, after), "{row:?}");
+    }
+    for position in found["positions"].as_array().unwrap() {
+        let decided = position["decided"].as_str().unwrap_or_default();
+        assert!(is_true(decided, number(&position["before"]), number(&position["after"])));
+        let words = match decided {
+            "lost" => "loses the game",
+            "let go" => "lets the win go",
+            _ => "goes wrong",
+        };
+        let (game, ply, player) = (&position["game"], &position["ply"], &position["player"]);
+        let heading = format!("Game {game}, ply {ply}: {} {words} with", player.as_str().unwrap());
+        assert!(said.contains(&heading), "{heading}\n{said}");
+    }
+    assert!(said.contains("goes wrong"), "{said}");
+}
+
+#[test]
+fn what_many_pairings_cannot_tell_is_said_once() {
+    let lab = Lab::new();
+    let six = "example material advancement formation mobility samuel";
+    let said = lab.expect(0, &format!("match {six} endgame --size 6 --depth 1 --games 2")).out;
+    assert_eq!(said.matches("cannot yet be told").count(), 1, "{said}");
+
+    let found = lab.json(&format!("match {six} random --size 6 --depth 2 --games 12 --out r"));
+    let said = lab.expect(0, "report r").out;
+    let pairings = found["pairings"].as_array().unwrap().iter();
+    let (open, told): (Vec<_>, Vec<_>) = pairings
+        .map(|pairing| pairing["verdict"].as_str().unwrap())
+        .partition(|verdict| verdict.contains("cannot yet be told"));
+    assert!(!told.is_empty() && told.iter().all(|verdict| said.contains(verdict)), "{said}");
+    assert!(said.contains(&format!("In {} of the 21 pairings, it cannot", open.len())), "{said}");
+}

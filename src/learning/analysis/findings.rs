@@ -144,7 +144,7 @@ impl MoveCounts {
     }
 }
 
-/// A move that decided a game.
+/// A move at which a game turned.
 #[derive(Clone, Copy)]
 pub struct TellingPosition<'a> {
     pub review: &'a GameReview,
@@ -231,7 +231,7 @@ impl Analysis {
         telling.chain(all.take(limits::PAGE_ANALYSED_GAMES)).collect()
     }
 
-    /// The deciding moves that threw away most, each from a different position. Players and causes
+    /// The turning points that threw away most, each from a different position. Players and causes
     /// take turns, for variety. Judgement gets more turns, since that is what a script can mend.
     pub fn telling(&self) -> Vec<TellingPosition<'_>> {
         let mut all: Vec<_> = self.reviews.iter().filter_map(TellingPosition::worst_in).collect();

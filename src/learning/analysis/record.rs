@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 /// From this expected score on, a position counts as won.
 pub const WON: f64 = 0.85;
+/// A player who expects at least this score can still hope to draw.
+pub const HELD: f64 = 0.35;
 
 choices! {
     pub enum MoveMark {
@@ -115,6 +117,16 @@ choices! {
     }
 }
 
+impl Consequence {
+    /// The least expected score that such a move falls from, and the most that it falls to.
+    fn fall(self) -> (f64, f64) {
+        match self {
+            Self::Lost => (HELD, 1.0 - WON),
+            Self::LetGo => (WON, 1.0 - HELD),
+        }
+    }
+}
+
 /// A game from a results folder or a PDN file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StoredGame {
@@ -180,7 +192,16 @@ impl GameReview {
 
     /// What the move decided, if anything. Losing outweighs letting a win go.
     pub fn turn_at(&self, ply: u32) -> Option<Consequence> {
-        self.turning_points.iter().filter(|point| point.ply == ply).map(|point| point.turn).min()
+        let points = self.turning_points.iter().filter(|point| point.ply == ply);
+        points.filter(|point| self.is_decisive(point)).map(|point| point.turn).min()
+    }
+
+    /// Whether the move made the whole fall by itself, and the player never recovered.
+    fn is_decisive(&self, point: &TurningPoint) -> bool {
+        let (from, to) = point.turn.fall();
+        let mut later = self.moves.iter().filter(|judged| judged.ply > point.ply);
+        self.at(point.ply).is_some_and(|judged| judged.before >= from && judged.after <= to)
+            && later.all(|judged| judged.before < from)
     }
 }
 
@@ -240,6 +261,7 @@ impl JudgedMove {
     }
 }
 
+/// The worst move of a fall. [`GameReview::turn_at`] says whether it decided the game by itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TurningPoint {
     pub turn: Consequence,

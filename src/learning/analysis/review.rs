@@ -10,11 +10,9 @@ use plylab_engine::search::Interrupt;
 use super::cause::PlayedScript;
 use super::judge::{Assessment, Judge, JudgeSession};
 use super::record::{
-    Consequence, ExpectedLine, GameReview, JudgedMove, Stage, StoredGame, TurningPoint, WON,
+    Consequence, ExpectedLine, GameReview, HELD, JudgedMove, Stage, StoredGame, TurningPoint, WON,
 };
 
-/// A player who expects at least this score can still hope to draw.
-const HELD: f64 = 0.35;
 /// A fall from a level ends once the score is this far below it. Later moves decide nothing.
 const FALL: f64 = 0.12;
 /// Below this the game was lost already, as it may be from its opening.

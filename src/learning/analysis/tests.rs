@@ -48,6 +48,33 @@ fn the_deciding_move_is_the_one_that_was_never_made_good() {
     assert_eq!(deciding(&[(0, 0), (0, 0)], Some(0.0)), []);
 }
 
+#[test]
+fn a_move_decides_a_game_only_if_it_makes_the_whole_fall_for_good() {
+    let decided = |scores: &[(u8, u8)], score| {
+        let moves = moves(scores);
+        let point = |(turn, place): (_, usize)| TurningPoint {
+            turn,
+            ply: moves[place].ply,
+            outlooks: None,
+            avoided_at: None,
+        };
+        let turning_points: Vec<_> =
+            deciding_moves(&moves, Some(score)).into_iter().map(point).collect();
+        assert!(!turning_points.is_empty(), "{scores:?}");
+        let review = GameReview { moves, turning_points, ..review_of(1) };
+        (1..=scores.len() as u32).filter_map(|ply| review.turn_at(ply)).collect::<Vec<_>>()
+    };
+    assert_eq!(decided(&[(35, 15), (10, 0)], 0.0), [Consequence::Lost]);
+    assert_eq!(decided(&[(100, 0)], 0.0), [Consequence::Lost]);
+    assert_eq!(decided(&[(85, 65), (60, 50)], 0.5), [Consequence::LetGo]);
+    assert_eq!(decided(&[(95, 30), (30, 25), (20, 0)], 0.0), [Consequence::LetGo]);
+    // Small steps, a game that was lost already, and a blunder that the opponent gave back.
+    assert_eq!(decided(&[(50, 38), (38, 30), (20, 14)], 0.0), []);
+    assert_eq!(decided(&[(88, 80), (70, 60)], 0.5), []);
+    assert_eq!(decided(&[(20, 2), (2, 0)], 0.0), []);
+    assert_eq!(decided(&[(50, 5), (36, 34), (20, 18)], 0.0), []);
+}
+
 /// The top side lost games 1 to 21, drew those up to 81, and won the other 231.
 fn score_of(number: u64) -> f64 {
     match number {

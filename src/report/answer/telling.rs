@@ -1,4 +1,4 @@
-//! A move that decided a game, explained.
+//! A move at which a game turned, explained.
 
 use std::path::Path;
 
@@ -13,9 +13,11 @@ use crate::format::{hundredths, value};
 pub fn exhibit(telling: &TellingPosition<'_>, code: String) -> Exhibit {
     let TellingPosition { review, point, judged } = telling;
     let (name, made, best, game) = (review.player(), telling.made(), &judged.best, &review.game);
-    let outcome = match point.turn {
-        Consequence::Lost => "loses the game",
-        Consequence::LetGo => "lets the win go",
+    let outcome = match (review.turn_at(point.ply), point.turn) {
+        (Some(Consequence::Lost), _) => format!("loses the game with {made}"),
+        (Some(Consequence::LetGo), _) => format!("lets the win go with {made}"),
+        (None, Consequence::Lost) => format!("goes wrong with {made}, and later loses"),
+        (None, Consequence::LetGo) => format!("goes wrong with {made}, and later fails to win"),
     };
     let [before, after] = [judged.before, judged.after].map(|score| hundredths(score, 0));
     let basis = if judged.exact { "With perfect play" } else { "By the judge's estimate" };
@@ -36,7 +38,7 @@ pub fn exhibit(telling: &TellingPosition<'_>, code: String) -> Exhibit {
             .map(|(caption, outlook)| picture(format!("{caption}: {}", outlook.line), &outlook.fen))
     });
     Exhibit {
-        heading: format!("Game {}, ply {}: {name} {outcome} with {made}", game.number, point.ply),
+        heading: format!("Game {}, ply {}: {name} {outcome}", game.number, point.ply),
         sentences: [verdict]
             .into_iter()
             .chain(causes::sentence(judged))

@@ -59,7 +59,7 @@ pub struct TellingOutput<'a> {
     pub best: &'a str,
     pub before: f64,
     pub after: f64,
-    pub decided: Consequence,
+    pub decided: Option<Consequence>,
     pub cause: Option<Cause>,
     /// The term that most made the script prefer its own move.
     pub term: Option<String>,
@@ -131,7 +131,7 @@ impl<'a> TellingOutput<'a> {
             best: &judged.best,
             before: judged.before,
             after: judged.after,
-            decided: point.turn,
+            decided: review.turn_at(point.ply),
             cause: judged.cause,
             term: telling.term_to_blame().map(|(term, _)| term.into()),
             outlooks: point.outlooks.as_ref(),
