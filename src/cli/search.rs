@@ -63,8 +63,7 @@ impl Args {
         }
         let (player, conditions) = (&player, context.conditions(&self.search)?);
         let figure = self.figure.as_ref();
-        let has_own_search = player.who.is_bot() || player.who == Who::Mcts;
-        ensure!(figure.is_none() || !has_own_search, no_tree(&player.who));
+        ensure!(figure.is_none() || player.who.is_script(), no_tree(&player.who));
         let line = GameLine { stored: self.stored.at(self.ply), moves: self.moves };
         context.job(|lab| {
             let playout = &lab.playout(&line, &conditions)?;

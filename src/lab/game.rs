@@ -38,6 +38,7 @@ impl Lab<'_> {
         let mut loader = conditions.loader(self.host, Venue::Lab)?;
         let opening = Playout::new(loader.rules, conditions.start(self.listener)?);
         loader.human_interface = human_interface;
+        players.iter().try_for_each(|player| loader.check_starts(player, [opening.clone()]))?;
         let entrants = loader.load_all(&players, &|news| self.listener.tables(news))?;
         entrants
             .iter()

@@ -41,6 +41,7 @@ impl Lab<'_> {
         let conditions =
             &if figure.is_some() { conditions.showing_the_tree() } else { conditions.clone() };
         let mut loader = self.loader_to_search(playout, conditions)?;
+        loader.check_starts(player, [playout.clone()])?;
         let entrant = loader.load(player, &|news| self.listener.tables(news))?;
         self.warn_of(entrant.warnings());
         // A fixed depth and a seed decide a search, so the one below is the same as the one drawn.

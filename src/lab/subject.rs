@@ -34,14 +34,16 @@ impl<'a> SubjectScript<'a> {
         conditions: &'a Conditions,
     ) -> Result<(Self, Entrant)> {
         ensure!(given.who != Who::Mcts, Who::MCTS_HAS_NO_HEURISTIC);
+        let not_a_script = || format!("`{}` is not a script", given.who);
+        // Loading it would first build its tables.
+        ensure!(given.who != Who::Perfect, not_a_script());
         let mut loader = conditions.loader(lab.host, Venue::Lab)?;
         ensure!(
             loader.config(given).trace.is_none(),
             "this plays too many games to trace; trace a `search` or a `match`"
         );
         let original = loader.load(given, &|news| lab.listener.tables(news))?;
-        let script =
-            original.script().with_context(|| format!("`{}` is not a script", given.who))?;
+        let script = original.script().with_context(not_a_script)?;
         let keys = given.keys.for_script(script);
         let source =
             script.source().with_text(&script.text_with(&Vec::from_iter(keys.parameters.clone())));

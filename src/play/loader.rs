@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use plylab_common::text::{Diagnostic, Kept, Writer, did_you_mean};
-use plylab_engine::endgames::{self, OnProgress};
-use plylab_engine::rules::Rules;
+use plylab_engine::endgames::{self, EndgameCache, OnProgress};
+use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::{Limits, SearchSettings};
 use plylab_script::{Backend, Heuristic, Number, Script, Setup};
 
@@ -18,7 +18,7 @@ use super::entrant::PlayerKind;
 use super::human::{HumanFactory, Keyboard};
 use super::lookup::{heuristic_of, load_script};
 use super::names::{Unnamed, name_players};
-use super::perfect::Perfect;
+use super::perfect::{Perfect, check_board};
 use super::random::RandomFactory;
 use super::remote::{Bridge, RemoteFactory, Route, Routes};
 use super::searcher::Searcher;
@@ -87,8 +87,7 @@ impl Loader {
             }
             Who::Perfect => {
                 refuse_parameters(spec)?;
-                let pieces =
-                    self.endgame_pieces(spec)?.unwrap_or(endgames::usual_pieces(&self.rules));
+                let pieces = self.perfect_pieces(spec)?;
                 let oracle = self.host.endgames.perfect(&self.rules, pieces, on_progress)?;
                 return self.entrant(spec, PlayerKind::Perfect(Arc::new(Perfect { oracle })));
             }
@@ -119,6 +118,22 @@ impl Loader {
             }
         };
         self.load_factory(spec, factory)
+    }
+
+    /// If the player is `perfect`, refuses a start that it would not know. Loading it can take
+    /// minutes of building tables, so this comes first. Any other fault is left for the loading.
+    pub fn check_starts(
+        &self,
+        spec: &PlayerSpec,
+        starts: impl IntoIterator<Item = Playout>,
+    ) -> Result<()> {
+        if spec.who == Who::Perfect
+            && let Ok(pieces) = self.perfect_pieces(spec)
+            && let Some(known) = EndgameCache::coverage_of_perfect(&self.rules, pieces)
+        {
+            starts.into_iter().try_for_each(|start| check_board(known, &start))?;
+        }
+        Ok(())
     }
 
     /// The search that gives a person hints.
@@ -207,6 +222,10 @@ impl Loader {
             trace: trace.map(|path| self.traces.to(path)).transpose()?,
         };
         self.entrant(spec, PlayerKind::Scripted(Arc::new(searcher)))
+    }
+
+    fn perfect_pieces(&self, spec: &PlayerSpec) -> Result<u32> {
+        Ok(self.endgame_pieces(spec)?.unwrap_or(endgames::usual_pieces(&self.rules)))
     }
 
     fn endgame_pieces(&self, spec: &PlayerSpec) -> Result<Option<u32>> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use plylab_engine::board::{Position, Word};
-use plylab_engine::endgames::{Oracle, most_pieces};
+use plylab_engine::endgames::{Coverage, Oracle, most_pieces};
 use plylab_engine::games::Solvable;
 use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::{
@@ -20,26 +20,10 @@ pub struct Perfect {
 impl Perfect {
     /// Refuses a start from which it could not play perfectly to the end.
     pub fn check_start(&self, playout: &Playout) -> Result<()> {
-        self.check_board(playout)?;
+        check_board(self.oracle.coverage(), playout)?;
         let is_known =
             playout.rules().quiet_limit().is_none() || self.oracle.value(playout).is_some();
         ensure!(is_known, cut_short(playout, ""));
-        Ok(())
-    }
-
-    fn check_board(&self, playout: &Playout) -> Result<()> {
-        let (rules, position) = (playout.rules(), playout.position());
-        ensure!(
-            rules.ply_limit().is_none(),
-            "perfect cannot play the competition ending, since the endgame tables know nothing \
-             of counting pieces at a fixed ply; give --ending standard"
-        );
-        let known = self.oracle.coverage();
-        if !known.contains(rules.geometry(), position) {
-            let count = known.count(rules.geometry(), position);
-            let (fen, advice) = (rules.fen(position), advice(rules, position));
-            bail!("perfect knows {known}, but {fen} has {count}; {advice}");
-        }
         Ok(())
     }
 
@@ -63,6 +47,22 @@ impl Perfect {
             SearchSettings { algorithm: Algorithm::AlphaBeta, quiescence: false, ..usual };
         Engine::with_oracle(rules, settings, Box::new(NoHeuristic), seed, Some(self.oracle.clone()))
     }
+}
+
+/// Refuses a position or an ending that lies beyond what is `known`.
+pub(super) fn check_board(known: Coverage, playout: &Playout) -> Result<()> {
+    let (rules, position) = (playout.rules(), playout.position());
+    ensure!(
+        rules.ply_limit().is_none(),
+        "perfect cannot play the competition ending, since the endgame tables know nothing \
+             of counting pieces at a fixed ply; give --ending standard"
+    );
+    if !known.contains(rules.geometry(), position) {
+        let count = known.count(rules.geometry(), position);
+        let (fen, advice) = (rules.fen(position), advice(rules, position));
+        bail!("perfect knows {known}, but {fen} has {count}; {advice}");
+    }
+    Ok(())
 }
 
 fn advice(rules: &Rules, position: &Position) -> String {
@@ -106,7 +106,7 @@ struct PerfectPlayer {
 impl Player for PerfectPlayer {
     fn take_turn(&mut self, turn: &Turn<'_>) -> Result<Decision> {
         // As a bot it is given positions that no plan has checked.
-        self.perfect.check_board(turn.playout)?;
+        check_board(self.perfect.oracle.coverage(), turn.playout)?;
         Ok(self.engine.think(SearchRequest::new(turn.playout, turn.interrupt))?.into())
     }
 }

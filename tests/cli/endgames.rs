@@ -65,6 +65,24 @@ fn what_cannot_be_known_is_refused_before_play() {
 }
 
 #[test]
+fn perfect_is_refused_before_its_tables_are_built() {
+    let lab = Lab::new();
+    for (command, cause) in [
+        ("search perfect", "up to 4 pieces"),
+        ("search perfect --fen W:WK1:BK50 --ending competition", "competition"),
+        ("search perfect --fen W:WK1:BK50 --figure t.svg", "is neither"),
+        ("play perfect", "up to 4 pieces"),
+        ("match example perfect", "up to 4 pieces"),
+        ("advise perfect", "not a script"),
+    ] {
+        let mut command = lab.command(&format!("{command} --game international"));
+        let ran = command.env("PLYLAB_CACHE", lab.path("cache")).output().unwrap();
+        let said = String::from_utf8(ran.stderr).unwrap();
+        assert!(said.contains(cause) && !said.contains("Building"), "{said}");
+    }
+}
+
+#[test]
 fn the_summary_says_how_many_won_endings_a_player_wins() {
     let (lab, flags) = (Lab::new(), "--openings endgames --size 5 --games 40 --depth 2");
     let ran = lab.expect(0, &format!("match material,endgames=4 random perfect {flags} --out r"));

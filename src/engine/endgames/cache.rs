@@ -88,6 +88,12 @@ impl EndgameCache {
         }
     }
 
+    /// What [`Self::perfect`] would know, if this game can be known. It builds no tables.
+    pub fn coverage_of_perfect(rules: &Rules, pieces: u32) -> Option<Coverage> {
+        let of_tables = Coverage::Pieces(pieces.max(1));
+        Coverage::of_solver(rules).or(rules.properties().has_endgame_tables.then_some(of_tables))
+    }
+
     /// Knows the positions that are quick to solve, if this board has any. It builds no tables.
     pub fn solver(&self, rules: &Rules) -> Option<Arc<Oracle>> {
         let coverage = Coverage::of_solver(rules)?;

@@ -52,6 +52,7 @@ impl Plan {
         check_size(settings, combinations.len())?;
         check_sprt(settings)?;
         let openings = draw_openings(settings, &combinations, &host.endgames, listener)?;
+        check_coverage(settings, &combinations, &openings, host)?;
         let roster = Lineup::new(settings, &combinations, host, runner, listener)?;
         check_starts(&roster, &openings)?;
         let (mut manifest, mut scripts) =
@@ -145,6 +146,22 @@ fn check_sprt(settings: &Settings) -> Result<()> {
         Ok(())
     };
     settings.sprt.map_or(Ok(()), |_| settings.place_of("sprt").blame(check()))
+}
+
+/// As much of [`check_starts`] as can be done before any endgame table is built.
+fn check_coverage(
+    settings: &Settings,
+    combinations: &[Combination],
+    openings: &[Arc<Openings>],
+    host: &Host,
+) -> Result<()> {
+    for (Combination { rules, search, players, .. }, openings) in combinations.iter().zip(openings)
+    {
+        let loader = Loader::new(host, *rules, search.clone(), settings.backend, settings.venue);
+        let starts = (0..openings.count()).map(|index| openings.playout(index));
+        players.iter().try_for_each(|player| loader.check_starts(player, starts.clone()))?;
+    }
+    Ok(())
 }
 
 /// Perfect play must know every opening. Variants often share both, which are then checked once.
