@@ -37,6 +37,9 @@ fn every_game_has_both_figures_with_the_commands_own_numbers() {
         let said = texts(&lab, &format!("tree-{game}.svg")).join(" ");
         assert!(said.contains(&format!("entered {} nodes", found["nodes"])), "{said}");
         assert!(said.contains(&format!("chose {}.", found["move"].as_str().unwrap())), "{said}");
+        let svg = lab.read(&format!("tree-{game}.svg"));
+        let width: u32 = svg.split('"').nth(1).unwrap().parse().unwrap();
+        assert!(width <= 1_130, "{game}: {width} is wider than a page of charts");
     }
 }
 

@@ -105,6 +105,10 @@ impl Figure {
         self.bounds.1.0 - self.bounds.0.0
     }
 
+    pub(crate) fn height(&self) -> f64 {
+        self.bounds.1.1 - self.bounds.0.1
+    }
+
     pub(crate) fn bottom(&self) -> f64 {
         self.bounds.1.1
     }

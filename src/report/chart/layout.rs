@@ -8,7 +8,7 @@ use super::figure::{Figure, Graphic, Point};
 use super::pen::Pen;
 
 /// A grid of plots is kept within this width where it can be.
-const PAGE_WIDTH: f64 = 1080.0;
+pub const PAGE_WIDTH: f64 = 1080.0;
 const PHONE_WIDTH: f64 = 330.0;
 const GUTTER: f64 = 32.0;
 const NARROWEST_TEXT: f64 = 520.0;

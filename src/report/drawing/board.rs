@@ -75,7 +75,7 @@ impl<'a> BoardDrawing<'a> {
 
     /// For a node of a tree.
     pub fn small(view: &'a BoardView) -> Self {
-        Self::new(view, (32 / view.rows.max(view.columns)).clamp(5, 10))
+        Self::new(view, (32 / view.rows.max(view.columns)).clamp(5, 8))
     }
 
     fn new(view: &'a BoardView, half_cell: u32) -> Self {

@@ -19,6 +19,7 @@ pub const CUT_OFF: RGBColor = RGBColor(138, 144, 153);
 const VALUE: Pen = Pen { style: FontStyle::Bold, ..Pen::LABEL };
 const MOVE: Pen = Pen { colour: INK, ..Pen::NOTE };
 const BOUNDS: Pen = Pen { em: 11.0, colour: FADED_INK, ..Pen::NOTE };
+const BOUNDS_APART: f64 = 14.0;
 const HALF_BOX: f64 = 10.0;
 /// A list of moves that were cut off takes at most this many lines, or places in a line.
 const MOST_LISTED: usize = 4;
@@ -29,8 +30,9 @@ pub enum Style {
     /// Even the moves that were cut off have boards.
     AllBoards,
     SearchedBoards,
-    NoBoards,
-    /// The root is on the left, and each node is one line.
+    /// The root has its row to itself, so its board adds no width.
+    RootBoard,
+    /// The root is on the left, and each node's parts are in a line.
     Sideways,
 }
 
@@ -85,17 +87,29 @@ impl CardMaker<'_> {
 
     fn parts(&self, node: &TreeNode, made: Option<MoveView>, fate: Fate) -> Vec<Figure> {
         let mut parts = Vec::from_iter(made.as_ref().map(|made| move_label(&made.text, fate)));
-        if matches!(self.style, Style::AllBoards | Style::SearchedBoards) {
+        let has_board = match self.style {
+            Style::AllBoards | Style::SearchedBoards => true,
+            Style::RootBoard => made.is_none(),
+            Style::Sideways => false,
+        };
+        if has_board {
             let path = made.map(|made| made.path).unwrap_or_default();
             parts.push(self.board(&node.position, &path, fate));
         }
         parts.push(value_box(node, fate));
         if self.shows_windows && !node.children.is_empty() {
-            let [before, after] = node.windows;
-            parts.push(bound_label('α', before.alpha, after.alpha));
-            parts.push(bound_label('β', before.beta, after.beta));
+            parts.push(self.window(node));
         }
         parts
+    }
+
+    /// Alpha, and under it beta.
+    fn window(&self, node: &TreeNode) -> Figure {
+        let (mut figure, [before, after]) = (Figure::default(), node.windows);
+        let align = if self.style == Style::Sideways { HPos::Left } else { HPos::Center };
+        figure.text(bound_text('α', before.alpha, after.alpha), (0.0, 0.0), BOUNDS, align);
+        figure.text(bound_text('β', before.beta, after.beta), (0.0, BOUNDS_APART), BOUNDS, align);
+        figure
     }
 
     fn list(&self, cut: &[Move]) -> Vec<Figure> {
@@ -143,10 +157,10 @@ fn move_label(text: &str, fate: Fate) -> Figure {
 }
 
 /// Such as `α = −∞ → 3`.
-fn bound_label(letter: char, before: Score, after: Score) -> Figure {
+fn bound_text(letter: char, before: Score, after: Score) -> String {
     let change =
         if after == before { String::new() } else { format!(" → {}", words::score(after)) };
-    label(&format!("{letter} = {}{change}", words::score(before)), BOUNDS)
+    format!("{letter} = {}{change}", words::score(before))
 }
 
 fn value_box(node: &TreeNode, fate: Fate) -> Figure {

@@ -9,17 +9,17 @@ use super::cards::{CHOSEN, CUT_OFF, Card, CardMaker, Fate, Style, wash};
 use super::tidy::Branch;
 use super::words;
 use crate::chart::figure::{Figure, Point};
-use crate::chart::layout::Marker;
+use crate::chart::layout::{Marker, PAGE_WIDTH};
 use crate::chart::palette::FADED_INK;
 use crate::chart::pen::Pen;
 use crate::chart::{Caption, Chart};
 use crate::labels::short_names;
 use crate::viewer::BoardView;
 
-/// A tree may always be as wide as a screen, and a tall one this many times its height.
-const SCREEN_WIDTH: f64 = 1700.0;
-const WIDEST_SHAPE: f64 = 3.0;
-const BETWEEN_LEVELS: f64 = 44.0;
+/// The room under the caption, on an upright page as wide as the widest chart.
+const PAGE_HEIGHT: f64 = 1.4 * PAGE_WIDTH;
+const BETWEEN_ROWS: f64 = 44.0;
+const BETWEEN_COLUMNS: f64 = 22.0;
 const DASH: f64 = 5.0;
 
 pub struct DrawnSearch<'a> {
@@ -31,13 +31,12 @@ pub struct DrawnSearch<'a> {
     pub root: &'a TreeNode,
 }
 
-/// Drawn in the richest style that fits.
+/// Drawn in the richest style that fits a page, or else in the one that needs the least shrinking.
 pub fn search_tree(search: &DrawnSearch<'_>) -> Chart {
     let view = BoardView::new(search.rules);
-    let fits = |tree: &Figure| tree.width() <= SCREEN_WIDTH.max(WIDEST_SHAPE * tree.bottom());
-    let upright = [Style::AllBoards, Style::SearchedBoards, Style::NoBoards];
-    let fitting = upright.into_iter().map(|style| search.draw(&view, style)).find(fits);
-    let tree = fitting.unwrap_or_else(|| search.draw(&view, Style::Sideways));
+    let styles = [Style::AllBoards, Style::SearchedBoards, Style::RootBoard, Style::Sideways];
+    let trees = styles.into_iter().map(|style| search.draw(&view, style));
+    let tree = trees.min_by(|a, b| shrinking(a).total_cmp(&shrinking(b))).unwrap_or_default();
     let mut legend = vec![
         (Marker::square(wash(Role::Max)), "MAX to move".into()),
         (Marker::square(wash(Role::Min)), "MIN to move".into()),
@@ -45,6 +44,11 @@ pub fn search_tree(search: &DrawnSearch<'_>) -> Chart {
     ];
     legend.extend((search.cut_moves() > 0).then(|| (Marker::square(CUT_OFF), "Cut off".into())));
     Chart::of_drawing(&search.caption(&view), legend, tree)
+}
+
+/// How many times too large for a page a tree is; 1 if it fits.
+fn shrinking(tree: &Figure) -> f64 {
+    (tree.width() / PAGE_WIDTH).max(tree.height() / PAGE_HEIGHT).max(1.0)
 }
 
 impl DrawnSearch<'_> {
@@ -60,7 +64,7 @@ impl DrawnSearch<'_> {
         let maker = CardMaker { rules: self.rules, view, style, shows_windows: self.prunes() };
         let (mut root, is_sideways) =
             (maker.branch(self.root, None, Fate::Chosen), style == Style::Sideways);
-        let reaches = root.arrange(if is_sideways { 3.0 } else { 9.0 });
+        let reaches = root.arrange(if is_sideways { 3.0 } else { 7.0 });
         let mut sheet = Sheet::new(&root, is_sideways);
         let margin = reaches.iter().map(|reach| reach[0]).fold(0.0, f64::min).floor();
         for level in 0..reaches.len() {
@@ -139,9 +143,13 @@ impl Sheet {
         for cards in root.levels() {
             let length = cards.into_iter().map(|card| sheet.length(card)).fold(0.0, f64::max);
             sheet.levels.push((start, length));
-            start += length + BETWEEN_LEVELS;
+            start += length + sheet.between_levels();
         }
         sheet
+    }
+
+    fn between_levels(&self) -> f64 {
+        if self.is_sideways { BETWEEN_COLUMNS } else { BETWEEN_ROWS }
     }
 
     fn length(&self, card: &Card) -> f64 {
@@ -166,9 +174,9 @@ impl Sheet {
     fn add(&mut self, Branch { content, children, .. }: Branch<Card>, level: usize, along: f64) {
         let (start, length) = self.levels[level];
         let from = self.point(along, start + self.length(&content) + 4.0);
-        let next = start + length + BETWEEN_LEVELS;
+        let next = start + length + self.between_levels();
         for child in children {
-            let (to, fork) = (along + child.offset, next - BETWEEN_LEVELS / 2.0);
+            let (to, fork) = (along + child.offset, next - self.between_levels() / 2.0);
             let mut line = vec![from];
             // Sideways, children lie too far apart for slanting lines.
             if self.is_sideways {
