@@ -45,7 +45,7 @@ test("the next edit stops a looping script's calls", { skip: process.platform !=
   await code(page).fill("fn evaluatePosition(board) { loop { board.mobility(true); } }");
   await checking;
   while (spent() < atRest + 30) await page.waitForTimeout(50);
-  assert.equal(await page.textContent("#verdict"), "Checking…");
+  await sees(page, "#verdict", "does a loop never end?");
 
   await code(page).fill("fn evaluatePosition(");
   await sees(page, "#verdict", "1 error");
@@ -200,4 +200,12 @@ test("the reference is searched, and every view fits a phone", async (t) => {
     await screenshot(page, `workbench-phone-${view}`);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width, view);
   }
+  const cutMenus = await page.locator("#choices select").evaluateAll((menus) =>
+    menus.flatMap((menu) => {
+      const { width } = menu.getBoundingClientRect();
+      menu.style.cssText = "width: max-content; max-width: none";
+      return menu.getBoundingClientRect().width > width ? [menu.id] : [];
+    }),
+  );
+  assert.deepEqual(cutMenus, []);
 });

@@ -47,7 +47,8 @@ test("a run that cannot be resumed says what would help", async (t) => {
   const { page, write } = await openBench(t, { "a.rhai": "fn evaluatePosition(" });
   await page.selectOption("#depth", "7");
   await startJob(page, "match", 2000);
-  await sees(page, "#stopped", "Failed.");
+  await sees(page, "#stopped", /Failed\..*Mend the fault/);
+  assert.equal(await named(page, "Resume").count(), 0);
   write("a.rhai", COUNT);
   await sees(page, "#stopped", "a.rhai has changed, so start it afresh");
 

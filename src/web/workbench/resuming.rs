@@ -7,6 +7,7 @@ use plylab_common::text::{counted, grouped};
 use plylab_experiment::record::{Contents, Record, TUNING_FOLDER};
 use plylab_lab::jobs::Request;
 use plylab_lab::{Language, ListedRun, StoredVersion, Workspace};
+use plylab_learning::analysis::Analysis;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -70,10 +71,12 @@ impl<'a> UnfinishedRun<'a> {
 
     /// None if it has kept nothing.
     fn kept(&self, workspace: &Workspace) -> Option<String> {
-        let has_checkpoint = workspace.root().join(&self.run.folder).join(TUNING_FOLDER).exists();
+        let folder = workspace.root().join(&self.run.folder);
+        let has_checkpoint = folder.join(TUNING_FOLDER).exists();
         Some(match self.record {
             _ if self.job.is_some_and(|job| job.run.is_analysis) => {
-                "Any games that it has judged are kept.".into()
+                Analysis::open(&folder).ok()?.filter(|analysis| !analysis.reviews.is_empty())?;
+                "The games that it has judged are kept.".into()
             }
             Some(record) if matches!(record.manifest.contents(), Contents::Measurements(_)) => {
                 "Any depths that it has finished are kept.".into()
@@ -110,6 +113,9 @@ impl<'a> UnfinishedRun<'a> {
         if let Some(job) = self.job {
             return match job.changed_input(workspace) {
                 Some(file) => Err(self.refusal(workspace, file)),
+                None if self.has_failed() && self.kept(workspace).is_none() => {
+                    Err(anyhow!("Mend the fault, and start it afresh."))
+                }
                 None => Ok(job.request.clone()),
             };
         }

@@ -14,7 +14,7 @@ import { isSameSource, isShipped, isUnsavedBot, languageOf, sourceOf } from "app
 import { element } from "viewer/dom.js";
 import { counted } from "viewer/numbers.js";
 /** @import { CheckResult, Problem } from "app/types.js" */
-/** @import { Bench, State } from "app/workbench/state.js" */
+/** @import { Bench, Source, State } from "app/workbench/state.js" */
 
 export class CodePane {
   #bench;
@@ -115,9 +115,8 @@ export class CodePane {
     const result = isFaultNews ? this.#faults.get(fault) : checked;
     if (result) this.editor.showProblems(result.problems);
     const className = result && !result.not_run ? (result.problems[0]?.severity ?? "fine") : "";
-    const waiting = isUnsavedBot(state, name) ? "Save it to check it" : "Checking…";
     render(this.editor.status, [
-      h("output", { id: "verdict", className }, result ? describeCheck(result) : waiting),
+      h("output", { id: "verdict", className }, result ? describeCheck(result) : describeWait(state, source)),
       result?.not_run === "not_allowed" &&
         button("Allow it to run", () => askToAllow(this.#bench, name), { id: "allow" }),
     ]);
@@ -131,6 +130,16 @@ export class CodePane {
 function describeFile({ disk, drafts }, name) {
   if (isShipped(name)) return "library, read-only";
   return disk[name]?.isGone ? "gone from the disk" : drafts[name] ? "not saved" : "";
+}
+
+/**
+ * @param {State} state
+ * @param {Source} source
+ */
+function describeWait(state, source) {
+  if (isUnsavedBot(state, source.name)) return "Save it to check it";
+  const isSlow = isSameSource(state.slowCheck, source);
+  return isSlow ? "Still checking. Is it slow, or does a loop never end?" : "Checking…";
 }
 
 /** @param {CheckResult} result */

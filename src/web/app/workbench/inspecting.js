@@ -9,6 +9,8 @@ import { boardScript, choicesOf, isUnsavedBot, sourceOf } from "app/workbench/st
 /** The pauses in typing after which the script is tried on the board, and on thousands of positions. */
 const INSPECT_AFTER_MS = 50;
 const CHECK_AFTER_MS = 300;
+/** A check that takes longer says what may be holding it up. */
+const SLOW_CHECK_MS = 1000;
 
 /**
  * A script may import any file, or have weights beside it. A bot may have been allowed to run.
@@ -68,7 +70,9 @@ export function followCheck(bench) {
     },
     delay: CHECK_AFTER_MS,
     work: async ({ file, choices }, signal) => {
-      bench.set({ check: { file, result: await call("check", { file, choices }, signal) } });
+      const timer = setTimeout(() => bench.set({ slowCheck: file }), SLOW_CHECK_MS);
+      const result = await call("check", { file, choices }, signal).finally(() => clearTimeout(timer));
+      bench.set({ check: { file, result }, slowCheck: null });
     },
   });
 }

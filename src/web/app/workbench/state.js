@@ -52,6 +52,7 @@
  * @property {{ line: string, ply: number, shown: Sent.ShownPosition } | null} position
  * @property {{ file: Source, scene: string, found: Sent.Inspection, isFinal: boolean } | null} inspection
  * @property {{ file: Source, result: Sent.CheckResult } | null} check
+ * @property {Source | null} slowCheck The text whose check is taking long.
  * @property {Record<string, string>} workingTexts By script: the last text that loaded and searched.
  * @property {number} gameNumber That of the game which plylab is playing for this page, or 0.
  * @property {Sent.GamesUpdate | null} play The news of that game.
@@ -119,6 +120,7 @@ export function firstState(facts, tabState, drafts) {
     position: null,
     inspection: null,
     check: null,
+    slowCheck: null,
     workingTexts: {},
     gameNumber: 0,
     play: null,
