@@ -45,13 +45,24 @@ test("the next edit stops a looping script's calls", { skip: process.platform !=
   await code(page).fill("fn evaluatePosition(board) { loop { board.mobility(true); } }");
   await checking;
   while (spent() < atRest + 30) await page.waitForTimeout(50);
-  await sees(page, "#verdict", "does a loop never end?");
+  assert.match(await page.textContent("#verdict"), /checking/i);
 
   await code(page).fill("fn evaluatePosition(");
   await sees(page, "#verdict", "1 error");
   const edited = spent();
   for (let before = 0; spent() > before + 1; await page.waitForTimeout(500)) before = spent();
   assert.ok(spent() - edited < 30, `it ran on for ${spent() - edited}`);
+});
+
+test("a check that takes long says what may be holding it up", async (t) => {
+  const { page } = await openBench(t, { "a.rhai": COUNT });
+  await sees(page, "#verdict", "tried on");
+  // The calls are held, since a fast machine soon reaches the limit on operations.
+  await page.route("**/*", (route) => route.request().postData()?.includes("loop {}") || route.continue());
+  await code(page).fill("fn evaluatePosition(board) { loop {} }");
+  await sees(page, "#verdict", "does a loop never end?");
+  await code(page).fill("fn evaluatePosition(");
+  await sees(page, "#verdict", "1 error");
 });
 
 test("a problem does not cover the line being typed, and resizing is no error", async (t) => {
