@@ -1,9 +1,10 @@
 //! The heuristics that are embedded, which the library and the command both pass down.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use plylab_engine::endgames::EndgameCache;
 use plylab_play::{Host, Supervisor};
 use plylab_script::Library;
@@ -20,10 +21,10 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 
 /// These heuristics, and the user's own cache of endgame tables.
 pub fn host(supervisor: Option<Supervisor>, python: Option<PathBuf>) -> Result<Host> {
-    ensure!(
-        !plylab_play::is_confined(),
-        "a class's bot may use plylab's Board, but not its heuristics, its search or its command"
-    );
+    if plylab_play::is_confined() {
+        let rule = "a confined bot may use plylab's Board, but not its heuristics, its search or its command";
+        bail!(io::Error::new(io::ErrorKind::PermissionDenied, rule));
+    }
     Ok(Host { library: *LIBRARY, endgames: EndgameCache::for_user().into(), supervisor, python })
 }
 

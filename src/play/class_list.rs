@@ -18,8 +18,9 @@ use super::{Host, Keys, PlayerSpec, Who};
 /// them last until this and all its clones are dropped.
 #[derive(Clone, Debug, Default)]
 pub struct ClassList {
-    /// Whether some bots are here only because a shell may have expanded a pattern to them.
-    pub has_presumed_bots: bool,
+    /// Bots that were named, but that a shell may have put in place of a pattern. They are confined
+    /// as a class's are, unless the user trusts them.
+    pub listed_bots: BTreeSet<PathBuf>,
     /// By its path. A file that a pattern found has no student.
     players: BTreeMap<PathBuf, Option<StudentPlace>>,
     classes: Vec<Arc<ClassSubmissions>>,
@@ -134,7 +135,8 @@ impl ClassList {
     /// Every file and folder that holds a student's work.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let sent = self.students().flat_map(|student| &student.sent);
-        self.players.keys().chain(sent).map(PathBuf::as_path).chain(self.inputs())
+        let entries = self.players.keys().chain(&self.listed_bots);
+        entries.chain(sent).map(PathBuf::as_path).chain(self.inputs())
     }
 
     /// Refuses a script that breaks a rule. A player from outside the class is held to none.

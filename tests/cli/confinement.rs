@@ -312,27 +312,60 @@ fn where_the_kernel_cannot_confine_a_classs_bot_runs_only_on_trust() {
 }
 
 #[test]
-fn bots_from_a_pattern_that_the_shell_has_expanded_are_a_class() {
+fn bots_that_a_shell_may_have_listed_are_refused_where_they_cannot_be_confined() {
     let Some(lab) = python_lab() else { return };
-    write_bot(&lab, "f/helper.py", "pass");
-    for files in [
-        &["a/1.py", "a/2.py", "a/3.py"][..],
-        &["c/ann.py", "c/bo.py"],
-        &["d/ann/bot.py", "d/bo/main.py"],
-        &["e/ann/bot.py", "e/bo/src/bot.py"],
-        &["f/hw_ann.py", "f/hw_bo.py"],
-        &["x.py", "y.py", "z.py"],
-        &["b/1/x/a.py", "b/2/y/b.py", "b/3/x/c.py", "b/4/x/d.py", "b/5/z/e.py"],
+    let old = |arguments: &str| without(SYS_landlock_create_ruleset, plylab(&lab, arguments));
+    for file in ["x.py", "y.py", "a/1.py", "a/2.py", "a/3.py", "d/ann/bot.py", "d/bo/src/main.py"] {
+        write_bot(&lab, file, "pass");
+    }
+    write_bot(&lab, "e/cy.py", "pass");
+    for file in ["e/ann/mine.rhai", "e/bo/mine.rhai"] {
+        lab.write(file, "fn evaluatePosition(board) { 0 }");
+    }
+    for arguments in [
+        "match x.py y.py",
+        "check x.py y.py",
+        "referee x.py y.py",
+        "cost x.py y.py",
+        "match a/1.py a/2.py a/3.py",
+        "match random a/1.py a/3.py",
+        "match d/ann/bot.py d/bo/src/main.py",
+        "match e/ann e/bo e/cy.py",
     ] {
-        files.iter().for_each(|file| write_bot(&lab, file, "pass"));
-        let command = plylab(&lab, &format!("match {}", files.join(" ")));
-        let said = run(&mut without(SYS_landlock_create_ruleset, command), 2);
+        let said = run(&mut old(arguments), 2);
         assert!(said.contains("give --trust") && said.contains("from a pattern"), "{said}");
+        assert!(!said.contains("they are confined"), "{said}");
     }
-    for own in ["x.py y.py", "a/1.py a/2.py", "c/ann.py,name=mine c/bo.py"] {
-        let command = plylab(&lab, &format!("match {own} {SHORT}"));
-        run(&mut without(SYS_landlock_create_ruleset, command), 0);
+    for own in ["x.py y.py --trust", "x.py x.py", "x.py,name=new y.py", "e/ann e/cy.py --depth 1"] {
+        run(&mut old(&format!("match {own} {SHORT}")), 0);
     }
+}
+
+#[test]
+fn two_listed_bots_are_confined_until_they_are_trusted() {
+    let Some(lab) = python_lab() else { return };
+    write_bot(&lab, "writer.py", &format!("open({:?}, 'w')", lab.path("ran")));
+    write_bot(&lab, "reader.py", "import writer");
+    write_bot(&lab, "faulty.py", "1 / 0");
+    let play = |players: &str| plylab(&lab, &format!("match random {players} {SHORT}"));
+    let said = run(&mut play("reader.py writer.py faulty.py"), 1);
+    assert!(said.contains("what they write is not kept") && !lab.path("ran").exists(), "{said}");
+    let advice = "if they are all your own, give --trust";
+    assert_endings(&lab, &[("reader", advice), ("writer", advice), ("faulty", "by zero")]);
+    assert!(!endings(&lab, "results/match", "random")["faulty"][0].contains(advice));
+
+    // What is graded is a student's, so trust frees none of it.
+    let rubric = "[search]\ntime = '9s'\n[[opponent]]\nscript = 'random'\npass = 0.5\nmarks = 1";
+    lab.write("rubric.toml", rubric);
+    let grade = "grade reader.py writer.py --rubric rubric.toml --games 2 --max-games 2";
+    run(&mut plylab(&lab, &format!("{grade} --no-analysis --trust")), 1);
+    let grades = lab.read("results/grade/grades.csv");
+    assert!(grades.contains("PermissionError") && !grades.contains("--trust"), "{grades}");
+    assert!(!lab.path("ran").exists());
+
+    let said = run(&mut play("reader.py writer.py faulty.py --trust"), 1);
+    assert!(!said.contains("confined") && lab.path("ran").exists(), "{said}");
+    assert_endings(&lab, &[("reader", FINISHED), ("writer", FINISHED), ("faulty", "by zero")]);
 }
 
 #[test]

@@ -59,3 +59,4 @@ def test_a_classs_bot_gets_the_board_and_no_more(call: str) -> None:
         "helped": 2,
     }
     assert all("may use plylab's Board" in game["detail"] for game in results.games)
+    assert "main" in call or "PermissionError" in results.games[0]["detail"]

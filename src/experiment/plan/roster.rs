@@ -49,14 +49,11 @@ impl Lineup {
             listener.note(&format!("Loading {} players.", grouped(settings.players.len() as u64)));
         }
         let class = &settings.whole_class();
-        if class.has_presumed_bots && settings.grading().is_none() {
-            listener.note(
-                "These bots may have come from a pattern, so they are taken for a class's. \
-                 To run one as your own, give it any key, as in bot.py,name=mine.",
-            );
-        }
         loader.policy.trust = settings.trust;
         loader.policy.set_class(class, &settings.private_files());
+        if let Some(note) = loader.policy.note() {
+            listener.note(note);
+        }
         let loaded =
             Loading { settings, combinations, class, listener }.all(&mut loader, runner)?;
         let owners = settings.swept_players()?;

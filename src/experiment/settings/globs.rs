@@ -1,7 +1,7 @@
 //! Expands a folder or a zip of submissions, or a pattern such as `submissions/*.rhai`, into its players.
 
-use std::collections::{BTreeMap, HashSet};
-use std::ffi::{OsStr, OsString};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::env;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -19,12 +19,11 @@ const MATCHING: MatchOptions = MatchOptions {
 /// own few scripts, so more are needed in the working folder.
 const FEWEST_EXPANDED: usize = 3;
 const FEWEST_EXPANDED_HERE: usize = 5;
-/// To miss a pattern of bots would leave them unconfined, so fewer are enough: two, or this many in
-/// the working folder, where two are a student's new bot and their old one.
-const FEWEST_BOTS_HERE: usize = 3;
+/// So many bots are a class wherever they lie, and whatever listed them.
+const FEWEST_BOTS: usize = 5;
 
 /// The players of a command line. A shell expands a pattern before plylab sees it, so files that
-/// are all that a pattern would match join `class` too.
+/// are all that a pattern would match join `class` too, and it is told which bots one may have listed.
 pub fn expand_arguments(
     arguments: &[String],
     host: &Host,
@@ -60,65 +59,36 @@ pub fn expand_arguments(
             class.add(given.into_values());
         }
     }
-    let expanded = expanded_bots(&bots);
-    class.add(
-        bots.iter().copied().filter(|bot| bot.who.path().is_some_and(|it| expanded.contains(it))),
-    );
-    class.has_presumed_bots |= bots.iter().any(|bot| class.has(&bot.who));
+    if bots.iter().filter_map(|bot| bot.who.path()).collect::<HashSet<_>>().len() >= FEWEST_BOTS {
+        class.add(bots.iter().copied());
+    }
+    class.listed_bots = listed_bots(&bots, arguments, class);
     Ok(players)
 }
 
-/// The files of the bots that a shell may have put in place of a pattern.
-fn expanded_bots(bots: &[&PlayerSpec]) -> HashSet<PathBuf> {
-    let files: Vec<&Path> = bots.iter().filter_map(|bot| bot.who.path()).collect();
-    let given: HashSet<PathBuf> = files.iter().map(|&file| file.into()).collect();
-    if given.len() >= FEWEST_EXPANDED_HERE {
-        return given;
-    }
-    let mut expanded = HashSet::new();
-    // Windows' own shells leave patterns to the program.
-    if cfg!(windows) {
-        return expanded;
-    }
-    // What one pattern gave lies side by side.
-    for pair in files.windows(2).filter(|pair| pair[0] != pair[1]) {
-        let pattern = narrowest_pattern(pair[0], pair[1]);
-        let is_here = pattern.components().count() == 1;
-        if is_here && given.len() < FEWEST_BOTS_HERE {
-            continue;
-        }
-        let found = matches(Path::new(""), &pattern, Path::is_file).unwrap_or_default();
-        if found.len() > 1 && found.iter().all(|file| given.contains(file)) {
-            expanded.extend(found);
-        }
-    }
-    expanded
+/// Which of the named `bots` a shell may have put in place of a pattern. To miss one would leave it
+/// unconfined, and some pattern matches any two files, so two are enough.
+fn listed_bots(bots: &[&PlayerSpec], arguments: &[String], class: &ClassList) -> BTreeSet<PathBuf> {
+    // No pattern gives `java:PATH`.
+    let python = bots.iter().filter(|bot| matches!(bot.who, Who::Python { .. }));
+    let files: HashSet<&Path> = python.filter_map(|bot| bot.who.path()).collect();
+    // Windows' own shells leave patterns to the program. Git Bash does not, and it sets this.
+    let has_shell = cfg!(unix) || env::var_os("SHLVL").is_some();
+    let is_listed =
+        |file: &Path| has_shell && (files.len() > 1 || is_whole_folder_given(file, arguments));
+    let paths = bots.iter().filter_map(|bot| bot.who.path());
+    let listed = paths.filter(|&it| class.contains(it) || files.contains(it) && is_listed(it));
+    listed.map(PathBuf::from).collect()
 }
 
-/// Such as `class/hw_*/bot.py`, for `class/hw_ann/bot.py` and `class/hw_bo/bot.py`. Any usual
-/// pattern that finds both files finds all that this one does.
-fn narrowest_pattern(a: &Path, b: &Path) -> PathBuf {
-    let both = |(a, b): (&OsStr, &OsStr)| -> OsString {
-        if a == b {
-            a.into()
-        } else {
-            name_pattern(&a.to_string_lossy(), &b.to_string_lossy()).into()
-        }
-    };
-    if a.iter().count() == b.iter().count() {
-        return a.iter().zip(b).map(both).collect();
-    }
-    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).map(both);
-    shared.chain(["**".into()]).chain(a.file_name().zip(b.file_name()).map(both)).collect()
-}
-
-/// What two names begin and end with, around a star.
-fn name_pattern(a: &str, b: &str) -> String {
-    let length = |(letter, _): (char, char)| letter.len_utf8();
-    let start: usize = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(length).sum();
-    let backwards = a[start..].chars().rev().zip(b[start..].chars().rev());
-    let end: usize = backwards.take_while(|(a, b)| a == b).map(length).sum();
-    format!("{}*{}", Pattern::escape(&a[..start]), Pattern::escape(&a[a.len() - end..]))
+/// Whether the arguments have all that `*` finds in the folder of `file`, as for a class in which
+/// the others sent folders and zips.
+fn is_whole_folder_given(file: &Path, arguments: &[String]) -> bool {
+    let folder = file.parent().unwrap_or(file);
+    let fewest = if folder.as_os_str().is_empty() { FEWEST_EXPANDED_HERE } else { FEWEST_EXPANDED };
+    let given: HashSet<&Path> = arguments.iter().map(Path::new).collect();
+    matches(folder, Path::new("*"), Path::exists)
+        .is_ok_and(|all| all.len() >= fewest && all.iter().all(|item| given.contains(&**item)))
 }
 
 /// The usual patterns that find `file`, each with the folder that it starts from.

@@ -16,6 +16,8 @@ impl Settings {
     /// Adds the students in the exports, folders and files of a command line.
     pub fn add_class(&mut self, given: &[String], host: &Host) -> Result<()> {
         let entries = expand_arguments(given, host, &mut self.class)?;
+        // Whatever is graded is a student's, however it was given.
+        self.class.listed_bots.clear();
         for PlayerSpec { who, .. } in &entries {
             if let Who::Shipped(name) = who {
                 ensure!(

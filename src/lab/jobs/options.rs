@@ -50,7 +50,7 @@ pub struct GameOptions {
     /// auto, compiled (refuse a script that does not compile) or interpreter
     #[arg(long, global = true, default_value = "auto")]
     pub backend: Backend,
-    /// Run a class's programs though this system cannot confine them
+    /// Run your own listed bots unconfined, and a class's where this system cannot confine them
     #[arg(long, global = true)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub trust: bool,

@@ -124,7 +124,7 @@ impl Python {
         let own = vec![copy.into(), self.runner.clone()];
         let needs = Needs { own, runtime: self.runtime.clone(), writable: None };
         let mut launch = self.interpreter.clone();
-        launch.args([&self.runner, copy, &home]).arg(&main);
+        launch.args([&self.runner, copy, &home]).arg(&main).args(policy.advice(given));
         launch.current_dir(home.join(&main).parent().unwrap_or(&home));
         launch.rights(policy.rights(given, memory, needs)?);
         Ok((files, launch))

@@ -1,7 +1,8 @@
 """Speaks the bot protocol for a file that defines `move(board, seconds)`.
 
 Its arguments are the folder that holds plylab's copy of the bot's files, the folder that the bot
-believes it is in, and the path of its main file in both.
+believes it is in, and the path of its main file in both. A fourth is advice, for any error that
+the bot's confinement may have caused.
 """
 
 from __future__ import annotations
@@ -30,6 +31,8 @@ EXPLAINED = 127
 # Of what one move prints, this many lines go out at once, and all but one as many at its end.
 LOG_LINES = 100
 LINE_BYTES = 4000
+# What a confined bot gets in place of a right, a file or a module that it lacks, or of more memory.
+REFUSALS = (OSError, ImportError, MemoryError)
 
 
 class Replies(io.RawIOBase):
@@ -225,7 +228,7 @@ def advice_for(error: BaseException, line: str | None, files: OwnFiles) -> str |
     return None
 
 
-def describe(error: BaseException, files: OwnFiles, main: str) -> str:
+def describe(error: BaseException, files: OwnFiles, main: str, if_refused: str) -> str:
     """The traceback without this file's part, and then one line that says where and what."""
     report = traceback.TracebackException.from_exception(error)
     hidden = (__file__, "<frozen importlib")
@@ -239,7 +242,8 @@ def describe(error: BaseException, files: OwnFiles, main: str) -> str:
     cause = ": ".join(filter(None, [type(error).__name__, " ".join(message.split())]))
     lines = [frame.line for frame in report.stack if frame.filename in files.loaded]
     advice = advice_for(error, lines[-1] if lines else None, files)
-    summary = "; ".join(filter(None, [cause, advice]))
+    remedy = if_refused if isinstance(error, REFUSALS) else None
+    summary = "; ".join(filter(None, [cause, advice, remedy]))
     return f"{''.join(report.format())}{own[-1] if own else main}: {summary}"
 
 
@@ -250,7 +254,7 @@ def fail(replies: Replies, text: str) -> NoReturn:
     os._exit(EXPLAINED)
 
 
-def run(copy: str, home: str, main: str) -> None:
+def run(copy: str, home: str, main: str, if_refused: str = "") -> None:
     orders, replies = take_streams()
     files = OwnFiles(copy, home)
     replies.send(b"ready")
@@ -263,7 +267,7 @@ def run(copy: str, home: str, main: str) -> None:
             fail(replies, f"{main} has a variable `move`, where the function should be; rename it")
         play(move, orders, replies)
     except BaseException as error:  # noqa: BLE001 - even `exit()` must be explained
-        fail(replies, describe(error, files, main))
+        fail(replies, describe(error, files, main, if_refused))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ pub(crate) mod system;
 
 pub use error::CannotConfine;
 pub use memory::Memory;
-pub use policy::{Needs, Policy, check_system};
+pub use policy::{Needs, Policy};
 pub(crate) use readable::{contents, library_folders};
 pub use rights::{Rights, Sandbox};
 pub use system::is_confined;

@@ -16,10 +16,10 @@ use crate::ClassList;
 /// macOS accepts a limit on a process's data, and does not keep to it.
 const CAN_LIMIT_MEMORY: bool = cfg!(any(target_os = "linux", windows));
 
-/// Whether this system can do all of it. A program is never confined in part.
-pub fn check_system() -> Result<(), CannotConfine> {
+/// What this system lacks, unless it can do all of it. A program is never confined in part.
+fn lack() -> Option<String> {
     static FOUND: LazyLock<Result<(), String>> = LazyLock::new(system::check);
-    FOUND.clone().map_err(CannotConfine)
+    FOUND.clone().err()
 }
 
 /// The files and folders that a program cannot run without.
@@ -35,7 +35,8 @@ pub struct Needs {
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
-    /// Run what this system cannot confine, or cannot hold to its memory.
+    /// Run what this system cannot confine, or cannot hold to its memory, and take listed bots for
+    /// the user's own.
     pub trust: bool,
     class: ClassList,
     private: Private,
@@ -49,9 +50,28 @@ impl Policy {
         self.private = Private::new(class.paths(), private);
     }
 
-    /// Whether the player at this path came from the class.
+    /// Whether the player at this path came from the class, or may have.
     pub fn is_stranger(&self, entry: &Path) -> bool {
-        self.class.contains(entry)
+        if self.is_listed(entry) { !self.trust } else { self.class.contains(entry) }
+    }
+
+    fn is_listed(&self, entry: &Path) -> bool {
+        self.class.listed_bots.contains(entry)
+    }
+
+    /// What to tell a user whose own bots may be about to be confined.
+    pub fn note(&self) -> Option<&'static str> {
+        (!self.class.listed_bots.is_empty() && !self.trust && lack().is_none()).then_some(
+            "Bots that are listed together may have come from a pattern, so they are confined, \
+             and what they write is not kept. If they are all your own, give --trust.",
+        )
+    }
+
+    /// What to add to an error of the player at `entry` that a refused right may have caused.
+    pub fn advice(&self, entry: &Path) -> Option<&'static str> {
+        (self.is_listed(entry) && !self.trust).then_some(
+            "bots that are listed together are confined, so if they are all your own, give --trust",
+        )
     }
 
     /// Whether `path` is or holds what the player at `entry` must not be handed, such as a rival.
@@ -67,6 +87,9 @@ impl Policy {
         let memory = memory.unwrap_or(Memory::from_megabytes(limits::ENTRY_MEGABYTES));
         match self.confined(memory, needs) {
             Err(_) if self.trust => self.users_rights(Some(memory)),
+            Err(CannotConfine::Class(lack)) if self.is_listed(entry) => {
+                Err(CannotConfine::Listed(lack).into())
+            }
             rights => Ok(rights?),
         }
     }
@@ -82,7 +105,9 @@ impl Policy {
 
     /// The rights of a program that runs or reads what the class has sent.
     pub fn confined(&self, memory: Memory, needs: Needs) -> Result<Rights, CannotConfine> {
-        check_system()?;
+        if let Some(lack) = lack() {
+            return Err(CannotConfine::Class(lack));
+        }
         let readable = self.private.readable(&needs.own, &needs.runtime);
         Ok(Rights::Confined(Sandbox { memory, readable, scratch: needs.writable }))
     }
