@@ -65,6 +65,11 @@ pub fn interval(elo: Estimate) -> String {
     }
 }
 
+/// A student's mark, or a dash if there is none.
+pub fn mark_text(mark: Option<f64>) -> String {
+    mark.map_or_else(|| "–".into(), |mark| mark.to_string())
+}
+
 /// Adding zero turns −0 into 0.
 pub fn rounded(number: f64, decimals: usize) -> f64 {
     let scale = 10_f64.powi(decimals as i32);

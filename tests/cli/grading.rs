@@ -78,6 +78,7 @@ fn an_export_and_a_roster_give_a_row_for_everyone_and_a_file_to_upload() {
     let [ada, bo] = ["Quill, Ada", "Tern, Bo"].map(|name| row(&lab, "g", name));
     assert_eq!([&ada["id"], &ada["late"], &bo["late"]], ["11", "false", "true"]);
     assert_eq!(result(&ada), result(&bo));
+    assert_eq!(row(&lab, "g", "'=Sum, Flo")["late"], "");
     for (student, reason) in [
         ("Wren, Cy", "mine.rhai line 2"),
         ("Lark, Di", "mine.rhai line 3"),
@@ -114,6 +115,7 @@ fn a_mark_is_the_same_alone_in_a_class_in_shards_and_after_a_stop() {
     let (alone, grades) = (row(&lab, "alone", "mine"), lab.read("whole/grades.csv"));
     assert_eq!(result(&alone), result(&row(&lab, "whole", "random")));
     assert_eq!([&alone["random_games"], &alone["example_games"]], ["80", "20"]);
+    assert!(rows(&lab, "whole").iter().all(|row| row["late"].is_empty()));
     for shard in 1..=3 {
         lab.expect(0, &format!("{grade} --shard {shard}/3"));
     }
@@ -182,8 +184,33 @@ fn an_entry_named_after_a_student_replaces_theirs() {
     assert_eq!([&ada["entry"], &ada["late"], &cy["id"]], ["Ada_Quill.rhai", "true", "14"]);
     assert!(ada["note"].contains("replaces") && ada["note"].contains("Tern, Bo (13)"), "{ada:#?}");
     assert_eq!(rows(&lab, "g").len(), 5);
+    // The entry that was replaced was on time, which says nothing of this one.
+    let bo = rows(&lab, "g").into_iter().find(|row| row["id"] == "13").unwrap();
+    assert_eq!(bo["late"], "");
     lab.write("roster.csv", roster.replace('@', "").replace("Wren, Cy", "Quill, Ada"));
     lab.refuses(&grade("Ada_Quill.rhai"), "several students called quillada");
+}
+
+#[test]
+fn a_withheld_mark_is_blank_and_is_in_no_mean() {
+    let lab = lab();
+    Export::canvas().student("Ada Quill", "11", &[("mine.rhai", GOOD)]).save_zip(&lab, "e.zip");
+    let roster = "Student,ID,Lab (8)\nAda Quill,11,@\nCy Wren,14,@\nDi Lark,15,EX\n";
+    lab.write("roster.csv", roster.replace('@', ""));
+    let grade = "grade e.zip --rubric rubric.toml --roster roster.csv --no-analysis --out g";
+    let said = lab.run(grade).out;
+    for sentence in ["3 students and 2 marks, with a mean of 20 ", "No mark (1): Di Lark."] {
+        assert!(said.contains(sentence), "{said}");
+    }
+    assert_eq!(lab.read("g/upload.csv"), roster.replacen('@', "40", 1).replace('@', "0"));
+    let [cy, di] = ["Cy Wren", "Di Lark"].map(|name| row(&lab, "g", name));
+    assert_eq!([&cy["mark"], &cy["random_mark"]], ["0", "0"]);
+    assert_eq!([&di["mark"], &di["random_mark"]], ["", ""]);
+    assert!(!lab.read("g/feedback/Di_Lark_15.html").contains("0 of 40"));
+    lab.run("report g --anonymous public");
+    for page in ["g/report.html", "public/report.html"].map(|file| lab.read(file)) {
+        assert!(page.contains("mean mark is 20 out of") && page.contains("Of the 2 marks"));
+    }
 }
 
 #[test]

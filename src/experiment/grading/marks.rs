@@ -21,11 +21,10 @@ pub struct Marks {
 #[derive(Clone, Debug)]
 pub struct StudentMarks {
     pub student: StudentRecord,
-    pub mark: f64,
+    /// `None` if it is [withheld](EntryStatus::Withheld).
+    pub mark: Option<f64>,
     /// Whether a person should look at it.
     pub is_borderline: bool,
-    /// See [`Grading::withholds_zero`].
-    pub is_withheld: bool,
     /// One for each opponent, or none if the student has no entry that plays.
     pub results: Vec<OpponentResult>,
     pub calls: FailedCalls,
@@ -55,6 +54,15 @@ impl Marks {
 
     pub fn out_of(&self) -> f64 {
         total(self.opponents.iter().map(|opponent| opponent.marks))
+    }
+
+    /// The marks of all who have one.
+    pub fn given(&self) -> impl Iterator<Item = f64> {
+        self.rows.iter().filter_map(|row| row.mark)
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.given().sum::<f64>() / self.given().count().max(1) as f64
     }
 }
 
@@ -96,10 +104,9 @@ impl StudentMarks {
     ) -> Self {
         let mut results = results.to_vec();
         let calls = results.iter().map(|it| it.calls).fold(Default::default(), FailedCalls::plus);
-        let is_withheld = manifest.grading().is_some_and(|it| it.withholds_zero(student));
         let reasons = match &student.status {
-            _ if is_withheld => {
-                vec![MarkReason::plain("No entry was found, and no zero is uploaded.")]
+            EntryStatus::Withheld => {
+                vec![MarkReason::plain("No entry was found, and no mark is given.")]
             }
             EntryStatus::NothingSent => vec![MarkReason::plain("Nothing was handed in.")],
             EntryStatus::Broken { why, .. } => vec![reasons::broken(why)],
@@ -113,15 +120,20 @@ impl StudentMarks {
                 reasons::of_games(&results, opponents, calls, player)
             }
         };
+        let earned = total(results.iter().map(|result| result.mark));
         Self {
             student: student.clone(),
-            mark: total(results.iter().map(|result| result.mark)),
+            mark: (student.status != EntryStatus::Withheld).then_some(earned),
             is_borderline: reasons.iter().any(|reason| reason.makes_borderline),
-            is_withheld,
             results,
             calls,
             reasons: reasons.into_iter().map(|reason| reason.sentence).collect(),
         }
+    }
+
+    /// What was earned against the opponent at this place, unless the mark is withheld.
+    pub fn mark_against(&self, opponent: usize) -> Option<f64> {
+        self.mark.map(|_| self.results.get(opponent).map_or(0.0, |result| result.mark))
     }
 
     /// All that the instructor should know of this row.

@@ -26,7 +26,7 @@ fn only_a_close_entry_plays_on_and_only_its_mark_is_borderline() {
         played(fixture, |opening| [false, true, opening % 2 == 0][fixture.pairing])
     });
     let rows = marks.unwrap().rows;
-    let found = rows.iter().map(|row| (row.mark, row.is_borderline, row.results[0].games));
+    let found = rows.iter().map(|row| (row.mark.unwrap(), row.is_borderline, row.results[0].games));
     assert!(found.eq([(10.0, false, 20), (0.0, false, 20), (10.0, true, 100)]), "{rows:?}");
     assert_eq!(rows[0].note(), "");
     assert_eq!(rows[1].note(), "Scored 0% in 20 games against rival, where 50% passes.");
@@ -44,7 +44,7 @@ fn failing_calls_make_a_mark_borderline_and_then_zero() {
         game
     });
     let rows = marks.unwrap().rows;
-    let found = rows.iter().map(|row| (row.mark, row.is_borderline, row.calls.share()));
+    let found = rows.iter().map(|row| (row.mark.unwrap(), row.is_borderline, row.calls.share()));
     assert!(found.eq([(10.0, false, 0.05), (10.0, true, 0.06), (0.0, false, 1.0)]), "{rows:?}");
     assert!(rows[1].note().contains("failed 6% of the time"), "{rows:?}");
 }
@@ -59,7 +59,9 @@ fn a_pass_that_only_a_few_timeouts_prevent_is_borderline() {
         game
     });
     let rows = marks.unwrap().rows;
-    assert!(rows.iter().map(|it| (it.mark, it.is_borderline)).eq([(0.0, true), (0.0, false)]));
+    assert!(
+        rows.iter().map(|it| (it.mark.unwrap(), it.is_borderline)).eq([(0.0, true), (0.0, false)])
+    );
     assert!(rows[0].note().ends_with("It would pass without 2 games lost on time."), "{rows:?}");
 }
 

@@ -42,7 +42,8 @@ pub struct StudentRecord {
     pub id: Option<String>,
     /// The file or project that was graded.
     pub entry: Option<String>,
-    pub late: bool,
+    /// `None` where neither the download nor the roster says.
+    pub late: Option<bool>,
     pub status: EntryStatus,
     /// About this student alone, so fit for their feedback.
     pub notes: Vec<String>,
@@ -72,6 +73,8 @@ pub enum EntryStatus {
     Broken { cause: BrokenCause, why: String, error: String },
     #[default]
     NothingSent,
+    /// There is no entry, but the roster gives cause to doubt a zero, so there is no mark.
+    Withheld,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -105,8 +108,12 @@ impl StudentRecord {
     pub fn player(&self) -> Option<usize> {
         match self.status {
             EntryStatus::Plays { player } => Some(player),
-            EntryStatus::Broken { .. } | EntryStatus::NothingSent => None,
+            EntryStatus::Broken { .. } | EntryStatus::NothingSent | EntryStatus::Withheld => None,
         }
+    }
+
+    pub fn is_known_to_be_late(&self) -> bool {
+        self.late == Some(true)
     }
 }
 
@@ -120,13 +127,6 @@ impl Grading {
             _ => name.clone(),
         };
         self.students.iter().map(label).collect()
-    }
-
-    /// Whether a student has no entry, and the gradebook gives cause to doubt a zero.
-    pub fn withholds_zero(&self, student: &StudentRecord) -> bool {
-        student.status == EntryStatus::NothingSent
-            && self.gradebook.is_some()
-            && student.gradebook_row.is_none()
     }
 
     /// Each entry against each opponent, as `[opponent, entry]`, an entry at a time.

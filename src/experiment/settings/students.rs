@@ -53,7 +53,8 @@ impl Settings {
             {
                 student.replacement = Some(*known_by);
                 (student.name, student.id) = (sent.name.clone(), sent.id.clone());
-                student.late = sent.is_late == Some(true);
+                // It came after the one that it replaces, but nobody says when.
+                student.late = sent.is_late.filter(|&is_late| is_late);
                 student.notes.push("Note: this entry replaces the one on the course site.".into());
             }
             students.push(student);
@@ -86,7 +87,7 @@ impl Settings {
             name: found.name.clone(),
             id: found.id.clone(),
             entry: found.entry.as_ref().ok().map(|entry| entry.file.clone()),
-            late: found.is_late == Some(true),
+            late: found.is_late,
             status,
             notes: found.notes().iter().map(|note| format!("Note: {note}.")).collect(),
             ..StudentRecord::default()

@@ -110,6 +110,7 @@ fn grading(real: &Grading, aliases: &[String], places: &[usize]) -> Grading {
                 EntryStatus::Broken { cause, why: NOT_LOADED.into(), error: String::new() }
             }
             EntryStatus::NothingSent => EntryStatus::NothingSent,
+            EntryStatus::Withheld => EntryStatus::Withheld,
         };
         StudentRecord { name: alias.clone(), status, ..StudentRecord::default() }
     };

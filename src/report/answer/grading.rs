@@ -5,7 +5,7 @@ use plylab_experiment::grading::{Marks, Opponent, OpponentResult, StudentMarks, 
 use plylab_experiment::record::{Grading, UPLOAD_FILE};
 
 use super::content::{Answer, AnswerTable};
-use crate::format::rounded;
+use crate::format::{mark_text, rounded};
 
 /// `grades.csv` has the rest.
 const MOST_NAMED: usize = 10;
@@ -40,12 +40,12 @@ fn of_student(row: &StudentMarks, marks: &Marks) -> (AnswerTable, Vec<String>) {
             grouped(result.map_or(0, |result| result.games)),
             result.map(|result| as_percent(result.score.value)).unwrap_or_default(),
             as_percent(opponent.pass),
-            format!("{} of {}", result.map_or(0.0, |result| result.mark), opponent.marks),
+            format!("{} of {}", mark_text(row.mark_against(place)), opponent.marks),
         ]
     };
     let rows = marks.opponents.iter().enumerate().map(line).collect();
     let (name, doubt) = (&row.student.name, if row.is_borderline { ", borderline" } else { "" });
-    let mark = format!("{name}: {} out of {}{doubt}.", row.mark, marks.out_of());
+    let mark = format!("{name}: {} out of {}{doubt}.", mark_text(row.mark), marks.out_of());
     let sentences = [&[mark], &row.reasons[..], &row.student.notes].concat();
     (AnswerTable { header: &["opponent", "games", "score", "to pass", "marks"], rows }, sentences)
 }
@@ -65,14 +65,19 @@ fn of_class(marks: &Marks, names: &[String]) -> (AnswerTable, Vec<String>) {
         ]
     };
     let rows = marks.opponents.iter().enumerate().map(line).collect();
-    let mean = marks.rows.iter().map(|row| row.mark).sum::<f64>() / marks.rows.len().max(1) as f64;
-    let students = counted(marks.rows.len() as u64, "student");
-    let whole =
-        format!("{students}, with a mean of {} out of {}.", rounded(mean, 1), marks.out_of());
+    let (mean, given) = (rounded(marks.mean(), 1), marks.given().count());
+    let mut students = counted(marks.rows.len() as u64, "student");
+    if given < marks.rows.len() {
+        students += &format!(" and {}", counted(given as u64, "mark"));
+    }
+    let whole = format!("{students}, with a mean of {mean} out of {}.", marks.out_of());
     let lists = [
         named(marks, names, "Borderline", |row| row.is_borderline),
-        named(marks, names, "Zero", |row| row.mark == 0.0 && !row.is_withheld),
-        named(marks, names, "Late, with nothing taken off", |row| row.student.late),
+        named(marks, names, "Zero", |row| row.mark == Some(0.0)),
+        named(marks, names, "No mark", |row| row.mark.is_none()),
+        named(marks, names, "Late, with nothing taken off", |row| {
+            row.student.is_known_to_be_late()
+        }),
         named(marks, names, "Graded in place of the download's entry", |row| {
             row.student.replacement.is_some()
         }),

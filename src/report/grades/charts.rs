@@ -22,8 +22,14 @@ pub fn all(marks: &Marks, method: &str) -> Vec<(&'static str, Chart)> {
         subtitle: format!("{method} {reading}"),
     };
     let title = format!("Marks out of {}", marks.out_of());
+    let reading = match marks.rows.len() - marks.given().count() {
+        0 => "A student with no entry that plays has 0.".into(),
+        withheld => format!(
+            "A student with no entry that plays has 0, apart from {withheld} given no mark."
+        ),
+    };
     let spread = chart::stacks(
-        &caption(&title, "A student with no entry that plays has 0."),
+        &caption(&title, &reading),
         "Students",
         &["Clear", "Borderline"],
         spread(marks),
@@ -46,7 +52,7 @@ pub fn pass_rate(marks: &Marks, opponent: usize) -> Option<f64> {
 
 /// From the highest mark down, how many clear and how many borderline rows have it.
 fn spread(marks: &Marks) -> Vec<(String, Vec<f64>)> {
-    let mut floors: Vec<f64> = marks.rows.iter().map(|row| row.mark).collect();
+    let mut floors: Vec<f64> = marks.given().collect();
     floors.sort_by(|a, b| b.total_cmp(a));
     floors.dedup();
     let mut labels: Vec<_> = floors.iter().map(f64::to_string).collect();
@@ -58,7 +64,8 @@ fn spread(marks: &Marks) -> Vec<(String, Vec<f64>)> {
     }
     let mut counts = vec![vec![0.0; 2]; floors.len()];
     for row in &marks.rows {
-        let bar = floors.partition_point(|&floor| floor > row.mark);
+        let Some(mark) = row.mark else { continue };
+        let bar = floors.partition_point(|&floor| floor > mark);
         counts[bar][usize::from(row.is_borderline)] += 1.0;
     }
     labels.into_iter().zip(counts).collect()

@@ -4,6 +4,8 @@ use plylab_experiment::grading::{Marks, Opponent, StudentMarks};
 use plylab_experiment::record::EntryStatus;
 use serde_json::{Value, json};
 
+use crate::format::mark_text;
+
 /// The student reads all of it, so it has none of the notes that are for the instructor.
 pub fn results(row: &StudentMarks, marks: &Marks) -> Value {
     let test = |(place, opponent): (usize, &Opponent)| {
@@ -11,13 +13,13 @@ pub fn results(row: &StudentMarks, marks: &Marks) -> Value {
         let has_passed = result.is_some_and(|result| result.verdict.passes());
         json!({
             "name": format!("Against {}", opponent.name),
-            "score": result.map_or(0.0, |result| result.mark),
+            "score": row.mark_against(place),
             "max_score": opponent.marks,
             "status": if has_passed { "passed" } else { "failed" },
             "output": result.map_or_else(|| "No game was played.".into(), |it| it.sentence(opponent)),
         })
     };
-    let mut lines = vec![format!("{} out of {}.", row.mark, marks.out_of())];
+    let mut lines = vec![format!("{} out of {}.", mark_text(row.mark), marks.out_of())];
     match &row.student.status {
         EntryStatus::Broken { error, .. } => lines.push(error.clone()),
         _ => lines.extend(row.reasons.iter().cloned()),

@@ -24,7 +24,7 @@ impl ProblemCause {
     pub fn heading(self) -> &'static str {
         match self {
             Self::NothingSent => "Nothing was handed in",
-            Self::ZeroWithheld => "No entry was found, and no zero is uploaded",
+            Self::ZeroWithheld => "No entry was found, and no mark is given",
             Self::Broken(BrokenCause::NoEntry) => "No entry was found in what was handed in",
             Self::Broken(BrokenCause::DoesNotLoad) => "The entry does not load",
             Self::EveryCallFails => "Every call fails",
@@ -70,7 +70,7 @@ pub fn by_cause(marks: &Marks) -> BTreeMap<ProblemCause, Vec<SharedProblem>> {
 /// Each with its message, and the share of the calls or of the games that it touched.
 fn of_student(row: &StudentMarks) -> Vec<(ProblemCause, &str, Option<f64>)> {
     match &row.student.status {
-        _ if row.is_withheld => vec![(ProblemCause::ZeroWithheld, "", None)],
+        EntryStatus::Withheld => vec![(ProblemCause::ZeroWithheld, "", None)],
         EntryStatus::NothingSent => vec![(ProblemCause::NothingSent, "", None)],
         EntryStatus::Broken { cause, why, .. } => vec![(ProblemCause::Broken(*cause), why, None)],
         EntryStatus::Plays { .. } => {

@@ -61,18 +61,17 @@ fn cells(row: &StudentMarks, marks: &Marks) -> Vec<GradeCell> {
         Text(student.name.clone()),
         student.id.clone().map_or(Blank, Text),
         student.entry.clone().map_or(Blank, Text),
-        number(row.mark),
+        row.mark.map_or(Blank, number),
         Flag(row.is_borderline),
-        Flag(student.late),
+        student.late.map_or(Blank, Flag),
         Text(row.note()),
     ];
     for opponent in 0..marks.opponents.len() {
         cells.extend(match row.results.get(opponent) {
-            Some(it) => {
-                [number(rounded(it.score.value, 4)), Whole(it.games as i64), number(it.mark)]
-            }
-            None => [Blank, Whole(0), Whole(0)],
+            Some(it) => [number(rounded(it.score.value, 4)), Whole(it.games as i64)],
+            None => [Blank, Whole(0)],
         });
+        cells.push(row.mark_against(opponent).map_or(Blank, number));
     }
     let has_calls = row.calls.all > 0;
     cells.push(if has_calls { number(rounded(row.calls.share(), 4)) } else { Blank });

@@ -19,7 +19,7 @@ use super::{games, parts, settings};
 use crate::answer::Answer;
 use crate::chart::Chart;
 use crate::feedback::page_stems;
-use crate::format::{percent, rounded};
+use crate::format::{mark_text, percent, rounded};
 use crate::grades::charts::pass_rate;
 use crate::grades::problems::{self, ProblemCause, SharedProblem};
 use crate::paste::PasteTable;
@@ -100,7 +100,7 @@ impl<'a> ClassPage<'a> {
         let (borderline, more_borderline) = first_few(&borderline);
         let doubt = |(row, student): &(&StudentMarks, &Value)| {
             let reasons = parts::lines(&row.reasons);
-            context! { student => (*student).clone(), mark => row.mark.to_string(), reasons }
+            context! { student => (*student).clone(), mark => mark_text(row.mark), reasons }
         };
         let problems = problems::by_cause(marks).into_iter();
         context! {
@@ -118,16 +118,17 @@ impl<'a> ClassPage<'a> {
 
     fn finding(&self) -> String {
         let (rows, out_of) = (&self.marks.rows, self.marks.out_of());
-        let mut all: Vec<f64> = rows.iter().map(|row| row.mark).collect();
+        let mut all: Vec<f64> = self.marks.given().collect();
         all.sort_by(f64::total_cmp);
         let count = all.len();
         match all[..] {
             [] => "There are no students.".into(),
+            [only] if rows.len() > 1 => format!("The only mark is {only} out of {out_of}."),
             [only] => format!("The mark is {only} out of {out_of}."),
             _ => format!(
                 "The mean mark is {} out of {out_of}, and the median is {}. Of the {} marks, {} \
                  borderline.",
-                rounded(all.iter().sum::<f64>() / count as f64, 1),
+                rounded(self.marks.mean(), 1),
                 rounded(all[(count - 1) / 2].midpoint(all[count / 2]), 2),
                 grouped(count as u64),
                 match rows.iter().filter(|row| row.is_borderline).count() {
@@ -195,8 +196,9 @@ impl<'a> ClassPage<'a> {
         };
         let tags = [
             (row.student.player().is_none(), "did not play"),
+            (row.mark.is_none(), "no mark"),
             (row.is_borderline, "borderline"),
-            (row.student.late, "late"),
+            (row.student.is_known_to_be_late(), "late"),
             (
                 self.grading.gradebook.is_some() && row.student.gradebook_row.is_none(),
                 "not uploaded",
@@ -205,7 +207,7 @@ impl<'a> ClassPage<'a> {
         context! {
             student => student.clone(),
             id => escape::line(row.student.id.as_deref().unwrap_or_default()),
-            mark => row.mark.to_string(),
+            mark => mark_text(row.mark),
             scores => (0..self.marks.opponents.len()).map(score).collect::<Value>(),
             tags => tags.into_iter().filter(|tag| tag.0).map(|tag| tag.1).collect::<Value>(),
         }

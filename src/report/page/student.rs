@@ -12,6 +12,7 @@ use super::templates::Templates;
 use super::{games, parts};
 use crate::answer::telling_exhibit;
 use crate::feedback::{CheckFindings, Examination, OwnGames, own_command, own_file};
+use crate::format::mark_text;
 
 /// What the pages of one class share.
 pub struct StudentPages<'a> {
@@ -54,7 +55,7 @@ impl<'a> StudentPages<'a> {
             Some(self.rules.to_string()),
             student.entry.clone(),
             player.map(PlayerRecord::settings).filter(|settings| !settings.is_empty()),
-            student.late.then(|| "handed in late".into()),
+            student.is_known_to_be_late().then(|| "handed in late".into()),
         ];
         let is_unchecked = player.is_some() && found.checked.is_none();
         let check =
@@ -63,9 +64,8 @@ impl<'a> StudentPages<'a> {
             title => escape::line(&student.name),
             kind => "feedback",
             about => parts::lines(&about.into_iter().flatten().collect::<Vec<_>>()),
-            mark => row.mark.to_string(),
+            mark => row.mark.map(|mark| mark.to_string()),
             out_of => self.out_of.to_string(),
-            is_withheld => row.is_withheld,
             is_borderline => row.is_borderline,
             reasons => parts::lines(&row.reasons),
             notes => parts::lines(&student.notes),
@@ -97,7 +97,7 @@ impl<'a> StudentPages<'a> {
         let counts = result.map(|it| [it.games, it.wins, it.draws, it.losses]).unwrap_or_default();
         context! {
             name => escape::line(name),
-            mark => result.map_or(0.0, |result| result.mark).to_string(),
+            mark => mark_text(row.mark_against(place)),
             marks => marks.to_string(),
             verdict,
             passes => result.is_some_and(|result| result.verdict.passes()),

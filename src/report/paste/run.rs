@@ -133,7 +133,10 @@ fn grades(summary: &Summary, marks: &Marks) -> PasteTable {
     let row = |(name, row): (String, &StudentMarks)| {
         let score = |place: usize| row.results.get(place).map(|it| as_percent(it.score.value));
         let scores = (0..opponents.len()).map(score).map(Option::unwrap_or_default);
-        [name, row.mark.to_string()].into_iter().chain(scores).collect()
+        [name, row.mark.map(|mark| mark.to_string()).unwrap_or_default()]
+            .into_iter()
+            .chain(scores)
+            .collect()
     };
     let rows = (names.into_iter().zip(&marks.rows).map(row), marks.rows.len());
     PasteTable::new("grades", &caption, &header.collect::<Vec<_>>(), rows)

@@ -9,7 +9,7 @@ use plylab_common::text::{LOST_LETTER, counted};
 use plylab_play::Site;
 
 use super::columns::squashed;
-use crate::record::{KnownBy, StudentRecord, UPLOAD_FILE};
+use crate::record::{EntryStatus, KnownBy, StudentRecord, UPLOAD_FILE};
 
 /// The student that Canvas adds so that an instructor can see the course as students do.
 const TEST_STUDENT: &str = "studenttest";
@@ -40,6 +40,10 @@ impl Listed {
     fn spellings(&self) -> [String; 2] {
         let parts: Vec<&str> = self.names.iter().flat_map(|name| name.split(',')).collect();
         [parts.concat(), parts.into_iter().rev().collect()]
+    }
+
+    fn has_submitted(&self) -> bool {
+        self.status.starts_with("Submitted")
     }
 
     /// Moodle writes a dash for no mark.
@@ -167,7 +171,13 @@ impl Enrolment {
     /// Returns whether the row had a mark already.
     fn seat(&self, student: &mut StudentRecord, person: &Listed) -> bool {
         student.gradebook_row = Some(person.row);
-        student.late |= person.status.split(" - ").any(|part| part.ends_with(" late"));
+        // The worksheet speaks only of the entry in the download, and is understood only in English.
+        let is_downloaded = student.id.is_some() && student.replacement.is_none();
+        if person.status.split(" - ").any(|part| part.ends_with(" late")) {
+            student.late = Some(true);
+        } else if self.has_worksheet_ids && is_downloaded && person.has_submitted() {
+            student.late.get_or_insert(false);
+        }
         student.id = student.id.take().or_else(|| person.id());
         // A file's name has less: Canvas's only `quillada`, and Moodle's no apostrophe.
         if person.name() != person.id && !person.name().contains(LOST_LETTER) {
@@ -192,16 +202,16 @@ impl Enrolment {
 fn absentee(person: &Listed, has_namesake: bool) -> StudentRecord {
     let doubt = if person.has_mark() {
         Some(format!("the roster has `{}` for them", person.mark))
-    } else if person.status.starts_with("Submitted") {
+    } else if person.has_submitted() {
         Some("the roster says that they handed one in".into())
     } else {
         has_namesake.then(|| "one under that name could not be matched".into())
     };
     let name = person.name();
-    let warning =
-        |doubt| format!("{name} has no entry, but {doubt}, so {UPLOAD_FILE} gives no zero.");
+    let warning = |doubt| format!("{name} has no entry, but {doubt}, so they are given no mark.");
     StudentRecord {
         id: person.id(),
+        status: if doubt.is_some() { EntryStatus::Withheld } else { EntryStatus::NothingSent },
         gradebook_row: doubt.is_none().then_some(person.row),
         private_notes: Vec::from_iter(doubt.map(warning)),
         name,

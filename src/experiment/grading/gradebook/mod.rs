@@ -190,7 +190,7 @@ pub fn filled_gradebook(record: &Record, marks: &Marks) -> Result<Option<Vec<u8>
         return Ok(None);
     };
     let bytes = record.copy(GradebookCopy::FILE, &copy.sha256)?;
-    let cells = marks.rows.iter().filter_map(|row| Some((row.student.gradebook_row?, row.mark)));
+    let cells = marks.rows.iter().filter_map(|row| Some((row.student.gradebook_row?, row.mark?)));
     fill(&bytes, copy, cells).map(Some).with_context(|| cannot_use(GradebookCopy::FILE.as_ref()))
 }
 

@@ -66,9 +66,10 @@ fn each_sites_file_gets_the_marks_and_no_other_change() {
     assert!(canvas.students.iter().map(|it| &it.name).eq(["Quill, Ada", "Tern, Bo", "Wren, Cy"]));
     let worksheet = upload(with(WORKSHEET, blank), Site::Moodle, None).unwrap();
     assert_eq!(worksheet.bytes, with(WORKSHEET, ["37.5", "100", "0"]).as_bytes());
-    assert!(worksheet.students.iter().map(|it| it.late).eq([false, true, false]));
+    assert!(worksheet.students.iter().map(|it| it.late).eq([Some(false), Some(true), None]));
     let blackboard = upload(utf16(&with(BLACKBOARD, blank)), Site::Blackboard, None).unwrap();
     assert_eq!(blackboard.bytes, utf16(&with(BLACKBOARD, marks)));
+    assert!(blackboard.students.iter().all(|it| it.late.is_none()));
     assert_eq!([canvas.warnings, worksheet.warnings, blackboard.warnings], blank);
 }
 
