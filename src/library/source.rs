@@ -35,6 +35,11 @@ impl HeuristicSource {
         on_job_stack(read).map_err(Error::new)
     }
 
+    /// The same for two only if the files that they have read are. A shipped heuristic has none.
+    pub fn digest(&self) -> Option<String> {
+        self.files.as_ref().map(Source::digest)
+    }
+
     /// One whose files will be read when it is compiled.
     pub(super) fn unread(player: &str) -> Result<Self> {
         let spec = PlayerSpec::parse(player)?;

@@ -5,7 +5,8 @@ use std::io;
 use std::path::PathBuf;
 
 use plylab_common::text::escape;
-use pyo3::exceptions::PyValueError;
+use plylab_engine::board::Side;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyString};
 
@@ -34,15 +35,30 @@ pub fn text_of(key: &str, value: &Bound<'_, PyAny>) -> PyResult<String> {
     }
 }
 
-/// A player, given as text or as a path.
-pub fn player_text(player: &Bound<'_, PyAny>) -> PyResult<String> {
-    let path = player.extract::<PathBuf>()?.into_os_string();
+/// A value that is a text or a path, as text.
+pub fn path_text(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    let path = value.extract::<PathBuf>()?.into_os_string();
     path.into_string().map_err(|path| value_error(format!("{} is not Unicode", path.display())))
 }
 
 /// Whether a value is one text or path, and no collection of them.
 pub fn is_text_or_path(value: &Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(value.is_instance_of::<PyString>() || value.hasattr("__fspath__")?)
+}
+
+/// A side, as `board.turn` gives it. A number is refused, since 1 and -1 would both be true.
+pub fn side(white: &Bound<'_, PyAny>) -> PyResult<Side> {
+    let advice = "give board.turn for the side to move, and `not board.turn` for the other";
+    let refusal = |_| type_error("a side is True or False", white, advice);
+    white.extract().map(Side::from_top).map_err(refusal)
+}
+
+/// Says what is wanted, what was given, and what to write instead.
+pub fn type_error(rule: &str, given: &Bound<'_, PyAny>, advice: &str) -> PyErr {
+    match given.get_type().name() {
+        Ok(kind) => PyTypeError::new_err(format!("{rule}, not {kind}; {advice}")),
+        Err(error) => error,
+    }
 }
 
 pub fn value_error(cause: impl Display) -> PyErr {

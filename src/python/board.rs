@@ -9,7 +9,7 @@ use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
 
-use crate::arguments::{keywords, text_of, value_error, warn};
+use crate::arguments::{keywords, side, text_of, type_error, value_error, warn};
 use crate::moves::{Move, rule_keywords};
 use crate::values;
 
@@ -37,17 +37,20 @@ pub struct Board {
 #[pymethods]
 impl Board {
     #[new]
-    #[pyo3(signature = (game = "draughts", size = None, fen = None, *, moves = None, **rules))]
+    #[pyo3(
+        signature = (game = "draughts".to_owned(), size = None, fen = None, *, moves = None, **rules),
+        text_signature = "(game='draughts', size=None, fen=None, *, moves=None, **rules)"
+    )]
     fn new(
         py: Python<'_>,
-        game: &str,
+        #[pyo3(from_py_with = game_name)] game: String,
         size: Option<&Bound<'_, PyAny>>,
         fen: Option<&str>,
         moves: Option<&Bound<'_, PyAny>>,
         rules: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let mut options = RuleOptions::default();
-        options.set("game", game).map_err(value_error)?;
+        options.set("game", &game).map_err(value_error)?;
         let size = size.map(|size| ("size".to_owned(), size.clone()));
         for (key, value) in keywords(rules)?.into_iter().chain(size) {
             options.set(&key, &text_of(&key, &value)?).map_err(value_error)?;
@@ -94,7 +97,7 @@ impl Board {
     }
 
     /// The legal move that a text names. Raises ValueError, with the reason, if there is none.
-    fn parse_move<'py>(&self, text: &Bound<'py, PyString>) -> PyResult<Bound<'py, Move>> {
+    fn parse_move<'py>(&self, text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Move>> {
         self.checked(text)
     }
 
@@ -122,8 +125,12 @@ impl Board {
         self.ending().is_some()
     }
 
-    fn __getitem__<'py>(&self, py: Python<'py>, place: (i64, i64)) -> PyResult<Bound<'py, PyAny>> {
-        let ((row, col), rows, columns) = (place, self.rows(), self.columns());
+    fn __getitem__<'py>(
+        &self,
+        py: Python<'py>,
+        place: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let ((row, col), rows, columns) = (row_and_column(place)?, self.rows(), self.columns());
         if !(0..rows.into()).contains(&row) || !(0..columns.into()).contains(&col) {
             return Err(PyIndexError::new_err(format!(
                 "[{row}, {col}] is off the board, whose corners are [0, 0] and [{}, {}]",
@@ -136,29 +143,45 @@ impl Board {
     }
 
     /// The (row, col) of each of a side's men. A pawn or a disc is a man.
-    fn men<'py>(&self, py: Python<'py>, white: bool) -> PyResult<Bound<'py, PyList>> {
-        self.places(py, self.playout.position().men(Side::from_top(white)))
+    fn men<'py>(
+        &self,
+        py: Python<'py>,
+        #[pyo3(from_py_with = side)] white: Side,
+    ) -> PyResult<Bound<'py, PyList>> {
+        self.places(py, self.playout.position().men(white))
     }
 
     /// The (row, col) of each of a side's kings.
-    fn kings<'py>(&self, py: Python<'py>, white: bool) -> PyResult<Bound<'py, PyList>> {
-        self.places(py, self.playout.position().kings_of(Side::from_top(white)))
+    fn kings<'py>(
+        &self,
+        py: Python<'py>,
+        #[pyo3(from_py_with = side)] white: Side,
+    ) -> PyResult<Bound<'py, PyList>> {
+        self.places(py, self.playout.position().kings_of(white))
     }
 
     /// The (row, col) of each of a side's men and kings.
-    fn pieces<'py>(&self, py: Python<'py>, white: bool) -> PyResult<Bound<'py, PyList>> {
-        self.places(py, self.playout.position().pieces(Side::from_top(white)))
+    fn pieces<'py>(
+        &self,
+        py: Python<'py>,
+        #[pyo3(from_py_with = side)] white: Side,
+    ) -> PyResult<Bound<'py, PyList>> {
+        self.places(py, self.playout.position().pieces(white))
     }
 
     /// Each (row, col) on which a side's legal moves would end, if it were to move.
-    fn targets<'py>(&self, py: Python<'py>, white: bool) -> PyResult<Bound<'py, PyList>> {
-        let targets = self.playout.rules().targets(self.playout.position(), Side::from_top(white));
+    fn targets<'py>(
+        &self,
+        py: Python<'py>,
+        #[pyo3(from_py_with = side)] white: Side,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let targets = self.playout.rules().targets(self.playout.position(), white);
         self.places(py, targets)
     }
 
     /// How many moves a side would have if it were to move, leaving out a pass.
-    fn mobility(&self, white: bool) -> u64 {
-        self.playout.rules().mobility(self.playout.position(), Side::from_top(white))
+    fn mobility(&self, #[pyo3(from_py_with = side)] white: Side) -> u64 {
+        self.playout.rules().mobility(self.playout.position(), white)
     }
 
     /// The position as text, such as `B:W21,22,K5:B1,2`.
@@ -300,8 +323,9 @@ impl Board {
         } else if let Ok(text) = given.cast::<PyString>() {
             rules.read_move(position, &text.to_cow()?).map_err(value_error)?
         } else {
-            let kind = given.get_type().name()?;
-            return Err(PyTypeError::new_err(format!("a move is a Move or its text, not {kind}")));
+            let example = rules.move_text(&self.playout.legal_moves()[0]);
+            let advice = format!("give one of board.legal_moves, or a text such as \"{example}\"");
+            return Err(type_error("a move is a Move or its text", given, &advice));
         };
         Bound::new(given.py(), self.move_here(legal))
     }
@@ -337,4 +361,27 @@ impl Board {
     fn places<'py>(&self, py: Python<'py>, squares: Squares) -> PyResult<Bound<'py, PyList>> {
         values::places(py, self.playout.rules().geometry(), squares)
     }
+}
+
+/// python-chess takes a FEN first, and so may a student here.
+fn game_name(game: &Bound<'_, PyAny>) -> PyResult<String> {
+    let advice = "write such as Board(\"draughts\", size=10), or board.copy() for a copy";
+    let name: String =
+        game.extract().map_err(|_| type_error("the game is a name", game, advice))?;
+    if name.contains(':') {
+        return Err(value_error(format!("the game comes first; write Board(fen={name:?})")));
+    }
+    Ok(name)
+}
+
+fn row_and_column(place: &Bound<'_, PyAny>) -> PyResult<(i64, i64)> {
+    let Ok((row, col)) = place.extract::<(Bound<'_, PyAny>, Bound<'_, PyAny>)>() else {
+        let advice = "write board[row, col], with one pair of brackets";
+        return Err(type_error("a square is a row and a column", place, advice));
+    };
+    let whole = |number: Bound<'_, PyAny>| {
+        let advice = "they count from 0, and `//` divides to a whole number";
+        number.extract().map_err(|_| type_error("a row or a column is an int", &number, advice))
+    };
+    Ok((whole(row)?, whole(col)?))
 }

@@ -4,31 +4,47 @@ use std::path::PathBuf;
 
 use plylab::{Experiment, Progress};
 use plylab_common::text::escape;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
-use crate::arguments::{is_text_or_path, keywords, player_text, text_of};
+use crate::arguments::{is_text_or_path, keywords, path_text, text_of, type_error};
+use crate::heuristic::Heuristic;
 use crate::results::Results;
 use crate::{command, worker};
 
 /// Plays players against each other, as `plylab match` does, and returns the Results.
 ///
+/// Each player is a text as on the command line, a path or a Heuristic.
+///
 /// The keywords are that command's flags: `depth=4, games=200, game="othello"`. Ctrl-C keeps the
 /// games that are finished, and the same call then resumes.
 #[pyfunction(pass_module, name = "match")]
-#[pyo3(signature = (players, *, out = None, threads = None, progress = true, **options))]
+#[pyo3(
+    signature = (players, *strays, out = None, threads = None, progress = true, **options),
+    text_signature = "(players, *, out=None, threads=None, progress=True, **options)"
+)]
 pub fn play_match(
     module: &Bound<'_, PyModule>,
     players: &Bound<'_, PyAny>,
+    strays: &Bound<'_, PyTuple>,
     out: Option<PathBuf>,
     threads: Option<u16>,
     progress: bool,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Results> {
-    // One folder or pattern may stand for a whole class.
-    let players = match is_text_or_path(players)? {
-        true => vec![player_text(players)?],
-        false => players.try_iter()?.map(|each| player_text(&each?)).collect::<PyResult<_>>()?,
+    if !strays.is_empty() {
+        return Err(PyTypeError::new_err(
+            "match takes one list of players, and then keywords; \
+             write such as match([\"mine.rhai\", \"example\"], games=20)",
+        ));
+    }
+    let players = match players.try_iter() {
+        Ok(each) if !is_text_or_path(players)? => {
+            each.map(|player| player_text(&player?)).collect::<PyResult<_>>()?
+        }
+        // One folder or pattern may stand for a whole class.
+        _ => vec![player_text(players)?],
     };
     play(module, configured(Experiment::between(players), out, threads, options)?, progress)
 }
@@ -47,6 +63,21 @@ pub fn run(
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Results> {
     play(module, configured(Experiment::from_file(file), out, threads, options)?, progress)
+}
+
+fn player_text(player: &Bound<'_, PyAny>) -> PyResult<String> {
+    if let Ok(heuristic) = player.cast::<Heuristic>() {
+        return heuristic.get().as_player(player.py());
+    } else if is_text_or_path(player)? {
+        return path_text(player);
+    }
+    let advice = match player.is_callable() {
+        true => {
+            "a bot has a process of its own, so save it as `move` in a file, and give \"bot.py\""
+        }
+        false => "write such as \"mine.rhai,depth=8\" or \"bot.py\"",
+    };
+    Err(type_error("a player is a text, a path or a Heuristic", player, advice))
 }
 
 fn configured(
@@ -88,7 +119,7 @@ fn play(
         |news| show(&display, news),
     );
     display.call_method0("close")?;
-    Results::of(py, played?)
+    Results::of(py, &played?)
 }
 
 /// Passes on every message, but only the latest state of the bar.

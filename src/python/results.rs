@@ -1,22 +1,24 @@
 //! A results folder, as rows that pandas takes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use plylab::{Cell, Table};
 use plylab_common::text::{counted, quoted_list};
 use pyo3::exceptions::PyFileNotFoundError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 
 use crate::arguments::{exception, value_error};
 use crate::{values, worker};
 
 /// The results in a folder, which need not be finished. Nothing is written.
 ///
-/// All is read now, so it stays the same if another run takes the folder.
+/// All is read now, so it stays the same if another run takes the folder, and so does a pickle of it.
 #[pyclass(frozen, module = "plylab")]
 pub struct Results {
-    results: plylab::Results,
+    /// The folder, which also holds `report.html`.
+    #[pyo3(get)]
+    folder: PathBuf,
     /// The rows of `standings.csv`, as dicts.
     #[pyo3(get)]
     standings: Py<PyList>,
@@ -26,6 +28,16 @@ pub struct Results {
     /// The rows of `games.csv`, as dicts.
     #[pyo3(get)]
     games: Py<PyList>,
+    /// The warnings and notes that the report gives beside its tables.
+    #[pyo3(get)]
+    warnings: Vec<String>,
+    /// Whether a player lost a game through a fault, or was left out.
+    #[pyo3(get)]
+    has_faults: bool,
+    /// As the command prints them.
+    text: String,
+    /// Each one's name and SVG, with the main one first.
+    charts: Vec<(String, String)>,
 }
 
 #[pymethods]
@@ -36,63 +48,78 @@ impl Results {
             let cause = format!("there is no folder {}", folder.display());
             return Err(PyFileNotFoundError::new_err(cause));
         }
-        Self::of(py, worker::run(py, move |_| plylab::Results::open(folder))?)
-    }
-
-    /// The folder, which also holds `report.html`.
-    #[getter]
-    fn folder(&self) -> &Path {
-        self.results.folder()
-    }
-
-    /// The warnings and notes that the report gives beside its tables.
-    #[getter]
-    fn warnings(&self) -> Vec<String> {
-        self.results.warnings().to_vec()
-    }
-
-    /// Whether a player lost a game through a fault, or was left out.
-    #[getter]
-    fn has_faults(&self) -> bool {
-        self.results.has_faults()
+        Self::of(py, &worker::run(py, move |_| plylab::Results::open(folder))?)
     }
 
     /// One of the charts: `win-rates`, `outcomes`, `head-to-head`, or `sweep` if there is a sweep.
     fn chart<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
-        let Some(svg) = py.detach(|| self.results.chart(name)).map_err(exception)? else {
-            let names = quoted_list(&self.results.chart_names());
+        let Some((_, svg)) = self.charts.iter().find(|(own, _)| own == name) else {
+            let names: Vec<&str> = self.charts.iter().map(|(name, _)| &**name).collect();
+            let names = quoted_list(&names);
             return Err(value_error(format!("there is no chart `{name}`; there are {names}")));
         };
         values::new(py, "Chart", (svg,))
     }
 
     /// The chart that a notebook shows.
-    fn _repr_svg_(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        let results = &self.results;
-        let first = || results.chart_names().first().map_or(Ok(None), |name| results.chart(name));
-        py.detach(first).map_err(exception)
+    fn _repr_svg_(&self) -> Option<&str> {
+        self.charts.first().map(|(_, svg)| &**svg)
     }
 
-    fn __str__(&self) -> String {
-        self.results.to_string()
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let Self { folder, standings, pairings, games, warnings, has_faults, text, charts } = self;
+        // As text, since a Path of one system cannot be unpickled on another.
+        let (folder, tables) = (folder.as_os_str(), (standings, pairings, games));
+        let restore = py.get_type::<Self>().getattr("_restore")?;
+        (restore, (folder, tables, warnings, has_faults, text, charts)).into_pyobject(py)
+    }
+
+    #[classmethod]
+    fn _restore(
+        _class: &Bound<'_, PyType>,
+        folder: PathBuf,
+        tables: (Py<PyList>, Py<PyList>, Py<PyList>),
+        warnings: Vec<String>,
+        has_faults: bool,
+        text: String,
+        charts: Vec<(String, String)>,
+    ) -> Self {
+        let (standings, pairings, games) = tables;
+        Self { folder, standings, pairings, games, warnings, has_faults, text, charts }
+    }
+
+    fn __str__(&self) -> &str {
+        &self.text
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {
         let games = counted(self.games.bind(py).len() as u64, "game");
-        format!("<Results of {games} in {}>", self.folder().display())
+        format!("<Results of {games} in {}>", self.folder.display())
     }
 }
 
 impl Results {
-    pub fn of(py: Python<'_>, results: plylab::Results) -> PyResult<Self> {
+    pub fn of(py: Python<'_>, results: &plylab::Results) -> PyResult<Self> {
         let games = py.detach(|| results.games_table()).map_err(exception)?;
         Ok(Self {
+            folder: results.folder().into(),
             standings: rows(py, results.standings_table())?,
             pairings: rows(py, results.pairings_table())?,
             games: rows(py, games)?,
-            results,
+            warnings: results.warnings().to_vec(),
+            has_faults: results.has_faults(),
+            text: results.to_string(),
+            charts: py.detach(|| charts(results)).map_err(exception)?,
         })
     }
+}
+
+fn charts(results: &plylab::Results) -> Result<Vec<(String, String)>, plylab::Error> {
+    let mut charts = Vec::new();
+    for name in results.chart_names() {
+        charts.extend(results.chart(name)?.map(|svg| (name.into(), svg)));
+    }
+    Ok(charts)
 }
 
 fn rows(py: Python<'_>, table: Table) -> PyResult<Py<PyList>> {

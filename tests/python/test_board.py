@@ -14,6 +14,8 @@ import pytest
 from plylab import Board
 from plylab._native import pushes
 
+# For the slips that a type checker would catch.
+UNTYPED: Any = Board
 DATA = Path(__file__).parent.parent / "data"
 GAMES = ["draughts", "hexapawn", "international", "breakthrough", "othello", "connect4"]
 RULES: list[dict[str, Any]] = [
@@ -159,6 +161,13 @@ def test_only_pushes_are_counted_as_nodes() -> None:
         (lambda: Board()[-1, 0], IndexError, "off the board"),
         (lambda: Board("connect4")[6, 0], IndexError, r"\[5, 6\]"),
         (lambda: Board().push(None), TypeError, "not NoneType"),  # type: ignore[arg-type]
+        (lambda: UNTYPED("connect4").push(4), TypeError, 'not int; .* such as "[1-7]"'),
+        (lambda: UNTYPED()[0][1], TypeError, r"write board\[row, col\]"),
+        (lambda: UNTYPED()[4 / 2, 1], TypeError, "not float; .*//"),
+        (lambda: UNTYPED().men(1), TypeError, "True or False, not int; give board.turn"),
+        (lambda: UNTYPED().mobility("white"), TypeError, "True or False, not str"),
+        (lambda: UNTYPED(10), TypeError, "size=10"),
+        (lambda: Board("B:W18:B14"), ValueError, r'write Board\(fen="B:W18:B14"\)'),
     ],
 )
 def test_mistakes_name_their_cause(

@@ -5,10 +5,13 @@ import csv
 import importlib
 import io
 import multiprocessing
+import pickle
+import shutil
 import sys
 import threading
 import time
 from pathlib import Path
+from typing import Any
 
 import plylab
 import pytest
@@ -49,6 +52,26 @@ def test_results_outlive_their_folders_next_run() -> None:
     assert "example" in first.chart("outcomes").svg and "example" in str(first)
     with pytest.raises(ValueError, match="there are `win-rates`"):
         first.chart("sweep")
+
+
+def test_a_pickle_of_results_needs_no_folder() -> None:
+    results = plylab.match(["example", "random"], depth=1, games=2, out="m")
+    stored = pickle.dumps(results)
+    shutil.rmtree("m")
+    copy = pickle.loads(stored)
+    for name in "folder", "standings", "pairings", "games", "warnings", "has_faults":
+        assert getattr(copy, name) == getattr(results, name)
+    assert (str(copy), copy.chart("outcomes")) == (str(results), results.chart("outcomes"))
+
+
+def test_players_of_the_wrong_type_are_told_what_to_be() -> None:
+    match: Any = plylab.match
+    with pytest.raises(TypeError, match="one list of players"):
+        match("example", "random")
+    with pytest.raises(TypeError, match=r'not function; .*"bot\.py"'):
+        match([lambda board, seconds: board.legal_moves[0], "random"])
+    with pytest.raises(TypeError, match="a path or a Heuristic, not tuple"):
+        match([("example", 4), "random"])
 
 
 def test_keywords_override_an_experiment_file() -> None:

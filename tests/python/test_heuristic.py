@@ -2,12 +2,14 @@ from __future__ import annotations
 
 import _thread
 import math
+import multiprocessing
 import pickle
 import threading
 from pathlib import Path
+from typing import Any
 
 import pytest
-from plylab import Board, Heuristic
+from plylab import Board, Heuristic, match
 
 MEN = """const MAN = 1;
 fn evaluatePosition(board) { term("men", MAN * board.men(getColor()).len()) }"""
@@ -40,6 +42,44 @@ def test_an_edit_does_not_reach_one_that_is_already_made() -> None:
     new = Heuristic("mine.rhai")
     script("broken {")
     assert (old.value(Board()), new.value(Board("othello"))) == (1, 2)
+
+
+def test_it_is_pickled_with_its_keys_and_reaches_a_new_process() -> None:
+    mine = Heuristic(script(MEN), MAN=3)
+    assert repr(pickle.loads(pickle.dumps(Heuristic("champion")))) == "Heuristic('champion')"
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.map_async(mine.value, [Board(), Board("othello")]).get(timeout=30) == [36, 6]
+
+
+def test_it_plays_in_a_match_with_its_keys() -> None:
+    mine = Heuristic(script(MEN), MAN=-1, depth=2)
+    played = match([mine, Heuristic("example", depth=1)], games=2, out="a")
+    named = match(["mine.rhai,MAN=-1,depth=2", "example,depth=1"], games=2, out="b")
+    assert [game["moves"] for game in played.games] == [game["moves"] for game in named.games]
+
+
+def test_an_edited_file_never_stands_in_for_it() -> None:
+    old = Heuristic(script(MEN))
+    stored = pickle.dumps(old)
+    script(MEN.replace("MAN = 1", "MAN = 2"))
+    with pytest.raises(ValueError, match="have changed"):
+        pickle.loads(stored)
+    with pytest.raises(ValueError, match="have changed"):
+        pickle.dumps(old)
+    with pytest.raises(ValueError, match="have changed"):
+        match([old, "random"], games=2)
+
+
+def test_an_argument_of_the_wrong_type_is_told_what_to_be() -> None:
+    make: Any = Heuristic
+    with pytest.raises(TypeError, match="not function; give a Rhai or Java file"):
+        make(script)
+    with pytest.raises(TypeError, match="judges a Board, not str"):
+        make("example").value("B:W18:B14")
+    with pytest.raises(TypeError, match=r"depth is an int, not float; .*time=0\.5"):
+        make("example").search(Board(), 0.5)
+    with pytest.raises(ValueError, match="nodes cannot be -1"):
+        make("example").search(Board(), nodes=-1)
 
 
 def test_a_search_gives_its_line_and_leaves_the_board_alone() -> None:

@@ -113,7 +113,7 @@ class Results:
     def _repr_svg_(self) -> str | None: ...
 
 def match(
-    players: _Path | Iterable[_Path],
+    players: _Path | Iterable[_Path | Heuristic],
     *,
     out: _Path | None = None,
     threads: int | None = None,
