@@ -363,6 +363,8 @@ fn two_listed_bots_are_confined_until_they_are_trusted() {
     assert!(grades.contains("PermissionError") && !grades.contains("--trust"), "{grades}");
     assert!(!lab.path("ran").exists());
 
+    run(&mut play("writer.py --skip-broken --trust"), 0);
+    fs::remove_file(lab.path("ran")).unwrap();
     let said = run(&mut play("reader.py writer.py faulty.py --trust"), 1);
     assert!(!said.contains("confined") && lab.path("ran").exists(), "{said}");
     assert_endings(&lab, &[("reader", FINISHED), ("writer", FINISHED), ("faulty", "by zero")]);

@@ -142,6 +142,8 @@ impl Settings {
         let mut class = self.class.clone();
         if class.is_empty() && self.skip_broken && self.file.is_none() {
             class.add(self.players.iter().map(|entry| &entry.spec));
+            let bots = self.players.iter().map(|entry| &entry.spec.who).filter(|who| who.is_bot());
+            class.listed_bots.extend(bots.filter_map(|who| who.path().map(PathBuf::from)));
         }
         class
     }
