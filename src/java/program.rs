@@ -37,6 +37,8 @@ pub struct Term {
     pub comment: Span,
     /// Whether the comment says nothing else.
     pub is_bare: bool,
+    /// What its total is multiplied by, to be in the units of the value.
+    pub scale: f64,
 }
 
 pub struct Class {

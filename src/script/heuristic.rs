@@ -38,7 +38,7 @@ pub struct Setup {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
     pub value: f64,
-    /// Each term's total, in the order first met.
+    /// Each term's total, in the order first met. Those that did not run come last, as 0.
     pub terms: Vec<(String, f64)>,
     pub log: Vec<String>,
 }
@@ -193,6 +193,7 @@ impl Heuristic {
         };
         let compiled = self.machine(side).and_then(|mut machine| machine.answer(&question));
         let value = compiled.unwrap_or(interpreted);
+        notes.list_terms_of(self.script());
         let terms = self.java_terms(&question)?.unwrap_or(notes.terms);
         Ok(Explanation { value, terms, log: notes.log })
     }
@@ -210,6 +211,7 @@ impl Heuristic {
         };
         let (mut notes, source) = (Notes::default(), interpreter.script().source());
         interpreter.answer(question, Some(&mut notes)).map_err(|fault| fault.against(source))?;
+        notes.list_terms_of(interpreter.script());
         Ok(Some(notes.terms))
     }
 

@@ -1,6 +1,6 @@
 //! A script that has been parsed and checked, with its parameters still open.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use plylab_common::text::{Diagnostic, quoted_list, shell};
 use plylab_engine::board::BoardSize;
@@ -26,6 +26,7 @@ struct Parts {
     tree: Tree,
     parameters: Vec<Parameter>,
     tables: Vec<ParameterTable>,
+    evaluated_terms: OnceLock<Vec<String>>,
 }
 
 impl Script {
@@ -50,7 +51,8 @@ impl Script {
         if let Some(port) = source.port() {
             translation::relocate(port, &mut parameters, &mut tables);
         }
-        Ok(Self(Arc::new(Parts { source, program, tree, parameters, tables })))
+        let evaluated_terms = OnceLock::new();
+        Ok(Self(Arc::new(Parts { source, program, tree, parameters, tables, evaluated_terms })))
     }
 
     pub fn source(&self) -> &Source {
@@ -83,6 +85,11 @@ impl Script {
     pub fn term_names(&self) -> Vec<String> {
         let port = self.source().port();
         port.map_or_else(|| syntax::term_names(self.tree()), |port| port.terms.clone())
+    }
+
+    /// The terms that every explanation lists, whether or not they run on its position.
+    pub(super) fn evaluated_terms(&self) -> &[String] {
+        self.0.evaluated_terms.get_or_init(|| syntax::evaluated_term_names(self.tree()))
     }
 
     /// A Java file plays without its terms. This is the translation that has them, if any.

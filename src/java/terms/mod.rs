@@ -4,6 +4,7 @@
 //! Rhai's `term`. So no comment can change a value, slow a game or stop a file from loading.
 
 mod comments;
+mod scales;
 mod sums;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use comments::TermComment;
 use plylab_common::limits;
 use plylab_common::text::grouped;
+use scales::Scales;
 use sums::Namer;
 
 use crate::analysis::{Analysis, Effect};
@@ -40,9 +42,13 @@ struct Naming {
 impl Named {
     pub fn find(file: &Parsed, analysis: &Analysis) -> Self {
         let (mut named, mut comments) = (Self::default(), comments::read(file).into_iter());
+        let scales = Scales::read(file, analysis.flow.program, &mut named.warnings);
         for comment in comments.by_ref().take(limits::JAVA_TERM_COMMENTS) {
             match additions_before(&comment, analysis) {
-                Ok(additions) => named.add(comment, &additions, analysis),
+                Ok(additions) => {
+                    let scale = scales.of_statement(additions[0].span, &analysis.flow);
+                    named.add(comment, scale, &additions, analysis);
+                }
                 Err(warning) => named.warnings.push(warning),
             }
         }
@@ -52,7 +58,7 @@ impl Named {
         named
     }
 
-    fn add(&mut self, comment: TermComment, additions: &[&Node], analysis: &Analysis) {
+    fn add(&mut self, comment: TermComment, scale: f64, additions: &[&Node], analysis: &Analysis) {
         for addition in additions {
             let Kind::Assign { target, value, .. } = &addition.kind else { continue };
             // The gain reads the variable again, after the sum.
@@ -61,7 +67,7 @@ impl Named {
             self.statements.insert(addition.span, Naming { term: self.terms.len(), is_gain });
         }
         let TermComment { name, span, is_bare, .. } = comment;
-        self.terms.push(Term { name, comment: span, is_bare });
+        self.terms.push(Term { name, comment: span, is_bare, scale });
     }
 
     pub fn is_empty(&self) -> bool {

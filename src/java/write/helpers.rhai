@@ -76,3 +76,9 @@ fn targets_in_row(board, white, row) {
     }
     bits
 }
+
+// A term of a score that is multiplied later. Its total gains `scale` times what it gives.
+fn scaled_term(name, white, value, scale) {
+    term(name, white, (scale - 1.0) * value);
+    term(name, white, value)
+}

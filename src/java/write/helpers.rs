@@ -14,6 +14,7 @@ pub enum Helper {
     LongRemainder,
     Letter,
     TargetsInRow,
+    ScaledTerm,
 }
 
 /// Their definitions, in the same order and a blank line apart.
@@ -21,10 +22,10 @@ const DEFINITIONS: &str = include_str!("helpers.rhai");
 
 impl Helper {
     #[rustfmt::skip]
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::NotNegative, Self::NotNull, Self::NewArray, Self::AddToPool, Self::FloatOrder,
         Self::Power, Self::ToLong, Self::UnsignedShift, Self::LongDivide, Self::LongRemainder,
-        Self::Letter, Self::TargetsInRow,
+        Self::Letter, Self::TargetsInRow, Self::ScaledTerm,
     ];
 
     pub fn definition(self) -> &'static str {

@@ -2,18 +2,25 @@
 
 use super::RhaiWriter;
 use super::code::{Code, Precedence, quoted};
+use super::helpers::Helper;
 use crate::analysis::{Fact, Side};
+use crate::program::Term;
 use crate::tree::{FunctionId, Node, TermId};
 use crate::types::Type;
 
 impl RhaiWriter<'_> {
     pub(super) fn term(&mut self, node: &Node, term: TermId, amount: &Node) -> Code {
-        let mut arguments = vec![Code::atom(quoted(&self.program.terms[term].name))];
+        let Term { ref name, scale, .. } = self.program.terms[term];
+        let (mut arguments, is_scaled) = (vec![Code::atom(quoted(name))], scale != 1.0);
         let side = &self.sides.by_node[&node.id];
-        if *side != Side::of(Fact::Colour) {
+        if is_scaled || *side != Side::of(Fact::Colour) {
             arguments.push(self.side(side));
         }
         arguments.push(self.expression(amount));
+        if is_scaled {
+            arguments.push(Code::atom(format!("{scale:?}")));
+            return self.helper(Helper::ScaledTerm, &arguments);
+        }
         Code::call("term", &arguments)
     }
 

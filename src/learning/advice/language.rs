@@ -72,8 +72,9 @@ impl ScriptLanguage {
         let usage = match self {
             Self::Rhai => format!("value {addend}"),
             Self::Java => format!(
-                "double total = value;\n// {addend}\n// return (int) Math.round({} * total);",
-                self.magnification()
+                "double total = value;\n// {addend}\n// return (int) Math.round({scale} * total); \
+                 // term scale: {scale}",
+                scale = self.magnification()
             ),
         };
         format!(
@@ -103,7 +104,7 @@ static public int evaluatePosition(AIBoard board) {{
     if (value >= win || value < -win) return value;
     boolean us = getColor();
     double total = value;
-    return (int) Math.max(1 - win, Math.min(Math.round({magnification} * total), win - 1));
+    return (int) Math.max(1 - win, Math.min(Math.round({magnification} * total), win - 1)); // term scale: {magnification}
 }}
 "
             ),

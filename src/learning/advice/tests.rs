@@ -128,14 +128,17 @@ fn a_second_revision_extends_the_first() {
 }
 
 #[test]
-fn what_is_added_to_java_is_named() {
+fn the_terms_of_revised_java_add_up_to_its_value() {
     let rules = Rules::default();
-    let revised = revision("E.java", JAVA).with(&idea("kings"), 2.0).with(&idea("back rank"), -1.5);
+    let text = JAVA.replace("return Helper.ZERO;", "int s = 0; s += 3; /* term: own */ return s;");
+    let revised =
+        revision("E.java", &text).with(&idea("kings"), 2.0).with(&idea("back rank"), -1.5);
     let position = rules.read_fen("B:W21,K22:B1,2,3").unwrap().position;
     let java = heuristic("E.java", revised.text(), &rules).unwrap();
     let explained = java.explain(&position, 0, Side::Top).unwrap();
-    assert_eq!(explained.terms, [("kings".into(), -2.0), ("back rank".into(), -4.5)]);
-    assert_eq!((explained.value, java.warnings().len()), (-650.0, 0));
+    let terms = [("own", 300.0), ("kings", -200.0), ("back rank", -450.0)];
+    assert_eq!(explained.terms, terms.map(|(name, total)| (name.to_owned(), total)));
+    assert_eq!((explained.value, java.warnings().len()), (-350.0, 0));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use rhai::ImmutableString;
 
 use super::trail::Trail;
 use super::watch::Watch;
-use crate::api;
+use crate::{Script, api};
 
 /// What a script is asked: a position's value for `side`, or the rating of `step` in it.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +36,11 @@ pub struct Notes {
 }
 
 impl Notes {
+    /// Gives a total of 0 to each of the script's terms that has not run.
+    pub fn list_terms_of(&mut self, script: &Script) {
+        script.evaluated_terms().iter().for_each(|name| self.add(name, 0.0));
+    }
+
     pub(super) fn extend(&mut self, later: Self) {
         self.terms = later.terms;
         later.log.iter().for_each(|line| self.write(line));

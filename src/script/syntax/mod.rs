@@ -18,6 +18,6 @@ pub use files::{defines, parse};
 pub use hints::{lower_first, plain, read_only};
 pub use module::given;
 pub use read::closure_name;
-pub use terms::term_names;
+pub use terms::{evaluated_term_names, term_names};
 pub use tree::*;
 pub use written::{Definition, Global, Written};

@@ -159,3 +159,54 @@ fn naming_any_statement_changes_no_value() {
     }
     assert!(named > 0);
 }
+
+#[test]
+fn a_term_that_does_not_run_is_zero() {
+    let rules = Rules::default();
+    let java = class(
+        "static int f(AIBoard board) { int s = 0; EACH {
+            if (p.king) s += 5; // term: kings
+            s++; // term: pieces
+        } return s; }",
+    );
+    let rhai = r#"const KINGS = "kings"; const LABELS = ["never", "pieces"];
+        fn unused() { term("unused", 1) }
+        fn kings(board) { for s in board.kings(true) { term(KINGS, 5); } }
+        fn evaluatePosition(board) { kings(board); term(LABELS[1], 24) }"#;
+    let setup = on(Backend::Interpreter);
+    for heuristic in [load(&java, &rules, &setup), prepare(rhai, &rules, &setup)] {
+        let terms = heuristic.unwrap().explain(&rules.start(), 0, Side::Top).unwrap().terms;
+        assert_eq!(terms, [("pieces".into(), 24.0), ("kings".into(), 0.0)]);
+    }
+}
+
+#[test]
+fn a_scale_covers_its_method_and_those_that_it_calls() {
+    let rules = Rules::default();
+    let text = class(
+        "static int g() { int s = 0; s -= 3; /* term: inner */ return 2 * s; /* term scale: 2 */ }
+        static int f(AIBoard board) { double s = g();
+            s += 0.25; // term: outer
+            // return 5 * s; // term scale: 5
+            return (int) (100 * s); // Term Scale: 100
+        }",
+    );
+    let java = load(&text, &rules, &Setup::default()).unwrap();
+    let rhai = port(java.script().source(), &rules).unwrap();
+    let ported = prepare(&rhai, &rules, &Setup::default()).unwrap();
+    let ablated = load(&text, &rules, &without("outer")).unwrap();
+    for (heuristic, outer) in [(java, 25.0), (ported, 25.0), (ablated, 0.0)] {
+        let explained = heuristic.explain(&rules.start(), 0, Side::Top).unwrap();
+        assert_eq!(explained.terms, [("inner".into(), -600.0), ("outer".into(), outer)]);
+        assert_eq!((explained.value, warnings(&heuristic)), (outer - 600.0, Vec::new()));
+    }
+    for (wrong, cause) in [
+        (text.replace("Scale: 100", "scale: -1"), "a positive number"),
+        (text.replace("Scale: 100", "scale: NaN"), "a positive number"),
+        (text.replace("// return 5 * s;", ""), "has a scale already"),
+        (format!("// term scale: 10\n{text}"), "not inside a method"),
+    ] {
+        let warnings = warnings(&load(&wrong, &rules, &on(Backend::Interpreter)).unwrap());
+        assert!(matches!(&warnings[..], [only] if only.contains(cause)), "{warnings:?}");
+    }
+}
