@@ -190,7 +190,7 @@ pub const JAVA_TERM_NAME: usize = 100;
 /// The trial for static fields that carry a value: its calls, the interpreter's operations in all
 /// of them, and the memory that the fields may come to hold.
 pub const JAVA_TRIAL_CALLS: usize = 1_200;
-pub const JAVA_TRIAL_OPERATIONS: u64 = 2_000_000;
+pub const JAVA_TRIAL_OPERATIONS: u64 = 1_300_000;
 pub const JAVA_TRIAL_BYTES: u64 = 128 << 20;
 /// The operations in a typical call of a class's entry, so that one entry cannot hold up the rest.
 pub const ENTRY_OPERATIONS: u64 = 500_000;

@@ -9,7 +9,7 @@ use super::numbers::short_float;
 use super::receiver::{Receiver, receiver};
 use super::state::FunctionState;
 use super::statements::zero;
-use crate::analysis::{Interval, Lifetime, Storage};
+use crate::analysis::{Effect, Interval, Lifetime, Storage};
 use crate::port::{Numeral, Port};
 use crate::problem::Span;
 use crate::program::{INITIALISER, Role, Static};
@@ -161,10 +161,27 @@ impl<'a> RhaiWriter<'a> {
             parameters.push(Code::atom(&self.current.caller));
         }
         let signature = Code::call(&self.names.functions[id], &parameters);
-        let lines = self.capture(|writer| writer.last_statement(&function.body)).0;
+        let lines = match &parameters[..] {
+            [value] if self.fills_while_loading(id) => vec![
+                "let length = this.len();".to_owned(),
+                "this.clear();".to_owned(),
+                format!("this.pad(length, {value});"),
+            ],
+            _ => self.capture(|writer| writer.last_statement(&function.body)).0,
+        };
         let is_short = self.current.start.is_none() || !self.comments.has_line_break(span.range());
         let body = if is_short { short_braces(&lines) } else { braces(&lines) };
         self.marked(&function.body, &format!("fn {signature} {body}"))
+    }
+
+    /// Whether this is an `Arrays.fill` that runs as the class loads. That is interpreted, where a
+    /// loop over a large cache would take most of a second.
+    fn fills_while_loading(&self, id: FunctionId) -> bool {
+        let function = &self.program.functions[id];
+        (function.role, &*function.name) == (Role::Library, "arrays_fill")
+            && receiver(self.analysis, id) == Receiver::Parameter(0)
+            && self.flow.summaries[INITIALISER].has(Effect::Calls(id))
+            && !self.names_exceptions()
     }
 
     fn entry(&mut self) -> String {

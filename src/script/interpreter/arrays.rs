@@ -157,10 +157,16 @@ fn sum(list: &impl List) -> Native<Dynamic> {
 }
 
 fn pad(array: &mut Array, length: i64, item: Dynamic) -> Native<()> {
-    // One at a time, so that the memory limit is met before the memory is taken.
-    while (array.len() as i64) < length {
-        charge(0)?;
+    let (length, is_plain) =
+        (length.max(0) as usize, Number::of(&item).is_some() || item.is_bool() || item.is_unit());
+    // A little at a time, so that the memory limit is met before the memory is taken.
+    while array.len() < length {
         array.push(item.clone());
+        charge(0)?;
+        if is_plain {
+            // These take only the room that the array already has.
+            array.resize(length.min(array.capacity()), item.clone());
+        }
     }
     Ok(())
 }

@@ -3,7 +3,9 @@
 pub mod carried;
 mod drift;
 mod port;
+mod questions;
 pub mod scratch;
 pub mod translation;
+mod trial;
 
 pub use port::port;

@@ -6,16 +6,49 @@ const CARRYING: &str = include_str!("../../../../tests/data/java/carrying.txt");
 const NOT_CARRYING: &str = include_str!("../../../../tests/data/java/not-carrying.txt");
 
 /// In each class the field to blame is `kept`, and the line that writes it ends with `// here`.
+fn assert_refused(text: &str) {
+    let loaded = Script::load(Source::new("Test.java", text), &Rules::default());
+    let error = loaded.err().unwrap_or_else(|| panic!("this loads: {text}"));
+    let line = text.lines().position(|line| line.ends_with("// here")).map(|index| index + 1);
+    assert!(error.message.contains("`kept` carries") && error.line() == line, "{error}\n{text}");
+}
+
+/// A class with a cache added, which is too large to build again for each call of the trial.
+fn with_a_large_cache(class: &str) -> String {
+    class.replace("int n = 0;", "int n = 0; if (large[7] == 0) large[7] = 1;").replace(
+        "static boolean _color;",
+        "static boolean _color; static int[] large = new int[1 << 18];",
+    )
+}
+
 #[test]
 fn a_static_that_carries_a_value_is_refused_where_it_is_written() {
-    for text in classes_in(CARRYING) {
-        let loaded = Script::load(Source::new("Test.java", &text), &Rules::default());
-        let error = loaded.err().unwrap_or_else(|| panic!("this loads: {text}"));
-        let line = text.lines().position(|line| line.ends_with("// here")).map(|index| index + 1);
-        assert!(
-            error.message.contains("`kept` carries") && error.line() == line,
-            "{error}\n{text}"
-        );
+    classes_in(CARRYING).iter().for_each(|text| assert_refused(text));
+}
+
+#[test]
+fn a_large_cache_hides_no_static_that_carries_a_value() {
+    // Fewer calls are made beside a large cache, and this field needs 500 to show itself.
+    let classes = classes_in(CARRYING).into_iter().filter(|text| !text.contains("new int[500]"));
+    classes.for_each(|text| assert_refused(&with_a_large_cache(&text)));
+}
+
+#[test]
+fn a_large_cache_with_too_short_a_key_is_refused() {
+    for value in ["getColor() ? n : -n", "board.getMovesWhite() ? 1 : 2"] {
+        assert_refused(&class_with_f(&format!(
+            "static int[] kept = new int[1 << 20]; static int f(int n, AIBoard board) {{
+            if (kept[n << 15] == 0) kept[n << 15] = {value}; // here
+            return kept[n << 15]; }}"
+        )));
+    }
+}
+
+#[test]
+fn a_large_cache_makes_no_harmless_static_suspect() {
+    for text in classes_in(NOT_CARRYING) {
+        let source = Source::new("Test.java", &with_a_large_cache(&text));
+        Script::load(source, &Rules::default()).unwrap_or_else(|error| panic!("{error}"));
     }
 }
 
