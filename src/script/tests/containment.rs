@@ -167,3 +167,33 @@ fn calls_that_multiply_do_not_hold_up_the_compiler() {
     let [auto, _] = failures(&text);
     assert!(auto.summary().contains("too many operations"), "{auto}");
 }
+
+#[test]
+fn copies_of_a_grid_are_charged_for_the_shape_that_it_has_now() {
+    let rules = Rules::default();
+    let question = Question { position: rules.start(), ply: 0, side: Side::Top, step: None };
+    for (change, stays_small) in [
+        ("grid[0][0] = big.len();", true),
+        ("grid[0] = big;", false),
+        ("grid[1] += big;", false),
+        ("grid.push(big);", false),
+        ("grid = [big];", false),
+        ("try { grid.grow(big); } catch { }", false),
+        ("[1].for_each(|| grid[0].pad(5000, 0));", false),
+    ] {
+        let text = format!(
+            "fn rows(grid) {{ grid.len() }}
+            fn grow(row) {{ this.push(row); throw 1; }}
+            fn evaluatePosition(board) {{
+                let big = []; big.pad(5000, 0);
+                let grid = []; grid.pad(2, [0]);
+                let total = rows(grid);
+                {change}
+                for turn in 0..1000 {{ total += rows(grid); }}
+                total }}"
+        );
+        let heuristic = prepare(&text, &rules, &on(Backend::Compiled)).unwrap();
+        let answer = heuristic.machine(Side::Top).unwrap().answer(&question);
+        assert_eq!(answer, stays_small.then_some(2002.0), "{change}");
+    }
+}

@@ -31,12 +31,9 @@ pub fn weight_of(builder: &mut Builder, value: &Value, to_read: bool) -> Lowered
                 builder.op(Op::Add, &[items, Operand::Const(ARRAY_WEIGHT)])
             }
             _ => {
-                let (routine, detail) = match grid_levels(&value.ty) {
-                    // The simplifier can work out `Weigh` of a constant.
-                    Some(levels @ 2..) if !value.ty.may_be_in(Storage::Constant) => {
-                        (Routine::WeighGrid, levels)
-                    }
-                    _ => (Routine::Weigh, to_read.into()),
+                let (routine, detail) = match grid_dimensions(&value.ty) {
+                    Some(levels) => (Routine::WeighGrid, levels),
+                    None => (Routine::Weigh, to_read.into()),
                 };
                 builder.op(Op::Routine(routine), &[value.word(0), Operand::Const(detail)])
             }
@@ -71,6 +68,12 @@ pub fn charge_pass(builder: &mut Builder, array: &Value) -> Lowered<()> {
     let cost = builder.op(Op::Add, &[weight, weight]);
     builder.code.write(Stmt::Spend(cost));
     Ok(())
+}
+
+/// The dimensions of an array of arrays of plain values. A constant has none, since the simplifier
+/// can work out its weight.
+pub fn grid_dimensions(ty: &Type) -> Option<i64> {
+    grid_levels(ty).filter(|&levels| levels >= 2 && !ty.may_be_in(Storage::Constant))
 }
 
 /// How many arrays deep the plain values of a type lie, if all lie equally deep and in the heap.

@@ -66,7 +66,10 @@ impl Edit<'_> {
         let fields = lowering.variables.known_fields(id, steps.iter().map(|step| step.link));
         let old = lowering.variables.read(&mut lowering.builder, id, &fields);
         let old = old.with_ownership(Ownership::Fresh);
+        // Before the change, which may throw when it is half done, and after it.
+        lowering.variables.forget_weight(&mut lowering.builder, id, steps.len());
         let changed = self.apply_within(lowering, old.clone(), &steps[fields.len()..])?;
+        lowering.variables.forget_weight(&mut lowering.builder, id, steps.len());
         lowering.variables.write(&mut lowering.builder, id, &fields, &old, &changed.new)?;
         changed.finish(&mut lowering.builder)
     }

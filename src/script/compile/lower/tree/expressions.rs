@@ -34,7 +34,11 @@ impl FunctionLowering<'_> {
             }
             Node::Array(items) => self.array_literal(items, Ownership::Fresh),
             Node::Map(fields) => self.record_literal(fields, Ownership::Fresh),
-            Node::Local(_) | Node::Constant(_) => {
+            Node::Local(id) => {
+                let value = self.root(expr)?;
+                self.variables.charge_copy(&mut self.builder, *id, &value).map(|()| value)
+            }
+            Node::Constant(_) => {
                 let value = self.root(expr)?;
                 charges::charge_copy(&mut self.builder, &value).map(|()| value)
             }

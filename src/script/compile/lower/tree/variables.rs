@@ -1,7 +1,7 @@
 //! A function's variables: starting their lives, reading them, and writing them back.
 
 use crate::compile::heap::Kind;
-use crate::compile::ir::{Op, Operand};
+use crate::compile::ir::{FALSE, Op, Operand};
 use crate::compile::lower::build::builder::{Builder, Lowered};
 use crate::compile::lower::build::code::Slot;
 use crate::compile::lower::build::flow::Flow;
@@ -17,6 +17,16 @@ pub struct Variables<'a> {
     /// The inferred type of each variable that changes.
     types: Vec<Type>,
     locals: Vec<Local>,
+    grids: Vec<Option<Grid>>,
+}
+
+/// An array of arrays in a variable. Each copy of it is charged by its weight, and finding that
+/// takes a pass over its rows, so the weight is kept until its shape may change.
+#[derive(Clone)]
+struct Grid {
+    dimensions: usize,
+    /// Zero while it is not known.
+    weight: Slot,
 }
 
 #[derive(Clone)]
@@ -38,7 +48,14 @@ pub struct PickedItem {
 
 impl<'a> Variables<'a> {
     pub fn new(function: &'a syntax::Function, usage: &'a Usage, types: Vec<Type>) -> Self {
-        Self { function, usage, types, locals: vec![Local::Unbound; function.locals.len()] }
+        let count = function.locals.len();
+        Self {
+            function,
+            usage,
+            types,
+            locals: vec![Local::Unbound; count],
+            grids: vec![None; count],
+        }
     }
 
     pub fn inferred_type(&self, id: LocalId) -> Type {
@@ -50,7 +67,14 @@ impl<'a> Variables<'a> {
     }
 
     pub fn bind(&mut self, builder: &mut Builder, id: LocalId, value: Value) -> Lowered<()> {
-        self.locals[id] = if self.function.locals[id].changed {
+        let is_changed = self.function.locals[id].changed;
+        let dimensions =
+            charges::grid_dimensions(if is_changed { &self.types[id] } else { &value.ty });
+        self.grids[id] = dimensions.map(|dimensions| Grid {
+            dimensions: dimensions as usize,
+            weight: builder.code.slot_with(&Value::int(FALSE)),
+        });
+        self.locals[id] = if is_changed {
             let value = self.as_stored_in(builder, id, value);
             let mut slot = builder.code.slot(self.inferred_type(id));
             builder.put_as_inferred(&mut slot, &value)?;
@@ -62,7 +86,38 @@ impl<'a> Variables<'a> {
     }
 
     pub fn unbind(&mut self, id: LocalId) {
-        self.locals[id] = Local::Unbound;
+        (self.locals[id], self.grids[id]) = (Local::Unbound, None);
+    }
+
+    /// Charges for the interpreter's copy of a variable, whose value has just been read.
+    pub fn charge_copy(
+        &mut self,
+        builder: &mut Builder,
+        id: LocalId,
+        value: &Value,
+    ) -> Lowered<()> {
+        let Some(Grid { weight, .. }) =
+            self.grids[id].as_mut().filter(|_| builder.code.is_reachable())
+        else {
+            return charges::charge_copy(builder, value);
+        };
+        let known = builder.code.get(weight).word(0);
+        let is_unknown = builder.op(Op::Equal, &[known, FALSE]);
+        builder.when(is_unknown, |builder| {
+            let found = charges::weight_of(builder, value, false)?;
+            builder.code.put(weight, &Value::int(found));
+            Ok(())
+        })?;
+        let known = builder.code.get(weight).word(0);
+        charges::charge_items(builder, known, &value.ty);
+        Ok(())
+    }
+
+    /// For a change that is `depth` indexes into a variable. One to a grid's cell keeps its shape.
+    pub fn forget_weight(&mut self, builder: &mut Builder, id: LocalId, depth: usize) {
+        if let Some(grid) = self.grids[id].as_mut().filter(|grid| depth < grid.dimensions) {
+            builder.code.put(&mut grid.weight, &Value::int(FALSE));
+        }
     }
 
     /// `value` as a variable's own. A view that will be edited is copied now, not at each edit.
