@@ -173,6 +173,10 @@ pub fn freeze(value: &mut Dynamic) -> Result<(), ConstantTooLarge> {
 }
 
 fn freeze_within(value: &mut Dynamic, levels: usize) -> Result<Size, ConstantTooLarge> {
+    // Most values are numbers, and these are the quickest tests.
+    if value.is_int() || value.is_float() {
+        return Ok(Size { depth: 0, items: 1 });
+    }
     let size = if let Some(table) = value.read_lock::<ConstantTable>() {
         table.size()
     } else if value.is_array() {

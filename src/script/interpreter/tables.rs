@@ -55,7 +55,15 @@ impl List for ConstantTable {
 
 /// Copies of some of a list's items, made one at a time so that a limit is met before it is passed.
 pub fn items(list: &impl List, places: impl Iterator<Item = usize>) -> Native<Array> {
-    places.map(|place| charge(0).map(|()| list.copy(place))).collect()
+    let mut copies = Array::new();
+    for item in places.map(|place| list.copy(place)) {
+        let takes_memory = copies.len() == copies.capacity() || !(item.is_int() || item.is_float());
+        copies.push(item);
+        if takes_memory {
+            charge(0)?;
+        }
+    }
+    Ok(copies)
 }
 
 /// Makes an array of a table. Its rows stay tables.
