@@ -23,8 +23,8 @@ pub struct GamePath(Vec<u32>);
 
 impl GamePath {
     pub fn of(playout: &Playout, opening_plies: u32) -> Self {
-        let played = playout.positions().iter().skip(opening_plies as usize);
-        Self(played.take(limits::COMPARED_PLIES).map(|each| stable_hash(each) as u32).collect())
+        let played = (opening_plies as usize..playout.positions().len()).take(limits::COMPARED_PLIES);
+        Self(played.map(|plies| playout.position_hash(plies) as u32).collect())
     }
 }
 

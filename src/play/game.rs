@@ -174,7 +174,7 @@ struct GameInPlay<'a> {
     move_times: Vec<Duration>,
     /// Top's clock and bottom's, as this turn began.
     banks: [Option<Bank>; 2],
-    /// The same for each earlier turn, so that an undo gives the time back.
+    /// The same for each earlier turn of a game with a clock, so that an undo gives the time back.
     earlier_banks: Vec<[Option<Bank>; 2]>,
     tries: u32,
     interrupt: &'a Interrupt,
@@ -233,11 +233,17 @@ impl GameInPlay<'_> {
         }
     }
 
+    fn has_clock(&self) -> bool {
+        !matches!(self.banks, [None, None])
+    }
+
     fn make_move(&mut self, side: Side, legal: Move, info: MoveInfo) {
         let score = info.score_and_depth.map(|(score, _)| score);
         self.opinions.push(Opinion { score, is_random: info.is_random });
         self.move_times.push(info.elapsed);
-        self.earlier_banks.push(self.banks);
+        if self.has_clock() {
+            self.earlier_banks.push(self.banks);
+        }
         let bank = self.banks[side.index()].map(|bank| bank.after_move(info.elapsed));
         self.banks[side.index()] = bank;
         self.playout.play(legal);
@@ -246,7 +252,7 @@ impl GameInPlay<'_> {
 
     /// Each try has a fresh timeout, but the clock runs on through them all.
     fn take_turn(&mut self, side: Side) -> Result<TurnResult> {
-        if self.banks.iter().any(Option::is_some) {
+        if self.has_clock() {
             self.observer.clock_started(self.entrants.map(Entrant::time_control));
         }
         let (mut refusal, mut elapsed) = (None, Duration::ZERO);

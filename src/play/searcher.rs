@@ -116,7 +116,7 @@ impl SearchPlayer {
         let mut plan = manager.zip(turn.bank()).map(|(it, bank)| it.plan(bank, turn.playout));
         let pacer = plan.as_mut().map(|plan| plan as &mut dyn Pacer);
         let request =
-            SearchRequest { cutoff, pacer, ..SearchRequest::new(turn.playout, turn.interrupt) };
+            SearchRequest { cutoff, pacer, wants_line: false, ..SearchRequest::new(turn.playout, turn.interrupt) };
         Ok(match script::within(cutoff, || self.search(request))? {
             Ok(found) => {
                 if let Some((manager, plan)) = self.searcher.time_manager.as_mut().zip(plan) {

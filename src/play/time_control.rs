@@ -143,8 +143,11 @@ impl Deadline {
 
     /// Whichever comes sooner.
     pub fn sooner(timeout: Option<Duration>, bank: Option<Bank>) -> Option<Self> {
-        let both = [bank.map(Self::Bank), timeout.map(Self::Timeout)];
-        both.into_iter().flatten().min_by_key(|deadline| deadline.time())
+        match (timeout, bank) {
+            (Some(time), Some(bank)) if time < bank.left => Some(Self::Timeout(time)),
+            (_, Some(bank)) => Some(Self::Bank(bank)),
+            (_, None) => timeout.map(Self::Timeout),
+        }
     }
 
     pub fn time(self) -> Duration {

@@ -80,6 +80,11 @@ impl Evaluator for InterpretedEvaluator {
         self.heuristic.reads_ply()
     }
 
+    /// A log must have the lines of every call.
+    fn is_costly(&self) -> bool {
+        self.notes.is_none()
+    }
+
     fn take_log(&mut self) -> Vec<String> {
         self.notes.as_mut().map_or_else(Vec::new, |notes| std::mem::take(&mut notes.log))
     }
@@ -130,7 +135,7 @@ impl Evaluator for CompiledEvaluator {
 
     /// Learnt tables are many, and too large for the processor's nearest cache.
     fn is_costly(&self) -> bool {
-        self.interpreted.heuristic.script().has_weights()
+        self.machine.is_costly() || self.interpreted.heuristic.script().has_weights()
     }
 }
 
@@ -167,6 +172,10 @@ impl<E: Evaluator> Evaluator for FallingBack<E> {
 
     fn reads_ply(&self) -> bool {
         self.own.reads_ply()
+    }
+
+    fn is_costly(&self) -> bool {
+        self.own.is_costly()
     }
 
     fn take_log(&mut self) -> Vec<String> {

@@ -88,7 +88,7 @@ impl Geometry {
 
     /// The square with this number, if there is one.
     pub fn numbered(&self, number: u32) -> Option<Square> {
-        let index = (1..=self.square_count()).contains(&number).then(|| number - 1)?;
+        let index = (1..=self.rows() * self.columns()).contains(&number).then(|| number - 1)?;
         // One of every two places in reading order is dark.
         let places = if self.dark_squares_only { 2 } else { 1 };
         (index * places..number * places)

@@ -1,12 +1,13 @@
 //! A set of squares wide enough for any board.
 
 use std::array;
+use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use super::{Square, Word};
 
 /// Least significant limb first. Its set operations are those of [`Word`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Squares(pub [u64; 4]);
 
@@ -15,6 +16,16 @@ impl Squares {
     #[inline(always)]
     fn limb(&self, index: usize) -> u64 {
         self.0.get(index).copied().unwrap_or(0)
+    }
+}
+
+/// A limb at a time. The derived hash would go through their bytes, which is slower.
+impl Hash for Squares {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        for limb in self.0 {
+            hasher.write_u64(limb);
+        }
     }
 }
 

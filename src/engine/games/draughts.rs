@@ -65,6 +65,36 @@ struct Jump<W> {
     vacant: W,
 }
 
+/// A set of squares for each of the four directions: the short shift, then the long.
+#[derive(Clone, Copy)]
+struct Diagonals<W> {
+    down: [W; 2],
+    up: [W; 2],
+}
+
+impl<W: Word> Diagonals<W> {
+    /// Keeps only the squares of `down` in the sets that go down, and of `up` in the others.
+    #[inline(always)]
+    fn within(self, down: W, up: W) -> Self {
+        Self {
+            down: [self.down[0] & down, self.down[1] & down],
+            up: [self.up[0] & up, self.up[1] & up],
+        }
+    }
+
+    /// The union of the sets that go down, and of those that go up.
+    #[inline(always)]
+    fn halves(self) -> (W, W) {
+        (self.down[0] | self.down[1], self.up[0] | self.up[1])
+    }
+
+    #[inline(always)]
+    fn union(self) -> W {
+        let (down, up) = self.halves();
+        down | up
+    }
+}
+
 impl<W: Word, G: Grid<Word = W>> Draughts<G> {
     #[inline(always)]
     fn diagonals(&self) -> [u32; 2] {
@@ -79,12 +109,23 @@ impl<W: Word, G: Grid<Word = W>> Draughts<G> {
         (board.mover ^ men ^ top_men, board.mover ^ top_men)
     }
 
+    /// The squares next to the mover's pieces, along each diagonal that they may take.
+    #[inline(always)]
+    fn neighbours(&self, board: &Bitboards<W>) -> Diagonals<W> {
+        let (down, up) = Self::headings(board);
+        self.advance(Diagonals { down: [down; 2], up: [up; 2] })
+    }
+
+    /// Moves each set one square along its diagonal.
+    #[inline(always)]
+    fn advance(&self, Diagonals { down, up }: Diagonals<W>) -> Diagonals<W> {
+        let [short, long] = self.diagonals();
+        Diagonals { down: [down[0] << short, down[1] << long], up: [up[0] >> short, up[1] >> long] }
+    }
+
     #[inline(always)]
     fn can_step(&self, board: &Bitboards<W>) -> bool {
-        let ((down, up), [short, long]) = (Self::headings(board), self.diagonals());
-        !(((down << short) | (down << long) | (up >> short) | (up >> long))
-            & self.grid.vacant(board))
-        .is_empty()
+        !(self.neighbours(board).union() & self.grid.vacant(board)).is_empty()
     }
 
     /// Where plain steps can land: forwards, then backwards. A step to the right is marked on the
@@ -99,29 +140,43 @@ impl<W: Word, G: Grid<Word = W>> Draughts<G> {
         [below ^ swap, above ^ swap]
     }
 
-    /// Which of the pieces going `down` or `up` can jump one of `enemies`.
+    /// The squares from which one of `enemies` could be jumped, whatever stands on them.
     #[inline(always)]
-    fn able_to_jump(&self, (down, up): (W, W), enemies: W, vacant: W) -> W {
+    fn takeoffs(&self, enemies: W, vacant: W) -> Diagonals<W> {
         let [short, long] = self.diagonals();
         let below = |by| ((vacant >> by) & enemies) >> by;
         let above = |by| ((vacant << by) & enemies) << by;
-        (down & (below(short) | below(long))) | (up & (above(short) | above(long)))
+        Diagonals { down: [below(short), below(long)], up: [above(short), above(long)] }
     }
 
+    /// Adds every capture, and says whether there was one.
     #[inline(always)]
-    fn add_jumps(&self, board: &Bitboards<W>, jumpers: W, sink: &mut impl MoveSink<W>) {
-        let (down, up) = Self::headings(board);
+    fn add_jumps(&self, board: &Bitboards<W>, sink: &mut impl MoveSink<W>) -> bool {
+        let ((down, up), vacant) = (Self::headings(board), self.grid.vacant(board));
+        let takeoffs = self.takeoffs(board.enemy, vacant);
+        let (going_down, going_up) = takeoffs.halves();
+        let jumpers = (going_down & down) | (going_up & up);
         for from in jumpers.squares() {
-            let jump = Jump {
-                from,
-                down: down.contains(from),
-                up: up.contains(from),
-                enemies: board.enemy,
-                // A king may come round to the square that it left.
-                vacant: self.grid.vacant(board) | W::of(from),
-            };
-            self.jump_from(&jump, from, W::EMPTY, sink);
+            let at = W::of(from);
+            let (may_go_down, may_go_up) = (down.contains(from), up.contains(from));
+            // A second jump can use neither the first victim nor the square that was left, so the
+            // board as it stands says whether there is one.
+            let onwards = going_down.only_if(may_go_down) | going_up.only_if(may_go_up);
+            for over in self.advance(takeoffs.within(at & down, at & up)).union().squares() {
+                let to = Square::from_bit(2 * over.bit() - from.bit());
+                sink.land(to);
+                if onwards.contains(to) {
+                    // A king may come round to the square that it left.
+                    let (enemies, vacant) = (board.enemy, vacant | at);
+                    let jump = Jump { from, down: may_go_down, up: may_go_up, enemies, vacant };
+                    self.jump_on(&jump, to, W::of(over), sink);
+                } else {
+                    sink.add(Step { from, to, captured: W::of(over) });
+                }
+                sink.back_up();
+            }
         }
+        !jumpers.is_empty()
     }
 
     /// The moves of a side with no kings, counted without a loop unless a jump can go on.
@@ -139,43 +194,28 @@ impl<W: Word, G: Grid<Word = W>> Draughts<G> {
 
     #[inline(always)]
     fn count_by_paths(&self, board: &Bitboards<W>) -> u64 {
-        let jumpers = self.jumpers(board);
         let mut jumps = 0;
-        if !jumpers.is_empty() {
-            self.add_jumps(board, jumpers, &mut ForEach(|_| jumps += 1));
-            if self.captures == Captures::Forced {
-                return jumps;
-            }
+        if self.add_jumps(board, &mut ForEach(|_| jumps += 1)) && self.captures == Captures::Forced {
+            return jumps;
         }
         let [forwards, backwards] = self.step_marks(board);
         jumps + u64::from(forwards.count() + backwards.count())
     }
 
-    /// Out of line, so that the first jump, which is the usual case, can be inlined.
+    /// Follows every jump from `square` to its end. It is out of line, since most captures have
+    /// only their first jump.
     #[inline(never)]
     fn jump_on(&self, jump: &Jump<W>, square: Square, captured: W, sink: &mut impl MoveSink<W>) {
-        self.jump_from(jump, square, captured, sink);
-    }
-
-    /// Follows every jump from `square`, of which there is at least one, to its end.
-    #[inline(always)]
-    fn jump_from(&self, jump: &Jump<W>, square: Square, captured: W, sink: &mut impl MoveSink<W>) {
-        let at = W::of(square);
-        let enemies = jump.enemies ^ captured;
-        let (down, up) = (at.only_if(jump.down), at.only_if(jump.up));
-        let [short, long] = self.diagonals();
-        let below = |by| (down << by) & enemies & (jump.vacant >> by);
-        let above = |by| (up >> by) & enemies & (jump.vacant << by);
-        for over in (below(short) | below(long) | above(short) | above(long)).squares() {
+        let (at, takeoffs) = (W::of(square), self.takeoffs(jump.enemies ^ captured, jump.vacant));
+        let own = takeoffs.within(at.only_if(jump.down), at.only_if(jump.up));
+        let victims = self.advance(own).union();
+        if victims.is_empty() {
+            sink.add(Step { from: jump.from, to: square, captured });
+        }
+        for over in victims.squares() {
             let to = Square::from_bit(2 * over.bit() - square.bit());
-            let (landed, victim) = (W::of(to), W::of(over));
-            let headings = (landed.only_if(jump.down), landed.only_if(jump.up));
             sink.land(to);
-            if self.able_to_jump(headings, enemies ^ victim, jump.vacant).is_empty() {
-                sink.add(Step { from: jump.from, to, captured: captured | victim });
-            } else {
-                self.jump_on(jump, to, captured | victim, sink);
-            }
+            self.jump_on(jump, to, captured | W::of(over), sink);
             sink.back_up();
         }
     }
@@ -187,23 +227,25 @@ impl<W: Word, G: Grid<Word = W>> BitboardGame for Draughts<G> {
 
     #[inline(always)]
     fn has_move(&self, board: &Bitboards<W>) -> bool {
-        self.can_step(board) || !self.jumpers(board).is_empty()
+        self.can_step(board) || self.can_capture(board)
+    }
+
+    /// This shares most of its work with `can_step`, as finding the jumpers would not.
+    #[inline(always)]
+    fn can_capture(&self, board: &Bitboards<W>) -> bool {
+        let landings = self.advance(self.neighbours(board).within(board.enemy, board.enemy));
+        !(landings.union() & self.grid.vacant(board)).is_empty()
     }
 
     #[inline(always)]
     fn must_capture(&self, board: &Bitboards<W>) -> bool {
-        !self.jumpers(board).is_empty()
-            && (self.captures == Captures::Forced || !self.can_step(board))
+        self.can_capture(board) && (self.captures == Captures::Forced || !self.can_step(board))
     }
 
     #[inline(always)]
     fn generate(&self, board: &Bitboards<W>, sink: &mut impl MoveSink<W>) {
-        let jumpers = self.jumpers(board);
-        if !jumpers.is_empty() {
-            self.add_jumps(board, jumpers, sink);
-            if self.captures == Captures::Forced {
-                return;
-            }
+        if self.add_jumps(board, sink) && self.captures == Captures::Forced {
+            return;
         }
         for step in self.steps(board) {
             sink.add(step);
@@ -260,7 +302,9 @@ impl<W: Word, G: Grid<Word = W>> BitboardGame for Draughts<G> {
 
     #[inline(always)]
     fn jumpers(&self, board: &Bitboards<W>) -> W {
-        self.able_to_jump(Self::headings(board), board.enemy, self.grid.vacant(board))
+        let (down, up) = Self::headings(board);
+        let (going_down, going_up) = self.takeoffs(board.enemy, self.grid.vacant(board)).halves();
+        (going_down & down) | (going_up & up)
     }
 
     #[inline(always)]

@@ -41,6 +41,12 @@ pub trait BitboardGame: Copy + Send + Sync + RefUnwindSafe + 'static {
         self.generate(board, sink);
     }
 
+    /// Whether there are any `jumpers`.
+    #[inline(always)]
+    fn can_capture(&self, board: &Bitboards<Self::Word>) -> bool {
+        !self.jumpers(board).is_empty()
+    }
+
     /// How many moves `generate` gives.
     #[inline(always)]
     fn count(&self, board: &Bitboards<Self::Word>) -> u64 {

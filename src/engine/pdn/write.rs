@@ -6,7 +6,7 @@ use plylab_common::text::escape;
 
 use super::{GameResult, game_type};
 use crate::board::{Corner, Position, Square};
-use crate::rules::{Captures, Move, Playout, Rules};
+use crate::rules::{Captures, Move, Playout, Rules, push_number};
 
 const LINE_WIDTH: usize = 78;
 
@@ -53,7 +53,8 @@ fn write_moves(pdn: &mut String, playout: &Playout, notes: &[(u32, String)]) {
     for (ply, (before, made)) in (first..).zip(playout.positions().iter().zip(playout.moves())) {
         let start = pdn.len();
         if ply % 2 == 0 || ply == first {
-            let _ = write!(pdn, "{}{} ", ply / 2 + 1, if ply % 2 == 0 { "." } else { "..." });
+            push_number(pdn, ply as u32 / 2 + 1);
+            pdn.push_str(if ply % 2 == 0 { ". " } else { "... " });
         }
         write_move(pdn, playout.rules(), before, made);
         pdn.extend(

@@ -21,6 +21,7 @@ mod tests;
 pub use diagram::Diagram;
 pub use fen::{BadFen, ReadPosition};
 pub use moves::Move;
+pub(crate) use notation::push_number;
 pub use notation::{MoveError, PASS, is_move_word};
 pub use options::{Ending, RuleOptions, RulesError};
 pub use playout::Playout;

@@ -1,7 +1,5 @@
 //! Moves as text: writing them, reading them, and saying why one is refused.
 
-use std::fmt::Write;
-
 use super::Rules;
 use super::moves::{Move, Path};
 use crate::board::{Corner, Position, Square, Squares, Word};
@@ -100,8 +98,12 @@ impl Rules {
     }
 }
 
-fn push_number(text: &mut String, number: u32) {
-    _ = write!(text, "{number}");
+/// Several times quicker than `write!`, which matters when a run's every move is written.
+pub(crate) fn push_number(text: &mut String, number: u32) {
+    if number >= 10 {
+        push_number(text, number / 10);
+    }
+    text.push(char::from(b'0' + (number % 10) as u8));
 }
 
 /// A move as it was written, which each error repeats.
@@ -142,9 +144,8 @@ impl Rules {
         let Some(&[square]) = self.read_squares(given)?.as_deref() else {
             return Err(given.unreadable("write its square, as in d3"));
         };
-        let moves = self.moves(position);
-        let found = moves.iter().find(|legal| legal.path() == [square]).cloned();
-        found.ok_or_else(|| {
+        self.simple_move(position, &[square]).ok_or_else(|| {
+            let moves = self.moves(position);
             given.illegal(if moves.is_empty() {
                 Illegal::GameOver
             } else if position.occupied().contains(square) {
@@ -176,6 +177,9 @@ impl Rules {
         let Some(path) = self.read_squares(given)?.filter(|path| path.len() >= 2) else {
             return Err(given.unreadable("write its squares, as in 9-13, 9 13 or 9x18x25"));
         };
+        if let Some(legal) = self.simple_move(position, &path) {
+            return Ok(legal);
+        }
         let paths = self.paths(position);
         // Where several paths are one move, the first of them stands for it.
         let as_move = |whole| {

@@ -8,15 +8,18 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::moves::{Move, PathCollector};
 use super::perft::perft;
-use crate::board::{BoardSize, Geometry, Position, Side, Squares, Word};
+use crate::board::{BoardSize, Geometry, Position, Side, Square, Squares, Word};
 use crate::games::{
-    BitboardGame, Bitboards, Captures, GameKind, GameVisitor, Impossible, Outcome, Step,
+    BitboardGame, Bitboards, Captures, ForEach, GameKind, GameVisitor, Impossible, Outcome, Step,
 };
 
 /// The methods of [`BitboardGame`], in a form that can be called through a pointer.
 pub trait PlainGame: Sync + RefUnwindSafe {
     /// A move for each path, in the engine's own order.
     fn paths(&self, position: &Position) -> Vec<Move>;
+    /// The legal move between two squares that takes at most one piece, and so has no other squares
+    /// on its path. A piece that is placed has the same square for both.
+    fn single_step(&self, position: &Position, from: Square, to: Square) -> Option<Step<Squares>>;
     fn play(&self, position: &Position, step: Step<Squares>) -> Position;
     fn is_quiet(&self, position: &Position, step: Step<Squares>) -> bool;
     /// `None` while there is a move.
@@ -45,6 +48,17 @@ impl<G: BitboardGame> PlainGame for Plain<G> {
             }
         }
         collector.into_sorted()
+    }
+
+    fn single_step(&self, position: &Position, from: Square, to: Square) -> Option<Step<Squares>> {
+        let mut found = None;
+        let keep = |step: Step<G::Word>| {
+            if step.from == from && step.to == to && step.captured.without_first().is_empty() {
+                found = Some(step.widen());
+            }
+        };
+        self.0.generate(&Bitboards::new(position), &mut ForEach(keep));
+        found
     }
 
     fn play(&self, position: &Position, step: Step<Squares>) -> Position {

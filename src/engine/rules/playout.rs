@@ -19,6 +19,12 @@ impl Playout {
         Self { rules, positions: vec![start], moves: Vec::new(), quiet: 0 }
     }
 
+    /// Makes room for so many more plies.
+    pub fn reserve(&mut self, plies: usize) {
+        self.positions.reserve(plies);
+        self.moves.reserve(plies);
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -34,6 +40,11 @@ impl Playout {
     /// The start, then the position after each move.
     pub fn positions(&self) -> &[Position] {
         &self.positions
+    }
+
+    /// A hash of the position after so many plies, which is the same on every run.
+    pub fn position_hash(&self, plies: usize) -> u64 {
+        Bitboards::<Squares>::new(&self.positions[plies]).hash(0)
     }
 
     pub fn moves(&self) -> &[Move] {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::moves::{Move, Path};
 use super::plain::SharedGame;
 use super::{Ending, RuleOptions, RulesError};
-use crate::board::{BoardSize, Geometry, Position, Side, Squares, Word};
+use crate::board::{BoardSize, Geometry, Position, Side, Square, Squares, Word};
 use crate::games::{
     Captures, FormulaBoard, GameKind, GameVisitor, Impossible, MoveFormulas, Outcome, Properties,
     Start, Step,
@@ -181,20 +181,35 @@ impl Rules {
 
     /// A line of legal steps from `start`, each with the first path that makes it.
     pub fn follow(&self, start: &Position, steps: &[Step<Squares>]) -> Vec<Move> {
-        let mut position = *start;
-        let whole = |&step: &Step<Squares>| {
+        let (mut position, mut line) = (*start, Vec::with_capacity(steps.len()));
+        for &step in steps {
             let next = self.game.play(&position, step);
-            let victims = position.pieces(next.turn) ^ next.pieces(next.turn);
-            let path = match self.properties().places_pieces() {
-                true if step == Step::PASS => Path::new(),
-                true => Path::from_slice(&[step.to]),
-                false if victims.count() <= 1 => Path::from_slice(&[step.from, step.to]),
-                false => self.paths(&position).into_iter().find(|legal| legal.is(step))?.path,
-            };
+            let Some(whole) = self.whole_move(&position, step, &next) else { break };
+            line.push(whole);
             position = next;
-            Some(Move { path, victims })
+        }
+        line
+    }
+
+    /// The legal move whose whole path is these squares, found without listing the others.
+    pub(super) fn simple_move(&self, position: &Position, path: &[Square]) -> Option<Move> {
+        let step = match (path, self.properties().places_pieces()) {
+            (&[square], true) => self.game.single_step(position, square, square)?,
+            (&[from, to], false) => self.game.single_step(position, from, to)?,
+            _ => return None,
         };
-        steps.iter().map_while(whole).collect()
+        self.whole_move(position, step, &self.game.play(position, step))
+    }
+
+    fn whole_move(&self, before: &Position, step: Step<Squares>, after: &Position) -> Option<Move> {
+        let victims = before.pieces(after.turn) ^ after.pieces(after.turn);
+        let path = match self.properties().places_pieces() {
+            true if step == Step::PASS => Path::new(),
+            true => Path::from_slice(&[step.to]),
+            false if victims.without_first().is_empty() => Path::from_slice(&[step.from, step.to]),
+            false => self.paths(before).into_iter().find(|legal| legal.is(step))?.path,
+        };
+        Some(Move { path, victims })
     }
 
     /// Whether one of [`Self::moves`] leaves the count of quiet plies running.

@@ -55,7 +55,7 @@ impl<G: BitboardGame> Algorithms<G::Word> for G {
         root: &Node<G::Word>,
     ) -> Result<Range<usize>, Halt> {
         let all = context.push_moves(self, root);
-        context.rank_moves(self, root, all)
+        context.rank_moves(self, *root, all)
     }
 
     fn fast(

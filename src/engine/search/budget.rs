@@ -37,19 +37,20 @@ pub struct SearchBudget {
     stride: u64,
     most_nodes: u64,
     deadline: Option<Moment>,
-    last_poll: Moment,
+    /// `None` without a deadline, so that such a search never reads the clock.
+    last_poll: Option<Moment>,
     interrupt: Interrupt,
 }
 
 impl SearchBudget {
     pub fn new(nodes: Option<u64>, time: Option<Duration>, interrupt: Interrupt) -> Self {
-        let now = Moment::now();
+        let now = time.map(|_| Moment::now());
         Self {
             nodes: 0,
             next_poll: 0,
             stride: if time.is_some() { 1 } else { UNTIMED_STRIDE },
             most_nodes: nodes.unwrap_or(u64::MAX),
-            deadline: time.map(|time| now + time),
+            deadline: now.zip(time).map(|(now, time)| now + time),
             last_poll: now,
             interrupt,
         }
@@ -83,11 +84,11 @@ impl SearchBudget {
     }
 
     pub fn poll_clock(&mut self) -> Result<(), Halt> {
-        let Some(deadline) = self.deadline else { return Ok(()) };
+        let Some((deadline, last_poll)) = self.deadline.zip(self.last_poll) else { return Ok(()) };
         let now = Moment::now();
-        let quick = now - self.last_poll < POLL_INTERVAL;
+        let quick = now - last_poll < POLL_INTERVAL;
         self.stride = if quick { TIMED_STRIDE.min(2 * self.stride) } else { 1 };
-        self.last_poll = now;
+        self.last_poll = Some(now);
         if now < deadline { Ok(()) } else { Err(Halt) }
     }
 }

@@ -71,6 +71,8 @@ pub struct SearchContext<W> {
     pub budget: SearchBudget,
     pub evals: u64,
     pub cutoffs: u64,
+    /// Those of [`Evaluator::take_fallbacks`] that the cache has had to ask for.
+    fallbacks: u64,
     pub failure: Option<Failure>,
     pub endings: Endings,
     pub root_side: Side,
@@ -95,12 +97,14 @@ impl<W: Word> SearchContext<W> {
     ) -> Self {
         Self {
             settings,
-            eval_cache: (evaluator.is_costly() && !evaluator.reads_ply()).then(EvalCache::new),
+            eval_cache: (evaluator.is_costly() && !evaluator.reads_ply())
+.then(|| EvalCache::for_limits(&settings.limits)),
             evaluator,
             oracle,
             budget: SearchBudget::new(None, None, Interrupt::default()),
             evals: 0,
             cutoffs: 0,
+            fallbacks: 0,
             failure: None,
             endings: Endings::default(),
             root_side: Side::Top,
@@ -132,11 +136,19 @@ impl<W: Word> SearchContext<W> {
         (self.budget, self.evals, self.cutoffs, self.failure) = (budget, 0, 0, None);
         (self.root_side, self.root_ply) = (position.turn, playout.plies());
         self.moves.clear();
+        self.stack.begin(playout.repeatable(), depth);
+        let board = Bitboards::<W>::new(position);
         // Only captures go beyond the depth, and each takes a piece.
-        let heights = (depth + position.occupied().count()) as usize + 2;
-        self.stack.begin(playout.repeatable(), heights);
-        self.lines.resize(heights.max(self.lines.len()), Vec::new());
-        Node { board: Bitboards::new(position), height: 0, quiet: playout.quiet_plies() }
+        let heights = (depth + (board.mover | board.enemy).count()) as usize + 2;
+        if self.lines.len() < heights {
+            self.lines.resize(heights, Vec::new());
+        }
+        Node { board, height: 0, quiet: playout.quiet_plies() }
+    }
+
+    /// As [`Evaluator::take_fallbacks`].
+    pub fn take_fallbacks(&mut self) -> u64 {
+        std::mem::take(&mut self.fallbacks) + self.evaluator.take_fallbacks()
     }
 
     /// The mover's score, if the game is over at this node.
@@ -203,20 +215,23 @@ impl<W: Word> SearchContext<W> {
     pub fn evaluate(&mut self, node: &Node<W>) -> Result<Score, Halt> {
         self.evals += 1;
         if self.eval_cache.is_some() {
-            self.evaluate_cached(node)
+            self.evaluate_cached(*node)
         } else {
             self.call_evaluator(node)
         }
     }
 
     #[inline(never)]
-    fn evaluate_cached(&mut self, node: &Node<W>) -> Result<Score, Halt> {
+    fn evaluate_cached(&mut self, node: Node<W>) -> Result<Score, Halt> {
         let key = node.board.hash(0);
         if let Some(score) = self.eval_cache.as_ref().and_then(|cache| cache.get(key)) {
             return Ok(score);
         }
-        let score = self.call_evaluator(node)?;
-        if let Some(cache) = &mut self.eval_cache {
+        let score = self.call_evaluator(&node)?;
+        // A call that failed is not remembered, so that it is counted each time.
+        let fallbacks = self.evaluator.take_fallbacks();
+        self.fallbacks += fallbacks;
+        if let Some(cache) = self.eval_cache.as_mut().filter(|_| fallbacks == 0) {
             cache.insert(key, score);
         }
         Ok(score)
@@ -243,22 +258,22 @@ impl<W: Word> SearchContext<W> {
         Halt
     }
 
-    /// Makes a node part of the current path, so that a position below it can repeat it.
+    /// Makes a node part of the current path, if it has depth enough for a position below it to
+    /// repeat it. Quiescence repeats nothing, since it only captures.
     #[inline(always)]
-    pub fn add_to_path<G: BitboardGame>(&mut self, node: &Node<W>) {
-        if const { G::PROPERTIES.positions_repeat } {
+    pub fn add_to_path<G: BitboardGame>(&mut self, node: &Node<W>, depth: u32) {
+        if const { G::PROPERTIES.positions_repeat } && depth >= SHORTEST_CYCLE {
             self.stack.set(node.height, &node.board);
         }
     }
 
-    /// Adds a node to the path, and pushes its moves in no particular order.
+    /// Pushes the moves of a node, in no particular order.
     #[inline(always)]
-    pub fn push_moves<G: BitboardGame<Word = W>>(
+    pub fn push_moves(
         &mut self,
-        game: &G,
+        game: &impl BitboardGame<Word = W>,
         node: &Node<W>,
     ) -> Range<usize> {
-        self.add_to_path::<G>(node);
         let start = self.moves.len();
         game.generate(&node.board, &mut self.moves);
         start..self.moves.len()
@@ -268,7 +283,7 @@ impl<W: Word> SearchContext<W> {
     pub fn rank_moves(
         &mut self,
         game: &impl BitboardGame<Word = W>,
-        node: &Node<W>,
+        node: Node<W>,
         all: Range<usize>,
     ) -> Result<Range<usize>, Halt> {
         let ranked = |&step: &Step<W>| (game.rank(&node.board, step).into(), step);
@@ -279,7 +294,7 @@ impl<W: Word> SearchContext<W> {
             return Ok(all);
         };
         if self.evaluator.rates_moves() {
-            self.rate_moves(node, &|step| node.board.enemy ^ game.play(&node.board, step).mover)?;
+            self.rate_moves(&node, &|step| node.board.enemy ^ game.play(&node.board, step).mover)?;
             self.sort_moves(all.start);
         }
         Ok(all.start..all.start + width)

@@ -8,6 +8,7 @@ use plylab_common::limits;
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
+use smallvec::SmallVec;
 
 use super::algorithms::{Algorithms, RootSearch};
 use super::budget::{Halt, SearchBudget};
@@ -36,6 +37,8 @@ pub struct SearchRequest<'a> {
     /// The one legal move to search, to find its own value.
     pub only: Option<&'a Move>,
     pub draw_at: DrawAt,
+    /// Whether the result should have the whole expected line, or only its first move.
+    pub wants_line: bool,
 }
 
 /// The occurrence of a position that an inexact search calls a draw.
@@ -60,6 +63,7 @@ impl<'a> SearchRequest<'a> {
             on_depth: None,
             only: None,
             draw_at,
+            wants_line: true,
         }
     }
 }
@@ -174,7 +178,7 @@ struct Deepening {
 
 impl<W: Word> AnySearcher for Searcher<W> {
     fn take_fallbacks(&mut self) -> u64 {
-        self.context.evaluator.take_fallbacks()
+        self.context.take_fallbacks()
     }
 
     fn think(&mut self, mut request: SearchRequest<'_>) -> Result<SearchResult, SearchError> {
@@ -186,7 +190,7 @@ impl<W: Word> AnySearcher for Searcher<W> {
             return Ok(self.play_known(&moves, value, request, deepening));
         }
         let halted = self.deepen(&root, &moves, &mut request, &mut deepening).is_err();
-        if let Some(trace) = request.trace.filter(|_| halted) {
+        if let Some(trace) = request.trace.as_mut().filter(|_| halted) {
             trace.remark(0, "stopped before this depth was finished");
         }
         let score = match value.map(Score::from).or(deepening.score) {
@@ -195,7 +199,7 @@ impl<W: Word> AnySearcher for Searcher<W> {
         };
         match self.context.failure.take() {
             Some(failure) => Err(failure.into()),
-            None => Ok(self.result(request.playout, &Deepening { score, ..deepening })),
+            None => Ok(self.result(&request, &Deepening { score, ..deepening })),
         }
     }
 }
@@ -247,7 +251,7 @@ impl<W: Word> Searcher<W> {
         let drawn = moves.choose(&mut self.rng).filter(|_| self.context.settings.shuffle);
         self.line = vec![drawn.unwrap_or(&moves[0]).step()];
         let (depth, score) = (value.plies().unwrap_or(0), Some(value.into()));
-        let found = self.result(request.playout, &Deepening { depth, score, ..deepening });
+        let found = self.result(&request, &Deepening { depth, score, ..deepening });
         if let Some(trace) = request.trace {
             trace.remark(0, "known from the endgame tables, or solved");
             trace.result(depth, found.score, &found.line, 0, 0);
@@ -293,11 +297,11 @@ impl<W: Word> Searcher<W> {
                 _ => self.search_textbook(root, kept, depth, request, deepening)?,
             }
             deepening.depth = depth;
-            request.on_depth.inspect(|tell| tell(&self.result(request.playout, deepening)));
+            request.on_depth.inspect(|tell| tell(&self.result(request, deepening)));
             let score = deepening.score.unwrap_or(Score::DRAW);
             if let Some(trace) = &mut request.trace {
                 trace.log(0, &self.context.evaluator.take_log());
-                let line = self.whole_line(request.playout);
+                let line = whole_moves(request.playout, &self.line);
                 trace.result(depth, score, &line, self.context.budget.nodes(), self.context.evals);
             }
             // A deeper search cannot change a result that lies within this depth.
@@ -373,9 +377,10 @@ impl<W: Word> Searcher<W> {
         self.line.extend_from_slice(self.context.line(0));
     }
 
-    fn result(&self, playout: &Playout, deepening: &Deepening) -> SearchResult {
+    fn result(&self, request: &SearchRequest<'_>, deepening: &Deepening) -> SearchResult {
+        let line = if request.wants_line { &self.line } else { &self.line[..1] };
         SearchResult {
-            line: self.whole_line(playout),
+            line: whole_moves(request.playout, line),
             score: deepening.score.expect("only a failure leaves no score"),
             depth: deepening.depth,
             nodes: self.context.budget.nodes(),
@@ -384,9 +389,9 @@ impl<W: Word> Searcher<W> {
             elapsed: deepening.started.elapsed(),
         }
     }
+}
 
-    fn whole_line(&self, playout: &Playout) -> Vec<Move> {
-        let steps: Vec<_> = self.line.iter().map(|step| step.widen()).collect();
-        playout.rules().follow(playout.position(), &steps)
-    }
+fn whole_moves<W: Word>(playout: &Playout, line: &[Step<W>]) -> Vec<Move> {
+    let steps: SmallVec<[_; 8]> = line.iter().map(|step| step.widen()).collect();
+    playout.rules().follow(playout.position(), &steps)
 }

@@ -1,4 +1,7 @@
 //! Principal variation search with a transposition table. Every score is the mover's.
+//!
+//! Nodes are passed by value. The optimiser can then keep a child in registers, and work out its
+//! captures once for all the questions that are asked of it.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -11,9 +14,6 @@ use super::transposition::{Bound, TableEntry, TranspositionTable};
 use super::{Limits, Score};
 use crate::board::Word;
 use crate::games::{BitboardGame, Step};
-
-/// With less depth left than this, searching again is cheaper than a look-up in the table.
-const TABLE_DEPTH: u32 = 2;
 
 /// What the fast search carries from one depth, and one move, to the next.
 pub struct SearchMemory {
@@ -86,10 +86,10 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
                 Some(best) if index < best.index => best.score.previous(),
                 Some(best) => best.score,
             };
-            if best.is_some() && self.null_window(&child, depth - 1, alpha)? <= alpha {
+            if best.is_some() && self.test_move(child, depth - 1, alpha)? <= alpha {
                 continue;
             }
-            let score = self.full_window(&child, depth - 1, alpha, Score::INFINITY)?;
+            let score = self.full_window(child, depth - 1, alpha, Score::INFINITY)?;
             if score > alpha {
                 *best = Some(BestRootMove { index, score });
                 self.context.extend_line(0, moves[index]);
@@ -99,9 +99,10 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     }
 
     /// A child's score as its parent sees it: exact inside the window, and a bound outside.
+    #[inline(always)]
     fn full_window(
         &mut self,
-        child: &Node<W>,
+        child: Node<W>,
         depth: u32,
         alpha: Score,
         beta: Score,
@@ -115,54 +116,65 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
 
     /// Finds only whether a child, as its parent sees it, scores above `alpha`.
     #[inline(always)]
-    fn null_window(&mut self, child: &Node<W>, depth: u32, alpha: Score) -> Result<Score, Halt> {
-        Ok(-match self.leaf_score(child, depth)? {
-            Some(score) => score,
-            None if depth == 1 && self.only_steps(child) => self.frontier_node(child, -alpha)?,
-            None => self.scout(child, depth, -alpha)?,
+    fn null_window(&mut self, child: Node<W>, depth: u32, alpha: Score) -> Result<Score, Halt> {
+        if let Some(score) = self.leaf_score(child, depth)? {
+            return Ok(-score);
+        }
+        let beta = -alpha;
+        Ok(-match depth {
+            0 => self.quiescence_node(child, beta)?,
+            1 if self.only_steps(&child) => self.frontier_node(child, beta)?,
+            1 => self.try_moves(child, 1, beta, MoveKey::default())?.0,
+            _ => self.scout(child, depth, beta)?,
         })
+    }
+
+    /// [`Self::null_window`], where that is called too seldom to be worth inlining.
+    #[inline(never)]
+    fn test_move(&mut self, child: Node<W>, depth: u32, alpha: Score) -> Result<Score, Halt> {
+        self.null_window(child, depth, alpha)
     }
 
     /// Enters a node, and scores it if it is a leaf.
     #[inline(always)]
-    fn leaf_score(&mut self, node: &Node<W>, depth: u32) -> Result<Option<Score>, Halt> {
+    fn leaf_score(&mut self, node: Node<W>, depth: u32) -> Result<Option<Score>, Halt> {
         self.context.budget.enter_node()?;
-        match self
-            .context
-            .result(&self.game, node)
-            .or_else(|| self.context.table_score(&self.game, node))
-        {
-            None if depth == 0 && !self.context.needs_quiescence(&self.game, node) => {
-                self.context.evaluate(node).map(Some)
+        if let Some(score) = self.context.result(&self.game, &node) {
+            return Ok(Some(score));
+        }
+        match self.context.table_score(&self.game, &node) {
+            None if depth == 0 && !self.context.needs_quiescence(&self.game, &node) => {
+                self.context.evaluate(&node).map(Some)
             }
-            result => Ok(result),
+            known => Ok(known),
         }
     }
 
     /// Searches a node of the principal variation. Table cutoffs would shorten the line, so the
     /// table only orders the moves.
+    #[inline(never)]
     fn pv_node(
         &mut self,
-        node: &Node<W>,
+        node: Node<W>,
         depth: u32,
         mut alpha: Score,
         beta: Score,
     ) -> Result<Score, Halt> {
-        let key = self.key(node, depth);
+        let key = self.key(&node, depth);
         let mut hint =
             self.memory.table.find(key, depth).map_or_else(MoveKey::default, |entry| entry.best);
-        let (moves, mut best, mut bound) =
-            (self.list_moves(node)?, -Score::INFINITY, Bound::AtMost);
+        let moves = self.list_moves(node, depth)?;
+        let (mut best, mut bound) = (-Score::INFINITY, Bound::AtMost);
         let below = depth.saturating_sub(1);
         for place in moves.clone() {
             let step = self.pick(place..moves.end, hint);
             let child = node.child(&self.game, step);
             let mut score = Score::INFINITY;
             if place > moves.start && below > 0 {
-                score = self.null_window(&child, below, alpha)?;
+                score = self.test_move(child, below, alpha)?;
             }
             if score > alpha {
-                score = self.full_window(&child, below, alpha, beta)?;
+                score = self.full_window(child, below, alpha, beta)?;
             }
             best = best.max(score);
             if score > alpha {
@@ -171,35 +183,34 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
             }
             if score >= beta {
                 bound = Bound::AtLeast;
-                self.context.cutoffs += 1;
-                self.memory.history.reward(&self.context.moves[moves.start..=place], depth);
+                self.reward_cutoff(step, moves.start..place, depth);
                 break;
             }
         }
         self.context.moves.truncate(moves.start);
-        self.store(key, node, TableEntry { score: best, bound, depth, best: hint });
+        self.store(key, &node, TableEntry { score: best, bound, depth, best: hint });
         Ok(best)
     }
 
     /// Finds only whether a node's score reaches `beta`, and returns a bound that shows it.
-    fn scout(&mut self, node: &Node<W>, depth: u32, beta: Score) -> Result<Score, Halt> {
-        if depth < TABLE_DEPTH {
-            return Ok(self.try_moves(node, depth, beta, MoveKey::default())?.0);
-        }
+    /// Nearer the leaves than two plies, searching again is cheaper than a look-up in the table.
+    fn scout(&mut self, node: Node<W>, depth: u32, beta: Score) -> Result<Score, Halt> {
         // Mate distance pruning: no win or loss from here is sooner than the next ply.
         let soonest = Score::winning_in(node.height + 1);
         if soonest < beta || -soonest >= beta {
             return Ok(beta.clamp(-soonest, soonest));
         }
-        let key = self.key(node, depth);
+        let key = self.key(&node, depth);
         let entry = self.memory.table.find(key, depth);
-        if let Some(score) = entry.and_then(|entry| self.table_cutoff(entry, node, depth, beta)) {
+        if let Some(score) = entry.and_then(|entry| self.table_cutoff(entry, &node, depth, beta)) {
             return Ok(score);
         }
         let mut hint = entry.map_or_else(MoveKey::default, |entry| entry.best);
-        if let Some(reaches_beta) = self.probcut_prediction(node, beta)? {
-            let (score, best) =
-                self.probcut_search(node, Reductions::probcut_depth(depth), beta, hint)?;
+        if let Some(reaches_beta) = self.probcut_prediction(&node, beta)? {
+            let (score, best) = match Reductions::probcut_depth(depth) {
+                1 if self.only_steps(&node) => (self.frontier_node(node, beta)?, hint),
+                shallow => self.try_moves(node, shallow, beta, hint)?,
+            };
             if (score >= beta) == reaches_beta {
                 return Ok(score);
             }
@@ -207,78 +218,66 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         }
         let (score, best) = self.try_moves(node, depth, beta, hint)?;
         let bound = if score >= beta { Bound::AtLeast } else { Bound::AtMost };
-        self.store(key, node, TableEntry { score, bound, depth, best });
+        self.store(key, &node, TableEntry { score, bound, depth, best });
         Ok(score)
     }
 
     /// Predicts whether a node with no captures reaches `beta`, where the pieces won since the
-    /// root and the static evaluation point the same way.
+    /// root and the static evaluation point the same way. A shallow search must then confirm it.
     #[inline(always)]
     fn probcut_prediction(&mut self, node: &Node<W>, beta: Score) -> Result<Option<bool>, Halt> {
         let swing = self
             .reductions()
             .map_or(Ordering::Equal, |reductions| reductions.material_swing(&node.board));
-        if swing.is_eq() || beta.is_decided() || !self.game.jumpers(&node.board).is_empty() {
+        if swing.is_eq() || beta.is_decided() || self.game.can_capture(&node.board) {
             return Ok(None);
         }
         let reaches_beta = self.context.evaluate(node)? >= beta;
         Ok((reaches_beta == swing.is_gt()).then_some(reaches_beta))
     }
 
-    /// The shallow search that must confirm a prediction before the node is cut.
-    fn probcut_search(
-        &mut self,
-        node: &Node<W>,
-        depth: u32,
-        beta: Score,
-        hint: MoveKey,
-    ) -> Result<(Score, MoveKey), Halt> {
-        if depth == 1 && self.only_steps(node) {
-            return Ok((self.frontier_node(node, beta)?, hint));
-        }
-        self.try_moves(node, depth, beta, hint)
-    }
-
     /// Tries moves until one reaches `beta`. Returns the best score, and that move or `hint`.
-    #[inline(always)]
+    #[inline(never)]
     fn try_moves(
         &mut self,
-        node: &Node<W>,
+        node: Node<W>,
         depth: u32,
         beta: Score,
         mut hint: MoveKey,
     ) -> Result<(Score, MoveKey), Halt> {
-        let (moves, mut best) = (self.list_moves(node)?, -Score::INFINITY);
+        let (moves, mut best) = (self.list_moves(node, depth)?, -Score::INFINITY);
         for place in moves.clone() {
             // Ordering costs a scan for each move, so near the leaves only the first few get one.
-            let step = if place - moves.start < depth as usize && place + 1 < moves.end {
+            let step = if place - moves.start < depth as usize {
                 self.pick(place..moves.end, hint)
             } else {
                 self.context.moves[place]
             };
             let child = node.child(&self.game, step);
-            let mut reduction = self
+            let reduction = self
                 .reductions()
                 .map_or(0, |_| Reductions::for_late_move(&step, place - moves.start, depth));
+            let mut score = self.null_window(child, depth - 1 - reduction, beta.previous())?;
             // A reduced move that reaches beta is searched again at the full depth.
-            let score = loop {
-                let score =
-                    self.null_window(&child, depth.saturating_sub(1 + reduction), beta.previous())?;
-                if reduction == 0 || score < beta {
-                    break score;
-                }
-                reduction = 0;
-            };
+            if reduction > 0 && score >= beta {
+                score = self.test_move(child, depth - 1, beta.previous())?;
+            }
             best = best.max(score);
             if best >= beta {
                 hint = MoveKey::of(&step);
-                self.context.cutoffs += 1;
-                self.memory.history.reward(&self.context.moves[moves.start..=place], depth);
+                self.reward_cutoff(step, moves.start..place, depth);
                 break;
             }
         }
         self.context.moves.truncate(moves.start);
         Ok((best, hint))
+    }
+
+    /// Counts a cutoff by `step`, which came after the moves that `failed`.
+    #[inline(always)]
+    fn reward_cutoff(&mut self, step: Step<W>, failed: Range<usize>, depth: u32) {
+        self.context.cutoffs += 1;
+        self.memory.history.reward(&step, &self.context.moves[failed], depth);
     }
 
     /// Only a game in which material decides is reduced, and the others compile to no test.
@@ -290,15 +289,15 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     /// Whether the moves to search are simply all the plain steps.
     #[inline(always)]
     fn only_steps(&self, node: &Node<W>) -> bool {
-        self.context.settings.width.is_none() && self.game.jumpers(&node.board).is_empty()
+        self.context.settings.width.is_none() && !self.game.can_capture(&node.board)
     }
 
     /// A node one ply above the leaves, where listing and ordering cost more than they save.
-    fn frontier_node(&mut self, node: &Node<W>, beta: Score) -> Result<Score, Halt> {
-        self.context.add_to_path::<G>(node);
+    #[inline(never)]
+    fn frontier_node(&mut self, node: Node<W>, beta: Score) -> Result<Score, Halt> {
         let mut best = -Score::INFINITY;
         for step in self.game.steps(&node.board) {
-            best = best.max(self.null_window(&node.child(&self.game, step), 0, beta.previous())?);
+            best = best.max(self.null_window(node.child(&self.game, step), 0, beta.previous())?);
             if best >= beta {
                 self.context.cutoffs += 1;
                 break;
@@ -307,9 +306,26 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         Ok(best)
     }
 
+    /// A node past the depth, whose side must capture. Its few moves are not worth ordering.
+    #[inline(never)]
+    fn quiescence_node(&mut self, node: Node<W>, beta: Score) -> Result<Score, Halt> {
+        let (moves, mut best) = (self.list_moves(node, 0)?, -Score::INFINITY);
+        for place in moves.clone() {
+            let child = node.child(&self.game, self.context.moves[place]);
+            best = best.max(self.null_window(child, 0, beta.previous())?);
+            if best >= beta {
+                self.context.cutoffs += 1;
+                break;
+            }
+        }
+        self.context.moves.truncate(moves.start);
+        Ok(best)
+    }
+
     #[inline(always)]
-    fn list_moves(&mut self, node: &Node<W>) -> Result<Range<usize>, Halt> {
-        let all = self.context.push_moves(&self.game, node);
+    fn list_moves(&mut self, node: Node<W>, depth: u32) -> Result<Range<usize>, Halt> {
+        self.context.add_to_path::<G>(&node, depth);
+        let all = self.context.push_moves(&self.game, &node);
         match self.context.settings.width {
             Some(width) if width < all.len() => self.context.rank_moves(&self.game, node, all),
             _ => Ok(all),
@@ -318,9 +334,7 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
 
     #[inline(always)]
     fn pick(&mut self, untried: Range<usize>, hint: MoveKey) -> Step<W> {
-        let untried = &mut self.context.moves[untried];
-        self.memory.history.promote_best(untried, hint);
-        untried[0]
+        self.memory.history.promote_best(&mut self.context.moves[untried], hint)
     }
 
     /// The table's key, which includes the ply and the quiet count if the score can depend on them.

@@ -43,13 +43,13 @@ impl HistoryTable {
         Self(Box::new([0; MoveKey::COUNT]))
     }
 
-    /// Raises the score of the last of the `tried` moves, which caused a cutoff, and lowers the rest.
+    /// Raises the score of a move that caused a cutoff, and lowers those of the moves that failed to.
     #[inline(always)]
-    pub fn reward<W>(&mut self, tried: &[Step<W>], depth: u32) {
+    pub fn reward<W>(&mut self, best: &Step<W>, failed: &[Step<W>], depth: u32) {
         let bonus = 32 * depth.min(24) as i32;
-        if let Some((best, others)) = tried.split_last() {
-            self.adjust(best, bonus);
-            others.iter().for_each(|step| self.adjust(step, -bonus));
+        self.adjust(best, bonus);
+        for step in failed {
+            self.adjust(step, -bonus);
         }
     }
 
@@ -59,17 +59,24 @@ impl HistoryTable {
         *record += (by - i32::from(*record) * by.abs() / CEILING) as i16;
     }
 
-    /// Moves the most promising of `moves` to their front: `hint` if it is there.
+    /// Moves the most promising of `moves` to their front, and returns it: `hint` if it is there.
+    /// Of equals, the last is taken.
     #[inline(always)]
-    pub fn promote_best<W: Word>(&self, moves: &mut [Step<W>], hint: MoveKey) {
-        let promise = |(place, step): (usize, &Step<W>)| {
-            let key = MoveKey::of(step);
-            let record =
-                std::hint::select_unpredictable(key == hint, i16::MAX, self.0[key.index()]);
-            i64::from(record) << 32 | place as i64
-        };
-        if let Some(best) = moves.iter().enumerate().map(promise).max() {
-            moves.swap(0, best as u32 as usize);
+    pub fn promote_best<W: Word>(&mut self, moves: &mut [Step<W>], hint: MoveKey) -> Step<W> {
+        if let [only] = *moves {
+            return only;
         }
+        let usual = std::mem::replace(&mut self.0[hint.index()], i16::MAX);
+        let (mut best, mut best_record) = (0, i32::MIN);
+        // With `Iterator::max`, the optimiser would use vectors, which are slower for so few moves.
+        for (place, step) in moves.iter().enumerate() {
+            let record = self.0[MoveKey::of(step).index()].into();
+            best = std::hint::select_unpredictable(record >= best_record, place, best);
+            best_record = best_record.max(record);
+        }
+        self.0[hint.index()] = usual;
+        let promoted = moves[best];
+        (moves[0], moves[best]) = (promoted, moves[0]);
+        promoted
     }
 }

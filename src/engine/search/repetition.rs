@@ -20,17 +20,21 @@ impl<W: Word> PositionStack<W> {
         Self { boards: Vec::new(), root: 0, tallies: Box::new([0; TALLIES]) }
     }
 
-    /// Starts from the last of `positions`, with room for `heights` more.
-    pub fn begin(&mut self, positions: &[Position], heights: usize) {
-        self.boards.clear();
-        self.boards.extend(positions.iter().map(Bitboards::new));
+    /// Starts from the last of `positions`, for a search of at most `depth`.
+    pub fn begin(&mut self, positions: &[Position], depth: u32) {
         self.root = positions.len() - 1;
+        let room = positions.len() + depth as usize;
+        if self.boards.len() < room {
+            self.boards.resize(room, Bitboards::new(&positions[0]));
+        }
+        for (board, position) in self.boards.iter_mut().zip(positions) {
+            *board = Bitboards::new(position);
+        }
         self.tallies.fill(0);
         for board in &self.boards[..self.root] {
             let tally = &mut self.tallies[small_hash(board)];
             *tally = tally.saturating_add(1);
         }
-        self.boards.resize(self.root + heights, self.boards[self.root]);
     }
 
     /// Records the board at this height of the current path.
@@ -45,13 +49,14 @@ impl<W: Word> PositionStack<W> {
         let at_most_in_game = u32::from(self.tallies[small_hash(board)]);
         let plies_back = if at_most_in_game == 0 { quiet.min(height) } else { quiet };
         at_most_in_game + height / SHORTEST_CYCLE >= times
-            && self.occurrences(board, height, plies_back) >= times
+            && self.occurrences(*board, height, plies_back) >= times
     }
 
-    fn occurrences(&self, board: &Bitboards<W>, height: u32, plies_back: u32) -> u32 {
+    #[inline(never)]
+    fn occurrences(&self, board: Bitboards<W>, height: u32, plies_back: u32) -> u32 {
         let place = self.root + height as usize;
         let cycles = (SHORTEST_CYCLE as usize..plies_back as usize + 1).step_by(2);
-        cycles.filter(|plies| self.boards[place - plies] == *board).count() as u32
+        cycles.filter(|plies| self.boards[place - plies] == board).count() as u32
     }
 }
 

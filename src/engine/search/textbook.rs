@@ -71,6 +71,7 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
         mut window: Window,
     ) -> Result<Score, Halt> {
         let role = self.role(node);
+        self.context.add_to_path::<G>(node, depth);
         let moves = self.list_moves(node)?;
         let mut best = None;
         for (index, place) in moves.clone().enumerate() {
@@ -108,7 +109,7 @@ impl<W: Word, G: BitboardGame<Word = W>> TextbookSearch<'_, G> {
             start..start + self.root_kept
         } else {
             let all = self.context.push_moves(&self.game, node);
-            self.context.rank_moves(&self.game, node, all)?
+            self.context.rank_moves(&self.game, *node, all)?
         };
         self.note_log(node);
         self.note(|trace, context| {

@@ -75,6 +75,7 @@ impl GameRecord {
     /// Plays the game through, which checks its moves.
     pub fn playout(&self, rules: Rules) -> Result<Playout> {
         let mut playout = Playout::new(rules, rules.read_fen(&self.start)?.position);
+        playout.reserve(self.plies as usize);
         for (ply, text) in (1..).zip(self.moves.split_ascii_whitespace()) {
             let legal = rules.read_move(playout.position(), text);
             playout.play(legal.with_context(|| format!("game {}, ply {ply}", self.fixture.game))?);

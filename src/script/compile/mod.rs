@@ -40,6 +40,9 @@ use super::error::Fault;
 use super::interpreter::Question;
 use super::sandbox;
 
+/// Code that runs no more statements than this is quicker to call than to remember.
+const QUICK_STATEMENTS: usize = 200;
+
 /// Gives NaN when it gives up.
 type Entry = extern "C" fn(&mut Context, &Position, u32) -> f64;
 
@@ -49,6 +52,8 @@ pub struct Compiled {
     entries: Vec<Entry>,
     tables: Arc<StaticArrays>,
     rules: Rules,
+    /// About how many statements a call of one entry runs.
+    statements: usize,
     _code: Executable,
 }
 
@@ -73,7 +78,9 @@ impl Compiled {
         // keeps alive and unchanged; every index into them is checked in the IR.
         let callable = |address| unsafe { std::mem::transmute::<*const u8, Entry>(address) };
         let entries = program.entries.iter().map(|&id| callable(code.address(id))).collect();
-        Ok(Self { entries, tables: Arc::new(tables), rules: *subject.rules, _code: code })
+        let all: usize = program.functions.iter().map(|f| f.body.statements_run()).sum();
+        let statements = all / program.entries.len();
+        Ok(Self { entries, tables: Arc::new(tables), rules: *subject.rules, statements, _code: code })
     }
 }
 
@@ -104,7 +111,8 @@ pub struct Machine {
     context: Context,
     evaluate: Entry,
     rate_move: Option<Entry>,
-    _compiled: Arc<Compiled>,
+    /// This also keeps the code alive.
+    compiled: Arc<Compiled>,
 }
 
 impl Machine {
@@ -115,7 +123,7 @@ impl Machine {
             context: Context::new(Arc::clone(&compiled.tables), compiled.rules),
             evaluate: entries[0],
             rate_move: entries.get(1).copied(),
-            _compiled: Arc::clone(compiled),
+            compiled: Arc::clone(compiled),
         }
     }
 
@@ -127,6 +135,11 @@ impl Machine {
     pub fn rate_move(&mut self, position: &Position, ply: u32, step: Step<Squares>) -> Option<f64> {
         self.context.set_step(step);
         Some(self.rate_move?(&mut self.context, position, ply)).filter(|value| !value.is_nan())
+    }
+
+    /// Whether a call is likely to take longer than looking its value up.
+    pub fn is_costly(&self) -> bool {
+        self.compiled.statements > QUICK_STATEMENTS
     }
 
     pub fn tape(&mut self) -> &mut Tape {
