@@ -23,7 +23,8 @@ pub struct GamePath(Vec<u32>);
 
 impl GamePath {
     pub fn of(playout: &Playout, opening_plies: u32) -> Self {
-        let played = (opening_plies as usize..playout.positions().len()).take(limits::COMPARED_PLIES);
+        let played =
+            (opening_plies as usize..playout.positions().len()).take(limits::COMPARED_PLIES);
         Self(played.map(|plies| playout.position_hash(plies) as u32).collect())
     }
 }

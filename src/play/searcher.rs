@@ -115,8 +115,12 @@ impl SearchPlayer {
         let (cutoff, manager) = (deadline.map(Deadline::time), self.searcher.time_manager);
         let mut plan = manager.zip(turn.bank()).map(|(it, bank)| it.plan(bank, turn.playout));
         let pacer = plan.as_mut().map(|plan| plan as &mut dyn Pacer);
-        let request =
-            SearchRequest { cutoff, pacer, wants_line: false, ..SearchRequest::new(turn.playout, turn.interrupt) };
+        let request = SearchRequest {
+            cutoff,
+            pacer,
+            wants_line: false,
+            ..SearchRequest::new(turn.playout, turn.interrupt)
+        };
         Ok(match script::within(cutoff, || self.search(request))? {
             Ok(found) => {
                 if let Some((manager, plan)) = self.searcher.time_manager.as_mut().zip(plan) {

@@ -82,7 +82,11 @@ impl Evaluator for InterpretedEvaluator {
 
     /// A log must have the lines of every call.
     fn is_costly(&self) -> bool {
-        self.notes.is_none()
+        self.notes.is_none() && self.heuristic.is_costly()
+    }
+
+    fn never_fails(&self) -> bool {
+        self.heuristic.never_fails()
     }
 
     fn take_log(&mut self) -> Vec<String> {
@@ -133,9 +137,12 @@ impl Evaluator for CompiledEvaluator {
         self.interpreted.reads_ply()
     }
 
-    /// Learnt tables are many, and too large for the processor's nearest cache.
     fn is_costly(&self) -> bool {
-        self.machine.is_costly() || self.interpreted.heuristic.script().has_weights()
+        self.interpreted.is_costly()
+    }
+
+    fn never_fails(&self) -> bool {
+        self.interpreted.never_fails()
     }
 }
 
@@ -176,6 +183,10 @@ impl<E: Evaluator> Evaluator for FallingBack<E> {
 
     fn is_costly(&self) -> bool {
         self.own.is_costly()
+    }
+
+    fn never_fails(&self) -> bool {
+        self.own.never_fails() && self.example.never_fails()
     }
 
     fn take_log(&mut self) -> Vec<String> {

@@ -6,7 +6,7 @@ use plylab_common::text::{Diagnostic, FailingPosition, choices, did_you_mean, sh
 use plylab_engine::board::{Position, Side};
 use plylab_engine::rules::{Move, Rules};
 
-use super::compile::{Compiled, Machine, Mode, Subject};
+use super::compile::{self, Compiled, Machine, Mode, Subject};
 use super::error::Fault;
 use super::interpreter::{Interpreter, Notes, Question};
 use super::java::{carried, translation};
@@ -54,6 +54,8 @@ struct Prepared {
     compiled: Option<Arc<Compiled>>,
     /// Runs a Java file with its terms. Games do not need it, so it is made when first asked for.
     with_terms: OnceLock<Result<Option<Interpreter>, Diagnostic>>,
+    /// Worked out when first asked for, if the script is interpreted.
+    never_fails: OnceLock<bool>,
     /// What stands in for a call that fails.
     fallback: Option<Heuristic>,
     warnings: Vec<Diagnostic>,
@@ -107,6 +109,7 @@ impl Heuristic {
             interpreter,
             compiled,
             with_terms: OnceLock::new(),
+            never_fails: OnceLock::new(),
             fallback: setup
                 .stand_in
                 .as_ref()
@@ -155,6 +158,29 @@ impl Heuristic {
     /// Whether the script has any log calls.
     pub fn logs(&self) -> bool {
         self.0.logs
+    }
+
+    /// Whether a search should remember its values. Learnt tables are many, and too large for the
+    /// processor's nearest cache.
+    pub(super) fn is_costly(&self) -> bool {
+        self.0.compiled.as_ref().is_none_or(|code| code.is_costly) || self.script().has_weights()
+    }
+
+    /// Whether the compiler proves that no call fails. It is asked under `--backend interpreter`
+    /// too, so that both backends search alike.
+    pub(super) fn never_fails(&self) -> bool {
+        let Prepared { script, rules, setup, interpreter, compiled, .. } = &*self.0;
+        *self.0.never_fails.get_or_init(|| match compiled {
+            Some(compiled) => compiled.never_gives_up,
+            None if setup.backend == Backend::Interpreter => compile::never_gives_up(&Subject {
+                script,
+                rules,
+                constants: interpreter.constants(),
+                switched_off: self.switched_off(),
+                mode: Mode::Play { falls_back: setup.stand_in.is_some() },
+            }),
+            None => false,
+        })
     }
 
     /// What stands in for a call that fails.

@@ -195,7 +195,8 @@ impl<W: Word, G: Grid<Word = W>> Draughts<G> {
     #[inline(always)]
     fn count_by_paths(&self, board: &Bitboards<W>) -> u64 {
         let mut jumps = 0;
-        if self.add_jumps(board, &mut ForEach(|_| jumps += 1)) && self.captures == Captures::Forced {
+        if self.add_jumps(board, &mut ForEach(|_| jumps += 1)) && self.captures == Captures::Forced
+        {
             return jumps;
         }
         let [forwards, backwards] = self.step_marks(board);

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::budget::Halt;
 use super::context::{Node, SearchContext};
 use super::fast::{BestRootMove, PvSearch, SearchMemory};
+use super::shallow::ShallowSearch;
 use super::textbook::TextbookSearch;
 use super::{Score, Trace, TreeRecorder};
 use crate::games::{BitboardGame, Step};
@@ -40,6 +41,13 @@ pub trait Algorithms<W>: Send {
         best: &mut Option<BestRootMove>,
     ) -> Result<(), Halt>;
 
+    /// Only for a game in which material decides.
+    fn shallow(
+        &self,
+        search: RootSearch<'_, W>,
+        best: &mut Option<BestRootMove>,
+    ) -> Result<(), Halt>;
+
     fn textbook(
         &self,
         search: RootSearch<'_, W>,
@@ -66,6 +74,18 @@ impl<G: BitboardGame> Algorithms<G::Word> for G {
         best: &mut Option<BestRootMove>,
     ) -> Result<(), Halt> {
         PvSearch::new(*self, context, memory).search(root, &moves[..kept], first, depth, best)
+    }
+
+    fn shallow(
+        &self,
+        RootSearch { context, root, moves, kept, depth }: RootSearch<'_, G::Word>,
+        best: &mut Option<BestRootMove>,
+    ) -> Result<(), Halt> {
+        if const { G::PROPERTIES.material_decides } {
+            ShallowSearch::new(*self, context).search(root, &moves[..kept], depth, best)
+        } else {
+            unreachable!("only draughts has a shallow search")
+        }
     }
 
     fn textbook(

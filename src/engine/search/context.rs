@@ -71,7 +71,7 @@ pub struct SearchContext<W> {
     pub budget: SearchBudget,
     pub evals: u64,
     pub cutoffs: u64,
-    /// Those of [`Evaluator::take_fallbacks`] that the cache has had to ask for.
+    /// The fallbacks that were taken from the evaluator while filling the cache.
     fallbacks: u64,
     pub failure: Option<Failure>,
     pub endings: Endings,
@@ -98,7 +98,7 @@ impl<W: Word> SearchContext<W> {
         Self {
             settings,
             eval_cache: (evaluator.is_costly() && !evaluator.reads_ply())
-.then(|| EvalCache::for_limits(&settings.limits)),
+                .then(|| EvalCache::for_limits(&settings.limits)),
             evaluator,
             oracle,
             budget: SearchBudget::new(None, None, Interrupt::default()),
@@ -149,6 +149,26 @@ impl<W: Word> SearchContext<W> {
     /// As [`Evaluator::take_fallbacks`].
     pub fn take_fallbacks(&mut self) -> u64 {
         std::mem::take(&mut self.fallbacks) + self.evaluator.take_fallbacks()
+    }
+
+    /// Enters a node that has `depth` left, and scores it if it is a leaf.
+    #[inline(always)]
+    pub fn leaf_score(
+        &mut self,
+        game: &impl BitboardGame<Word = W>,
+        node: Node<W>,
+        depth: u32,
+    ) -> Result<Option<Score>, Halt> {
+        self.budget.enter_node()?;
+        if let Some(score) = self.result(game, &node) {
+            return Ok(Some(score));
+        }
+        match self.table_score(game, &node) {
+            None if depth == 0 && !self.needs_quiescence(game, &node) => {
+                self.evaluate(&node).map(Some)
+            }
+            known => Ok(known),
+        }
     }
 
     /// The mover's score, if the game is over at this node.
@@ -277,6 +297,28 @@ impl<W: Word> SearchContext<W> {
         let start = self.moves.len();
         game.generate(&node.board, &mut self.moves);
         start..self.moves.len()
+    }
+
+    /// Adds a node to the path, pushes its moves, and returns those that the width keeps.
+    #[inline(always)]
+    pub fn moves_to_search<G: BitboardGame<Word = W>>(
+        &mut self,
+        game: &G,
+        node: Node<W>,
+        depth: u32,
+    ) -> Result<Range<usize>, Halt> {
+        self.add_to_path::<G>(&node, depth);
+        let all = self.push_moves(game, &node);
+        match self.settings.width {
+            Some(width) if width < all.len() => self.rank_moves(game, node, all),
+            _ => Ok(all),
+        }
+    }
+
+    /// Whether the moves to search are simply all the plain steps.
+    #[inline(always)]
+    pub fn only_steps(&self, game: &impl BitboardGame<Word = W>, node: &Node<W>) -> bool {
+        self.settings.width.is_none() && !game.can_capture(&node.board)
     }
 
     /// Puts the moves just pushed in their static order, and returns those that the width keeps.

@@ -1,7 +1,6 @@
 //! One player's search through one game: the root, and deepening until a limit is reached.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use plylab_common::clock::Moment;
 use plylab_common::limits;
@@ -14,81 +13,15 @@ use super::algorithms::{Algorithms, RootSearch};
 use super::budget::{Halt, SearchBudget};
 use super::context::{Node, SearchContext};
 use super::fast::SearchMemory;
+use super::shallow::SHALLOW_DEPTH;
 use super::{
-    Algorithm, Evaluator, Failure, FinishedDepth, Interrupt, Pacer, Score, SearchSettings, Trace,
-    TreeRecorder,
+    Algorithm, DrawAt, Evaluator, FinishedDepth, Score, SearchError, SearchRequest, SearchResult,
+    SearchSettings,
 };
 use crate::board::Word;
 use crate::endgames::{BestMoves, GameValue, Oracle};
 use crate::games::{BitboardGame, GameVisitor, Step};
 use crate::rules::{Move, Playout, Rules};
-
-pub struct SearchRequest<'a> {
-    /// The game so far, with the evaluator's side to move.
-    pub playout: &'a Playout,
-    /// Stops the search sooner than its limits would, with the best move so far.
-    pub cutoff: Option<Duration>,
-    pub pacer: Option<&'a mut (dyn Pacer + 'static)>,
-    pub interrupt: &'a Interrupt,
-    pub trace: Option<&'a mut Trace>,
-    pub tree: Option<&'a mut TreeRecorder>,
-    /// Is told of each depth as it is finished.
-    pub on_depth: Option<&'a dyn Fn(&SearchResult)>,
-    /// The one legal move to search, to find its own value.
-    pub only: Option<&'a Move>,
-    pub draw_at: DrawAt,
-    /// Whether the result should have the whole expected line, or only its first move.
-    pub wants_line: bool,
-}
-
-/// The occurrence of a position that an inexact search calls a draw.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum DrawAt {
-    /// Good for choosing a move, since what repeats once can be repeated again.
-    Second,
-    /// As the rules say. A position's value needs this, since the side ahead can still vary.
-    Third,
-}
-
-impl<'a> SearchRequest<'a> {
-    pub fn new(playout: &'a Playout, interrupt: &'a Interrupt) -> Self {
-        let draw_at = DrawAt::Second;
-        Self {
-            playout,
-            cutoff: None,
-            pacer: None,
-            interrupt,
-            trace: None,
-            tree: None,
-            on_depth: None,
-            only: None,
-            draw_at,
-            wants_line: true,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct SearchResult {
-    /// The expected line, which starts with the best move and is never empty.
-    pub line: Vec<Move>,
-    pub score: Score,
-    /// The deepest search finished; 0 if the move is only the first in the static order.
-    pub depth: u32,
-    pub nodes: u64,
-    pub evals: u64,
-    /// The nodes at which a move reached beta, so that any others were skipped.
-    pub cutoffs: u64,
-    pub elapsed: Duration,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum SearchError {
-    #[error("there is no move to search for: the game is over")]
-    NoMove,
-    #[error(transparent)]
-    Script(#[from] Failure),
-}
 
 pub struct Engine(Box<dyn AnySearcher + Send>);
 
@@ -283,6 +216,9 @@ impl<W: Word> Searcher<W> {
         deepening: &mut Deepening,
     ) -> Result<(), Halt> {
         let kept = self.list_root(root, candidates)?;
+        if let Some(depth) = self.shallow_depth(request) {
+            return self.search_shallow(root, kept, depth, deepening);
+        }
         let (exact, SearchSettings { algorithm, limits, .. }) =
             (self.is_exact(), self.context.settings);
         if algorithm == Algorithm::Fast {
@@ -332,6 +268,37 @@ impl<W: Word> Searcher<W> {
             None => (1, 1),
         };
         (first..=self.last_depth()).step_by(stride)
+    }
+
+    /// The depth, if the shallow search can stand in for the fast one.
+    fn shallow_depth(&self, request: &SearchRequest<'_>) -> Option<u32> {
+        let SearchSettings { algorithm, limits, .. } = self.context.settings;
+        let depth = limits.fixed_depth().filter(|&depth| depth <= SHALLOW_DEPTH)?;
+        let is_followed =
+            request.trace.is_some() || request.on_depth.is_some() || request.pacer.is_some();
+        let suits = algorithm == Algorithm::Fast
+            && !request.wants_line
+            && !is_followed
+            && request.playout.rules().properties().material_decides
+            && self.context.evaluator.never_fails();
+        suits.then_some(depth)
+    }
+
+    fn search_shallow(
+        &mut self,
+        root: &Node<W>,
+        kept: usize,
+        depth: u32,
+        deepening: &mut Deepening,
+    ) -> Result<(), Halt> {
+        let (moves, mut best) = (&self.root_moves, None);
+        let search = RootSearch { context: &mut self.context, root, moves, kept, depth };
+        let finished = self.algorithms.shallow(search, &mut best);
+        if let Some(best) = best {
+            self.line[0] = moves[best.index];
+            deepening.score = Some(best.score);
+        }
+        finished.map(|()| deepening.depth = depth)
     }
 
     fn search_fast(

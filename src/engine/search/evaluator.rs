@@ -37,6 +37,12 @@ pub trait Evaluator: Send {
         false
     }
 
+    /// Whether it is certain that no call fails. Only then may a search change which positions it
+    /// asks about, without changing the move at which a game is forfeited.
+    fn never_fails(&self) -> bool {
+        false
+    }
+
     /// The lines logged since this was last called, if the evaluator keeps a log.
     fn take_log(&mut self) -> Vec<String> {
         Vec::new()

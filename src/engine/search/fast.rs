@@ -108,7 +108,7 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         beta: Score,
     ) -> Result<Score, Halt> {
         self.context.clear_line(child.height);
-        match self.leaf_score(child, depth)? {
+        match self.context.leaf_score(&self.game, child, depth)? {
             Some(score) => Ok(-score),
             None => Ok(-self.pv_node(child, depth, -beta, -alpha)?),
         }
@@ -117,13 +117,13 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     /// Finds only whether a child, as its parent sees it, scores above `alpha`.
     #[inline(always)]
     fn null_window(&mut self, child: Node<W>, depth: u32, alpha: Score) -> Result<Score, Halt> {
-        if let Some(score) = self.leaf_score(child, depth)? {
+        if let Some(score) = self.context.leaf_score(&self.game, child, depth)? {
             return Ok(-score);
         }
         let beta = -alpha;
         Ok(-match depth {
             0 => self.quiescence_node(child, beta)?,
-            1 if self.only_steps(&child) => self.frontier_node(child, beta)?,
+            1 if self.context.only_steps(&self.game, &child) => self.frontier_node(child, beta)?,
             1 => self.try_moves(child, 1, beta, MoveKey::default())?.0,
             _ => self.scout(child, depth, beta)?,
         })
@@ -133,21 +133,6 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     #[inline(never)]
     fn test_move(&mut self, child: Node<W>, depth: u32, alpha: Score) -> Result<Score, Halt> {
         self.null_window(child, depth, alpha)
-    }
-
-    /// Enters a node, and scores it if it is a leaf.
-    #[inline(always)]
-    fn leaf_score(&mut self, node: Node<W>, depth: u32) -> Result<Option<Score>, Halt> {
-        self.context.budget.enter_node()?;
-        if let Some(score) = self.context.result(&self.game, &node) {
-            return Ok(Some(score));
-        }
-        match self.context.table_score(&self.game, &node) {
-            None if depth == 0 && !self.context.needs_quiescence(&self.game, &node) => {
-                self.context.evaluate(&node).map(Some)
-            }
-            known => Ok(known),
-        }
     }
 
     /// Searches a node of the principal variation. Table cutoffs would shorten the line, so the
@@ -163,7 +148,7 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         let key = self.key(&node, depth);
         let mut hint =
             self.memory.table.find(key, depth).map_or_else(MoveKey::default, |entry| entry.best);
-        let moves = self.list_moves(node, depth)?;
+        let moves = self.context.moves_to_search(&self.game, node, depth)?;
         let (mut best, mut bound) = (-Score::INFINITY, Bound::AtMost);
         let below = depth.saturating_sub(1);
         for place in moves.clone() {
@@ -208,7 +193,9 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         let mut hint = entry.map_or_else(MoveKey::default, |entry| entry.best);
         if let Some(reaches_beta) = self.probcut_prediction(&node, beta)? {
             let (score, best) = match Reductions::probcut_depth(depth) {
-                1 if self.only_steps(&node) => (self.frontier_node(node, beta)?, hint),
+                1 if self.context.only_steps(&self.game, &node) => {
+                    (self.frontier_node(node, beta)?, hint)
+                }
                 shallow => self.try_moves(node, shallow, beta, hint)?,
             };
             if (score >= beta) == reaches_beta {
@@ -245,7 +232,8 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         beta: Score,
         mut hint: MoveKey,
     ) -> Result<(Score, MoveKey), Halt> {
-        let (moves, mut best) = (self.list_moves(node, depth)?, -Score::INFINITY);
+        let (moves, mut best) =
+            (self.context.moves_to_search(&self.game, node, depth)?, -Score::INFINITY);
         for place in moves.clone() {
             // Ordering costs a scan for each move, so near the leaves only the first few get one.
             let step = if place - moves.start < depth as usize {
@@ -286,12 +274,6 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         self.reductions.filter(|_| const { G::PROPERTIES.material_decides })
     }
 
-    /// Whether the moves to search are simply all the plain steps.
-    #[inline(always)]
-    fn only_steps(&self, node: &Node<W>) -> bool {
-        self.context.settings.width.is_none() && !self.game.can_capture(&node.board)
-    }
-
     /// A node one ply above the leaves, where listing and ordering cost more than they save.
     #[inline(never)]
     fn frontier_node(&mut self, node: Node<W>, beta: Score) -> Result<Score, Halt> {
@@ -309,7 +291,8 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     /// A node past the depth, whose side must capture. Its few moves are not worth ordering.
     #[inline(never)]
     fn quiescence_node(&mut self, node: Node<W>, beta: Score) -> Result<Score, Halt> {
-        let (moves, mut best) = (self.list_moves(node, 0)?, -Score::INFINITY);
+        let (moves, mut best) =
+            (self.context.moves_to_search(&self.game, node, 0)?, -Score::INFINITY);
         for place in moves.clone() {
             let child = node.child(&self.game, self.context.moves[place]);
             best = best.max(self.null_window(child, 0, beta.previous())?);
@@ -320,16 +303,6 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         }
         self.context.moves.truncate(moves.start);
         Ok(best)
-    }
-
-    #[inline(always)]
-    fn list_moves(&mut self, node: Node<W>, depth: u32) -> Result<Range<usize>, Halt> {
-        self.context.add_to_path::<G>(&node, depth);
-        let all = self.context.push_moves(&self.game, &node);
-        match self.context.settings.width {
-            Some(width) if width < all.len() => self.context.rank_moves(&self.game, node, all),
-            _ => Ok(all),
-        }
     }
 
     #[inline(always)]

@@ -11,8 +11,10 @@ mod ordering;
 mod pacer;
 mod reductions;
 mod repetition;
+mod request;
 mod score;
 mod settings;
+mod shallow;
 #[cfg(test)]
 mod tests;
 mod textbook;
@@ -22,9 +24,10 @@ mod tree;
 
 pub use budget::Interrupt;
 pub(crate) use budget::SearchBudget;
-pub use engine::{DrawAt, Engine, SearchError, SearchRequest, SearchResult};
+pub use engine::Engine;
 pub use evaluator::{Evaluator, Failure, LOSE, WIN};
 pub use pacer::{FinishedDepth, Pacer};
+pub use request::{DrawAt, SearchError, SearchRequest, SearchResult};
 pub use score::Score;
 pub use settings::{Algorithm, Limits, SearchSettings};
 pub use trace::{Role, Trace, Window};

@@ -49,6 +49,10 @@ impl Evaluator for TestEvaluator {
         Ok(f64::from(step.to.bit() % 3 + step.captured.count()))
     }
 
+    fn never_fails(&self) -> bool {
+        self.0 != Style::Failing
+    }
+
     fn reads_ply(&self) -> bool {
         self.0 == Style::NoiseByPly
     }
@@ -69,6 +73,14 @@ fn think(
 
 fn analyse(playout: &Playout, settings: SearchSettings, style: Style) -> SearchResult {
     think(playout, settings, style, 1, None).unwrap()
+}
+
+/// Searches as a player in a game does.
+fn move_alone(playout: &Playout, settings: SearchSettings, style: Style) -> SearchResult {
+    let evaluator = Box::new(TestEvaluator(style, playout.position().turn));
+    let interrupt = &Interrupt::default();
+    let request = SearchRequest { wants_line: false, ..SearchRequest::new(playout, interrupt) };
+    Engine::new(playout.rules(), settings, evaluator, 1).think(request).unwrap()
 }
 
 fn at_depth(algorithm: Algorithm, depth: u32) -> SearchSettings {
@@ -148,6 +160,23 @@ proptest! {
         prop_assert_eq!(found.score, by_the_rules(&mut playout, &mut evaluator, depth, 0));
     }
 
+    /// Unlike the next test, this keeps the game's history, since no repetition can be hidden.
+    #[test]
+    fn a_shallow_search_for_a_move_alone_agrees_with_the_others(
+        playout in games(),
+        style in styles(),
+        depth in 1..=shallow::SHALLOW_DEPTH,
+        width in prop::option::of(1..=4_usize),
+        quiescence: bool,
+    ) {
+        let settings = |algorithm| SearchSettings { width, quiescence, ..at_depth(algorithm, depth) };
+        let alone = move_alone(&playout, settings(Algorithm::Fast), style);
+        for algorithm in [Algorithm::AlphaBeta, Algorithm::Fast] {
+            let found = analyse(&playout, settings(algorithm), style);
+            prop_assert_eq!((alone.score, &alone.line[..], alone.depth), (found.score, &found.line[..1], depth));
+        }
+    }
+
     #[test]
     fn the_three_algorithms_agree(
         playout in games(),
@@ -196,11 +225,22 @@ fn a_side_that_is_behind_takes_a_third_repetition() {
     }
     for algorithm in [Algorithm::Minimax, Algorithm::AlphaBeta, Algorithm::Fast] {
         let found = analyse(&playout, at_depth(algorithm, 4), Style::Material);
+        assert_eq!(move_alone(&playout, at_depth(algorithm, 4), Style::Material).line, found.line);
         assert_eq!(
             (found.score, playout.rules().line_text(&found.line)),
             (Score::DRAW, "28-32".into())
         );
     }
+}
+
+#[test]
+fn a_shallow_search_for_a_move_alone_enters_fewer_nodes() {
+    let (rules, settings) = (Rules::default(), at_depth(Algorithm::Fast, 4));
+    let [alone, with_line] = [move_alone, analyse].map(|search| {
+        let playouts = rules.random_positions(1).map(|(position, _)| Playout::new(rules, position));
+        playouts.take(200).map(|at| search(&at, settings, Style::Material).nodes).sum::<u64>()
+    });
+    assert!(alone < with_line, "{alone} against {with_line}");
 }
 
 #[test]

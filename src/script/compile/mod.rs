@@ -41,7 +41,7 @@ use super::interpreter::Question;
 use super::sandbox;
 
 /// Code that runs no more statements than this is quicker to call than to remember.
-const QUICK_STATEMENTS: usize = 200;
+const QUICK_STATEMENTS: u64 = 200;
 
 /// Gives NaN when it gives up.
 type Entry = extern "C" fn(&mut Context, &Position, u32) -> f64;
@@ -52,8 +52,10 @@ pub struct Compiled {
     entries: Vec<Entry>,
     tables: Arc<StaticArrays>,
     rules: Rules,
-    /// About how many statements a call of one entry runs.
-    statements: usize,
+    /// Whether a call is likely to take longer than looking its value up.
+    pub is_costly: bool,
+    /// Whether every call is sure to finish with a value.
+    pub never_gives_up: bool,
     _code: Executable,
 }
 
@@ -78,10 +80,22 @@ impl Compiled {
         // keeps alive and unchanged; every index into them is checked in the IR.
         let callable = |address| unsafe { std::mem::transmute::<*const u8, Entry>(address) };
         let entries = program.entries.iter().map(|&id| callable(code.address(id))).collect();
-        let all: usize = program.functions.iter().map(|f| f.body.statements_run()).sum();
-        let statements = all / program.entries.len();
-        Ok(Self { entries, tables: Arc::new(tables), rules: *subject.rules, statements, _code: code })
+        Ok(Self {
+            entries,
+            tables: Arc::new(tables),
+            rules: *subject.rules,
+            is_costly: program.statements_per_call() > QUICK_STATEMENTS,
+            never_gives_up: program.never_gives_up(emit::FUEL as u64),
+            _code: code,
+        })
     }
+}
+
+/// What [`Compiled::never_gives_up`] would be, without making the code.
+pub fn never_gives_up(subject: &Subject) -> bool {
+    let proof =
+        || simplified(subject).map(|(program, _)| program.never_gives_up(emit::FUEL as u64));
+    matches!(sandbox::on_deep_stack(proof), Ok(Ok(true)))
 }
 
 fn simplified(subject: &Subject) -> Result<(ir::Program, StaticArrays), Fault> {
@@ -111,8 +125,7 @@ pub struct Machine {
     context: Context,
     evaluate: Entry,
     rate_move: Option<Entry>,
-    /// This also keeps the code alive.
-    compiled: Arc<Compiled>,
+    _compiled: Arc<Compiled>,
 }
 
 impl Machine {
@@ -123,7 +136,7 @@ impl Machine {
             context: Context::new(Arc::clone(&compiled.tables), compiled.rules),
             evaluate: entries[0],
             rate_move: entries.get(1).copied(),
-            compiled: Arc::clone(compiled),
+            _compiled: Arc::clone(compiled),
         }
     }
 
@@ -135,11 +148,6 @@ impl Machine {
     pub fn rate_move(&mut self, position: &Position, ply: u32, step: Step<Squares>) -> Option<f64> {
         self.context.set_step(step);
         Some(self.rate_move?(&mut self.context, position, ply)).filter(|value| !value.is_nan())
-    }
-
-    /// Whether a call is likely to take longer than looking its value up.
-    pub fn is_costly(&self) -> bool {
-        self.compiled.statements > QUICK_STATEMENTS
     }
 
     pub fn tape(&mut self) -> &mut Tape {

@@ -2,6 +2,7 @@ mod agreement;
 mod boards;
 mod containment;
 mod errors;
+mod estimates;
 mod gradients;
 mod grammar;
 mod imports;
@@ -37,6 +38,7 @@ fn failures(text: &str) -> [Diagnostic; 2] {
     let rules = Rules::default();
     [Backend::Auto, Backend::Interpreter].map(|backend| {
         let heuristic = prepare(text, &rules, &on(backend)).expect(text);
+        assert!(!heuristic.never_fails(), "{text}");
         heuristic.evaluator(Side::Top).evaluate(&rules.start(), 0).expect_err(text)
     })
 }

@@ -26,7 +26,7 @@ use super::runtime::Context;
 use super::subject::Mode;
 
 /// The interpreter's own setting up counts as operations too.
-const FUEL: i64 = limits::SCRIPT_OPERATIONS as i64 - 10_000;
+pub const FUEL: i64 = limits::SCRIPT_OPERATIONS as i64 - 10_000;
 /// How much of its thread's stack a call may use before it gives up.
 const STACK_BYTES: i64 = 192 << 10;
 /// Above this [`Lifetimes::pressure`], the better of Cranelift's two register allocators takes

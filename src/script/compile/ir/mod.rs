@@ -3,6 +3,7 @@
 //! Rhai's types are gone by now. Each operation says how it reads its words, and an error
 //! that no `try` catches *gives up*: the call ends, and the interpreter repeats it.
 
+mod estimates;
 mod lanes;
 mod lifetimes;
 mod op;
@@ -176,17 +177,6 @@ impl Stmt {
 }
 
 impl Block {
-    /// A guess at how many statements it runs, taking both arms of a branch and a few turns of a loop.
-    pub fn statements_run(&self) -> usize {
-        const TURNS: usize = 8;
-        const MOST: usize = 1_000_000;
-        let run = |statement: &Stmt| {
-            let inner: usize = statement.blocks().map(Self::statements_run).sum();
-            1 + if matches!(statement, Stmt::Loop(..)) { TURNS * inner } else { inner }
-        };
-        self.statements.iter().map(run).sum::<usize>().min(MOST)
-    }
-
     /// Calls `visit` on every statement, however deep.
     pub fn walk(&self, visit: &mut impl FnMut(&Stmt)) {
         for statement in &self.statements {
