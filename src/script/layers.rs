@@ -1,6 +1,11 @@
-//! The shapes that a layer's tables must have. Both backends ask here.
+//! The shapes that a layer's tables must have, which both backends ask for here, and advice on the
+//! slips that show in several places.
 
 use plylab_common::limits;
+
+pub const SEVERAL_SETS: &str = "several sets go in one array, as in `sum_rows([a, b], TABLE)`";
+pub const NOT_A_NUMBER: &str =
+    "a layer is not a number, even if it has only one unit: `layer[0]` is its first unit";
 
 /// The shape of a table that some layer could use. No length is zero.
 #[derive(Clone, Copy)]

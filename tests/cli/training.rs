@@ -78,6 +78,21 @@ fn a_network_learns_the_same_weights_on_any_threads_and_can_be_trained_again() {
 }
 
 #[test]
+fn a_network_with_no_spread_is_told_so_once_and_early() {
+    let lab = Lab::new();
+    let network = "const INPUT = weights([20, 4]); const OUTPUT = weights([1, 4]); const LAST = weights(1);
+        fn evaluatePosition(board) { sum_rows(board.men(getColor()), INPUT).clipped().dense(OUTPUT, LAST)[0] }";
+    lab.write("dead.rhai", network);
+    let flags = "--game connect4 --size 5x4 --depth 1 --write new.rhai --check-games 2";
+    let said = lab.expect(0, &format!("train dead.rhai {flags} --games 4000")).err;
+    let (before_the_last_round, _) = said.split_once("Round 4").expect(&said);
+    let fault = "so far, `INPUT`, `OUTPUT` have no gradient";
+    assert!(before_the_last_round.contains(fault) && said.matches(fault).count() == 1, "{said}");
+    let flags = "--game connect4 --size 5x4 --write tuned.rhai";
+    lab.refuses(&format!("tune dead.rhai {flags}"), "with `plylab train`");
+}
+
+#[test]
 fn the_seed_decides_the_weights_and_a_rerun_resumes() {
     let lab = lab("1", "0");
     let train = |flags: &str| {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use plylab_common::text::quoted_list;
 use plylab_script::Number;
 use serde::{Deserialize, Serialize};
 
@@ -164,16 +165,31 @@ pub struct TrainedTable {
 }
 
 impl TrainedTable {
-    /// Why it learnt nothing, if so.
-    pub fn fault(&self) -> Option<String> {
-        let why = match (self.is_used, self.moved) {
-            (false, _) => "is never read by `evaluatePosition`",
-            (true, 0) => {
-                "has no gradient: no position read it, or it was only compared, rounded or \
-                 multiplied by zero (a network's layers need a spread, as in `weights(n, 0.1)`)"
-            }
-            _ => return None,
+    pub fn has_learnt(&self) -> bool {
+        self.is_used && self.moved > 0
+    }
+
+    /// A sentence for each reason why some of these learnt nothing.
+    pub fn faults(tables: &[Self]) -> Vec<String> {
+        let fault = |is_used: bool| {
+            let idle = tables.iter().filter(|it| it.is_used == is_used && !it.has_learnt());
+            let names: Vec<_> = idle.map(|table| &table.name).collect();
+            let (is, has, it, was) = match names.len() {
+                0 => return None,
+                1 => ("is", "has", "it", "it was"),
+                _ => ("are", "have", "them", "they were"),
+            };
+            let names = quoted_list(&names);
+            Some(if is_used {
+                format!(
+                    "{names} {has} no gradient: no position read {it}, or {was} only compared, \
+                     rounded or multiplied by zero (a network's layers need a spread, as in \
+                     `weights(n, 0.1)`)"
+                )
+            } else {
+                format!("{names} {is} never read by `evaluatePosition`")
+            })
         };
-        Some(format!("`{}` {why}", self.name))
+        [false, true].into_iter().filter_map(fault).collect()
     }
 }

@@ -116,7 +116,7 @@ impl JobOutput for Trained {
     fn overview(&self) -> Overview<'_> {
         Overview {
             files: vec![("Script", format!("{}, with {}", self.written, self.weights))],
-            warnings_beside_json: self.tables.iter().filter_map(TrainedTable::fault).collect(),
+            warnings_beside_json: TrainedTable::faults(&self.tables),
             ..self.closing_match.overview()
         }
     }

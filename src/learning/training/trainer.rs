@@ -196,16 +196,23 @@ impl<'a> Trainer<'a> {
         Ok(())
     }
 
-    /// Refuses a script none of whose tables has a gradient. The first games may be too few to
-    /// reach a table that only endings use.
+    /// Refuses a script none of whose tables has a gradient, and names any that have none while
+    /// there is time to stop. The first games may be too few to reach a table that only endings use.
     fn check_tables(&self, model: &Model<'a>, state: &TrainingState<'a>) -> Result<()> {
+        if state.dataset.games < BATCH {
+            return Ok(());
+        }
         let tables = model.tables(self.script);
-        let faults: Vec<_> = tables.iter().filter_map(TrainedTable::fault).collect();
-        ensure!(
-            faults.len() < tables.len() || state.dataset.games < BATCH,
-            "there is nothing to learn: {}",
-            faults.join("; ")
-        );
+        let faults = TrainedTable::faults(&tables);
+        let has_learnt = tables.iter().any(TrainedTable::has_learnt);
+        ensure!(has_learnt, "there is nothing to learn: {}", faults.join("; "));
+        let is_first_check = state.rounds.last().is_none_or(|round| round.games < BATCH);
+        if is_first_check && state.dataset.games < self.budget(state) {
+            // The record names those that still have none at the end.
+            for fault in faults {
+                self.sparring.listener.warn_unrecorded(&format!("so far, {fault}"));
+            }
+        }
         Ok(())
     }
 

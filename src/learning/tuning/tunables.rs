@@ -99,7 +99,8 @@ pub struct Tunables {
     tunables: Vec<Tunable>,
     left_alone: Vec<String>,
     /// How its language declares a parameter.
-    example: &'static str,
+    /// What to do if it has nothing to tune.
+    remedy: String,
 }
 
 impl Tunables {
@@ -121,8 +122,8 @@ impl Tunables {
         }
         check_count(tunables.len(), script)?;
         tunables.sort_by_key(|tunable| tunable.place.span.start);
-        let (text, example) = (script.source().text().into(), example_parameter(script));
-        Ok(Self { text, tunables, left_alone: Vec::new(), example })
+        let (text, remedy) = (script.source().text().into(), remedy_for_no_parameter(script));
+        Ok(Self { text, tunables, left_alone: Vec::new(), remedy })
     }
 
     /// Stops tuning the numbers that are marked as `fragile`, except those that `--only` names.
@@ -136,10 +137,10 @@ impl Tunables {
         }
         ensure!(
             !self.tunables.is_empty(),
-            "there is no parameter to tune, since a nudge to {} makes calls fail; name the \
-             script's weights, as in `{}`, or ask for a number with --only",
+            "there is no parameter to tune, since a nudge to {} makes calls fail; {}, or ask for \
+             a number with --only",
             quoted_list(&self.left_alone),
-            self.example
+            self.remedy
         );
         Ok(())
     }
@@ -255,6 +256,13 @@ fn example_parameter(script: &Script) -> &'static str {
     if script.source().is_java() { "static final int KING = 130;" } else { "const KING = 130;" }
 }
 
+fn remedy_for_no_parameter(script: &Script) -> String {
+    if script.has_weights() {
+        return "learn its `weights(...)` with `plylab train`".to_owned();
+    }
+    format!("name its weights, as in `{}`", example_parameter(script))
+}
+
 fn check_count(count: usize, script: &Script) -> Result<()> {
     let most = limits::TUNED_NUMBERS;
     ensure!(
@@ -262,7 +270,7 @@ fn check_count(count: usize, script: &Script) -> Result<()> {
         "at most {most} numbers can be tuned at once, not {count}; pick some with --only"
     );
     let remedy = match script.tables() {
-        [] => &format!("name its weights, as in `{}`", example_parameter(script)),
+        [] => &remedy_for_no_parameter(script),
         _ => "--tables tunes its tables, unless they are marked `// fixed`",
     };
     ensure!(count > 0, "{} has no parameter to tune; {remedy}", script.source().label());

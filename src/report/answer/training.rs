@@ -39,7 +39,7 @@ pub fn answer(summary: &Summary, training: &TrainingRecord) -> Answer {
         name: "weights",
         title: if kept_original { "What training tried" } else { "What training learnt" }.into(),
         sentences: closing.sentences(summary, learnt),
-        warnings: tables.iter().filter_map(TrainedTable::fault).collect(),
+        warnings: TrainedTable::faults(tables),
         table: AnswerTable {
             header: if kept_original {
                 &["table", "weights", "tried"]

@@ -5,14 +5,20 @@ use std::collections::HashSet;
 use super::heap::Kind;
 use super::subject::{Mode, Subject};
 use super::usage::{self, Usage};
-use crate::syntax::{Name, Tree};
-use crate::{api, weights};
+use crate::api::{self, Builtin};
+use crate::syntax::{Expr, Name, Tree};
+use crate::weights;
+
+/// A shorter row of a ragged or mixed table is put in the heap, where its bounds can be seen.
+const SHORTEST_VIEWED_ROW: usize = 256;
 
 pub struct Analysis<'a> {
     pub subject: &'a Subject<'a>,
     pub tree: &'a Tree,
     /// For each function and constant, in the order of [`Tree::all`].
     pub usages: Vec<Usage>,
+    /// The fewest numbers with which a row of a ragged or mixed table is read in place.
+    pub shortest_viewed_row: usize,
     /// The constants that depend on weights being learnt, and so are worked out at each use.
     recomputed: HashSet<Name>,
 }
@@ -32,7 +38,11 @@ impl<'a> Analysis<'a> {
             Mode::Play { .. } => HashSet::new(),
             Mode::Gradients => weights::dependants(tree),
         };
-        Self { subject, tree, usages: usage::of_all(tree), recomputed }
+        let mut calls = tree.all().flat_map(|it| it.body.descendants()).flat_map(Expr::calls);
+        let has_layers = calls.any(|call| matches!(call.builtin(), Some(Builtin::Layers(_))));
+        // Any row may be a layer's table, as in `const LAYERS = [HIDDEN, OUTPUT]`.
+        let shortest_viewed_row = if has_layers { 1 } else { SHORTEST_VIEWED_ROW };
+        Self { subject, tree, usages: usage::of_all(tree), shortest_viewed_row, recomputed }
     }
 
     /// `evaluatePosition`, and then `rateMove` if the script has it.

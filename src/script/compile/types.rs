@@ -8,9 +8,6 @@ use super::ir::Class;
 use crate::syntax::Name;
 use crate::table::{Cells, ConstantTable};
 
-/// A shorter row of a ragged or mixed table is put in the heap, where its bounds can be seen.
-pub const SHORTEST_VIEWED_ROW: usize = 256;
-
 /// A record's fields, in the order in which Rhai keeps them.
 pub type Fields<T> = BTreeMap<Name, T>;
 

@@ -7,9 +7,13 @@ use rhai::{EvalAltResult, Position};
 use super::call::{Call, shortened};
 use super::show::show;
 use crate::error::Fault;
+use crate::layers::NOT_A_NUMBER;
 use crate::sandbox::Breach;
 use crate::syntax::{self, Function};
 use crate::{Script, api};
+
+/// What [`type_word`] calls one.
+const A_LAYER: &str = "a layer";
 
 /// Why a call gave no value.
 pub enum Abort {
@@ -155,6 +159,8 @@ fn wrong_arguments(signature: &str, at: Position) -> Fault {
     let fault = Fault::new(at, format!("`{name}` cannot take {}", words.join(" and ")));
     if types.contains(&"()") {
         fault.with_help("`()` comes from an `if` without `else`, a function that returns nothing, or a field that a map lacks")
+    } else if let Some(help) = help_with_layers(name, &words) {
+        fault.with_help(help)
     } else if types.contains(&"bool") && types.contains(&"i64") {
         fault.with_help("a boolean is not a number: write `if b { 1 } else { 0 }`")
     } else if types.contains(&"Fn") {
@@ -162,6 +168,25 @@ fn wrong_arguments(signature: &str, at: Position) -> Fault {
     } else {
         fault
     }
+}
+
+/// For a call of `name` with arguments of these kinds, if it has to do with layers.
+fn help_with_layers(name: &str, kinds: &[String]) -> Option<&'static str> {
+    let has = |kind: &str| kinds.iter().any(|given| given == kind);
+    Some(match name {
+        "dense" | "clipped" => {
+            "it is a method of a layer, as in `sum_rows(sets, INPUT).clipped().dense(OUTPUT)`"
+        }
+        _ if !has(A_LAYER) => return None,
+        "+" | "+=" if has("an array") => "give a bias to `sum_rows` or `dense`, after its table",
+        "+" | "+=" if kinds.iter().all(|kind| kind == A_LAYER) => {
+            "give one `sum_rows` all the sets, or add single units, as in `a[0] + b[0]`"
+        }
+        "tanh" | "clamp" | "max" => {
+            "a layer's activation function is `layer.clipped()`; `layer[0]` is its first unit"
+        }
+        _ => NOT_A_NUMBER,
+    })
 }
 
 fn type_word(name: &str) -> String {
@@ -187,6 +212,10 @@ pub fn not_a_number(entry: &Function, kind: &str) -> Fault {
         return Fault::new(at, format!("{name} returned NaN, which is not a number"))
             .with_help("look for 0.0 / 0.0, or the root or logarithm of a negative number");
     }
-    Fault::new(at, format!("{name} must return a number, but returned {}", type_word(kind)))
-        .with_help("every path through it must end in an integer or a float")
+    let returned = type_word(kind);
+    let help = match returned.as_str() {
+        A_LAYER => NOT_A_NUMBER,
+        _ => "every path through it must end in an integer or a float",
+    };
+    Fault::new(at, format!("{name} must return a number, but returned {returned}")).with_help(help)
 }

@@ -4,10 +4,12 @@ use rhai::{Dynamic, Engine};
 
 use super::board::{self, Axis, Judge};
 use super::call::Call;
+use super::layers::Layer;
 use super::native::{Native, failure};
 use super::show::{quoted, show};
 use crate::Number;
 use crate::api::General;
+use crate::layers::NOT_A_NUMBER;
 use crate::weights::Declaration;
 
 pub fn register_log(engine: &mut Engine) {
@@ -47,6 +49,9 @@ fn log(line: &str) {
 fn term(name: &str, white: Option<bool>, value: &Dynamic) -> Native<Dynamic> {
     Call::with(|call| {
         let number = match (Number::of(value), call.switched_off.as_deref() == Some(name)) {
+            (None, _) if value.is::<Layer>() => {
+                return failure(format!("the term `{name:.80}` is a layer; {NOT_A_NUMBER}"));
+            }
             (None, _) => return failure(format!("the term `{name:.80}` must be a number")),
             (Some(Number::Int(_)), true) => Number::Int(0),
             (Some(Number::Float(_)), true) => Number::Float(0.0),

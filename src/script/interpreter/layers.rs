@@ -10,7 +10,7 @@ use rhai::{Dynamic, Engine, EvalAltResult, Position};
 use super::board::Set;
 use super::call::Call;
 use super::native::{Native, failure};
-use crate::layers::LayerShape;
+use crate::layers::{LayerShape, SEVERAL_SETS};
 use crate::table::{Cells, ConstantTable};
 use crate::{api, maths, sandbox};
 
@@ -75,10 +75,15 @@ fn sum_rows(sets: &Dynamic, table: Dynamic, bias: Option<Dynamic>) -> Native<Lay
     let Some(sets) = sets.filter(|sets| (1..=limits::LAYER_SETS).contains(&sets.len())) else {
         let most = limits::LAYER_SETS;
         return failure(format!(
-            "`sum_rows` takes a set of squares first, or an array of 1 to {most} sets"
+            "`sum_rows` takes a set of squares first, or an array of 1 to {most} sets, as in \
+             `sum_rows(board.men(true), TABLE)`"
         ));
     };
-    let (table, geometry) = (of_numbers("sum_rows", table)?, Call::with(|call| *call.geometry()));
+    if table.is::<Set>() {
+        return failure(format!("`sum_rows` takes its table second; {SEVERAL_SETS}"));
+    }
+    let table = of_numbers("sum_rows", "table", table)?;
+    let geometry = Call::with(|call| *call.geometry());
     let (count, squares) = (sets.len(), geometry.square_count() as usize);
     let Some(units) = shape_of(&table).and_then(|shape| shape.units_of_sum(count, squares)) else {
         let given = format!("{} on a board of {squares} squares", counted(count as u64, "set"));
@@ -86,7 +91,7 @@ fn sum_rows(sets: &Dynamic, table: Dynamic, bias: Option<Dynamic>) -> Native<Lay
             1 => format!("[{squares}, units]"),
             _ => format!("[{count}, {squares}, units]"),
         };
-        return wrong_shape("sum_rows", &given, &wanted, &table);
+        return wrong_shape("sum_rows", &given, &wanted, &table, None);
     };
     let bias = bias.map(|bias| bias_for("sum_rows", bias, units)).transpose()?;
     let (rows, bias) = (rounded(&table)?, bias.as_ref().map(rounded).transpose()?);
@@ -100,25 +105,37 @@ fn dense(input: &Layer, table: Dynamic, bias: Option<Dynamic>) -> Native<Layer> 
         let why = "since two layers with nothing between them can learn no more than one";
         return failure(format!("`dense` takes a clipped layer, {why}: write `layer.clipped()`"));
     }
-    let (table, inputs) = (of_numbers("dense", table)?, input.values.units());
+    let (table, inputs) = (of_numbers("dense", "table", table)?, input.values.units());
     let Some(units) = shape_of(&table).and_then(|shape| shape.units_of_dense(inputs)) else {
         let given = format!("a layer of {}", counted(inputs as u64, "unit"));
-        return wrong_shape("dense", &given, &format!("[units, {inputs}]"), &table);
+        let meant = match *table.shape() {
+            [columns] if columns == inputs => Some([1, inputs]),
+            [columns, units] if columns == inputs && units != inputs => Some([units, inputs]),
+            _ => None,
+        };
+        return wrong_shape("dense", &given, &format!("[units, {inputs}]"), &table, meant);
     };
     let bias = bias.map(|bias| bias_for("dense", bias, units)).transpose()?;
     let (rows, bias) = (rounded(&table)?, bias.as_ref().map(rounded).transpose()?);
     Ok(Layer::new(|layer| layer.dense(Kernels::PORTABLE, &input.values, rows, bias)))
 }
 
-fn of_numbers(function: &str, table: Dynamic) -> Native<ConstantTable> {
-    match table.try_cast::<ConstantTable>() {
-        Some(table) if !matches!(table.cells(), Cells::Mixed(_)) => Ok(table),
-        _ => failure(format!(
-            "`{function}` takes its weights from a top-level constant, such as \
-             `const T = weights(...)`, or from a part of one such as `T[stage]`; \
-             they must be all floats or all integers, in rows of one length"
-        )),
-    }
+/// `role` says whether it is the function's table or its bias.
+fn of_numbers(function: &str, role: &str, table: Dynamic) -> Native<ConstantTable> {
+    let is_made_here = table.is_array();
+    let must = match table.try_cast::<ConstantTable>() {
+        Some(table) if !matches!(table.cells(), Cells::Mixed(_)) => return Ok(table),
+        Some(_) => {
+            "be all floats or all integers, in rows of one length, and not be put together from \
+             other constants; among floats, write 0 as `0.0`"
+        }
+        None if is_made_here => {
+            "come from a top-level constant, or be a part of one such as `T[stage]`; this array \
+             is made in a function"
+        }
+        None => "be an array of weights, such as `const T = weights(...)` makes",
+    };
+    failure(format!("the {role} of `{function}` must {must}"))
 }
 
 fn shape_of(table: &ConstantTable) -> Option<LayerShape> {
@@ -126,7 +143,7 @@ fn shape_of(table: &ConstantTable) -> Option<LayerShape> {
 }
 
 fn bias_for(function: &str, bias: Dynamic, units: usize) -> Native<ConstantTable> {
-    let bias = of_numbers(function, bias)?;
+    let bias = of_numbers(function, "bias", bias)?;
     if shape_of(&bias).is_some_and(|shape| shape.is_bias_for(units)) {
         return Ok(bias);
     }
@@ -137,12 +154,27 @@ fn bias_for(function: &str, bias: Dynamic, units: usize) -> Native<ConstantTable
     ))
 }
 
-fn wrong_shape<T>(function: &str, given: &str, wanted: &str, table: &ConstantTable) -> Native<T> {
+/// `meant` is the shape that the author probably had in mind.
+fn wrong_shape<T>(
+    function: &str,
+    given: &str,
+    wanted: &str,
+    table: &ConstantTable,
+    meant: Option<[usize; 2]>,
+) -> Native<T> {
+    let (shape, most) = (table.shape(), limits::LAYER_UNITS);
+    let advice = match meant {
+        _ if shape.iter().any(|length| !(1..=most).contains(length)) => {
+            format!("; a layer has 1 to {} units", grouped(most as u64))
+        }
+        Some(meant) => format!("; did you mean {meant:?}?"),
+        None if shape.len() == 1 => "; the table comes before the bias, and `weights` takes its \
+            lengths in one array, as in `weights([8, 16], 0.1)`"
+            .to_owned(),
+        None => String::new(),
+    };
     failure(format!(
-        "for {given}, `{function}` needs a table of the shape {wanted}, with 1 to {} units, \
-         and not {:?}",
-        grouped(limits::LAYER_UNITS as u64),
-        table.shape()
+        "for {given}, `{function}` needs a table of the shape {wanted}, and not {shape:?}{advice}"
     ))
 }
 
@@ -152,7 +184,7 @@ fn rounded(table: &ConstantTable) -> Native<Rows<'_>> {
         let most = limits::LAYER_WEIGHT;
         failure(format!(
             "a layer's weights must be from -{most} to {most}, and this one's table has {weight}; \
-             divide them, and multiply the network's result"
+             give `weights` a smaller spread, or divide them and multiply the network's result"
         ))
     })
 }

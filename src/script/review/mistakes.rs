@@ -112,8 +112,14 @@ impl Tester<'_, '_> {
 
     fn lopsided_start(&mut self, gains: &[(Side, f64)]) -> Option<String> {
         let piece = median_size(gains.iter().map(|gain| gain.1))?;
-        Side::BOTH.into_iter().find_map(|side| {
-            let value = self.value((self.rules.start(), 0), side).filter(|value| value.abs() >= piece)?;
+        let values = Side::BOTH.map(|side| self.value((self.rules.start(), 0), side));
+        // Learnt or random weights may favour one side, though the opponent's score is subtracted.
+        let is_zero_sum = matches!(values, [Some(top), Some(bottom)] if !differ(top, -bottom));
+        if is_zero_sum && self.examiner.heuristic.script().has_weights() {
+            return None;
+        }
+        Side::BOTH.into_iter().zip(values).find_map(|(side, value)| {
+            let value = value.filter(|value| value.abs() >= piece)?;
             Some(format!(
                 "the start position is worth {value} for {side}, far from 0, when a piece is worth about \
                  {piece}; 0 means as good as a draw, so subtract the opponent's score"

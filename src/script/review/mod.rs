@@ -54,7 +54,7 @@ pub fn review(heuristic: &Heuristic, first: Position, seed: u64) -> Review {
     if repeated > 0 {
         warnings.push(Diagnostic::warning(format!(
             "compiled code gave up on {} with a value, so the interpreter, which is far slower, \
-             took over: look for heavy work, large copies, or an overflow inside `try`",
+             took over: look for heavy work, large copies, or an overflow or a wrong layer inside `try`",
             counted(repeated, "call")
         )));
     }

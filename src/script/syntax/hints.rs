@@ -39,6 +39,9 @@ const TRANSLATIONS: &[(&[&str], &str)] = &[
     (&["mixin", "fill_with"], "write `a += b`, which adds the fields of `b` to `a`"),
     (&["iter", "collect"], "leave it out: `map` and `filter` take an array and give one"),
     (&["rev", "step_by"], "write `range(from, to, step)`; the step may be negative"),
+    (&["relu", "ReLU", "clip", "crelu"], "a layer's activation function is `layer.clipped()`"),
+    (&["sigmoid"], "write `1.0 / (1.0 + exp(-x))` for a number, or `layer.clipped()` for a layer"),
+    (&["linear", "Linear", "matmul"], "a network's next layer is `layer.clipped().dense(TABLE)`"),
     (&["toString"], "write `x.to_string()`, or put `${x}` between backticks"),
 ];
 

@@ -8,6 +8,7 @@ use super::module::{Alias, Module, Signature};
 use super::tree::{Access, Callee, Expr, Node, Tree};
 use crate::api::{Builtin, EVALUATE, Field, RATE_MOVE};
 use crate::error::Fault;
+use crate::layers::SEVERAL_SETS;
 use crate::reserved::{self, KEYWORDS};
 
 /// Rhai functions that would reach beyond the position.
@@ -136,6 +137,8 @@ fn unknown_call(module: &Module, (name, given): Signature, object: usize, at: Po
     } else if object == 0 && is_method && takes == given + 1 {
         fault(format!("`{name}` is a method of the board"))
             .with_help(format!("write `board.{name}(...)`"))
+    } else if !is_own && name == "sum_rows" && object + given > takes {
+        wrong_count(name, takes - object, given, at).with_help(SEVERAL_SETS)
     } else {
         wrong_count(name, takes - if is_own { 0 } else { object }, given, at)
     }

@@ -109,13 +109,14 @@ fn layers_have_the_slopes_of_loops() {
 #[test]
 fn a_wrong_layer_is_refused_with_its_cause() {
     let tables = "const ROWS = weights([32, 4]); const WIDE = weights([32, 2001]);
-        const LARGE = [[1.0, 2.0, -17.0, 0.0]]; const RAGGED = [[1.0, 2], [3.0]]; const NONE = [];";
+        const LARGE = [[1.0, 2.0, -17.0, 0.0]]; const RAGGED = [[1.0, 2], [3.0]]; const NONE = [];
+        const ROW = weights(4); const TURNED = weights([4, 3]);";
     for (call, cause) in [
         (
             "sum_rows([men, men], ROWS)",
             "for 2 sets on a board of 32 squares, `sum_rows` needs a table of the shape [2, 32, units]",
         ),
-        ("sum_rows(men, WIDE)", "with 1 to 2,000 units, and not [32, 2001]"),
+        ("sum_rows(men, WIDE)", "and not [32, 2001]; a layer has 1 to 2,000 units"),
         ("sum_rows(men, NONE)", "and not [0]"),
         ("sum_rows(ROWS, men)", "takes a set of squares first"),
         ("sum_rows([men, 1], ROWS)", "takes a set of squares first"),
@@ -123,6 +124,12 @@ fn a_wrong_layer_is_refused_with_its_cause() {
         ("sum_rows(men, ROWS, LARGE)", "its bias must have the shape [4], and not [1, 4]"),
         ("sum_rows(men, ROWS, [0.0, 0.0, 0.0, 0.0])", "from a top-level constant"),
         ("sum_rows(men, RAGGED)", "in rows of one length"),
+        ("sum_rows(men, ROWS, 0.5)", "the bias of `sum_rows` must be an array of weights"),
+        ("sum_rows(men, men, ROWS)", "several sets go in one array"),
+        ("sum_rows(men, ROW, ROWS)", "the table comes before the bias"),
+        ("sum_rows(men, ROWS).clipped().dense(ROW)", "and not [4]; did you mean [1, 4]?"),
+        ("sum_rows(men, ROWS).clipped().dense(TURNED)", "and not [4, 3]; did you mean [3, 4]?"),
+        ("term(\"net\", sum_rows(men, ROWS))", "`layer[0]` is its first unit"),
         ("sum_rows(men, ROWS).dense(ROWS)", "write `layer.clipped()`"),
         ("sum_rows(men, ROWS).clipped().dense(WIDE)", "the shape [units, 4]"),
         (
@@ -139,6 +146,98 @@ fn a_wrong_layer_is_refused_with_its_cause() {
         for failure in failures(&text) {
             assert!(failure.summary().contains(cause), "{call}: {failure}");
         }
+    }
+}
+
+#[test]
+fn a_layer_in_the_wrong_place_gets_help() {
+    let script = |call| {
+        format!(
+            "const ROWS = weights([32, 4]); const ROW = weights(4);
+            fn evaluatePosition(board) {{ let a = sum_rows(board.men(true), ROWS); {call} }}"
+        )
+    };
+    let helps = |failure: &Diagnostic, help| {
+        assert!(failure.help.as_ref().is_some_and(|it| it.contains(help)), "{help}: {failure}");
+    };
+    for (call, help) in [
+        ("a", "`layer[0]` is its first unit"),
+        ("-a", "`layer[0]` is its first unit"),
+        ("100 * a", "`layer[0]` is its first unit"),
+        ("a + ROW", "give a bias to `sum_rows` or `dense`"),
+        ("a + a", "give one `sum_rows` all the sets"),
+        ("tanh(a)", "`layer.clipped()`"),
+        ("dense(ROWS, a)", "it is a method of a layer"),
+    ] {
+        failures(&script(call)).iter().for_each(|failure| helps(failure, help));
+    }
+    for (call, help) in
+        [("a.relu()", "`layer.clipped()`"), ("sum_rows(a, a, ROWS, ROW)", "go in one array")]
+    {
+        let loaded = prepare(&script(call), &Rules::default(), &Setup::default());
+        helps(&loaded.err().expect(call), help);
+    }
+}
+
+#[test]
+fn a_list_of_small_tables_of_several_shapes_is_compiled() {
+    let text = "const INPUT = weights([32, 5], 0.2);
+        const HIDDEN = weights([3, 5], 0.9); const HIDDEN_BIAS = weights(3, 0.5);
+        const OUTPUT = weights([2, 3], 0.9); const LAYERS = [[HIDDEN, HIDDEN_BIAS], [OUTPUT, [0.5, 0.25]]];
+        fn evaluatePosition(board) {
+            let layer = sum_rows(board.men(true), INPUT);
+            for tables in LAYERS { layer = layer.clipped().dense(tables[0], tables[1]); }
+            layer[0]
+        }";
+    let rules = Rules::default();
+    let [mut compiled, mut interpreted] = [Backend::Compiled, Backend::Interpreter]
+        .map(|backend| prepare(text, &rules, &on(backend)).unwrap().evaluator(Side::Top));
+    for (position, ply) in rules.random_positions(1).take(20) {
+        let value = compiled.evaluate(&position, ply).unwrap();
+        assert_eq!(value, interpreted.evaluate(&position, ply).unwrap());
+    }
+}
+
+#[test]
+fn a_half_goes_to_the_even_256th_in_a_weight_and_up_in_a_unit() {
+    let tables = "const ROWS = weights([32, 1]); const HALF = [0.5];
+        const WEIGHTS = [[2.5 / 256.0], [3.5 / 256.0], [5.0 / 256.0]];";
+    for (unit, in_256ths) in [("[0]", 1.0), ("[1]", 2.0), ("[2]", 2.5), (".clipped()[2]", 3.0)] {
+        let text = format!(
+            "{tables} fn evaluatePosition(board) {{
+                256.0 * sum_rows(board.men(true), ROWS, HALF).clipped().dense(WEIGHTS){unit} }}"
+        );
+        let rules = Rules::default();
+        let mut evaluator =
+            prepare(&text, &rules, &on(Backend::Compiled)).unwrap().evaluator(Side::Top);
+        assert_eq!(evaluator.evaluate(&rules.start(), 0).unwrap(), in_256ths, "{unit}");
+    }
+}
+
+#[test]
+fn a_table_that_is_worked_out_from_weights_plays_but_is_not_trained() {
+    let text =
+        "const ROWS = weights([32, 4], 0.1); const NEGATED = ROWS.map(|row| row.map(|x| -x));
+        fn evaluatePosition(board) { sum_rows(board.men(true), NEGATED)[0] }";
+    let heuristic = prepare(text, &Rules::default(), &on(Backend::Compiled)).unwrap();
+    let refusal = Differentiable::new(&heuristic).err().expect("it is refused");
+    assert!(refusal.message.contains("worked out from weights"), "{refusal}");
+}
+
+#[test]
+fn check_does_not_blame_weights_for_favouring_the_first_player() {
+    let rules = Rules::default();
+    for (for_other, is_blamed) in [("-value", false), ("100.0 - value", true)] {
+        let text = format!(
+            "const TEMPO = weights(1); fn evaluatePosition(board) {{
+                let mover = board.getMovesWhite();
+                let value = 50.0 + TEMPO[0] + board.pieces(mover).len() - board.pieces(!mover).len();
+                if mover == getColor() {{ value }} else {{ {for_other} }}
+            }}"
+        );
+        let found = review(&prepare(&text, &rules, &Setup::default()).unwrap(), rules.start(), 1);
+        let blames = |warning: &Diagnostic| warning.message.contains("start position is worth");
+        assert_eq!(found.warnings.iter().any(blames), is_blamed, "{:?}", found.warnings);
     }
 }
 

@@ -8,7 +8,7 @@ use super::fact::Fact;
 use super::program::{Inference, Inferred};
 use crate::Number;
 use crate::compile::heap::Kind;
-use crate::compile::types::{Fields, SHORTEST_VIEWED_ROW, Type};
+use crate::compile::types::{Fields, Type};
 use crate::interpreter::Judge;
 use crate::syntax::Name;
 use crate::table::ConstantTable;
@@ -68,10 +68,10 @@ fn table_type(
         return Ok(known.clone());
     }
     inference.spend(table.len() / 16)?;
-    let mut items = Type::NEVER;
+    let (mut items, shortest_row) = (Type::NEVER, inference.analysis.shortest_viewed_row);
     for item in table.clone() {
         items = items.or(&match item.read_lock::<ConstantTable>() {
-            Some(row) => table_type(inference, &row, SHORTEST_VIEWED_ROW)?,
+            Some(row) => table_type(inference, &row, shortest_row)?,
             None => literal(inference, &item)?.ty,
         });
         inference.check_type(&items)?;

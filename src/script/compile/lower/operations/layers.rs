@@ -8,6 +8,7 @@ use crate::compile::lower::build::builder::{Builder, Lowered};
 use crate::compile::lower::build::flow::Flow;
 use crate::compile::lower::build::fuel;
 use crate::compile::lower::build::value::{Ownership, Value};
+use crate::compile::subject::Mode;
 
 pub fn layer_function(builder: &mut Builder, function: Layers, arguments: &[Value]) -> Lowered {
     let (routine, input) = match function {
@@ -42,9 +43,12 @@ fn as_array(builder: &mut Builder, sets: &Value) -> Lowered {
 fn as_view(builder: &mut Builder, table: &Value) -> Lowered<Operand> {
     let table = builder.expect(table, Kind::Array);
     if builder.code.is_reachable() && !table.ty.is_always_a_view() {
-        return Err(builder.unsupported(
-            "a layer's table that is made in a function, or lies among unlike tables,",
-        ));
+        let what = match builder.analysis.subject.mode {
+            Mode::Play { .. } => "a layer's table that may not be a constant array of numbers",
+            // Here a constant that depends on weights is worked out at each use.
+            Mode::Gradients => "a layer's table that is worked out from weights, or in a function,",
+        };
+        return Err(builder.unsupported(what));
     }
     Ok(table.word(0))
 }

@@ -10,7 +10,7 @@ use crate::compile::heap::{Kind, Numbers};
 use crate::compile::ir::Operand;
 use crate::compile::lower::build::builder::{Builder, Lowered};
 use crate::compile::lower::build::value::{Ownership, Value};
-use crate::compile::types::{SHORTEST_VIEWED_ROW, Storage, Type};
+use crate::compile::types::{Storage, Type};
 use crate::interpreter::Judge;
 use crate::syntax::Name;
 use crate::table::ConstantTable;
@@ -81,8 +81,9 @@ fn table_value(builder: &mut Builder, table: &ConstantTable, shortest_view: usiz
     }
     builder.budget.spend(table.len() / 16);
     builder.check_size()?;
+    let shortest_row = builder.analysis.shortest_viewed_row;
     let item = |item: Dynamic| match item.read_lock::<ConstantTable>() {
-        Some(row) => table_value(builder, &row, SHORTEST_VIEWED_ROW),
+        Some(row) => table_value(builder, &row, shortest_row),
         None => literal_value(builder, &item),
     };
     let items = table.clone().into_iter().map(item).collect::<Lowered<Vec<_>>>()?;
