@@ -279,6 +279,8 @@ impl<W: Word> Searcher<W> {
         let suits = algorithm == Algorithm::Fast
             && !request.wants_line
             && !is_followed
+            // A search that may be cut off needs a shallower one's move to fall back on.
+            && request.cutoff.is_none()
             && request.playout.rules().properties().material_decides
             && self.context.evaluator.never_fails();
         suits.then_some(depth)
