@@ -37,7 +37,7 @@ impl Summary {
         steps.push(format!("To see what to add: {}", with_rules(&["plylab", "advise", &script])));
         let met_the_best = played.players.iter().any(|each| STRONG.contains(&each.who.as_str()));
         if !losers.contains(&place) && !met_the_best && played.players.len() == 2 {
-            let search = ["depth", "nodes", "time"].into_iter();
+            let search = ["depth", "nodes", "time", "clock", "quiescence", "endgames"].into_iter();
             let limits = search.filter_map(|key| Some(format!(",{key}={}", player.keys.get(key)?)));
             let champion = "champion".to_owned() + &*limits.collect::<String>();
             let command = with_rules(&["plylab", "match", &script, &champion]);

@@ -9,6 +9,8 @@ const ROOMY_SQUARES: u32 = 18;
 #[derive(Debug)]
 pub enum OpeningSupply {
     Plenty,
+    /// Every game begins from the same position.
+    Start,
     /// This many in all, those played among them.
     Only(u64),
     /// This file or board gave as many as were asked of it, and may or may not have more.
@@ -19,8 +21,8 @@ impl OpeningSupply {
     pub fn of(Variant { rules, openings, .. }: &Variant, manifest: &Manifest) -> Self {
         let count = openings.count as u64;
         match openings.source.as_str() {
+            "start" => Self::Start,
             _ if 2 * count < manifest.games => Self::Only(count),
-            "start" => Self::Only(1),
             "ballots" => Self::Only(ballots().count() as u64),
             "auto" if openings.fen.is_some() => Self::Unknown("this position".into()),
             "auto" if rules.geometry().square_count() >= ROOMY_SQUARES => Self::Plenty,

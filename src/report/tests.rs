@@ -144,6 +144,7 @@ fn more_games_are_advised_only_where_there_are_openings_for_them() {
     assert!(verdict("auto", 8, "size=8").contains("more games"));
     for (source, asked, rules, ending) in [
         ("auto", 100, "size=8", "but the openings are used up."),
+        ("start", 8, "size=8", "but these games all begin from one position."),
         ("ballots", 8, "size=8", "but there is room for only 304 games."),
         ("mine.pdn", 8, "size=8", "and mine.pdn may not have so many."),
         ("auto", 8, "game=hexapawn size=3", "and so small a board may not have so many."),

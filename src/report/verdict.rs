@@ -156,6 +156,7 @@ impl Verdict<'_> {
         let would = if gap.is_some() { "could" } else { "would" };
         let spare = |all: u64| all.saturating_sub(self.results.pairs());
         let shortage = match *self.supply {
+            OpeningSupply::Start => "but these games all begin from one position".into(),
             OpeningSupply::Only(all) if spare(all) == 0 => "but the openings are used up".into(),
             OpeningSupply::Only(all) if spare(all) < games / 2 => {
                 format!("but there is room for only {}", counted(2 * spare(all), "game"))

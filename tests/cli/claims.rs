@@ -105,6 +105,15 @@ fn the_next_step_is_about_the_users_script_even_when_it_wins() {
 }
 
 #[test]
+fn the_champion_of_the_next_step_searches_as_the_users_script_did() {
+    let lab = Lab::new();
+    lab.write("mine.rhai", COUNTER);
+    let flags = "--size 6 --games 4 --depth 3 --clock 1m --quiescence false";
+    let out = lab.expect(0, &format!("match mine.rhai random {flags}")).out;
+    assert!(out.contains("champion,depth=3,clock=1m,quiescence=false"), "{out}");
+}
+
+#[test]
 fn a_class_keeps_its_warnings_and_its_whole_names() {
     let lab = Lab::new();
     let long = "Featherstonehaugh_Wilhelmina Alexandrina_2026011701";

@@ -109,7 +109,17 @@ fn a_folder_that_stores_no_request_repeats() {
     let lab = Lab::new();
     lab.copy_data("windows-1250/results", "old");
     assert_eq!(request(&lab, "old"), Value::Null);
-    assert_repeats(&lab, "old");
+    let said = lab.expect(0, "repeat old --out again").err;
+    assert!(said.contains("2 of the 2 games"), "{said}");
+    // The version that stored it searched more nodes for the same moves.
+    let without_counts = |folder| {
+        let mut games = lab.games(folder);
+        for game in &mut games {
+            game.retain(|column, _| !column.ends_with("_nodes") && !column.ends_with("_evals"));
+        }
+        games
+    };
+    assert_eq!(without_counts("again"), without_counts("old"));
 }
 
 #[test]

@@ -151,12 +151,14 @@ pub fn total(marks: impl Iterator<Item = f64>) -> f64 {
 fn rule(grading: &Grading, manifest: &Manifest) -> String {
     let (first, most) = (grouped(grading.first_games), grouped(manifest.games));
     let more = match grading.first_games < manifest.games {
-        true => format!(", and more, up to {most}, until it can be told whether it passes"),
-        false => String::new(),
+        true => format!(
+            ", and more, up to {most}, until it can be told whether it passes. If that cannot be told"
+        ),
+        false => ". If those cannot tell whether it passes".to_owned(),
     };
     let mut rule = format!(
-        "An entry plays {first} games against each opponent{more}. If that cannot be told, its \
-         score decides, and the mark is borderline. Any other verdict is wrong at most 1 time in \
+        "An entry plays {first} games against each opponent{more}, its score decides, and the \
+         mark is borderline. Any other verdict is wrong at most 1 time in \
          {}, even for an entry at the very pass score; in simulations of 100 to 1,000 games, it \
          was wrong at most {}% of the time.",
         PassTest::ODDS,

@@ -50,7 +50,7 @@ fn of_score(result: &OpponentResult, opponent: &Opponent, is_zero: bool) -> Opti
         None
     } else if result.verdict.is_borderline() {
         Some(MarkReason::borderline(format!(
-            "{scored} That is too close to tell, so the score decided."
+            "{scored} These games cannot tell for sure, so the score decided."
         )))
     } else if is_missed && is_lost_on_time(result, opponent) {
         let games = counted(result.timeouts, "game");

@@ -22,7 +22,8 @@ use crate::Played;
     limit uses all its time."
 )]
 pub struct RefereeRequest {
-    /// Scripts, globs, a class's folder or zip, human, exec:COMMAND, tcp://HOST:PORT or rmi://HOST[:PORT]/NAME
+    /// Scripts, globs, a class's folder or zip, human, bot.py, java:PATH, exec:COMMAND, tcp://HOST:PORT
+    /// or rmi://HOST[:PORT]/NAME
     #[arg(required = true, value_name = "PLAYER")]
     pub players: Vec<String>,
     /// Games in each pairing; even, since each opening is played from both sides [default: 2]

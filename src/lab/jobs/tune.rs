@@ -28,7 +28,7 @@ pub struct TuneRequest {
     /// Where to write the tuned script
     #[arg(long, value_name = "FILE")]
     pub write: PathBuf,
-    /// Tune just these parameters or tables [default: every parameter]
+    /// Tune just these parameters or tables [default: every parameter not marked `// fixed`]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     pub only: Vec<String>,
     /// Tune the tables of number literals too
