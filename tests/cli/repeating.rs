@@ -110,7 +110,7 @@ fn a_folder_that_stores_no_request_repeats() {
     lab.copy_data("windows-1250/results", "old");
     assert_eq!(request(&lab, "old"), Value::Null);
     let said = lab.expect(0, "repeat old --out again").err;
-    assert!(said.contains("2 of the 2 games"), "{said}");
+    assert!(said.contains("4 of the 4 games"), "{said}");
     // The version that stored it searched more nodes for the same moves.
     let without_counts = |folder| {
         let mut games = lab.games(folder);
