@@ -3,12 +3,12 @@
 //! Nodes are passed by value. The optimiser can then keep a child in registers, and work out its
 //! captures once for all the questions that are asked of it.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::budget::Halt;
 use super::context::{Node, SearchContext};
 use super::ordering::{HistoryTable, MoveKey};
+use super::probcut::{Margins, PieceValueMeter, Prediction};
 use super::reductions::Reductions;
 use super::transposition::{Bound, TableEntry, TranspositionTable};
 use super::{Limits, Score};
@@ -19,6 +19,7 @@ use crate::games::{BitboardGame, Step};
 pub struct SearchMemory {
     table: TranspositionTable,
     history: HistoryTable,
+    piece_value: PieceValueMeter,
     /// Part of every key, so that raising it empties the table without touching its memory.
     epoch: u64,
     /// Whether the present search must give minimax's value at the same depth.
@@ -30,6 +31,7 @@ impl SearchMemory {
         Self {
             table: TranspositionTable::for_limits(limits),
             history: HistoryTable::new(),
+            piece_value: PieceValueMeter::default(),
             epoch: 0,
             exact: true,
         }
@@ -41,6 +43,7 @@ impl SearchMemory {
         self.table.next_generation();
         self.epoch += u64::from(exact);
         self.exact = exact;
+        self.piece_value = PieceValueMeter::default();
     }
 }
 
@@ -58,13 +61,15 @@ pub struct PvSearch<'a, G: BitboardGame> {
     /// Whether the value must be minimax's at the same depth.
     exact: bool,
     reductions: Option<Reductions>,
+    margins: Option<Margins>,
     ply_matters: bool,
 }
 
 impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     pub fn new(game: G, context: &'a mut SearchContext<W>, memory: &'a mut SearchMemory) -> Self {
         let ply_matters = context.evaluator.reads_ply() || context.endings.count_at != u32::MAX;
-        Self { game, exact: memory.exact, context, memory, reductions: None, ply_matters }
+        let (exact, margins) = (memory.exact, memory.piece_value.margins(context.budget.nodes()));
+        Self { game, exact, context, memory, reductions: None, margins, ply_matters }
     }
 
     /// Searches the root's moves, `first` first, updating `best` as better ones are proved.
@@ -94,6 +99,9 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
                 *best = Some(BestRootMove { index, score });
                 self.context.extend_line(0, moves[index]);
             }
+        }
+        if let Some(best) = best {
+            self.memory.piece_value.set_root(best.score);
         }
         Ok(())
     }
@@ -191,15 +199,16 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
             return Ok(score);
         }
         let mut hint = entry.map_or_else(MoveKey::default, |entry| entry.best);
-        if let Some(reaches_beta) = self.probcut_prediction(&node, beta)? {
-            let (score, best) = match Reductions::probcut_depth(depth) {
+        if let Some(Prediction { bound, reaches }) = self.predict(&node, depth, beta)? {
+            let (score, best) = match Prediction::shallow_depth(depth) {
                 1 if self.context.only_steps(&self.game, &node) => {
-                    (self.frontier_node(node, beta)?, hint)
+                    (self.frontier_node(node, bound)?, hint)
                 }
-                shallow => self.try_moves(node, shallow, beta, hint)?,
+                shallow => self.try_moves(node, shallow, bound, hint)?,
             };
-            if (score >= beta) == reaches_beta {
-                return Ok(score);
+            if (score >= bound) == reaches {
+                // A margin is there to be lost to the deeper search, so it is not passed on.
+                return Ok(if bound == beta || score.is_decided() { score } else { beta });
             }
             hint = best;
         }
@@ -209,18 +218,30 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         Ok(score)
     }
 
-    /// Predicts whether a node with no captures reaches `beta`, where the pieces won since the
-    /// root and the static evaluation point the same way. A shallow search must then confirm it.
+    /// ProbCut's prediction for a node with no captures. There is one if the pieces won since the
+    /// root and the static evaluation point the same way, or if the evaluation is well above `beta`.
     #[inline(always)]
-    fn probcut_prediction(&mut self, node: &Node<W>, beta: Score) -> Result<Option<bool>, Halt> {
-        let swing = self
-            .reductions()
-            .map_or(Ordering::Equal, |reductions| reductions.material_swing(&node.board));
-        if swing.is_eq() || beta.is_decided() || self.game.can_capture(&node.board) {
+    fn predict(
+        &mut self,
+        node: &Node<W>,
+        depth: u32,
+        beta: Score,
+    ) -> Result<Option<Prediction>, Halt> {
+        let Some(reductions) = self.reductions() else { return Ok(None) };
+        let swing = reductions.material_swing(&node.board);
+        let high = self.margins.and_then(|margins| margins.well_above(beta, depth));
+        if (swing == 0 && high.is_none()) || beta.is_decided() || self.game.can_capture(&node.board)
+        {
             return Ok(None);
         }
-        let reaches_beta = self.context.evaluate(node)? >= beta;
-        Ok((reaches_beta == swing.is_gt()).then_some(reaches_beta))
+        let score = self.context.evaluate(node)?;
+        if swing != 0 {
+            self.memory.piece_value.add(self.context.for_mover(node, score), swing.unsigned_abs());
+            if (score >= beta) == (swing > 0) {
+                return Ok(Some(Prediction { bound: beta, reaches: swing > 0 }));
+            }
+        }
+        Ok(high.filter(|&high| score >= high).map(|bound| Prediction { bound, reaches: true }))
     }
 
     /// Tries moves until one reaches `beta`. Returns the best score, and that move or `hint`.

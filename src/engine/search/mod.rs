@@ -9,6 +9,7 @@ mod evaluator;
 mod fast;
 mod ordering;
 mod pacer;
+mod probcut;
 mod reductions;
 mod repetition;
 mod request;

@@ -1,9 +1,8 @@
-//! Late move reductions and ProbCut, for searches under `nodes` or `time`.
+//! Late move reductions, and the count of pieces that ProbCut goes by, for searches under `nodes`
+//! or `time`.
 //!
 //! Every test here counts moves or pieces, so none assumes a script's scale. The numbers were
 //! chosen by matches.
-
-use std::cmp::Ordering;
 
 use crate::board::{Side, Word};
 use crate::games::{Bitboards, Step};
@@ -19,16 +18,10 @@ impl Reductions {
         Self { top_lead: as_seen_by(root.turn, lead(root)) }
     }
 
-    /// Whether the mover has gained or lost pieces, on balance, since the root.
+    /// The pieces that the mover has gained, on balance, since the root.
     #[inline(always)]
-    pub fn material_swing<W: Word>(self, board: &Bitboards<W>) -> Ordering {
-        lead(board).cmp(&as_seen_by(board.turn, self.top_lead))
-    }
-
-    /// The depth of ProbCut's shallow search.
-    #[inline(always)]
-    pub fn probcut_depth(depth: u32) -> u32 {
-        depth.saturating_sub(3 + depth / 4).max(1)
+    pub fn material_swing<W: Word>(self, board: &Bitboards<W>) -> i32 {
+        lead(board) - as_seen_by(board.turn, self.top_lead)
     }
 
     /// The plies to take off a step that comes after `tried` others have failed.

@@ -18,6 +18,8 @@ enum Style {
     Noise,
     /// As `Noise`, changing with the ply, and rating moves too.
     NoiseByPly,
+    /// Material with a little noise, all multiplied by this.
+    Scaled(f64),
     Failing,
 }
 
@@ -37,6 +39,9 @@ impl Evaluator for TestEvaluator {
             Style::Material => Ok(count(self.1) - count(self.1.other())),
             Style::Noise => Ok(noise(position, 0)),
             Style::NoiseByPly => Ok(noise(position, ply.into())),
+            Style::Scaled(scale) => {
+                Ok(scale * (count(self.1) - count(self.1.other()) + noise(position, 0) / 8.0))
+            }
             Style::Failing => Err(Failure::error("broken")),
         }
     }
@@ -294,6 +299,18 @@ fn a_budget_reaches_a_depth_in_fewer_nodes_and_still_sees_a_sacrifice() {
     let shot = game("", Some("W:W21,22,26,31:B1,4,13,14"));
     let found = analyse(&shot, within_nodes(20_000, None), Style::Material);
     assert_eq!(shot.rules().line_text(&found.line[..3]), "22-17 13x22 26x17x10");
+}
+
+#[test]
+fn reductions_do_not_depend_on_a_scripts_scale() {
+    // Powers of two change no rounding.
+    let [small, large] = [1.0 / 1024.0, 1024.0].map(|scale| {
+        let found =
+            analyse(&game("", None), within_nodes(u64::MAX, Some(13)), Style::Scaled(scale));
+        (found.nodes, found.line, found.score.value().map(|value| value / scale))
+    });
+    assert!(small.0 > 20_000, "too short a search to use ProbCut's margins: {}", small.0);
+    assert_eq!(small, large);
 }
 
 #[test]
