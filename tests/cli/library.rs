@@ -16,7 +16,7 @@ fn check_on(game: &str, sizes: &str) {
     let lab = Lab::new();
     for size in sizes.split(' ') {
         let mut names = listed(&lab, game);
-        names.retain(|name| size == "8" || name != "master");
+        names.retain(|name| size == "8" || !name.ends_with("master"));
         let flags = format!("--game {game} --size {size} --backend compiled --json");
         let found = lab.expect(0, &format!("check {} {flags}", names.join(" "))).json_lines();
         assert_eq!(found.len(), names.len());
@@ -89,18 +89,21 @@ fn every_experiment_runs() {
 fn the_champions_beat_the_next_best() {
     let lab = Lab::new();
     lab.refuses("match master champion --size 10", "master plays only on 8×8");
-    for players in ["master champion", "champion samuel", "champion passed --game hexapawn"] {
+    let draughts = ["grandmaster champion", "master champion", "champion samuel"];
+    for players in draughts.into_iter().chain(["champion passed --game hexapawn"]) {
         let found = lab.json(&format!("match {players} --depth 3 --games 100"));
         assert!(found["pairings"][0]["elo_low"].as_f64().unwrap() > 0.0, "{found}");
     }
 }
 
 #[test]
-fn the_champion_and_the_master_drive_a_lone_king_out_of_the_double_corner() {
+fn the_strongest_drive_a_lone_king_out_of_the_double_corner() {
     let lab = Lab::new();
     for fen in ["B:WK32:BK1,K2", "B:WK12:BK3,K21", "W:WK25,K28:BK1", "B:WK28:BK1,K2,K3"] {
         let flags = format!("--depth 10 --openings start --games 2 --fen {fen}");
-        let found = lab.json(&format!("match champion master {flags}"));
-        assert_eq!(found["pairings"][0]["draws"], Value::from(0), "{fen}");
+        for player in ["master", "grandmaster"] {
+            let found = lab.json(&format!("match champion {player} {flags}"));
+            assert_eq!(found["pairings"][0]["draws"], Value::from(0), "{player}: {fen}");
+        }
     }
 }
