@@ -38,6 +38,11 @@ impl Group {
     }
 }
 
+/// Every command, in the order listed.
+pub fn command_names() -> Vec<&'static str> {
+    GROUPS.iter().flat_map(|group| group.names()).collect()
+}
+
 /// clap has only one heading for all commands, so the list is written into its template.
 pub fn grouped(command: Command) -> Command {
     let header = command.get_styles().get_header();

@@ -10,6 +10,7 @@ mod context;
 mod eval;
 mod flags;
 mod help;
+mod hints;
 mod init;
 mod job;
 mod lab;
@@ -34,9 +35,8 @@ use std::iter;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use clap::error::{ContextKind, ContextValue};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-use plylab_lab::jobs::{JobRequest, sweep_hint};
+use plylab_lab::jobs::JobRequest;
 use plylab_lab::on_job_stack;
 use plylab_play::{Host, Supervisor, remote};
 
@@ -126,9 +126,7 @@ fn run(arguments: &[OsString], host: Host) -> Result<Status> {
     let words = iter::once("plylab".into()).chain(arguments.iter().cloned());
     let matches =
         help::grouped(definition()).try_get_matches_from(words).unwrap_or_else(|mut error| {
-            if let Some(hint) = sweep_hint(&error) {
-                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![hint.into()]));
-            }
+            hints::add_to(&mut error);
             error.exit()
         });
     let Cli { command, flags } = Cli::from_arg_matches(&matches)?;

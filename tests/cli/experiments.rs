@@ -168,6 +168,21 @@ fn mistakes_are_refused_before_anything_is_written() {
 }
 
 #[test]
+fn a_flag_of_other_commands_is_refused_with_their_names() {
+    let lab = Lab::new();
+    for flag in ["--shard 1/2", "--shard=1/2"] {
+        let said = lab.expect(2, &format!("match a b {flag}")).err;
+        assert!(said.contains("`--shard` belongs to `run` and `grade`\n"), "{said}");
+        assert!(!said.contains("--threads"), "{said}");
+    }
+    lab.refuses("moves --depth 3", "`--depth` belongs to `");
+    lab.refuses("match a b -n 3", "`-n` belongs to `");
+    lab.refuses("eval example --games othello", "a similar argument exists: '--game'");
+    let said = lab.expect(2, "match a b --thread 1").err;
+    assert!(said.contains("'--threads'") && !said.contains("belongs"), "{said}");
+}
+
+#[test]
 fn no_name_leads_out_of_the_results_folder() {
     let lab = Lab::new();
     let players =
