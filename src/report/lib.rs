@@ -7,6 +7,7 @@ mod cost;
 pub mod drawing;
 pub mod feedback;
 mod format;
+mod game_title;
 mod grades;
 mod judged;
 mod labels;

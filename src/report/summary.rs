@@ -16,6 +16,7 @@ use plylab_learning::analysis::Analysis;
 use rayon::prelude::*;
 
 use super::format::{interval, lead, signed};
+use super::game_title;
 use super::labels::Labels;
 use super::results::MatchResults;
 use super::standings::{self, Standing};
@@ -207,9 +208,7 @@ impl Summary {
 
     /// What all the games have in common, such as "8×8 draughts, depth 6, 1,872 games".
     pub fn scope(&self) -> String {
-        let rules = || self.manifest.variants.iter().map(|variant| variant.rules);
-        let game = shared(rules().map(|rules| rules.to_string()))
-            .or_else(|| shared(rules().map(|rules| rules.kind().to_string())));
+        let game = game_title::shared_by(&self.manifest.variants);
         let searches = |player: &&PlayerRecord| match self.audience {
             Audience::Owner => player.script.is_some(),
             Audience::Public => player.keys.has_limit(),

@@ -42,6 +42,29 @@ fn the_pdn_of_an_unusual_game_replays_without_flags() {
 }
 
 #[test]
+fn the_heading_names_every_unusual_rule_that_all_the_games_share() {
+    for (flags, game) in [
+        ("--rows 3 --quiet-plies 80", "8×8 draughts"),
+        ("--rows 2", "8×8 draughts, 2 rows a side"),
+        (
+            "--captures optional --quiet-plies 10",
+            "8×8 draughts, optional captures, drawn after 10 quiet plies",
+        ),
+        ("--ending competition --quiet-plies 10", "8×8 draughts, pieces counted at ply 100"),
+        ("--fen W:W21,22,K30:B1,2,K3", "8×8 draughts, from a given position"),
+        ("--sweep rows=1,2", "8×8 draughts"),
+        (
+            "--sweep size=6,8 --captures optional --rows 1",
+            "draughts, optional captures, 1 row a side",
+        ),
+    ] {
+        let out =
+            Lab::new().expect(0, &format!("match material random --depth 1 --games 2 {flags}")).out;
+        assert!(out.starts_with(&format!("match: {game}, depth 1, ")), "{flags}: {out}");
+    }
+}
+
+#[test]
 fn hexapawn_has_no_pdn_and_ends_in_a_verdict() {
     let lab = Lab::new();
     let out = lab.expect(0, "match random material --game hexapawn --depth 3 --games 40").out;

@@ -6,6 +6,7 @@ use plylab_experiment::record::{TunedNumber, TuningRecord};
 use super::closing::Closing;
 use super::content::{Answer, AnswerTable};
 use crate::chart::{self, Caption, Chart, Panel};
+use crate::game_title;
 use crate::labels::short_names;
 use crate::summary::Summary;
 
@@ -36,7 +37,8 @@ pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
             quoted_list(&tuning.left_alone)
         ));
     }
-    let method = format!("{}, tuned over {games}.", summary.manifest.variants[0].rules);
+    let game = game_title::of_rules(&summary.manifest.variants[0].rules);
+    let method = format!("{game}, tuned over {games}.");
     Answer {
         name: "parameters",
         title: if kept_original { "What tuning tried" } else { "What tuning changed" }.into(),
