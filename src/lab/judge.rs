@@ -8,7 +8,7 @@ use plylab_experiment::{Openings, Runner};
 use plylab_learning::analysis::Judge;
 use plylab_learning::pipeline::Sparring;
 use plylab_play::{Entrant, Keys, Loader, PlayerSpec, Venue, Who};
-use plylab_script::{Backend, Heuristic, Number, Script, Setup, Shipped};
+use plylab_script::Number;
 
 use super::{Conditions, Lab};
 
@@ -30,12 +30,7 @@ pub fn needs_tables(rules: &Rules) -> bool {
 impl Lab<'_> {
     /// The last of the game's shipped heuristics that plays on this board.
     fn strongest(&self, rules: &Rules) -> Result<PlayerSpec> {
-        let plays = |shipped: &Shipped| {
-            let setup = Setup { backend: Backend::Interpreter, ..Setup::default() };
-            Script::load(shipped.source(), rules)
-                .is_ok_and(|script| Heuristic::new(&script, rules, &setup).is_ok())
-        };
-        let found = self.host.library.players(rules.kind()).rfind(plays);
+        let found = self.host.library.strongest(rules);
         let found =
             found.with_context(|| format!("no shipped heuristic plays {rules}; give --judge"))?;
         Ok(PlayerSpec { who: Who::Shipped(found.name.into()), keys: Keys::default() })

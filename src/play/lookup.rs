@@ -57,7 +57,8 @@ pub fn heuristic_of(
     if keys.on_error == Some(OnError::Example) {
         setup.stand_in = Some(library.named(rules.kind(), "example")?.source());
     }
-    let heuristic = Heuristic::new(script, rules, &setup)?;
+    let heuristic = Heuristic::new(script, rules, &setup)
+        .map_err(|error| library.refusal(script.source(), rules, &error).unwrap_or(error))?;
     keys.without.iter().try_for_each(|term| check_term(&heuristic, term))?;
     Ok(heuristic)
 }

@@ -5,6 +5,9 @@ use rhai::Position;
 
 use super::source::Source;
 
+/// What comes before the value of a `throw` in a message.
+pub const THREW: &str = "the script threw: ";
+
 /// A problem, before it is placed in its source.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
@@ -40,7 +43,7 @@ impl Fault {
 
     /// A fault in a translation, as the author of the Java would know it.
     fn in_java_terms(&self) -> Self {
-        let (message, help) = match self.message.strip_prefix("the script threw: ") {
+        let (message, help) = match self.message.strip_prefix(THREW) {
             Some(exception) => (exception, self.help.as_deref()),
             // In a translation only `null` can be of the wrong type.
             None if self.message.contains("`()`") => {

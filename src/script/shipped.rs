@@ -6,10 +6,11 @@
 
 use std::path::{Path, PathBuf};
 
-use plylab_common::text::did_you_mean;
-use plylab_engine::rules::GameKind;
+use plylab_common::text::{Diagnostic, did_you_mean};
+use plylab_engine::rules::{GameKind, Rules};
 
-use super::{Source, WeightsFile, weights_beside};
+use super::error::THREW;
+use super::{Backend, Heuristic, Script, Setup, Source, WeightsFile, weights_beside};
 
 const INDEX: &str = "index.txt";
 
@@ -94,6 +95,25 @@ impl Library {
         heuristics.filter(move |each| each.kind == kind && !each.is_untrained())
     }
 
+    /// The last of the game's players that plays under these rules.
+    pub fn strongest(self, rules: &Rules) -> Option<Shipped> {
+        self.players(rules.kind()).rfind(|each| each.plays(rules))
+    }
+
+    /// What to say instead of `error`, if `source` is a shipped heuristic that cannot play under
+    /// these rules. Its lines are not the user's to mend, so this names one that can.
+    pub fn refusal(self, source: &Source, rules: &Rules, error: &Diagnostic) -> Option<Diagnostic> {
+        let is_it = |each: &Shipped| each.name == source.label() && each.text == source.text();
+        if error.is_own_trouble || self.all().find(is_it)?.plays(rules) {
+            return None;
+        }
+        let why = error.message.strip_prefix(THREW).map_or_else(|| error.summary(), String::from);
+        let other = self.strongest(rules)?.name;
+        Some(Diagnostic::error(format!(
+            "{why}; the strongest shipped heuristic for {rules} is `{other}`"
+        )))
+    }
+
     /// Whether some game has a heuristic of this name.
     pub fn has(self, name: &str) -> bool {
         self.all().any(|each| each.name.eq_ignore_ascii_case(name))
@@ -131,6 +151,12 @@ impl Shipped {
     /// Whether it is only a shape, and no player until it is trained.
     pub fn is_untrained(&self) -> bool {
         self.weights.is_none() && self.text.contains("= weights(")
+    }
+
+    fn plays(&self, rules: &Rules) -> bool {
+        let setup = Setup { backend: Backend::Interpreter, ..Setup::default() };
+        Script::load(self.source(), rules)
+            .is_ok_and(|script| Heuristic::new(&script, rules, &setup).is_ok())
     }
 
     pub fn source(&self) -> Source {

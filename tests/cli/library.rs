@@ -86,9 +86,25 @@ fn every_experiment_runs() {
 }
 
 #[test]
+fn a_heuristic_for_one_board_names_another_on_the_rest() {
+    let lab = Lab::new();
+    let other = "the strongest shipped heuristic for 10×10 draughts is `champion`";
+    for (command, name) in
+        [("match example", "grandmaster"), ("match example", "master"), ("eval", "master")]
+    {
+        let said = lab.expect(2, &format!("{command} {name} --size 10")).err;
+        assert_eq!(said, format!("error: {name} plays only on 8×8; {other}\n"));
+    }
+    // A copy is the user's to change, and a bad key is no fault of the board.
+    lab.expect(0, "list master --write mine.rhai");
+    lab.refuses("eval mine.rhai --size 10", "the script threw: master plays only on 8×8");
+    let said = lab.expect(2, "eval material,NOTHING=1 --size 10").err;
+    assert!(said.contains("no parameter") && !said.contains(other), "{said}");
+}
+
+#[test]
 fn the_champions_beat_the_next_best() {
     let lab = Lab::new();
-    lab.refuses("match master champion --size 10", "master plays only on 8×8");
     let draughts = ["grandmaster champion", "master champion", "champion samuel"];
     for players in draughts.into_iter().chain(["champion passed --game hexapawn"]) {
         let found = lab.json(&format!("match {players} --depth 3 --games 100"));

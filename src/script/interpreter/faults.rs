@@ -6,7 +6,7 @@ use rhai::{EvalAltResult, Position};
 
 use super::call::{Call, shortened};
 use super::show::show;
-use crate::error::Fault;
+use crate::error::{Fault, THREW};
 use crate::layers::NOT_A_NUMBER;
 use crate::sandbox::Breach;
 use crate::syntax::{self, Function};
@@ -113,7 +113,7 @@ fn describe(error: &EvalAltResult, at: Position) -> Fault {
             counted(*length as u64, "item")
         ))
         .with_help("indexes start at 0; a table written for one board size does not fit another"),
-        E::ErrorRuntime(thrown, _) => fault(format!("the script threw: {}", show(thrown))),
+        E::ErrorRuntime(thrown, _) => fault(format!("{THREW}{}", show(thrown))),
         E::ErrorMismatchDataType(wanted, found, _) => {
             fault(format!("expected {}, found {}", type_word(wanted), type_word(found)))
         }
