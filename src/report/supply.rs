@@ -13,12 +13,15 @@ pub enum OpeningSupply {
     Start,
     /// This many in all, those played among them.
     Only(u64),
-    /// This file or board gave as many as were asked of it, and may or may not have more.
+    /// This file, board or position gave as many as were asked of it, and the rest were not counted.
     Unknown(String),
 }
 
 impl OpeningSupply {
     pub fn of(Variant { rules, openings, .. }: &Variant, manifest: &Manifest) -> Self {
+        if let Some(all) = openings.available {
+            return Self::Only(all as u64);
+        }
         let count = openings.count as u64;
         match openings.source.as_str() {
             "start" => Self::Start,
@@ -26,7 +29,8 @@ impl OpeningSupply {
             "ballots" => Self::Only(ballots().count() as u64),
             "auto" if openings.fen.is_some() => Self::Unknown("this position".into()),
             "auto" if rules.geometry().square_count() >= ROOMY_SQUARES => Self::Plenty,
-            "auto" => Self::Unknown("so small a board".into()),
+            "auto" => Self::Unknown("this board".into()),
+            _ if openings.are_won => Self::Unknown("this board".into()),
             file => Self::Unknown(file.into()),
         }
     }

@@ -145,9 +145,14 @@ fn more_games_are_advised_only_where_there_are_openings_for_them() {
     for (source, asked, rules, ending) in [
         ("auto", 100, "size=8", "but the openings are used up."),
         ("start", 8, "size=8", "but these games all begin from one position."),
-        ("ballots", 8, "size=8", "but there is room for only 304 games."),
-        ("mine.pdn", 8, "size=8", "and mine.pdn may not have so many."),
-        ("auto", 8, "game=hexapawn size=3", "and so small a board may not have so many."),
+        ("ballots", 8, "size=8", "but these games leave only 152 of the 156."),
+        ("mine.pdn", 8, "size=8", "and a longer run will warn if mine.pdn gives too few."),
+        (
+            "auto",
+            8,
+            "game=hexapawn size=3",
+            "and a longer run will warn if this board gives too few.",
+        ),
     ] {
         let verdict = verdict(source, asked, rules);
         assert!(verdict.ends_with(ending) && !verdict.contains("more games"), "{verdict}");

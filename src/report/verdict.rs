@@ -159,9 +159,15 @@ impl Verdict<'_> {
             OpeningSupply::Start => "but these games all begin from one position".into(),
             OpeningSupply::Only(all) if spare(all) == 0 => "but the openings are used up".into(),
             OpeningSupply::Only(all) if spare(all) < games / 2 => {
-                format!("but there is room for only {}", counted(2 * spare(all), "game"))
+                format!(
+                    "but these games leave only {} of the {}",
+                    grouped(spare(all)),
+                    grouped(all)
+                )
             }
-            OpeningSupply::Unknown(ref source) => format!("and {source} may not have so many"),
+            OpeningSupply::Unknown(ref source) => {
+                format!("and a longer run will warn if {source} gives too few")
+            }
             _ => return format!(" About {} more games {would} {goal}.", grouped(games)),
         };
         format!(" It would take about {} to {goal}, {shortage}.", counted(games / 2, "new opening"))

@@ -43,6 +43,21 @@ fn too_few_openings_mean_fewer_games_and_a_bad_one_is_named() {
 }
 
 #[test]
+fn a_verdict_knows_how_many_openings_a_file_has_left() {
+    let lab = Lab::new();
+    let command = "match material random --depth 3 --openings book.pdn --games 4";
+    let book = "1. 11-15 *\n\n1. 9-13 *\n\n1. 9-14 *\n\n1. 11-15 *\n\n1. 10-14 *\n\n";
+    for (more, advice) in [
+        ("", "3 new openings to tell, at this rate, but these games leave only 2 of the 4."),
+        ("1. 12-16 *\n", "About 6 more games would tell, at this rate."),
+    ] {
+        lab.write("book.pdn", [book, more].concat());
+        let out = lab.expect(0, &format!("{command} --out run{}", more.len())).out;
+        assert!(out.contains(advice), "{out}");
+    }
+}
+
+#[test]
 fn a_sequential_test_stops_at_the_same_game_on_any_threads_and_after_any_cap() {
     let lab = Lab::new();
     let command = "match material random --game hexapawn --size 5 --depth 2 --sprt -10,60";

@@ -42,6 +42,7 @@ impl OpeningsBuilder {
             rules,
             list: Vec::new(),
             sha256: String::new(),
+            available: None,
             warnings: Vec::new(),
             faults: Vec::new(),
         };
@@ -119,6 +120,8 @@ impl OpeningsBuilder {
                 format!("passed over {unfit} already finished, or ending like an earlier one");
             self.openings.warnings.push(named(&remark));
         }
+        let mut all = Self::new(self.openings.rules, self.seed, usize::MAX);
+        self.openings.available = Some(file.openings.iter().filter(|game| all.add(game)).count());
         Ok(())
     }
 }

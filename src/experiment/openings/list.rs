@@ -14,6 +14,8 @@ pub struct Openings {
     pub(super) rules: Rules,
     pub(super) list: Vec<Opening>,
     pub(super) sha256: String,
+    /// How many a file could give in all, counting these.
+    pub available: Option<usize>,
     /// What was passed over, and why.
     pub warnings: Vec<String>,
     /// The games of a file that could not be read.

@@ -135,4 +135,7 @@ fn a_file_keeps_its_order_and_loses_only_what_cannot_be_played() {
     assert_eq!(lines, ["9-13 22-18 10-14", "11-15"]);
     assert!(openings.faults[0].contains("game 3"), "{:?}", openings.faults);
     assert!(openings.warnings[0].contains("passed over 1 opening"), "{:?}", openings.warnings);
+    let first = Openings::new(&source, rules, rules.start(), 1, 1, &EndgameCache::new(None), &drop)
+        .unwrap();
+    assert_eq!((first.count(), first.available), (1, Some(2)));
 }

@@ -37,6 +37,7 @@ pub fn manifest(
                 fen: settings.fen.as_ref().map(|_| rules.fen(openings.playout(0).start())),
                 are_won: settings.openings == OpeningSource::Endgames,
                 count: openings.count(),
+                available: openings.available,
                 sha256: openings.sha256().into(),
             },
             players: entrants

@@ -83,6 +83,9 @@ pub struct OpeningList {
     pub are_won: bool,
     /// How many each pairing plays, from both sides.
     pub count: usize,
+    /// How many a file could give in all. Earlier versions did not count them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub available: Option<usize>,
     /// A digest of the openings themselves.
     pub sha256: String,
 }

@@ -32,6 +32,7 @@ pub fn manifest(names: &[&str], openings: usize) -> Manifest {
             source: "auto".into(),
             fen: None,
             count: openings,
+            available: None,
             sha256: "".into(),
         },
         players: names.iter().map(player).collect(),

@@ -139,6 +139,7 @@ fn openings(Variant { openings, .. }: &Variant) -> OpeningList {
         fen: openings.fen.clone(),
         are_won: openings.are_won,
         count: openings.count,
+        available: openings.available,
         sha256: String::new(),
     }
 }
