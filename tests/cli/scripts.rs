@@ -75,6 +75,20 @@ fn check_gives_a_line_for_every_script() {
     lab.expect(2, "check missing.rhai");
 }
 
+#[test]
+fn bench_warns_on_one_line_and_shows_no_empty_column() {
+    let lab = Lab::new();
+    lab.write(
+        "slow.rhai",
+        "fn evaluatePosition(board) { let s = \"a\" + board.getSize(); s.len() }",
+    );
+    let ran = lab.expect(0, "bench slow.rhai");
+    let warning = "warning: slow.rhai line 1: `len` of a string cannot be compiled, so the script is \
+        interpreted, which is 500 to 30,000 times slower\n";
+    assert!(ran.err.ends_with(warning), "{ran:?}");
+    assert!(ran.out.starts_with("script     interpreted ns\n"), "{ran:?}");
+}
+
 struct Watching(Child);
 
 impl Drop for Watching {

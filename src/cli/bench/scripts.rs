@@ -270,24 +270,27 @@ fn leaves(rules: &Rules) -> Result<Vec<(Position, u32)>> {
 impl fmt::Display for ScriptFigures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let row = |speed: &Speed| {
-            let cell = |figure: Option<f64>, decimals| {
+            let cell = |figure: Option<f64>, decimals: usize| {
                 figure.map_or_else(String::new, |x| format!("{x:.decimals$}"))
             };
-            let Speed { name, compile_ms, compiled_ns, rust_ns, ratio, interpreted_ns } = speed;
-            let figures = [
-                (*compile_ms, 1),
-                (*compiled_ns, 1),
-                (*rust_ns, 1),
-                (*ratio, 2),
-                (Some(*interpreted_ns), 0),
-            ];
-            [name.clone()]
-                .into_iter()
-                .chain(figures.map(|(figure, decimals)| cell(figure, decimals)))
-                .collect()
+            [
+                speed.name.clone(),
+                cell(speed.compile_ms, 1),
+                cell(speed.compiled_ns, 1),
+                cell(speed.rust_ns, 1),
+                cell(speed.ratio, 2),
+                cell(Some(speed.interpreted_ns), 0),
+            ]
         };
         let header = ["script", "compile ms", "compiled ns", "Rust ns", "× Rust", "interpreted ns"];
-        f.write_str(&table(&header, self.scripts.iter().map(row)))?;
+        let rows: Vec<[String; 6]> = self.scripts.iter().map(row).collect();
+        // Only a sample has a twin in Rust, and not every script compiles.
+        let filled: Vec<usize> =
+            (0..header.len()).filter(|&at| rows.iter().any(|row| !row[at].is_empty())).collect();
+        let header: Vec<&str> = filled.iter().map(|&at| header[at]).collect();
+        let rows =
+            rows.iter().map(|row| filled.iter().map(|&at| row[at].clone()).collect::<Vec<_>>());
+        f.write_str(&table(&header, rows))?;
         let Some(loops) = &self.loops else { return Ok(()) };
         let [compiled, interpreted] = loops.search_nodes_per_second.map(|rate| rate / 1e6);
         write!(
