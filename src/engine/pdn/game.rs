@@ -10,7 +10,15 @@ use super::result::ResultMark;
 use super::split::GameTexts;
 use super::text::{GameText, Tag};
 use super::tokens::SyntaxError;
-use crate::rules::{BadFen, MoveError, Playout, RuleOptions, Rules, RulesError};
+use crate::rules::{BadFen, Ending, MoveError, Playout, RuleOptions, Rules, RulesError};
+
+/// The tags that plylab adds to the standard's, each with the setting that it gives and the ending
+/// that it implies.
+const RULE_TAGS: [(&str, &str, Option<Ending>); 3] = [
+    ("Captures", "captures", None),
+    ("QuietPlies", "quiet_plies", Some(Ending::Standard)),
+    ("MaxPlies", "max_plies", Some(Ending::Competition)),
+];
 
 #[derive(Debug)]
 pub struct PdnGame {
@@ -83,8 +91,11 @@ impl PdnGame {
         if let Some(Tag { line, value, .. }) = written.tag("GameType") {
             rules = game_type::read(value, rules).map_err(|cause| fault(*line, cause.into()))?;
         }
-        if let Some(Tag { line, value, .. }) = written.tag("Captures") {
-            rules = with_captures(rules, value).map_err(|cause| fault(*line, cause.into()))?;
+        for (tag, key, ending) in RULE_TAGS {
+            if let Some(Tag { line, value, .. }) = written.tag(tag) {
+                let changed = with_setting(rules, key, value, ending);
+                rules = changed.map_err(|cause| fault(*line, cause.into()))?;
+            }
         }
         let mut game = Self {
             number,
@@ -146,8 +157,13 @@ impl PdnGame {
     }
 }
 
-fn with_captures(rules: Rules, captures: &str) -> Result<Rules, RulesError> {
-    let mut options = RuleOptions::from(rules);
-    options.set("captures", captures)?;
+fn with_setting(
+    rules: Rules,
+    key: &str,
+    value: &str,
+    ending: Option<Ending>,
+) -> Result<Rules, RulesError> {
+    let mut options = RuleOptions { ending, ..RuleOptions::default() }.or(rules.into());
+    options.set(key, value)?;
     Rules::new(options)
 }

@@ -50,9 +50,17 @@ pub fn read_openings(path: &Path, rules: Rules) -> Result<OpeningFile, OpeningsE
     })
 }
 
-/// Refuses a game whose tags ask for another board or another rule of capture.
-fn under(rules: Rules, game: PdnGame) -> Result<PdnGame, GameError> {
-    if *game.playout.rules() == rules {
+/// Refuses a game whose tags ask for another board or another rule of capture. How it was to end
+/// does not bear on its opening.
+fn under(rules: Rules, mut game: PdnGame) -> Result<PdnGame, GameError> {
+    let own = *game.playout.rules();
+    if own == rules {
+        return Ok(game);
+    }
+    if own.has_same_board(&rules) && own.captures() == rules.captures() {
+        let mut playout = Playout::new(rules, *game.playout.start());
+        game.playout.moves().iter().for_each(|made| playout.play(made.clone()));
+        game.playout = playout;
         return Ok(game);
     }
     let cause = GameFault::OtherRules(game.playout.rules().to_string());

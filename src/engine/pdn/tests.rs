@@ -257,6 +257,24 @@ fn a_plain_list_of_moves_is_read_in_any_game() {
 }
 
 #[test]
+fn a_game_keeps_its_ending_except_as_an_opening() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.pdn");
+    for settings in ["quiet_plies=10", "ending=competition", "ending=competition max_plies=31"] {
+        let rules = rules_with(settings);
+        let mut playout = Playout::new(rules, rules.start());
+        playout.play(playout.legal_moves().remove(0));
+        let pdn = written(&playout, GameResult::Unknown);
+        assert_eq!(*only(&pdn).playout.rules(), rules, "{pdn}");
+
+        std::fs::write(&path, pdn).unwrap();
+        let opening = read_openings(&path, Rules::default()).unwrap().openings.remove(0);
+        assert_eq!((*opening.rules(), opening.moves()), (Rules::default(), playout.moves()));
+    }
+    assert!(outline("[QuietPlies \"soon\"] 9-13 *")[0].contains("quiet_plies"));
+}
+
+#[test]
 fn openings_leave_out_the_games_that_do_not_fit() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("book.pdn");

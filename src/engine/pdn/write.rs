@@ -30,9 +30,15 @@ pub fn write(
     if rules.captures() != Captures::Forced {
         write_tag(pdn, "Captures", rules.captures().name());
     }
+    let usual = Rules::usual(rules.kind(), rules.geometry().size());
+    if let Some(plies) = rules.ply_limit() {
+        write_tag(pdn, "MaxPlies", &plies.to_string());
+    }
+    if let Some(plies) = rules.quiet_limit().filter(|&plies| Some(plies) != usual.quiet_limit()) {
+        write_tag(pdn, "QuietPlies", &plies.to_string());
+    }
     // Other programs know only the usual start of the standard's boards.
-    let usual_start = Rules::usual(rules.kind(), rules.geometry().size()).start();
-    if !game_type::is_standard(rules) || *playout.start() != usual_start {
+    if !game_type::is_standard(rules) || *playout.start() != usual.start() {
         write_tag(pdn, "FEN", &rules.fen_with_names(playout.start(), a1(rules)));
     }
     pdn.push('\n');

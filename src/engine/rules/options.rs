@@ -24,7 +24,7 @@ pub enum RulesError {
     UnknownKey(String),
     #[error("size must be {} in {kind}, not {size}", allowed(&kind.properties().sizes, *size))]
     Size { kind: GameKind, size: BoardSize },
-    #[error("rows must be from 1 to {most} in {kind} of size {size}, not {rows}")]
+    #[error("rows must be {} in {kind} of size {size}, not {rows}", one_to(*most))]
     Rows { kind: GameKind, size: BoardSize, most: u8, rows: u8 },
     #[error("{0} does not start with rows of men, so `rows` cannot be set")]
     NoRows(GameKind),
@@ -36,6 +36,10 @@ pub enum RulesError {
     Choice(#[from] ChoiceError),
     #[error(transparent)]
     UnreadableSize(#[from] SizeError),
+}
+
+fn one_to(most: u8) -> String {
+    if most == 1 { "1".into() } else { format!("from 1 to {most}") }
 }
 
 /// What a size must be, for one that is not.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use plylab_common::limits;
+use plylab_common::text::counted;
 use serde::{Deserialize, Serialize};
 
 use super::moves::{Move, Path};
@@ -318,13 +319,31 @@ impl From<Rules> for RuleOptions {
     }
 }
 
-/// A phrase for titles: "8×8 draughts, optional captures".
+/// A phrase for titles, with every rule that is not the usual one: "8×8 draughts, optional captures".
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.geometry.size().dimensions(), self.kind)?;
+        f.write_str(&self.phrases().join(", "))
+    }
+}
+
+impl Rules {
+    /// The board and the game, and then each rule that is not the usual one.
+    pub fn phrases(&self) -> Vec<String> {
+        let usual = Self::usual(self.kind, self.geometry.size());
+        let mut phrases = vec![format!("{} {}", self.geometry.size().dimensions(), self.kind)];
         if self.properties().has_rule_options && self.captures == Captures::Optional {
-            f.write_str(", optional captures")?;
+            phrases.push("optional captures".into());
         }
-        self.ply_limit().map_or(Ok(()), |plies| write!(f, ", pieces counted at ply {plies}"))
+        phrases.extend(self.ply_limit().map(|plies| format!("pieces counted at ply {plies}")));
+        if let Some(rows) = RuleOptions::from(*self).rows
+            && Some(rows) != RuleOptions::from(usual).rows
+        {
+            phrases.push(format!("{} a side", counted(rows.into(), "row")));
+        }
+        if let Some(plies) = self.quiet_limit().filter(|&plies| Some(plies) != usual.quiet_limit())
+        {
+            phrases.push(format!("drawn after {}", counted(plies.into(), "quiet ply")));
+        }
+        phrases
     }
 }
