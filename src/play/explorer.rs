@@ -11,7 +11,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::entrant::PlayerKind;
-use super::{Action, Decision, Entrant, Forfeit, NewGame, Player, PlayerFactory, Searcher, Turn};
+use super::{
+    Action, Decision, Entrant, Forfeit, NewGame, Player, PlayerFactory, SearchPlayer, Searcher,
+    Turn,
+};
 
 /// How often a move is random. The openings are balanced, so without these moves a script would
 /// rarely see the bad positions that it must also learn.
@@ -54,7 +57,7 @@ impl PlayerFactory for ExplorerFactory {
     fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
         let mut rng = ChaCha8Rng::seed_from_u64(game.seed);
         rng.set_stream(self.exploration.seed);
-        let search = self.searcher.new_player(&NewGame { seed: rng.random(), ..*game })?;
+        let search = self.searcher.player(game.side, rng.random());
         let hopeless =
             Some(self.exploration.hopeless).filter(|_| !rng.random_ratio(1, NEVER_RESIGN_ONE_IN));
         Ok(Box::new(Explorer { search, rng, hopeless, random_one_in: FIRST_MOVE_RANDOM_ONE_IN }))
@@ -62,7 +65,7 @@ impl PlayerFactory for ExplorerFactory {
 }
 
 struct Explorer {
-    search: Box<dyn Player>,
+    search: SearchPlayer,
     rng: ChaCha8Rng,
     hopeless: Option<Score>,
     random_one_in: u32,

@@ -11,6 +11,7 @@ use plylab_engine::endgames::Oracle;
 use plylab_engine::rules::{Playout, Reason, Rules};
 use plylab_engine::search::{
     Engine, Failure, Interrupt, Pacer, SearchError, SearchRequest, SearchResult, SearchSettings,
+    Wanted,
 };
 use plylab_script::{self as script, Heuristic};
 
@@ -50,13 +51,15 @@ impl Searcher {
         };
         let engine =
             Engine::with_oracle(&self.rules, self.settings, evaluator, seed, self.oracle.clone());
-        SearchPlayer { engine, searcher: self.clone(), watched: false }
+        SearchPlayer { engine, searcher: self.clone(), watched: false, wanted: Wanted::Score }
     }
 }
 
 impl PlayerFactory for Searcher {
     fn new_player(&self, game: &NewGame<'_>) -> Result<Box<dyn Player>> {
-        Ok(Box::new(SearchPlayer { watched: game.watched, ..self.player(game.side, game.seed) }))
+        let NewGame { side, seed, watched, .. } = *game;
+        let wanted = if watched { Wanted::Score } else { Wanted::Move };
+        Ok(Box::new(SearchPlayer { watched, wanted, ..self.player(side, seed) }))
     }
 
     /// So that a trace reads as one game after another.
@@ -70,6 +73,8 @@ pub struct SearchPlayer {
     engine: Engine,
     searcher: Searcher,
     watched: bool,
+    /// Of the search for each move of a game.
+    wanted: Wanted,
 }
 
 impl SearchPlayer {
@@ -118,7 +123,7 @@ impl SearchPlayer {
         let request = SearchRequest {
             cutoff,
             pacer,
-            wants_line: false,
+            wanted: self.wanted,
             ..SearchRequest::new(turn.playout, turn.interrupt)
         };
         Ok(match script::within(cutoff, || self.search(request))? {

@@ -278,6 +278,13 @@ impl<W: Word, G: Grid<Word = W>> BitboardGame for Draughts<G> {
     }
 
     #[inline(always)]
+    fn has_step(&self, board: &Bitboards<W>, Step { from, to, .. }: Step<W>) -> bool {
+        let (down, up) = Self::headings(board);
+        let pieces = if to.bit() > from.bit() { down } else { up };
+        pieces.contains(from) & self.grid.vacant(board).contains(to)
+    }
+
+    #[inline(always)]
     fn back_steps(&self, board: &Bitboards<W>) -> impl Iterator<Item = Step<W>> {
         // The enemy's men go backwards if they go the mover's way.
         self.steps(&Bitboards { turn: board.turn, ..board.passed() })

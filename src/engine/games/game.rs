@@ -41,6 +41,12 @@ pub trait BitboardGame: Copy + Send + Sync + RefUnwindSafe + 'static {
         self.generate(board, sink);
     }
 
+    /// Whether `steps` gives a step that it gave in some other position.
+    #[inline(always)]
+    fn has_step(&self, board: &Bitboards<Self::Word>, step: Step<Self::Word>) -> bool {
+        self.steps(board).any(|each| each == step)
+    }
+
     /// Whether there are any `jumpers`.
     #[inline(always)]
     fn can_capture(&self, board: &Bitboards<Self::Word>) -> bool {

@@ -233,6 +233,16 @@ impl<W: Word, G: Grid<Word = W>> BitboardGame for International<G> {
     }
 
     #[inline(always)]
+    fn has_step(&self, board: &Bitboards<W>, Step { from, to, .. }: Step<W>) -> bool {
+        let vacant = self.grid.vacant(board);
+        if (board.mover & board.kings).contains(from) {
+            return self.king_steps(from, vacant).contains(to);
+        }
+        let ahead = self.grid.ahead(board.mover & W::of(from), board.turn);
+        (((ahead >> 1) | (ahead << 1)) & vacant).contains(to)
+    }
+
+    #[inline(always)]
     fn play(&self, board: &Bitboards<W>, step: Step<W>) -> Bitboards<W> {
         board.after_crowning_step(step, self.goal(board.turn))
     }

@@ -136,10 +136,11 @@ impl<W: Word> SearchContext<W> {
         (self.budget, self.evals, self.cutoffs, self.failure) = (budget, 0, 0, None);
         (self.root_side, self.root_ply) = (position.turn, playout.plies());
         self.moves.clear();
-        self.stack.begin(playout.repeatable(), depth);
         let board = Bitboards::<W>::new(position);
         // Only captures go beyond the depth, and each takes a piece.
-        let heights = (depth + (board.mover | board.enemy).count()) as usize + 2;
+        let longest_line = depth + (board.mover | board.enemy).count();
+        self.stack.begin(playout.repeatable(), longest_line);
+        let heights = longest_line as usize + 2;
         if self.lines.len() < heights {
             self.lines.resize(heights, Vec::new());
         }

@@ -16,7 +16,7 @@ use super::fast::SearchMemory;
 use super::shallow::SHALLOW_DEPTH;
 use super::{
     Algorithm, DrawAt, Evaluator, FinishedDepth, Score, SearchError, SearchRequest, SearchResult,
-    SearchSettings,
+    SearchSettings, Wanted,
 };
 use crate::board::Word;
 use crate::endgames::{BestMoves, GameValue, Oracle};
@@ -217,6 +217,10 @@ impl<W: Word> Searcher<W> {
     ) -> Result<(), Halt> {
         let kept = self.list_root(root, candidates)?;
         if let Some(depth) = self.shallow_depth(request) {
+            // A shallow search leaves nothing to the next, so leaving it out changes no later move.
+            if kept == 1 && request.wanted == Wanted::Move {
+                return Ok(());
+            }
             return self.search_shallow(root, kept, depth, deepening);
         }
         let (exact, SearchSettings { algorithm, limits, .. }) =
@@ -277,7 +281,7 @@ impl<W: Word> Searcher<W> {
         let is_followed =
             request.trace.is_some() || request.on_depth.is_some() || request.pacer.is_some();
         let suits = algorithm == Algorithm::Fast
-            && !request.wants_line
+            && request.wanted != Wanted::Line
             && !is_followed
             // A search that may be cut off needs a shallower one's move to fall back on.
             && request.cutoff.is_none()
@@ -317,9 +321,17 @@ impl<W: Word> Searcher<W> {
         let mut best = None;
         let search = RootSearch { context: &mut self.context, root, moves, kept, depth };
         let finished = self.algorithms.fast(search, memory, first, &mut best);
-        // The last depth's best move is searched first, so an unfinished depth can be trusted.
-        if let Some(best) = best {
-            self.accept(best.score, deepening);
+        match best {
+            // That the moves searched so far all lose does not show that the position is lost.
+            Some(best)
+                if finished.is_err() && best.score.win_in().is_some_and(i64::is_negative) =>
+            {
+                self.line.clear();
+                self.line.push(moves[best.index]);
+            }
+            // The last depth's best move is searched first, so an unfinished depth can be trusted.
+            Some(best) => self.accept(best.score, deepening),
+            None => {}
         }
         finished
     }
@@ -347,7 +359,7 @@ impl<W: Word> Searcher<W> {
     }
 
     fn result(&self, request: &SearchRequest<'_>, deepening: &Deepening) -> SearchResult {
-        let line = if request.wants_line { &self.line } else { &self.line[..1] };
+        let line = if request.wanted == Wanted::Line { &self.line } else { &self.line[..1] };
         SearchResult {
             line: whole_moves(request.playout, line),
             score: deepening.score.expect("only a failure leaves no score"),

@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use super::budget::Halt;
 use super::context::{Node, SearchContext};
+use super::margins::PieceValueMeter;
 use super::ordering::{HistoryTable, MoveKey};
-use super::probcut::{Margins, PieceValueMeter, Prediction};
-use super::reductions::Reductions;
+use super::pruning::{Prediction, Pruning, is_plain};
+use super::reductions::{DepthsBelow, Reductions};
 use super::transposition::{Bound, TableEntry, TranspositionTable};
 use super::{Limits, Score};
 use crate::board::Word;
@@ -61,15 +62,13 @@ pub struct PvSearch<'a, G: BitboardGame> {
     /// Whether the value must be minimax's at the same depth.
     exact: bool,
     reductions: Option<Reductions>,
-    margins: Option<Margins>,
     ply_matters: bool,
 }
 
 impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     pub fn new(game: G, context: &'a mut SearchContext<W>, memory: &'a mut SearchMemory) -> Self {
         let ply_matters = context.evaluator.reads_ply() || context.endings.count_at != u32::MAX;
-        let (exact, margins) = (memory.exact, memory.piece_value.margins(context.budget.nodes()));
-        Self { game, exact, context, memory, reductions: None, margins, ply_matters }
+        Self { game, exact: memory.exact, context, memory, reductions: None, ply_matters }
     }
 
     /// Searches the root's moves, `first` first, updating `best` as better ones are proved.
@@ -82,8 +81,11 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         depth: u32,
         best: &mut Option<BestRootMove>,
     ) -> Result<(), Halt> {
+        let margins = self.memory.piece_value.margins(self.context.budget.nodes());
+        // No deeper search follows one that reaches the count of pieces, so it must see all of it.
+        let is_reduced = !self.exact && depth < self.context.endings.count_at;
+        self.reductions = is_reduced.then(|| Reductions::new(&root.board, margins));
         self.context.budget.enter_node()?;
-        self.reductions = (!self.exact).then(|| Reductions::new(&root.board));
         for index in [first].into_iter().chain((0..moves.len()).filter(|&index| index != first)) {
             let child = root.child(&self.game, moves[index]);
             let alpha = match *best {
@@ -131,8 +133,7 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         let beta = -alpha;
         Ok(-match depth {
             0 => self.quiescence_node(child, beta)?,
-            1 if self.context.only_steps(&self.game, &child) => self.frontier_node(child, beta)?,
-            1 => self.try_moves(child, 1, beta, MoveKey::default())?.0,
+            1 if !self.has_margins() => self.search_moves(child, 1, beta, MoveKey::default())?.0,
             _ => self.scout(child, depth, beta)?,
         })
     }
@@ -158,9 +159,9 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
             self.memory.table.find(key, depth).map_or_else(MoveKey::default, |entry| entry.best);
         let moves = self.context.moves_to_search(&self.game, node, depth)?;
         let (mut best, mut bound) = (-Score::INFINITY, Bound::AtMost);
-        let below = depth.saturating_sub(1);
         for place in moves.clone() {
             let step = self.pick(place..moves.end, hint);
+            let below = if depth > 0 { self.depths_below(&node, &step, 0, depth).full } else { 0 };
             let child = node.child(&self.game, step);
             let mut score = Score::INFINITY;
             if place > moves.start && below > 0 {
@@ -186,7 +187,7 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     }
 
     /// Finds only whether a node's score reaches `beta`, and returns a bound that shows it.
-    /// Nearer the leaves than two plies, searching again is cheaper than a look-up in the table.
+    /// One ply above the leaves it pays only with margins, which may save the whole search.
     fn scout(&mut self, node: Node<W>, depth: u32, beta: Score) -> Result<Score, Halt> {
         // Mate distance pruning: no win or loss from here is sooner than the next ply.
         let soonest = Score::winning_in(node.height + 1);
@@ -198,53 +199,51 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         if let Some(score) = entry.and_then(|entry| self.table_cutoff(entry, &node, depth, beta)) {
             return Ok(score);
         }
-        let mut hint = entry.map_or_else(MoveKey::default, |entry| entry.best);
-        if let Some(Prediction { bound, reaches }) = self.predict(&node, depth, beta)? {
-            let (score, best) = match Prediction::shallow_depth(depth) {
-                1 if self.context.only_steps(&self.game, &node) => {
-                    (self.frontier_node(node, bound)?, hint)
+        let (mut hint, mut ceiling) = (entry.map_or_else(MoveKey::default, |it| it.best), None);
+        match self.pruning(&node, depth, beta)? {
+            Pruning::None => {}
+            Pruning::Stand(score) => return Ok(score),
+            Pruning::SkipPlainSteps(score) => ceiling = Some(score),
+            Pruning::ProbCut(prediction) => {
+                let (shallow, bound) = (Prediction::shallow_depth(depth), prediction.bound(beta));
+                let (score, best) = self.search_moves(node, shallow, bound, hint)?;
+                if let Some(score) = prediction.confirmed(score, beta) {
+                    return Ok(score);
                 }
-                shallow => self.try_moves(node, shallow, bound, hint)?,
-            };
-            if (score >= bound) == reaches {
-                // A margin is there to be lost to the deeper search, so it is not passed on.
-                return Ok(if bound == beta || score.is_decided() { score } else { beta });
+                hint = best;
             }
-            hint = best;
         }
-        let (score, best) = self.try_moves(node, depth, beta, hint)?;
+        let (score, best) = self.try_moves(node, depth, beta, hint, ceiling)?;
         let bound = if score >= beta { Bound::AtLeast } else { Bound::AtMost };
         self.store(key, &node, TableEntry { score, bound, depth, best });
         Ok(score)
     }
 
-    /// ProbCut's prediction for a node with no captures. There is one if the pieces won since the
-    /// root and the static evaluation point the same way, or if the evaluation is well above `beta`.
     #[inline(always)]
-    fn predict(
+    fn pruning(&mut self, node: &Node<W>, depth: u32, beta: Score) -> Result<Pruning, Halt> {
+        let Some(reductions) = self.reductions() else { return Ok(Pruning::None) };
+        let state = (&mut *self.context, &mut self.memory.piece_value);
+        Pruning::choose(&self.game, state, reductions, node, depth, beta)
+    }
+
+    /// As [`Self::try_moves`], by [`Self::frontier_node`] where that is quicker.
+    #[inline(always)]
+    fn search_moves(
         &mut self,
-        node: &Node<W>,
+        node: Node<W>,
         depth: u32,
         beta: Score,
-    ) -> Result<Option<Prediction>, Halt> {
-        let Some(reductions) = self.reductions() else { return Ok(None) };
-        let swing = reductions.material_swing(&node.board);
-        let high = self.margins.and_then(|margins| margins.well_above(beta, depth));
-        if (swing == 0 && high.is_none()) || beta.is_decided() || self.game.can_capture(&node.board)
-        {
-            return Ok(None);
+        hint: MoveKey,
+    ) -> Result<(Score, MoveKey), Halt> {
+        if depth == 1 && !self.has_margins() && self.context.only_steps(&self.game, &node) {
+            Ok((self.frontier_node(node, beta)?, hint))
+        } else {
+            self.try_moves(node, depth, beta, hint, None)
         }
-        let score = self.context.evaluate(node)?;
-        if swing != 0 {
-            self.memory.piece_value.add(self.context.for_mover(node, score), swing.unsigned_abs());
-            if (score >= beta) == (swing > 0) {
-                return Ok(Some(Prediction { bound: beta, reaches: swing > 0 }));
-            }
-        }
-        Ok(high.filter(|&high| score >= high).map(|bound| Prediction { bound, reaches: true }))
     }
 
     /// Tries moves until one reaches `beta`. Returns the best score, and that move or `hint`.
+    /// A `ceiling` stands for the score of every plain step.
     #[inline(never)]
     fn try_moves(
         &mut self,
@@ -252,24 +251,28 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         depth: u32,
         beta: Score,
         mut hint: MoveKey,
+        ceiling: Option<Score>,
     ) -> Result<(Score, MoveKey), Halt> {
         let (moves, mut best) =
             (self.context.moves_to_search(&self.game, node, depth)?, -Score::INFINITY);
         for place in moves.clone() {
+            let tried = place - moves.start;
             // Ordering costs a scan for each move, so near the leaves only the first few get one.
-            let step = if place - moves.start < depth as usize {
+            let step = if tried < depth as usize {
                 self.pick(place..moves.end, hint)
             } else {
                 self.context.moves[place]
             };
             let child = node.child(&self.game, step);
-            let reduction = self
-                .reductions()
-                .map_or(0, |_| Reductions::for_late_move(&step, place - moves.start, depth));
-            let mut score = self.null_window(child, depth - 1 - reduction, beta.previous())?;
+            if let Some(ceiling) = ceiling.filter(|_| is_plain(&self.game, &node, &child)) {
+                best = best.max(ceiling);
+                continue;
+            }
+            let DepthsBelow { full, reduced } = self.depths_below(&node, &step, tried, depth);
+            let mut score = self.null_window(child, reduced, beta.previous())?;
             // A reduced move that reaches beta is searched again at the full depth.
-            if reduction > 0 && score >= beta {
-                score = self.test_move(child, depth - 1, beta.previous())?;
+            if reduced < full && score >= beta {
+                score = self.test_move(child, full, beta.previous())?;
             }
             best = best.max(score);
             if best >= beta {
@@ -280,6 +283,20 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
         }
         self.context.moves.truncate(moves.start);
         Ok((best, hint))
+    }
+
+    #[inline(always)]
+    fn depths_below(
+        &self,
+        node: &Node<W>,
+        step: &Step<W>,
+        tried: usize,
+        depth: u32,
+    ) -> DepthsBelow {
+        match self.reductions() {
+            Some(reductions) => reductions.depths_below(&node.board, step, tried, depth),
+            None => DepthsBelow::exactly(depth - 1),
+        }
     }
 
     /// Counts a cutoff by `step`, which came after the moves that `failed`.
@@ -293,6 +310,11 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     #[inline(always)]
     fn reductions(&self) -> Option<Reductions> {
         self.reductions.filter(|_| const { G::PROPERTIES.material_decides })
+    }
+
+    #[inline(always)]
+    fn has_margins(&self) -> bool {
+        self.reductions().is_some_and(|reductions| reductions.margins.is_some())
     }
 
     /// A node one ply above the leaves, where listing and ordering cost more than they save.
@@ -365,6 +387,11 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> PvSearch<'a, G> {
     #[inline(always)]
     fn store(&mut self, key: u64, node: &Node<W>, entry: TableEntry) {
         let score = entry.score.sooner(node.height.into());
-        self.memory.table.store(key, TableEntry { score, ..entry });
+        // A reduced search must not answer for the full one that reaches the count of pieces.
+        let depth = match self.reductions() {
+            Some(_) => entry.depth.min(self.context.endings.count_at - node.height - 1),
+            None => entry.depth,
+        };
+        self.memory.table.store(key, TableEntry { score, depth, ..entry });
     }
 }

@@ -20,10 +20,10 @@ impl<W: Word> PositionStack<W> {
         Self { boards: Vec::new(), root: 0, tallies: Box::new([0; TALLIES]) }
     }
 
-    /// Starts from the last of `positions`, for a search of at most `depth`.
-    pub fn begin(&mut self, positions: &[Position], depth: u32) {
+    /// Starts from the last of `positions`, for lines of at most `plies`.
+    pub fn begin(&mut self, positions: &[Position], plies: u32) {
         self.root = positions.len() - 1;
-        let room = positions.len() + depth as usize;
+        let room = positions.len() + plies as usize;
         if self.boards.len() < room {
             self.boards.resize(room, Bitboards::new(&positions[0]));
         }

@@ -19,8 +19,18 @@ pub struct SearchRequest<'a> {
     /// The one legal move to search, to find its own value.
     pub only: Option<&'a Move>,
     pub draw_at: DrawAt,
-    /// Whether the result should have the whole expected line, or only its first move.
-    pub wants_line: bool,
+    pub wanted: Wanted,
+}
+
+/// How much of a search's result will be read. The less is wanted, the quicker it may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    /// The move alone. One that is forced may come with the script's own value, at depth 0.
+    Move,
+    /// The move and its score.
+    Score,
+    /// The score, and the whole expected line.
+    Line,
 }
 
 /// The occurrence of a position that an inexact search calls a draw.
@@ -45,7 +55,7 @@ impl<'a> SearchRequest<'a> {
             on_depth: None,
             only: None,
             draw_at,
-            wants_line: true,
+            wanted: Wanted::Line,
         }
     }
 }

@@ -7,19 +7,21 @@ use super::Score;
 use super::budget::Halt;
 use super::context::{Node, SearchContext};
 use super::fast::BestRootMove;
-use super::ordering::MoveKey;
+use super::repetition::SHORTEST_CYCLE;
 use crate::board::Word;
 use crate::games::{BitboardGame, Step};
 
 /// The deepest such search. In a deeper one the fast search's table can hide a repetition, so the
 /// two might choose different moves.
 pub const SHALLOW_DEPTH: u32 = 4;
+// No position below the root has time to recur, so none is added to the path.
+const _: () = assert!(SHALLOW_DEPTH <= SHORTEST_CYCLE);
 
 pub struct ShallowSearch<'a, G: BitboardGame> {
     game: G,
     context: &'a mut SearchContext<G::Word>,
-    /// By the depth left, the move that was last the best. It is tried first.
-    killers: [MoveKey; SHALLOW_DEPTH as usize],
+    /// By the depth left, the step that was last the best. It is tried first.
+    killers: [Option<Step<G::Word>>; SHALLOW_DEPTH as usize],
 }
 
 impl<'a, W: Word, G: BitboardGame<Word = W>> ShallowSearch<'a, G> {
@@ -59,15 +61,17 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> ShallowSearch<'a, G> {
     ) -> Result<Score, Halt> {
         match self.context.leaf_score(&self.game, node, depth)? {
             Some(score) => Ok(score),
-            None if depth == 1 && self.context.only_steps(&self.game, &node) => {
-                self.frontier_node(node, alpha, beta)
+            None if depth == 0 || !self.context.only_steps(&self.game, &node) => {
+                self.listed_node(node, depth, alpha, beta)
             }
+            None if depth == 1 => self.frontier_node(node, alpha, beta),
             None => self.inner_node(node, depth, alpha, beta),
         }
     }
 
+    /// A node with captures, or with more moves than the width. Few are left to put in order.
     #[inline(never)]
-    fn inner_node(
+    fn listed_node(
         &mut self,
         node: Node<W>,
         depth: u32,
@@ -75,45 +79,61 @@ impl<'a, W: Word, G: BitboardGame<Word = W>> ShallowSearch<'a, G> {
         beta: Score,
     ) -> Result<Score, Halt> {
         let moves = self.context.moves_to_search(&self.game, node, depth)?;
-        if depth > 1 {
-            let (killer, listed) =
-                (self.killers[depth as usize], &mut self.context.moves[moves.clone()]);
-            if let Some(place) = listed.iter().position(|step| MoveKey::of(step) == killer) {
-                listed.swap(0, place);
-            }
-        }
         for place in moves.clone() {
-            let step = self.context.moves[place];
-            let child = node.child(&self.game, step);
-            let score = -self.score(child, depth.saturating_sub(1), -beta, -alpha)?;
-            if score > alpha {
-                alpha = score;
-                if step.captured.is_empty() {
-                    self.killers[depth as usize] = MoveKey::of(&step);
-                }
-                if alpha >= beta {
-                    self.context.cutoffs += 1;
-                    break;
-                }
+            let child = node.child(&self.game, self.context.moves[place]);
+            alpha = alpha.max(-self.score(child, depth.saturating_sub(1), -beta, -alpha)?);
+            if alpha >= beta {
+                self.context.cutoffs += 1;
+                break;
             }
         }
         self.context.moves.truncate(moves.start);
         Ok(alpha)
     }
 
-    /// A node one ply above the leaves, whose steps need not be listed.
+    /// [`Self::try_steps`] one ply above the leaves, where a constant depth saves several tests.
     #[inline(never)]
-    fn frontier_node(
+    fn frontier_node(&mut self, node: Node<W>, alpha: Score, beta: Score) -> Result<Score, Halt> {
+        self.try_steps(node, 1, alpha, beta)
+    }
+
+    #[inline(never)]
+    fn inner_node(
         &mut self,
         node: Node<W>,
+        depth: u32,
+        alpha: Score,
+        beta: Score,
+    ) -> Result<Score, Halt> {
+        self.try_steps(node, depth, alpha, beta)
+    }
+
+    /// Searches a node whose moves are all plain steps, which need not be listed.
+    #[inline(always)]
+    fn try_steps(
+        &mut self,
+        node: Node<W>,
+        depth: u32,
         mut alpha: Score,
         beta: Score,
     ) -> Result<Score, Halt> {
-        for step in self.game.steps(&node.board) {
-            alpha = alpha.max(-self.score(node.child(&self.game, step), 0, -beta, -alpha)?);
+        let killer = self.killers[depth as usize];
+        if let Some(step) = killer.filter(|&step| self.game.has_step(&node.board, step)) {
+            let child = node.child(&self.game, step);
+            alpha = alpha.max(-self.score(child, depth - 1, -beta, -alpha)?);
             if alpha >= beta {
                 self.context.cutoffs += 1;
-                break;
+                return Ok(alpha);
+            }
+        }
+        for step in self.game.steps(&node.board).filter(|&step| Some(step) != killer) {
+            let score = -self.score(node.child(&self.game, step), depth - 1, -beta, -alpha)?;
+            if score > alpha {
+                (alpha, self.killers[depth as usize]) = (score, Some(step));
+                if alpha >= beta {
+                    self.context.cutoffs += 1;
+                    break;
+                }
             }
         }
         Ok(alpha)

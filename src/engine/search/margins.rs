@@ -1,5 +1,4 @@
-//! ProbCut: where the static evaluation predicts how a deep search will end, a shallow search that
-//! agrees stands in for it.
+//! How far a script's value must lie from the window before a search trusts it.
 //!
 //! Scripts have scales of their own, so margins are counted in pieces, and each search measures
 //! what a piece is worth. The numbers were chosen by matches.
@@ -7,29 +6,18 @@
 use super::Score;
 
 /// The nodes that a search spends measuring, before it relies on a margin.
-const MEASURING_NODES: u64 = 4_000;
+pub const MEASURING_NODES: u64 = 4_000;
 /// The fewest positions that measure a piece's value.
 const FEWEST_SAMPLES: u32 = 20;
-/// The least depth at which a margin is used.
-const LEAST_DEPTH: u32 = 3;
-/// The margin for each ply, in pieces.
-const MARGIN_PER_PLY: f64 = 0.04;
 
-/// What a shallow search must show for a node to be cut.
-#[derive(Clone, Copy)]
-pub struct Prediction {
-    pub bound: Score,
-    /// Whether its score must reach the bound, or else fall short of it.
-    pub reaches: bool,
-}
-
-impl Prediction {
-    /// The depth of the search that tests a prediction about a search of `depth`.
-    #[inline(always)]
-    pub fn shallow_depth(depth: u32) -> u32 {
-        depth.saturating_sub(3 + depth / 4).max(1)
-    }
-}
+/// ProbCut's margin for each ply, in pieces, and the least depth at which it is used.
+const PROBCUT: f64 = 0.05;
+const PROBCUT_FROM: u32 = 3;
+/// The same for reverse futility pruning, and the greatest depth.
+const REVERSE_FUTILITY: f64 = 0.1;
+const REVERSE_FUTILITY_UP_TO: u32 = 3;
+/// What a plain step is taken to gain at most, in pieces.
+const FUTILITY: f64 = 0.08;
 
 /// Measures a piece's value to a script, by how far the values of positions in which pieces have
 /// been won or lost lie from the root's.
@@ -60,21 +48,39 @@ impl PieceValueMeter {
     /// The margins for a search that has entered so many nodes, if it has measured enough.
     pub fn margins(&self, nodes: u64) -> Option<Margins> {
         (nodes >= MEASURING_NODES && self.samples >= FEWEST_SAMPLES && self.total > 0.0)
-            .then(|| Margins { per_ply: MARGIN_PER_PLY * self.total / f64::from(self.samples) })
+            .then(|| Margins { piece: self.total / f64::from(self.samples) })
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Margins {
-    per_ply: f64,
+    piece: f64,
 }
 
 impl Margins {
     /// A score so far above `beta` that a search of `depth` is unlikely to fall back below `beta`.
     #[inline(always)]
     pub fn well_above(self, beta: Score, depth: u32) -> Option<Score> {
-        let value = beta.value().filter(|_| depth >= LEAST_DEPTH)?;
-        Some(Score::from_value(value + self.per_ply * f64::from(depth + 1)))
+        self.add(beta, PROBCUT * f64::from(depth + 1)).filter(|_| depth >= PROBCUT_FROM)
+    }
+
+    /// The least that a shallow search is likely to find, where the script gives `score`.
+    #[inline(always)]
+    pub fn floor(self, score: Score, depth: u32) -> Option<Score> {
+        self.add(score, -REVERSE_FUTILITY * f64::from(depth))
+            .filter(|_| depth <= REVERSE_FUTILITY_UP_TO)
+    }
+
+    /// The most that a plain step is likely to lead to, where the script gives `score`.
+    #[inline(always)]
+    pub fn ceiling(self, score: Score) -> Option<Score> {
+        self.add(score, FUTILITY)
+    }
+
+    /// Nothing for a decided game.
+    #[inline(always)]
+    fn add(self, score: Score, pieces: f64) -> Option<Score> {
+        Some(Score::from_value(score.value()? + pieces * self.piece))
     }
 }
 
@@ -96,9 +102,16 @@ mod tests {
     fn a_margin_is_the_same_share_of_a_piece_on_any_scale() {
         for piece in [0.5, 100.0] {
             let margins = measured(piece, FEWEST_SAMPLES).margins(MEASURING_NODES).unwrap();
-            let bound = margins.well_above(Score::DRAW, 4).and_then(Score::value).unwrap();
-            assert!((bound / piece - 0.2).abs() < 1e-12, "{bound}");
-            assert_eq!(margins.well_above(Score::DRAW, LEAST_DEPTH - 1), None);
+            for (bound, share) in [
+                (margins.well_above(Score::DRAW, 4), 0.25),
+                (margins.floor(Score::DRAW, 2), -0.2),
+                (margins.ceiling(Score::DRAW), 0.08),
+            ] {
+                let bound = bound.and_then(Score::value).unwrap();
+                assert!((bound / piece - share).abs() < 1e-12, "{bound}");
+            }
+            assert_eq!(margins.well_above(Score::DRAW, PROBCUT_FROM - 1), None);
+            assert_eq!(margins.floor(Score::DRAW, REVERSE_FUTILITY_UP_TO + 1), None);
             assert_eq!(margins.well_above(Score::winning_in(9), 4), None);
         }
     }
