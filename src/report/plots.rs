@@ -46,7 +46,8 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
             let standing = variant.standings.iter().find(|standing| standing.player == player)?;
             (standing.results.games() > 0).then_some(standing.score)
         };
-        charts.push(("sweep", sweep(summary, axis, &caption(&title, error_bars), score)));
+        let reading = unswept(summary, &summary.labels.sweep[axis].key) + error_bars;
+        charts.push(("sweep", sweep(summary, axis, &caption(&title, &reading), score)));
     }
     if let ([variant], true) = (&summary.variants[..], is_crowded) {
         let caption = caption("Players by win rate", "A draw counts as half a win.");
@@ -72,6 +73,24 @@ pub fn all(summary: &Summary) -> Vec<(&'static str, Chart)> {
         ));
     }
     charts
+}
+
+/// Says whose `key` is swept, if some player keeps a value of its own. A space follows.
+fn unswept(summary: &Summary, key: &str) -> String {
+    let variants = &summary.manifest.variants;
+    let own_value = |player: usize| {
+        let mut values = variants.iter().map(|variant| variant.players[player].keys.get(key));
+        values.next()?.filter(|first| values.all(|value| value.as_ref() == Some(first)))
+    };
+    let all = 0..summary.labels.players.len();
+    let keepers: Vec<_> = all.clone().filter_map(|it| Some((it, own_value(it)?))).collect();
+    match &keepers[..] {
+        _ if keepers.is_empty() || keepers.len() == all.len() => String::new(),
+        [(player, value)] => {
+            format!("Along the axis, {} keeps {key} {value}. ", summary.label(*player))
+        }
+        _ => format!("Along the axis, {} players each keep one {key}. ", keepers.len()),
+    }
 }
 
 /// Some other share of games won: along the sweep if there is one, or else as bars.

@@ -214,9 +214,15 @@ impl Summary {
             Audience::Public => player.keys.has_limit(),
         };
         let searchers = || self.manifest.players().filter(searches);
-        let limits = ["depth", "nodes", "time", "width"].into_iter().filter_map(|key| {
+        let keys = ["depth", "nodes", "time", "clock", "width", "quiescence", "endgames"];
+        let limits = keys.into_iter().filter_map(|key| {
             let value = shared(searchers().map(|player| player.keys.get(key)))??;
-            Some(format!("{key} {value}"))
+            match (key, value.as_str()) {
+                ("quiescence", "true") | ("endgames", "0") => None,
+                ("quiescence", _) => Some("no quiescence".into()),
+                ("endgames", _) => Some(format!("endgame tables of {value} pieces")),
+                _ => Some(format!("{key} {value}")),
+            }
         });
         let parts = game.into_iter().chain(limits).chain([counted(self.games, "game")]);
         parts.collect::<Vec<_>>().join(", ")

@@ -89,7 +89,7 @@ fn verdicts_say_no_more_than_the_games_do() {
     assert_eq!(
         verdict(1, "w"),
         "It cannot yet be told whether a or b is stronger: a scored 100.0% \
-         (too few games for an interval). About 8 more games would tell, at this rate."
+         (too few games for an interval). About 8 more games could tell, at this rate."
     );
     assert!(verdict(50, "wwwlllwd").contains("a scored 57.0%, or +49 Elo (95% interval −"));
     assert!(verdict(3, "w").contains("a scored 100.0% (95% interval 32.5% to 100.0%)."));

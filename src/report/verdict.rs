@@ -152,8 +152,6 @@ impl Verdict<'_> {
             Some(gap) => format!("show a gap of {} Elo, if there is one", unsigned(gap)),
             None => "tell, at this rate".into(),
         };
-        // So many games find such a gap only about half the time.
-        let would = if gap.is_some() { "could" } else { "would" };
         let spare = |all: u64| all.saturating_sub(self.results.pairs());
         let shortage = match *self.supply {
             OpeningSupply::Start => "but these games all begin from one position".into(),
@@ -168,7 +166,8 @@ impl Verdict<'_> {
             OpeningSupply::Unknown(ref source) => {
                 format!("and a longer run will warn if {source} gives too few")
             }
-            _ => return format!(" About {} more games {would} {goal}.", grouped(games)),
+            // So many games find such a gap only about half the time.
+            _ => return format!(" About {} more games could {goal}.", grouped(games)),
         };
         format!(" It would take about {} to {goal}, {shortage}.", counted(games / 2, "new opening"))
     }
@@ -225,10 +224,11 @@ impl SprtState {
                  {evidence}"
             );
         }
+        let [beyond, short] = if accepted > rejected { ["more", "less"] } else { ["less", "more"] };
         format!(
-            "SPRT accepted {name}: the games favour a lead of {accepted} Elo for {player} over \
-             {opponent}, rather than {rejected} {evidence} The Elo of a stopped match is biased; to \
-             measure the gap, play a fixed number of games."
+            "SPRT accepted {name}: the games favour a lead of {accepted} Elo or {beyond} for \
+             {player} over {opponent}, rather than {rejected} or {short} {evidence} The Elo of a \
+             stopped match is biased; to measure the gap, play a fixed number of games."
         )
     }
 }

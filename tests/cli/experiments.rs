@@ -49,7 +49,7 @@ fn a_verdict_knows_how_many_openings_a_file_has_left() {
     let book = "1. 11-15 *\n\n1. 9-13 *\n\n1. 9-14 *\n\n1. 11-15 *\n\n1. 10-14 *\n\n";
     for (more, advice) in [
         ("", "3 new openings to tell, at this rate, but these games leave only 2 of the 4."),
-        ("1. 12-16 *\n", "About 6 more games would tell, at this rate."),
+        ("1. 12-16 *\n", "About 6 more games could tell, at this rate."),
     ] {
         lab.write("book.pdn", [book, more].concat());
         let out = lab.expect(0, &format!("{command} --out run{}", more.len())).out;

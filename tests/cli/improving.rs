@@ -159,7 +159,7 @@ fn advice_claims_no_more_of_a_script_than_its_games_show() {
     advice["written"]["alone"] = ().into();
     lab.write("r/run.json", record.to_string());
     let said = lab.expect(0, "report r").out;
-    assert!(said.contains("against a position, with a negative weight"), "{said}");
+    assert!(said.contains("less value than the script does now, with a negative weight"), "{said}");
     assert!(!said.contains("overdoes") && said.contains("better.rhai adds material: +"), "{said}");
 }
 

@@ -141,7 +141,9 @@ struct BrokenPlayers {
 
 impl fmt::Display for BrokenPlayers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let errors: Vec<_> = self.errors.iter().map(|error| format!("{error:#}")).collect();
+        let mut errors: Vec<_> = self.errors.iter().map(|error| format!("{error:#}")).collect();
+        // A setting that all the players share breaks each in the same way.
+        errors.dedup();
         f.write_str(&errors.join("\n\nerror: "))?;
         self.advice.iter().try_for_each(|advice| write!(f, "\n\n{advice}"))
     }

@@ -65,8 +65,9 @@ impl Evidence {
     /// The Elo lead over the opponent, with its interval. All three figures are finite.
     pub fn elo(self) -> Estimate {
         let (low, high) = self.interval();
-        Estimate { value: elo(self.weights().mean()), low: elo(low), high: elo(high) }
-            .with_some_width()
+        // The counts that stand in for zeros must not turn a tie into a lead.
+        let value = if self.pairs.mean() == 0.5 { 0.0 } else { elo(self.weights().mean()) };
+        Estimate { value, low: elo(low), high: elo(high) }.with_some_width()
     }
 
     /// The likelihood of superiority. Its standard error is taken from the interval, so it passes

@@ -115,7 +115,10 @@ fn elo_text(elo: Estimate) -> String {
 fn exhibit(&(idea, elo): &(&AdvisedIdea, Estimate)) -> Exhibit {
     let advice = match idea.weight.as_f64() {
         0.0.. => idea.headline.clone(),
-        _ => format!("Count `{}` against a position, with a negative weight", idea.idea),
+        _ => format!(
+            "Give `{}` less value than the script does now, with a negative weight",
+            idea.idea
+        ),
     };
     let heading = format!("{advice}: {}. Add this:", elo_text(elo));
     Exhibit { heading, code: idea.code.clone(), ..Exhibit::default() }
@@ -143,7 +146,10 @@ fn describe(written: &WrittenScript, summary: &Summary, advice: &AdviceRecord) -
     } else if is_one_step {
         format!("{file} adds {ideas}: {gain}.")
     } else {
-        format!("{file} adds {ideas}, each tested on top of the last: {gain}.")
+        format!(
+            "{file} adds {ideas}, each tested on top of the last: {gain}. Its weights were fitted \
+             in that order, so they differ from those of the ideas alone."
+        )
     }
 }
 

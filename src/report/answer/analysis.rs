@@ -72,8 +72,8 @@ fn method(analysis: &Analysis, players: &[PlayerFindings<'_>]) -> String {
         false => "",
     };
     format!(
-        "The judge ({}) went through {taken}.{weighting} A mistake throws away {} points of \
-         expected score, or more.",
+        "The judge ({}) went through {taken}.{weighting} A mistake throws away {} percentage \
+         points of expected score, or more.",
         contents.judge,
         hundredths(MoveMark::Mistake.threshold(), 0)
     )

@@ -6,7 +6,6 @@ use plylab_experiment::record::{TrainedRound, TrainedTable, TrainingRecord};
 use super::closing::Closing;
 use super::content::{Answer, AnswerTable};
 use crate::chart::{self, Caption, Chart, Panel, Series};
-use crate::game_title;
 use crate::summary::Summary;
 
 pub fn answer(summary: &Summary, training: &TrainingRecord) -> Answer {
@@ -23,8 +22,7 @@ pub fn answer(summary: &Summary, training: &TrainingRecord) -> Answer {
         counted(*positions, "position"),
         counted(*games, if training.is_self_play { "self-play game" } else { "stored game" }),
     );
-    let game = game_title::of_rules(&summary.manifest.variants[0].rules);
-    let method = format!("{game}, trained on {sample}.");
+    let method = format!("{}, trained on {sample}.", summary.manifest.variants[0].rules);
     let mut learnt = format!(
         "Training {} {} of {}, from {sample}.",
         if kept_original { "tried new values for" } else { "moved" },

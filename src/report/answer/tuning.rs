@@ -6,7 +6,6 @@ use plylab_experiment::record::{TunedNumber, TuningRecord};
 use super::closing::Closing;
 use super::content::{Answer, AnswerTable};
 use crate::chart::{self, Caption, Chart, Panel};
-use crate::game_title;
 use crate::labels::short_names;
 use crate::summary::Summary;
 
@@ -37,8 +36,7 @@ pub fn answer(summary: &Summary, tuning: &TuningRecord) -> Answer {
             quoted_list(&tuning.left_alone)
         ));
     }
-    let game = game_title::of_rules(&summary.manifest.variants[0].rules);
-    let method = format!("{game}, tuned over {games}.");
+    let method = format!("{}, tuned over {games}.", summary.manifest.variants[0].rules);
     Answer {
         name: "parameters",
         title: if kept_original { "What tuning tried" } else { "What tuning changed" }.into(),
@@ -72,7 +70,8 @@ fn paths(TuningRecord { numbers, path_games, .. }: &TuningRecord, method: &str) 
     let caption = Caption {
         title: "Each parameter's path".into(),
         subtitle: format!(
-            "{method} Small steps follow trial games; a jump is a fitted guess that won its match."
+            "{method} Small steps come from games between nudged copies; a jump is a fitted guess \
+             that won its match."
         ),
     };
     let names = short_names(&numbers.iter().map(|number| &number.name).collect::<Vec<_>>());

@@ -79,8 +79,8 @@ fn branching(costs: &Costs, player: usize) -> Option<String> {
     let b = costs.record.mean_moves;
     (!factors.is_empty()).then(|| {
         format!(
-            "The effective branching factor of {} is {}. A position has b = {b:.1} moves on \
-             average, and √b is {:.1}.",
+            "The effective branching factor of {} is {}. In these positions and the three plies \
+             after them, a side has b = {b:.1} moves on average, and √b is {:.1}.",
             costs.names[player],
             factors.join("; "),
             b.sqrt()

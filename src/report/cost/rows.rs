@@ -6,7 +6,6 @@ use plylab_experiment::record::{CostRecord, CostSeries, Manifest, Measurement, S
 
 use crate::answer::AnswerTable;
 use crate::format::duration;
-use crate::game_title;
 use crate::labels::Labels;
 
 /// Halving an interval this often leaves no doubt in any digit that is shown.
@@ -134,7 +133,7 @@ pub fn whole(mean: f64) -> String {
 
 fn method(manifest: &Manifest, record: &CostRecord) -> String {
     let (variant, seed) = (&manifest.variants[0], manifest.seed);
-    let (rules, fen) = (game_title::of_rules(&variant.rules), variant.openings.fen.as_deref());
+    let (rules, fen) = (variant.rules, variant.openings.fen.as_deref());
     let mut text = match record.positions.len() as u64 {
         1 => format!("Each figure is for one search of {}, in {rules}", fen.unwrap_or("the start")),
         positions => format!(

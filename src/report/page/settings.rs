@@ -8,7 +8,6 @@ use plylab_experiment::record::{
     CostBudget, Manifest, PlayerRecord, SprtBounds, SweepAxis, Variant,
 };
 
-use crate::game_title;
 use crate::summary::Summary;
 
 pub fn of_run(manifest: &Manifest) -> Value {
@@ -17,7 +16,7 @@ pub fn of_run(manifest: &Manifest) -> Value {
     let axis = |SweepAxis { key, values }: &SweepAxis| format!("{key} = {}", values.join(", "));
     let bounds = |SprtBounds { elo0, elo1 }| format!("{elo0} against {elo1} Elo");
     let settings = [
-        ("Game", each(|variant| Some(game_title::of_rules(&variant.rules)))),
+        ("Game", each(|variant| Some(variant.rules.to_string()))),
         ("Draws", each(draws)),
         ("Start", each(start)),
         ("Openings", each(openings)),
@@ -34,7 +33,7 @@ pub fn of_cost(manifest: &Manifest, budget: CostBudget) -> Value {
     let variant = &manifest.variants[0];
     let player = |it: &PlayerRecord| format!("{}: {}, {}", it.name, it.who, it.settings());
     let settings = [
-        ("Game", lines([game_title::of_rules(&variant.rules)])),
+        ("Game", lines([variant.rules.to_string()])),
         ("Start", lines(start(variant))),
         ("Seed", lines([manifest.seed.to_string()])),
         ("Budget", lines([format!("{} nodes", grouped(budget.nodes))])),

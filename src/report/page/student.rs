@@ -13,7 +13,6 @@ use super::{games, parts};
 use crate::answer::telling_exhibit;
 use crate::feedback::{CheckFindings, Examination, OwnGames, own_command, own_file};
 use crate::format::mark_text;
-use crate::game_title;
 
 /// What the pages of one class share.
 pub struct StudentPages<'a> {
@@ -53,7 +52,7 @@ impl<'a> StudentPages<'a> {
         };
         let about = [
             Some(self.manifest.title.clone()),
-            Some(game_title::of_rules(&self.rules)),
+            Some(self.rules.to_string()),
             student.entry.clone(),
             player.map(PlayerRecord::settings).filter(|settings| !settings.is_empty()),
             student.is_known_to_be_late().then(|| "handed in late".into()),
