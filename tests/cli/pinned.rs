@@ -56,12 +56,12 @@ fn this_version_plays_the_games_that_it_always_did() {
 }
 
 #[test]
-fn layers_and_probcuts_margins_play_the_games_that_they_always_did() {
+fn layers_and_margins_play_the_games_that_they_always_did() {
     let played = digest(
         &Lab::new(),
         &["grandmaster champion --nodes 8000 --max-plies 40 --ending competition"],
     );
-    assert_eq!(played, "bac717467e9ccea2", "if a move was meant to change, raise the version");
+    assert_eq!(played, "d717f32580e1b49e", "if a move was meant to change, raise the version");
 }
 
 #[test]

@@ -52,6 +52,7 @@ fn the_heading_names_every_unusual_rule_that_all_the_games_share() {
         ),
         ("--ending competition --quiet-plies 10", "8×8 draughts, pieces counted at ply 100"),
         ("--fen W:W21,22,K30:B1,2,K3", "8×8 draughts, from a given position"),
+        ("--rows 1 --fen W:W21,22,K30:B1,2,K3", "8×8 draughts, from a given position"),
         ("--sweep rows=1,2", "8×8 draughts"),
         (
             "--sweep size=6,8 --captures optional --rows 1",
@@ -61,6 +62,30 @@ fn the_heading_names_every_unusual_rule_that_all_the_games_share() {
         let out =
             Lab::new().expect(0, &format!("match material random --depth 1 --games 2 {flags}")).out;
         assert!(out.starts_with(&format!("match: {game}, depth 1, ")), "{flags}: {out}");
+    }
+}
+
+#[test]
+fn the_heading_names_the_settings_that_all_the_searches_share() {
+    for (players, settings) in [
+        ("material example --depth 1 --clock 1m", "depth 1, clock 1m"),
+        ("material,quiescence=false example,quiescence=false --depth 1", "depth 1, no quiescence"),
+        ("material,quiescence=false example --depth 1", "depth 1"),
+        ("material,endgames=2 example,endgames=2 --depth 1", "depth 1, endgame tables of 2 pieces"),
+    ] {
+        let out = Lab::new().expect(0, &format!("match {players} --games 2")).out;
+        assert!(out.starts_with(&format!("match: 8×8 draughts, {settings}, 2 games")), "{out}");
+    }
+}
+
+#[test]
+fn a_sweeps_caption_names_a_player_who_is_not_swept() {
+    for (players, is_named) in [("material example,depth=2", true), ("material example", false)] {
+        let lab = Lab::new();
+        lab.expect(0, &format!("match {players} --sweep depth=1,3 --games 2"));
+        let page = lab.read("results/match/report.html");
+        assert_eq!(page.contains("keeps depth 2."), is_named, "{players}");
+        assert_eq!(page.contains("Along the axis"), is_named, "{players}");
     }
 }
 

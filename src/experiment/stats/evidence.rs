@@ -250,6 +250,11 @@ pub(super) mod tests {
     }
 
     #[test]
+    fn a_tie_is_no_lead_however_lopsided_its_pairs() {
+        assert_eq!(distinct([1, 0, 0, 2, 0]).elo().value, 0.0);
+    }
+
+    #[test]
     fn games_played_four_times_over_prove_what_they_did_once() {
         let once = distinct([2, 5, 10, 8, 3]);
         let four_times = Evidence { pairs: Pentanomial([8, 20, 40, 32, 12]), repeats: 3 * 56 };
