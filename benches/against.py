@@ -49,7 +49,7 @@ def clock() -> float:
 def play(program: Path, match: str, games: int) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         flags = ["--games", str(games), "--threads", "1", "--out", folder]
-        command = [str(program), "match", *match.split(), *flags]
+        command = [str(program.resolve()), "match", *match.split(), *flags]
         started = clock()
         # The exit status is not 0 if a script fails, and such games are compared too.
         ran = subprocess.run(command, check=False, capture_output=True, text=True)
