@@ -78,6 +78,20 @@ fn a_network_learns_the_same_weights_on_any_threads_and_can_be_trained_again() {
 }
 
 #[test]
+fn a_network_that_is_trained_again_builds_on_what_each_round_accepts() {
+    let lab = Lab::new();
+    let flags = "--game connect4 --size 5x4 --depth 2 --check-games 200";
+    lab.json(&format!("train network,UNITS=20 {flags} --games 100 --write weak.rhai"));
+    let [one, three] = [1, 3].map(|threads| {
+        let to = format!("--threads {threads} --out r{threads} --write w{threads}.rhai");
+        let found = lab.json(&format!("train weak.rhai {flags} --games 2400 {to}"));
+        assert!(found["elo_low"].as_f64() > Some(0.0), "{found}");
+        read_floats(&lab, &format!("w{threads}.safetensors"))
+    });
+    assert_eq!(one, three);
+}
+
+#[test]
 fn a_network_with_no_spread_is_told_so_once_and_early() {
     let lab = Lab::new();
     let network = "const INPUT = weights([20, 4]); const OUTPUT = weights([1, 4]); const LAST = weights(1);

@@ -97,6 +97,11 @@ impl<'a> Descent<'a> {
         }
     }
 
+    /// Whether the script's value depends on a layer in any of these samples.
+    pub fn uses_layers(&self, samples: &[Sample]) -> bool {
+        Survey::take(self.script, &self.weights, samples).unit_slope.is_some()
+    }
+
     /// Measures the slopes and the scale, before passes over samples like these. The `values` are
     /// the script's at the present weights.
     pub fn prepare(&mut self, samples: &[Sample], values: Vec<f32>, samples_a_game: f64) {

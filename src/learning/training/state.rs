@@ -32,7 +32,7 @@ pub struct Model<'a> {
     pub blend: Option<Blend>,
 }
 
-impl Model<'_> {
+impl<'a> Model<'a> {
     /// The weights that the script plays with.
     pub fn weights(&self, script: &Differentiable) -> Arc<Weights> {
         match self.blend {
@@ -46,6 +46,12 @@ impl Model<'_> {
     /// The log-odds for each unit of the script's value with those weights, once that is known.
     pub fn scale(&self) -> Option<f32> {
         self.blend.map_or(self.descent.scale, |blend| blend.scale)
+    }
+
+    /// Lets the next fit begin from the weights that the script plays with.
+    pub fn forget_rejected_part(&mut self, script: &'a Differentiable) {
+        let accepted = self.weights(script).to_vec();
+        self.descent = Descent::new(script, accepted, &self.descent.squares(), self.scale());
     }
 
     pub fn tables(&self, script: &Differentiable) -> Vec<TrainedTable> {

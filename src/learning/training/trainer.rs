@@ -122,6 +122,13 @@ impl<'a> Trainer<'a> {
         let dataset = &mut state.dataset;
         dataset.keep_newest((dataset.positions as f64 * WINDOW).ceil() as usize);
         let mut model = state.model.clone();
+        // Fit after fit, a network's units drift into other roles, and then no blend of the old
+        // weights and the new plays well. A table's weights keep their meaning, and their evidence.
+        if model.blend.is_some()
+            && model.descent.uses_layers(&dataset.training.spread(SURVEY_SAMPLES))
+        {
+            model.forget_rejected_part(self.script);
+        }
         model.descent.decay(DECAY);
         self.fit(&mut model, state, PASSES)?;
         self.close_round(model, state)
