@@ -106,7 +106,7 @@ fn style(estimate: Duration) -> ProgressStyle {
             if state.pos() > 0 { state.eta() } else { estimate.saturating_sub(state.elapsed()) };
         let _ = out.write_str(&roughly(left.max(Duration::from_secs(1))));
     };
-    ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, about {left} left")
+    ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {left} left")
         .expect("the template is well formed")
         .with_key("left", left)
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use plylab_common::clock::Moment;
-use plylab_common::text::roughly;
+use plylab_common::text::{format_duration, roughly};
 use plylab_engine::mcts::MctsLimits;
 use plylab_engine::rules::{Playout, Rules};
 use plylab_engine::search::{Interrupt, Limits};
@@ -144,14 +144,15 @@ fn outliers(paces: &[Vec<Pace>]) -> Vec<bool> {
 /// `share` is what a slow player adds to the run, in seconds.
 fn warning(entrant: &Entrant, per_move: f64, share: Option<f64>) -> Option<String> {
     let (name, each) = (entrant.name(), roughly(seconds(per_move)));
-    let slow = format!("{name} is slow, at about {each} a move");
+    let slow = format!("{name} is slow, at {each} a move");
     match entrant.timeout().filter(|&clock| seconds(per_move) > clock) {
         Some(clock) => {
-            Some(format!("{slow}, so it is likely to lose on its timeout of {}", roughly(clock)))
+            let clock = format_duration(clock);
+            Some(format!("{slow}, so it is likely to lose on its timeout of {clock}"))
         }
         None => share.map(|share| {
             format!(
-                "{slow}, and adds about {} to the run; a timeout, such as --timeout 1s, \
+                "{slow}, and adds {} to the run; a timeout, such as --timeout 1s, \
                  makes a slow move forfeit its game",
                 roughly(seconds(share))
             )

@@ -32,13 +32,17 @@ pub fn format_duration(time: Duration) -> String {
     format!("{}{unit}", nanos / size)
 }
 
-/// An estimate, in whole units of whichever size suits it.
+/// An estimate, such as `about 12 min`, in whole units of whichever size suits it.
 pub fn roughly(time: Duration) -> String {
+    // Such a figure is extrapolated too far for any of its digits to be right.
+    if time > Duration::from_secs(366 * 86_400) {
+        return "more than a year".into();
+    }
     let units = [("days", 86_400.0), ("h", 3_600.0), ("min", 60.0), ("s", 1.0), ("ms", 1e-3)];
     let seconds = time.as_secs_f64();
     let fits = |&(_, size): &(&str, f64)| seconds >= if size > 1.0 { 2.0 * size } else { size };
     let (unit, size) = units.into_iter().find(fits).unwrap_or(("µs", 1e-6));
-    format!("{} {unit}", super::grouped((seconds / size).round() as u64))
+    format!("about {} {unit}", super::grouped((seconds / size).round() as u64))
 }
 
 #[cfg(test)]
@@ -48,7 +52,9 @@ mod tests {
     #[test]
     fn an_estimate_is_one_round_figure() {
         let spelt = [0.0123, 1.0, 95.0, 7_000.0, 1e6].map(|s| roughly(Duration::from_secs_f64(s)));
-        assert_eq!(spelt, ["12 ms", "1 s", "95 s", "117 min", "12 days"]);
+        let figures = ["12 ms", "1 s", "95 s", "117 min", "12 days"];
+        assert_eq!(spelt, figures.map(|figure| format!("about {figure}")));
+        assert_eq!(roughly(Duration::MAX), "more than a year");
     }
 
     #[test]

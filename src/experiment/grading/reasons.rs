@@ -96,7 +96,7 @@ fn overrun(results: &[OpponentResult], player: &PlayerRecord) -> Option<MarkReas
     let taken = Duration::try_from_secs_f64(ms / 1e3).ok()?;
     (ms > OVERRUN * allowed.as_secs_f64() * 1e3 + SLACK_MS).then(|| {
         let (taken, allowed) = (roughly(taken), format_duration(allowed));
-        MarkReason::borderline(format!("It took about {taken} a move, where {allowed} is allowed."))
+        MarkReason::borderline(format!("It took {taken} a move, where {allowed} is allowed."))
     })
 }
 

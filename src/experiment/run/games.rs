@@ -147,10 +147,10 @@ impl Run<'_> {
         let playing = format!("Playing {most}{}", counted(games, "game"));
         let note = match (forecast.outlook, forecast.with_slowest_bots) {
             (Outlook::Takes(time), _) if time > WORTH_TELLING || is_competition => {
-                Some(format!("{playing}, which may take about {}.", roughly(time)))
+                Some(format!("{playing}, which may take {}.", roughly(time)))
             }
             (_, Some(time)) if is_competition => Some(format!(
-                "{playing}, which may take about {} if the bots use all their time.",
+                "{playing}, which may take {} if the bots use all their time.",
                 roughly(time)
             )),
             (_, Some(time)) if time > WORTH_TELLING => {
@@ -170,7 +170,7 @@ impl Run<'_> {
     fn time_game(&self, stopwatch: &mut Stopwatch) {
         if let Some((games, time)) = stopwatch.count_game().filter(|it| it.1 > WORTH_TELLING) {
             let (games, time) = (counted(games, "more game"), roughly(time));
-            self.listener.note(&format!("At this pace, {games} will take about {time}."));
+            self.listener.note(&format!("At this pace, {games} will take {time}."));
         }
     }
 }
