@@ -42,7 +42,7 @@ fn paragraphs(summary: &Summary, said: &HashSet<String>) -> Vec<String> {
     }
     paragraphs.extend([
         // Each mark has its own reasons.
-        if is_graded { String::new() } else { failures(summary) },
+        if summary.marks.is_some() { String::new() } else { failures(summary) },
         warnings(summary, said),
         lines(summary.notes()),
         files(summary),

@@ -132,6 +132,17 @@ fn a_mark_is_the_same_alone_in_a_class_in_shards_and_after_a_stop() {
 }
 
 #[test]
+fn a_shard_has_no_marks_and_so_says_itself_whose_entry_failed() {
+    let lab = lab();
+    lab.write("class/typo.rhai", TYPO);
+    lab.write("class/fails.rhai", FAILS);
+    let said = [1, 2]
+        .map(|shard| lab.run(&format!("grade class --rubric rubric.toml --shard {shard}/2")).out)
+        .concat();
+    assert!(said.contains("typo was left out") && said.contains("fails forfeited"), "{said}");
+}
+
+#[test]
 fn a_late_entry_or_a_changed_rubric_plays_only_what_is_new() {
     let lab = lab();
     lab.write("ada.rhai", GOOD);
