@@ -6,11 +6,7 @@ use plylab_experiment::record::Variant;
 /// The phrases that hold for all the variants.
 pub fn shared_by(variants: &[Variant]) -> Vec<String> {
     let Some((first, others)) = variants.split_first() else { return Vec::new() };
-    let mut shared = phrases(first);
-    for other in others {
-        let its = phrases(other);
-        shared.retain(|phrase| its.contains(phrase));
-    }
+    let mut shared = common(variants.iter().map(phrases));
     let kind = first.rules.kind();
     if others.iter().all(|other| other.rules.kind() == kind)
         && others.iter().any(|other| !other.rules.has_same_board(&first.rules))
@@ -20,6 +16,13 @@ pub fn shared_by(variants: &[Variant]) -> Vec<String> {
     if variants.iter().all(|variant| variant.openings.fen.is_some()) {
         shared.push("from a given position".into());
     }
+    shared
+}
+
+/// The phrases that are in every list.
+pub fn common(mut lists: impl Iterator<Item = Vec<String>>) -> Vec<String> {
+    let mut shared = lists.next().unwrap_or_default();
+    lists.for_each(|list| shared.retain(|phrase| list.contains(phrase)));
     shared
 }
 

@@ -22,6 +22,9 @@ fn in_small_hexapawn_every_verdict_is_the_solvers() {
     lab.expect(0, &format!("match material,depth=1 random {rules} --games 12 --out r"));
     let found = lab.json("analyse r --judge champion,nodes=100");
     assert_eq!([&found["games"], &found["offered"]], [12, 12]);
+    for captions in ["r/charts/captions.md", "r/tables/mistakes.md"] {
+        assert!(lab.read(captions).contains("The game is 4×4 hexapawn. The "), "{captions}");
+    }
     let rows = lab.table("r/analysis.csv");
     for row in &rows {
         let solved =

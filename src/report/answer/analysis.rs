@@ -9,10 +9,10 @@ use plylab_learning::analysis::{
 
 use super::content::{Answer, AnswerTable};
 use super::telling::{command, exhibit};
-use crate::causes;
 use crate::chart::{self, Caption, Chart};
 use crate::format::{hundredths, rounded};
 use crate::labels::short_names;
+use crate::{causes, game_title};
 
 /// The players who get sentences of their own, and those who get bars.
 const MOST_DESCRIBED: usize = 3;
@@ -41,19 +41,29 @@ pub fn answer(analysis: &Analysis, folder: &Path) -> Answer {
     let players = analysis.findings();
     let (method, telling) = (method(analysis, &players), analysis.telling());
     let findings = players.iter().take(MOST_DESCRIBED).map(finding);
+    let (game, footnote) = (game_sentence(analysis), footnote(&players));
     Answer {
         name: "mistakes",
         title: "Why games were lost".into(),
-        method: format!("{KEY} {method}{}", footnote(&players)),
+        method: format!("{game}{KEY} {method}{footnote}"),
         warnings: warnings(analysis, &players),
         table: AnswerTable { header: &HEADER, rows: players.iter().map(row).collect() },
-        charts: charts(&players[..players.len().min(MOST_CHARTED)], &method),
+        charts: charts(&players[..players.len().min(MOST_CHARTED)], &format!("{game}{method}")),
         sentences: findings.chain([KEY.into(), method]).collect(),
         exhibits: telling
             .iter()
             .map(|each| exhibit(each, command(each, analysis, folder)))
             .collect(),
         replaces_standings: false,
+    }
+}
+
+/// The rules that all the analysed games share, to begin a caption.
+fn game_sentence(analysis: &Analysis) -> String {
+    let rules = analysis.reviews.iter().map(|review| review.game.rules.phrases());
+    match game_title::common(rules).join(", ") {
+        game if game.is_empty() => game,
+        game => format!("The game is {game}. "),
     }
 }
 
