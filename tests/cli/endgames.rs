@@ -98,6 +98,17 @@ fn the_summary_says_how_many_won_endings_a_player_wins() {
 }
 
 #[test]
+fn the_page_gives_a_start_only_where_all_the_games_share_it() {
+    let lab = Lab::new();
+    lab.write("own.txt", "B:W11:B1,2\n");
+    for (openings, is_shared) in [("auto", true), ("endgames", false), ("own.txt", false)] {
+        let flags = format!("--openings {openings} --size 5 --games 2 --depth 1 --out r");
+        lab.expect(0, &format!("match material random {flags}"));
+        assert_eq!(lab.read("r/report.html").contains("<dt>Start</dt>"), is_shared, "{openings}");
+    }
+}
+
+#[test]
 fn a_script_or_a_file_called_endgames_keeps_its_meaning() {
     let lab = Lab::new();
     lab.write("mine.rhai", "const endgames = 1;\nfn evaluatePosition(board) { endgames }");

@@ -60,8 +60,10 @@ fn draws(Variant { rules, .. }: &Variant) -> Option<String> {
     rules.quiet_limit().map(|plies| format!("by repetition, or after {plies} quiet plies"))
 }
 
+/// Won endings share no start, and the openings of a file need not.
 fn start(Variant { rules, openings, .. }: &Variant) -> Option<String> {
-    openings.fen.clone().or_else(|| Some(rules.fen(&rules.start())))
+    let is_usual = !openings.are_won && openings.available.is_none();
+    openings.fen.clone().or_else(|| is_usual.then(|| rules.fen(&rules.start())))
 }
 
 fn openings(Variant { openings, .. }: &Variant) -> Option<String> {
