@@ -36,9 +36,9 @@ fn a_python_without_the_module_is_named_with_the_command_that_installs_it() {
 
 #[test]
 fn init_gives_the_command_that_checks_the_bot_in_its_own_game() {
-    // On Windows, the path is quoted.
-    let said = Lab::new().expect(0, "init . --python --game connect4").out.replace('"', "");
-    assert!(said.contains("plylab check ") && said.contains("bot.py --game connect4"), "{said}");
+    let said = Lab::new().expect(0, "init . --python --game connect4").out;
+    let ending = if cfg!(windows) { "bot.py\" --game connect4" } else { "bot.py --game connect4" };
+    assert!(said.contains("plylab check ") && said.contains(ending), "{said}");
 }
 
 #[test]
